@@ -1,0 +1,84 @@
+/** Runs measurements in fresh Chromium pages and in Python, one at a time. */
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { launchChrome, NO_ADAPTER_FLAGS, WEBGPU_FLAGS } from '../scripts/browsers.js';
+import { serve } from '../scripts/static-server.js';
+import { DATA, prepare, ROOT } from './datasets.js';
+import { median } from './page/measure.js';
+
+const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+
+const bundled = new Set();
+
+/** Our own measurements load `dist/` as it is. The others need bundling. */
+async function scriptFor(module) {
+  if (module === 'ours') return '/bench/page/ours.js';
+  if (!bundled.has(module)) {
+    const lib = { entry: { [module]: `bench/page/${module}.js` }, formats: ['es'] };
+    const define = { 'process.env.NODE_ENV': '"production"' };
+    await build({ root: ROOT, logLevel: 'error', define, build: { outDir: `build/bench-${module}`, minify: false, lib } });
+    bundled.add(module);
+  }
+  return `/build/bench-${module}/${module}.js`;
+}
+
+/** Resident memory of the page's process, which includes its workers. Linux only. */
+async function memoryProbe(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  const folders = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => `/proc/${id}`).filter(existsSync);
+  const read = (field) =>
+    folders.filter(existsSync).reduce((sum, folder) => sum + 1024 * new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`${folder}/status`, 'utf8'))[1], 0) || NaN;
+  return { now: () => read('VmRSS'), peak: () => read('VmHWM'), resetPeak: () => folders.forEach((folder) => writeFileSync(`${folder}/clear_refs`, '5')) };
+}
+
+/** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. */
+export async function inPage(module, use, { webgpu = false } = {}) {
+  const script = await scriptFor(module);
+  const server = await serve(ROOT, module === 'ours' ? {} : ISOLATED);
+  server.routes.set('/page.html', { body: '<!doctype html><body>' });
+  const browser = await launchChrome([...(webgpu ? [...WEBGPU_FLAGS, '--disable-gpu-watchdog'] : NO_ADAPTER_FLAGS), '--js-flags=--expose-gc']);
+  try {
+    const page = await browser.newPage();
+    await page.goto(`${server.origin}/page.html`);
+    const call = (name, input = {}) => {
+      if (input.name) prepare(input.name);
+      return page.evaluate(async ([url, task, argument]) => (await import(url))[task](argument), [script, name, input]);
+    };
+    return await use(call, { memory: await memoryProbe(browser), page, version: browser.version() });
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
+
+export function peer(name, input, options) {
+  return inPage('peers', (call) => call(name, input), options);
+}
+
+/** One of our measurements on held data: medians over fresh browsers, but the worst stall and memory. */
+export async function ours(source, name, input, repeats = 3) {
+  const runs = [];
+  for (let i = 0; i < repeats; i++) {
+    await inPage('ours', async (call, { memory }) => {
+      const inputBytes = await call('hold', source);
+      memory.resetPeak();
+      const before = memory.now();
+      const outcome = await call(name, input);
+      runs.push({ ...outcome, inputBytes, memory: memory.peak() - before });
+    });
+  }
+  const combine = (key, values) => (key === 'stall' || key === 'memory' ? Math.max(...values) : median(values));
+  return Object.fromEntries(Object.keys(runs[0]).map((key) => [key, combine(key, runs.map((run) => run[key]))]));
+}
+
+/** Nothing unless BENCH_PYTHON names a Python with the native peers. */
+export function native(name, which, options) {
+  if (!process.env.BENCH_PYTHON) return undefined;
+  prepare(name);
+  // These pin OpenBLAS to an older kernel, which would be unfair to the peers.
+  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+  return JSON.parse(execFileSync(process.env.BENCH_PYTHON, [join(ROOT, 'bench/native.py'), join(DATA, name), which, JSON.stringify(options)], { env }));
+}

@@ -1,0 +1,4 @@
+// static-kdtree's dependencies expect these.
+import { Buffer } from 'buffer';
+
+Object.assign(globalThis, { global: globalThis, Buffer });

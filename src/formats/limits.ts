@@ -1,0 +1,25 @@
+import { MAX_DIMENSIONS, MAX_NUMBERS } from '../search/matrix.js';
+import { counted } from './quote.js';
+
+/** Half the longest string that JavaScript engines hold. */
+export const MAX_TEXT_BYTES = 256 * 2 ** 20;
+
+/** The most numbers as float64, with room for their ids and labels. */
+export const MAX_MODEL_BYTES = 2 ** 31 - 2 ** 21;
+
+export function checkSize(rows: number, dimensions: number): void {
+  if (dimensions > MAX_DIMENSIONS) {
+    throw new RangeError(`The rows have ${counted(dimensions, 'dimension')}; the limit is ${MAX_DIMENSIONS.toLocaleString('en')}.`);
+  }
+  if (rows * dimensions > MAX_NUMBERS) {
+    throw new RangeError(
+      `${counted(rows, 'row')} of ${counted(dimensions, 'dimension')} are ${counted(rows * dimensions, 'number')}; the limit is ${MAX_NUMBERS.toLocaleString('en')}.`,
+    );
+  }
+}
+
+export function checkFileSize(bytes: number, limit: number): void {
+  if (bytes > limit) {
+    throw new RangeError(`The file is ${Math.ceil(bytes / 2 ** 20)} MB; the limit is ${Math.floor(limit / 2 ** 20)} MB. Use fewer rows or columns.`);
+  }
+}

@@ -1,0 +1,96 @@
+/** How a table's columns become a row of numbers. It is fixed by `fitTable` and saved with the model. */
+import type { Matrix } from '../../search/matrix.js';
+import { inBlocks, type CallOptions } from '../../tasks/pace.js';
+import { checkSize } from '../limits.js';
+import { categoryKey, NO_CATEGORY, readCategories } from './categories.js';
+import { readColumns, settleMarks, type Column } from './columns.js';
+import { Missing } from './missing.js';
+import { MISSING } from './numerals.js';
+import type { Table } from './table.js';
+
+/** A number, whose `mean` stands in where it is missing, or text, with a 0/1 column per category. */
+export type EncodedFeature = { name: string; mean: number } | { name: string; categories: string[] };
+
+export interface Encoding {
+  label: string;
+  features: EncodedFeature[];
+  matchCase: boolean;
+  missing?: string[];
+}
+
+/** A feature's cells: its numbers, or per row the position of its category. */
+export type FeatureCells = Column | Int32Array;
+
+function widthOf(feature: EncodedFeature): number {
+  return 'categories' in feature ? feature.categories.length : 1;
+}
+
+export function encodedWidth({ features }: Encoding): number {
+  return features.reduce((sum, feature) => sum + widthOf(feature), 0);
+}
+
+export function oneHotColumns({ features }: Encoding): boolean[] {
+  return features.flatMap((feature) => new Array<boolean>(widthOf(feature)).fill('categories' in feature));
+}
+
+export function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+export function isEncoding(value: unknown): value is Encoding {
+  const { label, features, matchCase, missing = [] } = (value ?? {}) as Partial<Encoding>;
+  const isFeature = (feature: EncodedFeature): boolean =>
+    typeof feature?.name === 'string' && ('categories' in feature ? isTextList(feature.categories) : Number.isFinite(feature.mean));
+  return typeof label === 'string' && typeof matchCase === 'boolean' && isTextList(missing) && Array.isArray(features) && features.every(isFeature);
+}
+
+export async function assemble(encoding: Encoding, cells: FeatureCells[], count: number, call: CallOptions): Promise<Matrix> {
+  const dimensions = encodedWidth(encoding);
+  checkSize(count, dimensions);
+  const data = new Float64Array(count * dimensions);
+  await inBlocks(count, dimensions, call, (start, end) => {
+    let offset = 0;
+    encoding.features.forEach((feature, f) => {
+      if ('categories' in feature) {
+        const codes = cells[f] as Int32Array;
+        for (let row = start; row < end; row++) if (codes[row] !== NO_CATEGORY) data[row * dimensions + offset + codes[row]] = 1;
+      } else {
+        const { values, forms } = cells[f] as Column;
+        for (let row = start; row < end; row++) data[row * dimensions + offset] = forms[row] === MISSING ? feature.mean : values[row];
+      }
+      offset += widthOf(feature);
+    });
+  });
+  return { data, dimensions, count };
+}
+
+/** By name. A table with no header must hold just the features, in their order, or those and the label. */
+function locate(table: Table, { features }: Encoding): number[] {
+  const spare = table.columns.length - features.length;
+  const named = table.origin.hasHeader || features.every(({ name }) => table.columns.includes(name));
+  return features.map(({ name }, f) => (!named && (spare === 0 || spare === 1) ? f : table.find(name)));
+}
+
+/** Encodes the rows of a table to classify. */
+export async function encodeTable(table: Table, encoding: Encoding, signal?: AbortSignal): Promise<Matrix> {
+  const { features, matchCase } = encoding;
+  const missing = new Missing(encoding.missing);
+  const indexes = locate(table, encoding);
+  const numeric = await readColumns(table, indexes.filter((_, f) => 'mean' in features[f]), missing, { signal });
+  for (const column of numeric) column.requireNumbers('Correct it, or leave it empty.');
+  settleMarks(numeric);
+
+  const cells: FeatureCells[] = [];
+  let nextNumeric = 0;
+  for (const [f, feature] of features.entries()) {
+    if (!('categories' in feature)) {
+      cells.push(numeric[nextNumeric++]);
+      continue;
+    }
+    const { names, codes } = (await readCategories(table, indexes[f], { missing, matchCase, limit: Infinity }, signal))!;
+    const known = new Map(feature.categories.map((name, position) => [categoryKey(name, matchCase), position]));
+    const positions = names.map((name) => known.get(categoryKey(name, matchCase)));
+    cells.push(codes.map((code) => positions[code] ?? NO_CATEGORY));
+  }
+  return assemble(encoding, cells, table.size, { signal });
+}

@@ -1,0 +1,53 @@
+import type { Label } from '../label.js';
+import { readCategories } from './categories.js';
+import type { Missing } from './missing.js';
+import { note, type Note } from './notes.js';
+import { nameKey, type Table } from './table.js';
+
+export const LABEL_NAMES = ['label', 'class', 'target'];
+
+/** No leading zeros, and few enough digits for a number to hold them. */
+const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})([.,]\d{1,15})?$/;
+
+/** A classifier has little to learn from more classes than this with only a row or two each. */
+const MANY_CLASSES = 20;
+
+export function defaultLabelColumn({ columns, rows }: Table): number {
+  const keys = columns.map(nameKey);
+  const named = LABEL_NAMES.map((name) => keys.indexOf(name)).find((column) => column >= 0);
+  return named ?? columns.findLastIndex((_, column) => rows.some((row) => row[column] !== ''));
+}
+
+/** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
+function asNumbers(names: string[]): number[] | undefined {
+  if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name))) return undefined;
+  const numbers = names.map((name) => Number(name.replace(',', '.')));
+  return numbers.every(Number.isInteger) || new Set(numbers).size === numbers.length ? numbers : undefined;
+}
+
+export interface LabelColumn {
+  /** One per labelled row. */
+  labels: Label[];
+  labelled: number[];
+  unlabelled: number[];
+  notes: Note[];
+}
+
+export async function readLabelColumn(table: Table, column: number, missing: Missing, matchCase: boolean, signal?: AbortSignal): Promise<LabelColumn> {
+  const { names, codes, notes } = (await readCategories(table, column, { missing, matchCase, limit: Infinity }, signal))!;
+  const name = table.columns[column];
+  const labelled: number[] = [];
+  const unlabelled: number[] = [];
+  codes.forEach((code, row) => (code < 0 ? unlabelled : labelled).push(row));
+
+  let classes: Label[] = names;
+  if (table.origin.unit === 'Record') {
+    // Records have types of their own, so "1" stays text.
+    if (labelled.every((row) => typeof table.rows[row][column] === 'number')) classes = names.map(Number);
+  } else {
+    classes = asNumbers(names) ?? names;
+    if (classes !== names) notes.push(note('numericLabels', name));
+  }
+  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3)) notes.push(note('manyClasses', name, names.length));
+  return { labels: labelled.map((row) => classes[codes[row]]), labelled, unlabelled, notes };
+}

@@ -1,0 +1,105 @@
+import type { Candidates } from '../contract.js';
+import type { Nearest } from './nearest.js';
+
+/** Room for candidates beyond 2k, before some must be ranked to make space. */
+const SPARE = 192;
+
+/** What a shortlist needs from the search that it is part of. */
+export interface Judge {
+  /** 1 for indexed rows that have since been removed. */
+  readonly hidden: Uint8Array;
+  /** The limit that follows from k rows lying within `upper` of the query, in the filter's space. */
+  limitAfterBound(query: number, upper: number): number;
+  /** The limit that follows from an exact radius. */
+  limitAfterRadius(query: number, radius: number): number;
+  rank(query: number, row: number, nearest: Nearest): void;
+}
+
+/**
+ * One query's candidates. Exact distances are costly, so rows wait here while the k smallest upper
+ * bounds tighten the limit, and most are discarded without ever being ranked.
+ */
+export class Shortlist implements Candidates {
+  limit = Infinity;
+  readonly nearest: Nearest;
+  readonly #judge: Judge;
+  /** A max-heap of the k smallest upper bounds. */
+  readonly #best: Float64Array;
+  readonly #rows: Uint32Array;
+  /** A lower and an upper bound per waiting row. */
+  readonly #bounds: Float64Array;
+  #size = 0;
+  #query = 0;
+
+  constructor(k: number, judge: Judge, nearest: Nearest) {
+    this.nearest = nearest;
+    this.#judge = judge;
+    this.#best = new Float64Array(k);
+    this.#rows = new Uint32Array(2 * k + SPARE);
+    this.#bounds = new Float64Array(2 * this.#rows.length);
+  }
+
+  start(query: number): void {
+    this.#query = query;
+    this.#best.fill(Infinity);
+    this.limit = Infinity;
+  }
+
+  offer(row: number, lower: number, upper: number): void {
+    if (lower > this.limit || this.#judge.hidden[row] === 1) return;
+    if (upper < this.#best[0]) this.#improve(upper);
+    const at = this.#size++;
+    this.#rows[at] = row;
+    this.#bounds[2 * at] = lower;
+    this.#bounds[2 * at + 1] = upper;
+    if (this.#size === this.#rows.length) this.#makeRoom();
+  }
+
+  /** Ranks the waiting rows. The likeliest go first, as their distances rule out most others. */
+  settle(): void {
+    const bounds = this.#bounds;
+    const best = this.#best[0];
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i + 1] <= best) this.#judge.rank(this.#query, this.#rows[i], this.nearest);
+    }
+    this.#tighten();
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i] > this.limit || bounds[2 * i + 1] <= best) continue;
+      this.#judge.rank(this.#query, this.#rows[i], this.nearest);
+      this.#tighten();
+    }
+    this.#size = 0;
+  }
+
+  #tighten(): void {
+    this.limit = Math.min(this.limit, this.#judge.limitAfterRadius(this.#query, this.nearest.radius));
+  }
+
+  #improve(upper: number): void {
+    const best = this.#best;
+    let at = 0;
+    for (let child = 1; child < best.length; child = 2 * at + 1) {
+      if (child + 1 < best.length) child += Number(best[child + 1] > best[child]);
+      if (best[child] <= upper) break;
+      best[at] = best[child];
+      at = child;
+    }
+    best[at] = upper;
+    const limit = this.#judge.limitAfterBound(this.#query, best[0]);
+    if (limit < this.limit) this.limit = limit;
+  }
+
+  #makeRoom(): void {
+    const bounds = this.#bounds;
+    let kept = 0;
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i] > this.limit) continue;
+      this.#rows[kept] = this.#rows[i];
+      bounds[2 * kept] = bounds[2 * i];
+      bounds[2 * kept + 1] = bounds[2 * i + 1];
+      kept++;
+    }
+    this.#size = kept;
+    if (kept > 0.75 * this.#rows.length) this.settle();
+  }
+}

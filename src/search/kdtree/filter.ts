@@ -1,0 +1,81 @@
+import { pace } from '../../tasks/pace.js';
+import type { Batch, Candidates, Filter, FilterSource } from '../contract.js';
+import { runScanFor, type RunScan } from '../scan/run.js';
+import { buildTree, LEAF, NODE_FIELDS, type KdTree } from './build.js';
+
+/** Coordinates visited between checks of the clock. */
+const PACE_NUMBERS = 1 << 16;
+
+export async function buildKdTree(source: FilterSource): Promise<Filter> {
+  const walk = new Walk(await buildTree(source), source.space.p);
+  return {
+    async search(batch) {
+      for (let next = 0; next < batch.count; await pace(batch.signal)) next = walk.answer(batch, next);
+    },
+  };
+}
+
+/**
+ * A depth-first search, nearer child first. It carries the distance from the query to the current
+ * node's box (squared for L_2), which changes on one axis at a time.
+ */
+class Walk {
+  readonly #tree: KdTree;
+  readonly #p: number;
+  readonly #scan: RunScan;
+  readonly #query: Float64Array;
+  /** Per axis, its term in the box distance. */
+  readonly #terms: Float64Array;
+  #visited = 0;
+
+  constructor(tree: KdTree, p: number) {
+    this.#tree = tree;
+    this.#p = p;
+    this.#scan = runScanFor(p);
+    this.#query = new Float64Array(tree.width);
+    this.#terms = new Float64Array(tree.width);
+  }
+
+  /** Answers queries from `first` on for a slice of time, and returns the next to do. */
+  answer(batch: Batch, first: number): number {
+    const { width, min, max, rows } = this.#tree;
+    let q = first;
+    for (this.#visited = 0; q < batch.count && this.#visited * width < PACE_NUMBERS; q++) {
+      let box = 0;
+      for (let j = 0; j < width; j++) {
+        const value = (this.#query[j] = batch.points[q * width + j]);
+        const gap = rows.length > 0 ? Math.max(0, min[j] - value, value - max[j]) : 0;
+        const term = (this.#terms[j] = this.#p === 2 ? gap * gap : gap);
+        box = this.#p === Infinity ? Math.max(box, term) : box + term;
+      }
+      this.#visit(0, 0, rows.length, box, batch.open(q));
+      batch.close(q);
+    }
+    return q;
+  }
+
+  #visit(node: number, start: number, end: number, box: number, list: Candidates): void {
+    const { nodes, splits, points, rows } = this.#tree;
+    const axis = nodes[node * NODE_FIELDS];
+    if (axis === LEAF) {
+      this.#scan(this.#query, points, rows, start, end, list);
+      this.#visited += end - start;
+      return;
+    }
+    const middle = nodes[node * NODE_FIELDS + 1];
+    const right = nodes[node * NODE_FIELDS + 2];
+    const gap = this.#query[axis] - splits[node];
+    if (gap < 0) this.#visit(node + 1, start, middle, box, list);
+    else this.#visit(right, middle, end, box, list);
+
+    const squared = this.#p === 2;
+    const before = this.#terms[axis];
+    const term = squared ? gap * gap : Math.abs(gap);
+    const farBox = this.#p === Infinity ? Math.max(box, term) : box + (term - before);
+    if (farBox > (squared ? list.limit * list.limit : list.limit)) return;
+    this.#terms[axis] = term;
+    if (gap < 0) this.#visit(right, middle, end, farBox, list);
+    else this.#visit(node + 1, start, middle, farBox, list);
+    this.#terms[axis] = before;
+  }
+}

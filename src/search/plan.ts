@@ -1,0 +1,146 @@
+/** The choice of backend: a pure function of the job's shape and the machine's abilities. */
+import type { BackendName, FilterKind, Simd } from './contract.js';
+import { costOf, treeVisits, WORKER_ROUND_TRIP, WORKER_START, workerCopy, type CpuFilter, type Shape } from './costs.js';
+import type { AdapterKind } from './webgpu/adapter.js';
+
+export interface Route {
+  filter: FilterKind;
+  simd: Simd;
+  /** 0 to run on the calling thread. */
+  workers: number;
+}
+
+export interface Plan extends Route {
+  backend: BackendName;
+  reason: string;
+}
+
+export interface Job extends Shape {
+  backend: BackendName | 'auto';
+  queries: number;
+  /** Calls and queries already answered on these rows. As many again are expected to follow. */
+  earlier: { calls: number; queries: number };
+  /** The route whose index is already built. */
+  built?: Route;
+}
+
+export interface Machine {
+  gpu: AdapterKind | 'failed';
+  /** Whether a worker can reach the same GPU. */
+  gpuInWorker: boolean;
+  simd: Simd;
+  wasmHere: boolean;
+  wasmInWorker: boolean;
+  /** How many workers may be started. */
+  workers: number;
+  /** Whether workers would be available but for the page. */
+  workersBlocked: boolean;
+}
+
+/** A job that takes the CPU less than this would not repay a GPU's latency. In nanoseconds. */
+const TINY_JOB = 5e6;
+
+/** Longer jobs leave the calling thread even where that is no faster. In nanoseconds. */
+const LARGE_JOB = 80e6;
+
+/** The scan must beat the tree by this factor, and by this many nanoseconds, to replace it. */
+const CLEAR_FACTOR = 1.1;
+const CLEAR_MARGIN = 0.2e6;
+
+/** A tree that looks at less than this share of the rows beats a GPU that looks at all. */
+const WELL_PRUNED = 0.01;
+
+/** Beyond these, a sketch saves too little or its matrices grow too large. */
+const SKETCH_DIMENSIONS = [96, 4096];
+
+/** The SIMD kernels sum in 32 bits, with up to 2^15 per coordinate. */
+const MAX_SIMD_DIMENSIONS = 65_000;
+
+/** Each worker holds a whole tree, so their number is limited to this many coordinates in all. */
+const MAX_TREE_NUMBERS = 32e6;
+
+/** A smaller share of a scan is not worth a worker. */
+const MIN_SHARD_NUMBERS = 20_000;
+
+interface Estimate extends Route {
+  time: number;
+}
+
+function estimate(job: Job, filter: CpuFilter, workers: number, simd: Simd): Estimate {
+  const { built, earlier } = job;
+  const split = filter !== 'kdtree';
+  const lanes = Math.max(1, workers);
+  const cost = costOf(filter, split ? { ...job, rows: job.rows / lanes } : job, simd);
+  const calls = 1 + earlier.calls;
+  const queries = job.queries + earlier.queries;
+  let time = calls * cost.pass + (queries * cost.query) / (split || job.queries < 64 ? 1 : lanes);
+  const sameTeam = built?.workers === workers && (workers < 2 || (built.filter !== 'kdtree') === split);
+  if (!sameTeam || built.filter !== filter) time += cost.build;
+  if (workers > 0) time += calls * WORKER_ROUND_TRIP;
+  if (workers > 0 && !sameTeam) time += WORKER_START + workerCopy(job) * (split ? 1 : workers);
+  return { filter, simd, workers, time };
+}
+
+function fastest(job: Job, machine: Machine, filters: CpuFilter[]): Estimate {
+  const numbers = job.rows * job.dimensions;
+  const options: Estimate[] = [];
+  for (const filter of filters) {
+    const needsWasm = filter === 'codes' || filter === 'sketch';
+    if (!needsWasm || machine.wasmHere) options.push(estimate(job, filter, 0, machine.simd));
+    if (machine.workers > 0 && (!needsWasm || machine.wasmInWorker)) {
+      const useful = filter === 'kdtree' ? MAX_TREE_NUMBERS / numbers : numbers / MIN_SHARD_NUMBERS;
+      const workers = Math.max(1, Math.min(machine.workers, Math.floor(useful)));
+      // The number stays as it was while rows come and go, as a change would mean a rebuild.
+      options.push(estimate(job, filter, workers, machine.simd));
+      if (job.built?.filter === filter && job.built.workers > 0) options.push(estimate(job, filter, job.built.workers, machine.simd));
+    }
+  }
+  options.sort((a, b) => a.time - b.time);
+  const [best] = options;
+  const large = best.workers === 0 && estimate({ ...job, earlier: { calls: 0, queries: 0 } }, best.filter as CpuFilter, 0, machine.simd).time > LARGE_JOB;
+  return (large && options.find(({ workers, filter }) => workers > 0 && filter === best.filter)) || best;
+}
+
+function scanFilters({ dimensions, p }: Job): CpuFilter[] {
+  if (dimensions > MAX_SIMD_DIMENSIONS) return ['direct'];
+  const sketchable = dimensions >= SKETCH_DIMENSIONS[0] && dimensions <= SKETCH_DIMENSIONS[1] && p !== Infinity;
+  return sketchable ? ['direct', 'codes', 'sketch'] : ['direct', 'codes'];
+}
+
+const NO_GPU = {
+  none: 'WebGPU is not available',
+  software: 'WebGPU has only a software adapter',
+  failed: 'WebGPU failed',
+};
+
+function decide(job: Job, machine: Machine): [Route, string] {
+  const tree = fastest(job, machine, ['kdtree']);
+  const scan = fastest(job, machine, scanFilters(job));
+  const large = job.rows * job.dimensions * (job.queries + 50) > 1e9;
+  const inWorker = job.built?.filter === 'webgpu' ? job.built.workers > 0 || large : large;
+  const gpu: Route = { filter: 'webgpu', simd: machine.simd, workers: Number(inWorker && machine.gpuInWorker && machine.workers > 0) };
+  if (job.backend !== 'auto') return [{ webgpu: gpu, kdtree: tree, scan }[job.backend], `The ${job.backend} backend was asked for by name`];
+
+  const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
+  const cpu = scanWins ? scan : tree;
+  const prunes = treeVisits(job) < job.rows * WELL_PRUNED;
+  if (machine.gpu !== 'hardware') {
+    const why = prunes ? 'a scan is faster than building a KD-tree for so few queries' : `a KD-tree cannot prune enough in ${job.dimensions} dimensions`;
+    return [cpu, `${NO_GPU[machine.gpu]}, ${scanWins ? `and ${why}` : 'so the KD-tree answers'}`];
+  }
+  if (prunes && !scanWins) return [tree, `In ${job.dimensions} dimensions a KD-tree is faster than the GPU`];
+  if (job.built?.filter !== 'webgpu' && cpu.time < TINY_JOB) return [cpu, 'The job is so small that the CPU is faster than the GPU'];
+  return [gpu, 'WebGPU has a hardware adapter'];
+}
+
+export function plan(job: Job, machine: Machine): Plan {
+  const [{ filter, simd, workers }, why] = decide(job, machine);
+  const backend = filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan';
+  const [unhindered] = decide(job, { ...machine, wasmHere: true, wasmInWorker: true });
+  const losses = [
+    machine.workersBlocked && 'workers',
+    filter !== unhindered.filter && 'WebAssembly SIMD',
+  ].filter(Boolean);
+  const note = losses.length > 0 ? `; it is slower because this page's policy or this browser does not allow ${losses.join(' or ')}` : '';
+  return { filter, simd, workers, backend, reason: `${why}${note}.` };
+}

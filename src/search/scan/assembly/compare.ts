@@ -1,0 +1,90 @@
+/**
+ * The inner loops. They yield one exact integer per pair of records, its "raw" value: the dot
+ * product for L_2, the sum of minima for L_1 (as |a - b| = a + b - 2 min), or the largest gap.
+ */
+import { HEADER, storePair, sumIntegers } from './record';
+
+/** Adds to each 32-bit lane the four products of `signed` and `small` (0 to 127) in that lane. */
+function dotAdd(signed: v128, small: v128, sum: v128): v128 {
+  if (RELAXED) return i32x4.relaxed_dot_i8x16_i7x16_add_s(signed, small, sum);
+  const even = i32x4.dot_i16x8_s(i16x8.shr_s(i16x8.shl(signed, 8), 8), i16x8.shr_u(i16x8.shl(small, 8), 8));
+  return i32x4.add(i32x4.add(sum, even), i32x4.dot_i16x8_s(i16x8.shr_s(signed, 8), i16x8.shr_u(small, 8)));
+}
+
+function step(row: v128, query: v128, sum: v128): v128 {
+  if (ORDER == 2) return dotAdd(row, query, sum);
+  if (ORDER == 0) return i8x16.max_u(sum, i8x16.sub(i8x16.max_s(row, query), i8x16.min_s(row, query)));
+  const least = i8x16.min_s(row, query);
+  if (RELAXED) return dotAdd(least, i8x16.splat(1), sum);
+  return i32x4.add(sum, i32x4.extadd_pairwise_i16x8_s(i16x8.extadd_pairwise_i8x16_s(least)));
+}
+
+function finish(sum: v128): v128 {
+  if (ORDER != 0) return sum;
+  const pairs = i8x16.max_u(sum, i32x4.shl(sum, 16));
+  return i32x4.shr_u(i8x16.max_u(pairs, i32x4.shl(pairs, 8)), 24);
+}
+
+/**
+ * Compares four query records with `rows` interleaved rows, eight at a time, so that 32 sums stay
+ * in registers. Query i's raw values go to `raw + i * rawStride`.
+ */
+export function compareTile(blocks: usize, rows: usize, size: usize, queries: usize, raw: usize, rawStride: usize): void {
+  const block = size << 2;
+  for (let row: usize = 0; row < rows; row += 8, blocks += 2 * block, raw += 32) {
+    let s0 = i32x4.splat(0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
+    let at = blocks + (HEADER << 2);
+    for (let from = queries + HEADER, end = queries + size; from < end; from += 4, at += 16) {
+      const left = v128.load(at);
+      const right = v128.load(at + block);
+      let query = v128.load32_splat(from);
+      s0 = step(left, query, s0);
+      t0 = step(right, query, t0);
+      query = v128.load32_splat(from + size);
+      s1 = step(left, query, s1);
+      t1 = step(right, query, t1);
+      query = v128.load32_splat(from + 2 * size);
+      s2 = step(left, query, s2);
+      t2 = step(right, query, t2);
+      query = v128.load32_splat(from + 3 * size);
+      s3 = step(left, query, s3);
+      t3 = step(right, query, t3);
+    }
+    storePair(raw, finish(s0), finish(t0));
+    storePair(raw + rawStride, finish(s1), finish(t1));
+    storePair(raw + 2 * rawStride, finish(s2), finish(t2));
+    storePair(raw + 3 * rawStride, finish(s3), finish(t3));
+  }
+}
+
+/** The raw value of one pair of plain records, for L_1 and L_2. */
+export function comparePair(row: usize, query: usize, size: usize): i32 {
+  let s0 = i32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
+  const end = row + size;
+  for (row += HEADER, query += HEADER; row + 64 <= end; row += 64, query += 64) {
+    s0 = step(v128.load(row), v128.load(query), s0);
+    s1 = step(v128.load(row, 16), v128.load(query, 16), s1);
+    s2 = step(v128.load(row, 32), v128.load(query, 32), s2);
+    s3 = step(v128.load(row, 48), v128.load(query, 48), s3);
+  }
+  for (; row < end; row += 16, query += 16) s0 = step(v128.load(row), v128.load(query), s0);
+  return sumIntegers(i32x4.add(i32x4.add(s0, s1), i32x4.add(s2, s3)));
+}
+
+/** The sum of `powers[|a - b|]` over a pair of plain records, or some part of it above `cutoff`. */
+export function sumPowers(row: usize, query: usize, size: usize, powers: usize, cutoff: f64): f64 {
+  let sum: f64 = 0;
+  for (let j = HEADER; j < size && sum <= cutoff; j += 16) {
+    const a = v128.load(row + j);
+    const b = v128.load(query + j);
+    const gaps = i8x16.sub(i8x16.max_s(a, b), i8x16.min_s(a, b));
+    sum += sumFour(i32x4.extract_lane(gaps, 0), powers) + sumFour(i32x4.extract_lane(gaps, 1), powers) +
+      (sumFour(i32x4.extract_lane(gaps, 2), powers) + sumFour(i32x4.extract_lane(gaps, 3), powers));
+  }
+  return sum;
+}
+
+function sumFour(gaps: u32, powers: usize): f64 {
+  return load<f64>(powers + ((gaps & 255) << 3)) + load<f64>(powers + (((gaps >> 8) & 255) << 3)) +
+    (load<f64>(powers + (((gaps >> 16) & 255) << 3)) + load<f64>(powers + ((gaps >> 24) << 3)));
+}

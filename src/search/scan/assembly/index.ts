@@ -1,0 +1,2 @@
+export { interleave, multiply, quantise, startSketch, toFrame } from './encode';
+export { setDenseLayer, setFullLayer, setOrder, setScratch, sweep } from './sweep';

@@ -1,0 +1,148 @@
+/**
+ * Filters a tile of rows for a batch of queries. Every pair is compared in the dense layer. Pairs
+ * that it cannot rule out are compared again in the full layer, if there is one. What is left is
+ * written out as hits: (query: u32, row: u32, lower: f32, upper: f32).
+ */
+import { comparePair, compareTile, sumPowers } from './compare';
+import { ERROR, EXCESS, MARGIN, QUERY_BIAS, SCALE, SQUARES, SUM } from './record';
+
+declare function pow(base: f64, exponent: f64): f64;
+
+let denseRows: usize, denseQueries: usize, denseSize: usize;
+/** A dense distance is at most this multiple of the true one. */
+let denseGain: f32;
+let fullRows: usize, fullQueries: usize, fullSize: usize;
+/** For a Minkowski order other than 1, 2 and ∞: the order, its powers of 0 to 255, and the rounding. */
+let order: f64, powers: usize, powerError: f64;
+let limits: usize, raw: usize, kept: usize, hits: usize;
+let nextHit: usize;
+
+export function setDenseLayer(rows: usize, queries: usize, size: usize, gain: f32): void {
+  denseRows = rows;
+  denseQueries = queries;
+  denseSize = size;
+  denseGain = gain;
+}
+
+export function setFullLayer(rows: usize, queries: usize, size: usize): void {
+  fullRows = rows;
+  fullQueries = queries;
+  fullSize = size;
+}
+
+export function setOrder(p: f64, table: usize, error: f64): void {
+  order = p;
+  powers = table;
+  powerError = error;
+  for (let gap = 0; gap < 256; gap++) store<f64>(table + (gap << 3), pow(gap, p));
+}
+
+export function setScratch(limitsAt: usize, rawAt: usize, keptAt: usize, hitsAt: usize): void {
+  limits = limitsAt;
+  raw = rawAt;
+  kept = keptAt;
+  hits = hitsAt;
+}
+
+/** Sets a bit in `kept` for each row whose dense distance may be within `limit`. */
+function markRows(blocks: usize, rows: usize, query: usize, values: usize, limit: f32): void {
+  const reach = f32x4.splat((limit * denseGain + load<f32>(query, ERROR)) * (1 + MARGIN));
+  const twiceScale = f32x4.splat(2 * load<f32>(query, SCALE));
+  const querySquares = f32x4.splat(load<f32>(query, SQUARES));
+  const querySum = i32x4.splat(load<i32>(query, SUM));
+  const shrink = f32x4.splat(1 - MARGIN);
+  const block = denseSize << 2;
+  for (let row: usize = 0; row < rows; row += 32) {
+    let bits: u32 = 0;
+    for (let shift: u32 = 0; shift < 32; shift += 4, blocks += block, values += 16) {
+      const value = v128.load(values);
+      const sum = v128.load(blocks, SUM << 2);
+      let allowed = f32x4.add(reach, v128.load(blocks, ERROR << 2));
+      let distance: v128;
+      if (ORDER == 2) {
+        const dot = f32x4.convert_i32x4_s(i32x4.sub(value, i32x4.shl(sum, ctz(QUERY_BIAS))));
+        const squares = f32x4.mul(f32x4.add(querySquares, v128.load(blocks, SQUARES << 2)), shrink);
+        distance = f32x4.sub(squares, f32x4.mul(f32x4.mul(twiceScale, v128.load(blocks, SCALE << 2)), dot));
+        allowed = f32x4.mul(allowed, allowed);
+      } else if (ORDER == 1) {
+        distance = f32x4.convert_i32x4_s(i32x4.sub(i32x4.add(sum, querySum), i32x4.shl(value, 1)));
+      } else {
+        distance = f32x4.convert_i32x4_s(value);
+      }
+      bits |= i32x4.bitmask(f32x4.le(distance, allowed)) << shift;
+    }
+    store<u32>(kept + (row >> 3), bits);
+  }
+}
+
+function addHit(query: usize, row: usize, lower: f32, upper: f32): void {
+  store<u32>(nextHit, query);
+  store<u32>(nextHit, row, 4);
+  store<f32>(nextHit, lower, 8);
+  store<f32>(nextHit, upper, 12);
+  nextHit += 16;
+}
+
+/** Bounds a distance from a raw value. `spread` is 2 for an interleaved record, and otherwise 0. */
+function judge(q: usize, row: usize, query: usize, record: usize, spread: usize, value: i32, limit: f32): void {
+  const sum = load<i32>(record + (SUM << spread));
+  const error = load<f32>(query, ERROR) + load<f32>(record + (ERROR << spread));
+  let least: f32, most: f32;
+  if (ORDER == 2) {
+    const squares = load<f32>(query, SQUARES) + load<f32>(record + (SQUARES << spread));
+    const twiceDot: f32 = 2 * load<f32>(query, SCALE) * load<f32>(record + (SCALE << spread)) * f32(value - QUERY_BIAS * sum);
+    least = squares * (1 - MARGIN) - twiceDot;
+    const allowed = (limit + error) * (1 + MARGIN);
+    if (least > allowed * allowed) return;
+    least = sqrt(max<f32>(0, least));
+    most = sqrt(squares * (1 + MARGIN) - twiceDot);
+  } else {
+    least = most = f32(ORDER == 1 ? sum + load<i32>(query, SUM) - 2 * value : value);
+  }
+  const lower = least * (1 - MARGIN) - error;
+  if (lower > limit) return;
+  const excess = load<f32>(query, EXCESS) + load<f32>(record + (EXCESS << spread));
+  addHit(q, row, lower, (most + error + excess) * (1 + MARGIN));
+}
+
+function judgePowers(q: usize, row: usize, query: usize, record: usize, cutoff: f64): void {
+  const sum = sumPowers(record, query, fullSize, powers, cutoff);
+  if (sum > cutoff) return;
+  const distance = pow(sum, 1 / order);
+  const excess = load<f32>(query, EXCESS) + load<f32>(record, EXCESS);
+  addHit(q, row, f32(distance * (1 - MARGIN) - powerError), f32((distance + powerError + excess) * (1 + MARGIN)));
+}
+
+function sift(q: usize, first: usize, rows: usize, values: usize): void {
+  const limit = load<f32>(limits + (q << 2)) * (1 + MARGIN);
+  const denseQuery = denseQueries + q * denseSize;
+  const fullQuery = fullQueries + q * fullSize;
+  const cutoff = ORDER == 1 && powers != 0 ? pow(limit + powerError, order) : 0;
+  markRows(denseRows + first * denseSize, rows, denseQuery, values, limit);
+  for (let word: usize = 0; word < rows; word += 64) {
+    for (let bits = load<u64>(kept + (word >> 3)); bits != 0; bits &= bits - 1) {
+      const offset = word + usize(ctz(bits));
+      if (offset >= rows) return;
+      const row = first + offset;
+      const record = fullRows + row * fullSize;
+      if (fullSize == 0) {
+        judge(q, row, denseQuery, denseRows + (row & ~3) * denseSize + ((row & 3) << 2), 2, load<i32>(values + (offset << 2)), limit);
+      } else if (ORDER == 1 && powers != 0) {
+        judgePowers(q, row, fullQuery, record, cutoff);
+      } else {
+        judge(q, row, fullQuery, record, 0, comparePair(record, fullQuery, fullSize), limit);
+      }
+    }
+  }
+}
+
+/** Returns the number of hits. `first` is a multiple of 32, and `firstQuery` of 4. */
+export function sweep(first: usize, rows: usize, firstQuery: usize, endQuery: usize): usize {
+  const rawStride = ((rows + 31) & ~31) << 2;
+  nextHit = hits;
+  for (let group = firstQuery; group < endQuery; group += 4) {
+    compareTile(denseRows + first * denseSize, rows, denseSize, denseQueries + group * denseSize, raw, rawStride);
+    for (let q = group; q < min(group + 4, endQuery); q++) sift(q, first, rows, raw + (q - group) * rawStride);
+  }
+  return (nextHit - hits) >> 4;
+}

@@ -1,0 +1,30 @@
+import { pace } from '../../tasks/pace.js';
+import { closeAll, type Filter, type FilterSource } from '../contract.js';
+import { placeRows } from '../space.js';
+import { runScanFor } from './run.js';
+
+/** A tile of placed rows that stays in the first-level cache. */
+const TILE_NUMBERS = 4096;
+
+/** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
+export function buildDirect({ matrix, rows, space }: FilterSource): Filter {
+  const { width } = space;
+  const scan = runScanFor(space.p);
+  const tileRows = Math.min(rows.length, Math.ceil(TILE_NUMBERS / width));
+  return {
+    async search(batch) {
+      const tile = new Float64Array(tileRows * width);
+      const queries = Array.from({ length: batch.count }, (_, q) => ({
+        point: batch.points.subarray(q * width, (q + 1) * width),
+        list: batch.open(q),
+      }));
+      for (let start = 0; start < rows.length; start += tileRows) {
+        const part = rows.subarray(start, start + tileRows);
+        placeRows(space, matrix, part, tile);
+        for (const { point, list } of queries) scan(point, tile, part, 0, part.length, list);
+        await pace(batch.signal);
+      }
+      await closeAll(batch);
+    },
+  };
+}

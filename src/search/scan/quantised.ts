@@ -1,0 +1,164 @@
+/**
+ * The SIMD scan. Rows are held as 8-bit codes, each with a bound on its own rounding error, so the
+ * triangle inequality turns an integer comparison into bounds on the true distance.
+ *
+ * Every pair is compared in a dense layer, laid out for a register-tiled kernel. Usually that is
+ * the codes themselves. Where a projection prunes well it is a short sketch of each row, and the
+ * few pairs that pass are then compared in a full layer of codes.
+ */
+import { inBlocks, pace } from '../../tasks/pace.js';
+import { closeAll, type Batch, type Candidates, type Filter, type FilterSource } from '../contract.js';
+import { fitFrame } from '../frame.js';
+import { shuffle } from '../sampling.js';
+import { placeRows } from '../space.js';
+import { ENCODE_ROWS, Encoder, recordSize, roundUp, type Projection } from './encoder.js';
+import { Heap } from './kernels.js';
+import { learnProjection, SAMPLE_ROWS } from './projection.js';
+
+/** Queries that share one pass over the rows. */
+const PASS_QUERIES = 512;
+
+/** A tile's codes stay in the second-level cache while all queries visit them. */
+const TILE_BYTES = 400_000;
+const MAX_TILE_ROWS = 1024;
+
+/** Queries per kernel call. Bounds the hit list, and the time between checks of the clock. */
+const CALL_QUERIES = 32;
+
+interface Layer {
+  rows: number;
+  queries: number;
+  size: number;
+}
+
+export async function buildQuantised(source: FilterSource, trySketch: boolean): Promise<Filter> {
+  const { space, rows, simd } = source;
+  const heap = await Heap.open(space.p, simd);
+  shuffle(rows);
+  const frame = await fitFrame(source, space.p !== 2);
+  const encoder = new Encoder(heap, space, frame);
+  const sketchable = trySketch && space.p !== Infinity && rows.length >= SAMPLE_ROWS;
+  const projection = sketchable ? await projectionFor(heap, encoder, source) : undefined;
+  const scan = new QuantisedScan(heap, encoder, source, frame.unit, projection);
+  await scan.encodeRows(source);
+  return scan;
+}
+
+async function projectionFor(heap: Heap, encoder: Encoder, { matrix, rows, space, signal }: FilterSource): Promise<Projection | undefined> {
+  const block = ENCODE_ROWS * encoder.padded;
+  const sample = heap.allocate(4 * SAMPLE_ROWS * encoder.padded);
+  const records = heap.allocate(ENCODE_ROWS * recordSize(space.width));
+  for (let start = 0; start < SAMPLE_ROWS; start += ENCODE_ROWS) {
+    placeRows(space, matrix, rows.subarray(start, start + ENCODE_ROWS), encoder.input);
+    encoder.encode(ENCODE_ROWS, records, false);
+    heap.f32(sample + 4 * start * encoder.padded, block).set(heap.f32(encoder.framed, block));
+  }
+  return learnProjection(heap, sample, encoder.padded, space.p, signal);
+}
+
+class QuantisedScan implements Filter {
+  readonly #heap: Heap;
+  readonly #encoder: Encoder;
+  readonly #projection?: Projection;
+  readonly #rows: Uint32Array;
+  readonly #width: number;
+  readonly #unit: number;
+  readonly #dense: Layer;
+  readonly #full?: Layer;
+  readonly #passQueries: number;
+  readonly #tileRows: number;
+  readonly #limits: number;
+  readonly #hits: number;
+
+  constructor(heap: Heap, encoder: Encoder, { rows, space }: FilterSource, unit: number, projection?: Projection) {
+    const { kernels } = heap;
+    const { width, p } = space;
+    this.#heap = heap;
+    this.#encoder = encoder;
+    this.#projection = projection;
+    this.#rows = rows;
+    this.#width = width;
+    this.#unit = unit;
+    const fitting = roundUp(TILE_BYTES / recordSize(width), ENCODE_ROWS);
+    this.#passQueries = Math.min(PASS_QUERIES, fitting);
+    this.#tileRows = Math.min(MAX_TILE_ROWS, fitting);
+
+    const layer = (size: number): Layer => ({
+      rows: heap.allocate(roundUp(rows.length, ENCODE_ROWS) * size),
+      queries: heap.allocate(this.#passQueries * size),
+      size,
+    });
+    const generalOrder = p !== 1 && p !== 2 && p !== Infinity;
+    const dense = (this.#dense = layer(recordSize(projection?.width ?? width)));
+    // By Hölder's inequality an L_1 distance is at most this multiple of an L_p distance.
+    const holder = generalOrder ? width ** (1 - 1 / p) : 1;
+    kernels.setDenseLayer(dense.rows, dense.queries, dense.size, holder * (projection?.gain ?? 1));
+    if (projection || generalOrder) {
+      const full = (this.#full = layer(recordSize(width)));
+      kernels.setFullLayer(full.rows, full.queries, full.size);
+    }
+    // Row and query each round by at most half a step, and a little, on every axis.
+    if (generalOrder) kernels.setOrder(p, heap.allocate(8 * 256), 1.01 * width ** (1 / p));
+    this.#limits = heap.allocate(4 * this.#passQueries);
+    this.#hits = heap.allocate(16 * CALL_QUERIES * this.#tileRows);
+    kernels.setScratch(this.#limits, heap.allocate(16 * this.#tileRows), heap.allocate(this.#tileRows / 8 + 8), this.#hits);
+  }
+
+  async encodeRows({ matrix, space, signal }: FilterSource): Promise<void> {
+    const dense = this.#dense;
+    const staging = this.#heap.allocate(ENCODE_ROWS * dense.size);
+    await inBlocks(Math.ceil(this.#rows.length / ENCODE_ROWS), ENCODE_ROWS * space.width, { signal }, (start, end) => {
+      for (let first = start * ENCODE_ROWS; first < end * ENCODE_ROWS; first += ENCODE_ROWS) {
+        const rows = this.#rows.subarray(first, first + ENCODE_ROWS);
+        placeRows(space, matrix, rows, this.#encoder.input);
+        this.#encode(rows.length, staging, this.#full && this.#full.rows + first * this.#full.size, false);
+        this.#heap.kernels.interleave(staging, rows.length, dense.size, dense.rows + first * dense.size);
+      }
+    });
+  }
+
+  async search(batch: Batch): Promise<void> {
+    for (let start = 0; start < batch.count; start += this.#passQueries) {
+      const end = Math.min(batch.count, start + this.#passQueries);
+      this.#encodeQueries(batch.points.subarray(start * this.#width, end * this.#width));
+      const lists = Array.from({ length: end - start }, (_, q) => batch.open(start + q));
+      // Tiles start small and double, because every row is a hit until the limits have tightened.
+      for (let first = 0, count; first < this.#rows.length; first += count) {
+        count = Math.min(this.#rows.length - first, this.#tileRows, Math.max(ENCODE_ROWS, first));
+        for (let query = 0; query < lists.length; query += CALL_QUERIES) {
+          this.#sweep(first, count, lists, query, Math.min(lists.length, query + CALL_QUERIES));
+          await pace(batch.signal);
+        }
+      }
+      await closeAll(batch, start, end);
+    }
+  }
+
+  #encode(count: number, dense: number, full: number | undefined, asQueries: boolean): void {
+    if (full) this.#encoder.encode(count, full, asQueries);
+    if (this.#projection) this.#encoder.sketch(count, this.#projection, dense, asQueries);
+    else this.#encoder.encode(count, dense, asQueries);
+  }
+
+  #encodeQueries(points: Float64Array): void {
+    const width = this.#width;
+    for (let first = 0; first * width < points.length; first += ENCODE_ROWS) {
+      const block = points.subarray(first * width, (first + ENCODE_ROWS) * width);
+      this.#encoder.input.set(block);
+      const full = this.#full && this.#full.queries + first * this.#full.size;
+      this.#encode(block.length / width, this.#dense.queries + first * this.#dense.size, full, true);
+    }
+  }
+
+  #sweep(first: number, count: number, lists: Candidates[], firstQuery: number, endQuery: number): void {
+    const unit = this.#unit;
+    const limits = this.#heap.f32(this.#limits, lists.length);
+    for (let q = firstQuery; q < endQuery; q++) limits[q] = lists[q].limit / unit;
+    const length = 4 * this.#heap.kernels.sweep(first, count, firstQuery, endQuery);
+    const pairs = this.#heap.u32(this.#hits, length);
+    const bounds = this.#heap.f32(this.#hits, length);
+    for (let i = 0; i < length; i += 4) {
+      lists[pairs[i]].offer(this.#rows[pairs[i + 1]], bounds[i + 2] * unit, bounds[i + 3] * unit);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { copyValues, type Matrix } from './matrix.js';
+
+export type Metric = 'euclidean' | 'manhattan' | 'minkowski' | 'chebyshev' | 'cosine';
+
+/** Column j is scaled as `(value - offset[j]) / divisor[j]`. */
+export interface Scaling {
+  offset: Float64Array;
+  divisor: Float64Array;
+}
+
+/**
+ * Where distances are measured. Every metric is an L_p norm on rows placed in a space: the cosine
+ * distance is half the squared L_2 distance between unit vectors.
+ */
+export interface Space {
+  p: number;
+  cosine: boolean;
+  /** Coordinates per placed row. */
+  width: number;
+  scaling?: Scaling;
+}
+
+export function spaceFor(metric: Metric, p: number, dimensions: number, scaling?: Scaling): Space {
+  const order = { euclidean: 2, cosine: 2, manhattan: 1, chebyshev: Infinity, minkowski: p };
+  const cosine = metric === 'cosine';
+  return { p: order[metric], cosine, width: dimensions + Number(cosine), scaling };
+}
+
+/**
+ * Writes a row's coordinates in the space to `out`.
+ *
+ * Under the cosine metric a zero row gets a 1 on an extra axis, which puts it at right angles to
+ * every other row, and so at distance 1, with no special case in any index.
+ */
+export function place(space: Space, rows: Matrix, row: number, out: Float64Array, at: number): void {
+  const { dimensions } = rows;
+  copyValues(rows.data, row * dimensions, dimensions, out, at);
+  if (space.scaling) {
+    const { offset, divisor } = space.scaling;
+    for (let j = 0; j < dimensions; j++) out[at + j] = (out[at + j] - offset[j]) / divisor[j];
+  }
+  if (space.cosine) out[at + dimensions] = normalize(out, at, at + dimensions) ? 0 : 1;
+}
+
+/** Places the listed rows one after another. */
+export function placeRows(space: Space, matrix: Matrix, rows: Uint32Array, out: Float64Array): void {
+  for (let i = 0; i < rows.length; i++) place(space, matrix, rows[i], out, i * space.width);
+}
+
+/** Places every row as a query. A zero query stays at the origin, equally far from all rows. */
+export function placeQueries(space: Space, queries: Matrix): Float64Array {
+  const points = new Float64Array(queries.count * space.width);
+  for (let q = 0; q < queries.count; q++) {
+    place(space, queries, q, points, q * space.width);
+    if (space.cosine) points[q * space.width + queries.dimensions] = 0;
+  }
+  return points;
+}
+
+/**
+ * Dividing by the largest value first avoids underflow, and gives exact multiples of a vector the
+ * very same unit vector. Returns false for the zero vector.
+ */
+function normalize(values: Float64Array, start: number, end: number): boolean {
+  let largest = 0;
+  for (let j = start; j < end; j++) {
+    const size = Math.abs(values[j]);
+    if (size > largest) largest = size;
+  }
+  if (largest === 0) return false;
+  let sum = 0;
+  for (let j = start; j < end; j++) {
+    const value = values[j] / largest;
+    values[j] = value;
+    sum += value * value;
+  }
+  const factor = 1 / Math.sqrt(sum);
+  for (let j = start; j < end; j++) values[j] *= factor;
+  return true;
+}

@@ -1,0 +1,93 @@
+import { wrap, type Remote } from 'comlink';
+import { abortable } from '../../tasks/pace.js';
+import { failure } from '../contract.js';
+import { spawn } from './spawn.js';
+import type { WorkerApi } from './worker.js';
+
+/**
+ * A worker that is killed sends no event, so a busy one is pinged. It yields several times a
+ * second, and counts as dead after this many beats without an answer.
+ */
+const HEARTBEAT_MS = 500;
+const MISSED_BEATS = 8;
+
+/** Starting includes fetching the script, which a slow network may drag out. */
+const MISSED_BEATS_AT_START = 30;
+
+const pool: (PooledWorker | undefined)[] = [];
+
+/** Once a page has refused a worker, asking again would only repeat the violation report. */
+let refusal: Error | undefined;
+
+/** A worker shared by all classifiers. It starts on first use and ends when its last user leaves. */
+export class PooledWorker {
+  readonly #worker: Worker;
+  readonly #api: Remote<WorkerApi>;
+  readonly #dead = new AbortController();
+  #started = false;
+  #users = 0;
+  #calls = 0;
+  #missed = 0;
+  #heartbeat?: ReturnType<typeof setInterval>;
+
+  private constructor(slot: number) {
+    this.#worker = spawn();
+    this.#api = wrap(this.#worker);
+    this.#dead.signal.addEventListener('abort', () => (pool[slot] = undefined));
+    this.#worker.addEventListener('error', (event) => {
+      event.preventDefault();
+      const error = this.#fail(event.message || 'its script was blocked or not found');
+      if (!this.#started) refusal = error;
+    });
+    this.#ping();
+  }
+
+  static acquire(slot: number): PooledWorker {
+    if (refusal) throw refusal;
+    try {
+      const worker = (pool[slot] ??= new PooledWorker(slot));
+      worker.#users++;
+      return worker;
+    } catch (error) {
+      throw (refusal = failure('worker-start', error));
+    }
+  }
+
+  release(): void {
+    if (--this.#users === 0) this.#fail('the worker was released');
+  }
+
+  /** Rejects with a failure if the worker dies first. */
+  async call<T>(use: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
+    this.#dead.signal.throwIfAborted();
+    if (this.#calls++ === 0) {
+      this.#missed = 0;
+      this.#heartbeat = setInterval(() => this.#ping(), HEARTBEAT_MS);
+    }
+    try {
+      return await abortable(use(this.#api), this.#dead.signal);
+    } finally {
+      if (--this.#calls === 0) clearInterval(this.#heartbeat);
+    }
+  }
+
+  /** For calls that a dead worker has no need of. */
+  tell(use: (api: Remote<WorkerApi>) => Promise<void>): void {
+    this.call(use).catch(() => {});
+  }
+
+  #ping(): void {
+    if (this.#missed++ > (this.#started ? MISSED_BEATS : MISSED_BEATS_AT_START)) this.#fail('the worker stopped answering');
+    void this.#api.ping().then(() => {
+      this.#started = true;
+      this.#missed = 0;
+    });
+  }
+
+  #fail(cause: string): Error {
+    const error = failure(this.#started ? 'worker' : 'worker-start', cause);
+    this.#worker.terminate();
+    this.#dead.abort(error);
+    return error;
+  }
+}

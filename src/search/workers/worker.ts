@@ -1,0 +1,52 @@
+/** The entry point of a worker. It hosts shards for any number of classifiers. */
+import { expose, transfer } from 'comlink';
+import type { Found, SearchRequest } from '../contract.js';
+import { Corpus } from '../corpus.js';
+import type { Matrix } from '../matrix.js';
+import { Shard } from '../shard.js';
+import { defaultGpu } from '../webgpu/adapter.js';
+
+const hosted = new Map<number, { corpus: Corpus; shard: Shard }>();
+const running = new Map<number, AbortController>();
+
+const api = {
+  ping(): void {},
+
+  /** Opens the shard on first use. The caller waits for this before it searches. */
+  async update(id: number, rows: Matrix, groups: Uint32Array, removed: number[]): Promise<void> {
+    let corpus = hosted.get(id)?.corpus;
+    if (corpus) {
+      // A cancelled search may still be winding down, and must not see the rows change.
+      await hosted.get(id)!.shard.rest();
+      await corpus.append(rows, groups);
+    } else {
+      corpus = new Corpus(rows, groups);
+      hosted.set(id, { corpus, shard: new Shard(corpus, defaultGpu()) });
+    }
+    for (const row of removed) corpus.removed.push(row);
+  },
+
+  async search(id: number, job: number, request: SearchRequest): Promise<Found> {
+    const controller = new AbortController();
+    running.set(job, controller);
+    try {
+      const found = await hosted.get(id)!.shard.search(request, controller.signal);
+      return transfer(found, [found.rows.buffer, found.distances.buffer, found.ties.buffer]);
+    } finally {
+      running.delete(job);
+    }
+  },
+
+  cancel(job: number): void {
+    running.get(job)?.abort();
+  },
+
+  close(id: number): void {
+    hosted.get(id)?.shard.close();
+    hosted.delete(id);
+  },
+};
+
+export type WorkerApi = typeof api;
+
+expose(api);

@@ -1,0 +1,77 @@
+import { writeFileSync } from 'node:fs';
+import { defaultReporter } from '@web/test-runner';
+import { chromeLauncher } from '@web/test-runner-chrome';
+import { createServer } from 'vite';
+import { CHROME_FLAGS, findChrome, findFirefox, NO_ADAPTER_FLAGS, WEBGPU_FLAGS } from './scripts/browsers.js';
+
+const { TEST_BROWSER, TEST_COUNTS, TEST_FILES = '*' } = process.env;
+
+async function launcher(webgpu) {
+  const launchOptions =
+    TEST_BROWSER === 'firefox'
+      ? {
+          browser: 'firefox',
+          executablePath: findFirefox(),
+          args: [],
+          extraPrefsFirefox: { 'dom.webgpu.enabled': webgpu, 'gfx.webgpu.ignore-blocklist': webgpu },
+        }
+      : { executablePath: await findChrome(), args: [...CHROME_FLAGS, ...(webgpu ? WEBGPU_FLAGS : NO_ADAPTER_FLAGS)] };
+  return chromeLauncher({ launchOptions, concurrency: 1 });
+}
+
+/** Lets Vite serve the source and the tests, so that they can import TypeScript, WGSL and workers. */
+function vitePlugin() {
+  let vite;
+  return {
+    name: 'vite',
+    async serverStart({ app }) {
+      vite = await createServer({
+        appType: 'custom',
+        logLevel: 'error',
+        cacheDir: 'node_modules/.vite-test',
+        server: { middlewareMode: true, hmr: false, ws: false, watch: null },
+        optimizeDeps: { entries: ['test/browser/**/*.js'] },
+      });
+      app.middleware.unshift(async (context, next) => {
+        if (!/^\/(src|test|shaders|data|node_modules|@)/.test(context.path)) return next();
+        context.respond = false;
+        context.res.statusCode = 200;
+        vite.middlewares(context.req, context.res, () => context.res.writeHead(404).end());
+      });
+    },
+    serverStop: () => vite.close(),
+  };
+}
+
+/** Writes the totals for `scripts/test.js`. A file that fails to load counts as a failure. */
+function countReporter() {
+  const tests = (suite) => (suite ? [...suite.tests, ...suite.suites.flatMap(tests)] : []);
+  return {
+    stop({ sessions }) {
+      const all = sessions.flatMap((session) => tests(session.testResults));
+      const broken = sessions.filter((session) => session.errors.length > 0).length;
+      const passed = all.filter((test) => test.passed).length;
+      if (TEST_COUNTS) writeFileSync(TEST_COUNTS, JSON.stringify({ passed, failed: all.length - passed + broken }));
+    },
+  };
+}
+
+const files = (...folders) => folders.map((folder) => `test/browser/${folder}/${TEST_FILES}.test.js`);
+
+export default {
+  // For "localhost" and "127.0.0.1" the server listens on every interface. This spelling is bound as given.
+  hostname: 'LOCALHOST',
+  concurrentBrowsers: 1,
+  testsFinishTimeout: 900_000,
+  browserStartTimeout: 120_000,
+  testsStartTimeout: 120_000,
+  testFramework: { config: { timeout: 240_000 } },
+  filterBrowserLogs: ({ args }) => !/Lit is in dev mode|\[vite\]/.test(String(args[0])),
+  plugins: [vitePlugin()],
+  reporters: [defaultReporter({ reportTestProgress: false }), countReporter()],
+  browsers: [await launcher(true)],
+  groups: [
+    { name: 'webgpu', files: files('common', 'webgpu'), browsers: [await launcher(true)] },
+    { name: 'no-adapter', files: files('common', 'no-adapter'), browsers: [await launcher(false)] },
+  ],
+};
