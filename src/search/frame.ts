@@ -1,5 +1,6 @@
 import { inBlocks } from '../tasks/pace.js';
 import type { FilterSource } from './contract.js';
+import { spread } from './sampling.js';
 import { placeRows } from './space.js';
 
 /**
@@ -18,14 +19,14 @@ export const FRAME_BOUND = 2 ** 40;
 /** A range is cut at this multiple of the range without the outermost values. */
 const OUTLIER_FACTOR = 1.5;
 
-/** Fits a frame to the first rows of a shuffled source. Medians keep outliers from spoiling it. */
+/** Fits a frame to a sample of the rows. Medians keep outliers from spoiling it. */
 export async function fitFrame({ matrix, rows, space, signal }: FilterSource, forBytes: boolean): Promise<Frame> {
   const { width } = space;
   const size = Math.min(rows.length, Math.max(16, Math.min(rows.length >> 5, 256, (1 << 20) / width) | 0));
   const centre = new Float64Array(width);
   if (size === 0) return { centre, unit: 1 };
   const sample = new Float64Array(size * width);
-  placeRows(space, matrix, rows.subarray(0, size), sample);
+  placeRows(space, matrix, spread(rows, size), sample);
 
   const trim = Math.ceil(size / 64);
   const column = new Float64Array(size);

@@ -1,4 +1,4 @@
-import { abortable, type CallOptions } from '../tasks/pace.js';
+import { abortable, pace, type CallOptions } from '../tasks/pace.js';
 import { obstacleOf, type Found, type GpuProvider, type Obstacle, type SearchRequest, type Team } from './contract.js';
 import type { Corpus } from './corpus.js';
 import { Abilities } from './machine.js';
@@ -21,11 +21,14 @@ export interface Search {
 }
 
 /** Queries per batch at most: enough to fill a backend, and few enough for steady progress. */
-const BATCH_QUERIES = { webgpu: 2048, kdtree: 2048, scan: 512 };
+const BATCH_QUERIES = { webgpu: 2048, kdtree: 32768, scan: 512 };
 
-/** Bounds a batch's memory, and the time that this thread spends on its answers. */
+/** These bound a batch's memory. */
 const BATCH_NUMBERS = 1 << 21;
-const BATCH_NEIGHBORS = 1 << 16;
+const BATCH_NEIGHBORS = 1 << 19;
+
+/** Neighbours handed over between checks of the clock. */
+const PACE_NEIGHBORS = 4096;
 
 interface Deployment {
   team: Team;
@@ -120,8 +123,11 @@ export class Searcher {
 /** Sends the queries from `progress.done` on to a team, and hands over the answers in order. */
 async function feed(team: Team, search: Search, route: Plan, progress: { done: number }, call: CallOptions): Promise<void> {
   const { queries, space, k, countTies } = search;
-  const share = route.backend === 'kdtree' && route.workers > 1 ? queries.count / route.workers : Infinity;
-  const size = Math.ceil(Math.min(BATCH_QUERIES[route.backend], BATCH_NUMBERS / space.width, BATCH_NEIGHBORS / k, share));
+  const fitting = Math.min(BATCH_QUERIES[route.backend], BATCH_NUMBERS / space.width, BATCH_NEIGHBORS / k);
+  // Equal batches, and as many for each worker where they share out the queries.
+  const lanes = route.backend === 'kdtree' ? Math.max(1, route.workers) : 1;
+  const size = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
+  const paceEvery = Math.ceil(PACE_NEIGHBORS / k);
   // Stops the batches in flight however this function ends.
   const ended = new AbortController();
   const ask = (start: number, end: number): Promise<Found> => {
@@ -143,6 +149,7 @@ async function feed(team: Team, search: Search, route: Plan, progress: { done: n
         const query = progress.done;
         if (crowded.has(at)) search.receive(query, await abortable(ask(query, query + 1), call.signal), 0);
         else search.receive(query, found, at);
+        if ((at + 1) % paceEvery === 0) await pace(call.signal);
       }
       call.onProgress?.(progress.done / queries.count);
     }

@@ -20,7 +20,7 @@ export class Ranking implements Batch, Judge {
   readonly k: number;
   readonly points: Float64Array;
   readonly signal: AbortSignal;
-  readonly hidden: Uint8Array;
+  readonly hidden?: Uint8Array;
   readonly #corpus: Corpus;
   readonly #roster: Roster;
   readonly #space: Space;
@@ -41,7 +41,7 @@ export class Ranking implements Batch, Judge {
     this.count = queries.count;
     this.k = k;
     this.signal = signal;
-    this.hidden = roster.hidden;
+    this.hidden = corpus.removed.length > 0 ? roster.hidden : undefined;
     this.#corpus = corpus;
     this.#roster = roster;
     this.#space = space;
@@ -88,6 +88,10 @@ export class Ranking implements Batch, Judge {
 
   limitAfterRadius(query: number, radius: number): number {
     return ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + this.#slack[query]) * this.#widen;
+  }
+
+  touch(row: number): void {
+    this.#placed[0] = this.#corpus.data[row * this.#corpus.dimensions];
   }
 
   rank(query: number, row: number, nearest: Nearest): void {

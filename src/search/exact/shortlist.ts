@@ -7,11 +7,13 @@ const SPARE = 192;
 /** What a shortlist needs from the search that it is part of. */
 export interface Judge {
   /** 1 for indexed rows that have since been removed. */
-  readonly hidden: Uint8Array;
+  readonly hidden?: Uint8Array;
   /** The limit that follows from k rows lying within `upper` of the query, in the filter's space. */
   limitAfterBound(query: number, upper: number): number;
   /** The limit that follows from an exact radius. */
   limitAfterRadius(query: number, radius: number): number;
+  /** Starts to bring a row into the cache. */
+  touch(row: number): void;
   rank(query: number, row: number, nearest: Nearest): void;
 }
 
@@ -46,7 +48,7 @@ export class Shortlist implements Candidates {
   }
 
   offer(row: number, lower: number, upper: number): void {
-    if (lower > this.limit || this.#judge.hidden[row] === 1) return;
+    if (lower > this.limit || this.#judge.hidden?.[row] === 1) return;
     if (upper < this.#best[0]) this.#improve(upper);
     const at = this.#size++;
     this.#rows[at] = row;
@@ -59,6 +61,8 @@ export class Shortlist implements Candidates {
   settle(): void {
     const bounds = this.#bounds;
     const best = this.#best[0];
+    // In a loop of their own, the rows' cache misses overlap.
+    for (let i = 0; i < this.#size; i++) if (bounds[2 * i] <= this.limit) this.#judge.touch(this.#rows[i]);
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i + 1] <= best) this.#judge.rank(this.#query, this.#rows[i], this.nearest);
     }

@@ -13,8 +13,8 @@ const LARGE_NODE_ROWS = 1024;
 /** Numbers moved between checks of the clock. */
 const PACE_NUMBERS = 1 << 17;
 
-/** Per node: its axis, the position of its right child's first row, and its right child. */
-export const NODE_FIELDS = 3;
+/** Per node: its axis, the position of its right child's first row, its right child, and its split. */
+export const NODE_FIELDS = 4;
 export const LEAF = -1;
 
 /**
@@ -25,8 +25,7 @@ export interface KdTree {
   width: number;
   points: Float64Array;
   rows: Uint32Array;
-  nodes: Int32Array;
-  splits: Float64Array;
+  nodes: Float64Array;
   /** The box around all rows. */
   min: Float64Array;
   max: Float64Array;
@@ -45,7 +44,7 @@ export async function buildTree({ matrix, rows, space, signal }: FilterSource): 
 
   const splitter = new Splitter(points, rows, width);
   while (splitter.advance()) await pace(signal);
-  return { width, points, rows, min, max, nodes: Int32Array.from(splitter.nodes), splits: Float64Array.from(splitter.splits) };
+  return { width, points, rows, min, max, nodes: new Float64Array(splitter.nodes) };
 }
 
 function enclose(points: Float64Array, min: Float64Array, max: Float64Array): void {
@@ -60,7 +59,6 @@ function enclose(points: Float64Array, min: Float64Array, max: Float64Array): vo
 /** Splits nodes at a sample's median on the sample's widest axis. */
 class Splitter {
   readonly nodes: number[] = [];
-  readonly splits: number[] = [];
   readonly #points: Float64Array;
   readonly #rows: Uint32Array;
   readonly #width: number;
@@ -84,19 +82,17 @@ class Splitter {
       const parent = pending.pop()!;
       const end = pending.pop()!;
       const start = pending.pop()!;
-      const node = this.splits.length;
+      const node = this.nodes.length / NODE_FIELDS;
       if (parent !== LEAF) this.nodes[parent * NODE_FIELDS + 2] = node;
       if (end - start <= LEAF_ROWS) {
-        this.nodes.push(LEAF, 0, 0);
-        this.splits.push(0);
+        this.nodes.push(LEAF, 0, 0, 0);
         continue;
       }
       const size = end - start > LARGE_NODE_ROWS ? LARGE_SAMPLE : SMALL_SAMPLE;
       const axis = this.#widestAxis(start, end, size);
       const split = this.#median(axis, size);
       const middle = this.#partition(start, end, axis, split);
-      this.nodes.push(axis, middle, 0);
-      this.splits.push(split);
+      this.nodes.push(axis, middle, 0, split);
       pending.push(middle, end, node, start, middle, LEAF);
       work += (end - start) * this.#width;
     }

@@ -6,13 +6,31 @@ import { buildTree, LEAF, NODE_FIELDS, type KdTree } from './build.js';
 /** Coordinates visited between checks of the clock. */
 const PACE_NUMBERS = 1 << 16;
 
+/** Below this depth a subtree fits the cache, so its queries may come in any order. */
+const ORDER_DEPTH = 10;
+
 export async function buildKdTree(source: FilterSource): Promise<Filter> {
-  const walk = new Walk(await buildTree(source), source.space.p);
+  const tree = await buildTree(source);
+  const walk = new Walk(tree, source.space.p);
   return {
     async search(batch) {
-      for (let next = 0; next < batch.count; await pace(batch.signal)) next = walk.answer(batch, next);
+      const order = leafOrder(tree, batch);
+      for (let next = 0; next < batch.count; await pace(batch.signal)) next = walk.answer(batch, order, next);
     },
   };
+}
+
+/** The queries in order of the leaves that they fall in, so that each finds its rows in the cache. */
+function leafOrder({ nodes, width }: KdTree, { count, points }: Batch): Uint32Array {
+  const keys = new Float64Array(count);
+  for (let q = 0; q < count; q++) {
+    let node = 0;
+    for (let depth = 0, at = 0; depth < ORDER_DEPTH && nodes[at] !== LEAF; depth++, at = node * NODE_FIELDS) {
+      node = points[q * width + (nodes[at] | 0)] < nodes[at + 3] ? node + 1 : nodes[at + 2] | 0;
+    }
+    keys[q] = node * count + q;
+  }
+  return new Uint32Array(keys.sort().map((key) => key % count));
 }
 
 /**
@@ -37,10 +55,11 @@ class Walk {
   }
 
   /** Answers queries from `first` on for a slice of time, and returns the next to do. */
-  answer(batch: Batch, first: number): number {
+  answer(batch: Batch, order: Uint32Array, first: number): number {
     const { width, min, max, rows } = this.#tree;
-    let q = first;
-    for (this.#visited = 0; q < batch.count && this.#visited * width < PACE_NUMBERS; q++) {
+    let next = first;
+    for (this.#visited = 0; next < batch.count && this.#visited * width < PACE_NUMBERS; next++) {
+      const q = order[next];
       let box = 0;
       for (let j = 0; j < width; j++) {
         const value = (this.#query[j] = batch.points[q * width + j]);
@@ -51,20 +70,20 @@ class Walk {
       this.#visit(0, 0, rows.length, box, batch.open(q));
       batch.close(q);
     }
-    return q;
+    return next;
   }
 
   #visit(node: number, start: number, end: number, box: number, list: Candidates): void {
-    const { nodes, splits, points, rows } = this.#tree;
-    const axis = nodes[node * NODE_FIELDS];
+    const { nodes, points, rows } = this.#tree;
+    const axis = nodes[node * NODE_FIELDS] | 0;
     if (axis === LEAF) {
       this.#scan(this.#query, points, rows, start, end, list);
       this.#visited += end - start;
       return;
     }
-    const middle = nodes[node * NODE_FIELDS + 1];
-    const right = nodes[node * NODE_FIELDS + 2];
-    const gap = this.#query[axis] - splits[node];
+    const middle = nodes[node * NODE_FIELDS + 1] | 0;
+    const right = nodes[node * NODE_FIELDS + 2] | 0;
+    const gap = this.#query[axis] - nodes[node * NODE_FIELDS + 3];
     if (gap < 0) this.#visit(node + 1, start, middle, box, list);
     else this.#visit(right, middle, end, box, list);
 

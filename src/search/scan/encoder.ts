@@ -62,6 +62,11 @@ export class Encoder {
     kernels.quantise(this.framed, count, this.padded, records, Number(asQueries));
   }
 
+  /** Makes the second records of the L_2 queries that were last encoded. This uses them up. */
+  refine(count: number, coarse: number, fine: number): void {
+    this.#heap.kernels.refine(this.framed, count, this.padded, coarse, fine);
+  }
+
   /** Makes records of the projections of the rows that were last encoded. */
   sketch(count: number, { matrix, width }: Projection, records: number, asQueries: boolean): void {
     const { kernels } = this.#heap;

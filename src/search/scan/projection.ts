@@ -53,34 +53,22 @@ function transpose(from: Float32Array | Float64Array, columns: number, to: Float
   for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) to[j * rows + i] = from[i * columns + j];
 }
 
-function dot(a: Float64Array, b: Float64Array): number {
-  let even = 0;
-  let odd = 0;
-  for (let j = 0; j < a.length; j += 2) {
-    even += a[j] * b[j];
-    odd += a[j + 1] * b[j + 1];
-  }
-  return even + odd;
-}
-
-function addMultiple(to: Float64Array, factor: number, from: Float64Array): void {
-  for (let j = 0; j < to.length; j++) to[j] += factor * from[j];
-}
-
 /**
- * Gram-Schmidt in float64. An axis that is nearly spanned by earlier ones is redone, or zeroed, so
- * that what remains is orthonormal far beyond float32's precision.
+ * Gram-Schmidt in float64, on vectors at the given addresses. One that is nearly spanned by earlier
+ * ones is redone, or zeroed, so that what remains is orthonormal far beyond float32's precision.
  */
-async function orthonormalise(axes: Float64Array[], signal: AbortSignal): Promise<void> {
+async function orthonormalise(heap: Heap, axes: number[], length: number, signal: AbortSignal): Promise<void> {
+  const { dot, addMultiple } = heap.kernels;
   for (const [i, axis] of axes.entries()) {
     let factor = 0;
     for (let attempt = 0; attempt < 2 && factor === 0; attempt++) {
-      const before = dot(axis, axis);
-      for (let earlier = 0; earlier < i; earlier++) addMultiple(axis, -dot(axis, axes[earlier]), axes[earlier]);
-      const after = dot(axis, axis);
+      const before = dot(axis, axis, length);
+      for (let earlier = 0; earlier < i; earlier++) addMultiple(axis, -dot(axis, axes[earlier], length), axes[earlier], length);
+      const after = dot(axis, axis, length);
       if (after > before * 1e-4 && after < Infinity) factor = 1 / Math.sqrt(after);
     }
-    for (let j = 0; j < axis.length; j++) axis[j] = factor === 0 ? 0 : axis[j] * factor;
+    const vector = heap.f64(axis, length);
+    for (let j = 0; j < length; j++) vector[j] = factor === 0 ? 0 : vector[j] * factor;
     await pace(signal);
   }
 }
@@ -90,27 +78,29 @@ async function principalAxes(heap: Heap, sample: Dense, columns: Dense, matrix: 
   const { rows: length, columns: width } = matrix;
   const count = width - RESIDUAL_SLOTS;
   const scores = allocate(heap, sample.rows, width);
-  const flat = new Float64Array(width * length);
-  const axes = Array.from({ length: count }, (_, i) => flat.subarray(i * length, (i + 1) * length));
+  const flat = heap.allocate(8 * width * length);
+  const mixed = heap.allocate(8 * width * length);
+  const axes = Array.from({ length: count }, (_, i) => flat + 8 * i * length);
   const random = randomSequence();
-  values(heap, scores).forEach((_, i, all) => (all[i] = i % width < count ? random() - 0.5 : 0));
+  const start = values(heap, scores);
+  for (let i = 0; i < start.length; i++) start[i] = i % width < count ? random() - 0.5 : 0;
   for (let round = 0; round < POWER_ITERATIONS; round++) {
     if (round > 0) await multiply(heap, sample, matrix, scores, signal);
-    transpose(values(heap, await multiply(heap, columns, scores, matrix, signal)), width, flat);
-    await orthonormalise(axes, signal);
-    transpose(flat, length, values(heap, matrix));
+    await multiply(heap, columns, scores, matrix, signal);
+    transpose(values(heap, matrix), width, heap.f64(flat, width * length));
+    await orthonormalise(heap, axes, length, signal);
+    transpose(heap.f64(flat, width * length), length, values(heap, matrix));
   }
   // The first axes carry most of the variance. An orthogonal mix (the Hartley transform) spreads it
   // evenly, so that every coordinate makes full use of its 8 bits.
-  const mixed = new Float64Array(flat.length);
   for (let i = 0; i < count; i++) {
     axes.forEach((axis, j) => {
       const angle = (2 * Math.PI * i * j) / count;
-      addMultiple(mixed.subarray(i * length, (i + 1) * length), (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(count), axis);
+      heap.kernels.addMultiple(mixed + 8 * i * length, (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(count), axis, length);
     });
     await pace(signal);
   }
-  transpose(mixed, length, values(heap, matrix));
+  transpose(heap.f64(mixed, width * length), length, values(heap, matrix));
 }
 
 /** Averages groups of columns that rise and fall together, whose differences seldom cancel. */
@@ -119,7 +109,8 @@ async function correlatedGroups(heap: Heap, sample: Dense, columns: Dense, matri
   const product = await multiply(heap, columns, sample, allocate(heap, length, length), signal);
   const moments = values(heap, product);
   const means = new Float64Array(length);
-  values(heap, sample).forEach((value, i) => (means[i % length] += value / sample.rows));
+  const rows = values(heap, sample);
+  for (let at = 0; at < rows.length; at += length) for (let j = 0; j < length; j++) means[j] += rows[at + j] / sample.rows;
   const covariance = (a: number, b: number): number => moments[a * length + b] / sample.rows - means[a] * means[b];
   const spreads = means.map((_, j) => Math.sqrt(Math.max(1e-6, covariance(j, j))));
   const free = Array.from(spreads.keys()).sort((a, b) => spreads[b] - spreads[a]);

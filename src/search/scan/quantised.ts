@@ -9,7 +9,7 @@
 import { inBlocks, pace } from '../../tasks/pace.js';
 import { closeAll, type Batch, type Candidates, type Filter, type FilterSource } from '../contract.js';
 import { fitFrame } from '../frame.js';
-import { shuffle } from '../sampling.js';
+import { shuffle, spread } from '../sampling.js';
 import { placeRows } from '../space.js';
 import { ENCODE_ROWS, Encoder, recordSize, roundUp, type Projection } from './encoder.js';
 import { Heap } from './kernels.js';
@@ -20,7 +20,7 @@ const PASS_QUERIES = 512;
 
 /** A tile's codes stay in the second-level cache while all queries visit them. */
 const TILE_BYTES = 400_000;
-const MAX_TILE_ROWS = 1024;
+const MAX_TILE_ROWS = 512;
 
 /** Queries per kernel call. Bounds the hit list, and the time between checks of the clock. */
 const CALL_QUERIES = 32;
@@ -48,8 +48,9 @@ async function projectionFor(heap: Heap, encoder: Encoder, { matrix, rows, space
   const block = ENCODE_ROWS * encoder.padded;
   const sample = heap.allocate(4 * SAMPLE_ROWS * encoder.padded);
   const records = heap.allocate(ENCODE_ROWS * recordSize(space.width));
+  const chosen = spread(rows, SAMPLE_ROWS);
   for (let start = 0; start < SAMPLE_ROWS; start += ENCODE_ROWS) {
-    placeRows(space, matrix, rows.subarray(start, start + ENCODE_ROWS), encoder.input);
+    placeRows(space, matrix, chosen.subarray(start, start + ENCODE_ROWS), encoder.input);
     encoder.encode(ENCODE_ROWS, records, false);
     heap.f32(sample + 4 * start * encoder.padded, block).set(heap.f32(encoder.framed, block));
   }
@@ -65,6 +66,9 @@ class QuantisedScan implements Filter {
   readonly #unit: number;
   readonly #dense: Layer;
   readonly #full?: Layer;
+  readonly #queryBlocks: number;
+  /** 0 unless the norm is L_2. */
+  readonly #fineQueries: number;
   readonly #passQueries: number;
   readonly #tileRows: number;
   readonly #limits: number;
@@ -92,7 +96,10 @@ class QuantisedScan implements Filter {
     const dense = (this.#dense = layer(recordSize(projection?.width ?? width)));
     // By Hölder's inequality an L_1 distance is at most this multiple of an L_p distance.
     const holder = generalOrder ? width ** (1 - 1 / p) : 1;
-    kernels.setDenseLayer(dense.rows, dense.queries, dense.size, holder * (projection?.gain ?? 1));
+    this.#queryBlocks = heap.allocate(this.#passQueries * dense.size);
+    this.#fineQueries = p === 2 ? heap.allocate(this.#passQueries * recordSize(width)) : 0;
+    kernels.setFineQueries(this.#fineQueries);
+    kernels.setDenseLayer(dense.rows, dense.queries, this.#queryBlocks, dense.size, holder * (projection?.gain ?? 1));
     if (projection || generalOrder) {
       const full = (this.#full = layer(recordSize(width)));
       kernels.setFullLayer(full.rows, full.queries, full.size);
@@ -146,7 +153,11 @@ class QuantisedScan implements Filter {
       const block = points.subarray(first * width, (first + ENCODE_ROWS) * width);
       this.#encoder.input.set(block);
       const full = this.#full && this.#full.queries + first * this.#full.size;
-      this.#encode(block.length / width, this.#dense.queries + first * this.#dense.size, full, true);
+      const dense = this.#dense.queries + first * this.#dense.size;
+      const count = block.length / width;
+      this.#encode(count, dense, full, true);
+      this.#heap.kernels.interleave(dense, count, this.#dense.size, this.#queryBlocks + first * this.#dense.size);
+      if (this.#fineQueries) this.#encoder.refine(count, full ?? dense, this.#fineQueries + first * recordSize(width));
     }
   }
 

@@ -26,29 +26,44 @@ function finish(sum: v128): v128 {
 }
 
 /**
- * Compares four query records with `rows` interleaved rows, eight at a time, so that 32 sums stay
+ * Compares four interleaved queries with `rows` interleaved rows, eight at a time, so that 32 sums stay
  * in registers. Query i's raw values go to `raw + i * rawStride`.
  */
 export function compareTile(blocks: usize, rows: usize, size: usize, queries: usize, raw: usize, rawStride: usize): void {
   const block = size << 2;
   for (let row: usize = 0; row < rows; row += 8, blocks += 2 * block, raw += 32) {
     let s0 = i32x4.splat(0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
-    let at = blocks + (HEADER << 2);
-    for (let from = queries + HEADER, end = queries + size; from < end; from += 4, at += 16) {
-      const left = v128.load(at);
-      const right = v128.load(at + block);
-      let query = v128.load32_splat(from);
-      s0 = step(left, query, s0);
-      t0 = step(right, query, t0);
-      query = v128.load32_splat(from + size);
-      s1 = step(left, query, s1);
-      t1 = step(right, query, t1);
-      query = v128.load32_splat(from + 2 * size);
-      s2 = step(left, query, s2);
-      t2 = step(right, query, t2);
-      query = v128.load32_splat(from + 3 * size);
-      s3 = step(left, query, s3);
-      t3 = step(right, query, t3);
+    let next = blocks + block + (HEADER << 2);
+    let query = queries + (HEADER << 2);
+    for (let at = blocks + (HEADER << 2), end = blocks + block; at < end; at += 32, next += 32, query += 32) {
+      let left = v128.load(at, 0);
+      let right = v128.load(next, 0);
+      let word = v128.load32_splat(query, 0);
+      s0 = step(left, word, s0);
+      t0 = step(right, word, t0);
+      word = v128.load32_splat(query, 4);
+      s1 = step(left, word, s1);
+      t1 = step(right, word, t1);
+      word = v128.load32_splat(query, 8);
+      s2 = step(left, word, s2);
+      t2 = step(right, word, t2);
+      word = v128.load32_splat(query, 12);
+      s3 = step(left, word, s3);
+      t3 = step(right, word, t3);
+      left = v128.load(at, 16);
+      right = v128.load(next, 16);
+      word = v128.load32_splat(query, 16);
+      s0 = step(left, word, s0);
+      t0 = step(right, word, t0);
+      word = v128.load32_splat(query, 20);
+      s1 = step(left, word, s1);
+      t1 = step(right, word, t1);
+      word = v128.load32_splat(query, 24);
+      s2 = step(left, word, s2);
+      t2 = step(right, word, t2);
+      word = v128.load32_splat(query, 28);
+      s3 = step(left, word, s3);
+      t3 = step(right, word, t3);
     }
     storePair(raw, finish(s0), finish(t0));
     storePair(raw + rawStride, finish(s1), finish(t1));
@@ -69,6 +84,17 @@ export function comparePair(row: usize, query: usize, size: usize): i32 {
   }
   for (; row < end; row += 16, query += 16) s0 = step(v128.load(row), v128.load(query), s0);
   return sumIntegers(i32x4.add(i32x4.add(s0, s1), i32x4.add(s2, s3)));
+}
+
+/** The same for a row in an interleaved block, which is at `lane` of the block's vectors. */
+export function compareLane(block: usize, lane: usize, query: usize, size: usize): i32 {
+  let s0 = i32x4.splat(0), s1 = s0;
+  for (let j = HEADER; j < size; j += 8) {
+    s0 = step(v128.load(block + (j << 2)), v128.load32_splat(query + j), s0);
+    s1 = step(v128.load(block + (j << 2), 16), v128.load32_splat(query + j, 4), s1);
+  }
+  const lanes = i32x4.add(s0, s1);
+  return sumIntegers(v128.and(lanes, i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(i32(lane)))));
 }
 
 /** The sum of `powers[|a - b|]` over a pair of plain records, or some part of it above `cutoff`. */

@@ -1,5 +1,5 @@
 /** Turns float64 rows into records. Widths are multiples of 16, except where it says otherwise. */
-import { ERROR, EXCESS, HEADER, MARGIN, maxFloats, QUERY_BIAS, SCALE, SQUARES, storePair, SUM, sumFloats, sumIntegers } from './record';
+import { ERROR, EXCESS, HEADER, MARGIN, maxFloats, QUERY_BIAS, SCALE, SQUARES, SUM, sumFloats, sumIntegers } from './record';
 
 /** Per coordinate: float32 rounding of a value within ±128, and of a mean of such values. */
 const GRID_ROUNDING: f32 = 1.0 / 4096.0;
@@ -91,6 +91,27 @@ export function quantise(source: usize, count: i32, width: usize, records: usize
 }
 
 /**
+ * A 7-bit L_2 query is coarser than the rows. This quantises what its record missed into a second
+ * record, whose length and error are those of the two together. `source` is overwritten.
+ */
+export function refine(source: usize, count: i32, width: usize, coarse: usize, fine: usize): void {
+  for (let i = 0; i < count; i++, source += width << 2, coarse += HEADER + width, fine += HEADER + width) {
+    const scale = load<f32>(coarse, SCALE);
+    for (let j: usize = 0; j < width; j++) {
+      store<f32>(source + (j << 2), load<f32>(source + (j << 2)) - scale * f32(i32(load<u8>(coarse + j, HEADER)) - QUERY_BIAS));
+    }
+    store<f32>(fine, sqrt(load<f32>(coarse, SQUARES)) * MARGIN, ERROR);
+    quantise(source, 1, width, fine, true);
+    let products = 0;
+    for (let j: usize = 0; j < width; j++) {
+      products += (i32(load<u8>(coarse + j, HEADER)) - QUERY_BIAS) * (i32(load<u8>(fine + j, HEADER)) - QUERY_BIAS);
+    }
+    const cross = scale * load<f32>(fine, SCALE) * f32(products) * 2;
+    store<f32>(fine, load<f32>(coarse, SQUARES) + (cross + load<f32>(fine, SQUARES)), SQUARES);
+  }
+}
+
+/**
  * Starts the records of projected rows. For L_2 it fills the last four coordinates with half the
  * length of what the projection missed, and counts the rounding of both as error.
  */
@@ -115,41 +136,5 @@ export function interleave(records: usize, count: i32, size: usize, target: usiz
   for (let i: usize = 0; i < usize(count); i++, records += size) {
     const lane = target + (i & ~3) * size + ((i & 3) << 2);
     for (let j: usize = 0; j < size; j += 4) store<u32>(lane + (j << 2), load<u32>(records + j));
-  }
-}
-
-function multiplyAdd(a: v128, b: v128, sum: v128): v128 {
-  return RELAXED ? f32x4.relaxed_madd(a, b, sum) : f32x4.add(f32x4.mul(a, b), sum);
-}
-
-/** c = a b in float32, for a of `rows` (a multiple of 4) × `inner` and b of `inner` × `columns`. */
-export function multiply(a: usize, rows: usize, inner: usize, b: usize, columns: usize, c: usize): void {
-  const aRow = inner << 2;
-  const bRow = columns << 2;
-  for (let i: usize = 0; i < rows; i += 4) {
-    for (let j: usize = 0; j < bRow; j += 32) {
-      let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
-      for (let from = a + i * aRow, end = from + aRow, by = b + j; from < end; from += 4, by += bRow) {
-        const left = v128.load(by);
-        const right = v128.load(by, 16);
-        let value = v128.load32_splat(from);
-        s0 = multiplyAdd(value, left, s0);
-        t0 = multiplyAdd(value, right, t0);
-        value = v128.load32_splat(from + aRow);
-        s1 = multiplyAdd(value, left, s1);
-        t1 = multiplyAdd(value, right, t1);
-        value = v128.load32_splat(from + 2 * aRow);
-        s2 = multiplyAdd(value, left, s2);
-        t2 = multiplyAdd(value, right, t2);
-        value = v128.load32_splat(from + 3 * aRow);
-        s3 = multiplyAdd(value, left, s3);
-        t3 = multiplyAdd(value, right, t3);
-      }
-      const to = c + i * bRow + j;
-      storePair(to, s0, t0);
-      storePair(to + bRow, s1, t1);
-      storePair(to + 2 * bRow, s2, t2);
-      storePair(to + 3 * bRow, s3, t3);
-    }
   }
 }

@@ -1,2 +1,3 @@
-export { interleave, multiply, quantise, startSketch, toFrame } from './encode';
-export { setDenseLayer, setFullLayer, setOrder, setScratch, sweep } from './sweep';
+export { addMultiple, dot, multiply } from './algebra';
+export { interleave, quantise, refine, startSketch, toFrame } from './encode';
+export { setDenseLayer, setFineQueries, setFullLayer, setOrder, setScratch, sweep } from './sweep';

@@ -3,12 +3,16 @@
  * that it cannot rule out are compared again in the full layer, if there is one. What is left is
  * written out as hits: (query: u32, row: u32, lower: f32, upper: f32).
  */
-import { comparePair, compareTile, sumPowers } from './compare';
+import { compareLane, comparePair, compareTile, sumPowers } from './compare';
 import { ERROR, EXCESS, MARGIN, QUERY_BIAS, SCALE, SQUARES, SUM } from './record';
 
 declare function pow(base: f64, exponent: f64): f64;
 
 let denseRows: usize, denseQueries: usize, denseSize: usize;
+/** The dense queries again, interleaved. */
+let queryBlocks: usize;
+/** For L_2, the second record of each query: see `refine`. */
+let fineQueries: usize;
 /** A dense distance is at most this multiple of the true one. */
 let denseGain: f32;
 let fullRows: usize, fullQueries: usize, fullSize: usize;
@@ -17,7 +21,8 @@ let order: f64, powers: usize, powerError: f64;
 let limits: usize, raw: usize, kept: usize, hits: usize;
 let nextHit: usize;
 
-export function setDenseLayer(rows: usize, queries: usize, size: usize, gain: f32): void {
+export function setDenseLayer(rows: usize, queries: usize, blocks: usize, size: usize, gain: f32): void {
+  queryBlocks = blocks;
   denseRows = rows;
   denseQueries = queries;
   denseSize = size;
@@ -28,6 +33,10 @@ export function setFullLayer(rows: usize, queries: usize, size: usize): void {
   fullRows = rows;
   fullQueries = queries;
   fullSize = size;
+}
+
+export function setFineQueries(queries: usize): void {
+  fineQueries = queries;
 }
 
 export function setOrder(p: f64, table: usize, error: f64): void {
@@ -86,16 +95,24 @@ function addHit(query: usize, row: usize, lower: f32, upper: f32): void {
 /** Bounds a distance from a raw value. `spread` is 2 for an interleaved record, and otherwise 0. */
 function judge(q: usize, row: usize, query: usize, record: usize, spread: usize, value: i32, limit: f32): void {
   const sum = load<i32>(record + (SUM << spread));
-  const error = load<f32>(query, ERROR) + load<f32>(record + (ERROR << spread));
+  const rowError = load<f32>(record + (ERROR << spread));
+  let error = rowError + load<f32>(query, ERROR);
   let least: f32, most: f32;
   if (ORDER == 2) {
-    const squares = load<f32>(query, SQUARES) + load<f32>(record + (SQUARES << spread));
-    const twiceDot: f32 = 2 * load<f32>(query, SCALE) * load<f32>(record + (SCALE << spread)) * f32(value - QUERY_BIAS * sum);
-    least = squares * (1 - MARGIN) - twiceDot;
+    const rowSquares = load<f32>(record + (SQUARES << spread));
+    const twiceScale: f32 = 2 * load<f32>(record + (SCALE << spread));
+    let dot = load<f32>(query, SCALE) * f32(value - QUERY_BIAS * sum);
     const allowed = (limit + error) * (1 + MARGIN);
-    if (least > allowed * allowed) return;
-    least = sqrt(max<f32>(0, least));
-    most = sqrt(squares * (1 + MARGIN) - twiceDot);
+    if ((rowSquares + load<f32>(query, SQUARES)) * (1 - MARGIN) - twiceScale * dot > allowed * allowed) return;
+
+    const fine = fineQueries + q * (spread == 0 ? fullSize : denseSize);
+    const lane = row & 3;
+    const fineValue = spread == 0 ? comparePair(record, fine, fullSize) : compareLane(record - (lane << 2), lane, fine, denseSize);
+    dot += load<f32>(fine, SCALE) * f32(fineValue - QUERY_BIAS * sum);
+    const squares = rowSquares + load<f32>(fine, SQUARES);
+    error = rowError + load<f32>(fine, ERROR);
+    least = sqrt(max<f32>(0, squares * (1 - MARGIN) - twiceScale * dot));
+    most = sqrt(squares * (1 + MARGIN) - twiceScale * dot);
   } else {
     least = most = f32(ORDER == 1 ? sum + load<i32>(query, SUM) - 2 * value : value);
   }
@@ -141,7 +158,7 @@ export function sweep(first: usize, rows: usize, firstQuery: usize, endQuery: us
   const rawStride = ((rows + 31) & ~31) << 2;
   nextHit = hits;
   for (let group = firstQuery; group < endQuery; group += 4) {
-    compareTile(denseRows + first * denseSize, rows, denseSize, denseQueries + group * denseSize, raw, rawStride);
+    compareTile(denseRows + first * denseSize, rows, denseSize, queryBlocks + group * denseSize, raw, rawStride);
     for (let q = group; q < min(group + 4, endQuery); q++) sift(q, first, rows, raw + (q - group) * rawStride);
   }
   return (nextHit - hits) >> 4;
