@@ -5,7 +5,7 @@ import manifest from './package.json' with { type: 'json' };
 const common: UserConfig = {
   base: './',
   publicDir: false,
-  build: { rolldownOptions: { checks: { pluginTimings: false } } },
+  build: { outDir: 'build/demo', target: 'es2022' },
   plugins: [kernels()],
   // One self-contained file, so that a bundler can copy it as an asset.
   worker: {
@@ -14,7 +14,10 @@ const common: UserConfig = {
     rolldownOptions: { output: { codeSplitting: false, entryFileNames: 'knn-worker.js' } },
   },
   server: { host: '127.0.0.1' },
-  optimizeDeps: { entries: ['index.html'], include: ['papaparse', 'crc-32', 'comlink', 'idb', 'd3-array'] },
+  optimizeDeps: {
+    entries: ['index.html'],
+    include: ['papaparse', 'crc-32', 'comlink', 'idb', 'd3-array'],
+  },
 };
 
 const dependencies = Object.keys(manifest.dependencies);
@@ -23,19 +26,58 @@ const builds: Record<string, UserConfig> = {
   // For a plain script tag: everything bundled, with what is seldom needed in chunks beside it.
   browser: {
     build: {
-      target: 'es2022',
+      outDir: 'dist',
       lib: { entry: { 'knn-classifier': 'src/index.ts' }, formats: ['es'] },
-      rolldownOptions: { preserveEntrySignatures: 'allow-extension', output: { chunkFileNames: 'knn-[name]-[hash].js', minify: true } },
+      rolldownOptions: {
+        preserveEntrySignatures: 'allow-extension',
+        output: { chunkFileNames: 'knn-[name]-[hash].js', minify: true },
+      },
     },
   },
   // For bundlers and Node, which resolve the dependencies themselves.
   library: {
     build: {
-      target: 'es2022',
       outDir: 'dist/lib',
       minify: false,
-      lib: { entry: { index: 'src/index.ts', core: 'src/core.ts' }, formats: ['es'] },
-      rolldownOptions: { external: (id) => dependencies.includes(id.split('/')[0]), output: { chunkFileNames: '[name]-[hash].js' } },
+      lib: {
+        entry: {
+          index: 'src/index.ts',
+          core: 'src/core.ts',
+          'html-table': 'src/html-table.ts',
+          react: 'src/react.ts',
+        },
+        formats: ['es'],
+      },
+      rolldownOptions: {
+        external: (id) => dependencies.includes(id.split('/')[0]),
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  extension: {
+    root: 'src/extension',
+    publicDir: 'public',
+    build: {
+      outDir: '../../build/extension',
+      emptyOutDir: true,
+      modulePreload: false,
+      rolldownOptions: {
+        input: ['src/extension/panel.html', 'src/extension/background.ts'],
+        output: { entryFileNames: '[name].js' },
+      },
+    },
+  },
+  // An injected script cannot be a module, so it is built apart.
+  'content-script': {
+    build: {
+      outDir: 'build/extension',
+      emptyOutDir: false,
+      lib: {
+        entry: 'src/extension/content.ts',
+        formats: ['iife'],
+        name: 'knnContent',
+        fileName: () => 'content.js',
+      },
     },
   },
 };

@@ -2,7 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { defaultReporter } from '@web/test-runner';
 import { chromeLauncher } from '@web/test-runner-chrome';
 import { createServer } from 'vite';
-import { CHROME_FLAGS, findChrome, findFirefox, NO_ADAPTER_FLAGS, WEBGPU_FLAGS } from './scripts/browsers.js';
+import {
+  CHROME_FLAGS,
+  findChrome,
+  findFirefox,
+  NO_ADAPTER_FLAGS,
+  WEBGPU_FLAGS,
+} from './scripts/browsers.js';
 
 const { TEST_BROWSER, TEST_COUNTS, TEST_FILES = '*' } = process.env;
 
@@ -13,9 +19,15 @@ async function launcher(webgpu) {
           browser: 'firefox',
           executablePath: findFirefox(),
           args: [],
-          extraPrefsFirefox: { 'dom.webgpu.enabled': webgpu, 'gfx.webgpu.ignore-blocklist': webgpu },
+          extraPrefsFirefox: {
+            'dom.webgpu.enabled': webgpu,
+            'gfx.webgpu.ignore-blocklist': webgpu,
+          },
         }
-      : { executablePath: await findChrome(), args: [...CHROME_FLAGS, ...(webgpu ? WEBGPU_FLAGS : NO_ADAPTER_FLAGS)] };
+      : {
+          executablePath: await findChrome(),
+          args: [...CHROME_FLAGS, ...(webgpu ? WEBGPU_FLAGS : NO_ADAPTER_FLAGS)],
+        };
   return chromeLauncher({ launchOptions, concurrency: 1 });
 }
 
@@ -51,12 +63,17 @@ function countReporter() {
       const all = sessions.flatMap((session) => tests(session.testResults));
       const broken = sessions.filter((session) => session.errors.length > 0).length;
       const passed = all.filter((test) => test.passed).length;
-      if (TEST_COUNTS) writeFileSync(TEST_COUNTS, JSON.stringify({ passed, failed: all.length - passed + broken }));
+      if (TEST_COUNTS)
+        writeFileSync(
+          TEST_COUNTS,
+          JSON.stringify({ passed, failed: all.length - passed + broken }),
+        );
     },
   };
 }
 
-const files = (...folders) => folders.map((folder) => `test/browser/${folder}/${TEST_FILES}.test.js`);
+const files = (...folders) =>
+  folders.map((folder) => `test/browser/${folder}/${TEST_FILES}.test.js`);
 
 export default {
   // For "localhost" and "127.0.0.1" the server listens on every interface. This spelling is bound as given.

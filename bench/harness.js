@@ -8,7 +8,10 @@ import { serve } from '../scripts/static-server.js';
 import { DATA, prepare, ROOT } from './datasets.js';
 import { median } from './page/measure.js';
 
-const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+const ISOLATED = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
 
 const bundled = new Set();
 
@@ -18,7 +21,12 @@ async function scriptFor(module) {
   if (!bundled.has(module)) {
     const lib = { entry: { [module]: `bench/page/${module}.js` }, formats: ['es'] };
     const define = { 'process.env.NODE_ENV': '"production"' };
-    await build({ root: ROOT, logLevel: 'error', define, build: { outDir: `build/bench-${module}`, minify: false, lib } });
+    await build({
+      root: ROOT,
+      logLevel: 'error',
+      define,
+      build: { outDir: `build/bench-${module}`, minify: false, lib },
+    });
     bundled.add(module);
   }
   return `/build/bench-${module}/${module}.js`;
@@ -28,10 +36,25 @@ async function scriptFor(module) {
 async function memoryProbe(browser) {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  const folders = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => `/proc/${id}`).filter(existsSync);
+  const folders = processInfo
+    .filter(({ type }) => type === 'renderer')
+    .map(({ id }) => `/proc/${id}`)
+    .filter(existsSync);
   const read = (field) =>
-    folders.filter(existsSync).reduce((sum, folder) => sum + 1024 * new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`${folder}/status`, 'utf8'))[1], 0) || NaN;
-  return { now: () => read('VmRSS'), peak: () => read('VmHWM'), resetPeak: () => folders.forEach((folder) => writeFileSync(`${folder}/clear_refs`, '5')) };
+    folders
+      .filter(existsSync)
+      .reduce(
+        (sum, folder) =>
+          sum +
+          1024 *
+            new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`${folder}/status`, 'utf8'))[1],
+        0,
+      ) || NaN;
+  return {
+    now: () => read('VmRSS'),
+    peak: () => read('VmHWM'),
+    resetPeak: () => folders.forEach((folder) => writeFileSync(`${folder}/clear_refs`, '5')),
+  };
 }
 
 /** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. */
@@ -39,15 +62,25 @@ export async function inPage(module, use, { webgpu = false } = {}) {
   const script = await scriptFor(module);
   const server = await serve(ROOT, module === 'ours' ? {} : ISOLATED);
   server.routes.set('/page.html', { body: '<!doctype html><body>' });
-  const browser = await launchChrome([...(webgpu ? [...WEBGPU_FLAGS, '--disable-gpu-watchdog'] : NO_ADAPTER_FLAGS), '--js-flags=--expose-gc']);
+  const browser = await launchChrome([
+    ...(webgpu ? [...WEBGPU_FLAGS, '--disable-gpu-watchdog'] : NO_ADAPTER_FLAGS),
+    '--js-flags=--expose-gc',
+  ]);
   try {
     const page = await browser.newPage();
     await page.goto(`${server.origin}/page.html`);
     const call = (name, input = {}) => {
       if (input.name) prepare(input.name);
-      return page.evaluate(async ([url, task, argument]) => (await import(url))[task](argument), [script, name, input]);
+      return page.evaluate(
+        async ([url, task, argument]) => (await import(url))[task](argument),
+        [script, name, input],
+      );
     };
-    return await use(call, { memory: await memoryProbe(browser), page, version: browser.version() });
+    return await use(call, {
+      memory: await memoryProbe(browser),
+      page,
+      version: browser.version(),
+    });
   } finally {
     await browser.close();
     server.close();
@@ -70,8 +103,17 @@ export async function ours(source, name, input, repeats = 3) {
       runs.push({ ...outcome, inputBytes, memory: memory.peak() - before });
     });
   }
-  const combine = (key, values) => (key === 'stall' || key === 'memory' ? Math.max(...values) : median(values));
-  return Object.fromEntries(Object.keys(runs[0]).map((key) => [key, combine(key, runs.map((run) => run[key]))]));
+  const combine = (key, values) =>
+    key === 'stall' || key === 'memory' ? Math.max(...values) : median(values);
+  return Object.fromEntries(
+    Object.keys(runs[0]).map((key) => [
+      key,
+      combine(
+        key,
+        runs.map((run) => run[key]),
+      ),
+    ]),
+  );
 }
 
 /** Nothing unless BENCH_PYTHON names a Python with the native peers. */
@@ -80,5 +122,11 @@ export function native(name, which, options) {
   prepare(name);
   // These pin OpenBLAS to an older kernel, which would be unfair to the peers.
   const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  return JSON.parse(execFileSync(process.env.BENCH_PYTHON, [join(ROOT, 'bench/native.py'), join(DATA, name), which, JSON.stringify(options)], { env }));
+  return JSON.parse(
+    execFileSync(
+      process.env.BENCH_PYTHON,
+      [join(ROOT, 'bench/native.py'), join(DATA, name), which, JSON.stringify(options)],
+      { env },
+    ),
+  );
 }

@@ -6,11 +6,19 @@ import { delimiter, join } from 'node:path';
 
 const isRoot = process.getuid?.() === 0;
 
-const CHROME_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const CHROME_NAMES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+];
 const CHROME_PLACES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
-  ...['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'].map((name) => join(process.env[name] ?? '', 'Google/Chrome/Application/chrome.exe')),
+  ...['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'].map((name) =>
+    join(process.env[name] ?? '', 'Google/Chrome/Application/chrome.exe'),
+  ),
 ];
 
 export const CHROME_FLAGS = [
@@ -47,7 +55,8 @@ function installFromApt() {
 }
 
 async function download() {
-  const { install, resolveBuildId, detectBrowserPlatform, getInstalledBrowsers } = await import('@puppeteer/browsers');
+  const { install, resolveBuildId, detectBrowserPlatform, getInstalledBrowsers } =
+    await import('@puppeteer/browsers');
   const cacheDir = join(homedir(), '.cache', 'knn-classifier');
   const [cached] = await getInstalledBrowsers({ cacheDir });
   if (cached) return cached.executablePath;
@@ -58,7 +67,8 @@ async function download() {
 
 /** The path of Chrome or Chromium, which is installed if there is none. */
 export async function findChrome() {
-  const found = fromSetting('CHROME_PATH') ?? onPath(CHROME_NAMES) ?? CHROME_PLACES.find(existsSync);
+  const found =
+    fromSetting('CHROME_PATH') ?? onPath(CHROME_NAMES) ?? CHROME_PLACES.find(existsSync);
   return found ?? (isRoot && onPath(['apt-get']) ? installFromApt() : download());
 }
 

@@ -2,7 +2,12 @@ import { createReadStream, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 
-const TYPES = { '.html': 'text/html; charset=utf-8', '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm' };
+const TYPES = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.wasm': 'application/wasm',
+};
 
 /**
  * Serves a folder on loopback, for page tests and benchmarks. `routes` maps a path to a made-up
@@ -16,7 +21,11 @@ export async function serve(root, headers = {}) {
     const made = typeof route === 'function' ? await route() : route;
     const file = join(root, pathname);
     const found = made || statSync(file, { throwIfNoEntry: false })?.isFile();
-    response.writeHead(made?.status ?? (found ? 200 : 404), { 'content-type': TYPES[extname(pathname)] ?? 'text/plain', ...headers, ...made?.headers });
+    response.writeHead(made?.status ?? (found ? 200 : 404), {
+      'content-type': TYPES[extname(pathname)] ?? 'text/plain',
+      ...headers,
+      ...made?.headers,
+    });
     if (found && !made) createReadStream(file).pipe(response);
     else response.end(made?.body);
   });

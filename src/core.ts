@@ -1,11 +1,31 @@
-export { KnnClassifier, type Input } from './classifier/classifier.js';
+export { KnnClassifier, type EncodedRows, type Input } from './classifier/classifier.js';
 export { readTable, type ReadTableOptions, type TableSource } from './formats/tables/read.js';
 
 export type { Classification, Neighbor, Neighbors } from './classifier/answers.js';
-export type { EvaluateOptions, Evaluation, TuneOptions, Tuning, TuningResult } from './classifier/evaluation.js';
+export type {
+  EvaluateOptions,
+  Evaluation,
+  TuneOptions,
+  Tuning,
+  TuningResult,
+} from './classifier/evaluation.js';
 export type { Labels, Rows, Vector } from './classifier/input.js';
-export type { Description, ExampleFilter, ExampleList, Feature, NumberFeature, TextFeature } from './classifier/inspection.js';
-export type { Backend, KnnOptions, Scale, Settings, TieRule, Weights } from './classifier/options.js';
+export type {
+  Description,
+  ExampleFilter,
+  ExampleList,
+  Feature,
+  NumberFeature,
+  TextFeature,
+} from './classifier/inspection.js';
+export type {
+  Backend,
+  KnnOptions,
+  Scale,
+  Settings,
+  TieRule,
+  Weights,
+} from './classifier/options.js';
 export type { ModelSource } from './classifier/persistence.js';
 export type { Label } from './formats/label.js';
 export type { Note } from './formats/tables/notes.js';

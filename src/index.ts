@@ -1,1 +1,11 @@
+import { KnnClassifierElement } from './element/element.js';
+
 export * from './core.js';
+export { KnnClassifierElement };
+export type { KnnEventDetails, KnnEventMap } from './element/events.js';
+export type { KnnClassifierProps } from './element/props.js';
+
+// A page may load the script twice, and a content script has no registry at all.
+if (globalThis.customElements && !customElements.get('knn-classifier')) {
+  customElements.define('knn-classifier', KnnClassifierElement);
+}

@@ -6,7 +6,13 @@ export function gaussianSet(rowCount, dimensions, queryCount) {
   const make = (count) => {
     const data = new Float32Array(count * dimensions);
     for (let i = 0; i < data.length; i++) data[i] = random.gaussian();
-    return [data, Uint8Array.from({ length: count }, (_, i) => (data[i * dimensions] > 0) + 2 * (data[i * dimensions + 1] > 0))];
+    return [
+      data,
+      Uint8Array.from(
+        { length: count },
+        (_, i) => (data[i * dimensions] > 0) + 2 * (data[i * dimensions + 1] > 0),
+      ),
+    ];
   };
   const [rows, labels] = make(rowCount);
   const [queries, truth] = make(queryCount);
@@ -18,8 +24,16 @@ export function csvText() {
   const random = generator(2);
   const lines = [[...'abcdefghijkl', 'site', 'label'].join()];
   for (let bytes = 0; bytes < 50e6; bytes += lines.at(-1).length + 1) {
-    const numbers = Array.from({ length: 12 }, (_, j) => (50 + 10 * random.gaussian()).toFixed(j % 5));
-    lines.push([...numbers, ['north', 'south', 'east'][random.integer(3)], `class ${random.integer(5)}`].join());
+    const numbers = Array.from({ length: 12 }, (_, j) =>
+      (50 + 10 * random.gaussian()).toFixed(j % 5),
+    );
+    lines.push(
+      [
+        ...numbers,
+        ['north', 'south', 'east'][random.integer(3)],
+        `class ${random.integer(5)}`,
+      ].join(),
+    );
   }
   return lines.join('\n');
 }

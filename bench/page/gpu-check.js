@@ -25,6 +25,21 @@ export async function gpuWorkload(KnnClassifier, set, provider) {
   knn.configure({ backend: 'scan' });
   const identical = JSON.stringify(result) === JSON.stringify(await knn.classifyAll(queries));
   knn.dispose();
-  const right = countRight(result.map(({ label }) => label), set.truth);
-  return { adapter, software, count, setUp: setUp.time, time, single, readBack, bindings, identical, right, dispatches: seen.dispatches };
+  const right = countRight(
+    result.map(({ label }) => label),
+    set.truth,
+  );
+  return {
+    adapter,
+    software,
+    count,
+    setUp: setUp.time,
+    time,
+    single,
+    readBack,
+    bindings,
+    identical,
+    right,
+    dispatches: seen.dispatches,
+  };
 }

@@ -49,7 +49,9 @@ export function someQueries({ queries, dimensions }, count, start = 0) {
 }
 
 export function nested(data, dimensions) {
-  return Array.from({ length: data.length / dimensions }, (_, i) => Array.from(data.subarray(i * dimensions, (i + 1) * dimensions)));
+  return Array.from({ length: data.length / dimensions }, (_, i) =>
+    Array.from(data.subarray(i * dimensions, (i + 1) * dimensions)),
+  );
 }
 
 export function countRight(predicted, truth) {

@@ -12,7 +12,12 @@ let held;
 export async function hold({ name, shape, identical, float64 }) {
   held = name ? await load(name) : gaussianSet(...shape);
   if (identical) held.rows.fill(1);
-  if (float64) held = { ...held, rows: Float64Array.from(held.rows), queries: Float64Array.from(held.queries) };
+  if (float64)
+    held = {
+      ...held,
+      rows: Float64Array.from(held.rows),
+      queries: Float64Array.from(held.queries),
+    };
   globalThis.gc();
   return held.rows.byteLength + held.queries.byteLength;
 }
@@ -27,7 +32,11 @@ export async function workload({ options, warm }) {
     const outcome = { time, right: countRight(result, set.truth), backend: knn.backendUsed };
     if (!warm) return outcome;
     const again = await medianTime(3, () => knn.predict(queries));
-    return { ...outcome, again, single: await medianTime(31, (i) => knn.predict(someQueries(set, 1, i))) };
+    return {
+      ...outcome,
+      again,
+      single: await medianTime(31, (i) => knn.predict(someQueries(set, 1, i))),
+    };
   });
 }
 
@@ -39,11 +48,14 @@ export async function cancellation() {
   const worst = { rejected: 0, freed: 0 };
   for (const delay of [20, 90, 170, 260]) {
     const controller = new AbortController();
-    const job = knn.predict(someQueries(held, 10_000), { signal: controller.signal }).catch((error) => error);
+    const job = knn
+      .predict(someQueries(held, 10_000), { signal: controller.signal })
+      .catch((error) => error);
     await new Promise((resolve) => setTimeout(resolve, delay));
     const start = performance.now();
     controller.abort();
-    if ((await job).name !== 'AbortError') throw new Error('The job ended before it could be cancelled.');
+    if ((await job).name !== 'AbortError')
+      throw new Error('The job ended before it could be cancelled.');
     worst.rejected = Math.max(worst.rejected, performance.now() - start);
     await knn.predict(someQueries(held, 1));
     worst.freed = Math.max(worst.freed, performance.now() - start);
@@ -61,15 +73,23 @@ export async function autoCell({ rows, dimensions, queries }) {
     for (const backend of backends) {
       const knn = new KnnClassifier({ k: 5, backend });
       await fit(knn, set);
-      const signal = backend === 'auto' ? undefined : AbortSignal.timeout(3 * times.auto.at(-1) + 50);
-      const { time } = await timed(() => knn.predict(someQueries(set, queries), { signal }).catch((error) => signal?.aborted || Promise.reject(error)));
+      const signal =
+        backend === 'auto' ? undefined : AbortSignal.timeout(3 * times.auto.at(-1) + 50);
+      const { time } = await timed(() =>
+        knn
+          .predict(someQueries(set, queries), { signal })
+          .catch((error) => signal?.aborted || Promise.reject(error)),
+      );
       times[backend].push(time);
       if (backend === 'auto') chosen = knn.backendUsed;
       knn.dispose();
     }
     if (round === 0) rounds = times.auto[0] < 30 ? 8 : times.auto[0] < 400 ? 4 : 2;
   }
-  return { chosen, ...Object.fromEntries(backends.map((backend) => [backend, median(times[backend].slice(1))])) };
+  return {
+    chosen,
+    ...Object.fromEntries(backends.map((backend) => [backend, median(times[backend].slice(1))])),
+  };
 }
 
 export function gpu() {
@@ -82,7 +102,9 @@ export async function csv() {
   let updates = 0;
   const call = { onProgress: () => updates++ };
   const knn = new KnnClassifier();
-  const { time, stall } = await watched(() => timed(async () => knn.fitTable(await readTable(blob, call), {}, call)));
+  const { time, stall } = await watched(() =>
+    timed(async () => knn.fitTable(await readTable(blob, call), {}, call)),
+  );
   return { time, stall, updates, bytes: blob.size, rows: knn.size };
 }
 
@@ -122,7 +144,10 @@ export async function tuning() {
   await fit(knn, held);
   await knn.evaluate();
   const k = Array.from({ length: 30 }, (_, i) => i + 1);
-  return { evaluate: await medianTime(5, () => knn.evaluate()), tune: await medianTime(5, () => knn.tune({ k })) };
+  return {
+    evaluate: await medianTime(5, () => knn.evaluate()),
+    tune: await medianTime(5, () => knn.tune({ k })),
+  };
 }
 
 /** From `fit` on the element until its plot reports a map of at least 256 × 256 cells. */
@@ -134,7 +159,16 @@ export async function map() {
     do await new Promise((resolve) => setTimeout(resolve, 2));
     while (Number(canvas()?.dataset.cells ?? 0) < 256);
   };
-  await element.fit([[0, 0], [1, 1], [2, 0], [3, 1], [4, 0]], [0, 1, 0, 1, 0]);
+  await element.fit(
+    [
+      [0, 0],
+      [1, 1],
+      [2, 0],
+      [3, 1],
+      [4, 0],
+    ],
+    [0, 1, 0, 1, 0],
+  );
   await sharp();
   await element.clear();
   await new Promise((resolve) => setTimeout(resolve, 200));

@@ -18,7 +18,8 @@ async function useBackend(backend) {
     setWasmPaths('/bench/node_modules/@tensorflow/tfjs-backend-wasm/dist/');
     setThreadsCount(navigator.hardwareConcurrency);
   }
-  if (!(await tf.setBackend(backend))) throw new Error(`TensorFlow.js could not start its ${backend} backend.`);
+  if (!(await tf.setBackend(backend)))
+    throw new Error(`TensorFlow.js could not start its ${backend} backend.`);
 }
 
 /** Loads whole classes at once, which is its fastest way in. */
@@ -26,8 +27,18 @@ function tfClassifier({ rows, labels, dimensions }) {
   const classifier = knnClassifier.create();
   const all = tf.tensor2d(rows, [labels.length, dimensions]);
   const unit = (matrix) => tf.div(matrix, tf.norm(matrix, 2, 1, true));
-  const ofClass = (label) => tf.tidy(() => unit(tf.gather(all, [...labels.keys()].filter((i) => labels[i] === label))));
-  classifier.setClassifierDataset(Object.fromEntries([...new Set(labels)].map((label) => [label, ofClass(label)])));
+  const ofClass = (label) =>
+    tf.tidy(() =>
+      unit(
+        tf.gather(
+          all,
+          [...labels.keys()].filter((i) => labels[i] === label),
+        ),
+      ),
+    );
+  classifier.setClassifierDataset(
+    Object.fromEntries([...new Set(labels)].map((label) => [label, ofClass(label)])),
+  );
   all.dispose();
   return classifier;
 }
@@ -65,7 +76,12 @@ export async function matMul({ count, ...source }) {
   const { dimensions } = set;
   const partRows = 15_000;
   const parts = Array.from({ length: set.labels.length / partRows }, (_, i) =>
-    tf.transpose(tf.tensor2d(set.rows.subarray(i * partRows * dimensions, (i + 1) * partRows * dimensions), [partRows, dimensions])),
+    tf.transpose(
+      tf.tensor2d(set.rows.subarray(i * partRows * dimensions, (i + 1) * partRows * dimensions), [
+        partRows,
+        dimensions,
+      ]),
+    ),
   );
   const multiply = async (total, used) => {
     for (let start = 0; start < total; start += 256) {
@@ -96,7 +112,9 @@ export async function staticKdTree({ k, grid, ...source }) {
   const set = await setOf(source);
   const rows = nested(set.rows, set.dimensions);
   const cell = (i) => [(8 * (i % grid)) / grid - 4, (8 * Math.floor(i / grid)) / grid - 4];
-  const queries = grid ? Array.from({ length: grid * grid }, (_, i) => cell(i)) : nested(set.queries, set.dimensions);
+  const queries = grid
+    ? Array.from({ length: grid * grid }, (_, i) => cell(i))
+    : nested(set.queries, set.dimensions);
   const { time } = await timed(() => {
     const tree = createKdTree(rows);
     return queries.map((query) => tree.knn(query, k));

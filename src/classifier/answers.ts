@@ -31,18 +31,30 @@ export interface Classification {
   tied: number;
 }
 
-export type Reader<T> = (examples: Examples, options: AnswerOptions, count: number) => { result: T; receive: Search['receive'] };
+export type Reader<T> = (
+  examples: Examples,
+  options: AnswerOptions,
+  count: number,
+) => { result: T; receive: Search['receive'] };
 
-function perQuery<T>(read: (ballot: Ballot, winner: number, classes: readonly Label[]) => T): Reader<T[]> {
+function perQuery<T>(
+  read: (ballot: Ballot, winner: number, classes: readonly Label[]) => T,
+): Reader<T[]> {
   return (examples, options) => {
     const ballot = new Ballot(examples, options);
     const { labels } = examples.classes;
     const result: T[] = [];
-    return { result, receive: (_, found, at) => void result.push(read(ballot, ballot.open(found, at).count(options.k), labels)) };
+    return {
+      result,
+      receive: (_, found, at) =>
+        void result.push(read(ballot, ballot.open(found, at).count(options.k), labels)),
+    };
   };
 }
 
-export const asLabels = perQuery((_, winner, classes) => (winner === NO_WINNER ? null : classes[winner]));
+export const asLabels = perQuery((_, winner, classes) =>
+  winner === NO_WINNER ? null : classes[winner],
+);
 
 export const asProbabilities = perQuery((ballot) => ballot.probabilities());
 
@@ -68,12 +80,26 @@ export const asClassifications: Reader<Classification[]> = (examples, options) =
     const probabilities = ballot
       .probabilities()
       .map((probability, position) => ({ label: labels[position], probability }))
-      .sort((a, b) => Number(b.label === label) - Number(a.label === label) || b.probability - a.probability);
+      .sort(
+        (a, b) =>
+          Number(b.label === label) - Number(a.label === label) || b.probability - a.probability,
+      );
     const neighbors = Array.from(found.rows.subarray(at * k, (at + 1) * k), (row, i) => {
       const distance = found.distances[at * k + i];
-      return { id: examples.ids[row], label: examples.labelAt(row), distance, weight: ballot.weight(distance) };
+      return {
+        id: examples.ids[row],
+        label: examples.labelAt(row),
+        distance,
+        weight: ballot.weight(distance),
+      };
     });
-    result.push({ label, confidence: probabilities[0].probability, probabilities, neighbors, tied: Math.max(0, ballot.voters - k) });
+    result.push({
+      label,
+      confidence: probabilities[0].probability,
+      probabilities,
+      neighbors,
+      tied: Math.max(0, ballot.voters - k),
+    });
   };
   return { result, receive };
 };

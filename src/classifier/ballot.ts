@@ -66,7 +66,11 @@ export class Ballot {
     for (; this.#nextRow < end && distances[this.#nextRow] <= reach; this.#nextRow++) {
       this.#cast(this.#groups[rows[this.#nextRow]], distances[this.#nextRow], 1);
     }
-    for (; this.#includeTies && this.#nextTie < this.#tieEnd && ties[this.#nextTie] <= reach; this.#nextTie += 3) {
+    for (
+      ;
+      this.#includeTies && this.#nextTie < this.#tieEnd && ties[this.#nextTie] <= reach;
+      this.#nextTie += 3
+    ) {
       this.#cast(ties[this.#nextTie + 1], ties[this.#nextTie], ties[this.#nextTie + 2]);
     }
     return this.#winner();
@@ -100,14 +104,17 @@ export class Ballot {
 
   #winner(): number {
     let most = 0;
-    for (let i = 0; i < this.#standingCount; i++) most = Math.max(most, this.votes[this.#standing[i]]);
+    for (let i = 0; i < this.#standingCount; i++)
+      most = Math.max(most, this.votes[this.#standing[i]]);
     let winner = NO_WINNER;
     let reach = Infinity;
     for (let i = 0; i < this.#standingCount; i++) {
       const position = this.#standing[i];
       if (this.votes[position] * (1 + TIE_TOLERANCE) < most) continue;
-      if (winner === NO_WINNER && this.#includeTies) reach = this.#nearest[position] * (1 + TIE_TOLERANCE);
-      if (winner === NO_WINNER || (position < winner && this.#nearest[position] <= reach)) winner = position;
+      if (winner === NO_WINNER && this.#includeTies)
+        reach = this.#nearest[position] * (1 + TIE_TOLERANCE);
+      if (winner === NO_WINNER || (position < winner && this.#nearest[position] <= reach))
+        winner = position;
     }
     return winner;
   }

@@ -1,7 +1,7 @@
 import type { Label } from '../formats/label.js';
 import { counted } from '../formats/quote.js';
 import { encodeTable } from '../formats/tables/encoding.js';
-import { readTable, type TableSource } from '../formats/tables/read.js';
+import { asTable, type TableSource } from '../formats/tables/read.js';
 import { tableOfRecords } from '../formats/tables/records.js';
 import { Table, type TableRecord } from '../formats/tables/table.js';
 import { trainingSet, type FitTableOptions, type TableReport } from '../formats/tables/training.js';
@@ -11,11 +11,34 @@ import type { Plan } from '../search/plan.js';
 import { Searcher } from '../search/searcher.js';
 import { stage, type CallOptions } from '../tasks/pace.js';
 import { Queue } from '../tasks/queue.js';
-import { asClassifications, asLabels, asNeighbors, asProbabilities, type Classification, type Neighbors, type Reader } from './answers.js';
+import {
+  asClassifications,
+  asLabels,
+  asNeighbors,
+  asProbabilities,
+  type Classification,
+  type Neighbors,
+  type Reader,
+} from './answers.js';
 import type { EvaluateOptions, Evaluation, TuneOptions, Tuning } from './evaluation.js';
 import { Examples } from './examples.js';
-import { checkLabel, isList, readIds, readLabels, readRows, type Labels, type Rows, type Vector } from './input.js';
-import { describe, listExamples, type Description, type ExampleFilter, type ExampleList } from './inspection.js';
+import {
+  checkLabel,
+  isList,
+  readIds,
+  readLabels,
+  readRows,
+  type Labels,
+  type Rows,
+  type Vector,
+} from './input.js';
+import {
+  describe,
+  listExamples,
+  type Description,
+  type ExampleFilter,
+  type ExampleList,
+} from './inspection.js';
 import { Model } from './model.js';
 import { checkKeys, DEFAULTS, readOptions, type KnnOptions, type Settings } from './options.js';
 import type { ModelSource } from './persistence.js';
@@ -24,12 +47,15 @@ import type { Validation } from './validation.js';
 /** Rows of numbers or, for a model that was fitted from a table, a table or records by column name. */
 export type Input = Rows | Table | TableRecord | readonly TableRecord[];
 
-function isRecord(value: unknown): value is TableRecord {
-  return typeof value === 'object' && value !== null && !isList(value) && !('data' in value && isList(value.data));
-}
+export type EncodedRows = Matrix;
 
-async function asTable(source: Table | TableSource, signal?: AbortSignal): Promise<Table> {
-  return source instanceof Table ? source : readTable(source, {}, { signal });
+function isRecord(value: unknown): value is TableRecord {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !isList(value) &&
+    !('data' in value && isList(value.data))
+  );
 }
 
 /** An exact k-nearest-neighbour classifier. Calls take effect in the order in which they are made. */
@@ -89,14 +115,24 @@ export class KnnClassifier {
 
   /** Replaces the examples. */
   fit(rows: Rows, labels: Labels, call?: CallOptions): Promise<void> {
-    return this.#run(call, async (step) => this.#replace(new Model(await readExamples(rows, labels, step))));
+    return this.#run(call, async (step) =>
+      this.#replace(new Model(await readExamples(rows, labels, step))),
+    );
   }
 
   /** Replaces the examples with a table's, and reports what was decided about its columns. */
-  fitTable(table: Table | TableSource, options: FitTableOptions = {}, call?: CallOptions): Promise<TableReport> {
+  fitTable(
+    table: Table | TableSource,
+    options: FitTableOptions = {},
+    call?: CallOptions,
+  ): Promise<TableReport> {
     return this.#run(call, async (step) => {
       checkKeys(options, ['label', 'features', 'missing', 'matchCase']);
-      const { rows, labels, encoding, report } = await trainingSet(await asTable(table, step.signal), options, stage(step, 0, 0.9));
+      const { rows, labels, encoding, report } = await trainingSet(
+        await asTable(table, step.signal),
+        options,
+        stage(step, 0, 0.9),
+      );
       this.#replace(new Model(await readExamples(rows, labels, stage(step, 0.9, 1)), encoding));
       return report;
     });
@@ -110,14 +146,17 @@ export class KnnClassifier {
       const { examples } = this.#model;
       const first = examples.nextId;
       if (examples.size > 0) await examples.append(matrix, list, step.signal);
-      else if (list.length > 0) this.#replace(this.#model.with(await Examples.numbered(matrix, list, first, step.signal)));
+      else if (list.length > 0)
+        this.#replace(this.#model.with(await Examples.numbered(matrix, list, first, step.signal)));
       return list.map((_, i) => first + i);
     });
   }
 
   /** Removes examples by id. If one of the ids is unknown, none is removed. */
   remove(ids: ArrayLike<number> | number): Promise<void> {
-    return this.#run({}, () => this.#remove(Uint32Array.from(new Set(readIds(ids)), (id) => this.#model.examples.rowOf(id))));
+    return this.#run({}, () =>
+      this.#remove(Uint32Array.from(new Set(readIds(ids)), (id) => this.#model.examples.rowOf(id))),
+    );
   }
 
   /** Removes every example of a class. */
@@ -143,7 +182,9 @@ export class KnnClassifier {
 
   /** One label per row of a table, whose columns are matched by name. */
   predictTable(table: Table | TableSource, call?: CallOptions): Promise<(Label | null)[]> {
-    return this.#run(call, async (step) => this.#answer(await this.#queries(await asTable(table, step.signal), step), asLabels, step));
+    return this.#run(call, async (step) =>
+      this.#answer(await this.#queries(await asTable(table, step.signal), step), asLabels, step),
+    );
   }
 
   /** One array of probabilities per row, in the order of `classes`. */
@@ -160,7 +201,10 @@ export class KnnClassifier {
   classify(row: Vector | TableRecord, call?: CallOptions): Promise<Classification> {
     return this.#run(call, async (step) => {
       const queries = await this.#queries(row, step);
-      if (queries.count !== 1) throw new RangeError(`classify was given ${counted(queries.count, 'row')}; expected one. Use predict for a batch.`);
+      if (queries.count !== 1)
+        throw new RangeError(
+          `classify was given ${counted(queries.count, 'row')}; expected one. Use predict for a batch.`,
+        );
       return (await this.#answer(queries, asClassifications, step))[0];
     });
   }
@@ -175,7 +219,8 @@ export class KnnClassifier {
     return this.#run(call, async (step) => {
       const queries = await this.#queries(rows, step);
       const expected = await readLabels(labels, queries.count, step.signal);
-      if (queries.count === 0) throw new RangeError('score was given no rows; expected at least one.');
+      if (queries.count === 0)
+        throw new RangeError('score was given no rows; expected at least one.');
       const predicted = await this.#answer(queries, asLabels, step);
       return predicted.filter((label, i) => label === expected[i]).length / queries.count;
     });
@@ -185,7 +230,11 @@ export class KnnClassifier {
   evaluate(options: EvaluateOptions & CallOptions = {}, call?: CallOptions): Promise<Evaluation> {
     return this.#run(call ?? options, async (step) => {
       checkKeys(options, ['folds', 'signal', 'onProgress']);
-      return (await import('./evaluation.js')).evaluate(this.#validation(options), this.#settings, step);
+      return (await import('./evaluation.js')).evaluate(
+        this.#validation(options),
+        this.#settings,
+        step,
+      );
     });
   }
 
@@ -193,13 +242,20 @@ export class KnnClassifier {
   tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): Promise<Tuning> {
     return this.#run(call ?? options, async (step) => {
       checkKeys(options, ['k', 'metric', 'weights', 'scale', 'folds', 'signal', 'onProgress']);
-      return (await import('./evaluation.js')).tune(this.#validation(options), this.#settings, options, step);
+      return (await import('./evaluation.js')).tune(
+        this.#validation(options),
+        this.#settings,
+        options,
+        step,
+      );
     });
   }
 
   /** The examples, their ids and columns, and the options that shape answers, as a file. */
   save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#run(call, async (step) => (await import('./persistence.js')).saveModel(this.#model, this.#settings, step));
+    return this.#run(call, async (step) =>
+      (await import('./persistence.js')).saveModel(this.#model, this.#settings, step),
+    );
   }
 
   /** Replaces the model with one from `save`, from ml5's KNNClassifier or from ml-knn. */
@@ -214,6 +270,11 @@ export class KnnClassifier {
   /** The features: their names, ranges, scaling and categories. */
   describe(): Promise<Description> {
     return this.#run({}, () => describe(this.#model, this.#settings.scale));
+  }
+
+  /** The checked rows of numbers that an input stands for, before any scaling. */
+  encode(rows: Input, call?: CallOptions): Promise<EncodedRows> {
+    return this.#run(call, (step) => this.#read(rows, step));
   }
 
   /** A copy of the examples, or of some of their rows and columns. */
@@ -247,10 +308,15 @@ export class KnnClassifier {
 
   async #read(input: Input, call: CallOptions): Promise<Matrix> {
     const { encoding, dimensions } = this.#model;
-    const named = input instanceof Table || isRecord(input) || (Array.isArray(input) && isRecord(input[0]));
+    const named =
+      input instanceof Table || isRecord(input) || (Array.isArray(input) && isRecord(input[0]));
     if (!named) return readRows(input as Rows, dimensions, call);
-    if (!encoding) throw new TypeError('The examples have no column names, as they did not come from fitTable; expected rows of numbers.');
-    const table = input instanceof Table ? input : await tableOfRecords([input].flat(), call.signal);
+    if (!encoding)
+      throw new TypeError(
+        'The examples have no column names, as they did not come from fitTable; expected rows of numbers.',
+      );
+    const table =
+      input instanceof Table ? input : await tableOfRecords([input].flat(), call.signal);
     return readRows(await encodeTable(table, encoding, call.signal), dimensions, call);
   }
 
@@ -260,25 +326,35 @@ export class KnnClassifier {
   }
 
   #ask<T>(input: Input, reader: Reader<T>, call?: CallOptions): Promise<T> {
-    return this.#run(call, async (step) => this.#answer(await this.#queries(input, step), reader, step));
+    return this.#run(call, async (step) =>
+      this.#answer(await this.#queries(input, step), reader, step),
+    );
   }
 
   async #answer<T>(queries: Matrix, reader: Reader<T>, call: CallOptions): Promise<T> {
     const { result, receive } = reader(this.#model.examples, this.#settings, queries.count);
     // The neighbours alone do not depend on ties, so there is no need to count them.
-    const settings: Settings = reader === asNeighbors ? { ...this.#settings, ties: 'first' } : this.#settings;
-    if (queries.count > 0) this.#plan = await this.#model.search(this.#searcher, queries, settings, receive, call);
+    const settings: Settings =
+      reader === asNeighbors ? { ...this.#settings, ties: 'first' } : this.#settings;
+    if (queries.count > 0)
+      this.#plan = await this.#model.search(this.#searcher, queries, settings, receive, call);
     return result;
   }
 
   #validation({ folds }: EvaluateOptions): Validation {
-    return { model: this.#model, searcher: this.#searcher, folds, onPlan: (plan) => (this.#plan = plan) };
+    return {
+      model: this.#model,
+      searcher: this.#searcher,
+      folds,
+      onPlan: (plan) => (this.#plan = plan),
+    };
   }
 }
 
 async function readExamples(rows: Rows, labels: Labels, call: CallOptions): Promise<Examples> {
   const matrix = await readRows(rows, 0, call);
   const list = await readLabels(labels, matrix.count, call.signal);
-  if (matrix.count === 0) throw new RangeError('There are no examples in the rows; expected at least one.');
+  if (matrix.count === 0)
+    throw new RangeError('There are no examples in the rows; expected at least one.');
   return Examples.numbered(matrix, list, 0, call.signal);
 }

@@ -56,13 +56,19 @@ function sum(values: number[]): number {
   return values.reduce((a, b) => a + b, 0);
 }
 
-export async function evaluate(validation: Validation, settings: Settings, call: CallOptions): Promise<Evaluation> {
+export async function evaluate(
+  validation: Validation,
+  settings: Settings,
+  call: CallOptions,
+): Promise<Evaluation> {
   const { examples } = validation.model;
   validation.model.require(0);
   validation.model.require(settings.k, heldOut(validation));
   const classes = [...examples.classes.labels];
   if (classes.length > MAX_CLASSES) {
-    throw new RangeError(`There are ${classes.length} classes; a confusion matrix is limited to ${MAX_CLASSES}.`);
+    throw new RangeError(
+      `There are ${classes.length} classes; a confusion matrix is limited to ${MAX_CLASSES}.`,
+    );
   }
   const positionOf = new Map(classes.map((label, position) => [label, position]));
   const confusion = classes.map(() => new Array<number>(classes.length).fill(0));
@@ -82,20 +88,46 @@ export async function evaluate(validation: Validation, settings: Settings, call:
   const perClass = classes.map((label, c) => {
     const precision = ratio(confusion[c][c], sum(confusion.map((row) => row[c])));
     const recall = ratio(confusion[c][c], support[c]);
-    return { label, precision, recall, f1: ratio(2 * precision * recall, precision + recall), support: support[c] };
+    return {
+      label,
+      precision,
+      recall,
+      f1: ratio(2 * precision * recall, precision + recall),
+      support: support[c],
+    };
   });
   const accuracy = sum(confusion.map((row, c) => row[c])) / examples.size;
-  return { accuracy, classes, confusion, perClass, unanswered: examples.size - sum(confusion.map(sum)) };
+  return {
+    accuracy,
+    classes,
+    confusion,
+    perClass,
+    unanswered: examples.size - sum(confusion.map(sum)),
+  };
 }
 
-function listed<Name extends Tunable>(name: Name, grid: TuneOptions, settings: Settings): Settings[Name][] {
+function listed<Name extends Tunable>(
+  name: Name,
+  grid: TuneOptions,
+  settings: Settings,
+): Settings[Name][] {
   const values: unknown[] = [grid[name] ?? settings[name]].flat();
-  if (values.length === 0) throw new RangeError(`The option ${name} lists ${counted(0, 'value')}; expected at least one.`);
-  return [...new Set(values.map((value) => readOptions({ [name]: value ?? NaN })[name] as Settings[Name]))];
+  if (values.length === 0)
+    throw new RangeError(`The option ${name} lists ${counted(0, 'value')}; expected at least one.`);
+  return [
+    ...new Set(
+      values.map((value) => readOptions({ [name]: value ?? NaN })[name] as Settings[Name]),
+    ),
+  ];
 }
 
 /** One search per metric and scaling, at the largest k, serves every k and every weighting. */
-export async function tune(validation: Validation, settings: Settings, options: TuneOptions, call: CallOptions): Promise<Tuning> {
+export async function tune(
+  validation: Validation,
+  settings: Settings,
+  options: TuneOptions,
+  call: CallOptions,
+): Promise<Tuning> {
   const { model } = validation;
   model.require(0);
   const { size } = model.examples;
@@ -104,7 +136,9 @@ export async function tune(validation: Validation, settings: Settings, options: 
   const grid = usual ? { ...USUAL_GRID, k: usableKs } : options;
   const ks = listed('k', grid, settings).sort((a, b) => a - b);
   const weightings = listed('weights', grid, settings);
-  const spaces = listed('metric', grid, settings).flatMap((metric) => listed('scale', grid, settings).map((scale) => ({ metric, scale })));
+  const spaces = listed('metric', grid, settings).flatMap((metric) =>
+    listed('scale', grid, settings).map((scale) => ({ metric, scale })),
+  );
   model.require(ks[ks.length - 1], heldOut(validation));
 
   const results: TuningResult[] = [];
@@ -112,7 +146,9 @@ export async function tune(validation: Validation, settings: Settings, options: 
     const right = weightings.map(() => new Uint32Array(ks.length));
     const juror: Juror = (training) => {
       const ballots = weightings.map((weights) => new Ballot(training, { ...settings, weights }));
-      const positionOf = new Map(training.classes.labels.map((label, position) => [label, position]));
+      const positionOf = new Map(
+        training.classes.labels.map((label, position) => [label, position]),
+      );
       return (row, found, at) => {
         const actual = positionOf.get(model.examples.labelAt(row));
         ballots.forEach((ballot, w) => {
@@ -122,9 +158,16 @@ export async function tune(validation: Validation, settings: Settings, options: 
       };
     };
     const part = stage(call, step / spaces.length, (step + 1) / spaces.length);
-    await crossValidate(validation, { ...settings, metric, scale, k: ks[ks.length - 1] }, juror, part);
+    await crossValidate(
+      validation,
+      { ...settings, metric, scale, k: ks[ks.length - 1] },
+      juror,
+      part,
+    );
     weightings.forEach((weights, w) => {
-      ks.forEach((k, i) => results.push({ options: { k, metric, weights, scale }, accuracy: right[w][i] / size }));
+      ks.forEach((k, i) =>
+        results.push({ options: { k, metric, weights, scale }, accuracy: right[w][i] / size }),
+      );
     });
   }
   results.sort((a, b) => b.accuracy - a.accuracy);

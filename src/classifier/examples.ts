@@ -40,7 +40,13 @@ export class Examples {
   }
 
   /** Keeps `rows` and `ids`. */
-  static async of(rows: Matrix, labelAt: (row: number) => Label, ids: Uint32Array, nextId: number, signal?: AbortSignal): Promise<Examples> {
+  static async of(
+    rows: Matrix,
+    labelAt: (row: number) => Label,
+    ids: Uint32Array,
+    nextId: number,
+    signal?: AbortSignal,
+  ): Promise<Examples> {
     const examples = new Examples(rows, nextId);
     examples.ids = ids;
     examples.corpus.groups = await examples.#groups(rows.count, labelAt, signal);
@@ -48,8 +54,19 @@ export class Examples {
     return examples;
   }
 
-  static numbered(rows: Matrix, labels: Label[], firstId: number, signal?: AbortSignal): Promise<Examples> {
-    return Examples.of(rows, (row) => labels[row], idRange(firstId, rows.count), firstId + rows.count, signal);
+  static numbered(
+    rows: Matrix,
+    labels: Label[],
+    firstId: number,
+    signal?: AbortSignal,
+  ): Promise<Examples> {
+    return Examples.of(
+      rows,
+      (row) => labels[row],
+      idRange(firstId, rows.count),
+      firstId + rows.count,
+      signal,
+    );
   }
 
   get size(): number {
@@ -58,7 +75,9 @@ export class Examples {
 
   get classes(): Classes {
     if (!this.#classes) {
-      const labels = Object.freeze(this.labels.filter((_, group) => this.#sizes[group] > 0).sort(compareLabels));
+      const labels = Object.freeze(
+        this.labels.filter((_, group) => this.#sizes[group] > 0).sort(compareLabels),
+      );
       const ofGroup = new Int32Array(this.labels.length);
       labels.forEach((label, position) => (ofGroup[this.#groupOf.get(label)!] = position));
       this.#classes = { labels, ofGroup };
@@ -78,18 +97,20 @@ export class Examples {
   rows(): Uint32Array {
     const rows = new Uint32Array(this.size);
     const all = this.#removed.size === 0;
-    for (let row = 0, at = 0; row < this.corpus.count; row++) if (all || this.has(row)) rows[at++] = row;
+    for (let row = 0, at = 0; row < this.corpus.count; row++)
+      if (all || this.has(row)) rows[at++] = row;
     return rows;
   }
 
   rowOf(id: number): number {
     let low = 0;
-    for (let high = this.corpus.count - 1; low < high; ) {
+    for (let high = this.corpus.count - 1; low < high;) {
       const middle = (low + high) >>> 1;
       if (this.ids[middle] < id) low = middle + 1;
       else high = middle;
     }
-    if (low >= this.corpus.count || this.ids[low] !== id || !this.has(low)) throw new RangeError(`There is no example with id ${id}.`);
+    if (low >= this.corpus.count || this.ids[low] !== id || !this.has(low))
+      throw new RangeError(`There is no example with id ${id}.`);
     return low;
   }
 
@@ -117,7 +138,10 @@ export class Examples {
       this.#removed.add(row);
       this.corpus.removed.push(row);
     }
-    this.#tally(rows.map((row) => this.corpus.groups[row]), -1);
+    this.#tally(
+      rows.map((row) => this.corpus.groups[row]),
+      -1,
+    );
     return this;
   }
 
@@ -129,11 +153,21 @@ export class Examples {
   /** A copy of the given rows, which must ascend. */
   async subset(rows: Uint32Array, signal?: AbortSignal): Promise<Examples> {
     const matrix = await gather(this.corpus, rows.length, (i) => rows[i], signal);
-    return Examples.of(matrix, (i) => this.labelAt(rows[i]), rows.map((row) => this.ids[row]), this.nextId, signal);
+    return Examples.of(
+      matrix,
+      (i) => this.labelAt(rows[i]),
+      rows.map((row) => this.ids[row]),
+      this.nextId,
+      signal,
+    );
   }
 
   /** A new label gets an empty group, which is no class until rows are tallied to it. */
-  async #groups(count: number, labelAt: (row: number) => Label, signal?: AbortSignal): Promise<Uint32Array> {
+  async #groups(
+    count: number,
+    labelAt: (row: number) => Label,
+    signal?: AbortSignal,
+  ): Promise<Uint32Array> {
     const groups = new Uint32Array(count);
     await inBlocks(count, 4, { signal }, (start, end) => {
       for (let row = start; row < end; row++) {
@@ -160,7 +194,8 @@ export class Examples {
 }
 
 function idRange(first: number, count: number): Uint32Array {
-  if (first + count > MAX_ID) throw new RangeError('The ids are used up; fit the examples afresh to start again at 0.');
+  if (first + count > MAX_ID)
+    throw new RangeError('The ids are used up; fit the examples afresh to start again at 0.');
   const ids = new Uint32Array(count);
   for (let i = 0; i < count; i++) ids[i] = first + i;
   return ids;

@@ -2,7 +2,13 @@
 import { isLabel, type Label } from '../formats/label.js';
 import { checkSize } from '../formats/limits.js';
 import { counted, quote } from '../formats/quote.js';
-import { MAX_MAGNITUDE, NUMBER_TYPES, resized, type Matrix, type Numbers } from '../search/matrix.js';
+import {
+  MAX_MAGNITUDE,
+  NUMBER_TYPES,
+  resized,
+  type Matrix,
+  type Numbers,
+} from '../search/matrix.js';
 import { inBlocks, pace, type CallOptions } from '../tasks/pace.js';
 
 /** An array of numbers, or a typed array. */
@@ -24,7 +30,9 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 function badCell(row: number, column: number, value: unknown): Error {
   const where = `Row ${row}, column ${column} is ${quote(value)}`;
   return Number.isFinite(value)
-    ? new RangeError(`${where}, which is too large for float64 distances; expected at most ${MAX_MAGNITUDE} in size.`)
+    ? new RangeError(
+        `${where}, which is too large for float64 distances; expected at most ${MAX_MAGNITUDE} in size.`,
+      )
     : new TypeError(`${where}; expected a finite number.`);
 }
 
@@ -35,14 +43,23 @@ interface Source {
 }
 
 /** Copies `length` values, of which the first is at flat position `position` of the whole input. */
-function copyNumbers(list: ArrayLike<unknown>, from: number, length: number, block: Float64Array, to: number, position: number, dimensions: number): void {
+function copyNumbers(
+  list: ArrayLike<unknown>,
+  from: number,
+  length: number,
+  block: Float64Array,
+  to: number,
+  position: number,
+  dimensions: number,
+): void {
   if (length > 16 && ArrayBuffer.isView(list) && typeof list[0] === 'number') {
     block.set((list as Numbers).subarray(from, from + length), to);
     return;
   }
   for (let j = 0; j < length; j++) {
     const value = list[from + j];
-    if (typeof value !== 'number') throw badCell(Math.floor((position + j) / dimensions), (position + j) % dimensions, value);
+    if (typeof value !== 'number')
+      throw badCell(Math.floor((position + j) / dimensions), (position + j) % dimensions, value);
     block[to + j] = value;
   }
 }
@@ -52,12 +69,23 @@ function flatSource(data: ArrayLike<unknown>, dimensions: unknown): Source {
     throw new RangeError(`dimensions is ${quote(dimensions)}; expected a positive integer.`);
   }
   if (data.length % dimensions !== 0) {
-    throw new RangeError(`data has ${counted(data.length, 'number')}; expected a multiple of its ${counted(dimensions, 'dimension')}.`);
+    throw new RangeError(
+      `data has ${counted(data.length, 'number')}; expected a multiple of its ${counted(dimensions, 'dimension')}.`,
+    );
   }
   return {
     count: data.length / dimensions,
     dimensions,
-    read: (start, end, block) => copyNumbers(data, start * dimensions, (end - start) * dimensions, block, 0, start * dimensions, dimensions),
+    read: (start, end, block) =>
+      copyNumbers(
+        data,
+        start * dimensions,
+        (end - start) * dimensions,
+        block,
+        0,
+        start * dimensions,
+        dimensions,
+      ),
   };
 }
 
@@ -66,9 +94,12 @@ function listSource(rows: ArrayLike<unknown>, dimensions: number): Source {
   const read: Source['read'] = (start, end, block) => {
     for (let i = start; i < end; i++) {
       const row = rows[i];
-      if (!isList(row)) throw new TypeError(`Row ${i} is ${quote(row)}; expected an array of numbers.`);
+      if (!isList(row))
+        throw new TypeError(`Row ${i} is ${quote(row)}; expected an array of numbers.`);
       if (row.length !== dimensions) {
-        throw new RangeError(`Row ${i} has ${counted(row.length, 'dimension')}; expected ${dimensions}, as in row 0.`);
+        throw new RangeError(
+          `Row ${i} has ${counted(row.length, 'dimension')}; expected ${dimensions}, as in row 0.`,
+        );
       }
       copyNumbers(row, 0, dimensions, block, (i - start) * dimensions, i * dimensions, dimensions);
     }
@@ -83,7 +114,9 @@ function sourceOf(rows: unknown): Source {
   }
   const { data, dimensions } = (rows ?? {}) as { data?: unknown; dimensions?: unknown };
   if (isList(data)) return flatSource(data, dimensions);
-  throw new TypeError(`The rows are ${quote(rows)}; expected an array of numeric arrays, or { data, dimensions }.`);
+  throw new TypeError(
+    `The rows are ${quote(rows)}; expected an array of numeric arrays, or { data, dimensions }.`,
+  );
 }
 
 /** The narrowest of `NUMBER_TYPES`, from `type` on, that holds the values. -1 if one is not allowed. */
@@ -100,10 +133,16 @@ function narrowest(values: Float64Array, length: number, type: number): number {
 }
 
 /** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width. */
-export async function readRows(rows: Rows, expected: number, { signal, onProgress }: CallOptions): Promise<Matrix> {
+export async function readRows(
+  rows: Rows,
+  expected: number,
+  { signal, onProgress }: CallOptions,
+): Promise<Matrix> {
   const { count, dimensions, read } = sourceOf(rows);
   if (count > 0 && expected > 0 && dimensions !== expected) {
-    throw new RangeError(`Row 0 has ${counted(dimensions, 'dimension')}; expected ${expected}, as in the examples.`);
+    throw new RangeError(
+      `Row 0 has ${counted(dimensions, 'dimension')}; expected ${expected}, as in the examples.`,
+    );
   }
   checkSize(count, dimensions);
   const step = Math.min(count, Math.ceil(BLOCK_NUMBERS / dimensions));
@@ -119,7 +158,8 @@ export async function readRows(rows: Rows, expected: number, { signal, onProgres
       throw badCell(start + Math.floor(at / dimensions), at % dimensions, block[at]);
     }
     if (start === 0) data = new NUMBER_TYPES[needed](count * dimensions);
-    else if (needed > type) data = await resized(data, start * dimensions, needed, data.length, signal);
+    else if (needed > type)
+      data = await resized(data, start * dimensions, needed, data.length, signal);
     type = needed;
     data.set(block.subarray(0, length), start * dimensions);
     if (++blocks % 16 === 0) {
@@ -131,14 +171,24 @@ export async function readRows(rows: Rows, expected: number, { signal, onProgres
 }
 
 export function checkLabel(label: unknown, name: string): asserts label is Label {
-  if (!isLabel(label)) throw new TypeError(`${name} is ${quote(label)}; expected a string or a finite number.`);
+  if (!isLabel(label))
+    throw new TypeError(`${name} is ${quote(label)}; expected a string or a finite number.`);
 }
 
-export async function readLabels(labels: Labels, count: number, signal?: AbortSignal): Promise<Label[]> {
+export async function readLabels(
+  labels: Labels,
+  count: number,
+  signal?: AbortSignal,
+): Promise<Label[]> {
   const list = isLabel(labels) ? [labels] : labels;
-  if (!isList(list)) throw new TypeError(`The labels are ${quote(labels)}; expected an array of strings or numbers.`);
+  if (!isList(list))
+    throw new TypeError(
+      `The labels are ${quote(labels)}; expected an array of strings or numbers.`,
+    );
   if (list.length !== count) {
-    throw new RangeError(`Found ${counted(list.length, 'label')} for ${counted(count, 'row')}; expected one label per row.`);
+    throw new RangeError(
+      `Found ${counted(list.length, 'label')} for ${counted(count, 'row')}; expected one label per row.`,
+    );
   }
   const copy = new Array<Label>(count);
   await inBlocks(count, 1, { signal }, (start, end) => {
@@ -153,6 +203,7 @@ export async function readLabels(labels: Labels, count: number, signal?: AbortSi
 export function readIds(ids: ArrayLike<number> | number): number[] {
   const list: unknown[] = isList(ids) ? Array.from(ids) : [ids];
   const bad = list.findIndex((id) => !Number.isInteger(id));
-  if (bad >= 0) throw new TypeError(`The id ${quote(list[bad])} is not valid; expected an integer.`);
+  if (bad >= 0)
+    throw new TypeError(`The id ${quote(list[bad])} is not valid; expected an integer.`);
   return list as number[];
 }

@@ -36,20 +36,45 @@ export class Model {
     const { size } = this.examples;
     if (size === 0) throw new Error('There are no examples; fit, add or load some first.');
     if (k <= size - heldOut) return;
-    const available = heldOut > 0 ? `${counted(size - heldOut, 'example')} left to train on` : counted(size, 'example');
+    const available =
+      heldOut > 0
+        ? `${counted(size - heldOut, 'example')} left to train on`
+        : counted(size, 'example');
     throw new RangeError(`The option k is ${k}; expected at most the ${available}.`);
   }
 
   async scaling(scale: Scale, signal?: AbortSignal): Promise<Scaling | undefined> {
     if (scale === 'none') return undefined;
-    return scalingFor(scale, await this.statistics.summaries(signal), this.encoding ? oneHotColumns(this.encoding) : []);
+    return scalingFor(
+      scale,
+      await this.statistics.summaries(signal),
+      this.encoding ? oneHotColumns(this.encoding) : [],
+    );
   }
 
-  async search(searcher: Searcher, queries: Matrix, settings: Settings, receive: Search['receive'], call: CallOptions): Promise<Plan> {
+  async search(
+    searcher: Searcher,
+    queries: Matrix,
+    settings: Settings,
+    receive: Search['receive'],
+    call: CallOptions,
+  ): Promise<Plan> {
     const { k, metric, p, scale, ties, backend, gpu } = settings;
     const scaling = await this.scaling(scale, call.signal);
     if (scaling) await checkScaled(queries, scaling, call.signal);
     const space = spaceFor(metric, p, this.dimensions, scaling);
-    return searcher.search({ corpus: this.examples.corpus, queries, space, k, countTies: ties === 'include', backend, gpu, receive }, call);
+    return searcher.search(
+      {
+        corpus: this.examples.corpus,
+        queries,
+        space,
+        k,
+        countTies: ties === 'include',
+        backend,
+        gpu,
+        receive,
+      },
+      call,
+    );
   }
 }

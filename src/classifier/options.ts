@@ -96,17 +96,32 @@ export function checkKeys(options: unknown, known: readonly string[]): void {
   }
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new TypeError(`There is no option ${quote(unknown)}; expected one of ${known.join(', ')}.`);
+    throw new TypeError(
+      `There is no option ${quote(unknown)}; expected one of ${known.join(', ')}.`,
+    );
   }
 }
 
 /** Checks the given options and returns them in canonical form. */
 export function readOptions(options: KnnOptions): Partial<Settings> {
   checkKeys(options, Object.keys(DEFAULTS));
-  const given = Object.entries(options).filter(([, value]) => value !== undefined) as [keyof Settings, unknown][];
-  return Object.fromEntries(given.map(([name, value]) => [name, value === null ? DEFAULTS[name] : checked(name, value)]));
+  const given = Object.entries(options).filter(([, value]) => value !== undefined) as [
+    keyof Settings,
+    unknown,
+  ][];
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, value === null ? DEFAULTS[name] : checked(name, value)]),
+  );
 }
 
-export function answerOptions({ k, metric, p, weights, scale, ties, maxDistance }: AnswerOptions): AnswerOptions {
+export function answerOptions({
+  k,
+  metric,
+  p,
+  weights,
+  scale,
+  ties,
+  maxDistance,
+}: AnswerOptions): AnswerOptions {
   return { k, metric, p, weights, scale, ties, maxDistance };
 }

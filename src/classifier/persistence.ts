@@ -11,10 +11,25 @@ import { answerOptions, DEFAULTS, readOptions, type AnswerOptions } from './opti
 
 export type ModelSource = Uint8Array | ArrayBuffer | Blob;
 
-export async function saveModel(model: Model, options: AnswerOptions, call: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+export async function saveModel(
+  model: Model,
+  options: AnswerOptions,
+  call: CallOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
   const { corpus, ids, labels, nextId } = await model.examples.compact(call.signal);
   const { groups } = corpus;
-  return writeModelFile({ rows: corpus, ids, groups, labels, nextId, options: { ...answerOptions(options) }, encoding: model.encoding }, call);
+  return writeModelFile(
+    {
+      rows: corpus,
+      ids,
+      groups,
+      labels,
+      nextId,
+      options: { ...answerOptions(options) },
+      encoding: model.encoding,
+    },
+    call,
+  );
 }
 
 async function bytesOf(source: ModelSource): Promise<Uint8Array> {
@@ -22,25 +37,46 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
     checkFileSize(source.size, MAX_MODEL_BYTES);
     return new Uint8Array(await source.arrayBuffer());
   }
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  if (ArrayBuffer.isView(source))
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw new TypeError(`The saved model is ${quote(source)}; expected a Uint8Array, an ArrayBuffer or a Blob.`);
+  throw new TypeError(
+    `The saved model is ${quote(source)}; expected a Uint8Array, an ArrayBuffer or a Blob.`,
+  );
 }
 
 /** A file's contents pass the same checks as a caller's input. */
-export async function loadModel(source: ModelSource, call: CallOptions): Promise<{ model: Model; options: AnswerOptions }> {
+export async function loadModel(
+  source: ModelSource,
+  call: CallOptions,
+): Promise<{ model: Model; options: AnswerOptions }> {
   const bytes = await bytesOf(source);
-  const complete = (options: object): AnswerOptions => answerOptions({ ...DEFAULTS, ...readOptions(options) });
+  const complete = (options: object): AnswerOptions =>
+    answerOptions({ ...DEFAULTS, ...readOptions(options) });
   if (!isModelFile(bytes)) {
     const peer = readPeerModel(bytes);
     const rows = await readRows(peer.rows, 0, call);
-    const examples = await Examples.numbered(rows, await readLabels(peer.labels, rows.count), 0, call.signal);
+    const examples = await Examples.numbered(
+      rows,
+      await readLabels(peer.labels, rows.count),
+      0,
+      call.signal,
+    );
     return { model: new Model(examples), options: complete(peer.options) };
   }
-  const { rows, ids, groups, labels, nextId, options, encoding } = await readModelFile(bytes, stage(call, 0, 0.5));
+  const { rows, ids, groups, labels, nextId, options, encoding } = await readModelFile(
+    bytes,
+    stage(call, 0, 0.5),
+  );
   const examples =
     rows.count === 0
       ? Examples.empty(nextId)
-      : await Examples.of(await readRows(rows, 0, stage(call, 0.5, 1)), (row) => labels[groups[row]], ids, nextId, call.signal);
+      : await Examples.of(
+          await readRows(rows, 0, stage(call, 0.5, 1)),
+          (row) => labels[groups[row]],
+          ids,
+          nextId,
+          call.signal,
+        );
   return { model: new Model(examples, encoding), options: complete(options) };
 }

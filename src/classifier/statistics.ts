@@ -90,7 +90,8 @@ export class Statistics {
 
   #deviation(j: number): number {
     const range = this.#max[j] - this.#min[j];
-    if (range === 0 || (range > SAFE_RANGE[0] && range < SAFE_RANGE[1])) return Math.sqrt(this.#squares[j] / this.#count);
+    if (range === 0 || (range > SAFE_RANGE[0] && range < SAFE_RANGE[1]))
+      return Math.sqrt(this.#squares[j] / this.#count);
     const { data, dimensions } = this.#examples.corpus;
     let squares = 0;
     for (const row of this.#examples.rows()) {
@@ -102,7 +103,11 @@ export class Statistics {
 }
 
 /** `unscaled` marks the one-hot columns, which stay 0 and 1. */
-export function scalingFor(scale: Exclude<Scale, 'none'>, columns: ColumnSummary[], unscaled: boolean[]): Scaling {
+export function scalingFor(
+  scale: Exclude<Scale, 'none'>,
+  columns: ColumnSummary[],
+  unscaled: boolean[],
+): Scaling {
   const offset = new Float64Array(columns.length);
   const divisor = new Float64Array(columns.length).fill(1);
   columns.forEach(({ min, max, mean, deviation }, j) => {
@@ -114,13 +119,19 @@ export function scalingFor(scale: Exclude<Scale, 'none'>, columns: ColumnSummary
 }
 
 /** A modest query can become huge when it is divided by a tiny spread. */
-export function checkScaled({ data, dimensions, count }: Matrix, { offset, divisor }: Scaling, signal?: AbortSignal): Promise<void> {
+export function checkScaled(
+  { data, dimensions, count }: Matrix,
+  { offset, divisor }: Scaling,
+  signal?: AbortSignal,
+): Promise<void> {
   return inBlocks(count, dimensions, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       for (let j = 0; j < dimensions; j++) {
         const value = data[row * dimensions + j];
         if (Math.abs(value - offset[j]) <= MAX_MAGNITUDE * divisor[j]) continue;
-        throw new RangeError(`Row ${row}, column ${j} is ${value}, which is too large for float64 distances once scaled; expected at most ${MAX_MAGNITUDE} in size.`);
+        throw new RangeError(
+          `Row ${row}, column ${j} is ${value}, which is too large for float64 distances once scaled; expected at most ${MAX_MAGNITUDE} in size.`,
+        );
       }
     }
   });

@@ -25,21 +25,45 @@ export function heldOut({ model, folds }: Validation): number {
   if (folds === undefined) return 1;
   const { size } = model.examples;
   if (Number.isInteger(folds) && folds >= 2 && folds <= size) return Math.ceil(size / folds);
-  throw new RangeError(`The option folds is ${quote(folds)}; expected an integer from 2 to the ${size} examples.`);
+  throw new RangeError(
+    `The option folds is ${quote(folds)}; expected an integer from 2 to the ${size} examples.`,
+  );
 }
 
-export function crossValidate(validation: Validation, settings: Settings, juror: Juror, call: CallOptions): Promise<void> {
-  return (validation.folds === undefined ? leaveOneOut : inFolds)(validation, settings, juror, call);
+export function crossValidate(
+  validation: Validation,
+  settings: Settings,
+  juror: Juror,
+  call: CallOptions,
+): Promise<void> {
+  return (validation.folds === undefined ? leaveOneOut : inFolds)(
+    validation,
+    settings,
+    juror,
+    call,
+  );
 }
 
 /** Searches for one neighbour more, and drops the row itself by id: its copies still vote. */
-async function leaveOneOut({ model, searcher, onPlan }: Validation, settings: Settings, juror: Juror, call: CallOptions): Promise<void> {
+async function leaveOneOut(
+  { model, searcher, onPlan }: Validation,
+  settings: Settings,
+  juror: Juror,
+  call: CallOptions,
+): Promise<void> {
   const { k } = settings;
   const { examples } = model;
   const rows = examples.rows();
   const { corpus } = await examples.compact(call.signal);
   const judge = juror(examples);
-  const others: Found = { k, rows: new Uint32Array(k), distances: new Float64Array(k), ties: new Float64Array(0), tieStarts: new Uint32Array(2), crowded: [] };
+  const others: Found = {
+    k,
+    rows: new Uint32Array(k),
+    distances: new Float64Array(k),
+    ties: new Float64Array(0),
+    tieStarts: new Uint32Array(2),
+    crowded: [],
+  };
   const receive = (query: number, found: Found, at: number): void => {
     const self = rows[query];
     let from = at * (k + 1);
@@ -56,9 +80,13 @@ async function leaveOneOut({ model, searcher, onPlan }: Validation, settings: Se
       const { groups } = examples.corpus;
       const distance = found.distances[from];
       const ties = found.ties.subarray(others.tieStarts[0], others.tieStarts[1]);
-      others.ties = Float64Array.from({ length: ties.length + 3 }, (_, i) => ties[i - 3] ?? [distance, groups[found.rows[from]], 1][i]);
+      others.ties = Float64Array.from(
+        { length: ties.length + 3 },
+        (_, i) => ties[i - 3] ?? [distance, groups[found.rows[from]], 1][i],
+      );
       for (let i = 3; i < others.ties.length; i += 3) {
-        if (others.ties[i] === distance && others.ties[i + 1] === groups[self]) others.ties[i + 2]--;
+        if (others.ties[i] === distance && others.ties[i + 1] === groups[self])
+          others.ties[i + 2]--;
       }
       others.tieStarts.set([0, others.ties.length]);
     }
@@ -77,7 +105,12 @@ function stratify(examples: Examples, rows: Uint32Array, folds: number): Uint32A
   return rows.map((row) => next[classOf(row)]++ % folds);
 }
 
-async function inFolds({ model, folds = 0, onPlan }: Validation, settings: Settings, juror: Juror, call: CallOptions): Promise<void> {
+async function inFolds(
+  { model, folds = 0, onPlan }: Validation,
+  settings: Settings,
+  juror: Juror,
+  call: CallOptions,
+): Promise<void> {
   const { examples } = model;
   const rows = examples.rows();
   const foldOf = stratify(examples, rows, folds);
@@ -85,11 +118,24 @@ async function inFolds({ model, folds = 0, onPlan }: Validation, settings: Setti
   try {
     for (let fold = 0; fold < folds; fold++) {
       const tested = rows.filter((_, i) => foldOf[i] === fold);
-      const training = await examples.subset(rows.filter((_, i) => foldOf[i] !== fold), call.signal);
+      const training = await examples.subset(
+        rows.filter((_, i) => foldOf[i] !== fold),
+        call.signal,
+      );
       const queries = await gather(examples.corpus, tested.length, (i) => tested[i], call.signal);
       const judge = juror(training);
       const part = stage(call, fold / folds, (fold + 1) / folds);
-      onPlan(await model.with(training).search(searcher, queries, settings, (query, found, at) => judge(tested[query], found, at), part));
+      onPlan(
+        await model
+          .with(training)
+          .search(
+            searcher,
+            queries,
+            settings,
+            (query, found, at) => judge(tested[query], found, at),
+            part,
+          ),
+      );
     }
   } finally {
     searcher.release();

@@ -9,7 +9,9 @@ export const MAX_MODEL_BYTES = 2 ** 31 - 2 ** 21;
 
 export function checkSize(rows: number, dimensions: number): void {
   if (dimensions > MAX_DIMENSIONS) {
-    throw new RangeError(`The rows have ${counted(dimensions, 'dimension')}; the limit is ${MAX_DIMENSIONS.toLocaleString('en')}.`);
+    throw new RangeError(
+      `The rows have ${counted(dimensions, 'dimension')}; the limit is ${MAX_DIMENSIONS.toLocaleString('en')}.`,
+    );
   }
   if (rows * dimensions > MAX_NUMBERS) {
     throw new RangeError(
@@ -20,6 +22,8 @@ export function checkSize(rows: number, dimensions: number): void {
 
 export function checkFileSize(bytes: number, limit: number): void {
   if (bytes > limit) {
-    throw new RangeError(`The file is ${Math.ceil(bytes / 2 ** 20)} MB; the limit is ${Math.floor(limit / 2 ** 20)} MB. Use fewer rows or columns.`);
+    throw new RangeError(
+      `The file is ${Math.ceil(bytes / 2 ** 20)} MB; the limit is ${Math.floor(limit / 2 ** 20)} MB. Use fewer rows or columns.`,
+    );
   }
 }

@@ -46,15 +46,27 @@ export function costOf(filter: CpuFilter, shape: Shape, simd: Simd): Cost {
       return { build: rows * 2, pass: rows * place, query: rows * pair + ranking };
     case 'kdtree': {
       const levels = Math.log2(Math.max(1, rows / 24));
-      return { build: rows * (place + levels * (7 + dimensions * 0.8)), pass: 0, query: treeVisits(shape) * (pair + 3) + ranking };
+      return {
+        build: rows * (place + levels * (7 + dimensions * 0.8)),
+        pass: 0,
+        query: treeVisits(shape) * (pair + 3) + ranking,
+      };
     }
     case 'codes':
-      return { build: 0.4e6 + rows * encode, pass: rows * (32 + dimensions) * 0.04, query: rows * (1 + dimensions * term) + 2000 + 3 * ranking };
+      return {
+        build: 0.4e6 + rows * encode,
+        pass: rows * (32 + dimensions) * 0.04,
+        query: rows * (1 + dimensions * term) + 2000 + 3 * ranking,
+      };
     case 'sketch': {
       // Whether a sketch will prune is unknown until it is tried, so it is credited with half.
       const codes = costOf('codes', shape, simd);
       const learn = dimensions ** 2 * (60 + dimensions * 0.05);
-      return { build: codes.build + learn + rows * dimensions ** 2 * 0.005, pass: codes.pass, query: codes.query - rows * dimensions * term * 0.5 };
+      return {
+        build: codes.build + learn + rows * dimensions ** 2 * 0.005,
+        pass: codes.pass,
+        query: codes.query - rows * dimensions * term * 0.5,
+      };
     }
   }
 }

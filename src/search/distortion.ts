@@ -33,7 +33,11 @@ export function sameScaling(a?: Scaling, b?: Scaling): boolean {
 }
 
 /** The length of the shortest scaled row, which is what a new scaling can turn the most. */
-export async function shortestRow(space: Space, rows: Matrix, signal: AbortSignal): Promise<number> {
+export async function shortestRow(
+  space: Space,
+  rows: Matrix,
+  signal: AbortSignal,
+): Promise<number> {
   const flat = { ...space, cosine: false };
   const point = new Float64Array(rows.dimensions);
   let shortest = Infinity;

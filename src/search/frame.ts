@@ -20,9 +20,15 @@ export const FRAME_BOUND = 2 ** 40;
 const OUTLIER_FACTOR = 1.5;
 
 /** Fits a frame to a sample of the rows. Medians keep outliers from spoiling it. */
-export async function fitFrame({ matrix, rows, space, signal }: FilterSource, forBytes: boolean): Promise<Frame> {
+export async function fitFrame(
+  { matrix, rows, space, signal }: FilterSource,
+  forBytes: boolean,
+): Promise<Frame> {
   const { width } = space;
-  const size = Math.min(rows.length, Math.max(16, Math.min(rows.length >> 5, 256, (1 << 20) / width) | 0));
+  const size = Math.min(
+    rows.length,
+    Math.max(16, Math.min(rows.length >> 5, 256, (1 << 20) / width) | 0),
+  );
   const centre = new Float64Array(width);
   if (size === 0) return { centre, unit: 1 };
   const sample = new Float64Array(size * width);
@@ -51,7 +57,9 @@ export async function fitFrame({ matrix, rows, space, signal }: FilterSource, fo
   const unit = range > 1e-280 ? range / 255 : 1;
   if (forBytes) {
     // Whole steps from the median, so that the commonest value of a sparse column is held exactly.
-    centre.forEach((median, j) => (centre[j] = median + unit * Math.round((middles[j] - median) / unit + 0.25)));
+    centre.forEach(
+      (median, j) => (centre[j] = median + unit * Math.round((middles[j] - median) / unit + 0.25)),
+    );
   }
   return { centre, unit };
 }

@@ -18,12 +18,19 @@ export class Abilities {
     const simd = detectSimd();
     const hasWorkers = typeof Worker !== 'undefined' && typeof location !== 'undefined';
     return {
-      gpu: lost.has('gpu') ? 'failed' : backend === 'auto' ? await adapterKind(gpu ?? defaultGpu()) : 'none',
+      gpu: lost.has('gpu')
+        ? 'failed'
+        : backend === 'auto'
+          ? await adapterKind(gpu ?? defaultGpu())
+          : 'none',
       gpuInWorker: !gpu && !lost.has('gpuInWorker'),
       simd: simd === 'none' ? 'plain' : simd,
       wasmHere: simd !== 'none' && !lost.has('wasmHere'),
       wasmInWorker: simd !== 'none' && !lost.has('wasmInWorker'),
-      workers: hasWorkers && !lost.has('workers') ? Math.min(MAX_WORKERS, navigator.hardwareConcurrency || 1) : 0,
+      workers:
+        hasWorkers && !lost.has('workers')
+          ? Math.min(MAX_WORKERS, navigator.hardwareConcurrency || 1)
+          : 0,
       workersBlocked: lost.has('workers'),
     };
   }

@@ -55,7 +55,13 @@ export async function gather(
 /** Below this length a loop beats the cost of making a view for the native copy. */
 const NATIVE_COPY_LENGTH = 48;
 
-export function copyValues(from: Numbers, at: number, length: number, to: Numbers, toAt: number): void {
+export function copyValues(
+  from: Numbers,
+  at: number,
+  length: number,
+  to: Numbers,
+  toAt: number,
+): void {
   if (length >= NATIVE_COPY_LENGTH) to.set(from.subarray(at, at + length), toAt);
   else for (let j = 0; j < length; j++) to[toAt + j] = from[at + j];
 }

@@ -1,6 +1,14 @@
 /** The choice of backend: a pure function of the job's shape and the machine's abilities. */
 import type { BackendName, FilterKind, Simd } from './contract.js';
-import { costOf, treeVisits, WORKER_ROUND_TRIP, WORKER_START, workerCopy, type CpuFilter, type Shape } from './costs.js';
+import {
+  costOf,
+  treeVisits,
+  WORKER_ROUND_TRIP,
+  WORKER_START,
+  workerCopy,
+  type CpuFilter,
+  type Shape,
+} from './costs.js';
 import type { AdapterKind } from './webgpu/adapter.js';
 
 export interface Route {
@@ -74,7 +82,8 @@ function estimate(job: Job, filter: CpuFilter, workers: number, simd: Simd): Est
   const calls = 1 + earlier.calls;
   const queries = job.queries + earlier.queries;
   let time = calls * cost.pass + (queries * cost.query) / (split || job.queries < 64 ? 1 : lanes);
-  const sameTeam = built?.workers === workers && (workers < 2 || (built.filter !== 'kdtree') === split);
+  const sameTeam =
+    built?.workers === workers && (workers < 2 || (built.filter !== 'kdtree') === split);
   if (!sameTeam || built.filter !== filter) time += cost.build;
   if (workers > 0) time += calls * WORKER_ROUND_TRIP;
   if (workers > 0 && !sameTeam) time += WORKER_START + workerCopy(job) * (split ? 1 : workers);
@@ -92,18 +101,29 @@ function fastest(job: Job, machine: Machine, filters: CpuFilter[]): Estimate {
       const workers = Math.max(1, Math.min(machine.workers, Math.floor(useful)));
       // The number stays as it was while rows come and go, as a change would mean a rebuild.
       options.push(estimate(job, filter, workers, machine.simd));
-      if (job.built?.filter === filter && job.built.workers > 0) options.push(estimate(job, filter, job.built.workers, machine.simd));
+      if (job.built?.filter === filter && job.built.workers > 0)
+        options.push(estimate(job, filter, job.built.workers, machine.simd));
     }
   }
   options.sort((a, b) => a.time - b.time);
   const [best] = options;
-  const large = best.workers === 0 && estimate({ ...job, earlier: { calls: 0, queries: 0 } }, best.filter as CpuFilter, 0, machine.simd).time > LARGE_JOB;
-  return (large && options.find(({ workers, filter }) => workers > 0 && filter === best.filter)) || best;
+  const large =
+    best.workers === 0 &&
+    estimate(
+      { ...job, earlier: { calls: 0, queries: 0 } },
+      best.filter as CpuFilter,
+      0,
+      machine.simd,
+    ).time > LARGE_JOB;
+  return (
+    (large && options.find(({ workers, filter }) => workers > 0 && filter === best.filter)) || best
+  );
 }
 
 function scanFilters({ dimensions, p }: Job): CpuFilter[] {
   if (dimensions > MAX_SIMD_DIMENSIONS) return ['direct'];
-  const sketchable = dimensions >= SKETCH_DIMENSIONS[0] && dimensions <= SKETCH_DIMENSIONS[1] && p !== Infinity;
+  const sketchable =
+    dimensions >= SKETCH_DIMENSIONS[0] && dimensions <= SKETCH_DIMENSIONS[1] && p !== Infinity;
   return sketchable ? ['direct', 'codes', 'sketch'] : ['direct', 'codes'];
 }
 
@@ -118,18 +138,30 @@ function decide(job: Job, machine: Machine): [Route, string] {
   const scan = fastest(job, machine, scanFilters(job));
   const large = job.rows * job.dimensions * (job.queries + 50) > 1e9;
   const inWorker = job.built?.filter === 'webgpu' ? job.built.workers > 0 || large : large;
-  const gpu: Route = { filter: 'webgpu', simd: machine.simd, workers: Number(inWorker && machine.gpuInWorker && machine.workers > 0) };
-  if (job.backend !== 'auto') return [{ webgpu: gpu, kdtree: tree, scan }[job.backend], `The ${job.backend} backend was asked for by name`];
+  const gpu: Route = {
+    filter: 'webgpu',
+    simd: machine.simd,
+    workers: Number(inWorker && machine.gpuInWorker && machine.workers > 0),
+  };
+  if (job.backend !== 'auto')
+    return [
+      { webgpu: gpu, kdtree: tree, scan }[job.backend],
+      `The ${job.backend} backend was asked for by name`,
+    ];
 
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
   const cpu = scanWins ? scan : tree;
   const prunes = treeVisits(job) < job.rows * WELL_PRUNED;
   if (machine.gpu !== 'hardware') {
-    const why = prunes ? 'a scan is faster than building a KD-tree for so few queries' : `a KD-tree cannot prune enough in ${job.dimensions} dimensions`;
+    const why = prunes
+      ? 'a scan is faster than building a KD-tree for so few queries'
+      : `a KD-tree cannot prune enough in ${job.dimensions} dimensions`;
     return [cpu, `${NO_GPU[machine.gpu]}, ${scanWins ? `and ${why}` : 'so the KD-tree answers'}`];
   }
-  if (prunes && !scanWins) return [tree, `In ${job.dimensions} dimensions a KD-tree is faster than the GPU`];
-  if (job.built?.filter !== 'webgpu' && cpu.time < TINY_JOB) return [cpu, 'The job is so small that the CPU is faster than the GPU'];
+  if (prunes && !scanWins)
+    return [tree, `In ${job.dimensions} dimensions a KD-tree is faster than the GPU`];
+  if (job.built?.filter !== 'webgpu' && cpu.time < TINY_JOB)
+    return [cpu, 'The job is so small that the CPU is faster than the GPU'];
   return [gpu, 'WebGPU has a hardware adapter'];
 }
 
@@ -141,6 +173,9 @@ export function plan(job: Job, machine: Machine): Plan {
     machine.workersBlocked && 'workers',
     filter !== unhindered.filter && 'WebAssembly SIMD',
   ].filter(Boolean);
-  const note = losses.length > 0 ? `; it is slower because this page's policy or this browser does not allow ${losses.join(' or ')}` : '';
+  const note =
+    losses.length > 0
+      ? `; it is slower because this page's policy or this browser does not allow ${losses.join(' or ')}`
+      : '';
   return { filter, simd, workers, backend, reason: `${why}${note}.` };
 }

@@ -1,5 +1,12 @@
 import { abortable, pace, type CallOptions } from '../tasks/pace.js';
-import { obstacleOf, type Found, type GpuProvider, type Obstacle, type SearchRequest, type Team } from './contract.js';
+import {
+  obstacleOf,
+  type Found,
+  type GpuProvider,
+  type Obstacle,
+  type SearchRequest,
+  type Team,
+} from './contract.js';
 import type { Corpus } from './corpus.js';
 import { Abilities } from './machine.js';
 import { sliceRows, type Matrix } from './matrix.js';
@@ -46,7 +53,12 @@ const abandoned = new FinalizationRegistry<Team>((team) => team.close());
 
 function localTeam(corpus: Corpus, gpu?: GpuProvider): Team {
   const shard = new Shard(corpus, gpu ?? defaultGpu());
-  return { depth: 1, sync: () => shard.rest(), search: (request, signal) => shard.search(request, signal), close: () => shard.close() };
+  return {
+    depth: 1,
+    sync: () => shard.rest(),
+    search: (request, signal) => shard.search(request, signal),
+    close: () => shard.close(),
+  };
 }
 
 /**
@@ -68,18 +80,36 @@ export class Searcher {
     const { corpus, queries, space, k, backend } = search;
     if (this.#deployment && this.#deployment.corpus !== corpus) this.release();
     const spaceKey = [space.p, space.cosine, !space.scaling].join();
-    const shape = { rows: corpus.size, dimensions: corpus.dimensions, k, p: space.p, transformed: space.cosine || !!space.scaling };
+    const shape = {
+      rows: corpus.size,
+      dimensions: corpus.dimensions,
+      k,
+      p: space.p,
+      transformed: space.cosine || !!space.scaling,
+    };
     const progress = { done: 0 };
     const met = new Map<Obstacle, number>();
     for (;;) {
       const machine = await abortable(this.#abilities.describe(backend, search.gpu), call.signal);
       const built = this.#deployment?.spaceKey === spaceKey ? this.#deployment.route : undefined;
-      const chosen = this.#choose({ ...shape, backend, queries: queries.count - progress.done, earlier: this.#earlier, built }, machine);
+      const chosen = this.#choose(
+        {
+          ...shape,
+          backend,
+          queries: queries.count - progress.done,
+          earlier: this.#earlier,
+          built,
+        },
+        machine,
+      );
       try {
         const deployment = await this.#deploy(search, chosen);
         await feed(deployment.team, search, chosen, progress, call);
         Object.assign(deployment, { route: chosen, spaceKey });
-        this.#earlier = { calls: this.#earlier.calls + 1, queries: this.#earlier.queries + queries.count };
+        this.#earlier = {
+          calls: this.#earlier.calls + 1,
+          queries: this.#earlier.queries + queries.count,
+        };
         return chosen;
       } catch (error) {
         const obstacle = obstacleOf(error);
@@ -88,7 +118,9 @@ export class Searcher {
         met.set(obstacle, (met.get(obstacle) ?? 0) + 1);
         const final = this.#abilities.learn(obstacle, chosen, met.get(obstacle)!);
         if (final && obstacle === 'gpu' && backend === 'webgpu' && chosen.workers === 0) {
-          throw new Error(`The webgpu backend cannot run: ${(error as Error).message}. Use backend "auto" to fall back to the CPU.`);
+          throw new Error(
+            `The webgpu backend cannot run: ${(error as Error).message}. Use backend "auto" to fall back to the CPU.`,
+          );
         }
       }
     }
@@ -111,8 +143,12 @@ export class Searcher {
   async #deploy({ corpus, gpu }: Search, { workers, backend }: Plan): Promise<Deployment> {
     const split = workers > 1 && backend === 'scan';
     const layout = [workers, split].join();
-    if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu) return this.#deployment;
-    const team = workers > 0 ? (await import('./workers/team.js')).workerTeam(corpus, workers, split) : localTeam(corpus, gpu);
+    if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu)
+      return this.#deployment;
+    const team =
+      workers > 0
+        ? (await import('./workers/team.js')).workerTeam(corpus, workers, split)
+        : localTeam(corpus, gpu);
     this.#close();
     this.#deployment = { team, corpus, layout, gpu };
     abandoned.register(this, team, this.#deployment);
@@ -121,9 +157,19 @@ export class Searcher {
 }
 
 /** Sends the queries from `progress.done` on to a team, and hands over the answers in order. */
-async function feed(team: Team, search: Search, route: Plan, progress: { done: number }, call: CallOptions): Promise<void> {
+async function feed(
+  team: Team,
+  search: Search,
+  route: Plan,
+  progress: { done: number },
+  call: CallOptions,
+): Promise<void> {
   const { queries, space, k, countTies } = search;
-  const fitting = Math.min(BATCH_QUERIES[route.backend], BATCH_NUMBERS / space.width, BATCH_NEIGHBORS / k);
+  const fitting = Math.min(
+    BATCH_QUERIES[route.backend],
+    BATCH_NUMBERS / space.width,
+    BATCH_NEIGHBORS / k,
+  );
   // Equal batches, and as many for each worker where they share out the queries.
   const lanes = route.backend === 'kdtree' ? Math.max(1, route.workers) : 1;
   const size = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
@@ -131,7 +177,14 @@ async function feed(team: Team, search: Search, route: Plan, progress: { done: n
   // Stops the batches in flight however this function ends.
   const ended = new AbortController();
   const ask = (start: number, end: number): Promise<Found> => {
-    const request: SearchRequest = { queries: sliceRows(queries, start, end), space, k, countTies, filter: route.filter, simd: route.simd };
+    const request: SearchRequest = {
+      queries: sliceRows(queries, start, end),
+      space,
+      k,
+      countTies,
+      filter: route.filter,
+      simd: route.simd,
+    };
     const answer = team.search(request, ended.signal);
     answer.catch(() => {});
     return answer;
@@ -139,7 +192,7 @@ async function feed(team: Team, search: Search, route: Plan, progress: { done: n
   try {
     await abortable(team.sync(call.signal ?? ended.signal), call.signal);
     const inFlight: Promise<Found>[] = [];
-    for (let sent = progress.done; progress.done < queries.count; ) {
+    for (let sent = progress.done; progress.done < queries.count;) {
       for (; sent < queries.count && inFlight.length < team.depth; sent += size) {
         inFlight.push(ask(sent, Math.min(queries.count, sent + size)));
       }
@@ -147,7 +200,8 @@ async function feed(team: Team, search: Search, route: Plan, progress: { done: n
       const crowded = new Set(found.crowded);
       for (let at = 0; at < found.tieStarts.length - 1; at++, progress.done++) {
         const query = progress.done;
-        if (crowded.has(at)) search.receive(query, await abortable(ask(query, query + 1), call.signal), 0);
+        if (crowded.has(at))
+          search.receive(query, await abortable(ask(query, query + 1), call.signal), 0);
         else search.receive(query, found, at);
         if ((at + 1) % paceEvery === 0) await pace(call.signal);
       }

@@ -1,7 +1,20 @@
 import { Queue } from '../tasks/queue.js';
-import type { Filter, FilterKind, FilterSource, Found, GpuProvider, SearchRequest } from './contract.js';
+import type {
+  Filter,
+  FilterKind,
+  FilterSource,
+  Found,
+  GpuProvider,
+  SearchRequest,
+} from './contract.js';
 import type { Corpus } from './corpus.js';
-import { distortionBetween, filterSpace, sameScaling, shortestRow, type Distortion } from './distortion.js';
+import {
+  distortionBetween,
+  filterSpace,
+  sameScaling,
+  shortestRow,
+  type Distortion,
+} from './distortion.js';
 import { Ranking } from './exact/ranking.js';
 import { buildKdTree } from './kdtree/filter.js';
 import { Roster } from './roster.js';
@@ -80,14 +93,19 @@ export class Shard {
   }
 
   /** How to search with the present index, or nothing once it has wasted the cost of a new one. */
-  async #reuse(index: Index, { space, queries }: SearchRequest, signal: AbortSignal): Promise<Distortion | undefined> {
+  async #reuse(
+    index: Index,
+    { space, queries }: SearchRequest,
+    signal: AbortSignal,
+  ): Promise<Distortion | undefined> {
     index.roster.catchUp();
     if (space.cosine && !sameScaling(index.space.scaling, space.scaling)) {
       index.shortestRow ??= await shortestRow(index.space, this.#corpus, signal);
     }
     const distortion = distortionBetween(index.space, space, index.shortestRow ?? 0);
     const fresh = distortionBetween({ ...space, p: index.space.p }, space, 0);
-    const drift = distortion.high / distortion.low / (fresh.high / fresh.low) - 1 + distortion.slack;
+    const drift =
+      distortion.high / distortion.low / (fresh.high / fresh.low) - 1 + distortion.slack;
     const { size } = this.#corpus;
     index.wasted += queries.count * (index.roster.recent.length + size * drift * drift);
     const worthKeeping = index.wasted <= size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;

@@ -32,7 +32,13 @@ export function spaceFor(metric: Metric, p: number, dimensions: number, scaling?
  * Under the cosine metric a zero row gets a 1 on an extra axis, which puts it at right angles to
  * every other row, and so at distance 1, with no special case in any index.
  */
-export function place(space: Space, rows: Matrix, row: number, out: Float64Array, at: number): void {
+export function place(
+  space: Space,
+  rows: Matrix,
+  row: number,
+  out: Float64Array,
+  at: number,
+): void {
   const { dimensions } = rows;
   copyValues(rows.data, row * dimensions, dimensions, out, at);
   if (space.scaling) {
@@ -43,7 +49,12 @@ export function place(space: Space, rows: Matrix, row: number, out: Float64Array
 }
 
 /** Places the listed rows one after another. */
-export function placeRows(space: Space, matrix: Matrix, rows: Uint32Array, out: Float64Array): void {
+export function placeRows(
+  space: Space,
+  matrix: Matrix,
+  rows: Uint32Array,
+  out: Float64Array,
+): void {
   for (let i = 0; i < rows.length; i++) place(space, matrix, rows[i], out, i * space.width);
 }
 

@@ -78,7 +78,8 @@ function hasManyCopies(matrix: Matrix, rows: Uint32Array): boolean {
   const random = randomSequence();
   const hashes = new Set<number>();
   const stretch = Math.floor(rows.length / size);
-  for (let i = 0; i < size; i++) hashes.add(hashRow(matrix, rows[i * stretch + Math.floor(random() * stretch)]));
+  for (let i = 0; i < size; i++)
+    hashes.add(hashRow(matrix, rows[i * stretch + Math.floor(random() * stretch)]));
   return size - hashes.size >= MIN_REPEATS;
 }
 
@@ -90,7 +91,11 @@ export interface Copies {
 }
 
 /** Finds sets of identical rows, unless a sample says that there are few. `rows` ascends. */
-export async function findCopies(corpus: Corpus, rows: Uint32Array, signal: AbortSignal): Promise<Copies | undefined> {
+export async function findCopies(
+  corpus: Corpus,
+  rows: Uint32Array,
+  signal: AbortSignal,
+): Promise<Copies | undefined> {
   if (!hasManyCopies(corpus, rows)) return undefined;
   const slots = new Int32Array(2 * rows.length).fill(-1);
   const first = new Uint32Array(corpus.count);
@@ -98,7 +103,8 @@ export async function findCopies(corpus: Corpus, rows: Uint32Array, signal: Abor
   await inBlocks(rows.length, corpus.dimensions, { signal }, (start, end) => {
     for (const row of rows.subarray(start, end)) {
       let slot = hashRow(corpus, row) % slots.length;
-      while (slots[slot] >= 0 && !sameRow(corpus, slots[slot], row)) slot = (slot + 1) % slots.length;
+      while (slots[slot] >= 0 && !sameRow(corpus, slots[slot], row))
+        slot = (slot + 1) % slots.length;
       if (slots[slot] < 0) slots[slot] = row;
       first[row] = slots[slot];
       sizes[first[row]]++;

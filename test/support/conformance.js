@@ -24,7 +24,8 @@ const METRICS = [
 ];
 
 /** With these the oracle's plain arithmetic has the very same bits as the product's. */
-const isBitExact = ({ metric, scale }) => scale === 'none' && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
+const isBitExact = ({ metric, scale }) =>
+  scale === 'none' && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
 
 /** The product's float64 distance from each query to every row, with no filter in between. */
 async function exhaustive(model, queries, { metric, p, scale }) {
@@ -36,7 +37,9 @@ async function exhaustive(model, queries, { metric, p, scale }) {
     place(space, model.examples.corpus, row, point, 0);
     return point;
   });
-  return times(queries.count, (q) => placed.map((point) => measure(points, q * space.width, point)));
+  return times(queries.count, (q) =>
+    placed.map((point) => measure(points, q * space.width, point)),
+  );
 }
 
 async function check(searcher, model, { rows, labels, queries, ids }, options) {
@@ -45,20 +48,33 @@ async function check(searcher, model, { rows, labels, queries, ids }, options) {
   const { result, receive } = asClassifications(model.examples, settings, queries.length);
   await model.search(searcher, matrix, settings, receive, {});
   const exact = isBitExact(settings);
-  const all = exact ? queries.map((query) => rows.map((row) => oracle.distance(query, row, settings))) : await exhaustive(model, matrix, settings);
+  const all = exact
+    ? queries.map((query) => rows.map((row) => oracle.distance(query, row, settings)))
+    : await exhaustive(model, matrix, settings);
   expect(result).to.have.length(queries.length);
   result.forEach((actual, q) => {
     const expected = oracle.vote(all[q], labels, options);
-    expect(actual.neighbors.map(({ id, distance }) => [id, distance])).to.eql(expected.neighbors.map(({ id, distance }) => [ids?.[id] ?? id, distance]));
+    expect(actual.neighbors.map(({ id, distance }) => [id, distance])).to.eql(
+      expected.neighbors.map(({ id, distance }) => [ids?.[id] ?? id, distance]),
+    );
     expect([actual.label, actual.tied]).to.eql([expected.label, expected.tied]);
     oracle.sortedClasses(labels).forEach((label, c) => {
-      expect(actual.probabilities.find((entry) => entry.label === label).probability).to.be.closeTo(expected.probabilities[c], 1e-12);
+      expect(actual.probabilities.find((entry) => entry.label === label).probability).to.be.closeTo(
+        expected.probabilities[c],
+        1e-12,
+      );
     });
     if (exact || settings.scale !== 'none') return;
     // Where the bits differ, the oracle's own formula still has to find the same distances.
-    const naive = oracle.vote(rows.map((row) => oracle.distance(queries[q], row, settings)), labels, options).neighbors;
+    const naive = oracle.vote(
+      rows.map((row) => oracle.distance(queries[q], row, settings)),
+      labels,
+      options,
+    ).neighbors;
     const noise = settings.metric === 'cosine' ? 1e-13 : 0;
-    naive.forEach(({ distance }, i) => expect(actual.neighbors[i].distance).to.be.closeTo(distance, distance * 1e-12 + noise));
+    naive.forEach(({ distance }, i) =>
+      expect(actual.neighbors[i].distance).to.be.closeTo(distance, distance * 1e-12 + noise),
+    );
   });
 }
 
@@ -75,9 +91,13 @@ export function conformance(route, { runs, gpu }) {
       if (++plans > 1) throw new Error('the route did not run');
       return { simd: 'plain', ...route, backend, reason: '' };
     });
-    return { release: () => searcher.release(), search: (...args) => ((plans = 0), searcher.search(...args)) };
+    return {
+      release: () => searcher.release(),
+      search: (...args) => ((plans = 0), searcher.search(...args)),
+    };
   };
-  const modelOf = async ({ rows, labels }) => new Model(await Examples.numbered(await readRows(rows, 0, {}), labels, 0));
+  const modelOf = async ({ rows, labels }) =>
+    new Model(await Examples.numbered(await readRows(rows, 0, {}), labels, 0));
   async function checkFresh(data, ...optionSets) {
     const searcher = searcherFor();
     const model = await modelOf(data);
@@ -112,9 +132,19 @@ export function conformance(route, { runs, gpu }) {
       });
       let run = index;
       const property = fc.asyncProperty(shape, options, (size, chosen) =>
-        checkFresh(dataset({ kind, ...size }), { ...chosen, ...METRICS[run++ % METRICS.length], k: Math.min(chosen.k, size.rows) }),
+        checkFresh(dataset({ kind, ...size }), {
+          ...chosen,
+          ...METRICS[run++ % METRICS.length],
+          k: Math.min(chosen.k, size.rows),
+        }),
       );
-      await fc.assert(property, { seed: 20 + index, numRuns: runs, endOnFailure: true, unbiased: true, includeErrorInReport: true });
+      await fc.assert(property, {
+        seed: 20 + index,
+        numRuns: runs,
+        endOnFailure: true,
+        unbiased: true,
+        includeErrorInReport: true,
+      });
     });
   });
 
@@ -126,7 +156,9 @@ export function conformance(route, { runs, gpu }) {
   });
 
   it('answers more queries than fit one pass', async () => {
-    await checkFresh(dataset({ kind: 'grid', seed: 6, rows: 70, dimensions: 4, queries: 2200 }), { k: 3 });
+    await checkFresh(dataset({ kind: 'grid', seed: 6, rows: 70, dimensions: 4, queries: 2200 }), {
+      k: 3,
+    });
   });
 
   it('counts ties too many and too varied to hold for a batch', async () => {
@@ -135,8 +167,16 @@ export function conformance(route, { runs, gpu }) {
     await checkFresh(data, { k: 2, metric: 'manhattan' });
   });
 
-  for (const options of [{}, { scale: 'standard' }, { scale: 'minmax', metric: 'manhattan' }, { scale: 'standard', metric: 'cosine' }]) {
-    for (const [kind, rows] of [['gaussian', 400], ['duplicates', 4200]]) {
+  for (const options of [
+    {},
+    { scale: 'standard' },
+    { scale: 'minmax', metric: 'manhattan' },
+    { scale: 'standard', metric: 'cosine' },
+  ]) {
+    for (const [kind, rows] of [
+      ['gaussian', 400],
+      ['duplicates', 4200],
+    ]) {
       it(`follows edits to ${kind} rows with ${JSON.stringify(options)}`, async () => {
         const data = dataset({ kind, seed: 8, rows, dimensions: 6, queries: 4 });
         const random = generator(9);
@@ -150,8 +190,15 @@ export function conformance(route, { runs, gpu }) {
           data.rows.push(row);
           data.labels.push(round);
           await model.examples.append(await readRows(row, 0, {}), [round]);
-          const [{ id: nearest }] = oracle.classify(data.rows, data.labels, data.queries[3 - round], {}).neighbors;
-          model = model.with(await model.examples.without(Uint32Array.of(model.examples.rowOf(data.ids[nearest]))));
+          const [{ id: nearest }] = oracle.classify(
+            data.rows,
+            data.labels,
+            data.queries[3 - round],
+            {},
+          ).neighbors;
+          model = model.with(
+            await model.examples.without(Uint32Array.of(model.examples.rowOf(data.ids[nearest]))),
+          );
           for (const list of [data.ids, data.rows, data.labels]) list.splice(nearest, 1);
         }
         await check(searcher, model, data, { ...options, k: 3, gpu });

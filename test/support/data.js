@@ -1,7 +1,7 @@
 /** Seeded data, much of it hostile to low-precision arithmetic. */
 
 export function generator(seed) {
-  let state = (Math.imul(seed, 2654435761) >>> 0) % 2147483646 + 1;
+  let state = ((Math.imul(seed, 2654435761) >>> 0) % 2147483646) + 1;
   const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
   return {
     uniform,
@@ -36,7 +36,12 @@ export const KINDS = {
   /** Few underlying factors, as in images, so that a projection prunes. */
   lowRank: (r, d) => () => {
     const weights = times(4, r.gaussian);
-    return times(d, (j) => weights.reduce((sum, w, f) => sum + w * Math.cos(((f + 1) * j * Math.PI) / d), r.gaussian() / 20));
+    return times(d, (j) =>
+      weights.reduce(
+        (sum, w, f) => sum + w * Math.cos(((f + 1) * j * Math.PI) / d),
+        r.gaussian() / 20,
+      ),
+    );
   },
 };
 

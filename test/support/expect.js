@@ -8,13 +8,18 @@ export async function rejects(promise, ...patterns) {
     (value) => expect.fail(`expected a rejection, got ${JSON.stringify(value)}`),
     (reason) => reason,
   );
-  for (const pattern of patterns) expect(error.message)[typeof pattern === 'string' ? 'includes' : 'matches'](pattern);
+  for (const pattern of patterns)
+    expect(error.message)[typeof pattern === 'string' ? 'includes' : 'matches'](pattern);
   return error;
 }
 
 /** Waits until `read` gives something truthy, and returns that. */
 export async function until(read, timeout = 30_000) {
-  for (const end = Date.now() + timeout; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 10))) {
+  for (
+    const end = Date.now() + timeout;
+    Date.now() < end;
+    await new Promise((resolve) => setTimeout(resolve, 10))
+  ) {
     const value = await read();
     if (value) return value;
   }

@@ -6,7 +6,9 @@ const largest = (values) => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0)
 
 function norm(values, p) {
   const top = largest(values);
-  return top === 0 || p === Infinity ? top : top * sum(values.map((v) => (Math.abs(v) / top) ** p)) ** (1 / p);
+  return top === 0 || p === Infinity
+    ? top
+    : top * sum(values.map((v) => (Math.abs(v) / top) ** p)) ** (1 / p);
 }
 
 export function distance(a, b, { metric = 'euclidean', p = 2 }) {
@@ -16,7 +18,9 @@ export function distance(a, b, { metric = 'euclidean', p = 2 }) {
   if (metric === 'chebyshev') return largest(differences);
   if (metric === 'minkowski') return norm(differences, p);
   const [x, y] = [norm(a, 2), norm(b, 2)];
-  return x === 0 || y === 0 ? 1 : Math.max(0, 1 - sum(a.map((value, j) => (value / x) * (b[j] / y))));
+  return x === 0 || y === 0
+    ? 1
+    : Math.max(0, 1 - sum(a.map((value, j) => (value / x) * (b[j] / y))));
 }
 
 export function scaler(rows, scale = 'none') {
@@ -33,23 +37,45 @@ export function scaler(rows, scale = 'none') {
 
 export function sortedClasses(labels) {
   const distinct = [...new Set(labels)];
-  return [...distinct.filter((l) => typeof l === 'number').sort((a, b) => a - b), ...distinct.filter((l) => typeof l === 'string').sort()];
+  return [
+    ...distinct.filter((l) => typeof l === 'number').sort((a, b) => a - b),
+    ...distinct.filter((l) => typeof l === 'string').sort(),
+  ];
 }
 
 /** `distances` has one entry per row. */
-export function vote(distances, labels, { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity }) {
-  const all = distances.map((d, id) => ({ id, distance: d, label: labels[id] })).sort((a, b) => a.distance - b.distance || a.id - b.id);
+export function vote(
+  distances,
+  labels,
+  { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity },
+) {
+  const all = distances
+    .map((d, id) => ({ id, distance: d, label: labels[id] }))
+    .sort((a, b) => a.distance - b.distance || a.id - b.id);
   const voters = all
-    .filter((row, i) => i < k || (ties === 'include' && row.distance <= all[k - 1].distance * (1 + TOLERANCE)))
+    .filter(
+      (row, i) =>
+        i < k || (ties === 'include' && row.distance <= all[k - 1].distance * (1 + TOLERANCE)),
+    )
     .filter((row) => row.distance <= maxDistance);
-  const weight = (row) => (weights === 'uniform' ? 1 : all[0].distance === 0 ? Number(row.distance === 0) : 1 / row.distance);
+  const weight = (row) =>
+    weights === 'uniform'
+      ? 1
+      : all[0].distance === 0
+        ? Number(row.distance === 0)
+        : 1 / row.distance;
   const tallies = sortedClasses(labels).map((label) => {
     const own = voters.filter((row) => row.label === label);
     return { label, votes: sum(own.map(weight)), nearest: own[0]?.distance ?? Infinity };
   });
   const total = sum(tallies.map(({ votes }) => votes));
-  let leaders = tallies.filter(({ votes }) => votes * (1 + TOLERANCE) >= largest(tallies.map((t) => t.votes)));
-  if (ties === 'include') leaders = leaders.filter(({ nearest }) => nearest <= Math.min(...leaders.map((t) => t.nearest)) * (1 + TOLERANCE));
+  let leaders = tallies.filter(
+    ({ votes }) => votes * (1 + TOLERANCE) >= largest(tallies.map((t) => t.votes)),
+  );
+  if (ties === 'include')
+    leaders = leaders.filter(
+      ({ nearest }) => nearest <= Math.min(...leaders.map((t) => t.nearest)) * (1 + TOLERANCE),
+    );
   return {
     label: voters.length > 0 ? leaders[0].label : null,
     probabilities: tallies.map(({ votes }) => (total > 0 ? votes / total : 0)),
@@ -60,5 +86,9 @@ export function vote(distances, labels, { k = 1, ties = 'include', weights = 'un
 
 export function classify(rows, labels, query, options) {
   const scale = scaler(rows, options.scale);
-  return vote(rows.map((row) => distance(scale(query), scale(row), options)), labels, options);
+  return vote(
+    rows.map((row) => distance(scale(query), scale(row), options)),
+    labels,
+    options,
+  );
 }

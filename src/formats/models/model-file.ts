@@ -32,23 +32,52 @@ interface Header extends Pick<SavedModel, 'labels' | 'nextId' | 'options' | 'enc
 }
 
 /** Where each section starts. The rows are aligned to 8 bytes. */
-function layout(headerBytes: number, { count, dimensions, type }: Header): Record<'ids' | 'groups' | 'rows' | 'checksum', number> {
+function layout(
+  headerBytes: number,
+  { count, dimensions, type }: Header,
+): Record<'ids' | 'groups' | 'rows' | 'checksum', number> {
   const ids = Math.ceil((PREAMBLE_BYTES + headerBytes) / 8) * 8;
   const rows = ids + 8 * count;
-  return { ids, groups: ids + 4 * count, rows, checksum: rows + count * dimensions * NUMBER_TYPES[TYPE_NAMES.indexOf(type)].BYTES_PER_ELEMENT };
+  return {
+    ids,
+    groups: ids + 4 * count,
+    rows,
+    checksum: rows + count * dimensions * NUMBER_TYPES[TYPE_NAMES.indexOf(type)].BYTES_PER_ELEMENT,
+  };
 }
 
 async function checksum(bytes: Uint8Array, call: CallOptions): Promise<number> {
   let crc = 0;
-  await inBlocks(bytes.length - CHECKSUM_BYTES, 1, call, (start, end) => (crc = CRC32.buf(bytes.subarray(start, end), crc)));
+  await inBlocks(
+    bytes.length - CHECKSUM_BYTES,
+    1,
+    call,
+    (start, end) => (crc = CRC32.buf(bytes.subarray(start, end), crc)),
+  );
   return crc;
 }
 
-export async function writeModelFile(model: SavedModel, call: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+export async function writeModelFile(
+  model: SavedModel,
+  call: CallOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
   const { data, count, dimensions } = model.rows;
   // JSON has no infinity, which `p` and `maxDistance` may be.
-  const options = Object.fromEntries(Object.entries(model.options).map(([name, value]) => [name, value === Infinity ? 'Infinity' : value]));
-  const header: Header = { count, dimensions, type: TYPE_NAMES[typeOf(data)], nextId: model.nextId, labels: model.labels, options, encoding: model.encoding };
+  const options = Object.fromEntries(
+    Object.entries(model.options).map(([name, value]) => [
+      name,
+      value === Infinity ? 'Infinity' : value,
+    ]),
+  );
+  const header: Header = {
+    count,
+    dimensions,
+    type: TYPE_NAMES[typeOf(data)],
+    nextId: model.nextId,
+    labels: model.labels,
+    options,
+    encoding: model.encoding,
+  };
   const text = new TextEncoder().encode(JSON.stringify(header));
   const at = layout(text.length, header);
   checkFileSize(at.checksum + CHECKSUM_BYTES, MAX_MODEL_BYTES);
@@ -59,7 +88,9 @@ export async function writeModelFile(model: SavedModel, call: CallOptions): Prom
   new Uint32Array(bytes.buffer, at.ids, count).set(model.ids.subarray(0, count));
   new Uint32Array(bytes.buffer, at.groups, count).set(model.groups.subarray(0, count));
   const rows = new Uint8Array(data.buffer, data.byteOffset, at.checksum - at.rows);
-  await inBlocks(rows.length, 1, { signal: call.signal }, (start, end) => bytes.set(rows.subarray(start, end), at.rows + start));
+  await inBlocks(rows.length, 1, { signal: call.signal }, (start, end) =>
+    bytes.set(rows.subarray(start, end), at.rows + start),
+  );
   new DataView(bytes.buffer).setInt32(at.checksum, await checksum(bytes, call), true);
   return bytes;
 }
@@ -85,36 +116,56 @@ function parseHeader(bytes: Uint8Array): Header {
     Array.isArray(header.labels) &&
     header.labels.every(isLabel) &&
     header.options instanceof Object &&
-    (header.encoding === undefined || (isEncoding(header.encoding) && (header.count === 0 || encodedWidth(header.encoding) === header.dimensions)));
+    (header.encoding === undefined ||
+      (isEncoding(header.encoding) &&
+        (header.count === 0 || encodedWidth(header.encoding) === header.dimensions)));
   if (!valid) throw damaged('its header lacks a field, or has one of the wrong kind');
   return header;
 }
 
 /** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
 export async function readModelFile(given: Uint8Array, call: CallOptions): Promise<SavedModel> {
-  if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) throw new Error(`The saved model is truncated: it has only ${given.length} bytes.`);
+  if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES)
+    throw new Error(`The saved model is truncated: it has only ${given.length} bytes.`);
   const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
   const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
   const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
   if (version > VERSION) {
-    throw new Error(`The saved model has format version ${version}, which is newer than the version ${VERSION} that this release reads. Upgrade knn-classifier.`);
+    throw new Error(
+      `The saved model has format version ${version}, which is newer than the version ${VERSION} that this release reads. Upgrade knn-classifier.`,
+    );
   }
-  if (bytes.length < length) throw new Error(`The saved model is truncated: it has ${bytes.length} of its ${length} bytes.`);
+  if (bytes.length < length)
+    throw new Error(`The saved model is truncated: it has ${bytes.length} of its ${length} bytes.`);
   const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
-  if (stored !== (await checksum(bytes, call))) throw damaged('its checksum does not match, so it was altered after saving');
+  if (stored !== (await checksum(bytes, call)))
+    throw damaged('its checksum does not match, so it was altered after saving');
   if (version !== VERSION) throw damaged(`there is no format version ${version}`);
 
   const header = parseHeader(bytes.subarray(PREAMBLE_BYTES, PREAMBLE_BYTES + headerBytes));
   const { count, dimensions, labels, nextId, encoding } = header;
   const at = layout(headerBytes, header);
-  if (at.checksum + CHECKSUM_BYTES !== bytes.length || length !== bytes.length || (count > 0 && dimensions === 0)) {
+  if (
+    at.checksum + CHECKSUM_BYTES !== bytes.length ||
+    length !== bytes.length ||
+    (count > 0 && dimensions === 0)
+  ) {
     throw damaged('its length does not match its header');
   }
   const ids = new Uint32Array(buffer, byteOffset + at.ids, count).slice();
   const groups = new Uint32Array(buffer, byteOffset + at.groups, count);
   if (!ids.every((id, i) => id < (ids[i + 1] ?? nextId))) throw damaged('its ids do not ascend');
   if (!groups.every((group) => group < labels.length)) throw damaged('a row has no label');
-  const data = new NUMBER_TYPES[TYPE_NAMES.indexOf(header.type)](buffer, byteOffset + at.rows, count * dimensions);
-  const options = Object.fromEntries(Object.entries(header.options).map(([name, value]) => [name, value === 'Infinity' ? Infinity : value]));
+  const data = new NUMBER_TYPES[TYPE_NAMES.indexOf(header.type)](
+    buffer,
+    byteOffset + at.rows,
+    count * dimensions,
+  );
+  const options = Object.fromEntries(
+    Object.entries(header.options).map(([name, value]) => [
+      name,
+      value === 'Infinity' ? Infinity : value,
+    ]),
+  );
   return { rows: { data, dimensions, count }, ids, groups, labels, nextId, options, encoding };
 }

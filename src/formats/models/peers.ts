@@ -35,26 +35,40 @@ function readMl5({ dataset, tensors }: Ml5File): PeerModel {
   Object.entries(dataset).forEach(([key, entry], i) => {
     const values = Object.values(tensors[i] ?? {});
     const [count, width] = Array.isArray(entry?.shape) ? (entry.shape as number[]) : [];
-    if (!Number.isInteger(count) || !Number.isInteger(width) || width < 1 || count * width !== values.length) {
-      throw new Error(`The ml5 model is damaged: class ${key} has ${values.length} values, which does not match its shape.`);
+    if (
+      !Number.isInteger(count) ||
+      !Number.isInteger(width) ||
+      width < 1 ||
+      count * width !== values.length
+    ) {
+      throw new Error(
+        `The ml5 model is damaged: class ${key} has ${values.length} values, which does not match its shape.`,
+      );
     }
     for (let row = 0; row < count; row++) {
       rows.push(values.slice(row * width, (row + 1) * width));
       labels.push(entry?.label ?? (/^\d+$/.test(key) ? Number(key) : key));
     }
   });
-  return { rows, labels, options: { metric: 'cosine', k: Math.max(1, Math.min(ML5_K, rows.length)) } };
+  return {
+    rows,
+    labels,
+    options: { metric: 'cosine', k: Math.max(1, Math.min(ML5_K, rows.length)) },
+  };
 }
 
 function readMlKnn({ kdTree, k, isEuclidean }: MlKnnFile): PeerModel {
   if (isEuclidean === false) {
-    throw new Error('The ml-knn model used a custom metric, which its file does not hold. To load its rows, set isEuclidean to true in the file, then configure the metric.');
+    throw new Error(
+      'The ml-knn model used a custom metric, which its file does not hold. To load its rows, set isEuclidean to true in the file, then configure the metric.',
+    );
   }
   const rows: number[][] = [];
   const labels: Label[] = [];
-  for (const pending = [kdTree]; pending.length > 0; ) {
+  for (const pending = [kdTree]; pending.length > 0;) {
     const { obj, left, right } = pending.pop()!;
-    if (!Array.isArray(obj)) throw new Error('The ml-knn model is damaged: a node of its tree has no row.');
+    if (!Array.isArray(obj))
+      throw new Error('The ml-knn model is damaged: a node of its tree has no row.');
     rows.push(obj.slice(0, -1) as number[]);
     labels.push(obj.at(-1) as Label);
     for (const child of [right, left]) if (child) pending.push(child);
@@ -70,7 +84,10 @@ export function readPeerModel(bytes: Uint8Array): PeerModel {
   } catch {
     // Whatever else it is, the message below fits.
   }
-  if (file?.dataset instanceof Object && Array.isArray(file.tensors)) return readMl5(file as Ml5File);
+  if (file?.dataset instanceof Object && Array.isArray(file.tensors))
+    return readMl5(file as Ml5File);
   if (file?.kdTree instanceof Object) return readMlKnn(file as MlKnnFile);
-  throw new Error('The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.');
+  throw new Error(
+    'The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.',
+  );
 }

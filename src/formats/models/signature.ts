@@ -7,5 +7,10 @@ export function isModelFile(bytes: Uint8Array): boolean {
 
 /** Whether a file that starts with these bytes is a saved model, ours or a peer's, and no table. */
 export function looksLikeModel(head: Uint8Array): boolean {
-  return isModelFile(head) || /^\s*\{\s*"(dataset"\s*:\s*\{|tensors"\s*:\s*\[|kdTree"|name"\s*:\s*"KNN"\s*,\s*"kdTree")/.test(new TextDecoder().decode(head));
+  return (
+    isModelFile(head) ||
+    /^\s*\{\s*"(dataset"\s*:\s*\{|tensors"\s*:\s*\[|kdTree"|name"\s*:\s*"KNN"\s*,\s*"kdTree")/.test(
+      new TextDecoder().decode(head),
+    )
+  );
 }

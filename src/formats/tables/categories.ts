@@ -60,7 +60,9 @@ export async function readCategories(
   const notes: Note[] = [];
   const names = Array.from(groups.values(), ({ uses }) => {
     // Equally common spellings go by code unit, so that the order of the rows does not matter.
-    const [name, ...others] = [...uses.keys()].sort((a, b) => uses.get(b)! - uses.get(a)! || (a < b ? -1 : 1));
+    const [name, ...others] = [...uses.keys()].sort(
+      (a, b) => uses.get(b)! - uses.get(a)! || (a < b ? -1 : 1),
+    );
     for (const other of others) notes.push(note('spellings', table.columns[column], other, name));
     return name;
   });

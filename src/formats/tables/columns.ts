@@ -3,7 +3,18 @@ import { inBlocks, type CallOptions } from '../../tasks/pace.js';
 import { MAX_MAGNITUDE } from '../../search/matrix.js';
 import type { Missing } from './missing.js';
 import { note, type Note } from './notes.js';
-import { COMMA, COMMA_OR_GROUP, FORMS, MISSING, NumeralReader, PLAIN, POINT, POINT_OR_GROUP, splitUnit, WORD } from './numerals.js';
+import {
+  COMMA,
+  COMMA_OR_GROUP,
+  FORMS,
+  MISSING,
+  NumeralReader,
+  PLAIN,
+  POINT,
+  POINT_OR_GROUP,
+  splitUnit,
+  WORD,
+} from './numerals.js';
 import { cellText, type DecimalMark, type Table } from './table.js';
 
 /** Rows read across all columns before the next ones, so that their cells are still in cache. */
@@ -61,14 +72,18 @@ export class Column {
           form = missing.asNumber(text) ? MISSING : text === cell ? WORD : reader.read(text);
         }
       }
-      if (form < MISSING && missing.numbers.length > 0 && missing.numbers.includes(reader.value)) form = MISSING;
+      if (form < MISSING && missing.numbers.length > 0 && missing.numbers.includes(reader.value))
+        form = MISSING;
       this.#set(row, form);
     }
   }
 
   /** Reads a column of words as numbers if every one is a number with the same unit. */
   async dropUnit(signal?: AbortSignal): Promise<void> {
-    const unit = this.counts[WORD] > 0 && this.numbers === 0 && splitUnit(this.text(this.forms.indexOf(WORD)))?.[1];
+    const unit =
+      this.counts[WORD] > 0 &&
+      this.numbers === 0 &&
+      splitUnit(this.text(this.forms.indexOf(WORD)))?.[1];
     if (!unit) return;
     const before = this.forms.slice();
     const counts = this.counts.slice();
@@ -90,10 +105,15 @@ export class Column {
   /** Throws at the first cell that is neither a usable number nor missing. */
   requireNumbers(advice: string): void {
     const { table, index, values, forms } = this;
-    if (this.counts[WORD] > 0) throw new TypeError(`${table.cite(forms.indexOf(WORD), index)}; expected a number. ${advice}`);
+    if (this.counts[WORD] > 0)
+      throw new TypeError(
+        `${table.cite(forms.indexOf(WORD), index)}; expected a number. ${advice}`,
+      );
     for (let row = 0; row < values.length; row++) {
       if (Math.abs(values[row]) <= MAX_MAGNITUDE) continue;
-      throw new RangeError(`${table.cite(row, index)}, which is too large for float64 distances; expected at most ${MAX_MAGNITUDE} in size.`);
+      throw new RangeError(
+        `${table.cite(row, index)}, which is too large for float64 distances; expected at most ${MAX_MAGNITUDE} in size.`,
+      );
     }
   }
 
@@ -106,7 +126,12 @@ export class Column {
   }
 }
 
-export async function readColumns(table: Table, indexes: number[], missing: Missing, call: CallOptions): Promise<Column[]> {
+export async function readColumns(
+  table: Table,
+  indexes: number[],
+  missing: Missing,
+  call: CallOptions,
+): Promise<Column[]> {
   const columns = indexes.map((index) => new Column(table, index, missing));
   const step = Math.max(16, Math.ceil(CACHED_CELLS / table.columns.length));
   await inBlocks(table.size, 2 * columns.length, call, (start, end) => {
@@ -142,19 +167,24 @@ export function settleMarks(columns: Column[]): Note[] {
   for (const column of columns) {
     const { table, index, name, counts, forms, values } = column;
     const own = markShown([column]);
-    const mark = table.origin.decimal ?? (own === undefined ? (acrossColumns ?? markByCustom(column)) : own);
+    const mark =
+      table.origin.decimal ?? (own === undefined ? (acrossColumns ?? markByCustom(column)) : own);
     if (!mark && counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] > 0) {
       const row = forms.findIndex((form) => form === POINT_OR_GROUP || form === COMMA_OR_GROUP);
-      throw new RangeError(`${table.cite(row, index)}, which could be ${values[row]} or ${Math.round(values[row] * 1000)}. Set decimal to "." or "," to say which is the decimal mark.`);
+      throw new RangeError(
+        `${table.cite(row, index)}, which could be ${values[row]} or ${Math.round(values[row] * 1000)}. Set decimal to "." or "," to say which is the decimal mark.`,
+      );
     }
     const grouping = mark === '.' ? COMMA_OR_GROUP : POINT_OR_GROUP;
     if (counts[grouping] > 0) {
       column.groupedRow = forms.indexOf(grouping);
-      for (let row = 0; row < forms.length; row++) if (forms[row] === grouping) values[row] = Math.round(values[row] * 1000);
+      for (let row = 0; row < forms.length; row++)
+        if (forms[row] === grouping) values[row] = Math.round(values[row] * 1000);
     }
     if (counts[COMMA] > 0 || (mark === ',' && counts[COMMA_OR_GROUP] > 0)) withCommas++;
     if (column.unit) notes.push(note('unit', name, column.unit));
-    if (column.groupedRow >= 0) notes.push(note('grouped', name, column.text(column.groupedRow), values[column.groupedRow]));
+    if (column.groupedRow >= 0)
+      notes.push(note('grouped', name, column.text(column.groupedRow), values[column.groupedRow]));
   }
   return withCommas > 0 ? [note('decimalComma', withCommas), ...notes] : notes;
 }

@@ -18,7 +18,11 @@ function singleSpaced(text: string): string {
 }
 
 function parse(text: string, separator: string, more: boolean): Papa.ParseResult<string[]> {
-  return new Papa.Parser({ delimiter: separator, newline: '\n' }).parse(text, 0, more) as Papa.ParseResult<string[]>;
+  return new Papa.Parser({ delimiter: separator, newline: '\n' }).parse(
+    text,
+    0,
+    more,
+  ) as Papa.ParseResult<string[]>;
 }
 
 /** The separator that splits the most lines into the same number of cells. */
@@ -28,24 +32,35 @@ function guessSeparator(head: string): string {
   let bestScore = 0;
   for (const separator of SEPARATORS) {
     if (separator === ' ' && bestScore >= 0.5) break;
-    const rows = parse(separator === ' ' ? singleSpaced(sample) : sample, separator, false).data.filter((row) => row.join('').trim());
+    const rows = parse(
+      separator === ' ' ? singleSpaced(sample) : sample,
+      separator,
+      false,
+    ).data.filter((row) => row.join('').trim());
     const widths = new Map<number, number>();
-    for (const { length } of rows) if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+    for (const { length } of rows)
+      if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
     const score = Math.max(0, ...widths.values()) / rows.length;
     // A tab or semicolon on most lines is no accident, even if a title or a slip spoils its score.
-    if (score > bestScore && (bestScore < 0.8 || best === ',')) [best, bestScore] = [separator, score];
+    if (score > bestScore && (bestScore < 0.8 || best === ','))
+      [best, bestScore] = [separator, score];
   }
   return best;
 }
 
 function lineBreaks(row: string[]): number {
   let count = 0;
-  for (const cell of row) for (let at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) count++;
+  for (const cell of row)
+    for (let at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) count++;
   return count;
 }
 
 /** Splits text into cells. `first` is its first piece, and `rest` yields the others. */
-export async function readDelimited(first: string, rest: AsyncIterable<string>, given?: string): Promise<Grid> {
+export async function readDelimited(
+  first: string,
+  rest: AsyncIterable<string>,
+  given?: string,
+): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
   const separator = given ?? declared ?? guessSeparator(pending);
@@ -65,13 +80,18 @@ export async function readDelimited(first: string, rest: AsyncIterable<string>, 
     data.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
       if (misquoted.has(i)) {
-        throw new SyntaxError(`Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`);
+        throw new SyntaxError(
+          `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
+        );
       }
       rows.push(row);
       positions.push(line);
       line += 1 + breaks;
     });
-    if (rows.length > MAX_ROWS) throw new RangeError(`The table has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows.`);
+    if (rows.length > MAX_ROWS)
+      throw new RangeError(
+        `The table has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows.`,
+      );
     pending = pending.slice(meta.cursor);
     unfinished = pending.length;
   };

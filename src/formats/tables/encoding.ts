@@ -9,7 +9,8 @@ import { MISSING } from './numerals.js';
 import type { Table } from './table.js';
 
 /** A number, whose `mean` stands in where it is missing, or text, with a 0/1 column per category. */
-export type EncodedFeature = { name: string; mean: number } | { name: string; categories: string[] };
+export type EncodedFeature =
+  { name: string; mean: number } | { name: string; categories: string[] };
 
 export interface Encoding {
   label: string;
@@ -30,7 +31,9 @@ export function encodedWidth({ features }: Encoding): number {
 }
 
 export function oneHotColumns({ features }: Encoding): boolean[] {
-  return features.flatMap((feature) => new Array<boolean>(widthOf(feature)).fill('categories' in feature));
+  return features.flatMap((feature) =>
+    new Array<boolean>(widthOf(feature)).fill('categories' in feature),
+  );
 }
 
 export function isTextList(value: unknown): value is string[] {
@@ -40,11 +43,23 @@ export function isTextList(value: unknown): value is string[] {
 export function isEncoding(value: unknown): value is Encoding {
   const { label, features, matchCase, missing = [] } = (value ?? {}) as Partial<Encoding>;
   const isFeature = (feature: EncodedFeature): boolean =>
-    typeof feature?.name === 'string' && ('categories' in feature ? isTextList(feature.categories) : Number.isFinite(feature.mean));
-  return typeof label === 'string' && typeof matchCase === 'boolean' && isTextList(missing) && Array.isArray(features) && features.every(isFeature);
+    typeof feature?.name === 'string' &&
+    ('categories' in feature ? isTextList(feature.categories) : Number.isFinite(feature.mean));
+  return (
+    typeof label === 'string' &&
+    typeof matchCase === 'boolean' &&
+    isTextList(missing) &&
+    Array.isArray(features) &&
+    features.every(isFeature)
+  );
 }
 
-export async function assemble(encoding: Encoding, cells: FeatureCells[], count: number, call: CallOptions): Promise<Matrix> {
+export async function assemble(
+  encoding: Encoding,
+  cells: FeatureCells[],
+  count: number,
+  call: CallOptions,
+): Promise<Matrix> {
   const dimensions = encodedWidth(encoding);
   checkSize(count, dimensions);
   const data = new Float64Array(count * dimensions);
@@ -53,10 +68,12 @@ export async function assemble(encoding: Encoding, cells: FeatureCells[], count:
     encoding.features.forEach((feature, f) => {
       if ('categories' in feature) {
         const codes = cells[f] as Int32Array;
-        for (let row = start; row < end; row++) if (codes[row] !== NO_CATEGORY) data[row * dimensions + offset + codes[row]] = 1;
+        for (let row = start; row < end; row++)
+          if (codes[row] !== NO_CATEGORY) data[row * dimensions + offset + codes[row]] = 1;
       } else {
         const { values, forms } = cells[f] as Column;
-        for (let row = start; row < end; row++) data[row * dimensions + offset] = forms[row] === MISSING ? feature.mean : values[row];
+        for (let row = start; row < end; row++)
+          data[row * dimensions + offset] = forms[row] === MISSING ? feature.mean : values[row];
       }
       offset += widthOf(feature);
     });
@@ -67,16 +84,28 @@ export async function assemble(encoding: Encoding, cells: FeatureCells[], count:
 /** By name. A table with no header must hold just the features, in their order, or those and the label. */
 function locate(table: Table, { features }: Encoding): number[] {
   const spare = table.columns.length - features.length;
-  const named = table.origin.hasHeader || features.every(({ name }) => table.columns.includes(name));
-  return features.map(({ name }, f) => (!named && (spare === 0 || spare === 1) ? f : table.find(name)));
+  const named =
+    table.origin.hasHeader || features.every(({ name }) => table.columns.includes(name));
+  return features.map(({ name }, f) =>
+    !named && (spare === 0 || spare === 1) ? f : table.find(name),
+  );
 }
 
 /** Encodes the rows of a table to classify. */
-export async function encodeTable(table: Table, encoding: Encoding, signal?: AbortSignal): Promise<Matrix> {
+export async function encodeTable(
+  table: Table,
+  encoding: Encoding,
+  signal?: AbortSignal,
+): Promise<Matrix> {
   const { features, matchCase } = encoding;
   const missing = new Missing(encoding.missing);
   const indexes = locate(table, encoding);
-  const numeric = await readColumns(table, indexes.filter((_, f) => 'mean' in features[f]), missing, { signal });
+  const numeric = await readColumns(
+    table,
+    indexes.filter((_, f) => 'mean' in features[f]),
+    missing,
+    { signal },
+  );
   for (const column of numeric) column.requireNumbers('Correct it, or leave it empty.');
   settleMarks(numeric);
 
@@ -87,8 +116,15 @@ export async function encodeTable(table: Table, encoding: Encoding, signal?: Abo
       cells.push(numeric[nextNumeric++]);
       continue;
     }
-    const { names, codes } = (await readCategories(table, indexes[f], { missing, matchCase, limit: Infinity }, signal))!;
-    const known = new Map(feature.categories.map((name, position) => [categoryKey(name, matchCase), position]));
+    const { names, codes } = (await readCategories(
+      table,
+      indexes[f],
+      { missing, matchCase, limit: Infinity },
+      signal,
+    ))!;
+    const known = new Map(
+      feature.categories.map((name, position) => [categoryKey(name, matchCase), position]),
+    );
     const positions = names.map((name) => known.get(categoryKey(name, matchCase)));
     cells.push(codes.map((code) => positions[code] ?? NO_CATEGORY));
   }

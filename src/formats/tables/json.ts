@@ -42,7 +42,11 @@ export async function readJson(first: string, rest: AsyncIterable<string>): Prom
   if (Array.isArray(value)) return value as unknown[];
   const nested = Object.values(value).filter((field) => field instanceof Object);
   if (nested.length === 0) return [value];
-  const lists = nested.filter((field) => Array.isArray(field) && field[0] instanceof Object && !Array.isArray(field[0]));
+  const lists = nested.filter(
+    (field) => Array.isArray(field) && field[0] instanceof Object && !Array.isArray(field[0]),
+  );
   if (lists.length === 1) return lists[0] as unknown[];
-  throw new TypeError('The JSON is not a table; expected an array of records, or one record per line. Open a saved model with load.');
+  throw new TypeError(
+    'The JSON is not a table; expected an array of records, or one record per line. Open a saved model with load.',
+  );
 }

@@ -20,9 +20,12 @@ export function defaultLabelColumn({ columns, rows }: Table): number {
 
 /** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
 function asNumbers(names: string[]): number[] | undefined {
-  if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name))) return undefined;
+  if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name)))
+    return undefined;
   const numbers = names.map((name) => Number(name.replace(',', '.')));
-  return numbers.every(Number.isInteger) || new Set(numbers).size === numbers.length ? numbers : undefined;
+  return numbers.every(Number.isInteger) || new Set(numbers).size === numbers.length
+    ? numbers
+    : undefined;
 }
 
 export interface LabelColumn {
@@ -33,8 +36,19 @@ export interface LabelColumn {
   notes: Note[];
 }
 
-export async function readLabelColumn(table: Table, column: number, missing: Missing, matchCase: boolean, signal?: AbortSignal): Promise<LabelColumn> {
-  const { names, codes, notes } = (await readCategories(table, column, { missing, matchCase, limit: Infinity }, signal))!;
+export async function readLabelColumn(
+  table: Table,
+  column: number,
+  missing: Missing,
+  matchCase: boolean,
+  signal?: AbortSignal,
+): Promise<LabelColumn> {
+  const { names, codes, notes } = (await readCategories(
+    table,
+    column,
+    { missing, matchCase, limit: Infinity },
+    signal,
+  ))!;
   const name = table.columns[column];
   const labelled: number[] = [];
   const unlabelled: number[] = [];
@@ -43,11 +57,13 @@ export async function readLabelColumn(table: Table, column: number, missing: Mis
   let classes: Label[] = names;
   if (table.origin.unit === 'Record') {
     // Records have types of their own, so "1" stays text.
-    if (labelled.every((row) => typeof table.rows[row][column] === 'number')) classes = names.map(Number);
+    if (labelled.every((row) => typeof table.rows[row][column] === 'number'))
+      classes = names.map(Number);
   } else {
     classes = asNumbers(names) ?? names;
     if (classes !== names) notes.push(note('numericLabels', name));
   }
-  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3)) notes.push(note('manyClasses', name, names.length));
+  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3))
+    notes.push(note('manyClasses', name, names.length));
   return { labels: labelled.map((row) => classes[codes[row]]), labelled, unlabelled, notes };
 }

@@ -45,13 +45,26 @@ function median(values: number[]): number {
 
 /** For a first row that has numbers where the data has them: `0,1,2,label`, or `2019,2020,2021,trend`. */
 function namesAreNumbers([first, ...body]: string[][], numeric: number[]): boolean {
-  if (first.some((cell, j) => LABEL_NAMES.includes(nameKey(cell)) && !body.some((row) => row[j] === cell))) return true;
+  if (
+    first.some(
+      (cell, j) => LABEL_NAMES.includes(nameKey(cell)) && !body.some((row) => row[j] === cell),
+    )
+  )
+    return true;
   if (body.length < 5) return false;
   const names = numeric.map((j) => first[j]).filter(Boolean);
-  const countsUp = names.length >= 2 && names.every((name, i) => /^\d+$/.test(name) && Number(name) === Number(names[0]) + i);
+  const countsUp =
+    names.length >= 2 &&
+    names.every((name, i) => /^\d+$/.test(name) && Number(name) === Number(names[0]) + i);
   const oddOneOut = (cell: string, j: number): boolean =>
-    !numeric.includes(j) && new Set(body.map((row) => row[j])).size <= body.length / 2 && !body.some((row) => nameKey(row[j] ?? '') === nameKey(cell));
-  return countsUp && (first.some(oddOneOut) || (names[0] === '0' && names.length === first.length && names.length > 3));
+    !numeric.includes(j) &&
+    new Set(body.map((row) => row[j])).size <= body.length / 2 &&
+    !body.some((row) => nameKey(row[j] ?? '') === nameKey(cell));
+  return (
+    countsUp &&
+    (first.some(oddOneOut) ||
+      (names[0] === '0' && names.length === first.length && names.length > 3))
+  );
 }
 
 /** Where the table starts among the non-empty rows, and whether that row is a header. */
@@ -63,16 +76,24 @@ function findStart(head: string[][]): { start: number; hasHeader: boolean } {
     const cells = body.map((row) => row[j] ?? '').filter((cell) => !missing.asNumber(cell));
     return cells.length > 0 && cells.filter(isNumeral).length > cells.length / 2;
   });
-  const fullEnough = (row: string[]): boolean => filled(row) >= Math.min(usual, Math.max(2, usual / 2));
+  const fullEnough = (row: string[]): boolean =>
+    filled(row) >= Math.min(usual, Math.max(2, usual / 2));
   const isData = (row: string[]): boolean => {
     const cells = numeric.map((j) => row[j] ?? '');
     const words = cells.filter((cell) => !isNumeral(cell) && !missing.asNumber(cell)).length;
-    return words === 0 ? fullEnough(row) && row.length >= width : words < cells.filter(isNumeral).length && row.length >= width;
+    return words === 0
+      ? fullEnough(row) && row.length >= width
+      : words < cells.filter(isNumeral).length && row.length >= width;
   };
 
   if (numeric.length === 0) {
-    const start = Math.max(0, head.findIndex((row) => fullEnough(row) && row.length >= width - 1));
-    const recurring = head[start].filter((cell, j) => head.slice(start + 1).some((row) => row[j] === cell && row.join() !== head[start].join()));
+    const start = Math.max(
+      0,
+      head.findIndex((row) => fullEnough(row) && row.length >= width - 1),
+    );
+    const recurring = head[start].filter((cell, j) =>
+      head.slice(start + 1).some((row) => row[j] === cell && row.join() !== head[start].join()),
+    );
     return { start, hasHeader: recurring.length < head[start].length / 2 };
   }
   const found = head.findIndex(isData);
@@ -81,7 +102,8 @@ function findStart(head: string[][]): { start: number; hasHeader: boolean } {
   let start = firstData;
   let most = 0;
   head.slice(0, firstData).forEach((row, i) => {
-    const names = Math.min(width, new Set(row.filter(Boolean)).size) - Math.abs(row.length - width) / 2;
+    const names =
+      Math.min(width, new Set(row.filter(Boolean)).size) - Math.abs(row.length - width) / 2;
     if (fullEnough(row) && row.length >= width - 1 && names > most) [start, most] = [i, names];
   });
   return { start, hasHeader: start < firstData || namesAreNumbers(head.slice(start), numeric) };
@@ -110,8 +132,16 @@ function findEnd(rows: Cell[][], start: number, width: number, notes: Note[]): n
   for (let row = end - 1; row > start && width > 2 && footer.length < MAX_FOOTER_ROWS; row--) {
     if (isEmpty(rows[row])) continue;
     const cells = rows[row].map(cellText);
-    const remark = filled(cells) === 1 && cells[0] !== '' && !isNumeral(cells[0]) && (cells.length < width || /\s/.test(cells[0]));
-    const total = /^((grand )?totals?|sum|合计|总计):?$/i.test(cells[0]) && !rows.slice(start, Math.min(row, start + HEAD_ROWS)).some((other) => other[0] === rows[row][0]);
+    const remark =
+      filled(cells) === 1 &&
+      cells[0] !== '' &&
+      !isNumeral(cells[0]) &&
+      (cells.length < width || /\s/.test(cells[0]));
+    const total =
+      /^((grand )?totals?|sum|合计|总计):?$/i.test(cells[0]) &&
+      !rows
+        .slice(start, Math.min(row, start + HEAD_ROWS))
+        .some((other) => other[0] === rows[row][0]);
     if (!remark && !total) break;
     footer.unshift(cells[0]);
     end = row;
@@ -121,11 +151,17 @@ function findEnd(rows: Cell[][], start: number, width: number, notes: Note[]): n
 }
 
 /** Takes over the grid's arrays. */
-export async function tableOfGrid(grid: Grid, header: boolean | undefined, signal?: AbortSignal): Promise<Table> {
+export async function tableOfGrid(
+  grid: Grid,
+  header: boolean | undefined,
+  signal?: AbortSignal,
+): Promise<Table> {
   const { rows, positions, unit, separator, decimal } = grid;
   const headRows: number[] = [];
-  for (let row = 0; row < rows.length && headRows.length < HEAD_ROWS; row++) if (!isEmpty(rows[row])) headRows.push(row);
-  if (headRows.length === 0) throw new RangeError('The table is empty; expected a header and rows.');
+  for (let row = 0; row < rows.length && headRows.length < HEAD_ROWS; row++)
+    if (!isEmpty(rows[row])) headRows.push(row);
+  if (headRows.length === 0)
+    throw new RangeError('The table is empty; expected a header and rows.');
   const head = headRows.map((row) => rows[row].map(cellText));
   const { start, hasHeader: guessed } = findStart(head);
   const hasHeader = header ?? guessed;
@@ -137,7 +173,13 @@ export async function tableOfGrid(grid: Grid, header: boolean | undefined, signa
   const below = head.slice(start + 1);
   const used = (row: string[]): number => row.findLastIndex(Boolean) + 1;
   // R leaves out the name of its column of row names altogether.
-  const shifted = hasHeader && below.length > 0 && below.every((row) => used(row) === top.length + 1) && new Set(below.map((row) => row[0])).size === below.length && below.every((row) => !/[.,]/.test(row[0])) && separator !== ',';
+  const shifted =
+    hasHeader &&
+    below.length > 0 &&
+    below.every((row) => used(row) === top.length + 1) &&
+    new Set(below.map((row) => row[0])).size === below.length &&
+    below.every((row) => !/[.,]/.test(row[0])) &&
+    separator !== ',';
   const given = shifted ? ['', ...top] : top;
   const width = Math.max(used(given), ...below.map((row) => Math.min(used(row), given.length)));
   const names = hasHeader ? given.slice(0, width) : new Array<string>(width).fill('');
@@ -153,8 +195,14 @@ export async function tableOfGrid(grid: Grid, header: boolean | undefined, signa
     for (let i = first + from; i < first + to; i++) {
       const row = rows[i];
       if (isEmpty(row)) skipped.emptyRows++;
-      else if (hasHeader && row[0] === headerCell && top.every((name, j) => name === cellText(row[j] ?? ''))) skipped.repeatedHeader++;
-      else if (isComment(row) && (row.length < width || (width > 1 && isEmpty(row.slice(1))))) skipped.comments++;
+      else if (
+        hasHeader &&
+        row[0] === headerCell &&
+        top.every((name, j) => name === cellText(row[j] ?? ''))
+      )
+        skipped.repeatedHeader++;
+      else if (isComment(row) && (row.length < width || (width > 1 && isEmpty(row.slice(1)))))
+        skipped.comments++;
       else {
         if (row.length < width || (row.length > width && !isEmpty(row.slice(width)))) {
           throw new RangeError(
@@ -168,6 +216,7 @@ export async function tableOfGrid(grid: Grid, header: boolean | undefined, signa
     }
   });
   rows.length = positions.length = kept;
-  for (const [code, count] of Object.entries(skipped)) if (count > 0) notes.push(note(code as keyof typeof skipped, count));
+  for (const [code, count] of Object.entries(skipped))
+    if (count > 0) notes.push(note(code as keyof typeof skipped, count));
   return new Table(columns, rows, { positions, unit, hasHeader, separator, decimal, notes });
 }

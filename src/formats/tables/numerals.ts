@@ -49,13 +49,18 @@ export class NumeralReader {
     if (length <= EXACT_DIGITS) this.value = (start ? -digits : digits) / POWERS_OF_TEN[decimals];
     else this.value = Number(point ? text : text.replace(',', '.'));
     if (mark < 0) return PLAIN;
-    const twoReadings = decimals === 3 && mark > start && mark - start <= 3 && text.charCodeAt(start) !== 48;
+    const twoReadings =
+      decimals === 3 && mark > start && mark - start <= 3 && text.charCodeAt(start) !== 48;
     return (point ? POINT : COMMA) + (twoReadings ? 2 : 0);
   }
 
   #readUnusual(given: string): number {
     // Typographic minus signs, full-width digits, and accountants' brackets or trailing minus.
-    const text = given.normalize('NFKC').trim().replace(/^[−–]/, '-').replace(/^\((.+)\)$|^([^-]+)-$/, '-$1$2');
+    const text = given
+      .normalize('NFKC')
+      .trim()
+      .replace(/^[−–]/, '-')
+      .replace(/^\((.+)\)$|^([^-]+)-$/, '-$1$2');
     const simple = SIMPLE.exec(text);
     if (simple) {
       const mark = simple[1] ?? simple[2];
@@ -70,11 +75,13 @@ export class NumeralReader {
   }
 }
 
-const WITH_UNIT = /^([-−(]?)\s*(\p{Sc}?|[A-Z]{1,2}\$)\s*([-−+]?[.,]?\d[\d.,'’\s]*?)\s*([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?(\)?)$/u;
+const WITH_UNIT =
+  /^([-−(]?)\s*(\p{Sc}?|[A-Z]{1,2}\$)\s*([-−+]?[.,]?\d[\d.,'’\s]*?)\s*([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?(\)?)$/u;
 
 /** Splits `$5.10`, `12 %` or `3.2cm` into the number's text and its unit. */
 export function splitUnit(text: string): [numeral: string, unit: string] | undefined {
-  const [, sign, prefix, digits, suffix = '', bracket] = (text.length <= 40 && WITH_UNIT.exec(text)) || [];
+  const [, sign, prefix, digits, suffix = '', bracket] =
+    (text.length <= 40 && WITH_UNIT.exec(text)) || [];
   return digits && prefix + suffix ? [sign + digits + bracket, prefix + suffix] : undefined;
 }
 

@@ -4,7 +4,7 @@ import { readDelimited } from './delimited.js';
 import { looksLikeJson, readJson } from './json.js';
 import { tableOfGrid } from './layout.js';
 import { tableOfRecords, toCell } from './records.js';
-import type { Cell, DecimalMark, Table, TableRecord } from './table.js';
+import { Table, type Cell, type DecimalMark, type TableRecord } from './table.js';
 import { textPieces, type TextSource } from './text.js';
 
 /** CSV, JSON or JSON Lines as text or bytes, or records or rows of cells that are already in memory. */
@@ -22,21 +22,40 @@ export interface ReadTableOptions {
 const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
 
 function checkOptions({ separator, decimal, header }: ReadTableOptions): void {
-  if (separator !== undefined && !(typeof separator === 'string' && /^[^"\r\n]+$/.test(separator))) {
-    throw new RangeError(`The option separator is ${quote(separator)}; expected text such as "," or ";".`);
+  if (
+    separator !== undefined &&
+    !(typeof separator === 'string' && /^[^"\r\n]+$/.test(separator))
+  ) {
+    throw new RangeError(
+      `The option separator is ${quote(separator)}; expected text such as "," or ";".`,
+    );
   }
-  if (decimal !== undefined && decimal !== '.' && decimal !== ',') throw new RangeError(`The option decimal is ${quote(decimal)}; expected "." or ",".`);
-  if (header !== undefined && typeof header !== 'boolean') throw new RangeError(`The option header is ${quote(header)}; expected true or false.`);
+  if (decimal !== undefined && decimal !== '.' && decimal !== ',')
+    throw new RangeError(`The option decimal is ${quote(decimal)}; expected "." or ",".`);
+  if (header !== undefined && typeof header !== 'boolean')
+    throw new RangeError(`The option header is ${quote(header)}; expected true or false.`);
 }
 
-function tableOfList(list: readonly unknown[], { header, decimal }: ReadTableOptions, signal?: AbortSignal): Promise<Table> {
+function tableOfList(
+  list: readonly unknown[],
+  { header, decimal }: ReadTableOptions,
+  signal?: AbortSignal,
+): Promise<Table> {
   if (!Array.isArray(list[0])) return tableOfRecords(list, signal, decimal);
   const rows = list.map((row) => Array.from([row].flat(), toCell));
-  return tableOfGrid({ rows, positions: rows.map((_, i) => i + 1), unit: 'Row', decimal }, header, signal);
+  return tableOfGrid(
+    { rows, positions: rows.map((_, i) => i + 1), unit: 'Row', decimal },
+    header,
+    signal,
+  );
 }
 
 /** Reads a table as people save it. What it skips on the way is told in the report of `fitTable`. */
-export async function readTable(source: TableSource, options: ReadTableOptions & CallOptions = {}, call: CallOptions = options): Promise<Table> {
+export async function readTable(
+  source: TableSource,
+  options: ReadTableOptions & CallOptions = {},
+  call: CallOptions = options,
+): Promise<Table> {
   checkOptions(options);
   call.signal?.throwIfAborted();
   const table = await readSource(source, options, stage(call, 0, 0.95));
@@ -44,15 +63,32 @@ export async function readTable(source: TableSource, options: ReadTableOptions &
   return table;
 }
 
-async function readSource(source: TableSource, options: ReadTableOptions, call: CallOptions): Promise<Table> {
+export async function asTable(source: Table | TableSource, signal?: AbortSignal): Promise<Table> {
+  return source instanceof Table ? source : readTable(source, { signal });
+}
+
+async function readSource(
+  source: TableSource,
+  options: ReadTableOptions,
+  call: CallOptions,
+): Promise<Table> {
   if (Array.isArray(source)) return tableOfList(source, options, call.signal);
-  if (!(typeof source === 'string' || source instanceof Blob || source instanceof ArrayBuffer || ArrayBuffer.isView(source))) {
-    throw new TypeError(`The table is ${quote(source)}; expected text, bytes, a Blob or an array of records.`);
+  if (!(
+    typeof source === 'string' ||
+    source instanceof Blob ||
+    source instanceof ArrayBuffer ||
+    ArrayBuffer.isView(source)
+  )) {
+    throw new TypeError(
+      `The table is ${quote(source)}; expected text, bytes, a Blob or an array of records.`,
+    );
   }
   const pieces = textPieces(source, options.encoding ?? 'utf-8', call);
   const first = ((await pieces.next()).value as string | undefined) ?? '';
   if (MARKUP.test(first)) {
-    throw new TypeError('The file is an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.');
+    throw new TypeError(
+      'The file is an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.',
+    );
   }
   if (looksLikeJson(first)) return tableOfList(await readJson(first, pieces), options, call.signal);
   const grid = await readDelimited(first, pieces, options.separator);

@@ -3,7 +3,8 @@ import type { Column } from './columns.js';
 import { note, type Note } from './notes.js';
 import { MISSING, WORD } from './numerals.js';
 
-const ID_NAME = /^(|id|index|idx|no\.?|nr\.?|#|row|row[ _]?(no|num|number|names?)|uuid|guid|key|unnamed: ?\d+|序号|编号|.*[ _.-]id)$/i;
+const ID_NAME =
+  /^(|id|index|idx|no\.?|nr\.?|#|row|row[ _]?(no|num|number|names?)|uuid|guid|key|unnamed: ?\d+|序号|编号|.*[ _.-]id)$/i;
 const CAMEL_CASE_ID = /[a-z]I[dD]$/;
 const DATE_NAME = /(^|[ _])(date|datetime|timestamp|日期)$/i;
 const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
@@ -37,27 +38,37 @@ export function isNumeric(column: Column): boolean {
 }
 
 /** Why a column should be no feature by default. `positions` are its rows' places in the whole table. */
-export function reasonToIgnore(column: Column, positions: number[], unnamed: boolean): Note | undefined {
+export function reasonToIgnore(
+  column: Column,
+  positions: number[],
+  unnamed: boolean,
+): Note | undefined {
   const { name, values, forms, counts } = column;
   const rows = sampleRows(column);
   const distinct = new Set(rows.map((row) => column.text(row))).size;
   const idName = ID_NAME.test(name) || CAMEL_CASE_ID.test(name);
   const words = rows.filter((row) => forms[row] === WORD).map((row) => column.text(row));
 
-  if (words.length > 0 && words.filter((word) => DATE.test(word)).length >= 0.8 * rows.length) return note('dates');
+  if (words.length > 0 && words.filter((word) => DATE.test(word)).length >= 0.8 * rows.length)
+    return note('dates');
   if (DATE_NAME.test(name)) return note('dates');
   if (!isNumeric(column)) {
     const unique = distinct === rows.length && rows.length >= MIN_UNIQUE_ROWS;
     if (!unique && distinct <= Math.max(MAX_STRAY_WORDS, rows.length / 2)) return undefined;
     return note(words.some((word) => word.includes(' ')) && !idName ? 'freeText' : 'identifiers');
   }
-  if (new Set(words).size > MAX_STRAY_WORDS && words.length > rows.length / 10) return note('identifiers');
+  if (new Set(words).size > MAX_STRAY_WORDS && words.length > rows.length / 10)
+    return note('identifiers');
   if (!rows.every((row) => Number.isInteger(values[row]))) return undefined;
 
   const start = values[0] - positions[0];
-  const counting = counts[MISSING] === 0 && values.every((value, row) => value === start + positions[row]);
-  const leading = column.index === 0 && (start === 0 || start === 1) && values.length >= MIN_COUNTING_ROWS;
+  const counting =
+    counts[MISSING] === 0 && values.every((value, row) => value === start + positions[row]);
+  const leading =
+    column.index === 0 && (start === 0 || start === 1) && values.length >= MIN_COUNTING_ROWS;
   if (counting && (idName || unnamed || leading)) return note('rowNumbers');
   if (unnamed && column.index === 0 && distinct === rows.length) return note('rowNumbers');
-  return idName && (distinct > 0.9 * rows.length || /^id$/i.test(name)) ? note('identifiers') : undefined;
+  return idName && (distinct > 0.9 * rows.length || /^id$/i.test(name))
+    ? note('identifiers')
+    : undefined;
 }

@@ -54,10 +54,19 @@ export class Table {
     return this.rows.length;
   }
 
+  /** Per row, its place in the source, counting from 1: a line, or an item of the list. */
+  get positions(): readonly number[] {
+    return this.origin.positions;
+  }
+
   /** A table of the rows at these positions. Errors still name their original lines. */
   select(rows: readonly number[]): Table {
     const positions = rows.map((row) => this.origin.positions[row]);
-    return new Table(this.columns, rows.map((row) => this.rows[row]), { ...this.origin, positions });
+    return new Table(
+      this.columns,
+      rows.map((row) => this.rows[row]),
+      { ...this.origin, positions },
+    );
   }
 
   /** @internal */
@@ -68,7 +77,9 @@ export class Table {
     const found = this.columns.findIndex((column) => nameKey(column) === key);
     if (found >= 0) return found;
     const listed = this.columns.slice(0, LISTED_COLUMNS).map(quote).join(', ');
-    throw new RangeError(`There is no column ${quote(name)}; the columns are ${listed}${this.columns.length > LISTED_COLUMNS ? ' and more' : ''}.`);
+    throw new RangeError(
+      `There is no column ${quote(name)}; the columns are ${listed}${this.columns.length > LISTED_COLUMNS ? ' and more' : ''}.`,
+    );
   }
 
   /** @internal Starts a message about a cell. */

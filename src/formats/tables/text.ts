@@ -8,17 +8,25 @@ import { quote } from '../quote.js';
 const PIECE = 1 << 18;
 
 const SIGNATURES: [start: string, message: string][] = [
-  ['PK\x03\x04', 'The file is a workbook or a ZIP archive, not a text table. Save the sheet as CSV (UTF-8).'],
-  ['\xd0\xcf\x11\xe0', 'The file is an Excel workbook, not a text table. Save the sheet as CSV (UTF-8).'],
+  [
+    'PK\x03\x04',
+    'The file is a workbook or a ZIP archive, not a text table. Save the sheet as CSV (UTF-8).',
+  ],
+  [
+    '\xd0\xcf\x11\xe0',
+    'The file is an Excel workbook, not a text table. Save the sheet as CSV (UTF-8).',
+  ],
   ['%PDF-', 'The file is a PDF document, not a text table. Export the data as CSV.'],
   ['\x1f\x8b', 'The file is compressed with gzip. Unpack it first.'],
   ['PAR1\x15', 'The file is in the Parquet format, not a text table. Export it as CSV.'],
 ];
 
 function refuseBinary(bytes: Uint8Array): void {
-  if (isModelFile(bytes)) throw new TypeError('The file is a saved model, not a table. Open it with load.');
+  if (isModelFile(bytes))
+    throw new TypeError('The file is a saved model, not a table. Open it with load.');
   const start = String.fromCharCode(...bytes.subarray(0, 8));
-  for (const [signature, message] of SIGNATURES) if (start.startsWith(signature)) throw new TypeError(message);
+  for (const [signature, message] of SIGNATURES)
+    if (start.startsWith(signature)) throw new TypeError(message);
 }
 
 function notText(encoding: string): Error {
@@ -31,14 +39,25 @@ function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw new RangeError(`The option encoding is ${quote(encoding)}; expected a name such as "utf-8" or "windows-1252".`);
+    throw new RangeError(
+      `The option encoding is ${quote(encoding)}; expected a name such as "utf-8" or "windows-1252".`,
+    );
   }
 }
 
 export type TextSource = string | Blob | ArrayBuffer | ArrayBufferView;
 
-async function* rawPieces(source: TextSource, encoding: string, { signal, onProgress }: CallOptions): AsyncGenerator<string> {
-  const size = typeof source === 'string' ? source.length : source instanceof Blob ? source.size : source.byteLength;
+async function* rawPieces(
+  source: TextSource,
+  encoding: string,
+  { signal, onProgress }: CallOptions,
+): AsyncGenerator<string> {
+  const size =
+    typeof source === 'string'
+      ? source.length
+      : source instanceof Blob
+        ? source.size
+        : source.byteLength;
   checkFileSize(size, MAX_TEXT_BYTES);
   let piece: (start: number, end: number) => string;
   if (typeof source === 'string') {
@@ -65,7 +84,11 @@ async function* rawPieces(source: TextSource, encoding: string, { signal, onProg
 }
 
 /** The text in pieces, with every line ending as `\n`. */
-export async function* textPieces(source: TextSource, encoding: string, call: CallOptions): AsyncGenerator<string> {
+export async function* textPieces(
+  source: TextSource,
+  encoding: string,
+  call: CallOptions,
+): AsyncGenerator<string> {
   let afterReturn = false;
   for await (const raw of rawPieces(source, encoding, call)) {
     if (raw.includes('\0')) throw notText(encoding);

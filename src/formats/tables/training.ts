@@ -5,7 +5,13 @@ import type { Label } from '../label.js';
 import { quote } from '../quote.js';
 import { NO_CATEGORY, readCategories, type Categories } from './categories.js';
 import { readColumns, settleMarks, type Column } from './columns.js';
-import { assemble, isTextList, type EncodedFeature, type Encoding, type FeatureCells } from './encoding.js';
+import {
+  assemble,
+  isTextList,
+  type EncodedFeature,
+  type Encoding,
+  type FeatureCells,
+} from './encoding.js';
 import { defaultLabelColumn, readLabelColumn } from './labels.js';
 import { isUnnamed } from './layout.js';
 import { Missing } from './missing.js';
@@ -56,7 +62,8 @@ function checkOptions({ label, features, missing, matchCase }: FitTableOptions):
     ['matchCase', matchCase, typeof matchCase === 'boolean', 'true or false'],
   ] as const;
   for (const [name, value, valid, expected] of rules) {
-    if (value !== undefined && !valid) throw new TypeError(`The option ${name} is ${quote(value)}; expected ${expected}.`);
+    if (value !== undefined && !valid)
+      throw new TypeError(`The option ${name} is ${quote(value)}; expected ${expected}.`);
   }
 }
 
@@ -70,7 +77,11 @@ function numberFeature(column: Column, notes: Note[]): EncodedFeature {
 }
 
 /** Sorts the categories, so that the order of the rows does not decide the order of the columns. */
-function textFeature(name: string, { names, codes, notes: spellings }: Categories, notes: Note[]): EncodedFeature {
+function textFeature(
+  name: string,
+  { names, codes, notes: spellings }: Categories,
+  notes: Note[],
+): EncodedFeature {
   const categories = [...names].sort();
   const positionOf = new Map(categories.map((category, position) => [category, position]));
   const positions = names.map((category) => positionOf.get(category)!);
@@ -84,52 +95,96 @@ function textFeature(name: string, { names, codes, notes: spellings }: Categorie
   return { name, categories };
 }
 
-export async function trainingSet(whole: Table, options: FitTableOptions, call: CallOptions): Promise<TrainingSet> {
+export async function trainingSet(
+  whole: Table,
+  options: FitTableOptions,
+  call: CallOptions,
+): Promise<TrainingSet> {
   checkOptions(options);
   const { signal } = call;
   const { matchCase = false } = options;
   const missing = new Missing(options.missing);
-  if (whole.size === 0) throw new RangeError('The table has a header but no rows, so there are no examples.');
+  if (whole.size === 0)
+    throw new RangeError('The table has a header but no rows, so there are no examples.');
   if (whole.columns.length < 2) {
-    throw new RangeError(`The table has only the column ${quote(whole.columns[0])}; expected a label and at least one feature, separated by commas, semicolons or tabs.`);
+    throw new RangeError(
+      `The table has only the column ${quote(whole.columns[0])}; expected a label and at least one feature, separated by commas, semicolons or tabs.`,
+    );
   }
-  const labelIndex = options.label === undefined ? defaultLabelColumn(whole) : whole.find(options.label);
+  const labelIndex =
+    options.label === undefined ? defaultLabelColumn(whole) : whole.find(options.label);
   const label = whole.columns[labelIndex];
-  const { labels, labelled, unlabelled, notes: labelNotes } = await readLabelColumn(whole, labelIndex, missing, matchCase, signal);
-  if (labels.length === 0) throw new RangeError(`No row has a label in column ${quote(label)}, so there are no examples.`);
+  const {
+    labels,
+    labelled,
+    unlabelled,
+    notes: labelNotes,
+  } = await readLabelColumn(whole, labelIndex, missing, matchCase, signal);
+  if (labels.length === 0)
+    throw new RangeError(`No row has a label in column ${quote(label)}, so there are no examples.`);
   const table = unlabelled.length > 0 ? whole.select(labelled) : whole;
 
   const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
   const listed = options.features && new Set(options.features.map((name) => table.find(name)));
-  if (listed?.has(labelIndex)) throw new RangeError(`The column ${quote(label)} is the label, so it cannot be a feature too.`);
-  const ignored = new Map(listed ? others.filter((index) => !listed.has(index)).map((index) => [index, note('unlisted')]) : []);
+  if (listed?.has(labelIndex))
+    throw new RangeError(`The column ${quote(label)} is the label, so it cannot be a feature too.`);
+  const ignored = new Map(
+    listed
+      ? others.filter((index) => !listed.has(index)).map((index) => [index, note('unlisted')])
+      : [],
+  );
   const chosen = new Map<Column, Categories | undefined>();
-  for (const column of await readColumns(table, listed ? [...listed] : others, missing, stage(call, 0, 0.8))) {
+  for (const column of await readColumns(
+    table,
+    listed ? [...listed] : others,
+    missing,
+    stage(call, 0, 0.8),
+  )) {
     await pace(signal);
     let reason = column.counts[MISSING] === table.size ? note('empty') : undefined;
-    if (!listed && others.length > 1) reason ??= reasonToIgnore(column, labelled, isUnnamed(table, column.index));
+    if (!listed && others.length > 1)
+      reason ??= reasonToIgnore(column, labelled, isUnnamed(table, column.index));
     let categories: Categories | undefined;
     if (!reason && !isNumeric(column)) {
-      categories = await readCategories(table, column.index, { missing, matchCase, limit: listed ? Infinity : MAX_CATEGORIES }, signal);
+      categories = await readCategories(
+        table,
+        column.index,
+        { missing, matchCase, limit: listed ? Infinity : MAX_CATEGORIES },
+        signal,
+      );
       if (!categories) reason = note('freeText');
     }
     if (!reason && !categories) column.requireNumbers(STRAY_ADVICE);
     if (reason) ignored.set(column.index, reason);
     else chosen.set(column, categories);
   }
-  const reasons = [...ignored].map(([index, reason]) => ({ column: table.columns[index], reason: wordNote(reason) }));
+  const reasons = [...ignored].map(([index, reason]) => ({
+    column: table.columns[index],
+    reason: wordNote(reason),
+  }));
   if (chosen.size === 0) {
-    const why = reasons.slice(0, 5).map(({ column, reason }) => `${quote(column)}: ${reason}`).join(' ');
-    throw new RangeError(`No column is left to be a feature. ${why} List the columns to use under features.`);
+    const why = reasons
+      .slice(0, 5)
+      .map(({ column, reason }) => `${quote(column)}: ${reason}`)
+      .join(' ');
+    throw new RangeError(
+      `No column is left to be a feature. ${why} List the columns to use under features.`,
+    );
   }
 
-  const notes = [...table.origin.notes, ...(options.label === undefined ? [note('defaultLabel', label)] : []), ...labelNotes];
+  const notes = [
+    ...table.origin.notes,
+    ...(options.label === undefined ? [note('defaultLabel', label)] : []),
+    ...labelNotes,
+  ];
   notes.push(...settleMarks([...chosen.keys()].filter((column) => !chosen.get(column))));
   const features: EncodedFeature[] = [];
   const cells: FeatureCells[] = [];
   for (const [column, categories] of chosen) {
     await pace(signal);
-    features.push(categories ? textFeature(column.name, categories, notes) : numberFeature(column, notes));
+    features.push(
+      categories ? textFeature(column.name, categories, notes) : numberFeature(column, notes),
+    );
     cells.push(categories?.codes ?? column);
   }
   const encoding = { label, features, matchCase, missing: options.missing && [...options.missing] };
@@ -141,5 +196,10 @@ export async function trainingSet(whole: Table, options: FitTableOptions, call: 
     notes: notes.map((each) => wordNote(each)),
     details: { unlabelledRows: unlabelled, ignored: [...ignored.values()], notes },
   };
-  return { rows: await assemble(encoding, cells, table.size, stage(call, 0.8, 1)), labels, encoding, report };
+  return {
+    rows: await assemble(encoding, cells, table.size, stage(call, 0.8, 1)),
+    labels,
+    encoding,
+    report,
+  };
 }

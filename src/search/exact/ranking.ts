@@ -1,4 +1,10 @@
-import { TIE_TOLERANCE, type Batch, type Candidates, type Found, type SearchRequest } from '../contract.js';
+import {
+  TIE_TOLERANCE,
+  type Batch,
+  type Candidates,
+  type Found,
+  type SearchRequest,
+} from '../contract.js';
 import type { Corpus } from '../corpus.js';
 import type { Distortion } from '../distortion.js';
 import type { Roster } from '../roster.js';
@@ -36,7 +42,13 @@ export class Ranking implements Batch, Judge {
   readonly #spare: Shortlist[] = [];
   readonly #out: FoundWriter;
 
-  constructor(corpus: Corpus, roster: Roster, request: SearchRequest, distortion: Distortion, signal: AbortSignal) {
+  constructor(
+    corpus: Corpus,
+    roster: Roster,
+    request: SearchRequest,
+    distortion: Distortion,
+    signal: AbortSignal,
+  ) {
     const { queries, space, k } = request;
     this.count = queries.count;
     this.k = k;
@@ -59,7 +71,8 @@ export class Ranking implements Batch, Judge {
       this.points = placeQueries(distortion.querySpace, queries);
       // The two scalings round differently, in proportion to the size of the coordinates.
       this.points.forEach((value, i) => {
-        this.#slack[Math.floor(i / space.width)] += (Math.abs(value) + Math.abs(this.#exactPoints[i])) * 2 ** -48;
+        this.#slack[Math.floor(i / space.width)] +=
+          (Math.abs(value) + Math.abs(this.#exactPoints[i])) * 2 ** -48;
       });
     }
   }
@@ -87,7 +100,9 @@ export class Ranking implements Batch, Judge {
   }
 
   limitAfterRadius(query: number, radius: number): number {
-    return ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + this.#slack[query]) * this.#widen;
+    return (
+      ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + this.#slack[query]) * this.#widen
+    );
   }
 
   touch(row: number): void {
@@ -104,7 +119,9 @@ export class Ranking implements Batch, Judge {
   }
 
   #newShortlist(): Shortlist {
-    const ties = this.#countTies ? new Ties(this.count > 1 ? BATCH_TIES / Math.min(this.count, 1024) : Infinity) : undefined;
+    const ties = this.#countTies
+      ? new Ties(this.count > 1 ? BATCH_TIES / Math.min(this.count, 1024) : Infinity)
+      : undefined;
     return new Shortlist(this.k, this, new Nearest(this.k, this.#corpus.groups, ties));
   }
 }

@@ -62,7 +62,8 @@ export class Shortlist implements Candidates {
     const bounds = this.#bounds;
     const best = this.#best[0];
     // In a loop of their own, the rows' cache misses overlap.
-    for (let i = 0; i < this.#size; i++) if (bounds[2 * i] <= this.limit) this.#judge.touch(this.#rows[i]);
+    for (let i = 0; i < this.#size; i++)
+      if (bounds[2 * i] <= this.limit) this.#judge.touch(this.#rows[i]);
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i + 1] <= best) this.#judge.rank(this.#query, this.#rows[i], this.nearest);
     }
@@ -76,7 +77,10 @@ export class Shortlist implements Candidates {
   }
 
   #tighten(): void {
-    this.limit = Math.min(this.limit, this.#judge.limitAfterRadius(this.#query, this.nearest.radius));
+    this.limit = Math.min(
+      this.limit,
+      this.#judge.limitAfterRadius(this.#query, this.nearest.radius),
+    );
   }
 
   #improve(upper: number): void {

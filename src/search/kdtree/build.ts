@@ -78,7 +78,7 @@ class Splitter {
   /** Does a slice of the work. False once the tree is whole. */
   advance(): boolean {
     const pending = this.#pending;
-    for (let work = 0; work < PACE_NUMBERS && pending.length > 0; ) {
+    for (let work = 0; work < PACE_NUMBERS && pending.length > 0;) {
       const parent = pending.pop()!;
       const end = pending.pop()!;
       const start = pending.pop()!;

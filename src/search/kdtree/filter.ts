@@ -15,7 +15,8 @@ export async function buildKdTree(source: FilterSource): Promise<Filter> {
   return {
     async search(batch) {
       const order = leafOrder(tree, batch);
-      for (let next = 0; next < batch.count; await pace(batch.signal)) next = walk.answer(batch, order, next);
+      for (let next = 0; next < batch.count; await pace(batch.signal))
+        next = walk.answer(batch, order, next);
     },
   };
 }
@@ -25,7 +26,11 @@ function leafOrder({ nodes, width }: KdTree, { count, points }: Batch): Uint32Ar
   const keys = new Float64Array(count);
   for (let q = 0; q < count; q++) {
     let node = 0;
-    for (let depth = 0, at = 0; depth < ORDER_DEPTH && nodes[at] !== LEAF; depth++, at = node * NODE_FIELDS) {
+    for (
+      let depth = 0, at = 0;
+      depth < ORDER_DEPTH && nodes[at] !== LEAF;
+      depth++, at = node * NODE_FIELDS
+    ) {
       node = points[q * width + (nodes[at] | 0)] < nodes[at + 3] ? node + 1 : nodes[at + 2] | 0;
     }
     keys[q] = node * count + q;

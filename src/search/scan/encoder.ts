@@ -58,7 +58,18 @@ export class Encoder {
     const { kernels } = this.#heap;
     const { width, p } = this.#space;
     const [low, high] = p === 2 ? [-FRAME_BOUND, FRAME_BOUND] : [-128, 127];
-    kernels.toFrame(this.#input, count, width, this.#centre, 1 / this.#unit, low, high, this.framed, this.padded, records);
+    kernels.toFrame(
+      this.#input,
+      count,
+      width,
+      this.#centre,
+      1 / this.#unit,
+      low,
+      high,
+      this.framed,
+      this.padded,
+      records,
+    );
     kernels.quantise(this.framed, count, this.padded, records, Number(asQueries));
   }
 

@@ -29,7 +29,10 @@ const modules = new Map<string, Promise<WebAssembly.Module>>();
 
 function compile(name: string): Promise<WebAssembly.Module> {
   if (!modules.has(name)) {
-    modules.set(name, WebAssembly.compile(Uint8Array.from(atob(binaries[name]), (c) => c.charCodeAt(0))));
+    modules.set(
+      name,
+      WebAssembly.compile(Uint8Array.from(atob(binaries[name]), (c) => c.charCodeAt(0))),
+    );
   }
   return modules.get(name)!;
 }
@@ -51,7 +54,9 @@ export class Heap {
     const order = p === 2 ? 2 : p === Infinity ? 0 : 1;
     try {
       const module = await compile(`${order}-${order === 0 ? 'plain' : simd}`);
-      return new Heap((await WebAssembly.instantiate(module, { sweep: { pow: Math.pow } })).exports);
+      return new Heap(
+        (await WebAssembly.instantiate(module, { sweep: { pow: Math.pow } })).exports,
+      );
     } catch (error) {
       throw failure('wasm', error);
     }

@@ -40,30 +40,54 @@ function values(heap: Heap, { at, rows, columns }: Dense): Float32Array {
   return heap.f32(at, rows * columns);
 }
 
-async function multiply(heap: Heap, a: Dense, b: Dense, product: Dense, signal: AbortSignal): Promise<Dense> {
+async function multiply(
+  heap: Heap,
+  a: Dense,
+  b: Dense,
+  product: Dense,
+  signal: AbortSignal,
+): Promise<Dense> {
   for (let row = 0; row < a.rows; row += 16) {
-    heap.kernels.multiply(a.at + 4 * row * a.columns, 16, a.columns, b.at, b.columns, product.at + 4 * row * b.columns);
+    heap.kernels.multiply(
+      a.at + 4 * row * a.columns,
+      16,
+      a.columns,
+      b.at,
+      b.columns,
+      product.at + 4 * row * b.columns,
+    );
     await pace(signal);
   }
   return product;
 }
 
-function transpose(from: Float32Array | Float64Array, columns: number, to: Float32Array | Float64Array): void {
+function transpose(
+  from: Float32Array | Float64Array,
+  columns: number,
+  to: Float32Array | Float64Array,
+): void {
   const rows = from.length / columns;
-  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) to[j * rows + i] = from[i * columns + j];
+  for (let i = 0; i < rows; i++)
+    for (let j = 0; j < columns; j++) to[j * rows + i] = from[i * columns + j];
 }
 
 /**
  * Gram-Schmidt in float64, on vectors at the given addresses. One that is nearly spanned by earlier
  * ones is redone, or zeroed, so that what remains is orthonormal far beyond float32's precision.
  */
-async function orthonormalise(heap: Heap, axes: number[], length: number, signal: AbortSignal): Promise<void> {
+async function orthonormalise(
+  heap: Heap,
+  axes: number[],
+  length: number,
+  signal: AbortSignal,
+): Promise<void> {
   const { dot, addMultiple } = heap.kernels;
   for (const [i, axis] of axes.entries()) {
     let factor = 0;
     for (let attempt = 0; attempt < 2 && factor === 0; attempt++) {
       const before = dot(axis, axis, length);
-      for (let earlier = 0; earlier < i; earlier++) addMultiple(axis, -dot(axis, axes[earlier], length), axes[earlier], length);
+      for (let earlier = 0; earlier < i; earlier++)
+        addMultiple(axis, -dot(axis, axes[earlier], length), axes[earlier], length);
       const after = dot(axis, axis, length);
       if (after > before * 1e-4 && after < Infinity) factor = 1 / Math.sqrt(after);
     }
@@ -74,7 +98,13 @@ async function orthonormalise(heap: Heap, axes: number[], length: number, signal
 }
 
 /** Approximate principal axes, by subspace iteration. */
-async function principalAxes(heap: Heap, sample: Dense, columns: Dense, matrix: Dense, signal: AbortSignal): Promise<void> {
+async function principalAxes(
+  heap: Heap,
+  sample: Dense,
+  columns: Dense,
+  matrix: Dense,
+  signal: AbortSignal,
+): Promise<void> {
   const { rows: length, columns: width } = matrix;
   const count = width - RESIDUAL_SLOTS;
   const scores = allocate(heap, sample.rows, width);
@@ -96,7 +126,12 @@ async function principalAxes(heap: Heap, sample: Dense, columns: Dense, matrix: 
   for (let i = 0; i < count; i++) {
     axes.forEach((axis, j) => {
       const angle = (2 * Math.PI * i * j) / count;
-      heap.kernels.addMultiple(mixed + 8 * i * length, (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(count), axis, length);
+      heap.kernels.addMultiple(
+        mixed + 8 * i * length,
+        (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(count),
+        axis,
+        length,
+      );
     });
     await pace(signal);
   }
@@ -104,14 +139,22 @@ async function principalAxes(heap: Heap, sample: Dense, columns: Dense, matrix: 
 }
 
 /** Averages groups of columns that rise and fall together, whose differences seldom cancel. */
-async function correlatedGroups(heap: Heap, sample: Dense, columns: Dense, matrix: Dense, signal: AbortSignal): Promise<void> {
+async function correlatedGroups(
+  heap: Heap,
+  sample: Dense,
+  columns: Dense,
+  matrix: Dense,
+  signal: AbortSignal,
+): Promise<void> {
   const { rows: length, columns: width } = matrix;
   const product = await multiply(heap, columns, sample, allocate(heap, length, length), signal);
   const moments = values(heap, product);
   const means = new Float64Array(length);
   const rows = values(heap, sample);
-  for (let at = 0; at < rows.length; at += length) for (let j = 0; j < length; j++) means[j] += rows[at + j] / sample.rows;
-  const covariance = (a: number, b: number): number => moments[a * length + b] / sample.rows - means[a] * means[b];
+  for (let at = 0; at < rows.length; at += length)
+    for (let j = 0; j < length; j++) means[j] += rows[at + j] / sample.rows;
+  const covariance = (a: number, b: number): number =>
+    moments[a * length + b] / sample.rows - means[a] * means[b];
   const spreads = means.map((_, j) => Math.sqrt(Math.max(1e-6, covariance(j, j))));
   const free = Array.from(spreads.keys()).sort((a, b) => spreads[b] - spreads[a]);
   const size = Math.ceil(length / width);
@@ -130,7 +173,13 @@ async function correlatedGroups(heap: Heap, sample: Dense, columns: Dense, matri
   }
 }
 
-function distance(rows: Float32Array, width: number, a: number, b: number, squared: boolean): number {
+function distance(
+  rows: Float32Array,
+  width: number,
+  a: number,
+  b: number,
+  squared: boolean,
+): number {
   let sum = 0;
   for (let j = 0; j < width; j++) {
     const difference = rows[a * width + j] - rows[b * width + j];
@@ -140,7 +189,12 @@ function distance(rows: Float32Array, width: number, a: number, b: number, squar
 }
 
 /** The share of trial rows that the projection cannot tell from a query's nearest trial row. */
-function passRate(rows: Float32Array, projected: Float32Array, { width, gain }: Projection, squared: boolean): number {
+function passRate(
+  rows: Float32Array,
+  projected: Float32Array,
+  { width, gain }: Projection,
+  squared: boolean,
+): number {
   let passed = 0;
   for (let query = 0; query < TRIAL_QUERIES; query++) {
     let nearest = Infinity;
@@ -158,7 +212,13 @@ function passRate(rows: Float32Array, projected: Float32Array, { width, gain }: 
  * `at` holds `SAMPLE_ROWS` rows of `length` float32 values. Returns nothing for data, such as
  * noise, on which a projection would rule out too few rows to pay.
  */
-export async function learnProjection(heap: Heap, at: number, length: number, p: number, signal: AbortSignal): Promise<Projection | undefined> {
+export async function learnProjection(
+  heap: Heap,
+  at: number,
+  length: number,
+  p: number,
+  signal: AbortSignal,
+): Promise<Projection | undefined> {
   const sample = { at, rows: LEARNING_ROWS, columns: length };
   const trial = { at: at + 4 * LEARNING_ROWS * length, rows: TRIAL_ROWS, columns: length };
   const width = Math.max(32, roundUp(length / REDUCTION - 8, 16));
@@ -167,7 +227,11 @@ export async function learnProjection(heap: Heap, at: number, length: number, p:
   transpose(values(heap, sample), length, values(heap, columns));
   await (p === 2 ? principalAxes : correlatedGroups)(heap, sample, columns, matrix, signal);
 
-  const projection = { matrix: matrix.at, width, gain: p === 2 ? 1 : 1 / Math.ceil(length / width) };
+  const projection = {
+    matrix: matrix.at,
+    width,
+    gain: p === 2 ? 1 : 1 / Math.ceil(length / width),
+  };
   const projected = await multiply(heap, trial, matrix, allocate(heap, TRIAL_ROWS, width), signal);
   const rate = passRate(values(heap, trial), values(heap, projected), projection, p === 2);
   return rate <= MAX_PASS_RATE ? projection : undefined;

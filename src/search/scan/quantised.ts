@@ -7,7 +7,13 @@
  * few pairs that pass are then compared in a full layer of codes.
  */
 import { inBlocks, pace } from '../../tasks/pace.js';
-import { closeAll, type Batch, type Candidates, type Filter, type FilterSource } from '../contract.js';
+import {
+  closeAll,
+  type Batch,
+  type Candidates,
+  type Filter,
+  type FilterSource,
+} from '../contract.js';
 import { fitFrame } from '../frame.js';
 import { shuffle, spread } from '../sampling.js';
 import { placeRows } from '../space.js';
@@ -44,7 +50,11 @@ export async function buildQuantised(source: FilterSource, trySketch: boolean): 
   return scan;
 }
 
-async function projectionFor(heap: Heap, encoder: Encoder, { matrix, rows, space, signal }: FilterSource): Promise<Projection | undefined> {
+async function projectionFor(
+  heap: Heap,
+  encoder: Encoder,
+  { matrix, rows, space, signal }: FilterSource,
+): Promise<Projection | undefined> {
   const block = ENCODE_ROWS * encoder.padded;
   const sample = heap.allocate(4 * SAMPLE_ROWS * encoder.padded);
   const records = heap.allocate(ENCODE_ROWS * recordSize(space.width));
@@ -74,7 +84,13 @@ class QuantisedScan implements Filter {
   readonly #limits: number;
   readonly #hits: number;
 
-  constructor(heap: Heap, encoder: Encoder, { rows, space }: FilterSource, unit: number, projection?: Projection) {
+  constructor(
+    heap: Heap,
+    encoder: Encoder,
+    { rows, space }: FilterSource,
+    unit: number,
+    projection?: Projection,
+  ) {
     const { kernels } = heap;
     const { width, p } = space;
     this.#heap = heap;
@@ -99,7 +115,13 @@ class QuantisedScan implements Filter {
     this.#queryBlocks = heap.allocate(this.#passQueries * dense.size);
     this.#fineQueries = p === 2 ? heap.allocate(this.#passQueries * recordSize(width)) : 0;
     kernels.setFineQueries(this.#fineQueries);
-    kernels.setDenseLayer(dense.rows, dense.queries, this.#queryBlocks, dense.size, holder * (projection?.gain ?? 1));
+    kernels.setDenseLayer(
+      dense.rows,
+      dense.queries,
+      this.#queryBlocks,
+      dense.size,
+      holder * (projection?.gain ?? 1),
+    );
     if (projection || generalOrder) {
       const full = (this.#full = layer(recordSize(width)));
       kernels.setFullLayer(full.rows, full.queries, full.size);
@@ -108,20 +130,40 @@ class QuantisedScan implements Filter {
     if (generalOrder) kernels.setOrder(p, heap.allocate(8 * 256), 1.01 * width ** (1 / p));
     this.#limits = heap.allocate(4 * this.#passQueries);
     this.#hits = heap.allocate(16 * CALL_QUERIES * this.#tileRows);
-    kernels.setScratch(this.#limits, heap.allocate(16 * this.#tileRows), heap.allocate(this.#tileRows / 8 + 8), this.#hits);
+    kernels.setScratch(
+      this.#limits,
+      heap.allocate(16 * this.#tileRows),
+      heap.allocate(this.#tileRows / 8 + 8),
+      this.#hits,
+    );
   }
 
   async encodeRows({ matrix, space, signal }: FilterSource): Promise<void> {
     const dense = this.#dense;
     const staging = this.#heap.allocate(ENCODE_ROWS * dense.size);
-    await inBlocks(Math.ceil(this.#rows.length / ENCODE_ROWS), ENCODE_ROWS * space.width, { signal }, (start, end) => {
-      for (let first = start * ENCODE_ROWS; first < end * ENCODE_ROWS; first += ENCODE_ROWS) {
-        const rows = this.#rows.subarray(first, first + ENCODE_ROWS);
-        placeRows(space, matrix, rows, this.#encoder.input);
-        this.#encode(rows.length, staging, this.#full && this.#full.rows + first * this.#full.size, false);
-        this.#heap.kernels.interleave(staging, rows.length, dense.size, dense.rows + first * dense.size);
-      }
-    });
+    await inBlocks(
+      Math.ceil(this.#rows.length / ENCODE_ROWS),
+      ENCODE_ROWS * space.width,
+      { signal },
+      (start, end) => {
+        for (let first = start * ENCODE_ROWS; first < end * ENCODE_ROWS; first += ENCODE_ROWS) {
+          const rows = this.#rows.subarray(first, first + ENCODE_ROWS);
+          placeRows(space, matrix, rows, this.#encoder.input);
+          this.#encode(
+            rows.length,
+            staging,
+            this.#full && this.#full.rows + first * this.#full.size,
+            false,
+          );
+          this.#heap.kernels.interleave(
+            staging,
+            rows.length,
+            dense.size,
+            dense.rows + first * dense.size,
+          );
+        }
+      },
+    );
   }
 
   async search(batch: Batch): Promise<void> {
@@ -156,12 +198,24 @@ class QuantisedScan implements Filter {
       const dense = this.#dense.queries + first * this.#dense.size;
       const count = block.length / width;
       this.#encode(count, dense, full, true);
-      this.#heap.kernels.interleave(dense, count, this.#dense.size, this.#queryBlocks + first * this.#dense.size);
-      if (this.#fineQueries) this.#encoder.refine(count, full ?? dense, this.#fineQueries + first * recordSize(width));
+      this.#heap.kernels.interleave(
+        dense,
+        count,
+        this.#dense.size,
+        this.#queryBlocks + first * this.#dense.size,
+      );
+      if (this.#fineQueries)
+        this.#encoder.refine(count, full ?? dense, this.#fineQueries + first * recordSize(width));
     }
   }
 
-  #sweep(first: number, count: number, lists: Candidates[], firstQuery: number, endQuery: number): void {
+  #sweep(
+    first: number,
+    count: number,
+    lists: Candidates[],
+    firstQuery: number,
+    endQuery: number,
+  ): void {
     const unit = this.#unit;
     const limits = this.#heap.f32(this.#limits, lists.length);
     for (let q = firstQuery; q < endQuery; q++) limits[q] = lists[q].limit / unit;

@@ -3,7 +3,13 @@ import type { Simd } from '../contract.js';
 /** A module with one function that pushes `operands` vectors, applies `opcode` and drops the result. */
 function probe(operands: number, opcode: number[]): Uint8Array<ArrayBuffer> {
   const splatZero = [0x41, 0, 0xfd, 0x0f];
-  const body = [0, ...Array.from({ length: operands }, () => splatZero).flat(), ...opcode, 0x1a, 0x0b];
+  const body = [
+    0,
+    ...Array.from({ length: operands }, () => splatZero).flat(),
+    ...opcode,
+    0x1a,
+    0x0b,
+  ];
   const preamble = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 4, 1, 0x60, 0, 0, 3, 2, 1, 0];
   return Uint8Array.from([...preamble, 10, body.length + 2, 1, body.length, ...body]);
 }

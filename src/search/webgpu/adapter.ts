@@ -15,7 +15,9 @@ export async function requestAdapter(gpu: GpuProvider): Promise<GPUAdapter | nul
 /** Not every implementation flags its software rasteriser as a fallback, so names count too. */
 export function isSoftware({ info }: GPUAdapter): boolean {
   const names = [info?.vendor, info?.architecture, info?.device, info?.description].join();
-  return info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b/i.test(names);
+  return (
+    info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b/i.test(names)
+  );
 }
 
 export async function adapterKind(gpu: GpuProvider | undefined): Promise<AdapterKind> {

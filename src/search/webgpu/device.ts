@@ -22,7 +22,9 @@ export class SharedDevice {
     this.device = device;
     this.software = software;
     this.#gone.signal.addEventListener('abort', () => shared.delete(gpu));
-    void device.lost.then(({ message }) => this.#gone.abort(new Error(`the device was lost (${message})`)));
+    void device.lost.then(({ message }) =>
+      this.#gone.abort(new Error(`the device was lost (${message})`)),
+    );
   }
 
   static async acquire(gpu: GpuProvider | undefined): Promise<SharedDevice> {
@@ -54,7 +56,11 @@ export class SharedDevice {
   pipeline(kernel: Kernel, metric: number): Promise<GPUComputePipeline> {
     const key = kernel + metric;
     if (!this.#pipelines.has(key)) {
-      const compute = { module: this.device.createShaderModule({ code }), entryPoint: kernel, constants: { METRIC: metric } };
+      const compute = {
+        module: this.device.createShaderModule({ code }),
+        entryPoint: kernel,
+        constants: { METRIC: metric },
+      };
       this.#pipelines.set(key, this.device.createComputePipelineAsync({ layout: 'auto', compute }));
     }
     return this.guard(() => this.#pipelines.get(key)!);

@@ -4,7 +4,14 @@
  * reports only the distances within the limits that the earlier ranges have established.
  */
 import { inBlocks, pace } from '../../tasks/pace.js';
-import { closeAll, failure, type Batch, type Candidates, type Filter, type FilterSource } from '../contract.js';
+import {
+  closeAll,
+  failure,
+  type Batch,
+  type Candidates,
+  type Filter,
+  type FilterSource,
+} from '../contract.js';
 import { fitFrame, FRAME_BOUND, type Frame } from '../frame.js';
 import { shuffle } from '../sampling.js';
 import { placeRows, type Space } from '../space.js';
@@ -89,7 +96,8 @@ class GpuFilter implements Filter {
   async upload({ matrix, rows, space, signal }: FilterSource): Promise<void> {
     const { device } = this.#owner;
     const { width } = space;
-    if (this.#rowsPerBinding === 0) throw failure('gpu', `rows of ${width} numbers exceed the device's binding size`);
+    if (this.#rowsPerBinding === 0)
+      throw failure('gpu', `rows of ${width} numbers exceed the device's binding size`);
     const stepRows = BLOCK * Math.ceil(Math.min(rows.length, UPLOAD_BYTES / (4 * width)) / BLOCK);
     const placed = new Float64Array(BLOCK * width);
     const packed = new Float32Array(stepRows * width);
@@ -97,15 +105,24 @@ class GpuFilter implements Filter {
     for (let start = 0; start < rows.length; start += this.#rowsPerBinding) {
       const part = rows.subarray(start, start + this.#rowsPerBinding);
       const size = 4 * width * BLOCK * Math.ceil(part.length / BLOCK);
-      const buffer = await this.#owner.guard(() => device.createBuffer({ size, usage: USAGE.storage | USAGE.copyTo }));
+      const buffer = await this.#owner.guard(() =>
+        device.createBuffer({ size, usage: USAGE.storage | USAGE.copyTo }),
+      );
       this.#segments.push({ buffer, rows: part });
       for (let first = 0; first < part.length; first += stepRows) {
         const blocks = Math.ceil(Math.min(stepRows, part.length - first) / BLOCK);
         for (let block = 0; block < blocks; block++) {
-          placeRows(space, matrix, part.subarray(first + block * BLOCK, first + (block + 1) * BLOCK), placed);
+          placeRows(
+            space,
+            matrix,
+            part.subarray(first + block * BLOCK, first + (block + 1) * BLOCK),
+            placed,
+          );
           pack(placed, this.#frame, packed, block * BLOCK * width);
         }
-        const write = this.#owner.guard(() => device.queue.writeBuffer(buffer, 4 * first * width, packed, 0, blocks * BLOCK * width));
+        const write = this.#owner.guard(() =>
+          device.queue.writeBuffer(buffer, 4 * first * width, packed, 0, blocks * BLOCK * width),
+        );
         // Packing goes on while the write is checked; its failure is raised below.
         write.catch(() => {});
         writes.push(write);
@@ -116,7 +133,11 @@ class GpuFilter implements Filter {
   }
 
   async search(batch: Batch): Promise<void> {
-    const share = Math.min(LANE_QUERIES, this.#rowsPerBinding, BLOCK * Math.ceil(batch.count / LANES / BLOCK));
+    const share = Math.min(
+      LANE_QUERIES,
+      this.#rowsPerBinding,
+      BLOCK * Math.ceil(batch.count / LANES / BLOCK),
+    );
     let next = 0;
     const drive = async (lane: number): Promise<void> => {
       while (next < batch.count) {
@@ -126,7 +147,9 @@ class GpuFilter implements Filter {
       }
     };
     // Both lanes must come to rest before their buffers can be used again.
-    for (const outcome of await Promise.allSettled(Array.from({ length: LANES }, (_, lane) => drive(lane)))) {
+    for (const outcome of await Promise.allSettled(
+      Array.from({ length: LANES }, (_, lane) => drive(lane)),
+    )) {
       if (outcome.status === 'rejected') throw outcome.reason;
     }
   }
@@ -141,11 +164,22 @@ class GpuFilter implements Filter {
     if (this.#lanes[index]?.queryCapacity >= queries) return this.#lanes[index];
     this.#lanes[index]?.destroy();
     // One block of rows must always fit, as a range cannot be split further.
-    const hits = Math.max(queries * BLOCK, Math.min(queries * HITS_PER_QUERY, Math.floor(this.#bindingBytes / 8) - 1));
-    return this.#owner.guard(() => (this.#lanes[index] = new Lane(this.#owner, this.#space.width, queries, hits)));
+    const hits = Math.max(
+      queries * BLOCK,
+      Math.min(queries * HITS_PER_QUERY, Math.floor(this.#bindingBytes / 8) - 1),
+    );
+    return this.#owner.guard(
+      () => (this.#lanes[index] = new Lane(this.#owner, this.#space.width, queries, hits)),
+    );
   }
 
-  async #searchGroup(batch: Batch, start: number, end: number, laneIndex: number, capacity: number): Promise<void> {
+  async #searchGroup(
+    batch: Batch,
+    start: number,
+    end: number,
+    laneIndex: number,
+    capacity: number,
+  ): Promise<void> {
     const { width, p } = this.#space;
     const count = end - start;
     const few = count <= FEW_QUERIES;
@@ -162,18 +196,33 @@ class GpuFilter implements Filter {
       return { list: batch.open(start + q), absolute: absoluteError(width, size), trustedBelow };
     });
 
-    const terms = (this.#owner.software ? SOFTWARE_TERMS : HARDWARE_TERMS) / (this.#metric === 3 ? MINKOWSKI_COST : 1);
+    const terms =
+      (this.#owner.software ? SOFTWARE_TERMS : HARDWARE_TERMS) /
+      (this.#metric === 3 ? MINKOWSKI_COST : 1);
     const maxRows = Math.min(2 ** ROW_BITS, terms / (width * queryTiles * (few ? 4 : BLOCK)));
     let seen = 0;
     let room = maxRows;
     for (const { buffer, rows } of this.#segments) {
-      for (let firstRow = 0; firstRow < rows.length; ) {
+      for (let firstRow = 0; firstRow < rows.length;) {
         const wanted = Math.min(room, Math.max(batch.k, seen * RANGE_GROWTH));
         const rowCount = Math.min(rows.length - firstRow, BLOCK * Math.ceil(wanted / BLOCK));
         const perQuery = seen < batch.k ? rowCount : (batch.k * rowCount) / seen;
-        const expectedHits = Math.min(count * rowCount, Math.ceil(count * perQuery * 1.2 + 2 * perQuery + 16));
+        const expectedHits = Math.min(
+          count * rowCount,
+          Math.ceil(count * perQuery * 1.2 + 2 * perQuery + 16),
+        );
         const limits = Float32Array.from(queries, (query) => this.#shaderLimit(query));
-        const hits = await lane.run({ pipeline, queryTiles, rows: buffer, width, p, firstRow, rowCount, limits, expectedHits });
+        const hits = await lane.run({
+          pipeline,
+          queryTiles,
+          rows: buffer,
+          width,
+          p,
+          firstRow,
+          rowCount,
+          limits,
+          expectedHits,
+        });
         batch.signal.throwIfAborted();
         room = hits ? Math.min(maxRows, 2 * room) : Math.min(rowCount / 2, rowCount - BLOCK);
         if (!hits) continue;
@@ -186,10 +235,18 @@ class GpuFilter implements Filter {
   }
 
   #shaderLimit({ list, absolute }: Query): number {
-    return Math.min(NO_LIMIT, (list.limit / this.#frame.unit + absolute) * this.#relative * (1 + 2 ** -22));
+    return Math.min(
+      NO_LIMIT,
+      (list.limit / this.#frame.unit + absolute) * this.#relative * (1 + 2 ** -22),
+    );
   }
 
-  #offer(hits: Uint32Array, queries: Query[], rows: Uint32Array, signal: AbortSignal): Promise<void> {
+  #offer(
+    hits: Uint32Array,
+    queries: Query[],
+    rows: Uint32Array,
+    signal: AbortSignal,
+  ): Promise<void> {
     const distances = new Float32Array(hits.buffer, hits.byteOffset, hits.length);
     const { unit } = this.#frame;
     const relative = this.#relative;
@@ -198,7 +255,11 @@ class GpuFilter implements Filter {
         const { list, absolute, trustedBelow } = queries[hits[i] >>> ROW_BITS];
         const distance = distances[i + 1];
         const upper = distance < trustedBelow ? (distance * relative + absolute) * unit : Infinity;
-        list.offer(rows[hits[i] & (2 ** ROW_BITS - 1)], (distance / relative - absolute) * unit, upper);
+        list.offer(
+          rows[hits[i] & (2 ** ROW_BITS - 1)],
+          (distance / relative - absolute) * unit,
+          upper,
+        );
       }
     });
   }

@@ -30,7 +30,8 @@ export class Lane {
   readonly #readback: GPUBuffer;
 
   constructor(owner: SharedDevice, width: number, queryCapacity: number, hitCapacity: number) {
-    const buffer = (size: number, usage: number): GPUBuffer => owner.device.createBuffer({ size, usage: usage | USAGE.copyTo });
+    const buffer = (size: number, usage: number): GPUBuffer =>
+      owner.device.createBuffer({ size, usage: usage | USAGE.copyTo });
     this.#owner = owner;
     this.queryCapacity = queryCapacity;
     this.hitCapacity = hitCapacity;
@@ -44,7 +45,9 @@ export class Lane {
   }
 
   setQueries(packed: Float32Array<ArrayBuffer>): Promise<void> {
-    return this.#owner.guard(() => this.#owner.device.queue.writeBuffer(this.#inputs.queries, 0, packed));
+    return this.#owner.guard(() =>
+      this.#owner.device.queue.writeBuffer(this.#inputs.queries, 0, packed),
+    );
   }
 
   /** Returns the hits as pairs of words, or nothing if they did not all fit. */
@@ -53,28 +56,42 @@ export class Lane {
     const expected = Math.min(this.hitCapacity, dispatch.expectedHits);
     let words = await this.#read(expected, (encoder) => this.#encode(encoder, dispatch, rowTiles));
     const [count, finishedWorkgroups] = words;
-    if (finishedWorkgroups !== rowTiles * dispatch.queryTiles) throw failure('gpu', 'the shader did not run to its end');
+    if (finishedWorkgroups !== rowTiles * dispatch.queryTiles)
+      throw failure('gpu', 'the shader did not run to its end');
     if (count > this.hitCapacity) return undefined;
     if (count > expected) words = await this.#read(count);
     return words.subarray(2, 2 + 2 * count);
   }
 
   destroy(): void {
-    for (const buffer of [...Object.values(this.#inputs), this.#hits, this.#readback]) buffer.destroy();
+    for (const buffer of [...Object.values(this.#inputs), this.#hits, this.#readback])
+      buffer.destroy();
   }
 
   #encode(encoder: GPUCommandEncoder, dispatch: Dispatch, rowTiles: number): void {
     const { device } = this.#owner;
     const { range, queries, limits } = this.#inputs;
-    const fields = Uint32Array.of(dispatch.width, dispatch.firstRow, dispatch.rowCount, dispatch.limits.length, 0);
+    const fields = Uint32Array.of(
+      dispatch.width,
+      dispatch.firstRow,
+      dispatch.rowCount,
+      dispatch.limits.length,
+      0,
+    );
     new Float32Array(fields.buffer)[4] = Number.isFinite(dispatch.p) ? dispatch.p : 1;
     device.queue.writeBuffer(range, 0, fields);
     device.queue.writeBuffer(limits, 0, dispatch.limits);
     encoder.clearBuffer(this.#hits, 0, HIT_BYTES);
-    const entries = [range, dispatch.rows, queries, limits, this.#hits].map((buffer, binding) => ({ binding, resource: { buffer } }));
+    const entries = [range, dispatch.rows, queries, limits, this.#hits].map((buffer, binding) => ({
+      binding,
+      resource: { buffer },
+    }));
     const pass = encoder.beginComputePass();
     pass.setPipeline(dispatch.pipeline);
-    pass.setBindGroup(0, device.createBindGroup({ layout: dispatch.pipeline.getBindGroupLayout(0), entries }));
+    pass.setBindGroup(
+      0,
+      device.createBindGroup({ layout: dispatch.pipeline.getBindGroupLayout(0), entries }),
+    );
     pass.dispatchWorkgroups(rowTiles, dispatch.queryTiles);
     pass.end();
   }

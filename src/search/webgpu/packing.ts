@@ -4,14 +4,20 @@ import { FRAME_BOUND, type Frame } from '../frame.js';
 export const BLOCK = 64;
 
 /** Writes placed rows in the shader's layout: in the frame, as float32, coordinate by coordinate. */
-export function pack(points: Float64Array, { centre, unit }: Frame, out: Float32Array, at = 0): void {
+export function pack(
+  points: Float64Array,
+  { centre, unit }: Frame,
+  out: Float32Array,
+  at = 0,
+): void {
   const width = centre.length;
   const factor = 1 / unit;
   for (let row = 0; row * width < points.length; row++) {
     const lane = at + (row - (row % BLOCK)) * width + (row % BLOCK);
     for (let j = 0; j < width; j++) {
       const value = (points[row * width + j] - centre[j]) * factor;
-      out[lane + j * BLOCK] = value > FRAME_BOUND ? FRAME_BOUND : value < -FRAME_BOUND ? -FRAME_BOUND : value;
+      out[lane + j * BLOCK] =
+        value > FRAME_BOUND ? FRAME_BOUND : value < -FRAME_BOUND ? -FRAME_BOUND : value;
     }
   }
 }

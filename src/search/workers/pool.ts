@@ -77,7 +77,8 @@ export class PooledWorker {
   }
 
   #ping(): void {
-    if (this.#missed++ > (this.#started ? MISSED_BEATS : MISSED_BEATS_AT_START)) this.#fail('the worker stopped answering');
+    if (this.#missed++ > (this.#started ? MISSED_BEATS : MISSED_BEATS_AT_START))
+      this.#fail('the worker stopped answering');
     void this.#api.ping().then(() => {
       this.#started = true;
       this.#missed = 0;

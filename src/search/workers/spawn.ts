@@ -1,7 +1,10 @@
 import scriptUrl from './worker.js?worker&url';
 
 interface TrustedTypes {
-  createPolicy(name: string, rules: { createScriptURL(url: string): string }): { createScriptURL(url: string): string };
+  createPolicy(
+    name: string,
+    rules: { createScriptURL(url: string): string },
+  ): { createScriptURL(url: string): string };
 }
 
 let policy: ReturnType<TrustedTypes['createPolicy']> | null | undefined;
@@ -11,7 +14,8 @@ let blobUrl: string | undefined;
 function trusted(url: string): string {
   try {
     const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
-    if (policy === undefined) policy = trustedTypes?.createPolicy('knn-classifier', { createScriptURL: (own) => own });
+    if (policy === undefined)
+      policy = trustedTypes?.createPolicy('knn-classifier', { createScriptURL: (own) => own });
   } catch {
     policy = null;
   }
@@ -25,6 +29,8 @@ function trusted(url: string): string {
 export function spawn(): Worker {
   const url = new URL(scriptUrl, location.href);
   if (url.origin === self.origin) return new Worker(trusted(url.href), { type: 'module' });
-  blobUrl ??= URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)};`], { type: 'text/javascript' }));
+  blobUrl ??= URL.createObjectURL(
+    new Blob([`import ${JSON.stringify(url.href)};`], { type: 'text/javascript' }),
+  );
   return new Worker(trusted(blobUrl), { type: 'module' });
 }

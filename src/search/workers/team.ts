@@ -46,7 +46,12 @@ class RemoteShard {
     this.#sentRows += count;
     this.#sentRemovals = corpus.removed.length;
     this.#updated = this.#worker.call((api) =>
-      api.update(this.#id, transfer(rows, [rows.data.buffer]), transfer(groups, [groups.buffer]), removed),
+      api.update(
+        this.#id,
+        transfer(rows, [rows.data.buffer]),
+        transfer(groups, [groups.buffer]),
+        removed,
+      ),
     );
     this.#updated.catch(() => {});
   }
@@ -78,7 +83,10 @@ class RemoteShard {
  * they share out the queries, which suits a tree.
  */
 export function workerTeam(corpus: Corpus, workers: number, split: boolean): Team {
-  const shards = Array.from({ length: workers }, (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1));
+  const shards = Array.from(
+    { length: workers },
+    (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1),
+  );
   return {
     // Enough batches that no worker waits for this thread, or for a slower worker.
     depth: split ? 3 : 3 * workers,

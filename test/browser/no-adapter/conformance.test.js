@@ -9,7 +9,9 @@ it('finds relaxed SIMD in this browser, so that every kernel is tested', () => {
 const ROUTES = [
   { filter: 'kdtree' },
   { filter: 'direct' },
-  ...['codes', 'sketch'].flatMap((filter) => ['relaxed', 'plain'].map((simd) => ({ filter, simd }))),
+  ...['codes', 'sketch'].flatMap((filter) =>
+    ['relaxed', 'plain'].map((simd) => ({ filter, simd })),
+  ),
 ];
 
 for (const route of ROUTES) {

@@ -7,13 +7,20 @@ import { HEADER, storePair, sumIntegers } from './record';
 /** Adds to each 32-bit lane the four products of `signed` and `small` (0 to 127) in that lane. */
 function dotAdd(signed: v128, small: v128, sum: v128): v128 {
   if (RELAXED) return i32x4.relaxed_dot_i8x16_i7x16_add_s(signed, small, sum);
-  const even = i32x4.dot_i16x8_s(i16x8.shr_s(i16x8.shl(signed, 8), 8), i16x8.shr_u(i16x8.shl(small, 8), 8));
-  return i32x4.add(i32x4.add(sum, even), i32x4.dot_i16x8_s(i16x8.shr_s(signed, 8), i16x8.shr_u(small, 8)));
+  const even = i32x4.dot_i16x8_s(
+    i16x8.shr_s(i16x8.shl(signed, 8), 8),
+    i16x8.shr_u(i16x8.shl(small, 8), 8),
+  );
+  return i32x4.add(
+    i32x4.add(sum, even),
+    i32x4.dot_i16x8_s(i16x8.shr_s(signed, 8), i16x8.shr_u(small, 8)),
+  );
 }
 
 function step(row: v128, query: v128, sum: v128): v128 {
   if (ORDER == 2) return dotAdd(row, query, sum);
-  if (ORDER == 0) return i8x16.max_u(sum, i8x16.sub(i8x16.max_s(row, query), i8x16.min_s(row, query)));
+  if (ORDER == 0)
+    return i8x16.max_u(sum, i8x16.sub(i8x16.max_s(row, query), i8x16.min_s(row, query)));
   const least = i8x16.min_s(row, query);
   if (RELAXED) return dotAdd(least, i8x16.splat(1), sum);
   return i32x4.add(sum, i32x4.extadd_pairwise_i16x8_s(i16x8.extadd_pairwise_i8x16_s(least)));
@@ -29,13 +36,31 @@ function finish(sum: v128): v128 {
  * Compares four interleaved queries with `rows` interleaved rows, eight at a time, so that 32 sums stay
  * in registers. Query i's raw values go to `raw + i * rawStride`.
  */
-export function compareTile(blocks: usize, rows: usize, size: usize, queries: usize, raw: usize, rawStride: usize): void {
+export function compareTile(
+  blocks: usize,
+  rows: usize,
+  size: usize,
+  queries: usize,
+  raw: usize,
+  rawStride: usize,
+): void {
   const block = size << 2;
   for (let row: usize = 0; row < rows; row += 8, blocks += 2 * block, raw += 32) {
-    let s0 = i32x4.splat(0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
+    let s0 = i32x4.splat(0),
+      s1 = s0,
+      s2 = s0,
+      s3 = s0,
+      t0 = s0,
+      t1 = s0,
+      t2 = s0,
+      t3 = s0;
     let next = blocks + block + (HEADER << 2);
     let query = queries + (HEADER << 2);
-    for (let at = blocks + (HEADER << 2), end = blocks + block; at < end; at += 32, next += 32, query += 32) {
+    for (
+      let at = blocks + (HEADER << 2), end = blocks + block;
+      at < end;
+      at += 32, next += 32, query += 32
+    ) {
       let left = v128.load(at, 0);
       let right = v128.load(next, 0);
       let word = v128.load32_splat(query, 0);
@@ -74,7 +99,10 @@ export function compareTile(blocks: usize, rows: usize, size: usize, queries: us
 
 /** The raw value of one pair of plain records, for L_1 and L_2. */
 export function comparePair(row: usize, query: usize, size: usize): i32 {
-  let s0 = i32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
+  let s0 = i32x4.splat(0),
+    s1 = s0,
+    s2 = s0,
+    s3 = s0;
   const end = row + size;
   for (row += HEADER, query += HEADER; row + 64 <= end; row += 64, query += 64) {
     s0 = step(v128.load(row), v128.load(query), s0);
@@ -88,7 +116,8 @@ export function comparePair(row: usize, query: usize, size: usize): i32 {
 
 /** The same for a row in an interleaved block, which is at `lane` of the block's vectors. */
 export function compareLane(block: usize, lane: usize, query: usize, size: usize): i32 {
-  let s0 = i32x4.splat(0), s1 = s0;
+  let s0 = i32x4.splat(0),
+    s1 = s0;
   for (let j = HEADER; j < size; j += 8) {
     s0 = step(v128.load(block + (j << 2)), v128.load32_splat(query + j), s0);
     s1 = step(v128.load(block + (j << 2), 16), v128.load32_splat(query + j, 4), s1);
@@ -104,13 +133,18 @@ export function sumPowers(row: usize, query: usize, size: usize, powers: usize, 
     const a = v128.load(row + j);
     const b = v128.load(query + j);
     const gaps = i8x16.sub(i8x16.max_s(a, b), i8x16.min_s(a, b));
-    sum += sumFour(i32x4.extract_lane(gaps, 0), powers) + sumFour(i32x4.extract_lane(gaps, 1), powers) +
+    sum +=
+      sumFour(i32x4.extract_lane(gaps, 0), powers) +
+      sumFour(i32x4.extract_lane(gaps, 1), powers) +
       (sumFour(i32x4.extract_lane(gaps, 2), powers) + sumFour(i32x4.extract_lane(gaps, 3), powers));
   }
   return sum;
 }
 
 function sumFour(gaps: u32, powers: usize): f64 {
-  return load<f64>(powers + ((gaps & 255) << 3)) + load<f64>(powers + (((gaps >> 8) & 255) << 3)) +
-    (load<f64>(powers + (((gaps >> 16) & 255) << 3)) + load<f64>(powers + ((gaps >> 24) << 3)));
+  return (
+    load<f64>(powers + ((gaps & 255) << 3)) +
+    load<f64>(powers + (((gaps >> 8) & 255) << 3)) +
+    (load<f64>(powers + (((gaps >> 16) & 255) << 3)) + load<f64>(powers + ((gaps >> 24) << 3)))
+  );
 }

@@ -1,5 +1,17 @@
 /** Turns float64 rows into records. Widths are multiples of 16, except where it says otherwise. */
-import { ERROR, EXCESS, HEADER, MARGIN, maxFloats, QUERY_BIAS, SCALE, SQUARES, SUM, sumFloats, sumIntegers } from './record';
+import {
+  ERROR,
+  EXCESS,
+  HEADER,
+  MARGIN,
+  maxFloats,
+  QUERY_BIAS,
+  SCALE,
+  SQUARES,
+  SUM,
+  sumFloats,
+  sumIntegers,
+} from './record';
 
 /** Per coordinate: float32 rounding of a value within ±128, and of a mean of such values. */
 const GRID_ROUNDING: f32 = 1.0 / 4096.0;
@@ -12,17 +24,32 @@ const UNDERFLOW: f32 = 1.0 / 1099511627776.0;
  * float32 values. Starts each row's record with its excess. Padding must already be zero.
  */
 export function toFrame(
-  source: usize, count: i32, length: usize, centre: usize, factor: f64, low: f64, high: f64,
-  target: usize, width: usize, records: usize,
+  source: usize,
+  count: i32,
+  length: usize,
+  centre: usize,
+  factor: f64,
+  low: f64,
+  high: f64,
+  target: usize,
+  width: usize,
+  records: usize,
 ): void {
   const factors = f64x2.splat(factor);
   const lows = f64x2.splat(low);
   const highs = f64x2.splat(high);
-  for (let i = 0; i < count; i++, source += length << 3, target += width << 2, records += HEADER + width) {
+  for (
+    let i = 0;
+    i < count;
+    i++, source += length << 3, target += width << 2, records += HEADER + width
+  ) {
     let excesses = f64x2.splat(0);
     let j: usize = 0;
     for (; j + 2 <= length; j += 2) {
-      const value = f64x2.mul(f64x2.sub(v128.load(source + (j << 3)), v128.load(centre + (j << 3))), factors);
+      const value = f64x2.mul(
+        f64x2.sub(v128.load(source + (j << 3)), v128.load(centre + (j << 3))),
+        factors,
+      );
       const clamped = f64x2.pmin(f64x2.pmax(value, lows), highs);
       excesses = f64x2.add(excesses, f64x2.abs(f64x2.sub(value, clamped)));
       v128.store64_lane(target + (j << 2), f32x4.demote_f64x2_zero(clamped), 0);
@@ -49,14 +76,21 @@ function squaredLength(row: usize, width: usize): f32 {
 }
 
 /** Quantises float32 rows into records, and adds the error that this makes to each record's. */
-export function quantise(source: usize, count: i32, width: usize, records: usize, asQueries: bool): void {
+export function quantise(
+  source: usize,
+  count: i32,
+  width: usize,
+  records: usize,
+  asQueries: bool,
+): void {
   const levels: f32 = asQueries ? 63 : 127;
   const bias = i8x16.splat(i8(ORDER == 2 && asQueries ? QUERY_BIAS : 0));
   for (let i = 0; i < count; i++, source += width << 2, records += HEADER + width) {
     let scale: f32 = 1;
     if (ORDER == 2) {
       let largest = f32x4.splat(UNDERFLOW);
-      for (let j: usize = 0; j < width << 2; j += 16) largest = f32x4.pmax(largest, f32x4.abs(v128.load(source + j)));
+      for (let j: usize = 0; j < width << 2; j += 16)
+        largest = f32x4.pmax(largest, f32x4.abs(v128.load(source + j)));
       scale = maxFloats(largest) / levels;
     }
     const scales = f32x4.splat(scale);
@@ -75,12 +109,17 @@ export function quantise(source: usize, count: i32, width: usize, records: usize
       sums = i32x4.add(sums, code);
       squares = i32x4.add(squares, i32x4.mul(code, code));
       const words = i16x8.narrow_i32x4_s(code, code);
-      v128.store32_lane(records + HEADER + j, i8x16.add(i8x16.narrow_i16x8_s(words, words), bias), 0);
+      v128.store32_lane(
+        records + HEADER + j,
+        i8x16.add(i8x16.narrow_i16x8_s(words, words), bias),
+        0,
+      );
     }
     const length = f32(sumIntegers(squares)) * scale * scale;
     const summation: f32 = 1 + MARGIN * f32(width);
     let error: f32;
-    if (ORDER == 2) error = sqrt(sumFloats(errors)) * summation + sqrt(length) * MARGIN + UNDERFLOW * f32(width);
+    if (ORDER == 2)
+      error = sqrt(sumFloats(errors)) * summation + sqrt(length) * MARGIN + UNDERFLOW * f32(width);
     else if (ORDER == 1) error = sumFloats(errors) * summation + GRID_ROUNDING * f32(width);
     else error = maxFloats(errors) + GRID_ROUNDING;
     store<f32>(records, scale, SCALE);
@@ -95,16 +134,25 @@ export function quantise(source: usize, count: i32, width: usize, records: usize
  * record, whose length and error are those of the two together. `source` is overwritten.
  */
 export function refine(source: usize, count: i32, width: usize, coarse: usize, fine: usize): void {
-  for (let i = 0; i < count; i++, source += width << 2, coarse += HEADER + width, fine += HEADER + width) {
+  for (
+    let i = 0;
+    i < count;
+    i++, source += width << 2, coarse += HEADER + width, fine += HEADER + width
+  ) {
     const scale = load<f32>(coarse, SCALE);
     for (let j: usize = 0; j < width; j++) {
-      store<f32>(source + (j << 2), load<f32>(source + (j << 2)) - scale * f32(i32(load<u8>(coarse + j, HEADER)) - QUERY_BIAS));
+      store<f32>(
+        source + (j << 2),
+        load<f32>(source + (j << 2)) - scale * f32(i32(load<u8>(coarse + j, HEADER)) - QUERY_BIAS),
+      );
     }
     store<f32>(fine, sqrt(load<f32>(coarse, SQUARES)) * MARGIN, ERROR);
     quantise(source, 1, width, fine, true);
     let products = 0;
     for (let j: usize = 0; j < width; j++) {
-      products += (i32(load<u8>(coarse + j, HEADER)) - QUERY_BIAS) * (i32(load<u8>(fine + j, HEADER)) - QUERY_BIAS);
+      products +=
+        (i32(load<u8>(coarse + j, HEADER)) - QUERY_BIAS) *
+        (i32(load<u8>(fine + j, HEADER)) - QUERY_BIAS);
     }
     const cross = scale * load<f32>(fine, SCALE) * f32(products) * 2;
     store<f32>(fine, load<f32>(coarse, SQUARES) + (cross + load<f32>(fine, SQUARES)), SQUARES);
@@ -115,10 +163,21 @@ export function refine(source: usize, count: i32, width: usize, coarse: usize, f
  * Starts the records of projected rows. For L_2 it fills the last four coordinates with half the
  * length of what the projection missed, and counts the rounding of both as error.
  */
-export function startSketch(rows: usize, count: i32, width: usize, sketches: usize, sketchWidth: usize, records: usize): void {
+export function startSketch(
+  rows: usize,
+  count: i32,
+  width: usize,
+  sketches: usize,
+  sketchWidth: usize,
+  records: usize,
+): void {
   // Each projected coordinate is off by at most (width + 4) * 2^-24 of the row's length.
-  const rounding = sqrt(f32(sketchWidth)) * f32(width + 4) / 16777216.0;
-  for (let i = 0; i < count; i++, rows += width << 2, sketches += sketchWidth << 2, records += HEADER + sketchWidth) {
+  const rounding = (sqrt(f32(sketchWidth)) * f32(width + 4)) / 16777216.0;
+  for (
+    let i = 0;
+    i < count;
+    i++, rows += width << 2, sketches += sketchWidth << 2, records += HEADER + sketchWidth
+  ) {
     let error: f32 = 0;
     if (ORDER == 2) {
       const whole = squaredLength(rows, width);

@@ -21,7 +21,13 @@ let order: f64, powers: usize, powerError: f64;
 let limits: usize, raw: usize, kept: usize, hits: usize;
 let nextHit: usize;
 
-export function setDenseLayer(rows: usize, queries: usize, blocks: usize, size: usize, gain: f32): void {
+export function setDenseLayer(
+  rows: usize,
+  queries: usize,
+  blocks: usize,
+  size: usize,
+  gain: f32,
+): void {
   queryBlocks = blocks;
   denseRows = rows;
   denseQueries = queries;
@@ -71,7 +77,10 @@ function markRows(blocks: usize, rows: usize, query: usize, values: usize, limit
       if (ORDER == 2) {
         const dot = f32x4.convert_i32x4_s(i32x4.sub(value, i32x4.shl(sum, ctz(QUERY_BIAS))));
         const squares = f32x4.mul(f32x4.add(querySquares, v128.load(blocks, SQUARES << 2)), shrink);
-        distance = f32x4.sub(squares, f32x4.mul(f32x4.mul(twiceScale, v128.load(blocks, SCALE << 2)), dot));
+        distance = f32x4.sub(
+          squares,
+          f32x4.mul(f32x4.mul(twiceScale, v128.load(blocks, SCALE << 2)), dot),
+        );
         allowed = f32x4.mul(allowed, allowed);
       } else if (ORDER == 1) {
         distance = f32x4.convert_i32x4_s(i32x4.sub(i32x4.add(sum, querySum), i32x4.shl(value, 1)));
@@ -93,7 +102,15 @@ function addHit(query: usize, row: usize, lower: f32, upper: f32): void {
 }
 
 /** Bounds a distance from a raw value. `spread` is 2 for an interleaved record, and otherwise 0. */
-function judge(q: usize, row: usize, query: usize, record: usize, spread: usize, value: i32, limit: f32): void {
+function judge(
+  q: usize,
+  row: usize,
+  query: usize,
+  record: usize,
+  spread: usize,
+  value: i32,
+  limit: f32,
+): void {
   const sum = load<i32>(record + (SUM << spread));
   const rowError = load<f32>(record + (ERROR << spread));
   let error = rowError + load<f32>(query, ERROR);
@@ -103,11 +120,18 @@ function judge(q: usize, row: usize, query: usize, record: usize, spread: usize,
     const twiceScale: f32 = 2 * load<f32>(record + (SCALE << spread));
     let dot = load<f32>(query, SCALE) * f32(value - QUERY_BIAS * sum);
     const allowed = (limit + error) * (1 + MARGIN);
-    if ((rowSquares + load<f32>(query, SQUARES)) * (1 - MARGIN) - twiceScale * dot > allowed * allowed) return;
+    if (
+      (rowSquares + load<f32>(query, SQUARES)) * (1 - MARGIN) - twiceScale * dot >
+      allowed * allowed
+    )
+      return;
 
     const fine = fineQueries + q * (spread == 0 ? fullSize : denseSize);
     const lane = row & 3;
-    const fineValue = spread == 0 ? comparePair(record, fine, fullSize) : compareLane(record - (lane << 2), lane, fine, denseSize);
+    const fineValue =
+      spread == 0
+        ? comparePair(record, fine, fullSize)
+        : compareLane(record - (lane << 2), lane, fine, denseSize);
     dot += load<f32>(fine, SCALE) * f32(fineValue - QUERY_BIAS * sum);
     const squares = rowSquares + load<f32>(fine, SQUARES);
     error = rowError + load<f32>(fine, ERROR);
@@ -127,7 +151,12 @@ function judgePowers(q: usize, row: usize, query: usize, record: usize, cutoff: 
   if (sum > cutoff) return;
   const distance = pow(sum, 1 / order);
   const excess = load<f32>(query, EXCESS) + load<f32>(record, EXCESS);
-  addHit(q, row, f32(distance * (1 - MARGIN) - powerError), f32((distance + powerError + excess) * (1 + MARGIN)));
+  addHit(
+    q,
+    row,
+    f32(distance * (1 - MARGIN) - powerError),
+    f32((distance + powerError + excess) * (1 + MARGIN)),
+  );
 }
 
 function sift(q: usize, first: usize, rows: usize, values: usize): void {
@@ -143,7 +172,15 @@ function sift(q: usize, first: usize, rows: usize, values: usize): void {
       const row = first + offset;
       const record = fullRows + row * fullSize;
       if (fullSize == 0) {
-        judge(q, row, denseQuery, denseRows + (row & ~3) * denseSize + ((row & 3) << 2), 2, load<i32>(values + (offset << 2)), limit);
+        judge(
+          q,
+          row,
+          denseQuery,
+          denseRows + (row & ~3) * denseSize + ((row & 3) << 2),
+          2,
+          load<i32>(values + (offset << 2)),
+          limit,
+        );
       } else if (ORDER == 1 && powers != 0) {
         judgePowers(q, row, fullQuery, record, cutoff);
       } else {
@@ -158,8 +195,16 @@ export function sweep(first: usize, rows: usize, firstQuery: usize, endQuery: us
   const rawStride = ((rows + 31) & ~31) << 2;
   nextHit = hits;
   for (let group = firstQuery; group < endQuery; group += 4) {
-    compareTile(denseRows + first * denseSize, rows, denseSize, queryBlocks + group * denseSize, raw, rawStride);
-    for (let q = group; q < min(group + 4, endQuery); q++) sift(q, first, rows, raw + (q - group) * rawStride);
+    compareTile(
+      denseRows + first * denseSize,
+      rows,
+      denseSize,
+      queryBlocks + group * denseSize,
+      raw,
+      rawStride,
+    );
+    for (let q = group; q < min(group + 4, endQuery); q++)
+      sift(q, first, rows, raw + (q - group) * rawStride);
   }
   return (nextHit - hits) >> 4;
 }

@@ -1,0 +1,149 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import type { FitTableOptions, Table } from '../../core.js';
+import { defaultLabelColumn } from '../../formats/tables/labels.js';
+import { ignoreFailure, type Context } from '../context.js';
+import { readFile } from '../model/source.js';
+import { download, fileButton } from './files.js';
+
+/** Opens and saves files, and chooses a table's columns. It asks before it replaces the user's work. */
+export class DataBar {
+  readonly #context: Context;
+  #awaitingConsent?: () => Promise<unknown>;
+  #opening?: AbortController;
+  /** A table that could not be fitted. Its columns are offered, as another choice may mend that. */
+  #refused?: { table: Table; choice: FitTableOptions; examplesVersion: number };
+  #featuresOpen = false;
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  open(file: File): void {
+    const { workspace, host } = this.#context;
+    this.#opening?.abort();
+    const { signal } = (this.#opening = new AbortController());
+    ignoreFailure(
+      workspace
+        .call('load', 'prepares', { signal }, (call) =>
+          readFile(file, workspace.attributes().read, call),
+        )
+        .then((source) => {
+          this.#withConsent(() =>
+            source instanceof Blob
+              ? host.load(source, { signal })
+              : this.#fit(source, this.#choiceFor(source)),
+          );
+        }),
+    );
+  }
+
+  openButton(primary: boolean): TemplateResult {
+    return fileButton(this.#context.t.openFile, 'training', primary, (file) => this.open(file));
+  }
+
+  discardButton(): TemplateResult {
+    const { host, workspace, t } = this.#context;
+    return html`<button
+      @click=${() => this.#withConsent(() => host.clear().then(() => workspace.reload()))}
+    >
+      ${t.discardStored}
+    </button>`;
+  }
+
+  question(): TemplateResult | typeof nothing {
+    const { t, host } = this.#context;
+    const action = this.#awaitingConsent;
+    if (!action) return nothing;
+    const answer = (yes: boolean) => (): void => {
+      this.#awaitingConsent = undefined;
+      if (yes) ignoreFailure(action());
+      host.requestUpdate();
+    };
+    return html`<div part="notice" class="banner">
+      <p role="alert">${t.confirmReplace}</p>
+      <button @click=${answer(true)}>${t.replace}</button
+      ><button class="primary" @click=${answer(false)}>${t.keep}</button>
+    </div>`;
+  }
+
+  render(): TemplateResult | typeof nothing {
+    const { t, host, workspace } = this.#context;
+    const { table, report } = workspace.shelf;
+    const refused =
+      this.#refused?.examplesVersion === workspace.examplesVersion ? this.#refused : undefined;
+    if (host.size === 0 && !refused) return nothing;
+    const save = async (): Promise<void> => download(new Blob([await host.save()]), 'model.knn');
+    return html`<div class="row">
+      ${host.size > 0 ? html`${this.openButton(false)}<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
+      ${refused ? this.#columns(refused.table, refused.choice) : table && report ? this.#columns(table, report) : nothing}
+    </div>`;
+  }
+
+  /** The label column stays if the new table has one of that name. */
+  #choiceFor({ columns }: Table): FitTableOptions {
+    const { host } = this.#context;
+    return {
+      label: [host.report?.label, host.labelColumn].find(
+        (name): name is string => !!name && columns.includes(name),
+      ),
+    };
+  }
+
+  #columns(table: Table, choice: FitTableOptions): TemplateResult {
+    const { t, host } = this.#context;
+    const label = choice.label ?? table.columns[defaultLabelColumn(table)];
+    const others = table.columns.filter((name) => name !== label);
+    const used = new Set(choice.features ?? others);
+    const refit = (next: FitTableOptions): void => this.#withConsent(() => this.#fit(table, next));
+    const toggle = (name: string): void =>
+      refit({ label, features: others.filter((other) => used.has(other) !== (other === name)) });
+    const onToggle = (): void => {
+      this.#featuresOpen = !this.#featuresOpen;
+      host.requestUpdate();
+    };
+    return html`<label part="label-column" class="inline"
+        >${t.labelColumn}
+        <select
+          name="label"
+          @change=${(event: Event) => refit({ label: table.columns[(event.target as HTMLSelectElement).selectedIndex] })}
+        >
+          ${table.columns.map((name) => html`<option .selected=${live(name === label)}>${name}</option>`)}
+        </select>
+      </label>
+      <button class="disclosure" aria-expanded=${this.#featuresOpen} @click=${onToggle}>
+        ${t.features(used.size, others.length)}
+      </button>
+      ${
+        this.#featuresOpen
+          ? html`<div
+              class="checks"
+              role="group"
+              aria-label=${t.features(used.size, others.length)}
+            >
+              ${others.map((name) => html`<label><input type="checkbox" .checked=${live(used.has(name))} ?disabled=${used.size === 1 && used.has(name)} @change=${() => toggle(name)} />${name}</label>`)}
+            </div>`
+          : nothing
+      }`;
+  }
+
+  async #fit(table: Table, choice: FitTableOptions): Promise<void> {
+    const { host, workspace } = this.#context;
+    try {
+      await host.fitTable(table, choice);
+    } catch {
+      this.#refused =
+        table.size > 0 && table.columns.length > 1
+          ? { table, choice, examplesVersion: workspace.examplesVersion }
+          : undefined;
+      host.requestUpdate();
+    }
+  }
+
+  #withConsent(action: () => Promise<unknown>): void {
+    const { workspace, host } = this.#context;
+    this.#awaitingConsent = workspace.shelf.precious ? action : undefined;
+    if (this.#awaitingConsent) host.requestUpdate();
+    else ignoreFailure(action());
+  }
+}

@@ -1,0 +1,41 @@
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import { english, type Strings } from './strings/en.js';
+import { chinese } from './strings/zh.js';
+
+/** Looks through shadow roots, as language is inherited through them. */
+function nearestLanguage(element: Element): string {
+  const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  return (
+    element.closest('[lang]')?.getAttribute('lang') ??
+    (host instanceof Element ? nearestLanguage(host) : '')
+  );
+}
+
+/** The strings for the nearest `lang`, which may change at any time. */
+export class Language implements ReactiveController {
+  strings: Strings = english;
+  readonly #host: ReactiveControllerHost & HTMLElement;
+  #observer?: MutationObserver;
+
+  constructor(host: ReactiveControllerHost & HTMLElement) {
+    this.#host = host;
+    host.addController(this);
+  }
+
+  hostConnected(): void {
+    this.#observer = new MutationObserver(() => this.#choose());
+    for (const root of [this.#host.ownerDocument, this.#host.getRootNode()]) {
+      this.#observer.observe(root, { attributeFilter: ['lang'], subtree: true });
+    }
+    this.#choose();
+  }
+
+  hostDisconnected(): void {
+    this.#observer?.disconnect();
+  }
+
+  #choose(): void {
+    this.strings = /^zh\b/i.test(nearestLanguage(this.#host)) ? chinese : english;
+    this.#host.requestUpdate();
+  }
+}

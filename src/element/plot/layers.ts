@@ -1,0 +1,140 @@
+import type { ExampleList } from '../../core.js';
+import type { Context } from '../context.js';
+import type { Scene } from '../query.js';
+import { clearRegions, paintPoints, paintRegions } from './paint.js';
+import { computeRegions, FULL } from './regions.js';
+import type { Viewport } from './viewport.js';
+
+export interface Stage {
+  scene: Scene;
+  viewport: Viewport;
+  colours: string[];
+  regionCanvas: HTMLCanvasElement;
+  pointCanvas: HTMLCanvasElement;
+}
+
+/** Work that restarts whenever its inputs, summed up in a key, change. */
+class Restartable {
+  #key?: string;
+  #controller?: AbortController;
+
+  run(key: string, work: (signal: AbortSignal) => Promise<void>, onError: () => void): void {
+    if (key === this.#key) return;
+    this.stop();
+    this.#key = key;
+    const { signal } = (this.#controller = new AbortController());
+    work(signal).catch(() => signal.aborted || onError());
+  }
+
+  stop(): void {
+    this.#controller?.abort();
+    this.#key = undefined;
+  }
+}
+
+/** Keeps the two canvases, of regions and of points, in step with the model. */
+export class Layers {
+  /** The examples on the present axes. */
+  points?: ExampleList;
+  /** Whether refining the regions stopped early for lack of time. */
+  coarse = false;
+  readonly #context: Context;
+  readonly #regions = new Restartable();
+  readonly #marks = new Restartable();
+  #canvas?: HTMLCanvasElement;
+  #pointsKey?: string;
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  stop(): void {
+    this.#regions.stop();
+    this.#marks.stop();
+  }
+
+  update(stage: Stage): void {
+    const { scene, viewport, colours, regionCanvas } = stage;
+    const { query, workspace } = this.#context;
+    if (regionCanvas !== this.#canvas) this.stop();
+    this.#canvas = regionCanvas;
+    const columns = [viewport.x, viewport.y].flatMap(({ feature }) => feature?.column ?? []);
+    const frame = JSON.stringify([
+      viewport.x.from,
+      viewport.x.to,
+      viewport.y.from,
+      viewport.y.to,
+      columns,
+      colours,
+    ]);
+    const held = query.row.filter((_, column) => !columns.includes(column));
+    // A failure here is the classifier's, and the element shows it for the query itself.
+    const clear = (): void => clearRegions(regionCanvas);
+    this.#regions.run(
+      [frame, scene.version, held].join(),
+      async (signal) => (workspace.blockingError ? clear() : this.#drawRegions(stage, signal)),
+      clear,
+    );
+    const size = [viewport.x.length, viewport.y.length, devicePixelRatio];
+    this.#marks.run(
+      [frame, scene.examplesVersion, size].join(),
+      (signal) => this.#drawPoints(stage, columns, signal),
+      () => (stage.pointCanvas.width = 1),
+    );
+  }
+
+  async #drawRegions(
+    { scene, viewport, colours, regionCanvas }: Stage,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { workspace, query, host } = this.#context;
+    const predict = (rows: {
+      data: Float64Array;
+      dimensions: number;
+    }): ReturnType<typeof host.predict> =>
+      workspace.peek((classifier) => classifier.predict(rows, { signal }), signal);
+    // The old regions stay for a moment, which avoids a flash, but never long enough to mislead.
+    const expiry = setTimeout(() => clearRegions(regionCanvas), 100);
+    signal.addEventListener('abort', () => clearTimeout(expiry));
+    let side = 0;
+    let rough: ReturnType<typeof setTimeout> | undefined;
+    for await (const regions of computeRegions({
+      viewport,
+      row: query.row,
+      classes: scene.classes,
+      predict,
+    })) {
+      signal.throwIfAborted();
+      clearTimeout(expiry);
+      clearTimeout(rough);
+      // The very first level is shown only if nothing better follows at once.
+      if (side === 0)
+        rough = setTimeout(
+          () => signal.aborted || paintRegions(regionCanvas, regions, colours),
+          100,
+        );
+      else paintRegions(regionCanvas, regions, colours);
+      side = regions.side;
+    }
+    this.coarse = side < FULL / 2;
+    host.requestUpdate();
+  }
+
+  async #drawPoints(
+    { scene, viewport, colours, pointCanvas }: Stage,
+    columns: number[],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { workspace, host } = this.#context;
+    const key = [scene.examplesVersion, columns].join();
+    if (key !== this.#pointsKey) {
+      this.points = this.#pointsKey = undefined;
+      const points = await workspace.peek((classifier) => classifier.examples({ columns }), signal);
+      signal.throwIfAborted();
+      this.points = points;
+      this.#pointsKey = key;
+      host.requestUpdate();
+    }
+    await paintPoints(pointCanvas, this.points!, scene.classes, viewport, colours, signal);
+  }
+}

@@ -1,0 +1,144 @@
+/** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
+import type { ExampleList, Label } from '../../core.js';
+import { inBlocks } from '../../tasks/pace.js';
+import { COLOURS, shapeOf } from '../views/marks.js';
+import { FULL, NO_CLASS, type Regions } from './regions.js';
+import type { Viewport } from './viewport.js';
+
+const REGION_ALPHA = 44;
+const BORDER_ALPHA = 130;
+
+/** The side of a mark's box at full size, in CSS pixels. */
+const MARK_BOX = 14;
+
+/** Any CSS colour as red, green and blue. */
+function channels(colours: string[]): Uint8ClampedArray {
+  const context = new OffscreenCanvas(colours.length, 1).getContext('2d', {
+    willReadFrequently: true,
+  })!;
+  colours.forEach((colour, i) => {
+    context.fillStyle = colour;
+    context.fillRect(i, 0, 1, 1);
+  });
+  return context.getImageData(0, 0, colours.length, 1).data;
+}
+
+export function paintRegions(
+  canvas: HTMLCanvasElement,
+  { side, cells }: Regions,
+  colours: string[],
+): void {
+  const rgb = channels(colours);
+  const image = new ImageData(side, side);
+  const { data } = image;
+  for (let i = 0; i < cells.length; i++) {
+    const cell = cells[i];
+    if (cell === NO_CLASS) continue;
+    const colour = 4 * (cell % COLOURS);
+    // Borders keep apart two classes that share a colour.
+    const border =
+      side >= FULL &&
+      (((i + 1) % side !== 0 && cell !== cells[i + 1]) ||
+        (i + side < cells.length && cell !== cells[i + side]));
+    data[4 * i] = rgb[colour];
+    data[4 * i + 1] = rgb[colour + 1];
+    data[4 * i + 2] = rgb[colour + 2];
+    data[4 * i + 3] = border ? BORDER_ALPHA : REGION_ALPHA;
+  }
+  canvas.width = canvas.height = side;
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+  canvas.dataset.cells = String(side);
+}
+
+export function clearRegions(canvas: HTMLCanvasElement): void {
+  canvas.width = canvas.height = 1;
+  delete canvas.dataset.cells;
+}
+
+/** Where the i-th example lies. `points` has the columns of the viewport's axes. */
+export function pointAt(
+  { data, dimensions }: ExampleList,
+  i: number,
+  { x, y }: Viewport,
+): [number, number] {
+  return [
+    x.pixel(data[i * dimensions]),
+    y.feature ? y.pixel(data[i * dimensions + 1]) : y.length / 2,
+  ];
+}
+
+/** A mark as red, green, blue and alpha, `box` device pixels a side. */
+function stampOf(position: number, colour: string, box: number): Uint8ClampedArray {
+  const context = new OffscreenCanvas(box, box).getContext('2d', { willReadFrequently: true })!;
+  context.setTransform(box / MARK_BOX, 0, 0, box / MARK_BOX, box / 2, box / 2);
+  context.fillStyle = colour;
+  context.globalAlpha = 0.88;
+  context.fill(new Path2D(shapeOf(position)));
+  return context.getImageData(0, 0, box, box).data;
+}
+
+function stamp(
+  { data, width, height }: ImageData,
+  mark: Uint8ClampedArray,
+  box: number,
+  left: number,
+  top: number,
+): void {
+  for (let y = Math.max(0, -top); y < Math.min(box, height - top); y++) {
+    for (let x = Math.max(0, -left); x < Math.min(box, width - left); x++) {
+      const from = 4 * (y * box + x);
+      if (mark[from + 3] === 0) continue;
+      const to = 4 * ((top + y) * width + left + x);
+      const over = mark[from + 3] / 255;
+      const under = (data[to + 3] / 255) * (1 - over);
+      for (let c = 0; c < 3; c++)
+        data[to + c] = (mark[from + c] * over + data[to + c] * under) / (over + under);
+      data[to + 3] = 255 * (over + under);
+    }
+  }
+}
+
+/**
+ * Marks shrink as they grow in number. They are stamped into pixels here, in slices, because a
+ * canvas would rasterise 100,000 of them in one long stall.
+ */
+export async function paintPoints(
+  canvas: HTMLCanvasElement,
+  points: ExampleList,
+  classes: Label[],
+  viewport: Viewport,
+  colours: string[],
+  signal: AbortSignal,
+): Promise<void> {
+  const { labels } = points;
+  const ratio = devicePixelRatio;
+  const image = new ImageData(
+    Math.round(viewport.x.length * ratio),
+    Math.round(viewport.y.length * ratio),
+  );
+  const box = Math.round(
+    ratio * MARK_BOX * Math.min(1.1, Math.max(0.25, (40 / labels.length) ** 0.19)),
+  );
+  const positionOf = new Map(classes.map((label, position) => [label, position]));
+  const marks = new Map<string, Uint8ClampedArray>();
+  const markOf = classes.map((_, position) => {
+    const key = shapeOf(position) + (position % COLOURS);
+    if (!marks.has(key)) marks.set(key, stampOf(position, colours[position % COLOURS], box));
+    return marks.get(key)!;
+  });
+  await inBlocks(labels.length, 4 * box * box, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const [x, y] = pointAt(points, i, viewport);
+      stamp(
+        image,
+        markOf[positionOf.get(labels[i]) ?? 0],
+        box,
+        Math.round(x * ratio - box / 2),
+        Math.round(y * ratio - box / 2),
+      );
+    }
+  });
+  canvas.width = image.width;
+  canvas.height = image.height;
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+}

@@ -1,0 +1,94 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Classification, Label } from '../../core.js';
+import type { Context } from '../context.js';
+import { percent, short } from './format.js';
+import { colourOf, marked } from './marks.js';
+
+const SHOWN_CLASSES = 5;
+const SHOWN_NEIGHBORS = 100;
+
+function probabilities({ t }: Context, result: Classification, classes: Label[]): TemplateResult {
+  const all = result.probabilities;
+  const shown =
+    all.length <= SHOWN_CLASSES
+      ? all
+      : all.slice(0, SHOWN_CLASSES).filter(({ probability }) => probability > 0);
+  const hidden = all.filter(({ probability }) => probability > 0).length - shown.length;
+  return html`<ul part="probabilities" class="probabilities" aria-label=${t.probabilities}>
+      ${shown.map(
+        ({ label, probability }) =>
+          html`<li>
+            ${marked(label, classes)}
+            <svg class="bar ${colourOf(classes.indexOf(label))}" aria-hidden="true">
+              <rect width="${100 * probability}%" height="100%" rx="4"></rect>
+            </svg>
+            <span class="number">${percent(probability)}</span>
+          </li>`,
+      )}
+    </ul>
+    ${hidden > 0 ? html`<p class="hint">${t.more(hidden)}</p>` : nothing}`;
+}
+
+export function prediction(context: Context, classes: Label[]): TemplateResult {
+  const { t, query } = context;
+  const result = query.answer?.result;
+  const body = !result
+    ? html`<p class="verdict none">${query.incomplete ? t.incomplete : '–'}</p>`
+    : result.label === null
+      ? html`<p part="label" class="verdict none">${t.noVoters}</p>`
+      : html`<p class="verdict">
+            <strong part="label">${marked(result.label, classes)}</strong>
+            <span class="hint">${t.ofVote(percent(result.confidence))}</span>
+          </p>
+          ${probabilities(context, result, classes)}`;
+  return html`<div part="prediction" class="prediction">
+    <p class="heading">${t.prediction}</p>
+    ${body}
+  </div>`;
+}
+
+export function announcement({ t, query }: Context): string {
+  const result = query.answer?.result;
+  if (!result) return '';
+  return result.label === null
+    ? t.noVoters
+    : t.announce(String(result.label), percent(result.confidence));
+}
+
+export function neighbors(
+  { t }: Context,
+  result: Classification,
+  classes: Label[],
+): TemplateResult {
+  const title = t.neighbors(result.neighbors.length);
+  const weighted = result.neighbors.some(({ weight }) => weight !== 1);
+  const hidden = result.neighbors.length - SHOWN_NEIGHBORS;
+  return html`<div part="neighbors">
+    <p class="heading">${title}</p>
+    <div class="scroll neighbors" tabindex="0" role="group" aria-label=${title}>
+      <table>
+        <thead>
+          <tr>
+            <th>${t.label}</th>
+            <th class="number">${t.id}</th>
+            <th class="number">${t.distance}</th>
+            ${weighted ? html`<th class="number">${t.weight}</th>` : nothing}
+          </tr>
+        </thead>
+        <tbody>
+          ${result.neighbors.slice(0, SHOWN_NEIGHBORS).map(
+            ({ id, label, distance, weight }) =>
+              html`<tr>
+                <td>${marked(label, classes)}</td>
+                <td class="number">${id}</td>
+                <td class="number">${short(distance)}</td>
+                ${weighted ? html`<td class="number">${short(weight)}</td>` : nothing}
+              </tr>`,
+          )}
+        </tbody>
+      </table>
+    </div>
+    ${hidden > 0 ? html`<p class="hint">${t.more(hidden)}</p>` : nothing}
+    ${result.tied > 0 ? html`<p class="hint">${t.tied(result.tied)}</p>` : nothing}
+  </div>`;
+}
