@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
@@ -26,26 +26,31 @@ async function compile(variant: string): Promise<string> {
   return binary;
 }
 
-/** Compiles the AssemblyScript kernels into the module `virtual:kernels`, cached by their source. */
+/** Compiling takes a second, so the result is kept under a hash of what it depends on. */
+async function compileCached(variant: string, files: string[]): Promise<string> {
+  const hash = createHash('sha256').update(FLAGS + variant);
+  for (const file of files) hash.update(readFileSync(file));
+  const cached = join(CACHE, hash.digest('hex'));
+  if (!existsSync(cached)) {
+    mkdirSync(CACHE, { recursive: true });
+    writeFileSync(cached, await compile(variant));
+  }
+  return readFileSync(cached, 'utf8');
+}
+
+/** Provides `virtual:kernels`: a loader for each variant of the AssemblyScript kernels. */
 export function kernels(): Plugin {
   return {
     name: 'kernels',
-    resolveId: (id) => (id === ID ? `\0${ID}` : undefined),
+    resolveId: (id) => (id.startsWith(ID) ? `\0${id}` : undefined),
     async load(id) {
-      if (id !== `\0${ID}`) return undefined;
-      const hash = createHash('sha256').update([FLAGS, ...VARIANTS].join());
-      for (const file of readdirSync(SOURCE)) {
-        this.addWatchFile(join(SOURCE, file));
-        hash.update(readFileSync(join(SOURCE, file)));
-      }
-      const cached = join(CACHE, hash.digest('hex'));
-      if (!existsSync(cached)) {
-        const binaries: Record<string, string> = {};
-        for (const variant of VARIANTS) binaries[variant] = await compile(variant);
-        mkdirSync(dirname(cached), { recursive: true });
-        writeFileSync(cached, `export default ${JSON.stringify(binaries)};`);
-      }
-      return readFileSync(cached, 'utf8');
+      if (!id.startsWith(`\0${ID}`)) return undefined;
+      const [, variant] = id.split('/wasm-');
+      if (!variant)
+        return `export default {${VARIANTS.map((name) => `'${name}': () => import('${ID}/wasm-${name}')`).join()}};`;
+      const files = readdirSync(SOURCE).map((file) => join(SOURCE, file));
+      for (const file of files) this.addWatchFile(file);
+      return `export default '${await compileCached(variant, files)}';`;
     },
   };
 }

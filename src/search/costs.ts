@@ -22,50 +22,56 @@ export interface Cost {
 
 export type CpuFilter = Exclude<FilterKind, 'webgpu'>;
 
-export const WORKER_START = 25e6;
-export const WORKER_ROUND_TRIP = 0.3e6;
+export const WORKER_START = 50e6;
+export const WORKER_ROUND_TRIP = 0.4e6;
 
 export function workerCopy({ rows, dimensions }: Shape): number {
-  return rows * (10 + dimensions * 0.8);
+  return rows * (15 + dimensions * 1.5);
 }
 
 /** How many rows the tree looks at per query, on data with no structure to exploit. */
 export function treeVisits({ rows, dimensions, k }: Shape): number {
-  return Math.min(rows, (20 + 2 * k) * 1.72 ** dimensions);
+  return 1 / (1 / rows + 1 / ((25 + 3 * k) * 1.8 ** dimensions));
 }
 
 export function costOf(filter: CpuFilter, shape: Shape, simd: Simd): Cost {
   const { rows, dimensions, k, p } = shape;
-  const place = 6 + dimensions * (shape.transformed ? 2 : 0.6);
-  const ranking = 300 + k * (100 + place + dimensions);
-  const pair = 3 + dimensions * 0.5;
-  const term = (simd === 'relaxed' ? 0.011 : 0.028) * (p === 2 ? 1 : 1.6);
-  const encode = 40 + place + dimensions * 1.2;
+  const place = 7 + dimensions * (shape.transformed ? 3.5 : 1);
+  const ranking = 600 + k * (150 + place + dimensions);
+  const term = (simd === 'relaxed' ? 0.014 : 0.035) * (p === 2 ? 1 : 1.6);
   switch (filter) {
     case 'direct':
-      return { build: rows * 2, pass: rows * place, query: rows * pair + ranking };
+      return {
+        build: rows * 3,
+        pass: rows * place,
+        query: rows * (3 + dimensions * 0.7) + 3 * ranking,
+      };
     case 'kdtree': {
       const levels = Math.log2(Math.max(1, rows / 24));
       return {
-        build: rows * (place + levels * (7 + dimensions * 0.8)),
+        build: rows * (place + levels * (11 + dimensions * 1.35)),
         pass: 0,
-        query: treeVisits(shape) * (pair + 3) + ranking,
+        query: treeVisits(shape) * (8 + dimensions * 1.3) + ranking,
       };
     }
-    case 'codes':
+    case 'codes': {
+      const frame = Math.min(256, 16 + rows / 32) * dimensions * 60;
+      // Until its limit tightens, a query meets many rows that it later discards.
+      const earlyHits = 700 * k * Math.log2(2 + rows / 32);
       return {
-        build: 0.4e6 + rows * encode,
-        pass: rows * (32 + dimensions) * 0.04,
-        query: rows * (1 + dimensions * term) + 2000 + 3 * ranking,
+        build: 0.5e6 + frame + rows * (120 + place + dimensions * 2.5),
+        pass: rows * (5 + dimensions * 0.12),
+        query: rows * (0.65 + dimensions * term) + earlyHits + 3 * ranking,
       };
+    }
     case 'sketch': {
       // Whether a sketch will prune is unknown until it is tried, so it is credited with half.
-      const codes = costOf('codes', shape, simd);
-      const learn = dimensions ** 2 * (60 + dimensions * 0.05);
+      const { build, pass, query } = costOf('codes', shape, simd);
+      const learn = 10e6 + dimensions ** 2 * (150 + dimensions * 0.15);
       return {
-        build: codes.build + learn + rows * dimensions ** 2 * 0.005,
-        pass: codes.pass,
-        query: codes.query - rows * dimensions * term * 0.5,
+        build: build + learn + rows * dimensions ** 2 * 0.004,
+        pass,
+        query: query - rows * dimensions * term * 0.5,
       };
     }
   }

@@ -48,8 +48,11 @@ export interface Machine {
 /** A job that takes the CPU less than this would not repay a GPU's latency. In nanoseconds. */
 const TINY_JOB = 5e6;
 
+/** Shorter jobs start no workers, however many of them come. In nanoseconds. */
+const SMALL_JOB = 50e6;
+
 /** Longer jobs leave the calling thread even where that is no faster. In nanoseconds. */
-const LARGE_JOB = 80e6;
+const LARGE_JOB = 150e6;
 
 /** The scan must beat the tree by this factor, and by this many nanoseconds, to replace it. */
 const CLEAR_FACTOR = 1.1;
@@ -90,34 +93,36 @@ function estimate(job: Job, filter: CpuFilter, workers: number, simd: Simd): Est
   return { filter, simd, workers, time };
 }
 
-function fastest(job: Job, machine: Machine, filters: CpuFilter[]): Estimate {
-  const numbers = job.rows * job.dimensions;
+function workersFor(
+  { rows, dimensions, built }: Job,
+  filter: CpuFilter,
+  available: number,
+): number {
+  // The number stays as it is while rows come and go, as a change would mean a rebuild.
+  if (built?.filter === filter && built.workers > 0) return built.workers;
+  const numbers = rows * dimensions;
+  const useful = filter === 'kdtree' ? MAX_TREE_NUMBERS / numbers : numbers / MIN_SHARD_NUMBERS;
+  return Math.max(1, Math.min(available, Math.floor(useful)));
+}
+
+/** The places where a filter may run: small jobs start no workers, and large ones leave this thread. */
+function placements(job: Job, machine: Machine, filter: CpuFilter): Estimate[] {
+  const needsWasm = filter === 'codes' || filter === 'sketch';
+  const here = !needsWasm || machine.wasmHere;
+  const away = machine.workers > 0 && (!needsWasm || machine.wasmInWorker);
+  const { time } = estimate({ ...job, earlier: { calls: 0, queries: 0 } }, filter, 0, machine.simd);
   const options: Estimate[] = [];
-  for (const filter of filters) {
-    const needsWasm = filter === 'codes' || filter === 'sketch';
-    if (!needsWasm || machine.wasmHere) options.push(estimate(job, filter, 0, machine.simd));
-    if (machine.workers > 0 && (!needsWasm || machine.wasmInWorker)) {
-      const useful = filter === 'kdtree' ? MAX_TREE_NUMBERS / numbers : numbers / MIN_SHARD_NUMBERS;
-      const workers = Math.max(1, Math.min(machine.workers, Math.floor(useful)));
-      // The number stays as it was while rows come and go, as a change would mean a rebuild.
-      options.push(estimate(job, filter, workers, machine.simd));
-      if (job.built?.filter === filter && job.built.workers > 0)
-        options.push(estimate(job, filter, job.built.workers, machine.simd));
-    }
+  if (here && !(away && time > LARGE_JOB)) options.push(estimate(job, filter, 0, machine.simd));
+  if (away && (!here || time > SMALL_JOB || job.built?.workers)) {
+    options.push(estimate(job, filter, workersFor(job, filter, machine.workers), machine.simd));
   }
-  options.sort((a, b) => a.time - b.time);
-  const [best] = options;
-  const large =
-    best.workers === 0 &&
-    estimate(
-      { ...job, earlier: { calls: 0, queries: 0 } },
-      best.filter as CpuFilter,
-      0,
-      machine.simd,
-    ).time > LARGE_JOB;
-  return (
-    (large && options.find(({ workers, filter }) => workers > 0 && filter === best.filter)) || best
-  );
+  return options;
+}
+
+function fastest(job: Job, machine: Machine, filters: CpuFilter[]): Estimate {
+  return filters
+    .flatMap((filter) => placements(job, machine, filter))
+    .reduce((a, b) => (b.time < a.time ? b : a));
 }
 
 function scanFilters({ dimensions, p }: Job): CpuFilter[] {

@@ -138,6 +138,7 @@ export class Workspace implements ReactiveController {
         if (effect === 'replaces') this.#loadError = undefined;
         if (effect === 'edits' || effect === 'replaces') this.#examplesChanged();
         else if (effect === 'reads' && task !== 'save') this.noteBackend();
+        this.#host.requestUpdate();
         return result;
       } catch (error) {
         if (!given?.signal?.aborted) this.report(error as Error);
@@ -218,6 +219,7 @@ export class Workspace implements ReactiveController {
       this.#loading = this.#callError = undefined;
       this.#loadError = failure?.name === 'AbortError' ? undefined : failure;
       this.classifier.configure(this.options.valid());
+      this.#host.requestUpdate();
       if (this.#loadError) emit(this.#host, 'knn-error', { error: this.#loadError });
       if (failure) throw failure;
       if (!loaded) return;

@@ -5,14 +5,14 @@ import { adopt } from '../adopt.js';
 import type { Context } from '../context.js';
 import { tidy, type Scene } from '../query.js';
 import { colourOf, COLOURS, marked } from '../views/marks.js';
-import { drawAxes, labelWidth, ticksOf } from './axes.js';
+import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
 import { Layers } from './layers.js';
 import { overlay } from './overlay.js';
 import { pointAt } from './paint.js';
 import { styles } from './styles.js';
 import { fitViewport, type Viewport } from './viewport.js';
 
-const MARGIN = { top: 2, right: 10, bottom: 22 };
+const MARGIN = { top: 2, left: 12, right: 10, bottom: 22 };
 const SHOWN_CLASSES = 60;
 
 /** With more features than this, the first two are unlikely to be the telling ones. */
@@ -49,7 +49,7 @@ export class Plot implements ReactiveController {
   #box?: Element;
   #width = 0;
   #inView = false;
-  #shown?: { scene: Scene; viewport: Viewport };
+  #shown?: { scene: Scene; viewport: Viewport; layout: string };
 
   constructor(context: Context) {
     const { host } = context;
@@ -180,12 +180,25 @@ export class Plot implements ReactiveController {
     tools?: PlotTools,
   ): TemplateResult {
     const height = y ? Math.round(Math.min(440, Math.max(220, this.#width * 0.72))) : 72;
-    const upTicks = (viewport: Viewport): ReturnType<typeof ticksOf> =>
-      y ? ticksOf(viewport.y, 56) : [];
-    const left = Math.ceil(labelWidth(upTicks(fitViewport(x, y, this.#width - 40, height)))) + 12;
-    const width = Math.max(1, this.#width - left - MARGIN.right);
-    const viewport = fitViewport(x, y, width, height);
-    this.#shown = { scene, viewport };
+    const upTicks = (viewport: Viewport): Tick[] => (y ? ticksOf(viewport.y, 56) : []);
+    const fit = (): Viewport => {
+      const labels = labelWidth(upTicks(fitViewport(x, y, this.#width - 40, height)));
+      return fitViewport(
+        x,
+        y,
+        Math.max(1, this.#width - Math.ceil(labels) - MARGIN.left - MARGIN.right),
+        height,
+      );
+    };
+    // While the user adds and removes points, the plot must not shift under the pointer.
+    const { host, workspace } = this.#context;
+    const layout = [this.#width, host.options.scale].join();
+    const before =
+      workspace.shelf.edited && this.#shown?.layout === layout ? this.#shown.viewport : undefined;
+    const viewport = before?.x.covers(x) && before.y.covers(y) ? before : fit();
+    const width = viewport.x.length;
+    const left = this.#width - width - MARGIN.right;
+    this.#shown = { scene, viewport, layout };
     return html`<svg
         class="plot-axes"
         aria-hidden="true"

@@ -14,6 +14,9 @@ const LEVEL_BUDGET_MS = 2500;
 const CALL_MS = 80;
 const CALL_NUMBERS = 1 << 20;
 
+/** Few enough that a small model's map never counts as a job worth starting workers for. */
+const CALL_CELLS = 1024;
+
 export const NO_CLASS = -1;
 
 /** Per cell, row by row, a position in the classes. */
@@ -89,7 +92,11 @@ export async function* computeRegions({
       // The best rate so far, as a call may also have built an index or waited its turn.
       msPerCell = Math.min(msPerCell, (performance.now() - began + 0.1) / part.length);
       batch = Math.ceil(
-        Math.min(CALL_NUMBERS / dimensions, Math.max(LEVELS[0] ** 2, CALL_MS / msPerCell)),
+        Math.min(
+          CALL_CELLS,
+          CALL_NUMBERS / dimensions,
+          Math.max(LEVELS[0] ** 2, CALL_MS / msPerCell),
+        ),
       );
       for (let i = 0; i < part.length; i++) cells[part[i]] = positionOf.get(labels[i]!) ?? NO_CLASS;
       start += part.length;

@@ -35,6 +35,14 @@ export class Axis {
     return this.feature ? this.pixel(row[this.feature.column]) : this.length / 2;
   }
 
+  /** Whether this axis is for the same feature, and still has room for all of its values. */
+  covers(feature?: NumberFeature): boolean {
+    if (!feature || feature.name !== this.feature?.name) return feature === this.feature;
+    return [feature.min, feature.max].every(
+      (value) => Math.abs(this.clamp(this.pixel(value)) - this.pixel(value)) < 2,
+    );
+  }
+
   clamp(pixel: number): number {
     return Math.min(this.length, Math.max(0, pixel));
   }

@@ -54,16 +54,14 @@ export async function readLabelColumn(
   const unlabelled: number[] = [];
   codes.forEach((code, row) => (code < 0 ? unlabelled : labelled).push(row));
 
-  let classes: Label[] = names;
-  if (table.origin.unit === 'Record') {
-    // Records have types of their own, so "1" stays text.
-    if (labelled.every((row) => typeof table.rows[row][column] === 'number'))
-      classes = names.map(Number);
-  } else {
-    classes = asNumbers(names) ?? names;
-    if (classes !== names) notes.push(note('numericLabels', name));
-  }
   if (names.length > Math.max(MANY_CLASSES, labelled.length / 3))
     notes.push(note('manyClasses', name, names.length));
-  return { labels: labelled.map((row) => classes[codes[row]]), labelled, unlabelled, notes };
+  // Records have types of their own, so 1 stays a number and "1" stays text.
+  const numbers = table.origin.unit === 'Record' ? undefined : asNumbers(names);
+  if (numbers) notes.push(note('numericLabels', name));
+  const labelOf = (row: number): Label => {
+    const cell = table.rows[row][column];
+    return typeof cell === 'number' ? cell : (numbers ?? names)[codes[row]];
+  };
+  return { labels: labelled.map(labelOf), labelled, unlabelled, notes };
 }

@@ -3,7 +3,7 @@ import { checkSize } from '../limits.js';
 import { quote } from '../quote.js';
 import { uniqueNames } from './layout.js';
 import type { Note } from './notes.js';
-import { Table, type Cell, type DecimalMark } from './table.js';
+import { nameKey, Table, type Cell, type DecimalMark } from './table.js';
 
 export function toCell(value: unknown): Cell {
   if (typeof value === 'number' || typeof value === 'string') return value;
@@ -19,7 +19,21 @@ export async function tableOfRecords(
 ): Promise<Table> {
   if (records.length === 0)
     throw new RangeError('The table is empty; expected at least one record.');
+  const keys: string[] = [];
   const columnOf = new Map<string, number>();
+  const firstSpelling = new Map<string, string>();
+  /** Another spelling of a known key is the same column, unless one record has both. */
+  const addKey = (key: string, record: object): number => {
+    const known = firstSpelling.get(nameKey(key));
+    const column =
+      known !== undefined && !Object.hasOwn(record, known)
+        ? columnOf.get(known)!
+        : keys.push(key) - 1;
+    checkSize(records.length, keys.length);
+    firstSpelling.set(nameKey(key), known ?? key);
+    columnOf.set(key, column);
+    return column;
+  };
   const rows: Cell[][] = [];
   await inBlocks(
     records.length,
@@ -33,29 +47,19 @@ export async function tableOfRecords(
             `Record ${i + 1} is ${quote(record)}; expected an object with a value per column.`,
           );
         }
-        const row = new Array<Cell>(columnOf.size).fill('');
-        for (const [key, value] of Object.entries(record)) {
-          if (!columnOf.has(key)) {
-            columnOf.set(key, columnOf.size);
-            checkSize(records.length, columnOf.size);
-          }
-          row[columnOf.get(key)!] = toCell(value);
-        }
+        const row = new Array<Cell>(keys.length).fill('');
+        for (const [key, value] of Object.entries(record))
+          row[columnOf.get(key) ?? addKey(key, record)] = toCell(value);
         rows.push(row);
       }
     },
   );
-  for (const row of rows) while (row.length < columnOf.size) row.push('');
+  for (const row of rows) while (row.length < keys.length) row.push('');
   const notes: Note[] = [];
   const columns = uniqueNames(
-    Array.from(columnOf.keys(), (key) => key.trim()),
+    keys.map((key) => key.trim()),
     notes,
   );
-  return new Table(columns, rows, {
-    positions: rows.map((_, i) => i + 1),
-    unit: 'Record',
-    hasHeader: true,
-    decimal,
-    notes,
-  });
+  const positions = rows.map((_, i) => i + 1);
+  return new Table(columns, rows, { positions, unit: 'Record', hasHeader: true, decimal, notes });
 }

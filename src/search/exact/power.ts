@@ -42,8 +42,9 @@ export function integerPower(x: number, n: number): number {
   return result;
 }
 
-/** The n-th root. One Newton step makes perfect powers come out whole. */
+/** The n-th root, sharpened by one Newton step. That of a perfect power is exact. */
 export function integerRoot(x: number, n: number): number {
   const root = power(x, 1 / n);
+  if (integerPower(Math.round(root), n) === x) return Math.round(root);
   return root - (root * (1 - x / integerPower(root, n))) / n;
 }

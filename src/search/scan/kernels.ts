@@ -1,4 +1,4 @@
-import binaries from 'virtual:kernels';
+import loaders from 'virtual:kernels';
 import { failure, type Simd } from '../contract.js';
 
 /** The exports of `assembly/index.ts`, which documents them. All arguments are numbers. */
@@ -27,13 +27,13 @@ const MAX_BYTES = 2 ** 31 - PAGE_BYTES;
 
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
+async function load(name: string): Promise<WebAssembly.Module> {
+  const { default: base64 } = await loaders[name]();
+  return WebAssembly.compile(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)));
+}
+
 function compile(name: string): Promise<WebAssembly.Module> {
-  if (!modules.has(name)) {
-    modules.set(
-      name,
-      WebAssembly.compile(Uint8Array.from(atob(binaries[name]), (c) => c.charCodeAt(0))),
-    );
-  }
+  if (!modules.has(name)) modules.set(name, load(name));
   return modules.get(name)!;
 }
 

@@ -1,0 +1,26 @@
+/** Usage: npm run bench [-- suite ...]. It prints Markdown. */
+import { availableParallelism, cpus } from 'node:os';
+import { inPage } from './harness.js';
+import { auto } from './suites/auto.js';
+import { costs } from './suites/costs.js';
+import { cpu } from './suites/cpu.js';
+import { features } from './suites/features.js';
+import { gpu } from './suites/gpu.js';
+import { growth } from './suites/growth.js';
+
+const SUITES = { cpu, gpu, features, growth, auto, costs };
+const names =
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : Object.keys(SUITES).filter((name) => name !== 'costs');
+
+const unknown = names.find((name) => !(name in SUITES));
+if (unknown)
+  throw new Error(
+    `There is no suite "${unknown}"; expected some of ${Object.keys(SUITES).join(', ')}.`,
+  );
+
+console.log(
+  `Chromium ${await inPage('ours', (_, { version }) => version)} on ${availableParallelism()} cores of ${cpus()[0].model}.`,
+);
+for (const name of names) await SUITES[name]();

@@ -1,0 +1,3 @@
+import { knownAnswers } from '../../support/known-answers.js';
+
+for (const backend of ['kdtree', 'scan']) describe(backend, () => knownAnswers({ backend }));

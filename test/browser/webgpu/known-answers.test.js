@@ -1,0 +1,13 @@
+import { expect } from '../../support/expect.js';
+import { watchedGpu } from '../../support/gpu.js';
+import { knownAnswers } from '../../support/known-answers.js';
+
+describe('webgpu', () => {
+  const { gpu, seen } = watchedGpu();
+  knownAnswers({ backend: 'webgpu', gpu });
+
+  it('ran both shapes of the shader for these cases', () => {
+    expect([...seen.kernels]).to.have.members(['manyQueries', 'oneQuery']);
+    expect(seen.dispatches).to.be.above(100);
+  });
+});

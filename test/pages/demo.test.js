@@ -1,0 +1,57 @@
+import { it } from 'node:test';
+import { expect, until } from '../support/expect.js';
+import { axeViolations, site } from '../support/pages.js';
+
+const pages = site();
+
+async function openDemo(options) {
+  const page = await pages.blank(options);
+  await page.goto(`${pages.server.origin}/build/demo/index.html`);
+  await page.getByText('344 examples').waitFor();
+  return page;
+}
+
+it('writes the HTML for the chosen data and settings', async () => {
+  const page = await openDemo();
+  await page.getByRole('button', { name: 'Textbook' }).click();
+  await page.getByText('6 examples').waitFor();
+  await page.locator('[name=metric]').selectOption('manhattan');
+  await page.locator('[name=backend]').selectOption('scan');
+  await page.getByText('Answered by: CPU scan').waitFor();
+  expect(await page.locator('#snippet').innerText()).to.include(
+    'src="textbook.csv" label-column="label" k="3" metric="manhattan" backend="scan"',
+  );
+});
+
+it('reads drawn digits', async () => {
+  const page = await openDemo();
+  const reads = (digit) =>
+    until(async () => (await page.locator('.digit strong').innerText()) === digit);
+  for (const digit of '2376') {
+    await reads(digit);
+    await page.getByRole('button', { name: 'Draw one for me' }).click();
+  }
+  const { x, y } = await page.locator('#pad').boundingBox();
+  for (let step = 0; step <= 24; step++) {
+    await page.mouse.move(
+      x + 120 + 55 * Math.sin((step * Math.PI) / 12),
+      y + 120 - 85 * Math.cos((step * Math.PI) / 12),
+    );
+    if (step === 0) await page.mouse.down();
+  }
+  await page.mouse.up();
+  await reads('0');
+  expect(await page.locator('.images figure').count()).to.equal(6);
+});
+
+it('races the backends to the same answers', async () => {
+  const page = await openDemo();
+  await page.getByRole('button', { name: 'Start the race' }).click();
+  await page.getByText('Not available in this browser').waitFor();
+  expect(await page.locator('#lanes').innerText()).to.include('The 2 that finished agree');
+});
+
+for (const colorScheme of ['light', 'dark']) {
+  it(`has no axe violations in ${colorScheme}`, async () =>
+    expect(await axeViolations(await openDemo({ colorScheme }))).to.eql([]));
+}

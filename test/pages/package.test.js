@@ -1,0 +1,132 @@
+/** The packed tarball, installed outside the checkout. */
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, before, it } from 'node:test';
+import { createServer, build } from 'vite';
+import { serve } from '../../scripts/static-server.js';
+import { expect } from '../support/expect.js';
+import { ROOT, site } from '../support/pages.js';
+
+const pages = site();
+const app = mkdtempSync(join(tmpdir(), 'knn-app-'));
+let tarball;
+
+function run(command, args, cwd = app) {
+  try {
+    return execFileSync(command, args, {
+      cwd,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      timeout: 300_000,
+      shell: process.platform === 'win32',
+    });
+  } catch (error) {
+    return expect.fail(`${error.message}\n${error.stdout}`);
+  }
+}
+
+const tool = (name, ...args) => run(join(ROOT, 'node_modules/.bin', name), args, ROOT);
+const script = (source) => run(process.execPath, ['--input-type=module', '--eval', source]).trim();
+
+before(() => {
+  cpSync(join(ROOT, 'test/fixtures/app'), app, { recursive: true });
+  cpSync(join(ROOT, 'data/iris.csv'), join(app, 'public/iris.csv'));
+  writeFileSync(join(app, 'package.json'), '{ "type": "module", "private": true }');
+  tarball = join(
+    app,
+    run('npm', ['pack', '--silent', '--pack-destination', app], ROOT).trim().split('\n').at(-1),
+  );
+  run('npm', [
+    'install',
+    '--prefer-offline',
+    tarball,
+    'react@19',
+    'react-dom@19',
+    '@types/react@19',
+    '@types/react-dom@19',
+    'vue@3',
+  ]);
+});
+after(() => rmSync(app, { recursive: true }));
+
+it('runs in Node, which then exits by itself', () => {
+  const output = script(`
+    import { KnnClassifier } from 'knn-classifier/core';
+    const knn = new KnnClassifier({ backend: 'scan' });
+    const rows = { data: Float32Array.from({ length: 200_000 }, (_, i) => Math.sin(i * i)), dimensions: 100 };
+    await knn.fit(rows, Array.from({ length: 2000 }, (_, i) => i));
+    console.log((await knn.predict(rows)).at(-1));`);
+  expect(output).to.equal('1999');
+});
+
+it('can be imported during server rendering', () => {
+  const output = script(`
+    import 'knn-classifier';
+    import { createElement } from 'react';
+    import { renderToString } from 'react-dom/server';
+    console.log(renderToString(createElement('knn-classifier', { k: 5 })));`);
+  expect(output).to.equal('<knn-classifier k="5"></knn-classifier>');
+});
+
+it('passes publint and attw', () => {
+  expect(tool('publint', 'run', tarball, '--strict')).to.include('All good');
+  expect(tool('attw', tarball, '--profile', 'esm-only', '--no-color')).to.include(
+    'knn-classifier/core',
+  );
+});
+
+it('has types for the tag, its events and JSX', () => {
+  expect(tool('tsc', '--project', app)).to.equal('');
+});
+
+it('describes the element in custom-elements.json', () => {
+  const [element] = JSON.parse(
+    readFileSync(join(app, 'node_modules/knn-classifier/dist/custom-elements.json')),
+  ).modules[0].declarations;
+  expect(element.attributes.map(({ name }) => name)).to.include.members([
+    'k',
+    'max-distance',
+    'label-column',
+    'storage-key',
+  ]);
+  expect([element.tagName, element.events.length]).to.eql(['knn-classifier', 5]);
+});
+
+const SERVERS = {
+  async build() {
+    await build({ root: app, logLevel: 'error' });
+    return serve(join(app, 'dist'));
+  },
+  async development() {
+    const vite = await (
+      await createServer({ root: app, logLevel: 'error', server: { host: '127.0.0.1', port: 0 } })
+    ).listen();
+    return {
+      origin: `http://127.0.0.1:${vite.httpServer.address().port}`,
+      close: () => vite.close(),
+    };
+  },
+};
+
+for (const [mode, start] of Object.entries(SERVERS)) {
+  it(`works in React 19 and Vue 3 under Vite's ${mode}, workers included`, async (test) => {
+    const server = await start();
+    test.after(() => server.close());
+    const page = await pages.blank();
+    await page.goto(`${server.origin}/index.html`);
+    for (const framework of [page.locator('#react'), page.locator('#vue')]) {
+      await framework.getByRole('button', { name: 'Classify', exact: true }).click();
+      await framework.getByText('setosa 3', { exact: true }).waitFor();
+      await framework.getByRole('button', { name: 'More' }).click();
+      await framework.getByText('setosa 7', { exact: true }).waitFor();
+    }
+    const reason = await page.evaluate(async () => {
+      const element = document.querySelector('knn-classifier');
+      await element.predict({ data: new Float32Array(4e5), dimensions: 4 });
+      return element.backendReason;
+    });
+    expect([reason.includes('slower'), page.workers().length > 0]).to.eql([false, true]);
+  });
+}
