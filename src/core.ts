@@ -29,7 +29,8 @@ export type {
 export type { ModelSource } from './classifier/persistence.js';
 export type { Label } from './formats/label.js';
 export type { Note } from './formats/tables/notes.js';
-export type { Cell, Table, TableRecord } from './formats/tables/table.js';
+export type { Cell } from './formats/tables/cells.js';
+export type { Table, TableRecord } from './formats/tables/table.js';
 export type { FitTableOptions, TableReport } from './formats/tables/training.js';
 export type { BackendName, GpuProvider } from './search/contract.js';
 export type { Metric } from './search/space.js';

@@ -42,7 +42,8 @@ async function openTable(): Promise<string> {
   labelChoice.replaceChildren(...table.columns.map((name) => new Option(name, name)));
   // The last column with gaps is the likeliest to need filling in.
   const hasGaps = (column: number): boolean =>
-    new Set(table!.rows.map((row) => row[column] === '')).size === 2;
+    new Set(Array.from({ length: table!.size }, (_, row) => table!.cell(row, column) === ''))
+      .size === 2;
   labelChoice.selectedIndex =
     [...table.columns.keys()].findLast(hasGaps) ?? table.columns.length - 1;
   return fit();
@@ -61,7 +62,7 @@ async function predict(): Promise<string> {
   const rows = table!.select(unlabelled);
   const firstPosition = tables[tableChoice.selectedIndex].header ? 2 : 1;
   const marks = (await element.classifyAll(rows)).map(({ label, confidence }, i) => ({
-    row: rows.positions[i] - firstPosition,
+    row: rows.position(i) - firstPosition,
     column: labelChoice.selectedIndex,
     text: `${label} (predicted, ${Math.round(100 * confidence)}%)`,
   }));

@@ -65,6 +65,9 @@ export async function closeAll(batch: Batch, start = 0, end = batch.count): Prom
 
 export interface Filter {
   search(batch: Batch): Promise<void>;
+  /** For a filter that can grow: how many more rows it takes, and the way to give them. */
+  readonly room?: number;
+  add?(rows: Uint32Array): void;
   dispose?(): void;
 }
 

@@ -4,7 +4,7 @@ import { findCopies, type Copies, type Twins } from './twins.js';
 /** Which rows an index stands for, and what has been added and removed since it was built. */
 export class Roster {
   /** 1 for an indexed row that no longer stands for any row. */
-  readonly hidden: Uint8Array;
+  hidden: Uint8Array;
   /** Rows added since. They are ranked for every query until a rebuild pays. */
   readonly recent: number[] = [];
   twins?: Map<number, Twins>;
@@ -46,6 +46,14 @@ export class Roster {
     let kept = 0;
     for (const row of this.recent) if (!gone.has(row)) this.recent[kept++] = row;
     this.recent.length = kept;
+  }
+
+  /** Hands over the recent rows, for the index to take in. */
+  takeRecent(): Uint32Array {
+    const hidden = new Uint8Array(this.#seenRows);
+    hidden.set(this.hidden);
+    this.hidden = hidden;
+    return Uint32Array.from(this.recent.splice(0));
   }
 
   #hide(row: number): void {

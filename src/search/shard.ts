@@ -37,6 +37,9 @@ const REBUILD_RANKS_FIXED = 4096;
 /** Bounds that a changed scaling has loosened by more than this let too many rows through. */
 const MAX_DRIFT = 0.25;
 
+/** An index takes in added rows in one step, which this keeps short. */
+const MAX_ADDED_NUMBERS = 1 << 22;
+
 interface Index {
   /** Everything about a request that an index cannot adapt to. */
   key: string;
@@ -106,8 +109,20 @@ export class Shard {
     const fresh = distortionBetween({ ...space, p: index.space.p }, space, 0);
     const drift =
       distortion.high / distortion.low / (fresh.high / fresh.low) - 1 + distortion.slack;
+    const { filter, roster } = index;
+    const added = roster.recent.length;
+    // Slack is worked out from the rows that were indexed, so it must be 0 for more to join them.
+    if (
+      added > 0 &&
+      added <= (filter.room ?? 0) &&
+      added * space.width <= MAX_ADDED_NUMBERS &&
+      distortion.slack === 0
+    ) {
+      filter.add?.(roster.takeRecent());
+      index.shortestRow = undefined;
+    }
     const { size } = this.#corpus;
-    index.wasted += queries.count * (index.roster.recent.length + size * drift * drift);
+    index.wasted += queries.count * (roster.recent.length + size * drift * drift);
     const worthKeeping = index.wasted <= size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;
     return drift <= MAX_DRIFT && worthKeeping ? distortion : undefined;
   }

@@ -31,7 +31,10 @@ function preview(
             html`<tr>
               <td><strong>${label === null ? '–' : marked(label, classes)}</strong></td>
               <td>${percent(confidences[row])}</td>
-              ${table.rows[row].slice(0, SHOWN_COLUMNS).map((cell) => html`<td>${cell}</td>`)}
+              ${table
+                .row(row)
+                .slice(0, SHOWN_COLUMNS)
+                .map((cell) => html`<td>${cell}</td>`)}
             </tr>`,
         )}
       </tbody>

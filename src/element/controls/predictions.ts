@@ -62,9 +62,11 @@ export async function predictionsCsv({ table, labels, confidences }: Predictions
   await inBlocks(table.size, 8 * table.columns.length, {}, (start, end) => {
     parts.push(
       lines(
-        table.rows
-          .slice(start, end)
-          .map((row, i) => [...row, labels[start + i] ?? '', confidence(start + i)]),
+        Array.from({ length: end - start }, (_, i) => [
+          ...table.row(start + i),
+          labels[start + i] ?? '',
+          confidence(start + i),
+        ]),
       ),
     );
   });

@@ -1,7 +1,8 @@
 import { inBlocks } from '../../tasks/pace.js';
+import type { Cell } from './cells.js';
 import type { Missing } from './missing.js';
 import { note, type Note } from './notes.js';
-import { cellText, type Cell, type Table } from './table.js';
+import { cellText, type Table } from './table.js';
 
 /** Shorter spellings, such as `a` and `A`, are likely to be different on purpose. */
 const MIN_FOLDED_LENGTH = 3;
@@ -34,7 +35,7 @@ export async function readCategories(
   const codes = new Int32Array(table.size);
   await inBlocks(table.size, 4, { signal }, (start, end) => {
     for (let row = start; row < end && counts.length <= limit; row++) {
-      const cell = table.rows[row][column];
+      const cell = table.cell(row, column);
       let spelling = spellingOf.get(cell);
       if (spelling === undefined) spellingOf.set(cell, (spelling = counts.push(0) - 1));
       counts[spelling]++;

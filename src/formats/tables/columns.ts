@@ -53,14 +53,13 @@ export class Column {
   }
 
   text(row: number): string {
-    return cellText(this.table.rows[row][this.index]);
+    return cellText(this.table.cell(row, this.index));
   }
 
   read(start: number, end: number): void {
-    const { rows } = this.table;
     const missing = this.#missing;
     for (let row = start; row < end; row++) {
-      const cell = rows[row][this.index];
+      const cell = this.table.cell(row, this.index);
       let form = PLAIN;
       if (typeof cell === 'number') {
         reader.value = cell;

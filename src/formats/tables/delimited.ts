@@ -1,7 +1,8 @@
 import Papa from 'papaparse';
+import { PackedCells } from './cells.js';
 import type { Grid } from './layout.js';
 
-/** Rows are held as arrays of strings, and more of them would exhaust a tab's memory. */
+/** Each row costs a few entries in plain arrays, and more would exhaust a tab's memory. */
 const MAX_ROWS = 10_000_000;
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
@@ -64,8 +65,8 @@ export async function readDelimited(
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
   const separator = given ?? declared ?? guessSeparator(pending);
-  const rows: string[][] = [];
-  const positions: number[] = [];
+  const cells = new PackedCells();
+  const lines: number[] = [];
   let line = declaration ? 2 : 1;
   let unfinished = 0;
 
@@ -84,11 +85,11 @@ export async function readDelimited(
           `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
         );
       }
-      rows.push(row);
-      positions.push(line);
+      lines.push(line);
       line += 1 + breaks;
     });
-    if (rows.length > MAX_ROWS)
+    cells.append(data, quoted || separator.length > 1 ? undefined : pending);
+    if (cells.count > MAX_ROWS)
       throw new RangeError(
         `The table has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows.`,
       );
@@ -103,5 +104,5 @@ export async function readDelimited(
   }
   pending = pending.replace(/\n$/, '');
   consume(false);
-  return { rows, positions, unit: 'Line', separator: separator.trim() || separator };
+  return { cells, lines, unit: 'Line', separator: separator.trim() || separator };
 }

@@ -1,3 +1,4 @@
+import { inBlocks } from '../../tasks/pace.js';
 import type { Label } from '../label.js';
 import { readCategories } from './categories.js';
 import type { Missing } from './missing.js';
@@ -12,10 +13,14 @@ const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})([.,]\d{1,15})?$/;
 /** A classifier has little to learn from more classes than this with only a row or two each. */
 const MANY_CLASSES = 20;
 
-export function defaultLabelColumn({ columns, rows }: Table): number {
-  const keys = columns.map(nameKey);
+export function defaultLabelColumn(table: Table): number {
+  const keys = table.columns.map(nameKey);
   const named = LABEL_NAMES.map((name) => keys.indexOf(name)).find((column) => column >= 0);
-  return named ?? columns.findLastIndex((_, column) => rows.some((row) => row[column] !== ''));
+  if (named !== undefined) return named;
+  for (let column = keys.length - 1; column > 0; column--) {
+    for (let row = 0; row < table.size; row++) if (table.cell(row, column) !== '') return column;
+  }
+  return 0;
 }
 
 /** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
@@ -52,7 +57,9 @@ export async function readLabelColumn(
   const name = table.columns[column];
   const labelled: number[] = [];
   const unlabelled: number[] = [];
-  codes.forEach((code, row) => (code < 0 ? unlabelled : labelled).push(row));
+  await inBlocks(codes.length, 1, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) (codes[row] < 0 ? unlabelled : labelled).push(row);
+  });
 
   if (names.length > Math.max(MANY_CLASSES, labelled.length / 3))
     notes.push(note('manyClasses', name, names.length));
@@ -60,8 +67,12 @@ export async function readLabelColumn(
   const numbers = table.origin.unit === 'Record' ? undefined : asNumbers(names);
   if (numbers) notes.push(note('numericLabels', name));
   const labelOf = (row: number): Label => {
-    const cell = table.rows[row][column];
+    const cell = table.cell(row, column);
     return typeof cell === 'number' ? cell : (numbers ?? names)[codes[row]];
   };
-  return { labels: labelled.map(labelOf), labelled, unlabelled, notes };
+  const labels = new Array<Label>(labelled.length);
+  await inBlocks(labels.length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) labels[i] = labelOf(labelled[i]);
+  });
+  return { labels, labelled, unlabelled, notes };
 }

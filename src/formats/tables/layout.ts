@@ -1,11 +1,12 @@
 /** Finds the table in a grid of cells: its header, and the titles, gaps and footers around it. */
 import { inBlocks } from '../../tasks/pace.js';
 import { counted } from '../quote.js';
+import type { Cells } from './cells.js';
 import { LABEL_NAMES } from './labels.js';
 import { Missing } from './missing.js';
 import { note, type Note } from './notes.js';
 import { isNumeral } from './numerals.js';
-import { cellText, nameKey, Table, type Cell, type Origin } from './table.js';
+import { cellText, nameKey, Table, type Origin } from './table.js';
 
 /** How many rows from the top decide the layout. */
 const HEAD_ROWS = 200;
@@ -14,9 +15,7 @@ const MAX_FOOTER_ROWS = 10;
 
 const missing = new Missing();
 
-export interface Grid extends Pick<Origin, 'positions' | 'unit' | 'separator' | 'decimal'> {
-  rows: Cell[][];
-}
+export type Grid = Omit<Origin, 'hasHeader' | 'notes'>;
 
 function numberedName(column: number): string {
   return `Column ${column + 1}`;
@@ -27,12 +26,14 @@ export function isUnnamed({ columns, origin }: Table, column: number): boolean {
   return origin.hasHeader && columns[column] === numberedName(column);
 }
 
-function isEmpty(row: Cell[]): boolean {
-  return row.every((cell) => cellText(cell) === '');
+function texts(cells: Cells, row: number): string[] {
+  return Array.from({ length: cells.width(row) }, (_, column) => cellText(cells.at(row, column)));
 }
 
-function isComment(row: Cell[]): boolean {
-  return typeof row[0] === 'string' && row[0][0] === '#';
+function isEmptyFrom(cells: Cells, row: number, first: number): boolean {
+  for (let column = first; column < cells.width(row); column++)
+    if (cellText(cells.at(row, column)) !== '') return false;
+  return true;
 }
 
 function filled(row: string[]): number {
@@ -126,97 +127,98 @@ export function uniqueNames(given: string[], notes: Note[]): string[] {
 }
 
 /** Where the body ends: before remarks that fill only the first cell, and before a row of totals. */
-function findEnd(rows: Cell[][], start: number, width: number, notes: Note[]): number {
-  let end = rows.length;
+function findEnd(
+  cells: Cells,
+  head: string[][],
+  first: number,
+  width: number,
+  notes: Note[],
+): number {
+  let end = cells.count;
   const footer: string[] = [];
-  for (let row = end - 1; row > start && width > 2 && footer.length < MAX_FOOTER_ROWS; row--) {
-    if (isEmpty(rows[row])) continue;
-    const cells = rows[row].map(cellText);
+  for (let row = end - 1; row > first && width > 2 && footer.length < MAX_FOOTER_ROWS; row--) {
+    if (isEmptyFrom(cells, row, 0)) continue;
+    const text = cellText(cells.at(row, 0));
     const remark =
-      filled(cells) === 1 &&
-      cells[0] !== '' &&
-      !isNumeral(cells[0]) &&
-      (cells.length < width || /\s/.test(cells[0]));
+      isEmptyFrom(cells, row, 1) &&
+      !isNumeral(text) &&
+      (cells.width(row) < width || /\s/.test(text));
     const total =
-      /^((grand )?totals?|sum|合计|总计):?$/i.test(cells[0]) &&
-      !rows
-        .slice(start, Math.min(row, start + HEAD_ROWS))
-        .some((other) => other[0] === rows[row][0]);
+      /^((grand )?totals?|sum|合计|总计):?$/i.test(text) &&
+      head.filter(([other]) => other === text).length <= 1;
     if (!remark && !total) break;
-    footer.unshift(cells[0]);
+    footer.unshift(text);
     end = row;
   }
   if (footer.length > 0) notes.push(note('footer', footer.length, footer[0]));
   return end;
 }
 
-/** Takes over the grid's arrays. */
+/** The cells of the first row that are above a column of the table. */
+function topCells([top, ...below]: string[][], hasHeader: boolean, separator?: string): string[] {
+  const used = (row: string[]): number => row.findLastIndex(Boolean) + 1;
+  // R leaves out the name of its column of row names altogether.
+  const hasRowNames =
+    hasHeader &&
+    separator !== ',' &&
+    below.length > 0 &&
+    below.every((row) => used(row) === top.length + 1 && !/[.,]/.test(row[0])) &&
+    new Set(below.map(([name]) => name)).size === below.length;
+  const given = hasRowNames ? ['', ...top] : top;
+  return given.slice(0, Math.max(used(given), ...below.map(used)));
+}
+
 export async function tableOfGrid(
   grid: Grid,
   header: boolean | undefined,
   signal?: AbortSignal,
 ): Promise<Table> {
-  const { rows, positions, unit, separator, decimal } = grid;
+  const { cells, lines, unit } = grid;
   const headRows: number[] = [];
-  for (let row = 0; row < rows.length && headRows.length < HEAD_ROWS; row++)
-    if (!isEmpty(rows[row])) headRows.push(row);
+  for (let row = 0; row < cells.count && headRows.length < HEAD_ROWS; row++) {
+    if (!isEmptyFrom(cells, row, 0)) headRows.push(row);
+  }
   if (headRows.length === 0)
     throw new RangeError('The table is empty; expected a header and rows.');
-  const head = headRows.map((row) => rows[row].map(cellText));
+  const head = headRows.map((row) => texts(cells, row));
   const { start, hasHeader: guessed } = findStart(head);
   const hasHeader = header ?? guessed;
   const notes: Note[] = [];
   if (start > 0) notes.push(note('title', start, head[0].find(Boolean)!));
   if (!hasHeader) notes.push(note('noHeader'));
-
-  const top = head[start];
-  const below = head.slice(start + 1);
-  const used = (row: string[]): number => row.findLastIndex(Boolean) + 1;
-  // R leaves out the name of its column of row names altogether.
-  const shifted =
-    hasHeader &&
-    below.length > 0 &&
-    below.every((row) => used(row) === top.length + 1) &&
-    new Set(below.map((row) => row[0])).size === below.length &&
-    below.every((row) => !/[.,]/.test(row[0])) &&
-    separator !== ',';
-  const given = shifted ? ['', ...top] : top;
-  const width = Math.max(used(given), ...below.map((row) => Math.min(used(row), given.length)));
-  const names = hasHeader ? given.slice(0, width) : new Array<string>(width).fill('');
-  if (hasHeader && /^#\s+\S/.test(names[0])) names[0] = names[0].slice(1).trim();
+  const top = topCells(head.slice(start), hasHeader, grid.separator);
+  const width = top.length;
+  // NumPy writes its header as a comment.
+  const names = top.map((name, column) =>
+    !hasHeader ? '' : column === 0 ? name.replace(/^#\s+/, '') : name,
+  );
   const columns = uniqueNames(names, notes);
 
   const first = headRows[start] + Number(hasHeader);
-  const end = findEnd(rows, first, width, notes);
-  const skipped = { emptyRows: 0, repeatedHeader: 0, comments: 0 };
-  const headerCell = rows[headRows[start]][0];
-  let kept = 0;
-  await inBlocks(end - first, 8, { signal }, (from, to) => {
-    for (let i = first + from; i < first + to; i++) {
-      const row = rows[i];
-      if (isEmpty(row)) skipped.emptyRows++;
-      else if (
-        hasHeader &&
-        row[0] === headerCell &&
-        top.every((name, j) => name === cellText(row[j] ?? ''))
-      )
-        skipped.repeatedHeader++;
-      else if (isComment(row) && (row.length < width || (width > 1 && isEmpty(row.slice(1)))))
-        skipped.comments++;
+  const skipped = new Map<'emptyRows' | 'repeatedHeader' | 'comments', number>();
+  const reasonToSkip = (row: number): Parameters<typeof skipped.get>[0] | undefined => {
+    const lead = cellText(cells.at(row, 0));
+    if (lead === '' && isEmptyFrom(cells, row, 1)) return 'emptyRows';
+    if (hasHeader && lead === top[0] && top.every((name, j) => name === cellText(cells.at(row, j))))
+      return 'repeatedHeader';
+    return lead[0] === '#' &&
+      (cells.width(row) < width || (width > 1 && isEmptyFrom(cells, row, 1)))
+      ? 'comments'
+      : undefined;
+  };
+  const rows: number[] = [];
+  await inBlocks(findEnd(cells, head, first, width, notes) - first, 8, { signal }, (from, to) => {
+    for (let row = first + from; row < first + to; row++) {
+      const reason = reasonToSkip(row);
+      if (reason) skipped.set(reason, (skipped.get(reason) ?? 0) + 1);
+      else if (cells.width(row) >= width && isEmptyFrom(cells, row, width)) rows.push(row);
       else {
-        if (row.length < width || (row.length > width && !isEmpty(row.slice(width)))) {
-          throw new RangeError(
-            `${unit} ${positions[i]} has ${counted(row.length, 'cell')}; expected ${width}, as in the ${hasHeader ? 'header' : 'first row'}. Look for a missing separator, or for one inside a cell that has no quotes.`,
-          );
-        }
-        if (row.length > width) row.length = width;
-        positions[kept] = positions[i];
-        rows[kept++] = row;
+        throw new RangeError(
+          `${unit} ${lines?.[row] ?? row + 1} has ${counted(cells.width(row), 'cell')}; expected ${width}, as in the ${hasHeader ? 'header' : 'first row'}. Look for a missing separator, or for one inside a cell that has no quotes.`,
+        );
       }
     }
   });
-  rows.length = positions.length = kept;
-  for (const [code, count] of Object.entries(skipped))
-    if (count > 0) notes.push(note(code as keyof typeof skipped, count));
-  return new Table(columns, rows, { positions, unit, hasHeader, separator, decimal, notes });
+  for (const [reason, count] of skipped) notes.push(note(reason, count));
+  return new Table(columns, rows, { ...grid, hasHeader, notes });
 }

@@ -1,10 +1,11 @@
 import { stage, type CallOptions } from '../../tasks/pace.js';
 import { quote } from '../quote.js';
+import { listedCells, type Cell } from './cells.js';
 import { readDelimited } from './delimited.js';
 import { looksLikeJson, readJson } from './json.js';
 import { tableOfGrid } from './layout.js';
 import { tableOfRecords, toCell } from './records.js';
-import { Table, type Cell, type DecimalMark, type TableRecord } from './table.js';
+import { Table, type DecimalMark, type TableRecord } from './table.js';
 import { textPieces, type TextSource } from './text.js';
 
 /** CSV, JSON or JSON Lines as text or bytes, or records or rows of cells that are already in memory. */
@@ -43,11 +44,7 @@ function tableOfList(
 ): Promise<Table> {
   if (!Array.isArray(list[0])) return tableOfRecords(list, signal, decimal);
   const rows = list.map((row) => Array.from([row].flat(), toCell));
-  return tableOfGrid(
-    { rows, positions: rows.map((_, i) => i + 1), unit: 'Row', decimal },
-    header,
-    signal,
-  );
+  return tableOfGrid({ cells: listedCells(rows), unit: 'Row', decimal }, header, signal);
 }
 
 /** Reads a table as people save it. What it skips on the way is told in the report of `fitTable`. */

@@ -1,9 +1,10 @@
 import { inBlocks } from '../../tasks/pace.js';
 import { checkSize } from '../limits.js';
 import { quote } from '../quote.js';
+import { listedCells, type Cell } from './cells.js';
 import { uniqueNames } from './layout.js';
 import type { Note } from './notes.js';
-import { nameKey, Table, type Cell, type DecimalMark } from './table.js';
+import { nameKey, Table, type DecimalMark } from './table.js';
 
 export function toCell(value: unknown): Cell {
   if (typeof value === 'number' || typeof value === 'string') return value;
@@ -54,12 +55,14 @@ export async function tableOfRecords(
       }
     },
   );
-  for (const row of rows) while (row.length < keys.length) row.push('');
   const notes: Note[] = [];
   const columns = uniqueNames(
     keys.map((key) => key.trim()),
     notes,
   );
-  const positions = rows.map((_, i) => i + 1);
-  return new Table(columns, rows, { positions, unit: 'Record', hasHeader: true, decimal, notes });
+  return new Table(
+    columns,
+    rows.map((_, row) => row),
+    { cells: listedCells(rows), unit: 'Record', hasHeader: true, decimal, notes },
+  );
 }

@@ -1,8 +1,6 @@
 import { quote } from '../quote.js';
+import type { Cell, Cells } from './cells.js';
 import type { Note } from './notes.js';
-
-/** Cells of text are kept as they were typed. Only records can hold numbers. */
-export type Cell = string | number;
 
 export type TableRecord = Readonly<Record<string, Cell | boolean | null | undefined>>;
 
@@ -10,8 +8,9 @@ export type DecimalMark = '.' | ',';
 
 /** Where a table's cells came from, as far as reading them needs to know. */
 export interface Origin {
-  /** Per row, the line on which it starts, or its number among the records. */
-  positions: number[];
+  cells: Cells;
+  /** Per row of `cells`, the line on which it starts. Without it, rows count from 1. */
+  lines?: number[];
   unit: 'Line' | 'Record' | 'Row';
   hasHeader: boolean;
   separator?: string;
@@ -38,34 +37,42 @@ export function cellText(cell: Cell): string {
 /** Named columns of cells, as `readTable` found them. Their types are decided when they are used. */
 export class Table {
   readonly columns: readonly string[];
-  /** Each has one cell per column. */
-  readonly rows: readonly (readonly Cell[])[];
   /** @internal */
   readonly origin: Origin;
+  /** The rows of the origin that are rows of the table. */
+  readonly #rows: readonly number[];
 
   /** @internal */
-  constructor(columns: readonly string[], rows: readonly (readonly Cell[])[], origin: Origin) {
+  constructor(columns: readonly string[], rows: readonly number[], origin: Origin) {
     this.columns = columns;
-    this.rows = rows;
     this.origin = origin;
+    this.#rows = rows;
   }
 
   get size(): number {
-    return this.rows.length;
+    return this.#rows.length;
   }
 
-  /** Per row, its place in the source, counting from 1: a line, or an item of the list. */
-  get positions(): readonly number[] {
-    return this.origin.positions;
+  /** As it was typed. Rows and columns count from 0. */
+  cell(row: number, column: number): Cell {
+    return this.origin.cells.at(this.#rows[row], column);
   }
 
-  /** A table of the rows at these positions. Errors still name their original lines. */
+  row(row: number): Cell[] {
+    return this.columns.map((_, column) => this.cell(row, column));
+  }
+
+  /** A row's place in the source, counting from 1: its line, or its place in the list. */
+  position(row: number): number {
+    return this.origin.lines?.[this.#rows[row]] ?? this.#rows[row] + 1;
+  }
+
+  /** A table of some of the rows. Errors still name their original lines. */
   select(rows: readonly number[]): Table {
-    const positions = rows.map((row) => this.origin.positions[row]);
     return new Table(
       this.columns,
-      rows.map((row) => this.rows[row]),
-      { ...this.origin, positions },
+      rows.map((row) => this.#rows[row]),
+      this.origin,
     );
   }
 
@@ -84,7 +91,6 @@ export class Table {
 
   /** @internal Starts a message about a cell. */
   cite(row: number, column: number): string {
-    const { unit, positions } = this.origin;
-    return `${unit} ${positions[row]}, column ${quote(this.columns[column])} is ${quote(cellText(this.rows[row][column]))}`;
+    return `${this.origin.unit} ${this.position(row)}, column ${quote(this.columns[column])} is ${quote(cellText(this.cell(row, column)))}`;
   }
 }

@@ -31,6 +31,9 @@ const MAX_TILE_ROWS = 512;
 /** Queries per kernel call. Bounds the hit list, and the time between checks of the clock. */
 const CALL_QUERIES = 32;
 
+/** Leaves room for added rows. Memory that is never written costs nothing. */
+const CAPACITY = 1.25;
+
 interface Layer {
   rows: number;
   queries: number;
@@ -38,7 +41,7 @@ interface Layer {
 }
 
 export async function buildQuantised(source: FilterSource, trySketch: boolean): Promise<Filter> {
-  const { space, rows, simd } = source;
+  const { space, rows, simd, signal } = source;
   const heap = await Heap.open(space.p, simd);
   shuffle(rows);
   const frame = await fitFrame(source, space.p !== 2);
@@ -46,7 +49,14 @@ export async function buildQuantised(source: FilterSource, trySketch: boolean): 
   const sketchable = trySketch && space.p !== Infinity && rows.length >= SAMPLE_ROWS;
   const projection = sketchable ? await projectionFor(heap, encoder, source) : undefined;
   const scan = new QuantisedScan(heap, encoder, source, frame.unit, projection);
-  await scan.encodeRows(source);
+  await inBlocks(
+    Math.ceil(rows.length / ENCODE_ROWS),
+    ENCODE_ROWS * space.width,
+    { signal },
+    (start, end) => {
+      scan.add(rows.subarray(start * ENCODE_ROWS, end * ENCODE_ROWS));
+    },
+  );
   return scan;
 }
 
@@ -83,11 +93,14 @@ class QuantisedScan implements Filter {
   readonly #tileRows: number;
   readonly #limits: number;
   readonly #hits: number;
+  readonly #staging: number;
+  readonly #source: Pick<FilterSource, 'matrix' | 'space'>;
+  #count = 0;
 
   constructor(
     heap: Heap,
     encoder: Encoder,
-    { rows, space }: FilterSource,
+    { matrix, rows, space }: FilterSource,
     unit: number,
     projection?: Projection,
   ) {
@@ -96,7 +109,8 @@ class QuantisedScan implements Filter {
     this.#heap = heap;
     this.#encoder = encoder;
     this.#projection = projection;
-    this.#rows = rows;
+    this.#source = { matrix, space };
+    this.#rows = new Uint32Array(roundUp(rows.length * CAPACITY + 1, ENCODE_ROWS));
     this.#width = width;
     this.#unit = unit;
     const fitting = roundUp(TILE_BYTES / recordSize(width), ENCODE_ROWS);
@@ -104,7 +118,7 @@ class QuantisedScan implements Filter {
     this.#tileRows = Math.min(MAX_TILE_ROWS, fitting);
 
     const layer = (size: number): Layer => ({
-      rows: heap.allocate(roundUp(rows.length, ENCODE_ROWS) * size),
+      rows: heap.allocate(this.#rows.length * size),
       queries: heap.allocate(this.#passQueries * size),
       size,
     });
@@ -128,6 +142,7 @@ class QuantisedScan implements Filter {
     }
     // Row and query each round by at most half a step, and a little, on every axis.
     if (generalOrder) kernels.setOrder(p, heap.allocate(8 * 256), 1.01 * width ** (1 / p));
+    this.#staging = heap.allocate(ENCODE_ROWS * dense.size);
     this.#limits = heap.allocate(4 * this.#passQueries);
     this.#hits = heap.allocate(16 * CALL_QUERIES * this.#tileRows);
     kernels.setScratch(
@@ -138,32 +153,26 @@ class QuantisedScan implements Filter {
     );
   }
 
-  async encodeRows({ matrix, space, signal }: FilterSource): Promise<void> {
-    const dense = this.#dense;
-    const staging = this.#heap.allocate(ENCODE_ROWS * dense.size);
-    await inBlocks(
-      Math.ceil(this.#rows.length / ENCODE_ROWS),
-      ENCODE_ROWS * space.width,
-      { signal },
-      (start, end) => {
-        for (let first = start * ENCODE_ROWS; first < end * ENCODE_ROWS; first += ENCODE_ROWS) {
-          const rows = this.#rows.subarray(first, first + ENCODE_ROWS);
-          placeRows(space, matrix, rows, this.#encoder.input);
-          this.#encode(
-            rows.length,
-            staging,
-            this.#full && this.#full.rows + first * this.#full.size,
-            false,
-          );
-          this.#heap.kernels.interleave(
-            staging,
-            rows.length,
-            dense.size,
-            dense.rows + first * dense.size,
-          );
-        }
-      },
-    );
+  get room(): number {
+    return this.#rows.length - this.#count;
+  }
+
+  add(rows: Uint32Array): void {
+    const { matrix, space } = this.#source;
+    const { rows: target, size } = this.#dense;
+    for (let start = 0; start < rows.length; start += ENCODE_ROWS) {
+      const part = rows.subarray(start, start + ENCODE_ROWS);
+      placeRows(space, matrix, part, this.#encoder.input);
+      this.#encode(
+        part.length,
+        this.#staging,
+        this.#full && this.#full.rows + this.#count * this.#full.size,
+        false,
+      );
+      this.#heap.kernels.interleave(this.#staging, part.length, size, target, this.#count);
+      this.#rows.set(part, this.#count);
+      this.#count += part.length;
+    }
   }
 
   async search(batch: Batch): Promise<void> {
@@ -172,8 +181,8 @@ class QuantisedScan implements Filter {
       this.#encodeQueries(batch.points.subarray(start * this.#width, end * this.#width));
       const lists = Array.from({ length: end - start }, (_, q) => batch.open(start + q));
       // Tiles start small and double, because every row is a hit until the limits have tightened.
-      for (let first = 0, count; first < this.#rows.length; first += count) {
-        count = Math.min(this.#rows.length - first, this.#tileRows, Math.max(ENCODE_ROWS, first));
+      for (let first = 0, count; first < this.#count; first += count) {
+        count = Math.min(this.#count - first, this.#tileRows, Math.max(ENCODE_ROWS, first));
         for (let query = 0; query < lists.length; query += CALL_QUERIES) {
           this.#sweep(first, count, lists, query, Math.min(lists.length, query + CALL_QUERIES));
           await pace(batch.signal);
@@ -198,12 +207,7 @@ class QuantisedScan implements Filter {
       const dense = this.#dense.queries + first * this.#dense.size;
       const count = block.length / width;
       this.#encode(count, dense, full, true);
-      this.#heap.kernels.interleave(
-        dense,
-        count,
-        this.#dense.size,
-        this.#queryBlocks + first * this.#dense.size,
-      );
+      this.#heap.kernels.interleave(dense, count, this.#dense.size, this.#queryBlocks, first);
       if (this.#fineQueries)
         this.#encoder.refine(count, full ?? dense, this.#fineQueries + first * recordSize(width));
     }

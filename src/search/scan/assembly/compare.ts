@@ -114,16 +114,40 @@ export function comparePair(row: usize, query: usize, size: usize): i32 {
   return sumIntegers(i32x4.add(i32x4.add(s0, s1), i32x4.add(s2, s3)));
 }
 
-/** The same for a row in an interleaved block, which is at `lane` of the block's vectors. */
-export function compareLane(block: usize, lane: usize, query: usize, size: usize): i32 {
+/** The raw values of one plain query and the four rows of an interleaved block. */
+function compareBlock(block: usize, query: usize, size: usize): v128 {
   let s0 = i32x4.splat(0),
-    s1 = s0;
-  for (let j = HEADER; j < size; j += 8) {
-    s0 = step(v128.load(block + (j << 2)), v128.load32_splat(query + j), s0);
-    s1 = step(v128.load(block + (j << 2), 16), v128.load32_splat(query + j, 4), s1);
+    s1 = s0,
+    s2 = s0,
+    s3 = s0;
+  const end = query + size;
+  for (block += HEADER << 2, query += HEADER; query < end; block += 64, query += 16) {
+    s0 = step(v128.load(block), v128.load32_splat(query), s0);
+    s1 = step(v128.load(block, 16), v128.load32_splat(query, 4), s1);
+    s2 = step(v128.load(block, 32), v128.load32_splat(query, 8), s2);
+    s3 = step(v128.load(block, 48), v128.load32_splat(query, 12), s3);
   }
-  const lanes = i32x4.add(s0, s1);
-  return sumIntegers(v128.and(lanes, i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(i32(lane)))));
+  if (ORDER == 0) return finish(i8x16.max_u(i8x16.max_u(s0, s1), i8x16.max_u(s2, s3)));
+  return i32x4.add(i32x4.add(s0, s1), i32x4.add(s2, s3));
+}
+
+/** As `compareTile`, for a query that is alone. */
+export function compareOne(
+  blocks: usize,
+  rows: usize,
+  size: usize,
+  query: usize,
+  raw: usize,
+): void {
+  for (let row: usize = 0; row < rows; row += 4)
+    v128.store(raw + (row << 2), compareBlock(blocks + row * size, query, size));
+}
+
+/** The raw value of a plain query and one row of an interleaved block. */
+export function compareLane(block: usize, lane: usize, query: usize, size: usize): i32 {
+  return sumIntegers(
+    v128.and(compareBlock(block, query, size), i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(i32(lane)))),
+  );
 }
 
 /** The sum of `powers[|a - b|]` over a pair of plain records, or some part of it above `cutoff`. */

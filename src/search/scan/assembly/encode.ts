@@ -190,9 +190,18 @@ export function startSketch(
   }
 }
 
-/** Interleaves records word by word in groups of four, so that one vector spans four rows. */
-export function interleave(records: usize, count: i32, size: usize, target: usize): void {
-  for (let i: usize = 0; i < usize(count); i++, records += size) {
+/**
+ * Interleaves records word by word in groups of four, so that one vector spans four rows.
+ * They become records `first` and up of those at `target`.
+ */
+export function interleave(
+  records: usize,
+  count: i32,
+  size: usize,
+  target: usize,
+  first: usize,
+): void {
+  for (let i = first; i < first + count; i++, records += size) {
     const lane = target + (i & ~3) * size + ((i & 3) << 2);
     for (let j: usize = 0; j < size; j += 4) store<u32>(lane + (j << 2), load<u32>(records + j));
   }

@@ -3,7 +3,7 @@
  * that it cannot rule out are compared again in the full layer, if there is one. What is left is
  * written out as hits: (query: u32, row: u32, lower: f32, upper: f32).
  */
-import { compareLane, comparePair, compareTile, sumPowers } from './compare';
+import { compareLane, compareOne, comparePair, compareTile, sumPowers } from './compare';
 import { ERROR, EXCESS, MARGIN, QUERY_BIAS, SCALE, SQUARES, SUM } from './record';
 
 declare function pow(base: f64, exponent: f64): f64;
@@ -195,14 +195,10 @@ export function sweep(first: usize, rows: usize, firstQuery: usize, endQuery: us
   const rawStride = ((rows + 31) & ~31) << 2;
   nextHit = hits;
   for (let group = firstQuery; group < endQuery; group += 4) {
-    compareTile(
-      denseRows + first * denseSize,
-      rows,
-      denseSize,
-      queryBlocks + group * denseSize,
-      raw,
-      rawStride,
-    );
+    const blocks = denseRows + first * denseSize;
+    if (group + 1 == endQuery)
+      compareOne(blocks, rows, denseSize, denseQueries + group * denseSize, raw);
+    else compareTile(blocks, rows, denseSize, queryBlocks + group * denseSize, raw, rawStride);
     for (let q = group; q < min(group + 4, endQuery); q++)
       sift(q, first, rows, raw + (q - group) * rawStride);
   }
