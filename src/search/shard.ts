@@ -57,6 +57,8 @@ export class Shard {
   readonly #gpu?: GpuProvider;
   readonly #queue = new Queue();
   #index?: Index;
+  /** Room for a batch of placed queries. A new one each time would pile up faster than it is freed. */
+  #points = new Float64Array(0);
 
   constructor(corpus: Corpus, gpu?: GpuProvider) {
     this.#corpus = corpus;
@@ -80,7 +82,16 @@ export class Shard {
         this.#index = index = { key, space: target, roster, filter, wasted: 0 };
         distortion = distortionBetween(target, space, 0);
       }
-      const ranking = new Ranking(this.#corpus, index.roster, request, distortion, signal);
+      const length = request.queries.count * space.width;
+      if (this.#points.length < length) this.#points = new Float64Array(length);
+      const ranking = new Ranking(
+        this.#corpus,
+        index.roster,
+        request,
+        distortion,
+        this.#points.subarray(0, length),
+        signal,
+      );
       await index.filter.search(ranking);
       return ranking.finish();
     }, signal);

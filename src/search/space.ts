@@ -59,8 +59,11 @@ export function placeRows(
 }
 
 /** Places every row as a query. A zero query stays at the origin, equally far from all rows. */
-export function placeQueries(space: Space, queries: Matrix): Float64Array {
-  const points = new Float64Array(queries.count * space.width);
+export function placeQueries(
+  space: Space,
+  queries: Matrix,
+  points: Float64Array = new Float64Array(queries.count * space.width),
+): Float64Array {
   for (let q = 0; q < queries.count; q++) {
     place(space, queries, q, points, q * space.width);
     if (space.cosine) points[q * space.width + queries.dimensions] = 0;

@@ -32,6 +32,10 @@ const SAME_AS_CLEAN = {
       'typed-by-hand.csv': '"Setosa" is read as "setosa"',
     }).map(([name, said]) => [name, [input(name), said]]),
   ),
+  'full-width letters and a final stop': [
+    CLEAN.replace('setosa', 'ｓｅｔｏｓａ').replace('virginica', 'virginica.'),
+    'is read as',
+  ],
   'a Blob': [new Blob([CLEAN])],
   'JSON Lines': [RECORDS.map((record) => JSON.stringify(record)).join('\n')],
   'records inside an object': [JSON.stringify({ count: 24, data: RECORDS }, null, 2)],
@@ -110,6 +114,7 @@ const REFUSALS = {
   'an HTML page': ['\n<!DOCTYPE html><title>404</title>', 'HTML'],
   'Windows-1252 bytes': [Buffer.from('x,label\n1,caf\xe9\n', 'latin1'), 'not UTF-8', 'encoding'],
   'UTF-16 without a mark': [Buffer.from(CLEAN, 'utf16le'), 'not UTF-8', 'utf-16le'],
+  'JSON in a Markdown fence': ['```json\n[{"x": 1}]\n```', 'not valid JSON'],
   'broken JSON': ['[{"x": 1,', 'not valid JSON'],
   'an empty file': ['\n', 'empty'],
   'a header alone': ['x,y,label\n', 'no rows'],
@@ -166,6 +171,7 @@ it('keeps labels as they were meant', async () => {
     (await fit(`x,label\n${names.map((name, i) => `${i},${name}`).join('\n')}`, options)).labels;
   expect(await labelsOf(['007', '7'])).to.eql(['007', '7']);
   expect(await labelsOf(['1', '2.0'])).to.eql([1, 2]);
+  expect(await labelsOf(['e\u0301', '\u00e9'])).to.eql(['\u00e9', '\u00e9']);
   expect(await labelsOf(['1.1', '1.10'])).to.eql(['1.1', '1.10']);
   expect(await labelsOf(['a', 'A', 'Cat', 'cat', 'cat'])).to.eql(['a', 'A', 'cat', 'cat', 'cat']);
   expect(await labelsOf(['Cat', 'cat'], { matchCase: true })).to.eql(['Cat', 'cat']);

@@ -14,6 +14,7 @@ export const chinese: Strings = {
     numericLabels: (column) => `“${column}”中的标签按数字读取。`,
     manyClasses: (column, classes) =>
       `“${column}”有 ${classes} 个不同的值，可能是测量值而不是类别。`,
+    oneClass: (column) => `“${column}”中的标签全都相同，可能选错了列。`,
     spellings: (column, from, to) => `“${column}”中的“${from}”按“${to}”读取。`,
     decimalComma: (count) => `有 ${count} 列以逗号为小数点。`,
     grouped: (column, example, value) => `“${column}”带有千位分隔符：“${example}”读作 ${value}。`,

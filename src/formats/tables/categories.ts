@@ -9,10 +9,15 @@ const MIN_FOLDED_LENGTH = 3;
 
 export const NO_CATEGORY = -1;
 
-/** Spellings with the same key are one category. */
+/** Spellings with the same key are one category: letter case, character width and a final stop aside. */
 export function categoryKey(text: string, matchCase: boolean): string {
   const normal = text.normalize().replace(/\s+/g, ' ');
-  return matchCase || normal.length < MIN_FOLDED_LENGTH ? normal : normal.toLowerCase();
+  return matchCase || normal.length < MIN_FOLDED_LENGTH
+    ? normal
+    : normal
+        .normalize('NFKC')
+        .toLowerCase()
+        .replace(/(?<=\p{L})\.$/u, '');
 }
 
 export interface Categories {
@@ -49,7 +54,7 @@ export async function readCategories(
   const codeOf = new Int32Array(cells.length).fill(NO_CATEGORY);
   await inBlocks(cells.length, 64, { signal }, (start, end) => {
     for (let spelling = start; spelling < end; spelling++) {
-      const text = cellText(cells[spelling]);
+      const text = cellText(cells[spelling]).normalize();
       if (missing.asText(text)) continue;
       const key = categoryKey(text, matchCase);
       const group = groups.get(key) ?? { code: groups.size, uses: new Map<string, number>() };

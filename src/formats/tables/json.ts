@@ -6,9 +6,12 @@ function parseLine(line: string, number: number): unknown {
   }
 }
 
-/** Whether the text opens an array of records or rows, or a record. A header such as `[mm],x` does not. */
+/**
+ * Whether the text opens an array or a record, if need be after a comment or a Markdown fence, which
+ * the parser will then name. A header such as `[mm],x` does not.
+ */
 export function looksLikeJson(head: string): boolean {
-  return /^\s*(\[\s*[[\]{]|\{\s*["'}])/.test(head);
+  return /^\s*((\/\/|\/\*|```).*\n\s*)?(\[\s*[[\]{]|\{\s*["'}])/.test(head);
 }
 
 /** Reads a JSON array, an object around one such array, or JSON Lines. */

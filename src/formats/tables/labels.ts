@@ -63,6 +63,7 @@ export async function readLabelColumn(
 
   if (names.length > Math.max(MANY_CLASSES, labelled.length / 3))
     notes.push(note('manyClasses', name, names.length));
+  if (names.length === 1) notes.push(note('oneClass', name));
   // Records have types of their own, so 1 stays a number and "1" stays text.
   const numbers = table.origin.unit === 'Record' ? undefined : asNumbers(names);
   if (numbers) notes.push(note('numericLabels', name));

@@ -16,6 +16,8 @@ export const NOTE_TEXTS = {
   numericLabels: (column: string) => `The labels in ${quote(column)} are read as numbers.`,
   manyClasses: (column: string, classes: number) =>
     `${quote(column)} has ${counted(classes, 'different value')}, so it may be a measurement and not a class.`,
+  oneClass: (column: string) =>
+    `Every label in ${quote(column)} is the same, so it may be the wrong column.`,
   spellings: (column: string, from: string, to: string) =>
     `In ${quote(column)}, ${quote(from)} is read as ${quote(to)}.`,
   decimalComma: (count: number) =>

@@ -29,9 +29,9 @@ function refuseBinary(bytes: Uint8Array): void {
     if (start.startsWith(signature)) throw new TypeError(message);
 }
 
-function notText(encoding: string): Error {
+function notText(encoding: string, why: string): Error {
   return new TypeError(
-    `The file is not ${encoding.toUpperCase()} text. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
+    `The file is not ${encoding.toUpperCase()} text: ${why}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
   );
 }
 
@@ -72,7 +72,7 @@ async function* rawPieces(
       try {
         return decoder.decode(bytes.subarray(start, end), { stream: end < size });
       } catch {
-        throw notText(encoding);
+        throw notText(encoding, 'some of its bytes are not valid');
       }
     };
   }
@@ -91,7 +91,7 @@ export async function* textPieces(
 ): AsyncGenerator<string> {
   let afterReturn = false;
   for await (const raw of rawPieces(source, encoding, call)) {
-    if (raw.includes('\0')) throw notText(encoding);
+    if (raw.includes('\0')) throw notText(encoding, 'it holds NUL characters');
     const piece = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
     afterReturn = raw.endsWith('\r');
     yield piece.includes('\r') ? piece.replace(/\r\n?/g, '\n') : piece;

@@ -47,6 +47,7 @@ export class Ranking implements Batch, Judge {
     roster: Roster,
     request: SearchRequest,
     distortion: Distortion,
+    room: Float64Array,
     signal: AbortSignal,
   ) {
     const { queries, space, k } = request;
@@ -59,7 +60,7 @@ export class Ranking implements Batch, Judge {
     this.#space = space;
     this.#countTies = request.countTies;
     this.#distance = distanceIn(space);
-    this.#exactPoints = placeQueries(space, queries);
+    this.#exactPoints = placeQueries(space, queries, room);
     this.#placed = new Float64Array(space.width);
     this.#high = distortion.high;
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
