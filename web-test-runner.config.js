@@ -63,11 +63,12 @@ function countReporter() {
       const all = sessions.flatMap((session) => tests(session.testResults));
       const broken = sessions.filter((session) => session.errors.length > 0).length;
       const passed = all.filter((test) => test.passed).length;
-      if (TEST_COUNTS)
+      if (TEST_COUNTS) {
         writeFileSync(
           TEST_COUNTS,
           JSON.stringify({ passed, failed: all.length - passed + broken }),
         );
+      }
     },
   };
 }

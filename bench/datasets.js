@@ -13,10 +13,11 @@ const FASHION = process.env.FASHION_MNIST_DIR ?? '/usr/share/datasets/fashion-mn
 export const hasFashion = existsSync(join(FASHION, 'train-images-idx3-ubyte.gz'));
 
 export function fashion() {
-  if (!hasFashion)
+  if (!hasFashion) {
     throw new Error(
       `Fashion-MNIST is not in ${FASHION}. Install Debian's dataset-fashion-mnist, or set FASHION_MNIST_DIR.`,
     );
+  }
   const read = (name, header) =>
     gunzipSync(readFileSync(join(FASHION, `${name}-ubyte.gz`))).subarray(header);
   return {

@@ -15,10 +15,11 @@ const names =
     : Object.keys(SUITES).filter((name) => name !== 'costs');
 
 const unknown = names.find((name) => !(name in SUITES));
-if (unknown)
+if (unknown) {
   throw new Error(
     `There is no suite "${unknown}"; expected some of ${Object.keys(SUITES).join(', ')}.`,
   );
+}
 
 console.log(
   `Chromium ${await inPage('ours', (_, { version }) => version)} on ${availableParallelism()} cores of ${cpus()[0].model}.`,

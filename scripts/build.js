@@ -16,8 +16,9 @@ function runTool(script, ...args) {
 }
 
 for (const target of process.argv.slice(2)) {
-  for (const mode of MODES[target])
+  for (const mode of MODES[target]) {
     await build({ configFile: 'vite.config.ts', mode, logLevel: 'error' });
+  }
   if (target === 'package') {
     runTool('typescript/bin/tsc', '--project', 'tsconfig.build.json');
     runTool('@custom-elements-manifest/analyzer/cem.js', 'analyze', '--quiet');

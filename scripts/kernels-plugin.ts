@@ -46,8 +46,9 @@ export function kernels(): Plugin {
     async load(id) {
       if (!id.startsWith(`\0${ID}`)) return undefined;
       const [, variant] = id.split('/wasm-');
-      if (!variant)
+      if (!variant) {
         return `export default {${VARIANTS.map((name) => `'${name}': () => import('${ID}/wasm-${name}')`).join()}};`;
+      }
       const files = readdirSync(SOURCE).map((file) => join(SOURCE, file));
       for (const file of files) this.addWatchFile(file);
       return `export default '${await compileCached(variant, files)}';`;

@@ -30,8 +30,9 @@ function isFootnote(sup: Element): boolean {
 
 function textOf(node: Node): string {
   if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? node.nodeValue! : '';
-  if (node.matches(NOISE) || (node instanceof HTMLElement && node.style.display === 'none'))
+  if (node.matches(NOISE) || (node instanceof HTMLElement && node.style.display === 'none')) {
     return '';
+  }
   const text = Array.from(node.childNodes, textOf).join('');
   if (node.localName === 'sup') return isFootnote(node) ? '' : /\d/.test(text) ? `^${text}` : text;
   return node.matches('br, p, div, li') ? ` ${text} ` : text;

@@ -12,12 +12,13 @@ let held;
 export async function hold({ name, shape, identical, float64 }) {
   held = name ? await load(name) : gaussianSet(...shape);
   if (identical) held.rows.fill(1);
-  if (float64)
+  if (float64) {
     held = {
       ...held,
       rows: Float64Array.from(held.rows),
       queries: Float64Array.from(held.queries),
     };
+  }
   globalThis.gc();
   return held.rows.byteLength + held.queries.byteLength;
 }
@@ -54,8 +55,9 @@ export async function cancellation() {
     await new Promise((resolve) => setTimeout(resolve, delay));
     const start = performance.now();
     controller.abort();
-    if ((await job).name !== 'AbortError')
+    if ((await job).name !== 'AbortError') {
       throw new Error('The job ended before it could be cancelled.');
+    }
     worst.rejected = Math.max(worst.rejected, performance.now() - start);
     await knn.predict(someQueries(held, 1));
     worst.freed = Math.max(worst.freed, performance.now() - start);

@@ -18,8 +18,9 @@ async function useBackend(backend) {
     setWasmPaths('/bench/node_modules/@tensorflow/tfjs-backend-wasm/dist/');
     setThreadsCount(navigator.hardwareConcurrency);
   }
-  if (!(await tf.setBackend(backend)))
+  if (!(await tf.setBackend(backend))) {
     throw new Error(`TensorFlow.js could not start its ${backend} backend.`);
+  }
 }
 
 /** Loads whole classes at once, which is its fastest way in. */

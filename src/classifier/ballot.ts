@@ -104,17 +104,20 @@ export class Ballot {
 
   #winner(): number {
     let most = 0;
-    for (let i = 0; i < this.#standingCount; i++)
+    for (let i = 0; i < this.#standingCount; i++) {
       most = Math.max(most, this.votes[this.#standing[i]]);
+    }
     let winner = NO_WINNER;
     let reach = Infinity;
     for (let i = 0; i < this.#standingCount; i++) {
       const position = this.#standing[i];
       if (this.votes[position] * (1 + TIE_TOLERANCE) < most) continue;
-      if (winner === NO_WINNER && this.#includeTies)
+      if (winner === NO_WINNER && this.#includeTies) {
         reach = this.#nearest[position] * (1 + TIE_TOLERANCE);
-      if (winner === NO_WINNER || (position < winner && this.#nearest[position] <= reach))
+      }
+      if (winner === NO_WINNER || (position < winner && this.#nearest[position] <= reach)) {
         winner = position;
+      }
     }
     return winner;
   }

@@ -146,8 +146,9 @@ export class KnnClassifier {
       const { examples } = this.#model;
       const first = examples.nextId;
       if (examples.size > 0) await examples.append(matrix, list, step.signal);
-      else if (list.length > 0)
+      else if (list.length > 0) {
         this.#replace(this.#model.with(await Examples.numbered(matrix, list, first, step.signal)));
+      }
       return list.map((_, i) => first + i);
     });
   }
@@ -201,10 +202,11 @@ export class KnnClassifier {
   classify(row: Vector | TableRecord, call?: CallOptions): Promise<Classification> {
     return this.#run(call, async (step) => {
       const queries = await this.#queries(row, step);
-      if (queries.count !== 1)
+      if (queries.count !== 1) {
         throw new RangeError(
           `classify was given ${counted(queries.count, 'row')}; expected one. Use predict for a batch.`,
         );
+      }
       return (await this.#answer(queries, asClassifications, step))[0];
     });
   }
@@ -219,8 +221,9 @@ export class KnnClassifier {
     return this.#run(call, async (step) => {
       const queries = await this.#queries(rows, step);
       const expected = await readLabels(labels, queries.count, step.signal);
-      if (queries.count === 0)
+      if (queries.count === 0) {
         throw new RangeError('score was given no rows; expected at least one.');
+      }
       const predicted = await this.#answer(queries, asLabels, step);
       return predicted.filter((label, i) => label === expected[i]).length / queries.count;
     });
@@ -311,10 +314,11 @@ export class KnnClassifier {
     const named =
       input instanceof Table || isRecord(input) || (Array.isArray(input) && isRecord(input[0]));
     if (!named) return readRows(input as Rows, dimensions, call);
-    if (!encoding)
+    if (!encoding) {
       throw new TypeError(
         'The examples have no column names, as they did not come from fitTable; expected rows of numbers.',
       );
+    }
     const table =
       input instanceof Table ? input : await tableOfRecords([input].flat(), call.signal);
     return readRows(await encodeTable(table, encoding, call.signal), dimensions, call);
@@ -336,8 +340,9 @@ export class KnnClassifier {
     // The neighbours alone do not depend on ties, so there is no need to count them.
     const settings: Settings =
       reader === asNeighbors ? { ...this.#settings, ties: 'first' } : this.#settings;
-    if (queries.count > 0)
+    if (queries.count > 0) {
       this.#plan = await this.#model.search(this.#searcher, queries, settings, receive, call);
+    }
     return result;
   }
 
@@ -354,7 +359,8 @@ export class KnnClassifier {
 async function readExamples(rows: Rows, labels: Labels, call: CallOptions): Promise<Examples> {
   const matrix = await readRows(rows, 0, call);
   const list = await readLabels(labels, matrix.count, call.signal);
-  if (matrix.count === 0)
+  if (matrix.count === 0) {
     throw new RangeError('There are no examples in the rows; expected at least one.');
+  }
   return Examples.numbered(matrix, list, 0, call.signal);
 }

@@ -112,8 +112,9 @@ function listed<Name extends Tunable>(
   settings: Settings,
 ): Settings[Name][] {
   const values: unknown[] = [grid[name] ?? settings[name]].flat();
-  if (values.length === 0)
+  if (values.length === 0) {
     throw new RangeError(`The option ${name} lists ${counted(0, 'value')}; expected at least one.`);
+  }
   return [
     ...new Set(
       values.map((value) => readOptions({ [name]: value ?? NaN })[name] as Settings[Name]),

@@ -97,8 +97,9 @@ export class Examples {
   rows(): Uint32Array {
     const rows = new Uint32Array(this.size);
     const all = this.#removed.size === 0;
-    for (let row = 0, at = 0; row < this.corpus.count; row++)
+    for (let row = 0, at = 0; row < this.corpus.count; row++) {
       if (all || this.has(row)) rows[at++] = row;
+    }
     return rows;
   }
 
@@ -109,8 +110,9 @@ export class Examples {
       if (this.ids[middle] < id) low = middle + 1;
       else high = middle;
     }
-    if (low >= this.corpus.count || this.ids[low] !== id || !this.has(low))
+    if (low >= this.corpus.count || this.ids[low] !== id || !this.has(low)) {
       throw new RangeError(`There is no example with id ${id}.`);
+    }
     return low;
   }
 
@@ -194,8 +196,9 @@ export class Examples {
 }
 
 function idRange(first: number, count: number): Uint32Array {
-  if (first + count > MAX_ID)
+  if (first + count > MAX_ID) {
     throw new RangeError('The ids are used up; fit the examples afresh to start again at 0.');
+  }
   const ids = new Uint32Array(count);
   for (let i = 0; i < count; i++) ids[i] = first + i;
   return ids;

@@ -58,8 +58,9 @@ function copyNumbers(
   }
   for (let j = 0; j < length; j++) {
     const value = list[from + j];
-    if (typeof value !== 'number')
+    if (typeof value !== 'number') {
       throw badCell(Math.floor((position + j) / dimensions), (position + j) % dimensions, value);
+    }
     block[to + j] = value;
   }
 }
@@ -94,8 +95,9 @@ function listSource(rows: ArrayLike<unknown>, dimensions: number): Source {
   const read: Source['read'] = (start, end, block) => {
     for (let i = start; i < end; i++) {
       const row = rows[i];
-      if (!isList(row))
+      if (!isList(row)) {
         throw new TypeError(`Row ${i} is ${quote(row)}; expected an array of numbers.`);
+      }
       if (row.length !== dimensions) {
         throw new RangeError(
           `Row ${i} has ${counted(row.length, 'dimension')}; expected ${dimensions}, as in row 0.`,
@@ -158,8 +160,9 @@ export async function readRows(
       throw badCell(start + Math.floor(at / dimensions), at % dimensions, block[at]);
     }
     if (start === 0) data = new NUMBER_TYPES[needed](count * dimensions);
-    else if (needed > type)
+    else if (needed > type) {
       data = await resized(data, start * dimensions, needed, data.length, signal);
+    }
     type = needed;
     data.set(block.subarray(0, length), start * dimensions);
     if (++blocks % 16 === 0) {
@@ -171,8 +174,9 @@ export async function readRows(
 }
 
 export function checkLabel(label: unknown, name: string): asserts label is Label {
-  if (!isLabel(label))
+  if (!isLabel(label)) {
     throw new TypeError(`${name} is ${quote(label)}; expected a string or a finite number.`);
+  }
 }
 
 export async function readLabels(
@@ -181,10 +185,11 @@ export async function readLabels(
   signal?: AbortSignal,
 ): Promise<Label[]> {
   const list = isLabel(labels) ? [labels] : labels;
-  if (!isList(list))
+  if (!isList(list)) {
     throw new TypeError(
       `The labels are ${quote(labels)}; expected an array of strings or numbers.`,
     );
+  }
   if (list.length !== count) {
     throw new RangeError(
       `Found ${counted(list.length, 'label')} for ${counted(count, 'row')}; expected one label per row.`,
@@ -203,7 +208,8 @@ export async function readLabels(
 export function readIds(ids: ArrayLike<number> | number): number[] {
   const list: unknown[] = isList(ids) ? Array.from(ids) : [ids];
   const bad = list.findIndex((id) => !Number.isInteger(id));
-  if (bad >= 0)
+  if (bad >= 0) {
     throw new TypeError(`The id ${quote(list[bad])} is not valid; expected an integer.`);
+  }
   return list as number[];
 }

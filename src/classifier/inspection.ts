@@ -100,8 +100,9 @@ export async function listExamples(
   await inBlocks(rows.length, columns.length + 1, {}, (start, end) => {
     for (let i = start; i < end; i++) {
       labels[i] = examples.labelAt(rows[i]);
-      for (let j = 0; j < columns.length; j++)
+      for (let j = 0; j < columns.length; j++) {
         data[i * columns.length + j] = examples.corpus.data[rows[i] * dimensions + columns[j]];
+      }
     }
   });
   return { ids: rows.map((row) => examples.ids[row]), labels, data, dimensions: columns.length };

@@ -37,8 +37,9 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
     checkFileSize(source.size, MAX_MODEL_BYTES);
     return new Uint8Array(await source.arrayBuffer());
   }
-  if (ArrayBuffer.isView(source))
+  if (ArrayBuffer.isView(source)) {
     return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  }
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
   throw new TypeError(
     `The saved model is ${quote(source)}; expected a Uint8Array, an ArrayBuffer or a Blob.`,

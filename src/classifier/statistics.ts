@@ -90,8 +90,9 @@ export class Statistics {
 
   #deviation(j: number): number {
     const range = this.#max[j] - this.#min[j];
-    if (range === 0 || (range > SAFE_RANGE[0] && range < SAFE_RANGE[1]))
+    if (range === 0 || (range > SAFE_RANGE[0] && range < SAFE_RANGE[1])) {
       return Math.sqrt(this.#squares[j] / this.#count);
+    }
     const { data, dimensions } = this.#examples.corpus;
     let squares = 0;
     for (const row of this.#examples.rows()) {

@@ -85,8 +85,9 @@ async function leaveOneOut(
         (_, i) => ties[i - 3] ?? [distance, groups[found.rows[from]], 1][i],
       );
       for (let i = 3; i < others.ties.length; i += 3) {
-        if (others.ties[i] === distance && others.ties[i + 1] === groups[self])
+        if (others.ties[i] === distance && others.ties[i + 1] === groups[self]) {
           others.ties[i + 2]--;
+        }
       }
       others.tieStarts.set([0, others.ties.length]);
     }

@@ -25,8 +25,9 @@ export function startDigitPad(): void {
   let samples = 0;
 
   async function reading(): Promise<TemplateResult> {
-    if (strokes.length === 0)
+    if (strokes.length === 0) {
       return html`<p class="note">Draw one digit, as large as you like.</p>`;
+    }
     const pixels = toPixels(strokes);
     await ready;
     const { label, confidence, neighbors } = await knn.classify(pixels);
@@ -73,8 +74,9 @@ export function startDigitPad(): void {
     showsSample = false;
   });
   canvas.addEventListener('pointermove', (event) => {
-    if (canvas.hasPointerCapture(event.pointerId))
+    if (canvas.hasPointerCapture(event.pointerId)) {
       draw(strokes.with(-1, [...strokes.at(-1)!, pointOf(event)]));
+    }
   });
   canvas.addEventListener('pointerup', () => void read());
   document.getElementById('erase')!.addEventListener('click', () => replace([]));

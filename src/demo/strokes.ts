@@ -41,8 +41,9 @@ export function toPixels(strokes: Stroke[]): number[] {
   trace(context, fitted, PEN);
   const { data } = context.getImageData(0, 0, BOX, BOX);
   const pixels = new Array<number>(SIDE * SIDE).fill(0);
-  for (let i = 0; i < BOX * BOX; i++)
+  for (let i = 0; i < BOX * BOX; i++) {
     pixels[SIDE * Math.floor(i / BOX / 4) + Math.floor((i % BOX) / 4)] += data[4 * i + 3] / 255;
+  }
   return pixels.map(Math.round);
 }
 

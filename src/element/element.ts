@@ -231,8 +231,9 @@ export class KnnClassifierElement extends LitElement {
   /** Sets several options. Throws, changing nothing, if one is not valid. */
   configure(options: KnnOptions): void {
     this.#settled();
-    for (const name of Object.keys(readOptions(options)) as OptionName[])
+    for (const name of Object.keys(readOptions(options)) as OptionName[]) {
       this.#workspace.setOption(name, options[name]);
+    }
   }
 
   /** Frees GPU buffers and workers, as leaving the page does. The examples stay. */

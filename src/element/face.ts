@@ -22,12 +22,13 @@ export class Face {
   render(): TemplateResult {
     const context = this.#context;
     const { host, workspace, query, t } = context;
-    if (host.controls)
+    if (host.controls) {
       this.#need(
         'controls',
         async () =>
           (this.#controls = new (await import('./controls/controls.js')).Controls(context)),
       );
+    }
     const controls = host.controls ? this.#controls : undefined;
     const scene = query.scene?.features.length ? query.scene : undefined;
     const error = workspace.error ?? query.error;
@@ -50,11 +51,12 @@ export class Face {
     const context = this.#context;
     const { query, host } = context;
     const plottable = scene.features.some(({ kind }) => kind === 'number');
-    if (plottable)
+    if (plottable) {
       this.#need(
         'plot',
         async () => (this.#plot = new (await import('./plot/plot.js')).Plot(context)),
       );
+    }
     const toggle = (): void => {
       this.#expanded = !this.#expanded;
       host.requestUpdate();

@@ -123,8 +123,9 @@ export class Query implements ReactiveController {
       const sameShape =
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
       if (!shown && !sameShape) this.#chosen = false;
-      if (!this.#chosen && this.scene?.examplesVersion !== examplesVersion)
+      if (!this.#chosen && this.scene?.examplesVersion !== examplesVersion) {
         this.row = typicalRow(description.features);
+      }
       if (!shown && this.scene?.examplesVersion !== examplesVersion) this.answer = undefined;
       this.scene = { ...description, version, examplesVersion, classes: classifier.classes };
       if (shown) return;

@@ -3,6 +3,7 @@
  * Only their ratios matter, and a wrong estimate costs time but never an answer.
  */
 import type { FilterKind, Simd } from './contract.js';
+import { filterOrder } from './distortion.js';
 
 export interface Shape {
   rows: number;
@@ -37,8 +38,12 @@ export function treeVisits({ rows, dimensions, k }: Shape): number {
 export function costOf(filter: CpuFilter, shape: Shape, simd: Simd): Cost {
   const { rows, dimensions, k, p } = shape;
   const place = 7 + dimensions * (shape.transformed ? 3.5 : 1);
-  const ranking = 600 + k * (150 + place + dimensions);
-  const term = (simd === 'relaxed' ? 0.014 : 0.035) * (p === 2 ? 1 : 1.6);
+  const general = p !== 1 && p !== 2 && p !== Infinity;
+  const exact = 150 + place + dimensions * (!general ? 1 : Number.isInteger(p) ? 4 : 40);
+  // A filter that works in another norm lets through a ball that is wider by the distortion.
+  const distortion = dimensions ** Math.abs(1 / p - 1 / filterOrder(filter, p));
+  const ranking = 600 + exact * Math.min(rows, k * distortion ** dimensions);
+  const term = general ? 0.6 : (simd === 'relaxed' ? 0.014 : 0.035) * (p === 2 ? 1 : 1.6);
   switch (filter) {
     case 'direct':
       return {

@@ -19,11 +19,10 @@ export interface Distortion {
 /** Above this order the Chebyshev distance is close, and powers of byte differences overflow. */
 const MAX_FILTER_ORDER = 64;
 
-/** The space that a filter works in. The tree and the direct scan know L_1, L_2 and L_∞. */
-export function filterSpace(kind: FilterKind, space: Space): Space {
-  let { p } = space;
-  if (kind === 'kdtree' || kind === 'direct') p = p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
-  return { ...space, p: p > MAX_FILTER_ORDER ? Infinity : p };
+/** The order of the norm that a filter works in. The tree and the direct scan know 1, 2 and ∞. */
+export function filterOrder(kind: FilterKind, p: number): number {
+  if (kind === 'kdtree' || kind === 'direct') return p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
+  return p > MAX_FILTER_ORDER ? Infinity : p;
 }
 
 /** Scalings arrive in workers as copies, so identity is not enough. */

@@ -148,11 +148,12 @@ function decide(job: Job, machine: Machine): [Route, string] {
     simd: machine.simd,
     workers: Number(inWorker && machine.gpuInWorker && machine.workers > 0),
   };
-  if (job.backend !== 'auto')
+  if (job.backend !== 'auto') {
     return [
       { webgpu: gpu, kdtree: tree, scan }[job.backend],
       `The ${job.backend} backend was asked for by name`,
     ];
+  }
 
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
   const cpu = scanWins ? scan : tree;
@@ -163,10 +164,12 @@ function decide(job: Job, machine: Machine): [Route, string] {
       : `a KD-tree cannot prune enough in ${job.dimensions} dimensions`;
     return [cpu, `${NO_GPU[machine.gpu]}, ${scanWins ? `and ${why}` : 'so the KD-tree answers'}`];
   }
-  if (prunes && !scanWins)
+  if (prunes && !scanWins) {
     return [tree, `In ${job.dimensions} dimensions a KD-tree is faster than the GPU`];
-  if (job.built?.filter !== 'webgpu' && cpu.time < TINY_JOB)
+  }
+  if (job.built?.filter !== 'webgpu' && cpu.time < TINY_JOB) {
     return [cpu, 'The job is so small that the CPU is faster than the GPU'];
+  }
   return [gpu, 'WebGPU has a hardware adapter'];
 }
 

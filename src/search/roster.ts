@@ -23,8 +23,9 @@ export class Roster {
   /** The rows to index: all that are present, with one standing for each set of twins. */
   async enrol(signal: AbortSignal): Promise<Uint32Array> {
     const rows = new Uint32Array(this.#corpus.size);
-    for (let row = 0, at = 0; row < this.hidden.length; row++)
+    for (let row = 0, at = 0; row < this.hidden.length; row++) {
       if (!this.hidden[row]) rows[at++] = row;
+    }
     const copies = await findCopies(this.#corpus, rows, signal);
     if (!copies) return rows;
     const { twins, first } = copies;

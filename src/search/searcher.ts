@@ -143,8 +143,9 @@ export class Searcher {
   async #deploy({ corpus, gpu }: Search, { workers, backend }: Plan): Promise<Deployment> {
     const split = workers > 1 && backend === 'scan';
     const layout = [workers, split].join();
-    if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu)
+    if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu) {
       return this.#deployment;
+    }
     const team =
       workers > 0
         ? (await import('./workers/team.js')).workerTeam(corpus, workers, split)
@@ -200,9 +201,9 @@ async function feed(
       const crowded = new Set(found.crowded);
       for (let at = 0; at < found.tieStarts.length - 1; at++, progress.done++) {
         const query = progress.done;
-        if (crowded.has(at))
+        if (crowded.has(at)) {
           search.receive(query, await abortable(ask(query, query + 1), call.signal), 0);
-        else search.receive(query, found, at);
+        } else search.receive(query, found, at);
         if ((at + 1) % paceEvery === 0) await pace(call.signal);
       }
       call.onProgress?.(progress.done / queries.count);

@@ -10,7 +10,7 @@ import type {
 import type { Corpus } from './corpus.js';
 import {
   distortionBetween,
-  filterSpace,
+  filterOrder,
   sameScaling,
   shortestRow,
   type Distortion,
@@ -68,7 +68,7 @@ export class Shard {
   search(request: SearchRequest, signal: AbortSignal): Promise<Found> {
     return this.#queue.run(async () => {
       const { filter: kind, simd, space } = request;
-      const target = filterSpace(kind, space);
+      const target = { ...space, p: filterOrder(kind, space.p) };
       const key = [kind, simd, target.p, target.cosine, !target.scaling].join();
       let index = this.#index;
       let distortion = index?.key === key ? await this.#reuse(index, request, signal) : undefined;

@@ -78,8 +78,9 @@ function hasManyCopies(matrix: Matrix, rows: Uint32Array): boolean {
   const random = randomSequence();
   const hashes = new Set<number>();
   const stretch = Math.floor(rows.length / size);
-  for (let i = 0; i < size; i++)
+  for (let i = 0; i < size; i++) {
     hashes.add(hashRow(matrix, rows[i * stretch + Math.floor(random() * stretch)]));
+  }
   return size - hashes.size >= MIN_REPEATS;
 }
 
@@ -103,8 +104,9 @@ export async function findCopies(
   await inBlocks(rows.length, corpus.dimensions, { signal }, (start, end) => {
     for (const row of rows.subarray(start, end)) {
       let slot = hashRow(corpus, row) % slots.length;
-      while (slots[slot] >= 0 && !sameRow(corpus, slots[slot], row))
+      while (slots[slot] >= 0 && !sameRow(corpus, slots[slot], row)) {
         slot = (slot + 1) % slots.length;
+      }
       if (slots[slot] < 0) slots[slot] = row;
       first[row] = slots[slot];
       sizes[first[row]]++;

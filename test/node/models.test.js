@@ -46,8 +46,9 @@ it('opens a file of format version 1 whole', async () => {
 it('takes bytes at any offset, a buffer or a Blob', async () => {
   const shifted = new Uint8Array(V1.length + 3);
   shifted.set(V1, 3);
-  for (const source of [shifted.subarray(3), V1.buffer, new Blob([V1])])
+  for (const source of [shifted.subarray(3), V1.buffer, new Blob([V1])]) {
     expect(await (await loaded(source)).save()).to.eql(V1);
+  }
 });
 
 it('stores bytes as bytes, and an empty model too', async () => {

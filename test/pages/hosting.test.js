@@ -182,8 +182,9 @@ it('keeps what two tabs teach under one key, across a reload', async () => {
   const markup = `${SCRIPT}<knn-classifier storage-key="shared"></knn-classifier>`;
   const tabs = [await pages.open(markup, { context }), await pages.open(markup, { context })];
   const teach = async (label) => {
-    for (let i = 0; i < 25; i++)
+    for (let i = 0; i < 25; i++) {
       await document.querySelector('knn-classifier').add([i, label.length], label);
+    }
   };
   await Promise.all(tabs.map((tab, i) => tab.evaluate(teach, ['one', 'another'][i])));
   await tabs[0].reload();

@@ -189,8 +189,9 @@ for (const [colorScheme, lang, width] of [
       '[part=tuning] button',
       '.disclosure',
       '[part=report] summary',
-    ])
+    ]) {
       await page.locator(control).first().click();
+    }
     await page.setInputFiles('[name=queries]', join(ROOT, 'data/penguins.csv'));
     for (const result of ['.confusion', '.curve', '.preview']) await page.locator(result).waitFor();
     expect(await axeViolations(page)).to.eql([]);

@@ -8,8 +8,9 @@ export async function rejects(promise, ...patterns) {
     (value) => expect.fail(`expected a rejection, got ${JSON.stringify(value)}`),
     (reason) => reason,
   );
-  for (const pattern of patterns)
+  for (const pattern of patterns) {
     expect(error.message)[typeof pattern === 'string' ? 'includes' : 'matches'](pattern);
+  }
   return error;
 }
 

@@ -40,10 +40,11 @@ export function watchedGpu({ provider = navigator.gpu, limits, hardware = false,
         wrap(pass, 'dispatchWorkgroups', () => seen.dispatches++),
       ),
     );
-    if (limits)
+    if (limits) {
       Object.defineProperty(device, 'limits', {
         value: { maxBufferSize: device.limits.maxBufferSize, ...limits },
       });
+    }
     onDevice?.(device, seen.devices.length);
     return device;
   }

@@ -72,10 +72,11 @@ export function vote(
   let leaders = tallies.filter(
     ({ votes }) => votes * (1 + TOLERANCE) >= largest(tallies.map((t) => t.votes)),
   );
-  if (ties === 'include')
+  if (ties === 'include') {
     leaders = leaders.filter(
       ({ nearest }) => nearest <= Math.min(...leaders.map((t) => t.nearest)) * (1 + TOLERANCE),
     );
+  }
   return {
     label: voters.length > 0 ? leaders[0].label : null,
     probabilities: tallies.map(({ votes }) => (total > 0 ? votes / total : 0)),

@@ -34,8 +34,9 @@ export class Controls {
       [workspace.examplesVersion, host.p, host.ties, host.maxDistance].join(),
     );
     adopt(host, styles);
-    for (const type of ['dragover', 'dragleave', 'drop'] as const)
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
       host.addEventListener(type, (event) => this.#onDrag(event));
+    }
   }
 
   header(): TemplateResult {

@@ -98,8 +98,9 @@ export class Journal {
         position: this.#position,
         generation: this.#generation,
       };
-      if (change.type === 'remove' && generation !== this.#generation)
+      if (change.type === 'remove' && generation !== this.#generation) {
         return { missed: newer, own: undefined };
+      }
       const before =
         newer.length > 0 && this.#replays
           ? ((await store.getAll(this.#after(0))) as Entry[])
@@ -107,8 +108,9 @@ export class Journal {
       const { key } = this;
       const restarts = replaces || (base && newer.length === 0);
       if (restarts) generation++;
-      if (restarts && base)
+      if (restarts && base) {
         await store.add({ key, position: ++position, generation, change: base });
+      }
       const entry: Entry = { key, position: position + 1, generation, change };
       await store.add(entry);
       // Old entries go last, so that no failure above can leave the log without them.

@@ -54,11 +54,12 @@ export async function fetchSource(
   let file: Blob;
   try {
     const response = await fetch(url, { signal: call.signal });
-    if (!response.ok)
+    if (!response.ok) {
       throw failed(
         `the server answered ${response.status} ${response.statusText}`.trim(),
         response.status,
       );
+    }
     file = await download(response, stage(call, 0, 0.4).onProgress);
   } catch (error) {
     throw error instanceof TypeError

@@ -1,6 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { answerOptions, DEFAULTS } from '../../classifier/options.js';
-import type { BackendName, CallOptions, KnnClassifier } from '../../core.js';
+import type { BackendName, CallOptions, KnnClassifier, Settings } from '../../core.js';
 import { Queue } from '../../tasks/queue.js';
 import { emit, type Task } from '../events.js';
 import { GivenOptions, type OptionName } from './given-options.js';
@@ -36,6 +36,8 @@ export class Workspace implements ReactiveController {
   readonly #host: ReactiveControllerHost & HTMLElement;
   readonly attributes: () => DataAttributes;
   readonly #queue = new Queue();
+  /** The given options as of the present place in the queue. They outrank those of loaded data. */
+  #inForce: Partial<Settings> = {};
   #loading?: AbortController;
   #loadError?: Error;
   #callError?: Error;
@@ -71,8 +73,9 @@ export class Workspace implements ReactiveController {
         !this.attributes().src &&
         this.shelf.followsChildTable &&
         (this.#host.querySelector('table') || document.readyState === 'loading')
-      )
+      ) {
         this.reload();
+      }
     };
     this.#children = new MutationObserver(readChildren);
     this.#children.observe(this.#host, { childList: true, characterData: true, subtree: true });
@@ -105,7 +108,11 @@ export class Workspace implements ReactiveController {
       queueMicrotask(() => this.options.error && emit(this.#host, 'knn-error', { error: change }));
       return;
     }
-    this.#queue.inTurn(() => this.classifier.configure(change));
+    const given = this.options.valid();
+    this.#queue.inTurn(() => {
+      this.#inForce = given;
+      this.classifier.configure(change);
+    });
     queueMicrotask(() => emit(this.#host, 'knn-change', { changed: 'options' }));
   }
 
@@ -141,6 +148,8 @@ export class Workspace implements ReactiveController {
         this.#host.requestUpdate();
         return result;
       } catch (error) {
+        // A stored edit first takes in those of other tabs, and they stand even if it fails.
+        if (effect === 'edits' && this.shelf.journal) this.#examplesChanged();
         if (!given?.signal?.aborted) this.report(error as Error);
         throw error;
       }
@@ -167,6 +176,7 @@ export class Workspace implements ReactiveController {
   /** After `load`, the model's own options stand, in place of those that were set before the call. */
   yieldOptions(before: Record<string, unknown>): void {
     for (const name of Object.keys(answerOptions(DEFAULTS)) as OptionName[]) {
+      delete this.#inForce[name];
       if (Object.is(this.options.valid()[name], before[name])) this.options.set(name, null);
     }
   }
@@ -218,7 +228,7 @@ export class Workspace implements ReactiveController {
       if (signal.aborted) continue;
       this.#loading = this.#callError = undefined;
       this.#loadError = failure?.name === 'AbortError' ? undefined : failure;
-      this.classifier.configure(this.options.valid());
+      this.classifier.configure(this.#inForce);
       this.#host.requestUpdate();
       if (this.#loadError) emit(this.#host, 'knn-error', { error: this.#loadError });
       if (failure) throw failure;
@@ -237,7 +247,7 @@ export class Workspace implements ReactiveController {
   #catchUp(): void {
     this.peek(async () => {
       if (!(await this.shelf.catchUp())) return;
-      this.classifier.configure(this.options.valid());
+      this.classifier.configure(this.#inForce);
       this.#examplesChanged();
     }).catch((error: Error) => this.report(error));
   }

@@ -53,9 +53,11 @@ export function ballPath(
     const dx = Math.cos((2 * Math.PI * ray) / rays) * reach * pixelsPerUnit[0];
     const dy = Math.sin((2 * Math.PI * ray) / rays) * reach * pixelsPerUnit[1];
     let share = 0;
-    for (let i = 1; i <= HALVINGS; i++)
-      if (inside(centreX + (share + 2 ** -i) * dx, centreY + (share + 2 ** -i) * dy))
+    for (let i = 1; i <= HALVINGS; i++) {
+      if (inside(centreX + (share + 2 ** -i) * dx, centreY + (share + 2 ** -i) * dy)) {
         share += 2 ** -i;
+      }
+    }
     return [centreX + share * dx, centreY + share * dy];
   });
   if (!y.feature) return `M${outline[0][0]} ${centreY - 16}v32H${outline[1][0]}v-32Z`;

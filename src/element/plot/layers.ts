@@ -108,12 +108,12 @@ export class Layers {
       clearTimeout(expiry);
       clearTimeout(rough);
       // The very first level is shown only if nothing better follows at once.
-      if (side === 0)
+      if (side === 0) {
         rough = setTimeout(
           () => signal.aborted || paintRegions(regionCanvas, regions, colours),
           100,
         );
-      else paintRegions(regionCanvas, regions, colours);
+      } else paintRegions(regionCanvas, regions, colours);
       side = regions.side;
     }
     this.coarse = side < FULL / 2;

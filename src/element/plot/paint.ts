@@ -91,8 +91,9 @@ function stamp(
       const to = 4 * ((top + y) * width + left + x);
       const over = mark[from + 3] / 255;
       const under = (data[to + 3] / 255) * (1 - over);
-      for (let c = 0; c < 3; c++)
+      for (let c = 0; c < 3; c++) {
         data[to + c] = (mark[from + c] * over + data[to + c] * under) / (over + under);
+      }
       data[to + 3] = 255 * (over + under);
     }
   }

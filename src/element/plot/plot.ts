@@ -146,8 +146,9 @@ export class Plot implements ReactiveController {
   ): TemplateResult {
     const { t, host } = this.#context;
     const arrow = html`<span aria-hidden="true">${which ? '↑' : '→'}</span>`;
-    if (numbers.length <= 2)
+    if (numbers.length <= 2) {
       return html`<span class="axis-title">${arrow}<span>${axes[which]!.name}</span></span>`;
+    }
     const onChange = (event: Event): void => {
       const names = axes.map((feature) => feature!.name);
       const { name } = numbers[(event.target as HTMLSelectElement).selectedIndex];
@@ -245,15 +246,17 @@ export class Plot implements ReactiveController {
     if (event.button !== 0) return;
     const { offsetX, offsetY } = event;
     const move = (): void => this.#moveTo(viewport, offsetX, offsetY);
-    if (tools && !tools.moving)
+    if (tools && !tools.moving) {
       return tools.press(this.#exampleNear(offsetX, offsetY, viewport), move);
+    }
     move();
     if (event.isTrusted) (event.currentTarget as Element).setPointerCapture(event.pointerId);
   }
 
   #onDrag(event: PointerEvent, viewport: Viewport): void {
-    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId))
+    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId)) {
       this.#moveTo(viewport, event.offsetX, event.offsetY);
+    }
   }
 
   #onKey(event: KeyboardEvent, viewport: Viewport): void {

@@ -82,10 +82,11 @@ export async function* computeRegions({
         data[i * dimensions + x.feature!.column] = x.value(
           (((part[i] % side) + 0.5) / side) * x.length,
         );
-        if (y.feature)
+        if (y.feature) {
           data[i * dimensions + y.feature.column] = y.value(
             ((Math.floor(part[i] / side) + 0.5) / side) * y.length,
           );
+        }
       }
       const began = performance.now();
       const labels = await predict({ data, dimensions });

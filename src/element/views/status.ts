@@ -25,8 +25,9 @@ export function errorMessage({ t }: Context, error: Error): TemplateResult {
 }
 
 export function emptyState({ t, workspace, host }: Context, action: unknown): TemplateResult {
-  if (workspace.loading || workspace.classifier.size > 0)
+  if (workspace.loading || workspace.classifier.size > 0) {
     return html`<div part="empty" class="empty waiting"><p class="hint">${t.tasks.load}</p></div>`;
+  }
   return html`<div part="empty" class="empty">
     <svg viewBox="0 0 72 48" aria-hidden="true">
       <circle class="ring" cx="36" cy="24" r="20"></circle>

@@ -125,8 +125,9 @@ function parseHeader(bytes: Uint8Array): Header {
 
 /** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
 export async function readModelFile(given: Uint8Array, call: CallOptions): Promise<SavedModel> {
-  if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES)
+  if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) {
     throw new Error(`The saved model is truncated: it has only ${given.length} bytes.`);
+  }
   const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
   const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
   const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
@@ -135,11 +136,13 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
       `The saved model has format version ${version}, which is newer than the version ${VERSION} that this release reads. Upgrade knn-classifier.`,
     );
   }
-  if (bytes.length < length)
+  if (bytes.length < length) {
     throw new Error(`The saved model is truncated: it has ${bytes.length} of its ${length} bytes.`);
+  }
   const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
-  if (stored !== (await checksum(bytes, call)))
+  if (stored !== (await checksum(bytes, call))) {
     throw damaged('its checksum does not match, so it was altered after saving');
+  }
   if (version !== VERSION) throw damaged(`there is no format version ${version}`);
 
   const header = parseHeader(bytes.subarray(PREAMBLE_BYTES, PREAMBLE_BYTES + headerBytes));

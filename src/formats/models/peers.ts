@@ -67,8 +67,9 @@ function readMlKnn({ kdTree, k, isEuclidean }: MlKnnFile): PeerModel {
   const labels: Label[] = [];
   for (const pending = [kdTree]; pending.length > 0;) {
     const { obj, left, right } = pending.pop()!;
-    if (!Array.isArray(obj))
+    if (!Array.isArray(obj)) {
       throw new Error('The ml-knn model is damaged: a node of its tree has no row.');
+    }
     rows.push(obj.slice(0, -1) as number[]);
     labels.push(obj.at(-1) as Label);
     for (const child of [right, left]) if (child) pending.push(child);
@@ -84,8 +85,9 @@ export function readPeerModel(bytes: Uint8Array): PeerModel {
   } catch {
     // Whatever else it is, the message below fits.
   }
-  if (file?.dataset instanceof Object && Array.isArray(file.tensors))
+  if (file?.dataset instanceof Object && Array.isArray(file.tensors)) {
     return readMl5(file as Ml5File);
+  }
   if (file?.kdTree instanceof Object) return readMlKnn(file as MlKnnFile);
   throw new Error(
     'The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.',

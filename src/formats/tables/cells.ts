@@ -47,8 +47,9 @@ export class PackedCells implements Cells {
     const block = this.#blocks.push({ text, starts, firsts, firstRow: this.count }) - 1;
     let cell = 0;
     for (const row of rows) {
-      for (let j = 0; j < row.length; j++, cell++)
+      for (let j = 0; j < row.length; j++, cell++) {
         starts[cell + 1] = starts[cell] + row[j].length + 1;
+      }
       this.#blockOf.push(block);
     }
   }

@@ -71,8 +71,9 @@ export class Column {
           form = missing.asNumber(text) ? MISSING : text === cell ? WORD : reader.read(text);
         }
       }
-      if (form < MISSING && missing.numbers.length > 0 && missing.numbers.includes(reader.value))
+      if (form < MISSING && missing.numbers.length > 0 && missing.numbers.includes(reader.value)) {
         form = MISSING;
+      }
       this.#set(row, form);
     }
   }
@@ -104,10 +105,11 @@ export class Column {
   /** Throws at the first cell that is neither a usable number nor missing. */
   requireNumbers(advice: string): void {
     const { table, index, values, forms } = this;
-    if (this.counts[WORD] > 0)
+    if (this.counts[WORD] > 0) {
       throw new TypeError(
         `${table.cite(forms.indexOf(WORD), index)}; expected a number. ${advice}`,
       );
+    }
     for (let row = 0; row < values.length; row++) {
       if (Math.abs(values[row]) <= MAX_MAGNITUDE) continue;
       throw new RangeError(
@@ -177,13 +179,15 @@ export function settleMarks(columns: Column[]): Note[] {
     const grouping = mark === '.' ? COMMA_OR_GROUP : POINT_OR_GROUP;
     if (counts[grouping] > 0) {
       column.groupedRow = forms.indexOf(grouping);
-      for (let row = 0; row < forms.length; row++)
+      for (let row = 0; row < forms.length; row++) {
         if (forms[row] === grouping) values[row] = Math.round(values[row] * 1000);
+      }
     }
     if (counts[COMMA] > 0 || (mark === ',' && counts[COMMA_OR_GROUP] > 0)) withCommas++;
     if (column.unit) notes.push(note('unit', name, column.unit));
-    if (column.groupedRow >= 0)
+    if (column.groupedRow >= 0) {
       notes.push(note('grouped', name, column.text(column.groupedRow), values[column.groupedRow]));
+    }
   }
   return withCommas > 0 ? [note('decimalComma', withCommas), ...notes] : notes;
 }

@@ -39,20 +39,23 @@ function guessSeparator(head: string): string {
       false,
     ).data.filter((row) => row.join('').trim());
     const widths = new Map<number, number>();
-    for (const { length } of rows)
+    for (const { length } of rows) {
       if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+    }
     const score = Math.max(0, ...widths.values()) / rows.length;
     // A tab or semicolon on most lines is no accident, even if a title or a slip spoils its score.
-    if (score > bestScore && (bestScore < 0.8 || best === ','))
+    if (score > bestScore && (bestScore < 0.8 || best === ',')) {
       [best, bestScore] = [separator, score];
+    }
   }
   return best;
 }
 
 function lineBreaks(row: string[]): number {
   let count = 0;
-  for (const cell of row)
+  for (const cell of row) {
     for (let at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) count++;
+  }
   return count;
 }
 
@@ -89,10 +92,11 @@ export async function readDelimited(
       line += 1 + breaks;
     });
     cells.append(data, quoted || separator.length > 1 ? undefined : pending);
-    if (cells.count > MAX_ROWS)
+    if (cells.count > MAX_ROWS) {
       throw new RangeError(
         `The table has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows.`,
       );
+    }
     pending = pending.slice(meta.cursor);
     unfinished = pending.length;
   };

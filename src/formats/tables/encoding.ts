@@ -68,12 +68,14 @@ export async function assemble(
     encoding.features.forEach((feature, f) => {
       if ('categories' in feature) {
         const codes = cells[f] as Int32Array;
-        for (let row = start; row < end; row++)
+        for (let row = start; row < end; row++) {
           if (codes[row] !== NO_CATEGORY) data[row * dimensions + offset + codes[row]] = 1;
+        }
       } else {
         const { values, forms } = cells[f] as Column;
-        for (let row = start; row < end; row++)
+        for (let row = start; row < end; row++) {
           data[row * dimensions + offset] = forms[row] === MISSING ? feature.mean : values[row];
+        }
       }
       offset += widthOf(feature);
     });

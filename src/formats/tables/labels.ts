@@ -25,8 +25,9 @@ export function defaultLabelColumn(table: Table): number {
 
 /** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
 function asNumbers(names: string[]): number[] | undefined {
-  if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name)))
+  if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name))) {
     return undefined;
+  }
   const numbers = names.map((name) => Number(name.replace(',', '.')));
   return numbers.every(Number.isInteger) || new Set(numbers).size === numbers.length
     ? numbers
@@ -61,8 +62,9 @@ export async function readLabelColumn(
     for (let row = start; row < end; row++) (codes[row] < 0 ? unlabelled : labelled).push(row);
   });
 
-  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3))
+  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
     notes.push(note('manyClasses', name, names.length));
+  }
   if (names.length === 1) notes.push(note('oneClass', name));
   // Records have types of their own, so 1 stays a number and "1" stays text.
   const numbers = table.origin.unit === 'Record' ? undefined : asNumbers(names);

@@ -31,8 +31,9 @@ function texts(cells: Cells, row: number): string[] {
 }
 
 function isEmptyFrom(cells: Cells, row: number, first: number): boolean {
-  for (let column = first; column < cells.width(row); column++)
+  for (let column = first; column < cells.width(row); column++) {
     if (cellText(cells.at(row, column)) !== '') return false;
+  }
   return true;
 }
 
@@ -50,8 +51,9 @@ function namesAreNumbers([first, ...body]: string[][], numeric: number[]): boole
     first.some(
       (cell, j) => LABEL_NAMES.includes(nameKey(cell)) && !body.some((row) => row[j] === cell),
     )
-  )
+  ) {
     return true;
+  }
   if (body.length < 5) return false;
   const names = numeric.map((j) => first[j]).filter(Boolean);
   const countsUp =
@@ -178,8 +180,9 @@ export async function tableOfGrid(
   for (let row = 0; row < cells.count && headRows.length < HEAD_ROWS; row++) {
     if (!isEmptyFrom(cells, row, 0)) headRows.push(row);
   }
-  if (headRows.length === 0)
+  if (headRows.length === 0) {
     throw new RangeError('The table is empty; expected a header and rows.');
+  }
   const head = headRows.map((row) => texts(cells, row));
   const { start, hasHeader: guessed } = findStart(head);
   const hasHeader = header ?? guessed;
@@ -199,8 +202,13 @@ export async function tableOfGrid(
   const reasonToSkip = (row: number): Parameters<typeof skipped.get>[0] | undefined => {
     const lead = cellText(cells.at(row, 0));
     if (lead === '' && isEmptyFrom(cells, row, 1)) return 'emptyRows';
-    if (hasHeader && lead === top[0] && top.every((name, j) => name === cellText(cells.at(row, j))))
+    if (
+      hasHeader &&
+      lead === top[0] &&
+      top.every((name, j) => name === cellText(cells.at(row, j)))
+    ) {
       return 'repeatedHeader';
+    }
     return lead[0] === '#' &&
       (cells.width(row) < width || (width > 1 && isEmptyFrom(cells, row, 1)))
       ? 'comments'

@@ -31,10 +31,12 @@ function checkOptions({ separator, decimal, header }: ReadTableOptions): void {
       `The option separator is ${quote(separator)}; expected text such as "," or ";".`,
     );
   }
-  if (decimal !== undefined && decimal !== '.' && decimal !== ',')
+  if (decimal !== undefined && decimal !== '.' && decimal !== ',') {
     throw new RangeError(`The option decimal is ${quote(decimal)}; expected "." or ",".`);
-  if (header !== undefined && typeof header !== 'boolean')
+  }
+  if (header !== undefined && typeof header !== 'boolean') {
     throw new RangeError(`The option header is ${quote(header)}; expected true or false.`);
+  }
 }
 
 function tableOfList(

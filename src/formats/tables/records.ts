@@ -18,8 +18,9 @@ export async function tableOfRecords(
   signal?: AbortSignal,
   decimal?: DecimalMark,
 ): Promise<Table> {
-  if (records.length === 0)
+  if (records.length === 0) {
     throw new RangeError('The table is empty; expected at least one record.');
+  }
   const keys: string[] = [];
   const columnOf = new Map<string, number>();
   const firstSpelling = new Map<string, string>();
@@ -49,8 +50,9 @@ export async function tableOfRecords(
           );
         }
         const row = new Array<Cell>(keys.length).fill('');
-        for (const [key, value] of Object.entries(record))
+        for (const [key, value] of Object.entries(record)) {
           row[columnOf.get(key) ?? addKey(key, record)] = toCell(value);
+        }
         rows.push(row);
       }
     },

@@ -49,16 +49,18 @@ export function reasonToIgnore(
   const idName = ID_NAME.test(name) || CAMEL_CASE_ID.test(name);
   const words = rows.filter((row) => forms[row] === WORD).map((row) => column.text(row));
 
-  if (words.length > 0 && words.filter((word) => DATE.test(word)).length >= 0.8 * rows.length)
+  if (words.length > 0 && words.filter((word) => DATE.test(word)).length >= 0.8 * rows.length) {
     return note('dates');
+  }
   if (DATE_NAME.test(name)) return note('dates');
   if (!isNumeric(column)) {
     const unique = distinct === rows.length && rows.length >= MIN_UNIQUE_ROWS;
     if (!unique && distinct <= Math.max(MAX_STRAY_WORDS, rows.length / 2)) return undefined;
     return note(words.some((word) => word.includes(' ')) && !idName ? 'freeText' : 'identifiers');
   }
-  if (new Set(words).size > MAX_STRAY_WORDS && words.length > rows.length / 10)
+  if (new Set(words).size > MAX_STRAY_WORDS && words.length > rows.length / 10) {
     return note('identifiers');
+  }
   if (!rows.every((row) => Number.isInteger(values[row]))) return undefined;
 
   const start = values[0] - positions[0];

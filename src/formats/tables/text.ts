@@ -22,11 +22,13 @@ const SIGNATURES: [start: string, message: string][] = [
 ];
 
 function refuseBinary(bytes: Uint8Array): void {
-  if (isModelFile(bytes))
+  if (isModelFile(bytes)) {
     throw new TypeError('The file is a saved model, not a table. Open it with load.');
+  }
   const start = String.fromCharCode(...bytes.subarray(0, 8));
-  for (const [signature, message] of SIGNATURES)
+  for (const [signature, message] of SIGNATURES) {
     if (start.startsWith(signature)) throw new TypeError(message);
+  }
 }
 
 function notText(encoding: string, why: string): Error {

@@ -62,8 +62,9 @@ function checkOptions({ label, features, missing, matchCase }: FitTableOptions):
     ['matchCase', matchCase, typeof matchCase === 'boolean', 'true or false'],
   ] as const;
   for (const [name, value, valid, expected] of rules) {
-    if (value !== undefined && !valid)
+    if (value !== undefined && !valid) {
       throw new TypeError(`The option ${name} is ${quote(value)}; expected ${expected}.`);
+    }
   }
 }
 
@@ -104,8 +105,9 @@ export async function trainingSet(
   const { signal } = call;
   const { matchCase = false } = options;
   const missing = new Missing(options.missing);
-  if (whole.size === 0)
+  if (whole.size === 0) {
     throw new RangeError('The table has a header but no rows, so there are no examples.');
+  }
   if (whole.columns.length < 2) {
     throw new RangeError(
       `The table has only the column ${quote(whole.columns[0])}; expected a label and at least one feature, separated by commas, semicolons or tabs.`,
@@ -120,14 +122,16 @@ export async function trainingSet(
     unlabelled,
     notes: labelNotes,
   } = await readLabelColumn(whole, labelIndex, missing, matchCase, signal);
-  if (labels.length === 0)
+  if (labels.length === 0) {
     throw new RangeError(`No row has a label in column ${quote(label)}, so there are no examples.`);
+  }
   const table = unlabelled.length > 0 ? whole.select(labelled) : whole;
 
   const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
   const listed = options.features && new Set(options.features.map((name) => table.find(name)));
-  if (listed?.has(labelIndex))
+  if (listed?.has(labelIndex)) {
     throw new RangeError(`The column ${quote(label)} is the label, so it cannot be a feature too.`);
+  }
   const ignored = new Map(
     listed
       ? others.filter((index) => !listed.has(index)).map((index) => [index, note('unlisted')])
@@ -142,8 +146,9 @@ export async function trainingSet(
   )) {
     await pace(signal);
     let reason = column.counts[MISSING] === table.size ? note('empty') : undefined;
-    if (!listed && others.length > 1)
+    if (!listed && others.length > 1) {
       reason ??= reasonToIgnore(column, labelled, isUnnamed(table, column.index));
+    }
     let categories: Categories | undefined;
     if (!reason && !isNumeric(column)) {
       categories = await readCategories(

@@ -19,8 +19,9 @@ export function merge(parts: Found[], groups: Uint32Array, countTies: boolean): 
       }
     });
     for (const { ties, tieStarts: starts } of parts) {
-      for (let i = starts[q]; i < starts[q + 1]; i += 3)
+      for (let i = starts[q]; i < starts[q + 1]; i += 3) {
         nearest.addTies(ties[i], ties[i + 1], ties[i + 2]);
+      }
     }
     nearest.drain(out, q);
   }

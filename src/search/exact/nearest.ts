@@ -108,8 +108,9 @@ export class Nearest {
     let at = 0;
     for (let child = 1; child < size; child = 2 * at + 1) {
       const next = child + 1;
-      if (next < size && precedes(distances[child], rows[child], distances[next], rows[next]))
+      if (next < size && precedes(distances[child], rows[child], distances[next], rows[next])) {
         child++;
+      }
       if (precedes(distances[child], rows[child], distance, row)) break;
       rows[at] = rows[child];
       distances[at] = distances[child];

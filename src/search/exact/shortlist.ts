@@ -62,8 +62,9 @@ export class Shortlist implements Candidates {
     const bounds = this.#bounds;
     const best = this.#best[0];
     // In a loop of their own, the rows' cache misses overlap.
-    for (let i = 0; i < this.#size; i++)
+    for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i] <= this.limit) this.#judge.touch(this.#rows[i]);
+    }
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i + 1] <= best) this.#judge.rank(this.#query, this.#rows[i], this.nearest);
     }

@@ -15,8 +15,9 @@ export async function buildKdTree(source: FilterSource): Promise<Filter> {
   return {
     async search(batch) {
       const order = leafOrder(tree, batch);
-      for (let next = 0; next < batch.count; await pace(batch.signal))
+      for (let next = 0; next < batch.count; await pace(batch.signal)) {
         next = walk.answer(batch, order, next);
+      }
     },
   };
 }

@@ -67,8 +67,9 @@ function transpose(
   to: Float32Array | Float64Array,
 ): void {
   const rows = from.length / columns;
-  for (let i = 0; i < rows; i++)
+  for (let i = 0; i < rows; i++) {
     for (let j = 0; j < columns; j++) to[j * rows + i] = from[i * columns + j];
+  }
 }
 
 /**
@@ -86,8 +87,9 @@ async function orthonormalise(
     let factor = 0;
     for (let attempt = 0; attempt < 2 && factor === 0; attempt++) {
       const before = dot(axis, axis, length);
-      for (let earlier = 0; earlier < i; earlier++)
+      for (let earlier = 0; earlier < i; earlier++) {
         addMultiple(axis, -dot(axis, axes[earlier], length), axes[earlier], length);
+      }
       const after = dot(axis, axis, length);
       if (after > before * 1e-4 && after < Infinity) factor = 1 / Math.sqrt(after);
     }
@@ -151,8 +153,9 @@ async function correlatedGroups(
   const moments = values(heap, product);
   const means = new Float64Array(length);
   const rows = values(heap, sample);
-  for (let at = 0; at < rows.length; at += length)
+  for (let at = 0; at < rows.length; at += length) {
     for (let j = 0; j < length; j++) means[j] += rows[at + j] / sample.rows;
+  }
   const covariance = (a: number, b: number): number =>
     moments[a * length + b] / sample.rows - means[a] * means[b];
   const spreads = means.map((_, j) => Math.sqrt(Math.max(1e-6, covariance(j, j))));

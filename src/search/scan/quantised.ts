@@ -208,8 +208,9 @@ class QuantisedScan implements Filter {
       const count = block.length / width;
       this.#encode(count, dense, full, true);
       this.#heap.kernels.interleave(dense, count, this.#dense.size, this.#queryBlocks, first);
-      if (this.#fineQueries)
+      if (this.#fineQueries) {
         this.#encoder.refine(count, full ?? dense, this.#fineQueries + first * recordSize(width));
+      }
     }
   }
 

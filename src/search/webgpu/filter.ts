@@ -96,8 +96,9 @@ class GpuFilter implements Filter {
   async upload({ matrix, rows, space, signal }: FilterSource): Promise<void> {
     const { device } = this.#owner;
     const { width } = space;
-    if (this.#rowsPerBinding === 0)
+    if (this.#rowsPerBinding === 0) {
       throw failure('gpu', `rows of ${width} numbers exceed the device's binding size`);
+    }
     const stepRows = BLOCK * Math.ceil(Math.min(rows.length, UPLOAD_BYTES / (4 * width)) / BLOCK);
     const placed = new Float64Array(BLOCK * width);
     const packed = new Float32Array(stepRows * width);

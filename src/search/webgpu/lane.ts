@@ -56,16 +56,18 @@ export class Lane {
     const expected = Math.min(this.hitCapacity, dispatch.expectedHits);
     let words = await this.#read(expected, (encoder) => this.#encode(encoder, dispatch, rowTiles));
     const [count, finishedWorkgroups] = words;
-    if (finishedWorkgroups !== rowTiles * dispatch.queryTiles)
+    if (finishedWorkgroups !== rowTiles * dispatch.queryTiles) {
       throw failure('gpu', 'the shader did not run to its end');
+    }
     if (count > this.hitCapacity) return undefined;
     if (count > expected) words = await this.#read(count);
     return words.subarray(2, 2 + 2 * count);
   }
 
   destroy(): void {
-    for (const buffer of [...Object.values(this.#inputs), this.#hits, this.#readback])
+    for (const buffer of [...Object.values(this.#inputs), this.#hits, this.#readback]) {
       buffer.destroy();
+    }
   }
 
   #encode(encoder: GPUCommandEncoder, dispatch: Dispatch, rowTiles: number): void {

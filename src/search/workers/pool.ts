@@ -77,8 +77,9 @@ export class PooledWorker {
   }
 
   #ping(): void {
-    if (this.#missed++ > (this.#started ? MISSED_BEATS : MISSED_BEATS_AT_START))
+    if (this.#missed++ > (this.#started ? MISSED_BEATS : MISSED_BEATS_AT_START)) {
       this.#fail('the worker stopped answering');
+    }
     void this.#api.ping().then(() => {
       this.#started = true;
       this.#missed = 0;

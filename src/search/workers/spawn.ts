@@ -14,8 +14,9 @@ let blobUrl: string | undefined;
 function trusted(url: string): string {
   try {
     const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
-    if (policy === undefined)
+    if (policy === undefined) {
       policy = trustedTypes?.createPolicy('knn-classifier', { createScriptURL: (own) => own });
+    }
   } catch {
     policy = null;
   }

@@ -53,6 +53,13 @@ it('uses an attribute that was set on the line before, and not one set on the li
   expect(element.k).to.equal(1);
 });
 
+it('keeps a later attribute from a call that waits for the load', async () => {
+  const element = mount('<knn-classifier k="5" src="/data/iris.csv"></knn-classifier>');
+  const waiting = element.neighbors([5, 3, 1, 0]);
+  element.k = 2;
+  expect((await waiting).k).to.equal(5);
+});
+
 for (const [name, value, mended] of [
   ['k', 'five', '5'],
   ['k', '', '1'],

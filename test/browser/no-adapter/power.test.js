@@ -11,9 +11,11 @@ it('agrees with Math.pow to twelve digits', () => {
 });
 
 it('takes whole roots of perfect powers', () => {
-  for (let base = 1; base < 200; base++)
-    for (const n of [3, 4, 5])
+  for (let base = 1; base < 200; base++) {
+    for (const n of [3, 4, 5]) {
       expect(integerRoot(Number(BigInt(base) ** BigInt(n)), n)).to.equal(base);
+    }
+  }
 });
 
 it('gives 0 and 1 exactly', () => {

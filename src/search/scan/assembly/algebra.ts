@@ -58,14 +58,16 @@ export function multiply(
 /** Of two float64 vectors of even length. */
 export function dot(a: usize, b: usize, length: usize): f64 {
   let sum = f64x2.splat(0);
-  for (let j: usize = 0; j < length << 3; j += 16)
+  for (let j: usize = 0; j < length << 3; j += 16) {
     sum = f64x2.add(sum, f64x2.mul(v128.load(a + j), v128.load(b + j)));
+  }
   return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1);
 }
 
 /** to += factor * from, for float64 vectors of even length. */
 export function addMultiple(to: usize, factor: f64, from: usize, length: usize): void {
   const factors = f64x2.splat(factor);
-  for (let j: usize = 0; j < length << 3; j += 16)
+  for (let j: usize = 0; j < length << 3; j += 16) {
     v128.store(to + j, f64x2.add(v128.load(to + j), f64x2.mul(factors, v128.load(from + j))));
+  }
 }

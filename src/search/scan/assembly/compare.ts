@@ -19,8 +19,9 @@ function dotAdd(signed: v128, small: v128, sum: v128): v128 {
 
 function step(row: v128, query: v128, sum: v128): v128 {
   if (ORDER == 2) return dotAdd(row, query, sum);
-  if (ORDER == 0)
+  if (ORDER == 0) {
     return i8x16.max_u(sum, i8x16.sub(i8x16.max_s(row, query), i8x16.min_s(row, query)));
+  }
   const least = i8x16.min_s(row, query);
   if (RELAXED) return dotAdd(least, i8x16.splat(1), sum);
   return i32x4.add(sum, i32x4.extadd_pairwise_i16x8_s(i16x8.extadd_pairwise_i8x16_s(least)));
@@ -139,8 +140,9 @@ export function compareOne(
   query: usize,
   raw: usize,
 ): void {
-  for (let row: usize = 0; row < rows; row += 4)
+  for (let row: usize = 0; row < rows; row += 4) {
     v128.store(raw + (row << 2), compareBlock(blocks + row * size, query, size));
+  }
 }
 
 /** The raw value of a plain query and one row of an interleaved block. */

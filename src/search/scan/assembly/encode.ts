@@ -89,8 +89,9 @@ export function quantise(
     let scale: f32 = 1;
     if (ORDER == 2) {
       let largest = f32x4.splat(UNDERFLOW);
-      for (let j: usize = 0; j < width << 2; j += 16)
+      for (let j: usize = 0; j < width << 2; j += 16) {
         largest = f32x4.pmax(largest, f32x4.abs(v128.load(source + j)));
+      }
       scale = maxFloats(largest) / levels;
     }
     const scales = f32x4.splat(scale);
@@ -118,9 +119,9 @@ export function quantise(
     const length = f32(sumIntegers(squares)) * scale * scale;
     const summation: f32 = 1 + MARGIN * f32(width);
     let error: f32;
-    if (ORDER == 2)
+    if (ORDER == 2) {
       error = sqrt(sumFloats(errors)) * summation + sqrt(length) * MARGIN + UNDERFLOW * f32(width);
-    else if (ORDER == 1) error = sumFloats(errors) * summation + GRID_ROUNDING * f32(width);
+    } else if (ORDER == 1) error = sumFloats(errors) * summation + GRID_ROUNDING * f32(width);
     else error = maxFloats(errors) + GRID_ROUNDING;
     store<f32>(records, scale, SCALE);
     store<i32>(records, sumIntegers(sums), SUM);

@@ -123,8 +123,9 @@ function judge(
     if (
       (rowSquares + load<f32>(query, SQUARES)) * (1 - MARGIN) - twiceScale * dot >
       allowed * allowed
-    )
+    ) {
       return;
+    }
 
     const fine = fineQueries + q * (spread == 0 ? fullSize : denseSize);
     const lane = row & 3;
@@ -196,11 +197,12 @@ export function sweep(first: usize, rows: usize, firstQuery: usize, endQuery: us
   nextHit = hits;
   for (let group = firstQuery; group < endQuery; group += 4) {
     const blocks = denseRows + first * denseSize;
-    if (group + 1 == endQuery)
+    if (group + 1 == endQuery) {
       compareOne(blocks, rows, denseSize, denseQueries + group * denseSize, raw);
-    else compareTile(blocks, rows, denseSize, queryBlocks + group * denseSize, raw, rawStride);
-    for (let q = group; q < min(group + 4, endQuery); q++)
+    } else compareTile(blocks, rows, denseSize, queryBlocks + group * denseSize, raw, rawStride);
+    for (let q = group; q < min(group + 4, endQuery); q++) {
       sift(q, first, rows, raw + (q - group) * rawStride);
+    }
   }
   return (nextHit - hits) >> 4;
 }
