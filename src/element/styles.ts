@@ -272,6 +272,9 @@ export const styles = css`
   .neighbors {
     max-height: 200px;
   }
+  .neighbors ~ p {
+    margin-top: 6px;
+  }
   table {
     width: 100%;
     border-collapse: collapse;

@@ -69,7 +69,7 @@ for (const [name, hand] of Object.entries(HANDS)) {
     await choose(page, hand, 'Open a file', join(ROOT, 'data/iris.csv'));
     await page.getByText('150 examples').waitFor();
     await hand.moveLeft(page);
-    await until(async () => Number(await page.locator('[name=sepal_length]').inputValue()) < 4.5);
+    await until(async () => Number(await page.locator('[name=petal_length]').inputValue()) < 1.5);
 
     await hand.press(page, button(page, 'Tune'));
     const [, k, accuracy] = /k = (\d+), ([\d.]+%)/.exec(

@@ -168,7 +168,19 @@ export const styles = css`
     border: 2px solid var(--background);
   }
   .confusion th {
+    vertical-align: bottom;
     border: 0;
+  }
+  .confusion [scope='col'] {
+    padding-inline: 2px;
+  }
+  .confusion [scope='col'] .marked {
+    display: inline-grid;
+    justify-items: center;
+    gap: 0;
+  }
+  .confusion [scope='col'] .marked > span {
+    max-width: 7em;
   }
   .confusion .zero {
     color: var(--muted);

@@ -15,9 +15,6 @@ import { fitViewport, type Viewport } from './viewport.js';
 const MARGIN = { top: 2, left: 12, right: 10, bottom: 22 };
 const SHOWN_CLASSES = 60;
 
-/** With more features than this, the first two are unlikely to be the telling ones. */
-const MANY_FEATURES = 16;
-
 /** In pixels: an arrow key's step, and how near a click must be to an example. */
 const KEY_STEP = 6;
 const HIT_RADIUS = 14;
@@ -44,7 +41,7 @@ export class Plot implements ReactiveController {
   readonly #layers: Layers;
   readonly #resizes: ResizeObserver;
   readonly #intersections: IntersectionObserver;
-  /** The names of the features that the user chose for the axes. */
+  /** The names of the features on the axes. */
   #chosen: string[] = [];
   #box?: Element;
   #width = 0;
@@ -128,15 +125,18 @@ export class Plot implements ReactiveController {
     }
   }
 
+  /** At first the two features that weigh most in a distance. They then stay, whatever the scaling. */
   #axesOf(numbers: NumberFeature[]): [NumberFeature, NumberFeature | undefined] {
-    const spread = ({ deviation }: NumberFeature): number =>
-      numbers.length > MANY_FEATURES ? deviation : Number(deviation > 0);
-    const usual = numbers.length > 2 ? [...numbers].sort((a, b) => spread(b) - spread(a)) : numbers;
-    const chosen = this.#chosen.flatMap(
+    if (numbers.length <= 2) return [numbers[0], numbers[1]];
+    let axes = this.#chosen.flatMap(
       (name) => numbers.find((feature) => feature.name === name) ?? [],
     );
-    const [x, y] = chosen.length === 2 ? chosen : usual;
-    return [x, y];
+    if (axes.length < 2) {
+      const weight = ({ deviation, divisor }: NumberFeature): number => deviation / divisor;
+      axes = numbers.toSorted((a, b) => weight(b) - weight(a)).slice(0, 2);
+      this.#chosen = axes.map(({ name }) => name);
+    }
+    return [axes[0], axes[1]];
   }
 
   #axisTitle(

@@ -8,7 +8,7 @@ export const styles = css`
   }
   .plot-head {
     display: flex;
-    flex-wrap: wrap;
+    flex-wrap: wrap-reverse;
     justify-content: space-between;
     align-items: center;
     gap: 6px 16px;
@@ -84,10 +84,9 @@ export const styles = css`
     pointer-events: none;
   }
   .ball {
-    fill: var(--text);
-    fill-opacity: 0.05;
+    fill: none;
     stroke: var(--text);
-    stroke-opacity: 0.7;
+    stroke-opacity: 0.8;
     stroke-width: 1.25;
     stroke-dasharray: 4 3;
   }

@@ -60,7 +60,7 @@ export const english = {
   mapWhole: 'Each shaded region is what the classifier predicts there.',
   mapSlice: (others: number) =>
     `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${others} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
-  mapBall: 'The outline is at the distance of the farthest neighbour.',
+  mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
   mapStretched: 'The axes have different scales, which stretches it.',
   mapCoarse: 'The shading is coarse, as finer would take too long.',
   tool: 'A click on the map',

@@ -84,7 +84,7 @@ export const chinese: Strings = {
   mapWhole: '各区域的底色表示分类器在该处的预测。',
   mapSlice: (others) =>
     `底色是一个切面：其余 ${others} 个特征固定为待分类样本的取值时的预测。距离按全部特征计算，所以看起来近的点可能很远。`,
-  mapBall: '轮廓线位于最远那个近邻的距离处。',
+  mapBall: '虚线轮廓（若在图内）位于最远那个近邻的距离处。',
   mapStretched: '两轴比例不同，因此轮廓被拉伸。',
   mapCoarse: '更精细的计算耗时过长，因此底色较粗略。',
   tool: '点击图面时',

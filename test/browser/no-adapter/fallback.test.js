@@ -64,7 +64,7 @@ describe('the plan', () => {
 
   it('builds a tree only once the queries repay it', () => {
     expect(planFor(1e6, 3, 1).backend).to.equal('scan');
-    expect(planFor(1e6, 3, 1, { earlier: { calls: 100, queries: 100 } }).backend).to.equal(
+    expect(planFor(1e6, 3, 1, { earlier: { calls: 1000, queries: 1000 } }).backend).to.equal(
       'kdtree',
     );
   });
