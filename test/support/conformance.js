@@ -155,6 +155,24 @@ export function conformance(route, { runs, gpu }) {
     await checkFresh(data, ...METRICS.slice(0, 5).map((metric) => ({ ...metric, k: 4 })));
   });
 
+  // Each keeps the low rank, so that the sketch is used, and strains another part of its bound.
+  const STRAINS = {
+    'a large offset': (value) => 1.7e12 + value,
+    'values near 1e30': (value) => 1e30 * value,
+    'values near 1e-30': (value) => 1e-30 * value,
+    'few distinct values': (value) => Math.round(value / 2),
+    'nothing beyond the axes': (value, j, row) => row[j % 3] * (1 + (j % 7)),
+  };
+  for (const [strain, change] of route.filter === 'sketch' ? Object.entries(STRAINS) : []) {
+    it(`matches the oracle on wide rows with ${strain}`, async () => {
+      const data = dataset({ kind: 'lowRank', seed: 10, rows: 2100, dimensions: 97, queries: 12 });
+      const [rows, queries] = [data.rows, data.queries].map((list) =>
+        list.map((row) => row.map(change)),
+      );
+      await checkFresh({ ...data, rows, queries }, { k: 20 }, { k: 20, metric: 'manhattan' });
+    });
+  }
+
   it('answers more queries than fit one pass', async () => {
     await checkFresh(dataset({ kind: 'grid', seed: 6, rows: 70, dimensions: 4, queries: 2200 }), {
       k: 3,
