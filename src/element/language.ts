@@ -3,7 +3,7 @@ import { english, type Strings } from './strings/en.js';
 import { chinese } from './strings/zh.js';
 
 /** Looks through shadow roots, as language is inherited through them. */
-function nearestLanguage(element: Element): string {
+export function nearestLanguage(element: Element): string {
   const { host } = element.getRootNode() as Partial<ShadowRoot>;
   return (
     element.closest('[lang]')?.getAttribute('lang') ??

@@ -3,6 +3,7 @@ import { readHtmlTable, type HtmlTable } from '../html-table.js';
 
 export interface PageTable extends Pick<HtmlTable, 'header' | 'rows'> {
   title: string;
+  locale?: string;
 }
 
 export interface Mark {
@@ -37,6 +38,7 @@ const content = {
       .filter(({ read }) => read.rows.length >= 2 && read.rows[0].length >= 2);
     return tables.map(({ element, read }) => ({
       title: titleOf(element),
+      locale: element.closest<HTMLElement>('[lang]')?.lang,
       header: read.header,
       rows: read.rows,
     }));

@@ -3,7 +3,7 @@ import type { PageTable } from './content.js';
 import { inPage, tabId } from './page.js';
 
 const element = document.querySelector('knn-classifier')!;
-const [tableChoice, labelChoice] = document.querySelectorAll('select');
+const [tableChoice, labelChoice, decimalChoice] = document.querySelectorAll('select');
 const predictButton = document.getElementById('predict') as HTMLButtonElement;
 
 /** A usual k, lowered for a table with few labelled rows. */
@@ -32,13 +32,19 @@ async function listTables(): Promise<string> {
     ),
   );
   labelChoice.replaceChildren();
-  return tables.length > 0 ? openTable() : 'This page has no table of data.';
+  return openTable();
 }
 
 async function openTable(): Promise<string> {
-  const { header, rows } = tables[tableChoice.selectedIndex];
+  if (tables.length === 0) return 'This page has no table of data.';
+  const { header, rows, locale } = tables[tableChoice.selectedIndex];
+  const decimal = (decimalChoice.value || undefined) as '.' | ',' | undefined;
   predictButton.disabled = true;
-  table = await readTable(header ? [header, ...rows] : rows, { header: header && true });
+  table = await readTable(header ? [header, ...rows] : rows, {
+    header: header && true,
+    locale,
+    decimal,
+  });
   labelChoice.replaceChildren(...table.columns.map((name) => new Option(name, name)));
   // The last column with gaps is the likeliest to need filling in.
   const hasGaps = (column: number): boolean =>
@@ -73,6 +79,7 @@ async function predict(): Promise<string> {
 }
 
 tableChoice.addEventListener('change', () => step(openTable));
+decimalChoice.addEventListener('change', () => step(openTable));
 labelChoice.addEventListener('change', () => step(fit));
 predictButton.addEventListener('click', () => step(predict));
 document

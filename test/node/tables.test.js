@@ -194,6 +194,24 @@ it('keeps labels as they were meant', async () => {
   ).to.eql([1, '1', 'b']);
 });
 
+it('takes only the unit that the examples had', async () => {
+  const { knn } = await fit('x,label\n1 cm,a\n50 cm,b');
+  expect(await knn.predict([{ x: '40 cm' }, { x: '2cm' }])).to.eql(['b', 'a']);
+  expect(await knn.predict({ x: 40 })).to.eql(['b']);
+  await rejects(knn.classify({ x: '0.4 m' }), '"0.4 m"', 'in "cm"');
+  await rejects((await fit('x,label\n1,a\n50,b')).knn.classify({ x: '5k' }), '"5k"', 'no unit');
+});
+
+it("assumes a locale's decimal mark only where the cells leave it in doubt", async () => {
+  const read = async (cells, locale) =>
+    (await fit([['x', 'label'], ...cells.map((cell) => [cell, 'a'])], {}, { locale })).data;
+  expect([
+    await read(['1,900'], 'en'),
+    await read(['1,900'], 'de'),
+    await read(['1,900', '0,5'], 'en'),
+  ]).to.eql([[1900], [1.9], [1.9, 0.5]]);
+});
+
 it('matches the columns of a second table by name', async () => {
   const { knn } = await fit(CLEAN);
   expect(

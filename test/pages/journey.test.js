@@ -9,7 +9,7 @@ const pages = site();
 const file = (name, text) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
 const QUERIES = file(
   'new.csv',
-  'note,petal_width,petal_length,sepal_width,sepal_length,@odd\n=1+1,0.2,1.4,3.5,5.1,-2.5\n"a, b",2.5,6,3.3,6.3,-x',
+  'note,petal_width,petal_length,sepal_width,sepal_length,@odd\n=1+1,0.2,1.4,3.5,5.1,-2.5\n"a, b",2.5,6,3.3,6.3,-A$1',
 );
 const withControls = (attributes = '', options) =>
   pages.open(`${SCRIPT}<knn-classifier controls ${attributes}></knn-classifier>`, options);
@@ -87,7 +87,7 @@ for (const [name, hand] of Object.entries(HANDS)) {
     expect((await downloaded(page, hand, 'Download CSV')).toString().split('\r\n')).to.eql([
       "\ufeffnote,petal_width,petal_length,sepal_width,sepal_length,'@odd,prediction,confidence",
       "'=1+1,0.2,1.4,3.5,5.1,-2.5,setosa,1",
-      '"a, b",2.5,6,3.3,6.3,\'-x,virginica,1',
+      '"a, b",2.5,6,3.3,6.3,\'-A$1,virginica,1',
       '',
     ]);
 
@@ -146,6 +146,22 @@ it('lets the user choose the label and features, also to mend a refused file', a
   await button(page, 'Features').click();
   await page.getByRole('checkbox', { name: 'sepal_width' }).click();
   await page.getByText('24 examples · 3 features').waitFor();
+});
+
+it('offers the encoding and the decimal mark for a file that needs them', async () => {
+  const page = await withControls();
+  await choose(page, HANDS.mouse, 'Open a file', {
+    ...file('old.csv', ''),
+    buffer: Buffer.from('x;kind\n1,200;caf\xe9\n2,500;th\xe9', 'latin1'),
+  });
+  await page.getByLabel('Encoding').selectOption('windows-1252');
+  await page.getByText('could be 1.2 or 1200').waitFor();
+  await page.getByLabel('Decimal mark').selectOption(',');
+  await page.getByText('2 examples').waitFor();
+  expect([await property(page, 'classes'), await page.locator('[name=x]').inputValue()]).to.eql([
+    ['café', 'thé'],
+    '1.85',
+  ]);
 });
 
 it('drops a result when its settings change, and lets long work be cancelled', async () => {

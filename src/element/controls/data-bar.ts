@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { FitTableOptions, Table } from '../../core.js';
+import type { FitTableOptions, ReadTableOptions, Table } from '../../core.js';
 import { defaultLabelColumn } from '../../formats/tables/labels.js';
 import { ignoreFailure, type Context } from '../context.js';
-import { readFile } from '../model/source.js';
-import { download, fileButton } from './files.js';
+import { readFile, type Source } from '../model/source.js';
+import { download, fileButton, readingChoices } from './files.js';
 
 /** Opens and saves files, and chooses a table's columns. It asks before it replaces the user's work. */
 export class DataBar {
@@ -13,29 +13,28 @@ export class DataBar {
   #opening?: AbortController;
   /** A table that could not be fitted. Its columns are offered, as another choice may mend that. */
   #refused?: { table: Table; choice: FitTableOptions; examplesVersion: number };
+  /** The latest file. If it was refused, another way to read it may mend that. */
+  #opened?: { file: File; read: ReadTableOptions; examplesVersion: number };
   #featuresOpen = false;
 
   constructor(context: Context) {
     this.#context = context;
   }
 
-  open(file: File): void {
+  open(file: File, read = this.#context.workspace.attributes().read): void {
     const { workspace, host } = this.#context;
     this.#opening?.abort();
+    this.#refused = undefined;
     const { signal } = (this.#opening = new AbortController());
-    ignoreFailure(
-      workspace
-        .call('load', 'prepares', { signal }, (call) =>
-          readFile(file, workspace.attributes().read, call),
-        )
-        .then((source) => {
-          this.#withConsent(() =>
-            source instanceof Blob
-              ? host.load(source, { signal })
-              : this.#fit(source, this.#choiceFor(source)),
-          );
-        }),
+    this.#opened = { file, read, examplesVersion: workspace.examplesVersion };
+    const reading = workspace.call('load', 'prepares', { signal }, (call) =>
+      readFile(file, read, call),
     );
+    const use = (source: Source): Promise<void> =>
+      source instanceof Blob
+        ? host.load(source, { signal })
+        : this.#fit(source, this.#choiceFor(source));
+    ignoreFailure(reading.then((source) => this.#withConsent(() => use(source))));
   }
 
   openButton(primary: boolean): TemplateResult {
@@ -72,10 +71,15 @@ export class DataBar {
     const { table, report } = workspace.shelf;
     const refused =
       this.#refused?.examplesVersion === workspace.examplesVersion ? this.#refused : undefined;
-    if (host.size === 0 && !refused) return nothing;
+    const unread =
+      workspace.error && this.#opened?.examplesVersion === workspace.examplesVersion
+        ? this.#opened
+        : undefined;
+    if (host.size === 0 && !refused && !unread) return nothing;
     const save = async (): Promise<void> => download(new Blob([await host.save()]), 'model.knn');
     return html`<div class="row">
       ${host.size > 0 ? html`${this.openButton(false)}<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
+      ${unread ? readingChoices(t, unread.read, (read) => this.open(unread.file, read)) : nothing}
       ${refused ? this.#columns(refused.table, refused.choice) : table && report ? this.#columns(table, report) : nothing}
     </div>`;
   }
@@ -91,11 +95,15 @@ export class DataBar {
   }
 
   #columns(table: Table, choice: FitTableOptions): TemplateResult {
-    const { t, host } = this.#context;
+    const { t, host, workspace } = this.#context;
     const label = choice.label ?? table.columns[defaultLabelColumn(table)];
     const others = table.columns.filter((name) => name !== label);
     const used = new Set(choice.features ?? others);
-    const refit = (next: FitTableOptions): void => this.#withConsent(() => this.#fit(table, next));
+    const refit = (next: FitTableOptions): void =>
+      this.#withConsent(
+        () => this.#fit(table, next),
+        table === workspace.shelf.table && !workspace.shelf.edited,
+      );
     const toggle = (name: string): void =>
       refit({ label, features: others.filter((other) => used.has(other) !== (other === name)) });
     const onToggle = (): void => {
@@ -140,9 +148,9 @@ export class DataBar {
     }
   }
 
-  #withConsent(action: () => Promise<unknown>): void {
+  #withConsent(action: () => Promise<unknown>, losesNothing = false): void {
     const { workspace, host } = this.#context;
-    this.#awaitingConsent = workspace.shelf.precious ? action : undefined;
+    this.#awaitingConsent = workspace.shelf.precious && !losesNothing ? action : undefined;
     if (this.#awaitingConsent) host.requestUpdate();
     else ignoreFailure(action());
   }

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import type { CallOptions, Cell, KnnClassifier, Label, Table } from '../../core.js';
 import { uniqueNames } from '../../formats/tables/layout.js';
-import { isNumeral } from '../../formats/tables/numerals.js';
+import { NumeralReader, WORD } from '../../formats/tables/numerals.js';
 import { sliceRows } from '../../search/matrix.js';
 import { inBlocks, stage } from '../../tasks/pace.js';
 
@@ -37,9 +37,13 @@ export async function predictRows(
   return result;
 }
 
+const numerals = new NumeralReader();
+
 /** An apostrophe keeps a spreadsheet from running text as a formula. Signed numbers need none. */
 function inert(cell: Cell): Cell {
-  return typeof cell === 'string' && /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(cell) && !isNumeral(cell)
+  return typeof cell === 'string' &&
+    /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(cell) &&
+    numerals.read(cell) === WORD
     ? `'${cell}`
     : cell;
 }

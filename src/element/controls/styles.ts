@@ -223,7 +223,7 @@ export const styles = css`
     .panel {
       padding-inline: 20px;
     }
-    .inline {
+    [part='label-column'] {
       margin-inline-start: auto;
     }
     .panels {

@@ -3,6 +3,7 @@ import { checkFileSize, MAX_MODEL_BYTES, MAX_TEXT_BYTES } from '../../formats/li
 import { isModelFile, looksLikeModel } from '../../formats/models/signature.js';
 import { abortable, stage } from '../../tasks/pace.js';
 import { readHtmlTable } from '../../html-table.js';
+import { nearestLanguage } from '../language.js';
 
 /** Enough of a file to tell a saved model from a table. */
 const HEAD_BYTES = 256;
@@ -87,5 +88,9 @@ export async function readChildTable(
   if (!element) return undefined;
   const { header, rows } = readHtmlTable(element);
   if (rows.length === 0) return undefined;
-  return readTable(header ? [header, ...rows] : rows, { ...options, header: header && true }, call);
+  return readTable(
+    header ? [header, ...rows] : rows,
+    { ...options, header: header && true, locale: nearestLanguage(element) },
+    call,
+  );
 }

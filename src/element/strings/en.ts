@@ -71,6 +71,8 @@ export const english = {
 
   openFile: 'Open a file',
   saveModel: 'Save the model',
+  encoding: 'Encoding',
+  decimal: 'Decimal mark',
   labelColumn: 'Label column',
   features: (used: number, all: number) => `Features: ${used} of ${all}`,
   options: 'Options',

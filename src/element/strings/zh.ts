@@ -95,6 +95,8 @@ export const chinese: Strings = {
 
   openFile: '打开文件',
   saveModel: '保存模型',
+  encoding: '编码',
+  decimal: '小数点',
   labelColumn: '标签列',
   features: (used, all) => `特征：已选 ${used} / ${all}`,
   options: '选项',

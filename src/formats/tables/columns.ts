@@ -152,11 +152,12 @@ function markShown(columns: Column[]): DecimalMark | null | undefined {
 }
 
 /**
- * Where nothing in the cells decides, the separator may. Spreadsheets use commas between cells only
+ * Where nothing in the cells decides, the language or the separator may. Spreadsheets use commas between cells only
  * where the decimal mark is a point, and semicolons mostly where it is not.
  */
 function markByCustom({ table, counts }: Column): DecimalMark | undefined {
-  const { separator } = table.origin;
+  const { separator, usualDecimal } = table.origin;
+  if (usualDecimal) return usualDecimal;
   return separator === ',' || (separator !== ';' && counts[COMMA_OR_GROUP] === 0) ? '.' : undefined;
 }
 

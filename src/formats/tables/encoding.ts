@@ -2,6 +2,7 @@
 import type { Matrix } from '../../search/matrix.js';
 import { inBlocks, type CallOptions } from '../../tasks/pace.js';
 import { checkSize } from '../limits.js';
+import { quote } from '../quote.js';
 import { categoryKey, NO_CATEGORY, readCategories } from './categories.js';
 import { readColumns, settleMarks, type Column } from './columns.js';
 import { Missing } from './missing.js';
@@ -10,7 +11,7 @@ import type { Table } from './table.js';
 
 /** A number, whose `mean` stands in where it is missing, or text, with a 0/1 column per category. */
 export type EncodedFeature =
-  { name: string; mean: number } | { name: string; categories: string[] };
+  { name: string; mean: number; unit?: string } | { name: string; categories: string[] };
 
 export interface Encoding {
   label: string;
@@ -44,7 +45,9 @@ export function isEncoding(value: unknown): value is Encoding {
   const { label, features, matchCase, missing = [] } = (value ?? {}) as Partial<Encoding>;
   const isFeature = (feature: EncodedFeature): boolean =>
     typeof feature?.name === 'string' &&
-    ('categories' in feature ? isTextList(feature.categories) : Number.isFinite(feature.mean));
+    ('categories' in feature
+      ? isTextList(feature.categories)
+      : Number.isFinite(feature.mean) && typeof (feature.unit ?? '') === 'string');
   return (
     typeof label === 'string' &&
     typeof matchCase === 'boolean' &&
@@ -115,7 +118,15 @@ export async function encodeTable(
   let nextNumeric = 0;
   for (const [f, feature] of features.entries()) {
     if (!('categories' in feature)) {
-      cells.push(numeric[nextNumeric++]);
+      const column = numeric[nextNumeric++];
+      if (column.unit && column.unit !== feature.unit) {
+        const row = column.forms.findIndex((form) => form !== MISSING);
+        const expected = feature.unit ? `in ${quote(feature.unit)}` : 'with no unit';
+        throw new TypeError(
+          `${table.cite(row, column.index)}; expected a number ${expected}, as in the examples.`,
+        );
+      }
+      cells.push(column);
       continue;
     }
     const { names, codes } = (await readCategories(

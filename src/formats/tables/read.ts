@@ -5,7 +5,7 @@ import { readDelimited } from './delimited.js';
 import { looksLikeJson, readJson } from './json.js';
 import { tableOfGrid } from './layout.js';
 import { tableOfRecords, toCell } from './records.js';
-import { Table, type DecimalMark, type TableRecord } from './table.js';
+import { Table, type DecimalMark, type Marks, type TableRecord } from './table.js';
 import { textPieces, type TextSource } from './text.js';
 
 /** CSV, JSON or JSON Lines as text or bytes, or records or rows of cells that are already in memory. */
@@ -18,6 +18,8 @@ export interface ReadTableOptions {
   separator?: string;
   decimal?: DecimalMark;
   header?: boolean;
+  /** A language tag, whose decimal mark is assumed where the cells leave it in doubt. */
+  locale?: string;
 }
 
 const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
@@ -39,14 +41,28 @@ function checkOptions({ separator, decimal, header }: ReadTableOptions): void {
   }
 }
 
+function marksOf({ decimal, locale }: ReadTableOptions): Marks {
+  if (!locale) return { decimal };
+  try {
+    return { decimal, usualDecimal: (0.5).toLocaleString(locale).includes(',') ? ',' : '.' };
+  } catch {
+    // A page's `lang` can be anything, and an unknown language is simply no help.
+    return { decimal };
+  }
+}
+
 function tableOfList(
   list: readonly unknown[],
-  { header, decimal }: ReadTableOptions,
+  options: ReadTableOptions,
   signal?: AbortSignal,
 ): Promise<Table> {
-  if (!Array.isArray(list[0])) return tableOfRecords(list, signal, decimal);
+  if (!Array.isArray(list[0])) return tableOfRecords(list, signal, marksOf(options));
   const rows = list.map((row) => Array.from([row].flat(), toCell));
-  return tableOfGrid({ cells: listedCells(rows), unit: 'Row', decimal }, header, signal);
+  return tableOfGrid(
+    { cells: listedCells(rows), unit: 'Row', ...marksOf(options) },
+    options.header,
+    signal,
+  );
 }
 
 /** Reads a table as people save it. What it skips on the way is told in the report of `fitTable`. */
@@ -91,5 +107,5 @@ async function readSource(
   }
   if (looksLikeJson(first)) return tableOfList(await readJson(first, pieces), options, call.signal);
   const grid = await readDelimited(first, pieces, options.separator);
-  return tableOfGrid({ ...grid, decimal: options.decimal }, options.header, call.signal);
+  return tableOfGrid({ ...grid, ...marksOf(options) }, options.header, call.signal);
 }

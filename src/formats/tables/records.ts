@@ -4,7 +4,7 @@ import { quote } from '../quote.js';
 import { listedCells, type Cell } from './cells.js';
 import { uniqueNames } from './layout.js';
 import type { Note } from './notes.js';
-import { nameKey, Table, type DecimalMark } from './table.js';
+import { nameKey, Table, type Marks } from './table.js';
 
 export function toCell(value: unknown): Cell {
   if (typeof value === 'number' || typeof value === 'string') return value;
@@ -16,7 +16,7 @@ export function toCell(value: unknown): Cell {
 export async function tableOfRecords(
   records: readonly unknown[],
   signal?: AbortSignal,
-  decimal?: DecimalMark,
+  marks: Marks = {},
 ): Promise<Table> {
   if (records.length === 0) {
     throw new RangeError('The table is empty; expected at least one record.');
@@ -65,6 +65,6 @@ export async function tableOfRecords(
   return new Table(
     columns,
     rows.map((_, row) => row),
-    { cells: listedCells(rows), unit: 'Record', hasHeader: true, decimal, notes },
+    { cells: listedCells(rows), unit: 'Record', hasHeader: true, ...marks, notes },
   );
 }

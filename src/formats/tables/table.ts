@@ -6,16 +6,21 @@ export type TableRecord = Readonly<Record<string, Cell | boolean | null | undefi
 
 export type DecimalMark = '.' | ',';
 
+export interface Marks {
+  /** Set where the user has said which it is. */
+  decimal?: DecimalMark;
+  /** The mark that is usual in the table's language, if that is known. */
+  usualDecimal?: DecimalMark;
+}
+
 /** Where a table's cells came from, as far as reading them needs to know. */
-export interface Origin {
+export interface Origin extends Marks {
   cells: Cells;
   /** Per row of `cells`, the line on which it starts. Without it, rows count from 1. */
   lines?: number[];
   unit: 'Line' | 'Record' | 'Row';
   hasHeader: boolean;
   separator?: string;
-  /** Set where the user has said which it is. */
-  decimal?: DecimalMark;
   notes: Note[];
 }
 

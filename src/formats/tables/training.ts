@@ -74,7 +74,7 @@ function numberFeature(column: Column, notes: Note[]): EncodedFeature {
   for (let row = 0; row < values.length; row++) if (forms[row] !== MISSING) sum += values[row];
   const mean = sum / column.numbers;
   if (counts[MISSING] > 0) notes.push(note('filled', name, counts[MISSING], mean));
-  return { name, mean };
+  return { name, mean, unit: column.unit || undefined };
 }
 
 /** Sorts the categories, so that the order of the rows does not decide the order of the columns. */
