@@ -65,6 +65,14 @@ export class Query implements ReactiveController {
     return this.row.some(Number.isNaN);
   }
 
+  /** Whether the answer on show is for an earlier row or model, as while other work holds the queue. */
+  get outdated(): boolean {
+    return (
+      !!this.answer &&
+      (this.answer.row !== this.row || this.#done?.version !== this.#workspace.version)
+    );
+  }
+
   setNumbers(...values: [NumberFeature, number][]): void {
     const row = [...this.row];
     for (const [{ column }, value] of values) row[column] = value;

@@ -214,6 +214,10 @@ export const styles = css`
     background: var(--surface);
     border-radius: 8px;
   }
+  [aria-busy='true'] {
+    opacity: 0.5;
+    transition: opacity 0.2s 0.5s;
+  }
   .prediction .heading {
     margin: 0;
   }
@@ -335,7 +339,7 @@ export const styles = css`
     overflow-wrap: anywhere;
   }
   .banner p {
-    flex: 1 1 16em;
+    flex: 1 1 24em;
   }
   .error {
     background: color-mix(in srgb, var(--danger) 9%, var(--background));

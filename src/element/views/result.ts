@@ -41,7 +41,7 @@ export function prediction(context: Context, classes: Label[]): TemplateResult {
             <span class="hint">${t.ofVote(percent(result.confidence))}</span>
           </p>
           ${probabilities(context, result, classes)}`;
-  return html`<div part="prediction" class="prediction">
+  return html`<div part="prediction" class="prediction" aria-busy=${query.outdated}>
     <p class="heading">${t.prediction}</p>
     ${body}
   </div>`;
