@@ -77,6 +77,8 @@ export interface SearchRequest {
   k: number;
   /** Whether to count the rows beyond the k-th that are tied with it. */
   countTies: boolean;
+  /** Per query, a distance within which other shards hold k rows. Farther rows may be left out. */
+  bounds?: Float64Array;
   filter: FilterKind;
   simd: Simd;
 }
@@ -101,7 +103,8 @@ export interface Team {
   readonly depth: number;
   /** Catches up with changes to the corpus. */
   sync(signal: AbortSignal): Promise<void>;
-  search(request: SearchRequest, signal: AbortSignal): Promise<Found>;
+  /** `inStream` says that there are batches enough to keep every worker busy with one of its own. */
+  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<Found>;
   close(): void;
 }
 

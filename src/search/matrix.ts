@@ -36,6 +36,20 @@ export async function resized(
   return copy;
 }
 
+/** A copy of the rows from `first` on. */
+export async function copyRows(
+  { data, dimensions, count }: Matrix,
+  first: number,
+  signal?: AbortSignal,
+): Promise<Matrix> {
+  const length = (count - first) * dimensions;
+  return {
+    data: await resized(data.subarray(first * dimensions), length, typeOf(data), length, signal),
+    dimensions,
+    count: count - first,
+  };
+}
+
 /** A copy of `count` rows, the i-th being row `rowAt(i)` of the source. */
 export async function gather(
   { data, dimensions }: Matrix,

@@ -34,6 +34,9 @@ const BATCH_QUERIES = { webgpu: 2048, kdtree: 32768, scan: 512 };
 const BATCH_NUMBERS = 1 << 21;
 const BATCH_NEIGHBORS = 1 << 19;
 
+/** A worker's batch has at least this many queries, to share the cost of a pass over the rows. */
+const MIN_SHARE = 32;
+
 /** Neighbours handed over between checks of the clock. */
 const PACE_NEIGHBORS = 4096;
 
@@ -171,8 +174,8 @@ async function feed(
     BATCH_NUMBERS / space.width,
     BATCH_NEIGHBORS / k,
   );
-  // Equal batches, and as many for each worker where they share out the queries.
-  const lanes = route.backend === 'kdtree' ? Math.max(1, route.workers) : 1;
+  // Equal batches, and as many for each worker, if there are queries enough.
+  const lanes = route.workers > 1 && queries.count >= MIN_SHARE * route.workers ? route.workers : 1;
   const size = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
   const paceEvery = Math.ceil(PACE_NEIGHBORS / k);
   // Stops the batches in flight however this function ends.
@@ -186,7 +189,7 @@ async function feed(
       filter: route.filter,
       simd: route.simd,
     };
-    const answer = team.search(request, ended.signal);
+    const answer = team.search(request, ended.signal, lanes > 1 && end - start > 1);
     answer.catch(() => {});
     return answer;
   };

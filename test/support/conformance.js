@@ -179,6 +179,15 @@ export function conformance(route, { runs, gpu }) {
     });
   });
 
+  it('matches the oracle on batches that the workers pass on to each other', async () => {
+    for (const kind of ['duplicates', 'nearTies', 'sorted']) {
+      const data = dataset({ kind, seed: 12, rows: 150, dimensions: 5, queries: 70 });
+      await checkFresh(data, ...METRICS.slice(0, 5).map((metric) => ({ ...metric, k: 4 })), {
+        k: 100,
+      });
+    }
+  });
+
   it('counts ties too many and too varied to hold for a batch', async () => {
     const data = dataset({ kind: 'gaussian', seed: 7, rows: 1500, dimensions: 1, queries: 600 });
     data.queries[1] = [1e11];

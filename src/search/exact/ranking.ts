@@ -31,6 +31,7 @@ export class Ranking implements Batch, Judge {
   readonly #roster: Roster;
   readonly #space: Space;
   readonly #countTies: boolean;
+  readonly #bounds?: Float64Array;
   readonly #distance: Distance;
   readonly #exactPoints: Float64Array;
   readonly #placed: Float64Array;
@@ -59,6 +60,7 @@ export class Ranking implements Batch, Judge {
     this.#roster = roster;
     this.#space = space;
     this.#countTies = request.countTies;
+    this.#bounds = request.bounds;
     this.#distance = distanceIn(space);
     this.#exactPoints = placeQueries(space, queries, room);
     this.#placed = new Float64Array(space.width);
@@ -80,7 +82,7 @@ export class Ranking implements Batch, Judge {
 
   open(query: number): Candidates {
     const list = this.#spare.pop() ?? this.#newShortlist();
-    list.start(query);
+    list.start(query, this.limitAfterRadius(query, this.#bounds?.[query] ?? Infinity));
     return (this.#open[query] = list);
   }
 

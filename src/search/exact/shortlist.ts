@@ -41,10 +41,10 @@ export class Shortlist implements Candidates {
     this.#bounds = new Float64Array(2 * this.#rows.length);
   }
 
-  start(query: number): void {
+  start(query: number, limit: number): void {
     this.#query = query;
     this.#best.fill(Infinity);
-    this.limit = Infinity;
+    this.limit = limit;
   }
 
   offer(row: number, lower: number, upper: number): void {

@@ -2,7 +2,7 @@ import { transfer } from 'comlink';
 import type { Found, SearchRequest, Team } from '../contract.js';
 import type { Corpus } from '../corpus.js';
 import { merge } from '../exact/merge.js';
-import { gather } from '../matrix.js';
+import { copyRows, gather } from '../matrix.js';
 import { PooledWorker } from './pool.js';
 
 let lastId = 0;
@@ -35,7 +35,9 @@ class RemoteShard {
     const count = Math.max(0, Math.ceil((corpus.count - first) / stride));
     if (this.#updated && count === 0 && this.#sentRemovals === corpus.removed.length) return;
     await this.#updated;
-    const rows = await gather(corpus, count, (i) => first + i * stride, signal);
+    const rows = await (stride === 1
+      ? copyRows(corpus, first, signal)
+      : gather(corpus, count, (i) => first + i * stride, signal));
     signal.throwIfAborted();
     const groups = new Uint32Array(count);
     for (let i = 0; i < count; i++) groups[i] = corpus.groups[first + i * stride];
@@ -87,16 +89,42 @@ export function workerTeam(corpus: Corpus, workers: number, split: boolean): Tea
     { length: workers },
     (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1),
   );
+  let turn = 0;
+
+  /**
+   * Much of a shard's time goes on finding a first limit. In a stream, the shards take turns to do
+   * that for a batch, and the others start from the k-th distance that it found.
+   */
+  async function searchAll(
+    request: SearchRequest,
+    signal: AbortSignal,
+    inStream: boolean,
+  ): Promise<Found[]> {
+    if (!inStream) return Promise.all(shards.map((shard) => shard.search(request, signal)));
+    const scout = shards[turn++ % workers];
+    const first = await scout.search(request, signal);
+    const { k, queries } = request;
+    const bounds = Float64Array.from(
+      { length: queries.count },
+      (_, q) => first.distances[q * k + k - 1],
+    );
+    return Promise.all(
+      shards.map((shard) =>
+        shard === scout ? first : shard.search({ ...request, bounds }, signal),
+      ),
+    );
+  }
+
   return {
     // Enough batches that no worker waits for this thread, or for a slower worker.
-    depth: split ? 3 : 3 * workers,
+    depth: 2 * workers + 1,
     async sync(signal) {
       for (const shard of shards) await shard.sync(signal);
     },
-    async search(request, signal) {
-      if (!split) return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
-      const parts = await Promise.all(shards.map((shard) => shard.search(request, signal)));
-      return merge(parts, corpus.groups, request.countTies);
+    async search(request, signal, inStream) {
+      if (split)
+        return merge(await searchAll(request, signal, inStream), corpus.groups, request.countTies);
+      return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
     },
     close: () => shards.forEach((shard) => shard.close()),
   };
