@@ -122,8 +122,9 @@ export function workerTeam(corpus: Corpus, workers: number, split: boolean): Tea
       for (const shard of shards) await shard.sync(signal);
     },
     async search(request, signal, inStream) {
-      if (split)
+      if (split) {
         return merge(await searchAll(request, signal, inStream), corpus.groups, request.countTies);
+      }
       return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
     },
     close: () => shards.forEach((shard) => shard.close()),
