@@ -10,7 +10,7 @@ export const DATA = join(ROOT, 'build/bench-data');
 
 const FASHION = process.env.FASHION_MNIST_DIR ?? '/usr/share/datasets/fashion-mnist';
 
-export const hasFashion = existsSync(join(FASHION, 'train-images-idx3-ubyte.gz'));
+const hasFashion = existsSync(join(FASHION, 'train-images-idx3-ubyte.gz'));
 
 export function fashion() {
   if (!hasFashion) {

@@ -21,7 +21,8 @@ async function largeJob() {
     { length: rows * dimensions },
     (_, i) => (Math.sin(i) * 43758.5453) % 1,
   );
-  element.hidden = true;
+  // Named, so that a machine with a real GPU tests the same thing.
+  Object.assign(element, { hidden: true, backend: 'scan' });
   await element.fit({ data, dimensions }, new Uint8Array(rows));
   const { ids, k } = await element.neighbors({
     data: data.subarray(0, queries * dimensions),
