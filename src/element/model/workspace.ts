@@ -37,7 +37,7 @@ export class Workspace implements ReactiveController {
   readonly attributes: () => DataAttributes;
   readonly #queue = new Queue();
   /** The given options as of the present place in the queue. They outrank those of loaded data. */
-  #inForce: Partial<Settings> = {};
+  readonly #inForce: Partial<Settings> = {};
   #loading?: AbortController;
   #loadError?: Error;
   #callError?: Error;
@@ -108,9 +108,10 @@ export class Workspace implements ReactiveController {
       queueMicrotask(() => this.options.error && emit(this.#host, 'knn-error', { error: change }));
       return;
     }
-    const given = this.options.valid();
+    const isSet = this.options.get(name) !== undefined;
     this.#queue.inTurn(() => {
-      this.#inForce = given;
+      if (isSet) Object.assign(this.#inForce, change);
+      else delete this.#inForce[name];
       this.classifier.configure(change);
     });
     queueMicrotask(() => emit(this.#host, 'knn-change', { changed: 'options' }));
@@ -225,10 +226,11 @@ export class Workspace implements ReactiveController {
       } catch (error) {
         failure = error as Error;
       }
+      // An attempt that is overtaken or fails may still have loaded options.
+      this.classifier.configure(this.#inForce);
       if (signal.aborted) continue;
       this.#loading = this.#callError = undefined;
       this.#loadError = failure?.name === 'AbortError' ? undefined : failure;
-      this.classifier.configure(this.#inForce);
       this.#host.requestUpdate();
       if (this.#loadError) emit(this.#host, 'knn-error', { error: this.#loadError });
       if (failure) throw failure;
@@ -246,13 +248,13 @@ export class Workspace implements ReactiveController {
 
   #catchUp(): void {
     this.peek(async () => {
-      if (!(await this.shelf.catchUp())) return;
-      this.classifier.configure(this.#inForce);
-      this.#examplesChanged();
+      if (await this.shelf.catchUp()) this.#examplesChanged();
     }).catch((error: Error) => this.report(error));
   }
 
   #examplesChanged(): void {
+    // Any change may have taken in another tab's model, and with it that model's options.
+    this.classifier.configure(this.#inForce);
     this.examplesVersion++;
     this.version++;
     this.#host.requestUpdate();

@@ -99,6 +99,29 @@ it('refuses to remove by ids that another tab has given a new meaning', async ()
   expect((await open()).size).to.equal(2);
 });
 
+it('keeps its attributes over the options of a model that another tab loaded', async () => {
+  const other = await open('hidden k="3"');
+  await other.fit(...TEXTBOOK);
+  const element = await open('hidden k="2"');
+  // Detached, it hears of the other tab's model only when it makes an edit.
+  element.remove();
+  await other.load(await other.save());
+  await element.add([0, 0], 1);
+  expect((await element.neighbors([0, 0])).k).to.equal(2);
+});
+
+it("keeps a loaded model's options when another option is set during the load", async () => {
+  const other = await open('hidden k="3"');
+  await other.fit(...TEXTBOOK);
+  const element = await open('hidden k="2"');
+  const loading = element.load(await other.save());
+  element.backend = 'scan';
+  await loading;
+  await other.add([0, 0], 1);
+  await until(() => element.size === 7);
+  expect([element.k, (await element.neighbors([0, 0])).k]).to.eql([3, 3]);
+});
+
 it('rejects, and changes nothing, when the store is full', async () => {
   const element = await open();
   await element.fit(...TEXTBOOK);
