@@ -176,11 +176,12 @@ function decide(job: Job, machine: Machine): [Route, string] {
 export function plan(job: Job, machine: Machine): Plan {
   const [{ filter, simd, workers }, why] = decide(job, machine);
   const backend = filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan';
-  const [unhindered] = decide(job, { ...machine, wasmHere: true, wasmInWorker: true });
-  const losses = [
-    machine.workersBlocked && 'workers',
-    filter !== unhindered.filter && 'WebAssembly SIMD',
-  ].filter(Boolean);
+  const lostSimd =
+    !(machine.wasmHere && machine.wasmInWorker) &&
+    filter !== decide(job, { ...machine, wasmHere: true, wasmInWorker: true })[0].filter;
+  const losses = [machine.workersBlocked && 'workers', lostSimd && 'WebAssembly SIMD'].filter(
+    Boolean,
+  );
   const note =
     losses.length > 0
       ? `; it is slower because this page's policy or this browser does not allow ${losses.join(' or ')}`
