@@ -1,3 +1,4 @@
+import { TIE_TOLERANCE } from '../search/contract.js';
 import { copyValues, MAX_MAGNITUDE, type Matrix } from '../search/matrix.js';
 import type { Scaling } from '../search/space.js';
 import { inBlocks } from '../tasks/pace.js';
@@ -6,6 +7,9 @@ import type { Scale } from './options.js';
 
 /** For a column whose range is outside these, squared deviations underflow or overflow. */
 const SAFE_RANGE = [1e-140, 1e140];
+
+/** Values within this relative difference, such as 0.3 and 0.1 + 0.2, differ by rounding alone. */
+const ROUNDING = 16 * Number.EPSILON;
 
 export interface ColumnSummary {
   min: number;
@@ -114,7 +118,11 @@ export function scalingFor(
   columns.forEach(({ min, max, mean, deviation }, j) => {
     if (unscaled[j]) return;
     offset[j] = scale === 'standard' ? mean : min;
-    divisor[j] = (scale === 'standard' ? deviation : max - min) || 1;
+    const range = max - min;
+    const constant = range <= ROUNDING * Math.max(Math.abs(min), Math.abs(max));
+    // A constant column is divided by 1, or by enough that its rounding counts as a tie.
+    if (constant) divisor[j] = Math.max(1, range / TIE_TOLERANCE);
+    else divisor[j] = (scale === 'standard' ? deviation : range) || 1;
   });
   return { offset, divisor };
 }

@@ -12,7 +12,7 @@ import { Abilities } from './machine.js';
 import { sliceRows, type Matrix } from './matrix.js';
 import { plan, type Job, type Machine, type Plan, type Route } from './plan.js';
 import { Shard } from './shard.js';
-import type { Space } from './space.js';
+import { sameSpace, type Space } from './space.js';
 import { defaultGpu } from './webgpu/adapter.js';
 
 export interface Search {
@@ -46,9 +46,8 @@ interface Deployment {
   /** The routes that one team can serve share a layout. */
   layout: string;
   gpu?: GpuProvider;
-  /** The route and the space that the team's index was last used for. */
+  /** The route that the team's index was last used for. */
   route?: Route;
-  spaceKey?: string;
 }
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
@@ -72,6 +71,7 @@ export class Searcher {
   readonly #choose: (job: Job, machine: Machine) => Plan;
   #abilities = new Abilities();
   #deployment?: Deployment;
+  #space?: Space;
   #earlier = { calls: 0, queries: 0 };
 
   constructor(choose = plan) {
@@ -82,7 +82,12 @@ export class Searcher {
   async search(search: Search, call: CallOptions): Promise<Plan> {
     const { corpus, queries, space, k, backend } = search;
     if (this.#deployment && this.#deployment.corpus !== corpus) this.release();
-    const spaceKey = [space.p, space.cosine, !space.scaling].join();
+    if (!this.#space || !sameSpace(this.#space, space)) {
+      // An edit changes the scaling, so while edits and queries alternate, no index repays itself.
+      this.#space = space;
+      this.#earlier = { calls: 0, queries: 0 };
+      delete this.#deployment?.route;
+    }
     const shape = {
       rows: corpus.size,
       dimensions: corpus.dimensions,
@@ -94,21 +99,20 @@ export class Searcher {
     const met = new Map<Obstacle, number>();
     for (;;) {
       const machine = await abortable(this.#abilities.describe(backend, search.gpu), call.signal);
-      const built = this.#deployment?.spaceKey === spaceKey ? this.#deployment.route : undefined;
       const chosen = this.#choose(
         {
           ...shape,
           backend,
           queries: queries.count - progress.done,
           earlier: this.#earlier,
-          built,
+          built: this.#deployment?.route,
         },
         machine,
       );
       try {
         const deployment = await this.#deploy(search, chosen);
         await feed(deployment.team, search, chosen, progress, call);
-        Object.assign(deployment, { route: chosen, spaceKey });
+        deployment.route = chosen;
         this.#earlier = {
           calls: this.#earlier.calls + 1,
           queries: this.#earlier.queries + queries.count,

@@ -6,20 +6,15 @@ import type {
   Found,
   GpuProvider,
   SearchRequest,
+  Simd,
 } from './contract.js';
 import type { Corpus } from './corpus.js';
-import {
-  distortionBetween,
-  filterOrder,
-  sameScaling,
-  shortestRow,
-  type Distortion,
-} from './distortion.js';
+import { filterOrder } from './distortion.js';
 import { Ranking } from './exact/ranking.js';
 import { buildKdTree } from './kdtree/filter.js';
 import { Roster } from './roster.js';
 import { buildDirect } from './scan/direct.js';
-import type { Space } from './space.js';
+import { sameSpace, type Space } from './space.js';
 
 /** The larger filters load on first use. */
 const BUILDERS: Record<FilterKind, (source: FilterSource) => Filter | Promise<Filter>> = {
@@ -34,19 +29,15 @@ const BUILDERS: Record<FilterKind, (source: FilterSource) => Filter | Promise<Fi
 const REBUILD_RANKS_PER_ROW = 4;
 const REBUILD_RANKS_FIXED = 4096;
 
-/** Bounds that a changed scaling has loosened by more than this let too many rows through. */
-const MAX_DRIFT = 0.25;
-
 /** An index takes in added rows in one step, which this keeps short. */
 const MAX_ADDED_NUMBERS = 1 << 22;
 
 interface Index {
-  /** Everything about a request that an index cannot adapt to. */
-  key: string;
+  kind: FilterKind;
+  simd: Simd;
   space: Space;
   roster: Roster;
   filter: Filter;
-  shortestRow?: number;
   /** Exact distances that a fresh index would have saved. */
   wasted: number;
 }
@@ -69,18 +60,16 @@ export class Shard {
     return this.#queue.run(async () => {
       const { filter: kind, simd, space } = request;
       const target = { ...space, p: filterOrder(kind, space.p) };
-      const key = [kind, simd, target.p, target.cosine, !target.scaling].join();
       let index = this.#index;
-      let distortion = index?.key === key ? await this.#reuse(index, request, signal) : undefined;
-      if (!index || !distortion) {
+      const fits = index?.kind === kind && index.simd === simd && sameSpace(index.space, target);
+      if (!index || !fits || !this.#catchUp(index, request.queries.count)) {
         const roster = new Roster(this.#corpus);
         const rows = await roster.enrol(signal);
         const source = { matrix: this.#corpus, rows, space: target, simd, gpu: this.#gpu, signal };
         // The old filter goes last, so that it keeps a shared GPU device alive for the new one.
         const filter = await BUILDERS[kind](source);
         this.#drop();
-        this.#index = index = { key, space: target, roster, filter, wasted: 0 };
-        distortion = distortionBetween(target, space, 0);
+        this.#index = index = { kind, simd, space: target, roster, filter, wasted: 0 };
       }
       const length = request.queries.count * space.width;
       if (this.#points.length < length) this.#points = new Float64Array(length);
@@ -88,7 +77,6 @@ export class Shard {
         this.#corpus,
         index.roster,
         request,
-        distortion,
         this.#points.subarray(0, length),
         signal,
       );
@@ -106,36 +94,16 @@ export class Shard {
     this.#queue.inTurn(() => this.#drop());
   }
 
-  /** How to search with the present index, or nothing once it has wasted the cost of a new one. */
-  async #reuse(
-    index: Index,
-    { space, queries }: SearchRequest,
-    signal: AbortSignal,
-  ): Promise<Distortion | undefined> {
-    index.roster.catchUp();
-    if (space.cosine && !sameScaling(index.space.scaling, space.scaling)) {
-      index.shortestRow ??= await shortestRow(index.space, this.#corpus, signal);
-    }
-    const distortion = distortionBetween(index.space, space, index.shortestRow ?? 0);
-    const fresh = distortionBetween({ ...space, p: index.space.p }, space, 0);
-    const drift =
-      distortion.high / distortion.low / (fresh.high / fresh.low) - 1 + distortion.slack;
-    const { filter, roster } = index;
+  /** Brings the index up to date with the edits. False once it has wasted the cost of a new one. */
+  #catchUp(index: Index, queries: number): boolean {
+    const { filter, roster, space } = index;
+    roster.catchUp();
     const added = roster.recent.length;
-    // Slack is worked out from the rows that were indexed, so it must be 0 for more to join them.
-    if (
-      added > 0 &&
-      added <= (filter.room ?? 0) &&
-      added * space.width <= MAX_ADDED_NUMBERS &&
-      distortion.slack === 0
-    ) {
+    if (added > 0 && added <= (filter.room ?? 0) && added * space.width <= MAX_ADDED_NUMBERS) {
       filter.add?.(roster.takeRecent());
-      index.shortestRow = undefined;
     }
-    const { size } = this.#corpus;
-    index.wasted += queries.count * (roster.recent.length + size * drift * drift);
-    const worthKeeping = index.wasted <= size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;
-    return drift <= MAX_DRIFT && worthKeeping ? distortion : undefined;
+    index.wasted += queries * roster.recent.length;
+    return index.wasted <= this.#corpus.size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;
   }
 
   #drop(): void {

@@ -247,6 +247,43 @@ export function knownAnswers(base) {
     expect(await knn.predict([0, 0, 0, 0, 0])).to.eql(['c']);
   });
 
+  it('forgets an outlier that was there for an earlier search', async () => {
+    const knn = await fitted([[1], [2], [2], [3], [-999999999]], [...'abbcs'], { scale: 'minmax' });
+    await knn.predict([1.5]);
+    await knn.removeClass('s');
+    expect(await knn.classify([1.5])).to.include({ label: 'b', tied: 2 });
+  });
+
+  it('counts every tie after an outlier has shrunk the other rows to a point', async () => {
+    const knn = await fitted(
+      times(400, (i) => [i * 1e-12]),
+      times(400, () => 'a'),
+      { scale: 'minmax', k: 2 },
+    );
+    await knn.predict([0]);
+    await knn.add([1e150], 'far');
+    const result = await knn.classify([1e149]);
+    expect([ids(result), result.tied]).to.eql([[0, 1], 398]);
+  });
+
+  for (const scale of ['standard', 'minmax']) {
+    it(`takes a spread that is only rounding for none, under ${scale}`, async () => {
+      const knn = create({ scale });
+      await knn.fitTable(await fetchText('/test/fixtures/inputs/near-constant-column.csv'));
+      expect(await knn.predict([1, 13].map((x) => ({ dose: 0.31, x })))).to.eql(['a', 'b']);
+
+      // At this size one step of float64 is 64, which must not outweigh the other column.
+      await knn.fit(
+        [
+          [3e17, 0],
+          [3e17 + 64, 1],
+        ],
+        ['a', 'b'],
+      );
+      expect(await knn.predict([3e17, 0.9])).to.eql(['b']);
+    });
+  }
+
   it('answers as a fresh fit does after any edits, saves and loads', async () => {
     const row = fc.array(
       fc.oneof(fc.integer({ min: -2, max: 2 }), fc.constantFrom(0.1, 300, 7e4)),

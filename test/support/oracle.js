@@ -29,7 +29,8 @@ export function scaler(rows, scale = 'none') {
     const values = rows.map((row) => row[j]);
     const [min, max] = [Math.min(...values), Math.max(...values)];
     const mean = min === max ? min : sum(values) / values.length;
-    const deviation = Math.sqrt(sum(values.map((v) => (v - mean) ** 2)) / values.length);
+    const centred = values.map((v) => v - mean);
+    const deviation = norm(centred, 2) / Math.sqrt(values.length);
     return scale === 'standard' ? [mean, deviation || 1] : [min, max - min || 1];
   });
   return (row) => row.map((value, j) => (value - columns[j][0]) / columns[j][1]);
@@ -85,11 +86,11 @@ export function vote(
   };
 }
 
-export function classify(rows, labels, query, options) {
+export function distances(rows, query, options) {
   const scale = scaler(rows, options.scale);
-  return vote(
-    rows.map((row) => distance(scale(query), scale(row), options)),
-    labels,
-    options,
-  );
+  return rows.map((row) => distance(scale(query), scale(row), options));
+}
+
+export function classify(rows, labels, query, options) {
+  return vote(distances(rows, query, options), labels, options);
 }

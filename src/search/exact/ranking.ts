@@ -6,7 +6,7 @@ import {
   type SearchRequest,
 } from '../contract.js';
 import type { Corpus } from '../corpus.js';
-import type { Distortion } from '../distortion.js';
+import { distortionOf } from '../distortion.js';
 import type { Roster } from '../roster.js';
 import { place, placeQueries, type Space } from '../space.js';
 import { distanceIn, type Distance } from './distance.js';
@@ -33,12 +33,10 @@ export class Ranking implements Batch, Judge {
   readonly #countTies: boolean;
   readonly #bounds?: Float64Array;
   readonly #distance: Distance;
-  readonly #exactPoints: Float64Array;
   readonly #placed: Float64Array;
   readonly #high: number;
   /** Turns a true distance into a limit: covers ties, float64 rounding and the distortion. */
   readonly #widen: number;
-  readonly #slack: Float64Array;
   readonly #open: Shortlist[];
   readonly #spare: Shortlist[] = [];
   readonly #out: FoundWriter;
@@ -47,11 +45,11 @@ export class Ranking implements Batch, Judge {
     corpus: Corpus,
     roster: Roster,
     request: SearchRequest,
-    distortion: Distortion,
     room: Float64Array,
     signal: AbortSignal,
   ) {
     const { queries, space, k } = request;
+    const distortion = distortionOf(request.filter, space);
     this.count = queries.count;
     this.k = k;
     this.signal = signal;
@@ -62,27 +60,17 @@ export class Ranking implements Batch, Judge {
     this.#countTies = request.countTies;
     this.#bounds = request.bounds;
     this.#distance = distanceIn(space);
-    this.#exactPoints = placeQueries(space, queries, room);
+    this.points = placeQueries(space, queries, room);
     this.#placed = new Float64Array(space.width);
     this.#high = distortion.high;
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
-    this.#slack = new Float64Array(this.count).fill(UNDERFLOW + distortion.slack);
     this.#open = new Array<Shortlist>(this.count);
     this.#out = new FoundWriter(this.count, k);
-    this.points = this.#exactPoints;
-    if (distortion.querySpace) {
-      this.points = placeQueries(distortion.querySpace, queries);
-      // The two scalings round differently, in proportion to the size of the coordinates.
-      this.points.forEach((value, i) => {
-        this.#slack[Math.floor(i / space.width)] +=
-          (Math.abs(value) + Math.abs(this.#exactPoints[i])) * 2 ** -48;
-      });
-    }
   }
 
   open(query: number): Candidates {
     const list = this.#spare.pop() ?? this.#newShortlist();
-    list.start(query, this.limitAfterRadius(query, this.#bounds?.[query] ?? Infinity));
+    list.start(query, this.limitAfterRadius(this.#bounds?.[query] ?? Infinity));
     return (this.#open[query] = list);
   }
 
@@ -98,14 +86,12 @@ export class Ranking implements Batch, Judge {
     return this.#out.finish();
   }
 
-  limitAfterBound(query: number, upper: number): number {
-    return (upper * this.#high + 2 * this.#slack[query]) * this.#widen;
+  limitAfterBound(upper: number): number {
+    return (upper * this.#high + 2 * UNDERFLOW) * this.#widen;
   }
 
-  limitAfterRadius(query: number, radius: number): number {
-    return (
-      ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + this.#slack[query]) * this.#widen
-    );
+  limitAfterRadius(radius: number): number {
+    return ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + UNDERFLOW) * this.#widen;
   }
 
   touch(row: number): void {
@@ -114,7 +100,7 @@ export class Ranking implements Batch, Judge {
 
   rank(query: number, row: number, nearest: Nearest): void {
     place(this.#space, this.#corpus, row, this.#placed, 0);
-    const distance = this.#distance(this.#exactPoints, query * this.#placed.length, this.#placed);
+    const distance = this.#distance(this.points, query * this.#placed.length, this.#placed);
     if (distance > nearest.radius) return;
     const twins = this.#roster.twins?.get(row);
     if (twins) twins.addTo(nearest, distance, this.k);

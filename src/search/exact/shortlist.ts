@@ -9,9 +9,9 @@ export interface Judge {
   /** 1 for indexed rows that have since been removed. */
   readonly hidden?: Uint8Array;
   /** The limit that follows from k rows lying within `upper` of the query, in the filter's space. */
-  limitAfterBound(query: number, upper: number): number;
+  limitAfterBound(upper: number): number;
   /** The limit that follows from an exact radius. */
-  limitAfterRadius(query: number, radius: number): number;
+  limitAfterRadius(radius: number): number;
   /** Starts to bring a row into the cache. */
   touch(row: number): void;
   rank(query: number, row: number, nearest: Nearest): void;
@@ -78,10 +78,7 @@ export class Shortlist implements Candidates {
   }
 
   #tighten(): void {
-    this.limit = Math.min(
-      this.limit,
-      this.#judge.limitAfterRadius(this.#query, this.nearest.radius),
-    );
+    this.limit = Math.min(this.limit, this.#judge.limitAfterRadius(this.nearest.radius));
   }
 
   #improve(upper: number): void {
@@ -94,7 +91,7 @@ export class Shortlist implements Candidates {
       at = child;
     }
     best[at] = upper;
-    const limit = this.#judge.limitAfterBound(this.#query, best[0]);
+    const limit = this.#judge.limitAfterBound(best[0]);
     if (limit < this.limit) this.limit = limit;
   }
 
