@@ -2,20 +2,27 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** Imports run one way. Each folder lists those that it may not reach. */
-const OUT_OF_REACH = {
-  tasks: ['search', 'formats', 'classifier', 'element', 'extension', 'demo'],
-  search: ['formats', 'classifier', 'element', 'extension', 'demo'],
-  formats: ['classifier', 'element', 'extension', 'demo'],
-  classifier: ['element', 'extension', 'demo'],
-  element: ['extension', 'demo'],
-  extension: ['tasks', 'search', 'formats', 'classifier', 'element', 'demo'],
-  demo: ['tasks', 'search', 'formats', 'classifier', 'element', 'extension'],
-};
-const HEADLESS = ['tasks', 'search', 'formats', 'classifier'];
+/** Imports run one way: a folder may reach only those before it. Up to `state`, none needs a DOM. */
+const LAYERS = [
+  'errors',
+  'tasks',
+  'search',
+  'table',
+  'preprocess',
+  'model',
+  'estimators',
+  'state',
+  'element',
+];
 
-const layers = Object.entries(OUT_OF_REACH).map(([folder, others]) => {
-  const headless = HEADLESS.includes(folder);
+/** These use the public entries alone. */
+const CLIENTS = ['extension', 'demo'];
+
+const layers = [...LAYERS, ...CLIENTS].map((folder, position) => {
+  const others = CLIENTS.includes(folder)
+    ? [...LAYERS, ...CLIENTS].filter((other) => other !== folder)
+    : [...LAYERS.slice(position + 1), ...CLIENTS];
+  const headless = position < LAYERS.indexOf('element');
   const above = headless ? ['lit', 'lit/*', '../**/index.js', '../**/core.js'] : [];
   return {
     files: [`src/${folder}/**`],
@@ -46,7 +53,7 @@ export default typescript.config(
     },
   },
   // In AssemblyScript `==` is the ordinary comparison.
-  { files: ['src/search/scan/assembly/**'], rules: { eqeqeq: 'off' } },
+  { files: ['src/search/backends/simd/assembly/**'], rules: { eqeqeq: 'off' } },
   {
     files: ['test/**'],
     languageOptions: { globals: { ...globals.mocha, GPUAdapter: 'readonly' } },

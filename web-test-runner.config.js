@@ -42,7 +42,7 @@ function vitePlugin() {
         logLevel: 'error',
         cacheDir: 'node_modules/.vite-test',
         server: { middlewareMode: true, hmr: false, ws: false, watch: null },
-        optimizeDeps: { entries: ['test/browser/**/*.js'] },
+        optimizeDeps: { entries: ['test/**/*.{browser,cpu,gpu}.test.js'] },
       });
       app.middleware.unshift(async (context, next) => {
         if (!/^\/(src|test|shaders|data|node_modules|@)/.test(context.path)) return next();
@@ -73,8 +73,8 @@ function countReporter() {
   };
 }
 
-const files = (...folders) =>
-  folders.map((folder) => `test/browser/${folder}/${TEST_FILES}.test.js`);
+/** A `browser` test runs with and without an adapter, a `gpu` test with one, and a `cpu` test with none. */
+const files = (kind) => [`test/**/${TEST_FILES}.{browser,${kind}}.test.js`];
 
 export default {
   // For "localhost" and "127.0.0.1" the server listens on every interface. This spelling is bound as given.
@@ -89,7 +89,7 @@ export default {
   reporters: [defaultReporter({ reportTestProgress: false }), countReporter()],
   browsers: [await launcher(true)],
   groups: [
-    { name: 'webgpu', files: files('common', 'webgpu'), browsers: [await launcher(true)] },
-    { name: 'no-adapter', files: files('common', 'no-adapter'), browsers: [await launcher(false)] },
+    { name: 'webgpu', files: files('gpu'), browsers: [await launcher(true)] },
+    { name: 'no-adapter', files: files('cpu'), browsers: [await launcher(false)] },
   ],
 };

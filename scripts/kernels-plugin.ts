@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
 const ID = 'virtual:kernels';
-const SOURCE = fileURLToPath(new URL('../src/search/scan/assembly', import.meta.url));
+const SOURCE = fileURLToPath(new URL('../src/search/backends/simd/assembly', import.meta.url));
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/knn-kernels', import.meta.url));
 
 const FLAGS =

@@ -38,10 +38,11 @@ function browserSuite(browser) {
   );
 }
 
-function nodeSuite(folder) {
-  const files = readdirSync(folder)
-    .filter((name) => name.endsWith('.test.js'))
-    .map((name) => join(folder, name));
+/** Node's tests are named `x.test.js`. Those with a further suffix run in a browser. */
+function nodeSuite(endToEnd) {
+  const files = readdirSync('test', { recursive: true })
+    .filter((name) => /^[^.]+\.test\.js$/.test(name) && name.startsWith('e2e') === endToEnd)
+    .map((name) => join('test', name));
   const reporters = [
     '--test-reporter=spec',
     '--test-reporter-destination=stdout',
@@ -57,9 +58,9 @@ function nodeSuite(folder) {
 if (process.argv[2] === 'firefox') browserSuite('firefox');
 else if (node(['scripts/build.js', 'package', 'demo', 'extension'])) {
   process.env.CHROME_PATH = await findChrome();
-  nodeSuite('test/node');
+  nodeSuite(false);
   browserSuite('chromium');
-  nodeSuite('test/pages');
+  nodeSuite(true);
 } else totals.failed++;
 
 rmSync(scratch, { recursive: true });

@@ -1,15 +1,15 @@
-export { KnnClassifier, type EncodedRows, type Input } from './classifier/classifier.js';
-export { readTable, type ReadTableOptions, type TableSource } from './formats/tables/read.js';
+export { KnnClassifier, type EncodedRows, type Input } from './estimators/classifier.js';
+export { readTable, type ReadTableOptions, type TableSource } from './table/read.js';
 
-export type { Classification, Neighbor, Neighbors } from './classifier/answers.js';
+export type { Classification, Neighbor, Neighbors } from './estimators/answers.js';
 export type {
   EvaluateOptions,
   Evaluation,
   TuneOptions,
   Tuning,
   TuningResult,
-} from './classifier/evaluation.js';
-export type { Labels, Rows, Vector } from './classifier/input.js';
+} from './estimators/evaluation.js';
+export type { Labels, Rows, Vector } from './model/input.js';
 export type {
   Description,
   ExampleFilter,
@@ -17,21 +17,14 @@ export type {
   Feature,
   NumberFeature,
   TextFeature,
-} from './classifier/inspection.js';
-export type {
-  Backend,
-  KnnOptions,
-  Scale,
-  Settings,
-  TieRule,
-  Weights,
-} from './classifier/options.js';
-export type { ModelSource } from './classifier/persistence.js';
-export type { Label } from './formats/label.js';
-export type { Note } from './formats/tables/notes.js';
-export type { Cell } from './formats/tables/cells.js';
-export type { Table, TableRecord } from './formats/tables/table.js';
-export type { FitTableOptions, TableReport } from './formats/tables/training.js';
-export type { BackendName, GpuProvider } from './search/contract.js';
-export type { Metric } from './search/space.js';
-export type { CallOptions } from './tasks/pace.js';
+} from './model/inspection.js';
+export type { Backend, KnnOptions, Scale, Settings, TieRule, Weights } from './model/options.js';
+export type { ModelSource } from './model/persistence.js';
+export type { Label } from './table/label.js';
+export type { Note } from './table/notes.js';
+export type { Cell } from './table/cells.js';
+export type { Table, TableRecord } from './table/table.js';
+export type { FitTableOptions, TableReport } from './preprocess/training-set.js';
+export type { BackendName, GpuProvider } from './search/types.js';
+export type { Metric } from './search/metrics/space.js';
+export type { CallOptions } from './tasks/scheduling.js';

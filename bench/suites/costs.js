@@ -18,7 +18,7 @@ const SHAPES = [
   [100_000, 256],
 ];
 
-/** For maintainers: each filter on one thread, beside the estimates in `src/search/costs.ts`. */
+/** For maintainers: each filter on one thread, beside the estimates in `src/search/planner/costs.ts`. */
 export async function costs() {
   const rows = [];
   await inPage('routes', async (call) => {

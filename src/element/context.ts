@@ -1,14 +1,14 @@
 import type { ReactiveControllerHost } from 'lit';
+import type { ModelController } from '../state/controller.js';
 import type { KnnClassifierElement } from './element.js';
-import type { Workspace } from './model/workspace.js';
-import type { Query } from './query.js';
-import type { Strings } from './strings/en.js';
+import type { LiveQuery } from './live-query.js';
+import type { Strings } from './locales/en.js';
 
 /** What every view and controller of one element works with. */
 export interface Context {
   readonly host: KnnClassifierElement & ReactiveControllerHost;
-  readonly workspace: Workspace;
-  readonly query: Query;
+  readonly controller: ModelController;
+  readonly query: LiveQuery;
   readonly t: Strings;
 }
 

@@ -1,16 +1,16 @@
 import { LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
-import { readOptions } from '../classifier/options.js';
 import type * as Core from '../core.js';
 import type { CallOptions, Input, KnnOptions, Label, Labels } from '../core.js';
-import { asTable } from '../formats/tables/read.js';
+import { readOptions } from '../model/options.js';
+import { ModelController } from '../state/controller.js';
+import type { DataAttributes } from '../state/data-source.js';
+import type { Edit } from '../state/edits.js';
+import type { OptionName } from '../state/given-options.js';
+import { asTable } from '../table/read.js';
 import { emit, type KnnEventMap, type Task } from './events.js';
-import { Face } from './face.js';
 import { Language } from './language.js';
-import type { Edit } from './model/edits.js';
-import type { OptionName } from './model/given-options.js';
-import type { DataAttributes } from './model/shelf.js';
-import { Workspace } from './model/workspace.js';
-import { Query } from './query.js';
+import { Layout } from './layout.js';
+import { LiveQuery } from './live-query.js';
 import { styles } from './styles.js';
 
 const DATA_PROPERTIES = ['src', 'labelColumn', 'features', 'encoding', 'decimal', 'storageKey'];
@@ -96,17 +96,17 @@ export class KnnClassifierElement extends LitElement {
   /** Also shows the options, file opening, evaluation and export. */
   declare controls: boolean;
 
-  readonly #workspace = new Workspace(this, () => this.#dataAttributes());
-  readonly #query = new Query(this, this.#workspace);
-  readonly #face: Face;
+  readonly #controller = new ModelController(this, () => this.#dataAttributes());
+  readonly #query = new LiveQuery(this, this.#controller);
+  readonly #layout: Layout;
   #dataKey?: string;
 
   constructor() {
     super();
     const language = new Language(this);
-    this.#face = new Face({
+    this.#layout = new Layout({
       host: this,
-      workspace: this.#workspace,
+      controller: this.#controller,
       query: this.#query,
       get t() {
         return language.strings;
@@ -121,7 +121,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('k');
   }
   set k(value: KnnOptions['k'] | `${number}`) {
-    this.#workspace.setOption('k', value);
+    this.#controller.setOption('k', value);
   }
 
   /** euclidean, manhattan, minkowski, chebyshev or cosine. */
@@ -129,7 +129,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('metric');
   }
   set metric(value: KnnOptions['metric']) {
-    this.#workspace.setOption('metric', value);
+    this.#controller.setOption('metric', value);
   }
 
   /** The order of the Minkowski metric. */
@@ -137,7 +137,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('p');
   }
   set p(value: KnnOptions['p'] | `${number}`) {
-    this.#workspace.setOption('p', value);
+    this.#controller.setOption('p', value);
   }
 
   /** uniform or distance. */
@@ -145,7 +145,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('weights');
   }
   set weights(value: KnnOptions['weights']) {
-    this.#workspace.setOption('weights', value);
+    this.#controller.setOption('weights', value);
   }
 
   /** none, standard or minmax. */
@@ -153,7 +153,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('scale');
   }
   set scale(value: KnnOptions['scale']) {
-    this.#workspace.setOption('scale', value);
+    this.#controller.setOption('scale', value);
   }
 
   /** include or first. */
@@ -161,7 +161,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('ties');
   }
   set ties(value: KnnOptions['ties']) {
-    this.#workspace.setOption('ties', value);
+    this.#controller.setOption('ties', value);
   }
 
   /** Rows farther than this do not vote. */
@@ -169,7 +169,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('maxDistance');
   }
   set maxDistance(value: KnnOptions['maxDistance'] | `${number}`) {
-    this.#workspace.setOption('maxDistance', value);
+    this.#controller.setOption('maxDistance', value);
   }
 
   /** auto, webgpu, kdtree or scan. */
@@ -177,7 +177,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('backend');
   }
   set backend(value: KnnOptions['backend']) {
-    this.#workspace.setOption('backend', value);
+    this.#controller.setOption('backend', value);
   }
 
   /** The WebGPU entry point, in place of `navigator.gpu`. */
@@ -185,7 +185,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#option('gpu');
   }
   set gpu(value: KnnOptions['gpu']) {
-    this.#workspace.setOption('gpu', value);
+    this.#controller.setOption('gpu', value);
   }
 
   /** Settles when the load in progress does. Methods wait for it by themselves. */
@@ -195,60 +195,60 @@ export class KnnClassifierElement extends LitElement {
 
   /** The number of examples. */
   get size(): number {
-    return this.#workspace.classifier.size;
+    return this.#controller.classifier.size;
   }
 
   /** The length of a row. */
   get dimensions(): number {
-    return this.#workspace.classifier.dimensions;
+    return this.#controller.classifier.dimensions;
   }
 
   /** Numbers ascending, then strings by code unit. */
   get classes(): Label[] {
-    return this.#workspace.classifier.classes;
+    return this.#controller.classifier.classes;
   }
 
   /** The options in force, in canonical form. */
   get options(): Core.Settings {
-    return { ...this.#workspace.classifier.options, ...this.#workspace.options.valid() };
+    return { ...this.#controller.classifier.options, ...this.#controller.options.valid() };
   }
 
   /** What was decided about the table that the examples came from. */
   get report(): Core.TableReport | undefined {
-    return this.#workspace.shelf.report;
+    return this.#controller.source.report;
   }
 
   /** The backend that answered the latest search. */
   get backendUsed(): Core.BackendName | undefined {
-    return this.#workspace.backend?.used;
+    return this.#controller.backend?.used;
   }
 
   /** One sentence on why that backend answered. */
   get backendReason(): string | undefined {
-    return this.#workspace.backend?.reason;
+    return this.#controller.backend?.reason;
   }
 
   /** Sets several options. Throws, changing nothing, if one is not valid. */
   configure(options: KnnOptions): void {
     this.#settled();
     for (const name of Object.keys(readOptions(options)) as OptionName[]) {
-      this.#workspace.setOption(name, options[name]);
+      this.#controller.setOption(name, options[name]);
     }
   }
 
   /** Frees GPU buffers and workers, as leaving the page does. The examples stay. */
   dispose(): void {
-    this.#workspace.dispose();
+    this.#controller.dispose();
   }
 
   fit(rows: Core.Rows, labels: Labels, call?: CallOptions): Promise<void> {
-    const workspace = this.#settled();
-    return workspace.call(
+    const controller = this.#settled();
+    return controller.call(
       'fit',
       'replaces',
       call,
       async (step) =>
-        void (await workspace.shelf.replace((target) => target.fit(rows, labels, step), false)),
+        void (await controller.source.replace((target) => target.fit(rows, labels, step), false)),
     );
   }
 
@@ -257,10 +257,10 @@ export class KnnClassifierElement extends LitElement {
     options?: Core.FitTableOptions,
     call?: CallOptions,
   ): Promise<Core.TableReport> {
-    const workspace = this.#settled();
-    return workspace.call('fit', 'replaces', call, async (step) => {
+    const controller = this.#settled();
+    return controller.call('fit', 'replaces', call, async (step) => {
       const table = await asTable(source, step.signal);
-      return (await workspace.shelf.replace(
+      return (await controller.source.replace(
         (target) => target.fitTable(table, options, step),
         false,
         table,
@@ -269,11 +269,11 @@ export class KnnClassifierElement extends LitElement {
   }
 
   load(source: Core.ModelSource, call?: CallOptions): Promise<void> {
-    const workspace = this.#settled();
-    const before = workspace.options.valid();
-    return workspace.call('load', 'replaces', call, async (step) => {
-      await workspace.shelf.replace((target) => target.load(source, step), true);
-      workspace.yieldOptions(before);
+    const controller = this.#settled();
+    const before = controller.options.valid();
+    return controller.call('load', 'replaces', call, async (step) => {
+      await controller.source.replace((target) => target.load(source, step), true);
+      controller.yieldOptions(before);
     });
   }
 
@@ -301,9 +301,9 @@ export class KnnClassifierElement extends LitElement {
     return this.#read('search', call, async (classifier, step) => {
       const result = await classifier.classify(row, step);
       // Changes to the examples come in turn, but an option that was set since the call is yet to apply.
-      const answered = version + this.#workspace.examplesVersion - examplesVersion;
+      const answered = version + this.#controller.examplesVersion - examplesVersion;
       this.#query.show([...(await classifier.encode(row)).data], result, answered);
-      this.#workspace.noteBackend();
+      this.#controller.noteBackend();
       emit(this, 'knn-prediction', result);
       return result;
     });
@@ -388,23 +388,23 @@ export class KnnClassifierElement extends LitElement {
     // Lit calls this from its own constructor, before this class's fields exist.
     if (!(#dataKey in this) || !DATA_PROPERTIES.includes(args[0] as string)) return;
     const key = JSON.stringify(this.#dataAttributes());
-    if (key !== this.#dataKey) this.#workspace.reload();
+    if (key !== this.#dataKey) this.#controller.reload();
     this.#dataKey = key;
   }
 
   /** @internal */
   protected override render(): TemplateResult | typeof nothing {
-    return this.hidden ? nothing : this.#face.render();
+    return this.hidden ? nothing : this.#layout.render();
   }
 
   /** Lit applies properties that were set before the element was defined only in its first update. */
-  #settled(): Workspace {
+  #settled(): ModelController {
     if (!this.hasUpdated && this.isConnected) this.performUpdate();
-    return this.#workspace;
+    return this.#controller;
   }
 
   #option<T>(name: OptionName): T {
-    return (this.#workspace.options.get(name) ?? this.#workspace.classifier.options[name]) as T;
+    return (this.#controller.options.get(name) ?? this.#controller.classifier.options[name]) as T;
   }
 
   #dataAttributes(): DataAttributes {
@@ -427,9 +427,9 @@ export class KnnClassifierElement extends LitElement {
   }
 
   #edit(edit: Edit, call?: CallOptions): Promise<number[] | void> {
-    const workspace = this.#settled();
-    return workspace.call('add', edit.type === 'clear' ? 'replaces' : 'edits', call, (step) =>
-      workspace.shelf.edit(edit, step),
+    const controller = this.#settled();
+    return controller.call('add', edit.type === 'clear' ? 'replaces' : 'edits', call, (step) =>
+      controller.source.edit(edit, step),
     );
   }
 
@@ -438,8 +438,8 @@ export class KnnClassifierElement extends LitElement {
     call: CallOptions | undefined,
     work: (classifier: Core.KnnClassifier, step: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const workspace = this.#settled();
-    return workspace.call(task, 'reads', call, (step) => work(workspace.classifier, step));
+    const controller = this.#settled();
+    return controller.call(task, 'reads', call, (step) => work(controller.classifier, step));
   }
 }
 

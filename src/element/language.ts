@@ -1,6 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { english, type Strings } from './strings/en.js';
-import { chinese } from './strings/zh.js';
+import { english, type Strings } from './locales/en.js';
+import { chinese } from './locales/zh.js';
 
 /** Looks through shadow roots, as language is inherited through them. */
 export function nearestLanguage(element: Element): string {

@@ -192,19 +192,19 @@ export const styles = css`
     white-space: nowrap;
   }
 
-  .marked {
+  .labelled {
     display: inline-flex;
     align-items: center;
     gap: 0.35em;
     max-width: 100%;
     vertical-align: top;
   }
-  .marked > span {
+  .labelled > span {
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;
   }
-  .mark {
+  .symbol {
     flex: none;
     width: 1em;
     height: 1em;
@@ -233,14 +233,14 @@ export const styles = css`
     font-size: 1.5rem;
     font-weight: 650;
   }
-  .verdict .marked {
+  .verdict .labelled {
     display: inline;
     overflow-wrap: anywhere;
   }
-  .verdict .marked > span {
+  .verdict .labelled > span {
     white-space: normal;
   }
-  .verdict .mark {
+  .verdict .symbol {
     width: 0.75em;
     height: 0.75em;
     margin-inline-end: 0.25em;
@@ -260,7 +260,7 @@ export const styles = css`
     grid-template-columns: subgrid;
     align-items: center;
   }
-  .probabilities .marked {
+  .probabilities .labelled {
     min-width: 0;
   }
   .bar {
@@ -303,7 +303,7 @@ export const styles = css`
     color: var(--muted);
     white-space: nowrap;
   }
-  table .marked {
+  table .labelled {
     max-width: 9.5em;
   }
 

@@ -6,13 +6,13 @@ export interface PageTable extends Pick<HtmlTable, 'header' | 'rows'> {
   locale?: string;
 }
 
-export interface Mark {
+export interface Annotation {
   row: number;
   column: number;
   text: string;
 }
 
-const MARK_STYLE =
+const ANNOTATION_STYLE =
   'margin:0 2px;padding:0 4px;border:1px dashed #8a6100;border-radius:4px;background:#fff4cc;color:#3d2c00;font-style:italic';
 
 let tables: { element: HTMLTableElement; read: HtmlTable }[] = [];
@@ -45,12 +45,12 @@ const content = {
   },
 
   /** False if the table is no longer as it was listed, when a prediction could land in the wrong row. */
-  mark(index: number, marks: Mark[]): boolean {
-    content.unmark();
+  annotate(index: number, annotations: Annotation[]): boolean {
+    content.removeAnnotations();
     const listed = tables[index];
     const now = listed?.element.isConnected ? readHtmlTable(listed.element) : undefined;
     if (!now || JSON.stringify(now.rows) !== JSON.stringify(listed.read.rows)) return false;
-    for (const { row, column, text } of marks) {
+    for (const { row, column, text } of annotations) {
       let cell = now.cells[row][column];
       for (
         let missing = now.cells[row].indexOf(undefined);
@@ -61,14 +61,14 @@ const content = {
       }
       const mark = Object.assign(document.createElement('mark'), { textContent: text });
       mark.dataset.knnIgnore = '';
-      mark.style.cssText = MARK_STYLE;
+      mark.style.cssText = ANNOTATION_STYLE;
       written.push(cell!.appendChild(mark));
     }
     written[0]?.scrollIntoView({ block: 'nearest' });
     return true;
   },
 
-  unmark(): boolean {
+  removeAnnotations(): boolean {
     for (const element of written) element.remove();
     written = [];
     return true;

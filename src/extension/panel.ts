@@ -67,14 +67,14 @@ async function fit(): Promise<string> {
 async function predict(): Promise<string> {
   const rows = table!.select(unlabelled);
   const firstPosition = tables[tableChoice.selectedIndex].header ? 2 : 1;
-  const marks = (await element.classifyAll(rows)).map(({ label, confidence }, i) => ({
+  const annotations = (await element.classifyAll(rows)).map(({ label, confidence }, i) => ({
     row: rows.position(i) - firstPosition,
     column: labelChoice.selectedIndex,
     text: `${label} (predicted, ${Math.round(100 * confidence)}%)`,
   }));
-  const shown = await inPage('mark', tableChoice.selectedIndex, marks);
+  const shown = await inPage('annotate', tableChoice.selectedIndex, annotations);
   return shown
-    ? `Predictions shown in the page: ${marks.length}.`
+    ? `Predictions shown in the page: ${annotations.length}.`
     : 'The table has changed. Read the page again.';
 }
 
@@ -85,7 +85,7 @@ predictButton.addEventListener('click', () => step(predict));
 document
   .getElementById('remove')!
   .addEventListener('click', () =>
-    step(() => inPage('unmark').then(() => 'The predictions are removed.')),
+    step(() => inPage('removeAnnotations').then(() => 'The predictions are removed.')),
   );
 document.getElementById('refresh')!.addEventListener('click', () => step(listTables));
 chrome.runtime.onMessage.addListener((message: { tabId: number }) => {

@@ -1,19 +1,19 @@
-import { abortable, pace, type CallOptions } from '../tasks/pace.js';
+import { abortable, yieldIfDue, type CallOptions } from '../tasks/scheduling.js';
+import { defaultGpu } from './backends/webgpu/adapter.js';
+import type { Corpus } from './data/corpus.js';
+import { sliceRows, type Matrix } from './data/matrix.js';
+import { Shard } from './index/shard.js';
+import { sameSpace, type Space } from './metrics/space.js';
+import { Capabilities } from './planner/capabilities.js';
+import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
 import {
-  obstacleOf,
-  type Found,
+  backendErrorKind,
+  type NeighborBatch,
   type GpuProvider,
-  type Obstacle,
+  type BackendErrorKind,
   type SearchRequest,
-  type Team,
-} from './contract.js';
-import type { Corpus } from './corpus.js';
-import { Abilities } from './machine.js';
-import { sliceRows, type Matrix } from './matrix.js';
-import { plan, type Job, type Machine, type Plan, type Route } from './plan.js';
-import { Shard } from './shard.js';
-import { sameSpace, type Space } from './space.js';
-import { defaultGpu } from './webgpu/adapter.js';
+  type Executor,
+} from './types.js';
 
 export interface Search {
   corpus: Corpus;
@@ -21,10 +21,10 @@ export interface Search {
   space: Space;
   k: number;
   countTies: boolean;
-  backend: Job['backend'];
+  backend: Workload['backend'];
   gpu?: GpuProvider;
   /** Called once per query, in order. The query's answer is the `at`-th in `found`. */
-  receive(query: number, found: Found, at: number): void;
+  receive(query: number, found: NeighborBatch, at: number): void;
 }
 
 /** Queries per batch at most: enough to fill a backend, and few enough for steady progress. */
@@ -38,22 +38,22 @@ const BATCH_NEIGHBORS = 1 << 19;
 const MIN_SHARE = 32;
 
 /** Neighbours handed over between checks of the clock. */
-const PACE_NEIGHBORS = 4096;
+const YIELD_NEIGHBORS = 4096;
 
 interface Deployment {
-  team: Team;
+  executor: Executor;
   corpus: Corpus;
-  /** The routes that one team can serve share a layout. */
+  /** The routes that one executor can serve share a layout. */
   layout: string;
   gpu?: GpuProvider;
-  /** The route that the team's index was last used for. */
+  /** The route that the executor's index was last used for. */
   route?: Route;
 }
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
-const abandoned = new FinalizationRegistry<Team>((team) => team.close());
+const abandoned = new FinalizationRegistry<Executor>((executor) => executor.close());
 
-function localTeam(corpus: Corpus, gpu?: GpuProvider): Team {
+function localExecutor(corpus: Corpus, gpu?: GpuProvider): Executor {
   const shard = new Shard(corpus, gpu ?? defaultGpu());
   return {
     depth: 1,
@@ -68,8 +68,8 @@ function localTeam(corpus: Corpus, gpu?: GpuProvider): Team {
  * The caller owns the rows, so a lost device or a dead worker only means planning again.
  */
 export class Searcher {
-  readonly #choose: (job: Job, machine: Machine) => Plan;
-  #abilities = new Abilities();
+  readonly #choose: (job: Workload, machine: Machine) => Plan;
+  #capabilities = new Capabilities();
   #deployment?: Deployment;
   #space?: Space;
   #earlier = { calls: 0, queries: 0 };
@@ -96,9 +96,12 @@ export class Searcher {
       transformed: space.cosine || !!space.scaling,
     };
     const progress = { done: 0 };
-    const met = new Map<Obstacle, number>();
+    const met = new Map<BackendErrorKind, number>();
     for (;;) {
-      const machine = await abortable(this.#abilities.describe(backend, search.gpu), call.signal);
+      const machine = await abortable(
+        this.#capabilities.describe(backend, search.gpu),
+        call.signal,
+      );
       const chosen = this.#choose(
         {
           ...shape,
@@ -111,7 +114,7 @@ export class Searcher {
       );
       try {
         const deployment = await this.#deploy(search, chosen);
-        await feed(deployment.team, search, chosen, progress, call);
+        await feed(deployment.executor, search, chosen, progress, call);
         deployment.route = chosen;
         this.#earlier = {
           calls: this.#earlier.calls + 1,
@@ -119,12 +122,12 @@ export class Searcher {
         };
         return chosen;
       } catch (error) {
-        const obstacle = obstacleOf(error);
-        if (!obstacle) throw error;
+        const kind = backendErrorKind(error);
+        if (!kind) throw error;
         this.#close();
-        met.set(obstacle, (met.get(obstacle) ?? 0) + 1);
-        const final = this.#abilities.learn(obstacle, chosen, met.get(obstacle)!);
-        if (final && obstacle === 'gpu' && backend === 'webgpu' && chosen.workers === 0) {
+        met.set(kind, (met.get(kind) ?? 0) + 1);
+        const final = this.#capabilities.learn(kind, chosen, met.get(kind)!);
+        if (final && kind === 'gpu' && backend === 'webgpu' && chosen.workers === 0) {
           throw new Error(
             `The webgpu backend cannot run: ${(error as Error).message}. Use backend "auto" to fall back to the CPU.`,
           );
@@ -136,14 +139,14 @@ export class Searcher {
   /** Frees everything. The next search starts afresh. */
   release(): void {
     this.#close();
-    this.#abilities = new Abilities();
+    this.#capabilities = new Capabilities();
     this.#earlier = { calls: 0, queries: 0 };
   }
 
   #close(): void {
     if (!this.#deployment) return;
     abandoned.unregister(this.#deployment);
-    this.#deployment.team.close();
+    this.#deployment.executor.close();
     this.#deployment = undefined;
   }
 
@@ -153,20 +156,20 @@ export class Searcher {
     if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu) {
       return this.#deployment;
     }
-    const team =
+    const executor =
       workers > 0
-        ? (await import('./workers/team.js')).workerTeam(corpus, workers, split)
-        : localTeam(corpus, gpu);
+        ? (await import('./workers/executor.js')).workerExecutor(corpus, workers, split)
+        : localExecutor(corpus, gpu);
     this.#close();
-    this.#deployment = { team, corpus, layout, gpu };
-    abandoned.register(this, team, this.#deployment);
+    this.#deployment = { executor, corpus, layout, gpu };
+    abandoned.register(this, executor, this.#deployment);
     return this.#deployment;
   }
 }
 
-/** Sends the queries from `progress.done` on to a team, and hands over the answers in order. */
+/** Sends the queries from `progress.done` on to an executor, and hands over the answers in order. */
 async function feed(
-  team: Team,
+  executor: Executor,
   search: Search,
   route: Plan,
   progress: { done: number },
@@ -181,10 +184,10 @@ async function feed(
   // Equal batches, and as many for each worker, if there are queries enough.
   const lanes = route.workers > 1 && queries.count >= MIN_SHARE * route.workers ? route.workers : 1;
   const size = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
-  const paceEvery = Math.ceil(PACE_NEIGHBORS / k);
+  const yieldEvery = Math.ceil(YIELD_NEIGHBORS / k);
   // Stops the batches in flight however this function ends.
   const ended = new AbortController();
-  const ask = (start: number, end: number): Promise<Found> => {
+  const ask = (start: number, end: number): Promise<NeighborBatch> => {
     const request: SearchRequest = {
       queries: sliceRows(queries, start, end),
       space,
@@ -193,25 +196,25 @@ async function feed(
       filter: route.filter,
       simd: route.simd,
     };
-    const answer = team.search(request, ended.signal, lanes > 1 && end - start > 1);
+    const answer = executor.search(request, ended.signal, lanes > 1 && end - start > 1);
     answer.catch(() => {});
     return answer;
   };
   try {
-    await abortable(team.sync(call.signal ?? ended.signal), call.signal);
-    const inFlight: Promise<Found>[] = [];
+    await abortable(executor.sync(call.signal ?? ended.signal), call.signal);
+    const inFlight: Promise<NeighborBatch>[] = [];
     for (let sent = progress.done; progress.done < queries.count;) {
-      for (; sent < queries.count && inFlight.length < team.depth; sent += size) {
+      for (; sent < queries.count && inFlight.length < executor.depth; sent += size) {
         inFlight.push(ask(sent, Math.min(queries.count, sent + size)));
       }
       const found = await abortable(inFlight.shift()!, call.signal);
-      const crowded = new Set(found.crowded);
+      const tieOverflow = new Set(found.tieOverflow);
       for (let at = 0; at < found.tieStarts.length - 1; at++, progress.done++) {
         const query = progress.done;
-        if (crowded.has(at)) {
+        if (tieOverflow.has(at)) {
           search.receive(query, await abortable(ask(query, query + 1), call.signal), 0);
         } else search.receive(query, found, at);
-        if ((at + 1) % paceEvery === 0) await pace(call.signal);
+        if ((at + 1) % yieldEvery === 0) await yieldIfDue(call.signal);
       }
       call.onProgress?.(progress.done / queries.count);
     }

@@ -1,4 +1,4 @@
-import { abortable } from './pace.js';
+import { abortable } from './scheduling.js';
 
 /** Runs tasks one at a time, in the order in which they were given. */
 export class Queue {

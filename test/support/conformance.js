@@ -1,13 +1,13 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { asClassifications } from '../../src/classifier/answers.ts';
-import { Examples } from '../../src/classifier/examples.ts';
-import { readRows } from '../../src/classifier/input.ts';
-import { Model } from '../../src/classifier/model.ts';
-import { DEFAULTS } from '../../src/classifier/options.ts';
-import { distanceIn } from '../../src/search/exact/distance.ts';
+import { asClassifications } from '../../src/estimators/answers.ts';
+import { Examples } from '../../src/model/examples.ts';
+import { readRows } from '../../src/model/input.ts';
+import { Model } from '../../src/model/model.ts';
+import { DEFAULTS } from '../../src/model/options.ts';
+import { distanceIn } from '../../src/search/metrics/distance.ts';
+import { transformRow, transformQueries, spaceFor } from '../../src/search/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
-import { place, placeQueries, spaceFor } from '../../src/search/space.ts';
 import { dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
@@ -30,11 +30,11 @@ const isBitExact = ({ metric, scale }) =>
 /** The product's float64 distance from each query to every row, with no filter in between. */
 async function exhaustive(model, queries, { metric, p, scale }) {
   const space = spaceFor(metric, p, model.dimensions, await model.scaling(scale));
-  const points = placeQueries(space, queries);
+  const points = transformQueries(space, queries);
   const measure = distanceIn(space);
   const placed = Array.from(model.examples.rows(), (row) => {
     const point = new Float64Array(space.width);
-    place(space, model.examples.corpus, row, point, 0);
+    transformRow(space, model.examples.corpus, row, point, 0);
     return point;
   });
   return times(queries.count, (q) =>

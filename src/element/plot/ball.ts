@@ -1,6 +1,6 @@
 import type { Feature, Settings } from '../../core.js';
-import { distanceIn } from '../../search/exact/distance.js';
-import { place, placeQueries, spaceFor } from '../../search/space.js';
+import { distanceIn } from '../../search/metrics/distance.js';
+import { transformRow, transformQueries, spaceFor } from '../../search/metrics/space.js';
 import type { Viewport } from './viewport.js';
 
 /** A multiple of 8, so that rays meet the corners of a square and of a diamond. */
@@ -31,7 +31,7 @@ export function ballPath(
   const space = spaceFor(metric, p, dimensions, scaling);
   const measure = distanceIn(space);
   const probe = { data: Float64Array.from(row), dimensions, count: 1 };
-  const query = placeQueries(space, probe);
+  const query = transformQueries(space, probe);
   const placed = new Float64Array(space.width);
   const [centreX, centreY] = [x.place(row), y.place(row)];
   const pixelsPerUnit = [x, y].map(({ feature, length, from, to }) =>
@@ -40,7 +40,7 @@ export function ballPath(
   const inside = (px: number, py: number): boolean => {
     probe.data[x.feature!.column] = x.value(px);
     if (y.feature) probe.data[y.feature.column] = y.value(py);
-    place(space, probe, 0, placed, 0);
+    transformRow(space, probe, 0, placed, 0);
     return measure(query, 0, placed) <= radius;
   };
 

@@ -1,11 +1,11 @@
 import type { ExampleList } from '../../core.js';
 import type { Context } from '../context.js';
-import type { Scene } from '../query.js';
+import type { Scene } from '../live-query.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL } from './regions.js';
 import type { Viewport } from './viewport.js';
 
-export interface Stage {
+export interface Surface {
   scene: Scene;
   viewport: Viewport;
   colours: string[];
@@ -40,7 +40,7 @@ export class Layers {
   coarse = false;
   readonly #context: Context;
   readonly #regions = new Restartable();
-  readonly #marks = new Restartable();
+  readonly #symbols = new Restartable();
   #canvas?: HTMLCanvasElement;
   #pointsKey?: string;
 
@@ -50,12 +50,12 @@ export class Layers {
 
   stop(): void {
     this.#regions.stop();
-    this.#marks.stop();
+    this.#symbols.stop();
   }
 
-  update(stage: Stage): void {
-    const { scene, viewport, colours, regionCanvas } = stage;
-    const { query, workspace } = this.#context;
+  update(surface: Surface): void {
+    const { scene, viewport, colours, regionCanvas } = surface;
+    const { query, controller } = this.#context;
     if (regionCanvas !== this.#canvas) this.stop();
     this.#canvas = regionCanvas;
     const columns = [viewport.x, viewport.y].flatMap(({ feature }) => feature?.column ?? []);
@@ -72,27 +72,27 @@ export class Layers {
     const clear = (): void => clearRegions(regionCanvas);
     this.#regions.run(
       [frame, scene.version, held].join(),
-      async (signal) => (workspace.blockingError ? clear() : this.#drawRegions(stage, signal)),
+      async (signal) => (controller.blockingError ? clear() : this.#drawRegions(surface, signal)),
       clear,
     );
     const size = [viewport.x.length, viewport.y.length, devicePixelRatio];
-    this.#marks.run(
+    this.#symbols.run(
       [frame, scene.examplesVersion, size].join(),
-      (signal) => this.#drawPoints(stage, columns, signal),
-      () => (stage.pointCanvas.width = 1),
+      (signal) => this.#drawPoints(surface, columns, signal),
+      () => (surface.pointCanvas.width = 1),
     );
   }
 
   async #drawRegions(
-    { scene, viewport, colours, regionCanvas }: Stage,
+    { scene, viewport, colours, regionCanvas }: Surface,
     signal: AbortSignal,
   ): Promise<void> {
-    const { workspace, query, host } = this.#context;
+    const { controller, query, host } = this.#context;
     const predict = (rows: {
       data: Float64Array;
       dimensions: number;
     }): ReturnType<typeof host.predict> =>
-      workspace.peek((classifier) => classifier.predict(rows, { signal }), signal);
+      controller.peek((classifier) => classifier.predict(rows, { signal }), signal);
     // The old regions stay for a moment, which avoids a flash, but never long enough to mislead.
     const expiry = setTimeout(() => clearRegions(regionCanvas), 100);
     signal.addEventListener('abort', () => clearTimeout(expiry));
@@ -121,15 +121,18 @@ export class Layers {
   }
 
   async #drawPoints(
-    { scene, viewport, colours, pointCanvas }: Stage,
+    { scene, viewport, colours, pointCanvas }: Surface,
     columns: number[],
     signal: AbortSignal,
   ): Promise<void> {
-    const { workspace, host } = this.#context;
+    const { controller, host } = this.#context;
     const key = [scene.examplesVersion, columns].join();
     if (key !== this.#pointsKey) {
       this.points = this.#pointsKey = undefined;
-      const points = await workspace.peek((classifier) => classifier.examples({ columns }), signal);
+      const points = await controller.peek(
+        (classifier) => classifier.examples({ columns }),
+        signal,
+      );
       signal.throwIfAborted();
       this.points = points;
       this.#pointsKey = key;

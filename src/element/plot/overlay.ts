@@ -2,8 +2,8 @@ import { bisectLeft } from 'd3-array';
 import { nothing, svg, type SVGTemplateResult } from 'lit';
 import type { ExampleList } from '../../core.js';
 import type { Context } from '../context.js';
-import type { Scene } from '../query.js';
-import { colourOf, shapeOf } from '../views/marks.js';
+import type { Scene } from '../live-query.js';
+import { colourOf, shapeOf } from '../views/symbols.js';
 import { ballPath } from './ball.js';
 import { pointAt } from './paint.js';
 import type { Viewport } from './viewport.js';
@@ -19,7 +19,7 @@ function explanation(
   if (query.answer?.row.length !== query.row.length) return nothing;
   const { row, result } = query.answer;
   const from = `${viewport.x.place(row)} ${viewport.y.place(row)}`;
-  const marks = result.neighbors.slice(0, DRAWN_NEIGHBORS).flatMap(({ id, label }) => {
+  const symbols = result.neighbors.slice(0, DRAWN_NEIGHBORS).flatMap(({ id, label }) => {
     const i = points ? bisectLeft(points.ids, id) : -1;
     return points?.ids[i] === id
       ? [
@@ -32,8 +32,8 @@ function explanation(
   });
   return svg`
     <path class="ball" d=${ballPath(row, result.neighbors.at(-1)!.distance, scene.features, host.options, viewport)}></path>
-    <path class="links" d=${marks.map(({ at }) => `M${from}L${at}`).join('')}></path>
-    ${marks.map(({ at, position }) => svg`<path class="neighbor ${colourOf(position)}" transform="translate(${at}) scale(1.15)" d=${shapeOf(position)}></path>`)}`;
+    <path class="links" d=${symbols.map(({ at }) => `M${from}L${at}`).join('')}></path>
+    ${symbols.map(({ at, position }) => svg`<path class="neighbor ${colourOf(position)}" transform="translate(${at}) scale(1.15)" d=${shapeOf(position)}></path>`)}`;
 }
 
 /** The query, its neighbours and its ball. A query beyond the plot is shown at the edge, hollow. */

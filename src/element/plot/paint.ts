@@ -1,15 +1,15 @@
 /** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
 import type { ExampleList, Label } from '../../core.js';
-import { inBlocks } from '../../tasks/pace.js';
-import { COLOURS, shapeOf } from '../views/marks.js';
+import { inBlocks } from '../../tasks/scheduling.js';
+import { COLOURS, shapeOf } from '../views/symbols.js';
 import { FULL, NO_CLASS, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
 
 const REGION_ALPHA = 44;
 const BORDER_ALPHA = 130;
 
-/** The side of a mark's box at full size, in CSS pixels. */
-const MARK_BOX = 14;
+/** The side of a symbol's box at full size, in CSS pixels. */
+const SYMBOL_BOX = 14;
 
 /** Any CSS colour as red, green and blue. */
 function channels(colours: string[]): Uint8ClampedArray {
@@ -67,10 +67,10 @@ export function pointAt(
   ];
 }
 
-/** A mark as red, green, blue and alpha, `box` device pixels a side. */
+/** A symbol as red, green, blue and alpha, `box` device pixels a side. */
 function stampOf(position: number, colour: string, box: number): Uint8ClampedArray {
   const context = new OffscreenCanvas(box, box).getContext('2d', { willReadFrequently: true })!;
-  context.setTransform(box / MARK_BOX, 0, 0, box / MARK_BOX, box / 2, box / 2);
+  context.setTransform(box / SYMBOL_BOX, 0, 0, box / SYMBOL_BOX, box / 2, box / 2);
   context.fillStyle = colour;
   context.globalAlpha = 0.88;
   context.fill(new Path2D(shapeOf(position)));
@@ -79,7 +79,7 @@ function stampOf(position: number, colour: string, box: number): Uint8ClampedArr
 
 function stamp(
   { data, width, height }: ImageData,
-  mark: Uint8ClampedArray,
+  symbol: Uint8ClampedArray,
   box: number,
   left: number,
   top: number,
@@ -87,12 +87,12 @@ function stamp(
   for (let y = Math.max(0, -top); y < Math.min(box, height - top); y++) {
     for (let x = Math.max(0, -left); x < Math.min(box, width - left); x++) {
       const from = 4 * (y * box + x);
-      if (mark[from + 3] === 0) continue;
+      if (symbol[from + 3] === 0) continue;
       const to = 4 * ((top + y) * width + left + x);
-      const over = mark[from + 3] / 255;
+      const over = symbol[from + 3] / 255;
       const under = (data[to + 3] / 255) * (1 - over);
       for (let c = 0; c < 3; c++) {
-        data[to + c] = (mark[from + c] * over + data[to + c] * under) / (over + under);
+        data[to + c] = (symbol[from + c] * over + data[to + c] * under) / (over + under);
       }
       data[to + 3] = 255 * (over + under);
     }
@@ -100,7 +100,7 @@ function stamp(
 }
 
 /**
- * Marks shrink as they grow in number. They are stamped into pixels here, in slices, because a
+ * Symbols shrink as they grow in number. They are stamped into pixels here, in slices, because a
  * canvas would rasterise 100,000 of them in one long stall.
  */
 export async function paintPoints(
@@ -118,21 +118,21 @@ export async function paintPoints(
     Math.round(viewport.y.length * ratio),
   );
   const box = Math.round(
-    ratio * MARK_BOX * Math.min(1.1, Math.max(0.25, (40 / labels.length) ** 0.19)),
+    ratio * SYMBOL_BOX * Math.min(1.1, Math.max(0.25, (40 / labels.length) ** 0.19)),
   );
   const positionOf = new Map(classes.map((label, position) => [label, position]));
-  const marks = new Map<string, Uint8ClampedArray>();
-  const markOf = classes.map((_, position) => {
+  const symbols = new Map<string, Uint8ClampedArray>();
+  const symbolOf = classes.map((_, position) => {
     const key = shapeOf(position) + (position % COLOURS);
-    if (!marks.has(key)) marks.set(key, stampOf(position, colours[position % COLOURS], box));
-    return marks.get(key)!;
+    if (!symbols.has(key)) symbols.set(key, stampOf(position, colours[position % COLOURS], box));
+    return symbols.get(key)!;
   });
   await inBlocks(labels.length, 4 * box * box, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
       const [x, y] = pointAt(points, i, viewport);
       stamp(
         image,
-        markOf[positionOf.get(labels[i]) ?? 0],
+        symbolOf[positionOf.get(labels[i]) ?? 0],
         box,
         Math.round(x * ratio - box / 2),
         Math.round(y * ratio - box / 2),

@@ -3,8 +3,8 @@ import { live } from 'lit/directives/live.js';
 import type { NumberFeature } from '../../core.js';
 import { adopt } from '../adopt.js';
 import type { Context } from '../context.js';
-import { tidy, type Scene } from '../query.js';
-import { colourOf, COLOURS, marked } from '../views/marks.js';
+import { tidy, type Scene } from '../live-query.js';
+import { colourOf, COLOURS, withSymbol } from '../views/symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
 import { Layers } from './layers.js';
 import { overlay } from './overlay.js';
@@ -77,12 +77,12 @@ export class Plot implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const { host, workspace } = this.#context;
+    const { host, controller } = this.#context;
     const box = (host.isConnected && host.renderRoot.querySelector('.plot-box')) || undefined;
     if (box !== this.#box) this.#watch(box);
     const [regionCanvas, pointCanvas] = box?.querySelectorAll('canvas') ?? [];
     if (!box || !pointCanvas || !this.#shown || !this.#inView) return;
-    if (this.#shown.scene.version !== workspace.version) return;
+    if (this.#shown.scene.version !== controller.version) return;
     const colours = Array.from(
       box.querySelectorAll('.palette > *'),
       (swatch) => getComputedStyle(swatch).color,
@@ -100,7 +100,7 @@ export class Plot implements ReactiveController {
       <div class="plot-head">
         ${y ? this.#axisTitle(numbers, [x, y], 1) : nothing}
         <ul part="legend" class="legend" aria-label=${t.legend}>
-          ${scene.classes.slice(0, SHOWN_CLASSES).map((label) => html`<li>${marked(label, scene.classes)}</li>`)}
+          ${scene.classes.slice(0, SHOWN_CLASSES).map((label) => html`<li>${withSymbol(label, scene.classes)}</li>`)}
           ${hidden > 0 ? html`<li class="hint">${t.more(hidden)}</li>` : nothing}
         </ul>
       </div>
@@ -192,10 +192,10 @@ export class Plot implements ReactiveController {
       );
     };
     // While the user adds and removes points, the plot must not shift under the pointer.
-    const { host, workspace } = this.#context;
+    const { host, controller } = this.#context;
     const layout = [this.#width, host.options.scale].join();
     const before =
-      workspace.shelf.edited && this.#shown?.layout === layout ? this.#shown.viewport : undefined;
+      controller.source.edited && this.#shown?.layout === layout ? this.#shown.viewport : undefined;
     const viewport = before?.x.covers(x) && before.y.covers(y) ? before : fit();
     const width = viewport.x.length;
     const left = this.#width - width - MARGIN.right;

@@ -35,24 +35,25 @@ export interface RegionJob {
 
 /** Whether a cell has a neighbour of another class, to its right or below, or is such a neighbour. */
 function borders({ side, cells }: Regions): Uint8Array {
-  const marks = new Uint8Array(cells.length);
+  const onBorder = new Uint8Array(cells.length);
   for (let i = 0; i < cells.length; i++) {
-    if ((i + 1) % side !== 0 && cells[i] !== cells[i + 1]) marks[i] = marks[i + 1] = 1;
-    if (i + side < cells.length && cells[i] !== cells[i + side]) marks[i] = marks[i + side] = 1;
+    if ((i + 1) % side !== 0 && cells[i] !== cells[i + 1]) onBorder[i] = onBorder[i + 1] = 1;
+    if (i + side < cells.length && cells[i] !== cells[i + side])
+      onBorder[i] = onBorder[i + side] = 1;
   }
-  return marks;
+  return onBorder;
 }
 
 /** The next level's cells, and those of them that need predicting. */
 function subdivide(before: Regions | undefined, side: number): [Int32Array, Uint32Array] {
   const cells = new Int32Array(side * side);
   const open = new Uint32Array(cells.length);
-  const marks = before && side > FULL ? borders(before) : undefined;
+  const onBorder = before && side > FULL ? borders(before) : undefined;
   let count = 0;
   for (let y = 0, i = 0; y < side; y++) {
     for (let x = 0; x < side; x++, i++) {
       const parent = (y >> 1) * (side >> 1) + (x >> 1);
-      if (marks && !marks[parent]) cells[i] = before!.cells[parent];
+      if (onBorder && !onBorder[parent]) cells[i] = before!.cells[parent];
       else open[count++] = i;
     }
   }

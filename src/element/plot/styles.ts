@@ -41,7 +41,7 @@ export const styles = css`
     list-style: none;
     font-size: 0.8125rem;
   }
-  .legend .marked {
+  .legend .labelled {
     max-width: 12em;
   }
   .plot-box {

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Classification, Label } from '../../core.js';
 import type { Context } from '../context.js';
 import { percent, short } from './format.js';
-import { colourOf, marked } from './marks.js';
+import { colourOf, withSymbol } from './symbols.js';
 
 const SHOWN_CLASSES = 5;
 const SHOWN_NEIGHBORS = 100;
@@ -18,7 +18,7 @@ function probabilities({ t }: Context, result: Classification, classes: Label[])
       ${shown.map(
         ({ label, probability }) =>
           html`<li>
-            ${marked(label, classes)}
+            ${withSymbol(label, classes)}
             <svg class="bar ${colourOf(classes.indexOf(label))}" aria-hidden="true">
               <rect width="${100 * probability}%" height="100%" rx="4"></rect>
             </svg>
@@ -37,7 +37,7 @@ export function prediction(context: Context, classes: Label[]): TemplateResult {
     : result.label === null
       ? html`<p part="label" class="verdict none">${t.noVoters}</p>`
       : html`<p class="verdict">
-            <strong part="label">${marked(result.label, classes)}</strong>
+            <strong part="label">${withSymbol(result.label, classes)}</strong>
             <span class="hint">${t.ofVote(percent(result.confidence))}</span>
           </p>
           ${probabilities(context, result, classes)}`;
@@ -79,7 +79,7 @@ export function neighbors(
           ${result.neighbors.slice(0, SHOWN_NEIGHBORS).map(
             ({ id, label, distance, weight }) =>
               html`<tr>
-                <td>${marked(label, classes)}</td>
+                <td>${withSymbol(label, classes)}</td>
                 <td class="number">${id}</td>
                 <td class="number">${short(distance)}</td>
                 ${weighted ? html`<td class="number">${short(weight)}</td>` : nothing}

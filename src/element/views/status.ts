@@ -1,14 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { TableReport } from '../../core.js';
-import { wordNote } from '../../formats/tables/notes.js';
+import { wordNote } from '../../table/notes.js';
 import type { Context } from '../context.js';
-import type { Scene } from '../query.js';
+import type { Scene } from '../live-query.js';
 
 const SHOWN_NOTES = 100;
 const SHOWN_FEATURES = 20;
 
-export function progress({ t, workspace, host }: Context): TemplateResult | typeof nothing {
-  const { activity } = workspace;
+export function progress({ t, controller, host }: Context): TemplateResult | typeof nothing {
+  const { activity } = controller;
   if (!activity) return nothing;
   return html`<div class="progress-anchor">
     <div part="progress" class="progress">
@@ -24,8 +24,8 @@ export function errorMessage({ t }: Context, error: Error): TemplateResult {
   </div>`;
 }
 
-export function emptyState({ t, workspace, host }: Context, action: unknown): TemplateResult {
-  if (workspace.loading || workspace.classifier.size > 0) {
+export function emptyState({ t, controller, host }: Context, action: unknown): TemplateResult {
+  if (controller.loading || controller.classifier.size > 0) {
     return html`<div part="empty" class="empty waiting"><p class="hint">${t.tasks.load}</p></div>`;
   }
   return html`<div part="empty" class="empty">
@@ -61,9 +61,9 @@ function reportLines(
 }
 
 export function footer(context: Context, { features, classes }: Scene): TemplateResult {
-  const { t, workspace } = context;
-  const { backend, shelf, classifier } = workspace;
-  const lines = shelf.report && reportLines(context, shelf.report);
+  const { t, controller } = context;
+  const { backend, source, classifier } = controller;
+  const lines = source.report && reportLines(context, source.report);
   return html`<div part="footer" class="footer">
     <span>${t.summary(classifier.size, features.length, classes.length)}</span>
     ${

@@ -1,6 +1,6 @@
 import { wrap, type Remote } from 'comlink';
-import { abortable } from '../../tasks/pace.js';
-import { failure } from '../contract.js';
+import { abortable } from '../../tasks/scheduling.js';
+import { backendError } from '../types.js';
 import { spawn } from './spawn.js';
 import type { WorkerApi } from './worker.js';
 
@@ -49,7 +49,7 @@ export class PooledWorker {
       worker.#users++;
       return worker;
     } catch (error) {
-      throw (refusal = failure('worker-start', error));
+      throw (refusal = backendError('worker-start', error));
     }
   }
 
@@ -87,7 +87,7 @@ export class PooledWorker {
   }
 
   #fail(cause: string): Error {
-    const error = failure(this.#started ? 'worker' : 'worker-start', cause);
+    const error = backendError(this.#started ? 'worker' : 'worker-start', cause);
     this.#worker.terminate();
     this.#dead.abort(error);
     return error;

@@ -1,10 +1,10 @@
 /** The entry point of a worker. It hosts shards for any number of classifiers. */
 import { expose, transfer } from 'comlink';
-import type { Found, SearchRequest } from '../contract.js';
-import { Corpus } from '../corpus.js';
-import type { Matrix } from '../matrix.js';
-import { Shard } from '../shard.js';
-import { defaultGpu } from '../webgpu/adapter.js';
+import { defaultGpu } from '../backends/webgpu/adapter.js';
+import { Corpus } from '../data/corpus.js';
+import type { Matrix } from '../data/matrix.js';
+import { Shard } from '../index/shard.js';
+import type { NeighborBatch, SearchRequest } from '../types.js';
 
 const hosted = new Map<number, { corpus: Corpus; shard: Shard }>();
 const running = new Map<number, AbortController>();
@@ -26,7 +26,7 @@ const api = {
     for (const row of removed) corpus.removed.push(row);
   },
 
-  async search(id: number, job: number, request: SearchRequest): Promise<Found> {
+  async search(id: number, job: number, request: SearchRequest): Promise<NeighborBatch> {
     const controller = new AbortController();
     running.set(job, controller);
     try {

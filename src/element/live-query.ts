@@ -1,0 +1,159 @@
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type {
+  Classification,
+  Description,
+  Feature,
+  Label,
+  NumberFeature,
+  TextFeature,
+} from '../core.js';
+import type { ModelController } from '../state/controller.js';
+import { emit } from './events.js';
+
+/** What the views draw, as of one version of the controller. */
+export interface Scene extends Description {
+  version: number;
+  examplesVersion: number;
+  classes: Label[];
+}
+
+/** Rounds to about a thousandth of a feature's range, as a person would type it. */
+export function tidy(value: number, { min, max }: NumberFeature): number {
+  const digits =
+    Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(max - min || 1)) + 3;
+  return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
+}
+
+function typicalRow(features: Feature[]): number[] {
+  return features.flatMap((feature) =>
+    feature.kind === 'number'
+      ? tidy(feature.mean, feature)
+      : feature.categories.map((name) => Number(name === feature.commonest)),
+  );
+}
+
+function shapeOf(features: Feature[]): string {
+  return JSON.stringify(
+    features.map((feature) =>
+      feature.kind === 'text' ? [feature.name, feature.categories] : feature.name,
+    ),
+  );
+}
+
+/** The row on show and its classification, kept in step with the model while the element is visible. */
+export class LiveQuery implements ReactiveController {
+  scene?: Scene;
+  /** Replaced on every change. NaN stands for an input that holds no number. */
+  row: readonly number[] = [];
+  /** The latest answer, with the row that it is for. */
+  answer?: { row: readonly number[]; result: Classification };
+  error?: Error;
+  readonly #host: ReactiveControllerHost & HTMLElement;
+  readonly #controller: ModelController;
+  #done?: { version: number; row: readonly number[] };
+  #busy = false;
+  /** Until the page or the user sets the row, it is a typical one and fires no events. */
+  #chosen = false;
+
+  constructor(host: ReactiveControllerHost & HTMLElement, controller: ModelController) {
+    this.#host = host;
+    this.#controller = controller;
+    host.addController(this);
+  }
+
+  get incomplete(): boolean {
+    return this.row.some(Number.isNaN);
+  }
+
+  /** Whether the answer on show is for an earlier row or model, as while other work holds the queue. */
+  get outdated(): boolean {
+    return (
+      !!this.answer &&
+      (this.answer.row !== this.row || this.#done?.version !== this.#controller.version)
+    );
+  }
+
+  setNumbers(...values: [NumberFeature, number][]): void {
+    const row = [...this.row];
+    for (const [{ column }, value] of values) row[column] = value;
+    this.#choose(row);
+  }
+
+  /** Keeps the row where it is when the examples change. */
+  pin(): void {
+    this.#chosen = true;
+  }
+
+  setCategory({ column, categories }: TextFeature, position: number): void {
+    this.#choose(
+      this.row.map((value, j) =>
+        j >= column && j < column + categories.length ? Number(j === column + position) : value,
+      ),
+    );
+  }
+
+  /** Shows the result of the page's own `classify`, which was for this version of the controller. */
+  show(row: number[], result: Classification, version: number): void {
+    this.#choose(row);
+    this.#done = { version, row };
+    this.answer = { row, result };
+    this.error = undefined;
+  }
+
+  hostUpdated(): void {
+    const { version, loading } = this.#controller;
+    const current =
+      this.#done?.version === version &&
+      this.#done.row === this.row &&
+      this.scene?.version === version;
+    if (current || this.#busy || loading || this.#host.hidden || !this.#host.isConnected) return;
+    // One refresh at a time: a drag then costs one search per answer, and answers keep their order.
+    this.#busy = true;
+    void this.#controller
+      .peek(() => this.#refresh(version))
+      .finally(() => {
+        this.#busy = false;
+        this.#host.requestUpdate();
+      });
+  }
+
+  #choose(row: number[]): void {
+    this.row = row;
+    this.#chosen = true;
+    this.#host.requestUpdate();
+  }
+
+  async #refresh(version: number): Promise<void> {
+    const { classifier, examplesVersion, blockingError } = this.#controller;
+    if (this.scene?.version !== version) {
+      const description = await classifier.describe();
+      const shown = this.#done?.version === version && this.#done.row === this.row;
+      const sameShape =
+        !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
+      if (!shown && !sameShape) this.#chosen = false;
+      if (!this.#chosen && this.scene?.examplesVersion !== examplesVersion) {
+        this.row = typicalRow(description.features);
+      }
+      if (!shown && this.scene?.examplesVersion !== examplesVersion) this.answer = undefined;
+      this.scene = { ...description, version, examplesVersion, classes: classifier.classes };
+      if (shown) return;
+    }
+    const { row } = this;
+    this.#done = { version, row };
+    this.error = undefined;
+    try {
+      const result =
+        classifier.size === 0 || this.incomplete || blockingError
+          ? undefined
+          : await classifier.classify(row);
+      this.answer = result && { row, result };
+      if (!result) return;
+      this.#controller.noteBackend();
+      if (this.#chosen) emit(this.#host, 'knn-prediction', result);
+    } catch (error) {
+      this.answer = undefined;
+      this.error = error as Error;
+      emit(this.#host, 'knn-error', { error: this.error });
+    }
+  }
+}

@@ -1,0 +1,239 @@
+import { css } from 'lit';
+
+export const styles = css`
+  .toolbar {
+    display: grid;
+    gap: 12px;
+    grid-template-columns: minmax(0, 1fr);
+    padding: 14px 16px;
+    background: var(--surface);
+    border-bottom: 1px solid var(--border);
+  }
+  .row {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 8px;
+  }
+  .inline {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    max-width: 100%;
+    color: var(--muted);
+    white-space: nowrap;
+  }
+  .inline select {
+    max-width: 14em;
+    color: var(--text);
+  }
+  .disclosure::after {
+    content: '';
+    display: inline-block;
+    width: 6px;
+    height: 6px;
+    margin: 0 0 3px 8px;
+    border: solid;
+    border-width: 0 1.5px 1.5px 0;
+    rotate: 45deg;
+  }
+  .disclosure[aria-expanded='true']::after {
+    rotate: 225deg;
+    margin-bottom: 0;
+  }
+  .checks {
+    display: flex;
+    flex-wrap: wrap;
+    flex-basis: 100%;
+    gap: 0 16px;
+    max-height: 150px;
+    overflow-y: auto;
+  }
+  .checks label,
+  .check {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    min-height: 26px;
+    font-size: 0.8125rem;
+    overflow-wrap: anywhere;
+  }
+  [type='checkbox'] {
+    flex: none;
+    margin: 3px;
+  }
+  .options {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(118px, 1fr));
+    gap: 8px 10px;
+  }
+  .drop {
+    position: absolute;
+    inset: 8px;
+    z-index: 3;
+    display: grid;
+    place-items: center;
+    background: color-mix(in srgb, var(--background) 90%, transparent);
+    border: 2px dashed var(--accent);
+    border-radius: 8px;
+    color: var(--accent);
+    font-size: 1.125rem;
+    font-weight: 600;
+    pointer-events: none;
+  }
+
+  .edit-tools {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: end;
+    gap: 8px;
+    margin-bottom: 4px;
+    font-size: 0.8125rem;
+  }
+  .new-label {
+    flex: 1 1 80px;
+    max-width: 11em;
+  }
+  ::placeholder {
+    color: var(--muted);
+  }
+  .segments {
+    display: flex;
+    height: 32px;
+    padding: 2px;
+    border: 1px solid var(--edge);
+    border-radius: 6px;
+  }
+  .segments label {
+    position: relative;
+    display: grid;
+    place-items: center;
+    padding: 0 8px;
+    border-radius: 4px;
+  }
+  .segments input {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    height: 100%;
+    margin: 0;
+    border-radius: 4px;
+    appearance: none;
+    cursor: pointer;
+  }
+  .segments label:has(:checked) {
+    background: var(--accent);
+    color: var(--background);
+  }
+
+  .panels {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .panel {
+    display: flex;
+    flex-direction: column;
+    gap: 10px;
+    padding: 16px;
+    border-top: 1px solid var(--border);
+  }
+  .panel-head {
+    display: flex;
+    flex-wrap: wrap;
+    justify-content: space-between;
+    align-items: center;
+    gap: 8px 12px;
+  }
+  /* An empty live region must stay in the tree to be heard later, but it should take no room. */
+  .panel > :has(> [aria-live]):not(:has(button)),
+  .panel > [aria-live]:not(:has(p)) {
+    margin-top: -10px;
+  }
+  .title {
+    font-weight: 600;
+  }
+  .figure {
+    margin-inline-end: 4px;
+    font-size: 1.5rem;
+    font-weight: 650;
+  }
+  .tall {
+    max-height: 340px;
+  }
+  .confusion :is(td, th[scope='col']) {
+    text-align: center;
+    font-variant-numeric: tabular-nums;
+  }
+  .confusion td {
+    border: 2px solid var(--background);
+  }
+  .confusion th {
+    vertical-align: bottom;
+    border: 0;
+  }
+  .confusion [scope='col'] {
+    padding-inline: 2px;
+  }
+  .confusion [scope='col'] .labelled {
+    display: inline-grid;
+    justify-items: center;
+    gap: 0;
+  }
+  .confusion [scope='col'] .labelled > span {
+    max-width: 7em;
+  }
+  .confusion .zero {
+    color: var(--muted);
+  }
+  .confusion .right {
+    background: color-mix(in srgb, var(--accent) calc(6% + var(--share) * 24%), var(--background));
+    font-weight: 600;
+  }
+  .confusion .wrong {
+    background: color-mix(in srgb, var(--danger) calc(12% + var(--share) * 20%), var(--background));
+  }
+  .curve {
+    width: 100%;
+    max-width: 480px;
+    color: var(--accent);
+    direction: ltr;
+  }
+  .curve .line {
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.5;
+    stroke-linejoin: round;
+  }
+  .curve .best {
+    stroke: var(--background);
+    stroke-width: 1.5;
+  }
+  .curve .present {
+    stroke: var(--edge);
+    stroke-dasharray: 3 3;
+  }
+  .preview :is(td, th) {
+    max-width: 14em;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  @container (min-width: 660px) {
+    .toolbar,
+    .panel {
+      padding-inline: 20px;
+    }
+    [part='label-column'] {
+      margin-inline-start: auto;
+    }
+    .panels {
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+    [part='tuning'] {
+      border-inline-start: 1px solid var(--border);
+    }
+    .wide {
+      grid-column: 1 / -1;
+    }
+  }
+`;

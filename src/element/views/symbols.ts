@@ -1,0 +1,36 @@
+import { html, type TemplateResult } from 'lit';
+import type { Label } from '../../core.js';
+
+/** Seven colours and eight shapes give 56 different symbols, and no two neighbours share either. */
+export const COLOURS = 7;
+
+/** SVG paths around the origin, of about equal visual weight. */
+const SHAPES = [
+  'M-4.4 0a4.4 4.4 0 1 0 8.8 0a4.4 4.4 0 1 0-8.8 0',
+  'M0-5.2L5.2 4H-5.2Z',
+  'M-4-4H4V4H-4Z',
+  'M0-5.5L5.5 0L0 5.5L-5.5 0Z',
+  'M-1.8-5h3.6v3.2H5v3.6H1.8V5h-3.6V1.8H-5v-3.6h3.2Z',
+  'M0 5.2L5.2-4H-5.2Z',
+  'M0-6L1.8-2L5.8-1.8L2.8 1L3.6 5L0 3L-3.6 5L-2.8 1L-5.8-1.8L-1.8-2Z',
+  'M-5-4.5H5L1.5 0L5 4.5H-5L-1.5 0Z',
+];
+
+export function shapeOf(position: number): string {
+  return SHAPES[position % SHAPES.length];
+}
+
+/** The CSS class that sets `color` to a class's colour. */
+export function colourOf(position: number): string {
+  return `c${position % COLOURS}`;
+}
+
+/** A label beside its symbol. */
+export function withSymbol(label: Label, classes: Label[]): TemplateResult {
+  const position = Math.max(0, classes.indexOf(label));
+  return html`<span class="labelled"
+    ><svg class="symbol ${colourOf(position)}" viewBox="-7 -7 14 14" aria-hidden="true">
+      <path d=${shapeOf(position)}></path></svg
+    ><span title=${label}>${label}</span></span
+  >`;
+}

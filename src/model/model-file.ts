@@ -1,0 +1,178 @@
+/** The saved model. docs/model-format.md describes the layout. */
+import CRC32 from 'crc-32';
+import { checkFileSize, MAX_MODEL_BYTES } from '../errors/limits.js';
+import {
+  encodedWidth,
+  isFeatureEncoder,
+  type FeatureEncoder,
+} from '../preprocess/feature-encoder.js';
+import { NUMBER_TYPES, typeOf, type Matrix } from '../search/data/matrix.js';
+import { isLabel, type Label } from '../table/label.js';
+import { MAGIC } from '../table/readers/model-signature.js';
+import { inBlocks, type CallOptions } from '../tasks/scheduling.js';
+
+const VERSION = 1;
+
+/** The magic number, the version, the file's length and the header's length. */
+const PREAMBLE_BYTES = 16;
+const CHECKSUM_BYTES = 4;
+const TYPE_NAMES = ['uint8', 'int16', 'float32', 'float64'];
+
+export interface SavedModel {
+  rows: Matrix;
+  ids: Uint32Array;
+  /** Per row, a position in `labels`. */
+  groups: Uint32Array;
+  labels: Label[];
+  nextId: number;
+  options: Record<string, unknown>;
+  encoding?: FeatureEncoder;
+}
+
+interface Header extends Pick<SavedModel, 'labels' | 'nextId' | 'options' | 'encoding'> {
+  count: number;
+  dimensions: number;
+  type: string;
+}
+
+/** Where each section starts. The rows are aligned to 8 bytes. */
+function layout(
+  headerBytes: number,
+  { count, dimensions, type }: Header,
+): Record<'ids' | 'groups' | 'rows' | 'checksum', number> {
+  const ids = Math.ceil((PREAMBLE_BYTES + headerBytes) / 8) * 8;
+  const rows = ids + 8 * count;
+  return {
+    ids,
+    groups: ids + 4 * count,
+    rows,
+    checksum: rows + count * dimensions * NUMBER_TYPES[TYPE_NAMES.indexOf(type)].BYTES_PER_ELEMENT,
+  };
+}
+
+async function checksum(bytes: Uint8Array, call: CallOptions): Promise<number> {
+  let crc = 0;
+  await inBlocks(
+    bytes.length - CHECKSUM_BYTES,
+    1,
+    call,
+    (start, end) => (crc = CRC32.buf(bytes.subarray(start, end), crc)),
+  );
+  return crc;
+}
+
+export async function writeModelFile(
+  model: SavedModel,
+  call: CallOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const { data, count, dimensions } = model.rows;
+  // JSON has no infinity, which `p` and `maxDistance` may be.
+  const options = Object.fromEntries(
+    Object.entries(model.options).map(([name, value]) => [
+      name,
+      value === Infinity ? 'Infinity' : value,
+    ]),
+  );
+  const header: Header = {
+    count,
+    dimensions,
+    type: TYPE_NAMES[typeOf(data)],
+    nextId: model.nextId,
+    labels: model.labels,
+    options,
+    encoding: model.encoding,
+  };
+  const text = new TextEncoder().encode(JSON.stringify(header));
+  const at = layout(text.length, header);
+  checkFileSize(at.checksum + CHECKSUM_BYTES, MAX_MODEL_BYTES);
+  const bytes = new Uint8Array(at.checksum + CHECKSUM_BYTES);
+  bytes.set(MAGIC);
+  new Uint32Array(bytes.buffer, MAGIC.length, 3).set([VERSION, bytes.length, text.length]);
+  bytes.set(text, PREAMBLE_BYTES);
+  new Uint32Array(bytes.buffer, at.ids, count).set(model.ids.subarray(0, count));
+  new Uint32Array(bytes.buffer, at.groups, count).set(model.groups.subarray(0, count));
+  const rows = new Uint8Array(data.buffer, data.byteOffset, at.checksum - at.rows);
+  await inBlocks(rows.length, 1, { signal: call.signal }, (start, end) =>
+    bytes.set(rows.subarray(start, end), at.rows + start),
+  );
+  new DataView(bytes.buffer).setInt32(at.checksum, await checksum(bytes, call), true);
+  return bytes;
+}
+
+function damaged(detail: string): Error {
+  return new Error(`The saved model is damaged: ${detail}.`);
+}
+
+function isCount(value: unknown): boolean {
+  return typeof value === 'number' && value >>> 0 === value;
+}
+
+function parseHeader(bytes: Uint8Array): Header {
+  let header: Header;
+  try {
+    header = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)) as Header;
+  } catch {
+    throw damaged('its header is not JSON');
+  }
+  const valid =
+    [header?.count, header?.dimensions, header?.nextId].every(isCount) &&
+    TYPE_NAMES.includes(header.type) &&
+    Array.isArray(header.labels) &&
+    header.labels.every(isLabel) &&
+    header.options instanceof Object &&
+    (header.encoding === undefined ||
+      (isFeatureEncoder(header.encoding) &&
+        (header.count === 0 || encodedWidth(header.encoding) === header.dimensions)));
+  if (!valid) throw damaged('its header lacks a field, or has one of the wrong kind');
+  return header;
+}
+
+/** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
+export async function readModelFile(given: Uint8Array, call: CallOptions): Promise<SavedModel> {
+  if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) {
+    throw new Error(`The saved model is truncated: it has only ${given.length} bytes.`);
+  }
+  const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
+  const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
+  const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
+  if (version > VERSION) {
+    throw new Error(
+      `The saved model has format version ${version}, which is newer than the version ${VERSION} that this release reads. Upgrade knn-classifier.`,
+    );
+  }
+  if (bytes.length < length) {
+    throw new Error(`The saved model is truncated: it has ${bytes.length} of its ${length} bytes.`);
+  }
+  const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
+  if (stored !== (await checksum(bytes, call))) {
+    throw damaged('its checksum does not match, so it was altered after saving');
+  }
+  if (version !== VERSION) throw damaged(`there is no format version ${version}`);
+
+  const header = parseHeader(bytes.subarray(PREAMBLE_BYTES, PREAMBLE_BYTES + headerBytes));
+  const { count, dimensions, labels, nextId, encoding } = header;
+  const at = layout(headerBytes, header);
+  if (
+    at.checksum + CHECKSUM_BYTES !== bytes.length ||
+    length !== bytes.length ||
+    (count > 0 && dimensions === 0)
+  ) {
+    throw damaged('its length does not match its header');
+  }
+  const ids = new Uint32Array(buffer, byteOffset + at.ids, count).slice();
+  const groups = new Uint32Array(buffer, byteOffset + at.groups, count);
+  if (!ids.every((id, i) => id < (ids[i + 1] ?? nextId))) throw damaged('its ids do not ascend');
+  if (!groups.every((group) => group < labels.length)) throw damaged('a row has no label');
+  const data = new NUMBER_TYPES[TYPE_NAMES.indexOf(header.type)](
+    buffer,
+    byteOffset + at.rows,
+    count * dimensions,
+  );
+  const options = Object.fromEntries(
+    Object.entries(header.options).map(([name, value]) => [
+      name,
+      value === 'Infinity' ? Infinity : value,
+    ]),
+  );
+  return { rows: { data, dimensions, count }, ids, groups, labels, nextId, options, encoding };
+}

@@ -1,0 +1,30 @@
+import { yieldIfDue } from '../../../tasks/scheduling.js';
+import { transformRows } from '../../metrics/space.js';
+import { closeAll, type Filter, type FilterSource } from '../../types.js';
+import { runScanFor } from './row-scan.js';
+
+/** A tile of transformed rows that stays in the first-level cache. */
+const TILE_NUMBERS = 4096;
+
+/** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
+export function buildDirect({ matrix, rows, space }: FilterSource): Filter {
+  const { width } = space;
+  const scan = runScanFor(space.p);
+  const tileRows = Math.min(rows.length, Math.ceil(TILE_NUMBERS / width));
+  return {
+    async search(batch) {
+      const tile = new Float64Array(tileRows * width);
+      const queries = Array.from({ length: batch.count }, (_, q) => ({
+        point: batch.points.subarray(q * width, (q + 1) * width),
+        list: batch.open(q),
+      }));
+      for (let start = 0; start < rows.length; start += tileRows) {
+        const part = rows.subarray(start, start + tileRows);
+        transformRows(space, matrix, part, tile);
+        for (const { point, list } of queries) scan(point, tile, part, 0, part.length, list);
+        await yieldIfDue(batch.signal);
+      }
+      await closeAll(batch);
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import type { Candidates } from '../../types.js';
+
+/**
+ * Offers a run of transformed rows to one query, in plain float64. These loops serve the direct scan
+ * and the leaves of the KD-tree. Row `rows[i]` has its coordinates at `points[i * query.length]`.
+ */
+export type RunScan = (
+  query: Float64Array,
+  points: Float64Array,
+  rows: Uint32Array,
+  start: number,
+  end: number,
+  list: Candidates,
+) => void;
+
+const scanSquares: RunScan = (query, points, rows, start, end, list) => {
+  const width = query.length;
+  let limit = list.limit * list.limit;
+  for (let i = start, at = start * width; i < end; i++, at += width) {
+    let sum = 0;
+    let j = 0;
+    for (; j + 4 <= width && sum <= limit; j += 4) {
+      const a = points[at + j] - query[j];
+      const b = points[at + j + 1] - query[j + 1];
+      const c = points[at + j + 2] - query[j + 2];
+      const d = points[at + j + 3] - query[j + 3];
+      sum += a * a + b * b + (c * c + d * d);
+    }
+    if (sum > limit) continue;
+    for (; j < width; j++) {
+      const difference = points[at + j] - query[j];
+      sum += difference * difference;
+    }
+    if (sum > limit) continue;
+    const distance = Math.sqrt(sum);
+    list.offer(rows[i], distance, distance);
+    limit = list.limit * list.limit;
+  }
+};
+
+const scanAbsolutes: RunScan = (query, points, rows, start, end, list) => {
+  const width = query.length;
+  for (let i = start, at = start * width; i < end; i++, at += width) {
+    const { limit } = list;
+    let sum = 0;
+    for (let j = 0; j < width && sum <= limit; j++) sum += Math.abs(points[at + j] - query[j]);
+    if (sum <= limit) list.offer(rows[i], sum, sum);
+  }
+};
+
+const scanLargest: RunScan = (query, points, rows, start, end, list) => {
+  const width = query.length;
+  for (let i = start, at = start * width; i < end; i++, at += width) {
+    const { limit } = list;
+    let largest = 0;
+    for (let j = 0; j < width && largest <= limit; j++) {
+      largest = Math.max(largest, Math.abs(points[at + j] - query[j]));
+    }
+    if (largest <= limit) list.offer(rows[i], largest, largest);
+  }
+};
+
+export function runScanFor(p: number): RunScan {
+  return p === 2 ? scanSquares : p === 1 ? scanAbsolutes : scanLargest;
+}

@@ -1,0 +1,247 @@
+/**
+ * Learns a projection from a sample. Its quality affects speed only: orthonormal axes never
+ * lengthen an L_2 distance, and summing disjoint groups of columns never lengthens an L_1 distance.
+ */
+import { yieldIfDue } from '../../../tasks/scheduling.js';
+import { randomSequence } from '../../data/sampling.js';
+import { roundUp, type Projection } from './encoder.js';
+import type { WasmArena } from './kernels.js';
+
+/** Rows that the projection is learnt from, and further rows that it is tried on. */
+const LEARNING_ROWS = 768;
+const TRIAL_ROWS = 256;
+export const SAMPLE_ROWS = LEARNING_ROWS + TRIAL_ROWS;
+
+const TRIAL_QUERIES = 24;
+
+/** A second look at a row costs about four dense comparisons, so most rows must fail the first. */
+const MAX_PASS_RATE = 0.08;
+
+/** Columns per projected coordinate. */
+const REDUCTION = 8;
+
+/** Coordinates at the end of an L_2 sketch that hold the length of what the axes miss. */
+const RESIDUAL_SLOTS = 4;
+
+const POWER_ITERATIONS = 2;
+
+/** Float32 matrices in an arena. */
+interface Dense {
+  at: number;
+  rows: number;
+  columns: number;
+}
+
+function allocate(arena: WasmArena, rows: number, columns: number): Dense {
+  return { at: arena.allocate(4 * rows * columns), rows, columns };
+}
+
+function values(arena: WasmArena, { at, rows, columns }: Dense): Float32Array {
+  return arena.f32(at, rows * columns);
+}
+
+async function multiply(
+  arena: WasmArena,
+  a: Dense,
+  b: Dense,
+  product: Dense,
+  signal: AbortSignal,
+): Promise<Dense> {
+  for (let row = 0; row < a.rows; row += 16) {
+    arena.kernels.multiply(
+      a.at + 4 * row * a.columns,
+      16,
+      a.columns,
+      b.at,
+      b.columns,
+      product.at + 4 * row * b.columns,
+    );
+    await yieldIfDue(signal);
+  }
+  return product;
+}
+
+function transpose(
+  from: Float32Array | Float64Array,
+  columns: number,
+  to: Float32Array | Float64Array,
+): void {
+  const rows = from.length / columns;
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) to[j * rows + i] = from[i * columns + j];
+  }
+}
+
+/**
+ * Gram-Schmidt in float64, on vectors at the given addresses. One that is nearly spanned by earlier
+ * ones is redone, or zeroed, so that what remains is orthonormal far beyond float32's precision.
+ */
+async function orthonormalise(
+  arena: WasmArena,
+  axes: number[],
+  length: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const { dot, addMultiple } = arena.kernels;
+  for (const [i, axis] of axes.entries()) {
+    let factor = 0;
+    for (let attempt = 0; attempt < 2 && factor === 0; attempt++) {
+      const before = dot(axis, axis, length);
+      for (let earlier = 0; earlier < i; earlier++) {
+        addMultiple(axis, -dot(axis, axes[earlier], length), axes[earlier], length);
+      }
+      const after = dot(axis, axis, length);
+      if (after > before * 1e-4 && after < Infinity) factor = 1 / Math.sqrt(after);
+    }
+    const vector = arena.f64(axis, length);
+    for (let j = 0; j < length; j++) vector[j] = factor === 0 ? 0 : vector[j] * factor;
+    await yieldIfDue(signal);
+  }
+}
+
+/** Approximate principal axes, by subspace iteration. */
+async function principalAxes(
+  arena: WasmArena,
+  sample: Dense,
+  columns: Dense,
+  matrix: Dense,
+  signal: AbortSignal,
+): Promise<void> {
+  const { rows: length, columns: width } = matrix;
+  const count = width - RESIDUAL_SLOTS;
+  const scores = allocate(arena, sample.rows, width);
+  const flat = arena.allocate(8 * width * length);
+  const mixed = arena.allocate(8 * width * length);
+  const axes = Array.from({ length: count }, (_, i) => flat + 8 * i * length);
+  const random = randomSequence();
+  const start = values(arena, scores);
+  for (let i = 0; i < start.length; i++) start[i] = i % width < count ? random() - 0.5 : 0;
+  for (let round = 0; round < POWER_ITERATIONS; round++) {
+    if (round > 0) await multiply(arena, sample, matrix, scores, signal);
+    await multiply(arena, columns, scores, matrix, signal);
+    transpose(values(arena, matrix), width, arena.f64(flat, width * length));
+    await orthonormalise(arena, axes, length, signal);
+    transpose(arena.f64(flat, width * length), length, values(arena, matrix));
+  }
+  // The first axes carry most of the variance. An orthogonal mix (the Hartley transform) spreads it
+  // evenly, so that every coordinate makes full use of its 8 bits.
+  for (let i = 0; i < count; i++) {
+    axes.forEach((axis, j) => {
+      const angle = (2 * Math.PI * i * j) / count;
+      arena.kernels.addMultiple(
+        mixed + 8 * i * length,
+        (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(count),
+        axis,
+        length,
+      );
+    });
+    await yieldIfDue(signal);
+  }
+  transpose(arena.f64(mixed, width * length), length, values(arena, matrix));
+}
+
+/** Averages groups of columns that rise and fall together, whose differences seldom cancel. */
+async function correlatedGroups(
+  arena: WasmArena,
+  sample: Dense,
+  columns: Dense,
+  matrix: Dense,
+  signal: AbortSignal,
+): Promise<void> {
+  const { rows: length, columns: width } = matrix;
+  const product = await multiply(arena, columns, sample, allocate(arena, length, length), signal);
+  const moments = values(arena, product);
+  const means = new Float64Array(length);
+  const rows = values(arena, sample);
+  for (let at = 0; at < rows.length; at += length) {
+    for (let j = 0; j < length; j++) means[j] += rows[at + j] / sample.rows;
+  }
+  const covariance = (a: number, b: number): number =>
+    moments[a * length + b] / sample.rows - means[a] * means[b];
+  const spreads = means.map((_, j) => Math.sqrt(Math.max(1e-6, covariance(j, j))));
+  const free = Array.from(spreads.keys()).sort((a, b) => spreads[b] - spreads[a]);
+  const size = Math.ceil(length / width);
+  for (let group = 0; free.length > 0; group++) {
+    const affinity = new Float64Array(length);
+    for (let member = 0, best = 0; member < size && free.length > 0; member++) {
+      const [column] = free.splice(best, 1);
+      values(arena, matrix)[column * width + group] = 1 / size;
+      best = 0;
+      free.forEach((other, i) => {
+        affinity[other] += covariance(column, other) / spreads[other];
+        if (affinity[other] > affinity[free[best]]) best = i;
+      });
+    }
+    await yieldIfDue(signal);
+  }
+}
+
+function distance(
+  rows: Float32Array,
+  width: number,
+  a: number,
+  b: number,
+  squared: boolean,
+): number {
+  let sum = 0;
+  for (let j = 0; j < width; j++) {
+    const difference = rows[a * width + j] - rows[b * width + j];
+    sum += squared ? difference * difference : Math.abs(difference);
+  }
+  return squared ? Math.sqrt(sum) : sum;
+}
+
+/** The share of trial rows that the projection cannot tell from a query's nearest trial row. */
+function passRate(
+  rows: Float32Array,
+  projected: Float32Array,
+  { width, gain }: Projection,
+  squared: boolean,
+): number {
+  let passed = 0;
+  for (let query = 0; query < TRIAL_QUERIES; query++) {
+    let nearest = Infinity;
+    for (let row = TRIAL_QUERIES; row < TRIAL_ROWS; row++) {
+      nearest = Math.min(nearest, distance(rows, rows.length / TRIAL_ROWS, query, row, squared));
+    }
+    for (let row = TRIAL_QUERIES; row < TRIAL_ROWS; row++) {
+      if (distance(projected, width, query, row, squared) <= nearest * gain) passed++;
+    }
+  }
+  return passed / (TRIAL_QUERIES * (TRIAL_ROWS - TRIAL_QUERIES));
+}
+
+/**
+ * `at` holds `SAMPLE_ROWS` rows of `length` float32 values. Returns nothing for data, such as
+ * noise, on which a projection would rule out too few rows to pay.
+ */
+export async function learnProjection(
+  arena: WasmArena,
+  at: number,
+  length: number,
+  p: number,
+  signal: AbortSignal,
+): Promise<Projection | undefined> {
+  const sample = { at, rows: LEARNING_ROWS, columns: length };
+  const trial = { at: at + 4 * LEARNING_ROWS * length, rows: TRIAL_ROWS, columns: length };
+  const width = Math.max(32, roundUp(length / REDUCTION - 8, 16));
+  const matrix = allocate(arena, length, width);
+  const columns = allocate(arena, length, LEARNING_ROWS);
+  transpose(values(arena, sample), length, values(arena, columns));
+  await (p === 2 ? principalAxes : correlatedGroups)(arena, sample, columns, matrix, signal);
+
+  const projection = {
+    matrix: matrix.at,
+    width,
+    gain: p === 2 ? 1 : 1 / Math.ceil(length / width),
+  };
+  const projected = await multiply(
+    arena,
+    trial,
+    matrix,
+    allocate(arena, TRIAL_ROWS, width),
+    signal,
+  );
+  const rate = passRate(values(arena, trial), values(arena, projected), projection, p === 2);
+  return rate <= MAX_PASS_RATE ? projection : undefined;
+}

@@ -1,0 +1,115 @@
+import { Queue } from '../../tasks/queue.js';
+import { buildDirect } from '../backends/brute/filter.js';
+import { buildKdTree } from '../backends/kdtree/filter.js';
+import type { Corpus } from '../data/corpus.js';
+import { filterOrder } from '../metrics/distortion.js';
+import { sameSpace, type Space } from '../metrics/space.js';
+import { Reranker } from '../results/reranker.js';
+import type {
+  Filter,
+  FilterKind,
+  FilterSource,
+  NeighborBatch,
+  GpuProvider,
+  SearchRequest,
+  Simd,
+} from '../types.js';
+import { IndexDelta } from './index-delta.js';
+
+/** The larger filters load on first use. */
+const BUILDERS: Record<FilterKind, (source: FilterSource) => Filter | Promise<Filter>> = {
+  direct: buildDirect,
+  kdtree: buildKdTree,
+  codes: async (source) =>
+    (await import('../backends/simd/filter.js')).buildQuantised(source, false),
+  sketch: async (source) =>
+    (await import('../backends/simd/filter.js')).buildQuantised(source, true),
+  webgpu: async (source) => (await import('../backends/webgpu/filter.js')).buildGpuFilter(source),
+};
+
+/** A rebuild costs about as much as ranking each row this many times, plus a fixed amount. */
+const REBUILD_RANKS_PER_ROW = 4;
+const REBUILD_RANKS_FIXED = 4096;
+
+/** An index takes in added rows in one step, which this keeps short. */
+const MAX_ADDED_NUMBERS = 1 << 22;
+
+interface Index {
+  kind: FilterKind;
+  simd: Simd;
+  space: Space;
+  delta: IndexDelta;
+  filter: Filter;
+  /** Exact distances that a fresh index would have saved. */
+  wasted: number;
+}
+
+/** Searches a corpus on this thread. It keeps one index, and rebuilds it only when that pays. */
+export class Shard {
+  readonly #corpus: Corpus;
+  readonly #gpu?: GpuProvider;
+  readonly #queue = new Queue();
+  #index?: Index;
+  /** Room for a batch of transformed queries. A new one each time would pile up faster than it is freed. */
+  #points = new Float64Array(0);
+
+  constructor(corpus: Corpus, gpu?: GpuProvider) {
+    this.#corpus = corpus;
+    this.#gpu = gpu;
+  }
+
+  search(request: SearchRequest, signal: AbortSignal): Promise<NeighborBatch> {
+    return this.#queue.run(async () => {
+      const { filter: kind, simd, space } = request;
+      const target = { ...space, p: filterOrder(kind, space.p) };
+      let index = this.#index;
+      const fits = index?.kind === kind && index.simd === simd && sameSpace(index.space, target);
+      if (!index || !fits || !this.#catchUp(index, request.queries.count)) {
+        const delta = new IndexDelta(this.#corpus);
+        const rows = await delta.rowsToIndex(signal);
+        const source = { matrix: this.#corpus, rows, space: target, simd, gpu: this.#gpu, signal };
+        // The old filter goes last, so that it keeps a shared GPU device alive for the new one.
+        const filter = await BUILDERS[kind](source);
+        this.#drop();
+        this.#index = index = { kind, simd, space: target, delta, filter, wasted: 0 };
+      }
+      const length = request.queries.count * space.width;
+      if (this.#points.length < length) this.#points = new Float64Array(length);
+      const ranking = new Reranker(
+        this.#corpus,
+        index.delta,
+        request,
+        this.#points.subarray(0, length),
+        signal,
+      );
+      await index.filter.search(ranking);
+      return ranking.finish();
+    }, signal);
+  }
+
+  /** Settles once the searches asked for so far have ended. */
+  rest(): Promise<void> {
+    return this.#queue.run(() => {});
+  }
+
+  close(): void {
+    this.#queue.inTurn(() => this.#drop());
+  }
+
+  /** Brings the index up to date with the edits. False once it has wasted the cost of a new one. */
+  #catchUp(index: Index, queries: number): boolean {
+    const { filter, delta, space } = index;
+    delta.catchUp();
+    const added = delta.recent.length;
+    if (added > 0 && added <= (filter.room ?? 0) && added * space.width <= MAX_ADDED_NUMBERS) {
+      filter.add?.(delta.takeRecent());
+    }
+    index.wasted += queries * delta.recent.length;
+    return index.wasted <= this.#corpus.size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;
+  }
+
+  #drop(): void {
+    this.#index?.filter.dispose?.();
+    this.#index = undefined;
+  }
+}

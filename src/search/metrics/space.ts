@@ -1,0 +1,105 @@
+import { copyValues, type Matrix } from '../data/matrix.js';
+
+export type Metric = 'euclidean' | 'manhattan' | 'minkowski' | 'chebyshev' | 'cosine';
+
+/** Column j is scaled as `(value - offset[j]) / divisor[j]`. */
+export interface Scaling {
+  offset: Float64Array;
+  divisor: Float64Array;
+}
+
+/**
+ * Where distances are measured. Every metric is an L_p norm on transformed rows: the cosine
+ * distance is half the squared L_2 distance between unit vectors.
+ */
+export interface Space {
+  p: number;
+  cosine: boolean;
+  /** Coordinates per transformed row. */
+  width: number;
+  scaling?: Scaling;
+}
+
+export function spaceFor(metric: Metric, p: number, dimensions: number, scaling?: Scaling): Space {
+  const order = { euclidean: 2, cosine: 2, manhattan: 1, chebyshev: Infinity, minkowski: p };
+  const cosine = metric === 'cosine';
+  return { p: order[metric], cosine, width: dimensions + Number(cosine), scaling };
+}
+
+/** Scalings arrive in workers as copies, so identity is not enough. */
+function sameScaling(a?: Scaling, b?: Scaling): boolean {
+  if (!a || !b || a === b) return a === b;
+  return a.offset.every((offset, j) => offset === b.offset[j] && a.divisor[j] === b.divisor[j]);
+}
+
+/** An index holds rows as they were rounded in one space, and bounds nothing in any other. */
+export function sameSpace(a: Space, b: Space): boolean {
+  return a.p === b.p && a.cosine === b.cosine && sameScaling(a.scaling, b.scaling);
+}
+
+/**
+ * Writes a row's coordinates in the space to `out`.
+ *
+ * Under the cosine metric a zero row gets a 1 on an extra axis, which puts it at right angles to
+ * every other row, and so at distance 1, with no special case in any index.
+ */
+export function transformRow(
+  space: Space,
+  rows: Matrix,
+  row: number,
+  out: Float64Array,
+  at: number,
+): void {
+  const { dimensions } = rows;
+  copyValues(rows.data, row * dimensions, dimensions, out, at);
+  if (space.scaling) {
+    const { offset, divisor } = space.scaling;
+    for (let j = 0; j < dimensions; j++) out[at + j] = (out[at + j] - offset[j]) / divisor[j];
+  }
+  if (space.cosine) out[at + dimensions] = normalize(out, at, at + dimensions) ? 0 : 1;
+}
+
+/** Transforms the listed rows one after another. */
+export function transformRows(
+  space: Space,
+  matrix: Matrix,
+  rows: Uint32Array,
+  out: Float64Array,
+): void {
+  for (let i = 0; i < rows.length; i++) transformRow(space, matrix, rows[i], out, i * space.width);
+}
+
+/** Transforms every row as a query. A zero query stays at the origin, equally far from all rows. */
+export function transformQueries(
+  space: Space,
+  queries: Matrix,
+  points: Float64Array = new Float64Array(queries.count * space.width),
+): Float64Array {
+  for (let q = 0; q < queries.count; q++) {
+    transformRow(space, queries, q, points, q * space.width);
+    if (space.cosine) points[q * space.width + queries.dimensions] = 0;
+  }
+  return points;
+}
+
+/**
+ * Dividing by the largest value first avoids underflow, and gives exact multiples of a vector the
+ * very same unit vector. Returns false for the zero vector.
+ */
+function normalize(values: Float64Array, start: number, end: number): boolean {
+  let largest = 0;
+  for (let j = start; j < end; j++) {
+    const size = Math.abs(values[j]);
+    if (size > largest) largest = size;
+  }
+  if (largest === 0) return false;
+  let sum = 0;
+  for (let j = start; j < end; j++) {
+    const value = values[j] / largest;
+    values[j] = value;
+    sum += value * value;
+  }
+  const factor = 1 / Math.sqrt(sum);
+  for (let j = start; j < end; j++) values[j] *= factor;
+  return true;
+}

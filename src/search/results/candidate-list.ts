@@ -1,0 +1,111 @@
+import type { Candidates } from '../types.js';
+import type { NeighborHeap } from './neighbor-heap.js';
+
+/** Room for candidates beyond 2k, before some must be ranked to make space. */
+const SPARE = 192;
+
+/** What a candidate list needs from the search that it is part of. */
+export interface Ranker {
+  /** 1 for indexed rows that have since been removed. */
+  readonly hidden?: Uint8Array;
+  /** The limit that follows from k rows lying within `upper` of the query, in the filter's space. */
+  limitAfterBound(upper: number): number;
+  /** The limit that follows from an exact radius. */
+  limitAfterRadius(radius: number): number;
+  /** Starts to bring a row into the cache. */
+  touch(row: number): void;
+  rank(query: number, row: number, nearest: NeighborHeap): void;
+}
+
+/**
+ * One query's candidates. Exact distances are costly, so rows wait here while the k smallest upper
+ * bounds tighten the limit, and most are discarded without ever being ranked.
+ */
+export class CandidateList implements Candidates {
+  limit = Infinity;
+  readonly nearest: NeighborHeap;
+  readonly #ranker: Ranker;
+  /** A max-heap of the k smallest upper bounds. */
+  readonly #best: Float64Array;
+  readonly #rows: Uint32Array;
+  /** A lower and an upper bound per waiting row. */
+  readonly #bounds: Float64Array;
+  #size = 0;
+  #query = 0;
+
+  constructor(k: number, ranker: Ranker, nearest: NeighborHeap) {
+    this.nearest = nearest;
+    this.#ranker = ranker;
+    this.#best = new Float64Array(k);
+    this.#rows = new Uint32Array(2 * k + SPARE);
+    this.#bounds = new Float64Array(2 * this.#rows.length);
+  }
+
+  start(query: number, limit: number): void {
+    this.#query = query;
+    this.#best.fill(Infinity);
+    this.limit = limit;
+  }
+
+  offer(row: number, lower: number, upper: number): void {
+    if (lower > this.limit || this.#ranker.hidden?.[row] === 1) return;
+    if (upper < this.#best[0]) this.#improve(upper);
+    const at = this.#size++;
+    this.#rows[at] = row;
+    this.#bounds[2 * at] = lower;
+    this.#bounds[2 * at + 1] = upper;
+    if (this.#size === this.#rows.length) this.#makeRoom();
+  }
+
+  /** Ranks the waiting rows. The likeliest go first, as their distances rule out most others. */
+  settle(): void {
+    const bounds = this.#bounds;
+    const best = this.#best[0];
+    // In a loop of their own, the rows' cache misses overlap.
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i] <= this.limit) this.#ranker.touch(this.#rows[i]);
+    }
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.#rows[i], this.nearest);
+    }
+    this.#tighten();
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i] > this.limit || bounds[2 * i + 1] <= best) continue;
+      this.#ranker.rank(this.#query, this.#rows[i], this.nearest);
+      this.#tighten();
+    }
+    this.#size = 0;
+  }
+
+  #tighten(): void {
+    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.nearest.radius));
+  }
+
+  #improve(upper: number): void {
+    const best = this.#best;
+    let at = 0;
+    for (let child = 1; child < best.length; child = 2 * at + 1) {
+      if (child + 1 < best.length) child += Number(best[child + 1] > best[child]);
+      if (best[child] <= upper) break;
+      best[at] = best[child];
+      at = child;
+    }
+    best[at] = upper;
+    const limit = this.#ranker.limitAfterBound(best[0]);
+    if (limit < this.limit) this.limit = limit;
+  }
+
+  #makeRoom(): void {
+    const bounds = this.#bounds;
+    let kept = 0;
+    for (let i = 0; i < this.#size; i++) {
+      if (bounds[2 * i] > this.limit) continue;
+      this.#rows[kept] = this.#rows[i];
+      bounds[2 * kept] = bounds[2 * i];
+      bounds[2 * kept + 1] = bounds[2 * i + 1];
+      kept++;
+    }
+    this.#size = kept;
+    if (kept > 0.75 * this.#rows.length) this.settle();
+  }
+}

@@ -1,0 +1,120 @@
+import type { Corpus } from '../data/corpus.js';
+import type { IndexDelta } from '../index/index-delta.js';
+import { distanceIn, type Distance } from '../metrics/distance.js';
+import { distortionOf } from '../metrics/distortion.js';
+import { transformRow, transformQueries, type Space } from '../metrics/space.js';
+import {
+  TIE_TOLERANCE,
+  type QueryBatch,
+  type Candidates,
+  type NeighborBatch,
+  type SearchRequest,
+} from '../types.js';
+import { CandidateList, type Ranker } from './candidate-list.js';
+import { BatchWriter, NeighborHeap } from './neighbor-heap.js';
+import { Ties } from './ties.js';
+
+/** Distinct tied distances held for a whole batch. A query that needs more is asked again alone. */
+const BATCH_TIES = 1 << 16;
+
+/** Below this distance, squares underflow even in float64, so a filter's bounds mean nothing. */
+const UNDERFLOW = 1e-150;
+
+/** One batch in progress: takes what a filter offers and ranks it exactly. */
+export class Reranker implements QueryBatch, Ranker {
+  readonly count: number;
+  readonly k: number;
+  readonly points: Float64Array;
+  readonly signal: AbortSignal;
+  readonly hidden?: Uint8Array;
+  readonly #corpus: Corpus;
+  readonly #delta: IndexDelta;
+  readonly #space: Space;
+  readonly #countTies: boolean;
+  readonly #bounds?: Float64Array;
+  readonly #distance: Distance;
+  readonly #transformed: Float64Array;
+  readonly #high: number;
+  /** Turns a true distance into a limit: covers ties, float64 rounding and the distortion. */
+  readonly #widen: number;
+  readonly #open: CandidateList[];
+  readonly #spare: CandidateList[] = [];
+  readonly #out: BatchWriter;
+
+  constructor(
+    corpus: Corpus,
+    delta: IndexDelta,
+    request: SearchRequest,
+    room: Float64Array,
+    signal: AbortSignal,
+  ) {
+    const { queries, space, k } = request;
+    const distortion = distortionOf(request.filter, space);
+    this.count = queries.count;
+    this.k = k;
+    this.signal = signal;
+    this.hidden = corpus.removed.length > 0 ? delta.hidden : undefined;
+    this.#corpus = corpus;
+    this.#delta = delta;
+    this.#space = space;
+    this.#countTies = request.countTies;
+    this.#bounds = request.bounds;
+    this.#distance = distanceIn(space);
+    this.points = transformQueries(space, queries, room);
+    this.#transformed = new Float64Array(space.width);
+    this.#high = distortion.high;
+    this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
+    this.#open = new Array<CandidateList>(this.count);
+    this.#out = new BatchWriter(this.count, k);
+  }
+
+  open(query: number): Candidates {
+    const list = this.#spare.pop() ?? this.#newList();
+    list.start(query, this.limitAfterRadius(this.#bounds?.[query] ?? Infinity));
+    return (this.#open[query] = list);
+  }
+
+  close(query: number): void {
+    const list = this.#open[query];
+    list.settle();
+    for (const row of this.#delta.recent) this.rank(query, row, list.nearest);
+    list.nearest.drain(this.#out, query);
+    this.#spare.push(list);
+  }
+
+  finish(): NeighborBatch {
+    return this.#out.finish();
+  }
+
+  limitAfterBound(upper: number): number {
+    return (upper * this.#high + 2 * UNDERFLOW) * this.#widen;
+  }
+
+  limitAfterRadius(radius: number): number {
+    return ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + UNDERFLOW) * this.#widen;
+  }
+
+  touch(row: number): void {
+    this.#transformed[0] = this.#corpus.data[row * this.#corpus.dimensions];
+  }
+
+  rank(query: number, row: number, nearest: NeighborHeap): void {
+    transformRow(this.#space, this.#corpus, row, this.#transformed, 0);
+    const distance = this.#distance(
+      this.points,
+      query * this.#transformed.length,
+      this.#transformed,
+    );
+    if (distance > nearest.radius) return;
+    const duplicates = this.#delta.duplicates?.get(row);
+    if (duplicates) duplicates.addTo(nearest, distance, this.k);
+    else nearest.add(row, distance);
+  }
+
+  #newList(): CandidateList {
+    const ties = this.#countTies
+      ? new Ties(this.count > 1 ? BATCH_TIES / Math.min(this.count, 1024) : Infinity)
+      : undefined;
+    return new CandidateList(this.k, this, new NeighborHeap(this.k, this.#corpus.groups, ties));
+  }
+}

@@ -1,0 +1,125 @@
+/**
+ * The seam between backends and everything else.
+ *
+ * A backend never ranks. It is a filter: for each query it offers rows together with a lower and an
+ * upper bound on their distance, and it may skip a row only if the row is provably farther than the
+ * query's `limit`. What is left is ranked by one float64 function (see `results/`), so every backend
+ * gives the same bits, and a loose bound costs time but never an answer.
+ */
+import { yieldIfDue } from '../tasks/scheduling.js';
+import type { Matrix } from './data/matrix.js';
+import type { Space } from './metrics/space.js';
+
+/** Distances or votes within this relative difference count as equal. */
+export const TIE_TOLERANCE = 1e-9;
+
+export type BackendName = 'webgpu' | 'kdtree' | 'scan';
+
+/** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it. */
+export type FilterKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
+
+export type Simd = 'relaxed' | 'plain';
+
+/** The part of WebGPU's `GPU` interface that is needed, so that users need no WebGPU types. */
+export interface GpuProvider {
+  requestAdapter(options?: { powerPreference?: 'high-performance' }): Promise<unknown>;
+}
+
+/** What a filter is built over. */
+export interface FilterSource {
+  matrix: Matrix;
+  /** The row numbers to index. The filter may reorder and keep this array. */
+  rows: Uint32Array;
+  /** Its `p` is one that the filter supports: see `distortion.ts`. */
+  space: Space;
+  simd: Simd;
+  gpu?: GpuProvider;
+  signal: AbortSignal;
+}
+
+export interface Candidates {
+  /** Rows farther than this cannot vote. It only ever shrinks. */
+  readonly limit: number;
+  offer(row: number, lower: number, upper: number): void;
+}
+
+export interface QueryBatch {
+  count: number;
+  k: number;
+  /** The queries, as points in the filter's space. */
+  points: Float64Array;
+  signal: AbortSignal;
+  /** Called once per query, before its rows are offered. */
+  open(query: number): Candidates;
+  /** Called once per query, after its rows have been offered. */
+  close(query: number): void;
+}
+
+/** Closing a query ranks its rows, which takes long enough to check the clock. */
+export async function closeAll(batch: QueryBatch, start = 0, end = batch.count): Promise<void> {
+  for (let query = start; query < end; query++) {
+    batch.close(query);
+    if (query % 8 === 7) await yieldIfDue(batch.signal);
+  }
+}
+
+export interface Filter {
+  search(batch: QueryBatch): Promise<void>;
+  /** For a filter that can grow: how many more rows it takes, and the way to give them. */
+  readonly room?: number;
+  add?(rows: Uint32Array): void;
+  dispose?(): void;
+}
+
+export interface SearchRequest {
+  queries: Matrix;
+  space: Space;
+  k: number;
+  /** Whether to count the rows beyond the k-th that are tied with it. */
+  countTies: boolean;
+  /** Per query, a distance within which other shards hold k rows. Farther rows may be left out. */
+  bounds?: Float64Array;
+  filter: FilterKind;
+  simd: Simd;
+}
+
+/** The exact neighbours of a batch of queries. */
+export interface NeighborBatch {
+  k: number;
+  /** k per query, by distance and then by row. A shard with fewer rows pads with `Infinity`. */
+  rows: Uint32Array;
+  distances: Float64Array;
+  /** Further tied rows as (distance, group, count) triples, sorted by distance and then by group. */
+  ties: Float64Array;
+  /** Query q owns `ties[tieStarts[q]]` up to `ties[tieStarts[q + 1]]`. */
+  tieStarts: Uint32Array;
+  /** Queries with too many distinct ties to hold for a whole batch: each must be asked again alone. */
+  tieOverflow: number[];
+}
+
+/** Whoever holds the indexes for a corpus: one shard on this thread, or several in workers. */
+export interface Executor {
+  /** How many batches to keep in flight. */
+  readonly depth: number;
+  /** Catches up with changes to the corpus. */
+  sync(signal: AbortSignal): Promise<void>;
+  /** `inStream` says that there are batches enough to keep every worker busy with one of its own. */
+  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<NeighborBatch>;
+  close(): void;
+}
+
+export type BackendErrorKind = 'gpu' | 'wasm' | 'worker' | 'worker-start';
+
+/** A failure of the machine, not of the input: another attempt or another route may succeed. */
+export function backendError(kind: BackendErrorKind, cause: unknown): Error {
+  // The name carries the kind because it survives the trip from a worker.
+  return Object.assign(new Error(cause instanceof Error ? cause.message : String(cause)), {
+    name: `BackendError:${kind}`,
+  });
+}
+
+export function backendErrorKind(error: unknown): BackendErrorKind | undefined {
+  return error instanceof Error
+    ? (/^BackendError:(.+)/.exec(error.name)?.[1] as BackendErrorKind)
+    : undefined;
+}

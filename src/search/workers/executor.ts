@@ -1,0 +1,132 @@
+import { transfer } from 'comlink';
+import type { Corpus } from '../data/corpus.js';
+import { copyRows, gather } from '../data/matrix.js';
+import { merge } from '../results/merge.js';
+import type { NeighborBatch, SearchRequest, Executor } from '../types.js';
+import { PooledWorker } from './pool.js';
+
+let lastId = 0;
+
+/** A worker's copy of every `stride`-th row of a corpus, from row `offset` on. */
+class RemoteShard {
+  /** Searches sent and not yet answered. */
+  load = 0;
+  readonly #id = ++lastId;
+  readonly #worker: PooledWorker;
+  readonly #corpus: Corpus;
+  readonly #offset: number;
+  readonly #stride: number;
+  #sentRows = 0;
+  #sentRemovals = 0;
+  #updated?: Promise<void>;
+
+  constructor(slot: number, corpus: Corpus, stride: number) {
+    this.#worker = PooledWorker.acquire(slot);
+    this.#corpus = corpus;
+    this.#offset = slot % stride;
+    this.#stride = stride;
+  }
+
+  /** Sends what has changed since last time. It does not wait for the worker; `search` does. */
+  async sync(signal: AbortSignal): Promise<void> {
+    const corpus = this.#corpus;
+    const stride = this.#stride;
+    const first = this.#offset + this.#sentRows * stride;
+    const count = Math.max(0, Math.ceil((corpus.count - first) / stride));
+    if (this.#updated && count === 0 && this.#sentRemovals === corpus.removed.length) return;
+    await this.#updated;
+    const rows = await (stride === 1
+      ? copyRows(corpus, first, signal)
+      : gather(corpus, count, (i) => first + i * stride, signal));
+    signal.throwIfAborted();
+    const groups = new Uint32Array(count);
+    for (let i = 0; i < count; i++) groups[i] = corpus.groups[first + i * stride];
+    const removed = corpus.removed
+      .slice(this.#sentRemovals)
+      .filter((row) => row % stride === this.#offset)
+      .map((row) => Math.floor(row / stride));
+    this.#sentRows += count;
+    this.#sentRemovals = corpus.removed.length;
+    this.#updated = this.#worker.call((api) =>
+      api.update(
+        this.#id,
+        transfer(rows, [rows.data.buffer]),
+        transfer(groups, [groups.buffer]),
+        removed,
+      ),
+    );
+    this.#updated.catch(() => {});
+  }
+
+  async search(request: SearchRequest, signal: AbortSignal): Promise<NeighborBatch> {
+    const job = ++lastId;
+    const cancel = (): void => this.#worker.tell((api) => api.cancel(job));
+    this.load++;
+    try {
+      await this.#updated;
+      signal.throwIfAborted();
+      signal.addEventListener('abort', cancel);
+      return await this.#worker.call((api) => api.search(this.#id, job, request));
+    } finally {
+      this.load--;
+      signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  close(): void {
+    this.#worker.tell((api) => api.close(this.#id));
+    this.#worker.release();
+  }
+}
+
+/**
+ * Ordinary pages have no shared memory, so each worker holds its own rows. With `split`, they share
+ * out the rows and each sees every query, which suits a scan. Otherwise each holds all rows and
+ * they share out the queries, which suits a tree.
+ */
+export function workerExecutor(corpus: Corpus, workers: number, split: boolean): Executor {
+  const shards = Array.from(
+    { length: workers },
+    (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1),
+  );
+  let turn = 0;
+
+  /**
+   * Much of a shard's time goes on finding a first limit. In a stream, the shards take turns to do
+   * that for a batch, and the others start from the k-th distance that it found.
+   */
+  async function searchAll(
+    request: SearchRequest,
+    signal: AbortSignal,
+    inStream: boolean,
+  ): Promise<NeighborBatch[]> {
+    if (!inStream) return Promise.all(shards.map((shard) => shard.search(request, signal)));
+    const scout = shards[turn++ % workers];
+    const first = await scout.search(request, signal);
+    const { k, queries } = request;
+    const bounds = Float64Array.from(
+      { length: queries.count },
+      (_, q) => first.distances[q * k + k - 1],
+    );
+    return Promise.all(
+      shards.map((shard) =>
+        shard === scout ? first : shard.search({ ...request, bounds }, signal),
+      ),
+    );
+  }
+
+  return {
+    // Enough batches that no worker waits for this thread, or for a slower worker.
+    depth: 2 * workers + 1,
+    async sync(signal) {
+      for (const shard of shards) await shard.sync(signal);
+    },
+    async search(request, signal, inStream) {
+      if (split) {
+        return merge(await searchAll(request, signal, inStream), corpus.groups, request.countTies);
+      }
+      return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
+    },
+    close: () => shards.forEach((shard) => shard.close()),
+  };
+}

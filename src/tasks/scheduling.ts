@@ -1,0 +1,72 @@
+/** How long work may hold a thread before other tasks get a turn: about one frame. */
+const SLICE_MS = 12;
+
+/** How many numbers a simple loop handles between calls to `yieldIfDue`: well under a millisecond. */
+const BLOCK_NUMBERS = 1 << 16;
+
+let sliceEnd = 0;
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Receives the finished fraction, from 0 to 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+/** Timers are throttled in background tabs, and an open port would keep Node alive. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { setImmediate } = globalThis as { setImmediate?: (run: () => void) => void };
+    if (setImmediate) return setImmediate(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = (): void => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** Awaited between pieces of work: yields the thread when its slice is spent, and throws on abort. */
+export async function yieldIfDue(signal?: AbortSignal): Promise<void> {
+  if (performance.now() > sliceEnd) {
+    await nextTask();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
+  signal?.throwIfAborted();
+}
+
+/** Runs `work` over `count` items of `width` numbers each, in blocks that yield between them. */
+export async function inBlocks(
+  count: number,
+  width: number,
+  { signal, onProgress }: CallOptions,
+  work: (start: number, end: number) => void,
+): Promise<void> {
+  const step = Math.ceil(BLOCK_NUMBERS / Math.max(1, width));
+  for (let start = 0; start < count; start += step) {
+    await yieldIfDue(signal);
+    const end = Math.min(count, start + step);
+    work(start, end);
+    onProgress?.(end / count);
+  }
+}
+
+/** The options for the part of a call that fills its progress from `from` to `to`. */
+export function subProgress(
+  { signal, onProgress }: CallOptions,
+  from: number,
+  to: number,
+): CallOptions {
+  return { signal, onProgress: onProgress && ((part) => onProgress(from + part * (to - from))) };
+}
+
+/** Rejects as soon as `signal` aborts, without waiting for `work` to notice. */
+export function abortable<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}

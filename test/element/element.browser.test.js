@@ -1,0 +1,209 @@
+import { KnnClassifier } from '../../src/index.ts';
+import { heard, mount, shown, urlOf } from '../support/element.js';
+import { expect, rejects, until } from '../support/expect.js';
+import { TEXTBOOK } from '../support/fixtures.js';
+
+const IRIS = '<knn-classifier src="/data/iris.csv" k="5"></knn-classifier>';
+
+afterEach(() => document.body.replaceChildren());
+
+it('loads src, and shows a prediction with its reasons', async () => {
+  const element = mount(IRIS);
+  const ready = heard(document, 'knn-ready');
+  const predictions = heard(document, 'knn-prediction');
+  const result = await element.classify({
+    sepal_length: 5,
+    sepal_width: 3.4,
+    petal_length: 1.5,
+    petal_width: 0.2,
+  });
+  expect(ready[0]).to.include({ size: 150, dimensions: 4 });
+  expect([result.label, predictions]).to.eql(['setosa', [result]]);
+  await until(() => shown(element, 'label') === 'setosa');
+  expect([...element.shadowRoot.querySelectorAll('[part=input]')].map(({ value }) => value)).to.eql(
+    ['5', '3.4', '1.5', '0.2'],
+  );
+  expect(element.shadowRoot.querySelectorAll('[part=neighbors] tbody tr')).to.have.length(5);
+  expect(shown(element, 'backend')).to.include(element.backendReason);
+  expect(shown(element, 'report')).to.include('"species" is the label');
+  expect(element.shadowRoot.querySelector('[role=status]').textContent).to.include('setosa');
+});
+
+it('classifies what is typed, without disturbing the typing', async () => {
+  const element = mount(IRIS);
+  const input = await until(() => element.shadowRoot.querySelector('[name=petal_length]'));
+  input.value = '1.50';
+  input.dispatchEvent(new Event('input'));
+  await until(() => shown(element, 'label') === 'setosa');
+  expect(input.value).to.equal('1.50');
+});
+
+it('uses an attribute that was set on the line before, and not one set on the line after', async () => {
+  const element = mount(IRIS);
+  element.setAttribute('k', '7');
+  const first = element.neighbors([5, 3, 1, 0]);
+  element.setAttribute('k', '2');
+  element.setAttribute('metric', 'M');
+  expect([
+    (await first).k,
+    (await element.neighbors([5, 3, 1, 0])).k,
+    element.options.metric,
+  ]).to.eql([7, 2, 'manhattan']);
+  element.removeAttribute('k');
+  expect(element.k).to.equal(1);
+});
+
+it('keeps a later attribute from a call that waits for the load', async () => {
+  const element = mount('<knn-classifier k="5" src="/data/iris.csv"></knn-classifier>');
+  const waiting = element.neighbors([5, 3, 1, 0]);
+  element.k = 2;
+  expect((await waiting).k).to.equal(5);
+});
+
+for (const [name, value, mended] of [
+  ['k', 'five', '5'],
+  ['k', '', '1'],
+  ['metric', 'euclid', 'l2'],
+  ['max-distance', '-1', '9'],
+  ['label-column', 'kind', 'species'],
+]) {
+  it(`rejects calls while ${name} is "${value}"`, async () => {
+    const element = mount(IRIS);
+    await element.ready;
+    element.setAttribute(name, value);
+    const errors = heard(element, 'knn-error');
+    const { message } = await rejects(element.predict([5, 3, 1, 0]), value);
+    expect(errors.map(({ error }) => error.message)).to.eql([message]);
+    await until(() => shown(element, 'error')?.includes(message));
+    element.setAttribute(name, mended);
+    expect(await element.predict([5, 3, 1, 0])).to.eql(['setosa']);
+    await until(() => !shown(element, 'error'));
+  });
+}
+
+it('uses label-column and features', async () => {
+  const element = mount(
+    '<knn-classifier src="/data/penguins.csv" label-column="Species" features="island, body_mass_g"></knn-classifier>',
+  );
+  await element.ready;
+  expect([element.classes, element.report.features]).to.eql([
+    ['Adelie', 'Chinstrap', 'Gentoo'],
+    ['island', 'body_mass_g'],
+  ]);
+  const select = await until(() => element.shadowRoot.querySelector('select[name=island]'));
+  expect([...select.options].map(({ text }) => text)).to.eql([
+    'Biscoe',
+    'Dream',
+    'Torgersen',
+    '(none)',
+  ]);
+});
+
+it('reads a child table, and follows its changes', async () => {
+  const element = mount(
+    '<knn-classifier><table><tr><th>x<th>kind<tr><td>1<td>low<tr><td>9<td>high</table></knn-classifier>',
+  );
+  expect(await element.predict([7])).to.eql(['high']);
+  element.querySelector('tbody').insertAdjacentHTML('beforeend', '<tr><td>7<td>middle');
+  await until(() => element.size === 3);
+  expect(await element.predict([7])).to.eql(['middle']);
+});
+
+it('takes a saved model as src, under the attributes that are set', async () => {
+  const knn = new KnnClassifier({ k: 3, metric: 'manhattan' });
+  await knn.fit(...TEXTBOOK);
+  const bytes = await knn.save();
+  const element = mount(`<knn-classifier k="1" src="${urlOf(bytes)}"></knn-classifier>`);
+  await element.ready;
+  expect([element.k, element.metric, element.size]).to.eql([1, 'manhattan', 6]);
+  await element.load(bytes);
+  expect(element.k).to.equal(3);
+});
+
+it('takes a model from ml5 as src', async () => {
+  const element = mount(
+    `<knn-classifier src="${urlOf(await (await fetch('/test/fixtures/inputs/ml5-saved.json')).blob())}"></knn-classifier>`,
+  );
+  expect(await element.predict([0, 1])).to.eql(['dog']);
+});
+
+it('reports a failed fetch with its URL and status', async () => {
+  const element = mount('<knn-classifier src="/data/absent.csv"></knn-classifier>');
+  const errors = heard(element, 'knn-error');
+  await rejects(element.ready, '/data/absent.csv', '404');
+  expect(errors[0].error).to.include({ url: '/data/absent.csv', status: 404 });
+  await element.fit(...TEXTBOOK);
+  expect(await element.predict([3, 4])).to.eql([1]);
+});
+
+it('lets the latest src win', async () => {
+  const element = mount('<knn-classifier src="/data/digits.csv"></knn-classifier>');
+  const ready = heard(element, 'knn-ready');
+  const early = element.ready;
+  await new Promise((resolve) => setTimeout(resolve));
+  element.src = '/data/wine.csv';
+  element.src = '/data/iris.csv';
+  await early;
+  expect(ready.map(({ size }) => size)).to.eql([150]);
+});
+
+it('draws nothing when hidden, and still answers', async () => {
+  const element = mount(IRIS.replace('k=', 'hidden k='));
+  expect(await element.predict([5, 3, 1, 0])).to.eql(['setosa']);
+  expect(element.shadowRoot.childElementCount).to.equal(0);
+  element.hidden = false;
+  await until(() => shown(element, 'label'));
+});
+
+it('keeps the DOM meaning of remove() without arguments', async () => {
+  const element = mount(IRIS);
+  await element.remove([0, 1]);
+  expect([element.size, element.isConnected]).to.eql([148, true]);
+  element.remove();
+  expect(element.isConnected).to.equal(false);
+});
+
+it('fires progress up to 1, and a change for examples and options', async () => {
+  const element = mount('<knn-classifier></knn-classifier>');
+  const [progress, changes] = [heard(element, 'knn-progress'), heard(element, 'knn-change')];
+  await element.fit(...TEXTBOOK);
+  element.k = 3;
+  await element.add([1, 1], 1);
+  expect(progress).to.deep.include({ task: 'fit', fraction: 1 });
+  expect(changes.map(({ changed }) => changed)).to.eql(['examples', 'options', 'examples']);
+});
+
+it("shows users' text as typed", async () => {
+  const hostile = '<img src=x onerror=alert(1)>';
+  const element = mount(
+    `<knn-classifier controls src="${urlOf(`${hostile},y,label\n1,1,${hostile}\n2,1,${hostile}\n9,9,b`)}"></knn-classifier>`,
+  );
+  await until(
+    () =>
+      shown(element, 'label') === hostile &&
+      shown(element, 'legend')?.includes(hostile) &&
+      shown(element, 'toolbar'),
+  );
+  expect(shown(element, 'inputs')).to.include(hostile);
+  expect(element.shadowRoot.querySelector('img')).to.equal(null);
+});
+
+it('speaks the language of the nearest lang', async () => {
+  const element = mount(`<div lang="zh-CN">${IRIS}</div>`);
+  await until(() => shown(element, 'prediction')?.includes('预测'));
+  expect(shown(element, 'report')).to.include('未指定标签列');
+  element.lang = 'en';
+  await until(() => shown(element, 'prediction').includes('Prediction'));
+});
+
+it('gives the same bits on a named backend as the class does', async () => {
+  const backend = (await navigator.gpu?.requestAdapter()) ? 'webgpu' : 'scan';
+  const element = mount(
+    `<knn-classifier hidden backend="${backend}" metric="minkowski" p="2.5"></knn-classifier>`,
+  );
+  await element.fit([[0, 0]], ['a']);
+  const [{ distance }] = (await element.classify([3, 4])).neighbors;
+  expect(element.backendUsed).to.equal(backend);
+  // 4.6881408423435878… by arbitrary-precision arithmetic. The last bit is pinned for every engine.
+  expect(distance).to.equal(4.688140842343588);
+});

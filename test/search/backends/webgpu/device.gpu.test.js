@@ -1,0 +1,139 @@
+import { KnnClassifier } from '../../../../src/core.ts';
+import { generator, times } from '../../../support/data.js';
+import { expect, rejects, until } from '../../../support/expect.js';
+import { flat, TEXTBOOK } from '../../../support/fixtures.js';
+import { watchedGpu } from '../../../support/gpu.js';
+
+const random = generator(3);
+const rows = flat(random, 30_000, 24);
+const labels = times(30_000, (i) => i % 3);
+const queries = flat(random, 70, 24);
+const made = [];
+
+async function fitted(options) {
+  const knn = new KnnClassifier({ k: 5, backend: 'webgpu', ...options });
+  made.push(knn);
+  await knn.fit(rows, labels);
+  return knn;
+}
+
+/** Makes the n-th call of a device's method do something else first. */
+function sabotage(target, name, nth, action) {
+  const original = target[name].bind(target);
+  let calls = 0;
+  target[name] = (...args) => original(...((++calls === nth && action(...args)) || args));
+}
+
+const tooLarge = (descriptor) => [{ ...descriptor, size: 2 ** 40 }];
+
+let expected;
+before(async () => void (expected = await (await fitted({ backend: 'scan' })).neighbors(queries)));
+afterEach(() => made.splice(0).forEach((knn) => knn.dispose()));
+
+it('reads back under 2% of the distance matrix', async () => {
+  const { gpu, seen } = watchedGpu();
+  expect(await (await fitted({ gpu })).neighbors(queries)).to.eql(expected);
+  expect(seen.bytesRead).to.be.within(1, 0.02 * 4 * 70 * 30_000);
+});
+
+it('splits rows beyond the binding limit', async () => {
+  const limit = 300_000;
+  const { gpu, seen } = watchedGpu({ limits: { maxStorageBufferBindingSize: limit } });
+  expect(await (await fitted({ gpu })).neighbors(queries)).to.eql(expected);
+  expect(Math.max(...[...seen.buffers].map(({ size }) => size))).to.be.at.most(limit);
+  expect(seen.buffers.size).to.be.above(10);
+});
+
+it('splits a range whose hits overflow the list, and drops none', async () => {
+  const { gpu } = watchedGpu();
+  const knn = await fitted({ gpu });
+  // From so far away, all 30,000 rows are tied.
+  const results = await knn.classifyAll(times(9, () => times(24, () => 1e20)));
+  expect(results.map(({ tied }) => tied)).to.eql(times(9, () => 29_995));
+});
+
+it('uploads nothing for an added example, a removal or a new k', async () => {
+  const { gpu, seen } = watchedGpu();
+  const knn = await fitted({ gpu, scale: 'standard' });
+  const row = queries.data.subarray(0, 24);
+  await knn.predict(row);
+  const { bytesWritten, dispatches } = seen;
+  const [id] = await knn.add(row, 'new');
+  await knn.remove([0]);
+  knn.configure({ k: 1, weights: 'distance' });
+  expect((await knn.classify(row)).neighbors[0].id).to.equal(id);
+  expect(seen.dispatches).to.be.above(dispatches);
+  expect(seen.bytesWritten - bytesWritten).to.be.below(rows.data.byteLength / 100);
+});
+
+it('shares one device, and frees it with the last classifier', async () => {
+  const { gpu, seen } = watchedGpu();
+  const both = [await fitted({ gpu }), await fitted({ gpu })];
+  await Promise.all(both.map((knn) => knn.predict(queries)));
+  both[0].dispose();
+  expect([seen.devices.length, seen.destroyed]).to.eql([1, 0]);
+  both[1].dispose();
+  await until(() => seen.destroyed === 1);
+  expect(seen.buffers.size).to.equal(0);
+});
+
+const ACCIDENTS = {
+  'is lost during a search': (device) =>
+    sabotage(device.queue, 'submit', 2, () => device.destroy()),
+  'fails an allocation': (device) => sabotage(device, 'createBuffer', 1, tooLarge),
+  'silently skips a dispatch': (device) => sabotage(device.queue, 'submit', 1, () => [[]]),
+};
+
+for (const [accident, arrange] of Object.entries(ACCIDENTS)) {
+  it(`answers on a new device when the first ${accident}`, async () => {
+    const { gpu, seen } = watchedGpu({
+      onDevice: (device, count) => count === 1 && arrange(device),
+    });
+    const knn = await fitted({ gpu });
+    expect(await knn.neighbors(queries)).to.eql(expected);
+    expect([knn.backendUsed, seen.devices.length]).to.eql(['webgpu', 2]);
+  });
+
+  it(`falls back under auto, and fails by name, when every device ${accident}`, async () => {
+    const { gpu } = watchedGpu({ hardware: true, onDevice: arrange });
+    const knn = await fitted({ gpu, backend: 'auto' });
+    expect(await knn.neighbors(queries)).to.eql(expected);
+    expect(knn.backendReason).to.include('WebGPU failed');
+    await rejects((await fitted({ gpu })).neighbors(queries), 'webgpu backend cannot run');
+  });
+}
+
+it('answers after the device is lost between searches', async () => {
+  const { gpu, seen } = watchedGpu();
+  const knn = await fitted({ gpu });
+  await knn.predict(queries);
+  seen.devices[0].destroy();
+  expect(await knn.neighbors(queries)).to.eql(expected);
+});
+
+it('uses a hardware adapter under auto, except for a tiny job', async () => {
+  const { gpu, seen } = watchedGpu({ hardware: true });
+  const knn = await fitted({ gpu, backend: 'auto' });
+  expect(await knn.neighbors(queries)).to.eql(expected);
+  expect([knn.backendUsed, seen.dispatches > 0]).to.eql(['webgpu', true]);
+  await knn.fit(...TEXTBOOK);
+  await knn.predict([3, 4]);
+  expect(knn.backendUsed).to.equal('kdtree');
+});
+
+it('never uses a software adapter under auto', async () => {
+  const { gpu, seen } = watchedGpu();
+  const knn = await fitted({ gpu, backend: 'auto' });
+  await knn.predict(queries);
+  expect([knn.backendUsed, seen.devices.length]).to.eql(['scan', 0]);
+  expect(knn.backendReason).to.include('software adapter');
+});
+
+it('answers rightly after a cancelled search', async () => {
+  const knn = await fitted({});
+  const controller = new AbortController();
+  const job = knn.predict(flat(random, 9000, 24), { signal: controller.signal });
+  setTimeout(() => controller.abort(), 150);
+  expect((await rejects(job)).name).to.equal('AbortError');
+  expect(await knn.neighbors(queries)).to.eql(expected);
+});

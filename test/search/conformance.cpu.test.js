@@ -1,0 +1,24 @@
+import { detectSimd } from '../../src/search/backends/simd/detect.ts';
+import { conformance } from '../support/conformance.js';
+import { expect } from '../support/expect.js';
+
+it('finds relaxed SIMD in this browser, so that every kernel is tested', () => {
+  expect(detectSimd()).to.equal('relaxed');
+});
+
+const ROUTES = [
+  { filter: 'kdtree' },
+  { filter: 'direct' },
+  ...['codes', 'sketch'].flatMap((filter) =>
+    ['relaxed', 'plain'].map((simd) => ({ filter, simd })),
+  ),
+];
+
+for (const route of ROUTES) {
+  for (const workers of [0, 2]) {
+    describe(`${Object.values(route).join(', ')}, with ${workers} workers`, () => {
+      // A sketch needs more rows than the random cases have, and is otherwise the same as codes.
+      conformance({ ...route, workers }, { runs: route.filter === 'sketch' ? 2 : 16 });
+    });
+  }
+}
