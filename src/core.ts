@@ -27,4 +27,5 @@ export type { Table, TableRecord } from './table/table.js';
 export type { FitTableOptions, TableReport } from './preprocess/training-set.js';
 export type { BackendName, GpuProvider } from './search/types.js';
 export type { Metric } from './search/metrics/space.js';
-export type { CallOptions } from './tasks/scheduling.js';
+export type { CallOptions } from './tasks/call.js';
+export type { ErrorCode, ErrorValues, KnnError } from './errors/error.js';

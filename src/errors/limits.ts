@@ -1,11 +1,21 @@
-import { counted } from './quote.js';
+/** The limits that docs/api.md states. Input beyond one is refused before any work is done on it. */
+import { knnError } from './error.js';
 
 /** 2 GB as float64, which is the largest buffer that browsers reliably allocate. */
 export const MAX_NUMBERS = 250_000_000;
 
+/** Labels and ids pass through plain arrays, and V8 cannot grow one much beyond this. */
+export const MAX_ROWS = 100_000_000;
+
+/** V8's maps end at 2^24 entries. */
+export const MAX_CLASSES = 10_000_000;
+
 /** Squares of differences of such values, summed over `MAX_DIMENSIONS`, stay finite. */
 export const MAX_MAGNITUDE = 1e150;
 export const MAX_DIMENSIONS = 1_000_000;
+
+/** Half of the heap that a tab can count on. Running out of it ends the tab, with no error to catch. */
+export const MAX_ANSWER_BYTES = 1e9;
 
 /** Half the longest string that JavaScript engines hold. */
 export const MAX_TEXT_BYTES = 256 * 2 ** 20;
@@ -15,21 +25,21 @@ export const MAX_MODEL_BYTES = 2 ** 31 - 2 ** 21;
 
 export function checkSize(rows: number, dimensions: number): void {
   if (dimensions > MAX_DIMENSIONS) {
-    throw new RangeError(
-      `The rows have ${counted(dimensions, 'dimension')}; the limit is ${MAX_DIMENSIONS.toLocaleString('en')}.`,
-    );
+    throw knnError('tooManyDimensions', { dimensions, limit: MAX_DIMENSIONS });
   }
   if (rows * dimensions > MAX_NUMBERS) {
-    throw new RangeError(
-      `${counted(rows, 'row')} of ${counted(dimensions, 'dimension')} are ${counted(rows * dimensions, 'number')}; the limit is ${MAX_NUMBERS.toLocaleString('en')}.`,
-    );
+    throw knnError('tooManyNumbers', { rows, dimensions, limit: MAX_NUMBERS });
   }
+  if (rows > MAX_ROWS) throw knnError('tooManyRows', { limit: MAX_ROWS });
+}
+
+export function checkAnswerSize(rows: number, bytesPerRow: number): void {
+  const [bytes, limit] = [rows * bytesPerRow, MAX_ANSWER_BYTES];
+  // One row is always answered, as there is no smaller part to ask for.
+  const fitting = Math.max(1, Math.floor(limit / bytesPerRow));
+  if (rows > fitting) throw knnError('answerTooLarge', { rows, bytes, limit, fitting });
 }
 
 export function checkFileSize(bytes: number, limit: number): void {
-  if (bytes > limit) {
-    throw new RangeError(
-      `The file is ${Math.ceil(bytes / 2 ** 20)} MB; the limit is ${Math.floor(limit / 2 ** 20)} MB. Use fewer rows or columns.`,
-    );
-  }
+  if (bytes > limit) throw knnError('fileTooLarge', { bytes, limit });
 }

@@ -1,4 +1,5 @@
-import { counted } from '../errors/quote.js';
+import { checkKeys } from '../errors/check-options.js';
+import { knnError } from '../errors/error.js';
 import { Examples } from '../model/examples.js';
 import {
   checkLabel,
@@ -18,13 +19,7 @@ import {
   type ExampleList,
 } from '../model/inspection.js';
 import { Model } from '../model/model.js';
-import {
-  checkKeys,
-  DEFAULTS,
-  readOptions,
-  type KnnOptions,
-  type Settings,
-} from '../model/options.js';
+import { DEFAULTS, readOptions, type KnnOptions, type Settings } from '../model/options.js';
 import type { ModelSource } from '../model/persistence.js';
 import { encodeTable } from '../preprocess/feature-encoder.js';
 import { trainingSet, type FitTableOptions, type TableReport } from '../preprocess/training-set.js';
@@ -36,8 +31,8 @@ import type { Label } from '../table/label.js';
 import { asTable, type TableSource } from '../table/read.js';
 import { tableOfRecords } from '../table/readers/records.js';
 import { Table, type TableRecord } from '../table/table.js';
+import { subProgress, type CallOptions } from '../tasks/call.js';
 import { Queue } from '../tasks/queue.js';
-import { subProgress, type CallOptions } from '../tasks/scheduling.js';
 import {
   asClassifications,
   asLabels,
@@ -171,10 +166,10 @@ export class KnnClassifier {
   /** Removes every example of a class. */
   removeClass(label: Label): Promise<void> {
     return this.#run({}, () => {
-      checkLabel(label, 'The label');
+      checkLabel(label);
       const { examples } = this.#model;
       const rows = examples.rows().filter((row) => examples.labelAt(row) === label);
-      if (rows.length === 0) throw new RangeError(`There is no class ${JSON.stringify(label)}.`);
+      if (rows.length === 0) throw knnError('unknownClass', { label });
       return this.#remove(rows);
     });
   }
@@ -211,9 +206,7 @@ export class KnnClassifier {
     return this.#run(call, async (step) => {
       const queries = await this.#queries(row, step);
       if (queries.count !== 1) {
-        throw new RangeError(
-          `classify was given ${counted(queries.count, 'row')}; expected one. Use predict for a batch.`,
-        );
+        throw knnError('notOneRow', { rows: queries.count });
       }
       return (await this.#answer(queries, asClassifications, step))[0];
     });
@@ -230,7 +223,7 @@ export class KnnClassifier {
       const queries = await this.#queries(rows, step);
       const expected = await readLabels(labels, queries.count, step.signal);
       if (queries.count === 0) {
-        throw new RangeError('score was given no rows; expected at least one.');
+        throw knnError('nothingToScore');
       }
       const predicted = await this.#answer(queries, asLabels, step);
       return predicted.filter((label, i) => label === expected[i]).length / queries.count;
@@ -325,9 +318,7 @@ export class KnnClassifier {
       input instanceof Table || isRecord(input) || (Array.isArray(input) && isRecord(input[0]));
     if (!named) return readRows(input as Rows, dimensions, call);
     if (!encoder) {
-      throw new TypeError(
-        'The examples have no column names, as they did not come from fitTable; expected rows of numbers.',
-      );
+      throw knnError('noColumnNames');
     }
     const table =
       input instanceof Table ? input : await tableOfRecords([input].flat(), call.signal);
@@ -370,7 +361,7 @@ async function readExamples(rows: Rows, labels: Labels, call: CallOptions): Prom
   const matrix = await readRows(rows, 0, call);
   const list = await readLabels(labels, matrix.count, call.signal);
   if (matrix.count === 0) {
-    throw new RangeError('There are no examples in the rows; expected at least one.');
+    throw knnError('nothingToFit');
   }
   return Examples.numbered(matrix, list, 0, call.signal);
 }

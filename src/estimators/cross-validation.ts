@@ -1,5 +1,5 @@
 /** Cross-validation: every example is predicted from the others. */
-import { quote } from '../errors/quote.js';
+import { knnError } from '../errors/error.js';
 import type { Examples } from '../model/examples.js';
 import type { Model } from '../model/model.js';
 import type { Settings } from '../model/options.js';
@@ -7,7 +7,7 @@ import { gather } from '../search/data/matrix.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
 import type { NeighborBatch } from '../search/types.js';
-import { subProgress, type CallOptions } from '../tasks/scheduling.js';
+import { subProgress, type CallOptions } from '../tasks/call.js';
 
 /** Given the examples to vote with, returns what to do with each held-out row and its neighbours. */
 export type FoldScorer = (
@@ -27,9 +27,7 @@ export function heldOut({ model, folds }: CrossValidation): number {
   if (folds === undefined) return 1;
   const { size } = model.examples;
   if (Number.isInteger(folds) && folds >= 2 && folds <= size) return Math.ceil(size / folds);
-  throw new RangeError(
-    `The option folds is ${quote(folds)}; expected an integer from 2 to the ${size} examples.`,
-  );
+  throw knnError('invalidFolds', { value: folds, size });
 }
 
 export function crossValidate(

@@ -1,4 +1,4 @@
-import { counted } from '../errors/quote.js';
+import { knnError } from '../errors/error.js';
 import {
   readOptions,
   type AnswerOptions,
@@ -6,7 +6,7 @@ import {
   type Settings,
 } from '../model/options.js';
 import type { Label } from '../table/label.js';
-import { subProgress, type CallOptions } from '../tasks/scheduling.js';
+import { subProgress, type CallOptions } from '../tasks/call.js';
 import {
   crossValidate,
   heldOut,
@@ -76,9 +76,7 @@ export async function evaluate(
   validation.model.require(settings.k, heldOut(validation));
   const classes = [...examples.classes.labels];
   if (classes.length > MAX_CLASSES) {
-    throw new RangeError(
-      `There are ${classes.length} classes; a confusion matrix is limited to ${MAX_CLASSES}.`,
-    );
+    throw knnError('confusionTooLarge', { classes: classes.length, limit: MAX_CLASSES });
   }
   const positionOf = new Map(classes.map((label, position) => [label, position]));
   const confusion = classes.map(() => new Array<number>(classes.length).fill(0));
@@ -123,7 +121,7 @@ function listed<Name extends Tunable>(
 ): Settings[Name][] {
   const values: unknown[] = [grid[name] ?? settings[name]].flat();
   if (values.length === 0) {
-    throw new RangeError(`The option ${name} lists ${counted(0, 'value')}; expected at least one.`);
+    throw knnError('invalidOption', { name, value: values, expected: 'values' });
   }
   return [
     ...new Set(

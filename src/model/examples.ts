@@ -1,3 +1,4 @@
+import { knnError } from '../errors/error.js';
 import { checkSize } from '../errors/limits.js';
 import { Corpus, extended } from '../search/data/corpus.js';
 import { gather, type Matrix } from '../search/data/matrix.js';
@@ -111,7 +112,7 @@ export class Examples {
       else high = middle;
     }
     if (low >= this.corpus.count || this.ids[low] !== id || !this.has(low)) {
-      throw new RangeError(`There is no example with id ${id}.`);
+      throw knnError('unknownId', { id });
     }
     return low;
   }
@@ -197,7 +198,7 @@ export class Examples {
 
 function idRange(first: number, count: number): Uint32Array {
   if (first + count > MAX_ID) {
-    throw new RangeError('The ids are used up; fit the examples afresh to start again at 0.');
+    throw knnError('idsUsedUp');
   }
   const ids = new Uint32Array(count);
   for (let i = 0; i < count; i++) ids[i] = first + i;

@@ -1,4 +1,5 @@
 /** The saved models of other libraries. Their values are checked afterwards, like any other rows. */
+import { knnError } from '../errors/error.js';
 import { checkFileSize, MAX_TEXT_BYTES } from '../errors/limits.js';
 import type { Label } from '../table/label.js';
 
@@ -41,34 +42,27 @@ function readMl5({ dataset, tensors }: Ml5File): ImportedModel {
       width < 1 ||
       count * width !== values.length
     ) {
-      throw new Error(
-        `The ml5 model is damaged: class ${key} has ${values.length} values, which does not match its shape.`,
-      );
+      throw knnError('damagedMl5Model', { key, length: values.length });
     }
     for (let row = 0; row < count; row++) {
       rows.push(values.slice(row * width, (row + 1) * width));
       labels.push(entry?.label ?? (/^\d+$/.test(key) ? Number(key) : key));
     }
   });
-  return {
-    rows,
-    labels,
-    options: { metric: 'cosine', k: Math.max(1, Math.min(ML5_K, rows.length)) },
-  };
+  if (rows.length === 0) throw knnError('emptyMl5Model');
+  return { rows, labels, options: { metric: 'cosine', k: Math.min(ML5_K, rows.length) } };
 }
 
 function readMlKnn({ kdTree, k, isEuclidean }: MlKnnFile): ImportedModel {
   if (isEuclidean === false) {
-    throw new Error(
-      'The ml-knn model used a custom metric, which its file does not hold. To load its rows, set isEuclidean to true in the file, then configure the metric.',
-    );
+    throw knnError('customMetric');
   }
   const rows: number[][] = [];
   const labels: Label[] = [];
   for (const pending = [kdTree]; pending.length > 0;) {
     const { obj, left, right } = pending.pop()!;
     if (!Array.isArray(obj)) {
-      throw new Error('The ml-knn model is damaged: a node of its tree has no row.');
+      throw knnError('damagedMlKnnModel');
     }
     rows.push(obj.slice(0, -1) as number[]);
     labels.push(obj.at(-1) as Label);
@@ -89,7 +83,5 @@ export function importModel(bytes: Uint8Array): ImportedModel {
     return readMl5(file as Ml5File);
   }
   if (file?.kdTree instanceof Object) return readMlKnn(file as MlKnnFile);
-  throw new Error(
-    'The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.',
-  );
+  throw knnError('notModel');
 }

@@ -1,9 +1,10 @@
 /** Checks the caller's rows and labels, and copies them into arrays of our own. */
+import { knnError } from '../errors/error.js';
 import { checkSize, MAX_MAGNITUDE } from '../errors/limits.js';
-import { counted, quote } from '../errors/quote.js';
 import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../search/data/matrix.js';
 import { isLabel, type Label } from '../table/label.js';
-import { inBlocks, yieldIfDue, type CallOptions } from '../tasks/scheduling.js';
+import type { CallOptions } from '../tasks/call.js';
+import { inBlocks, yieldIfDue } from '../tasks/scheduling.js';
 
 /** An array of numbers, or a typed array. */
 export type Vector = ArrayLike<number>;
@@ -22,12 +23,9 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 }
 
 function badCell(row: number, column: number, value: unknown): Error {
-  const where = `Row ${row}, column ${column} is ${quote(value)}`;
   return Number.isFinite(value)
-    ? new RangeError(
-        `${where}, which is too large for float64 distances; expected at most ${MAX_MAGNITUDE} in size.`,
-      )
-    : new TypeError(`${where}; expected a finite number.`);
+    ? knnError('numberTooLarge', { row, column, value, limit: MAX_MAGNITUDE, scaled: false })
+    : knnError('invalidNumber', { row, column, value });
 }
 
 interface RowReader {
@@ -61,12 +59,10 @@ function copyNumbers(
 
 function flatReader(data: ArrayLike<unknown>, dimensions: unknown): RowReader {
   if (typeof dimensions !== 'number' || !Number.isInteger(dimensions) || dimensions < 1) {
-    throw new RangeError(`dimensions is ${quote(dimensions)}; expected a positive integer.`);
+    throw knnError('invalidDimensions', { value: dimensions });
   }
   if (data.length % dimensions !== 0) {
-    throw new RangeError(
-      `data has ${counted(data.length, 'number')}; expected a multiple of its ${counted(dimensions, 'dimension')}.`,
-    );
+    throw knnError('partialRow', { length: data.length, dimensions });
   }
   return {
     count: data.length / dimensions,
@@ -85,17 +81,15 @@ function flatReader(data: ArrayLike<unknown>, dimensions: unknown): RowReader {
 }
 
 function listReader(rows: ArrayLike<unknown>, dimensions: number): RowReader {
-  if (dimensions === 0) throw new RangeError('Row 0 is empty; expected at least one number.');
+  if (dimensions === 0) throw knnError('emptyRow');
   const read: RowReader['read'] = (start, end, block) => {
     for (let i = start; i < end; i++) {
       const row = rows[i];
       if (!isList(row)) {
-        throw new TypeError(`Row ${i} is ${quote(row)}; expected an array of numbers.`);
+        throw knnError('invalidRow', { row: i, value: row });
       }
       if (row.length !== dimensions) {
-        throw new RangeError(
-          `Row ${i} has ${counted(row.length, 'dimension')}; expected ${dimensions}, as in row 0.`,
-        );
+        throw knnError('raggedRow', { row: i, length: row.length, expected: dimensions });
       }
       copyNumbers(row, 0, dimensions, block, (i - start) * dimensions, i * dimensions, dimensions);
     }
@@ -110,9 +104,7 @@ function readerOf(rows: unknown): RowReader {
   }
   const { data, dimensions } = (rows ?? {}) as { data?: unknown; dimensions?: unknown };
   if (isList(data)) return flatReader(data, dimensions);
-  throw new TypeError(
-    `The rows are ${quote(rows)}; expected an array of numeric arrays, or { data, dimensions }.`,
-  );
+  throw knnError('invalidRows', { value: rows });
 }
 
 /** The narrowest of `NUMBER_TYPES`, from `type` on, that holds the values. -1 if one is not allowed. */
@@ -136,9 +128,7 @@ export async function readRows(
 ): Promise<Matrix> {
   const { count, dimensions, read } = readerOf(rows);
   if (count > 0 && expected > 0 && dimensions !== expected) {
-    throw new RangeError(
-      `Row 0 has ${counted(dimensions, 'dimension')}; expected ${expected}, as in the examples.`,
-    );
+    throw knnError('wrongDimensions', { dimensions, expected });
   }
   checkSize(count, dimensions);
   const step = Math.min(count, Math.ceil(BLOCK_NUMBERS / dimensions));
@@ -167,9 +157,9 @@ export async function readRows(
   return { data, dimensions: count > 0 ? dimensions : expected, count };
 }
 
-export function checkLabel(label: unknown, name: string): asserts label is Label {
+export function checkLabel(label: unknown, row?: number): asserts label is Label {
   if (!isLabel(label)) {
-    throw new TypeError(`${name} is ${quote(label)}; expected a string or a finite number.`);
+    throw knnError('invalidLabel', { row, value: label });
   }
 }
 
@@ -180,19 +170,15 @@ export async function readLabels(
 ): Promise<Label[]> {
   const list = isLabel(labels) ? [labels] : labels;
   if (!isList(list)) {
-    throw new TypeError(
-      `The labels are ${quote(labels)}; expected an array of strings or numbers.`,
-    );
+    throw knnError('invalidLabels', { value: labels });
   }
   if (list.length !== count) {
-    throw new RangeError(
-      `Found ${counted(list.length, 'label')} for ${counted(count, 'row')}; expected one label per row.`,
-    );
+    throw knnError('wrongLabelCount', { labels: list.length, rows: count });
   }
   const copy = new Array<Label>(count);
   await inBlocks(count, 1, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
-      if (!isLabel(list[i])) checkLabel(list[i], `The label of row ${i}`);
+      checkLabel(list[i], i);
       copy[i] = list[i];
     }
   });
@@ -203,7 +189,7 @@ export function readIds(ids: ArrayLike<number> | number): number[] {
   const list: unknown[] = isList(ids) ? Array.from(ids) : [ids];
   const bad = list.findIndex((id) => !Number.isInteger(id));
   if (bad >= 0) {
-    throw new TypeError(`The id ${quote(list[bad])} is not valid; expected an integer.`);
+    throw knnError('invalidId', { value: list[bad] });
   }
   return list as number[];
 }

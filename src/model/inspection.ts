@@ -1,5 +1,5 @@
 /** Read-only views of a model, for interfaces that draw it. */
-import { quote } from '../errors/quote.js';
+import { knnError } from '../errors/error.js';
 import type { ColumnSummary } from '../preprocess/statistics.js';
 import type { Label } from '../table/label.js';
 import { inBlocks } from '../tasks/scheduling.js';
@@ -91,9 +91,7 @@ export async function listExamples(
   const columns = filter.columns ?? Array.from({ length: dimensions }, (_, j) => j);
   for (const column of columns) {
     if (Number.isInteger(column) && column >= 0 && column < dimensions) continue;
-    throw new RangeError(
-      `There is no column ${quote(column)}; expected an integer from 0 to ${dimensions - 1}.`,
-    );
+    throw knnError('unknownPosition', { value: column, dimensions });
   }
   const data = new Float64Array(rows.length * columns.length);
   const labels = new Array<Label>(rows.length);

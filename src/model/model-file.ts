@@ -1,6 +1,8 @@
 /** The saved model. docs/model-format.md describes the layout. */
 import CRC32 from 'crc-32';
+import { knnError } from '../errors/error.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../errors/limits.js';
+import type { Damage } from '../errors/messages.js';
 import {
   encodedWidth,
   isFeatureEncoder,
@@ -9,7 +11,8 @@ import {
 import { NUMBER_TYPES, typeOf, type Matrix } from '../search/data/matrix.js';
 import { isLabel, type Label } from '../table/label.js';
 import { MAGIC } from '../table/readers/model-signature.js';
-import { inBlocks, type CallOptions } from '../tasks/scheduling.js';
+import type { CallOptions } from '../tasks/call.js';
+import { inBlocks } from '../tasks/scheduling.js';
 
 const VERSION = 1;
 
@@ -99,8 +102,8 @@ export async function writeModelFile(
   return bytes;
 }
 
-function damaged(detail: string): Error {
-  return new Error(`The saved model is damaged: ${detail}.`);
+function damaged(damage: Damage): Error {
+  return knnError('damagedModel', { damage });
 }
 
 function isCount(value: unknown): boolean {
@@ -112,7 +115,7 @@ function parseHeader(bytes: Uint8Array): Header {
   try {
     header = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)) as Header;
   } catch {
-    throw damaged('its header is not JSON');
+    throw damaged('json');
   }
   const valid =
     [header?.count, header?.dimensions, header?.nextId].every(isCount) &&
@@ -123,31 +126,29 @@ function parseHeader(bytes: Uint8Array): Header {
     (header.encoding === undefined ||
       (isFeatureEncoder(header.encoding) &&
         (header.count === 0 || encodedWidth(header.encoding) === header.dimensions)));
-  if (!valid) throw damaged('its header lacks a field, or has one of the wrong kind');
+  if (!valid) throw damaged('header');
   return header;
 }
 
 /** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
 export async function readModelFile(given: Uint8Array, call: CallOptions): Promise<SavedModel> {
   if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) {
-    throw new Error(`The saved model is truncated: it has only ${given.length} bytes.`);
+    throw knnError('truncatedModel', { bytes: given.length });
   }
   const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
   const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
   const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
   if (version > VERSION) {
-    throw new Error(
-      `The saved model has format version ${version}, which is newer than the version ${VERSION} that this release reads. Upgrade knn-classifier.`,
-    );
+    throw knnError('newerModel', { version, supported: VERSION });
   }
   if (bytes.length < length) {
-    throw new Error(`The saved model is truncated: it has ${bytes.length} of its ${length} bytes.`);
+    throw knnError('truncatedModel', { bytes: bytes.length, expected: length });
   }
   const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
   if (stored !== (await checksum(bytes, call))) {
-    throw damaged('its checksum does not match, so it was altered after saving');
+    throw damaged('checksum');
   }
-  if (version !== VERSION) throw damaged(`there is no format version ${version}`);
+  if (version !== VERSION) throw damaged('version');
 
   const header = parseHeader(bytes.subarray(PREAMBLE_BYTES, PREAMBLE_BYTES + headerBytes));
   const { count, dimensions, labels, nextId, encoding } = header;
@@ -157,12 +158,12 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
     length !== bytes.length ||
     (count > 0 && dimensions === 0)
   ) {
-    throw damaged('its length does not match its header');
+    throw damaged('length');
   }
   const ids = new Uint32Array(buffer, byteOffset + at.ids, count).slice();
   const groups = new Uint32Array(buffer, byteOffset + at.groups, count);
-  if (!ids.every((id, i) => id < (ids[i + 1] ?? nextId))) throw damaged('its ids do not ascend');
-  if (!groups.every((group) => group < labels.length)) throw damaged('a row has no label');
+  if (!ids.every((id, i) => id < (ids[i + 1] ?? nextId))) throw damaged('ids');
+  if (!groups.every((group) => group < labels.length)) throw damaged('labels');
   const data = new NUMBER_TYPES[TYPE_NAMES.indexOf(header.type)](
     buffer,
     byteOffset + at.rows,

@@ -1,11 +1,11 @@
-import { counted } from '../errors/quote.js';
+import { knnError } from '../errors/error.js';
 import { encodedWidth, oneHotColumns, type FeatureEncoder } from '../preprocess/feature-encoder.js';
 import { checkScaled, scalingFor, Statistics } from '../preprocess/statistics.js';
 import type { Matrix } from '../search/data/matrix.js';
 import { spaceFor, type Scaling } from '../search/metrics/space.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Search, Searcher } from '../search/searcher.js';
-import type { CallOptions } from '../tasks/scheduling.js';
+import type { CallOptions } from '../tasks/call.js';
 import type { Examples } from './examples.js';
 import type { Scale, Settings } from './options.js';
 
@@ -34,13 +34,9 @@ export class Model {
   /** Throws unless there are k examples, besides the `heldOut` that an evaluation sets aside. */
   require(k: number, heldOut = 0): void {
     const { size } = this.examples;
-    if (size === 0) throw new Error('There are no examples; fit, add or load some first.');
+    if (size === 0) throw knnError('noExamples');
     if (k <= size - heldOut) return;
-    const available =
-      heldOut > 0
-        ? `${counted(size - heldOut, 'example')} left to train on`
-        : counted(size, 'example');
-    throw new RangeError(`The option k is ${k}; expected at most the ${available}.`);
+    throw knnError('kTooLarge', { k, available: size - heldOut, heldOut });
   }
 
   async scaling(scale: Scale, signal?: AbortSignal): Promise<Scaling | undefined> {

@@ -1,4 +1,7 @@
-import { quote } from '../errors/quote.js';
+/** The options. Each is declared here once, and the classes, the element and the file all follow. */
+import { checkKeys } from '../errors/check-options.js';
+import { knnError } from '../errors/error.js';
+import type { Expected } from '../errors/messages.js';
 import type { Metric } from '../search/metrics/space.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 
@@ -7,121 +10,128 @@ export type Scale = 'none' | 'standard' | 'minmax';
 export type TieRule = 'include' | 'first';
 export type Backend = BackendName | 'auto';
 
-/** The options that shape answers. They are saved with a model. */
-export interface AnswerOptions {
-  k: number;
-  metric: Metric;
-  p: number;
-  weights: Weights;
-  scale: Scale;
-  ties: TieRule;
-  maxDistance: number | null;
-}
-
-/** All options, with their defaults filled in and their names in canonical form. */
-export interface Settings extends AnswerOptions {
-  backend: Backend;
-  gpu: GpuProvider | undefined;
+/** `Given` is what a caller may write, and `Value` is its canonical form. */
+interface Descriptor<Value, Given = Value> {
+  default: Value;
+  expected: Expected;
+  /** Nothing if the value is not valid. */
+  read(given: Given): Value | undefined;
+  /** What an attribute's text stands for. Without it, the option has no attribute. */
+  parse?(text: string): unknown;
 }
 
 type AnyCase<Name extends string> = Name | Uppercase<Name> | Capitalize<Name>;
 
-/** `undefined` leaves an option as it is, and `null` restores its default. */
-export interface KnnOptions {
-  k?: number | null;
-  metric?: AnyCase<Metric | 'e' | 'l2' | 'm' | 'l1'> | null;
-  p?: number | null;
-  weights?: AnyCase<Weights> | null;
-  scale?: AnyCase<Scale> | null;
-  ties?: AnyCase<TieRule> | null;
-  maxDistance?: number | null;
-  backend?: AnyCase<Backend> | null;
-  gpu?: GpuProvider | null;
+const NUMERAL = /^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)\s*$/i;
+
+function numeric<Value extends number | null = number>(
+  initial: NoInfer<Value>,
+  expected: Expected,
+  accepts: (value: number) => boolean,
+): Descriptor<Value, number> {
+  return {
+    default: initial,
+    expected,
+    read: (given) => (typeof given === 'number' && accepts(given) ? (given as Value) : undefined),
+    // Other text stays as it is, so that the refusal quotes it.
+    parse: (text) => (NUMERAL.test(text) ? Number(text.replace(/inf(inity)?/i, 'Infinity')) : text),
+  };
 }
 
-export const DEFAULTS: Readonly<Settings> = {
-  k: 1,
-  metric: 'euclidean',
-  p: 2,
-  weights: 'uniform',
-  scale: 'none',
-  ties: 'include',
-  maxDistance: null,
-  backend: 'auto',
-  gpu: undefined,
+/** The first of `choices` is the default. */
+function choice<Value extends string, Alias extends string = never>(
+  choices: readonly Value[],
+  aliases?: Record<Alias, Value>,
+): Descriptor<Value, AnyCase<Value | Alias>> & { choices: readonly Value[] } {
+  const spellings = new Map<string, Value>([
+    ...choices.map((name) => [name, name] as const),
+    ...Object.entries<Value>(aliases ?? {}),
+  ]);
+  return {
+    default: choices[0],
+    choices,
+    expected: choices,
+    read: (given) =>
+      typeof given === 'string' ? spellings.get(given.trim().toLowerCase()) : undefined,
+    parse: (text) => text,
+  };
+}
+
+/** These shape the answers, so they are saved with a model. */
+const ANSWER_OPTIONS = {
+  /** How many neighbours vote. */
+  k: numeric(1, 'positiveInteger', (k) => Number.isInteger(k) && k > 0),
+  /** How distance is measured. */
+  metric: choice<Metric, 'e' | 'l2' | 'm' | 'l1'>(
+    ['euclidean', 'manhattan', 'minkowski', 'chebyshev', 'cosine'],
+    { e: 'euclidean', l2: 'euclidean', m: 'manhattan', l1: 'manhattan' },
+  ),
+  /** The order of the Minkowski metric. */
+  p: numeric(2, 'order', (p) => p >= 1),
+  /** Whether each vote counts 1, or 1/distance. */
+  weights: choice<Weights>(['uniform', 'distance']),
+  /** How columns are brought to one scale. */
+  scale: choice<Scale>(['none', 'standard', 'minmax']),
+  /** Whether examples that are tied with the k-th neighbour vote too. */
+  ties: choice<TieRule>(['include', 'first']),
+  /** Examples farther than this do not vote. */
+  maxDistance: numeric<number | null>(null, 'distance', (distance) => distance >= 0),
 };
 
-export const CHOICES = {
-  metric: ['euclidean', 'manhattan', 'minkowski', 'chebyshev', 'cosine'],
-  weights: ['uniform', 'distance'],
-  scale: ['none', 'standard', 'minmax'],
-  ties: ['include', 'first'],
-  backend: ['auto', 'webgpu', 'kdtree', 'scan'],
-} as const;
+/** These say where the search runs, which changes no answer. */
+const MACHINE_OPTIONS = {
+  /** Which backend searches. */
+  backend: choice<Backend>(['auto', 'webgpu', 'kdtree', 'scan']),
+  /** The WebGPU entry point, in place of `navigator.gpu`. */
+  gpu: {
+    default: undefined,
+    expected: 'gpu',
+    read: (given) => (typeof given.requestAdapter === 'function' ? given : undefined),
+  } as Descriptor<GpuProvider | undefined, GpuProvider>,
+};
 
-const METRIC_ALIASES = new Map([
-  ['e', 'euclidean'],
-  ['l2', 'euclidean'],
-  ['m', 'manhattan'],
-  ['l1', 'manhattan'],
-]);
+export const OPTIONS = { ...ANSWER_OPTIONS, ...MACHINE_OPTIONS };
 
-const NUMBER_RULES = {
-  k: ['a positive integer', (k: number) => Number.isInteger(k) && k > 0],
-  p: ['a number from 1 up, or Infinity', (p: number) => p >= 1],
-  maxDistance: ['a number from 0 up', (distance: number) => distance >= 0],
-} as const;
+type Options = typeof OPTIONS;
 
-function checked(name: keyof Settings, value: unknown): unknown {
-  let expected: string;
-  if (name === 'gpu') {
-    if (typeof (value as GpuProvider).requestAdapter === 'function') return value;
-    expected = 'a GPU object, such as navigator.gpu';
-  } else if (name === 'k' || name === 'p' || name === 'maxDistance') {
-    if (typeof value === 'number' && NUMBER_RULES[name][1](value)) return value;
-    expected = NUMBER_RULES[name][0];
-  } else {
-    const given = typeof value === 'string' ? value.trim().toLowerCase() : '';
-    const choice = (name === 'metric' && METRIC_ALIASES.get(given)) || given;
-    if ((CHOICES[name] as readonly string[]).includes(choice)) return choice;
-    expected = `one of ${CHOICES[name].join(', ')}`;
-  }
-  throw new RangeError(`The option ${name} is ${quote(value)}; expected ${expected}.`);
-}
+export type OptionName = keyof Options;
 
-/** Throws unless `options` is an object whose keys are all `known`. */
-export function checkKeys(options: unknown, known: readonly string[]): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    throw new TypeError(`The options are ${quote(options)}; expected an object.`);
-  }
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw new TypeError(
-      `There is no option ${quote(unknown)}; expected one of ${known.join(', ')}.`,
-    );
-  }
+export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
+
+/** All options, with their defaults filled in and their names in canonical form. */
+export type Settings = { [Name in keyof Options]: Options[Name]['default'] };
+
+export type AnswerOptions = Pick<Settings, keyof typeof ANSWER_OPTIONS>;
+
+/** `undefined` leaves an option as it is, and `null` restores its default. */
+export type KnnOptions = { [Name in keyof Options]?: Parameters<Options[Name]['read']>[0] | null };
+
+export const DEFAULTS = Object.fromEntries(
+  OPTION_NAMES.map((name) => [name, OPTIONS[name].default]),
+) as Readonly<Settings>;
+
+export function readOption<Name extends OptionName>(name: Name, value: unknown): Settings[Name] {
+  const { read, expected } = OPTIONS[name] as Descriptor<unknown>;
+  const canonical = value === undefined || value === null ? undefined : read(value);
+  if (canonical === undefined) throw knnError('invalidOption', { name, value, expected });
+  return canonical as Settings[Name];
 }
 
 /** Checks the given options and returns them in canonical form. */
 export function readOptions(options: KnnOptions): Partial<Settings> {
-  checkKeys(options, Object.keys(DEFAULTS));
-  const given = Object.entries(options).filter(([, value]) => value !== undefined) as [
-    keyof Settings,
-    unknown,
-  ][];
+  checkKeys(options, OPTION_NAMES);
   return Object.fromEntries(
-    given.map(([name, value]) => [name, value === null ? DEFAULTS[name] : checked(name, value)]),
+    OPTION_NAMES.filter((name) => options[name] !== undefined).map((name) => [
+      name,
+      options[name] === null ? DEFAULTS[name] : readOption(name, options[name]),
+    ]),
   );
 }
 
-export function answerOptions({
-  k,
-  metric,
-  p,
-  weights,
-  scale,
-  ties,
-  maxDistance,
-}: AnswerOptions): AnswerOptions {
-  return { k, metric, p, weights, scale, ties, maxDistance };
+/** Those of `options` that are saved with a model, with defaults for any that it lacks. */
+export function answerOptions(options: Partial<Settings>): AnswerOptions {
+  const names = Object.keys(ANSWER_OPTIONS) as OptionName[];
+  return Object.fromEntries(
+    names.map((name) => [name, options[name] ?? DEFAULTS[name]]),
+  ) as AnswerOptions;
 }

@@ -1,7 +1,7 @@
+import { knnError } from '../errors/error.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../errors/limits.js';
-import { quote } from '../errors/quote.js';
 import { isModelFile } from '../table/readers/model-signature.js';
-import { subProgress, type CallOptions } from '../tasks/scheduling.js';
+import { subProgress, type CallOptions } from '../tasks/call.js';
 import { Examples } from './examples.js';
 import { importModel } from './importers.js';
 import { readLabels, readRows } from './input.js';
@@ -41,9 +41,7 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
     return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   }
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw new TypeError(
-    `The saved model is ${quote(source)}; expected a Uint8Array, an ArrayBuffer or a Blob.`,
-  );
+  throw knnError('invalidModelSource', { value: source });
 }
 
 /** A file's contents pass the same checks as a caller's input. */

@@ -1,13 +1,14 @@
 /** How a table's columns become a row of numbers. It is fixed by `fitTable` and saved with the model. */
+import { knnError } from '../errors/error.js';
 import { checkSize } from '../errors/limits.js';
-import { quote } from '../errors/quote.js';
 import type { Matrix } from '../search/data/matrix.js';
 import { categoryKey, NO_CATEGORY, readCategories } from '../table/infer/categories.js';
 import { readColumns, settleMarks, type Column } from '../table/infer/columns.js';
 import { Missing } from '../table/infer/missing.js';
 import { MISSING } from '../table/infer/numerals.js';
 import type { Table } from '../table/table.js';
-import { inBlocks, type CallOptions } from '../tasks/scheduling.js';
+import type { CallOptions } from '../tasks/call.js';
+import { inBlocks } from '../tasks/scheduling.js';
 
 /** A number, whose `mean` stands in where it is missing, or text, with a 0/1 column per category. */
 export type EncodedFeature =
@@ -111,7 +112,7 @@ export async function encodeTable(
     missing,
     { signal },
   );
-  for (const column of numeric) column.requireNumbers('Correct it, or leave it empty.');
+  for (const column of numeric) column.requireNumbers('wordInQueries');
   settleMarks(numeric);
 
   const cells: FeatureCells[] = [];
@@ -121,10 +122,7 @@ export async function encodeTable(
       const column = numeric[nextNumeric++];
       if (column.unit && column.unit !== feature.unit) {
         const row = column.forms.findIndex((form) => form !== MISSING);
-        const expected = feature.unit ? `in ${quote(feature.unit)}` : 'with no unit';
-        throw new TypeError(
-          `${table.cite(row, column.index)}; expected a number ${expected}, as in the examples.`,
-        );
+        throw knnError('wrongUnit', { ...table.cite(row, column.index), expected: feature.unit });
       }
       cells.push(column);
       continue;

@@ -1,3 +1,4 @@
+import { knnError } from '../errors/error.js';
 import { MAX_MAGNITUDE } from '../errors/limits.js';
 import type { Examples } from '../model/examples.js';
 import type { Scale } from '../model/options.js';
@@ -139,9 +140,13 @@ export function checkScaled(
       for (let j = 0; j < dimensions; j++) {
         const value = data[row * dimensions + j];
         if (Math.abs(value - offset[j]) <= MAX_MAGNITUDE * divisor[j]) continue;
-        throw new RangeError(
-          `Row ${row}, column ${j} is ${value}, which is too large for float64 distances once scaled; expected at most ${MAX_MAGNITUDE} in size.`,
-        );
+        throw knnError('numberTooLarge', {
+          row,
+          column: j,
+          value,
+          limit: MAX_MAGNITUDE,
+          scaled: true,
+        });
       }
     }
   });

@@ -1,5 +1,6 @@
 /** Turns a table into training rows, and reports every decision on the way. */
-import { quote } from '../errors/quote.js';
+import { BOOLEAN, checkOptions, type Rule } from '../errors/check-options.js';
+import { knnError } from '../errors/error.js';
 import type { Matrix } from '../search/data/matrix.js';
 import { NO_CATEGORY, readCategories, type Categories } from '../table/infer/categories.js';
 import { readColumns, settleMarks, type Column } from '../table/infer/columns.js';
@@ -11,7 +12,8 @@ import type { Label } from '../table/label.js';
 import { isUnnamed } from '../table/layout.js';
 import { note, wordNote, type Note } from '../table/notes.js';
 import type { Table } from '../table/table.js';
-import { yieldIfDue, subProgress, type CallOptions } from '../tasks/scheduling.js';
+import { subProgress, type CallOptions } from '../tasks/call.js';
+import { yieldIfDue } from '../tasks/scheduling.js';
 import {
   assemble,
   isTextList,
@@ -52,21 +54,12 @@ export interface TrainingSet {
 /** A text column with more spellings than this is a feature only when it is listed. */
 const MAX_CATEGORIES = 250;
 
-const STRAY_ADVICE = 'Correct it, list it under missing, or leave the column out of features.';
-
-function checkOptions({ label, features, missing, matchCase }: FitTableOptions): void {
-  const rules = [
-    ['label', label, typeof label === 'string', "a column's name"],
-    ['features', features, isTextList(features) && features.length > 0, 'an array of column names'],
-    ['missing', missing, isTextList(missing), 'an array of strings'],
-    ['matchCase', matchCase, typeof matchCase === 'boolean', 'true or false'],
-  ] as const;
-  for (const [name, value, valid, expected] of rules) {
-    if (value !== undefined && !valid) {
-      throw new TypeError(`The option ${name} is ${quote(value)}; expected ${expected}.`);
-    }
-  }
-}
+const RULES: Record<keyof FitTableOptions, Rule> = {
+  label: ['columnName', (value) => typeof value === 'string'],
+  features: ['columnNames', (value) => isTextList(value) && value.length > 0],
+  missing: ['strings', isTextList],
+  matchCase: BOOLEAN,
+};
 
 function numberFeature(column: Column, notes: Note[]): EncodedFeature {
   const { name, values, forms, counts } = column;
@@ -101,17 +94,15 @@ export async function trainingSet(
   options: FitTableOptions,
   call: CallOptions,
 ): Promise<TrainingSet> {
-  checkOptions(options);
+  checkOptions(options, RULES);
   const { signal } = call;
   const { matchCase = false } = options;
   const missing = new Missing(options.missing);
   if (whole.size === 0) {
-    throw new RangeError('The table has a header but no rows, so there are no examples.');
+    throw knnError('onlyHeader');
   }
   if (whole.columns.length < 2) {
-    throw new RangeError(
-      `The table has only the column ${quote(whole.columns[0])}; expected a label and at least one feature, separated by commas, semicolons or tabs.`,
-    );
+    throw knnError('oneColumn', { column: whole.columns[0] });
   }
   const labelIndex =
     options.label === undefined ? defaultLabelColumn(whole) : whole.find(options.label);
@@ -123,14 +114,14 @@ export async function trainingSet(
     notes: labelNotes,
   } = await readLabelColumn(whole, labelIndex, missing, matchCase, signal);
   if (labels.length === 0) {
-    throw new RangeError(`No row has a label in column ${quote(label)}, so there are no examples.`);
+    throw knnError('noLabels', { column: label });
   }
   const table = unlabelled.length > 0 ? whole.select(labelled) : whole;
 
   const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
   const listed = options.features && new Set(options.features.map((name) => table.find(name)));
   if (listed?.has(labelIndex)) {
-    throw new RangeError(`The column ${quote(label)} is the label, so it cannot be a feature too.`);
+    throw knnError('labelAsFeature', { column: label });
   }
   const ignored = new Map(
     listed
@@ -159,7 +150,7 @@ export async function trainingSet(
       );
       if (!categories) reason = note('freeText');
     }
-    if (!reason && !categories) column.requireNumbers(STRAY_ADVICE);
+    if (!reason && !categories) column.requireNumbers('wordInExamples');
     if (reason) ignored.set(column.index, reason);
     else chosen.set(column, categories);
   }
@@ -168,13 +159,7 @@ export async function trainingSet(
     reason: wordNote(reason),
   }));
   if (chosen.size === 0) {
-    const why = reasons
-      .slice(0, 5)
-      .map(({ column, reason }) => `${quote(column)}: ${reason}`)
-      .join(' ');
-    throw new RangeError(
-      `No column is left to be a feature. ${why} List the columns to use under features.`,
-    );
+    throw knnError('noFeatures', { ignored: reasons.map(({ column }) => column) });
   }
 
   const notes = [

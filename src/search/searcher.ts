@@ -1,4 +1,6 @@
-import { abortable, yieldIfDue, type CallOptions } from '../tasks/scheduling.js';
+import { knnError } from '../errors/error.js';
+import type { CallOptions } from '../tasks/call.js';
+import { abortable, yieldIfDue } from '../tasks/scheduling.js';
 import { defaultGpu } from './backends/webgpu/adapter.js';
 import type { Corpus } from './data/corpus.js';
 import { sliceRows, type Matrix } from './data/matrix.js';
@@ -128,9 +130,7 @@ export class Searcher {
         met.set(kind, (met.get(kind) ?? 0) + 1);
         const final = this.#capabilities.learn(kind, chosen, met.get(kind)!);
         if (final && kind === 'gpu' && backend === 'webgpu' && chosen.workers === 0) {
-          throw new Error(
-            `The webgpu backend cannot run: ${(error as Error).message}. Use backend "auto" to fall back to the CPU.`,
-          );
+          throw knnError('webgpuFailed', { detail: (error as Error).message });
         }
       }
     }

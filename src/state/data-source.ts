@@ -7,7 +7,7 @@ import {
   type TableReport,
 } from '../core.js';
 import { answerOptions, DEFAULTS } from '../model/options.js';
-import { subProgress } from '../tasks/scheduling.js';
+import { subProgress } from '../tasks/call.js';
 import { fetchSource, readChildTable, type Data } from './download.js';
 import { applyEdit, type Edit } from './edits.js';
 import type { IndexedDbStore } from './indexeddb-store.js';

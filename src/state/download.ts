@@ -3,7 +3,8 @@ import { nearestLanguage } from '../element/language.js';
 import { checkFileSize, MAX_MODEL_BYTES, MAX_TEXT_BYTES } from '../errors/limits.js';
 import { readHtmlTable } from '../html-table.js';
 import { isModelFile, looksLikeModel } from '../table/readers/model-signature.js';
-import { abortable, subProgress } from '../tasks/scheduling.js';
+import { subProgress } from '../tasks/call.js';
+import { abortable } from '../tasks/scheduling.js';
 
 /** Enough of a file to tell a saved model from a table. */
 const HEAD_BYTES = 256;

@@ -150,7 +150,7 @@ export class IndexedDbStore {
   /** Checks what can be checked ahead, and copies it into plain values. */
   async #storable(change: Edit | Snapshot, call: CallOptions): Promise<Edit | Snapshot> {
     if (change.type === 'remove') return { ...change, ids: readIds(change.ids) };
-    if (change.type === 'removeClass') checkLabel(change.label, 'The label');
+    if (change.type === 'removeClass') checkLabel(change.label);
     if (change.type !== 'add') return change;
     const { data, dimensions, count } = await this.#classifier.encode(change.rows, call);
     return {

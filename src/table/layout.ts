@@ -1,5 +1,5 @@
 /** Finds the table in a grid of cells: its header, and the titles, gaps and footers around it. */
-import { counted } from '../errors/quote.js';
+import { knnError } from '../errors/error.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import type { Cells } from './cells.js';
 import { LABEL_NAMES } from './infer/labels.js';
@@ -181,7 +181,7 @@ export async function tableOfGrid(
     if (!isEmptyFrom(cells, row, 0)) headRows.push(row);
   }
   if (headRows.length === 0) {
-    throw new RangeError('The table is empty; expected a header and rows.');
+    throw knnError('emptyTable');
   }
   const head = headRows.map((row) => texts(cells, row));
   const { start, hasHeader: guessed } = findStart(head);
@@ -221,9 +221,13 @@ export async function tableOfGrid(
       if (reason) skipped.set(reason, (skipped.get(reason) ?? 0) + 1);
       else if (cells.width(row) >= width && isEmptyFrom(cells, row, width)) rows.push(row);
       else {
-        throw new RangeError(
-          `${unit} ${lines?.[row] ?? row + 1} has ${counted(cells.width(row), 'cell')}; expected ${width}, as in the ${hasHeader ? 'header' : 'first row'}. Look for a missing separator, or for one inside a cell that has no quotes.`,
-        );
+        throw knnError('wrongCellCount', {
+          unit,
+          position: lines?.[row] ?? row + 1,
+          cells: cells.width(row),
+          expected: width,
+          hasHeader,
+        });
       }
     }
   });

@@ -1,5 +1,12 @@
-import { quote } from '../errors/quote.js';
-import { subProgress, type CallOptions } from '../tasks/scheduling.js';
+import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../errors/check-options.js';
+import { knnError } from '../errors/error.js';
+import {
+  CALL_RULES,
+  readCall,
+  subProgress,
+  withProgress,
+  type CallOptions,
+} from '../tasks/call.js';
 import { listedCells, type Cell } from './cells.js';
 import { tableOfGrid } from './layout.js';
 import { readDelimited } from './readers/delimited.js';
@@ -24,22 +31,14 @@ export interface ReadTableOptions {
 
 const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
 
-function checkOptions({ separator, decimal, header }: ReadTableOptions): void {
-  if (
-    separator !== undefined &&
-    !(typeof separator === 'string' && /^[^"\r\n]+$/.test(separator))
-  ) {
-    throw new RangeError(
-      `The option separator is ${quote(separator)}; expected text such as "," or ";".`,
-    );
-  }
-  if (decimal !== undefined && decimal !== '.' && decimal !== ',') {
-    throw new RangeError(`The option decimal is ${quote(decimal)}; expected "." or ",".`);
-  }
-  if (header !== undefined && typeof header !== 'boolean') {
-    throw new RangeError(`The option header is ${quote(header)}; expected true or false.`);
-  }
-}
+const RULES: Record<keyof (ReadTableOptions & CallOptions), Rule> = {
+  encoding: CHECKED_LATER,
+  separator: ['separator', (value) => typeof value === 'string' && /^[^"\r\n]+$/.test(value)],
+  decimal: ['decimalMark', (value) => value === '.' || value === ','],
+  header: BOOLEAN,
+  locale: CHECKED_LATER,
+  ...CALL_RULES,
+};
 
 function marksOf({ decimal, locale }: ReadTableOptions): DecimalMarks {
   if (!locale) return { decimal };
@@ -69,13 +68,12 @@ function tableOfList(
 export async function readTable(
   source: TableSource,
   options: ReadTableOptions & CallOptions = {},
-  call: CallOptions = options,
+  call?: CallOptions,
 ): Promise<Table> {
-  checkOptions(options);
-  call.signal?.throwIfAborted();
-  const table = await readSource(source, options, subProgress(call, 0, 0.95));
-  call.onProgress?.(1);
-  return table;
+  checkOptions(options, RULES);
+  return withProgress(readCall(call, options), (step) =>
+    readSource(source, options, subProgress(step, 0, 0.95)),
+  );
 }
 
 export async function asTable(source: Table | TableSource, signal?: AbortSignal): Promise<Table> {
@@ -94,16 +92,12 @@ async function readSource(
     source instanceof ArrayBuffer ||
     ArrayBuffer.isView(source)
   )) {
-    throw new TypeError(
-      `The table is ${quote(source)}; expected text, bytes, a Blob or an array of records.`,
-    );
+    throw knnError('invalidTableSource', { value: source });
   }
   const pieces = textPieces(source, options.encoding ?? 'utf-8', call);
   const first = ((await pieces.next()).value as string | undefined) ?? '';
   if (MARKUP.test(first)) {
-    throw new TypeError(
-      'The file is an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.',
-    );
+    throw knnError('foreignFile', { format: 'markup' });
   }
   if (looksLikeJson(first)) return tableOfList(await readJson(first, pieces), options, call.signal);
   const grid = await readDelimited(first, pieces, options.separator);

@@ -1,4 +1,5 @@
-import { quote } from '../errors/quote.js';
+import { knnError } from '../errors/error.js';
+import type { CellPlace, Place } from '../errors/messages.js';
 import type { Cell, Cells } from './cells.js';
 import type { Note } from './notes.js';
 
@@ -18,13 +19,11 @@ export interface Origin extends DecimalMarks {
   cells: Cells;
   /** Per row of `cells`, the line on which it starts. Without it, rows count from 1. */
   lines?: number[];
-  unit: 'Line' | 'Record' | 'Row';
+  unit: Place['unit'];
   hasHeader: boolean;
   separator?: string;
   notes: Note[];
 }
-
-const LISTED_COLUMNS = 12;
 
 /** The form in which names are compared: any letter case, any spacing. */
 export function nameKey(name: string): string {
@@ -88,14 +87,16 @@ export class Table {
     const key = nameKey(name);
     const found = this.columns.findIndex((column) => nameKey(column) === key);
     if (found >= 0) return found;
-    const listed = this.columns.slice(0, LISTED_COLUMNS).map(quote).join(', ');
-    throw new RangeError(
-      `There is no column ${quote(name)}; the columns are ${listed}${this.columns.length > LISTED_COLUMNS ? ' and more' : ''}.`,
-    );
+    throw knnError('unknownColumn', { column: name, columns: this.columns });
   }
 
-  /** @internal Starts a message about a cell. */
-  cite(row: number, column: number): string {
-    return `${this.origin.unit} ${this.position(row)}, column ${quote(this.columns[column])} is ${quote(cellText(this.cell(row, column)))}`;
+  /** @internal What an error says about a cell. */
+  cite(row: number, column: number): CellPlace {
+    return {
+      unit: this.origin.unit,
+      position: this.position(row),
+      column: this.columns[column],
+      text: cellText(this.cell(row, column)),
+    };
   }
 }

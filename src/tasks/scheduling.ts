@@ -1,3 +1,5 @@
+import type { CallOptions } from './call.js';
+
 /** How long work may hold a thread before other tasks get a turn: about one frame. */
 const SLICE_MS = 12;
 
@@ -5,12 +7,6 @@ const SLICE_MS = 12;
 const BLOCK_NUMBERS = 1 << 16;
 
 let sliceEnd = 0;
-
-export interface CallOptions {
-  signal?: AbortSignal;
-  /** Receives the finished fraction, from 0 to 1. */
-  onProgress?: (fraction: number) => void;
-}
 
 /** Timers are throttled in background tabs, and an open port would keep Node alive. */
 function nextTask(): Promise<void> {
@@ -49,15 +45,6 @@ export async function inBlocks(
     work(start, end);
     onProgress?.(end / count);
   }
-}
-
-/** The options for the part of a call that fills its progress from `from` to `to`. */
-export function subProgress(
-  { signal, onProgress }: CallOptions,
-  from: number,
-  to: number,
-): CallOptions {
-  return { signal, onProgress: onProgress && ((part) => onProgress(from + part * (to - from))) };
 }
 
 /** Rejects as soon as `signal` aborts, without waiting for `work` to notice. */

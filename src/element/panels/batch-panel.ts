@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { readTable, type CallOptions, type Table } from '../../core.js';
-import { subProgress } from '../../tasks/scheduling.js';
+import { subProgress } from '../../tasks/call.js';
 import type { Context } from '../context.js';
 import { percent } from '../views/format.js';
 import { withSymbol } from '../views/symbols.js';

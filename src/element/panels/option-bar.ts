@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { CHOICES } from '../../model/options.js';
+import { OPTIONS } from '../../model/options.js';
 import type { Context } from '../context.js';
 
 function numberField({ t, host, controller }: Context, name: 'k' | 'p'): TemplateResult {
@@ -34,7 +34,7 @@ function choiceField(
       name=${name}
       @change=${(event: Event) => controller.setOption(name, (event.target as HTMLSelectElement).value)}
     >
-      ${CHOICES[name].map((choice) => html`<option value=${choice} .selected=${live(choice === chosen)}>${t.choices[choice]}</option>`)}
+      ${OPTIONS[name].choices.map((choice) => html`<option value=${choice} .selected=${live(choice === chosen)}>${t.choices[choice]}</option>`)}
     </select>
   </label>`;
 }

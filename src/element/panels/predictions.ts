@@ -3,7 +3,8 @@ import type { CallOptions, Cell, KnnClassifier, Label, Table } from '../../core.
 import { sliceRows } from '../../search/data/matrix.js';
 import { NumeralReader, WORD } from '../../table/infer/numerals.js';
 import { uniqueNames } from '../../table/layout.js';
-import { inBlocks, subProgress } from '../../tasks/scheduling.js';
+import { subProgress } from '../../tasks/call.js';
+import { inBlocks } from '../../tasks/scheduling.js';
 
 /** Full results are large, so they are reduced to two values a part at a time. */
 const PART_ENTRIES = 1 << 18;

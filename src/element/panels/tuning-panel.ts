@@ -1,6 +1,6 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import type { Tuning, TuningResult } from '../../core.js';
-import { CHOICES } from '../../model/options.js';
+import { OPTIONS } from '../../model/options.js';
 import type { Context } from '../context.js';
 import { drawAxes, ticksOf } from '../plot/axes.js';
 import { Axis } from '../plot/viewport.js';
@@ -55,9 +55,9 @@ export function tuningPanel(context: Context, task: PanelTask<Tuning>): Template
     const widely = host.renderRoot.querySelector<HTMLInputElement>('[name="tune-all"]')!.checked;
     const others = widely
       ? {
-          metric: CHOICES.metric.filter((name) => name !== 'minkowski'),
-          weights: CHOICES.weights,
-          scale: CHOICES.scale,
+          metric: OPTIONS.metric.choices.filter((name) => name !== 'minkowski'),
+          weights: OPTIONS.weights.choices,
+          scale: OPTIONS.scale.choices,
         }
       : {};
     task.start((signal) => host.tune({ k, ...others, signal }));

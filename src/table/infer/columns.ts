@@ -1,6 +1,8 @@
 /** Reads columns as numbers, as far as they are numbers. */
+import { knnError } from '../../errors/error.js';
 import { MAX_MAGNITUDE } from '../../errors/limits.js';
-import { inBlocks, type CallOptions } from '../../tasks/scheduling.js';
+import type { CallOptions } from '../../tasks/call.js';
+import { inBlocks } from '../../tasks/scheduling.js';
 import { note, type Note } from '../notes.js';
 import { cellText, type DecimalMark, type Table } from '../table.js';
 import type { Missing } from './missing.js';
@@ -103,18 +105,14 @@ export class Column {
   }
 
   /** Throws at the first cell that is neither a usable number nor missing. */
-  requireNumbers(advice: string): void {
+  requireNumbers(code: 'wordInExamples' | 'wordInQueries'): void {
     const { table, index, values, forms } = this;
     if (this.counts[WORD] > 0) {
-      throw new TypeError(
-        `${table.cite(forms.indexOf(WORD), index)}; expected a number. ${advice}`,
-      );
+      throw knnError(code, table.cite(forms.indexOf(WORD), index));
     }
     for (let row = 0; row < values.length; row++) {
       if (Math.abs(values[row]) <= MAX_MAGNITUDE) continue;
-      throw new RangeError(
-        `${table.cite(row, index)}, which is too large for float64 distances; expected at most ${MAX_MAGNITUDE} in size.`,
-      );
+      throw knnError('cellTooLarge', { ...table.cite(row, index), limit: MAX_MAGNITUDE });
     }
   }
 
@@ -173,9 +171,11 @@ export function settleMarks(columns: Column[]): Note[] {
       table.origin.decimal ?? (own === undefined ? (acrossColumns ?? markByCustom(column)) : own);
     if (!mark && counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] > 0) {
       const row = forms.findIndex((form) => form === POINT_OR_GROUP || form === COMMA_OR_GROUP);
-      throw new RangeError(
-        `${table.cite(row, index)}, which could be ${values[row]} or ${Math.round(values[row] * 1000)}. Set decimal to "." or "," to say which is the decimal mark.`,
-      );
+      throw knnError('ambiguousNumber', {
+        ...table.cite(row, index),
+        asDecimal: values[row],
+        asGrouped: Math.round(values[row] * 1000),
+      });
     }
     const grouping = mark === '.' ? COMMA_OR_GROUP : POINT_OR_GROUP;
     if (counts[grouping] > 0) {

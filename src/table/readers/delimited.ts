@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { knnError } from '../../errors/error.js';
 import { PackedCells } from '../cells.js';
 import type { Grid } from '../layout.js';
 
@@ -84,18 +85,14 @@ export async function readDelimited(
     data.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
       if (misquoted.has(i)) {
-        throw new SyntaxError(
-          `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
-        );
+        throw knnError('unclosedQuote', { line });
       }
       lines.push(line);
       line += 1 + breaks;
     });
     cells.append(data, quoted || separator.length > 1 ? undefined : pending);
     if (cells.count > MAX_ROWS) {
-      throw new RangeError(
-        `The table has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows.`,
-      );
+      throw knnError('tooManyRows', { limit: MAX_ROWS });
     }
     pending = pending.slice(meta.cursor);
     unfinished = pending.length;

@@ -1,8 +1,10 @@
+import { knnError } from '../../errors/error.js';
+
 function parseLine(line: string, number: number): unknown {
   try {
     return JSON.parse(line);
   } catch (error) {
-    throw new SyntaxError(`Line ${number} is not valid JSON: ${(error as Error).message}.`);
+    throw knnError('invalidJson', { line: number, detail: (error as Error).message });
   }
 }
 
@@ -40,7 +42,7 @@ export async function readJson(first: string, rest: AsyncIterable<string>): Prom
   try {
     value = JSON.parse(pending) as object;
   } catch (error) {
-    throw new SyntaxError(`The file is not valid JSON: ${(error as Error).message}.`);
+    throw knnError('invalidJson', { detail: (error as Error).message });
   }
   if (Array.isArray(value)) return value as unknown[];
   const nested = Object.values(value).filter((field) => field instanceof Object);
@@ -49,7 +51,5 @@ export async function readJson(first: string, rest: AsyncIterable<string>): Prom
     (field) => Array.isArray(field) && field[0] instanceof Object && !Array.isArray(field[0]),
   );
   if (lists.length === 1) return lists[0] as unknown[];
-  throw new TypeError(
-    'The JSON is not a table; expected an array of records, or one record per line. Open a saved model with load.',
-  );
+  throw knnError('jsonNotTable');
 }

@@ -1,5 +1,5 @@
+import { knnError } from '../../errors/error.js';
 import { checkSize } from '../../errors/limits.js';
-import { quote } from '../../errors/quote.js';
 import { inBlocks } from '../../tasks/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
 import { uniqueNames } from '../layout.js';
@@ -19,7 +19,7 @@ export async function tableOfRecords(
   marks: DecimalMarks = {},
 ): Promise<Table> {
   if (records.length === 0) {
-    throw new RangeError('The table is empty; expected at least one record.');
+    throw knnError('emptyTable');
   }
   const keys: string[] = [];
   const columnOf = new Map<string, number>();
@@ -45,9 +45,7 @@ export async function tableOfRecords(
       for (let i = start; i < end; i++) {
         const record = records[i];
         if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-          throw new TypeError(
-            `Record ${i + 1} is ${quote(record)}; expected an object with a value per column.`,
-          );
+          throw knnError('invalidRecord', { position: i + 1, value: record });
         }
         const row = new Array<Cell>(keys.length).fill('');
         for (const [key, value] of Object.entries(record)) {

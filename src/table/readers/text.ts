@@ -1,49 +1,35 @@
 /** Turns a source into pieces of text, or says what it is if it is not text. */
+import { knnError } from '../../errors/error.js';
 import { checkFileSize, MAX_TEXT_BYTES } from '../../errors/limits.js';
-import { quote } from '../../errors/quote.js';
-import { yieldIfDue, type CallOptions } from '../../tasks/scheduling.js';
+import type { ForeignFormat } from '../../errors/messages.js';
+import type { CallOptions } from '../../tasks/call.js';
+import { yieldIfDue } from '../../tasks/scheduling.js';
 import { isModelFile } from './model-signature.js';
 
 /** Small enough to parse within one time slice. */
 const PIECE = 1 << 18;
 
-const SIGNATURES: [start: string, message: string][] = [
-  [
-    'PK\x03\x04',
-    'The file is a workbook or a ZIP archive, not a text table. Save the sheet as CSV (UTF-8).',
-  ],
-  [
-    '\xd0\xcf\x11\xe0',
-    'The file is an Excel workbook, not a text table. Save the sheet as CSV (UTF-8).',
-  ],
-  ['%PDF-', 'The file is a PDF document, not a text table. Export the data as CSV.'],
-  ['\x1f\x8b', 'The file is compressed with gzip. Unpack it first.'],
-  ['PAR1\x15', 'The file is in the Parquet format, not a text table. Export it as CSV.'],
+const SIGNATURES: [start: string, format: ForeignFormat][] = [
+  ['PK\x03\x04', 'zip'],
+  ['\xd0\xcf\x11\xe0', 'xls'],
+  ['%PDF-', 'pdf'],
+  ['\x1f\x8b', 'gzip'],
+  ['PAR1\x15', 'parquet'],
 ];
 
 function refuseBinary(bytes: Uint8Array): void {
-  if (isModelFile(bytes)) {
-    throw new TypeError('The file is a saved model, not a table. Open it with load.');
-  }
   const start = String.fromCharCode(...bytes.subarray(0, 8));
-  for (const [signature, message] of SIGNATURES) {
-    if (start.startsWith(signature)) throw new TypeError(message);
-  }
-}
-
-function notText(encoding: string, why: string): Error {
-  return new TypeError(
-    `The file is not ${encoding.toUpperCase()} text: ${why}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
-  );
+  const format = isModelFile(bytes)
+    ? 'model'
+    : SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
+  if (format) throw knnError('foreignFile', { format });
 }
 
 function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw new RangeError(
-      `The option encoding is ${quote(encoding)}; expected a name such as "utf-8" or "windows-1252".`,
-    );
+    throw knnError('invalidOption', { name: 'encoding', value: encoding, expected: 'encoding' });
   }
 }
 
@@ -74,7 +60,7 @@ async function* rawPieces(
       try {
         return decoder.decode(bytes.subarray(start, end), { stream: end < size });
       } catch {
-        throw notText(encoding, 'some of its bytes are not valid');
+        throw knnError('wrongEncoding', { encoding, hasNul: false });
       }
     };
   }
@@ -93,7 +79,7 @@ export async function* textPieces(
 ): AsyncGenerator<string> {
   let afterReturn = false;
   for await (const raw of rawPieces(source, encoding, call)) {
-    if (raw.includes('\0')) throw notText(encoding, 'it holds NUL characters');
+    if (raw.includes('\0')) throw knnError('wrongEncoding', { encoding, hasNul: true });
     const piece = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
     afterReturn = raw.endsWith('\r');
     yield piece.includes('\r') ? piece.replace(/\r\n?/g, '\n') : piece;

@@ -1,0 +1,230 @@
+/**
+ * The English text of every error, by code. Values hold facts and never words, so that an interface
+ * can word the same error in another language. Rows and columns of numbers count from 0.
+ */
+import { counted, quote } from './quote.js';
+
+/** A place in a table's file, counting from 1. */
+export interface Place {
+  unit: 'Line' | 'Record' | 'Row';
+  position: number;
+}
+
+export interface CellPlace extends Place {
+  column: string;
+  text: string;
+}
+
+interface Coordinate {
+  row: number;
+  column: number;
+  value: unknown;
+}
+
+const EXPECTED = {
+  positiveInteger: 'a positive integer',
+  order: 'a number from 1 up, or Infinity',
+  distance: 'a number from 0 up',
+  gpu: 'a GPU object, such as navigator.gpu',
+  signal: 'an AbortSignal',
+  function: 'a function',
+  boolean: 'true or false',
+  columnName: "a column's name",
+  columnNames: 'an array of column names',
+  columnPositions: 'an array of positions in a row',
+  strings: 'an array of strings',
+  values: 'at least one value',
+  separator: 'text such as "," or ";"',
+  decimalMark: '"." or ","',
+  encoding: 'a name such as "utf-8" or "windows-1252"',
+};
+
+/** What an option takes: a kind of value, or a list of the allowed ones. */
+export type Expected = keyof typeof EXPECTED | readonly string[];
+
+const SAVE_AS_CSV = 'not a text table. Save the sheet as CSV (UTF-8).';
+
+const FOREIGN_FILES = {
+  zip: `a workbook or a ZIP archive, ${SAVE_AS_CSV}`,
+  xls: `an Excel workbook, ${SAVE_AS_CSV}`,
+  pdf: 'a PDF document, not a text table. Export the data as CSV.',
+  gzip: 'compressed with gzip. Unpack it first.',
+  parquet: 'in the Parquet format, not a text table. Export it as CSV.',
+  model: 'a saved model, not a table. Open it with load.',
+  markup:
+    'an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.',
+};
+
+export type ForeignFormat = keyof typeof FOREIGN_FILES;
+
+const DAMAGE = {
+  json: 'its header is not JSON',
+  header: 'its header lacks a field, or has one of the wrong kind',
+  checksum: 'its checksum does not match, so it was altered after saving',
+  version: 'its format version does not exist',
+  length: 'its length does not match its header',
+  ids: 'its ids do not ascend',
+  labels: 'a row has no label',
+};
+
+export type Damage = keyof typeof DAMAGE;
+
+const LISTED_COLUMNS = 12;
+
+const number = (value: number): string => value.toLocaleString('en');
+
+const cite = ({ unit, position, column, text }: CellPlace): string =>
+  `${unit} ${position}, column ${quote(column)} is ${quote(text)}`;
+
+const at = ({ row, column, value }: Coordinate): string =>
+  `Row ${row}, column ${column} is ${quote(value)}`;
+
+function listed(names: readonly string[]): string {
+  const shown = names.slice(0, LISTED_COLUMNS).map(quote).join(', ');
+  return names.length > LISTED_COLUMNS ? `${shown} and more` : shown;
+}
+
+/** A value of the wrong kind. */
+export const TYPE_ERRORS = {
+  invalidOptions: ({ value }: { value: unknown }) =>
+    `The options are ${quote(value)}; expected an object.`,
+  unknownOption: ({ name, known }: { name: string; known: readonly string[] }) =>
+    `There is no option ${quote(name)}; expected one of ${known.join(', ')}.`,
+  invalidRows: ({ value }: { value: unknown }) =>
+    `The rows are ${quote(value)}; expected an array of numeric arrays, or { data, dimensions }.`,
+  invalidRow: ({ row, value }: { row: number; value: unknown }) =>
+    `Row ${row} is ${quote(value)}; expected an array of numbers.`,
+  invalidNumber: (where: Coordinate) => `${at(where)}; expected a finite number.`,
+  invalidLabels: ({ value }: { value: unknown }) =>
+    `The labels are ${quote(value)}; expected an array of strings or numbers.`,
+  invalidLabel: ({ row, value }: { row?: number; value: unknown }) =>
+    `The label${row === undefined ? '' : ` of row ${row}`} is ${quote(value)}; expected a string or a finite number.`,
+  invalidId: ({ value }: { value: unknown }) =>
+    `The id ${quote(value)} is not valid; expected an integer.`,
+  noColumnNames: () =>
+    'The examples have no column names, as they did not come from fitTable; expected rows of numbers.',
+  invalidModelSource: ({ value }: { value: unknown }) =>
+    `The saved model is ${quote(value)}; expected a Uint8Array, an ArrayBuffer or a Blob.`,
+  invalidTableSource: ({ value }: { value: unknown }) =>
+    `The table is ${quote(value)}; expected text, bytes, a Blob or an array of records.`,
+  invalidRecord: ({ position, value }: { position: number; value: unknown }) =>
+    `Record ${position} is ${quote(value)}; expected an object with a value per column.`,
+  foreignFile: ({ format }: { format: ForeignFormat }) => `The file is ${FOREIGN_FILES[format]}`,
+  wrongEncoding: ({ encoding, hasNul }: { encoding: string; hasNul: boolean }) =>
+    `The file is not ${encoding.toUpperCase()} text: ${hasNul ? 'it holds NUL characters' : 'some of its bytes are not valid'}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
+  jsonNotTable: () =>
+    'The JSON is not a table; expected an array of records, or one record per line. Open a saved model with load.',
+  wordInExamples: (cell: CellPlace) =>
+    `${cite(cell)}; expected a number. Correct it, list it under missing, or leave the column out of features.`,
+  wordInQueries: (cell: CellPlace) =>
+    `${cite(cell)}; expected a number. Correct it, or leave it empty.`,
+  wrongUnit: (cell: CellPlace & { expected?: string }) =>
+    `${cite(cell)}; expected a number ${cell.expected ? `in ${quote(cell.expected)}` : 'with no unit'}, as in the examples.`,
+};
+
+/** A value of the right kind that is not allowed, or is past a limit. */
+export const RANGE_ERRORS = {
+  invalidOption: (option: { name: string; value: unknown; expected: Expected }) => {
+    const { name, value, expected } = option;
+    return `The option ${name} is ${quote(value)}; expected ${typeof expected === 'string' ? EXPECTED[expected] : `one of ${expected.join(', ')}`}.`;
+  },
+  kTooLarge: ({ k, available, heldOut }: { k: number; available: number; heldOut: number }) =>
+    `The option k is ${k}; expected at most the ${counted(available, 'example')}${heldOut > 0 ? ' left to train on' : ''}.`,
+  invalidFolds: ({ value, size }: { value: unknown; size: number }) =>
+    `The option folds is ${quote(value)}; expected an integer from 2 to the ${size} examples.`,
+  invalidDimensions: ({ value }: { value: unknown }) =>
+    `dimensions is ${quote(value)}; expected a positive integer.`,
+  partialRow: ({ length, dimensions }: { length: number; dimensions: number }) =>
+    `data has ${counted(length, 'number')}; expected a multiple of its ${counted(dimensions, 'dimension')}.`,
+  emptyRow: () => 'Row 0 is empty; expected at least one number.',
+  raggedRow: ({ row, length, expected }: { row: number; length: number; expected: number }) =>
+    `Row ${row} has ${counted(length, 'dimension')}; expected ${expected}, as in row 0.`,
+  wrongDimensions: ({ dimensions, expected }: { dimensions: number; expected: number }) =>
+    `Row 0 has ${counted(dimensions, 'dimension')}; expected ${expected}, as in the examples.`,
+  numberTooLarge: (where: Coordinate & { limit: number; scaled: boolean }) =>
+    `${at(where)}, which is too large for float64 distances${where.scaled ? ' once scaled' : ''}; expected at most ${where.limit} in size.`,
+  wrongLabelCount: ({ labels, rows }: { labels: number; rows: number }) =>
+    `Found ${counted(labels, 'label')} for ${counted(rows, 'row')}; expected one label per row.`,
+  nothingToFit: () => 'There are no examples in the rows; expected at least one.',
+  nothingToScore: () => 'score was given no rows; expected at least one.',
+  notOneRow: ({ rows }: { rows: number }) =>
+    `classify was given ${counted(rows, 'row')}; expected one. Use predict for a batch.`,
+  unknownId: ({ id }: { id: number }) => `There is no example with id ${id}.`,
+  unknownClass: ({ label }: { label: string | number }) =>
+    `There is no class ${JSON.stringify(label)}.`,
+  unknownPosition: ({ value, dimensions }: { value: unknown; dimensions: number }) =>
+    `There is no column ${quote(value)}; expected an integer from 0 to ${dimensions - 1}.`,
+  unknownColumn: ({ column, columns }: { column: string; columns: readonly string[] }) =>
+    `There is no column ${quote(column)}; the columns are ${listed(columns)}.`,
+
+  emptyTable: () => 'The table is empty; expected a header and rows, or at least one record.',
+  onlyHeader: () => 'The table has a header but no rows, so there are no examples.',
+  oneColumn: ({ column }: { column: string }) =>
+    `The table has only the column ${quote(column)}; expected a label and at least one feature, separated by commas, semicolons or tabs.`,
+  noLabels: ({ column }: { column: string }) =>
+    `No row has a label in column ${quote(column)}, so there are no examples.`,
+  labelAsFeature: ({ column }: { column: string }) =>
+    `The column ${quote(column)} is the label, so it cannot be a feature too.`,
+  noFeatures: ({ ignored }: { ignored: readonly string[] }) =>
+    `No column is left to be a feature once row numbers, identifiers, dates, free text and empty columns are left out: ${listed(ignored)}. List the columns to use under features.`,
+  wrongCellCount: (row: Place & { cells: number; expected: number; hasHeader: boolean }) =>
+    `${row.unit} ${row.position} has ${counted(row.cells, 'cell')}; expected ${row.expected}, as in the ${row.hasHeader ? 'header' : 'first row'}. Look for a missing separator, or for one inside a cell that has no quotes.`,
+  cellTooLarge: (cell: CellPlace & { limit: number }) =>
+    `${cite(cell)}, which is too large for float64 distances; expected at most ${cell.limit} in size.`,
+  ambiguousNumber: (cell: CellPlace & { asDecimal: number; asGrouped: number }) =>
+    `${cite(cell)}, which could be ${cell.asDecimal} or ${cell.asGrouped}. Set decimal to "." or "," to say which is the decimal mark.`,
+
+  tooManyDimensions: ({ dimensions, limit }: { dimensions: number; limit: number }) =>
+    `The rows have ${counted(dimensions, 'dimension')}; the limit is ${number(limit)}.`,
+  tooManyNumbers: (size: { rows: number; dimensions: number; limit: number }) =>
+    `${counted(size.rows, 'row')} of ${counted(size.dimensions, 'dimension')} are ${counted(size.rows * size.dimensions, 'number')}; the limit is ${number(size.limit)}.`,
+  tooManyRows: ({ limit }: { limit: number }) =>
+    `There are more than the limit of ${number(limit)} rows.`,
+  tooManyClasses: ({ limit }: { limit: number }) =>
+    `There are more than the limit of ${number(limit)} different labels.`,
+  confusionTooLarge: ({ classes, limit }: { classes: number; limit: number }) =>
+    `There are ${classes} classes; a confusion matrix is limited to ${limit}.`,
+  answerTooLarge: (answer: { rows: number; bytes: number; limit: number; fitting: number }) =>
+    `The answer for ${counted(answer.rows, 'row')} would take about ${number(Math.ceil(answer.bytes / 1e6))} MB; the limit is ${number(answer.limit / 1e6)} MB. Ask for at most ${counted(answer.fitting, 'row')} at a time.`,
+  fileTooLarge: ({ bytes, limit }: { bytes: number; limit: number }) =>
+    `The file is ${Math.ceil(bytes / 2 ** 20)} MB; the limit is ${Math.floor(limit / 2 ** 20)} MB. Use fewer rows or columns.`,
+  idsUsedUp: () => 'The ids are used up; fit the examples afresh to start again at 0.',
+};
+
+/** Text that cannot be parsed. `detail` is the engine's own message. */
+export const SYNTAX_ERRORS = {
+  unclosedQuote: ({ line }: { line: number }) =>
+    `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
+  invalidJson: ({ line, detail }: { line?: number; detail: string }) =>
+    `${line === undefined ? 'The file' : `Line ${line}`} is not valid JSON: ${detail}.`,
+};
+
+export const OTHER_ERRORS = {
+  noExamples: () => 'There are no examples; fit, add or load some first.',
+  webgpuFailed: ({ detail }: { detail: string }) =>
+    `The webgpu backend cannot run: ${detail}. Use backend "auto" to fall back to the CPU.`,
+
+  notModel: () =>
+    'The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.',
+  truncatedModel: ({ bytes, expected }: { bytes: number; expected?: number }) =>
+    `The saved model is truncated: it has ${expected ? `${bytes} of its ${expected}` : `only ${bytes}`} bytes.`,
+  damagedModel: ({ damage }: { damage: Damage }) =>
+    `The saved model is damaged: ${DAMAGE[damage]}.`,
+  newerModel: ({ version, supported }: { version: number; supported: number }) =>
+    `The saved model has format version ${version}, which is newer than the version ${supported} that this release reads. Upgrade knn-classifier.`,
+  emptyMl5Model: () => 'The ml5 model holds no examples; expected at least one.',
+  damagedMl5Model: ({ key, length }: { key: string; length: number }) =>
+    `The ml5 model is damaged: class ${key} has ${length} values, which does not match its shape.`,
+  damagedMlKnnModel: () => 'The ml-knn model is damaged: a node of its tree has no row.',
+  customMetric: () =>
+    'The ml-knn model used a custom metric, which its file does not hold. To load its rows, set isEuclidean to true in the file, then configure the metric.',
+
+  fetchFailed: ({ url, status }: { url: string; status: number }) =>
+    `Could not load ${url}: ${status ? `the server answered ${status}` : 'the network failed, or CORS or the page’s policy forbids it'}.`,
+  storageFull: ({ key }: { key: string }) =>
+    `Could not use the storage for key "${key}": the browser’s storage is full. Nothing was changed.`,
+  storageRefused: ({ key, detail }: { key: string; detail: string }) =>
+    `Could not use the storage for key "${key}": the browser refused (${detail}). Nothing was changed.`,
+  replacedElsewhere: () =>
+    'Another tab has replaced the examples, so these ids no longer mean the same rows. Nothing was removed.',
+};
