@@ -1,14 +1,10 @@
-export { KnnClassifier, type EncodedRows, type Input } from './estimators/classifier.js';
+export { KnnClassifier } from './estimators/classifier.js';
 export { readTable, type ReadTableOptions, type TableSource } from './table/read.js';
 
 export type { Classification, Neighbor, Neighbors } from './estimators/answers.js';
-export type {
-  EvaluateOptions,
-  Evaluation,
-  TuneOptions,
-  Tuning,
-  TuningResult,
-} from './estimators/evaluation.js';
+export type { EvaluateOptions, Evaluation } from './estimators/evaluation.js';
+export type { TuneOptions, Tuning, TuningResult } from './estimators/tuning.js';
+export type { EncodedRows, Input } from './model/encode.js';
 export type { Labels, Rows, Vector } from './model/input.js';
 export type {
   Description,

@@ -1,9 +1,9 @@
-/** The forms that an answer takes. Each reader turns the neighbours of queries into one of them. */
-import type { Examples } from '../model/examples.js';
+/** The forms that an answer takes. Each is made from the neighbours of one query after another. */
+import type { Examples, LabelledRows } from '../model/examples.js';
 import type { AnswerOptions } from '../model/options.js';
-import type { Search } from '../search/searcher.js';
+import type { NeighborBatch, Search } from '../search/types.js';
 import type { Label } from '../table/label.js';
-import { VoteCounter, NO_WINNER } from './vote-counter.js';
+import { NO_WINNER, tieSummaryFor, VoteCounter } from './vote-counter.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -20,10 +20,13 @@ export interface Neighbor {
   weight: number;
 }
 
-export interface Classification {
+export interface Verdict {
   /** `null` when no example is within `maxDistance`. */
   label: Label | null;
   confidence: number;
+}
+
+export interface Classification extends Verdict {
   /** Every class: the winner first, then by falling probability. */
   probabilities: { label: Label; probability: number }[];
   neighbors: Neighbor[];
@@ -31,61 +34,117 @@ export interface Classification {
   tied: number;
 }
 
-export type AnswerForm<T> = (
+export interface AnswerForm<T> {
+  /** About how much memory one row's answer takes. */
+  bytesPerRow(k: number, classes: number): number;
+  /** `result` is whole once `receive` has had all `count` queries. */
+  open(
+    examples: Examples,
+    options: AnswerOptions,
+    count: number,
+  ): { result: T } & Pick<Search, 'receive' | 'tieSummary'>;
+}
+
+/** The vote on one query. `winner` is a position in the classes, and `label` is that class. */
+interface Vote {
+  query: number;
+  counter: VoteCounter;
+  winner: number;
+  label: Label | null;
+  batch: NeighborBatch;
+  at: number;
+}
+
+function voting(
   examples: Examples,
   options: AnswerOptions,
-  count: number,
-) => { result: T; receive: Search['receive'] };
-
-function perQuery<T>(
-  read: (counter: VoteCounter, winner: number, classes: readonly Label[]) => T,
-): AnswerForm<T[]> {
-  return (examples, options) => {
-    const counter = new VoteCounter(examples, options);
-    const { labels } = examples.classes;
-    const result: T[] = [];
-    return {
-      result,
-      receive: (_, found, at) =>
-        void result.push(read(counter, counter.open(found, at).count(options.k), labels)),
-    };
+  use: (vote: Vote) => void,
+): Pick<Search, 'receive' | 'tieSummary'> {
+  const counter = new VoteCounter(examples, options);
+  const { labels } = examples.classes;
+  return {
+    tieSummary: tieSummaryFor(options),
+    receive(query, batch, at) {
+      const winner = counter.open(batch, at).count(options.k);
+      use({
+        query,
+        counter,
+        winner,
+        label: winner === NO_WINNER ? null : labels[winner],
+        batch,
+        at,
+      });
+    },
   };
 }
 
-export const asLabels = perQuery((_, winner, classes) =>
-  winner === NO_WINNER ? null : classes[winner],
+function listOf<T>(
+  bytesPerRow: AnswerForm<T>['bytesPerRow'],
+  read: (vote: Vote, examples: Examples) => T,
+): AnswerForm<T[]> {
+  return {
+    bytesPerRow,
+    open(examples, options) {
+      const result: T[] = [];
+      return { result, ...voting(examples, options, (vote) => result.push(read(vote, examples))) };
+    },
+  };
+}
+
+function confidenceOf({ counter, winner }: Vote): number {
+  return winner === NO_WINNER ? 0 : counter.probability(winner);
+}
+
+export const asLabels = listOf(
+  () => 8,
+  ({ label }) => label,
 );
 
-export const asProbabilities = perQuery((counter) => counter.probabilities());
+export const asVerdicts = listOf(
+  () => 64,
+  (vote): Verdict => ({ label: vote.label, confidence: confidenceOf(vote) }),
+);
 
-export const asNeighbors: AnswerForm<Neighbors> = (examples, { k }, count) => {
-  const result = { k, ids: new Uint32Array(count * k), distances: new Float64Array(count * k) };
-  const receive: Search['receive'] = (query, found, at) => {
-    for (let i = 0; i < k; i++) {
-      result.ids[query * k + i] = examples.ids[found.rows[at * k + i]];
-      result.distances[query * k + i] = found.distances[at * k + i];
-    }
-  };
-  return { result, receive };
-};
+export const asProbabilities = listOf(
+  (_, classes) => 64 + 8 * classes,
+  ({ counter }, { classes }) => {
+    const probabilities = new Array<number>(classes.labels.length).fill(0);
+    for (const position of counter.standing)
+      probabilities[position] = counter.probability(position);
+    return probabilities;
+  },
+);
 
-export const asClassifications: AnswerForm<Classification[]> = (examples, options) => {
-  const { k } = options;
-  const { labels } = examples.classes;
-  const counter = new VoteCounter(examples, options);
-  const result: Classification[] = [];
-  const receive: Search['receive'] = (_, found, at) => {
-    const winner = counter.open(found, at).count(k);
-    const label = winner === NO_WINNER ? null : labels[winner];
-    const probabilities = counter
-      .probabilities()
-      .map((probability, position) => ({ label: labels[position], probability }))
-      .sort(
-        (a, b) =>
-          Number(b.label === label) - Number(a.label === label) || b.probability - a.probability,
-      );
-    const neighbors = Array.from(found.rows.subarray(at * k, (at + 1) * k), (row, i) => {
-      const distance = found.distances[at * k + i];
+/** Only the classes with votes need sorting. The others follow in their own order. */
+function ranked(
+  { counter, winner }: Vote,
+  labels: readonly Label[],
+): Classification['probabilities'] {
+  const entry = (position: number): Classification['probabilities'][0] => ({
+    label: labels[position],
+    probability: counter.probability(position),
+  });
+  const voted = [...counter.standing].filter((position) => counter.probability(position) > 0);
+  voted.sort(
+    (a, b) =>
+      Number(b === winner) - Number(a === winner) ||
+      counter.probability(b) - counter.probability(a) ||
+      a - b,
+  );
+  const entries = voted.map(entry);
+  for (let position = 0; position < labels.length; position++) {
+    if (counter.probability(position) === 0) entries.push(entry(position));
+  }
+  return entries;
+}
+
+export const asClassifications = listOf(
+  (k, classes) => 256 + 96 * k + 64 * classes,
+  (vote, examples): Classification => {
+    const { counter, label, batch, at } = vote;
+    const { k } = batch;
+    const neighbors = Array.from(batch.rows.subarray(at * k, (at + 1) * k), (row, i) => {
+      const distance = batch.distances[at * k + i];
       return {
         id: examples.ids[row],
         label: examples.labelAt(row),
@@ -93,13 +152,40 @@ export const asClassifications: AnswerForm<Classification[]> = (examples, option
         weight: counter.weight(distance),
       };
     });
-    result.push({
+    const probabilities = ranked(vote, examples.classes.labels);
+    return {
       label,
-      confidence: probabilities[0].probability,
+      confidence: confidenceOf(vote),
       probabilities,
       neighbors,
       tied: Math.max(0, counter.voters - k),
-    });
-  };
-  return { result, receive };
+    };
+  },
+);
+
+export const asNeighbors: AnswerForm<Neighbors> = {
+  bytesPerRow: (k) => 12 * k,
+  open(examples, { k }, count) {
+    const result = { k, ids: new Uint32Array(count * k), distances: new Float64Array(count * k) };
+    const receive: Search['receive'] = (query, batch, at) => {
+      for (let i = 0; i < k; i++) {
+        result.ids[query * k + i] = examples.ids[batch.rows[at * k + i]];
+        result.distances[query * k + i] = batch.distances[at * k + i];
+      }
+    };
+    return { result, receive };
+  },
 };
+
+export function countingRight({ labels, groups }: LabelledRows): AnswerForm<{ right: number }> {
+  return {
+    bytesPerRow: () => 0,
+    open(examples, options) {
+      const result = { right: 0 };
+      const count = ({ query, label }: Vote): void => {
+        if (label === labels[groups[query]]) result.right++;
+      };
+      return { result, ...voting(examples, options, count) };
+    },
+  };
+}

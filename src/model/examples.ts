@@ -1,14 +1,30 @@
 import { knnError } from '../errors/error.js';
-import { checkSize } from '../errors/limits.js';
+import { checkSize, MAX_CLASSES } from '../errors/limits.js';
 import { Corpus, extended } from '../search/data/corpus.js';
-import { gather, type Matrix } from '../search/data/matrix.js';
+import { copyValues, gather, NUMBER_TYPES, typeOf, type Matrix } from '../search/data/matrix.js';
 import { compareLabels, type Label } from '../table/label.js';
 import { inBlocks } from '../tasks/scheduling.js';
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
 const MIN_COMPACTION = 256;
 
+/** Masking rows is one step, so a larger removal makes a copy, which can yield the thread. */
+const MAX_MASKED = 1 << 18;
+
 const MAX_ID = 2 ** 32 - 1;
+
+export interface LabelledRows {
+  rows: Matrix;
+  /** The distinct labels. */
+  labels: readonly Label[];
+  /** Per row, a position in `labels`. */
+  groups: Uint32Array;
+}
+
+export interface ExampleSet extends LabelledRows {
+  /** Per row, ascending. */
+  ids: Uint32Array;
+}
 
 export interface Classes {
   labels: readonly Label[];
@@ -19,55 +35,50 @@ export interface Classes {
 /**
  * The training rows with their ids and labels. Rows stay in order of id, so a search that breaks
  * ties by row breaks them by id. Each distinct label has a group number, which is all a search sees.
+ *
+ * A small edit happens in place, so that indexes can follow it. It is first prepared, which may take
+ * long or fail but changes nothing. That gives a function that makes the change in one short step,
+ * and returns the examples to use from then on.
  */
 export class Examples {
   readonly corpus: Corpus;
-  ids: Uint32Array = new Uint32Array(0);
+  /** By row. */
+  ids: Uint32Array;
   nextId: number;
   /** By group. */
   readonly labels: Label[] = [];
   readonly #groupOf = new Map<Label, number>();
   readonly #sizes: number[] = [];
-  readonly #removed = new Set<number>();
   #classes?: Classes;
 
-  private constructor(rows: Matrix, nextId: number) {
+  private constructor(rows: Matrix, ids: Uint32Array, nextId: number) {
     this.corpus = new Corpus(rows, new Uint32Array(0));
+    this.ids = ids;
     this.nextId = nextId;
   }
 
   static empty(nextId = 0): Examples {
-    return new Examples({ data: new Uint8Array(0), dimensions: 0, count: 0 }, nextId);
+    const rows = { data: new Uint8Array(0), dimensions: 0, count: 0 };
+    return new Examples(rows, new Uint32Array(0), nextId);
   }
 
-  /** Keeps `rows` and `ids`. */
-  static async of(
-    rows: Matrix,
-    labelAt: (row: number) => Label,
-    ids: Uint32Array,
-    nextId: number,
-    signal?: AbortSignal,
-  ): Promise<Examples> {
-    const examples = new Examples(rows, nextId);
-    examples.ids = ids;
-    examples.corpus.groups = await examples.#groups(rows.count, labelAt, signal);
-    examples.#tally(examples.corpus.groups, 1);
+  /** Keeps the set's rows and ids. */
+  static async of(set: ExampleSet, nextId: number, signal?: AbortSignal): Promise<Examples> {
+    if (set.rows.count === 0) return Examples.empty(nextId);
+    const examples = new Examples(set.rows, set.ids, nextId);
+    const { groups, count } = await examples.#regroup(set, signal);
+    examples.corpus.groups = groups;
+    await inBlocks(set.labels.length, 64, { signal }, count);
     return examples;
   }
 
-  static numbered(
-    rows: Matrix,
-    labels: Label[],
-    firstId: number,
+  static async numbered(
+    given: LabelledRows,
+    first: number,
     signal?: AbortSignal,
   ): Promise<Examples> {
-    return Examples.of(
-      rows,
-      (row) => labels[row],
-      idRange(firstId, rows.count),
-      firstId + rows.count,
-      signal,
-    );
+    const ids = await idRange(first, given.rows.count, signal);
+    return Examples.of({ ...given, ids }, first + ids.length, signal);
   }
 
   get size(): number {
@@ -90,117 +101,178 @@ export class Examples {
     return this.labels[this.corpus.groups[row]];
   }
 
-  has(row: number): boolean {
-    return !this.#removed.has(row);
-  }
-
-  /** The rows that have not been removed. */
-  rows(): Uint32Array {
-    const rows = new Uint32Array(this.size);
-    const all = this.#removed.size === 0;
-    for (let row = 0, at = 0; row < this.corpus.count; row++) {
-      if (all || this.has(row)) rows[at++] = row;
-    }
-    return rows;
-  }
-
-  rowOf(id: number): number {
+  /** The first row whose id is `id` or more, be it removed or not. */
+  firstRowFrom(id: number): number {
     let low = 0;
-    for (let high = this.corpus.count - 1; low < high;) {
+    for (let high = this.corpus.count; low < high;) {
       const middle = (low + high) >>> 1;
       if (this.ids[middle] < id) low = middle + 1;
       else high = middle;
     }
-    if (low >= this.corpus.count || this.ids[low] !== id || !this.has(low)) {
-      throw knnError('unknownId', { id });
-    }
     return low;
   }
 
-  async append(rows: Matrix, labels: Label[], signal?: AbortSignal): Promise<void> {
-    checkSize(this.size + rows.count, rows.dimensions);
-    const ids = idRange(this.nextId, rows.count);
-    const groups = await this.#groups(rows.count, (row) => labels[row], signal);
-    const at = this.corpus.count;
-    await this.corpus.append(rows, groups, signal);
-    this.ids = extended(this.ids, at, ids);
-    this.nextId += rows.count;
-    this.#tally(groups, 1);
+  /** -1 if there is no such example. */
+  rowOf(id: number): number {
+    const row = this.firstRowFrom(id);
+    return row < this.corpus.count && this.ids[row] === id && this.corpus.has(row) ? row : -1;
   }
 
-  /** Returns the examples to use from now on: these, or a compact copy. */
-  async without(rows: Uint32Array): Promise<Examples> {
-    const removed = this.corpus.removed.length + rows.length;
-    if (removed === this.corpus.count) return Examples.empty(this.nextId);
-    if (removed >= Math.max(MIN_COMPACTION, this.corpus.count / 4)) {
-      const leaving = new Uint8Array(this.corpus.count);
-      for (const row of rows) leaving[row] = 1;
-      return this.subset(this.rows().filter((row) => !leaving[row]));
-    }
-    for (const row of rows) {
-      this.#removed.add(row);
-      this.corpus.removed.push(row);
-    }
-    this.#tally(
-      rows.map((row) => this.corpus.groups[row]),
-      -1,
-    );
-    return this;
-  }
-
-  /** These examples, or a copy if that is needed to leave no gaps between the rows. */
-  async compact(signal?: AbortSignal): Promise<Examples> {
-    return this.#removed.size === 0 ? this : this.subset(this.rows(), signal);
+  async idsAt(rows: Uint32Array, signal?: AbortSignal): Promise<Uint32Array> {
+    return picked(this.ids, rows, signal);
   }
 
   /** A copy of the given rows, which must ascend. */
-  async subset(rows: Uint32Array, signal?: AbortSignal): Promise<Examples> {
-    const matrix = await gather(this.corpus, rows.length, (i) => rows[i], signal);
-    return Examples.of(
-      matrix,
-      (i) => this.labelAt(rows[i]),
-      rows.map((row) => this.ids[row]),
-      this.nextId,
-      signal,
-    );
-  }
-
-  /** A new label gets an empty group, which is no class until rows are tallied to it. */
-  async #groups(
-    count: number,
-    labelAt: (row: number) => Label,
-    signal?: AbortSignal,
-  ): Promise<Uint32Array> {
-    const groups = new Uint32Array(count);
-    await inBlocks(count, 4, { signal }, (start, end) => {
-      for (let row = start; row < end; row++) {
-        const label = labelAt(row);
-        let group = this.#groupOf.get(label);
-        if (group === undefined) {
-          this.#groupOf.set(label, (group = this.labels.length));
-          this.labels.push(label);
-          this.#sizes.push(0);
-        }
-        groups[row] = group;
+  async select(rows: Uint32Array, signal?: AbortSignal): Promise<ExampleSet> {
+    const labels: Label[] = [];
+    const groups = await picked(this.corpus.groups, rows, signal);
+    const positions = new Map<number, number>();
+    await inBlocks(groups.length, 8, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) {
+        if (!positions.has(groups[i]))
+          positions.set(groups[i], labels.push(this.labels[groups[i]]) - 1);
+        groups[i] = positions.get(groups[i])!;
       }
     });
-    return groups;
+    const matrix = await gather(this.corpus, rows.length, (i) => rows[i], signal);
+    return { rows: matrix, labels, groups, ids: await this.idsAt(rows, signal) };
   }
 
-  #tally(groups: Uint32Array, change: number): void {
-    for (let i = 0; i < groups.length; i++) {
-      const before = this.#sizes[groups[i]];
-      this.#sizes[groups[i]] += change;
-      if (before === 0 || before + change === 0) this.#classes = undefined;
+  /** All examples, with no gaps between their rows. It may share their arrays, so it is only to read. */
+  async all(signal?: AbortSignal): Promise<ExampleSet> {
+    const { corpus, labels, ids } = this;
+    if (corpus.removed.length > 0) return this.select(await corpus.rows(signal), signal);
+    return { rows: corpus, labels, groups: corpus.groups, ids };
+  }
+
+  async prepareAdd(added: LabelledRows, signal?: AbortSignal): Promise<() => Examples> {
+    const { count, dimensions } = added.rows;
+    if (count === 0) return () => this;
+    if (this.size === 0) return ready(await Examples.numbered(added, this.nextId, signal));
+    checkSize(this.size + count, dimensions);
+    const ids = extended(this.ids, this.corpus.count, await idRange(this.nextId, count, signal));
+    const regrouped = await this.#regroup(added, signal);
+    const append = await this.corpus.prepareAppend(added.rows, regrouped.groups, signal);
+    return () => {
+      append();
+      regrouped.count(0, added.labels.length);
+      this.ids = ids;
+      this.nextId += count;
+      return this;
+    };
+  }
+
+  /** `rows` must be present, and distinct. */
+  async prepareRemove(rows: Uint32Array, signal?: AbortSignal): Promise<() => Examples> {
+    const { corpus } = this;
+    const removed = corpus.removed.length + rows.length;
+    if (removed === corpus.count) return ready(Examples.empty(this.nextId));
+    if (rows.length > MAX_MASKED || removed >= Math.max(MIN_COMPACTION, corpus.count / 4)) {
+      const leaving = new Uint8Array(corpus.count);
+      await inBlocks(rows.length, 1, { signal }, (start, end) => {
+        for (let i = start; i < end; i++) leaving[rows[i]] = 1;
+      });
+      const rest = await this.select(await corpus.rows(signal, (row) => !leaving[row]), signal);
+      return ready(await Examples.of(rest, this.nextId, signal));
     }
+    return () => {
+      corpus.remove(rows);
+      for (const row of rows) this.#resize(corpus.groups[row], -1);
+      return this;
+    };
+  }
+
+  /** A copy that has these earlier examples again, under their own ids. None of them may be present. */
+  async withRestored(restored: ExampleSet, signal?: AbortSignal): Promise<Examples> {
+    const sets = [await this.all(signal), restored];
+    const { dimensions } = restored.rows;
+    const count = this.size + restored.rows.count;
+    checkSize(count, dimensions);
+    const type = Math.max(...sets.map(({ rows }) => typeOf(rows.data)));
+    const data = new NUMBER_TYPES[type](count * dimensions);
+    const [ids, groups] = [new Uint32Array(count), new Uint32Array(count)];
+    const labels = [...new Set([...sets[0].labels, ...restored.labels])];
+    const groupOf = new Map(labels.map((label, group) => [label, group]));
+    const next = [0, 0];
+    const nextId = (s: number): number =>
+      next[s] < sets[s].rows.count ? sets[s].ids[next[s]] : Infinity;
+    await inBlocks(count, dimensions + 8, { signal }, (start, end) => {
+      for (let row = start; row < end; row++) {
+        const s = Number(nextId(1) < nextId(0));
+        const [set, from] = [sets[s], next[s]++];
+        copyValues(set.rows.data, from * dimensions, dimensions, data, row * dimensions);
+        ids[row] = set.ids[from];
+        groups[row] = groupOf.get(set.labels[set.groups[from]])!;
+      }
+    });
+    const rows = { data, dimensions, count };
+    return Examples.of({ rows, labels, groups, ids }, this.nextId, signal);
+  }
+
+  /** Gives the rows our group numbers. `count` then takes in a range of their labels, with the sizes. */
+  async #regroup(
+    { rows, labels, groups: given }: LabelledRows,
+    signal?: AbortSignal,
+  ): Promise<{ groups: Uint32Array; count(start: number, end: number): void }> {
+    const own = new Uint32Array(labels.length);
+    let unused = this.labels.length;
+    await inBlocks(labels.length, 16, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) own[i] = this.#groupOf.get(labels[i]) ?? unused++;
+    });
+    if (unused > MAX_CLASSES) throw knnError('tooManyClasses', { limit: MAX_CLASSES });
+    const sizes = new Uint32Array(labels.length);
+    const groups = new Uint32Array(rows.count);
+    await inBlocks(rows.count, 1, { signal }, (start, end) => {
+      for (let row = start; row < end; row++) {
+        groups[row] = own[given[row]];
+        sizes[given[row]]++;
+      }
+    });
+    const count = (start: number, end: number): void => {
+      for (let i = start; i < end; i++) {
+        if (own[i] === this.labels.length) {
+          this.#groupOf.set(labels[i], own[i]);
+          this.labels.push(labels[i]);
+          this.#sizes.push(0);
+        }
+        this.#resize(own[i], sizes[i]);
+      }
+    };
+    return { groups, count };
+  }
+
+  #resize(group: number, change: number): void {
+    const before = this.#sizes[group];
+    this.#sizes[group] += change;
+    if (before === 0 || before + change === 0) this.#classes = undefined;
   }
 }
 
-function idRange(first: number, count: number): Uint32Array {
-  if (first + count > MAX_ID) {
-    throw knnError('idsUsedUp');
-  }
+function ready(examples: Examples): () => Examples {
+  return () => examples;
+}
+
+async function picked(
+  values: Uint32Array,
+  rows: Uint32Array,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
+  const copy = new Uint32Array(rows.length);
+  await inBlocks(rows.length, 1, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) copy[i] = values[rows[i]];
+  });
+  return copy;
+}
+
+export async function idRange(
+  first: number,
+  count: number,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
+  if (first + count > MAX_ID) throw knnError('idsUsedUp');
   const ids = new Uint32Array(count);
-  for (let i = 0; i < count; i++) ids[i] = first + i;
+  await inBlocks(count, 1, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) ids[i] = first + i;
+  });
   return ids;
 }

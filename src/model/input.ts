@@ -1,10 +1,11 @@
 /** Checks the caller's rows and labels, and copies them into arrays of our own. */
 import { knnError } from '../errors/error.js';
-import { checkSize, MAX_MAGNITUDE } from '../errors/limits.js';
+import { checkSize, MAX_CLASSES, MAX_MAGNITUDE } from '../errors/limits.js';
 import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../search/data/matrix.js';
 import { isLabel, type Label } from '../table/label.js';
 import type { CallOptions } from '../tasks/call.js';
 import { inBlocks, yieldIfDue } from '../tasks/scheduling.js';
+import type { LabelledRows } from './examples.js';
 
 /** An array of numbers, or a typed array. */
 export type Vector = ArrayLike<number>;
@@ -163,11 +164,13 @@ export function checkLabel(label: unknown, row?: number): asserts label is Label
   }
 }
 
+/** Pairs checked rows with their labels. */
 export async function readLabels(
   labels: Labels,
-  count: number,
+  rows: Matrix,
   signal?: AbortSignal,
-): Promise<Label[]> {
+): Promise<LabelledRows> {
+  const { count } = rows;
   const list = isLabel(labels) ? [labels] : labels;
   if (!isList(list)) {
     throw knnError('invalidLabels', { value: labels });
@@ -175,21 +178,21 @@ export async function readLabels(
   if (list.length !== count) {
     throw knnError('wrongLabelCount', { labels: list.length, rows: count });
   }
-  const copy = new Array<Label>(count);
-  await inBlocks(count, 1, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      checkLabel(list[i], i);
-      copy[i] = list[i];
+  const groupOf = new Map<Label, number>();
+  const distinct: Label[] = [];
+  const groups = new Uint32Array(count);
+  await inBlocks(count, 4, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const label = list[row];
+      let group = groupOf.get(label);
+      if (group === undefined) {
+        checkLabel(label, row);
+        if (distinct.length === MAX_CLASSES)
+          throw knnError('tooManyClasses', { limit: MAX_CLASSES });
+        groupOf.set(label, (group = distinct.push(label) - 1));
+      }
+      groups[row] = group;
     }
   });
-  return copy;
-}
-
-export function readIds(ids: ArrayLike<number> | number): number[] {
-  const list: unknown[] = isList(ids) ? Array.from(ids) : [ids];
-  const bad = list.findIndex((id) => !Number.isInteger(id));
-  if (bad >= 0) {
-    throw knnError('invalidId', { value: list[bad] });
-  }
-  return list as number[];
+  return { rows, labels: distinct, groups };
 }

@@ -1,11 +1,15 @@
 /** Read-only views of a model, for interfaces that draw it. */
+import { CHECKED_LATER, checkOptions } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
-import type { ColumnSummary } from '../preprocess/statistics.js';
+import { checkSize } from '../errors/limits.js';
+import { summarizeColumns, type ColumnSummary } from '../preprocess/statistics.js';
 import type { Label } from '../table/label.js';
+import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
-import { readIds } from './input.js';
-import type { Model } from './model.js';
-import type { Scale } from './options.js';
+import { rowsOf, type Ids } from './edits.js';
+import { isList } from './input.js';
+import { dimensionsOf, scalingOf, type Model } from './model.js';
+import type { AnswerOptions } from './options.js';
 
 export interface NumberFeature extends ColumnSummary {
   kind: 'number';
@@ -35,7 +39,7 @@ export interface Description {
 }
 
 export interface ExampleFilter {
-  ids?: ArrayLike<number> | number;
+  ids?: Ids;
   /** Positions in a row. */
   columns?: readonly number[];
 }
@@ -48,10 +52,14 @@ export interface ExampleList {
   dimensions: number;
 }
 
-export async function describe(model: Model, scale: Scale): Promise<Description> {
+export async function describe(
+  model: Model,
+  { scale }: AnswerOptions,
+  { signal }: CallOptions,
+): Promise<Description> {
   if (model.examples.size === 0) return { label: model.encoder?.label, features: [] };
-  const summaries = await model.statistics.summaries();
-  const scaling = await model.scaling(scale);
+  const summaries = await summarizeColumns(model.examples.corpus, signal);
+  const scaling = await scalingOf(model, scale, signal);
   const named =
     model.encoder?.features ?? summaries.map((_, j) => ({ name: `x${j + 1}`, mean: 0 }));
   let next = 0;
@@ -81,27 +89,31 @@ export async function describe(model: Model, scale: Scale): Promise<Description>
 }
 
 export async function listExamples(
-  { examples, dimensions }: Model,
+  model: Model,
   filter: ExampleFilter,
+  call: CallOptions,
 ): Promise<ExampleList> {
-  const rows =
-    filter.ids === undefined
-      ? examples.rows()
-      : Uint32Array.from(readIds(filter.ids), (id) => examples.rowOf(id));
+  checkOptions(filter, { ids: CHECKED_LATER, columns: ['columnPositions', isList] });
+  const { examples } = model;
+  const dimensions = dimensionsOf(model);
+  const rows = await (filter.ids === undefined
+    ? examples.corpus.rows(call.signal)
+    : rowsOf(model, filter.ids, call.signal));
   const columns = filter.columns ?? Array.from({ length: dimensions }, (_, j) => j);
   for (const column of columns) {
     if (Number.isInteger(column) && column >= 0 && column < dimensions) continue;
     throw knnError('unknownPosition', { value: column, dimensions });
   }
+  checkSize(rows.length, columns.length);
   const data = new Float64Array(rows.length * columns.length);
-  const labels = new Array<Label>(rows.length);
-  await inBlocks(rows.length, columns.length + 1, {}, (start, end) => {
+  const labels: Label[] = [];
+  await inBlocks(rows.length, columns.length + 1, call, (start, end) => {
     for (let i = start; i < end; i++) {
-      labels[i] = examples.labelAt(rows[i]);
+      labels.push(examples.labelAt(rows[i]));
       for (let j = 0; j < columns.length; j++) {
         data[i * columns.length + j] = examples.corpus.data[rows[i] * dimensions + columns[j]];
       }
     }
   });
-  return { ids: rows.map((row) => examples.ids[row]), labels, data, dimensions: columns.length };
+  return { ids: await examples.idsAt(rows, call.signal), labels, data, dimensions: columns.length };
 }

@@ -8,11 +8,12 @@ import {
   isFeatureEncoder,
   type FeatureEncoder,
 } from '../preprocess/feature-encoder.js';
-import { NUMBER_TYPES, typeOf, type Matrix } from '../search/data/matrix.js';
-import { isLabel, type Label } from '../table/label.js';
+import { NUMBER_TYPES, typeOf } from '../search/data/matrix.js';
+import { isLabel } from '../table/label.js';
 import { MAGIC } from '../table/readers/model-signature.js';
 import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
+import type { ExampleSet } from './examples.js';
 
 const VERSION = 1;
 
@@ -21,18 +22,14 @@ const PREAMBLE_BYTES = 16;
 const CHECKSUM_BYTES = 4;
 const TYPE_NAMES = ['uint8', 'int16', 'float32', 'float64'];
 
-export interface SavedModel {
-  rows: Matrix;
-  ids: Uint32Array;
-  /** Per row, a position in `labels`. */
-  groups: Uint32Array;
-  labels: Label[];
+export interface SavedModel extends ExampleSet {
   nextId: number;
   options: Record<string, unknown>;
-  encoding?: FeatureEncoder;
+  encoder?: FeatureEncoder;
 }
 
-interface Header extends Pick<SavedModel, 'labels' | 'nextId' | 'options' | 'encoding'> {
+interface Header extends Pick<SavedModel, 'labels' | 'nextId' | 'options'> {
+  encoding?: FeatureEncoder;
   count: number;
   dimensions: number;
   type: string;
@@ -83,7 +80,7 @@ export async function writeModelFile(
     nextId: model.nextId,
     labels: model.labels,
     options,
-    encoding: model.encoding,
+    encoding: model.encoder,
   };
   const text = new TextEncoder().encode(JSON.stringify(header));
   const at = layout(text.length, header);
@@ -122,6 +119,7 @@ function parseHeader(bytes: Uint8Array): Header {
     TYPE_NAMES.includes(header.type) &&
     Array.isArray(header.labels) &&
     header.labels.every(isLabel) &&
+    new Set(header.labels).size === header.labels.length &&
     header.options instanceof Object &&
     (header.encoding === undefined ||
       (isFeatureEncoder(header.encoding) &&
@@ -151,7 +149,7 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
   if (version !== VERSION) throw damaged('version');
 
   const header = parseHeader(bytes.subarray(PREAMBLE_BYTES, PREAMBLE_BYTES + headerBytes));
-  const { count, dimensions, labels, nextId, encoding } = header;
+  const { count, dimensions, labels, nextId, encoding: encoder } = header;
   const at = layout(headerBytes, header);
   if (
     at.checksum + CHECKSUM_BYTES !== bytes.length ||
@@ -162,8 +160,12 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
   }
   const ids = new Uint32Array(buffer, byteOffset + at.ids, count).slice();
   const groups = new Uint32Array(buffer, byteOffset + at.groups, count);
-  if (!ids.every((id, i) => id < (ids[i + 1] ?? nextId))) throw damaged('ids');
-  if (!groups.every((group) => group < labels.length)) throw damaged('labels');
+  await inBlocks(count, 2, { signal: call.signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      if (ids[i] >= (i + 1 < count ? ids[i + 1] : nextId)) throw damaged('ids');
+      if (groups[i] >= labels.length) throw damaged('labels');
+    }
+  });
   const data = new NUMBER_TYPES[TYPE_NAMES.indexOf(header.type)](
     buffer,
     byteOffset + at.rows,
@@ -175,5 +177,5 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
       value === 'Infinity' ? Infinity : value,
     ]),
   );
-  return { rows: { data, dimensions, count }, ids, groups, labels, nextId, options, encoding };
+  return { rows: { data, dimensions, count }, ids, groups, labels, nextId, options, encoder };
 }

@@ -3,31 +3,23 @@ import { checkFileSize, MAX_MODEL_BYTES } from '../errors/limits.js';
 import { isModelFile } from '../table/readers/model-signature.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
 import { Examples } from './examples.js';
+import { fitRows } from './fitting.js';
 import { importModel } from './importers.js';
-import { readLabels, readRows } from './input.js';
-import { Model } from './model.js';
+import { readRows } from './input.js';
+import type { Contents, Model } from './model.js';
 import { readModelFile, writeModelFile } from './model-file.js';
-import { answerOptions, DEFAULTS, readOptions, type AnswerOptions } from './options.js';
+import { answerOptions, readOptions, type AnswerOptions } from './options.js';
 
 export type ModelSource = Uint8Array | ArrayBuffer | Blob;
 
 export async function saveModel(
-  model: Model,
-  options: AnswerOptions,
+  { examples, encoder }: Contents,
+  options: Partial<AnswerOptions>,
   call: CallOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const { corpus, ids, labels, nextId } = await model.examples.compact(call.signal);
-  const { groups } = corpus;
+  const all = await examples.all(call.signal);
   return writeModelFile(
-    {
-      rows: corpus,
-      ids,
-      groups,
-      labels,
-      nextId,
-      options: { ...answerOptions(options) },
-      encoding: model.encoder,
-    },
+    { ...all, nextId: examples.nextId, options: answerOptions(options), encoder },
     call,
   );
 }
@@ -45,37 +37,17 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
 }
 
 /** A file's contents pass the same checks as a caller's input. */
-export async function loadModel(
-  source: ModelSource,
-  call: CallOptions,
-): Promise<{ model: Model; options: AnswerOptions }> {
+export async function loadModel(source: ModelSource, call: CallOptions): Promise<Model> {
   const bytes = await bytesOf(source);
-  const complete = (options: object): AnswerOptions =>
-    answerOptions({ ...DEFAULTS, ...readOptions(options) });
   if (!isModelFile(bytes)) {
-    const imported = importModel(bytes);
-    const rows = await readRows(imported.rows, 0, call);
-    const examples = await Examples.numbered(
-      rows,
-      await readLabels(imported.labels, rows.count),
-      0,
-      call.signal,
-    );
-    return { model: new Model(examples), options: complete(imported.options) };
+    const { rows, labels, options } = importModel(bytes);
+    return { ...(await fitRows(rows, labels, call)), options: answerOptions(readOptions(options)) };
   }
-  const { rows, ids, groups, labels, nextId, options, encoding } = await readModelFile(
-    bytes,
-    subProgress(call, 0, 0.5),
-  );
-  const examples =
-    rows.count === 0
-      ? Examples.empty(nextId)
-      : await Examples.of(
-          await readRows(rows, 0, subProgress(call, 0.5, 1)),
-          (row) => labels[groups[row]],
-          ids,
-          nextId,
-          call.signal,
-        );
-  return { model: new Model(examples, encoding), options: complete(options) };
+  const saved = await readModelFile(bytes, subProgress(call, 0, 0.5));
+  const rows = await readRows(saved.rows.count > 0 ? saved.rows : [], 0, subProgress(call, 0.5, 1));
+  return {
+    examples: await Examples.of({ ...saved, rows }, saved.nextId, call.signal),
+    encoder: saved.encoder,
+    options: answerOptions(readOptions(saved.options)),
+  };
 }

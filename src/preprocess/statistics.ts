@@ -1,17 +1,9 @@
-import { knnError } from '../errors/error.js';
-import { MAX_MAGNITUDE } from '../errors/limits.js';
-import type { Examples } from '../model/examples.js';
-import type { Scale } from '../model/options.js';
-import { copyValues, type Matrix } from '../search/data/matrix.js';
-import type { Scaling } from '../search/metrics/space.js';
-import { TIE_TOLERANCE } from '../search/types.js';
+import { Corpus } from '../search/data/corpus.js';
+import { copyValues } from '../search/data/matrix.js';
 import { inBlocks } from '../tasks/scheduling.js';
 
 /** For a column whose range is outside these, squared deviations underflow or overflow. */
 const SAFE_RANGE = [1e-140, 1e140];
-
-/** Values within this relative difference, such as 0.3 and 0.1 + 0.2, differ by rounding alone. */
-const ROUNDING = 16 * Number.EPSILON;
 
 export interface ColumnSummary {
   min: number;
@@ -26,8 +18,8 @@ export interface ColumnSummary {
  * Rows enter one at a time in order of id, so after an `add` the result has the same bits as after
  * a fresh fit. A removal starts the sums again, for the same reason.
  */
-export class Statistics {
-  readonly #examples: Examples;
+class Statistics {
+  readonly #corpus: Corpus;
   readonly #first: Float64Array;
   readonly #min: Float64Array;
   readonly #max: Float64Array;
@@ -38,9 +30,9 @@ export class Statistics {
   #seenRemovals = 0;
   #summaries?: ColumnSummary[];
 
-  constructor(examples: Examples) {
-    const columns = (): Float64Array => new Float64Array(examples.corpus.dimensions);
-    this.#examples = examples;
+  constructor(corpus: Corpus) {
+    const columns = (): Float64Array => new Float64Array(corpus.dimensions);
+    this.#corpus = corpus;
     this.#first = columns();
     this.#min = columns();
     this.#max = columns();
@@ -49,7 +41,7 @@ export class Statistics {
   }
 
   async summaries(signal?: AbortSignal): Promise<ColumnSummary[]> {
-    const { corpus } = this.#examples;
+    const corpus = this.#corpus;
     if (this.#seenRemovals !== corpus.removed.length) {
       this.#seenRemovals = corpus.removed.length;
       this.#seenRows = this.#count = 0;
@@ -58,7 +50,7 @@ export class Statistics {
     await inBlocks(corpus.count - this.#seenRows, corpus.dimensions, { signal }, (start, end) => {
       this.#summaries = undefined;
       for (let i = start; i < end; i++, this.#seenRows++) {
-        if (!this.#examples.has(this.#seenRows)) continue;
+        if (!corpus.has(this.#seenRows)) continue;
         copyValues(corpus.data, this.#seenRows * values.length, values.length, values, 0);
         this.#include(values);
       }
@@ -99,9 +91,10 @@ export class Statistics {
     if (range === 0 || (range > SAFE_RANGE[0] && range < SAFE_RANGE[1])) {
       return Math.sqrt(this.#squares[j] / this.#count);
     }
-    const { data, dimensions } = this.#examples.corpus;
+    const { data, dimensions, count } = this.#corpus;
     let squares = 0;
-    for (const row of this.#examples.rows()) {
+    for (let row = 0; row < count; row++) {
+      if (!this.#corpus.has(row)) continue;
       const part = (data[row * dimensions + j] - this.#first[j] - this.#mean[j]) / range;
       squares += part * part;
     }
@@ -109,45 +102,10 @@ export class Statistics {
   }
 }
 
-/** `unscaled` marks the one-hot columns, which stay 0 and 1. */
-export function scalingFor(
-  scale: Exclude<Scale, 'none'>,
-  columns: ColumnSummary[],
-  unscaled: boolean[],
-): Scaling {
-  const offset = new Float64Array(columns.length);
-  const divisor = new Float64Array(columns.length).fill(1);
-  columns.forEach(({ min, max, mean, deviation }, j) => {
-    if (unscaled[j]) return;
-    offset[j] = scale === 'standard' ? mean : min;
-    const range = max - min;
-    const constant = range <= ROUNDING * Math.max(Math.abs(min), Math.abs(max));
-    // A constant column is divided by 1, or by enough that its rounding counts as a tie.
-    if (constant) divisor[j] = Math.max(1, range / TIE_TOLERANCE);
-    else divisor[j] = (scale === 'standard' ? deviation : range) || 1;
-  });
-  return { offset, divisor };
-}
+const kept = new WeakMap<Corpus, Statistics>();
 
-/** A modest query can become huge when it is divided by a tiny spread. */
-export function checkScaled(
-  { data, dimensions, count }: Matrix,
-  { offset, divisor }: Scaling,
-  signal?: AbortSignal,
-): Promise<void> {
-  return inBlocks(count, dimensions, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      for (let j = 0; j < dimensions; j++) {
-        const value = data[row * dimensions + j];
-        if (Math.abs(value - offset[j]) <= MAX_MAGNITUDE * divisor[j]) continue;
-        throw knnError('numberTooLarge', {
-          row,
-          column: j,
-          value,
-          limit: MAX_MAGNITUDE,
-          scaled: true,
-        });
-      }
-    }
-  });
+/** The sums are kept with the corpus, so after an `add` only the new rows are read. */
+export function summarizeColumns(corpus: Corpus, signal?: AbortSignal): Promise<ColumnSummary[]> {
+  if (!kept.has(corpus)) kept.set(corpus, new Statistics(corpus));
+  return kept.get(corpus)!.summaries(signal);
 }

@@ -7,6 +7,7 @@
  * gives the same bits, and a loose bound costs time but never an answer.
  */
 import { yieldIfDue } from '../tasks/scheduling.js';
+import { Corpus } from './data/corpus.js';
 import type { Matrix } from './data/matrix.js';
 import type { Space } from './metrics/space.js';
 
@@ -18,11 +19,30 @@ export type BackendName = 'webgpu' | 'kdtree' | 'scan';
 /** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it. */
 export type FilterKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
 
+/** What an estimator needs to know of tied rows: see `results/tie-summary.ts`. */
+export type TieSummaryKind = 'countByGroup';
+
 export type Simd = 'relaxed' | 'plain';
 
 /** The part of WebGPU's `GPU` interface that is needed, so that users need no WebGPU types. */
 export interface GpuProvider {
   requestAdapter(options?: { powerPreference?: 'high-performance' }): Promise<unknown>;
+}
+
+/** A whole search, as an estimator asks for it. */
+export interface Search {
+  corpus: Corpus;
+  queries: Matrix;
+  space: Space;
+  k: number;
+  /** Without it, the rows beyond the k-th that are tied with it are dropped. */
+  tieSummary?: TieSummaryKind;
+  backend: BackendName | 'auto';
+  gpu?: GpuProvider;
+  /** Called once per query, in order. The query's answer is the `at`-th in `batch`. */
+  receive(query: number, batch: NeighborBatch, at: number): void;
+  /** About how many numbers `receive` writes, so that it yields the thread in time. */
+  receiveCost?: number;
 }
 
 /** What a filter is built over. */
@@ -51,15 +71,19 @@ export interface QueryBatch {
   signal: AbortSignal;
   /** Called once per query, before its rows are offered. */
   open(query: number): Candidates;
-  /** Called once per query, after its rows have been offered. */
-  close(query: number): void;
+  /** Called once per query, after its rows have been offered. Gives about how many numbers it took. */
+  close(query: number): number;
 }
 
-/** Closing a query ranks its rows, which takes long enough to check the clock. */
+/** Numbers that closing may take between checks of the clock. */
+const YIELD_NUMBERS = 1 << 14;
+
 export async function closeAll(batch: QueryBatch, start = 0, end = batch.count): Promise<void> {
-  for (let query = start; query < end; query++) {
-    batch.close(query);
-    if (query % 8 === 7) await yieldIfDue(batch.signal);
+  for (let query = start, work = 0; query < end; query++) {
+    work += batch.close(query);
+    if (work < YIELD_NUMBERS) continue;
+    work = 0;
+    await yieldIfDue(batch.signal);
   }
 }
 
@@ -71,12 +95,10 @@ export interface Filter {
   dispose?(): void;
 }
 
-export interface SearchRequest {
-  queries: Matrix;
-  space: Space;
-  k: number;
-  /** Whether to count the rows beyond the k-th that are tied with it. */
-  countTies: boolean;
+/** One batch of a search, in a form that can be sent to a worker. */
+export interface SearchRequest extends Pick<Search, 'queries' | 'space' | 'k' | 'tieSummary'> {
+  /** How many numbers the batch's ties may take. Beyond that it fails with `tieOverflow`. */
+  tieRoom: number;
   /** Per query, a distance within which other shards hold k rows. Farther rows may be left out. */
   bounds?: Float64Array;
   filter: FilterKind;
@@ -89,12 +111,10 @@ export interface NeighborBatch {
   /** k per query, by distance and then by row. A shard with fewer rows pads with `Infinity`. */
   rows: Uint32Array;
   distances: Float64Array;
-  /** Further tied rows as (distance, group, count) triples, sorted by distance and then by group. */
+  /** The further tied rows. Each tied distance is followed by the length of its summary, and by that. */
   ties: Float64Array;
-  /** Query q owns `ties[tieStarts[q]]` up to `ties[tieStarts[q + 1]]`. */
-  tieStarts: Uint32Array;
-  /** Queries with too many distinct ties to hold for a whole batch: each must be asked again alone. */
-  tieOverflow: number[];
+  /** Query q owns `ties[tieRanges[2q]]` up to `ties[tieRanges[2q + 1]]`, nearest first. */
+  tieRanges: Uint32Array;
 }
 
 /** Whoever holds the indexes for a corpus: one shard on this thread, or several in workers. */
@@ -122,4 +142,13 @@ export function backendErrorKind(error: unknown): BackendErrorKind | undefined {
   return error instanceof Error
     ? (/^BackendError:(.+)/.exec(error.name)?.[1] as BackendErrorKind)
     : undefined;
+}
+
+/** A batch has more ties than room, and must be asked again in smaller parts. */
+export function tieOverflow(): Error {
+  return Object.assign(new Error('The ties of a batch did not fit.'), { name: 'TieOverflow' });
+}
+
+export function isTieOverflow(error: unknown): boolean {
+  return error instanceof Error && error.name === 'TieOverflow';
 }

@@ -7,7 +7,7 @@
  */
 import { openDB, type IDBPDatabase } from 'idb';
 import type { CallOptions, KnnClassifier } from '../core.js';
-import { checkLabel, readIds, readLabels } from '../model/input.js';
+import { checkLabel } from '../model/input.js';
 import { answerOptions } from '../model/options.js';
 import { applyEdit, type Edit } from './edits.js';
 
@@ -149,14 +149,18 @@ export class IndexedDbStore {
 
   /** Checks what can be checked ahead, and copies it into plain values. */
   async #storable(change: Edit | Snapshot, call: CallOptions): Promise<Edit | Snapshot> {
-    if (change.type === 'remove') return { ...change, ids: readIds(change.ids) };
+    if (change.type === 'remove')
+      return {
+        ...change,
+        ids: typeof change.ids === 'number' ? [change.ids] : Array.from(change.ids),
+      };
     if (change.type === 'removeClass') checkLabel(change.label);
     if (change.type !== 'add') return change;
     const { data, dimensions, count } = await this.#classifier.encode(change.rows, call);
     return {
       type: 'add',
       rows: count > 0 ? { data, dimensions } : [],
-      labels: await readLabels(change.labels, count),
+      labels: change.labels,
     };
   }
 

@@ -68,6 +68,7 @@ it('refuses truncated, altered, newer and foreign files, and keeps the model', a
   await rejects(knn.load(V1.with(-9, V1.at(-9) ^ 1)), 'checksum');
   await rejects(knn.load(resealed(V1.with(4, 2))), 'version 2', 'newer');
   await rejects(knn.load(fixture('inputs/clean.csv')), 'not a saved model');
+  await rejects(knn.load(json({ dataset: {}, tensors: [] })), 'no examples');
   expect([knn.size, knn.options.k]).to.eql([6, 3]);
 });
 

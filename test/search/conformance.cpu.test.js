@@ -17,8 +17,7 @@ const ROUTES = [
 for (const route of ROUTES) {
   for (const workers of [0, 2]) {
     describe(`${Object.values(route).join(', ')}, with ${workers} workers`, () => {
-      // A sketch needs more rows than the random cases have, and is otherwise the same as codes.
-      conformance({ ...route, workers }, { runs: route.filter === 'sketch' ? 2 : 16 });
+      conformance({ ...route, workers }, { runs: 16 });
     });
   }
 }

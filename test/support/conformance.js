@@ -1,12 +1,15 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
 import { asClassifications } from '../../src/estimators/answers.ts';
-import { Examples } from '../../src/model/examples.ts';
+import { predict } from '../../src/estimators/prediction.ts';
+import { addition, prepareEdit, removal } from '../../src/model/edits.ts';
+import { fitRows } from '../../src/model/fitting.ts';
 import { readRows } from '../../src/model/input.ts';
-import { Model } from '../../src/model/model.ts';
+import { dimensionsOf, scalingOf } from '../../src/model/model.ts';
 import { DEFAULTS } from '../../src/model/options.ts';
+import { buildQuantised } from '../../src/search/backends/simd/filter.ts';
 import { distanceIn } from '../../src/search/metrics/distance.ts';
-import { transformRow, transformQueries, spaceFor } from '../../src/search/metrics/space.ts';
+import { spaceFor, transformQueries, transformRow } from '../../src/search/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
 import { dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';
@@ -27,30 +30,59 @@ const METRICS = [
 const isBitExact = ({ metric, scale }) =>
   scale === 'none' && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
 
+const spaceOf = async (model, { metric, p, scale }) =>
+  spaceFor(metric, p, dimensionsOf(model), await scalingOf(model, scale));
+
 /** The product's float64 distance from each query to every row, with no filter in between. */
-async function exhaustive(model, queries, { metric, p, scale }) {
-  const space = spaceFor(metric, p, model.dimensions, await model.scaling(scale));
-  const points = transformQueries(space, queries);
+async function exhaustive(model, queries, settings) {
+  const space = await spaceOf(model, settings);
+  const points = transformQueries(space, await readRows(queries, 0, {}));
   const measure = distanceIn(space);
-  const placed = Array.from(model.examples.rows(), (row) => {
+  const rows = Array.from(await model.examples.corpus.rows(), (row) => {
     const point = new Float64Array(space.width);
     transformRow(space, model.examples.corpus, row, point, 0);
     return point;
   });
-  return times(queries.count, (q) =>
-    placed.map((point) => measure(points, q * space.width, point)),
-  );
+  return times(queries.length, (q) => rows.map((point) => measure(points, q * space.width, point)));
+}
+
+/** Where the bits differ, the oracle's own scaling and formula must give every one of those distances. */
+function checkDistances(all, rows, queries, settings) {
+  const scale = oracle.scaler(rows, settings.scale);
+  const scaled = rows.map(scale);
+  const noise = settings.metric === 'cosine' || settings.scale !== 'none' ? 1e-12 : 0;
+  queries.forEach((query, q) => {
+    const point = scale(query);
+    const wrong = scaled.findIndex((row, i) => {
+      const distance = oracle.distance(point, row, settings);
+      return !(Math.abs(all[q][i] - distance) <= distance * 1e-12 + noise);
+    });
+    expect(wrong, `the distance from query ${q} to a row`).to.equal(-1);
+  });
+}
+
+/** Whether the scan, given the choice, puts a sketch before these rows. */
+async function usesSketch(model, options, simd) {
+  const { corpus: matrix } = model.examples;
+  const space = await spaceOf(model, { ...DEFAULTS, ...options });
+  const { signal } = new AbortController();
+  const source = { matrix, rows: await matrix.rows(), space, simd, signal };
+  return !!(await buildQuantised(source, true)).projection;
+}
+
+async function edited(model, read, ...args) {
+  return (await prepareEdit(model, await read(model, ...args, {})))();
 }
 
 async function check(searcher, model, { rows, labels, queries, ids }, options) {
   const settings = { ...DEFAULTS, ...options };
-  const matrix = await readRows(queries, 0, {});
-  const { result, receive } = asClassifications(model.examples, settings, queries.length);
-  await model.search(searcher, matrix, settings, receive, {});
+  const run = { model, options: settings, searcher, call: {} };
+  const result = await predict(run, queries, asClassifications);
   const exact = isBitExact(settings);
   const all = exact
     ? queries.map((query) => rows.map((row) => oracle.distance(query, row, settings)))
-    : await exhaustive(model, matrix, settings);
+    : await exhaustive(model, queries, settings);
+  if (!exact) checkDistances(all, rows, queries, settings);
   expect(result).to.have.length(queries.length);
   result.forEach((actual, q) => {
     const expected = oracle.vote(all[q], labels, options);
@@ -58,23 +90,11 @@ async function check(searcher, model, { rows, labels, queries, ids }, options) {
       expected.neighbors.map(({ id, distance }) => [ids?.[id] ?? id, distance]),
     );
     expect([actual.label, actual.tied]).to.eql([expected.label, expected.tied]);
-    oracle.sortedClasses(labels).forEach((label, c) => {
-      expect(actual.probabilities.find((entry) => entry.label === label).probability).to.be.closeTo(
-        expected.probabilities[c],
-        1e-12,
-      );
-    });
-    if (exact || settings.scale !== 'none') return;
-    // Where the bits differ, the oracle's own formula still has to find the same distances.
-    const naive = oracle.vote(
-      rows.map((row) => oracle.distance(queries[q], row, settings)),
-      labels,
-      options,
-    ).neighbors;
-    const noise = settings.metric === 'cosine' ? 1e-13 : 0;
-    naive.forEach(({ distance }, i) =>
-      expect(actual.neighbors[i].distance).to.be.closeTo(distance, distance * 1e-12 + noise),
-    );
+    const shares = new Map(actual.probabilities.map((entry) => [entry.label, entry.probability]));
+    const errors = oracle
+      .sortedClasses(labels)
+      .map((label, c) => Math.abs(shares.get(label) - expected.probabilities[c]));
+    expect(Math.max(...errors)).to.be.below(1e-12);
   });
 }
 
@@ -96,8 +116,7 @@ export function conformance(route, { runs, gpu }) {
       search: (...args) => ((plans = 0), searcher.search(...args)),
     };
   };
-  const modelOf = async ({ rows, labels }) =>
-    new Model(await Examples.numbered(await readRows(rows, 0, {}), labels, 0));
+  const modelOf = ({ rows, labels }) => fitRows(rows, labels, {});
   async function checkFresh(data, ...optionSets) {
     const searcher = searcherFor();
     const model = await modelOf(data);
@@ -105,6 +124,16 @@ export function conformance(route, { runs, gpu }) {
       for (const options of optionSets) await check(searcher, model, data, { ...options, gpu });
     } finally {
       searcher.release();
+    }
+  }
+
+  async function checkSketched(data, ...optionSets) {
+    await checkFresh(data, ...optionSets);
+    for (const options of route.filter === 'sketch' ? optionSets : []) {
+      expect(
+        await usesSketch(await modelOf(data), options, route.simd),
+        JSON.stringify(options),
+      ).to.equal(true);
     }
   }
 
@@ -117,6 +146,20 @@ export function conformance(route, { runs, gpu }) {
   after(() => keeper.release());
 
   Object.keys(KINDS).forEach((kind, index) => {
+    // A sketch needs many wide rows, and is otherwise the same as codes. Repeated columns let it prune.
+    if (route.filter === 'sketch') {
+      it(`matches the oracle through a sketch of ${kind} data`, async () => {
+        const data = dataset({ kind, seed: 40 + index, rows: 2100, dimensions: 8, queries: 5 });
+        const [rows, queries] = [data.rows, data.queries].map((list) =>
+          list.map((row) => times(96, (j) => row[j % 8])),
+        );
+        const options = { k: 1 + index, ...METRICS[index % 2] };
+        // Where most rows are tied, nothing prunes, and the scan rightly does without a sketch.
+        const tied = ['duplicates', 'nearTies', 'sparse'].includes(kind);
+        await (tied ? checkFresh : checkSketched)({ ...data, rows, queries }, options);
+      });
+      return;
+    }
     it(`matches the oracle on ${kind} data`, async () => {
       const shape = fc.record({
         seed: fc.nat(),
@@ -169,7 +212,7 @@ export function conformance(route, { runs, gpu }) {
       const [rows, queries] = [data.rows, data.queries].map((list) =>
         list.map((row) => row.map(change)),
       );
-      await checkFresh({ ...data, rows, queries }, { k: 20 }, { k: 20, metric: 'manhattan' });
+      await checkSketched({ ...data, rows, queries }, { k: 20 }, { k: 20, metric: 'manhattan' });
     });
   }
 
@@ -188,10 +231,26 @@ export function conformance(route, { runs, gpu }) {
     }
   });
 
-  it('counts ties too many and too varied to hold for a batch', async () => {
+  it('counts ties at many different distances', async () => {
     const data = dataset({ kind: 'gaussian', seed: 7, rows: 1500, dimensions: 1, queries: 600 });
     data.queries[1] = [1e11];
     await checkFresh(data, { k: 2, metric: 'manhattan' });
+  });
+
+  it('counts ties of more classes than one batch has room for', async () => {
+    // Every query has all 1,400 classes tied, some as a set of duplicates and some row by row.
+    const rows = times(2800, (i) => [i % 2, i < 2000 ? 0 : i * 1e-20]);
+    const labels = times(2800, (i) => i >> 1);
+    const queries = times(420, (i) => [i % 3, 1]);
+    const searcher = searcherFor();
+    const options = { ...DEFAULTS, k: 3, weights: 'distance', gpu };
+    const run = { model: await modelOf({ rows, labels }), options, searcher, call: {} };
+    const answers = await predict(run, queries, asClassifications);
+    searcher.release();
+    expect(answers.map(({ label, tied, neighbors }) => [label, tied, neighbors[2].id])).to.eql(
+      times(420, (i) => [0, 1397, i % 3 ? 5 : 4]),
+    );
+    for (const { confidence } of answers) expect(confidence).to.be.closeTo(1 / 1400, 1e-15);
   });
 
   for (const options of [
@@ -216,16 +275,14 @@ export function conformance(route, { runs, gpu }) {
           data.ids.push(model.examples.nextId);
           data.rows.push(row);
           data.labels.push(round);
-          await model.examples.append(await readRows(row, 0, {}), [round]);
+          model = await edited(model, addition, row, [round]);
           const [{ id: nearest }] = oracle.classify(
             data.rows,
             data.labels,
             data.queries[3 - round],
             {},
           ).neighbors;
-          model = model.with(
-            await model.examples.without(Uint32Array.of(model.examples.rowOf(data.ids[nearest]))),
-          );
+          model = await edited(model, removal, data.ids[nearest]);
           for (const list of [data.ids, data.rows, data.labels]) list.splice(nearest, 1);
         }
         await check(searcher, model, data, { ...options, k: 3, gpu });

@@ -28,9 +28,14 @@ export function scaler(rows, scale = 'none') {
   const columns = rows[0].map((_, j) => {
     const values = rows.map((row) => row[j]);
     const [min, max] = [Math.min(...values), Math.max(...values)];
-    const mean = min === max ? min : sum(values) / values.length;
+    const mean = min + sum(values.map((v) => v - min)) / values.length;
     const centred = values.map((v) => v - mean);
-    const deviation = norm(centred, 2) / Math.sqrt(values.length);
+    const drift = sum(centred) / values.length;
+    const deviation =
+      norm(
+        centred.map((v) => v - drift),
+        2,
+      ) / Math.sqrt(values.length);
     return scale === 'standard' ? [mean, deviation || 1] : [min, max - min || 1];
   });
   return (row) => row.map((value, j) => (value - columns[j][0]) / columns[j][1]);

@@ -1,123 +1,157 @@
+/** Rows at the same point. An index holds one of each set, which stands for all. */
 import { inBlocks } from '../../tasks/scheduling.js';
 import type { Corpus } from '../data/corpus.js';
-import type { Matrix } from '../data/matrix.js';
 import { randomSequence } from '../data/sampling.js';
+import { transformRow, type Space } from '../metrics/space.js';
 import type { NeighborHeap } from '../results/neighbor-heap.js';
+import type { TieSummarizer } from '../results/tie-summary.js';
 
-/** With fewer rows, ranking every duplicate is cheaper than looking for duplicates. */
-const MIN_ROWS = 2048;
+/** With fewer rows, ranking every duplicate is cheaper than looking for them. */
+const MIN_ROWS = 512;
 
 /** Smaller sets of duplicates cost more to keep than to rank one by one. */
 const MIN_DUPLICATES = 8;
 
-/** Copies are looked for in earnest when a sample of this size holds `MIN_REPEATS` of them. */
+/** Duplicates are looked for in earnest when a sample of this size holds `MIN_REPEATS` of them. */
 const SAMPLE = 512;
 const MIN_REPEATS = 3;
 
-/** Rows with identical values. An index holds one of them, which stands for all. */
-export class DuplicateSet {
-  /** Ascending. */
-  readonly rows = new Set<number>();
-  readonly #groups: Uint32Array;
-  readonly #counts = new Map<number, number>();
+/** The first k rows of a set, which alone can be neighbours, and a summary of the others. */
+interface Split {
+  k: number;
+  summarizer?: TieSummarizer;
+  first: number[];
+  rest?: Float64Array;
+}
 
-  constructor(groups: Uint32Array) {
-    this.#groups = groups;
+export class DuplicateSet {
+  /** How many of its rows are left. */
+  size = 0;
+  readonly #corpus: Corpus;
+  /** Ascending, and with those that have since been removed. */
+  readonly #rows: Uint32Array;
+  #split?: Split;
+
+  constructor(corpus: Corpus, capacity: number) {
+    this.#corpus = corpus;
+    this.#rows = new Uint32Array(capacity);
   }
 
   add(row: number): void {
-    this.rows.add(row);
-    this.#count(this.#counts, row, 1);
+    this.#rows[this.size++] = row;
   }
 
-  delete(row: number): void {
-    this.rows.delete(row);
-    this.#count(this.#counts, row, -1);
+  /** Says that the corpus has lost one of its rows. */
+  shrink(): void {
+    this.size--;
+    this.#split = undefined;
   }
 
-  /** Only the first k can be neighbours. The rest are counted by group, whatever their number. */
-  addTo(nearest: NeighborHeap, distance: number, k: number): void {
-    const rest = new Map(this.#counts);
-    let added = 0;
-    for (const row of this.rows) {
-      if (added++ === k) break;
-      nearest.add(row, distance);
-      this.#count(rest, row, -1);
+  /** The split is kept, so this takes k steps whatever the size of the set. */
+  addTo(heap: NeighborHeap, distance: number, k: number, summarizer?: TieSummarizer): void {
+    if (this.#split?.k !== k || this.#split.summarizer !== summarizer) {
+      this.#split = this.#splitAt(k, summarizer);
     }
-    for (const [group, count] of rest) if (count > 0) nearest.addTies(distance, group, count);
+    for (const row of this.#split.first) heap.add(row, distance);
+    if (this.#split.rest) heap.addTied(distance, this.#split.rest);
   }
 
-  #count(counts: Map<number, number>, row: number, change: number): void {
-    counts.set(this.#groups[row], (counts.get(this.#groups[row]) ?? 0) + change);
+  #splitAt(k: number, summarizer?: TieSummarizer): Split {
+    const first: number[] = [];
+    for (let i = 0; i < this.#rows.length && (summarizer || first.length < k); i++) {
+      const row = this.#rows[i];
+      if (!this.#corpus.has(row)) continue;
+      if (first.length < k) first.push(row);
+      else summarizer?.add(row);
+    }
+    return { k, summarizer, first, rest: this.size > k ? summarizer?.take().slice() : undefined };
   }
 }
 
-const hashed = new Float64Array(1);
-const hashedWords = new Int32Array(hashed.buffer);
+/** Compares rows as points of a space, where different rows can meet: under cosine, all multiples do. */
+class PointComparer {
+  readonly #corpus: Corpus;
+  readonly #space: Space;
+  readonly #point: Float64Array;
+  readonly #words: Int32Array;
+  readonly #other: Float64Array;
 
-function hashRow({ data, dimensions }: Matrix, row: number): number {
-  let hash = 0;
-  for (let j = row * dimensions; j < (row + 1) * dimensions; j++) {
-    hashed[0] = data[j];
-    hash = Math.imul(hash ^ hashedWords[0] ^ Math.imul(hashedWords[1], 0x85ebca6b), 0x9e3779b1);
-    hash ^= hash >>> 15;
+  constructor(corpus: Corpus, space: Space) {
+    this.#corpus = corpus;
+    this.#space = space;
+    this.#point = new Float64Array(space.width);
+    this.#words = new Int32Array(this.#point.buffer);
+    this.#other = new Float64Array(space.width);
   }
-  return hash >>> 0;
+
+  hash(row: number): number {
+    const words = this.#words;
+    transformRow(this.#space, this.#corpus, row, this.#point, 0);
+    let hash = 0;
+    for (let j = 0; j < words.length; j += 2) {
+      hash = Math.imul(hash ^ words[j] ^ Math.imul(words[j + 1], 0x85ebca6b), 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    return hash >>> 0;
+  }
+
+  /** Whether `row` is at the point of the row that was hashed last. */
+  matches(row: number): boolean {
+    const [point, other] = [this.#point, this.#other];
+    transformRow(this.#space, this.#corpus, row, other, 0);
+    for (let j = 0; j < point.length; j++) if (point[j] !== other[j]) return false;
+    return true;
+  }
 }
 
-function sameRow({ data, dimensions }: Matrix, a: number, b: number): boolean {
-  for (let j = 0; j < dimensions; j++) {
-    if (data[a * dimensions + j] !== data[b * dimensions + j]) return false;
-  }
-  return true;
-}
-
-function hasManyDuplicates(matrix: Matrix, rows: Uint32Array): boolean {
-  if (rows.length < MIN_ROWS) return false;
+function hasManyDuplicates(comparer: PointComparer, rows: Uint32Array): boolean {
   const size = Math.min(SAMPLE, rows.length >> 5);
   const random = randomSequence();
   const hashes = new Set<number>();
   const stretch = Math.floor(rows.length / size);
   for (let i = 0; i < size; i++) {
-    hashes.add(hashRow(matrix, rows[i * stretch + Math.floor(random() * stretch)]));
+    hashes.add(comparer.hash(rows[i * stretch + Math.floor(random() * stretch)]));
   }
   return size - hashes.size >= MIN_REPEATS;
 }
 
 export interface Duplicates {
   /** By the row that stands for them. */
-  duplicates: Map<number, DuplicateSet>;
-  /** Per row number, the first row with the same values. */
+  sets: Map<number, DuplicateSet>;
+  /** Per row number, the first row at the same point. */
   first: Uint32Array;
 }
 
-/** Finds sets of identical rows, unless a sample says that there are few. `rows` ascends. */
+/** Finds the sets among `rows`, which ascend, unless a sample says that there are few. */
 export async function findDuplicates(
   corpus: Corpus,
+  space: Space,
   rows: Uint32Array,
   signal: AbortSignal,
 ): Promise<Duplicates | undefined> {
-  if (!hasManyDuplicates(corpus, rows)) return undefined;
-  const slots = new Int32Array(2 * rows.length).fill(-1);
+  if (rows.length < MIN_ROWS) return undefined;
+  const comparer = new PointComparer(corpus, space);
+  if (!hasManyDuplicates(comparer, rows)) return undefined;
+  // An open-addressed table of row numbers plus 1, so that 0 is a free slot.
+  const slots = new Uint32Array(2 * rows.length);
   const first = new Uint32Array(corpus.count);
   const sizes = new Uint32Array(corpus.count);
-  await inBlocks(rows.length, corpus.dimensions, { signal }, (start, end) => {
+  await inBlocks(rows.length, 4 * corpus.dimensions, { signal }, (start, end) => {
     for (const row of rows.subarray(start, end)) {
-      let slot = hashRow(corpus, row) % slots.length;
-      while (slots[slot] >= 0 && !sameRow(corpus, slots[slot], row)) {
+      let slot = comparer.hash(row) % slots.length;
+      while (slots[slot] > 0 && !comparer.matches(slots[slot] - 1))
         slot = (slot + 1) % slots.length;
-      }
-      if (slots[slot] < 0) slots[slot] = row;
-      first[row] = slots[slot];
+      slots[slot] ||= row + 1;
+      first[row] = slots[slot] - 1;
       sizes[first[row]]++;
     }
   });
-  const duplicates = new Map<number, DuplicateSet>();
+  const sets = new Map<number, DuplicateSet>();
   await inBlocks(rows.length, 16, { signal }, (start, end) => {
     for (const row of rows.subarray(start, end)) {
-      if (sizes[row] >= MIN_DUPLICATES) duplicates.set(row, new DuplicateSet(corpus.groups));
-      duplicates.get(first[row])?.add(row);
+      if (sizes[row] >= MIN_DUPLICATES) sets.set(row, new DuplicateSet(corpus, sizes[row]));
+      sets.get(first[row])?.add(row);
     }
   });
-  return { duplicates, first };
+  return { sets, first };
 }

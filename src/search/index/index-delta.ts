@@ -1,52 +1,49 @@
 import type { Corpus } from '../data/corpus.js';
-import { findDuplicates, type Duplicates, type DuplicateSet } from './duplicates.js';
+import type { Space } from '../metrics/space.js';
+import { findDuplicates, type Duplicates } from './duplicates.js';
 
 /** Which rows an index stands for, and what has been added and removed since it was built. */
 export class IndexDelta {
   /** 1 for an indexed row that no longer stands for any row. */
   hidden: Uint8Array;
   /** Rows added since. They are ranked for every query until a rebuild pays. */
-  readonly recent: number[] = [];
-  duplicates?: Map<number, DuplicateSet>;
+  recent: number[] = [];
+  duplicates?: Duplicates;
   readonly #corpus: Corpus;
-  #first?: Duplicates['first'];
   #seenRows: number;
-  #seenRemovals = 0;
+  #seenRemovals: number;
 
   constructor(corpus: Corpus) {
     this.#corpus = corpus;
     this.#seenRows = corpus.count;
+    this.#seenRemovals = corpus.removed.length;
     this.hidden = new Uint8Array(corpus.count);
-    this.catchUp();
   }
 
-  /** The rows to index: all that are present, with one standing for each set of duplicates. */
-  async rowsToIndex(signal: AbortSignal): Promise<Uint32Array> {
-    const rows = new Uint32Array(this.#corpus.size);
-    for (let row = 0, at = 0; row < this.hidden.length; row++) {
-      if (!this.hidden[row]) rows[at++] = row;
-    }
-    const found = await findDuplicates(this.#corpus, rows, signal);
-    if (!found) return rows;
-    const { duplicates, first } = found;
-    this.duplicates = duplicates;
-    this.#first = first;
-    return rows.filter((row) => first[row] === row || !duplicates.has(first[row]));
+  /** At most how many rows of the corpus the index lacks. */
+  get missing(): number {
+    return this.recent.length + this.#corpus.count - this.#seenRows;
+  }
+
+  /** All rows that are present, with one standing for each set of duplicates. */
+  async rowsToIndex(space: Space, signal: AbortSignal): Promise<Uint32Array> {
+    const rows = await this.#corpus.rows(signal);
+    this.duplicates = await findDuplicates(this.#corpus, space, rows, signal);
+    if (!this.duplicates) return rows;
+    const { sets, first } = this.duplicates;
+    const indexed = (row: number): boolean => first[row] === row || !sets.has(first[row]);
+    return (await this.#corpus.rows(signal, indexed)).slice();
   }
 
   catchUp(): void {
     const { count, removed } = this.#corpus;
     while (this.#seenRows < count) this.recent.push(this.#seenRows++);
     if (this.#seenRemovals === removed.length) return;
-    const gone = new Set<number>();
     while (this.#seenRemovals < removed.length) {
       const row = removed[this.#seenRemovals++];
       if (row < this.hidden.length) this.#hide(row);
-      else gone.add(row);
     }
-    let kept = 0;
-    for (const row of this.recent) if (!gone.has(row)) this.recent[kept++] = row;
-    this.recent.length = kept;
+    this.recent = this.recent.filter((row) => this.#corpus.has(row));
   }
 
   /** Hands over the recent rows, for the index to take in. */
@@ -58,10 +55,10 @@ export class IndexDelta {
   }
 
   #hide(row: number): void {
-    const first = this.#first?.[row] ?? row;
-    const duplicates = this.duplicates?.get(first);
-    duplicates?.delete(row);
-    if (!duplicates) this.hidden[row] = 1;
-    else if (duplicates.rows.size === 0) this.hidden[first] = 1;
+    const first = this.duplicates?.first[row] ?? row;
+    const set = this.duplicates?.sets.get(first);
+    set?.shrink();
+    if (!set) this.hidden[row] = 1;
+    else if (set.size === 0) this.hidden[first] = 1;
   }
 }

@@ -34,6 +34,9 @@ const REBUILD_RANKS_FIXED = 4096;
 /** An index takes in added rows in one step, which this keeps short. */
 const MAX_ADDED_NUMBERS = 1 << 22;
 
+/** Rows that an index lacks are ranked in one step for each query, which this keeps short. */
+const MAX_RECENT_NUMBERS = 1 << 18;
+
 interface Index {
   kind: FilterKind;
   simd: Simd;
@@ -66,7 +69,7 @@ export class Shard {
       const fits = index?.kind === kind && index.simd === simd && sameSpace(index.space, target);
       if (!index || !fits || !this.#catchUp(index, request.queries.count)) {
         const delta = new IndexDelta(this.#corpus);
-        const rows = await delta.rowsToIndex(signal);
+        const rows = await delta.rowsToIndex(space, signal);
         const source = { matrix: this.#corpus, rows, space: target, simd, gpu: this.#gpu, signal };
         // The old filter goes last, so that it keeps a shared GPU device alive for the new one.
         const filter = await BUILDERS[kind](source);
@@ -99,11 +102,11 @@ export class Shard {
   /** Brings the index up to date with the edits. False once it has wasted the cost of a new one. */
   #catchUp(index: Index, queries: number): boolean {
     const { filter, delta, space } = index;
+    const numbers = delta.missing * space.width;
+    const takesThem = delta.missing <= (filter.room ?? 0) && numbers <= MAX_ADDED_NUMBERS;
+    if (!takesThem && numbers > MAX_RECENT_NUMBERS) return false;
     delta.catchUp();
-    const added = delta.recent.length;
-    if (added > 0 && added <= (filter.room ?? 0) && added * space.width <= MAX_ADDED_NUMBERS) {
-      filter.add?.(delta.takeRecent());
-    }
+    if (takesThem && delta.recent.length > 0) filter.add?.(delta.takeRecent());
     index.wasted += queries * delta.recent.length;
     return index.wasted <= this.#corpus.size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;
   }

@@ -14,7 +14,7 @@ export interface Ranker {
   limitAfterRadius(radius: number): number;
   /** Starts to bring a row into the cache. */
   touch(row: number): void;
-  rank(query: number, row: number, nearest: NeighborHeap): void;
+  rank(query: number, row: number, heap: NeighborHeap): void;
 }
 
 /**
@@ -23,7 +23,7 @@ export interface Ranker {
  */
 export class CandidateList implements Candidates {
   limit = Infinity;
-  readonly nearest: NeighborHeap;
+  readonly heap: NeighborHeap;
   readonly #ranker: Ranker;
   /** A max-heap of the k smallest upper bounds. */
   readonly #best: Float64Array;
@@ -33,8 +33,8 @@ export class CandidateList implements Candidates {
   #size = 0;
   #query = 0;
 
-  constructor(k: number, ranker: Ranker, nearest: NeighborHeap) {
-    this.nearest = nearest;
+  constructor(k: number, ranker: Ranker, heap: NeighborHeap) {
+    this.heap = heap;
     this.#ranker = ranker;
     this.#best = new Float64Array(k);
     this.#rows = new Uint32Array(2 * k + SPARE);
@@ -66,19 +66,19 @@ export class CandidateList implements Candidates {
       if (bounds[2 * i] <= this.limit) this.#ranker.touch(this.#rows[i]);
     }
     for (let i = 0; i < this.#size; i++) {
-      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.#rows[i], this.nearest);
+      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.#rows[i], this.heap);
     }
     this.#tighten();
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i] > this.limit || bounds[2 * i + 1] <= best) continue;
-      this.#ranker.rank(this.#query, this.#rows[i], this.nearest);
+      this.#ranker.rank(this.#query, this.#rows[i], this.heap);
       this.#tighten();
     }
     this.#size = 0;
   }
 
   #tighten(): void {
-    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.nearest.radius));
+    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.heap.radius));
   }
 
   #improve(upper: number): void {

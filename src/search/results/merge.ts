@@ -1,6 +1,8 @@
-import type { NeighborBatch } from '../types.js';
-import { BatchWriter, NeighborHeap } from './neighbor-heap.js';
-import { Ties } from './ties.js';
+import type { Corpus } from '../data/corpus.js';
+import type { NeighborBatch, SearchRequest } from '../types.js';
+import { BatchWriter } from './batch-writer.js';
+import { NeighborHeap } from './neighbor-heap.js';
+import { summarizerFor } from './tie-summary.js';
 
 /**
  * Joins the answers of shards, where row r of shard s is row `r * shards + s` of the whole. No
@@ -8,26 +10,24 @@ import { Ties } from './ties.js';
  */
 export function merge(
   parts: NeighborBatch[],
-  groups: Uint32Array,
-  countTies: boolean,
+  corpus: Corpus,
+  { queries, k, tieSummary }: SearchRequest,
 ): NeighborBatch {
   if (parts.length === 1) return parts[0];
-  const { k, tieStarts } = parts[0];
-  const count = tieStarts.length - 1;
-  const out = new BatchWriter(count, k);
-  const nearest = new NeighborHeap(k, groups, countTies ? new Ties(Infinity) : undefined);
-  for (let q = 0; q < count; q++) {
+  const out = new BatchWriter(queries.count, k, Infinity);
+  const heap = new NeighborHeap(out, tieSummary && summarizerFor(tieSummary, corpus));
+  for (let q = 0; q < queries.count; q++) {
     parts.forEach(({ rows, distances }, shard) => {
       for (let i = q * k; i < (q + 1) * k && distances[i] < Infinity; i++) {
-        nearest.add(rows[i] * parts.length + shard, distances[i]);
+        heap.add(rows[i] * parts.length + shard, distances[i]);
       }
     });
-    for (const { ties, tieStarts: starts } of parts) {
-      for (let i = starts[q]; i < starts[q + 1]; i += 3) {
-        nearest.addTies(ties[i], ties[i + 1], ties[i + 2]);
+    for (const { ties, tieRanges } of parts) {
+      for (let i = tieRanges[2 * q]; i < tieRanges[2 * q + 1]; i += 2 + ties[i + 1]) {
+        heap.addTied(ties[i], ties.subarray(i + 2, i + 2 + ties[i + 1]));
       }
     }
-    nearest.drain(out, q);
+    heap.drain(q);
   }
-  return { ...out.finish(), tieOverflow: parts.flatMap((part) => part.tieOverflow) };
+  return out.finish();
 }

@@ -1,47 +1,24 @@
-import { TIE_TOLERANCE, type NeighborBatch } from '../types.js';
-import type { Ties } from './ties.js';
+import { TIE_TOLERANCE } from '../types.js';
+import { BatchWriter } from './batch-writer.js';
+import type { TieSummarizer } from './tie-summary.js';
+import { Ties, type Tied } from './ties.js';
 
-/** Collects the answers for a batch, in any order of queries. */
-export class BatchWriter {
-  readonly k: number;
-  readonly rows: Uint32Array;
-  readonly distances: Float64Array;
-  readonly tieOverflow: number[] = [];
-  readonly ties: number[][] = [];
-
-  constructor(count: number, k: number) {
-    this.k = k;
-    this.rows = new Uint32Array(count * k);
-    this.distances = new Float64Array(count * k).fill(Infinity);
-  }
-
-  finish(): NeighborBatch {
-    const { k, rows, distances, tieOverflow } = this;
-    const tieStarts = new Uint32Array(rows.length / k + 1);
-    for (let q = 1; q < tieStarts.length; q++) {
-      tieStarts[q] = tieStarts[q - 1] + (this.ties[q - 1]?.length ?? 0);
-    }
-    const ties = new Float64Array(tieStarts[tieStarts.length - 1]);
-    this.ties.forEach((triples, q) => ties.set(triples, tieStarts[q]));
-    return { k, rows, distances, ties, tieStarts, tieOverflow };
-  }
-}
-
-/** The k nearest rows by (distance, row), in a max-heap, and a count of those tied with the k-th. */
+/** The k nearest rows by (distance, row), in a max-heap, and those that are tied with the k-th. */
 export class NeighborHeap {
   /** Rows farther than this are neither among the k nearest nor tied with them. */
   radius = Infinity;
   readonly #rows: Uint32Array;
   readonly #distances: Float64Array;
-  readonly #groups: Uint32Array;
+  readonly #out: BatchWriter;
   readonly #ties?: Ties;
   #size = 0;
 
-  constructor(k: number, groups: Uint32Array, ties?: Ties) {
-    this.#rows = new Uint32Array(k);
-    this.#distances = new Float64Array(k);
-    this.#groups = groups;
-    this.#ties = ties;
+  /** Without a `summarizer`, ties are dropped. */
+  constructor(out: BatchWriter, summarizer?: TieSummarizer) {
+    this.#rows = new Uint32Array(out.k);
+    this.#distances = new Float64Array(out.k);
+    this.#out = out;
+    this.#ties = summarizer && new Ties(summarizer, out);
   }
 
   add(row: number, distance: number): void {
@@ -61,16 +38,17 @@ export class NeighborHeap {
       this.#siftDown(this.#size, row, distance);
       this.radius = distances[0] * (1 + TIE_TOLERANCE);
     }
-    if (outDistance <= this.radius) this.addTies(outDistance, this.#groups[outRow], 1);
+    this.addTied(outDistance, outRow);
   }
 
   /** For rows that are known to come after k others. */
-  addTies(distance: number, group: number, count: number): void {
-    if (distance <= this.radius) this.#ties?.add(distance, group, count, this.radius);
+  addTied(distance: number, item: Tied): void {
+    if (distance <= this.radius) this.#ties?.add(distance, item, this.radius);
   }
 
   /** Writes the answer for `query` and starts afresh. */
-  drain(out: BatchWriter, query: number): void {
+  drain(query: number): void {
+    const out = this.#out;
     const rows = this.#rows;
     const distances = this.#distances;
     for (let last = this.#size - 1; last >= 0; last--) {
@@ -78,11 +56,7 @@ export class NeighborHeap {
       out.distances[query * out.k + last] = distances[0];
       this.#siftDown(last, rows[last], distances[last]);
     }
-    if (this.#ties) {
-      const triples: number[] = [];
-      if (!this.#ties.drain(this.radius, triples)) out.tieOverflow.push(query);
-      else if (triples.length > 0) out.ties[query] = triples;
-    }
+    this.#ties?.drain(this.radius, query);
     this.#size = 0;
     this.radius = Infinity;
   }

@@ -10,12 +10,10 @@ import {
   type NeighborBatch,
   type SearchRequest,
 } from '../types.js';
+import { BatchWriter } from './batch-writer.js';
 import { CandidateList, type Ranker } from './candidate-list.js';
-import { BatchWriter, NeighborHeap } from './neighbor-heap.js';
-import { Ties } from './ties.js';
-
-/** Distinct tied distances held for a whole batch. A query that needs more is asked again alone. */
-const BATCH_TIES = 1 << 16;
+import { NeighborHeap } from './neighbor-heap.js';
+import { summarizerFor, type TieSummarizer } from './tie-summary.js';
 
 /** Below this distance, squares underflow even in float64, so a filter's bounds mean nothing. */
 const UNDERFLOW = 1e-150;
@@ -30,7 +28,7 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #corpus: Corpus;
   readonly #delta: IndexDelta;
   readonly #space: Space;
-  readonly #countTies: boolean;
+  readonly #summarizer?: TieSummarizer;
   readonly #bounds?: Float64Array;
   readonly #distance: Distance;
   readonly #transformed: Float64Array;
@@ -40,6 +38,8 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #open: CandidateList[];
   readonly #spare: CandidateList[] = [];
   readonly #out: BatchWriter;
+  /** Rows ranked since a query was last closed. */
+  #ranked = 0;
 
   constructor(
     corpus: Corpus,
@@ -57,7 +57,7 @@ export class Reranker implements QueryBatch, Ranker {
     this.#corpus = corpus;
     this.#delta = delta;
     this.#space = space;
-    this.#countTies = request.countTies;
+    this.#summarizer = request.tieSummary && summarizerFor(request.tieSummary, corpus);
     this.#bounds = request.bounds;
     this.#distance = distanceIn(space);
     this.points = transformQueries(space, queries, room);
@@ -65,21 +65,27 @@ export class Reranker implements QueryBatch, Ranker {
     this.#high = distortion.high;
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
     this.#open = new Array<CandidateList>(this.count);
-    this.#out = new BatchWriter(this.count, k);
+    this.#out = new BatchWriter(this.count, k, request.tieRoom);
   }
 
   open(query: number): Candidates {
-    const list = this.#spare.pop() ?? this.#newList();
+    const list =
+      this.#spare.pop() ??
+      new CandidateList(this.k, this, new NeighborHeap(this.#out, this.#summarizer));
     list.start(query, this.limitAfterRadius(this.#bounds?.[query] ?? Infinity));
     return (this.#open[query] = list);
   }
 
-  close(query: number): void {
+  close(query: number): number {
+    const { tieLength } = this.#out;
     const list = this.#open[query];
     list.settle();
-    for (const row of this.#delta.recent) this.rank(query, row, list.nearest);
-    list.nearest.drain(this.#out, query);
+    for (const row of this.#delta.recent) this.rank(query, row, list.heap);
+    list.heap.drain(query);
     this.#spare.push(list);
+    const ranked = this.#ranked;
+    this.#ranked = 0;
+    return this.k + ranked * this.#space.width + this.#out.tieLength - tieLength;
   }
 
   finish(): NeighborBatch {
@@ -98,23 +104,17 @@ export class Reranker implements QueryBatch, Ranker {
     this.#transformed[0] = this.#corpus.data[row * this.#corpus.dimensions];
   }
 
-  rank(query: number, row: number, nearest: NeighborHeap): void {
+  rank(query: number, row: number, heap: NeighborHeap): void {
+    this.#ranked++;
     transformRow(this.#space, this.#corpus, row, this.#transformed, 0);
     const distance = this.#distance(
       this.points,
       query * this.#transformed.length,
       this.#transformed,
     );
-    if (distance > nearest.radius) return;
-    const duplicates = this.#delta.duplicates?.get(row);
-    if (duplicates) duplicates.addTo(nearest, distance, this.k);
-    else nearest.add(row, distance);
-  }
-
-  #newList(): CandidateList {
-    const ties = this.#countTies
-      ? new Ties(this.count > 1 ? BATCH_TIES / Math.min(this.count, 1024) : Infinity)
-      : undefined;
-    return new CandidateList(this.k, this, new NeighborHeap(this.k, this.#corpus.groups, ties));
+    if (distance > heap.radius) return;
+    const duplicates = this.#delta.duplicates?.sets.get(row);
+    if (duplicates) duplicates.addTo(heap, distance, this.k, this.#summarizer);
+    else heap.add(row, distance);
   }
 }

@@ -1,54 +1,83 @@
-/** Pruning waits for the table to double, which keeps it amortised constant time. */
-const FIRST_PRUNE = 16;
+import type { BatchWriter } from './batch-writer.js';
+import type { TieSummarizer } from './tie-summary.js';
 
-/** Counts rows by distance and group, so that 100,000 equal rows take one entry per group. */
+/** A row, or the summary of several at one distance. */
+export type Tied = number | Float64Array;
+
+/** Folding waits for the list to double, which keeps it amortised constant time per row. */
+const FIRST_FOLD = 256;
+
+/**
+ * The rows that are tied with one query's k-th neighbour so far. The k-th distance still falls, and
+ * may leave some of them behind, so rows are summarised only with others at the very same distance.
+ */
 export class Ties {
-  readonly #counts = new Map<number, Map<number, number>>();
-  readonly #capacity: number;
-  #pruneAt = FIRST_PRUNE;
-  /** The smallest distance whose count was dropped for lack of room. */
-  #lostFrom = Infinity;
+  readonly #summarizer: TieSummarizer;
+  readonly #out: BatchWriter;
+  #distances: number[] = [];
+  #items: Tied[] = [];
+  /** The numbers that the last fold left, which count against the batch's room. */
+  #held = 0;
 
-  /** `capacity` is the number of distinct distances to hold. */
-  constructor(capacity: number) {
-    this.#capacity = capacity;
+  constructor(summarizer: TieSummarizer, out: BatchWriter) {
+    this.#summarizer = summarizer;
+    this.#out = out;
   }
 
   /** `radius` is the largest distance that may still be a tie. */
-  add(distance: number, group: number, count: number, radius: number): void {
-    let groups = this.#counts.get(distance);
-    if (!groups) {
-      if (this.#counts.size >= this.#pruneAt) this.#prune(radius);
-      this.#counts.set(distance, (groups = new Map<number, number>()));
-    }
-    groups.set(group, (groups.get(group) ?? 0) + count);
+  add(distance: number, item: Tied, radius: number): void {
+    this.#distances.push(distance);
+    if (this.#items.push(item) >= FIRST_FOLD + 2 * this.#held) this.#fold(radius);
   }
 
-  /** Appends the triples within `radius` to `out` and starts afresh. False if some were lost. */
-  drain(radius: number, out: number[]): boolean {
-    if (this.#counts.size === 0) return true;
-    for (const [distance, groups] of byKey(this.#counts)) {
-      if (distance > radius) break;
-      for (const [group, count] of byKey(groups)) out.push(distance, group, count);
-    }
-    const complete = this.#lostFrom > radius;
-    this.#counts.clear();
-    this.#pruneAt = FIRST_PRUNE;
-    this.#lostFrom = Infinity;
-    return complete;
+  /** Writes the summaries within `radius` for `query`, and starts afresh. */
+  drain(radius: number, query: number): void {
+    if (this.#items.length === 0 && this.#held === 0) return;
+    this.#hold(0);
+    this.#summarize(radius, (distance, summary) => this.#out.addTies(query, distance, summary));
   }
 
-  #prune(radius: number): void {
-    const counts = this.#counts;
-    for (const distance of counts.keys()) if (distance > radius) counts.delete(distance);
-    if (counts.size > this.#capacity) {
-      for (const distance of counts.keys()) this.#lostFrom = Math.min(this.#lostFrom, distance);
-      counts.clear();
-    }
-    this.#pruneAt = Math.max(FIRST_PRUNE, 2 * counts.size);
+  #fold(radius: number): void {
+    let held = 0;
+    this.#summarize(radius, (distance, summary, only) => {
+      this.#distances.push(distance);
+      this.#items.push(only ?? summary.slice());
+      held += summary.length;
+    });
+    this.#hold(held);
   }
-}
 
-function byKey<T>(map: Map<number, T>): [number, T][] {
-  return [...map].sort((a, b) => a[0] - b[0]);
+  #hold(numbers: number): void {
+    this.#out.reserve(numbers - this.#held);
+    this.#held = numbers;
+  }
+
+  /** Empties the list, nearest first. `only` is the item at a distance that has no other. */
+  #summarize(
+    radius: number,
+    use: (distance: number, summary: Float64Array, only?: Tied) => void,
+  ): void {
+    const [distances, items] = [this.#distances, this.#items];
+    [this.#distances, this.#items] = [[], []];
+    const order: number[] = [];
+    for (let i = 0; i < items.length; i++) if (distances[i] <= radius) order.push(i);
+    if (order.some((i) => distances[i] !== distances[order[0]])) {
+      order.sort((a, b) => distances[a] - distances[b]);
+    }
+    for (let start = 0, end = 0; start < order.length; start = end) {
+      const distance = distances[order[start]];
+      while (end < order.length && distances[order[end]] === distance) end++;
+      const only = end === start + 1 ? items[order[start]] : undefined;
+      if (only instanceof Float64Array) {
+        use(distance, only, only);
+        continue;
+      }
+      for (let i = start; i < end; i++) {
+        const item = items[order[i]];
+        if (typeof item === 'number') this.#summarizer.add(item);
+        else this.#summarizer.merge(item);
+      }
+      use(distance, this.#summarizer.take(), only);
+    }
+  }
 }

@@ -123,7 +123,8 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     },
     async search(request, signal, inStream) {
       if (split) {
-        return merge(await searchAll(request, signal, inStream), corpus.groups, request.countTies);
+        const share = { ...request, tieRoom: request.tieRoom / workers };
+        return merge(await searchAll(share, signal, inStream), corpus, request);
       }
       return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
     },

@@ -18,20 +18,20 @@ const api = {
     if (corpus) {
       // A cancelled search may still be winding down, and must not see the rows change.
       await hosted.get(id)!.shard.rest();
-      await corpus.append(rows, groups);
+      (await corpus.prepareAppend(rows, groups))();
     } else {
       corpus = new Corpus(rows, groups);
       hosted.set(id, { corpus, shard: new Shard(corpus, defaultGpu()) });
     }
-    for (const row of removed) corpus.removed.push(row);
+    corpus.remove(removed);
   },
 
   async search(id: number, job: number, request: SearchRequest): Promise<NeighborBatch> {
     const controller = new AbortController();
     running.set(job, controller);
     try {
-      const found = await hosted.get(id)!.shard.search(request, controller.signal);
-      return transfer(found, [found.rows.buffer, found.distances.buffer, found.ties.buffer]);
+      const batch = await hosted.get(id)!.shard.search(request, controller.signal);
+      return transfer(batch, [batch.rows.buffer, batch.distances.buffer, batch.ties.buffer]);
     } finally {
       running.delete(job);
     }

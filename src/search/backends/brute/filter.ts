@@ -6,6 +6,9 @@ import { runScanFor } from './row-scan.js';
 /** A tile of transformed rows that stays in the first-level cache. */
 const TILE_NUMBERS = 4096;
 
+/** Queries that visit a tile between checks of the clock. At worst, each ranks all of its rows. */
+const YIELD_QUERIES = 64;
+
 /** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
 export function buildDirect({ matrix, rows, space }: FilterSource): Filter {
   const { width } = space;
@@ -21,8 +24,10 @@ export function buildDirect({ matrix, rows, space }: FilterSource): Filter {
       for (let start = 0; start < rows.length; start += tileRows) {
         const part = rows.subarray(start, start + tileRows);
         transformRows(space, matrix, part, tile);
-        for (const { point, list } of queries) scan(point, tile, part, 0, part.length, list);
-        await yieldIfDue(batch.signal);
+        for (let q = 0; q < queries.length; q++) {
+          scan(queries[q].point, tile, part, 0, part.length, queries[q].list);
+          if (q % YIELD_QUERIES === 0) await yieldIfDue(batch.signal);
+        }
       }
       await closeAll(batch);
     },

@@ -3,7 +3,7 @@ import type { QueryBatch, Candidates, Filter, FilterSource } from '../../types.j
 import { runScanFor, type RunScan } from '../brute/row-scan.js';
 import { buildTree, LEAF, NODE_FIELDS, type KdTree } from './build.js';
 
-/** Coordinates visited between checks of the clock. */
+/** Numbers handled between checks of the clock. */
 const YIELD_NUMBERS = 1 << 16;
 
 /** Below this depth a subtree fits the cache, so its queries may come in any order. */
@@ -50,7 +50,8 @@ class Walk {
   readonly #query: Float64Array;
   /** Per axis, its term in the box distance. */
   readonly #terms: Float64Array;
-  #visited = 0;
+  /** Numbers handled since the clock was last checked. */
+  #work = 0;
 
   constructor(tree: KdTree, p: number) {
     this.#tree = tree;
@@ -64,7 +65,7 @@ class Walk {
   answer(batch: QueryBatch, order: Uint32Array, first: number): number {
     const { width, min, max, rows } = this.#tree;
     let next = first;
-    for (this.#visited = 0; next < batch.count && this.#visited * width < YIELD_NUMBERS; next++) {
+    for (this.#work = 0; next < batch.count && this.#work < YIELD_NUMBERS; next++) {
       const q = order[next];
       let box = 0;
       for (let j = 0; j < width; j++) {
@@ -74,7 +75,7 @@ class Walk {
         box = this.#p === Infinity ? Math.max(box, term) : box + term;
       }
       this.#visit(0, 0, rows.length, box, batch.open(q));
-      batch.close(q);
+      this.#work += batch.close(q);
     }
     return next;
   }
@@ -84,7 +85,7 @@ class Walk {
     const axis = nodes[node * NODE_FIELDS] | 0;
     if (axis === LEAF) {
       this.#scan(this.#query, points, rows, start, end, list);
-      this.#visited += end - start;
+      this.#work += (end - start) * this.#query.length;
       return;
     }
     const middle = nodes[node * NODE_FIELDS + 1] | 0;

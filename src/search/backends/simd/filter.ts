@@ -40,7 +40,10 @@ interface Layer {
   size: number;
 }
 
-export async function buildQuantised(source: FilterSource, trySketch: boolean): Promise<Filter> {
+export async function buildQuantised(
+  source: FilterSource,
+  trySketch: boolean,
+): Promise<QuantisedScan> {
   const { space, rows, simd, signal } = source;
   const arena = await WasmArena.open(space.p, simd);
   shuffle(rows);
@@ -78,9 +81,10 @@ async function projectionFor(
 }
 
 class QuantisedScan implements Filter {
+  /** Set if a sketch was tried, and pruned well enough to be used. */
+  readonly projection?: Projection;
   readonly #arena: WasmArena;
   readonly #encoder: Encoder;
-  readonly #projection?: Projection;
   readonly #rows: Uint32Array;
   readonly #width: number;
   readonly #unit: number;
@@ -108,7 +112,7 @@ class QuantisedScan implements Filter {
     const { width, p } = space;
     this.#arena = arena;
     this.#encoder = encoder;
-    this.#projection = projection;
+    this.projection = projection;
     this.#source = { matrix, space };
     this.#rows = new Uint32Array(roundUp(rows.length * CAPACITY + 1, ENCODE_ROWS));
     this.#width = width;
@@ -194,7 +198,7 @@ class QuantisedScan implements Filter {
 
   #encode(count: number, dense: number, full: number | undefined, asQueries: boolean): void {
     if (full) this.#encoder.encode(count, full, asQueries);
-    if (this.#projection) this.#encoder.sketch(count, this.#projection, dense, asQueries);
+    if (this.projection) this.#encoder.sketch(count, this.projection, dense, asQueries);
     else this.#encoder.encode(count, dense, asQueries);
   }
 

@@ -1,0 +1,66 @@
+import type { Model } from './model.js';
+import { DEFAULTS, OPTION_NAMES, readOption, type OptionName, type Settings } from './options.js';
+
+interface Entry {
+  given: unknown;
+  /** The canonical form of `given`, or the reason why it has none. */
+  value?: unknown;
+  error?: Error;
+  time: number;
+}
+
+/**
+ * The options that have been set, and in what order. The options in force are derived from it: the
+ * defaults, then the model's, then those set since that was loaded.
+ *
+ * It never changes, so a call keeps the log as it was when the call was made.
+ */
+export class OptionLog {
+  /** How many times an option has been set. */
+  readonly time: number;
+  readonly #entries: Partial<Record<OptionName, Entry>>;
+
+  constructor(entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
+    this.#entries = entries;
+    this.time = time;
+  }
+
+  /** An attribute can hold anything, so an invalid value is logged too, until it is mended. */
+  get error(): Error | undefined {
+    return Object.values(this.#entries).find((entry) => entry?.error)?.error;
+  }
+
+  /** `null` sets the default, and `undefined` leaves the option to the model again. */
+  with(name: OptionName, given: unknown): OptionLog {
+    const entry: Entry = { given, time: this.time + 1 };
+    try {
+      entry.value =
+        given === null || given === undefined ? DEFAULTS[name] : readOption(name, given);
+    } catch (error) {
+      entry.error = error as Error;
+    }
+    return new OptionLog(
+      { ...this.#entries, [name]: given === undefined ? undefined : entry },
+      entry.time,
+    );
+  }
+
+  /** The value as it was written, unless the model's own has taken its place. */
+  given(name: OptionName, model: Model): unknown {
+    return this.#current(name, model)?.given;
+  }
+
+  resolve(model: Model): Settings {
+    const settings: Record<string, unknown> = { ...DEFAULTS, ...model.options };
+    for (const name of OPTION_NAMES) {
+      const entry = this.#current(name, model);
+      if (entry && !entry.error) settings[name] = entry.value;
+    }
+    return settings as Settings;
+  }
+
+  #current(name: OptionName, { options = {} as Settings, loadedAt = 0 }: Model): Entry | undefined {
+    const entry = this.#entries[name];
+    return entry && (entry.time > loadedAt || !(name in options)) ? entry : undefined;
+  }
+}

@@ -1,0 +1,53 @@
+import { knnError } from '../errors/error.js';
+import { MAX_MAGNITUDE } from '../errors/limits.js';
+import type { Matrix } from '../search/data/matrix.js';
+import type { Scaling } from '../search/metrics/space.js';
+import { TIE_TOLERANCE } from '../search/types.js';
+import { inBlocks } from '../tasks/scheduling.js';
+import type { ColumnSummary } from './statistics.js';
+
+/** Values within this relative difference, such as 0.3 and 0.1 + 0.2, differ by rounding alone. */
+const ROUNDING = 16 * Number.EPSILON;
+
+/** `unscaled` marks the one-hot columns, which stay 0 and 1. */
+export function scalingFor(
+  scale: 'standard' | 'minmax',
+  columns: ColumnSummary[],
+  unscaled: boolean[],
+): Scaling {
+  const offset = new Float64Array(columns.length);
+  const divisor = new Float64Array(columns.length).fill(1);
+  columns.forEach(({ min, max, mean, deviation }, j) => {
+    if (unscaled[j]) return;
+    offset[j] = scale === 'standard' ? mean : min;
+    const range = max - min;
+    const constant = range <= ROUNDING * Math.max(Math.abs(min), Math.abs(max));
+    // A constant column is divided by 1, or by enough that its rounding counts as a tie.
+    if (constant) divisor[j] = Math.max(1, range / TIE_TOLERANCE);
+    else divisor[j] = (scale === 'standard' ? deviation : range) || 1;
+  });
+  return { offset, divisor };
+}
+
+/** A modest query can become huge when it is divided by a tiny spread. */
+export function checkScaled(
+  { data, dimensions, count }: Matrix,
+  { offset, divisor }: Scaling,
+  signal?: AbortSignal,
+): Promise<void> {
+  return inBlocks(count, dimensions, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      for (let j = 0; j < dimensions; j++) {
+        const value = data[row * dimensions + j];
+        if (Math.abs(value - offset[j]) <= MAX_MAGNITUDE * divisor[j]) continue;
+        throw knnError('numberTooLarge', {
+          row,
+          column: j,
+          value,
+          limit: MAX_MAGNITUDE,
+          scaled: true,
+        });
+      }
+    }
+  });
+}

@@ -1,0 +1,101 @@
+import type { CallOptions } from '../tasks/call.js';
+import { abortable, yieldIfDue } from '../tasks/scheduling.js';
+import { sliceRows } from './data/matrix.js';
+import type { Plan } from './planner/plan.js';
+import { isTieOverflow, type Executor, type NeighborBatch, type Search } from './types.js';
+
+/** Queries per batch at most: enough to fill a backend, and few enough for steady progress. */
+const BATCH_QUERIES = { webgpu: 2048, kdtree: 32768, scan: 512 };
+
+/** These bound a batch's memory: its queries' coordinates, its neighbours, and its ties' numbers. */
+const BATCH_NUMBERS = 1 << 21;
+const BATCH_NEIGHBORS = 1 << 19;
+const BATCH_TIES = 1 << 20;
+
+/** A worker's batch has at least this many queries, to share the cost of a pass over the rows. */
+const MIN_SHARE = 32;
+
+/** Numbers handed over between checks of the clock. */
+const YIELD_NUMBERS = 4096;
+
+/** Sends a search's queries to an executor in batches, and hands over the answers in order. */
+export class Feed {
+  /** How many queries are answered. After a failure, the next `run` goes on from here. */
+  done = 0;
+  readonly #search: Search;
+  readonly #call: CallOptions;
+
+  constructor(search: Search, call: CallOptions) {
+    this.#search = search;
+    this.#call = call;
+  }
+
+  /** How many ties a batch will have is unknown, so batches shrink when one overflows, and regrow. */
+  async run(executor: Executor, plan: Plan): Promise<void> {
+    const { queries, space, k } = this.#search;
+    const fitting = Math.min(
+      BATCH_QUERIES[plan.backend],
+      BATCH_NUMBERS / space.width,
+      BATCH_NEIGHBORS / k,
+    );
+    // Equal batches, and as many for each worker, if there are queries enough.
+    const lanes = plan.workers > 1 && queries.count >= MIN_SHARE * plan.workers ? plan.workers : 1;
+    const full = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
+    for (let size = full; this.done < queries.count;) {
+      const end = size < full ? this.done + 8 * executor.depth * size : Infinity;
+      try {
+        await this.#stream(executor, plan, size, Math.min(queries.count, end), lanes > 1);
+        size = Math.min(full, 2 * size);
+      } catch (error) {
+        if (!isTieOverflow(error)) throw error;
+        size = Math.ceil(size / 4);
+      }
+    }
+  }
+
+  async #stream(
+    executor: Executor,
+    { filter, simd }: Plan,
+    size: number,
+    end: number,
+    inStream: boolean,
+  ): Promise<void> {
+    const { queries, space, k, tieSummary } = this.#search;
+    const { signal, onProgress } = this.#call;
+    // Stops the batches in flight however this function ends.
+    const ended = new AbortController();
+    const ask = (start: number): Promise<NeighborBatch> => {
+      const part = sliceRows(queries, start, Math.min(end, start + size));
+      // One query cannot be split, and its ties take no more than a few numbers per row.
+      const tieRoom = part.count > 1 ? BATCH_TIES : Infinity;
+      const request = { queries: part, space, k, tieSummary, tieRoom, filter, simd };
+      const answer = executor.search(request, ended.signal, inStream && part.count > 1);
+      answer.catch(() => {});
+      return answer;
+    };
+    try {
+      await abortable(executor.sync(signal ?? ended.signal), signal);
+      const inFlight: Promise<NeighborBatch>[] = [];
+      for (let sent = this.done; this.done < end;) {
+        for (; sent < end && inFlight.length < executor.depth; sent += size)
+          inFlight.push(ask(sent));
+        await this.#handOver(await abortable(inFlight.shift()!, signal));
+        onProgress?.(this.done / queries.count);
+      }
+    } finally {
+      ended.abort();
+    }
+  }
+
+  async #handOver(batch: NeighborBatch): Promise<void> {
+    const { receive, receiveCost = 0 } = this.#search;
+    const { k, tieRanges } = batch;
+    for (let at = 0, work = 0; at < tieRanges.length / 2; at++) {
+      receive(this.done++, batch, at);
+      work += k + receiveCost + tieRanges[2 * at + 1] - tieRanges[2 * at];
+      if (work < YIELD_NUMBERS) continue;
+      work = 0;
+      await yieldIfDue(this.#call.signal);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { tieOverflow, type NeighborBatch } from '../types.js';
+
+/** Collects the answers for a batch, in any order of queries. */
+export class BatchWriter {
+  readonly k: number;
+  readonly rows: Uint32Array;
+  readonly distances: Float64Array;
+  /** How many numbers of `ties` are written. */
+  tieLength = 0;
+  readonly #tieRanges: Uint32Array;
+  #ties = new Float64Array(0);
+  #room: number;
+
+  /** `tieRoom` is how many numbers the ties may take, those of open queries included. */
+  constructor(count: number, k: number, tieRoom: number) {
+    this.k = k;
+    this.rows = new Uint32Array(count * k);
+    this.distances = new Float64Array(count * k).fill(Infinity);
+    this.#tieRanges = new Uint32Array(2 * count);
+    this.#room = tieRoom;
+  }
+
+  /** Takes room for ties, or gives it back. Ends the search of the batch if there is too little. */
+  reserve(numbers: number): void {
+    this.#room -= numbers;
+    if (this.#room < 0) throw tieOverflow();
+  }
+
+  /** A query's summaries must come one after another, nearest first. */
+  addTies(query: number, distance: number, summary: Float64Array): void {
+    const start = this.tieLength;
+    const end = start + 2 + summary.length;
+    this.reserve(end - start);
+    if (end > this.#ties.length) {
+      const before = this.#ties;
+      (this.#ties = new Float64Array(2 * end)).set(before);
+    }
+    this.#ties[start] = distance;
+    this.#ties[start + 1] = summary.length;
+    this.#ties.set(summary, start + 2);
+    if (this.#tieRanges[2 * query + 1] === 0) this.#tieRanges[2 * query] = start;
+    this.#tieRanges[2 * query + 1] = this.tieLength = end;
+  }
+
+  finish(): NeighborBatch {
+    const { k, rows, distances } = this;
+    const ties = this.#ties.subarray(0, this.tieLength);
+    return { k, rows, distances, ties, tieRanges: this.#tieRanges };
+  }
+}
