@@ -1,15 +1,45 @@
+const OPTIONS_FILE = 'src/model/options.ts';
+
+/** The element defines a property per option at run time, so they are read from the options' table. */
+function optionsOf(ts, declaration) {
+  return declaration.initializer.properties.map(({ name, jsDoc, initializer }) => {
+    const kind = ts.isCallExpression(initializer) ? initializer.expression.text : undefined;
+    const choices =
+      kind === 'choice' && initializer.arguments[0].elements.map((each) => each.getText());
+    return {
+      name: name.text,
+      description: jsDoc[0].comment,
+      type: kind && { text: choices ? choices.join(' | ') : 'number' },
+      attribute: kind && name.text.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
+    };
+  });
+}
+
+const options = [];
+
 export default {
-  globs: ['src/element/element.ts'],
+  globs: ['src/element/element.ts', OPTIONS_FILE],
   outdir: 'dist',
   litelement: true,
   packagejson: false,
   plugins: [
     {
       name: 'public-surface',
-      packageLinkPhase({ customElementsManifest }) {
-        const [module] = customElementsManifest.modules;
+      analyzePhase({ ts, node }) {
+        if (ts.isVariableDeclaration(node) && /_OPTIONS$/.test(node.name.getText())) {
+          options.push(...optionsOf(ts, node));
+        }
+      },
+      packageLinkPhase({ customElementsManifest: manifest }) {
+        manifest.modules = manifest.modules.filter(({ path }) => path !== OPTIONS_FILE);
+        const [module] = manifest.modules;
         const [element] = module.declarations;
         element.members = element.members.filter(({ name }) => !name.startsWith('#'));
+        for (const option of options) {
+          const { name, attribute, ...rest } = option;
+          element.members.push({ kind: 'field', ...option });
+          if (attribute) element.attributes.push({ name: attribute, fieldName: name, ...rest });
+        }
         module.path = 'dist/lib/index.js';
         module.exports = [
           { kind: 'js', name: element.name, declaration: { name: element.name } },

@@ -2,7 +2,7 @@ import { KnnClassifierElement } from './element/element.js';
 
 export * from './core.js';
 export { KnnClassifierElement };
-export type { KnnEventDetails, KnnEventMap } from './element/events.js';
+export type { KnnEventDetails, KnnEventMap } from './state/events.js';
 export type { KnnClassifierProps } from './element/props.js';
 
 // A page may load the script twice, and a content script has no registry at all.

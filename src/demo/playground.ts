@@ -3,7 +3,7 @@ import iris from '../../data/iris.csv?url&no-inline';
 import penguins from '../../data/penguins.csv?url&no-inline';
 import textbook from '../../data/textbook.csv?url&no-inline';
 import wine from '../../data/wine.csv?url&no-inline';
-import { KnnClassifier, type KnnClassifierElement } from '../index.js';
+import { KnnClassifier, type KnnClassifierElement, type KnnOptions } from '../index.js';
 
 const DATASETS = [
   {
@@ -71,40 +71,73 @@ function snippet({ options, report }: KnnClassifierElement, file: string): strin
   return `<script type="module" src="dist/knn-classifier.js"></script>\n<knn-classifier ${written.join(' ')} controls></knn-classifier>`;
 }
 
+type Dataset = (typeof DATASETS)[number];
+
+function columnsOf({ report }: KnnClassifierElement): string | undefined {
+  return (
+    report &&
+    [report.label, ...report.features, ...report.ignored.map(({ column }) => column)].sort().join()
+  );
+}
+
+/**
+ * A chip sets options along with its data, and the element's undo takes back only the data. So this
+ * brings back the options too. It gives the function to call before a chip sets them.
+ */
+function keepOptionsForUndo(element: KnnClassifierElement): () => void {
+  const left = new Map<unknown, KnnOptions>();
+  const modelOnShow = (): unknown => element.report ?? [element.size, element.dimensions].join();
+  let shown = modelOnShow();
+  const keep = (): void =>
+    void left.set(shown, { k: element.options.k, scale: element.options.scale });
+  element.addEventListener('knn-change', () => {
+    const model = modelOnShow();
+    const options = model === shown ? undefined : left.get(model);
+    if (options) {
+      left.delete(model);
+      keep();
+      element.configure(options);
+    }
+    shown = model;
+  });
+  return keep;
+}
+
 export function startPlayground(): void {
   const element = document.querySelector('knn-classifier')!;
   const code = document.getElementById('snippet')!;
   const copy = document.getElementById('copy')!;
-  let chosen: (typeof DATASETS)[number] = DATASETS[0];
-  let columns: string | undefined;
-
-  const columnsOnShow = ({ report }: KnnClassifierElement): string | undefined =>
-    report &&
-    [report.label, ...report.features, ...report.ignored.map(({ column }) => column)].sort().join();
+  const keepOptions = keepOptionsForUndo(element);
+  /** The data sets that have been loaded, by their columns. */
+  const loaded = new Map<string | undefined, Dataset>();
 
   function show(): void {
-    const own = columns !== undefined && columns !== columnsOnShow(element);
-    const chip = (dataset: typeof chosen): unknown =>
-      html`<button aria-pressed=${!own && dataset === chosen} @click=${() => choose(dataset)}>
+    const shown = loaded.size > 0 ? loaded.get(columnsOf(element)) : DATASETS[0];
+    const chip = (dataset: Dataset): unknown =>
+      html`<button aria-pressed=${dataset === shown} @click=${() => choose(dataset)}>
         ${dataset.name}
       </button>`;
     render(DATASETS.map(chip), document.getElementById('datasets')!);
-    document.getElementById('about')!.textContent = own ? 'Your own data.' : chosen.about;
-    code.textContent = snippet(element, own ? 'your-table.csv' : chosen.file);
+    document.getElementById('about')!.textContent =
+      shown?.about ?? (element.size > 0 ? 'Your own data.' : '');
+    code.textContent = snippet(element, shown?.file ?? 'your-table.csv');
     copy.textContent = 'Copy the HTML';
   }
 
-  function choose(dataset: typeof chosen): void {
-    const { src, labelColumn, k, scale } = (chosen = dataset);
-    columns = undefined;
-    // Clearing src first makes the same data set load again after the user has changed it.
-    element.src = null;
+  function choose({ src, labelColumn, k, scale }: Dataset): void {
+    const again = element.src === src;
+    if (element.size > 0) keepOptions();
     Object.assign(element, { src, labelColumn, k, scale });
+    // The element shows a failure itself.
+    if (again) element.reset().catch(() => {});
     show();
   }
 
   element.addEventListener('knn-ready', () => {
-    columns = columnsOnShow(element);
+    loaded.set(
+      columnsOf(element),
+      DATASETS.find(({ src }) => src === element.src)!,
+    );
     show();
   });
   element.addEventListener('knn-change', show);
@@ -112,5 +145,5 @@ export function startPlayground(): void {
     getSelection()?.selectAllChildren(code);
     void navigator.clipboard?.writeText(code.textContent).then(() => (copy.textContent = 'Copied'));
   });
-  choose(chosen);
+  choose(DATASETS[0]);
 }

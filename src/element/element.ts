@@ -1,16 +1,51 @@
+/* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- These interfaces only merge. */
 import { LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
-import type * as Core from '../core.js';
-import type { CallOptions, Input, KnnOptions, Label, Labels } from '../core.js';
-import { readOptions } from '../model/options.js';
+import {
+  asClassifications,
+  asLabels,
+  asNeighbors,
+  asProbabilities,
+  type Classification,
+  type Neighbors,
+} from '../estimators/answers.js';
+import type { EvaluateOptions, Evaluation } from '../estimators/evaluation.js';
+import { classify, predict, predictTable, score } from '../estimators/prediction.js';
+import type { TuneOptions, Tuning } from '../estimators/tuning.js';
+import { classRemoval, removal, type Ids } from '../model/edits.js';
+import { encode, type EncodedRows, type Input } from '../model/encode.js';
+import { fitRows, fitTable } from '../model/fitting.js';
+import type { Labels, Rows, Vector } from '../model/input.js';
+import {
+  describe,
+  listExamples,
+  type Description,
+  type ExampleFilter,
+  type ExampleList,
+} from '../model/inspection.js';
+import { dimensionsOf, emptyModel } from '../model/model.js';
+import {
+  attributeOf,
+  OPTION_NAMES,
+  readOptions,
+  type KnnOptions,
+  type OptionName,
+  type Settings,
+} from '../model/options.js';
+import type { ModelSource } from '../model/persistence.js';
+import type { FitTableOptions, TableReport } from '../preprocess/training-set.js';
+import type { BackendName } from '../search/types.js';
 import { ModelController } from '../state/controller.js';
 import type { DataAttributes } from '../state/data-source.js';
-import type { Edit } from '../state/edits.js';
-import type { OptionName } from '../state/given-options.js';
-import { asTable } from '../table/read.js';
-import { emit, type KnnEventMap, type Task } from './events.js';
-import { Language } from './language.js';
+import { download } from '../state/download.js';
+import type { Emit, KnnEventMap } from '../state/events.js';
+import type { Label } from '../table/label.js';
+import type { TableSource } from '../table/read.js';
+import { Table, type TableRecord } from '../table/table.js';
+import { readCall, type CallOptions } from '../tasks/call.js';
+import { ChildTable } from './child-table.js';
 import { Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
+import type { OptionProperties } from './props.js';
 import { styles } from './styles.js';
 
 const DATA_PROPERTIES = ['src', 'labelColumn', 'features', 'encoding', 'decimal', 'storageKey'];
@@ -63,15 +98,7 @@ export class KnnClassifierElement extends LitElement {
 
   /** @internal */
   static override properties: PropertyDeclarations = {
-    k: {},
-    metric: {},
-    p: {},
-    weights: {},
-    scale: {},
-    ties: {},
-    maxDistance: { attribute: 'max-distance' },
-    backend: {},
-    gpu: { attribute: false },
+    ...Object.fromEntries(OPTION_NAMES.map((name) => [name, { attribute: attributeOf(name) }])),
     src: {},
     labelColumn: { attribute: 'label-column' },
     features: {},
@@ -96,96 +123,37 @@ export class KnnClassifierElement extends LitElement {
   /** Also shows the options, file opening, evaluation and export. */
   declare controls: boolean;
 
-  readonly #controller = new ModelController(this, () => this.#dataAttributes());
-  readonly #query = new LiveQuery(this, this.#controller);
-  readonly #layout: Layout;
-  #dataKey?: string;
+  static {
+    for (const name of OPTION_NAMES satisfies (keyof OptionProperties)[]) {
+      Object.defineProperty(this.prototype, name, {
+        configurable: true,
+        get(this: KnnClassifierElement): unknown {
+          return this.#controller.option(name);
+        },
+        set(this: KnnClassifierElement, value: unknown): void {
+          this.#controller.setOption(name, value);
+        },
+      });
+    }
+  }
+
+  readonly #children = new ChildTable(this, () => this.#controller.childrenChanged());
+  readonly #emit: Emit = (name, detail) =>
+    void this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  readonly #controller: ModelController = new ModelController({
+    download,
+    mayHaveChildTable: () => this.#children.possible,
+    readChildTable: (options, call) => this.#children.read(options, call),
+    openStore: async (key) => new (await import('../state/indexeddb-store.js')).IndexedDbStore(key),
+    emit: this.#emit,
+    redraw: () => this.requestUpdate(),
+  });
+  readonly #query = new LiveQuery(this, this.#controller, this.#emit);
+  readonly #layout: Layout = new Layout(this, this.#controller, this.#query);
 
   constructor() {
     super();
-    const language = new Language(this);
-    this.#layout = new Layout({
-      host: this,
-      controller: this.#controller,
-      query: this.#query,
-      get t() {
-        return language.strings;
-      },
-    });
     this.controls = false;
-    this.#dataKey = JSON.stringify(this.#dataAttributes());
-  }
-
-  /** How many neighbours vote. */
-  get k(): number {
-    return this.#option('k');
-  }
-  set k(value: KnnOptions['k'] | `${number}`) {
-    this.#controller.setOption('k', value);
-  }
-
-  /** euclidean, manhattan, minkowski, chebyshev or cosine. */
-  get metric(): NonNullable<KnnOptions['metric']> {
-    return this.#option('metric');
-  }
-  set metric(value: KnnOptions['metric']) {
-    this.#controller.setOption('metric', value);
-  }
-
-  /** The order of the Minkowski metric. */
-  get p(): number {
-    return this.#option('p');
-  }
-  set p(value: KnnOptions['p'] | `${number}`) {
-    this.#controller.setOption('p', value);
-  }
-
-  /** uniform or distance. */
-  get weights(): NonNullable<KnnOptions['weights']> {
-    return this.#option('weights');
-  }
-  set weights(value: KnnOptions['weights']) {
-    this.#controller.setOption('weights', value);
-  }
-
-  /** none, standard or minmax. */
-  get scale(): NonNullable<KnnOptions['scale']> {
-    return this.#option('scale');
-  }
-  set scale(value: KnnOptions['scale']) {
-    this.#controller.setOption('scale', value);
-  }
-
-  /** include or first. */
-  get ties(): NonNullable<KnnOptions['ties']> {
-    return this.#option('ties');
-  }
-  set ties(value: KnnOptions['ties']) {
-    this.#controller.setOption('ties', value);
-  }
-
-  /** Rows farther than this do not vote. */
-  get maxDistance(): number | null {
-    return this.#option('maxDistance');
-  }
-  set maxDistance(value: KnnOptions['maxDistance'] | `${number}`) {
-    this.#controller.setOption('maxDistance', value);
-  }
-
-  /** auto, webgpu, kdtree or scan. */
-  get backend(): NonNullable<KnnOptions['backend']> {
-    return this.#option('backend');
-  }
-  set backend(value: KnnOptions['backend']) {
-    this.#controller.setOption('backend', value);
-  }
-
-  /** The WebGPU entry point, in place of `navigator.gpu`. */
-  get gpu(): Core.GpuProvider | undefined {
-    return this.#option('gpu');
-  }
-  set gpu(value: KnnOptions['gpu']) {
-    this.#controller.setOption('gpu', value);
   }
 
   /** Settles when the load in progress does. Methods wait for it by themselves. */
@@ -195,37 +163,37 @@ export class KnnClassifierElement extends LitElement {
 
   /** The number of examples. */
   get size(): number {
-    return this.#controller.classifier.size;
+    return this.#controller.model.examples.size;
   }
 
   /** The length of a row. */
   get dimensions(): number {
-    return this.#controller.classifier.dimensions;
+    return dimensionsOf(this.#controller.model);
   }
 
   /** Numbers ascending, then strings by code unit. */
   get classes(): Label[] {
-    return this.#controller.classifier.classes;
+    return [...this.#controller.model.examples.classes.labels];
   }
 
   /** The options in force, in canonical form. */
-  get options(): Core.Settings {
-    return { ...this.#controller.classifier.options, ...this.#controller.options.valid() };
+  get options(): Settings {
+    return this.#controller.options;
   }
 
   /** What was decided about the table that the examples came from. */
-  get report(): Core.TableReport | undefined {
-    return this.#controller.source.report;
+  get report(): TableReport | undefined {
+    return this.#controller.state.provenance.fitted?.report;
   }
 
   /** The backend that answered the latest search. */
-  get backendUsed(): Core.BackendName | undefined {
-    return this.#controller.backend?.used;
+  get backendUsed(): BackendName | undefined {
+    return this.#controller.plan?.backend;
   }
 
   /** One sentence on why that backend answered. */
   get backendReason(): string | undefined {
-    return this.#controller.backend?.reason;
+    return this.#controller.plan?.reason;
   }
 
   /** Sets several options. Throws, changing nothing, if one is not valid. */
@@ -241,130 +209,156 @@ export class KnnClassifierElement extends LitElement {
     this.#controller.dispose();
   }
 
-  fit(rows: Core.Rows, labels: Labels, call?: CallOptions): Promise<void> {
-    const controller = this.#settled();
-    return controller.call(
-      'fit',
-      'replaces',
-      call,
-      async (step) =>
-        void (await controller.source.replace((target) => target.fit(rows, labels, step), false)),
+  async fit(rows: Rows, labels: Labels, call?: CallOptions): Promise<void> {
+    await this.#settled().fit(readCall(call), (step) => fitRows(rows, labels, step));
+  }
+
+  async fitTable(
+    table: Table | TableSource,
+    options: FitTableOptions = {},
+    call?: CallOptions,
+  ): Promise<TableReport> {
+    return (await this.#settled().fit(readCall(call), (step) => fitTable(table, options, step)))
+      .fitted.report;
+  }
+
+  async load(source: ModelSource, call?: CallOptions): Promise<void> {
+    await this.#settled().load(source, readCall(call));
+  }
+
+  async clear(call?: CallOptions): Promise<void> {
+    await this.#settled().fit(readCall(call), emptyModel);
+  }
+
+  async add(rows: Input, labels: Labels, call?: CallOptions): Promise<number[]> {
+    return this.#settled().add(rows, labels, readCall(call));
+  }
+
+  override async remove(...args: [] | [ids: Ids, call?: CallOptions]): Promise<void> {
+    // With no argument this is the DOM's `remove`, which frameworks call to take an element away.
+    if (args.length === 0) return super.remove();
+    await this.#settled().remove(
+      (model, step) => removal(model, args[0], step),
+      true,
+      readCall(args[1]),
     );
   }
 
-  fitTable(
-    source: Core.Table | Core.TableSource,
-    options?: Core.FitTableOptions,
-    call?: CallOptions,
-  ): Promise<Core.TableReport> {
-    const controller = this.#settled();
-    return controller.call('fit', 'replaces', call, async (step) => {
-      const table = await asTable(source, step.signal);
-      return (await controller.source.replace(
-        (target) => target.fitTable(table, options, step),
-        false,
-        table,
-      ))!;
-    });
+  async removeClass(label: Label, call?: CallOptions): Promise<void> {
+    await this.#settled().remove(
+      (model, step) => classRemoval(model, label, step),
+      false,
+      readCall(call),
+    );
   }
 
-  load(source: Core.ModelSource, call?: CallOptions): Promise<void> {
-    const controller = this.#settled();
-    const before = controller.options.valid();
-    return controller.call('load', 'replaces', call, async (step) => {
-      await controller.source.replace((target) => target.load(source, step), true);
-      controller.yieldOptions(before);
-    });
+  /** Takes back this tab's latest edit or replacement. Resolves to whether there was one. */
+  async undo(call?: CallOptions): Promise<boolean> {
+    return this.#settled().travel('undo', readCall(call));
   }
 
-  add(rows: Input, labels: Labels, call?: CallOptions): Promise<number[]> {
-    return this.#edit({ type: 'add', rows, labels }, call) as Promise<number[]>;
+  /** Makes again the change that was last undone. Resolves to whether there was one. */
+  async redo(call?: CallOptions): Promise<boolean> {
+    return this.#settled().travel('redo', readCall(call));
   }
 
-  override async remove(...args: [] | [ids: ArrayLike<number> | number]): Promise<void> {
-    // With no argument this is the DOM's `remove`, which frameworks call to take an element away.
-    if (args.length === 0) super.remove();
-    else await this.#edit({ type: 'remove', ids: args[0] });
-  }
-
-  async removeClass(label: Label): Promise<void> {
-    await this.#edit({ type: 'removeClass', label });
-  }
-
-  async clear(): Promise<void> {
-    await this.#edit({ type: 'clear' });
+  /** Loads `src` or the child table afresh, and only then gives up the edits, stored ones too. */
+  async reset(call?: CallOptions): Promise<void> {
+    await this.#settled().reset(readCall(call));
   }
 
   /** Also shows the row and its result, and fires `knn-prediction`. */
-  classify(row: Core.Vector | Core.TableRecord, call?: CallOptions): Promise<Core.Classification> {
-    const { version, examplesVersion } = this.#settled();
-    return this.#read('search', call, async (classifier, step) => {
-      const result = await classifier.classify(row, step);
-      // Changes to the examples come in turn, but an option that was set since the call is yet to apply.
-      const answered = version + this.#controller.examplesVersion - examplesVersion;
-      this.#query.show([...(await classifier.encode(row)).data], result, answered);
-      this.#controller.noteBackend();
-      emit(this, 'knn-prediction', result);
-      return result;
-    });
+  async classify(row: Vector | TableRecord, call?: CallOptions): Promise<Classification> {
+    const controller = this.#settled();
+    const { optionsVersion } = controller;
+    const answer = await controller.read('search', readCall(call), async (run) => ({
+      ...(await classify(run, row)),
+      version: optionsVersion + controller.examplesVersion,
+    }));
+    this.#query.show([...answer.row.data], answer.result, answer.version);
+    this.#emit('knn-prediction', answer.result);
+    return answer.result;
   }
 
-  classifyAll(rows: Input, call?: CallOptions): Promise<Core.Classification[]> {
-    return this.#read('search', call, (classifier, step) => classifier.classifyAll(rows, step));
-  }
-
-  predict(rows: Input, call?: CallOptions): Promise<(Label | null)[]> {
-    return this.#read('search', call, (classifier, step) => classifier.predict(rows, step));
-  }
-
-  predictTable(
-    table: Core.Table | Core.TableSource,
-    call?: CallOptions,
-  ): Promise<(Label | null)[]> {
-    return this.#read('search', call, (classifier, step) => classifier.predictTable(table, step));
-  }
-
-  predictProba(rows: Input, call?: CallOptions): Promise<number[][]> {
-    return this.#read('search', call, (classifier, step) => classifier.predictProba(rows, step));
-  }
-
-  neighbors(rows: Input, call?: CallOptions): Promise<Core.Neighbors> {
-    return this.#read('search', call, (classifier, step) => classifier.neighbors(rows, step));
-  }
-
-  score(rows: Input, labels: Labels, call?: CallOptions): Promise<number> {
-    return this.#read('search', call, (classifier, step) => classifier.score(rows, labels, step));
-  }
-
-  evaluate(
-    options?: Core.EvaluateOptions & CallOptions,
-    call?: CallOptions,
-  ): Promise<Core.Evaluation> {
-    return this.#read('evaluate', call ?? options, (classifier, step) =>
-      classifier.evaluate(options, step),
+  async classifyAll(rows: Input, call?: CallOptions): Promise<Classification[]> {
+    return this.#settled().read('search', readCall(call), (run) =>
+      predict(run, rows, asClassifications),
     );
   }
 
-  tune(options?: Core.TuneOptions & CallOptions, call?: CallOptions): Promise<Core.Tuning> {
-    return this.#read('tune', call ?? options, (classifier, step) =>
-      classifier.tune(options, step),
+  async predict(rows: Input, call?: CallOptions): Promise<(Label | null)[]> {
+    return this.#settled().read('search', readCall(call), (run) => predict(run, rows, asLabels));
+  }
+
+  async predictTable(table: Table | TableSource, call?: CallOptions): Promise<(Label | null)[]> {
+    return this.#settled().read('search', readCall(call), (run) => predictTable(run, table));
+  }
+
+  async predictProba(rows: Input, call?: CallOptions): Promise<number[][]> {
+    return this.#settled().read('search', readCall(call), (run) =>
+      predict(run, rows, asProbabilities),
     );
   }
 
-  save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#read('save', call, (classifier, step) => classifier.save(step));
+  async neighbors(rows: Input, call?: CallOptions): Promise<Neighbors> {
+    return this.#settled().read('search', readCall(call), (run) => predict(run, rows, asNeighbors));
   }
 
-  describe(): Promise<Core.Description> {
-    return this.#settled().peek((classifier) => classifier.describe());
+  async score(rows: Input, labels: Labels, call?: CallOptions): Promise<number> {
+    return this.#settled().read('search', readCall(call), (run) => score(run, rows, labels));
   }
 
-  examples(filter?: Core.ExampleFilter): Promise<Core.ExampleList> {
-    return this.#settled().peek((classifier) => classifier.examples(filter));
+  async evaluate(
+    options: EvaluateOptions & CallOptions = {},
+    call?: CallOptions,
+  ): Promise<Evaluation> {
+    return this.#settled().read('evaluate', readCall(call, options), async (run) =>
+      (await import('../estimators/evaluation.js')).evaluate(run, options),
+    );
   }
 
-  encode(rows: Input, call?: CallOptions): Promise<Core.EncodedRows> {
-    return this.#settled().peek((classifier) => classifier.encode(rows, call), call?.signal);
+  async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): Promise<Tuning> {
+    return this.#settled().read('tune', readCall(call, options), async (run) =>
+      (await import('../estimators/tuning.js')).tune(run, options),
+    );
+  }
+
+  async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#settled().read('save', readCall(call), async (run) =>
+      (await import('../model/persistence.js')).saveModel(run.model, run.options, run.call),
+    );
+  }
+
+  async describe(call?: CallOptions): Promise<Description> {
+    return this.#settled().read(undefined, readCall(call), (run) =>
+      describe(run.model, run.options, run.call),
+    );
+  }
+
+  async examples(filter: ExampleFilter = {}, call?: CallOptions): Promise<ExampleList> {
+    return this.#settled().read(undefined, readCall(call), (run) =>
+      listExamples(run.model, filter, run.call),
+    );
+  }
+
+  async encode(rows: Input, call?: CallOptions): Promise<EncodedRows> {
+    return this.#settled().read(undefined, readCall(call), (run) =>
+      encode(run.model, rows, run.call),
+    );
+  }
+
+  /** @internal */
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#controller.setConnected(true);
+  }
+
+  /** @internal */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#controller.setConnected(false);
+    // An element that is only being moved keeps its index.
+    setTimeout(() => this.isConnected || this.dispose());
   }
 
   /** @internal */
@@ -386,10 +380,8 @@ export class KnnClassifierElement extends LitElement {
   override requestUpdate(...args: Parameters<LitElement['requestUpdate']>): void {
     super.requestUpdate(...args);
     // Lit calls this from its own constructor, before this class's fields exist.
-    if (!(#dataKey in this) || !DATA_PROPERTIES.includes(args[0] as string)) return;
-    const key = JSON.stringify(this.#dataAttributes());
-    if (key !== this.#dataKey) this.#controller.reload();
-    this.#dataKey = key;
+    if (!(#layout in this) || !DATA_PROPERTIES.includes(args[0] as string)) return;
+    this.#controller.setAttributes(this.#dataAttributes());
   }
 
   /** @internal */
@@ -400,11 +392,8 @@ export class KnnClassifierElement extends LitElement {
   /** Lit applies properties that were set before the element was defined only in its first update. */
   #settled(): ModelController {
     if (!this.hasUpdated && this.isConnected) this.performUpdate();
+    this.#children.flush();
     return this.#controller;
-  }
-
-  #option<T>(name: OptionName): T {
-    return (this.#controller.options.get(name) ?? this.#controller.classifier.options[name]) as T;
   }
 
   #dataAttributes(): DataAttributes {
@@ -425,29 +414,15 @@ export class KnnClassifierElement extends LitElement {
       },
     };
   }
-
-  #edit(edit: Edit, call?: CallOptions): Promise<number[] | void> {
-    const controller = this.#settled();
-    return controller.call('add', edit.type === 'clear' ? 'replaces' : 'edits', call, (step) =>
-      controller.source.edit(edit, step),
-    );
-  }
-
-  #read<T>(
-    task: Task,
-    call: CallOptions | undefined,
-    work: (classifier: Core.KnnClassifier, step: CallOptions) => Promise<T>,
-  ): Promise<T> {
-    const controller = this.#settled();
-    return controller.call(task, 'reads', call, (step) => work(controller.classifier, step));
-  }
 }
+
+/** The options' properties, which the class defines from their table. */
+export interface KnnClassifierElement extends OptionProperties {}
 
 declare global {
   interface HTMLElementTagNameMap {
     'knn-classifier': KnnClassifierElement;
   }
   // The events bubble, so they can be heard on any element, the document and the window.
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type
   interface GlobalEventHandlersEventMap extends KnnEventMap {}
 }

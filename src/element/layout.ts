@@ -1,83 +1,141 @@
-import { html, nothing, type TemplateResult } from 'lit';
-import type { Context } from './context.js';
-import type { Scene } from './live-query.js';
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { asLabels } from '../estimators/answers.js';
+import { predict } from '../estimators/prediction.js';
+import { listExamples } from '../model/inspection.js';
+import type { ModelController } from '../state/controller.js';
+import { Consent } from './consent.js';
+import { DataNotice } from './data-notice.js';
+import type { KnnClassifierElement } from './element.js';
+import { Language } from './language.js';
+import type { LiveQuery, Scene } from './live-query.js';
 import type { Controls } from './panels/controls.js';
+import type { PlotData } from './plot/layers.js';
 import type { Plot } from './plot/plot.js';
 import { inputs } from './views/inputs.js';
 import { announcement, neighbors, prediction } from './views/result.js';
 import { emptyState, errorMessage, footer, progress } from './views/status.js';
 
-/** Lays out the views. The plot and the controls load when they are first needed. */
-export class Layout {
-  readonly #context: Context;
+/** Gives each view what it draws. The plot and the controls load when they are first needed. */
+export class Layout implements ReactiveController {
+  readonly #host: KnnClassifierElement;
+  readonly #controller: ModelController;
+  readonly #query: LiveQuery;
+  readonly #language: Language;
+  readonly #consent: Consent;
+  readonly #notice: DataNotice;
+  readonly #requested = new Set<string>();
   #plot?: Plot;
   #controls?: Controls;
-  readonly #requested = new Set<string>();
-  #expanded = false;
+  /** How many pages of inputs are unfolded. */
+  #inputPages = 0;
+  #focused?: Element | null;
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(host: KnnClassifierElement, controller: ModelController, query: LiveQuery) {
+    const redraw = (): void => host.requestUpdate();
+    this.#host = host;
+    this.#controller = controller;
+    this.#query = query;
+    this.#language = new Language(host);
+    this.#consent = new Consent(redraw, () => controller.state.provenance.base);
+    this.#notice = new DataNotice(controller, this.#consent, redraw);
+    host.addController(this);
+  }
+
+  hostUpdate(): void {
+    this.#focused = this.#host.shadowRoot?.activeElement;
+  }
+
+  /** A control may go once it is pressed. The focus then stays in the element, where Ctrl+Z is heard. */
+  hostUpdated(): void {
+    if (!this.#focused || this.#focused.isConnected) return;
+    this.#host.renderRoot.querySelector<HTMLElement>('.frame')?.focus({ preventScroll: true });
   }
 
   render(): TemplateResult {
-    const context = this.#context;
-    const { host, controller, query, t } = context;
+    const [host, controller, query] = [this.#host, this.#controller, this.#query];
+    const t = this.#language.strings;
     if (host.controls) {
-      this.#need(
-        'controls',
-        async () => (this.#controls = new (await import('./panels/controls.js')).Controls(context)),
-      );
+      this.#need('controls', async () => {
+        const { Controls } = await import('./panels/controls.js');
+        this.#controls = new Controls(host, controller, query, this.#consent);
+      });
     }
     const controls = host.controls ? this.#controls : undefined;
-    const scene = query.scene?.features.length ? query.scene : undefined;
+    const scene = host.size > 0 && query.scene?.features.length ? query.scene : undefined;
     const error = controller.error ?? query.error;
-    return html`<div part="frame" class="frame" lang=${t.language}>
-      ${progress(context)} ${controls?.header()} ${error ? errorMessage(context, error) : nothing}
-      ${
-        controller.source.overridden
-          ? html`<div part="notice" class="banner">
-              <p>${t.stored}</p>
-              ${controls?.data.discardButton()}
-            </div>`
-          : nothing
-      }
-      ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(context, controls?.data.openButton(true))}
-      <p class="announcement" role="status">${announcement(context)}</p>
+    const empty = { waiting: controller.loading || host.size > 0, action: controls?.openButton(t) };
+    return html`<div part="frame" class="frame" lang=${t.language} tabindex="-1">
+      ${controller.activity ? progress(t, controller.activity, host.controls) : nothing}
+      ${controls?.header(t)} ${error ? errorMessage(t, error) : nothing} ${this.#notice.render(t)}
+      ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
+      <p class="announcement" role="status">
+        ${scene && query.answer ? announcement(t, query.answer.result) : ''}
+      </p>
     </div>`;
   }
 
   #body(scene: Scene, controls?: Controls): TemplateResult {
-    const context = this.#context;
-    const { query, host } = context;
-    const plottable = scene.features.some(({ kind }) => kind === 'number');
+    const [host, controller, query] = [this.#host, this.#controller, this.#query];
+    const t = this.#language.strings;
+    const { features, classes } = scene;
+    const { row, answer, incomplete } = query;
+    const plottable = features.some(({ kind }) => kind === 'number');
     if (plottable) {
       this.#need(
         'plot',
-        async () => (this.#plot = new (await import('./plot/plot.js')).Plot(context)),
+        async () =>
+          (this.#plot = new (await import('./plot/plot.js')).Plot(host, this.#plotData())),
       );
     }
-    const toggle = (): void => {
-      this.#expanded = !this.#expanded;
-      host.requestUpdate();
-    };
+    const form = inputs(t, {
+      features,
+      row,
+      pages: this.#inputPages,
+      onPages: (pages) => {
+        this.#inputPages = pages;
+        host.requestUpdate();
+      },
+      onNumber: (feature, value) => query.setNumbers([feature, value]),
+      onCategory: (feature, position) => query.setCategory(feature, position),
+    });
+    const plot =
+      plottable &&
+      this.#plot?.render(t, {
+        scene,
+        row,
+        answer,
+        current: scene.version === controller.version,
+        blocked: !!controller.blockingError,
+        tools: controls?.plotTools(t, classes),
+        onMove: (values) => query.setNumbers(...values),
+      });
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
-          ${inputs(context, scene.features, this.#expanded, toggle)}
-          ${prediction(context, scene.classes)}
-          ${query.answer ? neighbors(context, query.answer.result, scene.classes) : nothing}
+          ${form}
+          ${prediction(t, { result: answer?.result, classes, incomplete, outdated: query.outdated })}
+          ${answer ? neighbors(t, answer.result, classes) : nothing}
         </div>
-        ${plottable ? html`<div class="main">${this.#plot?.render(scene, controls?.editTools)}</div>` : nothing}
+        ${plottable ? html`<div class="main">${plot}</div>` : nothing}
       </div>
-      ${controls?.panels()} ${footer(context, scene)}`;
+      ${controls?.panels(t, classes)}
+      ${footer(t, { size: host.size, features: features.length, classes: classes.length, plan: controller.plan, report: host.report })}`;
+  }
+
+  #plotData(): PlotData {
+    const controller = this.#controller;
+    return {
+      predict: (rows, signal) => controller.peek((run) => predict(run, rows, asLabels), signal),
+      points: (columns, signal) =>
+        controller.peek(({ model, call }) => listExamples(model, { columns }, call), signal),
+    };
   }
 
   #need(part: string, load: () => Promise<unknown>): void {
     if (this.#requested.has(part)) return;
     this.#requested.add(part);
-    const { host, controller } = this.#context;
     load().then(
-      () => host.requestUpdate(),
-      (error: Error) => controller.report(error),
+      () => this.#host.requestUpdate(),
+      (error: Error) => this.#controller.report(error),
     );
   }
 }

@@ -1,20 +1,33 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type {
-  Classification,
-  Description,
-  Feature,
-  Label,
-  NumberFeature,
-  TextFeature,
-} from '../core.js';
+import type { Classification } from '../estimators/answers.js';
+import { classify } from '../estimators/prediction.js';
+import type { Run } from '../estimators/run.js';
+import {
+  describe,
+  type Description,
+  type Feature,
+  type NumberFeature,
+  type TextFeature,
+} from '../model/inspection.js';
+import type { Settings } from '../model/options.js';
 import type { ModelController } from '../state/controller.js';
-import { emit } from './events.js';
+import type { Emit } from '../state/events.js';
+import { isBlank, type Provenance } from '../state/provenance.js';
+import type { Label } from '../table/label.js';
 
 /** What the views draw, as of one version of the controller. */
 export interface Scene extends Description {
   version: number;
   examplesVersion: number;
   classes: Label[];
+  options: Settings;
+  /** It stays the same object while the examples are edited, but not when they are replaced. */
+  base: Provenance['base'];
+}
+
+export interface Answer {
+  row: readonly number[];
+  result: Classification;
 }
 
 /** Rounds to about a thousandth of a feature's range, as a person would type it. */
@@ -46,16 +59,18 @@ export class LiveQuery implements ReactiveController {
   /** Replaced on every change. NaN stands for an input that holds no number. */
   row: readonly number[] = [];
   /** The latest answer, with the row that it is for. */
-  answer?: { row: readonly number[]; result: Classification };
+  answer?: Answer;
   error?: Error;
   readonly #host: ReactiveControllerHost & HTMLElement;
   readonly #controller: ModelController;
+  readonly #emit: Emit;
   #done?: { version: number; row: readonly number[] };
   #busy = false;
   /** Until the page or the user sets the row, it is a typical one and fires no events. */
   #chosen = false;
 
-  constructor(host: ReactiveControllerHost & HTMLElement, controller: ModelController) {
+  constructor(host: ReactiveControllerHost & HTMLElement, controller: ModelController, emit: Emit) {
+    this.#emit = emit;
     this.#host = host;
     this.#controller = controller;
     host.addController(this);
@@ -69,7 +84,9 @@ export class LiveQuery implements ReactiveController {
   get outdated(): boolean {
     return (
       !!this.answer &&
-      (this.answer.row !== this.row || this.#done?.version !== this.#controller.version)
+      (this.#controller.loading ||
+        this.answer.row !== this.row ||
+        this.#done?.version !== this.#controller.version)
     );
   }
 
@@ -100,8 +117,15 @@ export class LiveQuery implements ReactiveController {
     this.error = undefined;
   }
 
+  /** Nothing of one owner's examples stays on show for the next. */
+  hostUpdate(): void {
+    if (!isBlank(this.#controller.state) || !this.scene?.features.length) return;
+    this.scene = this.answer = this.error = undefined;
+    this.row = [];
+  }
+
   hostUpdated(): void {
-    const { version, loading } = this.#controller;
+    const { version, optionsVersion, loading } = this.#controller;
     const current =
       this.#done?.version === version &&
       this.#done.row === this.row &&
@@ -110,7 +134,7 @@ export class LiveQuery implements ReactiveController {
     // One refresh at a time: a drag then costs one search per answer, and answers keep their order.
     this.#busy = true;
     void this.#controller
-      .peek(() => this.#refresh(version))
+      .peek((run) => this.#refresh(run, optionsVersion), undefined, true)
       .finally(() => {
         this.#busy = false;
         this.#host.requestUpdate();
@@ -123,10 +147,12 @@ export class LiveQuery implements ReactiveController {
     this.#host.requestUpdate();
   }
 
-  async #refresh(version: number): Promise<void> {
-    const { classifier, examplesVersion, blockingError } = this.#controller;
+  async #refresh(run: Run, optionsVersion: number): Promise<void> {
+    const { model, options } = run;
+    const { examplesVersion, blockingError } = this.#controller;
+    const version = optionsVersion + examplesVersion;
     if (this.scene?.version !== version) {
-      const description = await classifier.describe();
+      const description = await describe(model, options, run.call);
       const shown = this.#done?.version === version && this.#done.row === this.row;
       const sameShape =
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
@@ -135,7 +161,14 @@ export class LiveQuery implements ReactiveController {
         this.row = typicalRow(description.features);
       }
       if (!shown && this.scene?.examplesVersion !== examplesVersion) this.answer = undefined;
-      this.scene = { ...description, version, examplesVersion, classes: classifier.classes };
+      this.scene = {
+        ...description,
+        version,
+        examplesVersion,
+        classes: [...model.examples.classes.labels],
+        options,
+        base: this.#controller.state.provenance.base,
+      };
       if (shown) return;
     }
     const { row } = this;
@@ -143,17 +176,15 @@ export class LiveQuery implements ReactiveController {
     this.error = undefined;
     try {
       const result =
-        classifier.size === 0 || this.incomplete || blockingError
+        model.examples.size === 0 || this.incomplete || blockingError
           ? undefined
-          : await classifier.classify(row);
+          : (await classify(run, row)).result;
       this.answer = result && { row, result };
-      if (!result) return;
-      this.#controller.noteBackend();
-      if (this.#chosen) emit(this.#host, 'knn-prediction', result);
+      if (result && this.#chosen) this.#emit('knn-prediction', result);
     } catch (error) {
       this.answer = undefined;
       this.error = error as Error;
-      emit(this.#host, 'knn-error', { error: this.error });
+      this.#emit('knn-error', { error: this.error });
     }
   }
 }

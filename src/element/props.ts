@@ -1,13 +1,40 @@
-import type { KnnOptions } from '../core.js';
-import type { KnnEventMap } from './events.js';
+import type { KnnOptions, Settings } from '../model/options.js';
+import type { KnnEventMap } from '../state/events.js';
+
+type Numeral = `${number}`;
+
+/**
+ * The types of the options as properties. They take more than they give, which a mapped type cannot
+ * say. The element's class fails to compile if one is missing here.
+ */
+export interface OptionProperties {
+  get k(): number;
+  set k(value: KnnOptions['k'] | Numeral);
+  get metric(): NonNullable<KnnOptions['metric']>;
+  set metric(value: KnnOptions['metric']);
+  get p(): number;
+  set p(value: KnnOptions['p'] | Numeral);
+  get weights(): NonNullable<KnnOptions['weights']>;
+  set weights(value: KnnOptions['weights']);
+  get scale(): NonNullable<KnnOptions['scale']>;
+  set scale(value: KnnOptions['scale']);
+  get ties(): NonNullable<KnnOptions['ties']>;
+  set ties(value: KnnOptions['ties']);
+  get maxDistance(): number | null;
+  set maxDistance(value: KnnOptions['maxDistance'] | Numeral);
+  get backend(): NonNullable<KnnOptions['backend']>;
+  set backend(value: KnnOptions['backend']);
+  get gpu(): Settings['gpu'];
+  set gpu(value: KnnOptions['gpu']);
+}
 
 type Handlers = { [Name in keyof KnnEventMap as `on${Name}`]?: (event: KnnEventMap[Name]) => void };
 
 /** What `<knn-classifier>` takes in JSX, beyond the attributes of every HTML element. */
 export interface KnnClassifierProps extends Omit<KnnOptions, 'k' | 'p'>, Handlers {
-  k?: number | `${number}`;
-  p?: number | `${number}`;
-  'max-distance'?: number | `${number}`;
+  k?: number | Numeral;
+  p?: number | Numeral;
+  'max-distance'?: number | Numeral;
   src?: string;
   labelColumn?: string;
   'label-column'?: string;

@@ -71,6 +71,7 @@ export const styles = css`
     border: 1px solid var(--border);
     border-radius: var(--knn-radius, 12px);
     overflow: clip;
+    outline: none;
   }
   .body {
     display: grid;
@@ -145,7 +146,7 @@ export const styles = css`
   button:hover {
     border-color: var(--accent);
   }
-  button:disabled {
+  button:is(:disabled, [aria-disabled='true']) {
     opacity: 0.55;
     cursor: default;
     border-color: var(--edge);
@@ -156,7 +157,8 @@ export const styles = css`
     color: var(--background);
   }
   button.link {
-    margin-top: 4px;
+    margin-block-start: 4px;
+    margin-inline-end: 12px;
     padding: 0;
     border: 0;
     color: var(--accent);

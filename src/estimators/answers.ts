@@ -109,8 +109,9 @@ export const asProbabilities = listOf(
   (_, classes) => 64 + 8 * classes,
   ({ counter }, { classes }) => {
     const probabilities = new Array<number>(classes.labels.length).fill(0);
-    for (const position of counter.standing)
+    for (const position of counter.standing) {
       probabilities[position] = counter.probability(position);
+    }
     return probabilities;
   },
 );

@@ -45,8 +45,9 @@ function listed<Name extends Tunable>(
   settings: Settings,
 ): Settings[Name][] {
   const values: unknown[] = [grid[name] ?? settings[name]].flat();
-  if (values.length === 0)
+  if (values.length === 0) {
     throw knnError('invalidOption', { name, value: values, expected: 'values' });
+  }
   return [...new Set(values.map((value) => readOption(name, value)))];
 }
 
@@ -79,8 +80,9 @@ export async function tune(run: Run, given: TuneOptions): Promise<Tuning> {
         const actual = model.examples.labelAt(row);
         counters.forEach((counter, w) => {
           counter.open(batch, at, self);
-          for (let i = 0; i < ks.length; i++)
+          for (let i = 0; i < ks.length; i++) {
             if (labels[counter.count(ks[i])] === actual) right[w][i]++;
+          }
         });
       };
     };

@@ -64,7 +64,19 @@ async function fit(): Promise<string> {
   return `Rows with a label: ${element.size}. Rows without: ${unlabelled.length}.`;
 }
 
+/** Undo in the controls below can bring back the model of another table or label. */
+function holdsChosenTable(): boolean {
+  const { report } = element;
+  return (
+    !!report &&
+    report.label === labelChoice.value &&
+    String(report.details.unlabelledRows) === String(unlabelled) &&
+    report.features.every((name) => table!.columns.includes(name))
+  );
+}
+
 async function predict(): Promise<string> {
+  if (!holdsChosenTable()) await fit();
   const rows = table!.select(unlabelled);
   const firstPosition = tables[tableChoice.selectedIndex].header ? 2 : 1;
   const annotations = (await element.classifyAll(rows)).map(({ label, confidence }, i) => ({

@@ -55,8 +55,9 @@ export async function removal(model: Model, ids: Ids, { signal }: CallOptions): 
   const { corpus } = model.examples;
   const rows = await rowsOf(model, ids, signal);
   // A few rows are sorted. Many are marked and collected, which takes a pass over all but can yield.
-  if (rows.length < 1 << 14)
+  if (rows.length < 1 << 14) {
     return { type: 'remove', rows: Uint32Array.from(new Set(rows)).sort() };
+  }
   const marked = new Uint8Array(corpus.count);
   await inBlocks(rows.length, 1, { signal }, (start, end) => {
     for (let i = start; i < end; i++) marked[rows[i]] = 1;

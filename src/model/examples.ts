@@ -129,8 +129,9 @@ export class Examples {
     const positions = new Map<number, number>();
     await inBlocks(groups.length, 8, { signal }, (start, end) => {
       for (let i = start; i < end; i++) {
-        if (!positions.has(groups[i]))
+        if (!positions.has(groups[i])) {
           positions.set(groups[i], labels.push(this.labels[groups[i]]) - 1);
+        }
         groups[i] = positions.get(groups[i])!;
       }
     });

@@ -187,8 +187,9 @@ export async function readLabels(
       let group = groupOf.get(label);
       if (group === undefined) {
         checkLabel(label, row);
-        if (distinct.length === MAX_CLASSES)
+        if (distinct.length === MAX_CLASSES) {
           throw knnError('tooManyClasses', { limit: MAX_CLASSES });
+        }
         groupOf.set(label, (group = distinct.push(label) - 1));
       }
       groups[row] = group;

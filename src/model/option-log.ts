@@ -30,6 +30,10 @@ export class OptionLog {
     return Object.values(this.#entries).find((entry) => entry?.error)?.error;
   }
 
+  errorOf(name: OptionName): Error | undefined {
+    return this.#entries[name]?.error;
+  }
+
   /** `null` sets the default, and `undefined` leaves the option to the model again. */
   with(name: OptionName, given: unknown): OptionLog {
     const entry: Entry = { given, time: this.time + 1 };

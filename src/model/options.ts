@@ -110,6 +110,11 @@ export const DEFAULTS = Object.fromEntries(
   OPTION_NAMES.map((name) => [name, OPTIONS[name].default]),
 ) as Readonly<Settings>;
 
+/** In kebab case, or false for an option that text cannot express. */
+export function attributeOf(name: OptionName): string | false {
+  return !!OPTIONS[name].parse && name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
 export function readOption<Name extends OptionName>(name: Name, value: unknown): Settings[Name] {
   const { read, expected } = OPTIONS[name] as Descriptor<unknown>;
   const canonical = value === undefined || value === null ? undefined : read(value);

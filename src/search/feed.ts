@@ -77,8 +77,9 @@ export class Feed {
       await abortable(executor.sync(signal ?? ended.signal), signal);
       const inFlight: Promise<NeighborBatch>[] = [];
       for (let sent = this.done; this.done < end;) {
-        for (; sent < end && inFlight.length < executor.depth; sent += size)
+        for (; sent < end && inFlight.length < executor.depth; sent += size) {
           inFlight.push(ask(sent));
+        }
         await this.#handOver(await abortable(inFlight.shift()!, signal));
         onProgress?.(this.done / queries.count);
       }

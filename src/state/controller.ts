@@ -1,263 +1,453 @@
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { BackendName, CallOptions, KnnClassifier, Settings } from '../core.js';
-import { emit, type Task } from '../element/events.js';
-import { answerOptions, DEFAULTS } from '../model/options.js';
+import type { Run } from '../estimators/run.js';
+import { addition, type Edit } from '../model/edits.js';
+import type { Input } from '../model/encode.js';
+import { fitTable, type FittedTable } from '../model/fitting.js';
+import type { Labels } from '../model/input.js';
+import { dimensionsOf, withContents, type Contents, type Model } from '../model/model.js';
+import { OptionLog } from '../model/option-log.js';
+import { OPTIONS, type OptionName, type Settings } from '../model/options.js';
+import type { ModelSource } from '../model/persistence.js';
+import type { FitTableOptions } from '../preprocess/training-set.js';
+import type { Plan } from '../search/planner/plan.js';
+import { Searcher } from '../search/searcher.js';
+import type { Table } from '../table/table.js';
+import { withProgress, type CallOptions } from '../tasks/call.js';
 import { Queue } from '../tasks/queue.js';
-import { DataSource, type DataAttributes } from './data-source.js';
-import { GivenOptions, type OptionName } from './given-options.js';
+import { ActivityTracker, type Activity } from './activity.js';
+import { pageState, type DataAttributes, type Page } from './data-source.js';
+import { Editor } from './editor.js';
+import type { Emit, Task } from './events.js';
+import type { Direction } from './history.js';
+import { inheriting, PageLoader, type Reason } from './page-loader.js';
+import { blankState, isBlank, isPristine, samePage, stateOf, type State } from './provenance.js';
+import type { Store } from './store.js';
 
-/** Progress appears only after this long, so that quick work does not flicker. */
-const PROGRESS_DELAY_MS = 150;
+/** All that the controller needs of a page, so that it runs without one too. */
+export interface Host extends Page {
+  openStore(key: string): Promise<Store>;
+  emit: Emit;
+  redraw(): void;
+}
 
-/** What a call does to the examples. One that prepares or replaces them may follow a failed load. */
+/** What a call does to the examples. One that `prepares` or `replaces` them may follow a failed load. */
 type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
 
-export interface Activity {
-  task: Task;
-  fraction: number;
-  cancel(): void;
+/** A load that is queued or running. */
+interface Load {
+  attributes: DataAttributes;
+  reason: Reason;
+  /** Aborted to make it start over. */
+  attempt: AbortController;
+  /** What the calls that wait behind it do. */
+  awaitedBy?: 'reads' | 'writes';
 }
 
 /**
- * Puts everything that an element does to its classifier in one order: loads, changes of options
- * and calls. It fires the events, and keeps the state that the views show.
+ * Puts all that an element does in one order: loads, calls, and news from other tabs. It fires the
+ * events, and holds what the views show of work and errors. The examples are its editor's.
  */
-export class ModelController implements ReactiveController {
-  readonly source = new DataSource();
-  readonly options = new GivenOptions();
+export class ModelController {
+  /** Settles when the latest load does. */
   ready: Promise<void> = Promise.resolve();
-  /** Long work in progress. */
-  activity?: Activity;
+  /** As they are now, whereas a queued call sees them as they were when it was made. */
+  attributes: DataAttributes = { read: {}, fit: {} };
   /** These rise with every change, so that views can tell a stale result. */
   examplesVersion = 0;
-  version = 0;
+  optionsVersion = 0;
   /** Of the latest search that the page or the user asked for. */
-  backend?: { used?: BackendName; reason?: string };
-  readonly #host: ReactiveControllerHost & HTMLElement;
-  readonly attributes: () => DataAttributes;
+  plan?: Plan;
+  readonly #host: Host;
   readonly #queue = new Queue();
-  /** The given options as of the present place in the queue. They outrank those of loaded data. */
-  readonly #inForce: Partial<Settings> = {};
-  #loading?: AbortController;
+  readonly #searcher = new Searcher();
+  readonly #editor: Editor;
+  readonly #loader: PageLoader;
+  readonly #tracker: ActivityTracker;
+  #log = new OptionLog();
+  #load?: Load;
+  #comparing?: AbortController;
+  #connected = false;
   #loadError?: Error;
   #callError?: Error;
-  #children?: MutationObserver;
-  #everConnected = false;
 
-  constructor(host: ReactiveControllerHost & HTMLElement, attributes: () => DataAttributes) {
+  constructor(host: Host) {
     this.#host = host;
-    this.attributes = attributes;
-    host.addController(this);
+    this.#editor = new Editor({
+      openStore: (key) => host.openStore(key),
+      changed: (before) => this.#changed(before),
+      loadPage: () =>
+        this.#loader.show({}, { fresh: true }).then(
+          () => {},
+          (error: Error) => this.#failLoad(error),
+        ),
+    });
+    this.#loader = new PageLoader(this.#editor, host);
+    this.#tracker = new ActivityTracker(
+      () => host.redraw(),
+      (task, fraction) => host.emit('knn-progress', { task, fraction }),
+    );
   }
 
-  get classifier(): KnnClassifier {
-    return this.source.classifier;
+  get state(): State {
+    return this.#editor.state;
+  }
+
+  get model(): Model {
+    return this.state.model;
+  }
+
+  get options(): Settings {
+    return this.#log.resolve(this.model);
+  }
+
+  get version(): number {
+    return this.examplesVersion + this.optionsVersion;
   }
 
   get loading(): boolean {
-    return !!this.#loading;
+    return !!this.#load;
+  }
+
+  get activity(): Activity | undefined {
+    return this.#tracker.current;
+  }
+
+  get hasPageData(): boolean {
+    return this.#loader.source.exists(this.attributes);
   }
 
   /** While there is one, calls reject. */
   get blockingError(): Error | undefined {
-    return this.options.error ?? this.#loadError;
+    return this.#log.error ?? this.#loadError;
   }
 
   get error(): Error | undefined {
-    return this.options.error ?? this.#callError ?? this.#loadError;
+    return this.#log.error ?? this.#callError ?? this.#loadError;
   }
 
-  hostConnected(): void {
-    const readChildren = (): void => {
-      if (
-        !this.attributes().src &&
-        this.source.followsChildTable &&
-        (this.#host.querySelector('table') || document.readyState === 'loading')
-      ) {
-        this.reload();
-      }
-    };
-    this.#children = new MutationObserver(readChildren);
-    this.#children.observe(this.#host, { childList: true, characterData: true, subtree: true });
-    if (!this.#everConnected) readChildren();
-    this.#everConnected = true;
-    this.source.store?.listen(true);
-    if (this.source.store) this.#catchUp();
+  can(direction: Direction): boolean {
+    return !!this.#editor.history.next(direction);
   }
 
-  hostDisconnected(): void {
-    this.#children?.disconnect();
-    this.source.store?.listen(false);
-    // An element that is only being moved keeps its index.
-    setTimeout(() => this.#host.isConnected || this.dispose());
+  /** As it was set, even if it is not valid, or else as it is in force. */
+  option(name: OptionName): unknown {
+    return this.#log.given(name, this.model) ?? this.options[name];
+  }
+
+  /** Attributes are text, and frameworks set properties to text too. `null` unsets the option. */
+  setOption(name: OptionName, value: unknown): void {
+    const before = this.#log.given(name, this.model);
+    const given =
+      typeof value === 'string' ? (OPTIONS[name].parse?.(value) ?? value) : (value ?? undefined);
+    // Even the same value is logged anew, as it must outrank a `load` that is still waiting.
+    const log = (this.#log = this.#log.with(name, given));
+    if (Object.is(before, given)) return;
+    this.#callError = undefined;
+    this.optionsVersion++;
+    this.#host.redraw();
+    // Deferred, so that a listener added on the next line hears it.
+    const error = log.errorOf(name);
+    queueMicrotask(() => {
+      if (!error) this.#host.emit('knn-change', { changed: 'options' });
+      else if (this.#log.errorOf(name)) this.#host.emit('knn-error', { error });
+    });
+  }
+
+  setAttributes(attributes: DataAttributes): void {
+    if (JSON.stringify(attributes) === JSON.stringify(this.attributes)) return;
+    this.attributes = attributes;
+    this.#requestLoad('attributes');
+  }
+
+  childrenChanged(): void {
+    const hadTable = this.state.provenance.origin === 'page' || this.#load || this.#loadError;
+    if (!this.attributes.src && (hadTable || this.#host.mayHaveChildTable())) {
+      this.#requestLoad('children');
+    }
+  }
+
+  /** An element hears of other tabs only while it is on a page. Its edits take theirs in regardless. */
+  setConnected(connected: boolean): void {
+    this.#connected = connected;
+    this.#watch();
+    if (connected && this.#editor.store) this.#catchUp();
   }
 
   dispose(): void {
-    this.#queue.inTurn(() => this.classifier.dispose());
+    this.#queue.inTurn(() => this.#searcher.release());
   }
 
-  setOption(name: OptionName, value: unknown): void {
-    const before = this.options.get(name);
-    const change = this.options.set(name, value);
-    if (Object.is(before, this.options.get(name))) return;
-    this.#callError = undefined;
-    this.version++;
-    this.#host.requestUpdate();
-    if (change instanceof Error) {
-      // Deferred, so that a listener added on the next line hears it.
-      queueMicrotask(() => this.options.error && emit(this.#host, 'knn-error', { error: change }));
-      return;
-    }
-    const isSet = this.options.get(name) !== undefined;
-    this.#queue.inTurn(() => {
-      if (isSet) Object.assign(this.#inForce, change);
-      else delete this.#inForce[name];
-      this.classifier.configure(change);
-    });
-    queueMicrotask(() => emit(this.#host, 'knn-change', { changed: 'options' }));
-  }
-
-  /** Loads afresh from the attributes. A load in progress starts over, so the latest values win. */
-  reload(): void {
-    const pending = this.#loading;
-    this.#loading = new AbortController();
-    pending?.abort();
-    if (pending) return;
-    this.ready = this.#queue.run(() => this.#load());
-    this.ready.catch(() => {});
-    this.#host.requestUpdate();
-  }
-
-  /** A call by the page or the user, with its events. */
-  call<T>(
-    task: Task,
-    effect: Effect,
-    given: CallOptions | undefined,
-    work: (call: CallOptions) => Promise<T>,
+  /** A call that changes nothing. With no `task` it shows no progress. */
+  read<T>(
+    task: Task | undefined,
+    given: CallOptions,
+    work: (run: Run) => T | Promise<T>,
   ): Promise<T> {
-    const invalid = this.options.error;
-    return this.#queue.run(async () => {
-      const blocked =
-        invalid ?? (effect === 'prepares' || effect === 'replaces' ? undefined : this.#loadError);
-      if (blocked) throw blocked;
-      try {
-        const result = await this.#track(task, given, work);
-        this.#callError = undefined;
-        if (effect === 'replaces') this.#loadError = undefined;
-        if (effect === 'edits' || effect === 'replaces') this.#examplesChanged();
-        else if (effect === 'reads' && task !== 'save') this.noteBackend();
-        this.#host.requestUpdate();
-        return result;
-      } catch (error) {
-        // A stored edit first takes in those of other tabs, and they stand even if it fails.
-        if (effect === 'edits' && this.source.store) this.#examplesChanged();
-        if (!given?.signal?.aborted) this.report(error as Error);
-        throw error;
-      }
-    }, given?.signal);
+    const log = this.#log;
+    return this.#call(task, 'reads', given, (call) =>
+      withProgress(call, (step) => work(this.#runOf(log, step, true))),
+    );
   }
 
-  /** Work for the views: in its turn, but with no events. */
-  peek<T>(work: (classifier: KnnClassifier) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.#queue.run(() => work(this.classifier), signal);
+  /** Work for the views: in its turn, but with no events. `notes` says to keep the search's plan. */
+  peek<T>(work: (run: Run) => Promise<T>, signal?: AbortSignal, notes = false): Promise<T> {
+    const log = this.#log;
+    return this.#queue.run(() => work(this.#runOf(log, { signal }, notes)), signal);
+  }
+
+  /** Reads a file that may then replace the examples. */
+  prepare<T>(given: CallOptions, work: (call: CallOptions) => Promise<T>): Promise<T> {
+    return this.#call('load', 'prepares', given, work);
+  }
+
+  add(rows: Input, labels: Labels, given: CallOptions): Promise<number[]> {
+    return this.#call('add', 'edits', given, (call) =>
+      this.#editor.edit((model, step) => addition(model, rows, labels, step), call),
+    );
+  }
+
+  /** With `byId`, it is refused if another tab replaces the examples before its turn. */
+  async remove(
+    read: (model: Model, call: CallOptions) => Promise<Edit>,
+    byId: boolean,
+    given: CallOptions,
+  ): Promise<void> {
+    // A load that is still to come decides which examples the caller means.
+    let epoch = this.#editor.epoch;
+    if (this.#load) this.#queue.inTurn(() => (epoch = this.#editor.epoch));
+    await this.#call('add', 'edits', given, (call) =>
+      this.#editor.edit(read, call, byId ? epoch : undefined),
+    );
+  }
+
+  fit<T extends Contents & { fitted?: FittedTable }>(
+    given: CallOptions,
+    make: (call: CallOptions) => T | Promise<T>,
+  ): Promise<T> {
+    return this.#replace('fit', given, make, (contents, { model }) =>
+      stateOf(withContents(model, contents), { origin: 'call', fitted: contents.fitted }),
+    );
+  }
+
+  async load(source: ModelSource, given: CallOptions): Promise<void> {
+    const loadedAt = this.#log.time;
+    await this.#replace(
+      'load',
+      given,
+      async (call) => (await import('../model/persistence.js')).loadModel(source, call),
+      (model) => stateOf({ ...model, loadedAt }, { origin: 'call' }),
+    );
+  }
+
+  /** Fits some columns of a table. If that is the page's own, the result is the page's data too. */
+  async chooseColumns(table: Table, columns: FitTableOptions, given: CallOptions): Promise<void> {
+    const { origin, fitted } = this.state.provenance;
+    if (origin !== 'page' || table !== fitted?.table) {
+      await this.fit(given, (call) => fitTable(table, columns, call));
+    } else {
+      await this.#replace(
+        'fit',
+        given,
+        (call) => pageState(table, {}, columns, call),
+        (next, present) => inheriting(present, next),
+      );
+    }
+  }
+
+  /** Gives up all that is the user's for the page's data, once that has loaded. */
+  async reset(given: CallOptions): Promise<void> {
+    await this.#replace(
+      'load',
+      given,
+      (call) => this.#loader.source.load(this.#loader.attributes, { fresh: true }, call),
+      (next) => next ?? blankState(),
+      true,
+    );
+  }
+
+  /** Moves on to the page's latest data, with the examples that the user added where they fit it. */
+  async update(given: CallOptions): Promise<void> {
+    const load = async (call: CallOptions): Promise<State | undefined> => {
+      const { source, attributes } = this.#loader;
+      return source.load(
+        attributes,
+        { fresh: true, columns: this.state.provenance.page?.columns },
+        call,
+      );
+    };
+    await this.#replace(
+      'load',
+      given,
+      load,
+      async (next, present) =>
+        (await import('./rebase.js')).rebase(present, inheriting(present, next ?? blankState())),
+      true,
+    );
+  }
+
+  travel(direction: Direction, given: CallOptions): Promise<boolean> {
+    return this.#call('add', 'replaces', given, (call) => this.#editor.travel(direction, call));
   }
 
   /** Shows an error and fires `knn-error`. A cancellation is no error. */
   report(error: Error): void {
     if (error.name === 'AbortError') return;
     this.#callError = error;
-    this.#host.requestUpdate();
-    emit(this.#host, 'knn-error', { error });
+    this.#host.redraw();
+    this.#host.emit('knn-error', { error });
   }
 
-  noteBackend(): void {
-    this.backend = { used: this.classifier.backendUsed, reason: this.classifier.backendReason };
+  /** For a view that shows the error beside its own button. */
+  dismiss(error: unknown): void {
+    if (error === this.#callError) this.#callError = undefined;
+    this.#host.redraw();
   }
 
-  /** After `load`, the model's own options stand, in place of those that were set before the call. */
-  yieldOptions(before: Record<string, unknown>): void {
-    for (const name of Object.keys(answerOptions(DEFAULTS)) as OptionName[]) {
-      delete this.#inForce[name];
-      if (Object.is(this.options.valid()[name], before[name])) this.options.set(name, null);
-    }
+  #runOf(log: OptionLog, call: CallOptions, notes: boolean): Run {
+    const { model } = this;
+    const onPlan = notes ? (plan: Plan): void => void (this.plan = plan) : undefined;
+    return { model, options: log.resolve(model), searcher: this.#searcher, onPlan, call };
   }
 
-  async #track<T>(
-    task: Task,
-    given: CallOptions | undefined,
+  #call<T>(
+    task: Task | undefined,
+    effect: Effect,
+    given: CallOptions,
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const controller = new AbortController();
-    const activity = { task, fraction: 0, cancel: (): void => controller.abort() };
-    const timer = setTimeout(() => {
-      this.activity = activity;
-      this.#host.requestUpdate();
-    }, PROGRESS_DELAY_MS);
-    const onProgress = (fraction: number): void => {
-      given?.onProgress?.(fraction);
-      if (fraction < activity.fraction + 0.01 && (fraction < 1 || activity.fraction === 1)) return;
-      activity.fraction = fraction;
-      if (this.activity) this.#host.requestUpdate();
-      emit(this.#host, 'knn-progress', { task, fraction });
-    };
-    try {
-      return await work({
-        signal: given?.signal
-          ? AbortSignal.any([given.signal, controller.signal])
-          : controller.signal,
-        onProgress,
-      });
-    } finally {
-      clearTimeout(timer);
-      this.activity = undefined;
-      this.#host.requestUpdate();
+    const invalid = this.#log.error;
+    const writes = effect === 'edits' || effect === 'replaces';
+    if (this.#load && this.#load.awaitedBy !== 'writes') {
+      this.#load.awaitedBy = writes ? 'writes' : 'reads';
+    }
+    return this.#queue.run(async () => {
+      const blocked =
+        invalid ?? (effect === 'reads' || effect === 'edits' ? this.#loadError : undefined);
+      if (blocked) throw blocked;
+      try {
+        const result = await (task ? this.#tracker.track(task, given, work) : work(given));
+        if (task) this.dismiss(this.#callError);
+        return result;
+      } catch (error) {
+        if (!given.signal?.aborted && error !== this.#loadError) this.report(error as Error);
+        throw error;
+      }
+    }, given.signal);
+  }
+
+  /** `make` does the long work aside, and `next` fits its result to the state as it then is. */
+  #replace<T>(
+    task: Task,
+    given: CallOptions,
+    make: (call: CallOptions) => T | Promise<T>,
+    next: (made: T, present: State) => State | Promise<State>,
+    fromPage = false,
+  ): Promise<T> {
+    return this.#call(task, 'replaces', given, async (call) => {
+      const made = await withProgress(call, make);
+      await this.#editor.replace((present) => next(made, present), call.signal);
+      this.#loadError = undefined;
+      if (fromPage) this.#announceReady();
+      return made;
+    });
+  }
+
+  /**
+   * A load that has not ended starts over, so that the latest attributes win. But a call that waits
+   * behind it was made under one storage key, and must neither read nor write what belongs to another.
+   */
+  #requestLoad(reason: Reason): void {
+    const { attributes } = this;
+    const pending = this.#load;
+    this.#comparing?.abort();
+    const sameKey = pending?.attributes.storageKey === attributes.storageKey;
+    const stores = pending?.awaitedBy === 'writes' && attributes.storageKey !== undefined;
+    if (pending && (!pending.awaitedBy || (sameKey && !stores))) {
+      pending.attempt.abort();
+      Object.assign(
+        pending,
+        { attributes, attempt: new AbortController() },
+        reason === 'attributes' && { reason },
+      );
+      return;
+    }
+    const load = (this.#load = { attributes, reason, attempt: new AbortController() });
+    this.ready = this.#queue.run(() => this.#open(load));
+    this.ready.catch(() => {});
+    this.#host.redraw();
+  }
+
+  async #open(load: Load): Promise<void> {
+    for (;;) {
+      const { attributes, reason, attempt } = load;
+      let warning: Error | undefined;
+      const [outcome] = await Promise.allSettled([
+        this.#tracker.track('load', { signal: attempt.signal }, (call) =>
+          this.#loader.open(attributes, reason, call, (error) => (warning = error)),
+        ),
+      ]);
+      if (attempt.signal.aborted) continue;
+      if (this.#load === load) this.#load = undefined;
+      this.#callError = this.#loadError = undefined;
+      this.#watch();
+      this.#host.redraw();
+      if (outcome.status === 'rejected') return this.#failLoad(outcome.reason as Error);
+      if (warning) this.report(warning);
+      if (!isPristine(this.state) || this.state.provenance.restored) this.#compare();
+      if (outcome.value) this.#announceReady();
+      return;
     }
   }
 
-  async #load(): Promise<void> {
-    for (;;) {
-      const { signal } = this.#loading!;
-      let loaded = false;
-      let failure: Error | undefined;
-      try {
-        loaded = await this.#track('load', { signal }, (call) =>
-          this.source.open(this.#host, this.attributes(), () => this.#catchUp(), call),
-        );
-      } catch (error) {
-        failure = error as Error;
-      }
-      // An attempt that is overtaken or fails may still have loaded options.
-      this.classifier.configure(this.#inForce);
-      if (signal.aborted) continue;
-      this.#loading = this.#callError = undefined;
-      this.#loadError = failure?.name === 'AbortError' ? undefined : failure;
-      this.#host.requestUpdate();
-      if (this.#loadError) emit(this.#host, 'knn-error', { error: this.#loadError });
-      if (failure) throw failure;
-      if (!loaded) return;
-      this.#examplesChanged();
-      const { size, dimensions, classes } = this.classifier;
-      return emit(this.#host, 'knn-ready', {
-        size,
-        dimensions,
-        classes,
-        report: this.source.report,
-      });
+  #failLoad(error: Error): never {
+    if (error.name !== 'AbortError') {
+      this.#loadError = error;
+      this.#host.emit('knn-error', { error });
     }
+    throw error;
+  }
+
+  #announceReady(): void {
+    const { model, provenance } = this.state;
+    const { size, classes } = model.examples;
+    const report = provenance.fitted?.report;
+    this.#host.emit('knn-ready', {
+      size,
+      dimensions: dimensionsOf(model),
+      classes: [...classes.labels],
+      report,
+    });
+  }
+
+  #watch(): void {
+    this.#editor.store?.watch(this.#connected ? () => this.#catchUp() : undefined);
   }
 
   #catchUp(): void {
-    this.peek(async () => {
-      if (await this.source.catchUp()) this.#examplesChanged();
-    }).catch((error: Error) => this.report(error));
+    this.#queue
+      .run(() => this.#editor.catchUp())
+      .catch((error: Error) => error === this.#loadError || this.report(error));
   }
 
-  #examplesChanged(): void {
-    // Any change may have taken in another tab's model, and with it that model's options.
-    this.classifier.configure(this.#inForce);
+  /** In the background, as the examples in force answer whether or not the page's data can be had. */
+  #compare(): void {
+    this.#comparing?.abort();
+    if (!this.state.provenance.page || !this.#loader.source.exists(this.#loader.attributes)) return;
+    const { signal } = (this.#comparing = new AbortController());
+    this.#loader.compare(signal).then(
+      (note) => this.#queue.inTurn(note),
+      () => {},
+    );
+  }
+
+  #changed(before: State): void {
+    const { model, provenance } = this.state;
+    this.#host.redraw();
+    if (model === before.model) return;
+    this.#searcher.releaseUnless(model.examples.corpus);
+    if (!isBlank(this.state)) this.#loadError = undefined;
+    // Another tab's page, or this one at an earlier time, may have had other data.
+    if (provenance.restored && !samePage(before, this.state) && !this.#load) this.#compare();
     this.examplesVersion++;
-    this.version++;
-    this.#host.requestUpdate();
-    emit(this.#host, 'knn-change', { changed: 'examples' });
+    this.#host.emit('knn-change', { changed: 'examples' });
   }
 }

@@ -1,16 +1,19 @@
-import {
-  KnnClassifier,
-  type CallOptions,
-  type FitTableOptions,
-  type ReadTableOptions,
-  type Table,
-  type TableReport,
-} from '../core.js';
-import { answerOptions, DEFAULTS } from '../model/options.js';
-import { subProgress } from '../tasks/call.js';
-import { fetchSource, readChildTable, type Data } from './download.js';
-import { applyEdit, type Edit } from './edits.js';
-import type { IndexedDbStore } from './indexeddb-store.js';
+import CRC32 from 'crc-32';
+import { fitTable } from '../model/fitting.js';
+import type { Model } from '../model/model.js';
+import type { FitTableOptions } from '../preprocess/training-set.js';
+import { readTable, type ReadTableOptions } from '../table/read.js';
+import { looksLikeModel } from '../table/readers/model-signature.js';
+import type { Table } from '../table/table.js';
+import { subProgress, type CallOptions } from '../tasks/call.js';
+import { inBlocks } from '../tasks/scheduling.js';
+import { stateOf, type State } from './provenance.js';
+
+/** Enough of a file to tell a saved model from a table. */
+const HEAD_BYTES = 256;
+
+/** A table, or the bytes of a saved model. */
+export type Data = Table | Blob;
 
 /** The attributes that say where the examples come from. */
 export interface DataAttributes {
@@ -20,125 +23,100 @@ export interface DataAttributes {
   fit: FitTableOptions;
 }
 
-/** Holds an element's classifier, and knows where its examples came from and where they are kept. */
+/** How the page's data is reached. */
+export interface Page {
+  download(url: string, fresh: boolean, call: CallOptions): Promise<Blob>;
+  /** Whether there is a child table, or the parser may yet reach one. */
+  mayHaveChildTable(): boolean;
+  readChildTable(options: ReadTableOptions, call: CallOptions): Promise<Table | undefined>;
+}
+
+export async function readFile(
+  file: Blob,
+  options: ReadTableOptions,
+  call: CallOptions,
+): Promise<Data> {
+  const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
+  return looksLikeModel(head) ? file : readTable(file, options, call);
+}
+
+/** Of what the data means and not of its bytes, so that a file which is only saved anew is the same. */
+async function checksumOf(
+  { examples, encoder, options }: Model,
+  signal?: AbortSignal,
+): Promise<number> {
+  const { corpus, ids, labels } = examples;
+  let crc = CRC32.str(JSON.stringify([labels, encoder, options]));
+  for (const { buffer, byteOffset, byteLength } of [corpus.data, corpus.groups, ids]) {
+    const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+    await inBlocks(
+      byteLength,
+      1,
+      { signal },
+      (start, end) => (crc = CRC32.buf(bytes.subarray(start, end), crc)),
+    );
+  }
+  return crc;
+}
+
+/** The state that the page's data gives. `columns` is the user's choice, which outranks `fit`. */
+export async function pageState(
+  data: Data,
+  fit: FitTableOptions,
+  columns: FitTableOptions | undefined,
+  call: CallOptions,
+): Promise<State> {
+  const { fitted, ...model } =
+    data instanceof Blob
+      ? {
+          ...(await (await import('../model/persistence.js')).loadModel(data, call)),
+          fitted: undefined,
+        }
+      : await fitTable(data, columns ?? fit, call);
+  const page = { checksum: await checksumOf(model, call.signal), columns: fitted && columns };
+  return stateOf(model, { origin: 'page', page, fitted });
+}
+
+/** The page's own data: the file at `src`, or else a child table. */
 export class DataSource {
-  readonly classifier = new KnnClassifier();
-  /** The table behind the examples, if there is one. */
-  table?: Table;
-  report?: TableReport;
-  /** Whether examples have been added or removed since they were last replaced. */
-  edited = false;
-  /** Whether stored examples stand in for those of `src` or a child table. */
-  overridden = false;
-  store?: IndexedDbStore;
-  /** Whether the page or the user, and not an attribute, supplied the examples. */
-  #supplied = false;
-  #fetched?: { key: string; source: Data };
+  readonly #page: Page;
+  /** Kept so that another choice of columns needs no second download. */
+  #latest?: { key: string; data: Data };
 
-  /** Whether replacing the examples would lose work. */
-  get hasUserEdits(): boolean {
-    return this.classifier.size > 0 && (this.edited || !!this.store?.holdsExamples);
+  constructor(page: Page) {
+    this.#page = page;
   }
 
-  /** Whether a child table that appears or changes should be read. */
-  get followsChildTable(): boolean {
-    return !this.#supplied && !this.hasUserEdits;
+  exists({ src }: DataAttributes): boolean {
+    return !!src || this.#page.mayHaveChildTable();
   }
 
-  /** Loads what the attributes call for. Stored examples come first. False if there was nothing. */
-  async open(
-    host: HTMLElement,
-    wanted: DataAttributes,
-    onRemoteChange: () => void,
+  /** Nothing if the page has no data. With `fresh`, no copy is used without asking the server. */
+  async load(
+    attributes: DataAttributes,
+    { fresh = false, columns }: { fresh?: boolean; columns?: FitTableOptions },
     call: CallOptions,
-  ): Promise<boolean> {
-    const { src, storageKey, read, fit } = wanted;
-    if (storageKey !== this.store?.key) await this.#switchStorage(storageKey, onRemoteChange);
-    this.store?.listen(host.isConnected);
-    await this.catchUp();
-    this.overridden = !!this.store?.holdsExamples && !!(src ?? host.querySelector('table'));
-    if (this.store?.holdsExamples) return true;
+  ): Promise<State | undefined> {
+    const data = await this.#read(attributes, fresh, subProgress(call, 0, 0.7));
+    if (!data) return undefined;
+    const fit = (choice?: FitTableOptions): Promise<State> =>
+      pageState(data, attributes.fit, choice, subProgress(call, 0.7, 1));
+    // The columns that the user chose in an earlier version may be gone.
+    return columns ? fit(columns).catch(() => fit()) : fit();
+  }
 
+  async #read(
+    { src, read }: DataAttributes,
+    fresh: boolean,
+    call: CallOptions,
+  ): Promise<Data | undefined> {
     const key = JSON.stringify([src, read]);
-    if (this.#fetched?.key !== key) this.#fetched = undefined;
-    if (src)
-      this.#fetched ??= { key, source: await fetchSource(src, read, subProgress(call, 0, 0.7)) };
-    const source =
-      this.#fetched?.source ?? (await readChildTable(host, read, subProgress(call, 0, 0.7)));
-    if (!source) return !!this.store;
-    if (source instanceof Blob) {
-      await this.classifier.load(source, subProgress(call, 0.7, 1));
-      this.#replaced(false);
-    } else {
-      const report = await this.classifier.fitTable(source, fit, subProgress(call, 0.7, 1));
-      this.classifier.configure(answerOptions(DEFAULTS));
-      this.#replaced(false, source, report);
-    }
-    this.store?.startFrom(source instanceof Blob ? 'model' : 'table');
-    return true;
-  }
-
-  /** Takes in what other tabs have stored. */
-  async catchUp(): Promise<boolean> {
-    const changed = !!(await this.store?.catchUp());
-    if (changed) this.#replaced(false);
-    return changed;
-  }
-
-  async edit(edit: Edit, call: CallOptions): Promise<number[] | void> {
-    const result = await (this.store
-      ? this.store.commit(edit, call)
-      : applyEdit(this.classifier, edit, call));
-    if (edit.type === 'clear') this.#replaced(true);
-    else this.edited = true;
-    return result;
-  }
-
-  /** With storage, `fill` works on a stand-in, so that the examples change only once they are stored. */
-  async replace(
-    fill: (target: KnnClassifier) => Promise<TableReport | void>,
-    withOptions: boolean,
-    table?: Table,
-  ): Promise<TableReport | void> {
-    const target = this.store ? new KnnClassifier(this.classifier.options) : this.classifier;
-    const report = await fill(target);
-    await this.store?.commit({ type: 'model', bytes: await target.save(), withOptions });
-    this.#replaced(true, table, report ?? undefined);
-    return report;
-  }
-
-  #replaced(supplied: boolean, table?: Table, report?: TableReport): void {
-    this.#supplied = supplied;
-    this.table = table;
-    this.report = report;
-    this.edited = false;
-    if (supplied) this.overridden = false;
-  }
-
-  async #switchStorage(key: string | undefined, onRemoteChange: () => void): Promise<void> {
-    const { classifier, store: before } = this;
-    const store =
-      key === undefined
-        ? undefined
-        : new (await import('./indexeddb-store.js')).IndexedDbStore(
-            key,
-            classifier,
-            onRemoteChange,
-          );
-    before?.listen(false);
-    this.store = store;
-    if (before && store) {
-      // Examples belong to the key that they were stored under.
-      await classifier.clear();
-      this.#replaced(false);
-    } else if (
-      store &&
-      classifier.size > 0 &&
-      (this.#supplied || this.edited) &&
-      !(await this.catchUp())
-    ) {
-      store.startFrom('table');
-      await store.commit({ type: 'add', rows: [], labels: [] });
-    }
+    if (this.#latest?.key === key && !fresh) return this.#latest.data;
+    this.#latest = undefined;
+    if (!src) return this.#page.readChildTable(read, call);
+    const file = await this.#page.download(src, fresh, subProgress(call, 0, 0.4));
+    const data = await readFile(file, read, subProgress(call, 0.4, 1));
+    this.#latest = { key, data };
+    return data;
   }
 }

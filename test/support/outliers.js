@@ -55,8 +55,9 @@ async function run(base, options, seed, rounds) {
     const fresh = new KnnClassifier({ ...options, backend: 'scan' });
     await fresh.fit(...columns(examples));
     const expected = await fresh.classifyAll(queries);
-    for (const { neighbors } of expected)
+    for (const { neighbors } of expected) {
       for (const each of neighbors) each.id = examples[each.id].id;
+    }
     expect(answers).to.eql(expected);
 
     const far = examples.filter(({ label }) => label === 'far');

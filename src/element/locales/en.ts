@@ -13,7 +13,7 @@ export const english = {
   tasks: {
     load: 'Loading…',
     fit: 'Reading the examples…',
-    add: 'Adding…',
+    add: 'Changing the examples…',
     search: 'Classifying…',
     evaluate: 'Evaluating…',
     tune: 'Tuning…',
@@ -22,13 +22,30 @@ export const english = {
   cancel: 'Cancel',
   stored: 'These are the examples stored in this browser, not the page’s own data.',
   discardStored: 'Discard them',
-  confirmReplace: 'This replaces the present examples, and what you added or removed is lost.',
-  replace: 'Replace',
+  dataChanged: (stored: boolean) =>
+    `The page’s data has changed. These answers still come from the earlier version${stored ? ', stored in this browser' : ''}.`,
+  additionsKept: (count: number) => `The ${counted(count, 'example')} that you added will be kept.`,
+  additionsLost: (count: number) =>
+    `Its columns no longer fit the ${counted(count, 'example')} that you added.`,
+  removalsLost: (count: number) =>
+    `The ${counted(count, 'example')} that you removed may come back.`,
+  useNewData: 'Use the new data',
+  nowPageData: 'The page’s latest data now answers.',
+  questions: {
+    replace: 'This replaces the present examples, with what you added or removed.',
+    discard:
+      'This deletes the examples stored in this browser, and goes back to the page’s own data.',
+  },
+  answers: { replace: 'Replace', discard: 'Discard' },
+  undo: 'Undo',
+  redo: 'Redo',
+  close: 'Close',
   keep: 'Keep mine',
 
   query: 'Your example',
   unknownCategory: '(none)',
   allFeatures: (count: number) => `Show all ${count} features`,
+  moreFeatures: (count: number) => `Show more of the other ${count.toLocaleString('en')} features`,
   fewerFeatures: 'Show fewer',
   incomplete: 'Enter a number for every feature.',
   prediction: 'Prediction',
@@ -71,6 +88,8 @@ export const english = {
 
   openFile: 'Open a file',
   saveModel: 'Save the model',
+  notOpened: (name: string) => `“${name}” was not opened`,
+  findColumn: 'Find a column',
   encoding: 'Encoding',
   decimal: 'Decimal mark',
   labelColumn: 'Label column',

@@ -1,21 +1,17 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { readTable, type CallOptions, type Table } from '../../core.js';
-import { subProgress } from '../../tasks/call.js';
-import type { Context } from '../context.js';
+import type { Label } from '../../table/label.js';
+import type { Strings } from '../locales/en.js';
 import { percent } from '../views/format.js';
+import { errorMessage } from '../views/status.js';
 import { withSymbol } from '../views/symbols.js';
-import { download, fileButton } from './files.js';
-import type { PanelTask } from './panel-task.js';
-import { predictionsCsv, predictRows, type Predictions } from './predictions.js';
+import { fileButton, saveAs } from './files.js';
+import type { Outcome } from './panel-task.js';
+import { predictionsCsv, type Predictions } from './predictions.js';
 
 const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 12;
 
-function preview(
-  { t, host }: Context,
-  { table, labels, confidences }: Predictions,
-): TemplateResult {
-  const { classes } = host;
+function preview(t: Strings, { table, verdicts }: Predictions, classes: Label[]): TemplateResult {
   return html`<div class="scroll" tabindex="0" role="group" aria-label=${t.predictTitle}>
     <table class="preview">
       <thead>
@@ -26,11 +22,11 @@ function preview(
         </tr>
       </thead>
       <tbody>
-        ${labels.slice(0, SHOWN_ROWS).map(
-          (label, row) =>
+        ${verdicts.slice(0, SHOWN_ROWS).map(
+          ({ label, confidence }, row) =>
             html`<tr>
               <td><strong>${label === null ? '–' : withSymbol(label, classes)}</strong></td>
-              <td>${percent(confidences[row])}</td>
+              <td>${percent(confidence)}</td>
               ${table
                 .row(row)
                 .slice(0, SHOWN_COLUMNS)
@@ -42,22 +38,19 @@ function preview(
   </div>`;
 }
 
-export function batchPanel(context: Context, task: PanelTask<Predictions>): TemplateResult {
-  const { t, controller } = context;
-  const { result } = task;
-  const { table, report } = controller.source;
-  const start = (read: (call: CallOptions) => Promise<Table>): void =>
-    task.start((signal) =>
-      controller.call('search', 'reads', { signal }, async (call) =>
-        predictRows(
-          controller.classifier,
-          await read(subProgress(call, 0, 0.2)),
-          subProgress(call, 0.2, 1),
-        ),
-      ),
-    );
-  const onFile = (file: File): void =>
-    start((call) => readTable(file, controller.attributes().read, call));
+export interface BatchView {
+  classes: Label[];
+  /** How many rows of the model's own table have no label. */
+  unlabelled: number;
+  onUnlabelled(): void;
+  onFile(file: File): void;
+}
+
+export function batchPanel(
+  t: Strings,
+  { result, error }: Outcome<Predictions>,
+  { classes, unlabelled, onUnlabelled, onFile }: BatchView,
+): TemplateResult {
   return html`<div part="batch" class="panel wide">
     <div class="panel-head">
       <div>
@@ -65,14 +58,17 @@ export function batchPanel(context: Context, task: PanelTask<Predictions>): Temp
         <p class="hint">${t.predictHint}</p>
       </div>
       <div class="row">
-        ${table && report?.unlabelled ? html`<button @click=${() => start(async () => table.select(report.details.unlabelledRows))}>${t.classifyUnlabelled(report.unlabelled)}</button>` : nothing}
+        ${unlabelled > 0 ? html`<button @click=${onUnlabelled}>${t.classifyUnlabelled(unlabelled)}</button>` : nothing}
         ${fileButton(t.classifyFile, 'queries', false, onFile)}
       </div>
     </div>
+    ${error ? errorMessage(t, error) : nothing}
     <div class="panel-head">
-      <p aria-live="polite">${result ? t.classified(result.labels.length, SHOWN_ROWS) : nothing}</p>
-      ${result ? html`<button class="primary" @click=${async () => download(await predictionsCsv(result), 'predictions.csv')}>${t.download}</button>` : nothing}
+      <p aria-live="polite">
+        ${result ? t.classified(result.verdicts.length, SHOWN_ROWS) : nothing}
+      </p>
+      ${result ? html`<button class="primary" @click=${async () => saveAs(await predictionsCsv(result), 'predictions.csv')}>${t.download}</button>` : nothing}
     </div>
-    ${result ? preview(context, result) : nothing}
+    ${result ? preview(t, result, classes) : nothing}
   </div>`;
 }

@@ -1,157 +1,200 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { live } from 'lit/directives/live.js';
-import type { FitTableOptions, ReadTableOptions, Table } from '../../core.js';
-import { readFile, type Data } from '../../state/download.js';
-import { defaultLabelColumn } from '../../table/infer/labels.js';
-import { ignoreFailure, type Context } from '../context.js';
-import { download, fileButton, readingChoices } from './files.js';
+import { hasCode } from '../../errors/error.js';
+import type { ModelController } from '../../state/controller.js';
+import { readFile } from '../../state/data-source.js';
+import { hasOwnExamples, hasUserEdits } from '../../state/provenance.js';
+import type { ReadTableOptions } from '../../table/read.js';
+import type { Consent } from '../consent.js';
+import { ignoreFailure } from '../ignore-failure.js';
+import type { Strings } from '../locales/en.js';
+import {
+  choiceFor,
+  choiceInForce,
+  withLabel,
+  withToggled,
+  type ColumnChoice,
+} from './column-choice.js';
+import { featureChoice, labelChoice, type ColumnsView } from './column-chooser.js';
+import { readingChoices } from './files.js';
 
-/** Opens and saves files, and chooses a table's columns. It asks before it replaces the user's work. */
+interface OpenedFile {
+  file: File;
+  read: ReadTableOptions;
+}
+
+/** A file that gave no model. It is shown apart from the model in force, with the ways to mend it. */
+interface Refusal extends OpenedFile {
+  error: Error;
+  /** Set if the file is a table, but these columns of it could not be fitted. */
+  choice?: ColumnChoice;
+}
+
+/** Opens files, and chooses a table's columns. It asks before it replaces the user's edits. */
 export class DataBar {
-  readonly #context: Context;
-  #awaitingConsent?: () => Promise<unknown>;
-  #opening?: AbortController;
-  /** A table that could not be fitted. Its columns are offered, as another choice may mend that. */
-  #refused?: { table: Table; choice: FitTableOptions; examplesVersion: number };
-  /** The latest file. If it was refused, another way to read it may mend that. */
-  #opened?: { file: File; read: ReadTableOptions; examplesVersion: number };
+  readonly #controller: ModelController;
+  readonly #consent: Consent;
+  readonly #redraw: () => void;
+  #running?: AbortController;
+  /** A choice that is being fitted. Further presses build on it. */
+  #pending?: ColumnChoice;
+  /** The latest that was fitted, which knows more than its result does. */
+  #fitted?: ColumnChoice;
+  #refusal?: Refusal;
   #featuresOpen = false;
+  #search = '';
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(controller: ModelController, consent: Consent, redraw: () => void) {
+    this.#controller = controller;
+    this.#consent = consent;
+    this.#redraw = redraw;
   }
 
-  open(file: File, read = this.#context.controller.attributes().read): void {
-    const { controller, host } = this.#context;
-    this.#opening?.abort();
-    this.#refused = undefined;
-    const { signal } = (this.#opening = new AbortController());
-    this.#opened = { file, read, examplesVersion: controller.examplesVersion };
-    const reading = controller.call('load', 'prepares', { signal }, (call) =>
-      readFile(file, read, call),
+  /** Whether the columns on show are yet to be those of the model. */
+  get busy(): boolean {
+    return (
+      !!this.#pending && this.#pending.table === this.#controller.state.provenance.fitted?.table
     );
-    const use = (source: Data): Promise<void> =>
-      source instanceof Blob
-        ? host.load(source, { signal })
-        : this.#fit(source, this.#choiceFor(source));
-    ignoreFailure(reading.then((source) => this.#withConsent(() => use(source))));
   }
 
-  openButton(primary: boolean): TemplateResult {
-    return fileButton(this.#context.t.openFile, 'training', primary, (file) => this.open(file));
-  }
-
-  discardButton(): TemplateResult {
-    const { host, controller, t } = this.#context;
-    return html`<button
-      @click=${() => this.#withConsent(() => host.clear().then(() => controller.reload()))}
-    >
-      ${t.discardStored}
-    </button>`;
-  }
-
-  question(): TemplateResult | typeof nothing {
-    const { t, host } = this.#context;
-    const action = this.#awaitingConsent;
-    if (!action) return nothing;
-    const answer = (yes: boolean) => (): void => {
-      this.#awaitingConsent = undefined;
-      if (yes) ignoreFailure(action());
-      host.requestUpdate();
-    };
-    return html`<div part="notice" class="banner">
-      <p role="alert">${t.confirmReplace}</p>
-      <button @click=${answer(true)}>${t.replace}</button
-      ><button class="primary" @click=${answer(false)}>${t.keep}</button>
-    </div>`;
-  }
-
-  render(): TemplateResult | typeof nothing {
-    const { t, host, controller } = this.#context;
-    const { table, report } = controller.source;
-    const refused =
-      this.#refused?.examplesVersion === controller.examplesVersion ? this.#refused : undefined;
-    const unread =
-      controller.error && this.#opened?.examplesVersion === controller.examplesVersion
-        ? this.#opened
-        : undefined;
-    if (host.size === 0 && !refused && !unread) return nothing;
-    const save = async (): Promise<void> => download(new Blob([await host.save()]), 'model.knn');
-    return html`<div class="row">
-      ${host.size > 0 ? html`${this.openButton(false)}<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
-      ${unread ? readingChoices(t, unread.read, (read) => this.open(unread.file, read)) : nothing}
-      ${refused ? this.#columns(refused.table, refused.choice) : table && report ? this.#columns(table, report) : nothing}
-    </div>`;
-  }
-
-  /** The label column stays if the new table has one of that name. */
-  #choiceFor({ columns }: Table): FitTableOptions {
-    const { host } = this.#context;
-    return {
-      label: [host.report?.label, host.labelColumn].find(
-        (name): name is string => !!name && columns.includes(name),
-      ),
-    };
-  }
-
-  #columns(table: Table, choice: FitTableOptions): TemplateResult {
-    const { t, host, controller } = this.#context;
-    const label = choice.label ?? table.columns[defaultLabelColumn(table)];
-    const others = table.columns.filter((name) => name !== label);
-    const used = new Set(choice.features ?? others);
-    const refit = (next: FitTableOptions): void =>
-      this.#withConsent(
-        () => this.#fit(table, next),
-        table === controller.source.table && !controller.source.edited,
+  open(file: File, read = this.#controller.attributes.read): void {
+    const controller = this.#controller;
+    const opened = { file, read };
+    const earlier = [
+      this.#refusal?.choice?.options,
+      this.#choice()?.options,
+      controller.attributes.fit,
+    ];
+    this.#refusal = undefined;
+    const signal = this.#restart();
+    const refuse = (error: Error): void => this.#refuse({ ...opened, error }, signal);
+    controller
+      .prepare({ signal }, (call) => readFile(file, read, call))
+      .then(
+        (data) =>
+          this.#ask(false, () => {
+            if (data instanceof Blob) controller.load(data, { signal }).catch(refuse);
+            else this.#fit(choiceFor(data, earlier), opened);
+          }),
+        refuse,
       );
-    const toggle = (name: string): void =>
-      refit({ label, features: others.filter((other) => used.has(other) !== (other === name)) });
-    const onToggle = (): void => {
+  }
+
+  /** The columns of the model in force. */
+  columns(t: Strings): TemplateResult | typeof nothing {
+    const choice = this.#choice();
+    if (!choice) return nothing;
+    const view = this.#view(choice, (next) => this.#ask(true, () => this.#fit(next)));
+    const toggle = (): void => {
       this.#featuresOpen = !this.#featuresOpen;
-      host.requestUpdate();
+      this.#redraw();
     };
     return html`<label part="label-column" class="inline"
-        >${t.labelColumn}
-        <select
-          name="label"
-          @change=${(event: Event) => refit({ label: table.columns[(event.target as HTMLSelectElement).selectedIndex] })}
-        >
-          ${table.columns.map((name) => html`<option .selected=${live(name === label)}>${name}</option>`)}
-        </select>
-      </label>
-      <button class="disclosure" aria-expanded=${this.#featuresOpen} @click=${onToggle}>
-        ${t.features(used.size, others.length)}
+        >${labelChoice(t.labelColumn, view)}</label
+      >
+      <button class="disclosure" aria-expanded=${this.#featuresOpen} @click=${toggle}>
+        ${t.features(choice.features.length, choice.table.columns.length - 1)}
       </button>
-      ${
-        this.#featuresOpen
-          ? html`<div
-              class="checks"
-              role="group"
-              aria-label=${t.features(used.size, others.length)}
-            >
-              ${others.map((name) => html`<label><input type="checkbox" .checked=${live(used.has(name))} ?disabled=${used.size === 1 && used.has(name)} @change=${() => toggle(name)} />${name}</label>`)}
-            </div>`
-          : nothing
-      }`;
+      ${this.#featuresOpen ? featureChoice(t, view) : nothing}`;
   }
 
-  async #fit(table: Table, choice: FitTableOptions): Promise<void> {
-    const { host, controller } = this.#context;
-    try {
-      await host.fitTable(table, choice);
-    } catch {
-      this.#refused =
-        table.size > 0 && table.columns.length > 1
-          ? { table, choice, examplesVersion: controller.examplesVersion }
-          : undefined;
-      host.requestUpdate();
-    }
+  refusal(t: Strings): TemplateResult | typeof nothing {
+    const refusal = this.#refusal;
+    if (!refusal) return nothing;
+    const { file, read, error } = refusal;
+    const choice =
+      this.#pending?.table === refusal.choice?.table
+        ? (this.#pending ?? refusal.choice)
+        : refusal.choice;
+    const mendable =
+      choice && !hasCode(error, 'onlyHeader', 'oneColumn', 'storageFull', 'storageRefused');
+    const view = mendable && this.#view(choice, (next) => this.#fit(next, refusal));
+    const close = (): void => {
+      this.#restart();
+      this.#refusal = undefined;
+      this.#redraw();
+    };
+    return html`<div part="error" class="banner error">
+      <p role="alert">
+        <strong>${t.notOpened(file.name)}</strong> <span lang="en">${error.message}</span>
+      </p>
+      <button @click=${close}>${t.close}</button>
+      <div class="row mends">
+        ${readingChoices(t, error, read, (next) => this.open(file, next))}
+        ${view ? html`<label class="inline">${labelChoice(t.label, view)}</label>${featureChoice(t, view)}` : nothing}
+      </div>
+    </div>`;
   }
 
-  #withConsent(action: () => Promise<unknown>, losesNothing = false): void {
-    const { controller, host } = this.#context;
-    this.#awaitingConsent = controller.source.hasUserEdits && !losesNothing ? action : undefined;
-    if (this.#awaitingConsent) host.requestUpdate();
-    else ignoreFailure(action());
+  #choice(): ColumnChoice | undefined {
+    const { fitted } = this.#controller.state.provenance;
+    if (this.busy) return this.#pending;
+    if (!fitted) return undefined;
+    const choice = choiceInForce(fitted);
+    const same = this.#fitted?.table === choice.table && this.#fitted.label === choice.label;
+    return { ...choice, displaced: same ? this.#fitted!.displaced : undefined };
+  }
+
+  #view(choice: ColumnChoice, choose: (next: ColumnChoice) => void): ColumnsView {
+    // Presses may come faster than the view is drawn, so each looks up the latest choice.
+    const latest = (): ColumnChoice =>
+      this.#pending?.table === choice.table ? this.#pending : choice;
+    return {
+      columns: choice.table.columns,
+      label: choice.label,
+      features: choice.features,
+      search: this.#search,
+      onSearch: (text) => {
+        this.#search = text;
+        this.#redraw();
+      },
+      onLabel: (name) => choose(withLabel(latest(), name)),
+      onToggle: (name) => choose(withToggled(latest(), name)),
+    };
+  }
+
+  /** Without `opened`, the table is the one in force, and a failure shows as any other does. */
+  #fit(choice: ColumnChoice, opened?: OpenedFile): void {
+    const signal = this.#restart();
+    this.#pending = choice;
+    this.#redraw();
+    const succeed = (): void => {
+      this.#fitted = choice;
+      if (opened) this.#refusal = undefined;
+    };
+    const fail = (error: Error): void =>
+      opened && this.#refuse({ ...opened, error, choice }, signal);
+    const end = (): void => {
+      if (this.#pending === choice) this.#pending = undefined;
+      this.#redraw();
+    };
+    ignoreFailure(
+      this.#controller
+        .chooseColumns(choice.table, choice.options, { signal })
+        .then(succeed, fail)
+        .then(end),
+    );
+  }
+
+  #refuse(refusal: Refusal, signal: AbortSignal): void {
+    if (signal.aborted || refusal.error.name === 'AbortError') return;
+    this.#refusal = refusal;
+    this.#controller.dismiss(refusal.error);
+  }
+
+  #restart(): AbortSignal {
+    this.#running?.abort();
+    this.#pending = undefined;
+    return (this.#running = new AbortController()).signal;
+  }
+
+  /** Undo ends with the page, so stored examples deserve a question too, unless their table stays. */
+  #ask(sameTable: boolean, action: () => void): void {
+    const { state } = this.#controller;
+    const stored = !!state.provenance.storage && hasOwnExamples(state);
+    this.#consent.ask(
+      'replace',
+      !this.busy && (hasUserEdits(state) || (stored && !sameTable)),
+      action,
+    );
   }
 }

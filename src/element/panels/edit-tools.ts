@@ -1,38 +1,47 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { Label } from '../../core.js';
-import { ignoreFailure, type Context } from '../context.js';
-import type { Scene } from '../live-query.js';
+import type { Label } from '../../table/label.js';
+import type { Strings } from '../locales/en.js';
 import type { PlotTools } from '../plot/plot.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
 const SUGGESTED_CLASSES = 100;
 
+export interface EditActions {
+  /** Adds the query as an example. */
+  add(label: Label): void;
+  remove(id: number): void;
+  /** The id of the query's nearest neighbour, unless that is being worked out. */
+  nearest(): number | undefined;
+  redraw(): void;
+}
+
 /** Adds and removes examples, by clicks on the plot or by two buttons that need no pointer. */
-export class EditTools implements PlotTools {
-  readonly #context: Context;
+export class EditTools {
+  readonly #actions: EditActions;
   #tool: (typeof TOOLS)[number] = 'move';
   #typed = '';
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(actions: EditActions) {
+    this.#actions = actions;
   }
 
-  get moving(): boolean {
-    return this.#tool === 'move';
+  forPlot(t: Strings, classes: Label[]): PlotTools {
+    return {
+      moving: this.#tool === 'move',
+      content: this.#render(t, classes),
+      press: (id, moveQuery) => {
+        if (this.#tool === 'remove') return this.#remove(id);
+        moveQuery();
+        this.#actions.add(this.#label(classes));
+      },
+    };
   }
 
-  press(id: number | undefined, moveQuery: () => void): void {
-    if (this.#tool === 'remove') return this.#remove(id);
-    moveQuery();
-    this.#add();
-  }
-
-  render({ classes }: Scene): TemplateResult {
-    const { t, query, host } = this.#context;
+  #render(t: Strings, classes: Label[]): TemplateResult {
     const choose = (tool: (typeof TOOLS)[number]): void => {
       this.#tool = tool;
-      host.requestUpdate();
+      this.#actions.redraw();
     };
     return html`<div class="edit-tools">
       <div class="field">
@@ -56,17 +65,14 @@ export class EditTools implements PlotTools {
         ${classes.slice(0, SUGGESTED_CLASSES).map((label) => html`<option value=${label}></option>`)}
       </datalist>
       <div class="row">
-        <button @click=${() => this.#add()}>${t.addHere}</button>
-        <button @click=${() => this.#remove(query.answer?.result.neighbors[0].id)}>
-          ${t.removeNearest}
-        </button>
+        <button @click=${() => this.#actions.add(this.#label(classes))}>${t.addHere}</button>
+        <button @click=${() => this.#remove(this.#actions.nearest())}>${t.removeNearest}</button>
       </div>
     </div>`;
   }
 
   /** An existing class keeps its type, and a new one is a number if all the others are. */
-  #label(): Label {
-    const { classes } = this.#context.host;
+  #label(classes: Label[]): Label {
     const text = this.#typed.trim() || String(classes[0]);
     const numeric =
       classes.every((label) => typeof label === 'number') &&
@@ -75,17 +81,7 @@ export class EditTools implements PlotTools {
     return classes.find((label) => String(label) === text) ?? (numeric ? Number(text) : text);
   }
 
-  #add(): void {
-    const { host, query } = this.#context;
-    if (query.incomplete) return;
-    query.pin();
-    ignoreFailure(host.add(query.row, [this.#label()]));
-  }
-
   #remove(id: number | undefined): void {
-    const { host, query } = this.#context;
-    if (id === undefined) return;
-    query.pin();
-    ignoreFailure(host.remove(id));
+    if (id !== undefined) this.#actions.remove(id);
   }
 }

@@ -1,17 +1,15 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Evaluation } from '../../core.js';
-import type { Context } from '../context.js';
+import type { Evaluation } from '../../estimators/evaluation.js';
+import type { Strings } from '../locales/en.js';
 import { percent } from '../views/format.js';
+import { errorMessage } from '../views/status.js';
 import { withSymbol } from '../views/symbols.js';
-import type { PanelTask } from './panel-task.js';
+import type { Outcome } from './panel-task.js';
 
 const MATRIX_CLASSES = 60;
 const LISTED_CLASSES = 200;
 
-function confusionMatrix(
-  { t }: Context,
-  { classes, confusion, perClass }: Evaluation,
-): TemplateResult {
+function confusionMatrix(t: Strings, { classes, confusion, perClass }: Evaluation): TemplateResult {
   if (classes.length > MATRIX_CLASSES) return html`<p class="hint">${t.tooManyClasses}</p>`;
   const cell = (count: number, actual: number, predicted: number): TemplateResult => {
     const kind = count === 0 ? 'zero' : actual === predicted ? 'right' : 'wrong';
@@ -41,7 +39,7 @@ function confusionMatrix(
     </div>`;
 }
 
-function byClass({ t }: Context, { classes, perClass }: Evaluation): TemplateResult {
+function byClass(t: Strings, { classes, perClass }: Evaluation): TemplateResult {
   return html`<div class="scroll tall" tabindex="0" role="group" aria-label=${t.perClass}>
       <table>
         <thead>
@@ -68,23 +66,25 @@ function byClass({ t }: Context, { classes, perClass }: Evaluation): TemplateRes
     ${classes.length > LISTED_CLASSES ? html`<p class="hint">${t.more(classes.length - LISTED_CLASSES)}</p>` : nothing}`;
 }
 
-export function evaluationPanel(context: Context, task: PanelTask<Evaluation>): TemplateResult {
-  const { t, host } = context;
-  const { result } = task;
+export function evaluationPanel(
+  t: Strings,
+  { result, error }: Outcome<Evaluation>,
+  onStart: () => void,
+): TemplateResult {
+  const size = result?.perClass.reduce((sum, { support }) => sum + support, 0) ?? 0;
   return html`<div part="evaluation" class="panel">
     <div class="panel-head">
       <div>
         <p class="title">${t.evaluateTitle}</p>
         <p class="hint">${t.evaluateHint}</p>
       </div>
-      <button @click=${() => task.start((signal) => host.evaluate({ signal }))}>
-        ${t.evaluate}
-      </button>
+      <button @click=${onStart}>${t.evaluate}</button>
     </div>
+    ${error ? errorMessage(t, error) : nothing}
     <div aria-live="polite">
-      ${result ? html`<p><strong class="figure">${percent(result.accuracy, 1)}</strong> <span class="hint">${t.accuracy} · ${t.rightOf(Math.round(result.accuracy * host.size), host.size)}</span></p>` : nothing}
+      ${result ? html`<p><strong class="figure">${percent(result.accuracy, 1)}</strong> <span class="hint">${t.accuracy} · ${t.rightOf(Math.round(result.accuracy * size), size)}</span></p>` : nothing}
     </div>
     ${result?.unanswered ? html`<p class="hint">${t.unanswered(result.unanswered)}</p>` : nothing}
-    ${result ? [confusionMatrix(context, result), byClass(context, result)] : nothing}
+    ${result ? [confusionMatrix(t, result), byClass(t, result)] : nothing}
   </div>`;
 }

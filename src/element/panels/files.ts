@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { ReadTableOptions } from '../../core.js';
+import { hasCode } from '../../errors/error.js';
+import type { ReadTableOptions } from '../../table/read.js';
 import type { Strings } from '../locales/en.js';
 
 const READINGS = {
@@ -21,7 +22,7 @@ const READINGS = {
 /** Long enough for the browser to have started reading the file. */
 const REVOKE_AFTER_MS = 60_000;
 
-export function download(content: Blob, name: string): void {
+export function saveAs(content: Blob, name: string): void {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
@@ -46,23 +47,30 @@ export function fileButton(
     ><input type="file" name=${name} hidden @change=${onChange} />`;
 }
 
-/** The ways out that a refusal may name, for a user who cannot set an attribute. */
+/** The way out that a refusal names, for a user who cannot set an attribute, and those already taken. */
 export function readingChoices(
   t: Strings,
+  error: Error,
   read: ReadTableOptions,
   onChoice: (read: ReadTableOptions) => void,
 ): TemplateResult[] {
-  return (['encoding', 'decimal'] as const).map((name) => {
-    const onChange = (event: Event): void =>
-      onChoice({ ...read, [name]: (event.target as HTMLSelectElement).value || undefined });
-    const choices = name === 'decimal' ? ['', ...READINGS.decimal] : READINGS.encoding;
-    const text = (choice: string): string =>
-      name === 'encoding' ? choice : choice ? `1${choice}5` : t.choices.auto;
-    return html`<label class="inline"
-      >${t[name]}
-      <select @change=${onChange}>
-        ${choices.map((choice) => html`<option value=${choice} .selected=${live(choice === (read[name] ?? choices[0]))}>${text(choice)}</option>`)}
-      </select>
-    </label>`;
-  });
+  const named = {
+    encoding: hasCode(error, 'wrongEncoding'),
+    decimal: hasCode(error, 'ambiguousNumber'),
+  };
+  return (['encoding', 'decimal'] as const)
+    .filter((name) => named[name] || read[name])
+    .map((name) => {
+      const onChange = (event: Event): void =>
+        onChoice({ ...read, [name]: (event.target as HTMLSelectElement).value || undefined });
+      const choices = name === 'decimal' ? ['', ...READINGS.decimal] : READINGS.encoding;
+      const text = (choice: string): string =>
+        name === 'encoding' ? choice : choice ? `1${choice}5` : t.choices.auto;
+      return html`<label class="inline"
+        >${t[name]}
+        <select @change=${onChange}>
+          ${choices.map((choice) => html`<option value=${choice} .selected=${live(choice === (read[name] ?? choices[0]))}>${text(choice)}</option>`)}
+        </select>
+      </label>`;
+    });
 }

@@ -1,13 +1,24 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { OPTIONS } from '../../model/options.js';
-import type { Context } from '../context.js';
+import { OPTIONS, type OptionName, type Settings } from '../../model/options.js';
+import type { Strings } from '../locales/en.js';
 
-function numberField({ t, host, controller }: Context, name: 'k' | 'p'): TemplateResult {
+export interface OptionsView {
+  values: Settings;
+  /** These show as they were written, even if that is not valid. */
+  written: Record<'k' | 'p', unknown>;
+  onChange(name: OptionName, text: string): void;
+}
+
+function numberField(
+  t: Strings,
+  { written, onChange }: OptionsView,
+  name: 'k' | 'p',
+): TemplateResult {
   const onInput = (event: Event): void => {
     const { value } = event.target as HTMLInputElement;
     // An input is briefly empty while it is retyped, which deserves no error message.
-    if (value !== '' || event.type === 'change') controller.setOption(name, value);
+    if (value !== '' || event.type === 'change') onChange(name, value);
   };
   return html`<label class="field"
     ><span>${t.optionNames[name]}</span>
@@ -16,7 +27,7 @@ function numberField({ t, host, controller }: Context, name: 'k' | 'p'): Templat
       name=${name}
       min="1"
       step=${name === 'k' ? 1 : 'any'}
-      .value=${String(host[name])}
+      .value=${String(written[name])}
       @input=${onInput}
       @change=${onInput}
     />
@@ -24,26 +35,27 @@ function numberField({ t, host, controller }: Context, name: 'k' | 'p'): Templat
 }
 
 function choiceField(
-  { t, host, controller }: Context,
+  t: Strings,
+  { values, onChange }: OptionsView,
   name: 'metric' | 'weights' | 'scale' | 'backend',
 ): TemplateResult {
-  const chosen = host.options[name];
+  const chosen = values[name];
   return html`<label class="field"
     ><span>${t.optionNames[name]}</span>
     <select
       name=${name}
-      @change=${(event: Event) => controller.setOption(name, (event.target as HTMLSelectElement).value)}
+      @change=${(event: Event) => onChange(name, (event.target as HTMLSelectElement).value)}
     >
       ${OPTIONS[name].choices.map((choice) => html`<option value=${choice} .selected=${live(choice === chosen)}>${t.choices[choice]}</option>`)}
     </select>
   </label>`;
 }
 
-export function optionBar(context: Context): TemplateResult {
-  return html`<div class="options" role="group" aria-label=${context.t.options}>
-    ${numberField(context, 'k')} ${choiceField(context, 'metric')}
-    ${context.host.options.metric === 'minkowski' ? numberField(context, 'p') : nothing}
-    ${choiceField(context, 'weights')} ${choiceField(context, 'scale')}
-    ${choiceField(context, 'backend')}
+export function optionBar(t: Strings, view: OptionsView): TemplateResult {
+  return html`<div class="options" role="group" aria-label=${t.options}>
+    ${numberField(t, view, 'k')} ${choiceField(t, view, 'metric')}
+    ${view.values.metric === 'minkowski' ? numberField(t, view, 'p') : nothing}
+    ${choiceField(t, view, 'weights')} ${choiceField(t, view, 'scale')}
+    ${choiceField(t, view, 'backend')}
   </div>`;
 }

@@ -1,42 +1,58 @@
-import type { ReactiveController } from 'lit';
-import { ignoreFailure, type Context } from '../context.js';
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+
+/** What a panel draws of its task. */
+export interface Outcome<T> {
+  result?: T;
+  /** Why the latest try failed. The result of an earlier one stays. */
+  error?: Error;
+}
 
 /** Work that the user starts. When what it depends on changes, it is cancelled and its result dropped. */
-export class PanelTask<T> implements ReactiveController {
+export class PanelTask<T> implements ReactiveController, Outcome<T> {
   result?: T;
-  readonly #context: Context;
+  error?: Error;
+  readonly #host: ReactiveControllerHost;
   readonly #dependencies: () => unknown;
+  readonly #onError: (error: Error) => void;
   #startedWith?: unknown;
-  #controller?: AbortController;
+  #running?: AbortController;
 
-  constructor(context: Context, dependencies: () => unknown) {
-    this.#context = context;
+  constructor(
+    host: ReactiveControllerHost,
+    dependencies: () => unknown,
+    onError: (error: Error) => void,
+  ) {
+    this.#host = host;
     this.#dependencies = dependencies;
-    context.host.addController(this);
+    this.#onError = onError;
+    host.addController(this);
   }
 
   start(work: (signal: AbortSignal) => Promise<T>): void {
-    this.#drop();
-    this.#startedWith = this.#dependencies();
-    const { signal } = (this.#controller = new AbortController());
-    ignoreFailure(
-      work(signal).then((result) => {
-        if (!signal.aborted) this.result = result;
-        this.#context.host.requestUpdate();
-      }),
-    );
+    this.hostUpdate();
+    this.#running?.abort();
+    this.error = undefined;
+    const { signal } = (this.#running = new AbortController());
+    const succeed = (result: T): void => {
+      if (!signal.aborted) this.result = result;
+    };
+    const fail = (error: Error): void => {
+      if (!signal.aborted && error.name !== 'AbortError') this.#onError((this.error = error));
+    };
+    void work(signal)
+      .then(succeed, fail)
+      .then(() => this.#host.requestUpdate());
   }
 
   hostUpdate(): void {
-    if (this.#dependencies() !== this.#startedWith) this.#drop();
+    const dependencies = this.#dependencies();
+    if (dependencies === this.#startedWith) return;
+    this.#startedWith = dependencies;
+    this.#running?.abort();
+    this.result = this.error = undefined;
   }
 
   hostDisconnected(): void {
-    this.#controller?.abort();
-  }
-
-  #drop(): void {
-    this.#controller?.abort();
-    this.result = undefined;
+    this.#running?.abort();
   }
 }

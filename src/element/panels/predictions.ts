@@ -1,41 +1,15 @@
 import Papa from 'papaparse';
-import type { CallOptions, Cell, KnnClassifier, Label, Table } from '../../core.js';
-import { sliceRows } from '../../search/data/matrix.js';
+import type { Verdict } from '../../estimators/answers.js';
+import type { Cell } from '../../table/cells.js';
 import { NumeralReader, WORD } from '../../table/infer/numerals.js';
 import { uniqueNames } from '../../table/layout.js';
-import { subProgress } from '../../tasks/call.js';
+import { Table } from '../../table/table.js';
 import { inBlocks } from '../../tasks/scheduling.js';
-
-/** Full results are large, so they are reduced to two values a part at a time. */
-const PART_ENTRIES = 1 << 18;
 
 export interface Predictions {
   table: Table;
-  labels: (Label | null)[];
-  confidences: number[];
-}
-
-export async function predictRows(
-  classifier: KnnClassifier,
-  table: Table,
-  call: CallOptions,
-): Promise<Predictions> {
-  const rows = await classifier.encode(table, { signal: call.signal });
-  const result: Predictions = { table, labels: [], confidences: [] };
-  const step = Math.ceil(
-    PART_ENTRIES / (classifier.options.k + classifier.classes.length + rows.dimensions / 16),
-  );
-  for (let start = 0; start < table.size; start += step) {
-    const end = Math.min(table.size, start + step);
-    for (const { label, confidence } of await classifier.classifyAll(
-      sliceRows(rows, start, end),
-      subProgress(call, start / table.size, end / table.size),
-    )) {
-      result.labels.push(label);
-      result.confidences.push(confidence);
-    }
-  }
-  return result;
+  /** One per row. */
+  verdicts: Verdict[];
 }
 
 const numerals = new NumeralReader();
@@ -50,7 +24,7 @@ function escapeFormula(cell: Cell): Cell {
 }
 
 /** The rows as they were given, in the same dialect, with two more columns. */
-export async function predictionsCsv({ table, labels, confidences }: Predictions): Promise<Blob> {
+export async function predictionsCsv({ table, verdicts }: Predictions): Promise<Blob> {
   const delimiter = table.origin.separator === ';' ? ';' : ',';
   const lines = (rows: Cell[][]): string =>
     `${Papa.unparse(
@@ -58,7 +32,7 @@ export async function predictionsCsv({ table, labels, confidences }: Predictions
       { delimiter },
     )}\r\n`;
   const confidence = (row: number): string =>
-    String(Number(confidences[row].toFixed(4))).replace('.', delimiter === ';' ? ',' : '.');
+    String(Number(verdicts[row].confidence.toFixed(4))).replace('.', delimiter === ';' ? ',' : '.');
   // Without a byte-order mark, Excel does not read the file as UTF-8.
   const parts = [
     '\ufeff',
@@ -69,7 +43,7 @@ export async function predictionsCsv({ table, labels, confidences }: Predictions
       lines(
         Array.from({ length: end - start }, (_, i) => [
           ...table.row(start + i),
-          labels[start + i] ?? '',
+          verdicts[start + i].label ?? '',
           confidence(start + i),
         ]),
       ),

@@ -62,6 +62,19 @@ export const styles = css`
     flex: none;
     margin: 3px;
   }
+  .mends {
+    flex-basis: 100%;
+  }
+  .mends:not(:has(*)) {
+    display: none;
+  }
+  .panel .banner {
+    border-radius: 6px;
+  }
+  .panels[aria-busy='true'] {
+    opacity: 0.55;
+    transition: opacity 0.2s 0.15s;
+  }
   .options {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(118px, 1fr));

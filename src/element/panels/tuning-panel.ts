@@ -1,17 +1,18 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
-import type { Tuning, TuningResult } from '../../core.js';
+import type { TuneOptions, Tuning, TuningResult } from '../../estimators/tuning.js';
 import { OPTIONS } from '../../model/options.js';
-import type { Context } from '../context.js';
+import type { Strings } from '../locales/en.js';
 import { drawAxes, ticksOf } from '../plot/axes.js';
 import { Axis } from '../plot/viewport.js';
 import { percent } from '../views/format.js';
-import type { PanelTask } from './panel-task.js';
+import { errorMessage } from '../views/status.js';
+import type { Outcome } from './panel-task.js';
 
 const MAX_K = 30;
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
 
 /** The accuracy at each k, for the best result's other options. */
-function curve({ t, host }: Context, { best, results }: Tuning): TemplateResult {
+function curve(t: Strings, k: number, { best, results }: Tuning): TemplateResult {
   const { metric, weights, scale } = best.options;
   const line = results
     .filter(
@@ -41,18 +42,28 @@ function curve({ t, host }: Context, { best, results }: Tuning): TemplateResult 
       viewBox="${-left} ${-top} ${left + width + right} ${top + height + bottom}"
     >
       ${drawAxes(across, up, width, height)}
-      ${host.k <= line.length ? svg`<path class="present" d="M${x.pixel(host.k)} 0v${height}"></path>` : nothing}
+      ${k <= line.length ? svg`<path class="present" d="M${x.pixel(k)} 0v${height}"></path>` : nothing}
       <path class="line" d="M${line.map(at).join('L')}"></path>
       ${line.map((result) => svg`<circle class=${result === best ? 'best' : ''} cx=${at(result)[0]} cy=${at(result)[1]} r=${result === best ? 4.5 : 2}><title>k = ${result.options.k}: ${percent(result.accuracy, 1)}</title></circle>`)}
     </svg>`;
 }
 
-export function tuningPanel(context: Context, task: PanelTask<Tuning>): TemplateResult {
-  const { t, host } = context;
-  const { result } = task;
-  const start = (): void => {
-    const k = Array.from({ length: Math.max(1, Math.min(MAX_K, host.size - 1)) }, (_, i) => i + 1);
-    const widely = host.renderRoot.querySelector<HTMLInputElement>('[name="tune-all"]')!.checked;
+export interface TuningView {
+  /** The k in force, and the number of examples. */
+  k: number;
+  size: number;
+  onStart(grid: TuneOptions): void;
+  onUse(options: TuningResult['options']): void;
+}
+
+export function tuningPanel(
+  t: Strings,
+  { result, error }: Outcome<Tuning>,
+  view: TuningView,
+): TemplateResult {
+  const start = (event: Event): void => {
+    const k = Array.from({ length: Math.max(1, Math.min(MAX_K, view.size - 1)) }, (_, i) => i + 1);
+    const widely = (event.target as Element).closest('.panel')!.querySelector('input')!.checked;
     const others = widely
       ? {
           metric: OPTIONS.metric.choices.filter((name) => name !== 'minkowski'),
@@ -60,7 +71,7 @@ export function tuningPanel(context: Context, task: PanelTask<Tuning>): Template
           scale: OPTIONS.scale.choices,
         }
       : {};
-    task.start((signal) => host.tune({ k, ...others, signal }));
+    view.onStart({ k, ...others });
   };
   return html`<div part="tuning" class="panel">
     <div class="panel-head">
@@ -70,16 +81,17 @@ export function tuningPanel(context: Context, task: PanelTask<Tuning>): Template
       </div>
       <button @click=${start}>${t.tune}</button>
     </div>
+    ${error ? errorMessage(t, error) : nothing}
     <label class="check"><input type="checkbox" name="tune-all" />${t.tuneAll}</label>
     <div class="panel-head">
       <p class="title" aria-live="polite">
         ${result ? t.best(result.best.options.k, percent(result.best.accuracy, 1)) : nothing}
       </p>
-      ${result ? html`<button class="primary" @click=${() => host.configure(result.best.options)}>${t.useBest}</button>` : nothing}
+      ${result ? html`<button class="primary" @click=${() => view.onUse(result.best.options)}>${t.useBest}</button>` : nothing}
     </div>
     ${
       result
-        ? html`${curve(context, result)}
+        ? html`${curve(t, view.k, result)}
             <p class="hint">${t.optimistic}</p>`
         : nothing
     }

@@ -1,12 +1,23 @@
-import type { ExampleList } from '../../core.js';
-import type { Context } from '../context.js';
+import type { Rows } from '../../model/input.js';
+import type { ExampleList } from '../../model/inspection.js';
+import type { Label } from '../../table/label.js';
 import type { Scene } from '../live-query.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL } from './regions.js';
 import type { Viewport } from './viewport.js';
 
+/** How the plot asks the model. Each call waits its turn behind the user's own. */
+export interface PlotData {
+  predict(rows: Rows, signal: AbortSignal): Promise<(Label | null)[]>;
+  points(columns: number[], signal: AbortSignal): Promise<ExampleList>;
+}
+
 export interface Surface {
   scene: Scene;
+  /** Supplies the features that are not on an axis. */
+  row: readonly number[];
+  /** Whether the model refuses to answer. */
+  blocked: boolean;
   viewport: Viewport;
   colours: string[];
   regionCanvas: HTMLCanvasElement;
@@ -38,14 +49,16 @@ export class Layers {
   points?: ExampleList;
   /** Whether refining the regions stopped early for lack of time. */
   coarse = false;
-  readonly #context: Context;
+  readonly #data: PlotData;
+  readonly #redraw: () => void;
   readonly #regions = new Restartable();
   readonly #symbols = new Restartable();
   #canvas?: HTMLCanvasElement;
   #pointsKey?: string;
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(data: PlotData, redraw: () => void) {
+    this.#data = data;
+    this.#redraw = redraw;
   }
 
   stop(): void {
@@ -54,8 +67,7 @@ export class Layers {
   }
 
   update(surface: Surface): void {
-    const { scene, viewport, colours, regionCanvas } = surface;
-    const { query, controller } = this.#context;
+    const { scene, row, blocked, viewport, colours, regionCanvas } = surface;
     if (regionCanvas !== this.#canvas) this.stop();
     this.#canvas = regionCanvas;
     const columns = [viewport.x, viewport.y].flatMap(({ feature }) => feature?.column ?? []);
@@ -67,12 +79,12 @@ export class Layers {
       columns,
       colours,
     ]);
-    const held = query.row.filter((_, column) => !columns.includes(column));
+    const held = row.filter((_, column) => !columns.includes(column));
     // A failure here is the classifier's, and the element shows it for the query itself.
     const clear = (): void => clearRegions(regionCanvas);
     this.#regions.run(
       [frame, scene.version, held].join(),
-      async (signal) => (controller.blockingError ? clear() : this.#drawRegions(surface, signal)),
+      async (signal) => (blocked ? clear() : this.#drawRegions(surface, signal)),
       clear,
     );
     const size = [viewport.x.length, viewport.y.length, devicePixelRatio];
@@ -84,15 +96,9 @@ export class Layers {
   }
 
   async #drawRegions(
-    { scene, viewport, colours, regionCanvas }: Surface,
+    { scene, row, viewport, colours, regionCanvas }: Surface,
     signal: AbortSignal,
   ): Promise<void> {
-    const { controller, query, host } = this.#context;
-    const predict = (rows: {
-      data: Float64Array;
-      dimensions: number;
-    }): ReturnType<typeof host.predict> =>
-      controller.peek((classifier) => classifier.predict(rows, { signal }), signal);
     // The old regions stay for a moment, which avoids a flash, but never long enough to mislead.
     const expiry = setTimeout(() => clearRegions(regionCanvas), 100);
     signal.addEventListener('abort', () => clearTimeout(expiry));
@@ -100,9 +106,9 @@ export class Layers {
     let rough: ReturnType<typeof setTimeout> | undefined;
     for await (const regions of computeRegions({
       viewport,
-      row: query.row,
+      row,
       classes: scene.classes,
-      predict,
+      predict: (rows) => this.#data.predict(rows, signal),
     })) {
       signal.throwIfAborted();
       clearTimeout(expiry);
@@ -117,7 +123,7 @@ export class Layers {
       side = regions.side;
     }
     this.coarse = side < FULL / 2;
-    host.requestUpdate();
+    this.#redraw();
   }
 
   async #drawPoints(
@@ -125,18 +131,14 @@ export class Layers {
     columns: number[],
     signal: AbortSignal,
   ): Promise<void> {
-    const { controller, host } = this.#context;
     const key = [scene.examplesVersion, columns].join();
     if (key !== this.#pointsKey) {
       this.points = this.#pointsKey = undefined;
-      const points = await controller.peek(
-        (classifier) => classifier.examples({ columns }),
-        signal,
-      );
+      const points = await this.#data.points(columns, signal);
       signal.throwIfAborted();
       this.points = points;
       this.#pointsKey = key;
-      host.requestUpdate();
+      this.#redraw();
     }
     await paintPoints(pointCanvas, this.points!, scene.classes, viewport, colours, signal);
   }

@@ -1,5 +1,6 @@
 /** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
-import type { ExampleList, Label } from '../../core.js';
+import type { ExampleList } from '../../model/inspection.js';
+import type { Label } from '../../table/label.js';
 import { inBlocks } from '../../tasks/scheduling.js';
 import { COLOURS, shapeOf } from '../views/symbols.js';
 import { FULL, NO_CLASS, type Regions } from './regions.js';

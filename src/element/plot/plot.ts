@@ -1,12 +1,12 @@
-import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { html, nothing, type LitElement, type ReactiveController, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { NumberFeature } from '../../core.js';
+import type { NumberFeature } from '../../model/inspection.js';
 import { adopt } from '../adopt.js';
-import type { Context } from '../context.js';
-import { tidy, type Scene } from '../live-query.js';
+import { tidy, type Answer, type Scene } from '../live-query.js';
+import type { Strings } from '../locales/en.js';
 import { colourOf, COLOURS, withSymbol } from '../views/symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
-import { Layers } from './layers.js';
+import { Layers, type PlotData } from './layers.js';
 import { overlay } from './overlay.js';
 import { pointAt } from './paint.js';
 import { styles } from './styles.js';
@@ -14,6 +14,9 @@ import { fitViewport, type Viewport } from './viewport.js';
 
 const MARGIN = { top: 2, left: 12, right: 10, bottom: 22 };
 const SHOWN_CLASSES = 60;
+
+/** Of more features than this, an axis offers those that weigh most in a distance. */
+const AXIS_CHOICES = 1000;
 
 /** In pixels: an arrow key's step, and how near a click must be to an example. */
 const KEY_STEP = 6;
@@ -26,18 +29,33 @@ const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowDown: [0, 1],
 };
 
+function weightOf({ deviation, divisor }: NumberFeature): number {
+  return deviation / divisor;
+}
+
 /** Lets the controls add to the plot: tools of their own, and a meaning for a click. */
 export interface PlotTools {
   /** Whether a press only moves the query. */
   readonly moving: boolean;
-  render(scene: Scene): TemplateResult;
+  readonly content: TemplateResult;
   /** `id` is the example under the pointer, if any. `moveQuery` moves the query there. */
   press(id: number | undefined, moveQuery: () => void): void;
 }
 
+export interface PlotView {
+  scene: Scene;
+  row: readonly number[];
+  answer?: Answer;
+  /** Whether the scene is that of the model in force, and whether that model refuses to answer. */
+  current: boolean;
+  blocked: boolean;
+  tools?: PlotTools;
+  onMove(values: [NumberFeature, number][]): void;
+}
+
 /** The decision map: chooses its axes, measures its room, and lets the user move the query. */
 export class Plot implements ReactiveController {
-  readonly #context: Context;
+  readonly #host: LitElement;
   readonly #layers: Layers;
   readonly #resizes: ResizeObserver;
   readonly #intersections: IntersectionObserver;
@@ -46,12 +64,12 @@ export class Plot implements ReactiveController {
   #box?: Element;
   #width = 0;
   #inView = false;
-  #shown?: { scene: Scene; viewport: Viewport; layout: string };
+  #shown?: PlotView & { viewport: Viewport; layout: string };
+  #candidates?: { scene: Scene; features: NumberFeature[] };
 
-  constructor(context: Context) {
-    const { host } = context;
-    this.#context = context;
-    this.#layers = new Layers(context);
+  constructor(host: LitElement, data: PlotData) {
+    this.#host = host;
+    this.#layers = new Layers(data, () => host.requestUpdate());
     this.#resizes = new ResizeObserver((entries) => {
       this.#width = Math.floor(entries.at(-1)!.contentRect.width);
       // Changing the height inside this callback would be reported as a loop.
@@ -69,7 +87,7 @@ export class Plot implements ReactiveController {
   }
 
   hostConnected(): void {
-    this.#context.host.requestUpdate();
+    this.#host.requestUpdate();
   }
 
   hostDisconnected(): void {
@@ -77,12 +95,11 @@ export class Plot implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const { host, controller } = this.#context;
+    const host = this.#host;
     const box = (host.isConnected && host.renderRoot.querySelector('.plot-box')) || undefined;
     if (box !== this.#box) this.#watch(box);
     const [regionCanvas, pointCanvas] = box?.querySelectorAll('canvas') ?? [];
-    if (!box || !pointCanvas || !this.#shown || !this.#inView) return;
-    if (this.#shown.scene.version !== controller.version) return;
+    if (!box || !pointCanvas || !this.#shown?.current || !this.#inView) return;
     const colours = Array.from(
       box.querySelectorAll('.palette > *'),
       (swatch) => getComputedStyle(swatch).color,
@@ -90,15 +107,15 @@ export class Plot implements ReactiveController {
     this.#layers.update({ ...this.#shown, colours, regionCanvas, pointCanvas });
   }
 
-  render(scene: Scene, tools?: PlotTools): TemplateResult {
-    const { t } = this.#context;
-    const numbers = scene.features.filter((feature) => feature.kind === 'number');
+  render(t: Strings, view: PlotView): TemplateResult {
+    const { scene, tools } = view;
+    const numbers = this.#candidatesOf(scene);
     const [x, y] = this.#axesOf(numbers);
     const hidden = scene.classes.length - SHOWN_CLASSES;
-    const area = this.#width > 0 ? this.#area(scene, x, y, tools) : nothing;
+    const area = this.#width > 0 ? this.#area(t, view, x, y) : nothing;
     return html`<figure part="plot" aria-label=${t.plot}>
       <div class="plot-head">
-        ${y ? this.#axisTitle(numbers, [x, y], 1) : nothing}
+        ${y ? this.#axisTitle(t, numbers, [x, y], 1) : nothing}
         <ul part="legend" class="legend" aria-label=${t.legend}>
           ${scene.classes.slice(0, SHOWN_CLASSES).map((label) => html`<li>${withSymbol(label, scene.classes)}</li>`)}
           ${hidden > 0 ? html`<li class="hint">${t.more(hidden)}</li>` : nothing}
@@ -110,9 +127,11 @@ export class Plot implements ReactiveController {
         >
         ${area}
       </div>
-      <div class="plot-foot">${this.#axisTitle(numbers, [x, y], 0)}</div>
-      ${tools?.render(scene)}
-      <figcaption class="hint">${this.#caption(scene.features.length - (y ? 2 : 1))}</figcaption>
+      <div class="plot-foot">${this.#axisTitle(t, numbers, [x, y], 0)}</div>
+      ${tools?.content}
+      <figcaption class="hint">
+        ${this.#caption(t, view, scene.features.length - (y ? 2 : 1))}
+      </figcaption>
     </figure>`;
   }
 
@@ -125,6 +144,24 @@ export class Plot implements ReactiveController {
     }
   }
 
+  /** The features that an axis offers, in their order. Those that are on one now are among them. */
+  #candidatesOf(scene: Scene): NumberFeature[] {
+    if (this.#candidates?.scene === scene) return this.#candidates.features;
+    let features = scene.features.filter((feature) => feature.kind === 'number');
+    if (features.length > AXIS_CHOICES) {
+      const least = Float64Array.from(features, weightOf).sort().at(-AXIS_CHOICES)!;
+      let room = AXIS_CHOICES - features.filter((feature) => weightOf(feature) > least).length;
+      features = features.filter(
+        (feature) =>
+          this.#chosen.includes(feature.name) ||
+          weightOf(feature) > least ||
+          (weightOf(feature) === least && room-- > 0),
+      );
+    }
+    this.#candidates = { scene, features };
+    return features;
+  }
+
   /** At first the two features that weigh most in a distance. They then stay, whatever the scaling. */
   #axesOf(numbers: NumberFeature[]): [NumberFeature, NumberFeature | undefined] {
     if (numbers.length <= 2) return [numbers[0], numbers[1]];
@@ -132,19 +169,18 @@ export class Plot implements ReactiveController {
       (name) => numbers.find((feature) => feature.name === name) ?? [],
     );
     if (axes.length < 2) {
-      const weight = ({ deviation, divisor }: NumberFeature): number => deviation / divisor;
-      axes = numbers.toSorted((a, b) => weight(b) - weight(a)).slice(0, 2);
+      axes = numbers.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, 2);
       this.#chosen = axes.map(({ name }) => name);
     }
     return [axes[0], axes[1]];
   }
 
   #axisTitle(
+    t: Strings,
     numbers: NumberFeature[],
     axes: (NumberFeature | undefined)[],
     which: 0 | 1,
   ): TemplateResult {
-    const { t, host } = this.#context;
     const arrow = html`<span aria-hidden="true">${which ? '↑' : '→'}</span>`;
     if (numbers.length <= 2) {
       return html`<span class="axis-title">${arrow}<span>${axes[which]!.name}</span></span>`;
@@ -153,7 +189,7 @@ export class Plot implements ReactiveController {
       const names = axes.map((feature) => feature!.name);
       const { name } = numbers[(event.target as HTMLSelectElement).selectedIndex];
       this.#chosen = names.includes(name) ? names.reverse() : names.with(which, name);
-      host.requestUpdate();
+      this.#host.requestUpdate();
     };
     return html`<span class="axis-title"
       >${arrow}<select aria-label=${which ? t.yAxis : t.xAxis} @change=${onChange}>
@@ -162,9 +198,8 @@ export class Plot implements ReactiveController {
     >`;
   }
 
-  #caption(others: number): string {
-    const { t, query } = this.#context;
-    const ball = query.answer ? [t.mapBall, this.#shown?.viewport.stretched && t.mapStretched] : [];
+  #caption(t: Strings, { answer }: PlotView, others: number): string {
+    const ball = answer ? [t.mapBall, this.#shown?.viewport.stretched && t.mapStretched] : [];
     return [
       others > 0 ? t.mapSlice(others) : t.mapWhole,
       ...ball,
@@ -175,11 +210,12 @@ export class Plot implements ReactiveController {
   }
 
   #area(
-    scene: Scene,
+    t: Strings,
+    view: PlotView,
     x: NumberFeature,
     y: NumberFeature | undefined,
-    tools?: PlotTools,
   ): TemplateResult {
+    const { scene, tools } = view;
     const height = y ? Math.round(Math.min(440, Math.max(220, this.#width * 0.72))) : 72;
     const upTicks = (viewport: Viewport): Tick[] => (y ? ticksOf(viewport.y, 56) : []);
     const fit = (): Viewport => {
@@ -192,14 +228,13 @@ export class Plot implements ReactiveController {
       );
     };
     // While the user adds and removes points, the plot must not shift under the pointer.
-    const { host, controller } = this.#context;
-    const layout = [this.#width, host.options.scale].join();
-    const before =
-      controller.source.edited && this.#shown?.layout === layout ? this.#shown.viewport : undefined;
+    const layout = [this.#width, scene.options.scale].join();
+    const steady = this.#shown?.scene.base === scene.base && this.#shown.layout === layout;
+    const before = steady ? this.#shown?.viewport : undefined;
     const viewport = before?.x.covers(x) && before.y.covers(y) ? before : fit();
     const width = viewport.x.length;
     const left = this.#width - width - MARGIN.right;
-    this.#shown = { scene, viewport, layout };
+    this.#shown = { ...view, viewport, layout };
     return html`<svg
         class="plot-axes"
         aria-hidden="true"
@@ -214,16 +249,14 @@ export class Plot implements ReactiveController {
         class="plot-area ${tools?.moving === false ? 'editing' : ''}"
         tabindex="0"
         role="application"
-        aria-label=${this.#context.t.plotHelp}
+        aria-label=${t.plotHelp}
         .style=${`left:${left}px;top:${MARGIN.top}px;width:${width}px;height:${height}px`}
         @pointerdown=${(event: PointerEvent) => this.#onPress(event, viewport, tools)}
         @pointermove=${(event: PointerEvent) => this.#onDrag(event, viewport)}
         @keydown=${(event: KeyboardEvent) => this.#onKey(event, viewport)}
       >
         <canvas></canvas><canvas></canvas>
-        <svg aria-hidden="true">
-          ${overlay(this.#context, scene, viewport, this.#layers.points)}
-        </svg>
+        <svg aria-hidden="true">${overlay(view, viewport, this.#layers.points)}</svg>
       </div>`;
   }
 
@@ -239,7 +272,7 @@ export class Plot implements ReactiveController {
         ? [[axis.feature, tidy(axis.value(axis.clamp(pixel)), axis.feature)]]
         : [],
     );
-    this.#context.query.setNumbers(...values);
+    this.#shown!.onMove(values);
   }
 
   #onPress(event: PointerEvent, viewport: Viewport, tools?: PlotTools): void {
@@ -266,7 +299,7 @@ export class Plot implements ReactiveController {
     const step = KEY_STEP * (event.shiftKey ? 5 : 1);
     const [px, py] = [viewport.x, viewport.y].map((axis, i) =>
       direction[i]
-        ? (axis.clamp(axis.place(this.#context.query.row)) || 0) + step * direction[i]
+        ? (axis.clamp(axis.place(this.#shown!.row)) || 0) + step * direction[i]
         : undefined,
     );
     this.#moveTo(viewport, px, py);

@@ -1,5 +1,5 @@
 /** Has the classifier predict a grid of cells, coarse first and then sharper, while time allows. */
-import type { Label } from '../../core.js';
+import type { Label } from '../../table/label.js';
 import type { Viewport } from './viewport.js';
 
 /** Cells a side. Up to `FULL` every cell is predicted; beyond it only those next to a border. */
@@ -38,8 +38,9 @@ function borders({ side, cells }: Regions): Uint8Array {
   const onBorder = new Uint8Array(cells.length);
   for (let i = 0; i < cells.length; i++) {
     if ((i + 1) % side !== 0 && cells[i] !== cells[i + 1]) onBorder[i] = onBorder[i + 1] = 1;
-    if (i + side < cells.length && cells[i] !== cells[i + side])
+    if (i + side < cells.length && cells[i] !== cells[i + side]) {
       onBorder[i] = onBorder[i + side] = 1;
+    }
   }
   return onBorder;
 }

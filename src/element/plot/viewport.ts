@@ -1,4 +1,4 @@
-import type { NumberFeature } from '../../core.js';
+import type { NumberFeature } from '../../model/inspection.js';
 
 /** Room around the data, as a share of its range. */
 const PADDING = 0.07;

@@ -1,17 +1,28 @@
 import { html, noChange, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { Feature, NumberFeature, TextFeature } from '../../core.js';
-import type { Context } from '../context.js';
+import type { Feature, NumberFeature, TextFeature } from '../../model/inspection.js';
+import type { Strings } from '../locales/en.js';
 
 /** More inputs than this start folded away. */
 const SHOWN_INPUTS = 14;
 const FOLDED_INPUTS = 6;
 
+/** A browser lays out about this many controls without a pause, so more are unfolded in pages. */
+const PAGE = 1000;
+
+export interface InputsView {
+  features: Feature[];
+  row: readonly number[];
+  /** How many pages are unfolded. */
+  pages: number;
+  onPages(pages: number): void;
+  onNumber(feature: NumberFeature, value: number): void;
+  onCategory(feature: TextFeature, position: number): void;
+}
+
 /** Writes to an input only when it holds another number, so that typing `1.50` is not disturbed. */
-function numberInput({ query }: Context, feature: NumberFeature): TemplateResult {
-  const value = query.row[feature.column];
-  const onInput = (event: Event): void =>
-    query.setNumbers([feature, (event.target as HTMLInputElement).valueAsNumber]);
+function numberInput({ row, onNumber }: InputsView, feature: NumberFeature): TemplateResult {
+  const value = row[feature.column];
   return html`<input
     part="input"
     type="number"
@@ -19,41 +30,45 @@ function numberInput({ query }: Context, feature: NumberFeature): TemplateResult
     name=${feature.name}
     aria-invalid=${Number.isNaN(value)}
     .valueAsNumber=${Number.isFinite(value) ? live(value) : noChange}
-    @input=${onInput}
+    @input=${(event: Event) => onNumber(feature, (event.target as HTMLInputElement).valueAsNumber)}
   />`;
 }
 
-function textInput({ query, t }: Context, feature: TextFeature): TemplateResult {
+function textInput(
+  t: Strings,
+  { row, onCategory }: InputsView,
+  feature: TextFeature,
+): TemplateResult {
   const { name, column, categories } = feature;
-  const chosen = categories.findIndex((_, i) => query.row[column + i] === 1);
+  const chosen = categories.findIndex((_, i) => row[column + i] === 1);
   const onChange = (event: Event): void =>
-    query.setCategory(feature, (event.target as HTMLSelectElement).selectedIndex);
+    onCategory(feature, (event.target as HTMLSelectElement).selectedIndex);
   return html`<select part="input" name=${name} @change=${onChange}>
     ${categories.map((category, i) => html`<option .selected=${live(i === chosen)}>${category}</option>`)}
     <option value="" .selected=${live(chosen < 0)}>${t.unknownCategory}</option>
   </select>`;
 }
 
-export function inputs(
-  context: Context,
-  features: Feature[],
-  expanded: boolean,
-  toggle: () => void,
-): TemplateResult {
-  const { t } = context;
+export function inputs(t: Strings, view: InputsView): TemplateResult {
+  const { features, pages, onPages } = view;
   const folds = features.length > SHOWN_INPUTS;
-  const shown = folds && !expanded ? features.slice(0, FOLDED_INPUTS) : features;
+  const open = folds && pages > 0;
+  const shown = folds ? features.slice(0, open ? pages * PAGE : FOLDED_INPUTS) : features;
+  const hidden = features.length - shown.length;
+  const more =
+    features.length > (pages + 1) * PAGE ? t.moreFeatures(hidden) : t.allFeatures(features.length);
   return html`<fieldset part="inputs" class="inputs">
     <legend class="heading">${t.query}</legend>
-    <div class="fields ${folds && expanded ? 'many' : ''}">
+    <div class="fields ${open ? 'many' : ''}">
       ${shown.map(
         (feature) =>
           html`<label class="field"
             ><span title=${feature.name}>${feature.name}</span
-            >${feature.kind === 'number' ? numberInput(context, feature) : textInput(context, feature)}</label
+            >${feature.kind === 'number' ? numberInput(view, feature) : textInput(t, view, feature)}</label
           >`,
       )}
     </div>
-    ${folds ? html`<button class="link" aria-expanded=${expanded} @click=${toggle}>${expanded ? t.fewerFeatures : t.allFeatures(features.length)}</button>` : nothing}
+    ${folds ? html`<button class="link" aria-expanded=${open} @click=${() => onPages(Number(!open))}>${open ? t.fewerFeatures : more}</button>` : nothing}
+    ${open && hidden > 0 ? html`<button class="link" @click=${() => onPages(pages + 1)}>${more}</button>` : nothing}
   </fieldset>`;
 }

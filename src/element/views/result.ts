@@ -1,13 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Classification, Label } from '../../core.js';
-import type { Context } from '../context.js';
+import type { Classification } from '../../estimators/answers.js';
+import type { Label } from '../../table/label.js';
+import type { Strings } from '../locales/en.js';
 import { percent, short } from './format.js';
 import { colourOf, withSymbol } from './symbols.js';
 
 const SHOWN_CLASSES = 5;
 const SHOWN_NEIGHBORS = 100;
 
-function probabilities({ t }: Context, result: Classification, classes: Label[]): TemplateResult {
+function probabilities(t: Strings, result: Classification, classes: Label[]): TemplateResult {
   const all = result.probabilities;
   const shown =
     all.length <= SHOWN_CLASSES
@@ -29,37 +30,41 @@ function probabilities({ t }: Context, result: Classification, classes: Label[])
     ${hidden > 0 ? html`<p class="hint">${t.more(hidden)}</p>` : nothing}`;
 }
 
-export function prediction(context: Context, classes: Label[]): TemplateResult {
-  const { t, query } = context;
-  const result = query.answer?.result;
+export interface PredictionView {
+  result?: Classification;
+  classes: Label[];
+  /** Whether an input holds no number. */
+  incomplete: boolean;
+  /** Whether a newer result is on its way. */
+  outdated: boolean;
+}
+
+export function prediction(
+  t: Strings,
+  { result, classes, incomplete, outdated }: PredictionView,
+): TemplateResult {
   const body = !result
-    ? html`<p class="verdict none">${query.incomplete ? t.incomplete : '–'}</p>`
+    ? html`<p class="verdict none">${incomplete ? t.incomplete : '–'}</p>`
     : result.label === null
       ? html`<p part="label" class="verdict none">${t.noVoters}</p>`
       : html`<p class="verdict">
             <strong part="label">${withSymbol(result.label, classes)}</strong>
             <span class="hint">${t.ofVote(percent(result.confidence))}</span>
           </p>
-          ${probabilities(context, result, classes)}`;
-  return html`<div part="prediction" class="prediction" aria-busy=${query.outdated}>
+          ${probabilities(t, result, classes)}`;
+  return html`<div part="prediction" class="prediction" aria-busy=${outdated}>
     <p class="heading">${t.prediction}</p>
     ${body}
   </div>`;
 }
 
-export function announcement({ t, query }: Context): string {
-  const result = query.answer?.result;
-  if (!result) return '';
+export function announcement(t: Strings, result: Classification): string {
   return result.label === null
     ? t.noVoters
     : t.announce(String(result.label), percent(result.confidence));
 }
 
-export function neighbors(
-  { t }: Context,
-  result: Classification,
-  classes: Label[],
-): TemplateResult {
+export function neighbors(t: Strings, result: Classification, classes: Label[]): TemplateResult {
   const title = t.neighbors(result.neighbors.length);
   const weighted = result.neighbors.some(({ weight }) => weight !== 1);
   const hidden = result.neighbors.length - SHOWN_NEIGHBORS;

@@ -1,31 +1,34 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { TableReport } from '../../core.js';
+import type { TableReport } from '../../preprocess/training-set.js';
+import type { Plan } from '../../search/planner/plan.js';
+import type { Activity } from '../../state/activity.js';
 import { wordNote } from '../../table/notes.js';
-import type { Context } from '../context.js';
-import type { Scene } from '../live-query.js';
+import type { Strings } from '../locales/en.js';
 
 const SHOWN_NOTES = 100;
 const SHOWN_FEATURES = 20;
 
-export function progress({ t, controller, host }: Context): TemplateResult | typeof nothing {
-  const { activity } = controller;
-  if (!activity) return nothing;
+export function progress(t: Strings, activity: Activity, cancellable: boolean): TemplateResult {
   return html`<div class="progress-anchor">
     <div part="progress" class="progress">
       <label>${t.tasks[activity.task]} <progress .value=${activity.fraction}></progress></label>
-      ${host.controls ? html`<button @click=${activity.cancel}>${t.cancel}</button>` : nothing}
+      ${cancellable ? html`<button @click=${activity.cancel}>${t.cancel}</button>` : nothing}
     </div>
   </div>`;
 }
 
-export function errorMessage({ t }: Context, error: Error): TemplateResult {
+export function errorMessage(t: Strings, error: Error): TemplateResult {
   return html`<div part="error" class="banner error" role="alert">
     <p><strong>${t.errorTitle}</strong> <span lang="en">${error.message}</span></p>
   </div>`;
 }
 
-export function emptyState({ t, controller, host }: Context, action: unknown): TemplateResult {
-  if (controller.loading || controller.classifier.size > 0) {
+/** `action` is the button that opens a file, where there are controls. */
+export function emptyState(
+  t: Strings,
+  { waiting, action }: { waiting: boolean; action?: TemplateResult },
+): TemplateResult {
+  if (waiting) {
     return html`<div part="empty" class="empty waiting"><p class="hint">${t.tasks.load}</p></div>`;
   }
   return html`<div part="empty" class="empty">
@@ -37,13 +40,13 @@ export function emptyState({ t, controller, host }: Context, action: unknown): T
       <path class="c1" d="M47 16l5 9H42ZM65 32l5 9H60Z"></path>
     </svg>
     <p><strong>${t.emptyTitle}</strong></p>
-    <p class="hint">${host.controls ? t.dropHint : t.emptyHint}</p>
+    <p class="hint">${action ? t.dropHint : t.emptyHint}</p>
     ${action}
   </div>`;
 }
 
 function reportLines(
-  { t }: Context,
+  t: Strings,
   { label, features, ignored, unlabelled, details }: TableReport,
 ): string[] {
   const names =
@@ -60,17 +63,26 @@ function reportLines(
     : lines;
 }
 
-export function footer(context: Context, { features, classes }: Scene): TemplateResult {
-  const { t, controller } = context;
-  const { backend, source, classifier } = controller;
-  const lines = source.report && reportLines(context, source.report);
+export interface FooterView {
+  size: number;
+  features: number;
+  classes: number;
+  plan?: Plan;
+  report?: TableReport;
+}
+
+export function footer(
+  t: Strings,
+  { size, features, classes, plan, report }: FooterView,
+): TemplateResult {
+  const lines = report && reportLines(t, report);
   return html`<div part="footer" class="footer">
-    <span>${t.summary(classifier.size, features.length, classes.length)}</span>
+    <span>${t.summary(size, features, classes)}</span>
     ${
-      backend?.used
+      plan
         ? html`<details part="backend">
-            <summary>${t.answeredBy(t.choices[backend.used])}</summary>
-            <p lang="en">${backend.reason}</p>
+            <summary>${t.answeredBy(t.choices[plan.backend])}</summary>
+            <p lang="en">${plan.reason}</p>
           </details>`
         : nothing
     }

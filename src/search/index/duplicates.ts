@@ -139,8 +139,9 @@ export async function findDuplicates(
   await inBlocks(rows.length, 4 * corpus.dimensions, { signal }, (start, end) => {
     for (const row of rows.subarray(start, end)) {
       let slot = comparer.hash(row) % slots.length;
-      while (slots[slot] > 0 && !comparer.matches(slots[slot] - 1))
+      while (slots[slot] > 0 && !comparer.matches(slots[slot] - 1)) {
         slot = (slot + 1) % slots.length;
+      }
       slots[slot] ||= row + 1;
       first[row] = slots[slot] - 1;
       sizes[first[row]]++;

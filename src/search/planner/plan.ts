@@ -122,8 +122,9 @@ function placements(workload: Workload, machine: Machine, filter: CpuFilter): Es
     machine.simd,
   );
   const options: Estimate[] = [];
-  if (here && !(away && time > LARGE_JOB))
+  if (here && !(away && time > LARGE_JOB)) {
     options.push(estimate(workload, filter, 0, machine.simd));
+  }
   if (away && (!here || time > SMALL_JOB || workload.built?.workers)) {
     options.push(
       estimate(workload, filter, workersFor(workload, filter, machine.workers), machine.simd),

@@ -1,4 +1,6 @@
-import type { Classification, Label, TableReport } from '../core.js';
+import type { Classification } from '../estimators/answers.js';
+import type { TableReport } from '../preprocess/training-set.js';
+import type { Label } from '../table/label.js';
 
 export type Task = 'load' | 'fit' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
 
@@ -13,10 +15,7 @@ export interface KnnEventDetails {
 
 export type KnnEventMap = { [Name in keyof KnnEventDetails]: CustomEvent<KnnEventDetails[Name]> };
 
-export function emit<Name extends keyof KnnEventDetails>(
-  target: EventTarget,
+export type Emit = <Name extends keyof KnnEventDetails>(
   name: Name,
   detail: KnnEventDetails[Name],
-): void {
-  target.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
-}
+) => void;

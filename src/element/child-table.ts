@@ -1,0 +1,61 @@
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import { readHtmlTable } from '../html-table.js';
+import { readTable, type ReadTableOptions } from '../table/read.js';
+import type { Table } from '../table/table.js';
+import type { CallOptions } from '../tasks/call.js';
+import { abortable } from '../tasks/scheduling.js';
+import { nearestLanguage } from './language.js';
+
+/** Reads and watches the `<table>` inside an element. */
+export class ChildTable implements ReactiveController {
+  readonly #host: ReactiveControllerHost & HTMLElement;
+  readonly #onChange: () => void;
+  #observer?: MutationObserver;
+
+  constructor(host: ReactiveControllerHost & HTMLElement, onChange: () => void) {
+    this.#host = host;
+    this.#onChange = onChange;
+    host.addController(this);
+  }
+
+  /** While the page is being parsed, an element's children may be yet to come. */
+  get #parsing(): boolean {
+    return this.#host.isConnected && document.readyState === 'loading';
+  }
+
+  get possible(): boolean {
+    return this.#parsing || !!this.#host.querySelector('table');
+  }
+
+  /** It goes on watching while the element is off the page, so that it misses no change. */
+  hostConnected(): void {
+    if (this.#observer) return;
+    this.#observer = new MutationObserver(this.#onChange);
+    this.#observer.observe(this.#host, { childList: true, characterData: true, subtree: true });
+    this.#onChange();
+  }
+
+  /** An observer reports later, which is too late for a call on the line after the change. */
+  flush(): void {
+    if (this.#observer?.takeRecords().length) this.#onChange();
+  }
+
+  async read(options: ReadTableOptions, call: CallOptions): Promise<Table | undefined> {
+    if (this.#parsing) {
+      const parsed = new Promise((resolve) =>
+        document.addEventListener('readystatechange', resolve, { once: true }),
+      );
+      await abortable(parsed, call.signal);
+    }
+    const element = this.#host.querySelector('table');
+    if (!element) return undefined;
+    const { header, rows } = readHtmlTable(element);
+    if (rows.length === 0) return undefined;
+    const locale = nearestLanguage(element);
+    return readTable(
+      header ? [header, ...rows] : rows,
+      { ...options, header: header && true, locale },
+      call,
+    );
+  }
+}

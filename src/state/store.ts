@@ -1,0 +1,49 @@
+/** What is stored under a `storage-key`: a log of changes. docs/model-format.md has the format. */
+import type { Rows } from '../model/input.js';
+import type { Label } from '../table/label.js';
+import type { PageVersion, Provenance } from './provenance.js';
+
+/** A whole model. */
+export interface Snapshot {
+  type: 'model';
+  bytes: Uint8Array;
+  /** Whether the file's options are the model's own, and not mere defaults. */
+  withOptions: boolean;
+  /** Set if its examples began as the page's data. */
+  page?: PageVersion & Provenance['base'];
+}
+
+export type Change =
+  | Snapshot
+  | { type: 'add'; rows: Rows; labels: Label[] }
+  | { type: 'remove'; ids: ArrayLike<number> }
+  | { type: 'removeClass'; label: Label }
+  /** With `reset`, the page's data takes the place of the examples. */
+  | { type: 'clear'; reset?: boolean };
+
+export interface Head {
+  position: number;
+  /** It changes whenever all examples are replaced, which gives their ids a new meaning. */
+  generation: number;
+}
+
+export interface Entry extends Head {
+  change: Change;
+}
+
+export function sameHead(a?: Head, b?: Head): boolean {
+  return a?.position === b?.position && a?.generation === b?.generation;
+}
+
+/** One key's log, which other tabs read and write too. */
+export interface Store {
+  /** The entries after `head`. If the log has no such entry, all of them, and `continues` is false. */
+  read(head?: Head): Promise<{ entries: Entry[]; continues: boolean }>;
+  /**
+   * Appends entries, and drops all earlier ones if `restarts`. If the log no longer ends at `head`,
+   * it does nothing and gives false.
+   */
+  write(head: Head | undefined, entries: Entry[], restarts: boolean): Promise<boolean>;
+  /** Sets or removes the function that hears when another tab has written. */
+  watch(listener?: () => void): void;
+}
