@@ -1,6 +1,6 @@
 /** Runs measurements in fresh Chromium pages and in Python, one at a time. */
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { launchChrome, NO_ADAPTER_FLAGS, WEBGPU_FLAGS } from '../scripts/browsers.js';
@@ -15,9 +15,11 @@ const ISOLATED = {
 
 const bundled = new Set();
 
-/** Our own measurements load `dist/` as it is. The others need bundling. */
+/** These load `dist/` as it is, on an ordinary page. The others need bundling. */
+const OURS = ['ours', 'extremes'];
+
 async function scriptFor(module) {
-  if (module === 'ours') return '/bench/page/ours.js';
+  if (OURS.includes(module)) return `/bench/page/${module}.js`;
   if (!bundled.has(module)) {
     const lib = { entry: { [module]: `bench/page/${module}.js` }, formats: ['es'] };
     const define = { 'process.env.NODE_ENV': '"production"' };
@@ -57,11 +59,14 @@ async function memoryProbe(browser) {
   };
 }
 
-/** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. */
-export async function inPage(module, use, { webgpu = false } = {}) {
+/** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. `dist` is another build to run. */
+export async function inPage(module, use, { webgpu = false, dist } = {}) {
   const script = await scriptFor(module);
-  const server = await serve(ROOT, module === 'ours' ? {} : ISOLATED);
+  const server = await serve(ROOT, OURS.includes(module) ? {} : ISOLATED);
   server.routes.set('/page.html', { body: '<!doctype html><body>' });
+  for (const name of dist ? readdirSync(dist).filter((each) => each.endsWith('.js')) : []) {
+    server.routes.set(`/dist/${name}`, { body: readFileSync(join(dist, name)) });
+  }
   const browser = await launchChrome([
     ...(webgpu ? [...WEBGPU_FLAGS, '--disable-gpu-watchdog'] : NO_ADAPTER_FLAGS),
     '--js-flags=--expose-gc',

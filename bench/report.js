@@ -1,4 +1,5 @@
 /** Prints results as Markdown, in the form that docs/benchmarks.md keeps them. */
+import { median } from './page/measure.js';
 
 export function number(value) {
   return Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 4 });
@@ -14,6 +15,11 @@ export function times(ratio) {
 
 export function megabytes(bytes) {
   return `${number(bytes / 1e6)} MB`;
+}
+
+/** The median of several runs, with their range. */
+export function spread(values, unit) {
+  return `${unit(median(values))} (${unit(Math.min(...values))} to ${unit(Math.max(...values))})`;
 }
 
 export function table(title, header, rows) {

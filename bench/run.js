@@ -2,17 +2,19 @@
 import { availableParallelism, cpus } from 'node:os';
 import { inPage } from './harness.js';
 import { auto } from './suites/auto.js';
+import { baseline } from './suites/baseline.js';
 import { costs } from './suites/costs.js';
 import { cpu } from './suites/cpu.js';
+import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
 
-const SUITES = { cpu, gpu, features, growth, auto, costs };
+const SUITES = { cpu, gpu, features, growth, extremes, auto, costs, baseline };
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : Object.keys(SUITES).filter((name) => name !== 'costs');
+    : Object.keys(SUITES).filter((name) => !['costs', 'baseline'].includes(name));
 
 const unknown = names.find((name) => !(name in SUITES));
 if (unknown) {

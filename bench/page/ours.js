@@ -111,8 +111,8 @@ export async function csv() {
 }
 
 /** The mean time of one `add` and one `classify`, so that the occasional rebuild is counted. */
-export async function teaching({ rounds }) {
-  const knn = new KnnClassifier({ k: 3, metric: 'cosine' });
+export async function teaching({ rounds, options = { metric: 'cosine' } }) {
+  const knn = new KnnClassifier({ k: 3, ...options });
   await fit(knn, held);
   const round = async (i) => {
     await knn.add(someQueries(held, 1, i), [held.truth[i]]);

@@ -112,7 +112,7 @@ export class DataSource {
   ): Promise<Data | undefined> {
     const key = JSON.stringify([src, read]);
     if (this.#latest?.key === key && !fresh) return this.#latest.data;
-    this.#latest = undefined;
+    if (this.#latest?.key !== key) this.#latest = undefined;
     if (!src) return this.#page.readChildTable(read, call);
     const file = await this.#page.download(src, fresh, subProgress(call, 0, 0.4));
     const data = await readFile(file, read, subProgress(call, 0.4, 1));

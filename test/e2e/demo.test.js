@@ -23,6 +23,26 @@ it('writes the HTML for the chosen data and settings', async () => {
   );
 });
 
+it("undoes a data set's chip, with the edits and the options before it", async () => {
+  const page = await openDemo();
+  await page.locator('[name=k]').fill('9');
+  await page.getByRole('button', { name: 'Add your example' }).click();
+  await page.getByText('345 examples').waitFor();
+  for (const [chip, summary] of [
+    ['Textbook', '6 examples'],
+    ['Penguins', '344 examples'],
+  ]) {
+    await page.getByRole('button', { name: chip }).click();
+    await page.getByText(summary).waitFor();
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await page.getByText('345 examples').waitFor();
+    expect([
+      await page.locator('[name=k]').inputValue(),
+      await page.locator('[aria-pressed=true]').innerText(),
+    ]).to.eql(['9', 'Penguins']);
+  }
+});
+
 it('reads drawn digits', async () => {
   const page = await openDemo();
   const reads = (digit) =>

@@ -207,3 +207,126 @@ it('gives the same bits on a named backend as the class does', async () => {
   // 4.6881408423435878… by arbitrary-precision arithmetic. The last bit is pinned for every engine.
   expect(distance).to.equal(4.688140842343588);
 });
+
+describe('with a saved model whose k is 3', () => {
+  let bytes;
+  before(async () => {
+    const knn = new KnnClassifier({ k: 3 });
+    await knn.fit(...TEXTBOOK);
+    bytes = await knn.save();
+  });
+  const kOf = async (element) => [
+    (await element.neighbors(Array(element.dimensions || 2).fill(0))).k,
+    element.k,
+  ];
+
+  it("goes back to the model's k when the attribute is removed", async () => {
+    const element = mount(`<knn-classifier k="5" src="${urlOf(bytes)}"></knn-classifier>`);
+    expect(await kOf(element)).to.eql([5, 5]);
+    element.removeAttribute('k');
+    expect(await kOf(element)).to.eql([3, 3]);
+  });
+
+  it('keeps a k that is set, even to the same value, while load waits', async () => {
+    const element = mount('<knn-classifier k="2"></knn-classifier>');
+    const loading = element.load(bytes);
+    element.k = 2;
+    await loading;
+    expect(await kOf(element)).to.eql([2, 2]);
+  });
+
+  it('keeps the loaded k for a table, by fitTable or by src', async () => {
+    const element = mount('<knn-classifier></knn-classifier>');
+    await element.load(bytes);
+    await element.fitTable('x,label\n1,a\n2,a\n3,b');
+    expect(await kOf(element)).to.eql([3, 3]);
+    element.src = '/data/iris.csv';
+    await element.ready;
+    expect(await kOf(element)).to.eql([3, 3]);
+  });
+
+  it('gives the earlier k back when load is undone', async () => {
+    const element = mount('<knn-classifier k="2" src="/data/textbook.csv"></knn-classifier>');
+    await element.load(bytes);
+    expect([await element.undo(), ...(await kOf(element))]).to.eql([true, 2, 2]);
+  });
+});
+
+const CHILD = '<table><tr><th>x<th>kind<tr><td>1<td>low<tr><td>9<td>high</table>';
+
+it('is ready only once it has read a table that was put in on the line before', async () => {
+  const element = mount('<knn-classifier></knn-classifier>');
+  await element.ready;
+  element.innerHTML = CHILD;
+  await element.ready;
+  expect(element.size).to.equal(2);
+});
+
+const LOSSES = {
+  'its child table is emptied': (element) => element.querySelector('tbody').replaceChildren(),
+  'src changes to a missing file': (element) => (element.src = '/data/absent.csv'),
+};
+for (const [loss, cause] of Object.entries(LOSSES)) {
+  it(`drops the old examples and prediction when ${loss}`, async () => {
+    const element = mount(`<knn-classifier>${CHILD}</knn-classifier>`);
+    await until(() => shown(element, 'label'));
+    cause(element);
+    await element.ready.catch(() => {});
+    await element.updateComplete;
+    expect([element.size, shown(element, 'label')]).to.eql([0, undefined]);
+  });
+}
+
+it('treats describe, examples and encode as it does any call', async () => {
+  const element = mount(IRIS);
+  const errors = heard(element, 'knn-error');
+  await rejects(element.encode([1]), '1 dimension');
+  expect(errors.map(({ error }) => error.code)).to.eql(['wrongDimensions']);
+  element.setAttribute('k', 'five');
+  for (const call of [element.describe(), element.examples(), element.encode([1, 1, 1, 1])]) {
+    await rejects(call, '"five"');
+  }
+});
+
+it('changes nothing when a listener to its progress throws', async () => {
+  const element = mount(IRIS);
+  const onProgress = (fraction) => fraction < 1 || expect.fail('the listener failed');
+  await rejects(element.add([1, 1, 1, 1], 'new', { onProgress }), 'the listener failed');
+  await rejects(element.fit(...TEXTBOOK, { onProgress }), 'the listener failed');
+  expect([element.size, await element.undo()]).to.eql([150, false]);
+});
+
+it('undoes and redoes edits and replacements, and gives an example its id back', async () => {
+  const element = mount('<knn-classifier hidden src="/data/textbook.csv"></knn-classifier>');
+  const states = [await element.examples()];
+  for (const change of [
+    () => element.remove([4, 1]),
+    () => element.add([0.5, 0], 'new'),
+    () => element.removeClass(0),
+    () => element.fitTable('x,label\n1,a'),
+    () => element.clear(),
+    () => element.reset(),
+  ]) {
+    await change();
+    states.push(await element.examples());
+  }
+  expect(states.at(-1)).to.eql(states[0]);
+  for (const state of states.slice(0, -1).reverse()) {
+    expect([await element.undo(), await element.examples()]).to.eql([true, state]);
+  }
+  expect([await element.undo(), element.report.label]).to.eql([false, 'label']);
+  for (const state of states.slice(1)) {
+    expect([await element.redo(), await element.examples()]).to.eql([true, state]);
+  }
+  expect(await element.redo()).to.equal(false);
+});
+
+it("offers a child table's changes, and does not force them on edited examples", async () => {
+  const element = mount(`<knn-classifier>${CHILD}</knn-classifier>`);
+  await element.add([5], 'mine');
+  element.querySelector('tbody').insertAdjacentHTML('beforeend', '<tr><td>20<td>top');
+  await until(() => shown(element, 'notice')?.includes('data has changed'));
+  expect(element.classes).to.eql(['high', 'low', 'mine']);
+  element.shadowRoot.querySelector('[part=notice] button').click();
+  await until(() => element.classes.join() === 'high,low,mine,top');
+});

@@ -224,3 +224,64 @@ it('keeps the model when a fit is cancelled', async () => {
   });
   expect([(await rejects(fit)).name, knn.size]).to.eql(['AbortError', 6]);
 });
+
+const CHANGES = {
+  fit: (knn, call) => knn.fit([[0, 0]], ['new'], call),
+  fitTable: (knn, call) => knn.fitTable('x,label\n1,a', {}, call),
+  add: (knn, call) => knn.add([[0.1, 0]], ['new'], call),
+  remove: (knn, call) => knn.remove(0, call),
+  removeClass: (knn, call) => knn.removeClass(1, call),
+  clear: (knn, call) => knn.clear(call),
+  load: async (knn, call) => knn.load(await new KnnClassifier({ k: 2 }).save(), call),
+};
+for (const [name, change] of Object.entries(CHANGES)) {
+  it(`changes nothing if the last progress of ${name} throws or cancels`, async () => {
+    const knn = await fitted();
+    const before = await knn.save();
+    const failing = (fraction) => fraction < 1 || expect.fail('the listener failed');
+    await rejects(change(knn, { onProgress: failing }), 'the listener failed');
+    const controller = new AbortController();
+    const onProgress = (fraction) => fraction < 1 || controller.abort();
+    expect((await rejects(change(knn, { signal: controller.signal, onProgress }))).name).to.equal(
+      'AbortError',
+    );
+    expect(await knn.save()).to.eql(before);
+  });
+}
+
+it('lets a signal among the options cancel, beside a last argument', async () => {
+  const knn = await fitted();
+  for (const method of ['evaluate', 'tune']) {
+    const error = await rejects(knn[method]({ signal: AbortSignal.abort() }, { onProgress() {} }));
+    expect(error.name).to.equal('AbortError');
+  }
+});
+
+it('removes many ids in any order, some of them twice', async () => {
+  const count = 600_000;
+  const knn = await fitted(
+    {},
+    { data: Float32Array.from({ length: count }, (_, i) => i), dimensions: 1 },
+    new Uint8Array(count),
+  );
+  await knn.remove(times(400_000, (i) => 399_999 - (i % 300_000)));
+  expect([knn.size, ...(await knn.neighbors([[249_000], [251_000]])).ids]).to.eql([
+    300_000, 99_999, 400_000,
+  ]);
+});
+
+it('counts all multiples of a vector as ties under cosine', async () => {
+  const knn = await fitted(
+    { metric: 'cosine' },
+    times(3000, (i) => [i % 3 ? i + 1 : -i - 1]),
+    times(3000, (i) => (i % 3 ? 'plus' : 'minus')),
+  );
+  await knn.predict([1]);
+  await knn.remove([1, 2]);
+  expect(await knn.classify([7])).to.deep.include({
+    label: 'plus',
+    tied: 1997,
+    neighbors: [{ id: 4, label: 'plus', distance: 0, weight: 1 }],
+  });
+  expect((await knn.evaluate()).accuracy).to.equal(1);
+});

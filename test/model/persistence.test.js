@@ -5,6 +5,7 @@ import { KnnClassifier } from 'knn-classifier/core';
 import { generator } from '../support/data.js';
 import { expect, rejects } from '../support/expect.js';
 import { TEXTBOOK } from '../support/fixtures.js';
+import { expectWhole } from '../support/released.js';
 
 const fixture = (name) =>
   new Uint8Array(readFileSync(new URL(`../fixtures/${name}`, import.meta.url)));
@@ -41,6 +42,23 @@ it('opens a file of format version 1 whole', async () => {
   });
   expect((await knn.classify({ size: 3, colour: 'BLUE' })).label).to.equal('b');
   expect(await knn.add({ size: '-', colour: 'red' }, 'c')).to.eql([5]);
+});
+
+const RELEASED = JSON.parse(new TextDecoder().decode(fixture('release-0.1.0/files.json')));
+for (const [name, expected] of Object.entries(RELEASED)) {
+  it(`opens ${name} of release 0.1.0 whole`, async () =>
+    expectWhole(await loaded(fixture(`release-0.1.0/${name}`)), expected));
+}
+
+it('takes its place among the calls that set options', async () => {
+  const knn = new KnnClassifier({ k: 5, weights: 'uniform', backend: 'scan' });
+  const loading = knn.load(V1);
+  knn.configure({ k: 5 });
+  await loading;
+  expect(knn.options).to.include({ k: 5, weights: 'distance', backend: 'scan' });
+  await knn.fit(...TEXTBOOK);
+  knn.configure({ scale: null });
+  expect(knn.options).to.include({ k: 5, weights: 'distance', scale: 'none' });
 });
 
 it('takes bytes at any offset, a buffer or a Blob', async () => {

@@ -1,8 +1,9 @@
-import '../../src/index.ts';
+import { KnnClassifier } from '../../src/index.ts';
 import { times } from '../support/data.js';
-import { heard, mount, shown } from '../support/element.js';
+import { button, heard, mount, served, shown, urlOf } from '../support/element.js';
 import { expect, rejects, until } from '../support/expect.js';
 import { TEXTBOOK } from '../support/fixtures.js';
+import { expectWhole } from '../support/released.js';
 
 let key = 0;
 beforeEach(() => void key++);
@@ -144,28 +145,184 @@ it('rejects when the store is forbidden', async () => {
   );
 });
 
-it('opens a store of version 1', async () => {
-  await open();
-  const bytes = new Uint8Array(await (await fetch('/test/fixtures/model-v1.knn')).arrayBuffer());
-  const changes = [
-    { type: 'model', bytes, withOptions: true },
-    { type: 'add', rows: { data: Uint8Array.of(9, 1, 0), dimensions: 3 }, labels: ['new'] },
-    { type: 'remove', ids: [0] },
-    { type: 'removeClass', label: 'b' },
-  ];
-  const database = await new Promise(
-    (resolve) =>
-      (indexedDB.open('knn-classifier', 1).onsuccess = ({ target }) => resolve(target.result)),
-  );
-  const transaction = database.transaction('entries', 'readwrite');
-  changes.forEach((change, i) =>
-    transaction
-      .objectStore('entries')
-      .add({ key: `test ${key}`, position: i + 1, generation: 1, change }),
-  );
-  await new Promise((resolve) => (transaction.oncomplete = resolve));
-  database.close();
+const settled = (request) =>
+  new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+
+const typed = (_, value) =>
+  value?.typedArray ? window[value.typedArray].from(value.values) : value;
+const RELEASED = JSON.parse(
+  await (await fetch('/test/fixtures/release-0.1.0/stores.json')).text(),
+  typed,
+);
+for (const [name, { entries, expected }] of Object.entries(RELEASED)) {
+  it(`opens a store of release 0.1.0 whole, and goes on from it: ${name}`, async () => {
+    await open();
+    const database = await settled(indexedDB.open('knn-classifier', 1));
+    const store = database.transaction('entries', 'readwrite').objectStore('entries');
+    await Promise.all(entries.map((entry) => settled(store.add({ ...entry, key: `test ${key}` }))));
+    database.close();
+    await expectWhole(await open('hidden src="/data/iris.csv"'), expected);
+    expect([...(await (await open()).examples()).ids]).to.eql([...expected.ids, expected.nextId]);
+  });
+}
+
+const labelsOf = async (element) => (await element.examples()).labels;
+
+it('never carries examples from one key to another', async () => {
   const element = await open();
-  const { ids, labels } = await element.examples();
-  expect([[...ids], labels, element.k]).to.eql([[3, 4, 5], ['007', 7, 'new'], 2]);
+  await element.add([[1], [2]], ['mine', 'mine']);
+  element.removeAttribute('storage-key');
+  await element.ready;
+  element.storageKey = `test ${++key}`;
+  await element.ready;
+  expect([element.size, await element.undo()]).to.eql([0, false]);
+  await element.add([[3], [4]], ['a', 'b']);
+  await element.remove(0);
+  expect(await labelsOf(await open())).to.eql(['b']);
+});
+
+it('stores an edit under the key that was set when it was made', async () => {
+  const element = mount(`<knn-classifier hidden storage-key="test ${key}"></knn-classifier>`);
+  const adding = element.add([1], 'first');
+  element.storageKey = `other ${key}`;
+  await Promise.all([adding, element.ready]);
+  expect([element.size, await labelsOf(await open())]).to.eql([0, ['first']]);
+});
+
+it('stores everything again after the site’s data was cleared', async () => {
+  const element = await open();
+  await element.add([[0], [1]], ['a', 'b']);
+  await settled(indexedDB.deleteDatabase('knn-classifier'));
+  await element.add([[2], [3], [4]], ['c', 'd', 'e']);
+  await element.remove([0, 1]);
+  expect(await labelsOf(await open())).to.eql(['c', 'd', 'e']);
+});
+
+it('stores a record by name after another element has reordered the columns', async () => {
+  const stale = await open();
+  await stale.fitTable('x,y,label\n1,2,a');
+  stale.remove();
+  await (await open()).fitTable('y,x,label\n2,1,a');
+  await stale.add({ x: 10, y: 20 }, 'b');
+  expect([...(await (await open()).examples()).data]).to.eql([2, 1, 20, 10]);
+});
+
+it("stores a model's own options, and not the attributes over them", async () => {
+  const knn = new KnnClassifier({ k: 3 });
+  await knn.fit(...TEXTBOOK);
+  const src = `hidden src="${urlOf(await knn.save())}"`;
+  await (await open(`${src} k="7"`)).add([0, 0], 1);
+  expect((await open(src)).k).to.equal(3);
+});
+
+it('stores what undo brings back, and leaves what another element has added', async () => {
+  const [element, other] = [await open(), await open()];
+  await element.fit(...TEXTBOOK);
+  await element.remove(2);
+  await other.add([0, 0], 'theirs');
+  expect([await element.undo(), await element.undo()]).to.eql([true, false]);
+  expect([...(await (await open()).examples()).ids]).to.eql([0, 1, 2, 3, 4, 5, 6]);
+});
+
+it('lets src answer while the store is forbidden, and refuses only teaching', async () => {
+  await withBroken(
+    IDBFactory.prototype,
+    'open',
+    new DOMException('denied', 'SecurityError'),
+    async () => {
+      const element = await open('hidden src="/data/textbook.csv"');
+      expect(await element.predict([3, 4])).to.eql([1]);
+      expect((await rejects(element.add([0, 0], 1))).code).to.equal('storageRefused');
+    },
+  );
+});
+
+describe('when the file at src changes', () => {
+  const OLD = 'x,y,label\n1,1,old\n2,2,old';
+  const NEW = 'y,x,label\n1,1,new\n2,2,new\n3,3,new';
+  let file;
+  beforeEach(() => void (file = served(OLD)));
+  const visit = (attributes = '') => open(`src="${file.url}" ${attributes}`);
+  const press = async (element, text) => (await until(() => button(element, text))).click();
+
+  const HARMLESS = {
+    'a refused edit': (element) => rejects(element.remove(999)),
+    'an edit that was undone': (element) => element.add([0, 0], 'mine').then(() => element.undo()),
+    async 'a choice of features'(element) {
+      await press(element, 'Features: 2 of 2');
+      (await until(() => element.shadowRoot.querySelector('.checks input'))).click();
+      await until(() => element.dimensions === 1);
+    },
+  };
+  for (const [name, act] of Object.entries(HARMLESS)) {
+    it(`shows the new file after ${name}`, async () => {
+      await act(await visit('controls'));
+      file.body = NEW;
+      const element = await visit('controls');
+      expect(element.classes).to.eql(['new']);
+      await until(() => shown(element, 'label-column'));
+    });
+  }
+
+  it('has its column controls back, and no news, while the file is the same', async () => {
+    await (await visit()).add([0, 0], 'mine');
+    const element = await visit('controls');
+    await until(() => shown(element, 'label-column'));
+    expect(shown(element, 'notice')).not.to.include('changed');
+  });
+
+  it('says so, and moves the added examples to the new data by name, with a way back', async () => {
+    await (await visit()).add({ x: 7, y: 9 }, 'mine');
+    file.body = NEW;
+    const element = await visit();
+    await until(() => shown(element, 'notice')?.includes('data has changed'));
+    await press(element, 'Use the new data');
+    await until(() => element.size === 4);
+    const { data, labels } = await (await visit('hidden')).examples();
+    expect([labels, [...data.slice(-2)]]).to.eql([
+      ['new', 'new', 'new', 'mine'],
+      [9, 7],
+    ]);
+    await press(element, 'Undo');
+    await until(() => element.size === 3);
+    expect(await labelsOf(await visit('hidden'))).to.eql(['old', 'old', 'mine']);
+  });
+
+  it('asks first if the added examples do not fit the new columns', async () => {
+    await (await visit()).add([7, 9], 'mine');
+    file.body = 'x,z,label\n1,1,new';
+    const element = await visit();
+    await until(() => shown(element, 'notice')?.includes('no longer fit the 1 example'));
+    await press(element, 'Use the new data');
+    await press(element, 'Replace');
+    await until(() => element.classes.join() === 'new');
+  });
+
+  it('tells a tab with the new file that the old one now answers', async () => {
+    const early = await visit('hidden');
+    file.body = NEW;
+    const late = await visit();
+    await early.add([0, 0], 'mine');
+    await until(() => shown(late, 'notice')?.includes('come from the earlier version'));
+    expect(late.classes).to.eql(['mine', 'old']);
+  });
+
+  it('gives up nothing if reset cannot load the file', async () => {
+    const element = await visit('hidden');
+    await element.add([0, 0], 'mine');
+    file.status = 503;
+    await rejects(element.reset(), '503');
+    expect([element.size, (await visit('hidden')).size]).to.eql([3, 3]);
+  });
+
+  it("shows the page's data in both tabs after a reset in one", async () => {
+    const [one, other] = [await visit('hidden'), await visit('hidden')];
+    await one.add([0, 0], 'mine');
+    await until(() => other.classes.includes('mine'));
+    file.body = NEW;
+    await one.reset();
+    await until(() => other.classes.join() === 'new');
+    await other.add([0, 0], 'theirs');
+    expect(await labelsOf(await visit('hidden'))).to.eql(['new', 'new', 'new', 'theirs']);
+  });
 });

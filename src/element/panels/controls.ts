@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { asVerdicts } from '../../estimators/answers.js';
+import { asNeighbors, asVerdicts } from '../../estimators/answers.js';
 import type { Evaluation } from '../../estimators/evaluation.js';
 import { predict } from '../../estimators/prediction.js';
 import type { Tuning } from '../../estimators/tuning.js';
@@ -9,6 +9,7 @@ import type { Label } from '../../table/label.js';
 import { readTable } from '../../table/read.js';
 import type { Table } from '../../table/table.js';
 import { subProgress, type CallOptions } from '../../tasks/call.js';
+import { Queue } from '../../tasks/queue.js';
 import { adopt } from '../adopt.js';
 import type { Consent } from '../consent.js';
 import type { KnnClassifierElement } from '../element.js';
@@ -37,6 +38,7 @@ export class Controls {
   readonly #evaluation: PanelTask<Evaluation>;
   readonly #tuning: PanelTask<Tuning>;
   readonly #batch: PanelTask<Predictions>;
+  readonly #presses = new Queue();
   #dragging = false;
 
   constructor(
@@ -58,7 +60,7 @@ export class Controls {
       redraw,
       add: (label) => query.incomplete || edit(host.add(query.row, [label])),
       remove: (id) => edit(host.remove(id)),
-      nearest: () => (query.outdated ? undefined : query.answer?.result.neighbors[0].id),
+      removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
     });
     this.#data = new DataBar(controller, consent, redraw);
     this.#evaluation = task(() => controller.version);
@@ -140,6 +142,16 @@ export class Controls {
         };
       }),
     );
+  }
+
+  /** The answer on show may be from before the last press, so the neighbour is sought in its turn. */
+  #removeNearest(row: readonly number[]): Promise<void> {
+    return this.#presses.run(async () => {
+      const { ids } = await this.#controller.peek((run) =>
+        predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
+      );
+      await this.#host.remove(ids);
+    });
   }
 
   #travel(direction: Direction): void {

@@ -191,10 +191,9 @@ export class DataBar {
   #ask(sameTable: boolean, action: () => void): void {
     const { state } = this.#controller;
     const stored = !!state.provenance.storage && hasOwnExamples(state);
-    this.#consent.ask(
-      'replace',
-      !this.busy && (hasUserEdits(state) || (stored && !sameTable)),
-      action,
-    );
+    // An addition that was taken back counts too, as it could no longer be redone.
+    const edited =
+      hasUserEdits(state) || state.model.examples.nextId > state.provenance.base.nextId;
+    this.#consent.ask('replace', !this.busy && (edited || (stored && !sameTable)), action);
   }
 }

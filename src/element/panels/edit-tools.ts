@@ -11,8 +11,7 @@ export interface EditActions {
   /** Adds the query as an example. */
   add(label: Label): void;
   remove(id: number): void;
-  /** The id of the query's nearest neighbour, unless that is being worked out. */
-  nearest(): number | undefined;
+  removeNearest(): void;
   redraw(): void;
 }
 
@@ -31,9 +30,10 @@ export class EditTools {
       moving: this.#tool === 'move',
       content: this.#render(t, classes),
       press: (id, moveQuery) => {
-        if (this.#tool === 'remove') return this.#remove(id);
-        moveQuery();
-        this.#actions.add(this.#label(classes));
+        if (this.#tool === 'add') {
+          moveQuery();
+          this.#actions.add(this.#label(classes));
+        } else if (id !== undefined) this.#actions.remove(id);
       },
     };
   }
@@ -66,7 +66,7 @@ export class EditTools {
       </datalist>
       <div class="row">
         <button @click=${() => this.#actions.add(this.#label(classes))}>${t.addHere}</button>
-        <button @click=${() => this.#remove(this.#actions.nearest())}>${t.removeNearest}</button>
+        <button @click=${() => this.#actions.removeNearest()}>${t.removeNearest}</button>
       </div>
     </div>`;
   }
@@ -79,9 +79,5 @@ export class EditTools {
       Number.isFinite(Number(text)) &&
       String(Number(text)) === text;
     return classes.find((label) => String(label) === text) ?? (numeric ? Number(text) : text);
-  }
-
-  #remove(id: number | undefined): void {
-    if (id !== undefined) this.#actions.remove(id);
   }
 }

@@ -94,3 +94,15 @@ it('folds the inputs of 784 features away', async () => {
   find(element, '[part=inputs] button').click();
   await until(() => element.shadowRoot.querySelectorAll('[part=input]').length === 784);
 });
+
+it('keeps its page small with 100,000 features, folded or not', async () => {
+  const element = mount('<knn-classifier controls></knn-classifier>');
+  await element.fit(
+    flat(generator(1), 20, 100_000),
+    times(20, (i) => i % 2),
+  );
+  await until(() => find(element, '.ball'));
+  find(element, '[part=inputs] button').click();
+  await until(() => element.shadowRoot.querySelectorAll('[part=input]').length === 1000);
+  expect(element.shadowRoot.querySelectorAll('*').length).to.be.below(6000);
+});

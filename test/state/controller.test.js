@@ -1,0 +1,281 @@
+/** Two tabs do random things, and after each the controller must agree with a plain reference. */
+import { it } from 'node:test';
+import { generator, times } from '../support/data.js';
+import { expect, until } from '../support/expect.js';
+import { memoryStores } from '../support/memory-store.js';
+import * as oracle from '../support/oracle.js';
+import { ReferenceTab, Refusal } from '../support/reference-tab.js';
+import { importSource } from '../support/source.js';
+
+const { KnnClassifier } = await importSource('core.ts');
+const { knnError } = await importSource('errors/error.ts');
+const { classify } = await importSource('estimators/prediction.ts');
+const { classRemoval, removal } = await importSource('model/edits.ts');
+const { fitRows } = await importSource('model/fitting.ts');
+const { listExamples } = await importSource('model/inspection.ts');
+const { emptyModel } = await importSource('model/model.ts');
+const { ModelController } = await importSource('state/controller.ts');
+
+const SEEDS = Number(process.env.TEST_SEEDS ?? 150);
+const STEPS = 70;
+
+const split = (pairs) => [pairs.map(([x]) => [x]), pairs.map(([, label]) => label)];
+
+async function modelBytes(pairs, k) {
+  const knn = new KnnClassifier({ k });
+  await knn.fit(...split(pairs));
+  return knn.save();
+}
+
+/** Both sides' worlds: the files on the server, and the stores of the browser. */
+async function setUp(random) {
+  const pick = (list) => list[random.integer(list.length)];
+  let serial = 0;
+  // Every example has its own value, so that one in the wrong place cannot pass for another.
+  const pairs = (count) => times(count, () => [++serial * 1.5, pick(['a', 'b', 'c'])]);
+  const profile = memoryStores();
+  const tabs = [];
+  const world = { files: {}, stores: new Map(), full: false };
+  world.announce = (writer) => {
+    for (const { reference } of tabs) {
+      if (
+        reference !== writer &&
+        reference.connected &&
+        reference.attributes.key === writer.attributes.key
+      ) {
+        reference.sync();
+      }
+    }
+  };
+  async function publish(src) {
+    const file = { pairs: pairs(4), k: src === 'model' ? 2 + random.integer(2) : undefined };
+    const content = file.k
+      ? await modelBytes(file.pairs, file.k)
+      : `x,label\n${file.pairs.join('\n')}`;
+    world.files[src] = Object.assign(file, { blob: new Blob([content]) });
+  }
+  function open() {
+    const controller = new ModelController({
+      async download(url) {
+        await new Promise(setImmediate);
+        if (!world.files[url]) throw knnError('fetchFailed', { url, status: 503 });
+        return world.files[url].blob;
+      },
+      mayHaveChildTable: () => false,
+      readChildTable: async () => undefined,
+      openStore: async (key) => profile.open(key),
+      emit() {},
+      redraw() {},
+    });
+    controller.setConnected(true);
+    return { controller, reference: new ReferenceTab(world) };
+  }
+  for (const src of ['one', 'two', 'model']) await publish(src);
+  tabs.push(open(), open());
+  return { random, pick, pairs, profile, world, tabs, publish, open };
+}
+
+let loads = 0;
+
+function setAttributes({ controller, reference }, attributes) {
+  const { src, key } = attributes;
+  if (src === reference.attributes.src && key === reference.attributes.key) return undefined;
+  // An element may reuse its download of an unchanged src. Another way to read it rules that out.
+  controller.setAttributes({ src, storageKey: key, read: { locale: `en-x-${++loads}` }, fit: {} });
+  reference.setAttributes(attributes);
+  return controller.ready.catch(({ code }) => expect(code).to.equal('fetchFailed'));
+}
+
+/** Makes a call on both sides. They must give the same result, or be refused with the same code. */
+async function both(actual, expected) {
+  const outcome = await actual.catch((error) => ({ refused: error.code ?? error }));
+  try {
+    const value = expected();
+    expect(outcome?.refused).to.equal(undefined);
+    if (value !== undefined) expect(outcome).to.eql(value);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    expect(outcome).to.eql({ refused: error.message });
+  }
+}
+
+const ACTIONS = {
+  add({ controller, reference }, { pairs, random }) {
+    const added = pairs(1 + random.integer(2));
+    return both(controller.add(...split(added), {}), () => reference.add(added));
+  },
+  remove({ controller, reference }, { pick }) {
+    const ids = [pick([...reference.doc.rows.map(({ id }) => id), 999])];
+    return both(
+      controller.remove((model) => removal(model, ids, {}), true, {}),
+      () => reference.remove(ids),
+    );
+  },
+  removeClass({ controller, reference }, { pick }) {
+    const label = pick(['a', 'b', 'c']);
+    return both(
+      controller.remove((model) => classRemoval(model, label, {}), false, {}),
+      () => reference.removeClass(label),
+    );
+  },
+  fit({ controller, reference }, { pairs }) {
+    const rows = pairs(3);
+    return both(
+      controller.fit({}, (call) => fitRows(...split(rows), call)),
+      () => reference.fit(rows),
+    );
+  },
+  clear: ({ controller, reference }) =>
+    both(controller.fit({}, emptyModel), () => reference.fit([])),
+  async load({ controller, reference }, { pairs }) {
+    const rows = pairs(4);
+    await both(controller.load(await modelBytes(rows, 4), {}), () => reference.load(rows, 4));
+  },
+  reset: ({ controller, reference }) => both(controller.reset({}), () => reference.reset()),
+  undo: ({ controller, reference }) =>
+    both(controller.travel('undo', {}), () => reference.travel('undo')),
+  redo: ({ controller, reference }) =>
+    both(controller.travel('redo', {}), () => reference.travel('redo')),
+
+  async cancel({ controller, reference }, { pick, pairs }) {
+    if (reference.failed || !reference.connected) return;
+    const aborter = new AbortController();
+    const onProgress = pick([() => aborter.abort(), () => expect.fail('the listener failed')]);
+    const call = { signal: aborter.signal, onProgress };
+    const started = pick([
+      () => controller.add(...split(pairs(1)), call),
+      () => controller.fit(call, (step) => fitRows(...split(pairs(2)), step)),
+      () => controller.reset(call),
+      () => controller.travel('undo', call),
+    ])();
+    expect(
+      await started.then(
+        () => 'resolved',
+        () => 'rejected',
+      ),
+    ).to.equal('rejected');
+  },
+  async whenFull(tab, scene) {
+    const { world, profile, pick } = scene;
+    [world.full, profile.failure] = [true, knnError('storageFull', { key: '' })];
+    await ACTIONS[pick(['add', 'remove', 'fit', 'undo', 'reset'])](tab, scene);
+    [world.full, profile.failure] = [false, undefined];
+  },
+  /** Which tab comes first is free, so the reference follows the order of the ids. */
+  async race(_, { tabs, pairs }) {
+    if (tabs.some(({ reference }) => reference.failed || !reference.connected)) return;
+    const order = [];
+    await Promise.all(
+      tabs.map(async ({ controller, reference }) => {
+        const added = pairs(1);
+        order.push({ reference, added, ids: await controller.add(...split(added), {}) });
+      }),
+    );
+    for (const { reference, added, ids } of order) expect(ids).to.eql(reference.add(added));
+  },
+
+  setK({ controller, reference }, { pick }) {
+    const k = pick([null, 1, 2, 3]);
+    controller.setOption('k', k && String(k));
+    reference.setOption(k);
+  },
+  setSrc: (tab, { pick }) =>
+    setAttributes(tab, {
+      ...tab.reference.attributes,
+      src: pick([undefined, 'one', 'one', 'two', 'model']),
+    }),
+  setKey: (tab, { pick }) =>
+    setAttributes(tab, {
+      ...tab.reference.attributes,
+      key: pick([undefined, 'first', 'first', 'second']),
+    }),
+  toggleConnection({ controller, reference }) {
+    controller.setConnected((reference.connected = !reference.connected));
+    if (reference.connected) reference.sync();
+  },
+  async reload(tab, { tabs, open, world }) {
+    tab.controller.setConnected(false);
+    const fresh = (tabs[tabs.indexOf(tab)] = open());
+    await setAttributes(fresh, tab.reference.attributes);
+    const { doc, attributes, hasOwnPageEdits } = fresh.reference;
+    const file = world.files[attributes.src];
+    if (hasOwnPageEdits && file && file !== doc.page.file) {
+      await until(() => fresh.controller.state.provenance.update);
+    }
+  },
+  changeFile: (_, { pick, publish }) => publish(pick(['one', 'two', 'model'])),
+  breakFile: (_, { pick, world }) => delete world.files[pick(['one', 'two', 'model'])],
+  wipe(_, { profile, world }) {
+    profile.wipe();
+    world.stores.clear();
+  },
+};
+
+const LIKELIER = [
+  'add',
+  'add',
+  'add',
+  'remove',
+  'remove',
+  'undo',
+  'undo',
+  'undo',
+  'redo',
+  'redo',
+  'changeFile',
+];
+
+async function compare({ controller, reference }) {
+  const { rows } = reference.doc;
+  const { ids, data, labels } = await controller.peek(({ model }) => listExamples(model, {}, {}));
+  expect(labels.map((label, i) => ({ id: ids[i], x: data[i], label }))).to.eql(rows);
+  expect({
+    k: controller.options.k,
+    failed: !!controller.blockingError,
+    undo: controller.can('undo'),
+    redo: controller.can('redo'),
+  }).to.eql({
+    k: reference.k,
+    failed: reference.failed,
+    undo: reference.steps.undo.length > 0,
+    redo: reference.steps.redo.length > 0,
+  });
+  if (rows.length < reference.k) return;
+  const query = [rows.at(-1).x - 2];
+  const { result } = await controller.peek((run) => classify(run, query));
+  const expected = oracle.classify(
+    rows.map(({ x }) => [x]),
+    rows.map(({ label }) => label),
+    query,
+    { k: reference.k },
+  );
+  expect([result.label, result.neighbors.map(({ id }) => id)]).to.eql([
+    expected.label,
+    expected.neighbors.map(({ id }) => rows[id].id),
+  ]);
+}
+
+it('agrees with the reference through random loads, edits, failures and reloads', async () => {
+  const names = [...Object.keys(ACTIONS), ...LIKELIER];
+  for (let seed = 0; seed < SEEDS; seed++) {
+    const scene = await setUp(generator(seed));
+    const { pick, tabs, random } = scene;
+    const start = {
+      src: pick([undefined, 'one', 'model']),
+      key: pick([undefined, 'first', 'first']),
+    };
+    const trail = [JSON.stringify(start)];
+    for (const tab of tabs) await setAttributes(tab, start);
+    try {
+      for (let step = 0; step < STEPS; step++) {
+        const [name, which] = [pick(names), random.integer(2)];
+        trail.push(`${which}:${name}`);
+        await ACTIONS[name](tabs[which], scene);
+        for (const tab of tabs) await compare(tab);
+      }
+    } catch (error) {
+      error.message += `\nSeed ${seed}: ${trail.join(' ')}`;
+      throw error;
+    }
+  }
+});
