@@ -38,16 +38,11 @@ export interface AnswerForm<T> {
   /** About how much memory one row's answer takes. */
   bytesPerRow(k: number, classes: number): number;
   /** `result` is whole once `receive` has had all `count` queries. */
-  open(
-    examples: Examples,
-    options: AnswerOptions,
-    count: number,
-  ): { result: T } & Pick<Search, 'receive' | 'tieSummary'>;
+  open(examples: Examples, options: AnswerOptions, count: number): { result: T } & Receiver;
 }
 
 /** The vote on one query. `winner` is a position in the classes, and `label` is that class. */
 interface Vote {
-  query: number;
   counter: VoteCounter;
   winner: number;
   label: Label | null;
@@ -55,30 +50,64 @@ interface Vote {
   at: number;
 }
 
-function voting(
-  examples: Examples,
-  options: AnswerOptions,
-  use: (vote: Vote) => void,
-): Pick<Search, 'receive' | 'tieSummary'> {
+type Receiver = Pick<Search, 'receive' | 'tieSummary'>;
+
+function voting(examples: Examples, options: AnswerOptions, use: (vote: Vote) => void): Receiver {
   const counter = new VoteCounter(examples, options);
   const { labels } = examples.classes;
   return {
     tieSummary: tieSummaryFor(options),
-    receive(query, batch, at) {
+    receive(_, batch, at) {
       const winner = counter.open(batch, at).count(options.k);
-      use({
-        query,
-        counter,
-        winner,
-        label: winner === NO_WINNER ? null : labels[winner],
-        batch,
-        at,
-      });
+      use({ counter, winner, label: winner === NO_WINNER ? null : labels[winner], batch, at });
     },
   };
 }
 
-function listOf<T>(
+function confidenceOf({ counter, winner }: Vote): number {
+  return winner === NO_WINNER ? 0 : counter.probability(winner);
+}
+
+/** A verdict is small however many classes voted, so equal queries share one count. */
+function deciding(
+  examples: Examples,
+  options: AnswerOptions,
+  use: (label: Label | null, confidence: number, query: number) => void,
+): Receiver {
+  let current: NeighborBatch | undefined;
+  let labels: (Label | null)[] = [];
+  let confidences: number[] = [];
+  const { receive, tieSummary } = voting(examples, options, (vote) => {
+    labels[vote.at] = vote.label;
+    confidences[vote.at] = confidenceOf(vote);
+  });
+  return {
+    tieSummary,
+    receive(query, batch, at) {
+      if (batch !== current) [current, labels, confidences] = [batch, [], []];
+      if (at >= labels.length) receive(query, batch, at);
+      use(labels[at], confidences[at], query);
+    },
+  };
+}
+
+function verdictsAs<T>(
+  bytes: number,
+  read: (label: Label | null, confidence: number) => T,
+): AnswerForm<T[]> {
+  return {
+    bytesPerRow: () => bytes,
+    open(examples, options) {
+      const result: T[] = [];
+      return {
+        result,
+        ...deciding(examples, options, (label, confidence) => result.push(read(label, confidence))),
+      };
+    },
+  };
+}
+
+function votesAs<T>(
   bytesPerRow: AnswerForm<T>['bytesPerRow'],
   read: (vote: Vote, examples: Examples) => T,
 ): AnswerForm<T[]> {
@@ -91,21 +120,11 @@ function listOf<T>(
   };
 }
 
-function confidenceOf({ counter, winner }: Vote): number {
-  return winner === NO_WINNER ? 0 : counter.probability(winner);
-}
+export const asLabels = verdictsAs(8, (label) => label);
 
-export const asLabels = listOf(
-  () => 8,
-  ({ label }) => label,
-);
+export const asVerdicts = verdictsAs(64, (label, confidence): Verdict => ({ label, confidence }));
 
-export const asVerdicts = listOf(
-  () => 64,
-  (vote): Verdict => ({ label: vote.label, confidence: confidenceOf(vote) }),
-);
-
-export const asProbabilities = listOf(
+export const asProbabilities = votesAs(
   (_, classes) => 64 + 8 * classes,
   ({ counter }, { classes }) => {
     const probabilities = new Array<number>(classes.labels.length).fill(0);
@@ -139,7 +158,7 @@ function ranked(
   return entries;
 }
 
-export const asClassifications = listOf(
+export const asClassifications = votesAs(
   (k, classes) => 256 + 96 * k + 64 * classes,
   (vote, examples): Classification => {
     const { counter, label, batch, at } = vote;
@@ -183,10 +202,10 @@ export function countingRight({ labels, groups }: LabelledRows): AnswerForm<{ ri
     bytesPerRow: () => 0,
     open(examples, options) {
       const result = { right: 0 };
-      const count = ({ query, label }: Vote): void => {
+      const count = (label: Label | null, _: number, query: number): void => {
         if (label === labels[groups[query]]) result.right++;
       };
-      return { result, ...voting(examples, options, count) };
+      return { result, ...deciding(examples, options, count) };
     },
   };
 }

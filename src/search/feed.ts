@@ -1,6 +1,6 @@
 import type { CallOptions } from '../tasks/call.js';
 import { abortable, yieldIfDue } from '../tasks/scheduling.js';
-import { sliceRows } from './data/matrix.js';
+import { distinctRows, sliceRows } from './data/matrix.js';
 import type { Plan } from './planner/plan.js';
 import { isTieOverflow, type Executor, type NeighborBatch, type Search } from './types.js';
 
@@ -18,12 +18,23 @@ const MIN_SHARE = 32;
 /** Numbers handed over between checks of the clock. */
 const YIELD_NUMBERS = 4096;
 
+/** Ties of more numbers than this per coordinate of a query cost more than looking for equal queries. */
+const MASS_TIES = 16;
+
+interface Asked {
+  answer: Promise<NeighborBatch>;
+  /** Per query, its place in the batch, where equal queries were sent only once. */
+  positions?: Uint32Array;
+}
+
 /** Sends a search's queries to an executor in batches, and hands over the answers in order. */
 export class Feed {
   /** How many queries are answered. After a failure, the next `run` goes on from here. */
   done = 0;
   readonly #search: Search;
   readonly #call: CallOptions;
+  /** Mass ties come of few distinct values, and then the queries repeat too. */
+  #massTies = false;
 
   constructor(search: Search, call: CallOptions) {
     this.#search = search;
@@ -48,7 +59,8 @@ export class Feed {
         size = Math.min(full, 2 * size);
       } catch (error) {
         if (!isTieOverflow(error)) throw error;
-        size = Math.ceil(size / 4);
+        if (this.#massTies) size = Math.ceil(size / 4);
+        this.#massTies = true;
       }
     }
   }
@@ -64,23 +76,25 @@ export class Feed {
     const { signal, onProgress } = this.#call;
     // Stops the batches in flight however this function ends.
     const ended = new AbortController();
-    const ask = (start: number): Promise<NeighborBatch> => {
-      const part = sliceRows(queries, start, Math.min(end, start + size));
+    const ask = (start: number): Asked => {
+      const slice = sliceRows(queries, start, Math.min(end, start + size));
+      const { rows: part, positions } = this.#massTies ? distinctRows(slice) : { rows: slice };
       // One query cannot be split, and its ties take no more than a few numbers per row.
       const tieRoom = part.count > 1 ? BATCH_TIES : Infinity;
       const request = { queries: part, space, k, tieSummary, tieRoom, filter, simd };
       const answer = executor.search(request, ended.signal, inStream && part.count > 1);
       answer.catch(() => {});
-      return answer;
+      return { answer, positions };
     };
     try {
       await abortable(executor.sync(signal ?? ended.signal), signal);
-      const inFlight: Promise<NeighborBatch>[] = [];
+      const inFlight: Asked[] = [];
       for (let sent = this.done; this.done < end;) {
         for (; sent < end && inFlight.length < executor.depth; sent += size) {
           inFlight.push(ask(sent));
         }
-        await this.#handOver(await abortable(inFlight.shift()!, signal));
+        const { answer, positions } = inFlight.shift()!;
+        await this.#handOver(await abortable(answer, signal), positions);
         onProgress?.(this.done / queries.count);
       }
     } finally {
@@ -88,10 +102,13 @@ export class Feed {
     }
   }
 
-  async #handOver(batch: NeighborBatch): Promise<void> {
-    const { receive, receiveCost = 0 } = this.#search;
+  async #handOver(batch: NeighborBatch, positions?: Uint32Array): Promise<void> {
+    const { space, receive, receiveCost = 0 } = this.#search;
     const { k, tieRanges } = batch;
-    for (let at = 0, work = 0; at < tieRanges.length / 2; at++) {
+    const count = tieRanges.length / 2;
+    this.#massTies ||= batch.ties.length > MASS_TIES * space.width * count;
+    for (let i = 0, work = 0; i < (positions?.length ?? count); i++) {
+      const at = positions?.[i] ?? i;
       receive(this.done++, batch, at);
       work += k + receiveCost + tieRanges[2 * at + 1] - tieRanges[2 * at];
       if (work < YIELD_NUMBERS) continue;

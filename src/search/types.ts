@@ -39,7 +39,7 @@ export interface Search {
   tieSummary?: TieSummaryKind;
   backend: BackendName | 'auto';
   gpu?: GpuProvider;
-  /** Called once per query, in order. The query's answer is the `at`-th in `batch`. */
+  /** Called once per query, in order. Its answer is the `at`-th in `batch`, which equal queries may share. */
   receive(query: number, batch: NeighborBatch, at: number): void;
   /** About how many numbers `receive` writes, so that it yields the thread in time. */
   receiveCost?: number;

@@ -241,7 +241,7 @@ export function conformance(route, { runs, gpu }) {
     // Every query has all 1,400 classes tied, some as a set of duplicates and some row by row.
     const rows = times(2800, (i) => [i % 2, i < 2000 ? 0 : i * 1e-20]);
     const labels = times(2800, (i) => i >> 1);
-    const queries = times(420, (i) => [i % 3, 1]);
+    const queries = times(420, (i) => [i % 3, 1 + (i < 400 ? i : 0) / 1024]);
     const searcher = searcherFor();
     const options = { ...DEFAULTS, k: 3, weights: 'distance', gpu };
     const run = { model: await modelOf({ rows, labels }), options, searcher, call: {} };

@@ -77,3 +77,28 @@ export function copyValues(
 export function sliceRows({ data, dimensions }: Matrix, start: number, end: number): Matrix {
   return { data: data.slice(start * dimensions, end * dimensions), dimensions, count: end - start };
 }
+
+/** Each different row once, in order of first appearance, and where each given row is among them. */
+export function distinctRows({ data, dimensions, count }: Matrix): {
+  rows: Matrix;
+  positions: Uint32Array;
+} {
+  const positionOf = new Map<string, number>();
+  const positions = new Uint32Array(count);
+  const copy = new NUMBER_TYPES[typeOf(data)](count * dimensions);
+  for (let row = 0; row < count; row++) {
+    const values = data.subarray(row * dimensions, (row + 1) * dimensions);
+    const key = values.join();
+    if (!positionOf.has(key)) {
+      copy.set(values, positionOf.size * dimensions);
+      positionOf.set(key, positionOf.size);
+    }
+    positions[row] = positionOf.get(key)!;
+  }
+  const rows = {
+    data: copy.slice(0, positionOf.size * dimensions),
+    dimensions,
+    count: positionOf.size,
+  };
+  return { rows, positions };
+}
