@@ -20,7 +20,8 @@ export class DataNotice {
     this.#redraw = redraw;
   }
 
-  render(t: Strings): TemplateResult | typeof nothing {
+  /** `offersUndo` is false where the controls have a button for that. */
+  render(t: Strings, offersUndo: boolean): TemplateResult | typeof nothing {
     const controller = this.#controller;
     const { state } = controller;
     const { update, restored, storage } = state.provenance;
@@ -39,7 +40,9 @@ export class DataNotice {
         this.#consent.ask('discard', true, () => this.#follow(controller.reset({}))),
       );
     }
-    if (this.#reached !== controller.examplesVersion || !controller.can('undo')) return nothing;
+    if (!offersUndo || this.#reached !== controller.examplesVersion || !controller.can('undo')) {
+      return nothing;
+    }
     return undoNotice(
       t,
       () => ignoreFailure(controller.travel('undo', {})),

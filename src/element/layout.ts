@@ -66,7 +66,8 @@ export class Layout implements ReactiveController {
     const empty = { waiting: controller.loading || host.size > 0, action: controls?.openButton(t) };
     return html`<div part="frame" class="frame" lang=${t.language} tabindex="-1">
       ${controller.activity ? progress(t, controller.activity, host.controls) : nothing}
-      ${controls?.header(t)} ${error ? errorMessage(t, error) : nothing} ${this.#notice.render(t)}
+      ${controls?.header(t)} ${error ? errorMessage(t, error) : nothing}
+      ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result) : ''}

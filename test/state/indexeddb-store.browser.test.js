@@ -292,7 +292,7 @@ describe('when the file at src changes', () => {
     await (await visit()).add([7, 9], 'mine');
     file.body = 'x,z,label\n1,1,new';
     const element = await visit();
-    await until(() => shown(element, 'notice')?.includes('no longer fit the 1 example'));
+    await until(() => shown(element, 'notice')?.includes('no longer fit what you added'));
     await press(element, 'Use the new data');
     await press(element, 'Replace');
     await until(() => element.classes.join() === 'new');

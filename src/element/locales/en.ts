@@ -24,11 +24,10 @@ export const english = {
   discardStored: 'Discard them',
   dataChanged: (stored: boolean) =>
     `The page’s data has changed. These answers still come from the earlier version${stored ? ', stored in this browser' : ''}.`,
-  additionsKept: (count: number) => `The ${counted(count, 'example')} that you added will be kept.`,
+  additionsKept: (count: number) => `What you added (${counted(count, 'example')}) will be kept.`,
   additionsLost: (count: number) =>
-    `Its columns no longer fit the ${counted(count, 'example')} that you added.`,
-  removalsLost: (count: number) =>
-    `The ${counted(count, 'example')} that you removed may come back.`,
+    `Its columns no longer fit what you added (${counted(count, 'example')}).`,
+  removalsLost: (count: number) => `What you removed (${counted(count, 'example')}) may come back.`,
   useNewData: 'Use the new data',
   nowPageData: 'The page’s latest data now answers.',
   questions: {
