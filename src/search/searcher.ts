@@ -5,7 +5,8 @@ import { defaultGpu } from './backends/webgpu/adapter.js';
 import type { Corpus } from './data/corpus.js';
 import { Feed } from './feed.js';
 import { Shard } from './index/shard.js';
-import { sameSpace, type Space } from './metrics/space.js';
+import { distortionBetween } from './metrics/distortion.js';
+import { type Space } from './metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
 import {
@@ -58,12 +59,12 @@ export class Searcher {
   async search(search: Search, call: CallOptions): Promise<Plan> {
     const { corpus, queries, space, k, backend } = search;
     this.releaseUnless(corpus);
-    if (!this.#space || !sameSpace(this.#space, space)) {
-      // An edit changes the scaling, so while edits and queries alternate, no index repays itself.
-      this.#space = space;
+    if (this.#space?.p !== space.p || !distortionBetween(this.#space, space)) {
+      // No index lasts through such a change, so one has only the queries from here on to repay it.
       this.#earlier = { calls: 0, queries: 0 };
       delete this.#deployment?.route;
     }
+    this.#space = space;
     const shape = {
       rows: corpus.size,
       dimensions: corpus.dimensions,

@@ -253,6 +253,28 @@ export function conformance(route, { runs, gpu }) {
     for (const { confidence } of answers) expect(confidence).to.be.closeTo(1 / 1400, 1e-15);
   });
 
+  it('keeps exact ties while an outlier stays and small edits move the scaling', async () => {
+    for (const [size, scale] of [
+      [1e9, 'minmax'],
+      [1e12, 'standard'],
+      [1e15, 'minmax'],
+      [1e17, 'standard'],
+    ]) {
+      const data = dataset({ kind: 'bytes', seed: 13, rows: 600, dimensions: 2, queries: 9 });
+      data.rows[0] = [-size, -size];
+      const searcher = searcherFor();
+      let model = await modelOf(data);
+      for (const stretch of [1.01, 1.03, 1.05]) {
+        await check(searcher, model, data, { scale, k: 3, gpu });
+        const row = scale === 'minmax' ? [-size * stretch, -size] : [size * (stretch - 1), 7];
+        data.rows.push(row);
+        data.labels.push(0);
+        model = await edited(model, addition, row, [0]);
+      }
+      searcher.release();
+    }
+  });
+
   for (const options of [
     {},
     { scale: 'standard' },

@@ -130,7 +130,11 @@ export async function findDuplicates(
   signal: AbortSignal,
 ): Promise<Duplicates | undefined> {
   if (rows.length < MIN_ROWS) return undefined;
-  const comparer = new PointComparer(corpus, space);
+  // An index may outlast its scaling, and rows that one scaling rounds together the next may not.
+  const comparer = new PointComparer(
+    corpus,
+    space.cosine ? space : { ...space, scaling: undefined },
+  );
   if (!hasManyDuplicates(comparer, rows)) return undefined;
   // An open-addressed table of row numbers plus 1, so that 0 is a free slot.
   const slots = new Uint32Array(2 * rows.length);

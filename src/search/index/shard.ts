@@ -2,8 +2,8 @@ import { Queue } from '../../tasks/queue.js';
 import { buildDirect } from '../backends/brute/filter.js';
 import { buildKdTree } from '../backends/kdtree/filter.js';
 import type { Corpus } from '../data/corpus.js';
-import { filterOrder } from '../metrics/distortion.js';
-import { sameSpace, type Space } from '../metrics/space.js';
+import { distortionBetween, filterOrder, type Distortion } from '../metrics/distortion.js';
+import { type Space } from '../metrics/space.js';
 import { Reranker } from '../results/reranker.js';
 import type {
   Filter,
@@ -66,8 +66,9 @@ export class Shard {
       const { filter: kind, simd, space } = request;
       const target = { ...space, p: filterOrder(kind, space.p) };
       let index = this.#index;
-      const fits = index?.kind === kind && index.simd === simd && sameSpace(index.space, target);
-      if (!index || !fits || !this.#catchUp(index, request.queries.count)) {
+      const fits = index?.kind === kind && index.simd === simd && index.space.p === target.p;
+      let distortion = fits ? distortionBetween(index!.space, space) : undefined;
+      if (!index || !distortion || !this.#catchUp(index, request.queries.count, distortion)) {
         const delta = new IndexDelta(this.#corpus);
         const rows = await delta.rowsToIndex(space, signal);
         const source = { matrix: this.#corpus, rows, space: target, simd, gpu: this.#gpu, signal };
@@ -75,18 +76,20 @@ export class Shard {
         const filter = await BUILDERS[kind](source);
         this.#drop();
         this.#index = index = { kind, simd, space: target, delta, filter, wasted: 0 };
+        distortion = distortionBetween(target, space)!;
       }
       const length = request.queries.count * space.width;
       if (this.#points.length < length) this.#points = new Float64Array(length);
-      const ranking = new Reranker(
+      const reranker = new Reranker(
         this.#corpus,
         index.delta,
         request,
+        distortion,
         this.#points.subarray(0, length),
         signal,
       );
-      await index.filter.search(ranking);
-      return ranking.finish();
+      await index.filter.search(reranker);
+      return reranker.finish();
     }, signal);
   }
 
@@ -100,14 +103,15 @@ export class Shard {
   }
 
   /** Brings the index up to date with the edits. False once it has wasted the cost of a new one. */
-  #catchUp(index: Index, queries: number): boolean {
+  #catchUp(index: Index, queries: number, { drift }: Distortion): boolean {
     const { filter, delta, space } = index;
     const numbers = delta.missing * space.width;
     const takesThem = delta.missing <= (filter.room ?? 0) && numbers <= MAX_ADDED_NUMBERS;
     if (!takesThem && numbers > MAX_RECENT_NUMBERS) return false;
     delta.catchUp();
     if (takesThem && delta.recent.length > 0) filter.add?.(delta.takeRecent());
-    index.wasted += queries * delta.recent.length;
+    // A rough guess at the rows that looser bounds let through.
+    index.wasted += queries * (delta.recent.length + this.#corpus.size * drift * drift);
     return index.wasted <= this.#corpus.size * REBUILD_RANKS_PER_ROW + REBUILD_RANKS_FIXED;
   }
 

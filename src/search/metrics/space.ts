@@ -26,17 +26,6 @@ export function spaceFor(metric: Metric, p: number, dimensions: number, scaling?
   return { p: order[metric], cosine, width: dimensions + Number(cosine), scaling };
 }
 
-/** Scalings arrive in workers as copies, so identity is not enough. */
-function sameScaling(a?: Scaling, b?: Scaling): boolean {
-  if (!a || !b || a === b) return a === b;
-  return a.offset.every((offset, j) => offset === b.offset[j] && a.divisor[j] === b.divisor[j]);
-}
-
-/** An index holds rows as they were rounded in one space, and bounds nothing in any other. */
-export function sameSpace(a: Space, b: Space): boolean {
-  return a.p === b.p && a.cosine === b.cosine && sameScaling(a.scaling, b.scaling);
-}
-
 /**
  * Writes a row's coordinates in the space to `out`.
  *

@@ -9,9 +9,9 @@ export interface Ranker {
   /** 1 for indexed rows that have since been removed. */
   readonly hidden?: Uint8Array;
   /** The limit that follows from k rows lying within `upper` of the query, in the filter's space. */
-  limitAfterBound(upper: number): number;
+  limitAfterBound(query: number, upper: number): number;
   /** The limit that follows from an exact radius. */
-  limitAfterRadius(radius: number): number;
+  limitAfterRadius(query: number, radius: number): number;
   /** Starts to bring a row into the cache. */
   touch(row: number): void;
   rank(query: number, row: number, heap: NeighborHeap): void;
@@ -78,7 +78,7 @@ export class CandidateList implements Candidates {
   }
 
   #tighten(): void {
-    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.heap.radius));
+    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.#query, this.heap.radius));
   }
 
   #improve(upper: number): void {
@@ -91,7 +91,7 @@ export class CandidateList implements Candidates {
       at = child;
     }
     best[at] = upper;
-    const limit = this.#ranker.limitAfterBound(best[0]);
+    const limit = this.#ranker.limitAfterBound(this.#query, best[0]);
     if (limit < this.limit) this.limit = limit;
   }
 

@@ -1,7 +1,7 @@
 import type { Corpus } from '../data/corpus.js';
 import type { IndexDelta } from '../index/index-delta.js';
 import { distanceIn, type Distance } from '../metrics/distance.js';
-import { distortionOf } from '../metrics/distortion.js';
+import { roundingSlack, type Distortion } from '../metrics/distortion.js';
 import { transformRow, transformQueries, type Space } from '../metrics/space.js';
 import {
   TIE_TOLERANCE,
@@ -31,6 +31,10 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #summarizer?: TieSummarizer;
   readonly #bounds?: Float64Array;
   readonly #distance: Distance;
+  /** The queries in the space that is searched, whereas `points` are in the filter's. */
+  readonly #exactPoints: Float64Array;
+  /** Per query, what rounding can add to a distance or take from it. */
+  readonly #slack: Float64Array;
   readonly #transformed: Float64Array;
   readonly #high: number;
   /** Turns a true distance into a limit: covers ties, float64 rounding and the distortion. */
@@ -45,11 +49,11 @@ export class Reranker implements QueryBatch, Ranker {
     corpus: Corpus,
     delta: IndexDelta,
     request: SearchRequest,
+    distortion: Distortion,
     room: Float64Array,
     signal: AbortSignal,
   ) {
     const { queries, space, k } = request;
-    const distortion = distortionOf(request.filter, space);
     this.count = queries.count;
     this.k = k;
     this.signal = signal;
@@ -60,7 +64,18 @@ export class Reranker implements QueryBatch, Ranker {
     this.#summarizer = request.tieSummary && summarizerFor(request.tieSummary, corpus);
     this.#bounds = request.bounds;
     this.#distance = distanceIn(space);
-    this.points = transformQueries(space, queries, room);
+    this.#exactPoints = transformQueries(space, queries, room);
+    this.points = distortion.querySpace
+      ? transformQueries(distortion.querySpace, queries)
+      : this.#exactPoints;
+    this.#slack = new Float64Array(this.count).fill(2 * UNDERFLOW);
+    for (let q = 0; distortion.querySpace && q < this.count; q++) {
+      const [start, end] = [q * space.width, (q + 1) * space.width];
+      this.#slack[q] += roundingSlack(
+        this.points.subarray(start, end),
+        this.#exactPoints.subarray(start, end),
+      );
+    }
     this.#transformed = new Float64Array(space.width);
     this.#high = distortion.high;
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
@@ -72,7 +87,7 @@ export class Reranker implements QueryBatch, Ranker {
     const list =
       this.#spare.pop() ??
       new CandidateList(this.k, this, new NeighborHeap(this.#out, this.#summarizer));
-    list.start(query, this.limitAfterRadius(this.#bounds?.[query] ?? Infinity));
+    list.start(query, this.limitAfterRadius(query, this.#bounds?.[query] ?? Infinity));
     return (this.#open[query] = list);
   }
 
@@ -92,12 +107,14 @@ export class Reranker implements QueryBatch, Ranker {
     return this.#out.finish();
   }
 
-  limitAfterBound(upper: number): number {
-    return (upper * this.#high + 2 * UNDERFLOW) * this.#widen;
+  limitAfterBound(query: number, upper: number): number {
+    return (upper * this.#high + 2 * this.#slack[query]) * this.#widen;
   }
 
-  limitAfterRadius(radius: number): number {
-    return ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + UNDERFLOW) * this.#widen;
+  limitAfterRadius(query: number, radius: number): number {
+    return (
+      ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + this.#slack[query]) * this.#widen
+    );
   }
 
   touch(row: number): void {
@@ -108,7 +125,7 @@ export class Reranker implements QueryBatch, Ranker {
     this.#ranked++;
     transformRow(this.#space, this.#corpus, row, this.#transformed, 0);
     const distance = this.#distance(
-      this.points,
+      this.#exactPoints,
       query * this.#transformed.length,
       this.#transformed,
     );
