@@ -1,4 +1,6 @@
-const OPTIONS_FILE = 'src/model/options.ts';
+const ELEMENT_FILE = 'src/element/element.ts';
+
+const kebab = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** The element defines a property per option at run time, so they are read from the options' table. */
 function optionsOf(ts, declaration) {
@@ -10,15 +12,17 @@ function optionsOf(ts, declaration) {
       name: name.text,
       description: jsDoc[0].comment,
       type: kind && { text: choices ? choices.join(' | ') : 'number' },
-      attribute: kind && name.text.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
+      attribute: kind && kebab(name.text),
     };
   });
 }
 
 const options = [];
 
+const dataProperties = [];
+
 export default {
-  globs: ['src/element/element.ts', OPTIONS_FILE],
+  globs: [ELEMENT_FILE, 'src/element/data-attributes.ts', 'src/model/options.ts'],
   outdir: 'dist',
   litelement: true,
   packagejson: false,
@@ -28,13 +32,22 @@ export default {
       analyzePhase({ ts, node }) {
         if (ts.isVariableDeclaration(node) && /_OPTIONS$/.test(node.name.getText())) {
           options.push(...optionsOf(ts, node));
+        } else if (ts.isVariableDeclaration(node) && node.name.getText() === 'DATA_PROPERTIES') {
+          dataProperties.push(
+            ...node.initializer.expression.properties.map(({ name }) => name.text),
+          );
         }
       },
       packageLinkPhase({ customElementsManifest: manifest }) {
-        manifest.modules = manifest.modules.filter(({ path }) => path !== OPTIONS_FILE);
+        manifest.modules = manifest.modules.filter(({ path }) => path === ELEMENT_FILE);
         const [module] = manifest.modules;
         const [element] = module.declarations;
         element.members = element.members.filter(({ name }) => !name.startsWith('#'));
+        for (const member of element.members.filter(({ name }) => dataProperties.includes(name))) {
+          const { name, type, description } = member;
+          member.attribute = kebab(name);
+          element.attributes.push({ name: member.attribute, fieldName: name, type, description });
+        }
         for (const option of options) {
           const { name, attribute, ...rest } = option;
           element.members.push({ kind: 'field', ...option });

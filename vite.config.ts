@@ -16,7 +16,18 @@ const common: UserConfig = {
   server: { host: '127.0.0.1' },
   optimizeDeps: {
     entries: ['index.html'],
-    include: ['papaparse', 'crc-32', 'comlink', 'idb', 'd3-array'],
+    include: [
+      'papaparse',
+      'crc-32',
+      'comlink',
+      'idb',
+      'd3-array',
+      'fflate',
+      'fzstd',
+      'hyparquet',
+      'npyjs',
+      'read-excel-file/universal',
+    ],
   },
 };
 

@@ -9,8 +9,9 @@ import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
+import { tables } from './suites/tables.js';
 
-const SUITES = { cpu, gpu, features, growth, extremes, auto, costs, baseline };
+const SUITES = { cpu, gpu, features, growth, extremes, tables, auto, costs, baseline };
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)

@@ -1,12 +1,9 @@
 /** Reads a `<table>` element as a person reads it. */
+import { knnError } from './errors/error.js';
+import { visibleText, isHidden } from './html-table/cell-text.js';
 
-/** Footnote references and whatever else is no part of a cell's value. */
-const NOISE =
-  'script, style, template, table, button, [hidden], [data-knn-ignore], [aria-hidden="true"], [role="doc-noteref"], sup.reference, sup:has(a), a:has(> sup:only-child)';
-
-/** Marks that follow a value, such as `12[3]`, `12*` or `12†`. */
-const FOOTNOTE_MARKS =
-  /(?<=\S)(\s*\[(\d{1,3}|[a-z]|note \d+|citation needed)\]|\s*[†‡§¶]+|(?<=\d)\*+)+$/i;
+/** Merged cells may cover this many places beyond their own. A few can ask for billions. */
+const MAX_SPANNED = 1_000_000;
 
 export interface HtmlTable {
   /** One name per column, or none if the table has no header row. Stacked headers are joined. */
@@ -19,84 +16,92 @@ export interface HtmlTable {
   elements: HTMLTableRowElement[];
 }
 
-/** A raised digit after a unit is a power, as in m². Any other short raised text is a footnote mark. */
-function isFootnote(sup: Element): boolean {
-  const text = sup.textContent.trim();
-  const before = sup.previousSibling?.textContent ?? '';
-  const power =
-    /^[-−]?\d+$/.test(text) && (/(^|[\s\d(/])[kcm]?m$/.test(before) || /[×x·]\s*10$/.test(before));
-  return !power && !/^(st|nd|rd|th)$/.test(text) && /^[[(]?[\w*†‡§,]{1,4}[\])]?$/.test(text);
-}
+type Places = (HTMLTableCellElement | undefined)[];
 
-function textOf(node: Node): string {
-  if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? node.nodeValue! : '';
-  if (node.matches(NOISE) || (node instanceof HTMLElement && node.style.display === 'none')) {
-    return '';
+const isIgnored = (element: Element): boolean => element.hasAttribute('data-knn-ignore');
+
+/** A narrow layout often hides the header and repeats it by CSS, so a hidden `<thead>` still counts. */
+function isShown(row: HTMLTableRowElement): boolean {
+  const section = row.parentElement!;
+  if (isIgnored(row) || isIgnored(section)) return false;
+  const style = getComputedStyle(row);
+  if (isHidden(row, style) || style.visibility === 'collapse') {
+    return section.localName === 'thead' && section.childElementCount === 1;
   }
-  const text = Array.from(node.childNodes, textOf).join('');
-  if (node.localName === 'sup') return isFootnote(node) ? '' : /\d/.test(text) ? `^${text}` : text;
-  return node.matches('br, p, div, li') ? ` ${text} ` : text;
+  return section.localName !== 'tbody' || !isHidden(section);
 }
 
-function cellText(cell: HTMLTableCellElement): string {
-  const text = Array.from(cell.childNodes, textOf).join('').replace(/\s+/g, ' ').trim();
-  const value = text
-    .replace(FOOTNOTE_MARKS, '')
-    .replace(/\s*[×x·]\s*10\^/, 'e')
-    .replace(/e−(?=\d)/, 'e-');
-  // A lone dash is how a page shows an empty cell.
-  return /^[-–—]$/.test(value) ? '' : value;
-}
-
-/** For each row, the cell that covers each column. */
-function coverage(rows: HTMLTableRowElement[]): (HTMLTableCellElement | undefined)[][] {
-  const grid = rows.map((): (HTMLTableCellElement | undefined)[] => []);
-  rows.forEach((row, r) => {
+/** For each row, the cell that covers each column. A column in which no cell starts has no width, and is left out. */
+function coverage(rows: HTMLTableRowElement[]): Places[] {
+  const own = rows.map((row) => [...row.cells].filter((cell) => !isHidden(cell)));
+  const widest = own.reduce((most, cells) => Math.max(most, cells.length), 0);
+  const grid = rows.map((): Places => []);
+  const starts = new Set<number>();
+  let spanned = 0;
+  own.forEach((cells, r) => {
     let column = 0;
-    for (const cell of row.cells) {
+    for (const cell of cells) {
       while (grid[r][column]) column++;
+      starts.add(column);
+      const across = Math.min(cell.colSpan, 4 * widest);
       const end = cell.rowSpan === 0 ? rows.length : r + cell.rowSpan;
-      for (let below = r; below < end && rows[below]?.parentNode === row.parentNode; below++) {
-        for (let across = 0; across < cell.colSpan; across++) grid[below][column + across] = cell;
+      for (let below = r; below < end && rows[below]?.parentNode === rows[r].parentNode; below++) {
+        spanned += across - Number(below === r);
+        if (spanned > MAX_SPANNED) throw knnError('tooManySpans', { limit: MAX_SPANNED });
+        for (let j = 0; j < across; j++) grid[below][column + j] = cell;
       }
-      column += cell.colSpan;
+      column += across;
     }
   });
-  return grid;
+  const columns = [...starts]
+    .sort((a, b) => a - b)
+    .filter((column) => {
+      const covering = grid.flatMap((cells) => cells[column] ?? []);
+      return (
+        !covering.every(isIgnored) &&
+        !(
+          covering[0].localName === 'th' &&
+          isIgnored(covering[0]) &&
+          covering[0] === grid[0][column]
+        )
+      );
+    });
+  return grid.map((cells) => columns.map((column) => cells[column]));
 }
 
 /** Leaves out footers, captions that span the table, and header rows that recur inside the body. */
 export function readHtmlTable(table: HTMLTableElement): HtmlTable {
-  const all = [...table.rows];
+  const all = [...table.rows].filter(isShown);
   const grid = coverage(all);
-  const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
-  const texts = new Map(
-    all.flatMap((row) => Array.from(row.cells, (cell) => [cell, cellText(cell)] as const)),
-  );
-  const headers: (HTMLTableCellElement | undefined)[][] = [];
+  const texts = new Map<Element | undefined, string>([[undefined, '']]);
+  const textOf = (cell: HTMLTableCellElement | undefined, inHeader: boolean): string =>
+    texts.get(cell) ?? texts.set(cell, visibleText(cell!, inHeader)).get(cell)!;
+  const headers: Places[] = [];
   const result: HtmlTable = { rows: [], cells: [], elements: [] };
   all.forEach((row, r) => {
-    const cells = Array.from({ length: width }, (_, column) => grid[r][column]);
-    const values = cells.map((cell) => (cell ? texts.get(cell)! : ''));
+    const cells = grid[r];
     const section = row.parentElement?.localName;
-    const isBanner = width > 1 && new Set(grid[r]).size === 1 && grid[r].length > 1;
-    if (section === 'tfoot' || isBanner || values.every((value) => value === '')) return;
-    if (
+    const isBanner =
+      cells.length > 1 &&
+      cells[0] === cells[1] &&
+      cells.every((cell) => !cell || cell === cells[0]);
+    if (section === 'tfoot' || isBanner) return;
+    const isHeader =
       section === 'thead' ||
-      cells.every((cell, column) => cell?.localName === 'th' || values[column] === '')
-    ) {
-      if (result.rows.length === 0) headers.push(cells);
-    } else {
+      cells.every((cell) => cell?.localName === 'th' || textOf(cell, false) === '');
+    const values = cells.map((cell) => textOf(cell, isHeader));
+    if (values.every((value) => value === '')) return;
+    if (!isHeader) {
       result.rows.push(values);
       result.cells.push(cells);
       result.elements.push(row);
-    }
+    } else if (result.rows.length === 0) headers.push(cells);
   });
   if (headers.length === 0) return result;
   const nameOf = (column: number): string =>
     [...new Set(headers.map((cells) => cells[column]))]
-      .map((cell) => cell && texts.get(cell))
+      .map((cell) => textOf(cell, true))
       .filter(Boolean)
       .join(' ');
-  return { ...result, header: Array.from({ length: width }, (_, column) => nameOf(column)) };
+  return { ...result, header: headers[0].map((_, column) => nameOf(column)) };
 }

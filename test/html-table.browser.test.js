@@ -54,3 +54,50 @@ it('leaves out inner headers, banners and the footer', () => {
     ['2', 'b'],
   ]);
 });
+
+/** In the document, where stylesheets apply. */
+function readInPage(markup, styles = '') {
+  document.body.innerHTML = `<style>${styles}</style><table>${markup}</table>`;
+  const { header, rows } = readHtmlTable(document.querySelector('table'));
+  return [header, ...rows];
+}
+
+it('leaves out what is hidden or marked to be ignored, and keeps the columns in line', () => {
+  const markup = `<tr><th>x<th class=gone>key<th data-knn-ignore>Actions<th>y
+    <tr><td><span class=gone>007</span>7<td hidden>k<td>Edit<td><span class=reader>about</span>a
+    <tr class=gone><td>0<td>0<td>0<td>filtered<tr data-knn-ignore><td>0<td>0<td>ad
+    <tr><td data-knn-ignore>8<td class=gone>k<td>Edit<td>b<i style="visibility:hidden">pad</i>`;
+  const styles = '.gone { display: none } .reader { position: absolute; clip: rect(0 0 0 0) }';
+  expect(readInPage(markup, styles)).to.eql([
+    ['x', 'y'],
+    ['7', 'a'],
+    ['', 'b'],
+  ]);
+});
+
+it('reads names on sort buttons, icons by their text, and controls by their value', () => {
+  const markup = `<tr><th><button>Area ▲</button><th><a href=#u>km<sup>2</sup></a><th>Open<th>Land<th>Done
+    <tr><td>1 <button>Edit</button><td><input value=2.5><td><img alt=Yes><td><img alt=Flag> Peru<td><input type=checkbox checked>
+    <tr><td>2<a href=#n><sup>3</sup></a><td>4<td><svg role=img><title>No</title></svg><td>Chile[nb 1]*<td><input type=checkbox>`;
+  expect(readInPage(markup)).to.eql([
+    ['Area', 'km^2', 'Open', 'Land', 'Done'],
+    ['1', '2.5', 'Yes', 'Peru', 'yes'],
+    ['2', '4', 'No', 'Chile', 'no'],
+  ]);
+});
+
+it('reads a table in a frame of the same origin', () => {
+  const { contentDocument } = document.body.appendChild(document.createElement('iframe'));
+  contentDocument.body.innerHTML = '<table><tr><th>x<tr><td><b>1</b><sup>[2]</sup></table>';
+  expect(readHtmlTable(contentDocument.querySelector('table')).rows).to.eql([['1']]);
+});
+
+it('is not held up by long runs of marks, or by huge spans', () => {
+  const marks = '§'.repeat(5000);
+  expect(read(`<tr><td>a${marks}x<td>a${marks}`)[1]).to.eql([`a${marks}x`, 'a']);
+  expect(read(`<tr><td colspan=1000 rowspan=0>a<td>1${'<tr><td>2'.repeat(3000)}`).at(-1)).to.eql([
+    'a',
+    '2',
+  ]);
+  expect(() => read('<tr><td colspan=1000 rowspan=0>a'.repeat(3000))).to.throw('merged cells');
+});

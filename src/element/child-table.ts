@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { readHtmlTable } from '../html-table.js';
+import type { HtmlTable } from '../html-table.js';
 import { readTable, type ReadTableOptions } from '../table/read.js';
 import type { Table } from '../table/table.js';
 import type { CallOptions } from '../tasks/call.js';
@@ -47,15 +47,27 @@ export class ChildTable implements ReactiveController {
       );
       await abortable(parsed, call.signal);
     }
+    if (!this.#host.querySelector('table')) return undefined;
+    const { readHtmlTable } = await import('../html-table.js');
     const element = this.#host.querySelector('table');
     if (!element) return undefined;
-    const { header, rows } = readHtmlTable(element);
-    if (rows.length === 0) return undefined;
-    const locale = nearestLanguage(element);
-    return readTable(
-      header ? [header, ...rows] : rows,
-      { ...options, header: header && true, locale },
-      call,
+    // A child that has no slot gets no styles, so it would not show what the page's stylesheets hide.
+    const slot = this.#host.shadowRoot?.appendChild(
+      Object.assign(document.createElement('slot'), { hidden: true }),
     );
+    let read: HtmlTable;
+    try {
+      read = readHtmlTable(element);
+    } finally {
+      slot?.remove();
+    }
+    const { header, rows } = read;
+    if (rows.length === 0) return undefined;
+    const given = {
+      ...options,
+      header: options.header ?? (header && true),
+      locale: nearestLanguage(element),
+    };
+    return readTable(header ? [header, ...rows] : rows, given, call);
   }
 }

@@ -35,7 +35,6 @@ import type { ModelSource } from '../model/persistence.js';
 import type { FitTableOptions, TableReport } from '../preprocess/training-set.js';
 import type { BackendName } from '../search/types.js';
 import { ModelController } from '../state/controller.js';
-import type { DataAttributes } from '../state/data-source.js';
 import { download } from '../state/download.js';
 import type { Emit, KnnEventMap } from '../state/events.js';
 import type { Label } from '../table/label.js';
@@ -43,12 +42,11 @@ import type { TableSource } from '../table/read.js';
 import { Table, type TableRecord } from '../table/table.js';
 import { readCall, type CallOptions } from '../tasks/call.js';
 import { ChildTable } from './child-table.js';
+import { DATA_PROPERTIES, dataAttributesOf } from './data-attributes.js';
 import { Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
 import type { OptionProperties } from './props.js';
 import { styles } from './styles.js';
-
-const DATA_PROPERTIES = ['src', 'labelColumn', 'features', 'encoding', 'decimal', 'storageKey'];
 
 /**
  * An exact k-nearest-neighbour classifier, with the methods of `KnnClassifier`.
@@ -73,6 +71,8 @@ const DATA_PROPERTIES = ['src', 'labelColumn', 'features', 'encoding', 'decimal'
  * @csspart footer - The line with the summary, the backend and the report.
  * @csspart backend - Which backend answered, and why.
  * @csspart report - How the table was read.
+ * @csspart warnings - What makes the model or the answer doubtful.
+ * @csspart columns - The view of the table's columns.
  * @csspart toolbar - The file and option controls.
  * @csspart label-column - The choice of label column.
  * @csspart evaluation - The evaluation panel.
@@ -99,12 +99,7 @@ export class KnnClassifierElement extends LitElement {
   /** @internal */
   static override properties: PropertyDeclarations = {
     ...Object.fromEntries(OPTION_NAMES.map((name) => [name, { attribute: attributeOf(name) }])),
-    src: {},
-    labelColumn: { attribute: 'label-column' },
-    features: {},
-    encoding: {},
-    decimal: {},
-    storageKey: { attribute: 'storage-key' },
+    ...DATA_PROPERTIES,
     controls: { type: Boolean },
   };
 
@@ -114,6 +109,20 @@ export class KnnClassifierElement extends LitElement {
   declare labelColumn?: string | null;
   /** The columns to use: an array of names, or names separated by commas. */
   declare features?: string | readonly string[] | null;
+  /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
+  declare columns?: string | FitTableOptions['columns'] | null;
+  /** The words for a missing value: an array, or words separated by commas. */
+  declare missing?: string | readonly string[] | null;
+  /** Keeps spellings apart that differ only in letter case. */
+  declare matchCase?: boolean | `${boolean}` | '' | null;
+  /** Whether 01/02/2024 is the first of February, for dates that leave it in doubt. */
+  declare dayFirst?: boolean | `${boolean}` | '' | null;
+  /** Whether the first row has the names of the columns. Without it, that is worked out. */
+  declare header?: boolean | `${boolean}` | '' | null;
+  /** The sheet of a workbook. */
+  declare sheet?: string | null;
+  /** What parts the cells of a text file. A tab may be written as \t. */
+  declare separator?: string | null;
   /** The text encoding of `src` and of opened files, if it is not UTF-8. */
   declare encoding?: string | null;
   /** The decimal mark, for a table that leaves it in doubt. */
@@ -380,8 +389,8 @@ export class KnnClassifierElement extends LitElement {
   override requestUpdate(...args: Parameters<LitElement['requestUpdate']>): void {
     super.requestUpdate(...args);
     // Lit calls this from its own constructor, before this class's fields exist.
-    if (!(#layout in this) || !DATA_PROPERTIES.includes(args[0] as string)) return;
-    this.#controller.setAttributes(this.#dataAttributes());
+    if (!(#layout in this) || !Object.hasOwn(DATA_PROPERTIES, args[0] ?? '')) return;
+    this.#controller.setAttributes(dataAttributesOf(this));
   }
 
   /** @internal */
@@ -394,25 +403,6 @@ export class KnnClassifierElement extends LitElement {
     if (!this.hasUpdated && this.isConnected) this.performUpdate();
     this.#children.flush();
     return this.#controller;
-  }
-
-  #dataAttributes(): DataAttributes {
-    const features =
-      typeof this.features === 'string'
-        ? this.features
-            .split(',')
-            .map((name) => name.trim())
-            .filter(Boolean)
-        : this.features;
-    return {
-      src: this.src ? String(this.src) : undefined,
-      storageKey: this.storageKey ? String(this.storageKey) : undefined,
-      read: { encoding: this.encoding ?? undefined, decimal: this.decimal ?? undefined },
-      fit: {
-        label: this.labelColumn || undefined,
-        features: features?.length ? features : undefined,
-      },
-    };
   }
 }
 

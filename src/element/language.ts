@@ -1,6 +1,5 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { english, type Strings } from './locales/en.js';
-import { chinese } from './locales/zh.js';
 
 /** Looks through shadow roots, as language is inherited through them. */
 export function nearestLanguage(element: Element): string {
@@ -15,6 +14,7 @@ export function nearestLanguage(element: Element): string {
 export class Language implements ReactiveController {
   strings: Strings = english;
   readonly #host: ReactiveControllerHost & HTMLElement;
+  #wanted = 'en';
   #observer?: MutationObserver;
 
   constructor(host: ReactiveControllerHost & HTMLElement) {
@@ -35,7 +35,18 @@ export class Language implements ReactiveController {
   }
 
   #choose(): void {
-    this.strings = /^zh\b/i.test(nearestLanguage(this.#host)) ? chinese : english;
-    this.#host.requestUpdate();
+    const wanted = (this.#wanted = /^zh\b/i.test(nearestLanguage(this.#host)) ? 'zh' : 'en');
+    const use = (strings: Strings): void => {
+      if (wanted !== this.#wanted) return;
+      this.strings = strings;
+      this.#host.requestUpdate();
+    };
+    // If its file cannot be had, English stays.
+    if (wanted === 'zh') {
+      import('./locales/zh.js').then(
+        ({ chinese }) => use(chinese),
+        () => {},
+      );
+    } else use(english);
   }
 }

@@ -14,6 +14,7 @@ import type { Plot } from './plot/plot.js';
 import { inputs } from './views/inputs.js';
 import { announcement, neighbors, prediction } from './views/result.js';
 import { emptyState, errorMessage, footer, progress } from './views/status.js';
+import { warningList } from './views/warnings.js';
 
 /** Gives each view what it draws. The plot and the controls load when they are first needed. */
 export class Layout implements ReactiveController {
@@ -66,7 +67,7 @@ export class Layout implements ReactiveController {
     const empty = { waiting: controller.loading || host.size > 0, action: controls?.openButton(t) };
     return html`<div part="frame" class="frame" lang=${t.language} tabindex="-1">
       ${controller.activity ? progress(t, controller.activity, host.controls) : nothing}
-      ${controls?.header(t)} ${error ? errorMessage(t, error) : nothing}
+      ${controls ? controls.header(t, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
@@ -114,6 +115,7 @@ export class Layout implements ReactiveController {
         <div class="side">
           ${form}
           ${prediction(t, { result: answer?.result, classes, incomplete, outdated: query.outdated })}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])])}
           ${answer ? neighbors(t, answer.result, classes) : nothing}
         </div>
         ${plottable ? html`<div class="main">${plot}</div>` : nothing}

@@ -14,6 +14,7 @@ import type { ModelController } from '../state/controller.js';
 import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
 import type { Label } from '../table/label.js';
+import { showsDates } from './views/format.js';
 
 /** What the views draw, as of one version of the controller. */
 export interface Scene extends Description {
@@ -31,7 +32,10 @@ export interface Answer {
 }
 
 /** Rounds to about a thousandth of a feature's range, as a person would type it. */
-export function tidy(value: number, { min, max }: NumberFeature): number {
+export function tidy(value: number, feature: NumberFeature): number {
+  const { min, max, levels } = feature;
+  if (levels) return Math.min(levels.length - 1, Math.max(0, Math.round(value)));
+  if (showsDates(feature) && max - min > 30) return Math.round(value);
   const digits =
     Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(max - min || 1)) + 3;
   return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));

@@ -1,4 +1,5 @@
 import type { KnnOptions, Settings } from '../model/options.js';
+import type { FitTableOptions } from '../preprocess/training-set.js';
 import type { KnnEventMap } from '../state/events.js';
 
 type Numeral = `${number}`;
@@ -39,6 +40,15 @@ export interface KnnClassifierProps extends Omit<KnnOptions, 'k' | 'p'>, Handler
   labelColumn?: string;
   'label-column'?: string;
   features?: string | readonly string[];
+  columns?: string | FitTableOptions['columns'];
+  missing?: string | readonly string[];
+  matchCase?: boolean;
+  'match-case'?: `${boolean}`;
+  dayFirst?: boolean;
+  'day-first'?: `${boolean}`;
+  header?: boolean | `${boolean}`;
+  sheet?: string;
+  separator?: string;
   encoding?: string;
   decimal?: '.' | ',';
   storageKey?: string;

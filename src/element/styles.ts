@@ -125,7 +125,7 @@ export const styles = css`
     color: inherit;
     accent-color: var(--accent);
   }
-  input:where([type='number'], [type='text']),
+  input:where([type='number'], [type='text'], [type='date']),
   select,
   button {
     height: 32px;
@@ -331,6 +331,21 @@ export const styles = css`
     cursor: pointer;
   }
 
+  .warnings {
+    display: grid;
+    gap: 4px;
+    padding: 8px 12px;
+    list-style: none;
+    background: color-mix(in srgb, #e69f00 14%, var(--background));
+    border-inline-start: 3px solid #e69f00;
+    border-radius: 4px;
+    font-size: 0.8125rem;
+    overflow-wrap: anywhere;
+  }
+  .warnings[tabindex] {
+    max-height: 220px;
+    overflow-y: auto;
+  }
   .banner {
     display: flex;
     flex-wrap: wrap;

@@ -20,6 +20,10 @@ export const MAX_ANSWER_BYTES = 1e9;
 /** Half the longest string that JavaScript engines hold. */
 export const MAX_TEXT_BYTES = 256 * 2 ** 20;
 
+/** A table's row costs a few entries in plain arrays, and its column a few objects. */
+const MAX_TABLE_ROWS = 10_000_000;
+const MAX_TABLE_COLUMNS = 250_000;
+
 /** The most numbers as float64, with room for their ids and labels. */
 export const MAX_MODEL_BYTES = 2 ** 31 - 2 ** 21;
 
@@ -31,6 +35,12 @@ export function checkSize(rows: number, dimensions: number): void {
     throw knnError('tooManyNumbers', { rows, dimensions, limit: MAX_NUMBERS });
   }
   if (rows > MAX_ROWS) throw knnError('tooManyRows', { limit: MAX_ROWS });
+}
+
+export function checkTableSize(rows: number, columns: number): void {
+  if (rows > MAX_TABLE_ROWS) throw knnError('tooManyRows', { limit: MAX_TABLE_ROWS });
+  if (columns > MAX_TABLE_COLUMNS) throw knnError('tooManyColumns', { limit: MAX_TABLE_COLUMNS });
+  checkSize(rows, columns);
 }
 
 export function checkAnswerSize(rows: number, bytesPerRow: number): void {

@@ -15,7 +15,13 @@ export interface CellPlace extends Place {
   text: string;
 }
 
-interface Coordinate {
+/** A cell that is not of its column's type. `length` is that of the column's vectors. */
+export interface StrayCell extends CellPlace {
+  type: 'number' | 'date' | 'vector';
+  length?: number;
+}
+
+export interface Coordinate {
   row: number;
   column: number;
   value: unknown;
@@ -34,6 +40,8 @@ const EXPECTED = {
   columnPositions: 'an array of positions in a row',
   strings: 'an array of strings',
   values: 'at least one value',
+  sheetName: "a sheet's name",
+  columnTypes: 'an object that gives number, category, date, vector or ignore by column name',
   separator: 'text such as "," or ";"',
   decimalMark: '"." or ","',
   encoding: 'a name such as "utf-8" or "windows-1252"',
@@ -42,14 +50,12 @@ const EXPECTED = {
 /** What an option takes: a kind of value, or a list of the allowed ones. */
 export type Expected = keyof typeof EXPECTED | readonly string[];
 
-const SAVE_AS_CSV = 'not a text table. Save the sheet as CSV (UTF-8).';
-
 const FOREIGN_FILES = {
-  zip: `a workbook or a ZIP archive, ${SAVE_AS_CSV}`,
-  xls: `an Excel workbook, ${SAVE_AS_CSV}`,
-  pdf: 'a PDF document, not a text table. Export the data as CSV.',
-  gzip: 'compressed with gzip. Unpack it first.',
-  parquet: 'in the Parquet format, not a text table. Export it as CSV.',
+  zip: 'a ZIP archive, or a spreadsheet of another kind than .xlsx. Unpack it, or save the sheet as .xlsx or CSV.',
+  xls: 'an old or password-protected Excel workbook. Save the sheet as .xlsx with no password, or as CSV.',
+  pdf: 'a PDF document, not a table. Export the data as CSV.',
+  binary:
+    'binary, and no table of a kind that can be read here. Export the data as CSV, .xlsx or Parquet.',
   model: 'a saved model, not a table. Open it with load.',
   markup:
     'an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.',
@@ -73,8 +79,11 @@ const LISTED_COLUMNS = 12;
 
 const number = (value: number): string => value.toLocaleString('en');
 
-const cite = ({ unit, position, column, text }: CellPlace): string =>
+export const cite = ({ unit, position, column, text }: CellPlace): string =>
   `${unit} ${position}, column ${quote(column)} is ${quote(text)}`;
+
+export const expectedCell = ({ type, length }: StrayCell): string =>
+  type !== 'vector' ? `a ${type}` : `a list of ${length ? counted(length, 'number') : 'numbers'}`;
 
 const at = ({ row, column, value }: Coordinate): string =>
   `Row ${row}, column ${column} is ${quote(value)}`;
@@ -113,11 +122,16 @@ export const TYPE_ERRORS = {
   wrongEncoding: ({ encoding, hasNul }: { encoding: string; hasNul: boolean }) =>
     `The file is not ${encoding.toUpperCase()} text: ${hasNul ? 'it holds NUL characters' : 'some of its bytes are not valid'}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
   jsonNotTable: () =>
-    'The JSON is not a table; expected an array of records, or one record per line. Open a saved model with load.',
-  wordInExamples: (cell: CellPlace) =>
-    `${cite(cell)}; expected a number. Correct it, list it under missing, or leave the column out of features.`,
-  wordInQueries: (cell: CellPlace) =>
-    `${cite(cell)}; expected a number. Correct it, or leave it empty.`,
+    'The JSON is not a table; expected an array of records, one record per line, or a layout of pandas. Open a saved model with load.',
+  nestedTooDeeply: () => 'A value is nested too deeply to be a cell, or holds itself.',
+  unsupportedArray: ({ type }: { type: string }) =>
+    `The NumPy array's type is ${quote(type)}; expected little-endian numbers or booleans.`,
+  unsupportedCodec: ({ codec, supported }: { codec: string; supported: readonly string[] }) =>
+    `The Parquet file is compressed with ${codec}; expected one of ${supported.join(', ')}.`,
+  wordInExamples: (cell: StrayCell) =>
+    `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, list it under missing, or give the column another type under columns.`,
+  wordInQueries: (cell: StrayCell) =>
+    `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, or leave it empty.`,
   wrongUnit: (cell: CellPlace & { expected?: string }) =>
     `${cite(cell)}; expected a number ${cell.expected ? `in ${quote(cell.expected)}` : 'with no unit'}, as in the examples.`,
 };
@@ -166,14 +180,38 @@ export const RANGE_ERRORS = {
   labelAsFeature: ({ column }: { column: string }) =>
     `The column ${quote(column)} is the label, so it cannot be a feature too.`,
   noFeatures: ({ ignored }: { ignored: readonly string[] }) =>
-    `No column is left to be a feature once row numbers, identifiers, dates, free text and empty columns are left out: ${listed(ignored)}. List the columns to use under features.`,
+    `No column is left to be a feature once row numbers, identifiers, dates, free text and empty columns are left out: ${listed(ignored)}. Give those to use a type under columns.`,
   wrongCellCount: (row: Place & { cells: number; expected: number; hasHeader: boolean }) =>
     `${row.unit} ${row.position} has ${counted(row.cells, 'cell')}; expected ${row.expected}, as in the ${row.hasHeader ? 'header' : 'first row'}. Look for a missing separator, or for one inside a cell that has no quotes.`,
   cellTooLarge: (cell: CellPlace & { limit: number }) =>
     `${cite(cell)}, which is too large for float64 distances; expected at most ${cell.limit} in size.`,
   ambiguousNumber: (cell: CellPlace & { asDecimal: number; asGrouped: number }) =>
     `${cite(cell)}, which could be ${cell.asDecimal} or ${cell.asGrouped}. Set decimal to "." or "," to say which is the decimal mark.`,
+  ambiguousDate: (cell: CellPlace) =>
+    `${cite(cell)}, in which the day or the month could come first. Set dayFirst to say which.`,
+  unknownSheet: ({ sheet, sheets }: { sheet: string; sheets: readonly string[] }) =>
+    `There is no sheet ${quote(sheet)}; the sheets are ${listed(sheets)}.`,
+  noKnownValues: ({
+    column,
+    text,
+    known,
+  }: {
+    column: string;
+    text: string;
+    known: readonly string[];
+  }) =>
+    `No value in column ${quote(column)} is one that the examples have: it has ${quote(text)}, and they have ${listed(known)}.`,
+  recordsDiffer: ({ records, keys }: { records: number; keys: number }) =>
+    `The first ${counted(records, 'record')} have ${counted(keys, 'different key')}, so they are no table; expected the same keys in each.`,
 
+  tooManyColumns: ({ limit }: { limit: number }) =>
+    `The table has more than the limit of ${number(limit)} columns.`,
+  tooManySpans: ({ limit }: { limit: number }) =>
+    `The table's merged cells cover more than the limit of ${number(limit)} places.`,
+  unpacksTooLarge: ({ limit }: { limit: number }) =>
+    `The file unpacks to more than the limit of ${limit / 2 ** 20} MB. Use fewer rows or columns.`,
+  sheetTooLarge: (limits: { rows: number; columns: number; characters: number }) =>
+    `A workbook holds ${counted(limits.rows, 'row')}, ${counted(limits.columns, 'column')} and ${counted(limits.characters, 'character')} in a cell. Download CSV instead.`,
   tooManyDimensions: ({ dimensions, limit }: { dimensions: number; limit: number }) =>
     `The rows have ${counted(dimensions, 'dimension')}; the limit is ${number(limit)}.`,
   tooManyNumbers: (size: { rows: number; dimensions: number; limit: number }) =>
@@ -195,6 +233,8 @@ export const RANGE_ERRORS = {
 export const SYNTAX_ERRORS = {
   unclosedQuote: ({ line }: { line: number }) =>
     `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
+  invalidLine: ({ format, line, text }: { format: string; line: number; text: string }) =>
+    `Line ${line} is not valid ${format}: ${quote(text)}.`,
   invalidJson: ({ line, detail }: { line?: number; detail: string }) =>
     `${line === undefined ? 'The file' : `Line ${line}`} is not valid JSON: ${detail}.`,
 };
@@ -204,6 +244,8 @@ export const OTHER_ERRORS = {
   webgpuFailed: ({ detail }: { detail: string }) =>
     `The webgpu backend cannot run: ${detail}. Use backend "auto" to fall back to the CPU.`,
 
+  damagedFile: ({ format }: { format: 'gzip' | 'xlsx' | 'parquet' | 'npy' }) =>
+    `The ${format} file is truncated or damaged. Download or save it again.`,
   notModel: () =>
     'The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.',
   truncatedModel: ({ bytes, expected }: { bytes: number; expected?: number }) =>
@@ -212,6 +254,8 @@ export const OTHER_ERRORS = {
     `The saved model is damaged: ${DAMAGE[damage]}.`,
   newerModel: ({ version, supported }: { version: number; supported: number }) =>
     `The saved model has format version ${version}, which is newer than the version ${supported} that this release reads. Upgrade knn-classifier.`,
+  newerFeature: ({ feature }: { feature: string }) =>
+    `The saved model needs ${quote(feature)}, which this release does not have. Upgrade knn-classifier.`,
   emptyMl5Model: () => 'The ml5 model holds no examples; expected at least one.',
   damagedMl5Model: ({ key, length }: { key: string; length: number }) =>
     `The ml5 model is damaged: class ${key} has ${length} values, which does not match its shape.`,

@@ -1,8 +1,10 @@
 /** The forms that an answer takes. Each is made from the neighbours of one query after another. */
 import type { Examples, LabelledRows } from '../model/examples.js';
 import type { AnswerOptions } from '../model/options.js';
+import type { EncodedTable } from '../preprocess/encode-table.js';
 import type { NeighborBatch, Search } from '../search/types.js';
 import type { Label } from '../table/label.js';
+import type { Warning } from '../table/warnings.js';
 import { NO_WINNER, tieSummaryFor, VoteCounter } from './vote-counter.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
@@ -32,13 +34,15 @@ export interface Classification extends Verdict {
   neighbors: Neighbor[];
   /** How many further rows voted because they are tied with the k-th. */
   tied: number;
+  /** What makes this answer doubtful, such as a value that no example has. */
+  warnings: Warning[];
 }
 
 export interface AnswerForm<T> {
   /** About how much memory one row's answer takes. */
   bytesPerRow(k: number, classes: number): number;
-  /** `result` is whole once `receive` has had all `count` queries. */
-  open(examples: Examples, options: AnswerOptions, count: number): { result: T } & Receiver;
+  /** `result` is whole once `receive` has had all queries. */
+  open(examples: Examples, options: AnswerOptions, queries: EncodedTable): { result: T } & Receiver;
 }
 
 /** The vote on one query. `winner` is a position in the classes, and `label` is that class. */
@@ -109,13 +113,17 @@ function verdictsAs<T>(
 
 function votesAs<T>(
   bytesPerRow: AnswerForm<T>['bytesPerRow'],
-  read: (vote: Vote, examples: Examples) => T,
+  read: (vote: Vote, examples: Examples, warnings: () => Warning[]) => T,
 ): AnswerForm<T[]> {
   return {
     bytesPerRow,
-    open(examples, options) {
+    open(examples, options, { warningsOf }) {
       const result: T[] = [];
-      return { result, ...voting(examples, options, (vote) => result.push(read(vote, examples))) };
+      const warnings = (): Warning[] => warningsOf(result.length);
+      return {
+        result,
+        ...voting(examples, options, (vote) => result.push(read(vote, examples, warnings))),
+      };
     },
   };
 }
@@ -160,7 +168,7 @@ function ranked(
 
 export const asClassifications = votesAs(
   (k, classes) => 256 + 96 * k + 64 * classes,
-  (vote, examples): Classification => {
+  (vote, examples, warnings): Classification => {
     const { counter, label, batch, at } = vote;
     const { k } = batch;
     const neighbors = Array.from(batch.rows.subarray(at * k, (at + 1) * k), (row, i) => {
@@ -179,13 +187,14 @@ export const asClassifications = votesAs(
       probabilities,
       neighbors,
       tied: Math.max(0, counter.voters - k),
+      warnings: warnings(),
     };
   },
 );
 
 export const asNeighbors: AnswerForm<Neighbors> = {
   bytesPerRow: (k) => 12 * k,
-  open(examples, { k }, count) {
+  open(examples, { k }, { rows: { count } }) {
     const result = { k, ids: new Uint32Array(count * k), distances: new Float64Array(count * k) };
     const receive: Search['receive'] = (query, batch, at) => {
       for (let i = 0; i < k; i++) {

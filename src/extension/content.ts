@@ -19,22 +19,39 @@ let tables: { element: HTMLTableElement; read: HtmlTable }[] = [];
 let written: Element[] = [];
 
 function titleOf(table: HTMLTableElement): string {
-  const headings = [...document.querySelectorAll('h1, h2, h3, h4')];
+  const headings = [...table.ownerDocument.querySelectorAll('h1, h2, h3, h4')];
   const heading = headings.findLast(
     (each) => each.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_FOLLOWING,
   );
   return (table.caption?.textContent ?? table.ariaLabel ?? heading?.textContent ?? '').trim();
 }
 
+/** A frame from another origin has no document to give. */
+function tablesIn(root: Document): HTMLTableElement[] {
+  return [...root.querySelectorAll('table, iframe')]
+    .filter((element) => element.checkVisibility())
+    .flatMap((element) => {
+      if (element.localName === 'table') return element as HTMLTableElement;
+      const inner = (element as HTMLIFrameElement).contentDocument;
+      return inner ? tablesIn(inner) : [];
+    });
+}
+
+/** One table that is past a limit must not hide the others. */
+function tryReading(element: HTMLTableElement): typeof tables {
+  try {
+    return [{ element, read: readHtmlTable(element) }];
+  } catch {
+    return [];
+  }
+}
+
 const content = {
   /** The visible tables that hold data, as opposed to laying out a page. */
   list(): PageTable[] {
-    tables = [...document.querySelectorAll('table')]
-      .filter(
-        (table) =>
-          table.checkVisibility() && !table.matches('[role="presentation"], [role="none"]'),
-      )
-      .map((element) => ({ element, read: readHtmlTable(element) }))
+    tables = tablesIn(document)
+      .filter((table) => !table.matches('[role="presentation"], [role="none"]'))
+      .flatMap(tryReading)
       .filter(({ read }) => read.rows.length >= 2 && read.rows[0].length >= 2);
     return tables.map(({ element, read }) => ({
       title: titleOf(element),

@@ -2,7 +2,7 @@ import { readTable, type Table } from '../index.js';
 import type { PageTable } from './content.js';
 import { inPage, tabId } from './page.js';
 
-const element = document.querySelector('knn-classifier')!;
+let element = document.querySelector('knn-classifier')!;
 const [tableChoice, labelChoice, decimalChoice] = document.querySelectorAll('select');
 const predictButton = document.getElementById('predict') as HTMLButtonElement;
 
@@ -11,7 +11,6 @@ const K = 5;
 
 let tables: PageTable[] = [];
 let table: Table | undefined;
-let unlabelled: number[] = [];
 let steps: Promise<unknown> = Promise.resolve();
 
 /** Runs steps one after another, and shows what each has to say. */
@@ -55,29 +54,53 @@ async function openTable(): Promise<string> {
   return fit();
 }
 
-async function fit(): Promise<string> {
-  predictButton.disabled = true;
-  unlabelled = (await element.fitTable(table!, { label: labelChoice.value })).details
-    .unlabelledRows;
-  element.k = Math.min(K, Math.ceil(element.size / element.classes.length / 2));
-  predictButton.disabled = unlabelled.length === 0;
-  return `Rows with a label: ${element.size}. Rows without: ${unlabelled.length}.`;
+/** The rows to fill in, if the element's model is of the chosen table. A file can be opened there too. */
+function unlabelled(): number[] | undefined {
+  const { report } = element;
+  const columns = report && [
+    report.label,
+    ...report.features,
+    ...report.ignored.map(({ column }) => column),
+  ];
+  const same = String(columns?.sort()) === String(table?.columns.toSorted());
+  return same ? report?.details.unlabelledRows : undefined;
 }
 
-/** Undo in the controls below can bring back the model of another table or label. */
-function holdsChosenTable(): boolean {
-  const { report } = element;
-  return (
-    !!report &&
-    report.label === labelChoice.value &&
-    String(report.details.unlabelledRows) === String(unlabelled) &&
-    report.features.every((name) => table!.columns.includes(name))
-  );
+/** The element's own controls can change the label, or mend a table that it refused. */
+function follow(): string {
+  const rows = unlabelled();
+  predictButton.disabled = !rows?.length;
+  if (!rows) return 'The model below is not of this table.';
+  labelChoice.value = element.report!.label;
+  return `Rows with a label: ${element.size}. Rows without: ${rows.length}.`;
+}
+
+/** Each table gets an element of its own, so that no undo can bring back another table's model. */
+function renewElement(): void {
+  const fresh = element.cloneNode() as typeof element;
+  element.replaceWith(fresh);
+  element = fresh;
+  let chosenK = false;
+  fresh.addEventListener('knn-change', ({ detail }) => {
+    if (detail.changed !== 'examples') return;
+    if (!chosenK && fresh.size > 0) {
+      fresh.k = Math.min(K, Math.ceil(fresh.size / fresh.classes.length / 2));
+    }
+    chosenK ||= fresh.size > 0;
+    step(async () => follow());
+  });
+}
+
+async function fit(): Promise<string> {
+  predictButton.disabled = true;
+  renewElement();
+  return element
+    .fitTable(table!, { label: labelChoice.value })
+    .then(follow, () => 'The table could not be used as it is. The message below has ways on.');
 }
 
 async function predict(): Promise<string> {
-  if (!holdsChosenTable()) await fit();
-  const rows = table!.select(unlabelled);
+  const rows = table!.select(unlabelled()!);
   const firstPosition = tables[tableChoice.selectedIndex].header ? 2 : 1;
   const annotations = (await element.classifyAll(rows)).map(({ label, confidence }, i) => ({
     row: rows.position(i) - firstPosition,

@@ -1,5 +1,5 @@
 import { knnError } from '../errors/error.js';
-import { encodeTable } from '../preprocess/feature-encoder.js';
+import { encodeTable, type EncodedTable, type Strictness } from '../preprocess/encode-table.js';
 import type { Matrix } from '../search/data/matrix.js';
 import { tableOfRecords } from '../table/readers/records.js';
 import { Table, type TableRecord } from '../table/table.js';
@@ -12,21 +12,35 @@ export type Input = Rows | Table | TableRecord | readonly TableRecord[];
 
 export type EncodedRows = Matrix;
 
-function isRecord(value: unknown): value is TableRecord {
+/** `{ data, dimensions }` is rows end to end, unless the model has a feature that is called `data`. */
+function isRecord(value: unknown, { encoder }: Contents): value is TableRecord {
+  if (typeof value !== 'object' || value === null || isList(value)) return false;
+  const flat = 'data' in value && isList(value.data);
   return (
-    typeof value === 'object' &&
-    value !== null &&
-    !isList(value) &&
-    !('data' in value && isList(value.data))
+    !flat || (!('dimensions' in value) && !!encoder?.features.some(({ name }) => name === 'data'))
   );
 }
 
-/** The checked rows of numbers that an input stands for, before any scaling. */
-export async function encode(model: Contents, input: Input, call: CallOptions): Promise<Matrix> {
+/** The checked rows of numbers that an input stands for, before any scaling, with what is doubtful in them. */
+export async function encodeInput(
+  model: Contents,
+  input: Input,
+  strictness: Strictness,
+  call: CallOptions,
+): Promise<EncodedTable> {
   const named =
-    input instanceof Table || isRecord(input) || (Array.isArray(input) && isRecord(input[0]));
-  if (!named) return readRows(input as Rows, dimensionsOf(model), call);
+    input instanceof Table ||
+    isRecord(input, model) ||
+    (Array.isArray(input) && isRecord(input[0], model));
+  if (!named) {
+    return { rows: await readRows(input as Rows, dimensionsOf(model), call), warningsOf: () => [] };
+  }
   if (!model.encoder) throw knnError('noColumnNames');
   const table = input instanceof Table ? input : await tableOfRecords([input].flat(), call.signal);
-  return readRows(await encodeTable(table, model.encoder, call.signal), dimensionsOf(model), call);
+  const { rows, warningsOf } = await encodeTable(table, model.encoder, strictness, call.signal);
+  return { rows: await readRows(rows, dimensionsOf(model), call), warningsOf };
+}
+
+export async function encode(model: Contents, input: Input, call: CallOptions): Promise<Matrix> {
+  return (await encodeInput(model, input, 'examples', call)).rows;
 }

@@ -2,6 +2,7 @@
 import { CHECKED_LATER, checkOptions } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
 import { checkSize } from '../errors/limits.js';
+import type { EncodedFeature } from '../preprocess/feature-encoder.js';
 import { summarizeColumns, type ColumnSummary } from '../preprocess/statistics.js';
 import type { Label } from '../table/label.js';
 import type { CallOptions } from '../tasks/call.js';
@@ -19,6 +20,10 @@ export interface NumberFeature extends ColumnSummary {
   /** Distances are measured on `(value - offset) / divisor`. */
   offset: number;
   divisor: number;
+  /** Set if its values are days since 1970. */
+  date?: true;
+  /** Set if its values are positions among these steps. */
+  levels?: string[];
 }
 
 export interface TextFeature {
@@ -60,23 +65,28 @@ export async function describe(
   if (model.examples.size === 0) return { label: model.encoder?.label, features: [] };
   const summaries = await summarizeColumns(model.examples.corpus, signal);
   const scaling = await scalingOf(model, scale, signal);
-  const named =
-    model.encoder?.features ?? summaries.map((_, j) => ({ name: `x${j + 1}`, mean: 0 }));
+  const named: EncodedFeature[] =
+    model.encoder?.features ??
+    summaries.map((_, j) => ({ name: `x${j + 1}`, type: 'number', mean: 0 }));
   let next = 0;
-  const features = named.map((feature): Feature => {
+  const number = (name: string): NumberFeature => {
+    const column = next++;
+    return {
+      kind: 'number',
+      name,
+      column,
+      ...summaries[column],
+      offset: scaling?.offset[column] ?? 0,
+      divisor: scaling?.divisor[column] ?? 1,
+    };
+  };
+  const features = named.flatMap((feature): Feature | Feature[] => {
     const { name } = feature;
     const column = next;
-    if (!('categories' in feature)) {
-      next++;
-      return {
-        kind: 'number',
-        name,
-        column,
-        ...summaries[column],
-        offset: scaling?.offset[column] ?? 0,
-        divisor: scaling?.divisor[column] ?? 1,
-      };
-    }
+    if (feature.type === 'number') return number(name);
+    if (feature.type === 'date') return { ...number(name), date: true };
+    if (feature.type === 'ordinal') return { ...number(name), levels: [...feature.levels] };
+    if (feature.type === 'vector') return feature.means.map((_, j) => number(`${name}[${j}]`));
     const categories = [...feature.categories];
     next += categories.length;
     const commonest = categories.reduce(

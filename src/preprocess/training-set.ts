@@ -2,36 +2,51 @@
 import { BOOLEAN, checkOptions, type Rule } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
 import type { Matrix } from '../search/data/matrix.js';
-import { NO_CATEGORY, readCategories, type Categories } from '../table/infer/categories.js';
-import { readColumns, settleMarks, type Column } from '../table/infer/columns.js';
-import { defaultLabelColumn, readLabelColumn } from '../table/infer/labels.js';
+import { readColumns, type Column } from '../table/infer/columns.js';
+import { markShown, settleMarks } from '../table/infer/decimal-marks.js';
+import { defaultLabel } from '../table/infer/default-label.js';
+import { readLabelColumn } from '../table/infer/labels.js';
 import { Missing } from '../table/infer/missing.js';
 import { MISSING } from '../table/infer/numerals.js';
-import { isNumeric, reasonToIgnore } from '../table/infer/roles.js';
+import { omissionOf } from '../table/infer/roles.js';
+import { areBooleans } from '../table/infer/spellings.js';
+import { withoutSummaries } from '../table/infer/summary-rows.js';
+import { guessType, type Guess } from '../table/infer/types.js';
 import type { Label } from '../table/label.js';
-import { isUnnamed } from '../table/layout.js';
 import { note, wordNote, type Note } from '../table/notes.js';
-import type { Table } from '../table/table.js';
+import { COLUMN_TYPES, type ColumnType, type Table } from '../table/table.js';
+import { warning, type Findings, type Warning } from '../table/warnings.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
 import { yieldIfDue } from '../tasks/scheduling.js';
+import { assemble, isTextList, type FeatureEncoder } from './feature-encoder.js';
 import {
-  assemble,
-  isTextList,
-  type EncodedFeature,
-  type FeatureEncoder,
-  type FeatureCells,
-} from './feature-encoder.js';
+  fitCategories,
+  fitDates,
+  fitNumbers,
+  fitVectors,
+  readNumbers,
+  readWordsAsNumbers,
+  type FittedFeature,
+  type Fitting,
+} from './fit-feature.js';
 
 export interface FitTableOptions {
-  /** By default a column named label, class or target, or else the last. */
+  /** By default a column named label, class or target, or else the last if that looks like classes. */
   label?: string;
   /** By default the other columns, less row numbers, identifiers, dates and free text. */
   features?: readonly string[];
+  /** Overrides the guess for some columns, by name. */
+  columns?: Readonly<Record<string, ColumnType>>;
   /** What stands for a missing value, in place of NA, N/A, NaN, null and ?. */
   missing?: readonly string[];
   /** Keeps spellings apart that differ only in letter case. */
   matchCase?: boolean;
+  /** Whether 01/02/2024 is the first of February. By default the column's other dates decide. */
+  dayFirst?: boolean;
 }
+
+/** What a column was read as. `ordinal` is the steps of a scale, as one number. */
+export type FeatureKind = FittedFeature['feature']['type'];
 
 export interface TableReport {
   label: string;
@@ -40,53 +55,103 @@ export interface TableReport {
   /** How many rows were not trained on, as they have no label. */
   unlabelled: number;
   notes: string[];
-  /** The same facts for programs: which rows have no label, and the reasons and notes by code. */
-  details: { unlabelledRows: number[]; ignored: Note[]; notes: Note[] };
+  /** What makes the model doubtful. */
+  warnings: Warning[];
+  /** The same facts for programs: which rows have no label, the reasons and notes by code, and each feature's type. */
+  details: { unlabelledRows: number[]; ignored: Note[]; notes: Note[]; types: FeatureKind[] };
 }
 
 export interface TrainingSet {
   rows: Matrix;
   labels: Label[];
+  /** How the table writes the labels that are numbers. */
+  spellings: Map<Label, string>;
+  /** By the name of a column that is left out, what it would be read as. */
+  omittedTypes: Map<string, Guess['type']>;
   encoder: FeatureEncoder;
   report: TableReport;
 }
 
-/** A text column with more spellings than this is a feature only when it is listed. */
+/** A text column with more spellings than this is a feature only when it is asked for. */
 const MAX_CATEGORIES = 250;
+
+const isTypeMap = (value: unknown): boolean =>
+  typeof value === 'object' &&
+  !!value &&
+  !Array.isArray(value) &&
+  Object.values(value).every((type) => COLUMN_TYPES.includes(type as ColumnType));
 
 const RULES: Record<keyof FitTableOptions, Rule> = {
   label: ['columnName', (value) => typeof value === 'string'],
   features: ['columnNames', (value) => isTextList(value) && value.length > 0],
+  columns: ['columnTypes', isTypeMap],
   missing: ['strings', isTextList],
   matchCase: BOOLEAN,
+  dayFirst: BOOLEAN,
 };
 
-function numberFeature(column: Column, notes: Note[]): EncodedFeature {
-  const { name, values, forms, counts } = column;
-  let sum = 0;
-  for (let row = 0; row < values.length; row++) if (forms[row] !== MISSING) sum += values[row];
-  const mean = sum / column.numbers;
-  if (counts[MISSING] > 0) notes.push(note('filled', name, counts[MISSING], mean));
-  return { name, mean, unit: column.unit || undefined };
+/** What the options and the file say of a column. `wanted` makes it a feature whatever it looks like. */
+interface Orders {
+  type?: Guess['type'];
+  wanted: boolean;
 }
 
-/** Sorts the categories, so that the order of the rows does not decide the order of the columns. */
-function textFeature(
-  name: string,
-  { names, codes, notes: spellings }: Categories,
-  notes: Note[],
-): EncodedFeature {
-  const categories = [...names].sort();
-  const positionOf = new Map(categories.map((category, position) => [category, position]));
-  const positions = names.map((category) => positionOf.get(category)!);
-  let absent = 0;
-  for (let row = 0; row < codes.length; row++) {
-    if (codes[row] === NO_CATEGORY) absent++;
-    else codes[row] = positions[codes[row]];
+type Decision = { fitted: FittedFeature } | { numbers: true } | { omitted: Note };
+
+async function decide(
+  column: Column,
+  guess: Guess,
+  { type, wanted }: Orders,
+  positions: number[],
+  fitting: Fitting,
+): Promise<Decision> {
+  const { warnings } = fitting.findings;
+  if (column.counts[MISSING] === column.table.size) return { omitted: note('empty') };
+  const omission = wanted
+    ? undefined
+    : omissionOf(column, { ...guess, type: type ?? guess.type }, positions);
+  if (omission?.doubtful) warnings.push(warning('likelyIdentifiers', { column: column.name }));
+  if (omission) return { omitted: omission.reason };
+  switch (type ?? guess.type) {
+    case 'date':
+      return { fitted: await fitDates(column, fitting) };
+    case 'vector':
+      return { fitted: await fitVectors(column, guess, fitting) };
+    case 'number': {
+      const fitted =
+        guess.type === 'category' ? await readWordsAsNumbers(column, guess, fitting) : undefined;
+      if (!fitted) await readNumbers(column, guess.unit, fitting);
+      return fitted ? { fitted } : { numbers: true };
+    }
+    case 'category': {
+      const fitted = await fitCategories(
+        column,
+        { ordered: !type, limit: wanted ? Infinity : MAX_CATEGORIES },
+        fitting,
+      );
+      const mixed = !type && column.numbers > column.table.size / 5 && !areBooleans(guess.texts);
+      if (fitted && mixed) {
+        warnings.push(
+          warning('numbersAsText', { column: column.name, text: guess.strays[0] ?? '' }),
+        );
+      }
+      return fitted ? { fitted } : { omitted: note('freeText') };
+    }
   }
-  notes.push(note('oneHot', name, categories.length), ...spellings);
-  if (absent > 0) notes.push(note('missingText', name, absent));
-  return { name, categories };
+}
+
+/** A mark is remembered only if the table has a fraction or grouped digits, and so really has a mark. */
+function fitAllNumbers(columns: Column[], findings: Findings): FittedFeature[] {
+  const marks = settleMarks(columns, [], findings);
+  const shown = columns.some(
+    ({ table, groupedRow, values }) =>
+      table.origin.options?.decimal ||
+      groupedRow >= 0 ||
+      values.some((value) => value % 1 > 0 || value % 1 < 0),
+  );
+  return columns.map((column, c) =>
+    fitNumbers(column, shown ? (marks[c] ?? markShown(columns) ?? '.') : undefined, findings),
+  );
 }
 
 export async function trainingSet(
@@ -95,101 +160,112 @@ export async function trainingSet(
   call: CallOptions,
 ): Promise<TrainingSet> {
   checkOptions(options, RULES);
+  if (whole.size === 0) throw knnError('onlyHeader');
+  if (whole.columns.length < 2) throw knnError('oneColumn', { column: whole.columns[0] });
   const { signal } = call;
-  const { matchCase = false } = options;
-  const missing = new Missing(options.missing);
-  if (whole.size === 0) {
-    throw knnError('onlyHeader');
-  }
-  if (whole.columns.length < 2) {
-    throw knnError('oneColumn', { column: whole.columns[0] });
-  }
-  const labelIndex =
-    options.label === undefined ? defaultLabelColumn(whole) : whole.find(options.label);
-  const label = whole.columns[labelIndex];
-  const {
-    labels,
-    labelled,
-    unlabelled,
-    notes: labelNotes,
-  } = await readLabelColumn(whole, labelIndex, missing, matchCase, signal);
-  if (labels.length === 0) {
-    throw knnError('noLabels', { column: label });
-  }
-  const table = unlabelled.length > 0 ? whole.select(labelled) : whole;
-
-  const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
-  const listed = options.features && new Set(options.features.map((name) => table.find(name)));
-  if (listed?.has(labelIndex)) {
-    throw knnError('labelAsFeature', { column: label });
-  }
-  const ignored = new Map(
-    listed
-      ? others.filter((index) => !listed.has(index)).map((index) => [index, note('unlisted')])
-      : [],
+  const { matchCase = false, dayFirst } = options;
+  const findings: Findings = {
+    notes: [...whole.origin.notes],
+    warnings: [...whole.origin.warnings],
+  };
+  const fitting: Fitting = {
+    missing: new Missing(options.missing),
+    matchCase,
+    dayFirst,
+    findings,
+    signal,
+  };
+  const chosenTypes = new Map(
+    Object.entries(options.columns ?? {}).map(([name, type]) => [whole.find(name), type]),
   );
-  const chosen = new Map<Column, Categories | undefined>();
-  for (const column of await readColumns(
-    table,
-    listed ? [...listed] : others,
-    missing,
-    subProgress(call, 0, 0.8),
-  )) {
-    await yieldIfDue(signal);
-    let reason = column.counts[MISSING] === table.size ? note('empty') : undefined;
-    if (!listed && others.length > 1) {
-      reason ??= reasonToIgnore(column, labelled, isUnnamed(table, column.index));
-    }
-    let categories: Categories | undefined;
-    if (!reason && !isNumeric(column)) {
-      categories = await readCategories(
-        table,
-        column.index,
-        { missing, matchCase, limit: listed ? Infinity : MAX_CATEGORIES },
-        signal,
-      );
-      if (!categories) reason = note('freeText');
-    }
-    if (!reason && !categories) column.requireNumbers('wordInExamples');
-    if (reason) ignored.set(column.index, reason);
-    else chosen.set(column, categories);
-  }
-  const reasons = [...ignored].map(([index, reason]) => ({
-    column: table.columns[index],
-    reason: wordNote(reason),
-  }));
-  if (chosen.size === 0) {
-    throw knnError('noFeatures', { ignored: reasons.map(({ column }) => column) });
-  }
+  const listed = options.features && new Set(options.features.map((name) => whole.find(name)));
 
-  const notes = [
-    ...table.origin.notes,
-    ...(options.label === undefined ? [note('defaultLabel', label)] : []),
-    ...labelNotes,
-  ];
-  notes.push(...settleMarks([...chosen.keys()].filter((column) => !chosen.get(column))));
-  const features: EncodedFeature[] = [];
-  const cells: FeatureCells[] = [];
-  for (const [column, categories] of chosen) {
-    await yieldIfDue(signal);
-    features.push(
-      categories ? textFeature(column.name, categories, notes) : numberFeature(column, notes),
-    );
-    cells.push(categories?.codes ?? column);
+  const notLabel = (index: number): boolean =>
+    chosenTypes.get(index) === 'ignore' ||
+    (!!listed?.has(index) && listed.size < whole.columns.length);
+  const guessed = options.label === undefined ? defaultLabel(whole, notLabel) : undefined;
+  const labelIndex = guessed?.column ?? whole.find(options.label!);
+  const label = whole.columns[labelIndex];
+  if (listed?.has(labelIndex)) throw knnError('labelAsFeature', { column: label });
+  if (guessed) findings.notes.push(note('defaultLabel', label));
+  if (guessed?.warning) findings.warnings.push(guessed.warning);
+  const kept = await withoutSummaries(whole, labelIndex, findings, signal);
+  const body = kept.length < whole.size ? whole.select(kept) : whole;
+  const { labels, labelled, unlabelled, spellings } = await readLabelColumn(
+    body,
+    labelIndex,
+    fitting,
+    findings,
+    signal,
+  );
+  if (labels.length === 0) throw knnError('noLabels', { column: label });
+  const table = unlabelled.length > 0 ? body.select(labelled) : body;
+
+  const omitted = new Map<number, Note>();
+  const omittedTypes = new Map<string, Guess['type']>();
+  const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
+  const declaredType = (index: number): ColumnType | undefined =>
+    table.origin.declared?.types[index];
+  for (const index of others) {
+    if (chosenTypes.get(index) === 'ignore' || listed?.has(index) === false) {
+      omitted.set(index, note('unlisted'));
+    } else if (declaredType(index) === 'ignore' && !listed && !chosenTypes.has(index)) {
+      omitted.set(index, note('declared'));
+    }
   }
-  const encoder = { label, features, matchCase, missing: options.missing && [...options.missing] };
-  const report = {
+  const candidates = [...(listed ?? others)].filter((index) => !omitted.has(index));
+  const columns = await readColumns(table, candidates, fitting.missing, subProgress(call, 0, 0.7));
+  const points = markShown(columns) === null;
+  const features = new Map<Column, FittedFeature | undefined>();
+  for (const column of columns) {
+    await yieldIfDue(signal);
+    const { index } = column;
+    const given = chosenTypes.get(index) ?? declaredType(index);
+    const type = given === 'ignore' ? undefined : given;
+    const wanted = !!listed || chosenTypes.has(index) || others.length === 1 || type === 'number';
+    const guess = guessType(column, points);
+    const decision = await decide(column, guess, { type, wanted }, labelled, fitting);
+    if ('omitted' in decision) {
+      omitted.set(index, decision.omitted);
+      omittedTypes.set(column.name, guess.type);
+    } else features.set(column, 'fitted' in decision ? decision.fitted : undefined);
+  }
+  const ignored = [...omitted].sort(([a], [b]) => a - b);
+  if (features.size === 0) {
+    throw knnError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
+  }
+  const numeric = [...features.keys()].filter((column) => !features.get(column));
+  fitAllNumbers(numeric, findings).forEach((fitted, c) => features.set(numeric[c], fitted));
+
+  const encoder: FeatureEncoder = {
     label,
-    features: features.map(({ name }) => name),
-    ignored: reasons,
+    features: Array.from(features, ([{ name, index }, fitted]) => ({
+      name,
+      position: index,
+      ...fitted!.feature,
+    })),
+    matchCase,
+    missing: options.missing && [...options.missing],
+    layout: { width: table.columns.length, label: labelIndex },
+  };
+  const report: TableReport = {
+    label,
+    features: encoder.features.map(({ name }) => name),
+    ignored: ignored.map(([index, reason]) => ({
+      column: table.columns[index],
+      reason: wordNote(reason),
+    })),
     unlabelled: unlabelled.length,
-    notes: notes.map((each) => wordNote(each)),
-    details: { unlabelledRows: unlabelled, ignored: [...ignored.values()], notes },
+    notes: findings.notes.map((each) => wordNote(each)),
+    warnings: findings.warnings,
+    details: {
+      unlabelledRows: unlabelled.map((row) => kept[row]),
+      ignored: ignored.map(([, reason]) => reason),
+      notes: findings.notes,
+      types: encoder.features.map(({ type }) => type),
+    },
   };
-  return {
-    rows: await assemble(encoder, cells, table.size, subProgress(call, 0.8, 1)),
-    labels,
-    encoder,
-    report,
-  };
+  const cells = Array.from(features.values(), (fitted) => fitted!.cells);
+  const rows = await assemble(encoder, cells, table.size, subProgress(call, 0.8, 1));
+  return { rows, labels, spellings, omittedTypes, encoder, report };
 }

@@ -1,20 +1,19 @@
 import type { Run } from '../estimators/run.js';
 import { addition, type Edit } from '../model/edits.js';
 import type { Input } from '../model/encode.js';
-import { fitTable, type FittedTable } from '../model/fitting.js';
+import { type FittedTable } from '../model/fitting.js';
 import type { Labels } from '../model/input.js';
 import { dimensionsOf, withContents, type Contents, type Model } from '../model/model.js';
 import { OptionLog } from '../model/option-log.js';
 import { OPTIONS, type OptionName, type Settings } from '../model/options.js';
 import type { ModelSource } from '../model/persistence.js';
-import type { FitTableOptions } from '../preprocess/training-set.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
-import type { Table } from '../table/table.js';
 import { withProgress, type CallOptions } from '../tasks/call.js';
 import { Queue } from '../tasks/queue.js';
 import { ActivityTracker, type Activity } from './activity.js';
-import { pageState, type DataAttributes, type Page } from './data-source.js';
+import type { Choice } from './choice.js';
+import { type DataAttributes, type Page } from './data-source.js';
 import { Editor } from './editor.js';
 import type { Emit, Task } from './events.js';
 import type { Direction } from './history.js';
@@ -238,19 +237,14 @@ export class ModelController {
     );
   }
 
-  /** Fits some columns of a table. If that is the page's own, the result is the page's data too. */
-  async chooseColumns(table: Table, columns: FitTableOptions, given: CallOptions): Promise<void> {
-    const { origin, fitted } = this.state.provenance;
-    if (origin !== 'page' || table !== fitted?.table) {
-      await this.fit(given, (call) => fitTable(table, columns, call));
-    } else {
-      await this.#replace(
-        'fit',
-        given,
-        (call) => pageState(table, {}, columns, call),
-        (next, present) => inheriting(present, next),
-      );
-    }
+  /** Reads the page's data in another way than the attributes say. The result is the page's data too. */
+  async choosePage(choice: Choice, given: CallOptions): Promise<void> {
+    await this.#replace(
+      'fit',
+      given,
+      (call) => this.#loader.source.load(this.#loader.attributes, { choice }, call),
+      (next, present) => inheriting(present, next ?? blankState()),
+    );
   }
 
   /** Gives up all that is the user's for the page's data, once that has loaded. */
@@ -268,11 +262,7 @@ export class ModelController {
   async update(given: CallOptions): Promise<void> {
     const load = async (call: CallOptions): Promise<State | undefined> => {
       const { source, attributes } = this.#loader;
-      return source.load(
-        attributes,
-        { fresh: true, columns: this.state.provenance.page?.columns },
-        call,
-      );
+      return source.loadLatest(attributes, this.state.provenance.page?.choice, call);
     };
     await this.#replace(
       'load',

@@ -1,4 +1,5 @@
 import CRC32 from 'crc-32';
+import { hasCode } from '../errors/error.js';
 import { fitTable } from '../model/fitting.js';
 import type { Model } from '../model/model.js';
 import type { FitTableOptions } from '../preprocess/training-set.js';
@@ -7,6 +8,7 @@ import { looksLikeModel } from '../table/readers/model-signature.js';
 import type { Table } from '../table/table.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
+import { adapted, type Choice } from './choice.js';
 import { stateOf, type State } from './provenance.js';
 
 /** Enough of a file to tell a saved model from a table. */
@@ -59,11 +61,10 @@ async function checksumOf(
   return crc;
 }
 
-/** The state that the page's data gives. `columns` is the user's choice, which outranks `fit`. */
-export async function pageState(
+async function pageState(
   data: Data,
   fit: FitTableOptions,
-  columns: FitTableOptions | undefined,
+  choice: Choice | undefined,
   call: CallOptions,
 ): Promise<State> {
   const { fitted, ...model } =
@@ -72,16 +73,24 @@ export async function pageState(
           ...(await (await import('../model/persistence.js')).loadModel(data, call)),
           fitted: undefined,
         }
-      : await fitTable(data, columns ?? fit, call);
-  const page = { checksum: await checksumOf(model, call.signal), columns: fitted && columns };
+      : await fitTable(data, choice ? adapted(data, choice.fit) : fit, call);
+  const page = { checksum: await checksumOf(model, call.signal), choice: fitted && choice };
   return stateOf(model, { origin: 'page', page, fitted });
+}
+
+interface Latest {
+  src: string;
+  file: Blob;
+  /** The options that it was last read with, as JSON, and what that gave. */
+  reading?: string;
+  data?: Data;
 }
 
 /** The page's own data: the file at `src`, or else a child table. */
 export class DataSource {
   readonly #page: Page;
-  /** Kept so that another choice of columns needs no second download. */
-  #latest?: { key: string; data: Data };
+  /** Kept so that another choice needs no second download, and one of columns no second reading. */
+  #latest?: Latest;
 
   constructor(page: Page) {
     this.#page = page;
@@ -94,29 +103,52 @@ export class DataSource {
   /** Nothing if the page has no data. With `fresh`, no copy is used without asking the server. */
   async load(
     attributes: DataAttributes,
-    { fresh = false, columns }: { fresh?: boolean; columns?: FitTableOptions },
+    { fresh = false, choice }: { fresh?: boolean; choice?: Choice },
     call: CallOptions,
   ): Promise<State | undefined> {
-    const data = await this.#read(attributes, fresh, subProgress(call, 0, 0.7));
-    if (!data) return undefined;
-    const fit = (choice?: FitTableOptions): Promise<State> =>
-      pageState(data, attributes.fit, choice, subProgress(call, 0.7, 1));
-    // The columns that the user chose in an earlier version may be gone.
-    return columns ? fit(columns).catch(() => fit()) : fit();
+    const data = await this.#read(
+      attributes.src,
+      choice?.read ?? attributes.read,
+      fresh,
+      subProgress(call, 0, 0.7),
+    );
+    return data && pageState(data, attributes.fit, choice, subProgress(call, 0.7, 1));
+  }
+
+  /** The latest version, read as the user chose for an earlier one if that still works. */
+  loadLatest(
+    attributes: DataAttributes,
+    choice: Choice | undefined,
+    call: CallOptions,
+  ): Promise<State | undefined> {
+    return this.load(attributes, { fresh: true, choice }, call).catch((error: unknown) => {
+      if (!choice || call.signal?.aborted || hasCode(error, 'fetchFailed')) throw error;
+      return this.load(attributes, {}, call);
+    });
+  }
+
+  /** Another storage key may be another user, whose file it is not. */
+  forget(): void {
+    this.#latest = undefined;
   }
 
   async #read(
-    { src, read }: DataAttributes,
+    src: string | undefined,
+    options: ReadTableOptions,
     fresh: boolean,
     call: CallOptions,
   ): Promise<Data | undefined> {
-    const key = JSON.stringify([src, read]);
-    if (this.#latest?.key === key && !fresh) return this.#latest.data;
-    if (this.#latest?.key !== key) this.#latest = undefined;
-    if (!src) return this.#page.readChildTable(read, call);
-    const file = await this.#page.download(src, fresh, subProgress(call, 0, 0.4));
-    const data = await readFile(file, read, subProgress(call, 0.4, 1));
-    this.#latest = { key, data };
+    if (this.#latest?.src !== src) this.forget();
+    if (!src) return this.#page.readChildTable(options, call);
+    const latest: Latest =
+      this.#latest && !fresh
+        ? this.#latest
+        : { src, file: await this.#page.download(src, fresh, subProgress(call, 0, 0.4)) };
+    this.#latest = latest;
+    const reading = JSON.stringify(options, Object.keys(options).sort());
+    if (latest.reading === reading) return latest.data;
+    const data = await readFile(latest.file, options, subProgress(call, 0.4, 1));
+    this.#latest = { ...latest, reading, data };
     return data;
   }
 }

@@ -3,7 +3,8 @@ import { knnError } from '../errors/error.js';
 import { sameHead, type Entry, type Head, type Store } from './store.js';
 
 const DATABASE = 'knn-classifier';
-const VERSION = 1;
+/** Version 2 has the same object store, so upgrading moves nothing. It keeps out releases that would misread its entries. */
+const VERSION = 2;
 const ENTRIES = 'entries';
 
 /** Asked for once per page, as a browser may put the question to its user. */
@@ -78,7 +79,9 @@ export class IndexedDbStore implements Store {
     let database: IDBPDatabase | undefined;
     try {
       database = await openDB(DATABASE, VERSION, {
-        upgrade: (fresh) => void fresh.createObjectStore(ENTRIES, { keyPath: ['key', 'position'] }),
+        upgrade(opened, from) {
+          if (from === 0) opened.createObjectStore(ENTRIES, { keyPath: ['key', 'position'] });
+        },
       });
       return await work(database);
     } catch (cause) {

@@ -36,6 +36,7 @@ export class PageLoader {
     warn: (error: Error) => void,
   ): Promise<boolean> {
     const editor = this.#editor;
+    if (attributes.storageKey !== this.attributes.storageKey) this.source.forget();
     this.attributes = attributes;
     try {
       await editor.useKey(attributes.storageKey);
@@ -85,8 +86,8 @@ export class PageLoader {
   async compare(signal: AbortSignal): Promise<() => void> {
     const editor = this.#editor;
     const compared = editor.state;
-    const { columns } = compared.provenance.page ?? {};
-    const latest = await this.source.load(this.attributes, { fresh: true, columns }, { signal });
+    const { choice } = compared.provenance.page ?? {};
+    const latest = await this.source.loadLatest(this.attributes, choice, { signal });
     const { columnMap } = await import('./rebase.js');
     return () => {
       const { state } = editor;

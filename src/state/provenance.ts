@@ -1,15 +1,15 @@
 /** Where an element's examples came from, and where they are kept. */
 import type { FittedTable } from '../model/fitting.js';
 import { emptyModel, type Model } from '../model/model.js';
-import type { FitTableOptions } from '../preprocess/training-set.js';
+import type { Choice } from './choice.js';
 import type { Head } from './store.js';
 
 /** The page's own data: what `src` or a child table gave. */
 export interface PageVersion {
   /** A checksum of the examples that it gave. */
   checksum: number;
-  /** What the user chose in the controls, in place of `label-column` and `features`. */
-  columns?: FitTableOptions;
+  /** What the user chose in the controls, in place of the attributes. */
+  choice?: Choice;
 }
 
 /** How far this tab has read the log under a `storage-key`. */

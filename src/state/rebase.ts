@@ -6,13 +6,15 @@ import type { EncodedFeature } from '../preprocess/feature-encoder.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import type { State } from './provenance.js';
 
-/** A name for each number of a row: a feature's name and unit, or its name and one category. */
+/** A name for each number of a row, which says all that its meaning depends on. */
 function coordinates(features: EncodedFeature[]): string[] {
-  return features.flatMap((feature) =>
-    'categories' in feature
-      ? feature.categories.map((category) => JSON.stringify([feature.name, 'category', category]))
-      : JSON.stringify([feature.name, 'number', feature.unit]),
-  );
+  return features.flatMap((feature) => {
+    const { name, type } = feature;
+    const key = (...details: unknown[]): string => JSON.stringify([name, type, ...details]);
+    if (type === 'category') return feature.categories.map((category) => key(category));
+    if (type === 'vector') return feature.means.map((_, j) => key(j, feature.means.length));
+    return key(type === 'number' ? feature.unit : type === 'ordinal' ? feature.levels : undefined);
+  });
 }
 
 /**
@@ -26,10 +28,12 @@ export function columnMap(from: Model, to: Model): number[] | undefined {
   }
   const positionOf = new Map(coordinates(from.encoder.features).map((name, j) => [name, j]));
   const texts = new Set(
-    from.encoder.features.flatMap((each) => ('categories' in each ? each.name : [])),
+    from.encoder.features.flatMap((each) => (each.type === 'category' ? each.name : [])),
   );
   const known = (feature: EncodedFeature): boolean =>
-    'categories' in feature ? texts.has(feature.name) : positionOf.has(coordinates([feature])[0]);
+    feature.type === 'category'
+      ? texts.has(feature.name)
+      : positionOf.has(coordinates([feature])[0]);
   if (from.encoder.label !== to.encoder.label || !to.encoder.features.every(known)) {
     return undefined;
   }

@@ -7,6 +7,8 @@ export const NOTE_TEXTS = {
   footer: (count: number, first: string) =>
     `Skipped ${counted(count, 'line')} below the table, starting with ${quote(first)}.`,
   comments: (count: number) => `Skipped ${counted(count, 'comment line')}.`,
+  totals: (count: number, first: string) =>
+    `Skipped ${counted(count, 'row')} of totals, starting with ${quote(first)}.`,
   emptyRows: (count: number) => `Skipped ${counted(count, 'empty row')}.`,
   repeatedHeader: (count: number) => `Skipped ${counted(count, 'row')} that repeated the header.`,
   noHeader: () => 'There is no header, so the first row is data and the columns are numbered.',
@@ -14,10 +16,6 @@ export const NOTE_TEXTS = {
     `A second column named ${quote(name)} is called ${quote(renamed)}.`,
   defaultLabel: (column: string) => `No label column was named, so ${quote(column)} is the label.`,
   numericLabels: (column: string) => `The labels in ${quote(column)} are read as numbers.`,
-  manyClasses: (column: string, classes: number) =>
-    `${quote(column)} has ${counted(classes, 'different value')}, so it may be a measurement and not a class.`,
-  oneClass: (column: string) =>
-    `Every label in ${quote(column)} is the same, so it may be the wrong column.`,
   spellings: (column: string, from: string, to: string) =>
     `In ${quote(column)}, ${quote(from)} is read as ${quote(to)}.`,
   decimalComma: (count: number) =>
@@ -26,6 +24,13 @@ export const NOTE_TEXTS = {
     `In ${quote(column)}, digits are grouped: ${quote(example)} is read as ${value}.`,
   unit: (column: string, unit: string) =>
     `${quote(column)} is read as numbers, without its unit ${quote(unit)}.`,
+  converted: (column: string, count: number, unit: string) =>
+    `In ${quote(column)}, ${counted(count, 'value')} in another unit are converted to ${quote(unit)}.`,
+  ordered: (column: string, levels: string[]) =>
+    `${quote(column)} is read as the steps ${levels.map(quote).join(' < ')}.`,
+  days: (column: string) => `${quote(column)} is read as dates, and counted in days.`,
+  vector: (column: string, length: number) =>
+    `Each cell of ${quote(column)} is read as ${counted(length, 'number')}.`,
   filled: (column: string, count: number, mean: number) =>
     `In ${quote(column)}, the mean, ${Number(mean.toPrecision(6))}, stands in for ${counted(count, 'missing number')}.`,
   oneHot: (column: string, count: number) =>
@@ -37,7 +42,8 @@ export const NOTE_TEXTS = {
   dates: () => 'It holds dates or times.',
   freeText: () => 'It holds free text, or too many different values.',
   empty: () => 'It is empty.',
-  unlisted: () => 'It is not among the listed features.',
+  declared: () => 'The file says that it is no feature.',
+  unlisted: () => 'It is not among the chosen features.',
 };
 
 export type NoteTexts = typeof NOTE_TEXTS;

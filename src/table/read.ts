@@ -1,5 +1,6 @@
 import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
+import { checkFileSize, MAX_TEXT_BYTES } from '../errors/limits.js';
 import {
   CALL_RULES,
   readCall,
@@ -7,16 +8,17 @@ import {
   withProgress,
   type CallOptions,
 } from '../tasks/call.js';
-import { listedCells, type Cell } from './cells.js';
-import { tableOfGrid } from './layout.js';
-import { readDelimited } from './readers/delimited.js';
-import { looksLikeJson, readJson } from './readers/json.js';
-import { tableOfRecords, toCell } from './readers/records.js';
-import { textPieces, type TextSource } from './readers/text.js';
-import { Table, type DecimalMark, type DecimalMarks, type TableRecord } from './table.js';
+import type { Cell } from './cells.js';
+import { read as readDelimited } from './readers/delimited.js';
+import { BINARY_READERS, TEXT_READERS } from './readers/reader.js';
+import { tableOfList } from './readers/records.js';
+import { openText, startOf } from './readers/text.js';
+import { Table, type DecimalMark, type TableRecord } from './table.js';
 
-/** CSV, JSON or JSON Lines as text or bytes, or records or rows of cells that are already in memory. */
-export type TableSource = TextSource | readonly TableRecord[] | readonly (readonly Cell[])[];
+type File = string | Blob | ArrayBuffer | ArrayBufferView;
+
+/** A file as text or bytes, or records or rows of cells that are already in memory. */
+export type TableSource = File | readonly TableRecord[] | readonly (readonly Cell[])[];
 
 export interface ReadTableOptions {
   /** A name that `TextDecoder` knows. The default is UTF-8. */
@@ -25,43 +27,71 @@ export interface ReadTableOptions {
   separator?: string;
   decimal?: DecimalMark;
   header?: boolean;
+  /** A workbook's sheet. By default the first that holds a table. */
+  sheet?: string;
   /** A language tag, whose decimal mark is assumed where the cells leave it in doubt. */
   locale?: string;
 }
-
-const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
 
 const RULES: Record<keyof (ReadTableOptions & CallOptions), Rule> = {
   encoding: CHECKED_LATER,
   separator: ['separator', (value) => typeof value === 'string' && /^[^"\r\n]+$/.test(value)],
   decimal: ['decimalMark', (value) => value === '.' || value === ','],
   header: BOOLEAN,
+  sheet: ['sheetName', (value) => typeof value === 'string'],
   locale: CHECKED_LATER,
   ...CALL_RULES,
 };
 
-function marksOf({ decimal, locale }: ReadTableOptions): DecimalMarks {
-  if (!locale) return { decimal };
+function usualDecimal(locale?: string): DecimalMark | undefined {
   try {
-    return { decimal, usualDecimal: (0.5).toLocaleString(locale).includes(',') ? ',' : '.' };
+    return !locale ? undefined : (0.5).toLocaleString(locale).includes(',') ? ',' : '.';
   } catch {
     // A page's `lang` can be anything, and an unknown language is simply no help.
-    return { decimal };
+    return undefined;
   }
 }
 
-function tableOfList(
-  list: readonly unknown[],
-  options: ReadTableOptions,
-  signal?: AbortSignal,
-): Promise<Table> {
-  if (!Array.isArray(list[0])) return tableOfRecords(list, signal, marksOf(options));
-  const rows = list.map((row) => Array.from([row].flat(), toCell));
-  return tableOfGrid(
-    { cells: listedCells(rows), unit: 'Row', ...marksOf(options) },
-    options.header,
-    signal,
+async function contentsOf(source: File): Promise<string | Uint8Array> {
+  const isFile =
+    typeof source === 'string' ||
+    source instanceof Blob ||
+    source instanceof ArrayBuffer ||
+    ArrayBuffer.isView(source);
+  if (!isFile) throw knnError('invalidTableSource', { value: source });
+  checkFileSize(
+    typeof source === 'string'
+      ? source.length
+      : source instanceof Blob
+        ? source.size
+        : source.byteLength,
+    MAX_TEXT_BYTES,
   );
+  if (typeof source === 'string') return source;
+  if (ArrayBuffer.isView(source)) {
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  }
+  return new Uint8Array(source instanceof Blob ? await source.arrayBuffer() : source);
+}
+
+/** A file is known by its content, never by its name. */
+async function readFile(
+  source: File,
+  options: ReadTableOptions,
+  call: CallOptions,
+): Promise<Table> {
+  let contents = await contentsOf(source);
+  if (typeof contents !== 'string') {
+    if (contents[0] === 0x1f && contents[1] === 0x8b) {
+      contents = await (await import('./readers/gzip.js')).gunzip(contents, call.signal);
+    }
+    const start = startOf(contents);
+    const reader = BINARY_READERS.find(({ sniff }) => sniff(start));
+    if (reader) return (await reader.load()).read(contents, options, call);
+  }
+  const text = await openText(contents, options.encoding ?? 'utf-8', call);
+  const reader = await TEXT_READERS.find(({ sniff }) => sniff(text.first))?.load();
+  return (reader?.read ?? readDelimited)(text, options, call);
 }
 
 /** Reads a table as people save it. What it skips on the way is told in the report of `fitTable`. */
@@ -71,35 +101,22 @@ export async function readTable(
   call?: CallOptions,
 ): Promise<Table> {
   checkOptions(options, RULES);
-  return withProgress(readCall(call, options), (step) =>
-    readSource(source, options, subProgress(step, 0, 0.95)),
+  const table = await withProgress(readCall(call, options), (step) =>
+    Array.isArray(source)
+      ? tableOfList(source, options, step.signal)
+      : readFile(source as File, options, subProgress(step, 0, 0.95)),
   );
+  const { encoding, separator, decimal, header, sheet, locale } = options;
+  // Bytes and arrays are the caller's to change afterwards, so only what cannot change is kept.
+  const kept = typeof source === 'string' || source instanceof Blob ? source : undefined;
+  return table.with({
+    decimal: table.origin.decimal ?? decimal,
+    usualDecimal: usualDecimal(locale),
+    source: kept,
+    options: { encoding, separator, decimal, header, sheet, locale },
+  });
 }
 
 export async function asTable(source: Table | TableSource, signal?: AbortSignal): Promise<Table> {
   return source instanceof Table ? source : readTable(source, { signal });
-}
-
-async function readSource(
-  source: TableSource,
-  options: ReadTableOptions,
-  call: CallOptions,
-): Promise<Table> {
-  if (Array.isArray(source)) return tableOfList(source, options, call.signal);
-  if (!(
-    typeof source === 'string' ||
-    source instanceof Blob ||
-    source instanceof ArrayBuffer ||
-    ArrayBuffer.isView(source)
-  )) {
-    throw knnError('invalidTableSource', { value: source });
-  }
-  const pieces = textPieces(source, options.encoding ?? 'utf-8', call);
-  const first = ((await pieces.next()).value as string | undefined) ?? '';
-  if (MARKUP.test(first)) {
-    throw knnError('foreignFile', { format: 'markup' });
-  }
-  if (looksLikeJson(first)) return tableOfList(await readJson(first, pieces), options, call.signal);
-  const grid = await readDelimited(first, pieces, options.separator);
-  return tableOfGrid({ ...grid, ...marksOf(options) }, options.header, call.signal);
 }

@@ -1,33 +1,104 @@
 import { knnError } from '../errors/error.js';
 import type { CellPlace, Place } from '../errors/messages.js';
 import type { Cell, Cells } from './cells.js';
-import type { Note } from './notes.js';
+import { note, type Note } from './notes.js';
+import type { ReadTableOptions } from './read.js';
+import type { Findings } from './warnings.js';
 
-export type TableRecord = Readonly<Record<string, Cell | boolean | null | undefined>>;
+export type TableRecord = Readonly<
+  Record<string, Cell | boolean | Date | ArrayLike<number> | null | undefined>
+>;
 
 export type DecimalMark = '.' | ',';
 
-export interface DecimalMarks {
-  /** Set where the user has said which it is. */
-  decimal?: DecimalMark;
-  /** The mark that is usual in the table's language, if that is known. */
-  usualDecimal?: DecimalMark;
-}
+export const COLUMN_TYPES = ['number', 'category', 'date', 'vector', 'ignore'] as const;
 
-/** Where a table's cells came from, as far as reading them needs to know. */
-export interface Origin extends DecimalMarks {
+export type ColumnType = (typeof COLUMN_TYPES)[number];
+
+/** Cells as a reader found them. */
+export interface Grid {
   cells: Cells;
   /** Per row of `cells`, the line on which it starts. Without it, rows count from 1. */
   lines?: number[];
   unit: Place['unit'];
-  hasHeader: boolean;
   separator?: string;
-  notes: Note[];
+  /** Set if the file quotes some text, and says whether `NA` is among that. */
+  quoting?: 'na' | 'textButNa';
+  /** Set where the user or the format has said which it is. */
+  decimal?: DecimalMark;
+  /** What the format itself says of the columns. If it is `sparse`, a column that it lacks is all zeros. */
+  declared?: { label?: number; types: (ColumnType | undefined)[]; sparse?: boolean };
+}
+
+/** Where a table's cells came from, as far as reading them needs to know. */
+export interface Origin extends Grid, Findings {
+  hasHeader: boolean;
+  /** The header as it was typed, blanks and repeats included. */
+  header: readonly Cell[];
+  /** The mark that is usual in the table's language, if that is known. */
+  usualDecimal?: DecimalMark;
+  /** A workbook's sheets, and the one that was read. */
+  sheets?: string[];
+  sheet?: string;
+  /** What it was read from, and how, so that it can be read in another way. */
+  source?: string | Blob;
+  options?: ReadTableOptions;
+  /** Set for some of the rows of a table. */
+  selected?: boolean;
 }
 
 /** The form in which names are compared: any letter case, any spacing. */
 export function nameKey(name: string): string {
   return name.normalize().trim().replace(/\s+/g, ' ').toLowerCase();
+}
+
+/** A name's words in lower case, with one space between them: `row.names` and `RowNames` are `row names`. */
+export function nameWords(name: string): string {
+  return name
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean)
+    .join(' ');
+}
+
+function numberedName(column: number): string {
+  return `Column ${column + 1}`;
+}
+
+/** Whether a header left this column's name blank, as pandas and R do for row numbers. */
+export function isUnnamed({ columns, origin }: Table, column: number): boolean {
+  return origin.hasHeader && columns[column] === numberedName(column);
+}
+
+export function uniqueNames(given: readonly string[], notes: Note[]): string[] {
+  const taken = new Set<string>();
+  const copies = new Map<string, number>();
+  return given.map((cell, column) => {
+    const name = cell.trim().replace(/\s+/g, ' ') || numberedName(column);
+    let unique = name;
+    while (taken.has(unique)) {
+      copies.set(name, (copies.get(name) ?? 1) + 1);
+      unique = `${name} (${copies.get(name)})`;
+    }
+    if (unique !== name) notes.push(note('renamed', name, unique));
+    taken.add(unique);
+    return unique;
+  });
+}
+
+/** For a format in which every row of cells is a row of the table, and the names stand apart. */
+export function namedTable(names: readonly string[], grid: Grid & { hasHeader?: boolean }): Table {
+  if (names.length === 0) throw knnError('emptyTable');
+  const notes: Note[] = [];
+  const rows = Array.from({ length: grid.cells.count }, (_, row) => row);
+  return new Table(uniqueNames(names, notes), rows, {
+    hasHeader: true,
+    ...grid,
+    header: names,
+    notes,
+    warnings: [],
+  });
 }
 
 /** A cell without stray spaces, and without the quotes that a space before them hid from the parser. */
@@ -45,12 +116,18 @@ export class Table {
   readonly origin: Origin;
   /** The rows of the origin that are rows of the table. */
   readonly #rows: readonly number[];
+  #byName?: Record<'exact' | 'loose', Map<string, number>>;
 
   /** @internal */
   constructor(columns: readonly string[], rows: readonly number[], origin: Origin) {
     this.columns = columns;
     this.origin = origin;
     this.#rows = rows;
+  }
+
+  /** A workbook's sheets, of which this table is one. Any other file has none. */
+  get sheets(): readonly string[] {
+    return this.origin.sheets ?? [];
   }
 
   get size(): number {
@@ -76,18 +153,28 @@ export class Table {
     return new Table(
       this.columns,
       rows.map((row) => this.#rows[row]),
-      this.origin,
+      { ...this.origin, selected: true },
     );
   }
 
   /** @internal */
+  with(facts: Partial<Origin>): Table {
+    return new Table(this.columns, this.#rows, { ...this.origin, ...facts });
+  }
+
+  /** @internal The first column of that name, in any letter case if none has it exactly. -1 if there is none. */
+  indexOf(name: string): number {
+    const firstBy = (key: (text: string) => string): Map<string, number> =>
+      new Map(this.columns.map((each, column) => [key(each), column] as const).reverse());
+    this.#byName ??= { exact: firstBy(String), loose: firstBy(nameKey) };
+    return this.#byName.exact.get(name) ?? this.#byName.loose.get(nameKey(name)) ?? -1;
+  }
+
+  /** @internal */
   find(name: string): number {
-    const exact = this.columns.indexOf(name);
-    if (exact >= 0) return exact;
-    const key = nameKey(name);
-    const found = this.columns.findIndex((column) => nameKey(column) === key);
-    if (found >= 0) return found;
-    throw knnError('unknownColumn', { column: name, columns: this.columns });
+    const column = this.indexOf(name);
+    if (column < 0) throw knnError('unknownColumn', { column: name, columns: this.columns });
+    return column;
   }
 
   /** @internal What an error says about a cell. */

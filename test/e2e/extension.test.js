@@ -61,23 +61,28 @@ it('asks for three permissions and no host', () => {
   expect(manifest).not.to.have.any.keys('host_permissions', 'content_scripts');
 });
 
-it('opens a side panel, predicts the empty labels into the page, and takes them out again', async () => {
+/** Opens a page, presses the extension's button there, and gives the page and the panel. */
+async function openWithPanel(path) {
   const page = await context.newPage();
-  await page.goto(`${server.origin}/orchard.html`);
-  const original = await page.locator('#fruit').innerHTML();
+  await page.goto(`${server.origin}${path}`);
   const worker = await until(() => context.serviceWorkers()[0]);
   await until(() => worker.evaluate(() => globalThis.chrome.action?.onClicked.hasListeners()));
-  const tab = (await targets([{ type: 'tab' }])).find(({ url }) => url.endsWith('/orchard.html'));
-  await devtools.send('Extensions.triggerAction', { id, targetId: tab.targetId });
-  const { documentUrl } = await until(() =>
+  const panels = () =>
     worker.evaluate(async () =>
-      (await globalThis.chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] })).find(
-        (each) => each.documentUrl,
+      (await globalThis.chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] })).flatMap(
+        (each) => each.documentUrl || [],
       ),
-    ),
-  );
+    );
+  const earlier = await panels();
+  const tab = (await targets([{ type: 'tab' }])).find(({ url }) => url.endsWith(path));
+  await devtools.send('Extensions.triggerAction', { id, targetId: tab.targetId });
+  const url = await until(async () => (await panels()).find((each) => !earlier.includes(each)));
+  return { page, panel: await openPanel(url) };
+}
 
-  const panel = await openPanel(documentUrl);
+it('opens a side panel, predicts the empty labels into the page, and takes them out again', async () => {
+  const { page, panel } = await openWithPanel('/orchard.html');
+  const original = await page.locator('#fruit').innerHTML();
   await panel.getByText('Rows with a label: 2').waitFor();
   expect(await panel.locator('#table option').allInnerTexts()).to.eql([
     '1. Visitors (2 × 2)',
@@ -112,6 +117,20 @@ it('opens a side panel, predicts the empty labels into the page, and takes them 
         !url.startsWith(`chrome-extension://${id}/`) && !/\/(orchard.html|favicon.ico)$/.test(url),
     ),
   ).to.eql([]);
+});
+
+it("fills in an encyclopedia's table inside a frame, once a stray word is mended by a button", async () => {
+  const table = readFileSync(join(ROOT, 'test/fixtures/inputs/html-encyclopedia.html'), 'utf8');
+  server.routes.set('/inner.html', { body: `<!doctype html>${table.replace('Unknown', 'Long')}` });
+  server.routes.set('/outer.html', { body: '<!doctype html><iframe src="/inner.html"></iframe>' });
+  const { page, panel } = await openWithPanel('/outer.html');
+  await panel.getByRole('button', { name: 'Count it as missing' }).click();
+  await panel.getByText('Rows with a label: 6. Rows without: 2.').waitFor();
+  expect(await panel.locator('main').innerText()).not.to.include('list it under');
+  await panel.getByRole('button', { name: 'Show predictions' }).click();
+  const marks = page.frameLocator('iframe').locator('mark');
+  await marks.first().waitFor();
+  expect((await marks.allInnerTexts()).map((text) => text.split(' ')[0])).to.eql(['Rodent', 'Cat']);
 });
 
 it('says so when it may not read the page', async () => {

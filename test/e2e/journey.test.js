@@ -143,7 +143,6 @@ it('lets the user choose the label and features, also to mend a refused file', a
   expect([await page.getByRole('alert').innerText(), await property(page, 'size')].join()).to.match(
     /3\.2cm[^]*,344/,
   );
-  await button(page, 'Features').click();
   await page.getByRole('checkbox', { name: 'sepal_width' }).click();
   await page.getByText('24 examples · 3 features').waitFor();
 });

@@ -80,7 +80,7 @@ it('keeps the chosen features through a change of label, and for a mended file',
   await page.getByRole('button', { name: 'Features' }).click();
   await page.getByRole('checkbox', { name: 'a', exact: true }).uncheck();
   for (const [label, expected] of [
-    ['kind', 'b,c'],
+    ['kind', 'b,c,label'],
     ['label', 'b,c,kind'],
   ]) {
     await page.getByLabel('Label column').selectOption(label);

@@ -1,7 +1,7 @@
 import { KnnClassifier } from '../../src/index.ts';
 import { heard, mount, shown, urlOf } from '../support/element.js';
 import { expect, rejects, until } from '../support/expect.js';
-import { TEXTBOOK } from '../support/fixtures.js';
+import { fetchText, TEXTBOOK } from '../support/fixtures.js';
 
 const IRIS = '<knn-classifier src="/data/iris.csv" k="5"></knn-classifier>';
 
@@ -329,4 +329,76 @@ it("offers a child table's changes, and does not force them on edited examples",
   expect(element.classes).to.eql(['high', 'low', 'mine']);
   element.shadowRoot.querySelector('[part=notice] button').click();
   await until(() => element.classes.join() === 'high,low,mine,top');
+});
+
+const withChild = async (name, attributes = '') =>
+  mount(
+    `<knn-classifier ${attributes}>${await fetchText(`/test/fixtures/inputs/${name}`)}</knn-classifier>`,
+  );
+
+for (const name of ['html-hidden-rows.html', 'html-text-hidden-by-stylesheet.html']) {
+  it(`reads only what shows of ${name}, also while it is hidden itself`, async () => {
+    for (const attributes of ['', 'hidden']) {
+      const { data, labels } = await (await withChild(name, attributes)).examples();
+      expect([[...data], labels]).to.eql([
+        [12, 15, 71, 75],
+        ['a', 'a', 'b', 'b'],
+      ]);
+    }
+  });
+}
+
+it("reads an encyclopedia's table, with each column in one unit, and shows its doubts unfolded", async () => {
+  const element = await withChild('html-encyclopedia.html');
+  const { data } = await element.examples();
+  expect([element.report.features, element.classes, [...data.slice(0, 4)]]).to.eql([
+    ['Mass', 'Length'],
+    ['Cat', 'Rodent'],
+    [190_000, 195, 220_000, 250],
+  ]);
+  const rows = [
+    { Mass: '100 g (3.5 oz)', Length: '15 cm (5.9 in)' },
+    { Mass: '70 kg (150 lb)', Length: '1.6 m (63 in)' },
+  ];
+  expect(await element.predict(rows)).to.eql(['Rodent', 'Cat']);
+  await until(() =>
+    shown(element, 'warnings')?.includes('"Unknown" is taken for a missing number'),
+  );
+  expect(element.shadowRoot.querySelector('[part=warnings]').closest('details')).to.equal(null);
+});
+
+it('overrules each guess by an attribute', async () => {
+  const src = urlOf('1|2|3|4\nx|5|01/02/2024|Cat\n7|6|02/02/2024|cat\n9|5|03/02/2024|cat');
+  const element = mount(
+    `<knn-classifier src="${src}" header separator="|" missing="x, y" match-case day-first columns='{"2":"category","3":"date"}'></knn-classifier>`,
+  );
+  expect([...(await element.examples()).data.slice(0, 4), element.classes]).to.eql([
+    8,
+    1,
+    0,
+    19_754,
+    ['Cat', 'cat'],
+  ]);
+  await until(() => element.shadowRoot.querySelector('[type=date]')?.value === '2024-02-02');
+  element.setAttribute('columns', '{2: category}');
+  await rejects(element.ready, 'option columns');
+});
+
+it('reads a sheet of a workbook, and the other formats, from src', async () => {
+  const element = mount(
+    '<knn-classifier hidden src="/test/fixtures/formats/sheets.xlsx" sheet="Levels"></knn-classifier>',
+  );
+  expect(await element.predict([8])).to.eql(['high']);
+  element.sheet = null;
+  for (const [name, size] of [
+    ['penguins.zstd.parquet', 29],
+    ['c-order.npy', 4],
+  ]) {
+    element.src = `/test/fixtures/formats/${name}`;
+    await element.ready;
+    expect(element.size).to.equal(size);
+  }
+  const packed = new Blob(['x,label\n1,a']).stream().pipeThrough(new CompressionStream('gzip'));
+  element.src = urlOf(await new Response(packed).blob());
+  expect(await element.predict([1])).to.eql(['a']);
 });

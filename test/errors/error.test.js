@@ -32,7 +32,7 @@ const CODES = [
     (knn) => knn.fitTable(`${TABLE}\n5,six,a`),
     TypeError,
     'wordInExamples',
-    { unit: 'Line', position: 4, column: 'y', text: 'six' },
+    { unit: 'Line', position: 4, column: 'y', text: 'six', type: 'number' },
   ],
   [
     (knn) => knn.fitTable(TABLE, { label: 'z' }),
@@ -41,7 +41,7 @@ const CODES = [
     { column: 'z', columns: ['x', 'y', 'label'] },
   ],
   [() => readTable('x,label\n1,"a'), SyntaxError, 'unclosedQuote', { line: 2 }],
-  [() => readTable(Uint8Array.of(0x1f, 0x8b)), TypeError, 'foreignFile', { format: 'gzip' }],
+  [() => readTable(Buffer.from('%PDF-1.7')), TypeError, 'foreignFile', { format: 'pdf' }],
 ];
 for (const [call, kind, code, values] of CODES) {
   it(`gives ${code} its values: ${JSON.stringify(values)}`, async () => {

@@ -10,6 +10,7 @@ import { expectWhole } from '../support/released.js';
 const fixture = (name) =>
   new Uint8Array(readFileSync(new URL(`../fixtures/${name}`, import.meta.url)));
 const V1 = fixture('model-v1.knn');
+const V2 = fixture('model-v2.knn');
 const json = (value) => new TextEncoder().encode(JSON.stringify(value));
 
 async function loaded(bytes) {
@@ -44,6 +45,48 @@ it('opens a file of format version 1 whole', async () => {
   expect(await knn.add({ size: '-', colour: 'red' }, 'c')).to.eql([5]);
 });
 
+it('opens a file of format version 2 whole, and writes the same bytes', async () => {
+  const knn = await loaded(V2);
+  const row = {
+    mass: '1.200 g',
+    size: 'high',
+    day: '01/02/2024',
+    vec: [1, 2],
+    colour: 'red',
+    paid: 'yes',
+  };
+  expect([...(await knn.encode(row)).data]).to.eql([1.2, 2, 19_754, 1, 2, 0, 1, 1]);
+  expect([(await knn.examples()).labels, knn.options.k, await knn.save()]).to.eql([
+    ['a', 'b', 'a'],
+    2,
+    V2,
+  ]);
+});
+
+it('writes a model of version 1 as version 2, with nothing lost', async () => {
+  const bytes = await (await loaded(fixture('release-0.1.0/table.knn'))).save();
+  expect(bytes[4]).to.equal(2);
+  const knn = await loaded(bytes);
+  expect([...(await knn.encode({ size: 1, weight: '2 kg', colour: 'RED' })).data]).to.eql([
+    1, 2, 0, 0, 1,
+  ]);
+  await expectWhole(knn, RELEASED['table.knn']);
+});
+
+it('passes over a field that it does not know, unless the file requires it', async () => {
+  const edited = (from, to) =>
+    resealed(
+      Uint8Array.from(Buffer.from(Buffer.from(V2).toString('latin1').replace(from, to), 'latin1')),
+    );
+  expect((await loaded(edited('"requires":[],', '"r":[],"ab":1,'))).size).to.equal(3);
+  const error = await rejects(
+    loaded(edited('"requires":[],"count":3,', '"requires":["payloads"],')),
+    '"payloads"',
+    'Upgrade',
+  );
+  expect(error.code).to.equal('newerFeature');
+});
+
 const RELEASED = JSON.parse(new TextDecoder().decode(fixture('release-0.1.0/files.json')));
 for (const [name, expected] of Object.entries(RELEASED)) {
   it(`opens ${name} of release 0.1.0 whole`, async () =>
@@ -65,7 +108,7 @@ it('takes bytes at any offset, a buffer or a Blob', async () => {
   const shifted = new Uint8Array(V1.length + 3);
   shifted.set(V1, 3);
   for (const source of [shifted.subarray(3), V1.buffer, new Blob([V1])]) {
-    expect(await (await loaded(source)).save()).to.eql(V1);
+    expect(await (await loaded(source)).save()).to.eql(await (await loaded(V1)).save());
   }
 });
 
@@ -84,7 +127,7 @@ it('refuses truncated, altered, newer and foreign files, and keeps the model', a
   await knn.fit(...TEXTBOOK);
   await rejects(knn.load(V1.subarray(0, -9)), 'truncated');
   await rejects(knn.load(V1.with(-9, V1.at(-9) ^ 1)), 'checksum');
-  await rejects(knn.load(resealed(V1.with(4, 2))), 'version 2', 'newer');
+  await rejects(knn.load(resealed(V1.with(4, 3))), 'version 3', 'newer');
   await rejects(knn.load(fixture('inputs/clean.csv')), 'not a saved model');
   await rejects(knn.load(json({ dataset: {}, tensors: [] })), 'no examples');
   expect([knn.size, knn.options.k]).to.eql([6, 3]);
@@ -94,7 +137,7 @@ it('gives a clear error or a working model for mutated files', async () => {
   const random = generator(5);
   let refused = 0;
   for (let round = 0; round < 3000; round++) {
-    const original = round % 3 === 2 ? fixture('inputs/ml5-saved.json') : V1;
+    const original = round % 3 === 2 ? fixture('inputs/ml5-saved.json') : round % 2 ? V1 : V2;
     const bytes = original.slice(
       0,
       random.uniform() < 0.1 ? 4 + random.integer(original.length) : undefined,
@@ -107,7 +150,7 @@ it('gives a clear error or a working model for mutated files', async () => {
       refused++;
     });
     if (!knn) continue;
-    if (round % 3 === 0) expect(bytes).to.eql(V1);
+    if (round % 3 === 0) expect(bytes).to.eql(original);
     knn.configure({ k: 1, maxDistance: null });
     expect(await knn.predict(await knn.examples())).to.have.length(knn.size);
   }

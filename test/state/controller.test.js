@@ -75,13 +75,10 @@ async function setUp(random) {
   return { random, pick, pairs, profile, world, tabs, publish, open };
 }
 
-let loads = 0;
-
 function setAttributes({ controller, reference }, attributes) {
   const { src, key } = attributes;
   if (src === reference.attributes.src && key === reference.attributes.key) return undefined;
-  // An element may reuse its download of an unchanged src. Another way to read it rules that out.
-  controller.setAttributes({ src, storageKey: key, read: { locale: `en-x-${++loads}` }, fit: {} });
+  controller.setAttributes({ src, storageKey: key, read: {}, fit: {} });
   reference.setAttributes(attributes);
   return controller.ready.catch(({ code }) => expect(code).to.equal('fetchFailed'));
 }

@@ -156,13 +156,19 @@ const RELEASED = JSON.parse(
 );
 for (const [name, { entries, expected }] of Object.entries(RELEASED)) {
   it(`opens a store of release 0.1.0 whole, and goes on from it: ${name}`, async () => {
-    await open();
-    const database = await settled(indexedDB.open('knn-classifier', 1));
+    await settled(indexedDB.deleteDatabase('knn-classifier'));
+    const opening = indexedDB.open('knn-classifier', 1);
+    opening.onupgradeneeded = () =>
+      opening.result.createObjectStore('entries', { keyPath: ['key', 'position'] });
+    const database = await settled(opening);
     const store = database.transaction('entries', 'readwrite').objectStore('entries');
     await Promise.all(entries.map((entry) => settled(store.add({ ...entry, key: `test ${key}` }))));
     database.close();
     await expectWhole(await open('hidden src="/data/iris.csv"'), expected);
     expect([...(await (await open()).examples()).ids]).to.eql([...expected.ids, expected.nextId]);
+    const upgraded = await settled(indexedDB.open('knn-classifier'));
+    upgraded.close();
+    expect(upgraded.version).to.equal(2);
   });
 }
 

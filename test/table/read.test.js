@@ -1,17 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { it } from 'node:test';
-import { KnnClassifier, readTable } from 'knn-classifier/core';
+import { readTable } from 'knn-classifier/core';
 import { times } from '../support/data.js';
 import { expect, rejects } from '../support/expect.js';
-
-const input = (name) => readFileSync(new URL(`../fixtures/inputs/${name}`, import.meta.url));
-
-async function fit(source, options, readOptions) {
-  const knn = new KnnClassifier();
-  const report = await knn.fitTable(await readTable(source, readOptions), options);
-  const { data, labels } = await knn.examples();
-  return { knn, report, data: [...data], labels, notes: report.notes.join(' ') };
-}
+import { fit, input } from '../support/tables.js';
 
 const CLEAN = input('clean.csv').toString();
 const LINES = CLEAN.trim().split('\n');
@@ -110,7 +101,7 @@ const REFUSALS = {
   'a long row': ['x,y,label\n1,2,a\n3,5,1,b\n4,5,b\n6,7,b', 'Line 3 has 4 cells'],
   'an open quote': ['x,label\n1,a\n2,"b\n3,c', 'Line 3', 'quote'],
   'a huge number': ['x,label\n1,a\n1e200,b', 'Line 3', 'too large'],
-  'a workbook': [Buffer.from('PK\x03\x04rest'), 'workbook', 'CSV'],
+  'an old workbook': [Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'workbook', 'CSV'],
   'an HTML page': ['\n<!DOCTYPE html><title>404</title>', 'HTML'],
   'Windows-1252 bytes': [Buffer.from('x,label\n1,caf\xe9\n', 'latin1'), 'not UTF-8', 'encoding'],
   'UTF-16 without a mark': [Buffer.from(CLEAN, 'utf16le'), 'not UTF-8', 'utf-16le'],
@@ -192,14 +183,6 @@ it('keeps labels as they were meant', async () => {
       ])
     ).labels,
   ).to.eql([1, '1', 'b']);
-});
-
-it('takes only the unit that the examples had', async () => {
-  const { knn } = await fit('x,label\n1 cm,a\n50 cm,b');
-  expect(await knn.predict([{ x: '40 cm' }, { x: '2cm' }])).to.eql(['b', 'a']);
-  expect(await knn.predict({ x: 40 })).to.eql(['b']);
-  await rejects(knn.classify({ x: '0.4 m' }), '"0.4 m"', 'in "cm"');
-  await rejects((await fit('x,label\n1,a\n50,b')).knn.classify({ x: '5k' }), '"5k"', 'no unit');
 });
 
 it("assumes a locale's decimal mark only where the cells leave it in doubt", async () => {

@@ -1,13 +1,17 @@
 import { counted } from '../../errors/quote.js';
 import { NOTE_TEXTS } from '../../table/notes.js';
+import { WARNING_TEXTS } from '../../table/warnings.js';
 
 export const english = {
   language: 'en',
   notes: NOTE_TEXTS,
+  warnings: WARNING_TEXTS,
+  doubts: 'What is doubtful',
 
   emptyTitle: 'No examples yet',
   emptyHint: 'Set src to a table, put a table inside this element, or call fit or add.',
-  dropHint: 'Open or drop a CSV or JSON table with one column of labels, or a saved model.',
+  dropHint:
+    'Open or drop a table (CSV, .xlsx, JSON, Parquet and more) with one column of labels, or a saved model.',
   dropHere: 'Drop the file to open it',
   errorTitle: 'That did not work',
   tasks: {
@@ -42,6 +46,7 @@ export const english = {
   keep: 'Keep mine',
 
   query: 'Your example',
+  betweenLevels: '(in between)',
   unknownCategory: '(none)',
   allFeatures: (count: number) => `Show all ${count} features`,
   moreFeatures: (count: number) => `Show more of the other ${count.toLocaleString('en')} features`,
@@ -79,29 +84,6 @@ export const english = {
   mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
   mapStretched: 'The axes have different scales, which stretches it.',
   mapCoarse: 'The shading is coarse, as finer would take too long.',
-  tool: 'A click on the map',
-  tools: { move: 'Moves', add: 'Adds', remove: 'Removes' },
-  newLabel: 'Label to add',
-  addHere: 'Add your example',
-  removeNearest: 'Remove nearest',
-
-  openFile: 'Open a file',
-  saveModel: 'Save the model',
-  notOpened: (name: string) => `“${name}” was not opened`,
-  findColumn: 'Find a column',
-  encoding: 'Encoding',
-  decimal: 'Decimal mark',
-  labelColumn: 'Label column',
-  features: (used: number, all: number) => `Features: ${used} of ${all}`,
-  options: 'Options',
-  optionNames: {
-    k: 'Neighbours (k)',
-    p: 'Order (p)',
-    metric: 'Metric',
-    weights: 'Weights',
-    scale: 'Scaling',
-    backend: 'Backend',
-  },
   choices: {
     euclidean: 'Euclidean',
     manhattan: 'Manhattan',
@@ -118,39 +100,6 @@ export const english = {
     kdtree: 'KD-tree',
     scan: 'CPU scan',
   },
-
-  evaluateTitle: 'How good is it?',
-  evaluateHint: 'Predicts each example from all the others.',
-  evaluate: 'Evaluate',
-  accuracy: 'Accuracy',
-  rightOf: (right: number, all: number) =>
-    `${right.toLocaleString('en')} of ${all.toLocaleString('en')} right`,
-  unanswered: (count: number) =>
-    `${counted(count, 'example')} had no voter, which counts as wrong.`,
-  confusion: 'Confusion matrix: a row per actual class, a column per predicted class',
-  tooManyClasses: 'There are too many classes to show a confusion matrix.',
-  actual: 'Actual',
-  perClass: 'By class',
-  precision: 'Precision',
-  recall: 'Recall',
-  support: 'Examples',
-  tuneTitle: 'Which k is best?',
-  tuneHint: 'Evaluates every k from 1 to 30.',
-  tune: 'Tune',
-  tuneAll: 'Also try other metrics, weights and scalings',
-  curve: (settings: string) => `Accuracy against k: ${settings}`,
-  best: (k: number, accuracy: string) => `Best: k = ${k}, ${accuracy}`,
-  useBest: 'Use the best',
-  optimistic:
-    'The best score of a search is optimistic: it was picked on the same examples that scored it. Expect a little less on new data.',
-  predictTitle: 'Classify more rows',
-  predictHint: 'Columns are matched by name.',
-  classifyFile: 'Classify a file',
-  classifyUnlabelled: (count: number) => `Classify the ${counted(count, 'unlabelled row')}`,
-  classified: (count: number, shown: number) =>
-    `${counted(count, 'row')} classified${shown < count ? `; the first ${shown} are shown` : ''}`,
-  confidence: 'Confidence',
-  download: 'Download CSV',
 };
 
 export type Strings = typeof english;

@@ -1,20 +1,31 @@
-import type { Strings } from './en.js';
+import type { CellPlace, StrayCell } from '../../errors/messages.js';
+import type { ControlStrings } from './controls-en.js';
 
-export const chinese: Strings = {
+const cite = ({ unit, position, column, text }: CellPlace): string =>
+  `第 ${position} ${unit === 'Record' ? '条记录' : '行'}的“${column}”是“${text}”`;
+
+const stray = (cell: StrayCell): string =>
+  `${cite(cell)}，不是${{ number: '数值', date: '日期', vector: cell.length ? `由 ${cell.length} 个数组成的列表` : '数值列表' }[cell.type]}。`;
+
+export const chinese: ControlStrings = {
   language: 'zh-Hans',
   notes: {
     title: (count, first) => `已跳过表格上方的 ${count} 行，首行为“${first}”。`,
     footer: (count, first) => `已跳过表格下方的 ${count} 行，首行为“${first}”。`,
     comments: (count) => `已跳过 ${count} 行注释。`,
+    totals: (count, first) => `已跳过 ${count} 行合计，首行为“${first}”。`,
+    converted: (column, count, unit) =>
+      `“${column}”中有 ${count} 个值的单位不同，已换算为“${unit}”。`,
+    ordered: (column, levels) => `“${column}”按等级读取：${levels.join(' < ')}。`,
+    days: (column) => `“${column}”按日期读取，以天计。`,
+    vector: (column, length) => `“${column}”的每个单元格读作 ${length} 个数。`,
+    declared: () => '文件声明该列不是特征。',
     emptyRows: (count) => `已跳过 ${count} 个空行。`,
     repeatedHeader: (count) => `已跳过 ${count} 行重复的表头。`,
     noHeader: () => '没有表头，第一行按数据处理，各列按序号命名。',
     renamed: (name, renamed) => `另一个名为“${name}”的列改称“${renamed}”。`,
     defaultLabel: (column) => `未指定标签列，因此以“${column}”为标签。`,
     numericLabels: (column) => `“${column}”中的标签按数字读取。`,
-    manyClasses: (column, classes) =>
-      `“${column}”有 ${classes} 个不同的值，可能是测量值而不是类别。`,
-    oneClass: (column) => `“${column}”中的标签全都相同，可能选错了列。`,
     spellings: (column, from, to) => `“${column}”中的“${from}”按“${to}”读取。`,
     decimalComma: (count) => `有 ${count} 列以逗号为小数点。`,
     grouped: (column, example, value) => `“${column}”带有千位分隔符：“${example}”读作 ${value}。`,
@@ -30,10 +41,41 @@ export const chinese: Strings = {
     empty: () => '该列为空。',
     unlisted: () => '该列不在所选特征之中。',
   },
+  warnings: {
+    guessedLabel: ({ column, last }) => `最后一列“${last}”不像标签，因此以“${column}”为标签。`,
+    otherLabel: ({ column, other }) => `以最后一列“${column}”为标签，但标签也可能是“${other}”。`,
+    manyClasses: ({ column, count }) =>
+      `“${column}”有 ${count} 个不同的值，可能是测量值而不是类别。`,
+    oneClass: ({ column }) => `“${column}”中的标签全都相同，可能选错了列。`,
+    labelsMissing: ({ text, count }) => `有 ${count} 行的“${text}”按缺失标签处理，而不是一个类别。`,
+    missingWordKept: ({ column, text }) =>
+      `“${column}”中的“${text}”与其他代码同样处理，不算缺失值。`,
+    numbersAsHeader: () => '第一行虽含数值，仍按表头处理。',
+    headerAsData: () => '第一行按数据处理，但它与其余各行不同，可能是表头。',
+    otherSheets: ({ sheet, count }) => `已读取工作表“${sheet}”。另有 ${count} 个工作表也含有表格。`,
+    totalsSkipped: ({ text, count }) =>
+      `有 ${count} 行（如“${text}”）虽有标签，但像是合计，未用于训练。`,
+    likelyIdentifiers: ({ column }) => `“${column}”像是标识符，因此未使用。`,
+    placeholders: ({ column, text, count }) =>
+      `“${column}”中的“${text}”按缺失数值处理（共 ${count} 处）。`,
+    inexactNumbers: ({ column, text, count, value }) =>
+      `“${column}”中的“${text}”读作 ${value}（共 ${count} 个非精确值）。`,
+    unitAssumed: ({ column, text, unit }) => `“${column}”中的“${text}”没有单位，按“${unit}”处理。`,
+    decimalAssumed: ({ column, text, value }) =>
+      `“${column}”中的“${text}”读作 ${value}，但其中的符号也可能是千位分隔符。`,
+    mostlyMissing: ({ column }) => `“${column}”的大部分值缺失，已被填补。`,
+    numbersAsText: ({ column, text }) =>
+      `“${column}”既有数值，也有“${text}”这样的值，因此按类别读取。`,
+    unknownValue: ({ column, text }) => `没有样本的“${column}”是“${text}”，因此按缺失处理。`,
+    missingValues: ({ column, count }) =>
+      `“${column}”${count > 1 ? `等 ${count} 个特征` : ''}没有值。`,
+    noValues: () => '该行的所有特征都没有值，预测结果不能说明任何问题。',
+  },
+  doubts: '存疑之处',
 
   emptyTitle: '还没有样本',
   emptyHint: '请将 src 设为一个表格，在此元素内放入表格，或调用 fit 或 add。',
-  dropHint: '打开或拖入含有标签列的 CSV、JSON 表格，或已保存的模型。',
+  dropHint: '打开或拖入含有标签列的 表格（CSV、.xlsx、JSON、Parquet 等），或已保存的模型。',
   dropHere: '松开即可打开文件',
   errorTitle: '操作未能完成',
   tasks: {
@@ -66,6 +108,7 @@ export const chinese: Strings = {
   keep: '保留现有样本',
 
   query: '待分类样本',
+  betweenLevels: '（介于两级之间）',
   unknownCategory: '（无）',
   allFeatures: (count) => `显示全部 ${count} 个特征`,
   moreFeatures: (count) => `显示更多（还有 ${count} 个特征）`,
@@ -101,29 +144,6 @@ export const chinese: Strings = {
   mapBall: '虚线轮廓（若在图内）位于最远那个近邻的距离处。',
   mapStretched: '两轴比例不同，因此轮廓被拉伸。',
   mapCoarse: '更精细的计算耗时过长，因此底色较粗略。',
-  tool: '点击图面时',
-  tools: { move: '移动', add: '添加', remove: '删除' },
-  newLabel: '要添加的标签',
-  addHere: '添加当前样本',
-  removeNearest: '删除最近邻',
-
-  openFile: '打开文件',
-  saveModel: '保存模型',
-  notOpened: (name) => `未能打开“${name}”`,
-  findColumn: '查找列',
-  encoding: '编码',
-  decimal: '小数点',
-  labelColumn: '标签列',
-  features: (used, all) => `特征：已选 ${used} / ${all}`,
-  options: '选项',
-  optionNames: {
-    k: '近邻数 (k)',
-    p: '阶数 (p)',
-    metric: '距离度量',
-    weights: '权重',
-    scale: '缩放',
-    backend: '后端',
-  },
   choices: {
     euclidean: '欧氏距离',
     manhattan: '曼哈顿距离',
@@ -139,6 +159,28 @@ export const chinese: Strings = {
     webgpu: 'WebGPU',
     kdtree: 'KD 树',
     scan: 'CPU 扫描',
+  },
+
+  tool: '点击图面时',
+  tools: { move: '移动', add: '添加', remove: '删除' },
+  newLabel: '要添加的标签',
+  addHere: '添加当前样本',
+  removeNearest: '删除最近邻',
+
+  openFile: '打开文件',
+  saveModel: '保存模型',
+  notOpened: (name) => `未能打开“${name}”`,
+  findColumn: '查找列',
+  labelColumn: '标签列',
+  features: (used, all) => `特征：已选 ${used} / ${all}`,
+  options: '选项',
+  optionNames: {
+    k: '近邻数 (k)',
+    p: '阶数 (p)',
+    metric: '距离度量',
+    weights: '权重',
+    scale: '缩放',
+    backend: '后端',
   },
 
   evaluateTitle: '效果如何？',
@@ -168,5 +210,45 @@ export const chinese: Strings = {
   classifyUnlabelled: (count) => `为 ${count} 个无标签行分类`,
   classified: (count, shown) => `已分类 ${count} 行${shown < count ? `，显示前 ${shown} 行` : ''}`,
   confidence: '置信度',
-  download: '下载 CSV',
+  download: { csv: '下载 CSV', xlsx: '下载 .xlsx' },
+  note: '备注',
+  doubtfulRows: (count) => `有 ${count} 行存疑，下载的文件中逐行附有备注。`,
+  classifyAnyway: '将这类单元格视为缺失',
+
+  columns: '各列',
+  typeOf: (column) => `“${column}”的类型`,
+  types: { number: '数值', category: '类别', ordinal: '等级', date: '日期', vector: '数值列表' },
+  guessed: (choice) => `${choice}（推测）`,
+  roles: { label: '标签', feature: '特征', none: '未使用' },
+  reading: {
+    sheet: '工作表',
+    header: '第一行',
+    separator: '分隔符',
+    encoding: '编码',
+    decimal: '小数点',
+  },
+  firstRow: { names: '列名', data: '数据' },
+  separators: { tab: '制表符', spaces: '空格' },
+  missingWords: '表示缺失的词',
+  matchCase: '区分大小写',
+  dateOrder: '日期顺序',
+  dayFirst: '日在前',
+  monthFirst: '月在前',
+  countAsMissing: '视为缺失',
+  makeCategory: '将该列设为类别',
+  leaveOut: '不使用该列',
+  errors: {
+    wordInExamples: stray,
+    wordInQueries: stray,
+    ambiguousNumber: (cell) =>
+      `${cite(cell)}，可能是 ${cell.asDecimal}，也可能是 ${cell.asGrouped}。请选择小数点。`,
+    ambiguousDate: (cell) => `${cite(cell)}，无法确定日在前还是月在前。`,
+    wrongEncoding: ({ encoding }) => `文件不是 ${encoding.toUpperCase()} 文本。请选择它的编码。`,
+    noFeatures: () => '没有哪一列像是特征。请为要使用的列选择类型。',
+    jsonNotTable: () => '该 JSON 不是表格，应为记录的列表。',
+    foreignFile: ({ format }) =>
+      format === 'model' ? '该文件是已保存的模型，不是表格。请用“打开文件”打开。' : undefined,
+    noColumnNames: () => '这些样本没有列名，无法与表格的各列对应。',
+    webgpuFailed: () => '此处无法运行 WebGPU。请选择其他后端。',
+  },
 };

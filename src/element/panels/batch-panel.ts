@@ -1,56 +1,103 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { hasCode } from '../../errors/error.js';
 import type { Label } from '../../table/label.js';
-import type { Strings } from '../locales/en.js';
+import { wordNote } from '../../table/notes.js';
+import type { ReadTableOptions } from '../../table/read.js';
+import type { ControlStrings } from '../locales/controls-en.js';
 import { percent } from '../views/format.js';
-import { errorMessage } from '../views/status.js';
 import { withSymbol } from '../views/symbols.js';
-import { fileButton, saveAs } from './files.js';
+import { warningList } from '../views/warnings.js';
+import { fileButton } from './files.js';
 import type { Outcome } from './panel-task.js';
-import { predictionsCsv, type Predictions } from './predictions.js';
+import { noteOf, type Predictions } from './predictions.js';
+import { readingView } from './reading-view.js';
+import { refusalView } from './refusal-view.js';
 
 const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 12;
 
-function preview(t: Strings, { table, verdicts }: Predictions, classes: Label[]): TemplateResult {
-  return html`<div class="scroll" tabindex="0" role="group" aria-label=${t.predictTitle}>
-    <table class="preview">
-      <thead>
-        <tr>
-          <th>${t.prediction}</th>
-          <th>${t.confidence}</th>
-          ${table.columns.slice(0, SHOWN_COLUMNS).map((name) => html`<th>${name}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${verdicts.slice(0, SHOWN_ROWS).map(
-          ({ label, confidence }, row) =>
-            html`<tr>
-              <td><strong>${label === null ? '–' : withSymbol(label, classes)}</strong></td>
-              <td>${percent(confidence)}</td>
-              ${table
-                .row(row)
-                .slice(0, SHOWN_COLUMNS)
-                .map((cell) => html`<td>${cell}</td>`)}
-            </tr>`,
-        )}
-      </tbody>
-    </table>
-  </div>`;
+/** What to classify: a file, or else the rows of the model's own table that have no label. */
+export interface Batch {
+  file?: File;
+  read: ReadTableOptions;
+  lenient?: boolean;
 }
 
 export interface BatchView {
   classes: Label[];
   /** How many rows of the model's own table have no label. */
   unlabelled: number;
-  onUnlabelled(): void;
-  onFile(file: File): void;
+  /** How a new file is read, and what was tried last. */
+  read: ReadTableOptions;
+  latest?: Batch;
+  onStart(batch: Batch): void;
+  onDownload(predictions: Predictions, format: 'csv' | 'xlsx'): void;
+}
+
+function preview(t: ControlStrings, predictions: Predictions, classes: Label[]): TemplateResult {
+  const { table, verdicts, doubtful } = predictions;
+  const line = ({ label, confidence }: Predictions['verdicts'][0], row: number): TemplateResult => {
+    const note = noteOf(predictions, row, t.warnings);
+    return html`<tr>
+      <td><strong>${label === null ? '–' : withSymbol(label, classes)}</strong></td>
+      <td>${percent(confidence)}</td>
+      ${doubtful > 0 ? html`<td class="note">${note}</td>` : nothing}
+      ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => html`<td>${table.cell(row, column)}</td>`)}
+    </tr>`;
+  };
+  return html`<div class="scroll" tabindex="0" role="group" aria-label=${t.predictTitle}>
+    <table class="preview">
+      <thead>
+        <tr>
+          <th>${t.prediction}</th>
+          <th>${t.confidence}</th>
+          ${doubtful > 0 ? html`<th>${t.note}</th>` : nothing}
+          ${table.columns.slice(0, SHOWN_COLUMNS).map((name) => html`<th>${name}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${verdicts.slice(0, SHOWN_ROWS).map(line)}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+/** What is doubtful in the rows, and the lines of the file that were no rows. */
+function caveats(
+  t: ControlStrings,
+  { table, doubtful }: Predictions,
+): TemplateResult | typeof nothing {
+  const { notes, warnings, selected } = table.origin;
+  const skipped = selected
+    ? []
+    : notes.filter(({ code }) => code === 'title' || code === 'footer' || code === 'comments');
+  const lines = [
+    ...(doubtful > 0 ? [t.doubtfulRows(doubtful)] : []),
+    ...skipped.map((note) => wordNote(note, t.notes)),
+  ];
+  return warningList(t, selected ? [] : warnings, lines);
+}
+
+function refusal(t: ControlStrings, error: Error, { latest, onStart }: BatchView): TemplateResult {
+  if (!latest) return refusalView(t, error);
+  const mendable = hasCode(error, 'wordInQueries', 'wrongUnit', 'noKnownValues');
+  return refusalView(t, error, {
+    mends: mendable
+      ? [{ text: t.classifyAnyway, onPress: () => onStart({ ...latest, lenient: true }) }]
+      : [],
+    more:
+      latest.file &&
+      readingView(t, { read: latest.read, error, onRead: (read) => onStart({ ...latest, read }) }),
+  });
 }
 
 export function batchPanel(
-  t: Strings,
+  t: ControlStrings,
   { result, error }: Outcome<Predictions>,
-  { classes, unlabelled, onUnlabelled, onFile }: BatchView,
+  view: BatchView,
 ): TemplateResult {
+  const { classes, unlabelled, read, latest, onStart, onDownload } = view;
+  const sheets = latest?.file && result && !error && result.table.sheets.length > 1;
   return html`<div part="batch" class="panel wide">
     <div class="panel-head">
       <div>
@@ -58,17 +105,27 @@ export function batchPanel(
         <p class="hint">${t.predictHint}</p>
       </div>
       <div class="row">
-        ${unlabelled > 0 ? html`<button @click=${onUnlabelled}>${t.classifyUnlabelled(unlabelled)}</button>` : nothing}
-        ${fileButton(t.classifyFile, 'queries', false, onFile)}
+        ${unlabelled > 0 ? html`<button @click=${() => onStart({ read })}>${t.classifyUnlabelled(unlabelled)}</button>` : nothing}
+        ${fileButton(t.classifyFile, 'queries', false, (file) => onStart({ file, read }))}
       </div>
     </div>
-    ${error ? errorMessage(t, error) : nothing}
+    ${error ? refusal(t, error, view) : nothing}
     <div class="panel-head">
       <p aria-live="polite">
         ${result ? t.classified(result.verdicts.length, SHOWN_ROWS) : nothing}
       </p>
-      ${result ? html`<button class="primary" @click=${async () => saveAs(await predictionsCsv(result), 'predictions.csv')}>${t.download}</button>` : nothing}
+      ${
+        result
+          ? html`<div class="row">
+              <button class="primary" @click=${() => onDownload(result, 'csv')}>
+                ${t.download.csv}
+              </button>
+              <button @click=${() => onDownload(result, 'xlsx')}>${t.download.xlsx}</button>
+            </div>`
+          : nothing
+      }
     </div>
-    ${result ? preview(t, result, classes) : nothing}
+    ${sheets ? html`<div class="reading">${readingView(t, { read: latest.read, table: result.table, onRead: (next) => onStart({ ...latest, read: next }) })}</div>` : nothing}
+    ${result ? [caveats(t, result), preview(t, result, classes)] : nothing}
   </div>`;
 }

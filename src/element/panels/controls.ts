@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { asNeighbors, asVerdicts } from '../../estimators/answers.js';
+import { asNeighbors } from '../../estimators/answers.js';
 import type { Evaluation } from '../../estimators/evaluation.js';
 import { predict } from '../../estimators/prediction.js';
 import type { Tuning } from '../../estimators/tuning.js';
@@ -7,17 +7,17 @@ import type { ModelController } from '../../state/controller.js';
 import type { Direction } from '../../state/history.js';
 import type { Label } from '../../table/label.js';
 import { readTable } from '../../table/read.js';
-import type { Table } from '../../table/table.js';
-import { subProgress, type CallOptions } from '../../tasks/call.js';
+import { subProgress } from '../../tasks/call.js';
 import { Queue } from '../../tasks/queue.js';
 import { adopt } from '../adopt.js';
 import type { Consent } from '../consent.js';
 import type { KnnClassifierElement } from '../element.js';
 import { ignoreFailure } from '../ignore-failure.js';
 import type { LiveQuery } from '../live-query.js';
+import { englishControls, type ControlStrings } from '../locales/controls-en.js';
 import type { Strings } from '../locales/en.js';
 import type { PlotTools } from '../plot/plot.js';
-import { batchPanel } from './batch-panel.js';
+import { batchPanel, type Batch } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
 import { evaluationPanel } from './evaluation-panel.js';
@@ -25,20 +25,29 @@ import { fileButton, saveAs } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
 import { PanelTask } from './panel-task.js';
-import type { Predictions } from './predictions.js';
+import { predictionsFile, predictRows, type Predictions } from './predictions.js';
+import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
+import { TableChooser } from './table-chooser.js';
 import { tuningPanel } from './tuning-panel.js';
+
+/** English has its strings for the controls in a file apart. Any other language has all in one. */
+function withControls(strings: Strings): ControlStrings {
+  return { ...englishControls, ...strings };
+}
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
   readonly #host: KnnClassifierElement;
   readonly #controller: ModelController;
   readonly #tools: EditTools;
+  readonly #chooser: TableChooser;
   readonly #data: DataBar;
   readonly #evaluation: PanelTask<Evaluation>;
   readonly #tuning: PanelTask<Tuning>;
   readonly #batch: PanelTask<Predictions>;
   readonly #presses = new Queue();
+  #latestBatch?: Batch;
   #dragging = false;
 
   constructor(
@@ -62,7 +71,8 @@ export class Controls {
       remove: (id) => edit(host.remove(id)),
       removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
     });
-    this.#data = new DataBar(controller, consent, redraw);
+    this.#chooser = new TableChooser(controller, consent, redraw);
+    this.#data = new DataBar(this.#chooser, redraw);
     this.#evaluation = task(() => controller.version);
     this.#batch = task(() => controller.version);
     // A curve names its own k, metric, weights and scaling, so it outlives a change of those.
@@ -76,15 +86,18 @@ export class Controls {
     }
   }
 
-  openButton(t: Strings, primary = true): TemplateResult {
-    return fileButton(t.openFile, 'training', primary, (file) => this.#data.open(file));
+  openButton(strings: Strings, primary = true): TemplateResult {
+    return fileButton(withControls(strings).openFile, 'training', primary, (file) =>
+      this.#chooser.open(file),
+    );
   }
 
-  plotTools(t: Strings, classes: Label[]): PlotTools {
-    return this.#tools.forPlot(t, classes);
+  plotTools(strings: Strings, classes: Label[]): PlotTools {
+    return this.#tools.forPlot(withControls(strings), classes);
   }
 
-  header(t: Strings): TemplateResult {
+  header(strings: Strings, error?: Error): TemplateResult {
+    const t = withControls(strings);
     const [host, controller] = [this.#host, this.#controller];
     const can = { undo: controller.can('undo'), redo: controller.can('redo') };
     const filled = host.size > 0;
@@ -98,19 +111,22 @@ export class Controls {
       <div class="row">
         ${filled ? html`${this.openButton(t, false)}<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
         <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
-        ${filled ? this.#data.columns(t) : nothing}
+        ${filled ? this.#data.columns(t, controller.state.provenance.fitted) : nothing}
       </div>
       ${filled ? optionBar(t, options) : nothing}
     </div>`;
     return html`${filled || can.undo || can.redo ? toolbar : nothing} ${this.#data.refusal(t)}
+    ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
     ${this.#dragging ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
   }
 
-  panels(t: Strings, classes: Label[]): TemplateResult {
+  panels(strings: Strings, classes: Label[]): TemplateResult {
+    const t = withControls(strings);
     const host = this.#host;
     const { fitted } = this.#controller.state.provenance;
-    const { read } = this.#controller.attributes;
-    return html`<div class="panels" aria-busy=${this.#data.busy}>
+    // What the user chose for the model's own file is likely to hold for the next, but its layout is not.
+    const { encoding, decimal } = this.#chooser.current?.read ?? this.#controller.attributes.read;
+    return html`<div class="panels" aria-busy=${this.#chooser.busy}>
       ${evaluationPanel(t, this.#evaluation, () => this.#evaluation.start((signal) => host.evaluate({ signal })))}
       ${tuningPanel(t, this.#tuning, {
         k: host.options.k,
@@ -121,27 +137,37 @@ export class Controls {
       ${batchPanel(t, this.#batch, {
         classes,
         unlabelled: fitted?.report.unlabelled ?? 0,
-        onUnlabelled: () =>
-          this.#classify(async () => fitted!.table.select(fitted!.report.details.unlabelledRows)),
-        onFile: (file) => this.#classify((call) => readTable(file, read, call)),
+        read: { encoding, decimal },
+        latest: this.#latestBatch,
+        onStart: (batch) => this.#classify(batch),
+        onDownload: (predictions, format) => this.#download(t, predictions, format),
       })}
     </div>`;
   }
 
-  #classify(read: (call: CallOptions) => Promise<Table>): void {
+  #classify(batch: Batch): void {
+    const { file, read, lenient = false } = (this.#latestBatch = batch);
+    const { fitted } = this.#controller.state.provenance;
     this.#batch.start((signal) =>
       this.#controller.read('search', { signal }, async (run) => {
-        const table = await read(subProgress(run.call, 0, 0.2));
-        return {
+        const table = file
+          ? await readTable(file, read, subProgress(run.call, 0, 0.2))
+          : fitted!.table.select(fitted!.report.details.unlabelledRows);
+        const predictions = await predictRows(
+          { ...run, call: subProgress(run.call, 0.2, 1) },
           table,
-          verdicts: await predict(
-            { ...run, call: subProgress(run.call, 0.2, 1) },
-            table,
-            asVerdicts,
-          ),
-        };
+          lenient,
+        );
+        return { ...predictions, spellings: fitted?.spellings };
       }),
     );
+  }
+
+  #download(t: ControlStrings, predictions: Predictions, format: 'csv' | 'xlsx'): void {
+    const writing = this.#controller.read('save', {}, ({ call }) =>
+      predictionsFile(predictions, format, t.warnings, call),
+    );
+    ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
   }
 
   /** The answer on show may be from before the last press, so the neighbour is sought in its turn. */
@@ -170,7 +196,7 @@ export class Controls {
     event.preventDefault();
     this.#dragging = event.type === 'dragover';
     const [file] = event.dataTransfer.files;
-    if (event.type === 'drop' && file) this.#data.open(file);
+    if (event.type === 'drop' && file) this.#chooser.open(file);
     this.#host.requestUpdate();
   }
 }

@@ -1,199 +1,112 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../errors/error.js';
-import type { ModelController } from '../../state/controller.js';
-import { readFile } from '../../state/data-source.js';
-import { hasOwnExamples, hasUserEdits } from '../../state/provenance.js';
-import type { ReadTableOptions } from '../../table/read.js';
-import type { Consent } from '../consent.js';
-import { ignoreFailure } from '../ignore-failure.js';
-import type { Strings } from '../locales/en.js';
-import {
-  choiceFor,
-  choiceInForce,
-  withLabel,
-  withToggled,
-  type ColumnChoice,
-} from './column-choice.js';
-import { featureChoice, labelChoice, type ColumnsView } from './column-chooser.js';
-import { readingChoices } from './files.js';
+import type { FittedTable } from '../../model/fitting.js';
+import { defaultLabel } from '../../table/infer/default-label.js';
+import type { ColumnType, Table } from '../../table/table.js';
+import type { ControlStrings } from '../locales/controls-en.js';
+import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';
+import { readingView } from './reading-view.js';
+import { cellMends, refusalView } from './refusal-view.js';
+import type { Draft, TableChooser } from './table-chooser.js';
 
-interface OpenedFile {
-  file: File;
-  read: ReadTableOptions;
-}
-
-/** A file that gave no model. It is shown apart from the model in force, with the ways to mend it. */
-interface Refusal extends OpenedFile {
-  error: Error;
-  /** Set if the file is a table, but these columns of it could not be fitted. */
-  choice?: ColumnChoice;
-}
-
-/** Opens files, and chooses a table's columns. It asks before it replaces the user's edits. */
+/** Shows the columns of the model in force and, apart from them, those of a table that was refused. */
 export class DataBar {
-  readonly #controller: ModelController;
-  readonly #consent: Consent;
+  readonly #chooser: TableChooser;
   readonly #redraw: () => void;
-  #running?: AbortController;
-  /** A choice that is being fitted. Further presses build on it. */
-  #pending?: ColumnChoice;
-  /** The latest that was fitted, which knows more than its result does. */
-  #fitted?: ColumnChoice;
-  #refusal?: Refusal;
-  #featuresOpen = false;
+  /** A column that has been ticked is no longer reported as left out, so this remembers that it was. */
+  readonly #omittedTypes = new WeakMap<readonly string[], Map<string, ColumnType>>();
+  #open = false;
   #search = '';
 
-  constructor(controller: ModelController, consent: Consent, redraw: () => void) {
-    this.#controller = controller;
-    this.#consent = consent;
+  constructor(chooser: TableChooser, redraw: () => void) {
+    this.#chooser = chooser;
     this.#redraw = redraw;
   }
 
-  /** Whether the columns on show are yet to be those of the model. */
-  get busy(): boolean {
-    return (
-      !!this.#pending && this.#pending.table === this.#controller.state.provenance.fitted?.table
-    );
-  }
-
-  open(file: File, read = this.#controller.attributes.read): void {
-    const controller = this.#controller;
-    const opened = { file, read };
-    const earlier = [
-      this.#refusal?.choice?.options,
-      this.#choice()?.options,
-      controller.attributes.fit,
-    ];
-    this.#refusal = undefined;
-    const signal = this.#restart();
-    const refuse = (error: Error): void => this.#refuse({ ...opened, error }, signal);
-    controller
-      .prepare({ signal }, (call) => readFile(file, read, call))
-      .then(
-        (data) =>
-          this.#ask(false, () => {
-            if (data instanceof Blob) controller.load(data, { signal }).catch(refuse);
-            else this.#fit(choiceFor(data, earlier), opened);
-          }),
-        refuse,
-      );
-  }
-
-  /** The columns of the model in force. */
-  columns(t: Strings): TemplateResult | typeof nothing {
-    const choice = this.#choice();
-    if (!choice) return nothing;
-    const view = this.#view(choice, (next) => this.#ask(true, () => this.#fit(next)));
+  columns(t: ControlStrings, fitted?: FittedTable): TemplateResult | typeof nothing {
+    const chooser = this.#chooser;
+    const draft = chooser.current;
+    if (!draft?.table || !fitted) return nothing;
+    const { columns } = fitted.table;
+    const omittedTypes = new Map([
+      ...(this.#omittedTypes.get(columns) ?? []),
+      ...fitted.omittedTypes,
+    ]);
+    this.#omittedTypes.set(columns, omittedTypes);
+    const change = (next: Draft): void => chooser.change(next);
+    const view = {
+      ...this.#view(draft.table, () => chooser.current!, change),
+      report: fitted.report,
+      omittedTypes,
+    };
     const toggle = (): void => {
-      this.#featuresOpen = !this.#featuresOpen;
+      this.#open = !this.#open;
       this.#redraw();
     };
     return html`<label part="label-column" class="inline"
         >${labelChoice(t.labelColumn, view)}</label
       >
-      <button class="disclosure" aria-expanded=${this.#featuresOpen} @click=${toggle}>
-        ${t.features(choice.features.length, choice.table.columns.length - 1)}
+      <button class="disclosure" aria-expanded=${this.#open} @click=${toggle}>
+        ${t.features(featuresOf(view).size, draft.table.columns.length - 1)}
       </button>
-      ${this.#featuresOpen ? featureChoice(t, view) : nothing}`;
+      ${this.#open ? columnView(t, view, this.#reading(t, draft, change)) : nothing}`;
   }
 
-  refusal(t: Strings): TemplateResult | typeof nothing {
-    const refusal = this.#refusal;
-    if (!refusal) return nothing;
-    const { file, read, error } = refusal;
-    const choice =
-      this.#pending?.table === refusal.choice?.table
-        ? (this.#pending ?? refusal.choice)
-        : refusal.choice;
-    const mendable =
-      choice && !hasCode(error, 'onlyHeader', 'oneColumn', 'storageFull', 'storageRefused');
-    const view = mendable && this.#view(choice, (next) => this.#fit(next, refusal));
-    const close = (): void => {
-      this.#restart();
-      this.#refusal = undefined;
-      this.#redraw();
-    };
-    return html`<div part="error" class="banner error">
-      <p role="alert">
-        <strong>${t.notOpened(file.name)}</strong> <span lang="en">${error.message}</span>
-      </p>
-      <button @click=${close}>${t.close}</button>
-      <div class="row mends">
-        ${readingChoices(t, error, read, (next) => this.open(file, next))}
-        ${view ? html`<label class="inline">${labelChoice(t.label, view)}</label>${featureChoice(t, view)}` : nothing}
-      </div>
-    </div>`;
+  refusal(t: ControlStrings): TemplateResult | typeof nothing {
+    const chooser = this.#chooser;
+    if (!chooser.refusal) return nothing;
+    const { draft, error } = chooser.refusal;
+    const { source, table, fit } = draft;
+    const mend = (next: Draft): void => chooser.mend(next);
+    const mends = (table ? cellMends(t, error, table, fit) : []).map(([text, next]) => ({
+      text,
+      onPress: () => mend({ ...draft, fit: next }),
+    }));
+    const reading = this.#reading(t, draft, mend, error);
+    const view =
+      table &&
+      !hasCode(error, 'onlyHeader', 'oneColumn') &&
+      this.#view(table, () => chooser.refusal!.draft, mend);
+    return refusalView(t, error, {
+      title: source instanceof File ? t.notOpened(source.name) : undefined,
+      mends: chooser.dismissible
+        ? [...mends, { text: t.close, onPress: () => chooser.dismiss() }]
+        : mends,
+      more: view
+        ? html`<label class="inline">${labelChoice(t.label, view)}</label
+            >${columnView(t, view, reading)}`
+        : reading,
+    });
   }
 
-  #choice(): ColumnChoice | undefined {
-    const { fitted } = this.#controller.state.provenance;
-    if (this.busy) return this.#pending;
-    if (!fitted) return undefined;
-    const choice = choiceInForce(fitted);
-    const same = this.#fitted?.table === choice.table && this.#fitted.label === choice.label;
-    return { ...choice, displaced: same ? this.#fitted!.displaced : undefined };
+  #reading(
+    t: ControlStrings,
+    draft: Draft,
+    use: (next: Draft) => void,
+    error?: Error,
+  ): TemplateResult[] {
+    return draft.source
+      ? readingView(t, { ...draft, error, onRead: (read) => use({ ...draft, read }) })
+      : [];
   }
 
-  #view(choice: ColumnChoice, choose: (next: ColumnChoice) => void): ColumnsView {
-    // Presses may come faster than the view is drawn, so each looks up the latest choice.
-    const latest = (): ColumnChoice =>
-      this.#pending?.table === choice.table ? this.#pending : choice;
+  #view(table: Table, latest: () => Draft, use: (next: Draft) => void): ColumnsView {
+    const { fit } = latest();
+    const label =
+      table.columns[
+        fit.label === undefined ? defaultLabel(table).column : table.indexOf(fit.label)
+      ];
     return {
-      columns: choice.table.columns,
-      label: choice.label,
-      features: choice.features,
+      table,
+      fit,
+      label,
       search: this.#search,
       onSearch: (text) => {
         this.#search = text;
         this.#redraw();
       },
-      onLabel: (name) => choose(withLabel(latest(), name)),
-      onToggle: (name) => choose(withToggled(latest(), name)),
+      onFit: (change) =>
+        use({ ...latest(), fit: change({ ...latest().fit, label: latest().fit.label ?? label }) }),
     };
-  }
-
-  /** Without `opened`, the table is the one in force, and a failure shows as any other does. */
-  #fit(choice: ColumnChoice, opened?: OpenedFile): void {
-    const signal = this.#restart();
-    this.#pending = choice;
-    this.#redraw();
-    const succeed = (): void => {
-      this.#fitted = choice;
-      if (opened) this.#refusal = undefined;
-    };
-    const fail = (error: Error): void =>
-      opened && this.#refuse({ ...opened, error, choice }, signal);
-    const end = (): void => {
-      if (this.#pending === choice) this.#pending = undefined;
-      this.#redraw();
-    };
-    ignoreFailure(
-      this.#controller
-        .chooseColumns(choice.table, choice.options, { signal })
-        .then(succeed, fail)
-        .then(end),
-    );
-  }
-
-  #refuse(refusal: Refusal, signal: AbortSignal): void {
-    if (signal.aborted || refusal.error.name === 'AbortError') return;
-    this.#refusal = refusal;
-    this.#controller.dismiss(refusal.error);
-  }
-
-  #restart(): AbortSignal {
-    this.#running?.abort();
-    this.#pending = undefined;
-    return (this.#running = new AbortController()).signal;
-  }
-
-  /** Undo ends with the page, so stored examples deserve a question too, unless their table stays. */
-  #ask(sameTable: boolean, action: () => void): void {
-    const { state } = this.#controller;
-    const stored = !!state.provenance.storage && hasOwnExamples(state);
-    // An addition that was taken back counts too, as it could no longer be redone.
-    const edited =
-      hasUserEdits(state) || state.model.examples.nextId > state.provenance.base.nextId;
-    this.#consent.ask('replace', !this.busy && (edited || (stored && !sameTable)), action);
   }
 }

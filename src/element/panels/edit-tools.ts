@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Label } from '../../table/label.js';
-import type { Strings } from '../locales/en.js';
+import type { ControlStrings } from '../locales/controls-en.js';
 import type { PlotTools } from '../plot/plot.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
@@ -25,7 +25,7 @@ export class EditTools {
     this.#actions = actions;
   }
 
-  forPlot(t: Strings, classes: Label[]): PlotTools {
+  forPlot(t: ControlStrings, classes: Label[]): PlotTools {
     return {
       moving: this.#tool === 'move',
       content: this.#render(t, classes),
@@ -38,7 +38,7 @@ export class EditTools {
     };
   }
 
-  #render(t: Strings, classes: Label[]): TemplateResult {
+  #render(t: ControlStrings, classes: Label[]): TemplateResult {
     const choose = (tool: (typeof TOOLS)[number]): void => {
       this.#tool = tool;
       this.#actions.redraw();

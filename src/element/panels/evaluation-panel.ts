@@ -1,15 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Evaluation } from '../../estimators/evaluation.js';
-import type { Strings } from '../locales/en.js';
+import type { ControlStrings } from '../locales/controls-en.js';
 import { percent } from '../views/format.js';
-import { errorMessage } from '../views/status.js';
 import { withSymbol } from '../views/symbols.js';
 import type { Outcome } from './panel-task.js';
+import { refusalView } from './refusal-view.js';
 
 const MATRIX_CLASSES = 60;
 const LISTED_CLASSES = 200;
 
-function confusionMatrix(t: Strings, { classes, confusion, perClass }: Evaluation): TemplateResult {
+function confusionMatrix(
+  t: ControlStrings,
+  { classes, confusion, perClass }: Evaluation,
+): TemplateResult {
   if (classes.length > MATRIX_CLASSES) return html`<p class="hint">${t.tooManyClasses}</p>`;
   const cell = (count: number, actual: number, predicted: number): TemplateResult => {
     const kind = count === 0 ? 'zero' : actual === predicted ? 'right' : 'wrong';
@@ -39,7 +42,7 @@ function confusionMatrix(t: Strings, { classes, confusion, perClass }: Evaluatio
     </div>`;
 }
 
-function byClass(t: Strings, { classes, perClass }: Evaluation): TemplateResult {
+function byClass(t: ControlStrings, { classes, perClass }: Evaluation): TemplateResult {
   return html`<div class="scroll tall" tabindex="0" role="group" aria-label=${t.perClass}>
       <table>
         <thead>
@@ -67,7 +70,7 @@ function byClass(t: Strings, { classes, perClass }: Evaluation): TemplateResult 
 }
 
 export function evaluationPanel(
-  t: Strings,
+  t: ControlStrings,
   { result, error }: Outcome<Evaluation>,
   onStart: () => void,
 ): TemplateResult {
@@ -80,7 +83,7 @@ export function evaluationPanel(
       </div>
       <button @click=${onStart}>${t.evaluate}</button>
     </div>
-    ${error ? errorMessage(t, error) : nothing}
+    ${error ? refusalView(t, error) : nothing}
     <div aria-live="polite">
       ${result ? html`<p><strong class="figure">${percent(result.accuracy, 1)}</strong> <span class="hint">${t.accuracy} · ${t.rightOf(Math.round(result.accuracy * size), size)}</span></p>` : nothing}
     </div>

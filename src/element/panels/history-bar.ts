@@ -1,12 +1,12 @@
 import { html, type TemplateResult } from 'lit';
 import type { Direction } from '../../state/history.js';
-import type { Strings } from '../locales/en.js';
+import type { ControlStrings } from '../locales/controls-en.js';
 
 const SHORTCUTS = { undo: 'Control+Z Meta+Z', redo: 'Control+Shift+Z Meta+Shift+Z Control+Y' };
 
 /** A button with no step to take stays focusable, so that the keyboard keeps its place. */
 export function historyButtons(
-  t: Strings,
+  t: ControlStrings,
   can: Record<Direction, boolean>,
   onPress: (direction: Direction) => void,
 ): TemplateResult[] {

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { OPTIONS, type OptionName, type Settings } from '../../model/options.js';
-import type { Strings } from '../locales/en.js';
+import type { ControlStrings } from '../locales/controls-en.js';
 
 export interface OptionsView {
   values: Settings;
@@ -11,7 +11,7 @@ export interface OptionsView {
 }
 
 function numberField(
-  t: Strings,
+  t: ControlStrings,
   { written, onChange }: OptionsView,
   name: 'k' | 'p',
 ): TemplateResult {
@@ -35,7 +35,7 @@ function numberField(
 }
 
 function choiceField(
-  t: Strings,
+  t: ControlStrings,
   { values, onChange }: OptionsView,
   name: 'metric' | 'weights' | 'scale' | 'backend',
 ): TemplateResult {
@@ -51,7 +51,7 @@ function choiceField(
   </label>`;
 }
 
-export function optionBar(t: Strings, view: OptionsView): TemplateResult {
+export function optionBar(t: ControlStrings, view: OptionsView): TemplateResult {
   return html`<div class="options" role="group" aria-label=${t.options}>
     ${numberField(t, view, 'k')} ${choiceField(t, view, 'metric')}
     ${view.values.metric === 'minkowski' ? numberField(t, view, 'p') : nothing}

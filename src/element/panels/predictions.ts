@@ -1,53 +1,99 @@
-import Papa from 'papaparse';
-import type { Verdict } from '../../estimators/answers.js';
+/** The classified rows of a table, and their download. */
+import { asVerdicts, type Verdict } from '../../estimators/answers.js';
+import { answer, readQueries } from '../../estimators/prediction.js';
+import type { Run } from '../../estimators/run.js';
 import type { Cell } from '../../table/cells.js';
-import { NumeralReader, WORD } from '../../table/infer/numerals.js';
-import { uniqueNames } from '../../table/layout.js';
-import { Table } from '../../table/table.js';
+import type { Label } from '../../table/label.js';
+import { nameKey, type Table } from '../../table/table.js';
+import { wordWarning, type Warning, type WarningTexts } from '../../table/warnings.js';
+import type { Sheet } from '../../table/writers/sheet.js';
+import type { CallOptions } from '../../tasks/call.js';
 import { inBlocks } from '../../tasks/scheduling.js';
 
 export interface Predictions {
   table: Table;
   /** One per row. */
   verdicts: Verdict[];
+  warningsOf(row: number): Warning[];
+  /** How many rows have a warning. */
+  doubtful: number;
+  /** How the model's table writes the labels that are numbers. */
+  spellings?: ReadonlyMap<Label, string>;
 }
 
-const numerals = new NumeralReader();
-
-/** An apostrophe keeps a spreadsheet from running text as a formula. Signed numbers need none. */
-function escapeFormula(cell: Cell): Cell {
-  return typeof cell === 'string' &&
-    /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(cell) &&
-    numerals.read(cell) === WORD
-    ? `'${cell}`
-    : cell;
-}
-
-/** The rows as they were given, in the same dialect, with two more columns. */
-export async function predictionsCsv({ table, verdicts }: Predictions): Promise<Blob> {
-  const delimiter = table.origin.separator === ';' ? ';' : ',';
-  const lines = (rows: Cell[][]): string =>
-    `${Papa.unparse(
-      rows.map((row) => row.map(escapeFormula)),
-      { delimiter },
-    )}\r\n`;
-  const confidence = (row: number): string =>
-    String(Number(verdicts[row].confidence.toFixed(4))).replace('.', delimiter === ';' ? ',' : '.');
-  // Without a byte-order mark, Excel does not read the file as UTF-8.
-  const parts = [
-    '\ufeff',
-    lines([uniqueNames([...table.columns, 'prediction', 'confidence'], [])]),
-  ];
-  await inBlocks(table.size, 8 * table.columns.length, {}, (start, end) => {
-    parts.push(
-      lines(
-        Array.from({ length: end - start }, (_, i) => [
-          ...table.row(start + i),
-          verdicts[start + i].label ?? '',
-          confidence(start + i),
-        ]),
-      ),
-    );
+/** With `lenient`, a cell that the model cannot read is a gap, and no error. */
+export async function predictRows(run: Run, table: Table, lenient: boolean): Promise<Predictions> {
+  const queries = await readQueries(run, table, lenient ? 'lenient' : 'queries');
+  const { warningsOf, rows } = queries;
+  let doubtful = 0;
+  await inBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (start, end) => {
+    for (let row = start; row < end; row++) if (warningsOf(row).length > 0) doubtful++;
   });
-  return new Blob(parts, { type: 'text/csv;charset=utf-8' });
+  return { table, warningsOf, doubtful, verdicts: await answer(run, queries, asVerdicts) };
+}
+
+export function noteOf({ warningsOf }: Predictions, row: number, texts: WarningTexts): string {
+  return warningsOf(row)
+    .map((each) => wordWarning(each, texts))
+    .join(' ');
+}
+
+/** The rows as they were typed, with a prediction, its confidence and, if any row is doubtful, a note. */
+function sheetOf(
+  predictions: Predictions,
+  texts: WarningTexts,
+  write: (label: Label | null, confidence: number) => Cell[],
+): Sheet {
+  const { table, verdicts, doubtful } = predictions;
+  const { hasHeader, header } = table.origin;
+  const taken = new Set(table.columns.map(nameKey));
+  const added = ['prediction', 'confidence', ...(doubtful > 0 ? ['note'] : [])].map((name) =>
+    taken.has(name) ? `${name} (2)` : name,
+  );
+  const row = (index: number): Cell[] => {
+    if (index < 0) return [...header, ...added];
+    const { label, confidence } = verdicts[index];
+    return [
+      ...table.row(index),
+      ...write(label, Number(confidence.toFixed(4))),
+      ...(doubtful > 0 ? [noteOf(predictions, index, texts)] : []),
+    ];
+  };
+  return {
+    count: table.size + Number(hasHeader),
+    width: table.columns.length + added.length,
+    row: (index) => row(index - Number(hasHeader)),
+  };
+}
+
+export async function predictionsFile(
+  predictions: Predictions,
+  format: 'csv' | 'xlsx',
+  texts: WarningTexts,
+  call: CallOptions,
+): Promise<Blob> {
+  const { table, spellings } = predictions;
+  if (format === 'xlsx') {
+    const { writeXlsx } = await import('../../table/writers/xlsx.js');
+    return writeXlsx(
+      sheetOf(predictions, texts, (label, confidence) => [
+        spellings?.get(label!) ?? label ?? '',
+        confidence,
+      ]),
+      call,
+    );
+  }
+  // Where semicolons part the cells, a spreadsheet expects a decimal comma.
+  const delimiter = table.origin.separator === ';' ? ';' : ',';
+  const numeral = (value: Label): Cell =>
+    typeof value === 'number' && delimiter === ';' ? String(value).replace('.', ',') : value;
+  const { writeCsv } = await import('../../table/writers/csv.js');
+  return writeCsv(
+    sheetOf(predictions, texts, (label, confidence) => [
+      spellings?.get(label!) ?? numeral(label ?? ''),
+      numeral(confidence),
+    ]),
+    delimiter,
+    call,
+  );
 }

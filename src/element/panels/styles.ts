@@ -41,15 +41,63 @@ export const styles = css`
     rotate: 225deg;
     margin-bottom: 0;
   }
-  .checks {
+  .columns {
+    display: grid;
+    flex-basis: 100%;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 10px;
+  }
+  .reading {
     display: flex;
     flex-wrap: wrap;
-    flex-basis: 100%;
-    gap: 0 16px;
-    max-height: 150px;
-    overflow-y: auto;
+    align-items: end;
+    gap: 8px 10px;
   }
-  .checks label,
+  .reading .field {
+    flex: 1 1 118px;
+    max-width: 14em;
+  }
+  .reading .words {
+    flex-basis: 200px;
+    max-width: 26em;
+  }
+  .checks {
+    max-height: 300px;
+    overflow-y: auto;
+    background: var(--background);
+    border: 1px solid var(--border);
+    border-radius: 6px;
+    font-size: 0.8125rem;
+  }
+  .checks li {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    align-items: center;
+    gap: 2px 12px;
+    min-height: 41px;
+    padding: 4px 8px;
+  }
+  .checks li + li {
+    border-top: 1px solid var(--border);
+  }
+  .checks .check {
+    font-weight: 600;
+  }
+  .checks .unused .check {
+    font-weight: 400;
+  }
+  .values {
+    overflow: hidden;
+    color: var(--muted);
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .checks strong,
+  .error .checks strong {
+    display: inline;
+    color: inherit;
+    font-weight: 600;
+  }
   .check {
     display: flex;
     align-items: center;
@@ -64,6 +112,7 @@ export const styles = css`
   }
   .mends {
     flex-basis: 100%;
+    min-width: 0;
   }
   .mends:not(:has(*)) {
     display: none;
@@ -231,7 +280,15 @@ export const styles = css`
     text-overflow: ellipsis;
     white-space: nowrap;
   }
+  .preview .note {
+    min-width: 16em;
+    max-width: 24em;
+    white-space: normal;
+  }
   @container (min-width: 660px) {
+    .checks li {
+      grid-template-columns: minmax(0, 3fr) 12em minmax(0, 4fr) minmax(0, 3fr);
+    }
     .toolbar,
     .panel {
       padding-inline: 20px;

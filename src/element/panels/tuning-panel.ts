@@ -1,18 +1,18 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import type { TuneOptions, Tuning, TuningResult } from '../../estimators/tuning.js';
 import { OPTIONS } from '../../model/options.js';
-import type { Strings } from '../locales/en.js';
+import type { ControlStrings } from '../locales/controls-en.js';
 import { drawAxes, ticksOf } from '../plot/axes.js';
 import { Axis } from '../plot/viewport.js';
 import { percent } from '../views/format.js';
-import { errorMessage } from '../views/status.js';
 import type { Outcome } from './panel-task.js';
+import { refusalView } from './refusal-view.js';
 
 const MAX_K = 30;
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
 
 /** The accuracy at each k, for the best result's other options. */
-function curve(t: Strings, k: number, { best, results }: Tuning): TemplateResult {
+function curve(t: ControlStrings, k: number, { best, results }: Tuning): TemplateResult {
   const { metric, weights, scale } = best.options;
   const line = results
     .filter(
@@ -57,7 +57,7 @@ export interface TuningView {
 }
 
 export function tuningPanel(
-  t: Strings,
+  t: ControlStrings,
   { result, error }: Outcome<Tuning>,
   view: TuningView,
 ): TemplateResult {
@@ -81,7 +81,7 @@ export function tuningPanel(
       </div>
       <button @click=${start}>${t.tune}</button>
     </div>
-    ${error ? errorMessage(t, error) : nothing}
+    ${error ? refusalView(t, error) : nothing}
     <label class="check"><input type="checkbox" name="tune-all" />${t.tuneAll}</label>
     <div class="panel-head">
       <p class="title" aria-live="polite">

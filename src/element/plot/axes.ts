@@ -1,5 +1,6 @@
 import { ticks } from 'd3-array';
 import { svg, type SVGTemplateResult } from 'lit';
+import { valueText } from '../views/format.js';
 import type { Axis } from './viewport.js';
 
 export interface Tick {
@@ -21,7 +22,10 @@ export function ticksOf(axis: Axis, spacing: number, text?: (value: number) => s
       : value.toFixed(Math.min(20, Math.max(0, -step)));
   return values.map((value) => ({
     pixel: axis.pixel(value),
-    text: text?.(value) ?? (value === 0 ? '0' : plain(value)).replace('-', '−'),
+    text:
+      text?.(value) ??
+      (axis.feature && valueText(axis.feature, value)) ??
+      (value === 0 ? '0' : plain(value)).replace('-', '−'),
   }));
 }
 

@@ -1,3 +1,5 @@
+import type { NumberFeature } from '../../model/inspection.js';
+
 export function percent(share: number, decimals = 0): string {
   const text = (100 * share).toFixed(decimals);
   // Rounding must not claim all or nothing.
@@ -14,4 +16,18 @@ export function short(value: number): string {
     : size >= 1000
       ? value.toFixed(0)
       : value.toPrecision(4);
+}
+
+export const DAY_MS = 86_400_000;
+
+/** A column of times alone lies within the first day, and shows as parts of that. */
+export function showsDates({ date, min, max }: NumberFeature): boolean {
+  return !!date && (min < 0 || max >= 1);
+}
+
+/** A value as the feature's own column has it, where that is no number. Empty for one between two steps. */
+export function valueText(feature: NumberFeature, value: number): string | undefined {
+  if (feature.levels) return feature.levels[value] ?? '';
+  if (!showsDates(feature)) return undefined;
+  return Number.isInteger(value) ? (new Date(value * DAY_MS).toJSON()?.slice(0, 10) ?? '') : '';
 }

@@ -2,6 +2,7 @@ import { html, noChange, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Feature, NumberFeature, TextFeature } from '../../model/inspection.js';
 import type { Strings } from '../locales/en.js';
+import { DAY_MS, showsDates } from './format.js';
 
 /** More inputs than this start folded away. */
 const SHOWN_INPUTS = 14;
@@ -34,6 +35,43 @@ function numberInput({ row, onNumber }: InputsView, feature: NumberFeature): Tem
   />`;
 }
 
+function dateInput({ row, onNumber }: InputsView, feature: NumberFeature): TemplateResult {
+  const value = row[feature.column];
+  return html`<input
+    part="input"
+    type="date"
+    name=${feature.name}
+    aria-invalid=${Number.isNaN(value)}
+    .valueAsNumber=${Number.isFinite(value) ? live(Math.floor(value) * DAY_MS) : noChange}
+    @input=${(event: Event) => onNumber(feature, (event.target as HTMLInputElement).valueAsNumber / DAY_MS)}
+  />`;
+}
+
+/** A missing step is filled in with the mean, which may lie between two. */
+function levelInput(
+  t: Strings,
+  { row, onNumber }: InputsView,
+  feature: NumberFeature,
+): TemplateResult {
+  const value = row[feature.column];
+  return html`<select
+    part="input"
+    name=${feature.name}
+    @change=${(event: Event) => onNumber(feature, (event.target as HTMLSelectElement).selectedIndex)}
+  >
+    ${feature.levels!.map((level, i) => html`<option .selected=${live(i === value)}>${level}</option>`)}
+    <option hidden .selected=${live(feature.levels![value] === undefined)}>
+      ${t.betweenLevels}
+    </option>
+  </select>`;
+}
+
+function inputFor(t: Strings, view: InputsView, feature: Feature): TemplateResult {
+  if (feature.kind === 'text') return textInput(t, view, feature);
+  if (feature.levels) return levelInput(t, view, feature);
+  return showsDates(feature) ? dateInput(view, feature) : numberInput(view, feature);
+}
+
 function textInput(
   t: Strings,
   { row, onCategory }: InputsView,
@@ -63,8 +101,7 @@ export function inputs(t: Strings, view: InputsView): TemplateResult {
       ${shown.map(
         (feature) =>
           html`<label class="field"
-            ><span title=${feature.name}>${feature.name}</span
-            >${feature.kind === 'number' ? numberInput(view, feature) : textInput(t, view, feature)}</label
+            ><span title=${feature.name}>${feature.name}</span>${inputFor(t, view, feature)}</label
           >`,
       )}
     </div>

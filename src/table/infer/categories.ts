@@ -1,77 +1,161 @@
 import { inBlocks } from '../../tasks/scheduling.js';
 import type { Cell } from '../cells.js';
-import { note, type Note } from '../notes.js';
+import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
+import { warning, type Findings } from '../warnings.js';
 import type { Missing } from './missing.js';
-
-/** Shorter spellings, such as `a` and `A`, are likely to be different on purpose. */
-const MIN_FOLDED_LENGTH = 3;
+import { areBooleans, looseKey, spellingKey, truthOf } from './spellings.js';
 
 export const NO_CATEGORY = -1;
 
-/** Spellings with the same key are one category: letter case, character width and a final stop aside. */
-export function categoryKey(text: string, matchCase: boolean): string {
-  const normal = text.normalize().replace(/\s+/g, ' ');
-  return matchCase || normal.length < MIN_FOLDED_LENGTH
-    ? normal
-    : normal
-        .normalize('NFKC')
-        .toLowerCase()
-        .replace(/(?<=\p{L})\.$/u, '');
+/** A value that no example has. */
+export const UNKNOWN_CATEGORY = -2;
+
+export interface CategoryRules {
+  missing: Missing;
+  matchCase: boolean;
 }
 
-export interface Categories {
+export interface Categories extends Findings {
   /** Each under its commonest spelling, in order of first appearance. */
   names: string[];
   /** Per row, a position in `names`, or `NO_CATEGORY` for a missing value. */
   codes: Int32Array;
-  notes: Note[];
+  /** The words that were taken for missing values, with how often. */
+  missingWords: Map<string, number>;
 }
 
-/** Groups a column's cells by spelling. Gives up, with nothing, beyond `limit` spellings. */
-export async function readCategories(
+interface Spellings {
+  texts: string[];
+  counts: number[];
+  /** Per row, a position in `texts`. */
+  codes: Int32Array;
+}
+
+/** Gives up, with nothing, beyond `limit` spellings. */
+async function readSpellings(
   table: Table,
   column: number,
-  { missing, matchCase, limit }: { missing: Missing; matchCase: boolean; limit: number },
+  limit: number,
   signal?: AbortSignal,
-): Promise<Categories | undefined> {
+): Promise<Spellings | undefined> {
   const spellingOf = new Map<Cell, number>();
-  const counts: number[] = [];
-  const codes = new Int32Array(table.size);
-  await inBlocks(table.size, 4, { signal }, (start, end) => {
-    for (let row = start; row < end && counts.length <= limit; row++) {
+  const found: Spellings = { texts: [], counts: [], codes: new Int32Array(table.size) };
+  const { texts, counts, codes } = found;
+  await inBlocks(table.size, 8, { signal }, (start, end) => {
+    for (let row = start; row < end && texts.length <= limit; row++) {
       const cell = table.cell(row, column);
       let spelling = spellingOf.get(cell);
-      if (spelling === undefined) spellingOf.set(cell, (spelling = counts.push(0) - 1));
+      if (spelling === undefined) {
+        spellingOf.set(cell, (spelling = counts.push(0) - 1));
+        texts.push(cellText(cell).normalize());
+      }
       counts[spelling]++;
       codes[row] = spelling;
     }
   });
-  if (counts.length > limit) return undefined;
+  return texts.length > limit ? undefined : found;
+}
 
-  const cells = [...spellingOf.keys()];
-  const groups = new Map<string, { code: number; uses: Map<string, number> }>();
-  const codeOf = new Int32Array(cells.length).fill(NO_CATEGORY);
-  await inBlocks(cells.length, 64, { signal }, (start, end) => {
-    for (let spelling = start; spelling < end; spelling++) {
-      const text = cellText(cells[spelling]).normalize();
-      if (missing.asText(text)) continue;
-      const key = categoryKey(text, matchCase);
+/** `NA` is North America or Namibia among such codes, unless the file quotes its text and never that. */
+function naIsCode({ origin }: Table, present: string[], missing: Missing): boolean {
+  const amongCodes =
+    present.length > 0 && present.every((text) => /^[A-Z]{2}$/.test(text)) && !areBooleans(present);
+  return missing.guessed && amongCodes && origin.quoting !== 'textButNa';
+}
+
+/** Groups a column's cells into values. Gives up, with nothing, beyond `limit` spellings. */
+export async function readCategories(
+  table: Table,
+  column: number,
+  { missing, matchCase }: CategoryRules,
+  limit: number,
+  signal?: AbortSignal,
+): Promise<Categories | undefined> {
+  const spellings = await readSpellings(table, column, limit, signal);
+  if (!spellings) return undefined;
+  const { texts, counts, codes } = spellings;
+  const name = table.columns[column];
+  const found: Categories = { names: [], codes, missingWords: new Map(), notes: [], warnings: [] };
+  const present = texts.filter((text) => !missing.asText(text));
+  const keepsNa = texts.includes('NA') && naIsCode(table, present, missing);
+  if (keepsNa && table.origin.quoting !== 'na') {
+    found.warnings.push(warning('missingWordKept', { column: name, text: 'NA' }));
+  }
+  const boolean = !matchCase && areBooleans(present);
+
+  const groups = new Map<unknown, { code: number; uses: Map<string, number> }>();
+  const codeOf = new Int32Array(texts.length).fill(NO_CATEGORY);
+  await inBlocks(texts.length, 128, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const text = texts[i];
+      if (missing.asText(text) && !(keepsNa && text === 'NA')) {
+        found.missingWords.set(text, (found.missingWords.get(text) ?? 0) + counts[i]);
+        continue;
+      }
+      const key = boolean ? truthOf(text) : spellingKey(text, matchCase);
       const group = groups.get(key) ?? { code: groups.size, uses: new Map<string, number>() };
       groups.set(key, group);
-      group.uses.set(text, (group.uses.get(text) ?? 0) + counts[spelling]);
-      codeOf[spelling] = group.code;
+      group.uses.set(text, (group.uses.get(text) ?? 0) + counts[i]);
+      codeOf[i] = group.code;
     }
   });
-  const notes: Note[] = [];
-  const names = Array.from(groups.values(), ({ uses }) => {
+  for (const { uses } of groups.values()) {
     // Equally common spellings go by code unit, so that the order of the rows does not matter.
-    const [name, ...others] = [...uses.keys()].sort(
+    const [commonest, ...others] = [...uses.keys()].sort(
       (a, b) => uses.get(b)! - uses.get(a)! || (a < b ? -1 : 1),
     );
-    for (const other of others) notes.push(note('spellings', table.columns[column], other, name));
-    return name;
-  });
+    for (const other of others) found.notes.push(note('spellings', name, other, commonest));
+    found.names.push(commonest);
+  }
   for (let row = 0; row < codes.length; row++) codes[row] = codeOf[codes[row]];
-  return { names, codes, notes };
+  return found;
+}
+
+/** By key, the one name that has it. A key that two names share decides nothing. */
+function uniqueBy(
+  names: readonly string[],
+  keyOf: (name: string) => unknown,
+): (text: string) => number | undefined {
+  const positions = new Map<unknown, number | undefined>();
+  names.forEach((name, position) => {
+    const key = keyOf(name);
+    positions.set(key, positions.has(key) ? undefined : position);
+  });
+  return (text) => positions.get(keyOf(text));
+}
+
+/** Per row of a later table, its position among a model's `names`, or why it has none. */
+export async function matchCategories(
+  table: Table,
+  column: number,
+  names: readonly string[],
+  { missing, matchCase }: CategoryRules,
+  signal?: AbortSignal,
+): Promise<Int32Array> {
+  const { texts, codes } = (await readSpellings(table, column, Infinity, signal))!;
+  const exact = new Map(names.map((name, position) => [name, position]));
+  let others: ((text: string) => number | undefined)[] | undefined;
+  const otherWays = (): NonNullable<typeof others> =>
+    (others ??= [
+      uniqueBy(names, (name) => spellingKey(name, matchCase)),
+      ...(areBooleans(names) ? [uniqueBy(names, truthOf)] : []),
+      // A number has many spellings, and a short code in another case is no other code if there is none.
+      uniqueBy(names, (name) =>
+        /^-?\d+(\.\d+)?$/.test(name) && !/^0\d/.test(name)
+          ? Number(name)
+          : matchCase
+            ? name
+            : looseKey(name),
+      ),
+    ]);
+  const positions: number[] = [];
+  await inBlocks(texts.length, 128, { signal }, (start, end) => {
+    for (const text of texts.slice(start, end)) {
+      let position = exact.get(text) ?? (missing.asText(text) ? NO_CATEGORY : undefined);
+      for (const find of position === undefined ? otherWays() : []) position ??= find(text);
+      positions.push(position ?? UNKNOWN_CATEGORY);
+    }
+  });
+  return codes.map((code) => positions[code]);
 }

@@ -1,27 +1,13 @@
 import { inBlocks } from '../../tasks/scheduling.js';
 import type { Label } from '../label.js';
-import { note, type Note } from '../notes.js';
-import { nameKey, type Table } from '../table.js';
-import { readCategories } from './categories.js';
-import type { Missing } from './missing.js';
-
-export const LABEL_NAMES = ['label', 'class', 'target'];
+import { note } from '../notes.js';
+import type { Table } from '../table.js';
+import { warning, type Findings } from '../warnings.js';
+import { readCategories, type CategoryRules } from './categories.js';
+import { MANY_CLASSES } from './default-label.js';
 
 /** No leading zeros, and few enough digits for a number to hold them. */
 const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})([.,]\d{1,15})?$/;
-
-/** A classifier has little to learn from more classes than this with only a row or two each. */
-const MANY_CLASSES = 20;
-
-export function defaultLabelColumn(table: Table): number {
-  const keys = table.columns.map(nameKey);
-  const named = LABEL_NAMES.map((name) => keys.indexOf(name)).find((column) => column >= 0);
-  if (named !== undefined) return named;
-  for (let column = keys.length - 1; column > 0; column--) {
-    for (let row = 0; row < table.size; row++) if (table.cell(row, column) !== '') return column;
-  }
-  return 0;
-}
 
 /** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
 function asNumbers(names: string[]): number[] | undefined {
@@ -39,20 +25,22 @@ export interface LabelColumn {
   labels: Label[];
   labelled: number[];
   unlabelled: number[];
-  notes: Note[];
+  /** How the table writes a label that is a number, where JavaScript would write it otherwise. */
+  spellings: Map<Label, string>;
 }
 
 export async function readLabelColumn(
   table: Table,
   column: number,
-  missing: Missing,
-  matchCase: boolean,
+  rules: CategoryRules,
+  findings: Findings,
   signal?: AbortSignal,
 ): Promise<LabelColumn> {
-  const { names, codes, notes } = (await readCategories(
+  const { names, codes, missingWords, ...found } = (await readCategories(
     table,
     column,
-    { missing, matchCase, limit: Infinity },
+    rules,
+    Infinity,
     signal,
   ))!;
   const name = table.columns[column];
@@ -62,20 +50,34 @@ export async function readLabelColumn(
     for (let row = start; row < end; row++) (codes[row] < 0 ? unlabelled : labelled).push(row);
   });
 
-  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
-    notes.push(note('manyClasses', name, names.length));
-  }
-  if (names.length === 1) notes.push(note('oneClass', name));
   // Records have types of their own, so 1 stays a number and "1" stays text.
   const numbers = table.origin.unit === 'Record' ? undefined : asNumbers(names);
+  const { notes, warnings } = findings;
+  for (const each of found.notes) notes.push(each);
+  warnings.push(...found.warnings);
   if (numbers) notes.push(note('numericLabels', name));
-  const labelOf = (row: number): Label => {
-    const cell = table.cell(row, column);
-    return typeof cell === 'number' ? cell : (numbers ?? names)[codes[row]];
-  };
-  const labels = new Array<Label>(labelled.length);
-  await inBlocks(labels.length, 4, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) labels[i] = labelOf(labelled[i]);
+  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
+    warnings.push(warning('manyClasses', { column: name, count: names.length }));
+  }
+  if (names.length === 1) warnings.push(warning('oneClass', { column: name }));
+  for (const [text, count] of rules.missing.guessed && !numbers ? missingWords : []) {
+    if (/^\p{L}/u.test(text)) {
+      warnings.push(warning('labelsMissing', { column: name, text, count }));
+    }
+  }
+
+  const labels: Label[] = [];
+  await inBlocks(labelled.length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const cell = table.cell(labelled[i], column);
+      const code = codes[labelled[i]];
+      labels.push(typeof cell === 'number' ? cell : (numbers ?? names)[code]);
+    }
   });
-  return { labels, labelled, unlabelled, notes };
+  const spellings = new Map(
+    numbers?.flatMap((number, i) =>
+      String(number) === names[i] ? [] : [[number, names[i]] as const],
+    ),
+  );
+  return { labels, labelled, unlabelled, spellings };
 }

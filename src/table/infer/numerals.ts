@@ -74,20 +74,3 @@ export class NumeralReader {
     return mark === '.' || group === ',' ? POINT : mark === ',' || group === '.' ? COMMA : PLAIN;
   }
 }
-
-const WITH_UNIT =
-  /^([-−(]?)\s*(\p{Sc}?|[A-Z]{1,2}\$)\s*([-−+]?[.,]?\d[\d.,'’\s]*?)\s*([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?(\)?)$/u;
-
-/** Splits `$5.10`, `12 %` or `3.2cm` into the number's text and its unit. */
-export function splitUnit(text: string): [numeral: string, unit: string] | undefined {
-  const [, sign, prefix, digits, suffix = '', bracket] =
-    (text.length <= 40 && WITH_UNIT.exec(text)) || [];
-  return digits && prefix + suffix ? [sign + digits + bracket, prefix + suffix] : undefined;
-}
-
-const probe = new NumeralReader();
-
-/** Whether a cell is a number, with or without a unit. */
-export function isNumeral(text: string): boolean {
-  return probe.read(splitUnit(text)?.[0] ?? text) !== WORD;
-}

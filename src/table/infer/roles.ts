@@ -1,20 +1,15 @@
 /** Tells the columns that describe a row from those that only name, number or date it. */
 import { note, type Note } from '../notes.js';
+import { isUnnamed, nameWords } from '../table.js';
 import type { Column } from './columns.js';
-import { MISSING, WORD } from './numerals.js';
+import { MISSING } from './numerals.js';
+import type { Guess } from './types.js';
 
-const ID_NAME =
-  /^(|id|index|idx|no\.?|nr\.?|#|row|row[ _]?(no|num|number|names?)|uuid|guid|key|unnamed: ?\d+|序号|编号|.*[ _.-]id)$/i;
-const CAMEL_CASE_ID = /[a-z]I[dD]$/;
-const DATE_NAME = /(^|[ _])(date|datetime|timestamp|日期)$/i;
-const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
-const DATE = new RegExp(
-  `^([a-z]{3,9},? )?(\\d{4}[-/.年]\\d{1,2}([-/.月]\\d{1,2}|$)|\\d{1,2}[-/.] ?\\d{1,2}[-/.] ?\\d{2,4}|\\d{1,2}:\\d{2}|\\d{1,2}[a-z]{0,2}[-. ]+${MONTH}([-, ]+\\d{2,4}|$)|${MONTH}[- ]\\d{1,4})`,
-  'i',
-);
-
-/** How many of a column's cells are looked at. */
-const SAMPLE = 1000;
+/** These match a name's words, in lower case with one space between them. */
+const IDENTIFIER =
+  /(^| )(id|uuid|guid|zip ?(code)?|post(al)? ?code|(tele)?phone( number)?|ssn|isbn|plz|邮编)$|^id |^row ?(no|num|number|names?|id)?$/;
+const MAYBE_IDENTIFIER = /^(|index|idx|key|unnamed \d+|序号|编号)$|(^| )(no|nr|num|number|code)$/;
+const DATE_NAME = /(^| )(date|datetime|timestamp|日期)$/;
 
 /** An ordinarily named column must count up for this many rows before it is taken for row numbers. */
 const MIN_COUNTING_ROWS = 10;
@@ -25,52 +20,65 @@ const MIN_UNIQUE_ROWS = 6;
 /** More different words than this are not a few slips in a column of numbers. */
 const MAX_STRAY_WORDS = 20;
 
-function sampleRows({ forms }: Column): number[] {
-  const rows: number[] = [];
-  const step = Math.max(1, Math.floor(forms.length / SAMPLE));
-  for (let row = 0; row < forms.length; row += step) if (forms[row] !== MISSING) rows.push(row);
-  return rows;
+export interface Omission {
+  reason: Note;
+  /** Whether only the look of its numbers speaks for it. */
+  doubtful?: boolean;
 }
 
-/** At least half numbers. The words in such a column are mistakes. */
-export function isNumeric(column: Column): boolean {
-  return column.numbers >= column.counts[WORD];
+export function namesNoClass(name: string): boolean {
+  return IDENTIFIER.test(nameWords(name)) || DATE_NAME.test(nameWords(name));
 }
 
 /** Why a column should be no feature by default. `positions` are its rows' places in the whole table. */
-export function reasonToIgnore(
+export function omissionOf(
   column: Column,
+  { type, texts, strays }: Guess,
   positions: number[],
-  unnamed: boolean,
-): Note | undefined {
-  const { name, values, forms, counts } = column;
-  const rows = sampleRows(column);
-  const distinct = new Set(rows.map((row) => column.text(row))).size;
-  const idName = ID_NAME.test(name) || CAMEL_CASE_ID.test(name);
-  const words = rows.filter((row) => forms[row] === WORD).map((row) => column.text(row));
-
-  if (words.length > 0 && words.filter((word) => DATE.test(word)).length >= 0.8 * rows.length) {
-    return note('dates');
+): Omission | undefined {
+  const { table, index, values, counts } = column;
+  const unnamed = isUnnamed(table, index);
+  const name = nameWords(column.name);
+  const distinct = new Set(texts).size;
+  const identifiers = { reason: note('identifiers') };
+  if (type === 'vector') return undefined;
+  if (type === 'date' || DATE_NAME.test(name)) return { reason: note('dates') };
+  if (type === 'category') {
+    const unique =
+      distinct === texts.length &&
+      texts.length >= MIN_UNIQUE_ROWS &&
+      column.numbers < table.size / 2;
+    if (!unique && distinct <= Math.max(MAX_STRAY_WORDS, texts.length / 2)) return undefined;
+    return strays.some((text) => text.includes(' ')) && !IDENTIFIER.test(name)
+      ? { reason: note('freeText') }
+      : identifiers;
   }
-  if (DATE_NAME.test(name)) return note('dates');
-  if (!isNumeric(column)) {
-    const unique = distinct === rows.length && rows.length >= MIN_UNIQUE_ROWS;
-    if (!unique && distinct <= Math.max(MAX_STRAY_WORDS, rows.length / 2)) return undefined;
-    return note(words.some((word) => word.includes(' ')) && !idName ? 'freeText' : 'identifiers');
+  if (new Set(strays).size > MAX_STRAY_WORDS && strays.length > texts.length / 10) {
+    return identifiers;
   }
-  if (new Set(words).size > MAX_STRAY_WORDS && words.length > rows.length / 10) {
-    return note('identifiers');
-  }
-  if (!rows.every((row) => Number.isInteger(values[row]))) return undefined;
+  const isStray = new Set(strays);
+  const numerals = texts.filter((text) => !isStray.has(text) && !column.missing.fillsGap(text));
+  if (!numerals.every((text) => /^\d+(\.0|-\d+)?$/.test(text))) return undefined;
 
   const start = values[0] - positions[0];
   const counting =
     counts[MISSING] === 0 && values.every((value, row) => value === start + positions[row]);
-  const leading =
-    column.index === 0 && (start === 0 || start === 1) && values.length >= MIN_COUNTING_ROWS;
-  if (counting && (idName || unnamed || leading)) return note('rowNumbers');
-  if (unnamed && column.index === 0 && distinct === rows.length) return note('rowNumbers');
-  return idName && (distinct > 0.9 * rows.length || /^id$/i.test(name))
-    ? note('identifiers')
-    : undefined;
+  const leading = index === 0 && (start === 0 || start === 1) && values.length >= MIN_COUNTING_ROWS;
+  const hinted = MAYBE_IDENTIFIER.test(name);
+  if (counting && (IDENTIFIER.test(name) || hinted || unnamed || leading)) {
+    return { reason: note('rowNumbers') };
+  }
+  if (unnamed && index === 0 && distinct === texts.length) return { reason: note('rowNumbers') };
+  // A yes-or-no column may well be called `phone`.
+  if (IDENTIFIER.test(name)) {
+    return numerals.every((text) => /^[01]$/.test(text)) ? undefined : identifiers;
+  }
+  const mostlyUnique = distinct > 0.85 * texts.length && texts.length >= MIN_UNIQUE_ROWS;
+  if (hinted && mostlyUnique) {
+    return { ...identifiers, doubtful: !/^(|index|idx|key|no|nr)$/.test(name) };
+  }
+  const long = numerals.every((text) => text.length >= 5);
+  const padded = long && numerals.filter((text) => text[0] === '0').length > numerals.length / 20;
+  const leadsNameless = index === 0 && !table.origin.hasHeader && long && mostlyUnique;
+  return padded || leadsNameless ? { ...identifiers, doubtful: true } : undefined;
 }

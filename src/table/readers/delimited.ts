@@ -1,10 +1,11 @@
 import Papa from 'papaparse';
 import { knnError } from '../../errors/error.js';
+import { checkTableSize } from '../../errors/limits.js';
 import { PackedCells } from '../cells.js';
-import type { Grid } from '../layout.js';
-
-/** Each row costs a few entries in plain arrays, and more would exhaust a tab's memory. */
-const MAX_ROWS = 10_000_000;
+import { numberIn } from '../infer/quantities.js';
+import { tableOfGrid } from '../layout.js';
+import type { Grid } from '../table.js';
+import type { OpenText, Read } from './reader.js';
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
 const SEPARATORS = ['\t', ';', '|', ',', ', ', ' '];
@@ -16,9 +17,37 @@ const SEPARATOR_LINE = /^"?sep=(.)"?[^\S\n]*\n/i;
 
 /** Columns that are lined up with spaces have runs of them. Quoted text is left alone. */
 function singleSpaced(text: string): string {
-  return text.replace(/("[^"]*")|^ +| +$|( ) +/gm, '$1$2');
+  return text.replace(
+    /("[^"]*")| +/g,
+    (all, quoted?: string, at = 0) =>
+      quoted ??
+      (/^\n?$/.test(text[at - 1] ?? '') || /^\n?$/.test(text[at + all.length] ?? '') ? '' : ' '),
+  );
 }
 
+/** Some old files line up their numbers with spaces, and put a tab only before the last column. */
+function hasSpacedNumbers(head: string): boolean {
+  const lines = head.split('\n', SAMPLE_LINES).filter((line) => line.includes('\t'));
+  const spaced = lines.filter((line) => {
+    const lead = line.slice(0, line.indexOf('\t')).trim();
+    const cells = lead.split(/ +/);
+    return (
+      cells.length > 1 &&
+      Number.isNaN(numberIn(lead)) &&
+      cells.every((cell) => /^([-+]?\d*\.?\d+\.?|\?|NA)$/.test(cell))
+    );
+  });
+  return spaced.length > 0 && spaced.length >= lines.length - 1;
+}
+
+/** A cell such as `"Big" one` starts with a quote but is not quoted. This quotes it, so it stays as typed. */
+function requoted(text: string, separator: string): string {
+  const mark = `\\u{${separator.codePointAt(0)!.toString(16)}}`;
+  const cell = new RegExp(`(?<=^|${mark})"[^"${mark}\\n]+" *[^ "${mark}\\n][^${mark}\\n]*`, 'gmu');
+  return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
+}
+
+/** `Papa.Parser` can stop at an unfinished row, which its public API cannot. So its version is pinned. */
 function parse(text: string, separator: string, more: boolean): Papa.ParseResult<string[]> {
   return new Papa.Parser({ delimiter: separator, newline: '\n' }).parse(
     text,
@@ -60,12 +89,7 @@ function lineBreaks(row: string[]): number {
   return count;
 }
 
-/** Splits text into cells. `first` is its first piece, and `rest` yields the others. */
-export async function readDelimited(
-  first: string,
-  rest: AsyncIterable<string>,
-  given?: string,
-): Promise<Grid> {
+export async function readGrid({ first, rest }: OpenText, given?: string): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
   const separator = given ?? declared ?? guessSeparator(pending);
@@ -73,14 +97,28 @@ export async function readDelimited(
   const lines: number[] = [];
   let line = declaration ? 2 : 1;
   let unfinished = 0;
+  let quoting: Grid['quoting'];
+  const spaced = separator === '\t' && given === undefined && hasSpacedNumbers(pending);
 
   const consume = (more: boolean): void => {
-    if (separator === ' ') {
+    const rewrite = (change: (lines: string) => string): void => {
       const end = more ? pending.lastIndexOf('\n') + 1 : pending.length;
-      pending = singleSpaced(pending.slice(0, end)) + pending.slice(end);
+      pending = change(pending.slice(0, end)) + pending.slice(end);
+    };
+    if (separator === ' ') rewrite(singleSpaced);
+    if (spaced) {
+      rewrite((text) =>
+        text.replace(/^[^\t\n]+(?=\t)/gm, (lead) => lead.trim().replace(/ +/g, '\t')),
+      );
     }
-    const { data, errors, meta } = parse(pending, separator, more);
+    let parsed = parse(pending, separator, more);
+    if (parsed.errors.length > 0 && separator.length === 1 && separator !== ' ') {
+      rewrite((text) => requoted(text, separator));
+      parsed = parse(pending, separator, more);
+    }
+    const { data, errors, meta } = parsed;
     const quoted = pending.includes('"');
+    if (quoted && quoting !== 'na') quoting = pending.includes('"NA"') ? 'na' : 'textButNa';
     const misquoted = new Set(errors.map(({ row }) => row));
     data.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
@@ -91,19 +129,24 @@ export async function readDelimited(
       line += 1 + breaks;
     });
     cells.append(data, quoted || separator.length > 1 ? undefined : pending);
-    if (cells.count > MAX_ROWS) {
-      throw knnError('tooManyRows', { limit: MAX_ROWS });
-    }
+    checkTableSize(cells.count, 0);
     pending = pending.slice(meta.cursor);
     unfinished = pending.length;
   };
 
+  let lineCells = 0;
   for await (const piece of rest) {
+    // A line that never ends is refused before it is split.
+    lineCells = piece.includes('\n') ? 0 : lineCells + piece.split(separator).length - 1;
+    checkTableSize(0, lineCells);
     // An unfinished row is parsed again only once the text has doubled, so that time stays linear.
     if (pending.length >= 2 * unfinished) consume(true);
     pending += piece;
   }
   pending = pending.replace(/\n$/, '');
   consume(false);
-  return { cells, lines, unit: 'Line', separator: separator.trim() || separator };
+  return { cells, lines, unit: 'Line', separator: separator.trim() || separator, quoting };
 }
+
+export const read: Read<OpenText> = async (text, { separator, header }, { signal }) =>
+  tableOfGrid(await readGrid(text, separator), header, signal);

@@ -1,68 +1,145 @@
+/** Tables of values that are already in memory. */
 import { knnError } from '../../errors/error.js';
-import { checkSize } from '../../errors/limits.js';
+import { checkTableSize } from '../../errors/limits.js';
 import { inBlocks } from '../../tasks/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
-import { uniqueNames } from '../layout.js';
-import type { Note } from '../notes.js';
-import { nameKey, Table, type DecimalMarks } from '../table.js';
+import { tableOfGrid } from '../layout.js';
+import { namedTable, nameKey, type Table } from '../table.js';
 
+/** Records that fill so few of their table's cells have no columns in common. Small ones may pass. */
+const MIN_FILL = 0.02;
+const SMALL_TABLE = 1e6;
+
+/** A date at midnight is written without its time. */
 export function toCell(value: unknown): Cell {
   if (typeof value === 'number' || typeof value === 'string') return value;
   if (value === null || value === undefined) return '';
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  if (typeof value === 'bigint') {
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  }
+  if (typeof value !== 'object') return String(value);
+  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$/, '') ?? '';
+  try {
+    const plain = ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+    const flat = Array.isArray(plain) && typeof plain[0] === 'number';
+    return JSON.stringify(
+      plain,
+      flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
+    );
+  } catch {
+    throw knnError('nestedTooDeeply');
+  }
 }
 
-/** The columns are all keys, in order of first appearance. A record that lacks one has an empty cell. */
+/** The keys of records as columns. A key that the first records lack takes its place among its neighbours. */
+class Keys {
+  readonly names: string[] = [];
+  readonly #columnOf = new Map<string, number>();
+  readonly #firstSpelling = new Map<string, string>();
+  /** By column, the one that follows it. -1 stands for the start. */
+  readonly #next = new Map<number, number | undefined>();
+
+  /** Another spelling of a known key is the same column, unless one record has both. */
+  columnOf(key: string, record: object, before: number): number {
+    const found = this.#columnOf.get(key);
+    if (found !== undefined) return found;
+    const known = this.#firstSpelling.get(nameKey(key));
+    let column =
+      known !== undefined && !Object.hasOwn(record, known) ? this.#columnOf.get(known) : undefined;
+    if (column === undefined) {
+      column = this.names.push(key) - 1;
+      this.#next.set(column, this.#next.get(before)).set(before, column);
+    }
+    this.#firstSpelling.set(nameKey(key), known ?? key);
+    this.#columnOf.set(key, column);
+    return column;
+  }
+
+  order(): number[] {
+    const order: number[] = [];
+    for (let column = this.#next.get(-1); column !== undefined; column = this.#next.get(column)) {
+      order.push(column);
+    }
+    return order;
+  }
+}
+
+/** The columns are all keys. A record that lacks one has an empty cell. */
 export async function tableOfRecords(
   records: readonly unknown[],
   signal?: AbortSignal,
-  marks: DecimalMarks = {},
 ): Promise<Table> {
-  if (records.length === 0) {
-    throw knnError('emptyTable');
-  }
-  const keys: string[] = [];
-  const columnOf = new Map<string, number>();
-  const firstSpelling = new Map<string, string>();
-  /** Another spelling of a known key is the same column, unless one record has both. */
-  const addKey = (key: string, record: object): number => {
-    const known = firstSpelling.get(nameKey(key));
-    const column =
-      known !== undefined && !Object.hasOwn(record, known)
-        ? columnOf.get(known)!
-        : keys.push(key) - 1;
-    checkSize(records.length, keys.length);
-    firstSpelling.set(nameKey(key), known ?? key);
-    columnOf.set(key, column);
-    return column;
-  };
+  const keys = new Keys();
   const rows: Cell[][] = [];
-  await inBlocks(
-    records.length,
-    8 * Object.keys(records[0] ?? {}).length,
-    { signal },
-    (start, end) => {
-      for (let i = start; i < end; i++) {
-        const record = records[i];
-        if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-          throw knnError('invalidRecord', { position: i + 1, value: record });
-        }
-        const row = new Array<Cell>(keys.length).fill('');
-        for (const [key, value] of Object.entries(record)) {
-          row[columnOf.get(key) ?? addKey(key, record)] = toCell(value);
-        }
-        rows.push(row);
+  let filled = 0;
+  const first = Object.values(records[0] ?? {}).slice(0, 1000);
+  const cost = first.reduce(
+    (sum: number, value) =>
+      sum + 8 * (1 + (value instanceof Object ? Number((value as unknown[]).length) || 0 : 0)),
+    8,
+  );
+  await inBlocks(records.length, cost, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const record = records[i];
+      if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+        throw knnError('invalidRecord', { position: i + 1, value: record });
       }
-    },
+      const row = new Array<Cell>(keys.names.length).fill('');
+      let column = -1;
+      for (const [key, value] of Object.entries(record)) {
+        row[(column = keys.columnOf(key, record, column))] = toCell(value);
+        filled++;
+      }
+      const cells = rows.push(row) * keys.names.length;
+      checkTableSize(rows.length, keys.names.length);
+      if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
+        throw knnError('recordsDiffer', { records: rows.length, keys: keys.names.length });
+      }
+    }
+  });
+  const order = keys.order();
+  if (order.length === 0) throw knnError('emptyTable');
+  const cells = {
+    count: rows.length,
+    width: () => order.length,
+    at: (row: number, column: number) => rows[row][order[column]] ?? '',
+  };
+  return namedTable(
+    order.map((column) => keys.names[column]),
+    { cells, unit: 'Record' },
   );
-  const notes: Note[] = [];
-  const columns = uniqueNames(
-    keys.map((key) => key.trim()),
-    notes,
-  );
-  return new Table(
-    columns,
-    rows.map((_, row) => row),
-    { cells: listedCells(rows), unit: 'Record', hasHeader: true, ...marks, notes },
-  );
+}
+
+/** For a format that names its columns and types its values. */
+export async function tableOfColumns(
+  names: string[],
+  count: number,
+  valueAt: (row: number, column: number) => unknown,
+  signal?: AbortSignal,
+): Promise<Table> {
+  checkTableSize(count, names.length);
+  const rows: Cell[][] = [];
+  await inBlocks(count, 16 * names.length, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      rows.push(names.map((_, column) => toCell(valueAt(row, column))));
+    }
+  });
+  return namedTable(names, { cells: listedCells(rows), unit: 'Record' });
+}
+
+/** Records, or rows of cells with or without a header. */
+export async function tableOfList(
+  list: readonly unknown[],
+  { header }: { header?: boolean },
+  signal?: AbortSignal,
+): Promise<Table> {
+  if (!Array.isArray(list[0])) return tableOfRecords(list, signal);
+  checkTableSize(list.length, list[0].length);
+  const rows: Cell[][] = [];
+  await inBlocks(list.length, 8 * list[0].length, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      rows.push(Array.from(Array.isArray(list[i]) ? (list[i] as unknown[]) : [list[i]], toCell));
+    }
+  });
+  return tableOfGrid({ cells: listedCells(rows), unit: 'Row' }, header, signal);
 }

@@ -1,28 +1,37 @@
-/** Turns a source into pieces of text, or says what it is if it is not text. */
+/** Turns a file into pieces of text, or says what it is if it is not text. */
 import { knnError } from '../../errors/error.js';
-import { checkFileSize, MAX_TEXT_BYTES } from '../../errors/limits.js';
 import type { ForeignFormat } from '../../errors/messages.js';
 import type { CallOptions } from '../../tasks/call.js';
 import { yieldIfDue } from '../../tasks/scheduling.js';
 import { isModelFile } from './model-signature.js';
+import type { OpenText } from './reader.js';
 
 /** Small enough to parse within one time slice. */
 const PIECE = 1 << 18;
 
 const SIGNATURES: [start: string, format: ForeignFormat][] = [
-  ['PK\x03\x04', 'zip'],
   ['\xd0\xcf\x11\xe0', 'xls'],
   ['%PDF-', 'pdf'],
-  ['\x1f\x8b', 'gzip'],
-  ['PAR1\x15', 'parquet'],
+  ['<stata_dta>', 'binary'],
 ];
 
-function refuseBinary(bytes: Uint8Array): void {
-  const start = String.fromCharCode(...bytes.subarray(0, 8));
-  const format = isModelFile(bytes)
-    ? 'model'
-    : SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
-  if (format) throw knnError('foreignFile', { format });
+const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
+
+/** The first bytes, one to a character. */
+export function startOf(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 1024));
+}
+
+/** No encoding makes text of control characters, but for UTF-16 with its byte-order mark. */
+function notText(source: string | Uint8Array, encoding: string, hasNul: boolean): Error {
+  const start = typeof source === 'string' ? source.slice(0, 1024) : startOf(source);
+  const controls = [...start].some(
+    (character) => (character > '\0' && character < '\t') || (character > '\r' && character < ' '),
+  );
+  const binary = (controls || start.includes('\0\0\0\0')) && !/^(\xff\xfe|\xfe\xff)/.test(start);
+  return binary
+    ? knnError('foreignFile', { format: 'binary' })
+    : knnError('wrongEncoding', { encoding, hasNul });
 }
 
 function decoderFor(encoding: string): TextDecoder {
@@ -33,55 +42,67 @@ function decoderFor(encoding: string): TextDecoder {
   }
 }
 
-export type TextSource = string | Blob | ArrayBuffer | ArrayBufferView;
-
-async function* rawPieces(
-  source: TextSource,
+/** The text in pieces, with every line ending as `\n`. */
+async function* piecesOf(
+  source: string | Uint8Array,
   encoding: string,
   { signal, onProgress }: CallOptions,
 ): AsyncGenerator<string> {
-  const size =
-    typeof source === 'string'
-      ? source.length
-      : source instanceof Blob
-        ? source.size
-        : source.byteLength;
-  checkFileSize(size, MAX_TEXT_BYTES);
-  let piece: (start: number, end: number) => string;
-  if (typeof source === 'string') {
-    piece = (start, end) => source.slice(start === 0 && source[0] === '\ufeff' ? 1 : start, end);
-  } else {
-    const bytes = ArrayBuffer.isView(source)
-      ? new Uint8Array(source.buffer, source.byteOffset, size)
-      : new Uint8Array(source instanceof Blob ? await source.arrayBuffer() : source);
-    refuseBinary(bytes);
-    const decoder = decoderFor(encoding);
-    piece = (start, end) => {
-      try {
-        return decoder.decode(bytes.subarray(start, end), { stream: end < size });
-      } catch {
-        throw knnError('wrongEncoding', { encoding, hasNul: false });
-      }
-    };
-  }
-  for (let start = 0; start < size; start += PIECE) {
-    await yieldIfDue(signal);
-    onProgress?.(start / size);
-    yield piece(start, start + PIECE);
-  }
-}
-
-/** The text in pieces, with every line ending as `\n`. */
-export async function* textPieces(
-  source: TextSource,
-  encoding: string,
-  call: CallOptions,
-): AsyncGenerator<string> {
+  const decoder = typeof source === 'string' ? undefined : decoderFor(encoding);
+  const decode = (start: number, end: number): string => {
+    if (typeof source === 'string') {
+      return source.slice(start === 0 && source[0] === '\ufeff' ? 1 : start, end);
+    }
+    try {
+      return decoder!.decode(source.subarray(start, end), { stream: end < source.length });
+    } catch {
+      throw notText(source, encoding, false);
+    }
+  };
   let afterReturn = false;
-  for await (const raw of rawPieces(source, encoding, call)) {
-    if (raw.includes('\0')) throw knnError('wrongEncoding', { encoding, hasNul: true });
+  for (let start = 0; start < source.length; start += PIECE) {
+    await yieldIfDue(signal);
+    onProgress?.(start / source.length);
+    const raw = decode(start, start + PIECE);
+    if (raw.includes('\0')) throw notText(source, encoding, true);
     const piece = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
     afterReturn = raw.endsWith('\r');
     yield piece.includes('\r') ? piece.replace(/\r\n?/g, '\n') : piece;
   }
+}
+
+export async function openText(
+  source: string | Uint8Array,
+  encoding: string,
+  call: CallOptions,
+): Promise<OpenText> {
+  if (typeof source !== 'string') {
+    const start = startOf(source);
+    const format = isModelFile(source)
+      ? 'model'
+      : SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
+    if (format) throw knnError('foreignFile', { format });
+  }
+  const rest = piecesOf(source, encoding, call);
+  const first = ((await rest.next()).value as string | undefined) ?? '';
+  if (MARKUP.test(first)) throw knnError('foreignFile', { format: 'markup' });
+  return { first, rest };
+}
+
+/** Hands over the lines with their numbers, from 1. A long line is joined only once, so time stays linear. */
+export async function eachLine(
+  { first, rest }: OpenText,
+  use: (line: string, number: number) => void,
+): Promise<void> {
+  let pending = '';
+  let number = 0;
+  const consume = (piece: string): void => {
+    const lines = piece.split('\n');
+    lines[0] = pending + lines[0];
+    pending = lines.pop()!;
+    for (const line of lines) use(line, ++number);
+  };
+  consume(first);
+  for await (const piece of rest) consume(piece);
+  use(pending, ++number);
 }

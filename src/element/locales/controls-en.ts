@@ -1,0 +1,118 @@
+import type { ErrorCode, ErrorValues } from '../../errors/error.js';
+import { cite, expectedCell } from '../../errors/messages.js';
+import { counted, quote } from '../../errors/quote.js';
+import type { Strings } from './en.js';
+
+/** The errors whose own message advises code. The controls have buttons for that, so they say only what is wrong. */
+const errors: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | undefined } = {
+  wordInExamples: (cell) => `${cite(cell)}, which is not ${expectedCell(cell)}.`,
+  wordInQueries: (cell) => `${cite(cell)}, which is not ${expectedCell(cell)}.`,
+  ambiguousNumber: (cell) =>
+    `${cite(cell)}, which could be ${cell.asDecimal} or ${cell.asGrouped}. Choose the decimal mark.`,
+  ambiguousDate: (cell) => `${cite(cell)}, in which the day or the month could come first.`,
+  wrongEncoding: ({ encoding }) =>
+    `The file is not ${encoding.toUpperCase()} text. Choose the encoding that it has.`,
+  noFeatures: () => 'No column looks like a feature. Choose a type for those to use.',
+  jsonNotTable: () => 'The JSON is not a table. It should be a list of records.',
+  foreignFile: ({ format }) =>
+    format === 'model'
+      ? 'The file is a saved model, not a table. Use “Open a file” for it.'
+      : undefined,
+  noColumnNames: () =>
+    'These examples have no column names, so a table’s columns cannot be matched to them.',
+  webgpuFailed: () => 'WebGPU cannot run here. Choose another backend.',
+};
+
+/** What only the controls say. It loads with them. */
+export const englishControls = {
+  errors,
+  tool: 'A click on the map',
+  tools: { move: 'Moves', add: 'Adds', remove: 'Removes' },
+  newLabel: 'Label to add',
+  addHere: 'Add your example',
+  removeNearest: 'Remove nearest',
+
+  openFile: 'Open a file',
+  saveModel: 'Save the model',
+  notOpened: (name: string) => `“${name}” was not opened`,
+  findColumn: 'Find a column',
+  labelColumn: 'Label column',
+  features: (used: number, all: number) => `Features: ${used} of ${all}`,
+  options: 'Options',
+  optionNames: {
+    k: 'Neighbours (k)',
+    p: 'Order (p)',
+    metric: 'Metric',
+    weights: 'Weights',
+    scale: 'Scaling',
+    backend: 'Backend',
+  },
+
+  evaluateTitle: 'How good is it?',
+  evaluateHint: 'Predicts each example from all the others.',
+  evaluate: 'Evaluate',
+  accuracy: 'Accuracy',
+  rightOf: (right: number, all: number) =>
+    `${right.toLocaleString('en')} of ${all.toLocaleString('en')} right`,
+  unanswered: (count: number) =>
+    `${counted(count, 'example')} had no voter, which counts as wrong.`,
+  confusion: 'Confusion matrix: a row per actual class, a column per predicted class',
+  tooManyClasses: 'There are too many classes to show a confusion matrix.',
+  actual: 'Actual',
+  perClass: 'By class',
+  precision: 'Precision',
+  recall: 'Recall',
+  support: 'Examples',
+  tuneTitle: 'Which k is best?',
+  tuneHint: 'Evaluates every k from 1 to 30.',
+  tune: 'Tune',
+  tuneAll: 'Also try other metrics, weights and scalings',
+  curve: (settings: string) => `Accuracy against k: ${settings}`,
+  best: (k: number, accuracy: string) => `Best: k = ${k}, ${accuracy}`,
+  useBest: 'Use the best',
+  optimistic:
+    'The best score of a search is optimistic: it was picked on the same examples that scored it. Expect a little less on new data.',
+  predictTitle: 'Classify more rows',
+  predictHint: 'Columns are matched by name.',
+  classifyFile: 'Classify a file',
+  classifyUnlabelled: (count: number) => `Classify the ${counted(count, 'unlabelled row')}`,
+  classified: (count: number, shown: number) =>
+    `${counted(count, 'row')} classified${shown < count ? `; the first ${shown} are shown` : ''}`,
+  confidence: 'Confidence',
+  download: { csv: 'Download CSV', xlsx: 'Download .xlsx' },
+  note: 'Note',
+  doubtfulRows: (count: number) =>
+    `Doubtful: ${counted(count, 'row')}. The download has a note on each.`,
+  classifyAnyway: 'Count such cells as missing',
+
+  columns: 'Columns',
+  typeOf: (column: string) => `Type of ${quote(column)}`,
+  types: {
+    number: 'Number',
+    category: 'Category',
+    ordinal: 'Ordered',
+    date: 'Date',
+    vector: 'List of numbers',
+  },
+  guessed: (choice: string) => `${choice} (guess)`,
+  roles: { label: 'Label', feature: 'Feature', none: 'Left out' },
+  reading: {
+    sheet: 'Sheet',
+    header: 'First row',
+    separator: 'Separator',
+    encoding: 'Encoding',
+    decimal: 'Decimal mark',
+  },
+  firstRow: { names: 'Names', data: 'Data' },
+  separators: { tab: 'Tab', spaces: 'Spaces' },
+  missingWords: 'Words for a missing value',
+  matchCase: 'Letter case matters',
+  dateOrder: 'Order in dates',
+  dayFirst: 'Day first',
+  monthFirst: 'Month first',
+  countAsMissing: 'Count it as missing',
+  makeCategory: 'Make the column a category',
+  leaveOut: 'Leave the column out',
+};
+
+export type ControlStrings = Strings & typeof englishControls;

@@ -1,0 +1,130 @@
+/** The text of a table's cell, as a person reads it. */
+
+/** Whatever is no part of a cell's value. */
+const NOISE =
+  'script, style, template, table, [data-knn-ignore], [role="doc-noteref"], sup.reference';
+
+/** A mark that follows a value, such as `12[3]`, `12†` or `Rodent*`. A grade such as `A*` keeps its star. */
+const FOOTNOTE_MARK =
+  /(?<=\S) ?(\[(\d{1,3}|[a-z]|[a-z]{1,4} ?\d{1,3}|citation needed)\]|[†‡§¶]|(?<=\d\**|\p{L}{3}\**|[%)]\**)\*)$/iu;
+
+/** A footnote mark is within this many characters of the end. */
+const MARK_REACH = 32;
+
+const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅⬍]/gu;
+
+/** Elements of a frame are no instances of this window's classes. */
+const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
+
+/** Outside a document nothing is computed, so the markup has to say. */
+export function isHidden(element: Element, style = getComputedStyle(element)): boolean {
+  if (style.display !== '') return style.display === 'none';
+  return element.hasAttribute('hidden') || (element as HTMLElement).style?.display === 'none';
+}
+
+/** Text for screen readers is clipped away, or put far off the page. */
+function isOffScreen(style: CSSStyleDeclaration): boolean {
+  const clipped =
+    /^rect\(([01]px,? ?){4}\)/.test(style.clip) ||
+    /^inset\((50|100)%/.test(style.clipPath) ||
+    parseFloat(style.left) < -999;
+  return (
+    style.fontSize === '0px' || style.opacity === '0' || (style.position === 'absolute' && clipped)
+  );
+}
+
+/** A raised number after a unit is a power, as in m². Any other short raised text is a footnote mark. */
+function isFootnote(sup: Element): boolean {
+  const text = sup.textContent.trim();
+  if (sup.querySelector('a') || sup.closest('a')?.textContent.trim() === text) return true;
+  const before = (sup.previousSibling?.textContent ?? '').slice(-MARK_REACH);
+  const power =
+    /^[-−]?\d+$/.test(text) &&
+    (/(^|[\s\d(/])([kcm]?m|ft|mi|in)$/.test(before) || /[×x·]\s*10$/.test(before));
+  return (
+    !power && !/^(st|nd|rd|th)$/.test(text) && /^(\[.{1,20}\]|\(?[\w*†‡§,]{1,4}\)?)$/.test(text)
+  );
+}
+
+/** What a control holds. Nothing for any other element. */
+function valueOf(element: Element): string | undefined {
+  if (element.localName === 'select') {
+    return (element as HTMLSelectElement).selectedOptions[0]?.text ?? '';
+  }
+  if (!element.matches('input, textarea')) return undefined;
+  const { type, checked, value } = element as HTMLInputElement;
+  if (type === 'checkbox' || type === 'radio') return checked ? 'yes' : 'no';
+  return /^(button|submit|reset|password|hidden|file|image)$/.test(type) ? '' : value;
+}
+
+class CellReader {
+  /** What stands in for pictures, to use if the cell shows no text. */
+  readonly alternatives: string[] = [];
+  readonly #inHeader: boolean;
+  readonly #visibility: string;
+
+  constructor(cell: Element, inHeader: boolean) {
+    this.#inHeader = inHeader;
+    this.#visibility = cell.childElementCount > 0 ? getComputedStyle(cell).visibility : '';
+  }
+
+  textOf(node: Node): string {
+    if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? node.nodeValue! : '';
+    // A header's name is often on the button that sorts by it, whereas a button in a row is an action.
+    if (node.matches(NOISE) || (node.localName === 'button' && !this.#inHeader)) return '';
+    const style = getComputedStyle(node);
+    if (
+      isHidden(node, style) ||
+      (style.visibility === 'hidden' && this.#visibility === 'visible')
+    ) {
+      return '';
+    }
+    const value = valueOf(node);
+    if (value !== undefined) return this.#inHeader ? '' : value;
+    const text =
+      node.localName === 'svg'
+        ? ''
+        : Array.from(node.childNodes, (child) => this.textOf(child)).join('');
+    if (isOffScreen(style) || text.trim() === '') {
+      const name =
+        node.getAttribute('alt') ??
+        node.getAttribute('aria-label') ??
+        node.getAttribute('title') ??
+        node.querySelector(':scope > title')?.textContent;
+      this.alternatives.push(text.trim() || (name ?? ''));
+      return isOffScreen(style) ? '' : node.localName === 'br' ? ' ' : text;
+    }
+    if (node.getAttribute('aria-hidden') === 'true') {
+      this.alternatives.push(text.trim());
+      return '';
+    }
+    if (node.localName === 'sup') {
+      return isFootnote(node) ? '' : /\d/.test(text) ? `^${text}` : text;
+    }
+    return node.matches('p, div, li') ? ` ${text} ` : text;
+  }
+}
+
+function withoutFootnotes(text: string): string {
+  let end = text.length;
+  for (let mark; (mark = FOOTNOTE_MARK.exec(text.slice(Math.max(0, end - MARK_REACH), end)));) {
+    end -= mark[0].length;
+  }
+  return text.slice(0, end);
+}
+
+export function visibleText(cell: HTMLTableCellElement, inHeader: boolean): string {
+  if (cell.hasAttribute('data-knn-ignore')) return '';
+  const reader = new CellReader(cell, inHeader);
+  const shown = Array.from(cell.childNodes, (child) => reader.textOf(child)).join('');
+  // Soft hyphens, zero-width spaces and marks of direction are no more visible than a hidden element.
+  const text = (inHeader ? shown.replace(SORT_ARROWS, '') : shown)
+    .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const value = withoutFootnotes(text || (reader.alternatives.findLast(Boolean) ?? ''))
+    .replace(/ ?[×x·] ?10\^/, 'e')
+    .replace(/e−(?=\d)/, 'e-');
+  // A lone dash is how a page shows an empty cell.
+  return /^[-–—]$/.test(value) ? '' : value;
+}

@@ -1,0 +1,25 @@
+import type { FitTableOptions } from '../preprocess/training-set.js';
+import type { ReadTableOptions } from '../table/read.js';
+import type { Table } from '../table/table.js';
+
+/** How the user has chosen, in the controls, to read a table and to fit it. */
+export interface Choice {
+  read: ReadTableOptions;
+  fit: FitTableOptions;
+}
+
+/** As much of `fit` as still applies, where a table has been read anew and may have other columns. */
+export function adapted(table: Table, fit: FitTableOptions): FitTableOptions {
+  const has = (name: string): boolean => table.indexOf(name) >= 0;
+  const label = fit.label !== undefined && has(fit.label) ? fit.label : undefined;
+  const features = fit.features?.filter(
+    (name) => label === undefined || table.indexOf(name) !== table.indexOf(label),
+  );
+  return {
+    ...fit,
+    label,
+    features: features?.length && features.every(has) ? features : undefined,
+    columns:
+      fit.columns && Object.fromEntries(Object.entries(fit.columns).filter(([name]) => has(name))),
+  };
+}

@@ -1,0 +1,115 @@
+/** Finds where a table starts among its first rows, and whether it starts with a header. */
+import { LABEL_NAMES } from './infer/default-label.js';
+import { Missing } from './infer/missing.js';
+import { numberIn } from './infer/quantities.js';
+import { nameKey } from './table.js';
+
+export interface Start {
+  /** A position among the rows that were given. */
+  start: number;
+  hasHeader: boolean;
+  /** Whether the other reading is nearly as likely. */
+  doubtful?: boolean;
+}
+
+const missing = new Missing();
+
+function filled(row: string[]): number {
+  return row.filter(Boolean).length;
+}
+
+function median(values: number[]): number {
+  return values.sort((a, b) => a - b)[values.length >> 1];
+}
+
+function isNumeral(text: string): boolean {
+  return !Number.isNaN(numberIn(text));
+}
+
+/** Whether a number is farther from a column's values than they are from each other. */
+function standsApart(value: number, others: number[]): boolean {
+  const [min, max] = [Math.min(...others), Math.max(...others)];
+  const reach = Math.max(1, 3 * (max - min));
+  return others.length > 0 && (value > max + reach || value < min - reach);
+}
+
+/** For a first row that has numbers where the data has them: `0,1,2,label`, or `400,450,500,type`. */
+function judgeNumbers([first, ...body]: string[][], numeric: Set<number>): Omit<Start, 'start'> {
+  const recurs = (j: number): boolean =>
+    body.some((row) => nameKey(row[j] ?? '') === nameKey(first[j]));
+  if (first.some((cell, j) => LABEL_NAMES.includes(nameKey(cell)) && !recurs(j))) {
+    return { hasHeader: true };
+  }
+  const columns = [...numeric].filter((j) => isNumeral(first[j] ?? ''));
+  if (body.length < 3 || columns.length === 0) return { hasHeader: false };
+
+  const values = columns.map((j) => numberIn(first[j]));
+  const steps = values.slice(1).map((value, i) => value - values[i]);
+  const ordered = steps.every((step) => step * steps[0] > 0);
+  const counting = steps.length > 0 && body.length >= 5 && steps.every((step) => step === 1);
+  const apart = columns.every((j, i) =>
+    standsApart(values[i], body.map((row) => numberIn(row[j] ?? '')).filter(Number.isFinite)),
+  );
+  // A word above a column of a few classes, none of which it is.
+  const named = first.some(
+    (cell, j) =>
+      cell !== '' &&
+      !numeric.has(j) &&
+      new Set(body.map((row) => row[j])).size <= body.length / 2 &&
+      !recurs(j),
+  );
+  if (
+    counting &&
+    (named || (values[0] === 0 && values.length === first.length && steps.length > 2))
+  ) {
+    return { hasHeader: true };
+  }
+  if (apart && ordered && named) return { hasHeader: true, doubtful: steps.length === 0 };
+  if (apart && ordered && steps.length >= 2) return { hasHeader: true, doubtful: true };
+  return { hasHeader: false, doubtful: body.length >= 10 && apart && (named || steps.length > 0) };
+}
+
+/** `head` has the first rows that are not empty. */
+export function findStart(head: string[][]): Start {
+  const body = head.slice(head.length >> 1);
+  const usual = median(body.map(filled));
+  const width = median(body.map((row) => row.length));
+  const numeric = [...Array(width).keys()].filter((j) => {
+    const cells = body.map((row) => row[j] ?? '').filter((cell) => !missing.fillsGap(cell));
+    return cells.length > 0 && cells.filter(isNumeral).length > cells.length / 2;
+  });
+  const fullEnough = (row: string[]): boolean =>
+    filled(row) >= Math.min(usual, Math.max(2, usual / 2));
+  const isData = (row: string[]): boolean => {
+    const cells = numeric.map((j) => row[j] ?? '').filter((cell) => !missing.fillsGap(cell));
+    const numbers = cells.filter(isNumeral).length;
+    return (
+      row.length >= width &&
+      (numbers === cells.length ? fullEnough(row) : numbers > cells.length / 2)
+    );
+  };
+
+  if (numeric.length === 0) {
+    const start = Math.max(
+      0,
+      head.findIndex((row) => fullEnough(row) && row.length >= width - 1),
+    );
+    const top = head[start];
+    const below = head.slice(start + 1).filter((row) => row.some((cell, j) => cell !== top[j]));
+    const recurring = top.filter((cell, j) => cell !== '' && below.some((row) => row[j] === cell));
+    return { start, hasHeader: recurring.length < top.length / 2 };
+  }
+  const found = head.findIndex(isData);
+  const firstData = found < 0 ? head.length : found;
+  // Of the rows above the data, the header is the one that names the most columns.
+  let start = firstData;
+  let most = 0;
+  head.slice(0, firstData).forEach((row, i) => {
+    const names =
+      Math.min(width, new Set(row.filter(Boolean)).size) - Math.abs(row.length - width) / 2;
+    if (fullEnough(row) && row.length >= width - 1 && names > most) [start, most] = [i, names];
+  });
+  if (start < firstData) return { start, hasHeader: true };
+  if (start === head.length) return { start: 0, hasHeader: true };
+  return { start, ...judgeNumbers(head.slice(start), new Set(numeric)) };
+}

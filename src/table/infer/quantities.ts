@@ -1,0 +1,136 @@
+/** Numbers with more around them: `$5.10`, `70 kg (154 lb)`, `180–210 cm`, `~60`, `3+`. */
+import { NumeralReader, WORD } from './numerals.js';
+
+export interface Quantity {
+  /** One numeral, or the two ends of a range. */
+  numerals: string[];
+  unit: string;
+  /** Whether it is a range, a bound or an estimate. */
+  inexact: boolean;
+}
+
+const MAX_LENGTH = 60;
+
+const WITH_UNIT =
+  /^([-−+(]?)\s?(\p{Sc}?|[A-Z]{1,2}\$)\s?([-−+]?[.,]?\d[\d.,'’ ]*?(?:e[-+]?\d+)?)\s?([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?(\)?)$/u;
+
+/** The same amount in another unit, or its margin of error. */
+const ASIDE = /(?<=[^\s(-]) ?(\([^()]*\d[^()]*\)|± ?[\d.,]+)/;
+const HEDGE =
+  /^([~≈≃<>≤≥]=?|about|approx\.?|ca?\.|over|under|up to) ?|(?<=\d) ?\+(?=$| )| or (more|less|over)$/i;
+const RANGE = /(?<=[\d%\p{L}]) ?[–—] ?| (?:-|to) |(?<=\d)-(?=[1-9])/u;
+
+const PREFIXES = {
+  G: 1e9,
+  M: 1e6,
+  k: 1e3,
+  h: 100,
+  d: 0.1,
+  c: 0.01,
+  m: 1e-3,
+  µ: 1e-6,
+  μ: 1e-6,
+  u: 1e-6,
+  n: 1e-9,
+};
+const BASES = [
+  'g',
+  'm',
+  'l',
+  'L',
+  's',
+  'W',
+  'Wh',
+  'J',
+  'Hz',
+  'V',
+  'A',
+  'Ah',
+  'Pa',
+  'B',
+  'N',
+  'Ω',
+  'cal',
+];
+
+/** By unit, what it measures and how much of that it is. */
+const UNITS = new Map<string, readonly [measure: string, size: number]>([
+  ...BASES.flatMap((base) =>
+    Object.entries({ '': 1, ...PREFIXES }).map(
+      ([prefix, size]) => [prefix + base, [base === 'L' ? 'l' : base, size]] as const,
+    ),
+  ),
+  ...Object.entries({ '': 1, k: 1e3, c: 0.01, m: 1e-3 }).flatMap(([prefix, size]) => [
+    [`${prefix}m²`, ['m²', size * size]] as const,
+    [`${prefix}m³`, ['l', 1000 * size * size * size]] as const,
+  ]),
+  ...Object.entries({
+    t: ['g', 1e6],
+    lb: ['g', 453.59237],
+    oz: ['g', 28.349523125],
+    in: ['m', 0.0254],
+    ft: ['m', 0.3048],
+    mi: ['m', 1609.344],
+    ha: ['m²', 1e4],
+    min: ['s', 60],
+    h: ['s', 3600],
+    KB: ['B', 1e3],
+    TB: ['B', 1e12],
+  } as const),
+]);
+
+/** After a currency sign, a letter is a multiple and no unit. */
+const MULTIPLES = new Map(Object.entries({ '': 1, k: 1e3, m: 1e6, b: 1e9, bn: 1e9 }));
+
+const probe = new NumeralReader();
+
+function measureOf(unit: string): readonly [string, number] | undefined {
+  const [, currency, multiple] = /^(.*\p{Sc})(\p{L}*)$/u.exec(unit) ?? [];
+  const size = currency && MULTIPLES.get(multiple.toLowerCase());
+  return size ? [currency, size] : UNITS.get(unit);
+}
+
+/** What to multiply by to go from one unit to another. NaN if they measure different things. */
+export function conversion(from: string, to: string): number {
+  if (from === to || from === '') return 1;
+  const [a, b] = [measureOf(from), measureOf(to)];
+  return a && b && a[0] === b[0] ? a[1] / b[1] : NaN;
+}
+
+function splitUnit(text: string): [numeral: string, unit: string] | undefined {
+  const [, sign, prefix, digits, suffix = '', bracket] = WITH_UNIT.exec(text) ?? [];
+  const numeral = sign + digits + bracket;
+  return digits && probe.read(numeral) !== WORD ? [numeral, prefix + suffix] : undefined;
+}
+
+/** Nothing for text that is no quantity. */
+export function parseQuantity(cell: string): Quantity | undefined {
+  if (cell.length > MAX_LENGTH || !/\d/.test(cell)) return undefined;
+  const text = cell
+    .replace(/\s+/g, ' ')
+    .replace(/m\^2/, 'm²')
+    .replace(/m\^3/, 'm³')
+    .replace(ASIDE, '');
+  const exact = text.replace(HEDGE, '');
+  const parts = exact.split(RANGE).map(splitUnit);
+  if (parts.length > 2 || !parts.every((part) => !!part)) return undefined;
+  const numerals = parts.map(([numeral]) => numeral);
+  const [first, last] = [parts[0][1], parts.at(-1)![1]];
+  // One end may leave out what the other says, as in `$5–10` and `180–210 cm`.
+  if (first && last && first !== last) return undefined;
+  if (parts.length === 2 && !ascends(numerals)) return undefined;
+  return { numerals, unit: first || last, inexact: parts.length === 2 || exact !== text };
+}
+
+/** `3-1` is a score and `2024-03` a month. A mark that groups digits must not hide a rise, as in `900–1,200`. */
+function ascends(ends: string[]): boolean {
+  const [low, high] = ends.map((numeral) => (probe.read(numeral), probe.value));
+  return high > low || (/[.,]\d{3}$/.test(ends[1]) && 1000 * high > low);
+}
+
+/** Roughly the number in a cell, whatever its unit and decimal mark. NaN if there is none. */
+export function numberIn(text: string): number {
+  if (probe.read(text) !== WORD) return probe.value;
+  const quantity = parseQuantity(text);
+  return quantity && probe.read(quantity.numerals[0]) !== WORD ? probe.value : NaN;
+}

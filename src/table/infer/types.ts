@@ -1,0 +1,69 @@
+/** Guesses what a column holds. */
+import type { ColumnType } from '../table.js';
+import type { Column } from './columns.js';
+import { looksLikeDate } from './date-forms.js';
+import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
+import { conversion, parseQuantity } from './quantities.js';
+import { areBooleans } from './spellings.js';
+import { parseVector } from './vectors.js';
+
+export interface Guess {
+  type: Exclude<ColumnType, 'ignore'>;
+  /** The unit that its numbers would be read in. */
+  unit: string;
+  /** A sample of its cells that have a value, and those of them that are no number in that unit. */
+  texts: string[];
+  strays: string[];
+}
+
+/** More different ranges with a hyphen than this, among no plain numbers, are codes or phone numbers. */
+const MAX_BANDS = 30;
+
+function commonest(values: string[]): string {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return (
+    [...counts.keys()].sort((a, b) => counts.get(b)! - counts.get(a)! || (a < b ? -1 : 1))[0] ?? ''
+  );
+}
+
+/** `1,3` is two answers, not 1.3, where commas part the cells and another column has decimal points. */
+function holdsLists({ table, counts }: Column, texts: string[], pointsElsewhere: boolean): boolean {
+  const mayBe =
+    counts[COMMA] > 0 && counts[POINT] + counts[COMMA_OR_GROUP] === 0 && !table.origin.decimal;
+  if (!mayBe || !texts.every((text) => /^\d{1,2}(, ?\d{1,2})*$/.test(text))) return false;
+  return counts[WORD] > 0 || (pointsElsewhere && table.origin.separator === ',');
+}
+
+export function guessType(column: Column, pointsElsewhere: boolean): Guess {
+  const rows = column.sample();
+  const texts = rows.map((row) => column.text(row));
+  const allWords = texts.filter((_, i) => column.forms[rows[i]] === WORD);
+  const plain = texts.length - allWords.length;
+  const words = allWords.filter((text) => !column.missing.fillsGap(text));
+  const mostly = (test: (text: string) => unknown): boolean =>
+    words.length > 0 && words.filter(test).length >= 0.8 * (plain + words.length);
+  const as = (type: Guess['type']): Guess => ({ type, unit: '', texts, strays: words });
+  if (mostly(parseVector)) return as('vector');
+  if (mostly(looksLikeDate)) return as('date');
+  if (words.length > 0 && areBooleans(texts)) return as('category');
+  if (holdsLists(column, texts, pointsElsewhere)) {
+    return { ...as('category'), strays: texts.filter((text) => text.includes(',')) };
+  }
+
+  const quantities = words.map(parseQuantity);
+  const units = quantities.flatMap((quantity) => quantity?.unit || []);
+  const likeliest = commonest(units);
+  // A unit on a few of many numbers is a slip, and a few numbers without it are the same amounts.
+  const inIt = units.filter((each) => !Number.isNaN(conversion(each, likeliest))).length;
+  const unit = inIt >= plain ? likeliest : '';
+  const strays = words.filter(
+    (_, i) => !quantities[i] || Number.isNaN(conversion(quantities[i].unit, unit)),
+  );
+  const numbers = plain + words.length - strays.length;
+  // With no plain number, nearly all must agree: codes such as 1st, 2nd and 3rd are text.
+  const numeric =
+    plain > 0 ? numbers >= strays.length : numbers > 0 && strays.length <= words.length / 10;
+  const bands = plain === 0 ? new Set(words.filter((text) => /\d-\d/.test(text))).size : 0;
+  return { type: numeric && bands <= MAX_BANDS ? 'number' : 'category', unit, texts, strays };
+}

@@ -1,0 +1,102 @@
+/** Weka's ARFF, dense or sparse. */
+import { knnError } from '../../errors/error.js';
+import { checkTableSize } from '../../errors/limits.js';
+import { listedCells, type Cell } from '../cells.js';
+import { namedTable, type ColumnType } from '../table.js';
+import type { Read, OpenText } from './reader.js';
+import { eachLine } from './text.js';
+
+interface Attribute {
+  name: string;
+  type?: ColumnType;
+  /** What a sparse row means by leaving it out: 0, or the first of its values. */
+  zero: Cell;
+}
+
+const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '\r' };
+
+/** Splits at commas and spaces outside quotes, up to a comment. Braces are tokens too. Nothing if a quote is open. */
+function tokensOf(line: string): { text: string; bare: boolean }[] | undefined {
+  const tokens: { text: string; bare: boolean }[] = [];
+  const plain = /[{}]|[^\s,{}%]+/y;
+  for (let at = 0; at < line.length && line[at] !== '%';) {
+    const quote = line[at];
+    if (quote === '"' || quote === "'") {
+      let end = at + 1;
+      while (end < line.length && line[end] !== quote) end += line[end] === '\\' ? 2 : 1;
+      if (end >= line.length) return undefined;
+      tokens.push({
+        text: line.slice(at + 1, end).replace(/\\(.)/g, (_, each: string) => ESCAPES[each] ?? each),
+        bare: false,
+      });
+      at = end + 1;
+      continue;
+    }
+    plain.lastIndex = at;
+    const [text] = plain.exec(line) ?? [];
+    if (text) tokens.push({ text, bare: true });
+    at += text?.length ?? 1;
+  }
+  return tokens;
+}
+
+function attributeOf([name, kind, first]: string[]): Attribute | undefined {
+  if (kind === '{') return { name, type: 'category', zero: first ?? '' };
+  return /^(numeric|real|integer|string|date)$/i.test(kind ?? '')
+    ? { name, zero: /^[sd]/i.test(kind) ? '' : 0 }
+    : undefined;
+}
+
+export const read: Read<OpenText> = async (text) => {
+  const attributes: Attribute[] = [];
+  const rows: Cell[][] = [];
+  const lines: number[] = [];
+  let inData = false;
+  await eachLine(text, (line, position) => {
+    const invalid = (): Error =>
+      knnError('invalidLine', { format: 'ARFF', line: position, text: line });
+    const tokens = tokensOf(line);
+    if (!tokens) throw knnError('unclosedQuote', { line: position });
+    if (tokens.length === 0) return;
+    const cells = tokens.map(({ text, bare }) => (bare && text === '?' ? '' : text));
+    if (!inData) {
+      const keyword = cells[0].toLowerCase();
+      const attribute = keyword === '@attribute' ? attributeOf(cells.slice(1)) : undefined;
+      if (attribute) checkTableSize(0, attributes.push(attribute));
+      else if (keyword === '@data') inData = true;
+      else if (keyword !== '@relation') throw invalid();
+      return;
+    }
+    const brace = (which: string): number =>
+      tokens.findIndex(({ text, bare }) => bare && text === which);
+    // A row may end with its weight, in braces.
+    const row: Cell[] =
+      brace('{') === 0
+        ? attributes.map(({ zero }) => zero)
+        : cells.slice(0, brace('{') < 0 ? undefined : brace('{'));
+    if (brace('{') === 0) {
+      const end = brace('}');
+      if (end % 2 !== 1) throw invalid();
+      for (let i = 1; i < end; i += 2) {
+        if (!/^\d+$/.test(cells[i]) || Number(cells[i]) >= row.length) throw invalid();
+        row[Number(cells[i])] = cells[i + 1];
+      }
+    }
+    if (row.length !== attributes.length) {
+      throw knnError('wrongCellCount', {
+        unit: 'Line',
+        position,
+        cells: row.length,
+        expected: attributes.length,
+        hasHeader: true,
+      });
+    }
+    checkTableSize(rows.push(row), row.length);
+    lines.push(position);
+  });
+  const types = attributes.map(({ type }) => type);
+  return namedTable(
+    attributes.map(({ name }) => name),
+    { cells: listedCells(rows), lines, unit: 'Line', decimal: '.', declared: { types } },
+  );
+};

@@ -1,0 +1,8 @@
+import type { Cell } from '../cells.js';
+
+/** A table to write, a row at a time. */
+export interface Sheet {
+  count: number;
+  width: number;
+  row(index: number): Cell[];
+}
