@@ -1,4 +1,5 @@
 import { defineConfig, mergeConfig, type UserConfig } from 'vite';
+import { compactTemplates } from './scripts/templates-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
 import manifest from './package.json' with { type: 'json' };
 
@@ -36,12 +37,17 @@ const dependencies = Object.keys(manifest.dependencies);
 const builds: Record<string, UserConfig> = {
   // For a plain script tag: everything bundled, with what is seldom needed in chunks beside it.
   browser: {
+    plugins: [compactTemplates()],
     build: {
       outDir: 'dist',
       lib: { entry: { 'knn-classifier': 'src/index.ts' }, formats: ['es'] },
       rolldownOptions: {
         preserveEntrySignatures: 'allow-extension',
-        output: { chunkFileNames: 'knn-[name]-[hash].js', minify: true },
+        output: {
+          chunkFileNames: 'knn-[name]-[hash].js',
+          minify: true,
+          comments: { annotation: false },
+        },
       },
     },
   },

@@ -1,9 +1,12 @@
+import type { FileMessages } from './file-errors.js';
 import { OTHER_ERRORS, RANGE_ERRORS, SYNTAX_ERRORS, TYPE_ERRORS } from './messages.js';
 
-type Messages = typeof TYPE_ERRORS &
+type CommonMessages = typeof TYPE_ERRORS &
   typeof RANGE_ERRORS &
   typeof SYNTAX_ERRORS &
   typeof OTHER_ERRORS;
+
+type Messages = CommonMessages & FileMessages;
 
 export type ErrorCode = keyof Messages;
 
@@ -16,21 +19,26 @@ export type KnnError = {
   [Code in ErrorCode]: Error & { code: Code; values: ErrorValues<Code> };
 }[ErrorCode];
 
-const KINDS: [ErrorConstructor, Partial<Messages>][] = [
-  [TypeError, TYPE_ERRORS],
-  [RangeError, RANGE_ERRORS],
-  [SyntaxError, SYNTAX_ERRORS],
-  [Error, OTHER_ERRORS],
-];
+const KINDS = [TypeError, RangeError, SyntaxError, Error];
 
-export function knnError<Code extends ErrorCode>(
-  code: Code,
-  ...[values]: Parameters<Messages[Code]>
-): KnnError {
-  const [Kind, messages] = KINDS.find(([, each]) => code in each)!;
-  const word = messages[code] as (given: unknown) => string;
-  return Object.assign(new Kind(word(values)), { code, values: values ?? {} }) as KnnError;
+/** Takes the messages of type, range, syntax and other errors, in that order. */
+export function errorMaker<Known extends Partial<Messages>>(...byKind: Partial<Known>[]) {
+  return <Code extends keyof Known & ErrorCode>(
+    code: Code,
+    ...[values]: Parameters<Messages[Code]>
+  ): KnnError => {
+    const kind = byKind.findIndex((messages) => code in messages);
+    const word = byKind[kind][code] as (given: unknown) => string;
+    return Object.assign(new KINDS[kind](word(values)), { code, values: values ?? {} }) as KnnError;
+  };
 }
+
+export const knnError = errorMaker<CommonMessages>(
+  TYPE_ERRORS,
+  RANGE_ERRORS,
+  SYNTAX_ERRORS,
+  OTHER_ERRORS,
+);
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
   return codes.includes((error as KnnError | undefined)?.code as ErrorCode);

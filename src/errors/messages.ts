@@ -1,5 +1,5 @@
 /**
- * The English text of every error, by code. Values hold facts and never words, so that an interface
+ * The English text of errors, by code. Values hold facts and never words, so that an interface
  * can word the same error in another language. Rows and columns of numbers count from 0.
  */
 import { counted, quote } from './quote.js';
@@ -63,21 +63,9 @@ const FOREIGN_FILES = {
 
 export type ForeignFormat = keyof typeof FOREIGN_FILES;
 
-const DAMAGE = {
-  json: 'its header is not JSON',
-  header: 'its header lacks a field, or has one of the wrong kind',
-  checksum: 'its checksum does not match, so it was altered after saving',
-  version: 'its format version does not exist',
-  length: 'its length does not match its header',
-  ids: 'its ids do not ascend',
-  labels: 'a row has no label',
-};
-
-export type Damage = keyof typeof DAMAGE;
-
 const LISTED_COLUMNS = 12;
 
-const number = (value: number): string => value.toLocaleString('en');
+export const number = (value: number): string => value.toLocaleString('en');
 
 export const cite = ({ unit, position, column, text }: CellPlace): string =>
   `${unit} ${position}, column ${quote(column)} is ${quote(text)}`;
@@ -88,7 +76,7 @@ export const expectedCell = ({ type, length }: StrayCell): string =>
 const at = ({ row, column, value }: Coordinate): string =>
   `Row ${row}, column ${column} is ${quote(value)}`;
 
-function listed(names: readonly string[]): string {
+export function listed(names: readonly string[]): string {
   const shown = names.slice(0, LISTED_COLUMNS).map(quote).join(', ');
   return names.length > LISTED_COLUMNS ? `${shown} and more` : shown;
 }
@@ -112,22 +100,11 @@ export const TYPE_ERRORS = {
     `The id ${quote(value)} is not valid; expected an integer.`,
   noColumnNames: () =>
     'The examples have no column names, as they did not come from fitTable; expected rows of numbers.',
-  invalidModelSource: ({ value }: { value: unknown }) =>
-    `The saved model is ${quote(value)}; expected a Uint8Array, an ArrayBuffer or a Blob.`,
   invalidTableSource: ({ value }: { value: unknown }) =>
     `The table is ${quote(value)}; expected text, bytes, a Blob or an array of records.`,
-  invalidRecord: ({ position, value }: { position: number; value: unknown }) =>
-    `Record ${position} is ${quote(value)}; expected an object with a value per column.`,
   foreignFile: ({ format }: { format: ForeignFormat }) => `The file is ${FOREIGN_FILES[format]}`,
   wrongEncoding: ({ encoding, hasNul }: { encoding: string; hasNul: boolean }) =>
     `The file is not ${encoding.toUpperCase()} text: ${hasNul ? 'it holds NUL characters' : 'some of its bytes are not valid'}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
-  jsonNotTable: () =>
-    'The JSON is not a table; expected an array of records, one record per line, or a layout of pandas. Open a saved model with load.',
-  nestedTooDeeply: () => 'A value is nested too deeply to be a cell, or holds itself.',
-  unsupportedArray: ({ type }: { type: string }) =>
-    `The NumPy array's type is ${quote(type)}; expected little-endian numbers or booleans.`,
-  unsupportedCodec: ({ codec, supported }: { codec: string; supported: readonly string[] }) =>
-    `The Parquet file is compressed with ${codec}; expected one of ${supported.join(', ')}.`,
   wordInExamples: (cell: StrayCell) =>
     `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, list it under missing, or give the column another type under columns.`,
   wordInQueries: (cell: StrayCell) =>
@@ -189,8 +166,6 @@ export const RANGE_ERRORS = {
     `${cite(cell)}, which could be ${cell.asDecimal} or ${cell.asGrouped}. Set decimal to "." or "," to say which is the decimal mark.`,
   ambiguousDate: (cell: CellPlace) =>
     `${cite(cell)}, in which the day or the month could come first. Set dayFirst to say which.`,
-  unknownSheet: ({ sheet, sheets }: { sheet: string; sheets: readonly string[] }) =>
-    `There is no sheet ${quote(sheet)}; the sheets are ${listed(sheets)}.`,
   noKnownValues: ({
     column,
     text,
@@ -201,17 +176,9 @@ export const RANGE_ERRORS = {
     known: readonly string[];
   }) =>
     `No value in column ${quote(column)} is one that the examples have: it has ${quote(text)}, and they have ${listed(known)}.`,
-  recordsDiffer: ({ records, keys }: { records: number; keys: number }) =>
-    `The first ${counted(records, 'record')} have ${counted(keys, 'different key')}, so they are no table; expected the same keys in each.`,
 
   tooManyColumns: ({ limit }: { limit: number }) =>
     `The table has more than the limit of ${number(limit)} columns.`,
-  tooManySpans: ({ limit }: { limit: number }) =>
-    `The table's merged cells cover more than the limit of ${number(limit)} places.`,
-  unpacksTooLarge: ({ limit }: { limit: number }) =>
-    `The file unpacks to more than the limit of ${limit / 2 ** 20} MB. Use fewer rows or columns.`,
-  sheetTooLarge: (limits: { rows: number; columns: number; characters: number }) =>
-    `A workbook holds ${counted(limits.rows, 'row')}, ${counted(limits.columns, 'column')} and ${counted(limits.characters, 'character')} in a cell. Download CSV instead.`,
   tooManyDimensions: ({ dimensions, limit }: { dimensions: number; limit: number }) =>
     `The rows have ${counted(dimensions, 'dimension')}; the limit is ${number(limit)}.`,
   tooManyNumbers: (size: { rows: number; dimensions: number; limit: number }) =>
@@ -229,39 +196,16 @@ export const RANGE_ERRORS = {
   idsUsedUp: () => 'The ids are used up; fit the examples afresh to start again at 0.',
 };
 
-/** Text that cannot be parsed. `detail` is the engine's own message. */
+/** Text that cannot be parsed. */
 export const SYNTAX_ERRORS = {
   unclosedQuote: ({ line }: { line: number }) =>
     `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
-  invalidLine: ({ format, line, text }: { format: string; line: number; text: string }) =>
-    `Line ${line} is not valid ${format}: ${quote(text)}.`,
-  invalidJson: ({ line, detail }: { line?: number; detail: string }) =>
-    `${line === undefined ? 'The file' : `Line ${line}`} is not valid JSON: ${detail}.`,
 };
 
 export const OTHER_ERRORS = {
   noExamples: () => 'There are no examples; fit, add or load some first.',
   webgpuFailed: ({ detail }: { detail: string }) =>
     `The webgpu backend cannot run: ${detail}. Use backend "auto" to fall back to the CPU.`,
-
-  damagedFile: ({ format }: { format: 'gzip' | 'xlsx' | 'parquet' | 'npy' }) =>
-    `The ${format} file is truncated or damaged. Download or save it again.`,
-  notModel: () =>
-    'The file is not a saved model, or it is truncated or damaged; expected one from save(), ml5 or ml-knn.',
-  truncatedModel: ({ bytes, expected }: { bytes: number; expected?: number }) =>
-    `The saved model is truncated: it has ${expected ? `${bytes} of its ${expected}` : `only ${bytes}`} bytes.`,
-  damagedModel: ({ damage }: { damage: Damage }) =>
-    `The saved model is damaged: ${DAMAGE[damage]}.`,
-  newerModel: ({ version, supported }: { version: number; supported: number }) =>
-    `The saved model has format version ${version}, which is newer than the version ${supported} that this release reads. Upgrade knn-classifier.`,
-  newerFeature: ({ feature }: { feature: string }) =>
-    `The saved model needs ${quote(feature)}, which this release does not have. Upgrade knn-classifier.`,
-  emptyMl5Model: () => 'The ml5 model holds no examples; expected at least one.',
-  damagedMl5Model: ({ key, length }: { key: string; length: number }) =>
-    `The ml5 model is damaged: class ${key} has ${length} values, which does not match its shape.`,
-  damagedMlKnnModel: () => 'The ml-knn model is damaged: a node of its tree has no row.',
-  customMetric: () =>
-    'The ml-knn model used a custom metric, which its file does not hold. To load its rows, set isEuclidean to true in the file, then configure the metric.',
 
   fetchFailed: ({ url, status }: { url: string; status: number }) =>
     `Could not load ${url}: ${status ? `the server answered ${status}` : 'the network failed, or CORS or the page’s policy forbids it'}.`,

@@ -6,7 +6,7 @@ const NOISE =
 
 /** A mark that follows a value, such as `12[3]`, `12†` or `Rodent*`. A grade such as `A*` keeps its star. */
 const FOOTNOTE_MARK =
-  /(?<=\S) ?(\[(\d{1,3}|[a-z]|[a-z]{1,4} ?\d{1,3}|citation needed)\]|[†‡§¶]|(?<=\d\**|\p{L}{3}\**|[%)]\**)\*)$/iu;
+  /(?<=\S) ?(\[(\d{1,3}|[a-z]|[a-z]{1,4} ?\d{1,3}|citation needed)\]|[†‡§¶]|(?<=\d\**|\p{L}{3}\**|[%)\]]\**)\*)$/iu;
 
 /** A footnote mark is within this many characters of the end. */
 const MARK_REACH = 32;

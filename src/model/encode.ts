@@ -1,7 +1,6 @@
 import { knnError } from '../errors/error.js';
-import { encodeTable, type EncodedTable, type Strictness } from '../preprocess/encode-table.js';
+import type { EncodedTable, Strictness } from '../preprocess/encode-table.js';
 import type { Matrix } from '../search/data/matrix.js';
-import { tableOfRecords } from '../table/readers/records.js';
 import { Table, type TableRecord } from '../table/table.js';
 import type { CallOptions } from '../tasks/call.js';
 import { isList, readRows, type Rows } from './input.js';
@@ -36,8 +35,13 @@ export async function encodeInput(
     return { rows: await readRows(input as Rows, dimensionsOf(model), call), warningsOf: () => [] };
   }
   if (!model.encoder) throw knnError('noColumnNames');
-  const table = input instanceof Table ? input : await tableOfRecords([input].flat(), call.signal);
-  const { rows, warningsOf } = await encodeTable(table, model.encoder, strictness, call.signal);
+  const { encodeTable } = await import('../preprocess/encode-table.js');
+  const { rows, warningsOf } = await encodeTable(
+    input as Exclude<Input, Rows>,
+    model.encoder,
+    strictness,
+    call.signal,
+  );
   return { rows: await readRows(rows, dimensionsOf(model), call), warningsOf };
 }
 

@@ -1,4 +1,4 @@
-import { knnError } from '../errors/error.js';
+import { fileError } from '../errors/file-errors.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../errors/limits.js';
 import { isModelFile } from '../table/readers/model-signature.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
@@ -33,7 +33,7 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
     return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   }
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw knnError('invalidModelSource', { value: source });
+  throw fileError('invalidModelSource', { value: source });
 }
 
 /** A file's contents pass the same checks as a caller's input. */

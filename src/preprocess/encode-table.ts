@@ -8,7 +8,8 @@ import { Missing } from '../table/infer/missing.js';
 import { parseQuantity } from '../table/infer/quantities.js';
 import { truthOf } from '../table/infer/spellings.js';
 import { readVectors } from '../table/infer/vectors.js';
-import { cellText, type Table } from '../table/table.js';
+import { tableOfRecords } from '../table/readers/records.js';
+import { cellText, Table, type TableRecord } from '../table/table.js';
 import { warning, type Warning } from '../table/warnings.js';
 import {
   assemble,
@@ -61,11 +62,12 @@ function locate(table: Table, { features, layout }: FeatureEncoder): number[] {
 }
 
 export async function encodeTable(
-  table: Table,
+  input: Table | TableRecord | readonly TableRecord[],
   encoder: FeatureEncoder,
   strictness: Strictness,
   signal?: AbortSignal,
 ): Promise<EncodedTable> {
+  const table = input instanceof Table ? input : await tableOfRecords([input].flat(), signal);
   const { features, matchCase } = encoder;
   const missing = new Missing(encoder.missing);
   const indexes = locate(table, encoder);

@@ -6,7 +6,6 @@ import { MISSING, WORD } from '../table/infer/numerals.js';
 import { parseQuantity } from '../table/infer/quantities.js';
 import { orderedLevels, truthOf } from '../table/infer/spellings.js';
 import type { Guess } from '../table/infer/types.js';
-import { parseVector, readVectors } from '../table/infer/vectors.js';
 import { note } from '../table/notes.js';
 import type { DecimalMark } from '../table/table.js';
 import { warning, type Findings } from '../table/warnings.js';
@@ -24,7 +23,7 @@ export interface Fitting extends CategoryRules {
 }
 
 /** The mean of every `width`-th value from `offset` on. It says how many were gaps. */
-function meanOf(
+export function meanOf(
   name: string,
   values: Float64Array,
   findings?: Findings,
@@ -155,42 +154,4 @@ export async function fitCategories(
   const absent = codes.reduce((count, code) => count + Number(code === NO_CATEGORY), 0);
   if (absent > 0) findings.notes.push(note('missingText', name, absent));
   return { feature: { type: 'category', categories: names }, cells: codes };
-}
-
-export async function fitDates(
-  { table, index, name }: Column,
-  { missing, dayFirst: chosen, findings, signal }: Fitting,
-): Promise<FittedFeature> {
-  const { readDates } = await import('../table/infer/dates.js');
-  const { values, unread, dayFirst } = await readDates(table, index, { missing, chosen }, signal);
-  if (unread.length > 0) {
-    throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'date' });
-  }
-  findings.notes.push(note('days', name));
-  return {
-    feature: { type: 'date', mean: meanOf(name, values, findings), dayFirst: dayFirst ?? chosen },
-    cells: values,
-  };
-}
-
-/** Their length is that of the middle one in a sample, so that an odd one out is the one to be named. */
-export async function fitVectors(
-  { table, index, name }: Column,
-  { texts }: Guess,
-  { missing, findings, signal }: Fitting,
-): Promise<FittedFeature> {
-  const lengths = texts
-    .slice(0, 15)
-    .flatMap((text) => parseVector(text)?.length ?? [])
-    .sort((a, b) => a - b);
-  const length = lengths[lengths.length >> 1];
-  const { values, unread } = await readVectors(table, index, length ?? 1, missing, signal);
-  if (unread.length > 0) {
-    throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'vector', length });
-  }
-  findings.notes.push(note('vector', name, length ?? 1));
-  const means = Array.from({ length: length ?? 1 }, (_, j) =>
-    meanOf(name, values, j === 0 ? findings : undefined, length ?? 1, j),
-  );
-  return { feature: { type: 'vector', means }, cells: values };
 }

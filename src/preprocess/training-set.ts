@@ -21,9 +21,7 @@ import { yieldIfDue } from '../tasks/scheduling.js';
 import { assemble, isTextList, type FeatureEncoder } from './feature-encoder.js';
 import {
   fitCategories,
-  fitDates,
   fitNumbers,
-  fitVectors,
   readNumbers,
   readWordsAsNumbers,
   type FittedFeature,
@@ -114,9 +112,11 @@ async function decide(
   if (omission) return { omitted: omission.reason };
   switch (type ?? guess.type) {
     case 'date':
-      return { fitted: await fitDates(column, fitting) };
+      return { fitted: await (await import('./fit-dates.js')).fitDates(column, fitting) };
     case 'vector':
-      return { fitted: await fitVectors(column, guess, fitting) };
+      return {
+        fitted: await (await import('./fit-vectors.js')).fitVectors(column, guess, fitting),
+      };
     case 'number': {
       const fitted =
         guess.type === 'category' ? await readWordsAsNumbers(column, guess, fitting) : undefined;

@@ -11,7 +11,6 @@ import {
 import type { Cell } from './cells.js';
 import { read as readDelimited } from './readers/delimited.js';
 import { BINARY_READERS, TEXT_READERS } from './readers/reader.js';
-import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
 
@@ -101,9 +100,9 @@ export async function readTable(
   call?: CallOptions,
 ): Promise<Table> {
   checkOptions(options, RULES);
-  const table = await withProgress(readCall(call, options), (step) =>
+  const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
-      ? tableOfList(source, options, step.signal)
+      ? (await import('./readers/records.js')).tableOfList(source, options, step.signal)
       : readFile(source as File, options, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, locale } = options;

@@ -67,8 +67,8 @@ function numberedName(column: number): string {
 }
 
 /** Whether a header left this column's name blank, as pandas and R do for row numbers. */
-export function isUnnamed({ columns, origin }: Table, column: number): boolean {
-  return origin.hasHeader && columns[column] === numberedName(column);
+export function isUnnamed(table: Table, column: number): boolean {
+  return table.origin.hasHeader && table.columns[column] === numberedName(column);
 }
 
 export function uniqueNames(given: readonly string[], notes: Note[]): string[] {

@@ -1,7 +1,7 @@
 import { KnnClassifier } from '../../src/index.ts';
 import { heard, mount, shown, urlOf } from '../support/element.js';
 import { expect, rejects, until } from '../support/expect.js';
-import { fetchText, TEXTBOOK } from '../support/fixtures.js';
+import { TEXTBOOK } from '../support/fixtures.js';
 
 const IRIS = '<knn-classifier src="/data/iris.csv" k="5"></knn-classifier>';
 
@@ -331,9 +331,11 @@ it("offers a child table's changes, and does not force them on edited examples",
   await until(() => element.classes.join() === 'high,low,mine,top');
 });
 
+const PAGES = import.meta.glob('../fixtures/inputs/*.html', { query: '?raw', import: 'default' });
+
 const withChild = async (name, attributes = '') =>
   mount(
-    `<knn-classifier ${attributes}>${await fetchText(`/test/fixtures/inputs/${name}`)}</knn-classifier>`,
+    `<knn-classifier ${attributes}>${await PAGES[`../fixtures/inputs/${name}`]()}</knn-classifier>`,
   );
 
 for (const name of ['html-hidden-rows.html', 'html-text-hidden-by-stylesheet.html']) {

@@ -6,9 +6,6 @@ import { transformRow, type Space } from '../metrics/space.js';
 import type { NeighborHeap } from '../results/neighbor-heap.js';
 import type { TieSummarizer } from '../results/tie-summary.js';
 
-/** With fewer rows, ranking every duplicate is cheaper than looking for them. */
-const MIN_ROWS = 512;
-
 /** Smaller sets of duplicates cost more to keep than to rank one by one. */
 const MIN_DUPLICATES = 8;
 
@@ -129,7 +126,6 @@ export async function findDuplicates(
   rows: Uint32Array,
   signal: AbortSignal,
 ): Promise<Duplicates | undefined> {
-  if (rows.length < MIN_ROWS) return undefined;
   // An index may outlast its scaling, and rows that one scaling rounds together the next may not.
   const comparer = new PointComparer(
     corpus,

@@ -1,6 +1,9 @@
 import type { Corpus } from '../data/corpus.js';
 import type { Space } from '../metrics/space.js';
-import { findDuplicates, type Duplicates } from './duplicates.js';
+import type { Duplicates } from './duplicates.js';
+
+/** With fewer rows, ranking every duplicate is cheaper than looking for them. */
+const MIN_ROWS = 512;
 
 /** Which rows an index stands for, and what has been added and removed since it was built. */
 export class IndexDelta {
@@ -28,6 +31,8 @@ export class IndexDelta {
   /** All rows that are present, with one standing for each set of duplicates. */
   async rowsToIndex(space: Space, signal: AbortSignal): Promise<Uint32Array> {
     const rows = await this.#corpus.rows(signal);
+    if (rows.length < MIN_ROWS) return rows;
+    const { findDuplicates } = await import('./duplicates.js');
     this.duplicates = await findDuplicates(this.#corpus, space, rows, signal);
     if (!this.duplicates) return rows;
     const { sets, first } = this.duplicates;

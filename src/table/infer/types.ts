@@ -5,7 +5,7 @@ import { looksLikeDate } from './date-forms.js';
 import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
 import { conversion, parseQuantity } from './quantities.js';
 import { areBooleans } from './spellings.js';
-import { parseVector } from './vectors.js';
+import { parseVector } from './vector-forms.js';
 
 export interface Guess {
   type: Exclude<ColumnType, 'ignore'>;

@@ -1,5 +1,6 @@
 /** Weka's ARFF, dense or sparse. */
 import { knnError } from '../../errors/error.js';
+import { fileError } from '../../errors/file-errors.js';
 import { checkTableSize } from '../../errors/limits.js';
 import { listedCells, type Cell } from '../cells.js';
 import { namedTable, type ColumnType } from '../table.js';
@@ -54,7 +55,7 @@ export const read: Read<OpenText> = async (text) => {
   let inData = false;
   await eachLine(text, (line, position) => {
     const invalid = (): Error =>
-      knnError('invalidLine', { format: 'ARFF', line: position, text: line });
+      fileError('invalidLine', { format: 'ARFF', line: position, text: line });
     const tokens = tokensOf(line);
     if (!tokens) throw knnError('unclosedQuote', { line: position });
     if (tokens.length === 0) return;

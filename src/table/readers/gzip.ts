@@ -1,4 +1,5 @@
-import { hasCode, knnError } from '../../errors/error.js';
+import { hasCode } from '../../errors/error.js';
+import { fileError } from '../../errors/file-errors.js';
 import { MAX_TEXT_BYTES } from '../../errors/limits.js';
 import { yieldIfDue } from '../../tasks/scheduling.js';
 
@@ -21,14 +22,14 @@ export async function gunzip(packed: Uint8Array, signal?: AbortSignal): Promise<
     for (let part; (part = (await reader.read()).value);) {
       parts.push(part);
       length += part.length;
-      if (length > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+      if (length > MAX_TEXT_BYTES) throw fileError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
       await yieldIfDue(signal);
     }
   } catch (error) {
     reader.cancel().catch(() => {});
     throw signal?.aborted || hasCode(error, 'unpacksTooLarge')
       ? error
-      : knnError('damagedFile', { format: 'gzip' });
+      : fileError('damagedFile', { format: 'gzip' });
   }
   const bytes = new Uint8Array(length);
   parts.reduce((start, part) => (bytes.set(part, start), start + part.length), 0);

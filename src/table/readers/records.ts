@@ -1,5 +1,6 @@
 /** Tables of values that are already in memory. */
 import { knnError } from '../../errors/error.js';
+import { fileError } from '../../errors/file-errors.js';
 import { checkTableSize } from '../../errors/limits.js';
 import { inBlocks } from '../../tasks/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
@@ -27,7 +28,7 @@ export function toCell(value: unknown): Cell {
       flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
     );
   } catch {
-    throw knnError('nestedTooDeeply');
+    throw fileError('nestedTooDeeply');
   }
 }
 
@@ -82,7 +83,7 @@ export async function tableOfRecords(
     for (let i = start; i < end; i++) {
       const record = records[i];
       if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-        throw knnError('invalidRecord', { position: i + 1, value: record });
+        throw fileError('invalidRecord', { position: i + 1, value: record });
       }
       const row = new Array<Cell>(keys.names.length).fill('');
       let column = -1;
@@ -93,7 +94,7 @@ export async function tableOfRecords(
       const cells = rows.push(row) * keys.names.length;
       checkTableSize(rows.length, keys.names.length);
       if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
-        throw knnError('recordsDiffer', { records: rows.length, keys: keys.names.length });
+        throw fileError('recordsDiffer', { records: rows.length, keys: keys.names.length });
       }
     }
   });

@@ -1,6 +1,7 @@
 import { unzipSync, zipSync, type Unzipped } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { knnError } from '../../errors/error.js';
+import { fileError } from '../../errors/file-errors.js';
 import { checkTableSize, MAX_NUMBERS, MAX_TEXT_BYTES } from '../../errors/limits.js';
 import { abortable, yieldIfDue } from '../../tasks/scheduling.js';
 import { nameKey } from '../table.js';
@@ -24,7 +25,7 @@ function unpack(bytes: Uint8Array): Unzipped {
     try {
       return unzipSync(bytes, { filter });
     } catch {
-      throw knnError('damagedFile', { format: 'xlsx' });
+      throw fileError('damagedFile', { format: 'xlsx' });
     }
   };
   guarded((entry) => {
@@ -33,7 +34,7 @@ function unpack(bytes: Uint8Array): Unzipped {
     return false;
   });
   if (!names.has('xl/workbook.xml')) throw knnError('foreignFile', { format: 'zip' });
-  if (size > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+  if (size > MAX_TEXT_BYTES) throw fileError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
   return guarded(isPart);
 }
 
@@ -82,7 +83,7 @@ export const read: Read<Uint8Array> = async (bytes, options, { signal, onProgres
     new Blob([zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>]),
     { trim: false },
   ).catch(() => {
-    throw knnError('damagedFile', { format: 'xlsx' });
+    throw fileError('damagedFile', { format: 'xlsx' });
   });
   const workbook = (await abortable(opening, signal)).filter(({ data }) => data);
   const sheets = workbook.map(({ sheet }) => sheet);
@@ -96,7 +97,7 @@ export const read: Read<Uint8Array> = async (bytes, options, { signal, onProgres
   if (!chosen) {
     throw wanted === undefined
       ? knnError('emptyTable')
-      : knnError('unknownSheet', { sheet: wanted, sheets });
+      : fileError('unknownSheet', { sheet: wanted, sheets });
   }
   const { sheet, data } = chosen;
   onProgress?.(0.8);
