@@ -3,6 +3,19 @@ import { errorMaker } from './error.js';
 import { listed, number } from './messages.js';
 import { counted, quote } from './quote.js';
 
+const FOREIGN_FILES = {
+  zip: 'a ZIP archive, or a spreadsheet of another kind than .xlsx. Unpack it, or save the sheet as .xlsx or CSV.',
+  xls: 'an old or password-protected Excel workbook. Save the sheet as .xlsx with no password, or as CSV.',
+  pdf: 'a PDF document, not a table. Export the data as CSV.',
+  binary:
+    'binary, and no table of a kind that can be read here. Export the data as CSV, .xlsx or Parquet.',
+  model: 'a saved model, not a table. Open it with load.',
+  markup:
+    'an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.',
+};
+
+export type ForeignFormat = keyof typeof FOREIGN_FILES;
+
 const DAMAGE = {
   json: 'its header is not JSON',
   header: 'its header lacks a field, or has one of the wrong kind',
@@ -20,6 +33,9 @@ const TYPE_ERRORS = {
     `The saved model is ${quote(value)}; expected a Uint8Array, an ArrayBuffer or a Blob.`,
   invalidRecord: ({ position, value }: { position: number; value: unknown }) =>
     `Record ${position} is ${quote(value)}; expected an object with a value per column.`,
+  foreignFile: ({ format }: { format: ForeignFormat }) => `The file is ${FOREIGN_FILES[format]}`,
+  wrongEncoding: ({ encoding, hasNul }: { encoding: string; hasNul: boolean }) =>
+    `The file is not ${encoding.toUpperCase()} text: ${hasNul ? 'it holds NUL characters' : 'some of its bytes are not valid'}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
   jsonNotTable: () =>
     'The JSON is not a table; expected an array of records, one record per line, or a layout of pandas. Open a saved model with load.',
   nestedTooDeeply: () => 'A value is nested too deeply to be a cell, or holds itself.',

@@ -50,19 +50,6 @@ const EXPECTED = {
 /** What an option takes: a kind of value, or a list of the allowed ones. */
 export type Expected = keyof typeof EXPECTED | readonly string[];
 
-const FOREIGN_FILES = {
-  zip: 'a ZIP archive, or a spreadsheet of another kind than .xlsx. Unpack it, or save the sheet as .xlsx or CSV.',
-  xls: 'an old or password-protected Excel workbook. Save the sheet as .xlsx with no password, or as CSV.',
-  pdf: 'a PDF document, not a table. Export the data as CSV.',
-  binary:
-    'binary, and no table of a kind that can be read here. Export the data as CSV, .xlsx or Parquet.',
-  model: 'a saved model, not a table. Open it with load.',
-  markup:
-    'an HTML or XML page, not a table. It may be an error or sign-in page: check that the address leads to the raw file.',
-};
-
-export type ForeignFormat = keyof typeof FOREIGN_FILES;
-
 const LISTED_COLUMNS = 12;
 
 export const number = (value: number): string => value.toLocaleString('en');
@@ -102,9 +89,6 @@ export const TYPE_ERRORS = {
     'The examples have no column names, as they did not come from fitTable; expected rows of numbers.',
   invalidTableSource: ({ value }: { value: unknown }) =>
     `The table is ${quote(value)}; expected text, bytes, a Blob or an array of records.`,
-  foreignFile: ({ format }: { format: ForeignFormat }) => `The file is ${FOREIGN_FILES[format]}`,
-  wrongEncoding: ({ encoding, hasNul }: { encoding: string; hasNul: boolean }) =>
-    `The file is not ${encoding.toUpperCase()} text: ${hasNul ? 'it holds NUL characters' : 'some of its bytes are not valid'}. Save it as CSV (UTF-8), or set encoding to the one it has, such as "windows-1252", "gbk" or "utf-16le".`,
   wordInExamples: (cell: StrayCell) =>
     `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, list it under missing, or give the column another type under columns.`,
   wordInQueries: (cell: StrayCell) =>

@@ -265,3 +265,11 @@ it('warns of a header that it is unsure of, unless it is told', async () => {
   expect((await fit(`500,400,450,99\n${body}`)).warnings).to.include('headerAsData');
   expect((await fit(`500,400,450,99\n${body}`, {}, { header: true })).warnings).to.eql([]);
 });
+
+it('names a stray word among a few measures, and does not drop their column', async () => {
+  const lengths = ['180 cm', '2.5 m', 'Long', '9 cm', '25 cm', '10 cm'];
+  const records = lengths.map((length, i) => ({ mass: i % 4, length, group: 'ab'[i % 2] }));
+  const error = await fit(records).catch((reason) => reason);
+  expect(error.code).to.equal('wordInExamples');
+  expect(error.values).to.include({ column: 'length', text: 'Long' });
+});

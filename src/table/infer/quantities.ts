@@ -84,7 +84,7 @@ const MULTIPLES = new Map(Object.entries({ '': 1, k: 1e3, m: 1e6, b: 1e9, bn: 1e
 
 const probe = new NumeralReader();
 
-function measureOf(unit: string): readonly [string, number] | undefined {
+export function measureOf(unit: string): readonly [string, number] | undefined {
   const [, currency, multiple] = /^(.*\p{Sc})(\p{L}*)$/u.exec(unit) ?? [];
   const size = currency && MULTIPLES.get(multiple.toLowerCase());
   return size ? [currency, size] : UNITS.get(unit);

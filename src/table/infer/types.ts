@@ -3,7 +3,7 @@ import type { ColumnType } from '../table.js';
 import type { Column } from './columns.js';
 import { looksLikeDate } from './date-forms.js';
 import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
-import { conversion, parseQuantity } from './quantities.js';
+import { conversion, measureOf, parseQuantity } from './quantities.js';
 import { areBooleans } from './spellings.js';
 import { parseVector } from './vector-forms.js';
 
@@ -61,9 +61,11 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
     (_, i) => !quantities[i] || Number.isNaN(conversion(quantities[i].unit, unit)),
   );
   const numbers = plain + words.length - strays.length;
-  // With no plain number, nearly all must agree: codes such as 1st, 2nd and 3rd are text.
-  const numeric =
-    plain > 0 ? numbers >= strays.length : numbers > 0 && strays.length <= words.length / 10;
+  // With no plain number or measure, nearly all must agree: codes such as 1st, 2nd and 3rd are text.
+  const measured = plain > 0 || (!!measureOf(unit) && !strays.some((text) => /\d/.test(text)));
+  const numeric = measured
+    ? numbers >= strays.length
+    : numbers > 0 && strays.length <= words.length / 10;
   const bands = plain === 0 ? new Set(words.filter((text) => /\d-\d/.test(text))).size : 0;
   return { type: numeric && bands <= MAX_BANDS ? 'number' : 'category', unit, texts, strays };
 }

@@ -1,6 +1,6 @@
 /** Turns a file into pieces of text, or says what it is if it is not text. */
 import { knnError } from '../../errors/error.js';
-import type { ForeignFormat } from '../../errors/messages.js';
+import type { ForeignFormat } from '../../errors/file-errors.js';
 import type { CallOptions } from '../../tasks/call.js';
 import { yieldIfDue } from '../../tasks/scheduling.js';
 import { isModelFile } from './model-signature.js';
@@ -17,21 +17,11 @@ const SIGNATURES: [start: string, format: ForeignFormat][] = [
 
 const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
 
+const refusals = (): Promise<typeof import('./not-text.js')> => import('./not-text.js');
+
 /** The first bytes, one to a character. */
 export function startOf(bytes: Uint8Array): string {
   return String.fromCharCode(...bytes.subarray(0, 1024));
-}
-
-/** No encoding makes text of control characters, but for UTF-16 with its byte-order mark. */
-function notText(source: string | Uint8Array, encoding: string, hasNul: boolean): Error {
-  const start = typeof source === 'string' ? source.slice(0, 1024) : startOf(source);
-  const controls = [...start].some(
-    (character) => (character > '\0' && character < '\t') || (character > '\r' && character < ' '),
-  );
-  const binary = (controls || start.includes('\0\0\0\0')) && !/^(\xff\xfe|\xfe\xff)/.test(start);
-  return binary
-    ? knnError('foreignFile', { format: 'binary' })
-    : knnError('wrongEncoding', { encoding, hasNul });
 }
 
 function decoderFor(encoding: string): TextDecoder {
@@ -49,14 +39,14 @@ async function* piecesOf(
   { signal, onProgress }: CallOptions,
 ): AsyncGenerator<string> {
   const decoder = typeof source === 'string' ? undefined : decoderFor(encoding);
-  const decode = (start: number, end: number): string => {
+  const decode = (start: number, end: number): string | undefined => {
     if (typeof source === 'string') {
       return source.slice(start === 0 && source[0] === '\ufeff' ? 1 : start, end);
     }
     try {
       return decoder!.decode(source.subarray(start, end), { stream: end < source.length });
     } catch {
-      throw notText(source, encoding, false);
+      return undefined;
     }
   };
   let afterReturn = false;
@@ -64,7 +54,9 @@ async function* piecesOf(
     await yieldIfDue(signal);
     onProgress?.(start / source.length);
     const raw = decode(start, start + PIECE);
-    if (raw.includes('\0')) throw notText(source, encoding, true);
+    if (raw === undefined || raw.includes('\0')) {
+      throw (await refusals()).notText(source, encoding, raw !== undefined);
+    }
     const piece = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
     afterReturn = raw.endsWith('\r');
     yield piece.includes('\r') ? piece.replace(/\r\n?/g, '\n') : piece;
@@ -81,11 +73,11 @@ export async function openText(
     const format = isModelFile(source)
       ? 'model'
       : SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
-    if (format) throw knnError('foreignFile', { format });
+    if (format) throw (await refusals()).foreignFile(format);
   }
   const rest = piecesOf(source, encoding, call);
   const first = ((await rest.next()).value as string | undefined) ?? '';
-  if (MARKUP.test(first)) throw knnError('foreignFile', { format: 'markup' });
+  if (MARKUP.test(first)) throw (await refusals()).foreignFile('markup');
   return { first, rest };
 }
 

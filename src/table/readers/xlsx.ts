@@ -33,7 +33,7 @@ function unpack(bytes: Uint8Array): Unzipped {
     if (isPart(entry)) size += entry.originalSize;
     return false;
   });
-  if (!names.has('xl/workbook.xml')) throw knnError('foreignFile', { format: 'zip' });
+  if (!names.has('xl/workbook.xml')) throw fileError('foreignFile', { format: 'zip' });
   if (size > MAX_TEXT_BYTES) throw fileError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
   return guarded(isPart);
 }

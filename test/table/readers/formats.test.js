@@ -152,10 +152,9 @@ it('names a truncated file', async () => {
 it('applies the size limit to what a file unpacks to', async () => {
   const huge = new Uint8Array(2 ** 28 + 1).fill(32);
   expect(await codeOf(gzipSync(huge, { level: 1 }))).to.equal('unpacksTooLarge');
-  // Only the sizes that the archive's directory declares are looked at, so one of those is raised.
-  const workbook = Buffer.from(zipSync(unzipSync(written('penguins.xlsx'))));
-  workbook.writeUInt32LE(huge.length, workbook.indexOf('PK\x01\x02') + 24);
-  expect(await codeOf(workbook)).to.be.oneOf(['unpacksTooLarge', 'damagedFile']);
+  const parts = { ...unzipSync(written('penguins.xlsx')), 'xl/sharedStrings.xml': huge };
+  const workbook = zipSync(parts, { level: 1 });
+  expect(await codeOf(workbook)).to.equal('unpacksTooLarge');
 });
 
 const EXTREMES = {
