@@ -47,8 +47,10 @@ const DATASETS = [
   },
 ] as const;
 
-function escaped(value: unknown): string {
-  return String(value).replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+/** JSON is easier to read between single quotes. */
+function quoted(value: unknown): string {
+  const text = String(value).replaceAll('&', '&amp;');
+  return text.includes('"') ? `'${text.replaceAll("'", '&#39;')}'` : `"${text}"`;
 }
 
 /** Only what differs from the defaults. */
@@ -57,16 +59,25 @@ function snippet({ options, report }: KnnClassifierElement, file: string): strin
   const changed = (['k', 'metric', 'p', 'weights', 'scale', 'backend'] as const).filter(
     (name) => options[name] !== defaults[name],
   );
+  const given = report?.details.options ?? {};
   const attributes = Object.entries({
     src: report ? file : 'model.knn',
     'label-column': report?.label,
-    features: report?.details.ignored.some(({ code }) => code === 'unlisted')
-      ? report.features.join()
-      : undefined,
+    features: given.features?.join(),
+    columns:
+      Object.keys(given.columns ?? {}).length > 0 ? JSON.stringify(given.columns) : undefined,
+    missing: given.missing?.join(),
+    'match-case': given.matchCase || undefined,
+    'day-first': given.dayFirst,
+    header: given.header,
+    sheet: given.sheet,
+    separator: given.separator?.replace('\t', '\\t'),
+    encoding: given.encoding,
+    decimal: given.decimal,
     ...Object.fromEntries(changed.map((name) => [name, options[name]])),
   });
   const written = attributes.flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}="${escaped(value)}"`,
+    value === undefined ? [] : `${name}=${quoted(value)}`,
   );
   return `<script type="module" src="dist/knn-classifier.js"></script>\n<knn-classifier ${written.join(' ')} controls></knn-classifier>`;
 }

@@ -14,6 +14,7 @@ import { withoutSummaries } from '../table/infer/summary-rows.js';
 import { guessType, type Guess } from '../table/infer/types.js';
 import type { Label } from '../table/label.js';
 import { note, wordNote, type Note } from '../table/notes.js';
+import type { ReadTableOptions } from '../table/read.js';
 import { COLUMN_TYPES, type ColumnType, type Table } from '../table/table.js';
 import { warning, type Findings, type Warning } from '../table/warnings.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
@@ -56,7 +57,14 @@ export interface TableReport {
   /** What makes the model doubtful. */
   warnings: Warning[];
   /** The same facts for programs: which rows have no label, the reasons and notes by code, and each feature's type. */
-  details: { unlabelledRows: number[]; ignored: Note[]; notes: Note[]; types: FeatureKind[] };
+  details: {
+    unlabelledRows: number[];
+    ignored: Note[];
+    notes: Note[];
+    types: FeatureKind[];
+    /** The options that were given, to read the table and to fit it. */
+    options: ReadTableOptions & FitTableOptions;
+  };
 }
 
 export interface TrainingSet {
@@ -263,6 +271,7 @@ export async function trainingSet(
       ignored: ignored.map(([, reason]) => reason),
       notes: findings.notes,
       types: encoder.features.map(({ type }) => type),
+      options: { ...whole.origin.options, ...options },
     },
   };
   const cells = Array.from(features.values(), (fitted) => fitted!.cells);

@@ -23,6 +23,15 @@ it('writes the HTML for the chosen data and settings', async () => {
   );
 });
 
+it('puts what was chosen in the column view into the snippet', async () => {
+  const page = await openDemo();
+  await page.getByRole('button', { name: 'Penguins' }).click();
+  await page.getByRole('button', { name: /^Features: \d of [67]/ }).click();
+  await page.getByRole('checkbox', { name: 'island' }).click();
+  await page.locator('#snippet').getByText(`columns='{"island":"ignore"}'`).waitFor();
+  expect(await page.locator('#snippet').innerText()).to.include('src="penguins.csv"');
+});
+
 it("undoes a data set's chip, with the edits and the options before it", async () => {
   const page = await openDemo();
   await page.locator('[name=k]').fill('9');

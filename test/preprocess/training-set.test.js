@@ -273,3 +273,10 @@ it('names a stray word among a few measures, and does not drop their column', as
   expect(error.code).to.equal('wordInExamples');
   expect(error.values).to.include({ column: 'length', text: 'Long' });
 });
+
+it('keeps a column called date if it holds short codes, and not if it holds serial days', async () => {
+  const featuresWith = async (first) =>
+    (await fit(times(12, (i) => ({ x: i % 5, date: first + (i % 7), class: 'ab'[i % 2] })))).report
+      .features;
+  expect([await featuresWith(0), await featuresWith(45_000)]).to.eql([['x', 'date'], ['x']]);
+});

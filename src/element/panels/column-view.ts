@@ -146,7 +146,9 @@ export function columnView(t: ControlStrings, view: ColumnsView, reading: unknow
       omittedTypes?.get(name) ?? (reason?.code === 'declared' ? 'category' : undefined);
     const toggle = (event: Event): void =>
       setType(name, (event.target as HTMLInputElement).checked ? ticked() : 'ignore');
-    const role = name === label ? t.roles.label : used.has(name) ? t.roles.feature : t.roles.none;
+    // A table that was refused has had no guess made, so a column may yet be left out.
+    const inUse = report || chosen.has(name) ? t.roles.feature : nothing;
+    const role = name === label ? t.roles.label : used.has(name) ? inUse : t.roles.none;
     return html`<li class=${used.has(name) || name === label ? '' : 'unused'}>
       <label class="check"
         ><input

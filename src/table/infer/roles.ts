@@ -42,7 +42,9 @@ export function omissionOf(
   const distinct = new Set(texts).size;
   const identifiers = { reason: note('identifiers') };
   if (type === 'vector') return undefined;
-  if (type === 'date' || DATE_NAME.test(name)) return { reason: note('dates') };
+  // Two digits are too few for a date, whatever the column is called: they code a month or a day.
+  const namedDate = DATE_NAME.test(name) && texts.some((text) => text.length > 2);
+  if (type === 'date' || namedDate) return { reason: note('dates') };
   if (type === 'category') {
     const unique =
       distinct === texts.length &&
