@@ -146,7 +146,10 @@ it('rejects when the store is forbidden', async () => {
 });
 
 const settled = (request) =>
-  new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 
 const typed = (_, value) =>
   value?.typedArray ? window[value.typedArray].from(value.values) : value;
@@ -156,7 +159,8 @@ const RELEASED = JSON.parse(
 );
 for (const [name, { entries, expected }] of Object.entries(RELEASED)) {
   it(`opens a store of release 0.1.0 whole, and goes on from it: ${name}`, async () => {
-    await settled(indexedDB.deleteDatabase('knn-classifier'));
+    // With no wait between the two, an earlier test's element cannot open the present version first.
+    indexedDB.deleteDatabase('knn-classifier');
     const opening = indexedDB.open('knn-classifier', 1);
     opening.onupgradeneeded = () =>
       opening.result.createObjectStore('entries', { keyPath: ['key', 'position'] });
