@@ -45,12 +45,12 @@ function keyedByRow(value: Record<string, Fields>): boolean {
 
 async function tableOfObject(
   value: Fields,
-  ...rest: [Parameters<typeof tableOfList>[1], AbortSignal?]
+  options: { header?: boolean },
+  signal?: AbortSignal,
 ): Promise<Table> {
-  const [, signal] = rest;
   const fields = Object.values(value);
   const nested = fields.filter((field) => field instanceof Object);
-  if (nested.length === 0) return tableOfList([value], ...rest);
+  if (nested.length === 0) return tableOfList([value], options, signal);
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
     return tableOfColumns(
@@ -61,7 +61,7 @@ async function tableOfObject(
     );
   }
   const lists = nested.filter((field) => Array.isArray(field) && isFields(field[0]));
-  if (lists.length === 1) return tableOfList(lists[0] as unknown[], ...rest);
+  if (lists.length === 1) return tableOfList(lists[0] as unknown[], options, signal);
   if (
     fields.every(
       (field): field is unknown[] =>
@@ -76,7 +76,7 @@ async function tableOfObject(
     );
   }
   if (fields.every(isFields)) {
-    if (keyedByRow(value as Record<string, Fields>)) return tableOfList(fields, ...rest);
+    if (keyedByRow(value as Record<string, Fields>)) return tableOfList(fields, options, signal);
     const rows = [...new Set(fields.flatMap(Object.keys))];
     const cell = (row: number, column: number): unknown =>
       Object.hasOwn(fields[column], rows[row]) ? fields[column][rows[row]] : null;
@@ -84,7 +84,7 @@ async function tableOfObject(
   }
   // One record, with a list of numbers among its values.
   if (nested.every((field) => Array.isArray(field) && typeof field[0] === 'number')) {
-    return tableOfList([value], ...rest);
+    return tableOfList([value], options, signal);
   }
   throw fileError('jsonNotTable');
 }
