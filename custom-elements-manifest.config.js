@@ -12,7 +12,7 @@ function optionsOf(ts, declaration) {
       name: name.text,
       description: jsDoc[0].comment,
       type: kind && { text: choices ? choices.join(' | ') : 'number' },
-      attribute: kind && kebab(name.text),
+      attribute: kind || /\bparse:/.test(initializer.getText()) ? kebab(name.text) : undefined,
     };
   });
 }

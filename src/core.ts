@@ -1,9 +1,18 @@
 export { KnnClassifier } from './estimators/classifier.js';
+export { KnnRegressor, type Estimate, type RegressorOptions } from './estimators/regressor.js';
 export { readTable, type ReadTableOptions, type TableSource } from './table/read.js';
 
 export type { Classification, Neighbor, Neighbors } from './estimators/answers.js';
-export type { EvaluateOptions, Evaluation } from './estimators/evaluation.js';
-export type { TuneOptions, Tuning, TuningResult } from './estimators/tuning.js';
+export type { Evaluation, Mistake } from './estimators/validation/class-scores.js';
+export type { EvaluateOptions } from './estimators/validation/folds.js';
+export type { RegressionEvaluation } from './estimators/validation/regression-scores.js';
+export type {
+  RegressionTuneOptions,
+  RegressionTuning,
+  TuneOptions,
+  Tuning,
+  TuningResult,
+} from './estimators/validation/tuning.js';
 export type { EncodedRows, Input } from './model/encode.js';
 export type { Labels, Rows, Vector } from './model/input.js';
 export type {
@@ -14,7 +23,15 @@ export type {
   NumberFeature,
   TextFeature,
 } from './model/inspection.js';
-export type { Backend, KnnOptions, Scale, Settings, TieRule, Weights } from './model/options.js';
+export type {
+  Backend,
+  KnnOptions,
+  Scale,
+  Settings,
+  Task,
+  TieRule,
+  Weights,
+} from './model/options.js';
 export type { ModelSource } from './model/persistence.js';
 export type { Label } from './table/label.js';
 export type { Note } from './table/notes.js';

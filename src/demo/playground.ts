@@ -11,10 +11,10 @@ const DATASETS = [
     file: 'penguins.csv',
     src: penguins,
     labelColumn: 'species',
-    k: 5,
-    scale: 'standard',
+    k: 'auto',
+    scale: 'auto',
     about:
-      '344 penguins of three species, with text columns and missing values. Drag across the map, or open a table of your own.',
+      '344 penguins of three species, with text columns and missing values. Drag across the map, make body_mass_g the label for a regression, or open a table of your own.',
   },
   {
     name: 'Textbook',
@@ -22,7 +22,7 @@ const DATASETS = [
     src: textbook,
     labelColumn: 'label',
     k: 3,
-    scale: 'none',
+    scale: 'auto',
     about:
       'The six points from chapter 3 of Li Hang’s Statistical Learning Methods. Change the metric to see its ball.',
   },
@@ -31,8 +31,8 @@ const DATASETS = [
     file: 'iris.csv',
     src: iris,
     labelColumn: 'species',
-    k: 5,
-    scale: 'none',
+    k: 'auto',
+    scale: 'auto',
     about: '150 flowers of three species, measured in centimetres.',
   },
   {
@@ -40,8 +40,8 @@ const DATASETS = [
     file: 'wine.csv',
     src: wine,
     labelColumn: 'cultivar',
-    k: 5,
-    scale: 'standard',
+    k: 'auto',
+    scale: 'auto',
     about:
       '178 wines with 13 measurements in very different units. Evaluate it with and without scaling.',
   },
@@ -54,8 +54,10 @@ function quoted(value: unknown): string {
 }
 
 /** Only what differs from the defaults. */
-function snippet({ options, report }: KnnClassifierElement, file: string): string {
-  const defaults = new KnnClassifier().options;
+function snippet(element: KnnClassifierElement, file: string): string {
+  const { report, k, scale } = element;
+  const options = { ...element.options, k, scale };
+  const defaults = { ...new KnnClassifier().options, k: 'auto', scale: 'auto' };
   const changed = (['k', 'metric', 'p', 'weights', 'scale', 'backend'] as const).filter(
     (name) => options[name] !== defaults[name],
   );
@@ -74,6 +76,8 @@ function snippet({ options, report }: KnnClassifierElement, file: string): strin
     separator: given.separator?.replace('\t', '\\t'),
     encoding: given.encoding,
     decimal: given.decimal,
+    'class-weights': options.classWeights === 'balanced' ? 'balanced' : undefined,
+    task: element.task === 'auto' ? undefined : element.task,
     ...Object.fromEntries(changed.map((name) => [name, options[name]])),
   });
   const written = attributes.flatMap(([name, value]) =>
@@ -99,8 +103,7 @@ function keepOptionsForUndo(element: KnnClassifierElement): () => void {
   const left = new Map<unknown, KnnOptions>();
   const modelOnShow = (): unknown => element.report ?? [element.size, element.dimensions].join();
   let shown = modelOnShow();
-  const keep = (): void =>
-    void left.set(shown, { k: element.options.k, scale: element.options.scale });
+  const keep = (): void => void left.set(shown, { k: element.k, scale: element.scale });
   element.addEventListener('knn-change', () => {
     const model = modelOnShow();
     const options = model === shown ? undefined : left.get(model);
@@ -118,6 +121,7 @@ export function startPlayground(): void {
   const element = document.querySelector('knn-classifier')!;
   const code = document.getElementById('snippet')!;
   const copy = document.getElementById('copy')!;
+  element.task = 'auto';
   const keepOptions = keepOptionsForUndo(element);
   /** The data sets that have been loaded, by their columns. */
   const loaded = new Map<string | undefined, Dataset>();

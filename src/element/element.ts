@@ -1,16 +1,19 @@
 /* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- These interfaces only merge. */
 import { LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
+import { asNeighbors, type Classification, type Neighbors } from '../estimators/answers.js';
 import {
-  asClassifications,
-  asLabels,
-  asNeighbors,
-  asProbabilities,
-  type Classification,
-  type Neighbors,
-} from '../estimators/answers.js';
-import type { EvaluateOptions, Evaluation } from '../estimators/evaluation.js';
-import { classify, predict, predictTable, score } from '../estimators/prediction.js';
-import type { TuneOptions, Tuning } from '../estimators/tuning.js';
+  classify,
+  classifyAll,
+  predict,
+  predictLabels,
+  predictProbabilities,
+  predictTable,
+  score,
+} from '../estimators/prediction.js';
+import type { Evaluation } from '../estimators/validation/class-scores.js';
+import type { EvaluateOptions } from '../estimators/validation/folds.js';
+import type { RegressionEvaluation } from '../estimators/validation/regression-scores.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../estimators/validation/tuning.js';
 import { classRemoval, removal, type Ids } from '../model/edits.js';
 import { encode, type EncodedRows, type Input } from '../model/encode.js';
 import { fitRows, fitTable } from '../model/fitting.js';
@@ -22,14 +25,14 @@ import {
   type ExampleFilter,
   type ExampleList,
 } from '../model/inspection.js';
-import { dimensionsOf, emptyModel } from '../model/model.js';
+import { classesOf, dimensionsOf, emptyModel } from '../model/model.js';
 import {
   attributeOf,
   OPTION_NAMES,
   readOptions,
-  type KnnOptions,
+  type ElementOptions,
+  type InForce,
   type OptionName,
-  type Settings,
 } from '../model/options.js';
 import type { ModelSource } from '../model/persistence.js';
 import type { FitTableOptions, TableReport } from '../preprocess/training-set.js';
@@ -49,7 +52,8 @@ import type { OptionProperties } from './props.js';
 import { styles } from './styles.js';
 
 /**
- * An exact k-nearest-neighbour classifier, with the methods of `KnnClassifier`.
+ * An exact k-nearest-neighbour classifier, with the methods of `KnnClassifier`. Where the label is a
+ * measurement it predicts a value, as `KnnRegressor` does.
  *
  * @tagname knn-classifier
  *
@@ -66,6 +70,9 @@ import { styles } from './styles.js';
  * @csspart label - The predicted label.
  * @csspart probabilities - The list of probabilities.
  * @csspart neighbors - The table of neighbours.
+ * @csspart choice - What was chosen for the examples, and why.
+ * @csspart weights - The features' weights.
+ * @csspart mistakes - The evaluation's most confident mistakes.
  * @csspart plot - The decision map with its legend and caption.
  * @csspart legend - The map's legend.
  * @csspart footer - The line with the summary, the backend and the report.
@@ -180,13 +187,13 @@ export class KnnClassifierElement extends LitElement {
     return dimensionsOf(this.#controller.model);
   }
 
-  /** Numbers ascending, then strings by code unit. */
+  /** Numbers ascending, then strings by code unit. A regression has none. */
   get classes(): Label[] {
-    return [...this.#controller.model.examples.classes.labels];
+    return [...classesOf(this.#controller.model, this.options.task)];
   }
 
-  /** The options in force, in canonical form. */
-  get options(): Settings {
+  /** The options in force, in canonical form. For `auto` it has what was chosen. */
+  get options(): InForce {
     return this.#controller.options;
   }
 
@@ -206,7 +213,7 @@ export class KnnClassifierElement extends LitElement {
   }
 
   /** Sets several options. Throws, changing nothing, if one is not valid. */
-  configure(options: KnnOptions): void {
+  configure(options: ElementOptions): void {
     this.#settled();
     for (const name of Object.keys(readOptions(options)) as OptionName[]) {
       this.#controller.setOption(name, options[name]);
@@ -219,7 +226,7 @@ export class KnnClassifierElement extends LitElement {
   }
 
   async fit(rows: Rows, labels: Labels, call?: CallOptions): Promise<void> {
-    await this.#settled().fit(readCall(call), (step) => fitRows(rows, labels, step));
+    await this.#settled().fit(readCall(call), (task, step) => fitRows(rows, labels, task, step));
   }
 
   async fitTable(
@@ -227,8 +234,11 @@ export class KnnClassifierElement extends LitElement {
     options: FitTableOptions = {},
     call?: CallOptions,
   ): Promise<TableReport> {
-    return (await this.#settled().fit(readCall(call), (step) => fitTable(table, options, step)))
-      .fitted.report;
+    return (
+      await this.#settled().fit(readCall(call), (task, step) =>
+        fitTable(table, options, task, step),
+      )
+    ).fitted.report;
   }
 
   async load(source: ModelSource, call?: CallOptions): Promise<void> {
@@ -290,13 +300,11 @@ export class KnnClassifierElement extends LitElement {
   }
 
   async classifyAll(rows: Input, call?: CallOptions): Promise<Classification[]> {
-    return this.#settled().read('search', readCall(call), (run) =>
-      predict(run, rows, asClassifications),
-    );
+    return this.#settled().read('search', readCall(call), (run) => classifyAll(run, rows));
   }
 
   async predict(rows: Input, call?: CallOptions): Promise<(Label | null)[]> {
-    return this.#settled().read('search', readCall(call), (run) => predict(run, rows, asLabels));
+    return this.#settled().read('search', readCall(call), (run) => predictLabels(run, rows));
   }
 
   async predictTable(table: Table | TableSource, call?: CallOptions): Promise<(Label | null)[]> {
@@ -304,9 +312,7 @@ export class KnnClassifierElement extends LitElement {
   }
 
   async predictProba(rows: Input, call?: CallOptions): Promise<number[][]> {
-    return this.#settled().read('search', readCall(call), (run) =>
-      predict(run, rows, asProbabilities),
-    );
+    return this.#settled().read('search', readCall(call), (run) => predictProbabilities(run, rows));
   }
 
   async neighbors(rows: Input, call?: CallOptions): Promise<Neighbors> {
@@ -317,24 +323,42 @@ export class KnnClassifierElement extends LitElement {
     return this.#settled().read('search', readCall(call), (run) => score(run, rows, labels));
   }
 
-  async evaluate(
+  /** In a regression it gives a `RegressionEvaluation`. */
+  async evaluate<Result extends Evaluation | RegressionEvaluation = Evaluation>(
     options: EvaluateOptions & CallOptions = {},
     call?: CallOptions,
-  ): Promise<Evaluation> {
-    return this.#settled().read('evaluate', readCall(call, options), async (run) =>
-      (await import('../estimators/evaluation.js')).evaluate(run, options),
-    );
+  ): Promise<Result> {
+    return this.#settled().read('evaluate', readCall(call, options), async (run) => {
+      const { evaluateClasses, evaluateRegression } =
+        await import('../estimators/validation/evaluation.js');
+      return (run.options.task === 'regression' ? evaluateRegression : evaluateClasses)(
+        run,
+        options,
+      ) as Promise<Result>;
+    });
   }
 
-  async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): Promise<Tuning> {
-    return this.#settled().read('tune', readCall(call, options), async (run) =>
-      (await import('../estimators/tuning.js')).tune(run, options),
-    );
+  /** In a regression it gives a `RegressionTuning`. */
+  async tune<Result extends Tuning | RegressionTuning = Tuning>(
+    options: TuneOptions & CallOptions = {},
+    call?: CallOptions,
+  ): Promise<Result> {
+    return this.#settled().read('tune', readCall(call, options), async (run) => {
+      const { tuneClasses, tuneRegression } = await import('../estimators/validation/tuning.js');
+      return (run.options.task === 'regression' ? tuneRegression : tuneClasses)(
+        run,
+        options,
+      ) as Promise<Result>;
+    });
   }
 
   async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
     return this.#settled().read('save', readCall(call), async (run) =>
-      (await import('../model/persistence.js')).saveModel(run.model, run.options, run.call),
+      (await import('../model/persistence.js')).saveModel(
+        { ...run.model, task: run.options.task },
+        run.requested,
+        run.call,
+      ),
     );
   }
 

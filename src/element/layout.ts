@@ -1,6 +1,5 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
-import { asLabels } from '../estimators/answers.js';
-import { predict } from '../estimators/prediction.js';
+import { predictLabels } from '../estimators/prediction.js';
 import { listExamples } from '../model/inspection.js';
 import type { ModelController } from '../state/controller.js';
 import { Consent } from './consent.js';
@@ -11,6 +10,8 @@ import type { LiveQuery, Scene } from './live-query.js';
 import type { Controls } from './panels/controls.js';
 import type { PlotData } from './plot/layers.js';
 import type { Plot } from './plot/plot.js';
+import { Reviewer } from './reviewer.js';
+import { choice, reviewLines } from './views/choice.js';
 import { inputs } from './views/inputs.js';
 import { announcement, neighbors, prediction } from './views/result.js';
 import { emptyState, errorMessage, footer, progress } from './views/status.js';
@@ -24,6 +25,7 @@ export class Layout implements ReactiveController {
   readonly #language: Language;
   readonly #consent: Consent;
   readonly #notice: DataNotice;
+  readonly #reviewer: Reviewer;
   readonly #requested = new Set<string>();
   #plot?: Plot;
   #controls?: Controls;
@@ -39,6 +41,7 @@ export class Layout implements ReactiveController {
     this.#language = new Language(host);
     this.#consent = new Consent(redraw, () => controller.state.provenance.base);
     this.#notice = new DataNotice(controller, this.#consent, redraw);
+    this.#reviewer = new Reviewer(host, controller, query);
     host.addController(this);
   }
 
@@ -66,12 +69,12 @@ export class Layout implements ReactiveController {
     const error = controller.error ?? query.error;
     const empty = { waiting: controller.loading || host.size > 0, action: controls?.openButton(t) };
     return html`<div part="frame" class="frame" lang=${t.language} tabindex="-1">
-      ${controller.activity ? progress(t, controller.activity, host.controls) : nothing}
+      ${controller.activity ? progress(t, controller.activity, host.controls || controller.activity.task === 'choose') : nothing}
       ${controls ? controls.header(t, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
-        ${scene && query.answer ? announcement(t, query.answer.result) : ''}
+        ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
       </p>
     </div>`;
   }
@@ -108,26 +111,28 @@ export class Layout implements ReactiveController {
         answer,
         current: scene.version === controller.version,
         blocked: !!controller.blockingError,
-        tools: controls?.plotTools(t, classes),
+        tools: controls?.plotTools(t, scene),
         onMove: (values) => query.setNumbers(...values),
       });
+    const selection = controls?.selection(t, scene);
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
           ${form}
-          ${prediction(t, { result: answer?.result, classes, incomplete, outdated: query.outdated })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])])}
-          ${answer ? neighbors(t, answer.result, classes) : nothing}
+          ${prediction(t, { result: answer?.result, palette: scene, incomplete, outdated: query.outdated })}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], reviewLines(t, this.#reviewer.review))}
+          ${answer ? neighbors(t, answer.result, scene) : nothing}
+          ${plottable ? nothing : selection}
         </div>
-        ${plottable ? html`<div class="main">${plot}</div>` : nothing}
+        ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
       </div>
-      ${controls?.panels(t, classes)}
+      ${choice(t, scene)} ${controls?.panels(t, scene)}
       ${footer(t, { size: host.size, features: features.length, classes: classes.length, plan: controller.plan, report: host.report })}`;
   }
 
   #plotData(): PlotData {
     const controller = this.#controller;
     return {
-      predict: (rows, signal) => controller.peek((run) => predict(run, rows, asLabels), signal),
+      predict: (rows, signal) => controller.peek((run) => predictLabels(run, rows), signal),
       points: (columns, signal) =>
         controller.peek(({ model, call }) => listExamples(model, { columns }, call), signal),
     };

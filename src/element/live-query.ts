@@ -2,6 +2,8 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Classification } from '../estimators/answers.js';
 import { classify } from '../estimators/prediction.js';
 import type { Run } from '../estimators/run.js';
+import type { Chosen } from '../model/chosen.js';
+import { checkTargets } from '../model/input.js';
 import {
   describe,
   type Description,
@@ -9,19 +11,21 @@ import {
   type NumberFeature,
   type TextFeature,
 } from '../model/inspection.js';
-import type { Settings } from '../model/options.js';
+import { classesOf } from '../model/model.js';
+import type { InForce, Requested } from '../model/options.js';
 import type { ModelController } from '../state/controller.js';
 import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
-import type { Label } from '../table/label.js';
 import { showsDates } from './views/format.js';
+import type { Palette } from './views/symbols.js';
 
 /** What the views draw, as of one version of the controller. */
-export interface Scene extends Description {
+export interface Scene extends Description, Palette {
   version: number;
   examplesVersion: number;
-  classes: Label[];
-  options: Settings;
+  options: InForce;
+  requested: Requested;
+  chosen?: Chosen;
   /** It stays the same object while the examples are edited, but not when they are replaced. */
   base: Provenance['base'];
 }
@@ -49,6 +53,17 @@ function typicalRow(features: Feature[]): number[] {
   );
 }
 
+/** The labels that the ends of the colour scale stand for. A few extreme ones must not leave the rest one colour. */
+function labelRange({ examples }: Run['model']): [number, number] {
+  const { corpus } = examples;
+  const labels: number[] = [];
+  for (let row = 0; row < corpus.count; row += Math.ceil(corpus.count / 1000)) {
+    if (corpus.has(row)) labels.push(examples.labelAt(row) as number);
+  }
+  const skipped = Math.floor(labels.sort((a, b) => a - b).length / 50);
+  return [labels[skipped], labels.at(-1 - skipped)!];
+}
+
 function shapeOf(features: Feature[]): string {
   return JSON.stringify(
     features.map((feature) =>
@@ -69,6 +84,8 @@ export class LiveQuery implements ReactiveController {
   readonly #controller: ModelController;
   readonly #emit: Emit;
   #done?: { version: number; row: readonly number[] };
+  /** The version whose options do not fit its examples, so that it has no scene. */
+  #refused?: number;
   #busy = false;
   /** Until the page or the user sets the row, it is a typical one and fires no events. */
   #chosen = false;
@@ -97,6 +114,10 @@ export class LiveQuery implements ReactiveController {
   setNumbers(...values: [NumberFeature, number][]): void {
     const row = [...this.row];
     for (const [{ column }, value] of values) row[column] = value;
+    this.#choose(row);
+  }
+
+  setRow(row: number[]): void {
     this.#choose(row);
   }
 
@@ -134,11 +155,24 @@ export class LiveQuery implements ReactiveController {
       this.#done?.version === version &&
       this.#done.row === this.row &&
       this.scene?.version === version;
-    if (current || this.#busy || loading || this.#host.hidden || !this.#host.isConnected) return;
+    if (
+      current ||
+      this.#refused === version ||
+      this.#busy ||
+      loading ||
+      this.#host.hidden ||
+      !this.#host.isConnected
+    ) {
+      return;
+    }
     // One refresh at a time: a drag then costs one search per answer, and answers keep their order.
     this.#busy = true;
     void this.#controller
       .peek((run) => this.#refresh(run, optionsVersion), undefined, true)
+      .catch((error: Error) => {
+        this.#refused = version;
+        this.#fail(error);
+      })
       .finally(() => {
         this.#busy = false;
         this.#host.requestUpdate();
@@ -152,9 +186,10 @@ export class LiveQuery implements ReactiveController {
   }
 
   async #refresh(run: Run, optionsVersion: number): Promise<void> {
-    const { model, options } = run;
+    const { model, options, requested } = run;
     const { examplesVersion, blockingError } = this.#controller;
     const version = optionsVersion + examplesVersion;
+    checkTargets([model.examples.nonTarget], options.task);
     if (this.scene?.version !== version) {
       const description = await describe(model, options, run.call);
       const shown = this.#done?.version === version && this.#done.row === this.row;
@@ -164,13 +199,18 @@ export class LiveQuery implements ReactiveController {
       if (!this.#chosen && this.scene?.examplesVersion !== examplesVersion) {
         this.row = typicalRow(description.features);
       }
-      if (!shown && this.scene?.examplesVersion !== examplesVersion) this.answer = undefined;
+      const sameLabels =
+        this.scene?.examplesVersion === examplesVersion && this.scene.options.task === options.task;
+      if (!shown && !sameLabels) this.answer = undefined;
       this.scene = {
         ...description,
         version,
         examplesVersion,
-        classes: [...model.examples.classes.labels],
+        classes: [...classesOf(model, options.task)],
+        range: options.task === 'regression' ? labelRange(model) : undefined,
         options,
+        requested,
+        chosen: model.chosen,
         base: this.#controller.state.provenance.base,
       };
       if (shown) return;
@@ -186,9 +226,13 @@ export class LiveQuery implements ReactiveController {
       this.answer = result && { row, result };
       if (result && this.#chosen) this.#emit('knn-prediction', result);
     } catch (error) {
-      this.answer = undefined;
-      this.error = error as Error;
-      this.#emit('knn-error', { error: this.error });
+      this.#fail(error as Error);
     }
+  }
+
+  #fail(error: Error): void {
+    this.answer = undefined;
+    this.error = error;
+    this.#emit('knn-error', { error });
   }
 }

@@ -1,4 +1,4 @@
-import type { KnnOptions, Settings } from '../model/options.js';
+import type { ElementOptions, KnnOptions, Settings } from '../model/options.js';
 import type { FitTableOptions } from '../preprocess/training-set.js';
 import type { KnnEventMap } from '../state/events.js';
 
@@ -9,7 +9,7 @@ type Numeral = `${number}`;
  * say. The element's class fails to compile if one is missing here.
  */
 export interface OptionProperties {
-  get k(): number;
+  get k(): number | 'auto';
   set k(value: KnnOptions['k'] | Numeral);
   get metric(): NonNullable<KnnOptions['metric']>;
   set metric(value: KnnOptions['metric']);
@@ -19,6 +19,12 @@ export interface OptionProperties {
   set weights(value: KnnOptions['weights']);
   get scale(): NonNullable<KnnOptions['scale']>;
   set scale(value: KnnOptions['scale']);
+  get featureWeights(): Settings['featureWeights'];
+  set featureWeights(value: KnnOptions['featureWeights'] | string);
+  get classWeights(): Settings['classWeights'];
+  set classWeights(value: KnnOptions['classWeights'] | string);
+  get task(): NonNullable<ElementOptions['task']>;
+  set task(value: ElementOptions['task']);
   get ties(): NonNullable<KnnOptions['ties']>;
   set ties(value: KnnOptions['ties']);
   get maxDistance(): number | null;
@@ -32,10 +38,12 @@ export interface OptionProperties {
 type Handlers = { [Name in keyof KnnEventMap as `on${Name}`]?: (event: KnnEventMap[Name]) => void };
 
 /** What `<knn-classifier>` takes in JSX, beyond the attributes of every HTML element. */
-export interface KnnClassifierProps extends Omit<KnnOptions, 'k' | 'p'>, Handlers {
-  k?: number | Numeral;
+export interface KnnClassifierProps extends Omit<ElementOptions, 'k' | 'p'>, Handlers {
+  k?: number | Numeral | 'auto';
   p?: number | Numeral;
   'max-distance'?: number | Numeral;
+  'feature-weights'?: string;
+  'class-weights'?: string;
   src?: string;
   labelColumn?: string;
   'label-column'?: string;

@@ -28,7 +28,10 @@ export interface Coordinate {
 }
 
 const EXPECTED = {
-  positiveInteger: 'a positive integer',
+  neighborCount: 'a positive integer, or auto',
+  featureWeights: 'a factor from 0 to 1e6 for each feature, in an array or by name, and not all 0',
+  classWeights: 'balanced, or an object with a factor from 0 to 1e6 by label',
+  groups: "a column's name, or an array with a string or number for each example",
   order: 'a number from 1 up, or Infinity',
   distance: 'a number from 0 up',
   gpu: 'a GPU object, such as navigator.gpu',
@@ -39,7 +42,7 @@ const EXPECTED = {
   columnNames: 'an array of column names',
   columnPositions: 'an array of positions in a row',
   strings: 'an array of strings',
-  values: 'at least one value',
+  values: 'at least one value, and not auto',
   sheetName: "a sheet's name",
   columnTypes: 'an object that gives number, category, date, vector or ignore by column name',
   separator: 'text such as "," or ";"',
@@ -83,6 +86,8 @@ export const TYPE_ERRORS = {
     `The labels are ${quote(value)}; expected an array of strings or numbers.`,
   invalidLabel: ({ row, value }: { row?: number; value: unknown }) =>
     `The label${row === undefined ? '' : ` of row ${row}`} is ${quote(value)}; expected a string or a finite number.`,
+  labelNotNumber: ({ value, limit }: { value: unknown; limit: number }) =>
+    `The label ${quote(value)} cannot be averaged; regression expects numbers of at most ${limit} in size.`,
   invalidId: ({ value }: { value: unknown }) =>
     `The id ${quote(value)} is not valid; expected an integer.`,
   noColumnNames: () =>
@@ -105,8 +110,19 @@ export const RANGE_ERRORS = {
   },
   kTooLarge: ({ k, available, heldOut }: { k: number; available: number; heldOut: number }) =>
     `The option k is ${k}; expected at most the ${counted(available, 'example')}${heldOut > 0 ? ' left to train on' : ''}.`,
-  invalidFolds: ({ value, size }: { value: unknown; size: number }) =>
-    `The option folds is ${quote(value)}; expected an integer from 2 to the ${size} examples.`,
+  invalidFolds: ({ value, size, grouped }: { value: unknown; size: number; grouped?: boolean }) =>
+    `The option folds is ${quote(value)}; expected an integer from 2 to the ${size} ${grouped ? 'groups' : 'examples'}.`,
+  wrongWeightCount: ({ weights, features }: { weights: number; features: number }) =>
+    `The option featureWeights has ${counted(weights, 'factor')}; expected one for each of the ${counted(features, 'feature')}.`,
+  unknownGroups: ({ column, columns }: { column: string; columns: readonly string[] }) =>
+    `The model has no column ${quote(column)} to group by${columns.length > 0 ? `; it has ${listed(columns)}` : ''}. A saved model keeps only its features, so give one value per example.`,
+  wrongGroupCount: ({ groups, examples }: { groups: number; examples: number }) =>
+    `The option groups has ${counted(groups, 'value')}; expected one for each of the ${counted(examples, 'example')}.`,
+  oneGroup: () => 'All examples are in one group, so none can be predicted from another.',
+  weightTooLarge: ({ limit }: { limit: number }) =>
+    `The option featureWeights takes a value past ${limit}; expected a smaller factor.`,
+  unknownWeight: ({ name, key, known }: { name: string; key: string; known: readonly string[] }) =>
+    `The option ${name} names ${quote(key)}; expected one of ${listed(known)}.`,
   invalidDimensions: ({ value }: { value: unknown }) =>
     `dimensions is ${quote(value)}; expected a positive integer.`,
   partialRow: ({ length, dimensions }: { length: number; dimensions: number }) =>
@@ -188,6 +204,7 @@ export const SYNTAX_ERRORS = {
 
 export const OTHER_ERRORS = {
   noExamples: () => 'There are no examples; fit, add or load some first.',
+  noClasses: () => 'The task is regression, so there are no classes to give probabilities for.',
   webgpuFailed: ({ detail }: { detail: string }) =>
     `The webgpu backend cannot run: ${detail}. Use backend "auto" to fall back to the CPU.`,
 

@@ -1,11 +1,12 @@
 /** The forms that an answer takes. Each is made from the neighbours of one query after another. */
 import type { Examples, LabelledRows } from '../model/examples.js';
-import type { AnswerOptions } from '../model/options.js';
+import type { InForce } from '../model/options.js';
 import type { EncodedTable } from '../preprocess/encode-table.js';
 import type { NeighborBatch, Search } from '../search/types.js';
 import type { Label } from '../table/label.js';
 import type { Warning } from '../table/warnings.js';
-import { NO_WINNER, tieSummaryFor, VoteCounter } from './vote-counter.js';
+import { VoteCounter } from './vote-counter.js';
+import { tieSummaryFor } from './voters.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -18,14 +19,17 @@ export interface Neighbor {
   id: number;
   label: Label;
   distance: number;
-  /** 1, or 1/distance. It is 0 for a neighbour that had no say. */
+  /** 1, or 1/distance, times any class weight. It is 0 for a neighbour that had no say. */
   weight: number;
 }
 
 export interface Verdict {
   /** `null` when no example is within `maxDistance`. */
   label: Label | null;
+  /** NaN in a regression. */
   confidence: number;
+  /** Only in a regression: the least and the greatest label among the voters. */
+  range?: [number, number];
 }
 
 export interface Classification extends Verdict {
@@ -42,13 +46,12 @@ export interface AnswerForm<T> {
   /** About how much memory one row's answer takes. */
   bytesPerRow(k: number, classes: number): number;
   /** `result` is whole once `receive` has had all queries. */
-  open(examples: Examples, options: AnswerOptions, queries: EncodedTable): { result: T } & Receiver;
+  open(examples: Examples, options: InForce, queries: EncodedTable): { result: T } & Receiver;
 }
 
-/** The vote on one query. `winner` is a position in the classes, and `label` is that class. */
+/** The vote on one query. */
 interface Vote {
   counter: VoteCounter;
-  winner: number;
   label: Label | null;
   batch: NeighborBatch;
   at: number;
@@ -56,26 +59,20 @@ interface Vote {
 
 type Receiver = Pick<Search, 'receive' | 'tieSummary'>;
 
-function voting(examples: Examples, options: AnswerOptions, use: (vote: Vote) => void): Receiver {
+function voting(examples: Examples, options: InForce, use: (vote: Vote) => void): Receiver {
   const counter = new VoteCounter(examples, options);
-  const { labels } = examples.classes;
   return {
     tieSummary: tieSummaryFor(options),
     receive(_, batch, at) {
-      const winner = counter.open(batch, at).count(options.k);
-      use({ counter, winner, label: winner === NO_WINNER ? null : labels[winner], batch, at });
+      use({ counter, label: counter.open(batch, at).predict(options.k), batch, at });
     },
   };
-}
-
-function confidenceOf({ counter, winner }: Vote): number {
-  return winner === NO_WINNER ? 0 : counter.probability(winner);
 }
 
 /** A verdict is small however many classes voted, so equal queries share one count. */
 function deciding(
   examples: Examples,
-  options: AnswerOptions,
+  options: InForce,
   use: (label: Label | null, confidence: number, query: number) => void,
 ): Receiver {
   let current: NeighborBatch | undefined;
@@ -83,7 +80,7 @@ function deciding(
   let confidences: number[] = [];
   const { receive, tieSummary } = voting(examples, options, (vote) => {
     labels[vote.at] = vote.label;
-    confidences[vote.at] = confidenceOf(vote);
+    confidences[vote.at] = vote.counter.confidence;
   });
   return {
     tieSummary,
@@ -128,10 +125,6 @@ function votesAs<T>(
   };
 }
 
-export const asLabels = verdictsAs(8, (label) => label);
-
-export const asVerdicts = verdictsAs(64, (label, confidence): Verdict => ({ label, confidence }));
-
 export const asProbabilities = votesAs(
   (_, classes) => 64 + 8 * classes,
   ({ counter }, { classes }) => {
@@ -144,10 +137,8 @@ export const asProbabilities = votesAs(
 );
 
 /** Only the classes with votes need sorting. The others follow in their own order. */
-function ranked(
-  { counter, winner }: Vote,
-  labels: readonly Label[],
-): Classification['probabilities'] {
+function ranked(counter: VoteCounter, labels: readonly Label[]): Classification['probabilities'] {
+  const { winner } = counter;
   const entry = (position: number): Classification['probabilities'][0] => ({
     label: labels[position],
     probability: counter.probability(position),
@@ -166,27 +157,43 @@ function ranked(
   return entries;
 }
 
-export const asClassifications = votesAs(
+/** The neighbours of the `at`-th query of a batch. `weight` gives that of a row's vote. */
+export function neighborsAt(
+  examples: Examples,
+  { k, rows, distances }: NeighborBatch,
+  at: number,
+  weight: (distance: number, row: number) => number,
+): Neighbor[] {
+  return Array.from(rows.subarray(at * k, (at + 1) * k), (row, i) => {
+    const distance = distances[at * k + i];
+    return {
+      id: examples.ids[row],
+      label: examples.labelAt(row),
+      distance,
+      weight: weight(distance, row),
+    };
+  });
+}
+
+const asClassifications = votesAs(
   (k, classes) => 256 + 96 * k + 64 * classes,
   (vote, examples, warnings): Classification => {
     const { counter, label, batch, at } = vote;
-    const { k } = batch;
-    const neighbors = Array.from(batch.rows.subarray(at * k, (at + 1) * k), (row, i) => {
-      const distance = batch.distances[at * k + i];
-      return {
-        id: examples.ids[row],
-        label: examples.labelAt(row),
-        distance,
-        weight: counter.weight(distance),
-      };
-    });
-    const probabilities = ranked(vote, examples.classes.labels);
+    const { classes, corpus } = examples;
+    const neighbors = neighborsAt(
+      examples,
+      batch,
+      at,
+      (distance, row) =>
+        counter.weight(distance) * counter.factor(classes.ofGroup[corpus.groups[row]]),
+    );
+    const probabilities = ranked(counter, examples.classes.labels);
     return {
       label,
-      confidence: confidenceOf(vote),
+      confidence: counter.confidence,
       probabilities,
       neighbors,
-      tied: Math.max(0, counter.voters - k),
+      tied: Math.max(0, counter.voters - batch.k),
       warnings: warnings(),
     };
   },
@@ -206,15 +213,30 @@ export const asNeighbors: AnswerForm<Neighbors> = {
   },
 };
 
-export function countingRight({ labels, groups }: LabelledRows): AnswerForm<{ right: number }> {
+function accuracyOn({ rows, labels, groups }: LabelledRows): AnswerForm<() => number> {
   return {
     bytesPerRow: () => 0,
     open(examples, options) {
-      const result = { right: 0 };
+      let right = 0;
       const count = (label: Label | null, _: number, query: number): void => {
-        if (label === labels[groups[query]]) result.right++;
+        if (label === labels[groups[query]]) right++;
       };
-      return { result, ...deciding(examples, options, count) };
+      return { result: () => right / rows.count, ...deciding(examples, options, count) };
     },
   };
 }
+
+/** The forms that differ between the tasks. */
+export interface TaskForms {
+  labels: AnswerForm<(Label | null)[]>;
+  verdicts: AnswerForm<Verdict[]>;
+  explained: AnswerForm<Classification[]>;
+  scoreOn(expected: LabelledRows): AnswerForm<() => number>;
+}
+
+export const classificationForms: TaskForms = {
+  labels: verdictsAs(8, (label) => label),
+  verdicts: verdictsAs(64, (label, confidence) => ({ label, confidence })),
+  explained: asClassifications,
+  scoreOn: accuracyOn,
+};

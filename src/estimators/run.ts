@@ -1,6 +1,8 @@
 import { knnError } from '../errors/error.js';
-import { dimensionsOf, scalingOf, type Model } from '../model/model.js';
-import type { Settings } from '../model/options.js';
+import { checkTargets } from '../model/input.js';
+import { scalingOf } from '../model/model-scaling.js';
+import { dimensionsOf, type Model } from '../model/model.js';
+import type { InForce, Requested } from '../model/options.js';
 import { checkScaled } from '../preprocess/scaling.js';
 import { spaceFor } from '../search/metrics/space.js';
 import type { Plan } from '../search/planner/plan.js';
@@ -11,7 +13,9 @@ import type { CallOptions } from '../tasks/call.js';
 /** All that an operation reads. It has no state or queue of its own: the model's owner keeps those. */
 export interface Run {
   model: Model;
-  options: Settings;
+  options: InForce;
+  /** The options before any choice, for what must choose again or keep the right to. */
+  requested: Requested;
   /** Keeps an index from one run to the next. */
   searcher: Searcher;
   /** Hears which backend answered. */
@@ -19,9 +23,14 @@ export interface Run {
   call: CallOptions;
 }
 
-/** Throws unless there are k examples, besides the `heldOut` that an evaluation sets aside. */
-export function requireExamples({ examples }: Model, k: number, heldOut = 0): void {
+/** Throws unless there are k examples fit for the task, besides the `heldOut` that an evaluation sets aside. */
+export function requireExamples(
+  { examples }: Model,
+  { k, task }: Pick<InForce, 'k' | 'task'>,
+  heldOut = 0,
+): void {
   if (examples.size === 0) throw knnError('noExamples');
+  checkTargets([examples.nonTarget], task);
   const available = examples.size - heldOut;
   if (k > available) throw knnError('kTooLarge', { k, available, heldOut });
 }
@@ -31,8 +40,8 @@ export async function search(
   { model, options, searcher, onPlan, call }: Run,
   request: Pick<Search, 'queries' | 'tieSummary' | 'receive' | 'receiveCost'>,
 ): Promise<void> {
-  const { k, metric, p, scale, backend, gpu } = options;
-  const scaling = await scalingOf(model, scale, call.signal);
+  const { k, metric, p, backend, gpu } = options;
+  const scaling = await scalingOf(model, options, call.signal);
   if (scaling) await checkScaled(request.queries, scaling, call.signal);
   const space = spaceFor(metric, p, dimensionsOf(model), scaling);
   const { corpus } = model.examples;

@@ -1,13 +1,10 @@
-import { readTable, type Table } from '../index.js';
+import { readTable, type Classification, type Table } from '../index.js';
 import type { PageTable } from './content.js';
 import { inPage, tabId } from './page.js';
 
 let element = document.querySelector('knn-classifier')!;
 const [tableChoice, labelChoice, decimalChoice] = document.querySelectorAll('select');
 const predictButton = document.getElementById('predict') as HTMLButtonElement;
-
-/** A usual k, lowered for a table with few labelled rows. */
-const K = 5;
 
 let tables: PageTable[] = [];
 let table: Table | undefined;
@@ -80,14 +77,8 @@ function renewElement(): void {
   const fresh = element.cloneNode() as typeof element;
   element.replaceWith(fresh);
   element = fresh;
-  let chosenK = false;
   fresh.addEventListener('knn-change', ({ detail }) => {
-    if (detail.changed !== 'examples') return;
-    if (!chosenK && fresh.size > 0) {
-      fresh.k = Math.min(K, Math.ceil(fresh.size / fresh.classes.length / 2));
-    }
-    chosenK ||= fresh.size > 0;
-    step(async () => follow());
+    if (detail.changed === 'examples') step(async () => follow());
   });
 }
 
@@ -99,13 +90,25 @@ async function fit(): Promise<string> {
     .then(follow, () => 'The table could not be used as it is. The message below has ways on.');
 }
 
+/** A mean gets one digit more than its neighbours' labels need to tell them apart, in the page's own notation. */
+function annotation({ label, confidence, range }: Classification): string {
+  if (!range) return `${label} (predicted, ${Math.round(100 * confidence)}%)`;
+  const [low, high] = range;
+  const spread = high - low || Math.abs(high) / 100 || 1;
+  const decimals = Math.min(20, Math.max(0, 1 - Math.floor(Math.log10(spread))));
+  const comma = element.report!.details.notes.some(({ code }) => code === 'decimalComma');
+  const text = (value: number): string =>
+    String(Number(value.toFixed(decimals))).replace('.', comma ? ',' : '.');
+  return `${text(label as number)} (predicted, ${text(low)} to ${text(high)})`;
+}
+
 async function predict(): Promise<string> {
   const rows = table!.select(unlabelled()!);
   const firstPosition = tables[tableChoice.selectedIndex].header ? 2 : 1;
-  const annotations = (await element.classifyAll(rows)).map(({ label, confidence }, i) => ({
+  const annotations = (await element.classifyAll(rows)).map((answer, i) => ({
     row: rows.position(i) - firstPosition,
     column: labelChoice.selectedIndex,
-    text: `${label} (predicted, ${Math.round(100 * confidence)}%)`,
+    text: annotation(answer),
   }));
   const shown = await inPage('annotate', tableChoice.selectedIndex, annotations);
   return shown

@@ -5,8 +5,9 @@ import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import { encode, type Input } from './encode.js';
 import type { ExampleSet, LabelledRows } from './examples.js';
-import { checkLabel, isList, readLabels, type Labels } from './input.js';
+import { checkLabel, checkTargets, isList, readLabels, type Labels } from './input.js';
 import type { Model } from './model.js';
+import type { Task } from './options.js';
 
 export type Ids = ArrayLike<number> | number;
 
@@ -46,9 +47,12 @@ export async function addition(
   input: Input,
   labels: Labels,
   call: CallOptions,
+  task: Task = 'classification',
 ): Promise<Edit> {
   const rows = await encode(model, input, call);
-  return { type: 'add', examples: await readLabels(labels, rows, call.signal) };
+  const examples = await readLabels(labels, rows, call.signal);
+  checkTargets(examples.labels, task);
+  return { type: 'add', examples };
 }
 
 export async function removal(model: Model, ids: Ids, { signal }: CallOptions): Promise<Edit> {
@@ -90,7 +94,9 @@ export async function prepareEdit(
   const apply = await (edit.type === 'add'
     ? examples.prepareAdd(edit.examples, signal)
     : examples.prepareRemove(edit.rows, signal));
-  return () => ({ ...model, examples: apply() });
+  // Rows of another length may follow the last of their kind, and nothing learned from those fits them.
+  const restarts = edit.type === 'add' && examples.size === 0 && !model.encoder;
+  return () => ({ ...model, examples: apply(), ...(restarts && { chosen: undefined }) });
 }
 
 /** The ids that the edit will give out. */

@@ -2,7 +2,8 @@ import { knnError } from '../errors/error.js';
 import { checkSize, MAX_CLASSES } from '../errors/limits.js';
 import { Corpus, extended } from '../search/data/corpus.js';
 import { copyValues, gather, NUMBER_TYPES, typeOf, type Matrix } from '../search/data/matrix.js';
-import { compareLabels, type Label } from '../table/label.js';
+import { lowerBound } from '../search/data/sorting.js';
+import { compareLabels, isTarget, type Label } from '../table/label.js';
 import { inBlocks } from '../tasks/scheduling.js';
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
@@ -50,6 +51,8 @@ export class Examples {
   readonly #groupOf = new Map<Label, number>();
   readonly #sizes: number[] = [];
   #classes?: Classes;
+  /** How many rows have a label that cannot be averaged. */
+  #nonTargets = 0;
 
   private constructor(rows: Matrix, ids: Uint32Array, nextId: number) {
     this.corpus = new Corpus(rows, new Uint32Array(0));
@@ -97,19 +100,32 @@ export class Examples {
     return this.#classes;
   }
 
+  /** How many examples have a group's label. */
+  sizeOf(group: number): number {
+    return this.#sizes[group];
+  }
+
+  /** How many examples each class has. */
+  classSizes(): Float64Array {
+    return Float64Array.from(
+      this.classes.labels,
+      (label) => this.#sizes[this.#groupOf.get(label)!],
+    );
+  }
+
+  /** A label that cannot be averaged, if there is one. */
+  get nonTarget(): Label | undefined {
+    if (this.#nonTargets === 0) return undefined;
+    return this.labels.find((label, group) => this.#sizes[group] > 0 && !isTarget(label));
+  }
+
   labelAt(row: number): Label {
     return this.labels[this.corpus.groups[row]];
   }
 
   /** The first row whose id is `id` or more, be it removed or not. */
   firstRowFrom(id: number): number {
-    let low = 0;
-    for (let high = this.corpus.count; low < high;) {
-      const middle = (low + high) >>> 1;
-      if (this.ids[middle] < id) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return lowerBound(this.ids, id, this.corpus.count);
   }
 
   /** -1 if there is no such example. */
@@ -122,7 +138,7 @@ export class Examples {
     return picked(this.ids, rows, signal);
   }
 
-  /** A copy of the given rows, which must ascend. */
+  /** A copy of the given rows. To make examples of it, they must ascend. */
   async select(rows: Uint32Array, signal?: AbortSignal): Promise<ExampleSet> {
     const labels: Label[] = [];
     const groups = await picked(this.corpus.groups, rows, signal);
@@ -245,6 +261,7 @@ export class Examples {
   #resize(group: number, change: number): void {
     const before = this.#sizes[group];
     this.#sizes[group] += change;
+    if (!isTarget(this.labels[group])) this.#nonTargets += change;
     if (before === 0 || before + change === 0) this.#classes = undefined;
   }
 }

@@ -2,10 +2,11 @@
 import { knnError } from '../errors/error.js';
 import { checkSize, MAX_CLASSES, MAX_MAGNITUDE } from '../errors/limits.js';
 import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../search/data/matrix.js';
-import { isLabel, type Label } from '../table/label.js';
+import { isLabel, isTarget, type Label } from '../table/label.js';
 import type { CallOptions } from '../tasks/call.js';
 import { inBlocks, yieldIfDue } from '../tasks/scheduling.js';
 import type { LabelledRows } from './examples.js';
+import type { Task } from './options.js';
 
 /** An array of numbers, or a typed array. */
 export type Vector = ArrayLike<number>;
@@ -162,6 +163,12 @@ export function checkLabel(label: unknown, row?: number): asserts label is Label
   if (!isLabel(label)) {
     throw knnError('invalidLabel', { row, value: label });
   }
+}
+
+/** Throws if the task is to average the labels, and one of them is no number. */
+export function checkTargets(labels: readonly (Label | undefined)[], task: Task | 'auto'): void {
+  const value = task === 'regression' ? labels.find((label) => !isTarget(label ?? 0)) : undefined;
+  if (value !== undefined) throw knnError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
 }
 
 /** Pairs checked rows with their labels. */

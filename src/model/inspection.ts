@@ -2,24 +2,28 @@
 import { CHECKED_LATER, checkOptions } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
 import { checkSize } from '../errors/limits.js';
-import type { EncodedFeature } from '../preprocess/feature-encoder.js';
 import { summarizeColumns, type ColumnSummary } from '../preprocess/statistics.js';
 import type { Label } from '../table/label.js';
 import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import { rowsOf, type Ids } from './edits.js';
+import { featuresOf } from './features.js';
 import { isList } from './input.js';
-import { dimensionsOf, scalingOf, type Model } from './model.js';
-import type { AnswerOptions } from './options.js';
+import { scalingOf } from './model-scaling.js';
+import { dimensionsOf, type Model } from './model.js';
+import type { InForce } from './options.js';
 
 export interface NumberFeature extends ColumnSummary {
   kind: 'number';
   name: string;
   /** Its position in a row. */
   column: number;
-  /** Distances are measured on `(value - offset) / divisor`. */
+  /** Distances are measured on `(value - offset) / divisor * weight`, after the value has followed any curve. */
   offset: number;
   divisor: number;
+  weight: number;
+  /** Under `rank` and `learned`: straight lines between these knots, and level beyond them. */
+  curve?: { from: number[]; to: number[] };
   /** Set if its values are days since 1970. */
   date?: true;
   /** Set if its values are positions among these steps. */
@@ -31,6 +35,8 @@ export interface TextFeature {
   name: string;
   /** The position in a row of the first of its 0/1 columns. */
   column: number;
+  /** What those are multiplied by. */
+  weight: number;
   categories: string[];
   commonest: string;
 }
@@ -59,41 +65,38 @@ export interface ExampleList {
 
 export async function describe(
   model: Model,
-  { scale }: AnswerOptions,
+  options: InForce,
   { signal }: CallOptions,
 ): Promise<Description> {
   if (model.examples.size === 0) return { label: model.encoder?.label, features: [] };
   const summaries = await summarizeColumns(model.examples.corpus, signal);
-  const scaling = await scalingOf(model, scale, signal);
-  const named: EncodedFeature[] =
-    model.encoder?.features ??
-    summaries.map((_, j) => ({ name: `x${j + 1}`, type: 'number', mean: 0 }));
-  let next = 0;
-  const number = (name: string): NumberFeature => {
-    const column = next++;
+  const scaling = await scalingOf(model, options, signal);
+  const curves = scaling?.curves;
+  const features = featuresOf(model).map(({ name, column, source }): Feature => {
+    const weight = scaling?.weight?.[column] ?? 1;
+    if (source?.type === 'category') {
+      const categories = [...source.categories];
+      const commonest = categories.reduce(
+        (best, _, i) => (summaries[column + i].mean > summaries[column + best].mean ? i : best),
+        0,
+      );
+      return { kind: 'text', name, column, weight, categories, commonest: categories[commonest] };
+    }
+    const knots = (values: Float64Array): number[] => [
+      ...values.subarray(curves!.starts[column], curves!.starts[column + 1]),
+    ];
     return {
       kind: 'number',
       name,
       column,
+      weight,
       ...summaries[column],
       offset: scaling?.offset[column] ?? 0,
       divisor: scaling?.divisor[column] ?? 1,
+      ...(curves && { curve: { from: knots(curves.from), to: knots(curves.to) } }),
+      ...(source?.type === 'date' && { date: true }),
+      ...(source?.type === 'ordinal' && { levels: [...source.levels] }),
     };
-  };
-  const features = named.flatMap((feature): Feature | Feature[] => {
-    const { name } = feature;
-    const column = next;
-    if (feature.type === 'number') return number(name);
-    if (feature.type === 'date') return { ...number(name), date: true };
-    if (feature.type === 'ordinal') return { ...number(name), levels: [...feature.levels] };
-    if (feature.type === 'vector') return feature.means.map((_, j) => number(`${name}[${j}]`));
-    const categories = [...feature.categories];
-    next += categories.length;
-    const commonest = categories.reduce(
-      (best, _, i) => (summaries[column + i].mean > summaries[column + best].mean ? i : best),
-      0,
-    );
-    return { kind: 'text', name, column, categories, commonest: categories[commonest] };
   });
   return { label: model.encoder?.label, features };
 }

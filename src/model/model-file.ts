@@ -2,13 +2,15 @@
 import CRC32 from 'crc-32';
 import { fileError, type Damage } from '../errors/file-errors.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../errors/limits.js';
-import type { FeatureEncoder } from '../preprocess/feature-encoder.js';
+import { encodedWidth } from '../preprocess/feature-encoder.js';
 import type { Numbers } from '../search/data/matrix.js';
 import { MAGIC } from '../table/readers/model-signature.js';
 import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
+import type { Learned } from './chosen.js';
 import type { ExampleSet } from './examples.js';
 import { ARRAY_TYPES, fromVersion1, isSound, type Header, type Section } from './model-header.js';
+import type { Contents } from './model.js';
 
 const VERSION = 2;
 
@@ -16,10 +18,15 @@ const VERSION = 2;
 const PREAMBLE_BYTES = 16;
 const CHECKSUM_BYTES = 4;
 
-export interface SavedModel extends ExampleSet {
+/** A learned curve gives standard deviations, so its values are far below this. */
+const MAX_LEARNED = 1e9;
+
+/** What a file may require of its reader. */
+const KNOWN = ['choices', 'weights', 'regression'];
+
+export interface SavedModel extends ExampleSet, Omit<Contents, 'examples' | 'table'> {
   nextId: number;
   options: Record<string, unknown>;
-  encoder?: FeatureEncoder;
 }
 
 function aligned(bytes: number): number {
@@ -45,15 +52,33 @@ async function checksum(bytes: Uint8Array, call: CallOptions): Promise<number> {
   return crc;
 }
 
+function requirements({ options, task }: SavedModel): string[] {
+  const { k, scale, featureWeights, classWeights } = options;
+  const needed = [
+    k === 'auto' || ['auto', 'rank', 'learned'].includes(scale as string),
+    featureWeights ?? classWeights,
+    task === 'regression',
+  ];
+  return KNOWN.filter((_, i) => needed[i]);
+}
+
 export async function writeModelFile(
   model: SavedModel,
   call: CallOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { data, count, dimensions } = model.rows;
+  const { learned, ...choices } = model.chosen ?? {};
   const arrays = {
     ids: model.ids.subarray(0, count),
     groups: model.groups.subarray(0, count),
     rows: data.subarray(0, count * dimensions),
+    ...(model.gaps && { gaps: model.gaps }),
+    ...(learned && {
+      weights: learned.weight,
+      knotStarts: learned.curves.starts,
+      knotsFrom: learned.curves.from,
+      knotsTo: learned.curves.to,
+    }),
   };
   let end = 0;
   const sections = Object.entries(arrays).map(([name, array]) => {
@@ -68,13 +93,15 @@ export async function writeModelFile(
   const options = mapValues(model.options, (value) => (value === Infinity ? 'Infinity' : value));
   const { nextId, labels, encoder: schema } = model;
   const header: Header = {
-    requires: [],
+    requires: requirements(model),
     count,
     dimensions,
     nextId,
     labels,
     options,
     schema,
+    task: model.task === 'regression' ? model.task : undefined,
+    chosen: model.chosen && (choices as Header['chosen']),
     sections,
   };
   const text = new TextEncoder().encode(JSON.stringify(header));
@@ -106,7 +133,8 @@ function parseHeader(bytes: Uint8Array, version: number): Header {
     throw damaged('json');
   }
   // What this release does not know may have any shape, so it is named before the rest is checked.
-  const [feature] = version > 1 && Array.isArray(parsed?.requires) ? parsed.requires : [];
+  const required = version > 1 && Array.isArray(parsed?.requires) ? parsed.requires : [];
+  const feature = required.find((name) => !KNOWN.includes(name));
   if (feature !== undefined) throw fileError('newerFeature', { feature });
   try {
     const header = version === 1 ? fromVersion1(parsed) : parsed;
@@ -115,6 +143,22 @@ function parseHeader(bytes: Uint8Array, version: number): Header {
     // A field of the wrong kind is named below.
   }
   throw damaged('header');
+}
+
+function isLearned({ weight, curves: { starts, from, to } }: Learned): boolean {
+  const modest = (value: number): boolean => Math.abs(value) <= MAX_LEARNED;
+  return (
+    weight.every((value) => value >= 0 && value <= 1) &&
+    to.every(modest) &&
+    from.every(Number.isFinite) &&
+    weight.every(
+      (_, j) =>
+        starts[j] <= starts[j + 1] &&
+        from
+          .subarray(starts[j], starts[j + 1])
+          .every((value, i, all) => i === 0 || value >= all[i - 1]),
+    )
+  );
 }
 
 /** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
@@ -144,27 +188,64 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
   ) {
     throw damaged('length');
   }
-  const array = (name: string, expected: number): Numbers | Uint32Array => {
-    const section = sections.find((each) => each.name === name);
-    const Type = section && ARRAY_TYPES[section.type];
+  const find = (name: string): Section | undefined => sections.find((each) => each.name === name);
+  const array = (
+    name: string,
+    types: Section['type'][],
+    expected?: number,
+  ): Numbers | Uint32Array => {
+    const section = find(name);
+    const Type = section && types.includes(section.type) && ARRAY_TYPES[section.type];
     if (
       !Type ||
-      section.length !== expected ||
-      section.offset % Type.BYTES_PER_ELEMENT !== 0 ||
-      (Type === Uint32Array) === (name === 'rows')
+      section.length !== (expected ?? section.length) ||
+      section.offset % Type.BYTES_PER_ELEMENT !== 0
     ) {
       throw damaged('header');
     }
-    return new Type(buffer, byteOffset + start + section.offset, expected);
+    return new Type(buffer, byteOffset + start + section.offset, section.length);
   };
-  const [ids, groups] = [array('ids', count).slice(), array('groups', count)] as Uint32Array[];
+  const [ids, groups] = [
+    array('ids', ['uint32'], count).slice(),
+    array('groups', ['uint32'], count),
+  ] as Uint32Array[];
   await inBlocks(count, 2, { signal: call.signal }, (from, to) => {
     for (let i = from; i < to; i++) {
       if (ids[i] >= (i + 1 < count ? ids[i + 1] : nextId)) throw damaged('ids');
       if (groups[i] >= labels.length) throw damaged('labels');
     }
   });
-  const rows = { data: array('rows', count * dimensions) as Numbers, dimensions, count };
+  const rows = {
+    data: array('rows', ['uint8', 'int16', 'float32', 'float64'], count * dimensions) as Numbers,
+    dimensions,
+    count,
+  };
   const options = mapValues(header.options, (value) => (value === 'Infinity' ? Infinity : value));
-  return { rows, ids, groups, labels, nextId, options, encoder: header.schema };
+  const gaps = find('gaps') && (array('gaps', ['uint8']).slice() as Uint8Array);
+  let { chosen }: Pick<Contents, 'chosen'> = header;
+  if (chosen && find('weights')) {
+    const numbers = (name: string, expected: number): Float64Array =>
+      array(name, ['float64'], expected).slice() as Float64Array;
+    const width = header.schema ? encodedWidth(header.schema) : dimensions;
+    const starts = array('knotStarts', ['uint32'], width + 1).slice() as Uint32Array;
+    const curves = {
+      starts,
+      from: numbers('knotsFrom', starts[width]),
+      to: numbers('knotsTo', starts[width]),
+    };
+    chosen = { ...chosen, learned: { weight: numbers('weights', width), curves } };
+    if (!isLearned(chosen.learned!)) throw damaged('learned');
+  }
+  return {
+    rows,
+    ids,
+    groups,
+    labels,
+    nextId,
+    options,
+    encoder: header.schema,
+    gaps,
+    task: header.task,
+    chosen,
+  };
 }

@@ -6,6 +6,8 @@ import {
   type FeatureEncoder,
 } from '../preprocess/feature-encoder.js';
 import { isLabel, type Label } from '../table/label.js';
+import type { Chosen } from './chosen.js';
+import { OPTIONS } from './options.js';
 
 export const ARRAY_TYPES = {
   uint8: Uint8Array,
@@ -33,6 +35,9 @@ export interface Header {
   labels: readonly Label[];
   options: Record<string, unknown>;
   schema?: FeatureEncoder;
+  task?: 'regression';
+  /** What was learned is in sections. */
+  chosen?: Omit<Chosen, 'learned'>;
   sections: Section[];
 }
 
@@ -95,6 +100,18 @@ function isSchema({ label, features, matchCase, missing = [], layout }: FeatureE
   );
 }
 
+function isChoice({ task, k = 1, scale = 'none', evidence }: Chosen): boolean {
+  return (
+    ['classification', 'regression'].includes(task) &&
+    isCount(k) &&
+    k > 0 &&
+    OPTIONS.scale.choices.some((name) => name === scale && name !== ('auto' as string)) &&
+    (!evidence ||
+      (['accuracy', 'weightedAccuracy', 'r2'].includes(evidence.measure) &&
+        [evidence.score, evidence.baseline, evidence.unscaled ?? 0].every(Number.isFinite)))
+  );
+}
+
 /** It may throw, where a field is not even of the right kind. */
 export function isSound({
   count,
@@ -103,6 +120,8 @@ export function isSound({
   labels,
   options,
   schema,
+  task,
+  chosen,
   sections,
 }: Header): boolean {
   return (
@@ -111,6 +130,8 @@ export function isSound({
     labels.every(isLabel) &&
     new Set(labels).size === labels.length &&
     options instanceof Object &&
+    [undefined, 'regression'].includes(task) &&
+    (chosen === undefined || isChoice(chosen)) &&
     sections.every(
       ({ type, length, offset }) =>
         Object.hasOwn(ARRAY_TYPES, type) && isCount(length) && isCount(offset),

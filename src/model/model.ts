@@ -1,21 +1,28 @@
-import { encodedWidth, oneHotColumns, type FeatureEncoder } from '../preprocess/feature-encoder.js';
-import { scalingFor } from '../preprocess/scaling.js';
-import { summarizeColumns } from '../preprocess/statistics.js';
-import type { Scaling } from '../search/metrics/space.js';
+import { encodedWidth, type FeatureEncoder } from '../preprocess/feature-encoder.js';
+import type { Label } from '../table/label.js';
+import type { Table } from '../table/table.js';
+import type { Chosen } from './chosen.js';
 import { Examples } from './examples.js';
-import type { AnswerOptions, Scale } from './options.js';
+import type { SavedOptions, Task } from './options.js';
 
 /** What a fit makes. */
 export interface Contents {
   readonly examples: Examples;
   /** Turns a table's columns into a row of numbers. Only a model that came from a table has one. */
   readonly encoder?: FeatureEncoder;
+  /** Bit `id * dimensions + column` is set where the fit filled in a mean. */
+  readonly gaps?: Uint8Array;
+  /** The fitted rows by id, if some of their columns were left out. It is never saved. */
+  readonly table?: Table;
+  /** What the labels call for, or what a saved model was for. Without it, classification. */
+  readonly task?: Task;
+  readonly chosen?: Chosen;
 }
 
 /** A model is data. Functions search it or make another from it, and its owner swaps that in whole. */
 export interface Model extends Contents {
   /** Those of the latest saved model that was opened. New examples leave them as they are. */
-  readonly options?: AnswerOptions;
+  readonly options?: SavedOptions;
   /** The time in the owner's `OptionLog` of the `load` call that brought them, if a call did. */
   readonly loadedAt?: number;
 }
@@ -24,8 +31,11 @@ export function emptyModel(): Model {
   return { examples: Examples.empty() };
 }
 
-export function withContents(model: Model, { examples, encoder }: Contents): Model {
-  return { ...model, examples, encoder };
+export function withContents(
+  { options, loadedAt }: Model,
+  { examples, encoder, gaps, table, task, chosen }: Contents,
+): Model {
+  return { options, loadedAt, examples, encoder, gaps, table, task, chosen };
 }
 
 /** The length of a row, or 0 while a row of any length may be added. */
@@ -33,12 +43,7 @@ export function dimensionsOf({ encoder, examples }: Contents): number {
   return encoder ? encodedWidth(encoder) : examples.corpus.dimensions;
 }
 
-export async function scalingOf(
-  { examples, encoder }: Contents,
-  scale: Scale,
-  signal?: AbortSignal,
-): Promise<Scaling | undefined> {
-  if (scale === 'none') return undefined;
-  const columns = await summarizeColumns(examples.corpus, signal);
-  return scalingFor(scale, columns, encoder ? oneHotColumns(encoder) : []);
+/** A regression has none. */
+export function classesOf({ examples }: Contents, task: Task): readonly Label[] {
+  return task === 'regression' ? [] : examples.classes.labels;
 }

@@ -1,9 +1,18 @@
+import { inForce } from './chosen.js';
 import type { Model } from './model.js';
-import { DEFAULTS, OPTION_NAMES, readOption, type OptionName, type Settings } from './options.js';
+import {
+  DEFAULTS,
+  OPTION_NAMES,
+  readOption,
+  TABLE_DEFAULTS,
+  type InForce,
+  type OptionName,
+  type Requested,
+} from './options.js';
 
 interface Entry {
   given: unknown;
-  /** The canonical form of `given`, or the reason why it has none. */
+  /** The canonical form of `given`, or the reason why it has none. With neither, it asks for the default. */
   value?: unknown;
   error?: Error;
   time: number;
@@ -38,8 +47,7 @@ export class OptionLog {
   with(name: OptionName, given: unknown): OptionLog {
     const entry: Entry = { given, time: this.time + 1 };
     try {
-      entry.value =
-        given === null || given === undefined ? DEFAULTS[name] : readOption(name, given);
+      if (given !== null && given !== undefined) entry.value = readOption(name, given);
     } catch (error) {
       entry.error = error as Error;
     }
@@ -54,16 +62,29 @@ export class OptionLog {
     return this.#current(name, model)?.given;
   }
 
-  resolve(model: Model): Settings {
-    const settings: Record<string, unknown> = { ...DEFAULTS, ...model.options };
-    for (const name of OPTION_NAMES) {
-      const entry = this.#current(name, model);
-      if (entry && !entry.error) settings[name] = entry.value;
-    }
-    return settings as Settings;
+  /** Those that have been set after `time`. */
+  setSince(time: number): OptionName[] {
+    return OPTION_NAMES.filter((name) => (this.#entries[name]?.time ?? 0) > time);
   }
 
-  #current(name: OptionName, { options = {} as Settings, loadedAt = 0 }: Model): Entry | undefined {
+  requested(model: Model): Requested {
+    const defaults = model.encoder ? TABLE_DEFAULTS : DEFAULTS;
+    const options: Record<string, unknown> = { ...defaults, ...model.options };
+    for (const name of OPTION_NAMES) {
+      const entry = this.#current(name, model);
+      if (entry && !entry.error) options[name] = entry.value ?? defaults[name];
+    }
+    return options as Requested;
+  }
+
+  resolve(model: Model): InForce {
+    return inForce(this.requested(model), model);
+  }
+
+  #current(
+    name: OptionName,
+    { options = {} as Requested, loadedAt = 0 }: Model,
+  ): Entry | undefined {
     const entry = this.#entries[name];
     return entry && (entry.time > loadedAt || !(name in options)) ? entry : undefined;
   }

@@ -8,18 +8,28 @@ import { importModel } from './importers.js';
 import { readRows } from './input.js';
 import type { Contents, Model } from './model.js';
 import { readModelFile, writeModelFile } from './model-file.js';
-import { answerOptions, readOptions, type AnswerOptions } from './options.js';
+import { readOptions, savedOptions, type SavedOptions, type Task } from './options.js';
 
 export type ModelSource = Uint8Array | ArrayBuffer | Blob;
 
 export async function saveModel(
-  { examples, encoder }: Contents,
-  options: Partial<AnswerOptions>,
+  { examples, encoder, gaps, task, chosen }: Contents,
+  options: Partial<SavedOptions>,
   call: CallOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const all = await examples.all(call.signal);
+  // With no rows and no schema, nothing says how wide a learned scaling is.
+  const kept = examples.size > 0 || encoder ? chosen : undefined;
   return writeModelFile(
-    { ...all, nextId: examples.nextId, options: answerOptions(options), encoder },
+    {
+      ...all,
+      nextId: examples.nextId,
+      options: savedOptions(options),
+      encoder,
+      gaps,
+      task,
+      chosen: kept,
+    },
     call,
   );
 }
@@ -36,18 +46,36 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
   throw fileError('invalidModelSource', { value: source });
 }
 
-/** A file's contents pass the same checks as a caller's input. */
-export async function loadModel(source: ModelSource, call: CallOptions): Promise<Model> {
-  const bytes = await bytesOf(source);
+async function read(bytes: Uint8Array, call: CallOptions): Promise<Model> {
   if (!isModelFile(bytes)) {
     const { rows, labels, options } = importModel(bytes);
-    return { ...(await fitRows(rows, labels, call)), options: answerOptions(readOptions(options)) };
+    const { examples } = await fitRows(rows, labels, 'classification', call);
+    return { examples, options: savedOptions(readOptions(options)) };
   }
-  const saved = await readModelFile(bytes, subProgress(call, 0, 0.5));
+  const { encoder, gaps, task, chosen, ...saved } = await readModelFile(
+    bytes,
+    subProgress(call, 0, 0.5),
+  );
   const rows = await readRows(saved.rows.count > 0 ? saved.rows : [], 0, subProgress(call, 0.5, 1));
+  const examples = await Examples.of({ ...saved, rows }, saved.nextId, call.signal);
   return {
-    examples: await Examples.of({ ...saved, rows }, saved.nextId, call.signal),
-    encoder: saved.encoder,
-    options: answerOptions(readOptions(saved.options)),
+    examples,
+    encoder,
+    gaps,
+    task,
+    chosen,
+    options: savedOptions(readOptions(saved.options)),
   };
+}
+
+/** A file's contents pass the same checks as a caller's input. With `task`, a model for the other is refused. */
+export async function loadModel(
+  source: ModelSource,
+  call: CallOptions,
+  task?: Task,
+): Promise<Model> {
+  const model = await read(await bytesOf(source), call);
+  const { task: saved = 'classification' } = model;
+  if (task && task !== saved) throw fileError('wrongTask', { task: saved });
+  return model;
 }

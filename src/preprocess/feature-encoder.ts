@@ -67,11 +67,13 @@ export function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
+/** `gaps` gets a bit for each number of the rows, which is set where a mean stands in. */
 export async function assemble(
   encoder: FeatureEncoder,
   cells: FeatureCells[],
   count: number,
   call: CallOptions,
+  gaps?: Uint8Array,
 ): Promise<Matrix> {
   const dimensions = encodedWidth(encoder);
   checkSize(count, dimensions);
@@ -90,7 +92,9 @@ export async function assemble(
           const mean = feature.type === 'vector' ? feature.means[j] : feature.mean;
           for (let row = start; row < end; row++) {
             const value = values[row * width + j];
-            data[row * dimensions + offset + j] = Number.isNaN(value) ? mean : value;
+            const at = row * dimensions + offset + j;
+            data[at] = Number.isNaN(value) ? mean : value;
+            if (gaps && Number.isNaN(value)) gaps[at >>> 3] |= 1 << (at & 7);
           }
         }
       }

@@ -80,11 +80,8 @@ export async function readWordsAsNumbers(
     : undefined;
 }
 
-export function fitNumbers(
-  column: Column,
-  decimal: DecimalMark | undefined,
-  findings: Findings,
-): FittedFeature {
+/** Refuses a value that is too large, and says what was assumed in reading the others. */
+export function reportNumbers(column: Column, findings: Findings): void {
   const { name, values, unit, tallies } = column;
   column.requireModest();
   const about = (row: number): { column: string; text: string } => ({
@@ -115,6 +112,15 @@ export function fitNumbers(
     );
     if (bare >= 0) findings.warnings.push(warning('unitAssumed', { ...about(bare), unit }));
   }
+}
+
+export function fitNumbers(
+  column: Column,
+  decimal: DecimalMark | undefined,
+  findings: Findings,
+): FittedFeature {
+  const { name, values, unit } = column;
+  reportNumbers(column, findings);
   const binary = values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
   const mean = meanOf(name, values, findings);
   return {

@@ -1,11 +1,12 @@
 /** Turns a table into training rows, and reports every decision on the way. */
 import { BOOLEAN, checkOptions, type Rule } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
+import { MAX_NUMBERS } from '../errors/limits.js';
 import type { Matrix } from '../search/data/matrix.js';
 import { readColumns, type Column } from '../table/infer/columns.js';
 import { markShown, settleMarks } from '../table/infer/decimal-marks.js';
-import { defaultLabel } from '../table/infer/default-label.js';
-import { readLabelColumn } from '../table/infer/labels.js';
+import { defaultLabel, type LabelTask } from '../table/infer/default-label.js';
+import { readLabelColumn, type LabelColumn } from '../table/infer/labels.js';
 import { Missing } from '../table/infer/missing.js';
 import { MISSING } from '../table/infer/numerals.js';
 import { omissionOf } from '../table/infer/roles.js';
@@ -19,7 +20,7 @@ import { COLUMN_TYPES, type ColumnType, type Table } from '../table/table.js';
 import { warning, type Findings, type Warning } from '../table/warnings.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
 import { yieldIfDue } from '../tasks/scheduling.js';
-import { assemble, isTextList, type FeatureEncoder } from './feature-encoder.js';
+import { assemble, encodedWidth, isTextList, type FeatureEncoder } from './feature-encoder.js';
 import {
   fitCategories,
   fitNumbers,
@@ -70,6 +71,12 @@ export interface TableReport {
 export interface TrainingSet {
   rows: Matrix;
   labels: Label[];
+  /** Whether they are amounts. */
+  measured: boolean;
+  /** A bit for each number of the rows, which is set where a mean stands in. Absent if none does. */
+  gaps?: Uint8Array;
+  /** The table's rows that became `rows`. */
+  trained: Table;
   /** How the table writes the labels that are numbers. */
   spellings: Map<Label, string>;
   /** By the name of a column that is left out, what it would be read as. */
@@ -162,9 +169,36 @@ function fitAllNumbers(columns: Column[], findings: Findings): FittedFeature[] {
   );
 }
 
+/** Under `auto`, as amounts if that is what they are, and otherwise as classes. */
+async function readLabels(
+  table: Table,
+  column: number,
+  task: LabelTask,
+  fitting: Fitting,
+): Promise<LabelColumn> {
+  const fresh = (): Findings => ({ notes: [], warnings: [] });
+  let findings = fresh();
+  let read =
+    task === 'regression'
+      ? undefined
+      : await readLabelColumn(table, column, fitting, findings, fitting.signal);
+  const mayBeAmounts = (label: Label): boolean => typeof label === 'string' && /\d/.test(label);
+  if (!read || (task === 'auto' && (read.measured || mayBeAmounts(read.labels[0])))) {
+    const own = { ...fitting, findings: fresh() };
+    const targets = await (
+      await import('./read-targets.js')
+    ).readTargets(table, column, !read, own);
+    if (targets) [read, findings] = [targets, own.findings];
+  }
+  for (const each of findings.notes) fitting.findings.notes.push(each);
+  fitting.findings.warnings.push(...findings.warnings);
+  return read!;
+}
+
 export async function trainingSet(
   whole: Table,
   options: FitTableOptions,
+  task: LabelTask,
   call: CallOptions,
 ): Promise<TrainingSet> {
   checkOptions(options, RULES);
@@ -191,7 +225,7 @@ export async function trainingSet(
   const notLabel = (index: number): boolean =>
     chosenTypes.get(index) === 'ignore' ||
     (!!listed?.has(index) && listed.size < whole.columns.length);
-  const guessed = options.label === undefined ? defaultLabel(whole, notLabel) : undefined;
+  const guessed = options.label === undefined ? defaultLabel(whole, task, notLabel) : undefined;
   const labelIndex = guessed?.column ?? whole.find(options.label!);
   const label = whole.columns[labelIndex];
   if (listed?.has(labelIndex)) throw knnError('labelAsFeature', { column: label });
@@ -199,12 +233,11 @@ export async function trainingSet(
   if (guessed?.warning) findings.warnings.push(guessed.warning);
   const kept = await withoutSummaries(whole, labelIndex, findings, signal);
   const body = kept.length < whole.size ? whole.select(kept) : whole;
-  const { labels, labelled, unlabelled, spellings } = await readLabelColumn(
+  const { labels, labelled, unlabelled, spellings, measured } = await readLabels(
     body,
     labelIndex,
+    task,
     fitting,
-    findings,
-    signal,
   );
   if (labels.length === 0) throw knnError('noLabels', { column: label });
   const table = unlabelled.length > 0 ? body.select(labelled) : body;
@@ -275,6 +308,10 @@ export async function trainingSet(
     },
   };
   const cells = Array.from(features.values(), (fitted) => fitted!.cells);
-  const rows = await assemble(encoder, cells, table.size, subProgress(call, 0.8, 1));
-  return { rows, labels, spellings, omittedTypes, encoder, report };
+  const filled = findings.notes.some(({ code }) => code === 'filled');
+  const gaps = filled
+    ? new Uint8Array(Math.ceil(Math.min(MAX_NUMBERS, table.size * encodedWidth(encoder)) / 8))
+    : undefined;
+  const rows = await assemble(encoder, cells, table.size, subProgress(call, 0.8, 1), gaps);
+  return { rows, labels, measured, gaps, trained: table, spellings, omittedTypes, encoder, report };
 }

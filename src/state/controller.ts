@@ -1,15 +1,23 @@
+import { settle } from '../estimators/choosing/settle.js';
 import type { Run } from '../estimators/run.js';
+import { openQuestions, standIns } from '../model/chosen.js';
 import { addition, type Edit } from '../model/edits.js';
 import type { Input } from '../model/encode.js';
 import { type FittedTable } from '../model/fitting.js';
 import type { Labels } from '../model/input.js';
-import { dimensionsOf, withContents, type Contents, type Model } from '../model/model.js';
+import {
+  classesOf,
+  dimensionsOf,
+  withContents,
+  type Contents,
+  type Model,
+} from '../model/model.js';
 import { OptionLog } from '../model/option-log.js';
-import { OPTIONS, type OptionName, type Settings } from '../model/options.js';
+import { OPTIONS, type InForce, type OptionName, type Requested } from '../model/options.js';
 import type { ModelSource } from '../model/persistence.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
-import { withProgress, type CallOptions } from '../tasks/call.js';
+import { subProgress, withProgress, type CallOptions } from '../tasks/call.js';
 import { Queue } from '../tasks/queue.js';
 import { ActivityTracker, type Activity } from './activity.js';
 import type { Choice } from './choice.js';
@@ -39,6 +47,8 @@ interface Load {
   attempt: AbortController;
   /** What the calls that wait behind it do. */
   awaitedBy?: 'reads' | 'writes';
+  /** The options as of the first of those calls. */
+  log?: OptionLog;
 }
 
 /**
@@ -62,6 +72,8 @@ export class ModelController {
   readonly #loader: PageLoader;
   readonly #tracker: ActivityTracker;
   #log = new OptionLog();
+  /** The log's time when the model last had all that the options leave to it. */
+  #settledAt = 0;
   #load?: Load;
   #comparing?: AbortController;
   #connected = false;
@@ -94,8 +106,12 @@ export class ModelController {
     return this.state.model;
   }
 
-  get options(): Settings {
+  get options(): InForce {
     return this.#log.resolve(this.model);
+  }
+
+  get requested(): Requested {
+    return this.#log.requested(this.model);
   }
 
   get version(): number {
@@ -139,10 +155,14 @@ export class ModelController {
       typeof value === 'string' ? (OPTIONS[name].parse?.(value) ?? value) : (value ?? undefined);
     // Even the same value is logged anew, as it must outrank a `load` that is still waiting.
     const log = (this.#log = this.#log.with(name, given));
-    if (Object.is(before, given)) return;
+    const asksAgain =
+      ['auto', 'learned'].includes(this.requested[name] as string) &&
+      (name === 'k' || name === 'scale');
+    if (Object.is(before, given) && !(asksAgain && given !== undefined)) return;
     this.#callError = undefined;
     this.optionsVersion++;
     this.#host.redraw();
+    if (name === 'task') this.#followTask();
     // Deferred, so that a listener added on the next line hears it.
     const error = log.errorOf(name);
     queueMicrotask(() => {
@@ -151,7 +171,8 @@ export class ModelController {
     });
   }
 
-  setAttributes(attributes: DataAttributes): void {
+  setAttributes(given: DataAttributes): void {
+    const attributes = { ...given, task: this.attributes.task };
     if (JSON.stringify(attributes) === JSON.stringify(this.attributes)) return;
     this.attributes = attributes;
     this.#requestLoad('attributes');
@@ -190,7 +211,10 @@ export class ModelController {
   /** Work for the views: in its turn, but with no events. `notes` says to keep the search's plan. */
   peek<T>(work: (run: Run) => Promise<T>, signal?: AbortSignal, notes = false): Promise<T> {
     const log = this.#log;
-    return this.#queue.run(() => work(this.#runOf(log, { signal }, notes)), signal);
+    return this.#queue.run(async () => {
+      await this.#settle(log);
+      return work(this.#runOf(log, { signal }, notes));
+    }, signal);
   }
 
   /** Reads a file that may then replace the examples. */
@@ -199,8 +223,12 @@ export class ModelController {
   }
 
   add(rows: Input, labels: Labels, given: CallOptions): Promise<number[]> {
+    const log = this.#log;
     return this.#call('add', 'edits', given, (call) =>
-      this.#editor.edit((model, step) => addition(model, rows, labels, step), call),
+      this.#editor.edit(
+        (model, step) => addition(model, rows, labels, step, log.resolve(model).task),
+        call,
+      ),
     );
   }
 
@@ -220,9 +248,14 @@ export class ModelController {
 
   fit<T extends Contents & { fitted?: FittedTable }>(
     given: CallOptions,
-    make: (call: CallOptions) => T | Promise<T>,
+    make: (task: Requested['task'], call: CallOptions) => T | Promise<T>,
   ): Promise<T> {
-    return this.#replace('fit', given, make, (contents, { model }) =>
+    const log = this.#log;
+    const settled = async (call: CallOptions): Promise<T> => {
+      const made = await make(log.requested(this.model).task, subProgress(call, 0, 0.5));
+      return settle(made, log.requested(withContents(this.model, made)), subProgress(call, 0.5, 1));
+    };
+    return this.#replace('fit', given, settled, (contents, { model }) =>
       stateOf(withContents(model, contents), { origin: 'call', fitted: contents.fitted }),
     );
   }
@@ -292,10 +325,52 @@ export class ModelController {
     this.#host.redraw();
   }
 
+  /** The task decides how the page's labels are read. Examples that the user has made, changed or read otherwise stay. */
+  #followTask(): void {
+    const { task } = this.requested;
+    if (task === (this.attributes.task ?? 'auto')) return;
+    this.attributes = { ...this.attributes, task };
+    const untouched = isPristine(this.state) && !this.state.provenance.page?.choice;
+    if (this.#load || (untouched && this.hasPageData)) this.#requestLoad('attributes');
+    else this.#queue.inTurn(() => (this.#loader.attributes = { ...this.#loader.attributes, task }));
+  }
+
   #runOf(log: OptionLog, call: CallOptions, notes: boolean): Run {
     const { model } = this;
     const onPlan = notes ? (plan: Plan): void => void (this.plan = plan) : undefined;
-    return { model, options: log.resolve(model), searcher: this.#searcher, onPlan, call };
+    const [requested, options] = [log.requested(model), log.resolve(model)];
+    return { model, requested, options, searcher: this.#searcher, onPlan, call };
+  }
+
+  /** Chooses what the options leave open. Where the user cancels that, plain values stand in. */
+  async #settle(log: OptionLog, signal?: AbortSignal): Promise<void> {
+    const { model } = this;
+    const [requested, setAgain] = [log.requested(model), log.setSince(this.#settledAt)];
+    const questions = openQuestions(requested, model, setAgain);
+    if (questions) {
+      const before = log.resolve(model);
+      const chosen = await this.#tracker.track('choose', { signal }, (call) =>
+        settle(model, requested, call, setAgain).then(
+          (settled) => settled.chosen,
+          (error: unknown) => {
+            if (signal?.aborted || !call.signal!.aborted) throw error;
+            return standIns(requested, model, questions);
+          },
+        ),
+      );
+      this.#editor.choose(chosen);
+      const { k, scale } = log.resolve(this.model);
+      if (k !== before.k || scale !== before.scale) {
+        this.#host.emit('knn-change', { changed: 'options' });
+      }
+    }
+    this.#settledAt = Math.max(this.#settledAt, log.time);
+  }
+
+  /** New examples bring their own choices, or none. A failure to choose is left for the next call to report. */
+  async #settleAfresh(log: OptionLog, signal?: AbortSignal): Promise<void> {
+    this.#settledAt = Math.max(this.#settledAt, log.time);
+    await this.#settle(log, signal).catch(() => {});
   }
 
   #call<T>(
@@ -304,16 +379,18 @@ export class ModelController {
     given: CallOptions,
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const invalid = this.#log.error;
+    const log = this.#log;
     const writes = effect === 'edits' || effect === 'replaces';
     if (this.#load && this.#load.awaitedBy !== 'writes') {
       this.#load.awaitedBy = writes ? 'writes' : 'reads';
+      this.#load.log ??= log;
     }
     return this.#queue.run(async () => {
-      const blocked =
-        invalid ?? (effect === 'reads' || effect === 'edits' ? this.#loadError : undefined);
+      const usesExamples = effect === 'reads' || effect === 'edits';
+      const blocked = log.error ?? (usesExamples ? this.#loadError : undefined);
       if (blocked) throw blocked;
       try {
+        if (usesExamples) await this.#settle(log, given.signal);
         const result = await (task ? this.#tracker.track(task, given, work) : work(given));
         if (task) this.dismiss(this.#callError);
         return result;
@@ -332,10 +409,12 @@ export class ModelController {
     next: (made: T, present: State) => State | Promise<State>,
     fromPage = false,
   ): Promise<T> {
+    const log = this.#log;
     return this.#call(task, 'replaces', given, async (call) => {
       const made = await withProgress(call, make);
       await this.#editor.replace((present) => next(made, present), call.signal);
       this.#loadError = undefined;
+      await this.#settleAfresh(log);
       if (fromPage) this.#announceReady();
       return made;
     });
@@ -375,6 +454,9 @@ export class ModelController {
           this.#loader.open(attributes, reason, call, (error) => (warning = error)),
         ),
       ]);
+      if (outcome.status === 'fulfilled' && outcome.value) {
+        await this.#settleAfresh(load.log ?? this.#log, attempt.signal);
+      }
       if (attempt.signal.aborted) continue;
       if (this.#load === load) this.#load = undefined;
       this.#callError = this.#loadError = undefined;
@@ -398,12 +480,11 @@ export class ModelController {
 
   #announceReady(): void {
     const { model, provenance } = this.state;
-    const { size, classes } = model.examples;
     const report = provenance.fitted?.report;
     this.#host.emit('knn-ready', {
-      size,
+      size: model.examples.size,
       dimensions: dimensionsOf(model),
-      classes: [...classes.labels],
+      classes: [...classesOf(model, this.options.task)],
       report,
     });
   }

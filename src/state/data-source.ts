@@ -2,6 +2,7 @@ import CRC32 from 'crc-32';
 import { hasCode } from '../errors/error.js';
 import { fitTable } from '../model/fitting.js';
 import type { Model } from '../model/model.js';
+import type { Requested } from '../model/options.js';
 import type { FitTableOptions } from '../preprocess/training-set.js';
 import { readTable, type ReadTableOptions } from '../table/read.js';
 import { looksLikeModel } from '../table/readers/model-signature.js';
@@ -23,6 +24,8 @@ export interface DataAttributes {
   storageKey?: string;
   read: ReadTableOptions;
   fit: FitTableOptions;
+  /** It decides which column may be the label, and how that is read. */
+  task?: Requested['task'];
 }
 
 /** How the page's data is reached. */
@@ -63,7 +66,7 @@ async function checksumOf(
 
 async function pageState(
   data: Data,
-  fit: FitTableOptions,
+  { fit, task = 'auto' }: DataAttributes,
   choice: Choice | undefined,
   call: CallOptions,
 ): Promise<State> {
@@ -73,7 +76,7 @@ async function pageState(
           ...(await (await import('../model/persistence.js')).loadModel(data, call)),
           fitted: undefined,
         }
-      : await fitTable(data, choice ? adapted(data, choice.fit) : fit, call);
+      : await fitTable(data, choice ? adapted(data, choice.fit) : fit, task, call);
   const page = { checksum: await checksumOf(model, call.signal), choice: fitted && choice };
   return stateOf(model, { origin: 'page', page, fitted });
 }
@@ -112,7 +115,7 @@ export class DataSource {
       fresh,
       subProgress(call, 0, 0.7),
     );
-    return data && pageState(data, attributes.fit, choice, subProgress(call, 0.7, 1));
+    return data && pageState(data, attributes, choice, subProgress(call, 0.7, 1));
   }
 
   /** The latest version, read as the user chose for an earlier one if that still works. */

@@ -91,6 +91,11 @@ export class Editor {
     this.#set(withProvenance(this.#state, facts));
   }
 
+  /** Notes what the model has chosen. It is stored with the next snapshot, as it can be chosen again. */
+  choose(chosen: Model['chosen']): void {
+    this.#state = { ...this.#state, model: { ...this.#state.model, chosen } };
+  }
+
   /** Shows what the attributes call for. The store holds nothing of the user's, and is left alone. */
   show(next: State, undoable: boolean): void {
     const before = this.#state;

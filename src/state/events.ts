@@ -2,7 +2,7 @@ import type { Classification } from '../estimators/answers.js';
 import type { TableReport } from '../preprocess/training-set.js';
 import type { Label } from '../table/label.js';
 
-export type Task = 'load' | 'fit' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
+export type Task = 'load' | 'fit' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
 
 export interface KnnEventDetails {
   /** The data from `src`, a child table or storage has been loaded. */

@@ -1,7 +1,14 @@
+import { MAX_MAGNITUDE } from '../errors/limits.js';
+
 export type Label = string | number;
 
 export function isLabel(value: unknown): value is Label {
   return typeof value === 'string' || Number.isFinite(value);
+}
+
+/** Whether a regression can average it. */
+export function isTarget(label: Label): label is number {
+  return typeof label === 'number' && Math.abs(label) <= MAX_MAGNITUDE;
 }
 
 /** Numbers ascending, then strings by code unit. */

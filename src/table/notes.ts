@@ -16,6 +16,7 @@ export const NOTE_TEXTS = {
     `A second column named ${quote(name)} is called ${quote(renamed)}.`,
   defaultLabel: (column: string) => `No label column was named, so ${quote(column)} is the label.`,
   numericLabels: (column: string) => `The labels in ${quote(column)} are read as numbers.`,
+  targets: (column: string) => `The labels in ${quote(column)} are amounts, so they are averaged.`,
   spellings: (column: string, from: string, to: string) =>
     `In ${quote(column)}, ${quote(from)} is read as ${quote(to)}.`,
   decimalComma: (count: number) =>

@@ -17,8 +17,9 @@ export const english = {
   tasks: {
     load: 'Loading…',
     fit: 'Reading the examples…',
+    choose: 'Choosing k and the scaling…',
     add: 'Changing the examples…',
-    search: 'Classifying…',
+    search: 'Predicting…',
     evaluate: 'Evaluating…',
     tune: 'Tuning…',
     save: 'Saving…',
@@ -54,8 +55,10 @@ export const english = {
   incomplete: 'Enter a number for every feature.',
   prediction: 'Prediction',
   noVoters: 'No example is close enough',
-  announce: (label: string, share: string) => `Prediction: ${label}, with ${share} of the vote.`,
+  announce: (label: string, agreement: string) => `Prediction: ${label}, with ${agreement}.`,
   ofVote: (share: string) => `${share} of the vote`,
+  neighborRange: (low: string, high: string) =>
+    low === high ? `all neighbours at ${low}` : `neighbours from ${low} to ${high}`,
   probabilities: 'Probabilities',
   more: (count: number) => `and ${count} more`,
   neighbors: (k: number) => (k === 1 ? 'Nearest neighbour' : `${k} nearest neighbours`),
@@ -65,7 +68,7 @@ export const english = {
   weight: 'Weight',
   tied: (count: number) => `${counted(count, 'more example')} at the same distance also voted.`,
   summary: (size: number, features: number, classes: number) =>
-    `${counted(size, 'example')} · ${counted(features, 'feature')} · ${classes} ${classes === 1 ? 'class' : 'classes'}`,
+    `${counted(size, 'example')} · ${counted(features, 'feature')} · ${classes === 0 ? 'regression' : `${classes} ${classes === 1 ? 'class' : 'classes'}`}`,
   answeredBy: (backend: string) => `Answered by: ${backend}`,
   report: 'How the table was read',
   reportColumns: (label: string, features: string) =>
@@ -73,12 +76,41 @@ export const english = {
   ignored: (column: string, reason: string) => `“${column}” is not used. ${reason}`,
   unlabelled: (count: number) => `Not trained on, for lack of a label: ${counted(count, 'row')}.`,
 
+  choice: 'Chosen for these examples',
+  scalings: {
+    none: 'no scaling',
+    standard: 'standard scaling',
+    minmax: 'min–max scaling',
+    rank: 'scaling by rank',
+    learned: 'learned feature weights',
+  },
+  measures: {
+    accuracy: (score: string) => `${score} right`,
+    weightedAccuracy: (score: string) => `${score} right by class weight`,
+    r2: (score: string) => `an R² of ${score}`,
+  },
+  chosen: (parts: string[], score: string, rival: string) =>
+    `It uses ${parts.join(' and ')}, which did best when examples were predicted from the others: ${score}${rival}.`,
+  against: (score: string) => `, against ${score} with no scaling`,
+  noGain: ', and no scaling method was clearly better',
+  chosenEarlier: (parts: string[]) =>
+    `It uses ${parts.join(' and ')}, chosen before the options changed.`,
+  choiceCancelled: (parts: string[]) =>
+    `Choosing was cancelled, so it uses ${parts.join(' and ')}.`,
+  featureWeights: 'Feature weights',
+  lighter: (count: number, unused: number) =>
+    `and ${count} more${unused > 0 ? `, of which ${unused} at 0` : ''}`,
+  noBetter: (score: string, baseline?: string) =>
+    `In a quick trial this model got ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
+  dominant: (column: string, share: string) =>
+    `“${column}” decides ${share} of the distance, so the other features hardly count.`,
+
   plot: 'Decision map',
   plotHelp: 'Decision map. Use the arrow keys to move your example, with Shift for larger steps.',
   xAxis: 'Across',
   yAxis: 'Up',
   legend: 'Classes',
-  mapWhole: 'Each shaded region is what the classifier predicts there.',
+  mapWhole: 'The shading is what the model predicts there.',
   mapSlice: (others: number) =>
     `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${others} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
   mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
@@ -95,6 +127,8 @@ export const english = {
     none: 'Unscaled',
     standard: 'Standard',
     minmax: 'Min–max',
+    rank: 'Rank',
+    learned: 'Learned',
     auto: 'Automatic',
     webgpu: 'WebGPU',
     kdtree: 'KD-tree',

@@ -1,11 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../errors/error.js';
-import type { Label } from '../../table/label.js';
 import { wordNote } from '../../table/notes.js';
 import type { ReadTableOptions } from '../../table/read.js';
 import type { ControlStrings } from '../locales/controls-en.js';
-import { percent } from '../views/format.js';
-import { withSymbol } from '../views/symbols.js';
+import { amount, percent } from '../views/format.js';
+import { withSymbol, type Palette } from '../views/symbols.js';
 import { warningList } from '../views/warnings.js';
 import { fileButton } from './files.js';
 import type { Outcome } from './panel-task.js';
@@ -24,7 +23,7 @@ export interface Batch {
 }
 
 export interface BatchView {
-  classes: Label[];
+  palette: Palette;
   /** How many rows of the model's own table have no label. */
   unlabelled: number;
   /** How a new file is read, and what was tried last. */
@@ -34,13 +33,21 @@ export interface BatchView {
   onDownload(predictions: Predictions, format: 'csv' | 'xlsx'): void;
 }
 
-function preview(t: ControlStrings, predictions: Predictions, classes: Label[]): TemplateResult {
+function preview(t: ControlStrings, predictions: Predictions, palette: Palette): TemplateResult {
   const { table, verdicts, doubtful } = predictions;
-  const line = ({ label, confidence }: Predictions['verdicts'][0], row: number): TemplateResult => {
+  const line = (
+    { label, confidence, range }: Predictions['verdicts'][0],
+    row: number,
+  ): TemplateResult => {
     const note = noteOf(predictions, row, t.warnings);
+    const rounded = (value: number): string => amount(value, palette.range!);
     return html`<tr>
-      <td><strong>${label === null ? '–' : withSymbol(label, classes)}</strong></td>
-      <td>${percent(confidence)}</td>
+      <td>
+        <strong
+          >${label === null ? '–' : withSymbol(label, palette, range && rounded(label as number))}</strong
+        >
+      </td>
+      <td>${palette.range ? range?.map(rounded).join(' – ') : percent(confidence)}</td>
       ${doubtful > 0 ? html`<td class="note">${note}</td>` : nothing}
       ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => html`<td>${table.cell(row, column)}</td>`)}
     </tr>`;
@@ -50,7 +57,7 @@ function preview(t: ControlStrings, predictions: Predictions, classes: Label[]):
       <thead>
         <tr>
           <th>${t.prediction}</th>
-          <th>${t.confidence}</th>
+          <th>${palette.range ? t.range : t.confidence}</th>
           ${doubtful > 0 ? html`<th>${t.note}</th>` : nothing}
           ${table.columns.slice(0, SHOWN_COLUMNS).map((name) => html`<th>${name}</th>`)}
         </tr>
@@ -96,7 +103,8 @@ export function batchPanel(
   { result, error }: Outcome<Predictions>,
   view: BatchView,
 ): TemplateResult {
-  const { classes, unlabelled, read, latest, onStart, onDownload } = view;
+  const { palette, unlabelled, read, latest, onStart, onDownload } = view;
+  const regression = !!palette.range;
   const sheets = latest?.file && result && !error && result.table.sheets.length > 1;
   return html`<div part="batch" class="panel wide">
     <div class="panel-head">
@@ -105,14 +113,14 @@ export function batchPanel(
         <p class="hint">${t.predictHint}</p>
       </div>
       <div class="row">
-        ${unlabelled > 0 ? html`<button @click=${() => onStart({ read })}>${t.classifyUnlabelled(unlabelled)}</button>` : nothing}
-        ${fileButton(t.classifyFile, 'queries', false, (file) => onStart({ file, read }))}
+        ${unlabelled > 0 ? html`<button @click=${() => onStart({ read })}>${t.classifyUnlabelled(unlabelled, regression)}</button>` : nothing}
+        ${fileButton(t.classifyFile(regression), 'queries', false, (file) => onStart({ file, read }))}
       </div>
     </div>
     ${error ? refusal(t, error, view) : nothing}
     <div class="panel-head">
       <p aria-live="polite">
-        ${result ? t.classified(result.verdicts.length, SHOWN_ROWS) : nothing}
+        ${result ? t.classified(result.verdicts.length, SHOWN_ROWS, regression) : nothing}
       </p>
       ${
         result
@@ -126,6 +134,6 @@ export function batchPanel(
       }
     </div>
     ${sheets ? html`<div class="reading">${readingView(t, { read: latest.read, table: result.table, onRead: (next) => onStart({ ...latest, read: next }) })}</div>` : nothing}
-    ${result ? [caveats(t, result), preview(t, result, classes)] : nothing}
+    ${result ? [caveats(t, result), preview(t, result, palette)] : nothing}
   </div>`;
 }

@@ -1,11 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { asNeighbors } from '../../estimators/answers.js';
-import type { Evaluation } from '../../estimators/evaluation.js';
 import { predict } from '../../estimators/prediction.js';
-import type { Tuning } from '../../estimators/tuning.js';
+import type { OptionName } from '../../model/options.js';
 import type { ModelController } from '../../state/controller.js';
 import type { Direction } from '../../state/history.js';
-import type { Label } from '../../table/label.js';
 import { readTable } from '../../table/read.js';
 import { subProgress } from '../../tasks/call.js';
 import { Queue } from '../../tasks/queue.js';
@@ -13,14 +11,13 @@ import { adopt } from '../adopt.js';
 import type { Consent } from '../consent.js';
 import type { KnnClassifierElement } from '../element.js';
 import { ignoreFailure } from '../ignore-failure.js';
-import type { LiveQuery } from '../live-query.js';
+import type { LiveQuery, Scene } from '../live-query.js';
 import { englishControls, type ControlStrings } from '../locales/controls-en.js';
 import type { Strings } from '../locales/en.js';
 import type { PlotTools } from '../plot/plot.js';
 import { batchPanel, type Batch } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
-import { evaluationPanel } from './evaluation-panel.js';
 import { fileButton, saveAs } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
@@ -29,7 +26,7 @@ import { predictionsFile, predictRows, type Predictions } from './predictions.js
 import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
 import { TableChooser } from './table-chooser.js';
-import { tuningPanel } from './tuning-panel.js';
+import { ValidationPanels } from './validation-panels.js';
 
 /** English has its strings for the controls in a file apart. Any other language has all in one. */
 function withControls(strings: Strings): ControlStrings {
@@ -43,8 +40,7 @@ export class Controls {
   readonly #tools: EditTools;
   readonly #chooser: TableChooser;
   readonly #data: DataBar;
-  readonly #evaluation: PanelTask<Evaluation>;
-  readonly #tuning: PanelTask<Tuning>;
+  readonly #validation: ValidationPanels;
   readonly #batch: PanelTask<Predictions>;
   readonly #presses = new Queue();
   #latestBatch?: Batch;
@@ -61,8 +57,6 @@ export class Controls {
       query.pin();
       ignoreFailure(change);
     };
-    const task = <T>(dependencies: () => unknown): PanelTask<T> =>
-      new PanelTask<T>(host, dependencies, (error) => controller.dismiss(error));
     this.#host = host;
     this.#controller = controller;
     this.#tools = new EditTools({
@@ -73,11 +67,11 @@ export class Controls {
     });
     this.#chooser = new TableChooser(controller, consent, redraw);
     this.#data = new DataBar(this.#chooser, redraw);
-    this.#evaluation = task(() => controller.version);
-    this.#batch = task(() => controller.version);
-    // A curve names its own k, metric, weights and scaling, so it outlives a change of those.
-    this.#tuning = task(() =>
-      [controller.examplesVersion, host.p, host.ties, host.maxDistance].join(),
+    this.#validation = new ValidationPanels(host, controller, query);
+    this.#batch = new PanelTask(
+      host,
+      () => controller.version,
+      (error) => controller.dismiss(error),
     );
     adopt(host, styles);
     host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
@@ -92,8 +86,12 @@ export class Controls {
     );
   }
 
-  plotTools(strings: Strings, classes: Label[]): PlotTools {
-    return this.#tools.forPlot(withControls(strings), classes);
+  plotTools(strings: Strings, scene: Scene): PlotTools {
+    return this.#tools.forPlot(withControls(strings), scene);
+  }
+
+  selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
+    return this.#validation.mistakes.selection(withControls(strings), scene);
   }
 
   header(strings: Strings, error?: Error): TemplateResult {
@@ -104,8 +102,10 @@ export class Controls {
     const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
     const options = {
       values: controller.options,
+      requested: controller.requested,
       written: { k: host.k, p: host.p },
-      onChange: controller.setOption.bind(controller),
+      numeric: controller.model.examples.nonTarget === undefined,
+      onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
     };
     const toolbar = html`<div part="toolbar" class="toolbar">
       <div class="row">
@@ -120,22 +120,15 @@ export class Controls {
     ${this.#dragging ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
   }
 
-  panels(strings: Strings, classes: Label[]): TemplateResult {
+  panels(strings: Strings, scene: Scene): TemplateResult {
     const t = withControls(strings);
-    const host = this.#host;
     const { fitted } = this.#controller.state.provenance;
     // What the user chose for the model's own file is likely to hold for the next, but its layout is not.
     const { encoding, decimal } = this.#chooser.current?.read ?? this.#controller.attributes.read;
     return html`<div class="panels" aria-busy=${this.#chooser.busy}>
-      ${evaluationPanel(t, this.#evaluation, () => this.#evaluation.start((signal) => host.evaluate({ signal })))}
-      ${tuningPanel(t, this.#tuning, {
-        k: host.options.k,
-        size: host.size,
-        onStart: (grid) => this.#tuning.start((signal) => host.tune(grid, { signal })),
-        onUse: (options) => host.configure(options),
-      })}
+      ${this.#validation.render(t, scene)}
       ${batchPanel(t, this.#batch, {
-        classes,
+        palette: scene,
         unlabelled: fitted?.report.unlabelled ?? 0,
         read: { encoding, decimal },
         latest: this.#latestBatch,
@@ -143,6 +136,15 @@ export class Controls {
         onDownload: (predictions, format) => this.#download(t, predictions, format),
       })}
     </div>`;
+  }
+
+  /** A k that is left to the model follows the options that it was chosen under. */
+  #setOption(name: OptionName, value: unknown): void {
+    const controller = this.#controller;
+    controller.setOption(name, value);
+    if (name !== 'k' && name !== 'backend' && controller.requested.k === 'auto') {
+      controller.setOption('k', 'auto');
+    }
   }
 
   #classify(batch: Batch): void {

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../errors/error.js';
 import type { FittedTable } from '../../model/fitting.js';
-import { defaultLabel } from '../../table/infer/default-label.js';
 import type { ColumnType, Table } from '../../table/table.js';
 import type { ControlStrings } from '../locales/controls-en.js';
 import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';
@@ -94,7 +93,7 @@ export class DataBar {
     const { fit } = latest();
     const label =
       table.columns[
-        fit.label === undefined ? defaultLabel(table).column : table.indexOf(fit.label)
+        fit.label === undefined ? this.#chooser.defaultLabelOf(table) : table.indexOf(fit.label)
       ];
     return {
       table,

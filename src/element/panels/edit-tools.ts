@@ -1,8 +1,10 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { numberIn } from '../../table/infer/quantities.js';
 import type { Label } from '../../table/label.js';
 import type { ControlStrings } from '../locales/controls-en.js';
 import type { PlotTools } from '../plot/plot.js';
+import type { Palette } from '../views/symbols.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
 const SUGGESTED_CLASSES = 100;
@@ -15,6 +17,10 @@ export interface EditActions {
   redraw(): void;
 }
 
+function usualLabel({ classes, range }: Palette): Label {
+  return range?.[1] ?? classes[0];
+}
+
 /** Adds and removes examples, by clicks on the plot or by two buttons that need no pointer. */
 export class EditTools {
   readonly #actions: EditActions;
@@ -25,20 +31,21 @@ export class EditTools {
     this.#actions = actions;
   }
 
-  forPlot(t: ControlStrings, classes: Label[]): PlotTools {
+  forPlot(t: ControlStrings, palette: Palette): PlotTools {
     return {
       moving: this.#tool === 'move',
-      content: this.#render(t, classes),
+      content: this.#render(t, palette),
       press: (id, moveQuery) => {
         if (this.#tool === 'add') {
           moveQuery();
-          this.#actions.add(this.#label(classes));
+          this.#actions.add(this.#label(palette));
         } else if (id !== undefined) this.#actions.remove(id);
       },
     };
   }
 
-  #render(t: ControlStrings, classes: Label[]): TemplateResult {
+  #render(t: ControlStrings, palette: Palette): TemplateResult {
+    const { classes } = palette;
     const choose = (tool: (typeof TOOLS)[number]): void => {
       this.#tool = tool;
       this.#actions.redraw();
@@ -56,7 +63,7 @@ export class EditTools {
           type="text"
           name="new-label"
           list="classes"
-          placeholder=${classes[0]}
+          placeholder=${usualLabel(palette)}
           .value=${this.#typed}
           @input=${(event: Event) => (this.#typed = (event.target as HTMLInputElement).value)}
         />
@@ -65,15 +72,18 @@ export class EditTools {
         ${classes.slice(0, SUGGESTED_CLASSES).map((label) => html`<option value=${label}></option>`)}
       </datalist>
       <div class="row">
-        <button @click=${() => this.#actions.add(this.#label(classes))}>${t.addHere}</button>
+        <button @click=${() => this.#actions.add(this.#label(palette))}>${t.addHere}</button>
         <button @click=${() => this.#actions.removeNearest()}>${t.removeNearest}</button>
       </div>
     </div>`;
   }
 
   /** An existing class keeps its type, and a new one is a number if all the others are. */
-  #label(classes: Label[]): Label {
-    const text = this.#typed.trim() || String(classes[0]);
+  #label(palette: Palette): Label {
+    const { classes, range } = palette;
+    const text = this.#typed.trim() || String(usualLabel(palette));
+    // Text that is no number is passed on, so that the refusal quotes it.
+    if (range) return Number.isFinite(numberIn(text)) ? numberIn(text) : text;
     const numeric =
       classes.every((label) => typeof label === 'number') &&
       Number.isFinite(Number(text)) &&

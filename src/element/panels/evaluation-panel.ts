@@ -1,93 +1,93 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Evaluation } from '../../estimators/evaluation.js';
+import type { Evaluation } from '../../estimators/validation/class-scores.js';
+import type { RegressionEvaluation } from '../../estimators/validation/regression-scores.js';
 import type { ControlStrings } from '../locales/controls-en.js';
-import { percent } from '../views/format.js';
-import { withSymbol } from '../views/symbols.js';
+import { percent, short } from '../views/format.js';
+import { byClass, confusionMatrix } from './class-tables.js';
+import { choiceField } from './fields.js';
 import type { Outcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
+import { scatter } from './scatter.js';
 
-const MATRIX_CLASSES = 60;
-const LISTED_CLASSES = 200;
+export type AnyEvaluation = Evaluation | RegressionEvaluation;
 
-function confusionMatrix(
-  t: ControlStrings,
-  { classes, confusion, perClass }: Evaluation,
-): TemplateResult {
-  if (classes.length > MATRIX_CLASSES) return html`<p class="hint">${t.tooManyClasses}</p>`;
-  const cell = (count: number, actual: number, predicted: number): TemplateResult => {
-    const kind = count === 0 ? 'zero' : actual === predicted ? 'right' : 'wrong';
-    return html`<td class=${kind} .style=${`--share:${count / perClass[actual].support}`}>
-      ${count}
-    </td>`;
-  };
-  return html`<p class="hint" id="confusion">${t.confusion}</p>
-    <div class="scroll tall" tabindex="0" role="group" aria-labelledby="confusion">
-      <table class="confusion">
-        <thead>
-          <tr>
-            <th>${t.actual}</th>
-            ${classes.map((label) => html`<th scope="col">${withSymbol(label, classes)}</th>`)}
-          </tr>
-        </thead>
-        <tbody>
-          ${confusion.map(
-            (row, actual) =>
-              html`<tr>
-                <th scope="row">${withSymbol(classes[actual], classes)}</th>
-                ${row.map((count, predicted) => cell(count, actual, predicted))}
-              </tr>`,
-          )}
-        </tbody>
-      </table>
-    </div>`;
+export interface EvaluationView {
+  /** The columns that rows can be grouped by, and the one that they are. */
+  columns: readonly string[];
+  groups?: string;
+  mistakes: unknown;
+  onGroups(column?: string): void;
+  onStart(): void;
 }
 
-function byClass(t: ControlStrings, { classes, perClass }: Evaluation): TemplateResult {
-  return html`<div class="scroll tall" tabindex="0" role="group" aria-label=${t.perClass}>
-      <table>
-        <thead>
-          <tr>
-            <th>${t.label}</th>
-            <th class="number">${t.precision}</th>
-            <th class="number">${t.recall}</th>
-            <th class="number">${t.support}</th>
-          </tr>
-        </thead>
-        <tbody>
-          ${perClass.slice(0, LISTED_CLASSES).map(
-            ({ label, precision, recall, support }) =>
-              html`<tr>
-                <th scope="row">${withSymbol(label, classes)}</th>
-                <td class="number">${percent(precision, 1)}</td>
-                <td class="number">${percent(recall, 1)}</td>
-                <td class="number">${support}</td>
-              </tr>`,
-          )}
-        </tbody>
-      </table>
-    </div>
-    ${classes.length > LISTED_CLASSES ? html`<p class="hint">${t.more(classes.length - LISTED_CLASSES)}</p>` : nothing}`;
+const LISTED_COLUMNS = 500;
+
+/** R² has no bounds to claim, and is no share. */
+export function scoreText(name: string, score: number): string {
+  return name === 'r2' ? score.toFixed(3) : percent(score, 1);
+}
+
+function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
+  const { folds, spread, duplicates, baseline, unanswered } = result;
+  const regression = 'r2' in result;
+  const [name, score] = regression
+    ? (['r2', result.r2] as const)
+    : (['accuracy', result.accuracy] as const);
+  const size = regression ? 0 : result.perClass.reduce((sum, { support }) => sum + support, 0);
+  const figures = regression
+    ? [
+        [t.rmse, short(result.rmse)],
+        [t.meanBaseline, short(baseline)],
+        [t.mae, short(result.mae)],
+      ]
+    : [
+        [t.baseline, percent(baseline, 1)],
+        [t.scores.balancedAccuracy, percent(result.balancedAccuracy, 1)],
+      ];
+  if (folds) figures.push([t.spread(folds), `± ${scoreText(name, spread!)}`]);
+  const notes = [
+    folds ? t.inFolds(folds) : t.leftOut,
+    duplicates.count > 0 &&
+      t.duplicates(
+        duplicates.count,
+        duplicates.gain === null ? undefined : scoreText(name, score - duplicates.gain),
+      ),
+    unanswered > 0 && t.unanswered(unanswered),
+  ];
+  return html`<p>
+      <strong class="figure">${scoreText(name, score)}</strong>
+      <span class="hint"
+        >${t.scores[name]}${regression ? '' : ` · ${t.rightOf(Math.round(score * size), size)}`}</span
+      >
+    </p>
+    <dl class="figures">
+      ${figures.map(
+        ([term, value]) =>
+          html`<dt>${term}</dt>
+            <dd class="number">${value}</dd>`,
+      )}
+    </dl>
+    <p class="hint">${notes.filter(Boolean).join(' ')}</p>`;
 }
 
 export function evaluationPanel(
   t: ControlStrings,
-  { result, error }: Outcome<Evaluation>,
-  onStart: () => void,
+  { result, error }: Outcome<AnyEvaluation>,
+  view: EvaluationView,
 ): TemplateResult {
-  const size = result?.perClass.reduce((sum, { support }) => sum + support, 0) ?? 0;
+  const columns = view.columns.slice(0, LISTED_COLUMNS).map((name) => [name, name] as const);
   return html`<div part="evaluation" class="panel">
     <div class="panel-head">
       <div>
         <p class="title">${t.evaluateTitle}</p>
         <p class="hint">${t.evaluateHint}</p>
       </div>
-      <button @click=${onStart}>${t.evaluate}</button>
+      <button @click=${view.onStart}>${t.evaluate}</button>
     </div>
     ${error ? refusalView(t, error) : nothing}
-    <div aria-live="polite">
-      ${result ? html`<p><strong class="figure">${percent(result.accuracy, 1)}</strong> <span class="hint">${t.accuracy} · ${t.rightOf(Math.round(result.accuracy * size), size)}</span></p>` : nothing}
-    </div>
-    ${result?.unanswered ? html`<p class="hint">${t.unanswered(result.unanswered)}</p>` : nothing}
-    ${result ? [confusionMatrix(t, result), byClass(t, result)] : nothing}
+    ${columns.length > 0 ? choiceField<string | undefined>(t.keepTogether, [[undefined, t.noGroups], ...columns], view.groups, view.onGroups, 'groups') : nothing}
+    <div aria-live="polite">${result ? summary(t, result) : nothing}</div>
+    ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result), byClass(t, result)]}
+    ${view.mistakes}
   </div>`;
 }

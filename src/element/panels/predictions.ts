@@ -1,6 +1,6 @@
 /** The classified rows of a table, and their download. */
-import { asVerdicts, type Verdict } from '../../estimators/answers.js';
-import { answer, readQueries } from '../../estimators/prediction.js';
+import type { Verdict } from '../../estimators/answers.js';
+import { answer, formsFor, readQueries } from '../../estimators/prediction.js';
 import type { Run } from '../../estimators/run.js';
 import type { Cell } from '../../table/cells.js';
 import type { Label } from '../../table/label.js';
@@ -12,6 +12,7 @@ import { inBlocks } from '../../tasks/scheduling.js';
 
 export interface Predictions {
   table: Table;
+  regression: boolean;
   /** One per row. */
   verdicts: Verdict[];
   warningsOf(row: number): Warning[];
@@ -29,7 +30,8 @@ export async function predictRows(run: Run, table: Table, lenient: boolean): Pro
   await inBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (start, end) => {
     for (let row = start; row < end; row++) if (warningsOf(row).length > 0) doubtful++;
   });
-  return { table, warningsOf, doubtful, verdicts: await answer(run, queries, asVerdicts) };
+  const verdicts = await answer(run, queries, (await formsFor(run)).verdicts);
+  return { table, regression: run.options.task === 'regression', warningsOf, doubtful, verdicts };
 }
 
 export function noteOf({ warningsOf }: Predictions, row: number, texts: WarningTexts): string {
@@ -38,24 +40,30 @@ export function noteOf({ warningsOf }: Predictions, row: number, texts: WarningT
     .join(' ');
 }
 
-/** The rows as they were typed, with a prediction, its confidence and, if any row is doubtful, a note. */
+/** The rows as they were typed, with a prediction, its confidence or its neighbours' range and, if any row is doubtful, a note. */
 function sheetOf(
   predictions: Predictions,
   texts: WarningTexts,
-  write: (label: Label | null, confidence: number) => Cell[],
+  write: (value: Label) => Cell,
 ): Sheet {
-  const { table, verdicts, doubtful } = predictions;
+  const { table, verdicts, doubtful, regression, spellings } = predictions;
   const { hasHeader, header } = table.origin;
   const taken = new Set(table.columns.map(nameKey));
-  const added = ['prediction', 'confidence', ...(doubtful > 0 ? ['note'] : [])].map((name) =>
-    taken.has(name) ? `${name} (2)` : name,
-  );
+  const added = [
+    'prediction',
+    ...(regression ? ['low', 'high'] : ['confidence']),
+    ...(doubtful > 0 ? ['note'] : []),
+  ].map((name) => (taken.has(name) ? `${name} (2)` : name));
   const row = (index: number): Cell[] => {
     if (index < 0) return [...header, ...added];
-    const { label, confidence } = verdicts[index];
+    const { label, confidence, range = ['', ''] } = verdicts[index];
+    // A mean's last digits are noise.
+    const cells = regression
+      ? [label === null ? '' : Number((label as number).toPrecision(12)), ...range]
+      : [spellings?.get(label!) ?? label ?? '', Number(confidence.toFixed(4))];
     return [
       ...table.row(index),
-      ...write(label, Number(confidence.toFixed(4))),
+      ...cells.map(write),
       ...(doubtful > 0 ? [noteOf(predictions, index, texts)] : []),
     ];
   };
@@ -72,14 +80,11 @@ export async function predictionsFile(
   texts: WarningTexts,
   call: CallOptions,
 ): Promise<Blob> {
-  const { table, spellings } = predictions;
+  const { table } = predictions;
   if (format === 'xlsx') {
     const { writeXlsx } = await import('../../table/writers/xlsx.js');
     return writeXlsx(
-      sheetOf(predictions, texts, (label, confidence) => [
-        spellings?.get(label!) ?? label ?? '',
-        confidence,
-      ]),
+      sheetOf(predictions, texts, (value) => value),
       call,
     );
   }
@@ -88,12 +93,5 @@ export async function predictionsFile(
   const numeral = (value: Label): Cell =>
     typeof value === 'number' && delimiter === ';' ? String(value).replace('.', ',') : value;
   const { writeCsv } = await import('../../table/writers/csv.js');
-  return writeCsv(
-    sheetOf(predictions, texts, (label, confidence) => [
-      spellings?.get(label!) ?? numeral(label ?? ''),
-      numeral(confidence),
-    ]),
-    delimiter,
-    call,
-  );
+  return writeCsv(sheetOf(predictions, texts, numeral), delimiter, call);
 }

@@ -129,6 +129,17 @@ export const styles = css`
     grid-template-columns: repeat(auto-fit, minmax(118px, 1fr));
     gap: 8px 10px;
   }
+  .with-auto {
+    display: flex;
+    gap: 4px;
+  }
+  .with-auto > input {
+    flex: 1;
+    width: 0;
+  }
+  .with-auto .check {
+    gap: 0;
+  }
   .drop {
     position: absolute;
     inset: 8px;
@@ -219,6 +230,32 @@ export const styles = css`
     font-size: 1.5rem;
     font-weight: 650;
   }
+  .panel > .field {
+    max-width: 16em;
+  }
+  .figures {
+    display: grid;
+    grid-template-columns: auto auto;
+    justify-content: start;
+    gap: 2px 16px;
+    margin: 4px 0 8px;
+    font-size: 0.8125rem;
+  }
+  .figures dd {
+    margin: 0;
+    font-weight: 600;
+  }
+  .mistakes .link {
+    min-height: 26px;
+    margin: 0;
+    background: none;
+  }
+  .selection {
+    margin-top: 10px;
+    border-radius: 6px;
+    scroll-margin: 12px;
+    outline: none;
+  }
   .tall {
     max-height: 340px;
   }
@@ -269,6 +306,12 @@ export const styles = css`
   .curve .best {
     stroke: var(--background);
     stroke-width: 1.5;
+  }
+  .curve .dots {
+    stroke: currentColor;
+    stroke-width: 3.5;
+    stroke-linecap: round;
+    stroke-opacity: 0.55;
   }
   .curve .present {
     stroke: var(--edge);

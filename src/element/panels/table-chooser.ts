@@ -4,6 +4,7 @@ import { adapted, type Choice } from '../../state/choice.js';
 import type { ModelController } from '../../state/controller.js';
 import { readFile } from '../../state/data-source.js';
 import { hasOwnExamples, hasUserEdits } from '../../state/provenance.js';
+import { defaultLabel } from '../../table/infer/default-label.js';
 import { readTable, type ReadTableOptions } from '../../table/read.js';
 import type { Table } from '../../table/table.js';
 import type { Consent } from '../consent.js';
@@ -62,6 +63,11 @@ export class TableChooser {
     return refusal && this.#pending && !this.#pending.inForce
       ? { ...refusal, draft: this.#pending.draft }
       : refusal;
+  }
+
+  /** The column that the label of a table is taken from where none is named. */
+  defaultLabelOf(table: Table): number {
+    return defaultLabel(table, this.#controller.requested.task).column;
   }
 
   /** A failed load stays until it is mended. */
@@ -160,12 +166,12 @@ export class TableChooser {
     const fitting =
       source === 'page'
         ? controller.choosePage({ read, fit }, { signal })
-        : controller.fit({ signal }, async (call) => {
+        : controller.fit({ signal }, async (task, call) => {
             const used =
               table && (sameReading(table.origin.options, read) || !source)
                 ? table
                 : await readTable(source!, read, { signal: call.signal });
-            return fitTable(used, adapted(used, fit), call);
+            return fitTable(used, adapted(used, fit), task, call);
           });
     const end = (): void => {
       if (this.#pending === pending) this.#pending = undefined;

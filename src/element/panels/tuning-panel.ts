@@ -1,39 +1,96 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
-import type { TuneOptions, Tuning, TuningResult } from '../../estimators/tuning.js';
-import { OPTIONS } from '../../model/options.js';
+import type {
+  RegressionTuning,
+  TuneOptions,
+  Tuning,
+  TuningResult,
+} from '../../estimators/validation/tuning.js';
+import { OPTIONS, type InForce } from '../../model/options.js';
 import type { ControlStrings } from '../locales/controls-en.js';
 import { drawAxes, ticksOf } from '../plot/axes.js';
 import { Axis } from '../plot/viewport.js';
-import { percent } from '../views/format.js';
+import { scoreText } from './evaluation-panel.js';
+import { choiceField } from './fields.js';
 import type { Outcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
 
 const MAX_K = 30;
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
 
-/** The accuracy at each k, for the best result's other options. */
-function curve(t: ControlStrings, k: number, { best, results }: Tuning): TemplateResult {
-  const { metric, weights, scale } = best.options;
+type Score = keyof ControlStrings['scores'];
+
+/** A tuning as the panel shows it: by the one score that it was ranked by. */
+export interface Tuned {
+  name: Score;
+  results: { options: TuningResult['options']; score: number }[];
+}
+
+export interface TuningChoices {
+  /** Whether to try more than k. */
+  everything: boolean;
+  score: NonNullable<TuneOptions['score']>;
+}
+
+export function gridFor(
+  { everything, score }: TuningChoices,
+  { task, classWeights }: InForce,
+  training: number,
+): TuneOptions {
+  const own = classWeights ?? null;
+  const others = {
+    metric: OPTIONS.metric.choices.filter((name) => name !== 'minkowski'),
+    weights: OPTIONS.weights.choices,
+    scale: OPTIONS.scale.choices.filter((name) => name !== 'auto'),
+  };
+  return {
+    k: Array.from({ length: Math.max(1, Math.min(MAX_K, training)) }, (_, i) => i + 1),
+    ...(everything && others),
+    ...(task === 'classification' && {
+      score,
+      classWeights: everything ? [own === 'balanced' ? null : own, 'balanced'] : [own],
+    }),
+  };
+}
+
+export function tuned({ results }: Tuning | RegressionTuning, { score }: TuneOptions): Tuned {
+  return {
+    name: score ?? 'r2',
+    results: results.map((result) => ({
+      options: result.options,
+      score: 'r2' in result ? result.r2 : result[score!],
+    })),
+  };
+}
+
+/** The score at each k, for the best result's other options. */
+function curve(t: ControlStrings, k: number, { name, results }: Tuned): TemplateResult {
+  const [best] = results;
+  const { metric, weights, scale, classWeights } = best.options;
   const line = results
     .filter(
       ({ options }) =>
-        options.metric === metric && options.weights === weights && options.scale === scale,
+        options.metric === metric &&
+        options.weights === weights &&
+        options.scale === scale &&
+        options.classWeights === classWeights,
     )
     .sort((a, b) => a.options.k - b.options.k);
-  const worst = Math.min(...line.map(({ accuracy }) => accuracy));
-  const padding = Math.max(0.005, (best.accuracy - worst) * 0.12);
+  const worst = Math.min(...line.map(({ score }) => score));
+  const padding = Math.max(0.005, (best.score - worst) * 0.12);
   const { width, height, left, top, right, bottom } = CHART;
   const x = new Axis(undefined, 0, line.length + 1, width);
-  const y = new Axis(undefined, best.accuracy + padding, worst - padding, height);
-  const at = ({ options, accuracy }: TuningResult): number[] => [
-    x.pixel(options.k),
-    y.pixel(accuracy),
-  ];
+  const y = new Axis(undefined, best.score + padding, worst - padding, height);
+  const at = ({ options, score }: typeof best): number[] => [x.pixel(options.k), y.pixel(score)];
   const across = ticksOf(x, 50, String).filter(({ text }) => /^[1-9]\d*$/.test(text));
-  const up = ticksOf(y, 36, (value) => `${Number((100 * value).toFixed(2))}%`).filter(
-    ({ text }) => parseFloat(text) <= 100 && parseFloat(text) >= 0,
-  );
-  const title = t.curve([metric, weights, scale].map((choice) => t.choices[choice]).join(' · '));
+  const up =
+    name === 'r2'
+      ? ticksOf(y, 36)
+      : ticksOf(y, 36, (value) => `${Number((100 * value).toFixed(2))}%`).filter(
+          ({ text }) => parseFloat(text) <= 100 && parseFloat(text) >= 0,
+        );
+  const settings = [metric, weights, scale].map((choice) => t.choices[choice]);
+  if (classWeights === 'balanced') settings.push(t.classWeightings.balanced);
+  const title = t.curve(t.scores[name], settings.join(' · '));
   return html`<p class="hint">${title}</p>
     <svg
       class="curve"
@@ -44,54 +101,55 @@ function curve(t: ControlStrings, k: number, { best, results }: Tuning): Templat
       ${drawAxes(across, up, width, height)}
       ${k <= line.length ? svg`<path class="present" d="M${x.pixel(k)} 0v${height}"></path>` : nothing}
       <path class="line" d="M${line.map(at).join('L')}"></path>
-      ${line.map((result) => svg`<circle class=${result === best ? 'best' : ''} cx=${at(result)[0]} cy=${at(result)[1]} r=${result === best ? 4.5 : 2}><title>k = ${result.options.k}: ${percent(result.accuracy, 1)}</title></circle>`)}
+      ${line.map((result) => svg`<circle class=${result === best ? 'best' : ''} cx=${at(result)[0]} cy=${at(result)[1]} r=${result === best ? 4.5 : 2}><title>k = ${result.options.k}: ${scoreText(name, result.score)}</title></circle>`)}
     </svg>`;
 }
 
 export interface TuningView {
-  /** The k in force, and the number of examples. */
-  k: number;
-  size: number;
-  onStart(grid: TuneOptions): void;
+  options: InForce;
+  choices: TuningChoices;
+  onChoices(change: Partial<TuningChoices>): void;
+  onStart(): void;
   onUse(options: TuningResult['options']): void;
 }
 
 export function tuningPanel(
   t: ControlStrings,
-  { result, error }: Outcome<Tuning>,
+  { result, error }: Outcome<Tuned>,
   view: TuningView,
 ): TemplateResult {
-  const start = (event: Event): void => {
-    const k = Array.from({ length: Math.max(1, Math.min(MAX_K, view.size - 1)) }, (_, i) => i + 1);
-    const widely = (event.target as Element).closest('.panel')!.querySelector('input')!.checked;
-    const others = widely
-      ? {
-          metric: OPTIONS.metric.choices.filter((name) => name !== 'minkowski'),
-          weights: OPTIONS.weights.choices,
-          scale: OPTIONS.scale.choices,
-        }
-      : {};
-    view.onStart({ k, ...others });
-  };
+  const { options, choices, onChoices } = view;
+  const best = result?.results[0];
+  const scores = (['accuracy', 'balancedAccuracy'] as const).map(
+    (name) => [name, t.scores[name]] as const,
+  );
   return html`<div part="tuning" class="panel">
     <div class="panel-head">
       <div>
         <p class="title">${t.tuneTitle}</p>
         <p class="hint">${t.tuneHint}</p>
       </div>
-      <button @click=${start}>${t.tune}</button>
+      <button @click=${view.onStart}>${t.tune}</button>
     </div>
     ${error ? refusalView(t, error) : nothing}
-    <label class="check"><input type="checkbox" name="tune-all" />${t.tuneAll}</label>
+    ${options.task === 'regression' ? nothing : choiceField(t.tuneFor, scores, choices.score, (score) => onChoices({ score }), 'score')}
+    <label class="check"
+      ><input
+        type="checkbox"
+        name="tune-all"
+        .checked=${choices.everything}
+        @change=${(event: Event) => onChoices({ everything: (event.target as HTMLInputElement).checked })}
+      />${t.tuneAll}</label
+    >
     <div class="panel-head">
       <p class="title" aria-live="polite">
-        ${result ? t.best(result.best.options.k, percent(result.best.accuracy, 1)) : nothing}
+        ${best ? t.best(best.options.k, scoreText(result.name, best.score)) : nothing}
       </p>
-      ${result ? html`<button class="primary" @click=${() => view.onUse(result.best.options)}>${t.useBest}</button>` : nothing}
+      ${best ? html`<button class="primary" @click=${() => view.onUse(best.options)}>${t.useBest}</button>` : nothing}
     </div>
     ${
       result
-        ? html`${curve(t, view.k, result)}
+        ? html`${curve(t, options.k, result)}
             <p class="hint">${t.optimistic}</p>`
         : nothing
     }

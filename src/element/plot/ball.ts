@@ -1,5 +1,6 @@
-import type { Feature } from '../../model/inspection.js';
+import type { Feature, NumberFeature } from '../../model/inspection.js';
 import type { Settings } from '../../model/options.js';
+import { followCurve } from '../../search/metrics/curves.js';
 import { distanceIn } from '../../search/metrics/distance.js';
 import { transformRow, transformQueries, spaceFor } from '../../search/metrics/space.js';
 import type { Viewport } from './viewport.js';
@@ -7,6 +8,11 @@ import type { Viewport } from './viewport.js';
 /** A multiple of 8, so that rays meet the corners of a square and of a diamond. */
 const RAYS = 144;
 const HALVINGS = 18;
+
+function scaled({ curve, offset, divisor, weight }: NumberFeature, value: number): number {
+  const curved = curve ? followCurve(curve.from, curve.to, 0, curve.from.length, value) : value;
+  return ((curved - offset) / divisor) * weight;
+}
 
 /**
  * The SVG path of the points in the plane that lie at `radius` from the query. Each is found by
@@ -26,39 +32,42 @@ export function ballPath(
   for (const feature of features) {
     const { column } = feature;
     if (feature.kind === 'text') {
-      rest = Math.hypot(rest, Number(feature.categories.some((_, i) => row[column + i])));
+      rest = Math.hypot(
+        rest,
+        feature.categories.some((_, i) => row[column + i]) ? feature.weight : 0,
+      );
     } else if (!axes.some((axis) => axis.column === column)) {
-      rest = Math.hypot(rest, (row[column] - feature.offset) / feature.divisor);
+      rest = Math.hypot(rest, scaled(feature, row[column]));
     }
   }
   const dimensions = axes.length + 1;
-  const space = spaceFor(metric, p, dimensions, {
-    offset: Float64Array.of(...axes.map(({ offset }) => offset), 0),
-    divisor: Float64Array.of(...axes.map(({ divisor }) => divisor), 1),
-  });
+  const space = spaceFor(metric, p, dimensions);
   const measure = distanceIn(space);
   const probe = {
-    data: Float64Array.of(...axes.map(({ column }) => row[column]), rest),
+    data: Float64Array.of(...axes.map((axis) => scaled(axis, row[axis.column])), rest),
     dimensions,
     count: 1,
   };
   const query = transformQueries(space, probe);
   const point = new Float64Array(space.width);
   const [centreX, centreY] = [x.place(row), y.place(row)];
+  // Curves, and a weight of 0, give a unit of distance no one length in pixels.
+  const even = axes.every(({ curve, weight }) => !curve && weight > 0);
   const pixelsPerUnit = [x, y].map(({ feature, length, from, to }) =>
-    feature ? (feature.divisor * length) / Math.abs(to - from) : 0,
+    !feature ? 0 : even ? (feature.divisor * length) / feature.weight / Math.abs(to - from) : 1,
   );
   const inside = (px: number, py: number): boolean => {
-    probe.data[0] = x.value(px);
-    if (y.feature) probe.data[1] = y.value(py);
+    probe.data[0] = scaled(axes[0], x.value(px));
+    if (y.feature) probe.data[1] = scaled(axes[1], y.value(py));
     transformRow(space, probe, 0, point, 0);
     return measure(query, 0, point) <= radius;
   };
 
-  // An L_p ball lies within its square. A cosine cone has no end, so it is followed off the plot.
-  const reach = space.cosine
-    ? (2 * (x.length + y.length)) / Math.min(...pixelsPerUnit.filter(Boolean))
-    : 1.5 * radius;
+  // An L_p ball lies within its square. Any other may have no end, so it is followed off the plot.
+  const reach =
+    space.cosine || !even
+      ? (2 * (x.length + y.length)) / Math.min(...pixelsPerUnit.filter(Boolean))
+      : 1.5 * radius;
   const rays = y.feature ? RAYS : 2;
   const outline = Array.from({ length: rays }, (_, ray) => {
     const dx = Math.cos((2 * Math.PI * ray) / rays) * reach * pixelsPerUnit[0];

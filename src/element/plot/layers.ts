@@ -107,7 +107,7 @@ export class Layers {
     for await (const regions of computeRegions({
       viewport,
       row,
-      classes: scene.classes,
+      palette: scene,
       predict: (rows) => this.#data.predict(rows, signal),
     })) {
       signal.throwIfAborted();
@@ -140,6 +140,6 @@ export class Layers {
       this.#pointsKey = key;
       this.#redraw();
     }
-    await paintPoints(pointCanvas, this.points!, scene.classes, viewport, colours, signal);
+    await paintPoints(pointCanvas, this.points!, scene, viewport, colours, signal);
   }
 }

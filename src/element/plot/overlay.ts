@@ -2,7 +2,7 @@ import { bisectLeft } from 'd3-array';
 import { nothing, svg, type SVGTemplateResult } from 'lit';
 import type { ExampleList } from '../../model/inspection.js';
 import type { Answer, Scene } from '../live-query.js';
-import { colourOf, shapeOf } from '../views/symbols.js';
+import { symbolOf } from '../views/symbols.js';
 import { ballPath } from './ball.js';
 import { pointAt } from './paint.js';
 import type { Viewport } from './viewport.js';
@@ -22,7 +22,7 @@ function explanation(
       ? [
           {
             at: pointAt(points, i, viewport).join(' '),
-            position: Math.max(0, scene.classes.indexOf(label)),
+            ...symbolOf(label, scene),
           },
         ]
       : [];
@@ -30,7 +30,7 @@ function explanation(
   return svg`
     <path class="ball" d=${ballPath(row, result.neighbors.at(-1)!.distance, scene.features, scene.options, viewport)}></path>
     <path class="links" d=${symbols.map(({ at }) => `M${from}L${at}`).join('')}></path>
-    ${symbols.map(({ at, position }) => svg`<path class="neighbor ${colourOf(position)}" transform="translate(${at}) scale(1.15)" d=${shapeOf(position)}></path>`)}`;
+    ${symbols.map(({ at, colour, style, shape }) => svg`<path class="neighbor ${colour}" .style=${style} transform="translate(${at}) scale(1.15)" d=${shape}></path>`)}`;
 }
 
 /** The query, its neighbours and its ball. A query beyond the plot is shown at the edge, hollow. */

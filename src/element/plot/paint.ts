@@ -1,13 +1,13 @@
 /** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
 import type { ExampleList } from '../../model/inspection.js';
-import type { Label } from '../../table/label.js';
 import { inBlocks } from '../../tasks/scheduling.js';
-import { COLOURS, shapeOf } from '../views/symbols.js';
-import { FULL, NO_CLASS, type Regions } from './regions.js';
+import { SHADES, shapeOf, type Palette } from '../views/symbols.js';
+import { FULL, NO_CLASS, positionsIn, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
 
 const REGION_ALPHA = 44;
 const BORDER_ALPHA = 130;
+const SHADE_ALPHA = 96;
 
 /** The side of a symbol's box at full size, in CSS pixels. */
 const SYMBOL_BOX = 14;
@@ -30,21 +30,23 @@ export function paintRegions(
   colours: string[],
 ): void {
   const rgb = channels(colours);
+  const shaded = colours === SHADES;
   const image = new ImageData(side, side);
   const { data } = image;
   for (let i = 0; i < cells.length; i++) {
     const cell = cells[i];
     if (cell === NO_CLASS) continue;
-    const colour = 4 * (cell % COLOURS);
+    const colour = 4 * (cell % colours.length);
     // Borders keep apart two classes that share a colour.
     const border =
+      !shaded &&
       side >= FULL &&
       (((i + 1) % side !== 0 && cell !== cells[i + 1]) ||
         (i + side < cells.length && cell !== cells[i + side]));
     data[4 * i] = rgb[colour];
     data[4 * i + 1] = rgb[colour + 1];
     data[4 * i + 2] = rgb[colour + 2];
-    data[4 * i + 3] = border ? BORDER_ALPHA : REGION_ALPHA;
+    data[4 * i + 3] = shaded ? SHADE_ALPHA : border ? BORDER_ALPHA : REGION_ALPHA;
   }
   canvas.width = canvas.height = side;
   canvas.getContext('2d')!.putImageData(image, 0, 0);
@@ -69,12 +71,12 @@ export function pointAt(
 }
 
 /** A symbol as red, green, blue and alpha, `box` device pixels a side. */
-function stampOf(position: number, colour: string, box: number): Uint8ClampedArray {
+function stampOf(shape: string, colour: string, box: number): Uint8ClampedArray {
   const context = new OffscreenCanvas(box, box).getContext('2d', { willReadFrequently: true })!;
   context.setTransform(box / SYMBOL_BOX, 0, 0, box / SYMBOL_BOX, box / 2, box / 2);
   context.fillStyle = colour;
   context.globalAlpha = 0.88;
-  context.fill(new Path2D(shapeOf(position)));
+  context.fill(new Path2D(shape));
   return context.getImageData(0, 0, box, box).data;
 }
 
@@ -107,7 +109,7 @@ function stamp(
 export async function paintPoints(
   canvas: HTMLCanvasElement,
   points: ExampleList,
-  classes: Label[],
+  palette: Palette,
   viewport: Viewport,
   colours: string[],
   signal: AbortSignal,
@@ -121,19 +123,22 @@ export async function paintPoints(
   const box = Math.round(
     ratio * SYMBOL_BOX * Math.min(1.1, Math.max(0.25, (40 / labels.length) ** 0.19)),
   );
-  const positionOf = new Map(classes.map((label, position) => [label, position]));
+  const positionOf = positionsIn(palette);
   const symbols = new Map<string, Uint8ClampedArray>();
-  const symbolOf = classes.map((_, position) => {
-    const key = shapeOf(position) + (position % COLOURS);
-    if (!symbols.has(key)) symbols.set(key, stampOf(position, colours[position % COLOURS], box));
-    return symbols.get(key)!;
+  const symbolOf = (palette.range ? SHADES : palette.classes).map((_, position) => {
+    const [shape, colour] = [
+      shapeOf(palette.range ? 0 : position),
+      colours[position % colours.length],
+    ];
+    if (!symbols.has(shape + colour)) symbols.set(shape + colour, stampOf(shape, colour, box));
+    return symbols.get(shape + colour)!;
   });
   await inBlocks(labels.length, 4 * box * box, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
       const [x, y] = pointAt(points, i, viewport);
       stamp(
         image,
-        symbolOf[positionOf.get(labels[i]) ?? 0],
+        symbolOf[Math.max(0, positionOf(labels[i]))],
         box,
         Math.round(x * ratio - box / 2),
         Math.round(y * ratio - box / 2),

@@ -4,16 +4,16 @@ import type { NumberFeature } from '../../model/inspection.js';
 import { adopt } from '../adopt.js';
 import { tidy, type Answer, type Scene } from '../live-query.js';
 import type { Strings } from '../locales/en.js';
-import { colourOf, COLOURS, withSymbol } from '../views/symbols.js';
+import { colourOf, COLOURS, SHADES } from '../views/symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
 import { Layers, type PlotData } from './layers.js';
+import { legend } from './legend.js';
 import { overlay } from './overlay.js';
 import { pointAt } from './paint.js';
 import { styles } from './styles.js';
 import { fitViewport, type Viewport } from './viewport.js';
 
 const MARGIN = { top: 2, left: 12, right: 10, bottom: 22 };
-const SHOWN_CLASSES = 60;
 
 /** Of more features than this, an axis offers those that weigh most in a distance. */
 const AXIS_CHOICES = 1000;
@@ -29,8 +29,9 @@ const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowDown: [0, 1],
 };
 
-function weightOf({ deviation, divisor }: NumberFeature): number {
-  return deviation / divisor;
+/** A curve gives all columns about the same spread. */
+function weightOf({ deviation, divisor, weight, curve }: NumberFeature): number {
+  return weight * (curve ? Math.sign(deviation) : deviation / divisor);
 }
 
 /** Lets the controls add to the plot: tools of their own, and a meaning for a click. */
@@ -100,10 +101,12 @@ export class Plot implements ReactiveController {
     if (box !== this.#box) this.#watch(box);
     const [regionCanvas, pointCanvas] = box?.querySelectorAll('canvas') ?? [];
     if (!box || !pointCanvas || !this.#shown?.current || !this.#inView) return;
-    const colours = Array.from(
-      box.querySelectorAll('.palette > *'),
-      (swatch) => getComputedStyle(swatch).color,
-    );
+    const colours = this.#shown.scene.range
+      ? SHADES
+      : Array.from(
+          box.querySelectorAll('.palette > *'),
+          (swatch) => getComputedStyle(swatch).color,
+        );
     this.#layers.update({ ...this.#shown, colours, regionCanvas, pointCanvas });
   }
 
@@ -111,15 +114,10 @@ export class Plot implements ReactiveController {
     const { scene, tools } = view;
     const numbers = this.#candidatesOf(scene);
     const [x, y] = this.#axesOf(numbers);
-    const hidden = scene.classes.length - SHOWN_CLASSES;
     const area = this.#width > 0 ? this.#area(t, view, x, y) : nothing;
     return html`<figure part="plot" aria-label=${t.plot}>
       <div class="plot-head">
-        ${y ? this.#axisTitle(t, numbers, [x, y], 1) : nothing}
-        <ul part="legend" class="legend" aria-label=${t.legend}>
-          ${scene.classes.slice(0, SHOWN_CLASSES).map((label) => html`<li>${withSymbol(label, scene.classes)}</li>`)}
-          ${hidden > 0 ? html`<li class="hint">${t.more(hidden)}</li>` : nothing}
-        </ul>
+        ${y ? this.#axisTitle(t, numbers, [x, y], 1) : nothing} ${legend(t, scene)}
       </div>
       <div class="plot-box">
         <span class="palette"
@@ -228,7 +226,7 @@ export class Plot implements ReactiveController {
       );
     };
     // While the user adds and removes points, the plot must not shift under the pointer.
-    const layout = [this.#width, scene.options.scale].join();
+    const layout = [this.#width, scene.options.scale, x.weight, y?.weight].join();
     const steady = this.#shown?.scene.base === scene.base && this.#shown.layout === layout;
     const before = steady ? this.#shown?.viewport : undefined;
     const viewport = before?.x.covers(x) && before.y.covers(y) ? before : fit();

@@ -1,5 +1,6 @@
-/** Has the classifier predict a grid of cells, coarse first and then sharper, while time allows. */
+/** Has the model predict a grid of cells, coarse first and then sharper, while time allows. */
 import type { Label } from '../../table/label.js';
+import { levelOf, type Palette } from '../views/symbols.js';
 import type { Viewport } from './viewport.js';
 
 /** Cells a side. Up to `FULL` every cell is predicted; beyond it only those next to a border. */
@@ -19,17 +20,24 @@ const CALL_CELLS = 1024;
 
 export const NO_CLASS = -1;
 
-/** Per cell, row by row, a position in the classes. */
+/** Per cell, row by row, a position in the classes or the shades. */
 export interface Regions {
   side: number;
   cells: Int32Array;
+}
+
+/** Gives the position of a label in the classes, or in a regression that of its shade. */
+export function positionsIn({ classes, range }: Palette): (label: Label | null) => number {
+  const positions = new Map(classes.map((label, position) => [label, position]));
+  return (label) =>
+    range && label !== null ? levelOf(label as number, range) : (positions.get(label!) ?? NO_CLASS);
 }
 
 export interface RegionJob {
   viewport: Viewport;
   /** Supplies the features that are not on an axis. */
   row: readonly number[];
-  classes: Label[];
+  palette: Palette;
   predict(rows: { data: Float64Array; dimensions: number }): Promise<(Label | null)[]>;
 }
 
@@ -64,12 +72,13 @@ function subdivide(before: Regions | undefined, side: number): [Int32Array, Uint
 export async function* computeRegions({
   viewport: { x, y },
   row,
-  classes,
+  palette,
   predict,
 }: RegionJob): AsyncGenerator<Regions> {
   const dimensions = row.length;
-  const positionOf = new Map(classes.map((label, position) => [label, position]));
-  const finest = Math.max(FULL, x.length * devicePixelRatio);
+  const positionOf = positionsIn(palette);
+  // Shades have no borders to sharpen.
+  const finest = Math.max(FULL, palette.range ? 0 : x.length * devicePixelRatio);
   let regions: Regions | undefined;
   let msPerCell = Infinity;
   let batch = LEVELS[0] ** 2;
@@ -101,7 +110,7 @@ export async function* computeRegions({
           Math.max(LEVELS[0] ** 2, CALL_MS / msPerCell),
         ),
       );
-      for (let i = 0; i < part.length; i++) cells[part[i]] = positionOf.get(labels[i]!) ?? NO_CLASS;
+      for (let i = 0; i < part.length; i++) cells[part[i]] = positionOf(labels[i]);
       start += part.length;
     }
     yield (regions = { side, cells });

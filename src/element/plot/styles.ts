@@ -44,6 +44,15 @@ export const styles = css`
   .legend .labelled {
     max-width: 12em;
   }
+  .shades {
+    align-items: center;
+    gap: 0 6px;
+  }
+  .ramp {
+    width: 72px;
+    height: 8px;
+    border-radius: 4px;
+  }
   .plot-box {
     position: relative;
     direction: ltr;

@@ -68,8 +68,10 @@ export function fitViewport(
 ): Viewport {
   let across = span(x);
   let up = y ? span(y) : 1;
-  const ratio = y ? across / x.divisor / width / (up / y.divisor / height) : 1;
-  const stretched = Math.min(ratio, 1 / ratio) < MIN_FILL;
+  const ratio = y
+    ? (across * x.weight) / x.divisor / width / ((up * y.weight) / y.divisor / height)
+    : 1;
+  const stretched = !!(y && x.curve) || !(Math.min(ratio, 1 / ratio) >= MIN_FILL);
   if (!stretched && ratio > 1) up *= ratio;
   if (!stretched && ratio < 1) across /= ratio;
   const middleX = (x.min + x.max) / 2;

@@ -18,6 +18,15 @@ export function short(value: number): string {
       : value.toPrecision(4);
 }
 
+/** A predicted value, with the digits that matter beside others in `range`, and at least three. */
+export function amount(value: number, [low, high]: [number, number]): string {
+  const digits =
+    Math.floor(Math.log10(Math.abs(value))) -
+    Math.floor(Math.log10(high - low || Math.abs(value))) +
+    4;
+  return String(Number(value.toPrecision(Math.min(15, Math.max(3, digits || 0)))));
+}
+
 export const DAY_MS = 86_400_000;
 
 /** A column of times alone lies within the first day, and shows as parts of that. */

@@ -1,14 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Classification } from '../../estimators/answers.js';
-import type { Label } from '../../table/label.js';
+import type { Classification, Verdict } from '../../estimators/answers.js';
 import type { Strings } from '../locales/en.js';
-import { percent, short } from './format.js';
-import { colourOf, withSymbol } from './symbols.js';
+import { amount, percent, short } from './format.js';
+import { colourOf, withSymbol, type Palette } from './symbols.js';
 
 const SHOWN_CLASSES = 5;
 const SHOWN_NEIGHBORS = 100;
 
-function probabilities(t: Strings, result: Classification, classes: Label[]): TemplateResult {
+function probabilities(t: Strings, result: Classification, palette: Palette): TemplateResult {
   const all = result.probabilities;
   const shown =
     all.length <= SHOWN_CLASSES
@@ -19,8 +18,8 @@ function probabilities(t: Strings, result: Classification, classes: Label[]): Te
       ${shown.map(
         ({ label, probability }) =>
           html`<li>
-            ${withSymbol(label, classes)}
-            <svg class="bar ${colourOf(classes.indexOf(label))}" aria-hidden="true">
+            ${withSymbol(label, palette)}
+            <svg class="bar ${colourOf(palette.classes.indexOf(label))}" aria-hidden="true">
               <rect width="${100 * probability}%" height="100%" rx="4"></rect>
             </svg>
             <span class="number">${percent(probability)}</span>
@@ -30,9 +29,22 @@ function probabilities(t: Strings, result: Classification, classes: Label[]): Te
     ${hidden > 0 ? html`<p class="hint">${t.more(hidden)}</p>` : nothing}`;
 }
 
+/** A prediction in words, and how far its voters agree. */
+export function verdictTexts(
+  t: Strings,
+  { label, confidence, range }: Verdict,
+  palette: Palette,
+): [string, string] {
+  if (!range) return [String(label), t.ofVote(percent(confidence))];
+  const [value, low, high] = [label as number, ...range].map((each) =>
+    amount(each, palette.range ?? range),
+  );
+  return [value, t.neighborRange(low, high)];
+}
+
 export interface PredictionView {
   result?: Classification;
-  classes: Label[];
+  palette: Palette;
   /** Whether an input holds no number. */
   incomplete: boolean;
   /** Whether a newer result is on its way. */
@@ -41,30 +53,29 @@ export interface PredictionView {
 
 export function prediction(
   t: Strings,
-  { result, classes, incomplete, outdated }: PredictionView,
+  { result, palette, incomplete, outdated }: PredictionView,
 ): TemplateResult {
+  const [text, agreement] = result ? verdictTexts(t, result, palette) : [];
   const body = !result
     ? html`<p class="verdict none">${incomplete ? t.incomplete : '–'}</p>`
     : result.label === null
       ? html`<p part="label" class="verdict none">${t.noVoters}</p>`
       : html`<p class="verdict">
-            <strong part="label">${withSymbol(result.label, classes)}</strong>
-            <span class="hint">${t.ofVote(percent(result.confidence))}</span>
+            <strong part="label">${withSymbol(result.label, palette, text)}</strong>
+            <span class="hint">${agreement}</span>
           </p>
-          ${probabilities(t, result, classes)}`;
+          ${result.range ? nothing : probabilities(t, result, palette)}`;
   return html`<div part="prediction" class="prediction" aria-busy=${outdated}>
     <p class="heading">${t.prediction}</p>
     ${body}
   </div>`;
 }
 
-export function announcement(t: Strings, result: Classification): string {
-  return result.label === null
-    ? t.noVoters
-    : t.announce(String(result.label), percent(result.confidence));
+export function announcement(t: Strings, result: Classification, palette: Palette): string {
+  return result.label === null ? t.noVoters : t.announce(...verdictTexts(t, result, palette));
 }
 
-export function neighbors(t: Strings, result: Classification, classes: Label[]): TemplateResult {
+export function neighbors(t: Strings, result: Classification, palette: Palette): TemplateResult {
   const title = t.neighbors(result.neighbors.length);
   const weighted = result.neighbors.some(({ weight }) => weight !== 1);
   const hidden = result.neighbors.length - SHOWN_NEIGHBORS;
@@ -84,7 +95,7 @@ export function neighbors(t: Strings, result: Classification, classes: Label[]):
           ${result.neighbors.slice(0, SHOWN_NEIGHBORS).map(
             ({ id, label, distance, weight }) =>
               html`<tr>
-                <td>${withSymbol(label, classes)}</td>
+                <td>${withSymbol(label, palette)}</td>
                 <td class="number">${id}</td>
                 <td class="number">${short(distance)}</td>
                 ${weighted ? html`<td class="number">${short(weight)}</td>` : nothing}

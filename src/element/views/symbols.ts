@@ -25,12 +25,48 @@ export function colourOf(position: number): string {
   return `c${position % COLOURS}`;
 }
 
-/** A label beside its symbol. */
-export function withSymbol(label: Label, classes: Label[]): TemplateResult {
+/** How labels are drawn: as the symbols of these classes, or in a regression as shades over this range. */
+export interface Palette {
+  classes: Label[];
+  range?: [number, number];
+}
+
+/** From low to high. They grow lighter, and stand out from a light and a dark background alike. */
+const STOPS = [
+  [91, 60, 196],
+  [204, 70, 120],
+  [245, 176, 30],
+];
+
+export const SHADES = Array.from({ length: 65 }, (_, level) => {
+  const stop = Number(level > 32);
+  const mixed = STOPS[stop].map((from, c) =>
+    Math.round(from + (STOPS[stop + 1][c] - from) * (level / 32 - stop)),
+  );
+  return `rgb(${mixed})`;
+});
+
+/** A position in `SHADES`. */
+export function levelOf(value: number, [low, high]: [number, number]): number {
+  return Math.round(64 * Math.min(1, Math.max(0, high > low ? (value - low) / (high - low) : 0.5)));
+}
+
+/** The attributes of a label's symbol. */
+export function symbolOf(
+  label: Label,
+  { classes, range }: Palette,
+): { colour: string; style: string; shape: string } {
   const position = Math.max(0, classes.indexOf(label));
+  const style = range ? `color:${SHADES[levelOf(label as number, range)]}` : '';
+  return { colour: colourOf(position), style, shape: shapeOf(position) };
+}
+
+/** A label, or some text for it, beside its symbol. */
+export function withSymbol(label: Label, palette: Palette, text = label): TemplateResult {
+  const { colour, style, shape } = symbolOf(label, palette);
   return html`<span class="labelled"
-    ><svg class="symbol ${colourOf(position)}" viewBox="-7 -7 14 14" aria-hidden="true">
-      <path d=${shapeOf(position)}></path></svg
-    ><span title=${label}>${label}</span></span
+    ><svg class="symbol ${colour}" .style=${style} viewBox="-7 -7 14 14" aria-hidden="true">
+      <path d=${shape}></path></svg
+    ><span title=${label}>${text}</span></span
   >`;
 }

@@ -1,4 +1,4 @@
-/** A fixed pseudo-random sequence in [0, 1). It affects speed only, and keeps that repeatable. */
+/** A fixed pseudo-random sequence in [0, 1), the same on every engine. */
 export function randomSequence(): () => number {
   let state = 0x2545f491;
   return () => {

@@ -2,7 +2,7 @@
 import { inBlocks } from '../../tasks/scheduling.js';
 import type { Corpus } from '../data/corpus.js';
 import { randomSequence } from '../data/sampling.js';
-import { transformRow, type Space } from '../metrics/space.js';
+import { identity, transformRow, type Space } from '../metrics/space.js';
 import type { NeighborHeap } from '../results/neighbor-heap.js';
 import type { TieSummarizer } from '../results/tie-summary.js';
 
@@ -126,11 +126,15 @@ export async function findDuplicates(
   rows: Uint32Array,
   signal: AbortSignal,
 ): Promise<Duplicates | undefined> {
-  // An index may outlast its scaling, and rows that one scaling rounds together the next may not.
-  const comparer = new PointComparer(
-    corpus,
-    space.cosine ? space : { ...space, scaling: undefined },
-  );
+  // An index may outlast its offsets and divisors, and rows that these round together the next may not.
+  // Its curves, and the columns that count for nothing, stay.
+  const { curves, weight } = space.scaling ?? {};
+  const scaling = (curves || weight) && {
+    ...identity(corpus.dimensions),
+    curves,
+    weight: weight?.map(Math.sign),
+  };
+  const comparer = new PointComparer(corpus, space.cosine ? space : { ...space, scaling });
   if (!hasManyDuplicates(comparer, rows)) return undefined;
   // An open-addressed table of row numbers plus 1, so that 0 is a free slot.
   const slots = new Uint32Array(2 * rows.length);

@@ -3,7 +3,7 @@
  * from before the latest edits, as long as the difference is bounded. docs/architecture.md proves it.
  */
 import type { FilterKind } from '../types.js';
-import type { Space } from './space.js';
+import type { Scaling, Space } from './space.js';
 
 /** With d the filter's distance: `low * d <= true distance <= high * d`, but for rounding. */
 export interface Distortion {
@@ -27,11 +27,29 @@ export function filterOrder(kind: FilterKind, p: number): number {
   return p > MAX_FILTER_ORDER ? Infinity : p;
 }
 
+/** A worker gets a new copy of the space with every batch, so the contents decide. */
+function sameCurvesAndWeights(a?: Scaling, b?: Scaling): boolean {
+  const [ours, theirs] = [a, b].map((each) => [
+    each?.weight,
+    each?.curves?.starts,
+    each?.curves?.from,
+    each?.curves?.to,
+  ]);
+  return ours.every((values, i) => {
+    const others = theirs[i];
+    return (
+      values === others ||
+      (values?.length === others?.length && values!.every((value, j) => value === others![j]))
+    );
+  });
+}
+
 /** How distances in `built` relate to those in `wanted`. Nothing if they bound nothing there. */
 export function distortionBetween(built: Space, wanted: Space): Distortion | undefined {
   const { scaling: before } = built;
   const { scaling: after } = wanted;
   if (built.cosine !== wanted.cosine || !before !== !after) return undefined;
+  if (!sameCurvesAndWeights(before, after)) return undefined;
   let [least, most, shift] = [1, 1, 0];
   for (let j = 0; before && after && j < before.divisor.length; j++) {
     const stretch = before.divisor[j] / after.divisor[j];

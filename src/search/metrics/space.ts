@@ -1,11 +1,19 @@
 import { copyValues, type Matrix } from '../data/matrix.js';
+import { followCurve, type Curves } from './curves.js';
 
 export type Metric = 'euclidean' | 'manhattan' | 'minkowski' | 'chebyshev' | 'cosine';
 
-/** Column j is scaled as `(value - offset[j]) / divisor[j]`. */
+/** A value in column j follows its curve, and then becomes `(value - offset[j]) / divisor[j] * weight[j]`. */
 export interface Scaling {
   offset: Float64Array;
   divisor: Float64Array;
+  curves?: Curves;
+  weight?: Float64Array;
+}
+
+/** The scaling that changes nothing. */
+export function identity(dimensions: number): Scaling {
+  return { offset: new Float64Array(dimensions), divisor: new Float64Array(dimensions).fill(1) };
 }
 
 /**
@@ -41,11 +49,25 @@ export function transformRow(
 ): void {
   const { dimensions } = rows;
   copyValues(rows.data, row * dimensions, dimensions, out, at);
-  if (space.scaling) {
-    const { offset, divisor } = space.scaling;
-    for (let j = 0; j < dimensions; j++) out[at + j] = (out[at + j] - offset[j]) / divisor[j];
-  }
+  if (space.scaling) scaleRow(space.scaling, out, at);
   if (space.cosine) out[at + dimensions] = normalize(out, at, at + dimensions) ? 0 : 1;
+}
+
+export function scaleRow(
+  { offset, divisor, curves, weight }: Scaling,
+  out: Float64Array,
+  at: number,
+): void {
+  const { length } = offset;
+  if (curves) {
+    const { starts, from, to } = curves;
+    for (let j = 0; j < length; j++) {
+      out[at + j] = followCurve(from, to, starts[j], starts[j + 1], out[at + j]);
+    }
+  }
+  for (let j = 0; j < length; j++) out[at + j] = (out[at + j] - offset[j]) / divisor[j];
+  // Adding 0 turns -0 into 0, so that rows which differ only where the weight is 0 have the same bits.
+  if (weight) for (let j = 0; j < length; j++) out[at + j] = out[at + j] * weight[j] + 0;
 }
 
 /** Transforms the listed rows one after another. */

@@ -2,6 +2,7 @@
 import { cellText, nameKey, nameWords, type Table } from '../table.js';
 import { warning, type Warning } from '../warnings.js';
 import { looksLikeDate } from './date-forms.js';
+import { MANY_CLASSES } from './measurement.js';
 import { Missing } from './missing.js';
 import { numberIn } from './quantities.js';
 import { namesNoClass } from './roles.js';
@@ -13,15 +14,15 @@ const LIKELY_NAME =
 const POSSIBLE_NAME = /(^| )(category|kind|type|group|variety|status|y)$/;
 const REMARKS_NAME = /(^| )(remarks?|comments?|notes?|description|url|link|备注)$/;
 
-/** A classifier has little to learn from more classes than this with only a row or two each. */
-export const MANY_CLASSES = 20;
-
 const SAMPLE = 1000;
 
 /** Only so many columns from each end are weighed, besides those with a telling name. */
 const END_COLUMNS = 8;
 
 const missing = new Missing();
+
+/** What kind of label will do: classes, amounts or either. */
+export type LabelTask = 'classification' | 'regression' | 'auto';
 
 interface Profile {
   filled: number;
@@ -30,6 +31,8 @@ interface Profile {
   classes: boolean;
   /** Whether it is plainly something else: a measurement, a date, an identifier or a remark. */
   unfit: boolean;
+  /** Whether it holds numbers that are no dates or identifiers. */
+  amounts: boolean;
 }
 
 function profileOf(table: Table, column: number): Profile {
@@ -55,12 +58,19 @@ function profileOf(table: Table, column: number): Profile {
     /^[[{]/.test(texts[0]) ||
     (texts.length > 0 && texts.every(looksLikeDate));
   const unfit = many || fractional || unique || other;
-  return { filled, text, unfit, classes: !unfit && distinct >= 2 && distinct <= texts.length / 2 };
+  return {
+    filled,
+    text,
+    unfit,
+    amounts: !text && !other && distinct > 1,
+    classes: !unfit && distinct >= 2 && distinct <= texts.length / 2,
+  };
 }
 
 /** `excluded` columns are never chosen, unless there is no other. */
 export function defaultLabel(
   table: Table,
+  task: LabelTask,
   excluded: (column: number) => boolean = () => false,
 ): { column: number; warning?: Warning } {
   const { columns, origin } = table;
@@ -76,6 +86,9 @@ export function defaultLabel(
   const profile = (column: number): Profile =>
     profiles.get(column) ?? profiles.set(column, profileOf(table, column)).get(column)!;
   const last = allowed.findLast((column) => profile(column).filled > 0) ?? 0;
+  if (task === 'regression') {
+    return { column: allowed.findLast((column) => profile(column).amounts) ?? last };
+  }
   const before = allowed.filter((column) => column < last);
   const byName = (pattern: RegExp): number | undefined =>
     before.findLast(
@@ -106,6 +119,19 @@ export function defaultLabel(
     candidates.find((each) => profile(each!).text) ??
     candidates.find((each) => !origin.hasHeader || (profile(last).text && each === fromEnd));
   if (column === undefined || LIKELY_NAME.test(nameWords(columns[last]))) return { column: last };
+  // A last column of amounts is as likely a label as classes amid the table that no name vouches for.
+  if (
+    task === 'auto' &&
+    origin.hasHeader &&
+    profile(last).amounts &&
+    column !== likely &&
+    column !== fromStart
+  ) {
+    return {
+      column: last,
+      warning: warning('otherLabel', { column: columns[last], other: columns[column] }),
+    };
+  }
   return {
     column,
     warning: warning('guessedLabel', { column: columns[column], last: columns[last] }),

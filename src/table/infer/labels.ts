@@ -4,7 +4,7 @@ import { note } from '../notes.js';
 import type { Table } from '../table.js';
 import { warning, type Findings } from '../warnings.js';
 import { readCategories, type CategoryRules } from './categories.js';
-import { MANY_CLASSES } from './default-label.js';
+import { isMeasurement, MANY_CLASSES } from './measurement.js';
 
 /** No leading zeros, and few enough digits for a number to hold them. */
 const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})([.,]\d{1,15})?$/;
@@ -27,6 +27,8 @@ export interface LabelColumn {
   unlabelled: number[];
   /** How the table writes a label that is a number, where JavaScript would write it otherwise. */
   spellings: Map<Label, string>;
+  /** Whether the labels are amounts. */
+  measured: boolean;
 }
 
 export async function readLabelColumn(
@@ -56,9 +58,6 @@ export async function readLabelColumn(
   for (const each of found.notes) notes.push(each);
   warnings.push(...found.warnings);
   if (numbers) notes.push(note('numericLabels', name));
-  if (names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
-    warnings.push(warning('manyClasses', { column: name, count: names.length }));
-  }
   if (names.length === 1) warnings.push(warning('oneClass', { column: name }));
   for (const [text, count] of rules.missing.guessed && !numbers ? missingWords : []) {
     if (/^\p{L}/u.test(text)) {
@@ -74,10 +73,20 @@ export async function readLabelColumn(
       labels.push(typeof cell === 'number' ? cell : (numbers ?? names)[code]);
     }
   });
+  const sizes = new Uint32Array(names.length);
+  const distinct: Label[] = [];
+  labelled.forEach((row, i) => {
+    sizes[codes[row]]++;
+    distinct[codes[row]] = labels[i];
+  });
+  const measured = isMeasurement(distinct, (code) => sizes[code]);
+  if (measured || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
+    warnings.push(warning('manyClasses', { column: name, count: names.length }));
+  }
   const spellings = new Map(
     numbers?.flatMap((number, i) =>
       String(number) === names[i] ? [] : [[number, names[i]] as const],
     ),
   );
-  return { labels, labelled, unlabelled, spellings };
+  return { labels, labelled, unlabelled, spellings, measured };
 }

@@ -1,10 +1,10 @@
-import Papa from 'papaparse';
 import { knnError } from '../../errors/error.js';
 import { checkTableSize } from '../../errors/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
 import { tableOfGrid } from '../layout.js';
 import type { Grid } from '../table.js';
+import type { Splitter } from './quoted.js';
 import type { OpenText, Read } from './reader.js';
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
@@ -40,34 +40,30 @@ function hasSpacedNumbers(head: string): boolean {
   return spaced.length > 0 && spaced.length >= lines.length - 1;
 }
 
-/** A cell such as `"Big" one` starts with a quote but is not quoted. This quotes it, so it stays as typed. */
-function requoted(text: string, separator: string): string {
-  const mark = `\\u{${separator.codePointAt(0)!.toString(16)}}`;
-  const cell = new RegExp(`(?<=^|${mark})"[^"${mark}\\n]+" *[^ "${mark}\\n][^${mark}\\n]*`, 'gmu');
-  return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
+/** Only quotes make a text hard to split, and the parser that knows them is a tenth of a page's first load. */
+async function splitterFor(text: string): Promise<Splitter> {
+  return text.includes('"') ? (await import('./quoted.js')).splitQuoted : splitPlain;
 }
 
-/** `Papa.Parser` can stop at an unfinished row, which its public API cannot. So its version is pinned. */
-function parse(text: string, separator: string, more: boolean): Papa.ParseResult<string[]> {
-  return new Papa.Parser({ delimiter: separator, newline: '\n' }).parse(
-    text,
-    0,
-    more,
-  ) as Papa.ParseResult<string[]>;
-}
+const splitPlain: Splitter = (text, separator, more) => {
+  const lines = text === '' ? [] : text.split('\n');
+  const rest = more ? (lines.pop() ?? '') : '';
+  return { rows: lines.map((line) => line.split(separator)), misquoted: new Set(), rest };
+};
 
 /** The separator that splits the most lines into the same number of cells. */
-function guessSeparator(head: string): string {
+async function guessSeparator(head: string): Promise<string> {
   const sample = head.split('\n', SAMPLE_LINES).join('\n');
+  const split = await splitterFor(sample);
   let best = ',';
   let bestScore = 0;
   for (const separator of SEPARATORS) {
     if (separator === ' ' && bestScore >= 0.5) break;
-    const rows = parse(
+    const rows = split(
       separator === ' ' ? singleSpaced(sample) : sample,
       separator,
       false,
-    ).data.filter((row) => row.join('').trim());
+    ).rows.filter((row) => row.join('').trim());
     const widths = new Map<number, number>();
     for (const { length } of rows) {
       if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
@@ -92,7 +88,7 @@ function lineBreaks(row: string[]): number {
 export async function readGrid({ first, rest }: OpenText, given?: string): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
-  const separator = given ?? declared ?? guessSeparator(pending);
+  const separator = given ?? declared ?? (await guessSeparator(pending));
   const cells = new PackedCells();
   const lines: number[] = [];
   let line = declaration ? 2 : 1;
@@ -100,7 +96,7 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
   let quoting: Grid['quoting'];
   const spaced = separator === '\t' && given === undefined && hasSpacedNumbers(pending);
 
-  const consume = (more: boolean): void => {
+  const consume = async (more: boolean): Promise<void> => {
     const rewrite = (change: (lines: string) => string): void => {
       const end = more ? pending.lastIndexOf('\n') + 1 : pending.length;
       pending = change(pending.slice(0, end)) + pending.slice(end);
@@ -111,16 +107,17 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
         text.replace(/^[^\t\n]+(?=\t)/gm, (lead) => lead.trim().replace(/ +/g, '\t')),
       );
     }
-    let parsed = parse(pending, separator, more);
-    if (parsed.errors.length > 0 && separator.length === 1 && separator !== ' ') {
+    const split = await splitterFor(pending);
+    let parsed = split(pending, separator, more);
+    if (parsed.misquoted.size > 0 && separator.length === 1 && separator !== ' ') {
+      const { requoted } = await import('./quoted.js');
       rewrite((text) => requoted(text, separator));
-      parsed = parse(pending, separator, more);
+      parsed = split(pending, separator, more);
     }
-    const { data, errors, meta } = parsed;
+    const { rows, misquoted } = parsed;
     const quoted = pending.includes('"');
     if (quoted && quoting !== 'na') quoting = pending.includes('"NA"') ? 'na' : 'textButNa';
-    const misquoted = new Set(errors.map(({ row }) => row));
-    data.forEach((row, i) => {
+    rows.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
       if (misquoted.has(i)) {
         throw knnError('unclosedQuote', { line });
@@ -128,9 +125,9 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
       lines.push(line);
       line += 1 + breaks;
     });
-    cells.append(data, quoted || separator.length > 1 ? undefined : pending);
+    cells.append(rows, quoted || separator.length > 1 ? undefined : pending);
     checkTableSize(cells.count, 0);
-    pending = pending.slice(meta.cursor);
+    pending = parsed.rest;
     unfinished = pending.length;
   };
 
@@ -140,11 +137,11 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
     lineCells = piece.includes('\n') ? 0 : lineCells + piece.split(separator).length - 1;
     checkTableSize(0, lineCells);
     // An unfinished row is parsed again only once the text has doubled, so that time stays linear.
-    if (pending.length >= 2 * unfinished) consume(true);
+    if (pending.length >= 2 * unfinished) await consume(true);
     pending += piece;
   }
   pending = pending.replace(/\n$/, '');
-  consume(false);
+  await consume(false);
   return { cells, lines, unit: 'Line', separator: separator.trim() || separator, quoting };
 }
 

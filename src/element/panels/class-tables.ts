@@ -1,0 +1,69 @@
+/** An evaluation by class. */
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Evaluation } from '../../estimators/validation/class-scores.js';
+import type { ControlStrings } from '../locales/controls-en.js';
+import { percent } from '../views/format.js';
+import { withSymbol } from '../views/symbols.js';
+
+const MATRIX_CLASSES = 60;
+const LISTED_CLASSES = 200;
+
+export function confusionMatrix(
+  t: ControlStrings,
+  { classes, confusion, perClass }: Evaluation,
+): TemplateResult {
+  if (classes.length > MATRIX_CLASSES) return html`<p class="hint">${t.tooManyClasses}</p>`;
+  const cell = (count: number, actual: number, predicted: number): TemplateResult => {
+    const kind = count === 0 ? 'zero' : actual === predicted ? 'right' : 'wrong';
+    return html`<td class=${kind} .style=${`--share:${count / perClass[actual].support}`}>
+      ${count}
+    </td>`;
+  };
+  return html`<p class="hint" id="confusion">${t.confusion}</p>
+    <div class="scroll tall" tabindex="0" role="group" aria-labelledby="confusion">
+      <table class="confusion">
+        <thead>
+          <tr>
+            <th>${t.actual}</th>
+            ${classes.map((label) => html`<th scope="col">${withSymbol(label, { classes })}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${confusion.map(
+            (row, actual) =>
+              html`<tr>
+                <th scope="row">${withSymbol(classes[actual], { classes })}</th>
+                ${row.map((count, predicted) => cell(count, actual, predicted))}
+              </tr>`,
+          )}
+        </tbody>
+      </table>
+    </div>`;
+}
+
+export function byClass(t: ControlStrings, { classes, perClass }: Evaluation): TemplateResult {
+  return html`<div class="scroll tall" tabindex="0" role="group" aria-label=${t.perClass}>
+      <table>
+        <thead>
+          <tr>
+            <th>${t.label}</th>
+            <th class="number">${t.precision}</th>
+            <th class="number">${t.recall}</th>
+            <th class="number">${t.support}</th>
+          </tr>
+        </thead>
+        <tbody>
+          ${perClass.slice(0, LISTED_CLASSES).map(
+            ({ label, precision, recall, support }) =>
+              html`<tr>
+                <th scope="row">${withSymbol(label, { classes })}</th>
+                <td class="number">${percent(precision, 1)}</td>
+                <td class="number">${percent(recall, 1)}</td>
+                <td class="number">${support}</td>
+              </tr>`,
+          )}
+        </tbody>
+      </table>
+    </div>
+    ${classes.length > LISTED_CLASSES ? html`<p class="hint">${t.more(classes.length - LISTED_CLASSES)}</p>` : nothing}`;
+}
