@@ -20,7 +20,7 @@ const CODES = [
     async (knn) => knn.configure({ k: 0 }),
     RangeError,
     'invalidOption',
-    { name: 'k', value: 0, expected: 'positiveInteger' },
+    { name: 'k', value: 0, expected: 'neighborCount' },
   ],
   [
     (knn) => knn.predict([1, 1], { signal: true }),

@@ -67,6 +67,8 @@ async function setUp(random) {
       emit() {},
       redraw() {},
     });
+    // The reference measures plain distances. Of four rows, `auto` always chooses a k of 1, as it does.
+    controller.setOption('scale', 'none');
     controller.setConnected(true);
     return { controller, reference: new ReferenceTab(world) };
   }
@@ -118,7 +120,7 @@ const ACTIONS = {
   fit({ controller, reference }, { pairs }) {
     const rows = pairs(3);
     return both(
-      controller.fit({}, (call) => fitRows(...split(rows), call)),
+      controller.fit({}, (task, call) => fitRows(...split(rows), task, call)),
       () => reference.fit(rows),
     );
   },
@@ -141,7 +143,7 @@ const ACTIONS = {
     const call = { signal: aborter.signal, onProgress };
     const started = pick([
       () => controller.add(...split(pairs(1)), call),
-      () => controller.fit(call, (step) => fitRows(...split(pairs(2)), step)),
+      () => controller.fit(call, (task, step) => fitRows(...split(pairs(2)), task, step)),
       () => controller.reset(call),
       () => controller.travel('undo', call),
     ])();

@@ -61,7 +61,7 @@ it('loses nothing when two elements teach at once, across snapshots', async () =
 it('lets stored examples stand in for src, and says so', async () => {
   const first = await open('hidden src="/data/iris.csv"');
   await first.add({ sepal_length: 9, sepal_width: 9, petal_length: 9, petal_width: 9 }, 'giant');
-  const second = await open('src="/data/wine.csv"');
+  const second = await open('k="1" src="/data/wine.csv"');
   expect([second.size, await second.predict([9, 9, 9, 9])]).to.eql([151, ['giant']]);
   second.src = '/data/penguins.csv';
   await second.ready;

@@ -1,11 +1,12 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { asClassifications } from '../../src/estimators/answers.ts';
-import { predict } from '../../src/estimators/prediction.ts';
+import { settle } from '../../src/estimators/choosing/settle.ts';
+import { classifyAll } from '../../src/estimators/prediction.ts';
 import { addition, prepareEdit, removal } from '../../src/model/edits.ts';
 import { fitRows } from '../../src/model/fitting.ts';
 import { readRows } from '../../src/model/input.ts';
-import { dimensionsOf, scalingOf } from '../../src/model/model.ts';
+import { scalingOf } from '../../src/model/model-scaling.ts';
+import { dimensionsOf } from '../../src/model/model.ts';
 import { DEFAULTS } from '../../src/model/options.ts';
 import { buildQuantised } from '../../src/search/backends/simd/filter.ts';
 import { distanceIn } from '../../src/search/metrics/distance.ts';
@@ -27,11 +28,11 @@ const METRICS = [
 ];
 
 /** With these the oracle's plain arithmetic has the very same bits as the product's. */
-const isBitExact = ({ metric, scale }) =>
-  scale === 'none' && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
+const isBitExact = ({ metric, scale, featureWeights }) =>
+  scale === 'none' && !featureWeights && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
 
-const spaceOf = async (model, { metric, p, scale }) =>
-  spaceFor(metric, p, dimensionsOf(model), await scalingOf(model, scale));
+const spaceOf = async (model, settings) =>
+  spaceFor(settings.metric, settings.p, dimensionsOf(model), await scalingOf(model, settings));
 
 /** The product's float64 distance from each query to every row, with no filter in between. */
 async function exhaustive(model, queries, settings) {
@@ -47,8 +48,8 @@ async function exhaustive(model, queries, settings) {
 }
 
 /** Where the bits differ, the oracle's own scaling and formula must give every one of those distances. */
-function checkDistances(all, rows, queries, settings) {
-  const scale = oracle.scaler(rows, settings.scale);
+function checkDistances(all, rows, queries, settings, learned) {
+  const scale = oracle.scaler(rows, { ...settings, learned });
   const scaled = rows.map(scale);
   const noise = settings.metric === 'cosine' || settings.scale !== 'none' ? 1e-12 : 0;
   queries.forEach((query, q) => {
@@ -74,15 +75,16 @@ async function edited(model, read, ...args) {
   return (await prepareEdit(model, await read(model, ...args, {})))();
 }
 
-async function check(searcher, model, { rows, labels, queries, ids }, options) {
+async function check(searcher, fitted, { rows, labels, queries, ids }, options) {
   const settings = { ...DEFAULTS, ...options };
+  const model = await settle(fitted, settings, {});
   const run = { model, options: settings, searcher, call: {} };
-  const result = await predict(run, queries, asClassifications);
+  const result = await classifyAll(run, queries);
   const exact = isBitExact(settings);
   const all = exact
     ? queries.map((query) => rows.map((row) => oracle.distance(query, row, settings)))
     : await exhaustive(model, queries, settings);
-  if (!exact) checkDistances(all, rows, queries, settings);
+  if (!exact) checkDistances(all, rows, queries, settings, model.chosen?.learned);
   expect(result).to.have.length(queries.length);
   result.forEach((actual, q) => {
     const expected = oracle.vote(all[q], labels, options);
@@ -116,7 +118,7 @@ export function conformance(route, { runs, gpu }) {
       search: (...args) => ((plans = 0), searcher.search(...args)),
     };
   };
-  const modelOf = ({ rows, labels }) => fitRows(rows, labels, {});
+  const modelOf = ({ rows, labels }) => fitRows(rows, labels, 'auto', {});
   async function checkFresh(data, ...optionSets) {
     const searcher = searcherFor();
     const model = await modelOf(data);
@@ -191,6 +193,41 @@ export function conformance(route, { runs, gpu }) {
     });
   });
 
+  for (const kind of ['gaussian', 'grid', 'duplicates', 'mixedUnits', 'outlier']) {
+    it(`matches the oracle on ${kind} data under ranks, learned weights and given ones`, async () => {
+      const data = dataset({ kind, seed: 14, rows: 260, dimensions: 7, queries: 9 });
+      data.labels = data.rows.map(([a, b]) => Number(a > 0) + Number(b > 0));
+      const featureWeights = [3, 0, 0.25, 1, 1e3, 0, 1e-4];
+      await checkFresh(
+        data,
+        ...METRICS.slice(0, 5).flatMap((metric) => [
+          { ...metric, k: 4, scale: 'rank' },
+          { ...metric, k: 4, featureWeights, classWeights: 'balanced' },
+        ]),
+        { k: 7, scale: 'standard', featureWeights, classWeights: { 0: 2.5, 1: 0.5 } },
+        { k: 7, scale: 'learned' },
+        { k: 2, scale: 'learned', metric: 'manhattan', featureWeights },
+      );
+    });
+
+    it(`averages the oracle's voters on ${kind} data`, async () => {
+      const data = dataset({ kind, seed: 15, rows: 400, dimensions: 3, queries: 9 });
+      const labels = times(400, generator(16).gaussian);
+      const model = await modelOf({ ...data, labels });
+      const searcher = searcherFor();
+      for (const given of [{ k: 1 }, { k: 6, weights: 'distance' }, { k: 6, ties: 'first' }]) {
+        const options = { ...DEFAULTS, ...given, task: 'regression', gpu };
+        const answers = await classifyAll({ model, options, searcher, call: {} }, data.queries);
+        data.queries.forEach((query, q) => {
+          const { value, range } = oracle.average(oracle.distances(data.rows, query, {}), labels, given);
+          expect(answers[q].label).to.be.closeTo(value, 1e-12);
+          expect(answers[q].range).to.eql(range);
+        });
+      }
+      searcher.release();
+    });
+  }
+
   it('matches the oracle on wide rows that a projection can prune', async () => {
     const data = dataset({ kind: 'lowRank', seed: 5, rows: 2100, dimensions: 100, queries: 10 });
     data.rows[7] = data.rows[7].map((value) => value * 1e20);
@@ -245,7 +282,7 @@ export function conformance(route, { runs, gpu }) {
     const searcher = searcherFor();
     const options = { ...DEFAULTS, k: 3, weights: 'distance', gpu };
     const run = { model: await modelOf({ rows, labels }), options, searcher, call: {} };
-    const answers = await predict(run, queries, asClassifications);
+    const answers = await classifyAll(run, queries);
     searcher.release();
     expect(answers.map(({ label, tied, neighbors }) => [label, tied, neighbors[2].id])).to.eql(
       times(420, (i) => [0, 1397, i % 3 ? 5 : 4]),
@@ -280,6 +317,8 @@ export function conformance(route, { runs, gpu }) {
     { scale: 'standard' },
     { scale: 'minmax', metric: 'manhattan' },
     { scale: 'standard', metric: 'cosine' },
+    { scale: 'rank' },
+    { scale: 'standard', featureWeights: [9, 1, 0, 0.1, 1, 1] },
   ]) {
     for (const [kind, rows] of [
       ['gaussian', 400],

@@ -23,7 +23,36 @@ export function distance(a, b, { metric = 'euclidean', p = 2 }) {
     : Math.max(0, 1 - sum(a.map((value, j) => (value / x) * (b[j] / y))));
 }
 
-export function scaler(rows, scale = 'none') {
+/** Straight lines between the knots, and level beyond them. */
+function interpolate(knots, value) {
+  const next = knots.findIndex(([from]) => from > value);
+  if (next <= 0) return knots.at(next)[1];
+  const [[x0, y0], [x1, y1]] = knots.slice(next - 1);
+  return y0 + ((y1 - y0) * (value - x0)) / (x1 - x0);
+}
+
+function ranker(rows) {
+  const columns = rows[0].map((_, j) => {
+    const values = rows.map((row) => row[j]).sort((a, b) => a - b);
+    const place = (value) => (values.indexOf(value) + values.lastIndexOf(value)) / 2;
+    return [...new Set(values)].map((value) => [value, place(value) / (rows.length - 1)]);
+  });
+  return (row) => row.map((value, j) => interpolate(columns[j], value));
+}
+
+/** `learned` has the curves and weights that the product found, as only their use is checked here. */
+export function scaler(rows, { scale = 'none', featureWeights, learned }) {
+  const unweighted = scale === 'learned' ? follower(learned) : scale === 'rank' ? ranker(rows) : linear(rows, scale);
+  return (row) => unweighted(row).map((value, j) => value * (featureWeights?.[j] ?? 1));
+}
+
+function follower({ curves: { starts, from, to }, weight }) {
+  const knots = Array.from(from, (value, i) => [value, to[i]]);
+  return (row) =>
+    row.map((value, j) => interpolate(knots.slice(starts[j], starts[j + 1]), value) * weight[j]);
+}
+
+function linear(rows, scale) {
   if (scale === 'none') return (row) => row;
   const columns = rows[0].map((_, j) => {
     const values = rows.map((row) => row[j]);
@@ -50,12 +79,8 @@ export function sortedClasses(labels) {
 }
 
 /** `distances` has one entry per row. */
-export function vote(
-  distances,
-  labels,
-  { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity },
-) {
-  const all = distances
+function votersAmong(distances, labels, { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity }) {
+const all = distances
     .map((d, id) => ({ id, distance: d, label: labels[id] }))
     .sort((a, b) => a.distance - b.distance || a.id - b.id);
   const voters = all
@@ -70,9 +95,28 @@ export function vote(
       : all[0].distance === 0
         ? Number(row.distance === 0)
         : 1 / row.distance;
+  return { all, voters, weight };
+}
+
+export function average(distances, labels, options) {
+  const { voters, weight } = votersAmong(distances, labels, options);
+  const heard = voters.filter(weight).map(({ label }) => label);
+  return {
+    value: sum(voters.map((row) => row.label * weight(row))) / sum(voters.map(weight)),
+    range: [Math.min(...heard), Math.max(...heard)],
+  };
+}
+
+export function vote(distances, labels, options) {
+  const { k = 1, ties = 'include', classWeights = {} } = options;
+  const { all, voters, weight } = votersAmong(distances, labels, options);
+  const factor = (label) =>
+    classWeights === 'balanced'
+      ? 1 / labels.filter((each) => each === label).length
+      : (classWeights[label] ?? 1);
   const tallies = sortedClasses(labels).map((label) => {
     const own = voters.filter((row) => row.label === label);
-    return { label, votes: sum(own.map(weight)), nearest: own[0]?.distance ?? Infinity };
+    return { label, votes: factor(label) * sum(own.map(weight)), nearest: own[0]?.distance ?? Infinity };
   });
   const total = sum(tallies.map(({ votes }) => votes));
   let leaders = tallies.filter(
@@ -92,7 +136,7 @@ export function vote(
 }
 
 export function distances(rows, query, options) {
-  const scale = scaler(rows, options.scale);
+  const scale = scaler(rows, options);
   return rows.map((row) => distance(scale(query), scale(row), options));
 }
 
