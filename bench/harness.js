@@ -16,7 +16,7 @@ const ISOLATED = {
 const bundled = new Set();
 
 /** These load `dist/` as it is, on an ordinary page. The others need bundling. */
-const OURS = ['ours', 'extremes', 'tables'];
+const OURS = ['ours', 'accuracy', 'extremes', 'tables'];
 
 async function scriptFor(module) {
   if (OURS.includes(module)) return `/bench/page/${module}.js`;
@@ -121,17 +121,18 @@ export async function ours(source, name, input, repeats = 3) {
   );
 }
 
+/** Runs a script of this folder in BENCH_PYTHON, and reads the JSON that it prints. */
+export function python(script, args) {
+  // These pin OpenBLAS to an older kernel, which would be unfair to the peers.
+  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+  return JSON.parse(
+    execFileSync(process.env.BENCH_PYTHON, [join(ROOT, 'bench', script), ...args], { env }),
+  );
+}
+
 /** Nothing unless BENCH_PYTHON names a Python with the native peers. */
 export function native(name, which, options) {
   if (!process.env.BENCH_PYTHON) return undefined;
   prepare(name);
-  // These pin OpenBLAS to an older kernel, which would be unfair to the peers.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  return JSON.parse(
-    execFileSync(
-      process.env.BENCH_PYTHON,
-      [join(ROOT, 'bench/native.py'), join(DATA, name), which, JSON.stringify(options)],
-      { env },
-    ),
-  );
+  return python('native.py', [join(DATA, name), which, JSON.stringify(options)]);
 }

@@ -1,6 +1,7 @@
 /** Usage: npm run bench [-- suite ...]. It prints Markdown. */
 import { availableParallelism, cpus } from 'node:os';
 import { inPage } from './harness.js';
+import { accuracy } from './suites/accuracy.js';
 import { auto } from './suites/auto.js';
 import { baseline } from './suites/baseline.js';
 import { costs } from './suites/costs.js';
@@ -11,7 +12,7 @@ import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
 import { tables } from './suites/tables.js';
 
-const SUITES = { cpu, gpu, features, growth, extremes, tables, auto, costs, baseline };
+const SUITES = { cpu, gpu, accuracy, features, growth, extremes, tables, auto, costs, baseline };
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)

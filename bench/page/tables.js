@@ -62,7 +62,8 @@ export async function hold({ format, rows, columns }) {
 }
 
 export async function measure() {
-  const work = async () => void (await new KnnClassifier().fitTable(await readTable(file)));
+  const knn = new KnnClassifier({ k: 1, scale: 'none' });
+  const work = async () => void (await knn.fitTable(await readTable(file)));
   const { time, stall, result } = await watched(() =>
     timed(() => work().catch(({ code }) => code ?? 'a raw error')),
   );

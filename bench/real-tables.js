@@ -1,0 +1,56 @@
+/** Public tables from R packages, split into files that the browser and Python both read. */
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { generator } from '../test/support/data.js';
+import { DATA, ROOT } from './datasets.js';
+
+const MAX_ROWS = 6000;
+
+const listed = (entries) => entries.map(([from, name, label]) => ({ from, name, label }));
+
+export const CLASS_TABLES = listed([
+  ['mlbench', 'DNA', 'Class'],
+  ['mlbench', 'Glass', 'Type'],
+  ['mlbench', 'Ionosphere', 'Class'],
+  ['mlbench', 'PimaIndiansDiabetes', 'diabetes'],
+  ['mlbench', 'Satellite', 'classes'],
+  ['mlbench', 'Soybean', 'Class'],
+  ['mlbench', 'Vehicle', 'Class'],
+  ['modeldata', 'attrition', 'Attrition'],
+  ['modeldata', 'credit_data', 'Status'],
+  ['modeldata', 'hpc_data', 'class'],
+  ['modeldata', 'mlc_churn', 'churn'],
+  ['kernlab', 'spam', 'type'],
+]);
+
+export const [CONCRETE] = listed([['modeldata', 'concrete', 'compressive_strength']]);
+
+function linesOf({ from, name }) {
+  const folder = join(DATA, 'tables');
+  const file = join(folder, `${name}.csv`);
+  if (!existsSync(file)) {
+    mkdirSync(folder, { recursive: true });
+    execFileSync('Rscript', [join(ROOT, 'bench/export-tables.R'), folder, `${from}/${name}`]);
+  }
+  return readFileSync(file, 'utf8').trimEnd().split('\n');
+}
+
+/** Shuffles a table, cuts it, and writes two thirds as `train.csv` and the rest as `test.csv`. Gives their folder. */
+export function split(table, seed) {
+  const [header, ...lines] = linesOf(table);
+  const { uniform } = generator(seed);
+  const rows = lines
+    .map((line) => [uniform(), line])
+    .sort(([a], [b]) => a - b)
+    .slice(0, MAX_ROWS)
+    .map(([, line]) => line);
+  const training = Math.round((2 * rows.length) / 3);
+  const folder = `tables/${table.name}-${seed}`;
+  mkdirSync(join(DATA, folder), { recursive: true });
+  const write = (name, part) =>
+    writeFileSync(join(DATA, folder, name), [header, ...part].join('\n'));
+  write('train.csv', rows.slice(0, training));
+  write('test.csv', rows.slice(training));
+  return folder;
+}
