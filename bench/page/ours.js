@@ -103,7 +103,7 @@ export async function csv() {
   globalThis.gc();
   let updates = 0;
   const call = { onProgress: () => updates++ };
-  const knn = new KnnClassifier();
+  const knn = new KnnClassifier({ k: 1, scale: 'none' });
   const { time, stall } = await watched(() =>
     timed(async () => knn.fitTable(await readTable(blob, call), {}, call)),
   );

@@ -9,6 +9,7 @@ import { defaultLabel, type LabelTask } from '../table/infer/default-label.js';
 import { readLabelColumn, type LabelColumn } from '../table/infer/labels.js';
 import { Missing } from '../table/infer/missing.js';
 import { MISSING } from '../table/infer/numerals.js';
+import { numberIn } from '../table/infer/quantities.js';
 import { omissionOf } from '../table/infer/roles.js';
 import { areBooleans } from '../table/infer/spellings.js';
 import { withoutSummaries } from '../table/infer/summary-rows.js';
@@ -182,7 +183,8 @@ async function readLabels(
     task === 'regression'
       ? undefined
       : await readLabelColumn(table, column, fitting, findings, fitting.signal);
-  const mayBeAmounts = (label: Label): boolean => typeof label === 'string' && /\d/.test(label);
+  const mayBeAmounts = (label: Label): boolean =>
+    typeof label === 'string' && !Number.isNaN(numberIn(label));
   if (!read || (task === 'auto' && (read.measured || mayBeAmounts(read.labels[0])))) {
     const own = { ...fitting, findings: fresh() };
     const targets = await (

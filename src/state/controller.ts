@@ -1,10 +1,11 @@
 import { settle } from '../estimators/choosing/settle.js';
 import type { Run } from '../estimators/run.js';
 import { openQuestions, standIns } from '../model/chosen.js';
-import { addition, type Edit } from '../model/edits.js';
+import { addition, removal, type Edit } from '../model/edits.js';
 import type { Input } from '../model/encode.js';
 import { type FittedTable } from '../model/fitting.js';
 import type { Labels } from '../model/input.js';
+import { listExamples } from '../model/inspection.js';
 import {
   classesOf,
   dimensionsOf,
@@ -17,6 +18,7 @@ import { OPTIONS, type InForce, type OptionName, type Requested } from '../model
 import type { ModelSource } from '../model/persistence.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
+import type { Label } from '../table/label.js';
 import { subProgress, withProgress, type CallOptions } from '../tasks/call.js';
 import { Queue } from '../tasks/queue.js';
 import { ActivityTracker, type Activity } from './activity.js';
@@ -244,6 +246,20 @@ export class ModelController {
     await this.#call('add', 'edits', given, (call) =>
       this.#editor.edit(read, call, byId ? epoch : undefined),
     );
+  }
+
+  /** Replaces an example by one with another label, in one step of the history. */
+  async relabel(id: number, label: Label): Promise<void> {
+    const editor = this.#editor;
+    const { epoch } = editor;
+    const copy = async (model: Model, call: CallOptions): Promise<Edit> =>
+      addition(model, (await listExamples(model, { ids: id }, call)).data, [label], call);
+    // The new one comes first, so that a failure loses no example.
+    await this.#call('add', 'edits', {}, async (call) => {
+      await editor.edit(copy, subProgress(call, 0, 0.5), epoch);
+      await editor.edit((model) => removal(model, id, call), subProgress(call, 0.5, 1), epoch);
+      editor.history.joinLatest();
+    });
   }
 
   fit<T extends Contents & { fitted?: FittedTable }>(

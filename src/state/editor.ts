@@ -151,14 +151,16 @@ export class Editor {
 
   /** Whether there was a step to take. */
   async travel(direction: Direction, call: CallOptions): Promise<boolean> {
-    for (let attempt = call; ; attempt = { signal: call.signal }) {
+    let moved = false;
+    for (let attempt = call; ; attempt = moved ? {} : { signal: call.signal }) {
       await this.catchUp();
       const step = this.history.next(direction);
-      if (!step) return withProgress(attempt, () => false);
-      let moved = false;
+      if (!step) return withProgress(attempt, () => moved);
+      let ended = false;
       const note = (inverse?: Step): void => {
-        moved = !!inverse;
-        this.history.took(direction, inverse);
+        this.history.took(direction, inverse && { ...inverse, joined: moved });
+        moved ||= !!inverse;
+        ended = moved && !step.joined;
       };
       if (step.type === 'replace') {
         await withProgress(attempt, () => {});
@@ -166,7 +168,7 @@ export class Editor {
       } else {
         await this.#tryEdit((model, { signal }) => editFor(model, step, signal), attempt, note);
       }
-      if (moved) return true;
+      if (ended) return true;
     }
   }
 

@@ -14,10 +14,14 @@ const CELL_BYTES = 16;
 export type Direction = 'undo' | 'redo';
 
 /** What takes back one change. It names examples by id, so other tabs' edits leave it valid. */
-export type Step =
+export type Step = (
   | { type: 'remove'; ids: Uint32Array }
   | { type: 'restore'; examples: ExampleSet }
-  | { type: 'replace'; state: State };
+  | { type: 'replace'; state: State }
+) & {
+  /** Set if the step that comes next is taken along with it. */
+  joined?: boolean;
+};
 
 function bytesOf(step: Step): number {
   if (step.type === 'remove') return step.ids.byteLength;
@@ -92,6 +96,11 @@ export class History {
       if (bytes > MAX_BYTES && kept > 0) break;
     }
     undo.splice(0, undo.length - kept);
+  }
+
+  /** Makes the latest two changes one step. */
+  joinLatest(): void {
+    this.next('undo')!.joined = true;
   }
 
   /** Notes that the next step was taken. It has no `inverse` if nothing was left for it to do. */

@@ -7,6 +7,7 @@ import { CHROME_FLAGS, findChrome, NO_ADAPTER_FLAGS } from '../../scripts/browse
 import { serve } from '../../scripts/static-server.js';
 import { expect, until } from '../support/expect.js';
 import { ROOT } from '../support/pages.js';
+import { priceTable } from '../support/synthetic.js';
 
 const EXTENSION = join(ROOT, 'build/extension');
 const HOSTILE = '<img src=x onerror=alert(1)>';
@@ -136,4 +137,16 @@ it("fills in an encyclopedia's table inside a frame, once a stray word is mended
 it('says so when it may not read the page', async () => {
   const panel = await openPanel(`chrome-extension://${id}/panel.html?tab=1`);
   expect(await panel.getByText('cannot be read').innerText()).to.include('button again');
+});
+
+it('writes values into the empty cells of a measurement', async () => {
+  const rows = [...priceTable(1, 60), { area: 100, distance: 5, price: '' }];
+  const lines = [Object.keys(rows[0]), ...rows.map(Object.values)].map(
+    (cells) => `<tr><td>${cells.join('<td>')}`,
+  );
+  server.routes.set('/flats.html', { body: `<!doctype html><table>${lines.join('')}</table>` });
+  const { page, panel } = await openWithPanel('/flats.html');
+  await panel.getByText('Rows with a label: 60. Rows without: 1.').waitFor();
+  await panel.getByRole('button', { name: 'Show predictions' }).click();
+  expect(parseFloat(await page.locator('mark').innerText())).to.be.closeTo(300_000, 20_000);
 });

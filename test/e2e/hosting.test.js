@@ -204,25 +204,35 @@ it('refuses a src that is over the limit without reading it', async () => {
   expect(await page.getByRole('alert').innerText()).to.include('limit is 256 MB');
 });
 
+/** The gzipped bytes that a table with no option set fetches until `shown` resolves. What `held` matches never comes. */
+async function bytesFetched(name, shown, held) {
+  const page = await pages.open(`<knn-classifier src="/data/${name}"></knn-classifier>`);
+  if (held) await page.route(held, () => {});
+  const bodies = [];
+  page.on(
+    'response',
+    (response) => response.url().includes('/dist/') && bodies.push(response.body()),
+  );
+  await Promise.all([shown(page), page.evaluate(() => void import('/dist/knn-classifier.js'))]);
+  return (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+}
+
 for (const name of ['iris.csv', 'wine.csv']) {
-  it(`fetches at most 75 kB gzipped to show ${name} and classify a row`, async (test) => {
-    const page = await pages.open(IRIS.replace('iris.csv', name));
-    const bodies = [];
-    page.on(
-      'response',
-      (response) => response.url().includes('/dist/') && bodies.push(response.body()),
-    );
-    await page.evaluate(() =>
-      import('/dist/knn-classifier.js').then(() => document.querySelector('knn-classifier').ready),
-    );
-    await page.waitForFunction(
-      () =>
-        document.querySelector('knn-classifier').shadowRoot.querySelector('canvas')?.dataset
-          .cells >= 1024,
-    );
-    await page.locator('[part=label]').waitFor();
-    const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
-    test.diagnostic(`${bytes} bytes gzipped, in ${bodies.length} files`);
+  it(`fetches at most 75 kB gzipped to choose for ${name} and show a prediction`, async (test) => {
+    const predicted = (page) => page.locator('[part=label]').waitFor();
+    const bytes = await bytesFetched(name, predicted, /knn-(plot|viewport|d3-array|review)-/);
+    test.diagnostic(`${bytes} bytes gzipped`);
     expect(bytes).to.be.within(10_000, 75_000);
+  });
+
+  it(`fetches at most 85 kB gzipped in all for ${name}`, async (test) => {
+    const bytes = await bytesFetched(name, (page) =>
+      Promise.all([
+        page.locator('canvas[data-cells]').waitFor(),
+        page.waitForResponse(/knn-review-/),
+      ]),
+    );
+    test.diagnostic(`${bytes} bytes gzipped`);
+    expect(bytes).to.be.within(10_000, 85_000);
   });
 }

@@ -75,7 +75,6 @@ export const englishControls = {
   mistakes: 'Most confident mistakes, which may be mislabelled',
   largestErrors: 'Largest errors',
   show: 'Show',
-  showExample: (id: number) => `Show example ${id}`,
   mistake: (id: number, label: string, predicted: string) =>
     `Example ${id} is labelled “${label}”, but the others say “${predicted}”.`,
   relabel: (label: string) => `Label it “${label}”`,

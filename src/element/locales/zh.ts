@@ -241,7 +241,6 @@ export const chinese: ControlStrings = {
   mistakes: '最有把握的错误，可能是标错的样本',
   largestErrors: '误差最大的样本',
   show: '查看',
-  showExample: (id) => `查看样本 ${id}`,
   mistake: (id, label, predicted) =>
     `样本 ${id} 的标签是“${label}”，但其他样本给出的是“${predicted}”。`,
   relabel: (label) => `改为“${label}”`,

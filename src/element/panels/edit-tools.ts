@@ -4,6 +4,7 @@ import { numberIn } from '../../table/infer/quantities.js';
 import type { Label } from '../../table/label.js';
 import type { ControlStrings } from '../locales/controls-en.js';
 import type { PlotTools } from '../plot/plot.js';
+import { amount } from '../views/format.js';
 import type { Palette } from '../views/symbols.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
@@ -18,7 +19,7 @@ export interface EditActions {
 }
 
 function usualLabel({ classes, range }: Palette): Label {
-  return range?.[1] ?? classes[0];
+  return range ? amount((range[0] + range[1]) / 2, range) : classes[0];
 }
 
 /** Adds and removes examples, by clicks on the plot or by two buttons that need no pointer. */

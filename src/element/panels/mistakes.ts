@@ -65,11 +65,7 @@ export class Mistakes {
         <td>${withSymbol(mistake.predicted, scene, predictedText(mistake, scene))}</td>
         ${scene.range ? nothing : html`<td class="number">${percent(mistake.confidence)}</td>`}
         <td class="number">
-          <button
-            class="link"
-            aria-label=${t.showExample(mistake.id)}
-            @click=${() => ignoreFailure(this.#show(mistake))}
-          >
+          <button class="link" @click=${() => ignoreFailure(this.#show(mistake))}>
             ${t.show} ${mistake.id}
           </button>
         </td>
@@ -99,12 +95,10 @@ export class Mistakes {
     const { mistake, row } = this.#selected ?? {};
     if (!mistake || row !== this.#query.row || !this.#present().includes(mistake)) return nothing;
     const { id, label, predicted } = mistake;
-    // The new label comes first, so that a failure loses no example.
-    const mend = async (relabel: boolean): Promise<void> => {
+    const mend = (relabel: boolean): Promise<void> => {
       this.#selected = undefined;
       this.#host.requestUpdate();
-      if (relabel) await this.#host.add(row, [predicted]);
-      await this.#host.remove(id);
+      return relabel ? this.#controller.relabel(id, predicted) : this.#host.remove(id);
     };
     return html`<div class="banner selection" tabindex="-1">
       <p>${t.mistake(id, String(label), predictedText(mistake, scene))}</p>

@@ -31,14 +31,17 @@ export interface TuningChoices {
   score: NonNullable<TuneOptions['score']>;
 }
 
+/** One category that differs would decide a Chebyshev distance, so with `categories` that is not tried. */
 export function gridFor(
   { everything, score }: TuningChoices,
   { task, classWeights }: InForce,
-  training: number,
+  { training, categories }: { training: number; categories: boolean },
 ): TuneOptions {
   const own = classWeights ?? null;
   const others = {
-    metric: OPTIONS.metric.choices.filter((name) => name !== 'minkowski'),
+    metric: OPTIONS.metric.choices.filter(
+      (name) => name !== 'minkowski' && !(categories && name === 'chebyshev'),
+    ),
     weights: OPTIONS.weights.choices,
     scale: OPTIONS.scale.choices.filter((name) => name !== 'auto'),
   };

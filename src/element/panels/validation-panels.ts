@@ -109,7 +109,10 @@ export class ValidationPanels {
 
   async #tune(signal: AbortSignal): Promise<Tuned> {
     const { training, ...split } = await this.#split(signal);
-    const grid = gridFor(this.#choices, this.#host.options, training);
+    const categories = !!this.#controller.model.encoder?.features.some(
+      ({ type }) => type === 'category',
+    );
+    const grid = gridFor(this.#choices, this.#host.options, { training, categories });
     return tuned(
       await this.#host.tune<Tuning | RegressionTuning>({ ...grid, ...split, signal }),
       grid,

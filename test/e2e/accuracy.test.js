@@ -1,0 +1,147 @@
+/** What the element chooses, what it says of that, and regression, as a user meets them. */
+import { readFileSync } from 'node:fs';
+import { it } from 'node:test';
+import { KnnClassifier } from 'knn-classifier/core';
+import { NO_ADAPTER_FLAGS } from '../../scripts/browsers.js';
+import { expect, until } from '../support/expect.js';
+import { axeViolations, SCRIPT, site } from '../support/pages.js';
+import { asCsv, mixedTable, priceTable } from '../support/synthetic.js';
+import { input } from '../support/tables.js';
+
+const pages = site(NO_ADAPTER_FLAGS);
+
+function show(body, attributes = 'controls', options = {}) {
+  pages.server.routes.set('/table.csv', { body });
+  return pages.open(
+    `${SCRIPT}<knn-classifier src="/table.csv" ${attributes}></knn-classifier>`,
+    options,
+  );
+}
+
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const onElement = (page, use, argument) => page.locator('knn-classifier').evaluate(use, argument);
+const textOf = (page, part) => page.locator(`[part=${part}]`).innerText();
+
+it('says what it chose, draws the weights, and saves the bytes that Node saves', async () => {
+  const table = asCsv(mixedTable(1, 300));
+  const page = await show(table, '');
+  expect(await textOf(page, 'choice')).to.match(/k = \d+ and learned feature weights.*against/);
+  const names = await page.locator('[part=weights] .labelled').allInnerTexts();
+  expect(names.slice(0, 2)).to.have.members(['signal', 'kind']);
+  const knn = new KnnClassifier();
+  await knn.fitTable(table);
+  expect(await onElement(page, async (element) => [...(await element.save())])).to.eql([
+    ...(await knn.save()),
+  ]);
+});
+
+it('warns of a column that decides the distance, and of a model at the baseline', async () => {
+  const page = await show(asCsv(mixedTable(1, 300)), 'k="1" scale="none"');
+  const warnings = await textOf(page, 'warnings');
+  expect(warnings).to.include('“loud” decides').and.include('commonest class');
+  await onElement(page, (element) => element.removeAttribute('scale'));
+  await page.locator('[part=warnings]').waitFor({ state: 'detached' });
+});
+
+it('answers with plain options when choosing is cancelled, and chooses when asked again', async () => {
+  pages.server.routes.set('/table.csv', { body: asCsv(mixedTable(1, 300)) });
+  const page = await pages.open(SCRIPT);
+  await page.route(/knn-choose-/, async (route) => {
+    await press(page, 'Cancel');
+    await route.continue();
+  });
+  await page.evaluate(() => {
+    document.querySelector('main').innerHTML += '<knn-classifier src="/table.csv" controls>';
+  });
+  expect(await textOf(page, 'choice')).to.include('cancelled, so it uses k = 5 and standard');
+  await onElement(page, (element) => element.configure({ k: 'auto', scale: 'auto' }));
+  await page.getByText('and learned feature weights').waitFor();
+});
+
+it('corrects a mislabelled row from the mistakes, in one step that lasts through a reload', async () => {
+  const table = mixedTable(2, 120);
+  const id = table.findIndex(({ signal }) => signal > 1.8);
+  table[id].label = 'no';
+  const page = await show(asCsv(table), 'controls storage-key="mended"');
+  const state = () =>
+    onElement(page, async (element) => {
+      const { ids, labels } = await element.examples();
+      const yes = labels.filter((label) => label === 'yes').length;
+      return { size: ids.length, last: ids.at(-1), yes, described: await element.describe() };
+    });
+  await press(page, 'Evaluate');
+  const before = await state();
+  await press(page, `Show ${id}`);
+  expect(await page.getByLabel('signal').first().inputValue()).to.equal(String(table[id].signal));
+  await press(page, 'Label it “yes”');
+  const after = await state();
+  expect(after).to.include({ size: 120, last: 120, yes: before.yes + 1 });
+  for (const [direction, expected] of [
+    ['undo', before],
+    ['redo', after],
+  ]) {
+    const steps = await onElement(
+      page,
+      async (element, name) => [await element[name](), await element[name]()],
+      direction,
+    );
+    expect([steps, await state()]).to.eql([[true, false], expected]);
+  }
+  await page.reload();
+  await page.locator('[part=label]').waitFor();
+  expect(await state()).to.eql(after);
+});
+
+it("keeps a person's rows together, and shows the baseline", async () => {
+  const page = await show(
+    input('repeated-subjects.csv'),
+    'controls features="a,b,c" k="1" scale="none"',
+  );
+  await press(page, 'Evaluate');
+  await page.locator('.figure', { hasText: '100' }).waitFor();
+  await page.getByLabel('Keep rows together by').selectOption({ label: 'person' });
+  await press(page, 'Evaluate');
+  expect(parseFloat(await page.locator('.figure').innerText())).to.be.below(60);
+  expect(await textOf(page, 'evaluation')).to.match(/commonest class\s+\d.*Spread over 10 folds/s);
+});
+
+it('tunes for a rare class', async () => {
+  const page = await show(input('imbalanced-classes.csv'));
+  await page.getByLabel('Tune for').selectOption({ label: 'Balanced accuracy' });
+  await press(page, 'Tune');
+  await press(page, 'Use the best');
+  const { balancedAccuracy } = await onElement(page, (element) => element.evaluate());
+  expect(balancedAccuracy).to.be.at.least(0.68);
+});
+
+it('predicts a price, scores it, and writes it into a file', async () => {
+  const page = await show(asCsv(priceTable(1, 200)), 'controls', {
+    viewport: { width: 360, height: 700 },
+  });
+  await page.getByRole('spinbutton', { name: 'area' }).fill('60');
+  await until(async () => Math.abs((await textOf(page, 'label')) - 180_000) < 15_000);
+  expect(await textOf(page, 'prediction')).to.match(/neighbours from \d+ to \d+/);
+  await press(page, 'Evaluate');
+  expect(Number(await page.locator('.figure').innerText())).to.be.within(0.97, 1);
+
+  await page.locator('[part=batch] input[type=file]').setInputFiles({
+    name: 'flats.csv',
+    mimeType: 'text/csv',
+    buffer: Buffer.from('distance,area\n100,120'),
+  });
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: /CSV/ }).click(),
+  ]);
+  const [header, row] = readFileSync(await download.path(), 'utf8')
+    .trim()
+    .split(/\r?\n/);
+  const [, , value, low, high] = row.split(',').map(Number);
+  expect(header).to.equal('distance,area,prediction,low,high');
+  expect(value).to.be.within(low, high).and.closeTo(360_000, 15_000);
+  expect(await axeViolations(page)).to.eql([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.be.at.most(360);
+
+  await page.getByLabel('Task').selectOption({ label: 'Classification' });
+  await page.getByText('of the vote').first().waitFor();
+});
