@@ -72,7 +72,10 @@ it('corrects a mislabelled row from the mistakes, in one step that lasts through
   await press(page, 'Evaluate');
   const before = await state();
   await press(page, `Show ${id}`);
-  expect(await page.getByLabel('signal').first().inputValue()).to.equal(String(table[id].signal));
+  await page.getByText(`Example ${id} is labelled “no”`).waitFor();
+  expect(await page.getByRole('spinbutton', { name: 'signal' }).inputValue()).to.equal(
+    String(table[id].signal),
+  );
   await press(page, 'Label it “yes”');
   const after = await state();
   expect(after).to.include({ size: 120, last: 120, yes: before.yes + 1 });
@@ -142,6 +145,6 @@ it('predicts a price, scores it, and writes it into a file', async () => {
   expect(await axeViolations(page)).to.eql([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.be.at.most(360);
 
-  await page.getByLabel('Task').selectOption({ label: 'Classification' });
+  await page.getByLabel('Task').selectOption({ index: 1 });
   await page.getByText('of the vote').first().waitFor();
 });
