@@ -92,7 +92,7 @@ export const english = {
   chosen: (parts: string[], score: string, rival: string) =>
     `It uses ${parts.join(' and ')}, which did best when examples were predicted from the others: ${score}${rival}.`,
   against: (score: string) => `, against ${score} with no scaling`,
-  noGain: ', and no scaling method was clearly better',
+  noGain: ', and scaling did not clearly help',
   chosenEarlier: (parts: string[]) =>
     `It uses ${parts.join(' and ')}, chosen before the options changed.`,
   choiceCancelled: (parts: string[]) =>
