@@ -219,7 +219,11 @@ export function conformance(route, { runs, gpu }) {
         const options = { ...DEFAULTS, ...given, task: 'regression', gpu };
         const answers = await classifyAll({ model, options, searcher, call: {} }, data.queries);
         data.queries.forEach((query, q) => {
-          const { value, range } = oracle.average(oracle.distances(data.rows, query, {}), labels, given);
+          const { value, range } = oracle.average(
+            oracle.distances(data.rows, query, {}),
+            labels,
+            given,
+          );
           expect(answers[q].label).to.be.closeTo(value, 1e-12);
           expect(answers[q].range).to.eql(range);
         });

@@ -42,7 +42,8 @@ function ranker(rows) {
 
 /** `learned` has the curves and weights that the product found, as only their use is checked here. */
 export function scaler(rows, { scale = 'none', featureWeights, learned }) {
-  const unweighted = scale === 'learned' ? follower(learned) : scale === 'rank' ? ranker(rows) : linear(rows, scale);
+  const unweighted =
+    scale === 'learned' ? follower(learned) : scale === 'rank' ? ranker(rows) : linear(rows, scale);
   return (row) => unweighted(row).map((value, j) => value * (featureWeights?.[j] ?? 1));
 }
 
@@ -79,8 +80,12 @@ export function sortedClasses(labels) {
 }
 
 /** `distances` has one entry per row. */
-function votersAmong(distances, labels, { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity }) {
-const all = distances
+function votersAmong(
+  distances,
+  labels,
+  { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity },
+) {
+  const all = distances
     .map((d, id) => ({ id, distance: d, label: labels[id] }))
     .sort((a, b) => a.distance - b.distance || a.id - b.id);
   const voters = all
@@ -116,7 +121,11 @@ export function vote(distances, labels, options) {
       : (classWeights[label] ?? 1);
   const tallies = sortedClasses(labels).map((label) => {
     const own = voters.filter((row) => row.label === label);
-    return { label, votes: factor(label) * sum(own.map(weight)), nearest: own[0]?.distance ?? Infinity };
+    return {
+      label,
+      votes: factor(label) * sum(own.map(weight)),
+      nearest: own[0]?.distance ?? Infinity,
+    };
   });
   const total = sum(tallies.map(({ votes }) => votes));
   let leaders = tallies.filter(
