@@ -57,7 +57,7 @@ interface Vote {
   at: number;
 }
 
-type Receiver = Pick<Search, 'receive' | 'tieSummary'>;
+type Receiver = Pick<Search, 'receive' | 'tieSummary' | 'receiveWinner'>;
 
 function voting(examples: Examples, options: InForce, use: (vote: Vote) => void): Receiver {
   const counter = new VoteCounter(examples, options);
@@ -92,21 +92,38 @@ function deciding(
   };
 }
 
-function verdictsAs<T>(
-  bytes: number,
-  read: (label: Label | null, confidence: number) => T,
-): AnswerForm<T[]> {
+/** Where every voter counts alike, a label needs no distances. */
+function labelling(
+  examples: Examples,
+  options: InForce,
+  use: (label: Label | null, query: number) => void,
+): Receiver {
+  const { weights, maxDistance, classWeights } = options;
+  const plain = weights === 'uniform' && maxDistance === null && !classWeights;
   return {
-    bytesPerRow: () => bytes,
-    open(examples, options) {
-      const result: T[] = [];
-      return {
-        result,
-        ...deciding(examples, options, (label, confidence) => result.push(read(label, confidence))),
-      };
-    },
+    ...deciding(examples, options, (label, _, query) => use(label, query)),
+    receiveWinner: plain ? (query, group) => use(examples.labels[group], query) : undefined,
   };
 }
+
+const asLabels: AnswerForm<(Label | null)[]> = {
+  bytesPerRow: () => 8,
+  open(examples, options) {
+    const result: (Label | null)[] = [];
+    return { result, ...labelling(examples, options, (label) => result.push(label)) };
+  },
+};
+
+const asVerdicts: AnswerForm<Verdict[]> = {
+  bytesPerRow: () => 64,
+  open(examples, options) {
+    const result: Verdict[] = [];
+    return {
+      result,
+      ...deciding(examples, options, (label, confidence) => result.push({ label, confidence })),
+    };
+  },
+};
 
 function votesAs<T>(
   bytesPerRow: AnswerForm<T>['bytesPerRow'],
@@ -218,10 +235,10 @@ function accuracyOn({ rows, labels, groups }: LabelledRows): AnswerForm<() => nu
     bytesPerRow: () => 0,
     open(examples, options) {
       let right = 0;
-      const count = (label: Label | null, _: number, query: number): void => {
+      const count = (label: Label | null, query: number): void => {
         if (label === labels[groups[query]]) right++;
       };
-      return { result: () => right / rows.count, ...deciding(examples, options, count) };
+      return { result: () => right / rows.count, ...labelling(examples, options, count) };
     },
   };
 }
@@ -235,8 +252,8 @@ export interface TaskForms {
 }
 
 export const classificationForms: TaskForms = {
-  labels: verdictsAs(8, (label) => label),
-  verdicts: verdictsAs(64, (label, confidence) => ({ label, confidence })),
+  labels: asLabels,
+  verdicts: asVerdicts,
   explained: asClassifications,
   scoreOn: accuracyOn,
 };

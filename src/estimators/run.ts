@@ -38,7 +38,7 @@ export function requireExamples(
 /** Searches the model's examples, in the space that the options define. */
 export async function search(
   { model, options, searcher, onPlan, call }: Run,
-  request: Pick<Search, 'queries' | 'tieSummary' | 'receive' | 'receiveCost'>,
+  request: Pick<Search, 'queries' | 'tieSummary' | 'receiveWinner' | 'receive' | 'receiveCost'>,
 ): Promise<void> {
   const { k, metric, p, backend, gpu } = options;
   const scaling = await scalingOf(model, options, call.signal);

@@ -122,6 +122,16 @@ function narrowest(values: Float64Array, length: number, type: number): number {
   return j === length ? 3 : -1;
 }
 
+/** Checks and copies in one pass, for the commonest large input. False if a value is no byte. */
+function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: number): boolean {
+  for (let j = 0; j < length; j++) {
+    const byte = values[j] & 255;
+    if (byte !== values[j]) return false;
+    to[at + j] = byte;
+  }
+  return true;
+}
+
 /** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width. */
 export async function readRows(
   rows: Rows,
@@ -140,6 +150,12 @@ export async function readRows(
   for (let start = 0, blocks = 0; start < count; start += step) {
     const length = Math.min(step, count - start) * dimensions;
     read(start, start + length / dimensions, block);
+    if (++blocks % 16 === 0) {
+      onProgress?.(start / count);
+      await yieldIfDue(signal);
+    }
+    const bytes = start > 0 && type === 0;
+    if (bytes && copyBytes(block, length, data as Uint8Array, start * dimensions)) continue;
     const needed = narrowest(block, length, type);
     if (needed < 0) {
       const at = block.findIndex((value) => !(Math.abs(value) <= MAX_MAGNITUDE));
@@ -151,10 +167,6 @@ export async function readRows(
     }
     type = needed;
     data.set(block.subarray(0, length), start * dimensions);
-    if (++blocks % 16 === 0) {
-      onProgress?.(start / count);
-      await yieldIfDue(signal);
-    }
   }
   return { data, dimensions: count > 0 ? dimensions : expected, count };
 }

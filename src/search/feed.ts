@@ -2,7 +2,13 @@ import type { CallOptions } from '../tasks/call.js';
 import { abortable, yieldIfDue } from '../tasks/scheduling.js';
 import { distinctRows, sliceRows } from './data/matrix.js';
 import type { Plan } from './planner/plan.js';
-import { isTieOverflow, type Executor, type NeighborBatch, type Search } from './types.js';
+import {
+  isTieOverflow,
+  type BackendName,
+  type Executor,
+  type NeighborBatch,
+  type Search,
+} from './types.js';
 
 /** Queries per batch at most: enough to fill a backend, and few enough for steady progress. */
 const BATCH_QUERIES = { webgpu: 2048, kdtree: 32768, scan: 512 };
@@ -20,6 +26,11 @@ const YIELD_NUMBERS = 4096;
 
 /** Ties of more numbers than this per coordinate of a query cost more than looking for equal queries. */
 const MASS_TIES = 16;
+
+/** The most queries that a batch may have on a backend. */
+export function batchLimit({ space, k }: Search, backend: BackendName): number {
+  return Math.min(BATCH_QUERIES[backend], BATCH_NUMBERS / space.width, BATCH_NEIGHBORS / k);
+}
 
 interface Asked {
   answer: Promise<NeighborBatch>;
@@ -42,13 +53,12 @@ export class Feed {
   }
 
   /** How many ties a batch will have is unknown, so batches shrink when one overflows, and regrow. */
-  async run(executor: Executor, plan: Plan): Promise<void> {
-    const { queries, space, k } = this.#search;
-    const fitting = Math.min(
-      BATCH_QUERIES[plan.backend],
-      BATCH_NUMBERS / space.width,
-      BATCH_NEIGHBORS / k,
-    );
+  async run(
+    executor: Executor,
+    plan: Plan,
+    fitting = batchLimit(this.#search, plan.backend),
+  ): Promise<void> {
+    const { queries } = this.#search;
     // Equal batches, and as many for each worker, if there are queries enough.
     const lanes = plan.workers > 1 && queries.count >= MIN_SHARE * plan.workers ? plan.workers : 1;
     const full = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
@@ -67,7 +77,7 @@ export class Feed {
 
   async #stream(
     executor: Executor,
-    { filter, simd }: Plan,
+    { filter, simd, maxTerms }: Plan,
     size: number,
     end: number,
     inStream: boolean,
@@ -81,7 +91,18 @@ export class Feed {
       const { rows: part, positions } = this.#massTies ? distinctRows(slice) : { rows: slice };
       // One query cannot be split, and its ties take no more than a few numbers per row.
       const tieRoom = part.count > 1 ? BATCH_TIES : Infinity;
-      const request = { queries: part, space, k, tieSummary, tieRoom, filter, simd };
+      const winners = !!this.#search.receiveWinner;
+      const request = {
+        queries: part,
+        space,
+        k,
+        tieSummary,
+        tieRoom,
+        winners,
+        maxTerms,
+        filter,
+        simd,
+      };
       const answer = executor.search(request, ended.signal, inStream && part.count > 1);
       answer.catch(() => {});
       return { answer, positions };
@@ -103,13 +124,15 @@ export class Feed {
   }
 
   async #handOver(batch: NeighborBatch, positions?: Uint32Array): Promise<void> {
-    const { space, receive, receiveCost = 0 } = this.#search;
-    const { k, tieRanges } = batch;
+    const { space, receive, receiveWinner, receiveCost = 0 } = this.#search;
+    const { k, tieRanges, winners } = batch;
     const count = tieRanges.length / 2;
     this.#massTies ||= batch.ties.length > MASS_TIES * space.width * count;
+
     for (let i = 0, work = 0; i < (positions?.length ?? count); i++) {
       const at = positions?.[i] ?? i;
-      receive(this.done++, batch, at);
+      if (winners && winners[at] >= 0) receiveWinner!(this.done++, winners[at]);
+      else receive(this.done++, batch, at);
       work += k + receiveCost + tieRanges[2 * at + 1] - tieRanges[2 * at];
       if (work < YIELD_NUMBERS) continue;
       work = 0;

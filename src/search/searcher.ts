@@ -1,16 +1,16 @@
 import { knnError } from '../errors/error.js';
 import type { CallOptions } from '../tasks/call.js';
-import { abortable } from '../tasks/scheduling.js';
-import { defaultGpu } from './backends/webgpu/adapter.js';
+import { defaultGpu, mishapsOf, noteMishap } from './backends/webgpu/provider.js';
 import type { Corpus } from './data/corpus.js';
+import { deploy, splitsRows } from './deploy.js';
 import { Feed } from './feed.js';
-import { Shard } from './index/shard.js';
 import { distortionBetween } from './metrics/distortion.js';
 import { type Space } from './metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
+import type { Challenger } from './planner/challenger.js';
 import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
 import {
-  backendErrorKind,
+  backendFailure,
   type BackendErrorKind,
   type Executor,
   type GpuProvider,
@@ -28,17 +28,7 @@ interface Deployment {
 }
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
-const abandoned = new FinalizationRegistry<Executor>((executor) => executor.close());
-
-function localExecutor(corpus: Corpus, gpu?: GpuProvider): Executor {
-  const shard = new Shard(corpus, gpu ?? defaultGpu());
-  return {
-    depth: 1,
-    sync: () => shard.rest(),
-    search: (request, signal) => shard.search(request, signal),
-    close: () => shard.close(),
-  };
-}
+const abandoned = new FinalizationRegistry<{ close(): void }>((held) => held.close());
 
 /**
  * Runs searches, one at a time: plans each, keeps its index for the next, and feeds it batches.
@@ -48,6 +38,7 @@ export class Searcher {
   readonly #choose: (job: Workload, machine: Machine) => Plan;
   #capabilities = new Capabilities();
   #deployment?: Deployment;
+  #challenger?: Challenger;
   #space?: Space;
   #earlier = { calls: 0, queries: 0 };
 
@@ -63,6 +54,7 @@ export class Searcher {
       // No index lasts through such a change, so one has only the queries from here on to repay it.
       this.#earlier = { calls: 0, queries: 0 };
       delete this.#deployment?.route;
+      this.#dismiss();
     }
     this.#space = space;
     const shape = {
@@ -75,10 +67,6 @@ export class Searcher {
     const feed = new Feed(search, call);
     const met = new Map<BackendErrorKind, number>();
     for (;;) {
-      const machine = await abortable(
-        this.#capabilities.describe(backend, search.gpu),
-        call.signal,
-      );
       const chosen = this.#choose(
         {
           ...shape,
@@ -87,25 +75,34 @@ export class Searcher {
           earlier: this.#earlier,
           built: this.#deployment?.route,
         },
-        machine,
+        this.#capabilities.describe(search.gpu),
       );
       try {
         const deployment = await this.#deploy(search, chosen);
-        await feed.run(deployment.executor, chosen);
+        const challenger = chosen.challenge && (await this.#challengerFor(search));
+        let used = chosen;
+        if (challenger)
+          {used = await challenger.run(search, feed, deployment.executor, chosen, call.signal);}
+        else
+          {await feed.run(deployment.executor, {
+            ...chosen,
+            maxTerms: mishapsOf(search.gpu).maxTerms,
+          });}
         deployment.route = chosen;
         this.#earlier = {
           calls: this.#earlier.calls + 1,
           queries: this.#earlier.queries + queries.count,
         };
-        return chosen;
+        return used;
       } catch (error) {
-        const kind = backendErrorKind(error);
-        if (!kind) throw error;
+        const failure = backendFailure(error);
+        if (!failure) throw error;
         this.#close();
-        met.set(kind, (met.get(kind) ?? 0) + 1);
-        const final = this.#capabilities.learn(kind, chosen, met.get(kind)!);
-        if (final && kind === 'gpu' && backend === 'webgpu' && chosen.workers === 0) {
-          throw knnError('webgpuFailed', { detail: (error as Error).message });
+        // A worker may lack WebGPU where this thread has it.
+        if (failure.terms > 0 || chosen.workers === 0) noteMishap(failure, search.gpu);
+        met.set(failure.kind, (met.get(failure.kind) ?? 0) + 1);
+        if (!this.#capabilities.learn(failure, chosen, met.get(failure.kind)!)) {
+          throw knnError('webgpuFailed', { detail: failure.message });
         }
       }
     }
@@ -114,6 +111,7 @@ export class Searcher {
   /** Frees everything. The next search starts afresh. */
   release(): void {
     this.#close();
+    this.#dismiss();
     this.#capabilities = new Capabilities();
     this.#earlier = { calls: 0, queries: 0 };
   }
@@ -130,16 +128,30 @@ export class Searcher {
     this.#deployment = undefined;
   }
 
-  async #deploy({ corpus, gpu }: Search, { workers, backend }: Plan): Promise<Deployment> {
-    const split = workers > 1 && backend === 'scan';
-    const layout = [workers, split].join();
+  #dismiss(): void {
+    if (!this.#challenger) return;
+    abandoned.unregister(this.#challenger);
+    this.#challenger.close();
+    this.#challenger = undefined;
+  }
+
+  /** Nothing if its code does not load. */
+  async #challengerFor({ corpus, gpu }: Search): Promise<Challenger | undefined> {
+    const provider = gpu ?? defaultGpu()!;
+    if (this.#challenger?.gpu === provider) return this.#challenger;
+    this.#dismiss();
+    const loaded = await import('./planner/challenger.js').catch(() => undefined);
+    this.#challenger = loaded && new loaded.Challenger(corpus, provider);
+    if (this.#challenger) abandoned.register(this, this.#challenger, this.#challenger);
+    return this.#challenger;
+  }
+
+  async #deploy({ corpus, gpu }: Search, route: Route): Promise<Deployment> {
+    const layout = [route.workers, splitsRows(route)].join();
     if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu) {
       return this.#deployment;
     }
-    const executor =
-      workers > 0
-        ? (await import('./workers/executor.js')).workerExecutor(corpus, workers, split)
-        : localExecutor(corpus, gpu);
+    const executor = await deploy(corpus, route, gpu);
     this.#close();
     this.#deployment = { executor, corpus, layout, gpu };
     abandoned.register(this, executor, this.#deployment);

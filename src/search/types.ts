@@ -7,7 +7,7 @@
  * gives the same bits, and a loose bound costs time but never an answer.
  */
 import { yieldIfDue } from '../tasks/scheduling.js';
-import { Corpus } from './data/corpus.js';
+import type { Corpus } from './data/corpus.js';
 import type { Matrix } from './data/matrix.js';
 import type { Space } from './metrics/space.js';
 
@@ -22,11 +22,12 @@ export type FilterKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
 /** What an estimator needs to know of tied rows: see `results/tie-summary.ts`. */
 export type TieSummaryKind = 'countByGroup';
 
-export type Simd = 'relaxed' | 'plain';
+export type Simd = 'relaxed' | 'plain' | 'none';
 
 /** The part of WebGPU's `GPU` interface that is needed, so that users need no WebGPU types. */
 export interface GpuProvider {
   requestAdapter(options?: { powerPreference?: 'high-performance' }): Promise<unknown>;
+  wgslLanguageFeatures?: { has(feature: string): boolean };
 }
 
 /** A whole search, as an estimator asks for it. */
@@ -37,6 +38,8 @@ export interface Search {
   k: number;
   /** Without it, the rows beyond the k-th that are tied with it are dropped. */
   tieSummary?: TieSummaryKind;
+  /** Given if only the group with the most voters is wanted. It stands in for `receive` where bounds settle that. */
+  receiveWinner?(query: number, group: number): void;
   backend: BackendName | 'auto';
   gpu?: GpuProvider;
   /** Called once per query, in order. Its answer is the `at`-th in `batch`, which equal queries may share. */
@@ -69,6 +72,8 @@ export interface QueryBatch {
   /** The queries, as points in the filter's space. */
   points: Float64Array;
   signal: AbortSignal;
+  /** As in the request. */
+  maxTerms?: number;
   /** Called once per query, before its rows are offered. */
   open(query: number): Candidates;
   /** Called once per query, after its rows have been offered. Gives about how many numbers it took. */
@@ -101,8 +106,24 @@ export interface SearchRequest extends Pick<Search, 'queries' | 'space' | 'k' | 
   tieRoom: number;
   /** Per query, a distance within which other shards hold k rows. Farther rows may be left out. */
   bounds?: Float64Array;
+  /** Whether a query may be answered by its winner alone. */
+  winners?: boolean;
+  /** Set for a shard with only some of the rows, which cannot name a winner and gives shortlists. */
+  partial?: boolean;
+  /** Set once a GPU has been lost: the most terms that one dispatch may take. */
+  maxTerms?: number;
   filter: FilterKind;
   simd: Simd;
+}
+
+/** The rows that may vote, where a shard has not ranked them. */
+export interface Shortlists {
+  /** (row, lower, upper) triples. A row cannot vote if its `lower` is above the `upper` of k others. */
+  entries: Float64Array;
+  /** Query q owns `entries[ranges[2q]]` up to `entries[ranges[2q + 1]]`. */
+  ranges: Uint32Array;
+  /** Per query, a distance within which k of its listed rows lie, or `Infinity`. */
+  radii: Float64Array;
 }
 
 /** The exact neighbours of a batch of queries. */
@@ -115,6 +136,12 @@ export interface NeighborBatch {
   ties: Float64Array;
   /** Query q owns `ties[tieRanges[2q]]` up to `ties[tieRanges[2q + 1]]`, nearest first. */
   tieRanges: Uint32Array;
+  /** The milliseconds that the search took, less any building of an index. */
+  time: number;
+  /** Per query, the group that wins its vote, or -1. One that has a winner has no neighbours. */
+  winners?: Int32Array;
+  /** Only from a partial shard. */
+  shortlists?: Shortlists;
 }
 
 /** Whoever holds the indexes for a corpus: one shard on this thread, or several in workers. */
@@ -130,18 +157,31 @@ export interface Executor {
 
 export type BackendErrorKind = 'gpu' | 'wasm' | 'worker' | 'worker-start';
 
-/** A failure of the machine, not of the input: another attempt or another route may succeed. */
-export function backendError(kind: BackendErrorKind, cause: unknown): Error {
-  // The name carries the kind because it survives the trip from a worker.
+/**
+ * A failure of the machine, not of the input: another attempt or another route may succeed. `terms` is
+ * the size of the dispatch that a GPU failed in.
+ */
+export function backendError(kind: BackendErrorKind, cause: unknown, terms = 0): Error {
+  // The name carries these because it survives the trip from a worker.
   return Object.assign(new Error(cause instanceof Error ? cause.message : String(cause)), {
-    name: `BackendError:${kind}`,
+    name: `BackendError:${kind}:${terms}`,
   });
 }
 
-export function backendErrorKind(error: unknown): BackendErrorKind | undefined {
-  return error instanceof Error
-    ? (/^BackendError:(.+)/.exec(error.name)?.[1] as BackendErrorKind)
-    : undefined;
+export interface BackendFailure {
+  kind: BackendErrorKind;
+  message: string;
+  terms: number;
+}
+
+export function backendFailure(error: unknown): BackendFailure | undefined {
+  const [name, kind, terms] = error instanceof Error ? error.name.split(':') : [];
+  if (name !== 'BackendError') return undefined;
+  return {
+    kind: kind as BackendErrorKind,
+    message: (error as Error).message,
+    terms: Number(terms),
+  };
 }
 
 /** A batch has more ties than room, and must be asked again in smaller parts. */

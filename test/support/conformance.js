@@ -1,7 +1,7 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
 import { settle } from '../../src/estimators/choosing/settle.ts';
-import { classifyAll } from '../../src/estimators/prediction.ts';
+import { classifyAll, predictLabels } from '../../src/estimators/prediction.ts';
 import { addition, prepareEdit, removal } from '../../src/model/edits.ts';
 import { fitRows } from '../../src/model/fitting.ts';
 import { readRows } from '../../src/model/input.ts';
@@ -254,6 +254,66 @@ export function conformance(route, { runs, gpu }) {
         list.map((row) => row.map(change)),
       );
       await checkSketched({ ...data, rows, queries }, { k: 20 }, { k: 20, metric: 'manhattan' });
+    });
+  }
+
+  it('gives the same labels where bounds settle the vote, and where they do not', async () => {
+    for (const [kind, rows] of [
+      ['lowRank', 2100],
+      ['gaussian', 300],
+      ['grid', 300],
+      ['nearTies', 90],
+      ['outlier', 300],
+    ]) {
+      const data = dataset({ kind, seed: 17, rows, dimensions: 96, queries: 70 });
+      // Most neighbours share a class, but every fourth row is of any.
+      const labels = data.rows.map((row, i) => (i % 4 ? Number(row[0] > 0) : data.labels[i]));
+      const model = await modelOf({ ...data, labels });
+      const searcher = searcherFor();
+      for (const [i, metric] of METRICS.slice(0, 4).entries()) {
+        const given = { ...metric, k: [4, 1, 7, 2][i], ties: i % 2 ? 'first' : 'include' };
+        const options = { ...DEFAULTS, ...given, gpu };
+        const expected = (await exhaustive(model, data.queries, options)).map(
+          (all) => oracle.vote(all, labels, given).label,
+        );
+        expect(
+          await predictLabels({ model, options, searcher, call: {} }, data.queries),
+          `${kind} ${metric.metric}`,
+        ).to.eql(expected);
+      }
+      searcher.release();
+    }
+  });
+
+  if (route.filter === 'sketch') {
+    it('skips tiles of clustered rows, and finds rows that are added far from all', async () => {
+      const data = dataset({ kind: 'lowRank', seed: 18, rows: 4400, dimensions: 96, queries: 70 });
+      data.rows = data.rows.map((row, i) =>
+        row.map((value, j) => value + (j % 7 === i % 7 ? 9 : 0)),
+      );
+      data.queries = data.queries.map((row, q) =>
+        row.map((value, j) => value / 9 + data.rows[61 * q][j]),
+      );
+      const searcher = searcherFor();
+      let model = await modelOf(data);
+      expect(await usesSketch(model, {}, route.simd)).to.equal(true);
+      await check(searcher, model, data, { k: 300 });
+      const far = times(300, (i) => data.rows[i].map((value) => 40 - value));
+      model = await edited(
+        model,
+        addition,
+        far,
+        far.map(() => 0),
+      );
+      data.rows.push(...far);
+      data.labels.push(...far.map(() => 0));
+      await check(
+        searcher,
+        model,
+        { ...data, queries: [...data.queries, ...far.slice(-9)] },
+        { k: 9 },
+      );
+      searcher.release();
     });
   }
 

@@ -1,11 +1,23 @@
 /** Wraps the browser's real WebGPU, to watch it and to make it fail. */
 
-export function watchedGpu({ provider = navigator.gpu, limits, hardware = false, onDevice } = {}) {
+export function watchedGpu({
+  provider = navigator.gpu,
+  limits,
+  hardware = false,
+  packedDot = true,
+  delay,
+  onDevice,
+} = {}) {
   const seen = {
     devices: [],
     destroyed: 0,
     dispatches: 0,
     kernels: new Set(),
+    /** 1 for a shader on codes, and 0 for one on float32. */
+    formats: new Set(),
+    adapters: 0,
+    reads: 0,
+    largest: 0,
     bytesRead: 0,
     bytesWritten: 0,
     buffers: new Set(),
@@ -21,23 +33,32 @@ export function watchedGpu({ provider = navigator.gpu, limits, hardware = false,
   function watch(device) {
     seen.devices.push(device);
     wrap(device, 'destroy', () => seen.destroyed++);
-    wrap(device, 'createComputePipelineAsync', (_, { compute }) =>
-      seen.kernels.add(compute.entryPoint),
-    );
+    wrap(device, 'createComputePipelineAsync', (_, { compute }) => {
+      seen.kernels.add(compute.entryPoint);
+      seen.formats.add(compute.constants.CODES);
+    });
     wrap(
       device.queue,
       'writeBuffer',
-      (_, _buffer, _offset, data, _from, length) =>
-        (seen.bytesWritten += 4 * (length ?? data.length)),
+      (_, _buffer, _offset, data) => (seen.bytesWritten += data.byteLength),
     );
     wrap(device, 'createBuffer', (buffer) => {
       seen.buffers.add(buffer);
       wrap(buffer, 'destroy', () => seen.buffers.delete(buffer));
-      wrap(buffer, 'mapAsync', (_, _mode, _offset, size) => (seen.bytesRead += size));
+      const map = buffer.mapAsync.bind(buffer);
+      buffer.mapAsync = async (mode, offset, size) => {
+        seen.reads++;
+        seen.bytesRead += size;
+        await map(mode, offset, size);
+        if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
+      };
     });
     wrap(device, 'createCommandEncoder', (encoder) =>
       wrap(encoder, 'beginComputePass', (pass) =>
-        wrap(pass, 'dispatchWorkgroups', () => seen.dispatches++),
+        wrap(pass, 'dispatchWorkgroups', (_, x, y) => {
+          seen.dispatches++;
+          seen.largest = Math.max(seen.largest, x * y);
+        }),
       ),
     );
     if (limits) {
@@ -49,7 +70,9 @@ export function watchedGpu({ provider = navigator.gpu, limits, hardware = false,
     return device;
   }
   const gpu = {
+    wgslLanguageFeatures: packedDot ? provider.wgslLanguageFeatures : new Set(),
     async requestAdapter(options) {
+      seen.adapters++;
       const adapter = await provider.requestAdapter(options);
       return {
         info: hardware ? { vendor: 'test', isFallbackAdapter: false } : { isFallbackAdapter: true },

@@ -36,3 +36,13 @@ export function lowerBound(values: ArrayLike<number>, value: number, end = value
   }
   return low;
 }
+
+/** A counting sort: the positions of `bins`, in order of their values, which are below `count`. */
+export function orderOfBins(bins: Uint16Array, count: number): Uint32Array {
+  const next = new Uint32Array(count + 1);
+  for (let i = 0; i < bins.length; i++) next[bins[i] + 1]++;
+  for (let bin = 1; bin < count; bin++) next[bin] += next[bin - 1];
+  const order = new Uint32Array(bins.length);
+  for (let i = 0; i < bins.length; i++) order[next[bins[i]]++] = i;
+  return order;
+}

@@ -4,7 +4,7 @@ import { buildKdTree } from '../backends/kdtree/filter.js';
 import type { Corpus } from '../data/corpus.js';
 import { distortionBetween, filterOrder, type Distortion } from '../metrics/distortion.js';
 import { type Space } from '../metrics/space.js';
-import { Reranker } from '../results/reranker.js';
+import { Reranker, type Scratch } from '../results/reranker.js';
 import type {
   Filter,
   FilterKind,
@@ -53,8 +53,7 @@ export class Shard {
   readonly #gpu?: GpuProvider;
   readonly #queue = new Queue();
   #index?: Index;
-  /** Room for a batch of transformed queries. A new one each time would pile up faster than it is freed. */
-  #points = new Float64Array(0);
+  readonly #scratch: Scratch = { k: 0, points: new Float64Array(0), lists: [] };
 
   constructor(corpus: Corpus, gpu?: GpuProvider) {
     this.#corpus = corpus;
@@ -78,18 +77,17 @@ export class Shard {
         this.#index = index = { kind, simd, space: target, delta, filter, wasted: 0 };
         distortion = distortionBetween(target, space)!;
       }
-      const length = request.queries.count * space.width;
-      if (this.#points.length < length) this.#points = new Float64Array(length);
+      const start = performance.now();
       const reranker = new Reranker(
         this.#corpus,
         index.delta,
         request,
         distortion,
-        this.#points.subarray(0, length),
+        this.#scratch,
         signal,
       );
       await index.filter.search(reranker);
-      return reranker.finish();
+      return { ...reranker.finish(), time: performance.now() - start };
     }, signal);
   }
 

@@ -80,16 +80,25 @@ export function transformRows(
   for (let i = 0; i < rows.length; i++) transformRow(space, matrix, rows[i], out, i * space.width);
 }
 
-/** Transforms every row as a query. A zero query stays at the origin, equally far from all rows. */
+/** As `transformRow`, but a zero query stays at the origin, equally far from all rows. */
+export function transformQuery(
+  space: Space,
+  queries: Matrix,
+  query: number,
+  out: Float64Array,
+  at: number,
+): void {
+  transformRow(space, queries, query, out, at);
+  if (space.cosine) out[at + queries.dimensions] = 0;
+}
+
 export function transformQueries(
   space: Space,
   queries: Matrix,
   points: Float64Array = new Float64Array(queries.count * space.width),
 ): Float64Array {
-  for (let q = 0; q < queries.count; q++) {
-    transformRow(space, queries, q, points, q * space.width);
-    if (space.cosine) points[q * space.width + queries.dimensions] = 0;
-  }
+  for (let q = 0; q < queries.count; q++)
+    {transformQuery(space, queries, q, points, q * space.width);}
   return points;
 }
 

@@ -1,7 +1,8 @@
 import { detectSimd } from '../backends/simd/detect.js';
-import { adapterKind, defaultGpu } from '../backends/webgpu/adapter.js';
-import type { GpuProvider, BackendErrorKind } from '../types.js';
-import type { Workload, Machine, Route } from './plan.js';
+import { defaultGpu } from '../backends/webgpu/provider.js';
+import type { BackendFailure, GpuProvider } from '../types.js';
+import { hasWebWorkers, threadCount } from '../workers/platform.js';
+import type { Machine, Route } from './plan.js';
 
 /** More workers than this are limited by memory bandwidth, and by the thread that feeds them. */
 const MAX_WORKERS = 12;
@@ -11,38 +12,33 @@ const TRIES = 3;
 
 /** What the machine offers, less what has been found not to work. */
 export class Capabilities {
-  readonly #lost = new Set<'gpu' | 'gpuInWorker' | 'wasmHere' | 'wasmInWorker' | 'workers'>();
+  /** With the cause of each. */
+  readonly #lost: Partial<Record<'gpuInWorker' | 'wasmHere' | 'wasmInWorker' | 'workers', string>> =
+    {};
 
-  async describe(backend: Workload['backend'], gpu?: GpuProvider): Promise<Machine> {
-    const lost = this.#lost;
+  describe(gpu?: GpuProvider): Machine {
+    const { gpuInWorker, wasmHere, wasmInWorker, workers } = this.#lost;
     const simd = detectSimd();
-    const hasWorkers = typeof Worker !== 'undefined' && typeof location !== 'undefined';
+    const noSimd = simd === 'none' ? 'this browser has no WebAssembly SIMD' : undefined;
     return {
-      gpu: lost.has('gpu')
-        ? 'failed'
-        : backend === 'auto'
-          ? await adapterKind(gpu ?? defaultGpu())
-          : 'none',
-      gpuInWorker: !gpu && !lost.has('gpuInWorker'),
-      simd: simd === 'none' ? 'plain' : simd,
-      wasmHere: simd !== 'none' && !lost.has('wasmHere'),
-      wasmInWorker: simd !== 'none' && !lost.has('wasmInWorker'),
-      workers:
-        hasWorkers && !lost.has('workers')
-          ? Math.min(MAX_WORKERS, navigator.hardwareConcurrency || 1)
-          : 0,
-      workersBlocked: lost.has('workers'),
+      gpu: !!(gpu ?? defaultGpu()),
+      gpuInWorker: !gpu && !gpuInWorker && hasWebWorkers(),
+      simd,
+      wasmHere: !noSimd && !wasmHere,
+      wasmInWorker: !noSimd && !wasmInWorker,
+      workers: workers ? 0 : Math.min(MAX_WORKERS, threadCount()),
+      lost: { workers, wasm: noSimd ?? wasmInWorker ?? wasmHere },
     };
   }
 
-  /** Notes that `route` failed for the `times`-th time in one call. True if it is final. */
-  learn(kind: BackendErrorKind, route: Route, times: number): boolean {
+  /** Notes that `route` failed for the `times`-th time in one call. False if nothing is left to try. */
+  learn({ kind, message }: BackendFailure, route: Route, times: number): boolean {
     const inWorker = route.workers > 0;
-    if (kind === 'wasm') this.#lost.add(inWorker ? 'wasmInWorker' : 'wasmHere');
-    else if (kind === 'worker-start') this.#lost.add('workers');
-    else if (times < TRIES) return false;
-    else if (kind === 'worker') this.#lost.add('workers');
-    else this.#lost.add(inWorker ? 'gpuInWorker' : 'gpu');
+    if (kind === 'wasm') this.#lost[inWorker ? 'wasmInWorker' : 'wasmHere'] = message;
+    else if (kind !== 'worker-start' && times < TRIES) return true;
+    else if (kind !== 'gpu') this.#lost.workers = message;
+    else if (inWorker) this.#lost.gpuInWorker = message;
+    else return false;
     return true;
   }
 }

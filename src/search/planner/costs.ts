@@ -52,7 +52,7 @@ export function costOf(filter: CpuFilter, shape: Shape, simd: Simd): Cost {
         query: rows * (3 + dimensions * 0.7) + 3 * ranking,
       };
     case 'kdtree': {
-      const levels = Math.log2(Math.max(1, rows / 24));
+      const levels = Math.log2(Math.max(1, rows / 48));
       return {
         build: rows * (transform + levels * (11 + dimensions * 1.35)),
         pass: 0,

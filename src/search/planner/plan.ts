@@ -1,5 +1,4 @@
 /** The choice of backend: a pure function of the workload's shape and the machine's abilities. */
-import type { AdapterKind } from '../backends/webgpu/adapter.js';
 import type { BackendName, FilterKind, Simd } from '../types.js';
 import {
   costOf,
@@ -21,6 +20,16 @@ export interface Route {
 export interface Plan extends Route {
   backend: BackendName;
   reason: string;
+  /** As in a request. */
+  maxTerms?: number;
+  /** Set under `auto` if a GPU might be faster, which only a measurement can tell. */
+  challenge?: {
+    /** The CPU's estimated milliseconds for this call. */
+    time: number;
+    gpu: Route;
+    /** The end of `reason`, which says why this is the CPU's best route. */
+    cpuReason: string;
+  };
 }
 
 export interface Workload extends Shape {
@@ -33,7 +42,8 @@ export interface Workload extends Shape {
 }
 
 export interface Machine {
-  gpu: AdapterKind | 'failed';
+  /** Whether there is a WebGPU entry point. It may yet have no adapter. */
+  gpu: boolean;
   /** Whether a worker can reach the same GPU. */
   gpuInWorker: boolean;
   simd: Simd;
@@ -41,12 +51,19 @@ export interface Machine {
   wasmInWorker: boolean;
   /** How many workers may be started. */
   workers: number;
-  /** Whether workers would be available but for the page. */
-  workersBlocked: boolean;
+  /** Why there are no workers, or no WebAssembly SIMD, where that is a fault. */
+  lost: { workers?: string; wasm?: string };
 }
 
 /** A workload that takes the CPU less than this would not repay a GPU's latency. In nanoseconds. */
 const TINY_JOB = 5e6;
+
+/** With fewer numbers in the rows, the CPU's own part of a GPU's query is most of a scan's. */
+const MIN_GPU_NUMBERS = 1 << 17;
+
+/** Each drives a device of its own, with a share of the rows to encode and rank. */
+const MAX_GPU_WORKERS = 4;
+const MIN_GPU_SHARD_NUMBERS = 4e6;
 
 /** Shorter jobs start no workers, however many of them come. In nanoseconds. */
 const SMALL_JOB = 50e6;
@@ -92,7 +109,8 @@ function estimate(workload: Workload, filter: CpuFilter, workers: number, simd: 
     calls * cost.pass + (queries * cost.query) / (split || workload.queries < 64 ? 1 : lanes);
   const sameTeam =
     built?.workers === workers && (workers < 2 || (built.filter !== 'kdtree') === split);
-  if (!sameTeam || built.filter !== filter) time += cost.build;
+  // Workers share the lower levels of a tree.
+  if (!sameTeam || built.filter !== filter) time += cost.build * (split ? 1 : 0.3 + 0.7 / lanes);
   if (workers > 0) time += calls * WORKER_ROUND_TRIP;
   if (workers > 0 && !sameTeam) time += WORKER_START + workerCopy(workload) * (split ? 1 : workers);
   return { filter, simd, workers, time };
@@ -146,60 +164,64 @@ function scanFilters({ dimensions, p }: Workload): CpuFilter[] {
   return sketchable ? ['direct', 'codes', 'sketch'] : ['direct', 'codes'];
 }
 
-const NO_GPU = {
-  none: 'WebGPU is not available',
-  software: 'WebGPU has only a software adapter',
-  failed: 'WebGPU failed',
-};
+function gpuRoute({ rows, dimensions, queries, built }: Workload, machine: Machine): Route {
+  const numbers = rows * dimensions;
+  const useful = numbers * (queries + 50) > 1e9 ? Math.ceil(numbers / MIN_GPU_SHARD_NUMBERS) : 0;
+  const wanted = (built?.filter === 'webgpu' && built.workers) || useful;
+  const workers = machine.gpuInWorker ? Math.min(wanted, MAX_GPU_WORKERS, machine.workers) : 0;
+  return { filter: 'webgpu', simd: machine.simd, workers };
+}
 
-function decide(workload: Workload, machine: Machine): [Route, string] {
+interface Decision {
+  route: Route & { time?: number };
+  /** The two parts of a sentence. */
+  why: [gpu: string, cpu: string];
+  open?: boolean;
+}
+
+function decide(workload: Workload, machine: Machine): Decision {
+  const { backend, rows, dimensions } = workload;
   const tree = fastest(workload, machine, ['kdtree']);
   const scan = fastest(workload, machine, scanFilters(workload));
-  const large = workload.rows * workload.dimensions * (workload.queries + 50) > 1e9;
-  const inWorker =
-    workload.built?.filter === 'webgpu' ? workload.built.workers > 0 || large : large;
-  const gpu: Route = {
-    filter: 'webgpu',
-    simd: machine.simd,
-    workers: Number(inWorker && machine.gpuInWorker && machine.workers > 0),
-  };
-  if (workload.backend !== 'auto') {
-    return [
-      { webgpu: gpu, kdtree: tree, scan }[workload.backend],
-      `The ${workload.backend} backend was asked for by name`,
-    ];
+  if (backend !== 'auto') {
+    const route = { webgpu: gpuRoute(workload, machine), kdtree: tree, scan }[backend];
+    return { route, why: [`The ${backend} backend was asked for by name`, ''] };
   }
-
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
-  const cpu = scanWins ? scan : tree;
-  const prunes = treeVisits(workload) < workload.rows * WELL_PRUNED;
-  if (machine.gpu !== 'hardware') {
-    const why = prunes
-      ? 'a scan is faster than building a KD-tree for so few queries'
-      : `a KD-tree cannot prune enough in ${workload.dimensions} dimensions`;
-    return [cpu, `${NO_GPU[machine.gpu]}, ${scanWins ? `and ${why}` : 'so the KD-tree answers'}`];
-  }
-  if (prunes && !scanWins) {
-    return [tree, `In ${workload.dimensions} dimensions a KD-tree is faster than the GPU`];
-  }
-  if (workload.built?.filter !== 'webgpu' && cpu.time < TINY_JOB) {
-    return [cpu, 'The job is so small that the CPU is faster than the GPU'];
-  }
-  return [gpu, 'WebGPU has a hardware adapter'];
+  const route = scanWins ? scan : tree;
+  const prunes = treeVisits(workload) < rows * WELL_PRUNED;
+  const cpu = !scanWins
+    ? ', so the KD-tree answers'
+    : prunes
+      ? ', and a scan is faster than building a KD-tree for so few queries'
+      : `, and a KD-tree cannot prune enough in ${dimensions} dimensions`;
+  if (!machine.gpu) return { route, why: ['WebGPU is not available', cpu] };
+  if (prunes) return { route, why: [`A GPU does not help in ${dimensions} dimensions`, cpu] };
+  const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= TINY_JOB;
+  return {
+    route,
+    why: [open ? 'WebGPU did not load' : 'The job is too small for a GPU', cpu],
+    open,
+  };
 }
 
 export function plan(workload: Workload, machine: Machine): Plan {
-  const [{ filter, simd, workers }, why] = decide(workload, machine);
-  const backend = filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan';
-  const lostSimd =
-    !(machine.wasmHere && machine.wasmInWorker) &&
-    filter !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true })[0].filter;
-  const losses = [machine.workersBlocked && 'workers', lostSimd && 'WebAssembly SIMD'].filter(
-    Boolean,
-  );
-  const note =
-    losses.length > 0
-      ? `; it is slower because this page's policy or this browser does not allow ${losses.join(' or ')}`
-      : '';
-  return { filter, simd, workers, backend, reason: `${why}${note}.` };
+  const { route, why, open } = decide(workload, machine);
+  const { filter, simd, workers, time = 0 } = route;
+  const missesSimd =
+    machine.lost.wasm &&
+    filter !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true }).route.filter;
+  const losses = [machine.lost.workers, missesSimd && machine.lost.wasm].filter(Boolean);
+  const cpuReason = `${why[1]}${losses.length > 0 ? `; it is slower because ${losses.join(', and ')}` : ''}.`;
+  const share = workload.queries / (workload.queries + workload.earlier.queries);
+  return {
+    filter,
+    simd,
+    workers,
+    backend: filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan',
+    reason: why[0] + cpuReason,
+    challenge: open
+      ? { time: (time * share) / 1e6, gpu: gpuRoute(workload, machine), cpuReason }
+      : undefined,
+  };
 }

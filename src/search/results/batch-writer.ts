@@ -45,6 +45,6 @@ export class BatchWriter {
   finish(): NeighborBatch {
     const { k, rows, distances } = this;
     const ties = this.#ties.subarray(0, this.tieLength);
-    return { k, rows, distances, ties, tieRanges: this.#tieRanges };
+    return { k, rows, distances, ties, tieRanges: this.#tieRanges, time: 0 };
   }
 }

@@ -14,6 +14,8 @@ export interface Ranker {
   limitAfterRadius(query: number, radius: number): number;
   /** Starts to bring a row into the cache. */
   touch(row: number): void;
+  /** Where the query's ranked rows go. */
+  heapOf(query: number): NeighborHeap;
   rank(query: number, row: number, heap: NeighborHeap): void;
 }
 
@@ -23,25 +25,36 @@ export interface Ranker {
  */
 export class CandidateList implements Candidates {
   limit = Infinity;
-  readonly heap: NeighborHeap;
-  readonly #ranker: Ranker;
+  #ranker!: Ranker;
   /** A max-heap of the k smallest upper bounds. */
   readonly #best: Float64Array;
-  readonly #rows: Uint32Array;
+  readonly rows: Uint32Array;
   /** A lower and an upper bound per waiting row. */
-  readonly #bounds: Float64Array;
+  readonly bounds: Float64Array;
   #size = 0;
   #query = 0;
 
-  constructor(k: number, ranker: Ranker, heap: NeighborHeap) {
-    this.heap = heap;
-    this.#ranker = ranker;
+  constructor(k: number) {
     this.#best = new Float64Array(k);
-    this.#rows = new Uint32Array(2 * k + SPARE);
-    this.#bounds = new Float64Array(2 * this.#rows.length);
+    this.rows = new Uint32Array(2 * k + SPARE);
+    this.bounds = new Float64Array(2 * this.rows.length);
   }
 
-  start(query: number, limit: number): void {
+  /** How many rows wait, less those that the limit has since ruled out. */
+  get size(): number {
+    this.#prune();
+    return this.#size;
+  }
+
+  /** The k-th smallest upper bound. */
+  get reach(): number {
+    return this.#best[0];
+  }
+
+  /** A list serves one query after another, as its arrays are slow to allocate. */
+  start(ranker: Ranker, query: number, limit: number): void {
+    this.#ranker = ranker;
+    this.#size = 0;
     this.#query = query;
     this.#best.fill(Infinity);
     this.limit = limit;
@@ -51,34 +64,35 @@ export class CandidateList implements Candidates {
     if (lower > this.limit || this.#ranker.hidden?.[row] === 1) return;
     if (upper < this.#best[0]) this.#improve(upper);
     const at = this.#size++;
-    this.#rows[at] = row;
-    this.#bounds[2 * at] = lower;
-    this.#bounds[2 * at + 1] = upper;
-    if (this.#size === this.#rows.length) this.#makeRoom();
+    this.rows[at] = row;
+    this.bounds[2 * at] = lower;
+    this.bounds[2 * at + 1] = upper;
+    if (this.#size === this.rows.length && this.size > 0.75 * this.rows.length) this.settle();
   }
 
   /** Ranks the waiting rows. The likeliest go first, as their distances rule out most others. */
   settle(): void {
-    const bounds = this.#bounds;
+    const bounds = this.bounds;
     const best = this.#best[0];
+    const heap = this.#ranker.heapOf(this.#query);
     // In a loop of their own, the rows' cache misses overlap.
     for (let i = 0; i < this.#size; i++) {
-      if (bounds[2 * i] <= this.limit) this.#ranker.touch(this.#rows[i]);
+      if (bounds[2 * i] <= this.limit) this.#ranker.touch(this.rows[i]);
     }
     for (let i = 0; i < this.#size; i++) {
-      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.#rows[i], this.heap);
+      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.rows[i], heap);
     }
-    this.#tighten();
+    this.#tighten(heap);
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i] > this.limit || bounds[2 * i + 1] <= best) continue;
-      this.#ranker.rank(this.#query, this.#rows[i], this.heap);
-      this.#tighten();
+      this.#ranker.rank(this.#query, this.rows[i], heap);
+      this.#tighten(heap);
     }
     this.#size = 0;
   }
 
-  #tighten(): void {
-    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.#query, this.heap.radius));
+  #tighten({ radius }: NeighborHeap): void {
+    this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.#query, radius));
   }
 
   #improve(upper: number): void {
@@ -95,17 +109,16 @@ export class CandidateList implements Candidates {
     if (limit < this.limit) this.limit = limit;
   }
 
-  #makeRoom(): void {
-    const bounds = this.#bounds;
+  #prune(): void {
+    const bounds = this.bounds;
     let kept = 0;
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i] > this.limit) continue;
-      this.#rows[kept] = this.#rows[i];
+      this.rows[kept] = this.rows[i];
       bounds[2 * kept] = bounds[2 * i];
       bounds[2 * kept + 1] = bounds[2 * i + 1];
       kept++;
     }
     this.#size = kept;
-    if (kept > 0.75 * this.#rows.length) this.settle();
   }
 }

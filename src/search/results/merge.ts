@@ -1,33 +1,81 @@
+import { inBlocks } from '../../tasks/scheduling.js';
 import type { Corpus } from '../data/corpus.js';
-import type { NeighborBatch, SearchRequest } from '../types.js';
+import { distanceIn } from '../metrics/distance.js';
+import { transformQuery, transformRow } from '../metrics/space.js';
+import type { NeighborBatch, SearchRequest, Shortlists } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
 import { NeighborHeap } from './neighbor-heap.js';
 import { summarizerFor } from './tie-summary.js';
+import { sureWinner } from './winner.js';
+
+/** The listed rows of all shards that may vote on a query. */
+function contenders(shards: Shortlists[], query: number, k: number): number[] {
+  const each = (use: (row: number, lower: number, upper: number) => void): void =>
+    shards.forEach(({ entries, ranges }, shard) => {
+      for (let i = ranges[2 * query]; i < ranges[2 * query + 1]; i += 3) {
+        use(entries[i] * shards.length + shard, entries[i + 1], entries[i + 2]);
+      }
+    });
+  const [uppers, rows]: number[][] = [[], []];
+  each((_, __, upper) => uppers.push(upper));
+  const reach = uppers.sort((a, b) => a - b)[k - 1] ?? Infinity;
+  each((row, lower) => lower <= reach && rows.push(row));
+  return rows;
+}
 
 /**
  * Joins the answers of shards, where row r of shard s is row `r * shards + s` of the whole. No
  * shard's k-th distance is below the overall one, so every voter is in some shard's answer.
  */
-export function merge(
+export async function merge(
   parts: NeighborBatch[],
   corpus: Corpus,
-  { queries, k, tieSummary }: SearchRequest,
-): NeighborBatch {
-  if (parts.length === 1) return parts[0];
+  { queries, space, k, tieSummary }: SearchRequest,
+  signal: AbortSignal,
+): Promise<NeighborBatch> {
   const out = new BatchWriter(queries.count, k, Infinity);
   const heap = new NeighborHeap(out, tieSummary && summarizerFor(tieSummary, corpus));
-  for (let q = 0; q < queries.count; q++) {
-    parts.forEach(({ rows, distances }, shard) => {
-      for (let i = q * k; i < (q + 1) * k && distances[i] < Infinity; i++) {
-        heap.add(rows[i] * parts.length + shard, distances[i]);
-      }
-    });
-    for (const { ties, tieRanges } of parts) {
-      for (let i = tieRanges[2 * q]; i < tieRanges[2 * q + 1]; i += 2 + ties[i + 1]) {
-        heap.addTied(ties[i], ties.subarray(i + 2, i + 2 + ties[i + 1]));
-      }
+  const lists = parts.flatMap(({ shortlists }) => shortlists ?? []);
+  const winners = lists.length > 0 ? new Int32Array(queries.count).fill(-1) : undefined;
+  const counter = summarizerFor('countByGroup', corpus);
+  const distance = distanceIn(space);
+  const [query, point] = [new Float64Array(space.width), new Float64Array(space.width)];
+
+  /** Names the query's winner if its shortlists settle that, and otherwise ranks their rows. */
+  function settles(q: number): boolean {
+    const rows = contenders(lists, q, k);
+    if (parts.every(({ distances }) => distances[q * k] === Infinity)) {
+      for (const row of rows) counter.add(row);
+      if ((winners![q] = sureWinner(counter, k)) >= 0) return true;
     }
-    heap.drain(q);
+    transformQuery(space, queries, q, query, 0);
+    for (const row of rows) {
+      transformRow(space, corpus, row, point, 0);
+      heap.add(row, distance(query, 0, point));
+    }
+    return false;
   }
-  return out.finish();
+
+  await inBlocks(queries.count, k * (winners ? space.width : 16), { signal }, (start, end) => {
+    for (let q = start; q < end; q++) {
+      if (winners && settles(q)) continue;
+      parts.forEach(({ rows, distances }, shard) => {
+        for (let i = q * k; i < (q + 1) * k && distances[i] < Infinity; i++) {
+          heap.add(rows[i] * parts.length + shard, distances[i]);
+        }
+      });
+      for (const { ties, tieRanges } of parts) {
+        for (let i = tieRanges[2 * q]; i < tieRanges[2 * q + 1]; i += 2 + ties[i + 1]) {
+          heap.addTied(ties[i], ties.subarray(i + 2, i + 2 + ties[i + 1]));
+        }
+      }
+      heap.drain(q);
+    }
+  });
+  return { ...out.finish(), time: meanTime(parts), winners };
+}
+
+/** Shards work side by side. */
+export function meanTime(parts: NeighborBatch[]): number {
+  return parts.reduce((sum, { time }) => sum + time, 0) / parts.length;
 }

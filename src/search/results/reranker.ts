@@ -9,14 +9,26 @@ import {
   type Candidates,
   type NeighborBatch,
   type SearchRequest,
+  type Shortlists,
 } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
 import { CandidateList, type Ranker } from './candidate-list.js';
 import { NeighborHeap } from './neighbor-heap.js';
 import { summarizerFor, type TieSummarizer } from './tie-summary.js';
+import { sureWinner } from './winner.js';
 
 /** Below this distance, squares underflow even in float64, so a filter's bounds mean nothing. */
 const UNDERFLOW = 1e-150;
+
+/** A shortlist has at most this many rows beyond k. */
+const SHORTLIST_SPARE = 16;
+
+/** What a shard lends to one batch after another. New ones each time would pile up faster than they are freed. */
+export interface Scratch {
+  k: number;
+  points: Float64Array;
+  lists: CandidateList[];
+}
 
 /** One batch in progress: takes what a filter offers and ranks it exactly. */
 export class Reranker implements QueryBatch, Ranker {
@@ -24,6 +36,7 @@ export class Reranker implements QueryBatch, Ranker {
   readonly k: number;
   readonly points: Float64Array;
   readonly signal: AbortSignal;
+  readonly maxTerms?: number;
   readonly hidden?: Uint8Array;
   readonly #corpus: Corpus;
   readonly #delta: IndexDelta;
@@ -40,7 +53,14 @@ export class Reranker implements QueryBatch, Ranker {
   /** Turns a true distance into a limit: covers ties, float64 rounding and the distortion. */
   readonly #widen: number;
   readonly #open: CandidateList[];
-  readonly #spare: CandidateList[] = [];
+  readonly #spare: CandidateList[];
+  /** By query, once any of its rows has been ranked. */
+  readonly #heaps: (NeighborHeap | undefined)[];
+  readonly #spareHeaps: NeighborHeap[] = [];
+  readonly #shortlists?: Shortlists;
+  #listed = 0;
+  readonly #winners?: Int32Array;
+  readonly #counter: TieSummarizer;
   readonly #out: BatchWriter;
   /** Rows ranked since a query was last closed. */
   #ranked = 0;
@@ -50,13 +70,14 @@ export class Reranker implements QueryBatch, Ranker {
     delta: IndexDelta,
     request: SearchRequest,
     distortion: Distortion,
-    room: Float64Array,
+    scratch: Scratch,
     signal: AbortSignal,
   ) {
     const { queries, space, k } = request;
     this.count = queries.count;
     this.k = k;
     this.signal = signal;
+    this.maxTerms = request.maxTerms;
     this.hidden = corpus.removed.length > 0 ? delta.hidden : undefined;
     this.#corpus = corpus;
     this.#delta = delta;
@@ -64,7 +85,11 @@ export class Reranker implements QueryBatch, Ranker {
     this.#summarizer = request.tieSummary && summarizerFor(request.tieSummary, corpus);
     this.#bounds = request.bounds;
     this.#distance = distanceIn(space);
-    this.#exactPoints = transformQueries(space, queries, room);
+    const length = this.count * space.width;
+    if (scratch.points.length < length) scratch.points = new Float64Array(length);
+    if (scratch.k !== k) Object.assign(scratch, { k, lists: [] });
+    this.#spare = scratch.lists;
+    this.#exactPoints = transformQueries(space, queries, scratch.points.subarray(0, length));
     this.points = distortion.querySpace
       ? transformQueries(distortion.querySpace, queries)
       : this.#exactPoints;
@@ -80,23 +105,36 @@ export class Reranker implements QueryBatch, Ranker {
     this.#high = distortion.high;
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
     this.#open = new Array<CandidateList>(this.count);
+    this.#heaps = new Array<NeighborHeap>(this.count);
     this.#out = new BatchWriter(this.count, k, request.tieRoom);
+    this.#counter = summarizerFor('countByGroup', corpus);
+    if (request.winners && !request.partial) this.#winners = new Int32Array(this.count).fill(-1);
+    if (!request.winners || !request.partial) return;
+    this.#shortlists = {
+      entries: new Float64Array(3 * this.count * (k + SHORTLIST_SPARE)),
+      ranges: new Uint32Array(2 * this.count),
+      radii: new Float64Array(this.count).fill(Infinity),
+    };
   }
 
   open(query: number): Candidates {
-    const list =
-      this.#spare.pop() ??
-      new CandidateList(this.k, this, new NeighborHeap(this.#out, this.#summarizer));
-    list.start(query, this.limitAfterRadius(query, this.#bounds?.[query] ?? Infinity));
+    const list = this.#spare.pop() ?? new CandidateList(this.k);
+    list.start(this, query, this.limitAfterRadius(query, this.#bounds?.[query] ?? Infinity));
     return (this.#open[query] = list);
   }
 
   close(query: number): number {
     const { tieLength } = this.#out;
     const list = this.#open[query];
-    list.settle();
-    for (const row of this.#delta.recent) this.rank(query, row, list.heap);
-    list.heap.drain(query);
+    const { recent, duplicates } = this.#delta;
+    const complete = !this.#heaps[query] && recent.length === 0 && !duplicates;
+    if (!(complete && (this.#elect(query, list) || this.#shortlist(query, list)))) {
+      const heap = this.heapOf(query);
+      list.settle();
+      for (const row of recent) this.rank(query, row, heap);
+      heap.drain(query);
+      this.#spareHeaps.push(heap);
+    }
     this.#spare.push(list);
     const ranked = this.#ranked;
     this.#ranked = 0;
@@ -104,7 +142,12 @@ export class Reranker implements QueryBatch, Ranker {
   }
 
   finish(): NeighborBatch {
-    return this.#out.finish();
+    return { ...this.#out.finish(), winners: this.#winners, shortlists: this.#shortlists };
+  }
+
+  heapOf(query: number): NeighborHeap {
+    return (this.#heaps[query] ??=
+      this.#spareHeaps.pop() ?? new NeighborHeap(this.#out, this.#summarizer));
   }
 
   limitAfterBound(query: number, upper: number): number {
@@ -133,5 +176,30 @@ export class Reranker implements QueryBatch, Ranker {
     const duplicates = this.#delta.duplicates?.sets.get(row);
     if (duplicates) duplicates.addTo(heap, distance, this.k, this.#summarizer);
     else heap.add(row, distance);
+  }
+
+  /** Names the winner with no ranking, if that is wanted and the candidates leave no doubt. */
+  #elect(query: number, list: CandidateList): boolean {
+    if (!this.#winners) return false;
+    for (let i = 0, { size, rows } = list; i < size; i++) this.#counter.add(rows[i]);
+    return (this.#winners[query] = sureWinner(this.#counter, this.k)) >= 0;
+  }
+
+  /** Lists the candidates with no ranking, if that is wanted and they are few. */
+  #shortlist(query: number, list: CandidateList): boolean {
+    if (!this.#shortlists || list.size > this.k + SHORTLIST_SPARE) return false;
+    const { entries, ranges, radii } = this.#shortlists;
+    // In the space that is searched, so that the bounds of different indexes can be compared.
+    const farthest = (upper: number): number => this.limitAfterBound(query, upper) / this.#widen;
+    ranges[2 * query] = this.#listed;
+    for (let i = 0, { size, rows, bounds } = list; i < size; i++) {
+      entries[this.#listed++] = rows[i];
+      entries[this.#listed++] = bounds[2 * i] / this.#widen - this.#slack[query];
+      entries[this.#listed++] = farthest(bounds[2 * i + 1]);
+    }
+    ranges[2 * query + 1] = this.#listed;
+    const reach = farthest(list.reach);
+    radii[query] = this.#space.cosine ? (reach * reach) / 2 : reach;
+    return true;
   }
 }

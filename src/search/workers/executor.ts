@@ -4,6 +4,14 @@ import { copyRows, gather } from '../data/matrix.js';
 import { merge } from '../results/merge.js';
 import type { NeighborBatch, SearchRequest, Executor } from '../types.js';
 import { PooledWorker } from './pool.js';
+import { searchInSlabs, widestColumn } from './slabs.js';
+
+/** Shortlists save little on narrower rows, and for a larger k they seldom settle a vote. */
+const SHORTLIST_MIN_WIDTH = 32;
+const SHORTLIST_MAX_K = 64;
+
+/** This thread ranks what a shortlist leaves in doubt, so beyond this share the shards take that back. */
+const MAX_DOUBTS = 1 / 3;
 
 let lastId = 0;
 
@@ -82,7 +90,7 @@ class RemoteShard {
 /**
  * Ordinary pages have no shared memory, so each worker holds its own rows. With `split`, they share
  * out the rows and each sees every query, which suits a scan. Otherwise each holds all rows and
- * they share out the queries, which suits a tree.
+ * they share out the queries by region, which suits a tree.
  */
 export function workerExecutor(corpus: Corpus, workers: number, split: boolean): Executor {
   const shards = Array.from(
@@ -90,6 +98,8 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1),
   );
   let turn = 0;
+  let doubtful = false;
+  let axis: number | undefined;
 
   /**
    * Much of a shard's time goes on finding a first limit. In a stream, the shards take turns to do
@@ -104,9 +114,8 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     const scout = shards[turn++ % workers];
     const first = await scout.search(request, signal);
     const { k, queries } = request;
-    const bounds = Float64Array.from(
-      { length: queries.count },
-      (_, q) => first.distances[q * k + k - 1],
+    const bounds = Float64Array.from({ length: queries.count }, (_, q) =>
+      Math.min(first.distances[q * k + k - 1], first.shortlists?.radii[q] ?? Infinity),
     );
     return Promise.all(
       shards.map((shard) =>
@@ -119,14 +128,31 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     // Enough batches that no worker waits for this thread, or for a slower worker.
     depth: 2 * workers + 1,
     async sync(signal) {
+      doubtful = false;
       for (const shard of shards) await shard.sync(signal);
     },
     async search(request, signal, inStream) {
+      const share = { ...request, tieRoom: request.tieRoom / workers };
       if (split) {
-        const share = { ...request, tieRoom: request.tieRoom / workers };
-        return merge(await searchAll(share, signal, inStream), corpus, request);
+        const winners =
+          request.winners &&
+          !doubtful &&
+          request.space.width >= SHORTLIST_MIN_WIDTH &&
+          request.k <= SHORTLIST_MAX_K;
+        const parts = await searchAll({ ...share, winners, partial: true }, signal, inStream);
+        const batch = await merge(parts, corpus, request, signal);
+        const doubts = batch.winners?.filter((group) => group < 0).length ?? 0;
+        if (inStream && doubts > MAX_DOUBTS * request.queries.count) doubtful = true;
+        return batch;
       }
-      return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
+      if (!inStream || workers === 1 || request.queries.count < workers) {
+        return shards.reduce((a, b) => (b.load < a.load ? b : a)).search(request, signal);
+      }
+      return searchInSlabs(
+        request.queries,
+        (axis ??= widestColumn(request.queries)),
+        shards.map((shard) => (queries) => shard.search({ ...share, queries }, signal)),
+      );
     },
     close: () => shards.forEach((shard) => shard.close()),
   };

@@ -1,7 +1,7 @@
 import { wrap, type Remote } from 'comlink';
 import { abortable } from '../../tasks/scheduling.js';
 import { backendError } from '../types.js';
-import { spawn } from './spawn.js';
+import { FORBIDDEN, spawn, type Thread } from './spawn.js';
 import type { WorkerApi } from './worker.js';
 
 /**
@@ -21,7 +21,7 @@ let refusal: Error | undefined;
 
 /** A worker shared by all classifiers. It starts on first use and ends when its last user leaves. */
 export class PooledWorker {
-  readonly #worker: Worker;
+  readonly #thread: Thread;
   readonly #api: Remote<WorkerApi>;
   readonly #dead = new AbortController();
   #started = false;
@@ -31,14 +31,12 @@ export class PooledWorker {
   #heartbeat?: ReturnType<typeof setInterval>;
 
   private constructor(slot: number) {
-    this.#worker = spawn();
-    this.#api = wrap(this.#worker);
-    this.#dead.signal.addEventListener('abort', () => (pool[slot] = undefined));
-    this.#worker.addEventListener('error', (event) => {
-      event.preventDefault();
-      const error = this.#fail(event.message || 'its script was blocked or not found');
+    this.#thread = spawn((cause) => {
+      const error = this.#fail(cause);
       if (!this.#started) refusal = error;
     });
+    this.#api = wrap(this.#thread.endpoint);
+    this.#dead.signal.addEventListener('abort', () => (pool[slot] = undefined));
     this.#ping();
   }
 
@@ -49,7 +47,8 @@ export class PooledWorker {
       worker.#users++;
       return worker;
     } catch (error) {
-      throw (refusal = backendError('worker-start', error));
+      const forbidden = /Trusted|Security/.test(String(error));
+      throw (refusal = backendError('worker-start', forbidden ? FORBIDDEN : error));
     }
   }
 
@@ -88,7 +87,7 @@ export class PooledWorker {
 
   #fail(cause: string): Error {
     const error = backendError(this.#started ? 'worker' : 'worker-start', cause);
-    this.#worker.terminate();
+    this.#thread.terminate();
     this.#dead.abort(error);
     return error;
   }

@@ -1,4 +1,14 @@
+import type { Endpoint } from 'comlink';
+import { endpointOf } from './node-endpoint.js';
+import { hasWebWorkers, nodeModule } from './platform.js';
 import scriptUrl from './worker.js?worker&url';
+
+export interface Thread {
+  endpoint: Endpoint;
+  terminate(): void;
+}
+
+export const FORBIDDEN = 'the page’s policy forbids workers';
 
 interface TrustedTypes {
   createPolicy(
@@ -27,11 +37,46 @@ function trusted(url: string): string {
  * A worker's script must be on the page's origin, so a script from a CDN is imported by a one-line
  * blob. A policy that forbids the worker shows as an exception, or as an `error` event later.
  */
-export function spawn(): Worker {
+function webWorker(): Worker {
   const url = new URL(scriptUrl, location.href);
   if (url.origin === self.origin) return new Worker(trusted(url.href), { type: 'module' });
   blobUrl ??= URL.createObjectURL(
     new Blob([`import ${JSON.stringify(url.href)};`], { type: 'text/javascript' }),
   );
   return new Worker(trusted(blobUrl), { type: 'module' });
+}
+
+/** A forbidden script and a missing one give the same bare event, but only the first is also a violation. */
+function spawnInBrowser(fail: (cause: string) => void): Thread {
+  const listening = new AbortController();
+  let forbidden = false;
+  addEventListener(
+    'securitypolicyviolation',
+    ({ blockedURI }) => (forbidden ||= /^blob|knn-worker/.test(blockedURI)),
+    { signal: listening.signal },
+  );
+  const worker = webWorker();
+  worker.addEventListener('message', () => listening.abort(), { once: true });
+  worker.addEventListener('error', (event) => {
+    event.preventDefault();
+    setTimeout(() => {
+      listening.abort();
+      fail(event.message || (forbidden ? FORBIDDEN : 'the workers’ script did not load'));
+    });
+  });
+  return { endpoint: worker, terminate: () => worker.terminate() };
+}
+
+/** It takes none of the process's flags, some of which apply only to a script that is given as text. */
+function spawnInNode(fail: (cause: string) => void): Thread {
+  const worker = new (nodeModule('worker_threads')!.Worker)(new URL(scriptUrl), { execArgv: [] });
+  worker.on('error', ({ message }: Error) => fail(message));
+  // A listener would hold the process open, so this waits until they are on. Calls hold it by their timer.
+  queueMicrotask(() => worker.unref());
+  return { endpoint: endpointOf(worker), terminate: () => void worker.terminate() };
+}
+
+/** `fail` hears why it could not start, or has died. */
+export function spawn(fail: (cause: string) => void): Thread {
+  return (hasWebWorkers() ? spawnInBrowser : spawnInNode)(fail);
 }

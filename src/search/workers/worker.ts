@@ -1,10 +1,12 @@
 /** The entry point of a worker. It hosts shards for any number of classifiers. */
 import { expose, transfer } from 'comlink';
-import { defaultGpu } from '../backends/webgpu/adapter.js';
+import { defaultGpu } from '../backends/webgpu/provider.js';
 import { Corpus } from '../data/corpus.js';
 import type { Matrix } from '../data/matrix.js';
 import { Shard } from '../index/shard.js';
 import type { NeighborBatch, SearchRequest } from '../types.js';
+import { endpointOf } from './node-endpoint.js';
+import { nodeModule } from './platform.js';
 
 const hosted = new Map<number, { corpus: Corpus; shard: Shard }>();
 const running = new Map<number, AbortController>();
@@ -49,4 +51,5 @@ const api = {
 
 export type WorkerApi = typeof api;
 
-expose(api);
+const port = typeof self === 'undefined' && nodeModule('worker_threads')?.parentPort;
+expose(api, port ? endpointOf(port) : undefined);

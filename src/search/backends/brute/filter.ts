@@ -12,7 +12,7 @@ const YIELD_QUERIES = 64;
 /** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
 export function buildDirect({ matrix, rows, space }: FilterSource): Filter {
   const { width } = space;
-  const scan = runScanFor(space.p);
+  const scan = runScanFor(space.p, width);
   const tileRows = Math.min(rows.length, Math.ceil(TILE_NUMBERS / width));
   return {
     async search(batch) {

@@ -1,12 +1,14 @@
 import type { Candidates } from '../../types.js';
 
+export type Points = Float32Array | Float64Array;
+
 /**
  * Offers a run of transformed rows to one query, in plain float64. These loops serve the direct scan
  * and the leaves of the KD-tree. Row `rows[i]` has its coordinates at `points[i * query.length]`.
  */
 export type RunScan = (
   query: Float64Array,
-  points: Float64Array,
+  points: Points,
   rows: Uint32Array,
   start: number,
   end: number,
@@ -38,6 +40,25 @@ const scanSquares: RunScan = (query, points, rows, start, end, list) => {
   }
 };
 
+/** For two or three coordinates, where a loop over them would take longer than their sum. */
+const scanFewSquares: RunScan = (query, points, rows, start, end, list) => {
+  const width = query.length;
+  const x = query[0];
+  const y = query[1];
+  const z = width > 2 ? query[2] : 0;
+  let limit = list.limit * list.limit;
+  for (let i = start, at = start * width; i < end; i++, at += width) {
+    const a = points[at] - x;
+    const b = points[at + 1] - y;
+    const c = width > 2 ? points[at + 2] - z : 0;
+    const sum = a * a + b * b + c * c;
+    if (sum > limit) continue;
+    const distance = Math.sqrt(sum);
+    list.offer(rows[i], distance, distance);
+    limit = list.limit * list.limit;
+  }
+};
+
 const scanAbsolutes: RunScan = (query, points, rows, start, end, list) => {
   const width = query.length;
   for (let i = start, at = start * width; i < end; i++, at += width) {
@@ -60,6 +81,7 @@ const scanLargest: RunScan = (query, points, rows, start, end, list) => {
   }
 };
 
-export function runScanFor(p: number): RunScan {
-  return p === 2 ? scanSquares : p === 1 ? scanAbsolutes : scanLargest;
+export function runScanFor(p: number, width: number): RunScan {
+  if (p === 2) return width === 2 || width === 3 ? scanFewSquares : scanSquares;
+  return p === 1 ? scanAbsolutes : scanLargest;
 }

@@ -1,12 +1,13 @@
 import { yieldIfDue } from '../../../tasks/scheduling.js';
+import { orderOfBins } from '../../data/sorting.js';
 import type { QueryBatch, Candidates, Filter, FilterSource } from '../../types.js';
 import { runScanFor, type RunScan } from '../brute/row-scan.js';
-import { buildTree, LEAF, NODE_FIELDS, type KdTree } from './build.js';
+import { buildTree, LEAF, NODE_FIELDS, UNSPLIT, type KdTree } from './build.js';
 
 /** Numbers handled between checks of the clock. */
 const YIELD_NUMBERS = 1 << 16;
 
-/** Below this depth a subtree fits the cache, so its queries may come in any order. */
+/** Below this turns a subtree fits the cache, so its queries may come in any order. */
 const ORDER_DEPTH = 10;
 
 export async function buildKdTree(source: FilterSource): Promise<Filter> {
@@ -14,7 +15,7 @@ export async function buildKdTree(source: FilterSource): Promise<Filter> {
   const walk = new Walk(tree, source.space.p);
   return {
     async search(batch) {
-      const order = leafOrder(tree, batch);
+      const order = await leafOrder(tree, batch);
       for (let next = 0; next < batch.count; await yieldIfDue(batch.signal)) {
         next = walk.answer(batch, order, next);
       }
@@ -22,25 +23,37 @@ export async function buildKdTree(source: FilterSource): Promise<Filter> {
   };
 }
 
-/** The queries in order of the leaves that they fall in, so that each finds its rows in the cache. */
-function leafOrder({ nodes, width }: KdTree, { count, points }: QueryBatch): Uint32Array {
-  const keys = new Float64Array(count);
-  for (let q = 0; q < count; q++) {
-    let node = 0;
-    for (
-      let depth = 0, at = 0;
-      depth < ORDER_DEPTH && nodes[at] !== LEAF;
-      depth++, at = node * NODE_FIELDS
-    ) {
-      node = points[q * width + (nodes[at] | 0)] < nodes[at + 3] ? node + 1 : nodes[at + 2] | 0;
+/** The queries roughly in order of their leaves, so that each finds its rows in the cache. */
+async function leafOrder(
+  tree: KdTree,
+  { count, points, signal }: QueryBatch,
+): Promise<Uint32Array> {
+  const bins = new Uint16Array(count);
+  for (let q = 0, work = 0; q < count; q++) {
+    let [node, start, end] = [0, 0, tree.rows.length];
+    for (let bit = 1 << (ORDER_DEPTH - 1); bit > 0; bit >>= 1) {
+      const at = node * NODE_FIELDS;
+      let axis = tree.nodes[at] | 0;
+      if (axis === UNSPLIT) {
+        axis = tree.split(node, start, end);
+        work += (end - start) * tree.width;
+      }
+      if (axis === LEAF) break;
+      const right = +(points[q * tree.width + axis] >= tree.nodes[at + 3]);
+      if (right) start = tree.nodes[at + 1] | 0;
+      else end = tree.nodes[at + 1] | 0;
+      node = (tree.nodes[at + 2] | 0) + right;
+      bins[q] += right * bit;
     }
-    keys[q] = node * count + q;
+    if (work < YIELD_NUMBERS) continue;
+    work = 0;
+    await yieldIfDue(signal);
   }
-  return new Uint32Array(keys.sort().map((key) => key % count));
+  return orderOfBins(bins, 2 ** ORDER_DEPTH);
 }
 
 /**
- * A depth-first search, nearer child first. It carries the distance from the query to the current
+ * A turns-first search, nearer child first. It carries the distance from the query to the current
  * node's box (squared for L_2), which changes on one axis at a time.
  */
 class Walk {
@@ -50,13 +63,15 @@ class Walk {
   readonly #query: Float64Array;
   /** Per axis, its term in the box distance. */
   readonly #terms: Float64Array;
+  /** By the number of far children on its path, the box distance of the node in hand. As an argument it would be allocated at each call. */
+  readonly #boxes = [Infinity];
   /** Numbers handled since the clock was last checked. */
   #work = 0;
 
   constructor(tree: KdTree, p: number) {
     this.#tree = tree;
     this.#p = p;
-    this.#scan = runScanFor(p);
+    this.#scan = runScanFor(p, tree.width);
     this.#query = new Float64Array(tree.width);
     this.#terms = new Float64Array(tree.width);
   }
@@ -74,34 +89,41 @@ class Walk {
         const term = (this.#terms[j] = this.#p === 2 ? gap * gap : gap);
         box = this.#p === Infinity ? Math.max(box, term) : box + term;
       }
-      this.#visit(0, 0, rows.length, box, batch.open(q));
+      this.#boxes[0] = box;
+      this.#visit(0, 0, rows.length, 0, batch.open(q));
       this.#work += batch.close(q);
     }
     return next;
   }
 
-  #visit(node: number, start: number, end: number, box: number, list: Candidates): void {
+  #visit(node: number, start: number, end: number, turns: number, list: Candidates): void {
+    let axis = this.#tree.nodes[node * NODE_FIELDS] | 0;
+    if (axis === UNSPLIT) {
+      axis = this.#tree.split(node, start, end);
+      this.#work += (end - start) * this.#query.length;
+    }
     const { nodes, points, rows } = this.#tree;
-    const axis = nodes[node * NODE_FIELDS] | 0;
     if (axis === LEAF) {
       this.#scan(this.#query, points, rows, start, end, list);
       this.#work += (end - start) * this.#query.length;
       return;
     }
     const middle = nodes[node * NODE_FIELDS + 1] | 0;
-    const right = nodes[node * NODE_FIELDS + 2] | 0;
+    const left = nodes[node * NODE_FIELDS + 2] | 0;
     const gap = this.#query[axis] - nodes[node * NODE_FIELDS + 3];
-    if (gap < 0) this.#visit(node + 1, start, middle, box, list);
-    else this.#visit(right, middle, end, box, list);
+    if (gap < 0) this.#visit(left, start, middle, turns, list);
+    else this.#visit(left + 1, middle, end, turns, list);
 
+    const box = this.#boxes[turns];
     const squared = this.#p === 2;
     const before = this.#terms[axis];
     const term = squared ? gap * gap : Math.abs(gap);
     const farBox = this.#p === Infinity ? Math.max(box, term) : box + (term - before);
     if (farBox > (squared ? list.limit * list.limit : list.limit)) return;
     this.#terms[axis] = term;
-    if (gap < 0) this.#visit(right, middle, end, farBox, list);
-    else this.#visit(node + 1, start, middle, farBox, list);
+    this.#boxes[turns + 1] = farBox;
+    if (gap < 0) this.#visit(left + 1, middle, end, turns + 1, list);
+    else this.#visit(left, start, middle, turns + 1, list);
     this.#terms[axis] = before;
   }
 }

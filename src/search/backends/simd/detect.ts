@@ -16,10 +16,10 @@ function probe(operands: number, opcode: number[]): Uint8Array<ArrayBuffer> {
 
 const RELAXED_DOT_ADD = [0xfd, 0x93, 0x02];
 
-let detected: Simd | 'none' | undefined;
+let detected: Simd | undefined;
 
 /** What the engine can run. A page's policy may still forbid it, which shows only on compiling. */
-export function detectSimd(): Simd | 'none' {
+export function detectSimd(): Simd {
   if (typeof WebAssembly === 'undefined') return 'none';
   return (detected ??= WebAssembly.validate(probe(3, RELAXED_DOT_ADD))
     ? 'relaxed'

@@ -1,4 +1,5 @@
-import type { Space } from '../../metrics/space.js';
+import { copyValues, type Matrix } from '../../data/matrix.js';
+import { transformRows, type Space } from '../../metrics/space.js';
 import { FRAME_BOUND, type Frame } from '../frame.js';
 import type { WasmArena } from './kernels.js';
 
@@ -7,6 +8,10 @@ const HEADER = 32;
 
 /** Rows encoded at a time: few enough to stay in cache from one step to the next. */
 export const ENCODE_ROWS = 32;
+
+/** A key's coordinates, and the floats that it takes with its error, as in `assembly/tiles.ts`. */
+export const KEY_WIDTH = 16;
+export const KEY_FLOATS = 20;
 
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
@@ -19,6 +24,8 @@ export interface Projection {
   width: number;
   /** A projected distance is at most this multiple of the true one. */
   gain: number;
+  /** For L_2, the address of the matrix that takes projected rows on to their keys. */
+  keyMatrix?: number;
 }
 
 export function recordSize(width: number): number {
@@ -35,8 +42,12 @@ export class Encoder {
   readonly #space: Space;
   readonly #unit: number;
   readonly #centre: number;
+  readonly #narrow: number;
   readonly #input: number;
+  /** The scaling's offsets, divisors and weights. */
+  readonly #scaling: number[];
   #projected = 0;
+  #keys = 0;
 
   constructor(arena: WasmArena, space: Space, frame: Frame) {
     this.#arena = arena;
@@ -44,12 +55,41 @@ export class Encoder {
     this.#unit = frame.unit;
     this.padded = roundUp(space.width, 16);
     this.#centre = arena.allocate(8 * space.width);
-    this.#input = arena.allocate(8 * space.width * ENCODE_ROWS);
+    this.#narrow = arena.allocate(4 * space.width * ENCODE_ROWS + 8);
+    this.#input = arena.allocate(8 * space.width * ENCODE_ROWS + 32);
     this.framed = arena.allocate(4 * this.padded * ENCODE_ROWS);
     arena.f64(this.#centre, space.width).set(frame.centre);
+    const { offset, divisor, weight } = space.scaling ?? {};
+    this.#scaling = [offset, divisor, weight].map((values) => {
+      if (!values) return 0;
+      const address = arena.allocate(8 * values.length + 8);
+      arena.f64(address, values.length).set(values);
+      return address;
+    });
   }
 
-  /** Where the caller puts the rows to encode. */
+  /** Transforms the listed rows into `input`. */
+  load(matrix: Matrix, rows: Uint32Array): void {
+    const { data, dimensions } = matrix;
+    const { kernels } = this.#arena;
+    const { width, scaling, cosine } = this.#space;
+    const bytes = data instanceof Uint8Array;
+    if (scaling?.curves || !(bytes || data instanceof Float32Array)) {
+      return transformRows(this.#space, matrix, rows, this.input);
+    }
+    const length = rows.length * dimensions;
+    const copy = bytes
+      ? this.#arena.u8(this.#narrow, length)
+      : this.#arena.f32(this.#narrow, length);
+    for (let i = 0; i < rows.length; i++) {
+      copyValues(data, rows[i] * dimensions, dimensions, copy, i * dimensions);
+    }
+    kernels.widen(this.#narrow, rows.length, dimensions, Number(bytes), this.#input, width);
+    if (scaling) kernels.scale(this.#input, rows.length, width, dimensions, ...this.#scaling);
+    if (cosine) kernels.normalize(this.#input, rows.length, width);
+  }
+
+  /** The transformed rows to encode. */
   get input(): Float64Array {
     return this.#arena.f64(this.#input, this.#space.width * ENCODE_ROWS);
   }
@@ -78,12 +118,26 @@ export class Encoder {
     this.#arena.kernels.refine(this.framed, count, this.padded, coarse, fine);
   }
 
-  /** Makes records of the projections of the rows that were last encoded. */
-  sketch(count: number, { matrix, width }: Projection, records: number, asQueries: boolean): void {
+  /** Makes records of the projections of the rows that were last encoded, and with `keys` their keys too. */
+  sketch(
+    count: number,
+    projection: Projection,
+    records: number,
+    asQueries: boolean,
+    keys?: number,
+  ): void {
     const { kernels } = this.#arena;
-    this.#projected ||= this.#arena.allocate(4 * width * ENCODE_ROWS);
-    kernels.multiply(this.framed, roundUp(count, 4), this.padded, matrix, width, this.#projected);
-    kernels.startSketch(this.framed, count, this.padded, this.#projected, width, records);
-    kernels.quantise(this.#projected, count, width, records, Number(asQueries));
+    const { matrix, width, keyMatrix } = projection;
+    const projected = (this.#projected ||= this.#arena.allocate(4 * width * ENCODE_ROWS));
+    kernels.multiply(this.framed, roundUp(count, 4), this.padded, matrix, width, projected);
+    kernels.startSketch(this.framed, count, this.padded, projected, width, records);
+    if (keys && keyMatrix) {
+      this.#keys ||= this.#arena.allocate((4 * KEY_WIDTH + recordSize(KEY_WIDTH)) * ENCODE_ROWS);
+      const headers = this.#keys + 4 * KEY_WIDTH * ENCODE_ROWS;
+      kernels.multiply(projected, roundUp(count, 4), width, keyMatrix, KEY_WIDTH, this.#keys);
+      kernels.startSketch(projected, count, width, this.#keys, KEY_WIDTH, headers);
+      kernels.storeKeys(this.#keys, count, headers, records, recordSize(width), keys);
+    }
+    kernels.quantise(projected, count, width, records, Number(asQueries));
   }
 }

@@ -4,11 +4,12 @@
  *
  * Every pair is compared in a dense layer, laid out for a register-tiled kernel. Usually that is
  * the codes themselves. Where a projection prunes well it is a short sketch of each row, and the
- * few pairs that pass are then compared in a full layer of codes.
+ * few pairs that pass are then compared in a full layer of codes. An L_2 sketch also sorts the rows
+ * into tiles of near ones, most of which a query skips.
  */
 import { inBlocks, yieldIfDue } from '../../../tasks/scheduling.js';
+import type { Matrix } from '../../data/matrix.js';
 import { shuffle, spread } from '../../data/sampling.js';
-import { transformRows } from '../../metrics/space.js';
 import {
   closeAll,
   type QueryBatch,
@@ -17,9 +18,17 @@ import {
   type FilterSource,
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
-import { ENCODE_ROWS, Encoder, recordSize, roundUp, type Projection } from './encoder.js';
+import {
+  ENCODE_ROWS,
+  Encoder,
+  KEY_FLOATS,
+  recordSize,
+  roundUp,
+  type Projection,
+} from './encoder.js';
 import { WasmArena } from './kernels.js';
 import { learnProjection, SAMPLE_ROWS } from './projection.js';
+import { BOX_ROWS, Boxes, tileOrder } from './tiles.js';
 
 /** Queries that share one pass over the rows. */
 const PASS_QUERIES = 512;
@@ -28,7 +37,7 @@ const PASS_QUERIES = 512;
 const TILE_BYTES = 400_000;
 const MAX_TILE_ROWS = 512;
 
-/** Queries per kernel call. Bounds the hit list, and the time between checks of the clock. */
+/** Queries per kernel call, without boxes. Bounds the hit list, and the time between checks of the clock. */
 const CALL_QUERIES = 32;
 
 /** Leaves room for added rows. Memory that is never written costs nothing. */
@@ -39,6 +48,16 @@ interface Layer {
   queries: number;
   size: number;
 }
+
+/** The queries in hand, with views of their limits and of the hits. */
+interface Pass {
+  lists: Candidates[];
+  limits: Float32Array;
+  pairs: Int32Array;
+  bounds: Float32Array;
+}
+
+const NO_BOX = -1;
 
 export async function buildQuantised(
   source: FilterSource,
@@ -52,14 +71,7 @@ export async function buildQuantised(
   const sketchable = trySketch && space.p !== Infinity && rows.length >= SAMPLE_ROWS;
   const projection = sketchable ? await projectionFor(arena, encoder, source) : undefined;
   const scan = new QuantisedScan(arena, encoder, source, frame.unit, projection);
-  await inBlocks(
-    Math.ceil(rows.length / ENCODE_ROWS),
-    ENCODE_ROWS * space.width,
-    { signal },
-    (start, end) => {
-      scan.add(rows.subarray(start * ENCODE_ROWS, end * ENCODE_ROWS));
-    },
-  );
+  await scan.fill(rows, signal);
   return scan;
 }
 
@@ -73,7 +85,7 @@ async function projectionFor(
   const records = arena.allocate(ENCODE_ROWS * recordSize(space.width));
   const chosen = spread(rows, SAMPLE_ROWS);
   for (let start = 0; start < SAMPLE_ROWS; start += ENCODE_ROWS) {
-    transformRows(space, matrix, chosen.subarray(start, start + ENCODE_ROWS), encoder.input);
+    encoder.load(matrix, chosen.subarray(start, start + ENCODE_ROWS));
     encoder.encode(ENCODE_ROWS, records, false);
     arena.f32(sample + 4 * start * encoder.padded, block).set(arena.f32(encoder.framed, block));
   }
@@ -90,7 +102,7 @@ class QuantisedScan implements Filter {
   readonly #unit: number;
   readonly #dense: Layer;
   readonly #full?: Layer;
-  readonly #queryBlocks: number;
+  readonly #boxes?: Boxes;
   /** 0 unless the norm is L_2. */
   readonly #fineQueries: number;
   readonly #passQueries: number;
@@ -98,7 +110,8 @@ class QuantisedScan implements Filter {
   readonly #limits: number;
   readonly #hits: number;
   readonly #staging: number;
-  readonly #source: Pick<FilterSource, 'matrix' | 'space'>;
+  readonly #stagedKeys: number;
+  readonly #matrix: Matrix;
   #count = 0;
 
   constructor(
@@ -113,7 +126,7 @@ class QuantisedScan implements Filter {
     this.#arena = arena;
     this.#encoder = encoder;
     this.projection = projection;
-    this.#source = { matrix, space };
+    this.#matrix = matrix;
     this.#rows = new Uint32Array(roundUp(rows.length * CAPACITY + 1, ENCODE_ROWS));
     this.#width = width;
     this.#unit = unit;
@@ -130,13 +143,12 @@ class QuantisedScan implements Filter {
     const dense = (this.#dense = layer(recordSize(projection?.width ?? width)));
     // By Hölder's inequality an L_1 distance is at most this multiple of an L_p distance.
     const holder = generalOrder ? width ** (1 - 1 / p) : 1;
-    this.#queryBlocks = arena.allocate(this.#passQueries * dense.size);
     this.#fineQueries = p === 2 ? arena.allocate(this.#passQueries * recordSize(width)) : 0;
     kernels.setFineQueries(this.#fineQueries);
     kernels.setDenseLayer(
       dense.rows,
       dense.queries,
-      this.#queryBlocks,
+      arena.allocate(4 * dense.size),
       dense.size,
       holder * (projection?.gain ?? 1),
     );
@@ -147,12 +159,18 @@ class QuantisedScan implements Filter {
     // Row and query each round by at most half a step, and a little, on every axis.
     if (generalOrder) kernels.setOrder(p, arena.allocate(8 * 256), 1.01 * width ** (1 / p));
     this.#staging = arena.allocate(ENCODE_ROWS * dense.size);
+    this.#stagedKeys = arena.allocate(4 * KEY_FLOATS * ENCODE_ROWS);
+    if (projection?.keyMatrix) this.#boxes = new Boxes(arena, this.#rows.length, this.#passQueries);
+    const mostRows = Math.max(BOX_ROWS, this.#tileRows);
     this.#limits = arena.allocate(4 * this.#passQueries);
-    this.#hits = arena.allocate(16 * CALL_QUERIES * this.#tileRows);
+    this.#hits = arena.allocate(
+      16 * Math.max(CALL_QUERIES * mostRows, this.#passQueries * BOX_ROWS),
+    );
     kernels.setScratch(
       this.#limits,
-      arena.allocate(16 * this.#tileRows),
-      arena.allocate(this.#tileRows / 8 + 8),
+      arena.allocate(4 * this.#passQueries),
+      arena.allocate(16 * mostRows),
+      arena.allocate(mostRows / 8 + 8),
       this.#hits,
     );
   }
@@ -161,21 +179,29 @@ class QuantisedScan implements Filter {
     return this.#rows.length - this.#count;
   }
 
+  /** Takes the first rows. */
+  async fill(rows: Uint32Array, signal: AbortSignal): Promise<void> {
+    const keys = this.#boxes && new Float32Array(rows.length * KEY_FLOATS);
+    const blocks = Math.ceil(rows.length / ENCODE_ROWS);
+    await inBlocks(blocks, ENCODE_ROWS * this.#width, { signal }, (start, end) => {
+      for (let first = start * ENCODE_ROWS; first < end * ENCODE_ROWS; first += ENCODE_ROWS) {
+        const staged = this.#append(rows.subarray(first, first + ENCODE_ROWS));
+        keys?.set(staged, first * KEY_FLOATS);
+      }
+    });
+    if (!keys) return;
+    const order = await tileOrder(keys, signal);
+    await inBlocks(order.length, 4 * KEY_FLOATS, { signal }, (start, end) =>
+      this.#boxes!.add(keys, order.subarray(start, end)),
+    );
+    await this.#reorder(order, signal);
+  }
+
   add(rows: Uint32Array): void {
-    const { matrix, space } = this.#source;
-    const { rows: target, size } = this.#dense;
     for (let start = 0; start < rows.length; start += ENCODE_ROWS) {
       const part = rows.subarray(start, start + ENCODE_ROWS);
-      transformRows(space, matrix, part, this.#encoder.input);
-      this.#encode(
-        part.length,
-        this.#staging,
-        this.#full && this.#full.rows + this.#count * this.#full.size,
-        false,
-      );
-      this.#arena.kernels.interleave(this.#staging, part.length, size, target, this.#count);
-      this.#rows.set(part, this.#count);
-      this.#count += part.length;
+      const keys = this.#append(part);
+      this.#boxes?.add(keys, part.keys());
     }
   }
 
@@ -184,21 +210,91 @@ class QuantisedScan implements Filter {
       const end = Math.min(batch.count, start + this.#passQueries);
       this.#encodeQueries(batch.points.subarray(start * this.#width, end * this.#width));
       const lists = Array.from({ length: end - start }, (_, q) => batch.open(start + q));
-      // Tiles start small and double, because every row is a hit until the limits have tightened.
-      for (let first = 0, count; first < this.#count; first += count) {
-        count = Math.min(this.#count - first, this.#tileRows, Math.max(ENCODE_ROWS, first));
-        for (let query = 0; query < lists.length; query += CALL_QUERIES) {
-          this.#sweep(first, count, lists, query, Math.min(lists.length, query + CALL_QUERIES));
-          await yieldIfDue(batch.signal);
-        }
-      }
+      const limits = this.#arena.f32(this.#limits, lists.length);
+      lists.forEach(({ limit }, q) => (limits[q] = limit / this.#unit));
+      const pass = {
+        lists,
+        limits,
+        pairs: this.#arena.i32(this.#hits),
+        bounds: this.#arena.f32(this.#hits),
+      };
+      await (this.#boxes
+        ? this.#visitNear(pass, this.#boxes, batch.signal)
+        : this.#visitAll(pass, batch.signal));
       await closeAll(batch, start, end);
     }
   }
 
-  #encode(count: number, dense: number, full: number | undefined, asQueries: boolean): void {
+  /** Tiles start small and double, because every row is a hit until the limits have tightened. */
+  async #visitAll(pass: Pass, signal: AbortSignal): Promise<void> {
+    const { length } = pass.lists;
+    for (let first = 0, count; first < this.#count; first += count) {
+      count = Math.min(this.#tileRows, Math.max(ENCODE_ROWS, first));
+      for (let query = 0; query < length; query += CALL_QUERIES) {
+        this.#sweep(pass, first, count, NO_BOX, query, Math.min(length, query + CALL_QUERIES));
+        await yieldIfDue(signal);
+      }
+    }
+  }
+
+  /** A query with no limit yet finds one in its nearest tiles. Then each tile has the queries that reach it. */
+  async #visitNear(pass: Pass, boxes: Boxes, signal: AbortSignal): Promise<void> {
+    const { lists } = pass;
+    await inBlocks(lists.length, this.#count / 16 + BOX_ROWS * 16, { signal }, (start, end) => {
+      for (let q = start; q < end; q++) {
+        for (const tile of boxes.homesOf(q, lists[q].limit === Infinity)) {
+          for (let row = 0; tile >= 0 && row < BOX_ROWS; row += ENCODE_ROWS) {
+            this.#sweep(pass, tile * BOX_ROWS + row, ENCODE_ROWS, NO_BOX, q, q + 1);
+          }
+        }
+      }
+    });
+    for (let tile = 0; tile * BOX_ROWS < this.#count; tile++) {
+      this.#sweep(pass, tile * BOX_ROWS, BOX_ROWS, tile, 0, lists.length);
+      if (lists.length > 4 || tile % 16 === 0) await yieldIfDue(signal);
+    }
+  }
+
+  /** Encodes a block of rows, and gives their keys. */
+  #append(rows: Uint32Array): Float32Array {
+    const { rows: target, size } = this.#dense;
+    const full = this.#full && this.#full.rows + this.#count * this.#full.size;
+    this.#encoder.load(this.#matrix, rows);
+    this.#encode(rows.length, this.#staging, full, false, this.#stagedKeys);
+    this.#arena.kernels.interleave(this.#staging, rows.length, size, target, this.#count);
+    this.#rows.set(rows, this.#count);
+    this.#count += rows.length;
+    return this.#arena.f32(this.#stagedKeys, rows.length * KEY_FLOATS);
+  }
+
+  /** Moves the row at `order[i]` to `i`, one cycle at a time through the first free place. It uses `order` up. */
+  async #reorder(order: Uint32Array, signal: AbortSignal): Promise<void> {
+    const spare = this.#count;
+    const move = (from: number, to: number): void => {
+      this.#arena.kernels.copyRow(from, to);
+      this.#rows[to] = this.#rows[from];
+    };
+    for (let start = 0, moved = 0; start < order.length; start++) {
+      if (order[start] === start) continue;
+      move(start, spare);
+      for (let to = start, from = -1; from !== start; to = from) {
+        from = order[to];
+        order[to] = to;
+        move(from === start ? spare : from, to);
+        if (++moved % MAX_TILE_ROWS === 0) await yieldIfDue(signal);
+      }
+    }
+  }
+
+  #encode(
+    count: number,
+    dense: number,
+    full: number | undefined,
+    asQueries: boolean,
+    keys?: number,
+  ): void {
     if (full) this.#encoder.encode(count, full, asQueries);
-    if (this.projection) this.#encoder.sketch(count, this.projection, dense, asQueries);
+    if (this.projection) this.#encoder.sketch(count, this.projection, dense, asQueries, keys);
     else this.#encoder.encode(count, dense, asQueries);
   }
 
@@ -210,29 +306,30 @@ class QuantisedScan implements Filter {
       const full = this.#full && this.#full.queries + first * this.#full.size;
       const dense = this.#dense.queries + first * this.#dense.size;
       const count = block.length / width;
-      this.#encode(count, dense, full, true);
-      this.#arena.kernels.interleave(dense, count, this.#dense.size, this.#queryBlocks, first);
+      this.#encode(count, dense, full, true, this.#boxes?.keyOf(first));
       if (this.#fineQueries) {
         this.#encoder.refine(count, full ?? dense, this.#fineQueries + first * recordSize(width));
       }
     }
   }
 
+  /** Offers up to `count` rows to some queries. */
   #sweep(
+    pass: Pass,
     first: number,
     count: number,
-    lists: Candidates[],
+    box: number,
     firstQuery: number,
     endQuery: number,
   ): void {
+    const { lists, limits, pairs, bounds } = pass;
     const unit = this.#unit;
-    const limits = this.#arena.f32(this.#limits, lists.length);
-    for (let q = firstQuery; q < endQuery; q++) limits[q] = lists[q].limit / unit;
-    const length = 4 * this.#arena.kernels.sweep(first, count, firstQuery, endQuery);
-    const pairs = this.#arena.u32(this.#hits, length);
-    const bounds = this.#arena.f32(this.#hits, length);
-    for (let i = 0; i < length; i += 4) {
-      lists[pairs[i]].offer(this.#rows[pairs[i + 1]], bounds[i + 2] * unit, bounds[i + 3] * unit);
+    const rows = Math.min(count, this.#count - first);
+    const hits = rows > 0 ? this.#arena.kernels.sweep(first, rows, box, firstQuery, endQuery) : 0;
+    for (let i = 0; i < 4 * hits; i += 4) {
+      const list = lists[pairs[i]];
+      list.offer(this.#rows[pairs[i + 1]], bounds[i + 2] * unit, bounds[i + 3] * unit);
+      limits[pairs[i]] = list.limit / unit;
     }
   }
 }

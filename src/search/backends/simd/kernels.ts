@@ -3,6 +3,9 @@ import { backendError, type Simd } from '../../types.js';
 
 /** The exports of `assembly/index.ts`, which documents them. All arguments are numbers. */
 export type Kernels = Record<
+  | 'widen'
+  | 'scale'
+  | 'normalize'
   | 'toFrame'
   | 'quantise'
   | 'startSketch'
@@ -16,7 +19,11 @@ export type Kernels = Record<
   | 'setFullLayer'
   | 'setOrder'
   | 'setScratch'
-  | 'sweep',
+  | 'sweep'
+  | 'copyRow'
+  | 'setTiles'
+  | 'storeKeys'
+  | 'findHomes',
   (...args: number[]) => number
 >;
 
@@ -58,7 +65,13 @@ export class WasmArena {
         (await WebAssembly.instantiate(module, { sweep: { pow: Math.pow } })).exports,
       );
     } catch (error) {
-      throw backendError('wasm', error);
+      const forbidden = /Security Policy|CSP|unsafe-eval/.test(String(error));
+      throw backendError(
+        'wasm',
+        forbidden
+          ? 'the page’s policy forbids WebAssembly'
+          : `WebAssembly could not start (${(error as Error).message})`,
+      );
     }
   }
 
@@ -71,16 +84,20 @@ export class WasmArena {
       if (this.#used > MAX_BYTES) throw new RangeError('the index needs more than 2 GB');
       if (missing > 0) this.#memory.grow(Math.ceil(missing / PAGE_BYTES));
     } catch (error) {
-      throw backendError('wasm', error);
+      throw backendError('wasm', `WebAssembly ran out of memory (${(error as Error).message})`);
     }
     return address;
   }
 
-  u32(address: number, length: number): Uint32Array {
-    return new Uint32Array(this.#memory.buffer, address, length);
+  u8(address: number, length: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.#memory.buffer, address, length);
   }
 
-  f32(address: number, length: number): Float32Array {
+  i32(address: number, length?: number): Int32Array {
+    return new Int32Array(this.#memory.buffer, address, length);
+  }
+
+  f32(address: number, length?: number): Float32Array {
     return new Float32Array(this.#memory.buffer, address, length);
   }
 

@@ -4,7 +4,7 @@
  */
 import { yieldIfDue } from '../../../tasks/scheduling.js';
 import { randomSequence } from '../../data/sampling.js';
-import { roundUp, type Projection } from './encoder.js';
+import { KEY_WIDTH, roundUp, type Projection } from './encoder.js';
 import type { WasmArena } from './kernels.js';
 
 /** Rows that the projection is learnt from, and further rows that it is tried on. */
@@ -15,7 +15,7 @@ export const SAMPLE_ROWS = LEARNING_ROWS + TRIAL_ROWS;
 const TRIAL_QUERIES = 24;
 
 /** A second look at a row costs about four dense comparisons, so most rows must fail the first. */
-const MAX_PASS_RATE = 0.08;
+const MAX_PASS_RATE = 0.2;
 
 /** Columns per projected coordinate. */
 const REDUCTION = 8;
@@ -99,6 +99,24 @@ async function orthonormalise(
   }
 }
 
+/** An entry of the Hartley transform, which is orthogonal and its own inverse. */
+function hartley(i: number, j: number, size: number): number {
+  const angle = (2 * Math.PI * i * j) / size;
+  return (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(size);
+}
+
+/** Takes an L_2 sketch of `width` coordinates back to its first principal axes. */
+function keyMatrixFor(arena: WasmArena, width: number): number {
+  const matrix = allocate(arena, width, KEY_WIDTH);
+  const entries = values(arena, matrix);
+  for (let i = 0; i < width - RESIDUAL_SLOTS; i++) {
+    for (let j = 0; j < KEY_WIDTH - RESIDUAL_SLOTS; j++) {
+      entries[i * KEY_WIDTH + j] = hartley(i, j, width - RESIDUAL_SLOTS);
+    }
+  }
+  return matrix.at;
+}
+
 /** Approximate principal axes, by subspace iteration. */
 async function principalAxes(
   arena: WasmArena,
@@ -123,18 +141,12 @@ async function principalAxes(
     await orthonormalise(arena, axes, length, signal);
     transpose(arena.f64(flat, width * length), length, values(arena, matrix));
   }
-  // The first axes carry most of the variance. An orthogonal mix (the Hartley transform) spreads it
+  // The first axes carry most of the variance. An orthogonal mix spreads it
   // evenly, so that every coordinate makes full use of its 8 bits.
   for (let i = 0; i < count; i++) {
-    axes.forEach((axis, j) => {
-      const angle = (2 * Math.PI * i * j) / count;
-      arena.kernels.addMultiple(
-        mixed + 8 * i * length,
-        (Math.cos(angle) + Math.sin(angle)) / Math.sqrt(count),
-        axis,
-        length,
-      );
-    });
+    axes.forEach((axis, j) =>
+      arena.kernels.addMultiple(mixed + 8 * i * length, hartley(i, j, count), axis, length),
+    );
     await yieldIfDue(signal);
   }
   transpose(arena.f64(mixed, width * length), length, values(arena, matrix));
@@ -234,6 +246,7 @@ export async function learnProjection(
     matrix: matrix.at,
     width,
     gain: p === 2 ? 1 : 1 / Math.ceil(length / width),
+    keyMatrix: p === 2 ? keyMatrixFor(arena, width) : undefined,
   };
   const projected = await multiply(
     arena,

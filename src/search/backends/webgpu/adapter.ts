@@ -4,16 +4,12 @@ export type AdapterKind = 'hardware' | 'software' | 'none';
 
 const kinds = new WeakMap<GpuProvider, Promise<AdapterKind>>();
 
-export function defaultGpu(): GpuProvider | undefined {
-  return globalThis.navigator?.gpu;
-}
-
 export async function requestAdapter(gpu: GpuProvider): Promise<GPUAdapter | null> {
   return (await gpu.requestAdapter({ powerPreference: 'high-performance' })) as GPUAdapter | null;
 }
 
 /** Not every implementation flags its software rasteriser as a fallback, so names count too. */
-export function isSoftware({ info }: GPUAdapter): boolean {
+function isSoftware({ info }: GPUAdapter): boolean {
   const names = [info?.vendor, info?.architecture, info?.device, info?.description].join();
   return (
     info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b/i.test(names)

@@ -1,26 +1,38 @@
-import code from '../../../../shaders/distances.wgsl?raw';
+import distances from '../../../../shaders/distances.wgsl?raw';
+import packed from '../../../../shaders/products-packed.wgsl?raw';
+import unpacked from '../../../../shaders/products-unpacked.wgsl?raw';
 import { abortable } from '../../../tasks/scheduling.js';
 import { backendError, type GpuProvider } from '../../types.js';
-import { isSoftware, requestAdapter } from './adapter.js';
+import { requestAdapter } from './adapter.js';
 
 /** WebGPU's flag values, because in Node their globals need not exist. */
 export const USAGE = { mapRead: 1, copyFrom: 4, copyTo: 8, uniform: 64, storage: 128 };
 
 export type Kernel = 'manyQueries' | 'oneQuery';
 
+/** Dispatches start at this many terms, and are kept within these bounds. */
+const TERMS = { first: 2 ** 27, least: 2 ** 22, most: 2 ** 35 };
+
+/** They grow while they take less than `quick` milliseconds, and shrink beyond `slow`. Windows resets a GPU after 2 s. */
+const WORK_MS = { quick: 25, slow: 250 };
+
 const shared = new WeakMap<GpuProvider, Promise<SharedDevice>>();
 
 /** One device for all classifiers on this thread. It is destroyed when the last one lets go. */
 export class SharedDevice {
   readonly device: GPUDevice;
-  readonly software: boolean;
+  /** The most terms that a dispatch should have, by the times of earlier ones. */
+  terms = TERMS.first;
+  readonly #code: string;
   readonly #gone = new AbortController();
   readonly #pipelines = new Map<string, Promise<GPUComputePipeline>>();
   #users = 0;
+  #latency = Infinity;
 
-  private constructor(gpu: GpuProvider, device: GPUDevice, software: boolean) {
+  private constructor(gpu: GpuProvider, device: GPUDevice) {
     this.device = device;
-    this.software = software;
+    const hasPackedDot = gpu.wgslLanguageFeatures?.has('packed_4x8_integer_dot_product');
+    this.#code = (hasPackedDot ? packed : unpacked) + distances;
     this.#gone.signal.addEventListener('abort', () => shared.delete(gpu));
     void device.lost.then(({ message }) =>
       this.#gone.abort(new Error(`the device was lost (${message})`)),
@@ -43,7 +55,7 @@ export class SharedDevice {
   static async #open(gpu: GpuProvider): Promise<SharedDevice> {
     const adapter = await requestAdapter(gpu);
     if (!adapter) throw new Error('there is no adapter');
-    return new SharedDevice(gpu, await adapter.requestDevice(), isSoftware(adapter));
+    return new SharedDevice(gpu, await adapter.requestDevice());
   }
 
   release(): void {
@@ -52,18 +64,33 @@ export class SharedDevice {
     this.device.destroy();
   }
 
-  /** `metric` is the shader's `METRIC`. */
-  pipeline(kernel: Kernel, metric: number): Promise<GPUComputePipeline> {
-    const key = kernel + metric;
+  /** For the norm of order `p`, on codes or on float32. */
+  pipeline(kernel: Kernel, p: number, codes: boolean): Promise<GPUComputePipeline> {
+    const constants = { METRIC: [1, 2, Infinity, p].indexOf(p), CODES: Number(codes) };
+    const key = [kernel, ...Object.values(constants)].join();
     if (!this.#pipelines.has(key)) {
       const compute = {
-        module: this.device.createShaderModule({ code }),
+        module: this.device.createShaderModule({ code: this.#code }),
         entryPoint: kernel,
-        constants: { METRIC: metric },
+        constants,
       };
       this.#pipelines.set(key, this.device.createComputePipelineAsync({ layout: 'auto', compute }));
     }
     return this.guard(() => this.#pipelines.get(key)!);
+  }
+
+  /** Runs a dispatch of this many terms, and sizes later ones by its time. A failure in it tells its size. */
+  async timed<T>(terms: number, dispatch: () => Promise<T>): Promise<T> {
+    const [start, allowed, alive] = [performance.now(), this.terms, !this.#gone.signal.aborted];
+    const result = await dispatch().catch((error: unknown) => {
+      throw backendError('gpu', error, alive ? terms : 0);
+    });
+    const time = performance.now() - start;
+    const work = time - (this.#latency = Math.min(this.#latency, time));
+    if (work > WORK_MS.slow) this.terms = Math.max(TERMS.least, Math.min(allowed, terms) / 2);
+    else if (work < WORK_MS.quick && terms > allowed / 4)
+      {this.terms = Math.min(TERMS.most, 4 * allowed);}
+    return result;
   }
 
   /**

@@ -1,47 +1,42 @@
 /**
- * The WebGPU filter. The shader computes every distance, but a whole distance matrix would take
+ * The WebGPU filter. The shader computes every distance, but for a batch the whole matrix would take
  * longer to read back than to compute. So rows are visited in growing ranges, and each dispatch
- * reports only the distances within the limits that the earlier ranges have established.
+ * reports only the pairs within the limits that the earlier ranges have established.
  */
 import { inBlocks, yieldIfDue } from '../../../tasks/scheduling.js';
 import { shuffle } from '../../data/sampling.js';
-import { transformRows, type Space } from '../../metrics/space.js';
 import {
-  closeAll,
   backendError,
-  type QueryBatch,
+  closeAll,
   type Candidates,
   type Filter,
   type FilterSource,
+  type QueryBatch,
 } from '../../types.js';
-import { fitFrame, FRAME_BOUND, type Frame } from '../frame.js';
+import { fitFrame } from '../frame.js';
+import { usefulCodes } from './codes.js';
 import { SharedDevice, USAGE } from './device.js';
-import { Lane } from './lane.js';
-import { absoluteError, BLOCK, pack, relativeError, sizeInFrame } from './packing.js';
+import { HIT_WORDS, Lane, termsPerRow, type Layout } from './lane.js';
+import { BLOCK, floatPacker, NO_LIMIT, type Packer } from './packing.js';
 
 /** As in the shader: a hit names its row within the range in this many bits. */
 const ROW_BITS = 20;
 
-/** Two lanes, so that the GPU works on one while the CPU ranks the other. */
+/** Two lanes, so that the GPU works on one while the CPU takes in the other's hits. */
 const LANES = 2;
 const LANE_QUERIES = 1024;
-const HITS_PER_QUERY = 1024;
-
-/** Up to this many queries, a 64-query tile would be mostly padding. */
-const FEW_QUERIES = 8;
 
 /** Each range is this many times the rows before it, and so yields about that many times k hits. */
 const RANGE_GROWTH = 7;
 
-/** Terms per dispatch: a few tenths of a second on a weak GPU, or on a software adapter. */
-const HARDWARE_TERMS = 2 ** 33;
-const SOFTWARE_TERMS = 2 ** 27;
-const MINKOWSKI_COST = 8;
+/** Up to this many queries, a 64-query tile would be mostly padding, and all bounds are read back. */
+const FEW_QUERIES = 8;
+const MAX_BOUND_WORDS = 1 << 21;
 
 const UPLOAD_BYTES = 1 << 21;
 
-/** Stands for an infinite limit, which WGSL may assume never occurs. */
-const NO_LIMIT = 3e38;
+/** From here up, the shader's upper bound stands for an infinite one. */
+const NO_BOUND = 1e37;
 
 /** As many rows as fit one storage binding. */
 interface Segment {
@@ -49,102 +44,100 @@ interface Segment {
   rows: Uint32Array;
 }
 
-interface OpenQuery {
-  list: Candidates;
-  absolute: number;
-  /** Below this computed distance neither point was clamped, so it also bounds from above. */
-  trustedBelow: number;
-}
+const wholeBlocks = (rows: number): number => BLOCK * Math.ceil(rows / BLOCK);
 
 export async function buildGpuFilter(source: FilterSource): Promise<Filter> {
-  shuffle(source.rows);
-  const frame = await fitFrame(source, false);
-  const filter = new GpuFilter(await SharedDevice.acquire(source.gpu), source.space, frame);
+  const owner = await SharedDevice.acquire(source.gpu);
+  let filter: GpuFilter | undefined;
   try {
-    await filter.upload(source);
+    shuffle(source.rows);
+    const packer =
+      (await usefulCodes(source)) ?? floatPacker(source.space, await fitFrame(source, false));
+    await (filter = new GpuFilter(owner, source, packer)).upload(source);
     return filter;
   } catch (error) {
-    filter.dispose();
+    if (filter) filter.dispose();
+    else owner.release();
     throw error;
   }
 }
 
 class GpuFilter implements Filter {
   readonly #owner: SharedDevice;
-  readonly #space: Space;
-  readonly #frame: Frame;
-  readonly #metric: number;
-  readonly #relative: number;
-  readonly #bindingBytes: number;
+  readonly #packer: Packer;
+  readonly #layout: Layout;
+  readonly #size: number;
+  readonly #bindingWords: number;
+  readonly #rowsPerBinding: number;
   readonly #segments: Segment[] = [];
   readonly #lanes: Lane[] = [];
+  /** How many more hits ranges have had than exact distances would give. */
+  #surplus = 1.5;
 
-  constructor(owner: SharedDevice, space: Space, frame: Frame) {
+  constructor(owner: SharedDevice, { space, rows }: FilterSource, packer: Packer) {
     const { maxStorageBufferBindingSize, maxBufferSize } = owner.device.limits;
     this.#owner = owner;
-    this.#space = space;
-    this.#frame = frame;
-    this.#metric = [1, 2, Infinity, space.p].indexOf(space.p);
-    this.#relative = relativeError(space.width, space.p);
-    this.#bindingBytes = Math.min(maxStorageBufferBindingSize, maxBufferSize);
+    this.#packer = packer;
+    this.#layout = { ...packer, width: space.width, p: space.p };
+    this.#size = rows.length;
+    this.#bindingWords = Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / 4);
+    this.#rowsPerBinding = Math.floor(this.#bindingWords / (BLOCK * packer.words)) * BLOCK;
   }
 
-  get #rowsPerBinding(): number {
-    return Math.floor(this.#bindingBytes / (4 * BLOCK * this.#space.width)) * BLOCK;
-  }
-
-  async upload({ matrix, rows, space, signal }: FilterSource): Promise<void> {
+  async upload({ matrix, rows, signal }: FilterSource): Promise<void> {
     const { device } = this.#owner;
-    const { width } = space;
+    const { width, words } = this.#layout;
     if (this.#rowsPerBinding === 0) {
       throw backendError('gpu', `rows of ${width} numbers exceed the device's binding size`);
     }
-    const stepRows = BLOCK * Math.ceil(Math.min(rows.length, UPLOAD_BYTES / (4 * width)) / BLOCK);
-    const transformed = new Float64Array(BLOCK * width);
-    const packed = new Float32Array(stepRows * width);
+    const stepRows = wholeBlocks(Math.min(rows.length, UPLOAD_BYTES / (4 * words)));
+    const records = new Uint8Array(4 * stepRows * words);
     const writes: Promise<unknown>[] = [];
     for (let start = 0; start < rows.length; start += this.#rowsPerBinding) {
       const part = rows.subarray(start, start + this.#rowsPerBinding);
-      const size = 4 * width * BLOCK * Math.ceil(part.length / BLOCK);
+      const size = 4 * words * wholeBlocks(part.length);
       const buffer = await this.#owner.guard(() =>
         device.createBuffer({ size, usage: USAGE.storage | USAGE.copyTo }),
       );
       this.#segments.push({ buffer, rows: part });
       for (let first = 0; first < part.length; first += stepRows) {
-        const blocks = Math.ceil(Math.min(stepRows, part.length - first) / BLOCK);
-        for (let block = 0; block < blocks; block++) {
-          transformRows(
-            space,
-            matrix,
-            part.subarray(first + block * BLOCK, first + (block + 1) * BLOCK),
-            transformed,
+        const step = part.subarray(first, first + stepRows);
+        for (let row = 0; row < step.length; row += BLOCK) {
+          records.set(
+            this.#packer.packRows(matrix, step.subarray(row, row + BLOCK)),
+            4 * row * words,
           );
-          pack(transformed, this.#frame, packed, block * BLOCK * width);
+          await yieldIfDue(signal);
         }
+        const filled = records.subarray(0, 4 * words * wholeBlocks(step.length));
         const write = this.#owner.guard(() =>
-          device.queue.writeBuffer(buffer, 4 * first * width, packed, 0, blocks * BLOCK * width),
+          device.queue.writeBuffer(buffer, 4 * first * words, filled),
         );
         // Packing goes on while the write is checked; its failure is raised below.
         write.catch(() => {});
         writes.push(write);
-        await yieldIfDue(signal);
       }
     }
     await Promise.all(writes);
   }
 
   async search(batch: QueryBatch): Promise<void> {
-    const share = Math.min(
-      LANE_QUERIES,
-      this.#rowsPerBinding,
-      BLOCK * Math.ceil(batch.count / LANES / BLOCK),
-    );
+    const share = Math.min(LANE_QUERIES, this.#rowsPerBinding, wholeBlocks(batch.count / LANES));
     let next = 0;
-    const drive = async (lane: number): Promise<void> => {
+    const drive = async (index: number): Promise<void> => {
       while (next < batch.count) {
         const start = next;
-        next = Math.min(batch.count, start + share);
-        await this.#searchGroup(batch, start, next, lane, share);
+        const end = (next = Math.min(batch.count, start + share));
+        const few = end - start <= FEW_QUERIES;
+        const lane = await this.#lane(
+          index,
+          share,
+          few ? this.#boundWords(end - start) : this.#hitWords(share, batch.k),
+        );
+        await lane.setQueries(await this.#pack(batch, start, end));
+        const lists = Array.from({ length: end - start }, (_, q) => batch.open(start + q));
+        await (few ? this.#offerAll(lane, lists, batch) : this.#offerHits(lane, lists, batch));
+        await closeAll(batch, start, end);
       }
     };
     // Both lanes must come to rest before their buffers can be used again.
@@ -161,107 +154,133 @@ class GpuFilter implements Filter {
     this.#owner.release();
   }
 
-  async #lane(index: number, queries: number): Promise<Lane> {
-    if (this.#lanes[index]?.queryCapacity >= queries) return this.#lanes[index];
-    this.#lanes[index]?.destroy();
-    // One block of rows must always fit, as a range cannot be split further.
-    const hits = Math.max(
-      queries * BLOCK,
-      Math.min(queries * HITS_PER_QUERY, Math.floor(this.#bindingBytes / 8) - 1),
-    );
-    return this.#owner.guard(
-      () => (this.#lanes[index] = new Lane(this.#owner, this.#space.width, queries, hits)),
+  /** One block of rows must always fit, as a range cannot be split further. */
+  #hitWords(queries: number, k: number): number {
+    const wanted = HIT_WORDS * queries * Math.min(1024, 64 + 3 * RANGE_GROWTH * k);
+    return Math.max(HIT_WORDS * queries * BLOCK, Math.min(wanted, this.#bindingWords - 2));
+  }
+
+  #boundWords(queries: number): number {
+    return Math.min(
+      2 * queries * wholeBlocks(this.#size + 1),
+      MAX_BOUND_WORDS,
+      this.#bindingWords - 2,
     );
   }
 
-  async #searchGroup(
-    batch: QueryBatch,
+  async #lane(index: number, queries: number, words: number): Promise<Lane> {
+    const { queryCapacity = 0, resultCapacity = 0 } = this.#lanes[index] ?? {};
+    if (queryCapacity >= queries && resultCapacity >= words) return this.#lanes[index];
+    this.#lanes[index]?.destroy();
+    const sizes = [Math.max(queries, queryCapacity), Math.max(words, resultCapacity)] as const;
+    return this.#owner.guard(
+      () => (this.#lanes[index] = new Lane(this.#owner, this.#layout, ...sizes)),
+    );
+  }
+
+  async #pack(
+    { points, signal }: QueryBatch,
     start: number,
     end: number,
-    laneIndex: number,
-    capacity: number,
-  ): Promise<void> {
-    const { width, p } = this.#space;
-    const count = end - start;
-    const few = count <= FEW_QUERIES;
-    const queryTiles = few ? count : Math.ceil(count / BLOCK);
-    const pipeline = await this.#owner.pipeline(few ? 'oneQuery' : 'manyQueries', this.#metric);
-    const lane = await this.#lane(laneIndex, capacity);
-    const points = batch.points.subarray(start * width, end * width);
-    const packed = new Float32Array(Math.ceil(count / BLOCK) * BLOCK * width);
-    pack(points, this.#frame, packed);
-    await lane.setQueries(packed);
-    const queries = Array.from({ length: count }, (_, q): OpenQuery => {
-      const size = sizeInFrame(points.subarray(q * width, (q + 1) * width), this.#frame);
-      const trustedBelow = size < FRAME_BOUND / 4 ? FRAME_BOUND / 4 / this.#relative : 0;
-      return { list: batch.open(start + q), absolute: absoluteError(width, size), trustedBelow };
-    });
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    const { width, words } = this.#layout;
+    const records = new Uint8Array(4 * words * wholeBlocks(end - start));
+    for (let first = start; first < end; first += BLOCK) {
+      const block = points.subarray(first * width, Math.min(end, first + BLOCK) * width);
+      records.set(this.#packer.packPoints(block), 4 * words * (first - start));
+      await yieldIfDue(signal);
+    }
+    return records;
+  }
 
-    const terms =
-      (this.#owner.software ? SOFTWARE_TERMS : HARDWARE_TERMS) /
-      (this.#metric === 3 ? MINKOWSKI_COST : 1);
-    const maxRows = Math.min(2 ** ROW_BITS, terms / (width * queryTiles * (few ? 4 : BLOCK)));
-    let seen = 0;
-    let room = maxRows;
+  /** The most rows that the next dispatch may take, in whole blocks. */
+  #rangeRows(
+    { maxTerms = Infinity }: QueryBatch,
+    queries: number,
+    tiled: boolean,
+    wanted: number,
+  ): number {
+    const affordable =
+      Math.min(maxTerms, this.#owner.terms) / termsPerRow(this.#layout, queries, tiled);
+    return BLOCK * Math.max(1, Math.floor(Math.min(2 ** ROW_BITS, affordable, wanted) / BLOCK));
+  }
+
+  async #offerAll(lane: Lane, lists: Candidates[], batch: QueryBatch): Promise<void> {
+    const { unit } = this.#packer;
+    const queryCount = lists.length;
+    for (const { buffer, rows } of this.#segments) {
+      for (let firstRow = 0, rowCount = 0; firstRow < rows.length; firstRow += rowCount) {
+        const most = this.#rangeRows(
+          batch,
+          queryCount,
+          false,
+          lane.resultCapacity / (2 * queryCount),
+        );
+        rowCount = Math.min(rows.length - firstRow, most);
+        const bounds = await lane.allBounds({ rows: buffer, firstRow, rowCount, queryCount });
+        for (const [q, list] of lists.entries()) {
+          await inBlocks(rowCount, 16, { signal: batch.signal }, (start, end) => {
+            for (let i = start, at = 2 * (q * rowCount + start); i < end; i++, at += 2) {
+              if (bounds[at] * unit <= list.limit)
+                {this.#offer(list, rows[firstRow + i], bounds, at);}
+            }
+          });
+        }
+      }
+    }
+  }
+
+  async #offerHits(lane: Lane, lists: Candidates[], batch: QueryBatch): Promise<void> {
+    const { k, signal } = batch;
+    const { unit } = this.#packer;
+    const queryCount = lists.length;
+    // Limits from another shard are as good as if as many rows had been seen here.
+    let seen = lists.every(({ limit }) => limit < Infinity) ? this.#size : 0;
+    let room = Infinity;
     for (const { buffer, rows } of this.#segments) {
       for (let firstRow = 0; firstRow < rows.length;) {
-        const wanted = Math.min(room, Math.max(batch.k, seen * RANGE_GROWTH));
-        const rowCount = Math.min(rows.length - firstRow, BLOCK * Math.ceil(wanted / BLOCK));
-        const perQuery = seen < batch.k ? rowCount : (batch.k * rowCount) / seen;
-        const expectedHits = Math.min(
-          count * rowCount,
-          Math.ceil(count * perQuery * 1.2 + 2 * perQuery + 16),
+        const wanted = Math.min(room, wholeBlocks(Math.max(k, seen * RANGE_GROWTH)));
+        const rowCount = Math.min(
+          rows.length - firstRow,
+          this.#rangeRows(batch, queryCount, true, wanted),
         );
-        const limits = Float32Array.from(queries, (query) => this.#shaderLimit(query));
-        const hits = await lane.run({
-          pipeline,
-          queryTiles,
-          rows: buffer,
-          width,
-          p,
-          firstRow,
-          rowCount,
+        const exact = queryCount * rowCount * Math.min(1, k / seen);
+        const expected = Math.min(
+          queryCount * rowCount,
+          Math.ceil(exact * this.#surplus) + 8 * k + 64,
+        );
+        const limits = Float32Array.from(lists, ({ limit }) =>
+          Math.min(NO_LIMIT, (limit / unit) * (1 + 2 ** -22)),
+        );
+        const hits = await lane.hits(
+          { rows: buffer, firstRow, rowCount, queryCount },
           limits,
-          expectedHits,
-        });
-        batch.signal.throwIfAborted();
-        room = hits ? Math.min(maxRows, 2 * room) : Math.min(rowCount / 2, rowCount - BLOCK);
+          expected,
+        );
+        signal.throwIfAborted();
+        room = hits ? 2 * room : Math.min(rowCount / 2, rowCount - BLOCK);
         if (!hits) continue;
-        await this.#offer(hits, queries, rows.subarray(firstRow), batch.signal);
+        if (hits.length > HIT_WORDS * expected)
+          {this.#surplus = (1.25 * hits.length) / HIT_WORDS / exact;}
+        const bounds = new Float32Array(hits.buffer, hits.byteOffset, hits.length);
+        await inBlocks(hits.length / HIT_WORDS, 64, { signal }, (start, end) => {
+          for (let at = HIT_WORDS * start; at < HIT_WORDS * end; at += HIT_WORDS) {
+            const row = rows[firstRow + (hits[at] & (2 ** ROW_BITS - 1))];
+            this.#offer(lists[hits[at] >>> ROW_BITS], row, bounds, at + 1);
+          }
+        });
         firstRow += rowCount;
         seen += rowCount;
       }
     }
-    await closeAll(batch, start, end);
   }
 
-  #shaderLimit({ list, absolute }: OpenQuery): number {
-    return Math.min(
-      NO_LIMIT,
-      (list.limit / this.#frame.unit + absolute) * this.#relative * (1 + 2 ** -22),
+  #offer(list: Candidates, row: number, bounds: Float32Array, at: number): void {
+    const { unit } = this.#packer;
+    list.offer(
+      row,
+      bounds[at] * unit,
+      bounds[at + 1] < NO_BOUND ? bounds[at + 1] * unit : Infinity,
     );
-  }
-
-  #offer(
-    hits: Uint32Array,
-    queries: OpenQuery[],
-    rows: Uint32Array,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const distances = new Float32Array(hits.buffer, hits.byteOffset, hits.length);
-    const { unit } = this.#frame;
-    const relative = this.#relative;
-    return inBlocks(hits.length / 2, 64, { signal }, (start, end) => {
-      for (let i = 2 * start; i < 2 * end; i += 2) {
-        const { list, absolute, trustedBelow } = queries[hits[i] >>> ROW_BITS];
-        const distance = distances[i + 1];
-        const upper = distance < trustedBelow ? (distance * relative + absolute) * unit : Infinity;
-        list.offer(
-          rows[hits[i] & (2 ** ROW_BITS - 1)],
-          (distance / relative - absolute) * unit,
-          upper,
-        );
-      }
-    });
   }
 }

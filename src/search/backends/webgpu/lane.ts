@@ -1,110 +1,132 @@
 import { backendError } from '../../types.js';
 import { USAGE, type SharedDevice } from './device.js';
-import { BLOCK } from './packing.js';
+import { BLOCK, relativeError, type Format } from './packing.js';
 
-/** A hit, and the header before the first, are each two 32-bit words. */
-const HIT_BYTES = 8;
+/** As in the shader: the words before the first result, and those of a hit. */
+const HEADER_WORDS = 2;
+export const HIT_WORDS = 3;
+
 const MAP_READ = 1;
 
-export interface Dispatch {
-  pipeline: GPUComputePipeline;
-  /** Workgroups along the query axis. */
-  queryTiles: number;
-  rows: GPUBuffer;
+/** What the lanes of one filter have in common. */
+export interface Layout extends Format {
   width: number;
   p: number;
+}
+
+export interface Range {
+  rows: GPUBuffer;
   firstRow: number;
   rowCount: number;
-  limits: Float32Array<ArrayBuffer>;
-  /** How many hits to read back along with their count. More cost a second read. */
-  expectedHits: number;
+  queryCount: number;
 }
 
 /** The buffers for one group of queries in flight. Make it inside `guard`. */
 export class Lane {
   readonly queryCapacity: number;
-  readonly hitCapacity: number;
+  /** In words. */
+  readonly resultCapacity: number;
   readonly #owner: SharedDevice;
+  readonly #layout: Layout;
   readonly #inputs: Record<'range' | 'queries' | 'limits', GPUBuffer>;
-  readonly #hits: GPUBuffer;
+  readonly #results: GPUBuffer;
   readonly #readback: GPUBuffer;
 
-  constructor(owner: SharedDevice, width: number, queryCapacity: number, hitCapacity: number) {
-    const buffer = (size: number, usage: number): GPUBuffer =>
-      owner.device.createBuffer({ size, usage: usage | USAGE.copyTo });
+  constructor(owner: SharedDevice, layout: Layout, queryCapacity: number, resultCapacity: number) {
+    const buffer = (words: number, usage: number): GPUBuffer =>
+      owner.device.createBuffer({ size: 4 * words, usage: usage | USAGE.copyTo });
     this.#owner = owner;
+    this.#layout = layout;
     this.queryCapacity = queryCapacity;
-    this.hitCapacity = hitCapacity;
+    this.resultCapacity = resultCapacity;
     this.#inputs = {
-      range: buffer(32, USAGE.uniform),
-      queries: buffer(4 * queryCapacity * width, USAGE.storage),
-      limits: buffer(4 * queryCapacity, USAGE.storage),
+      range: buffer(8, USAGE.uniform),
+      queries: buffer(queryCapacity * layout.words, USAGE.storage),
+      limits: buffer(queryCapacity, USAGE.storage),
     };
-    this.#hits = buffer(HIT_BYTES * (hitCapacity + 1), USAGE.storage | USAGE.copyFrom);
-    this.#readback = buffer(HIT_BYTES * (hitCapacity + 1), USAGE.mapRead);
+    this.#results = buffer(HEADER_WORDS + resultCapacity, USAGE.storage | USAGE.copyFrom);
+    this.#readback = buffer(HEADER_WORDS + resultCapacity, USAGE.mapRead);
   }
 
-  setQueries(packed: Float32Array<ArrayBuffer>): Promise<void> {
-    return this.#owner.guard(() =>
-      this.#owner.device.queue.writeBuffer(this.#inputs.queries, 0, packed),
-    );
+  setQueries(records: Uint8Array<ArrayBuffer>): Promise<void> {
+    const { device } = this.#owner;
+    return this.#owner.guard(() => device.queue.writeBuffer(this.#inputs.queries, 0, records));
   }
 
-  /** Returns the hits as pairs of words, or nothing if they did not all fit. */
-  async run(dispatch: Dispatch): Promise<Uint32Array | undefined> {
-    const rowTiles = Math.ceil(dispatch.rowCount / BLOCK);
-    const expected = Math.min(this.hitCapacity, dispatch.expectedHits);
-    let words = await this.#read(expected, (encoder) => this.#encode(encoder, dispatch, rowTiles));
-    const [count, finishedWorkgroups] = words;
-    if (finishedWorkgroups !== rowTiles * dispatch.queryTiles) {
-      throw backendError('gpu', 'the shader did not run to its end');
-    }
-    if (count > this.hitCapacity) return undefined;
-    if (count > expected) words = await this.#read(count);
-    return words.subarray(2, 2 + 2 * count);
+  /** (lower, upper) for every row, one query after another, in a single trip. */
+  async allBounds(range: Range): Promise<Float32Array> {
+    const words = await this.#run(range, 2 * range.queryCount * range.rowCount);
+    return new Float32Array(words.buffer, 4 * HEADER_WORDS);
+  }
+
+  /** The pairs within the limits, or nothing if they did not all fit. More than `expected` cost a second trip. */
+  async hits(
+    range: Range,
+    limits: Float32Array<ArrayBuffer>,
+    expected: number,
+  ): Promise<Uint32Array | undefined> {
+    let words = await this.#run(range, Math.min(this.resultCapacity, HIT_WORDS * expected), limits);
+    const length = HIT_WORDS * words[0];
+    if (length > this.resultCapacity) return undefined;
+    if (HEADER_WORDS + length > words.length) words = await this.#read(length);
+    return words.subarray(HEADER_WORDS, HEADER_WORDS + length);
   }
 
   destroy(): void {
-    for (const buffer of [...Object.values(this.#inputs), this.#hits, this.#readback]) {
+    for (const buffer of [...Object.values(this.#inputs), this.#results, this.#readback]) {
       buffer.destroy();
     }
   }
 
-  #encode(encoder: GPUCommandEncoder, dispatch: Dispatch, rowTiles: number): void {
-    const { device } = this.#owner;
-    const { range, queries, limits } = this.#inputs;
-    const fields = Uint32Array.of(
-      dispatch.width,
-      dispatch.firstRow,
-      dispatch.rowCount,
-      dispatch.limits.length,
-      0,
+  async #run(
+    range: Range,
+    length: number,
+    limits?: Float32Array<ArrayBuffer>,
+  ): Promise<Uint32Array> {
+    const owner = this.#owner;
+    const { device } = owner;
+    const { words, width, p, codes, maxError } = this.#layout;
+    const { rows, firstRow, rowCount, queryCount } = range;
+    const pipeline = await owner.pipeline(limits ? 'manyQueries' : 'oneQuery', p, codes);
+    const tiles = [
+      Math.ceil(rowCount / BLOCK),
+      limits ? Math.ceil(queryCount / BLOCK) : queryCount,
+    ] as const;
+    const fields = Uint32Array.of(words, firstRow, rowCount, queryCount, 0, 0, 0, 0);
+    new Float32Array(fields.buffer).set(
+      [Number.isFinite(p) ? p : 1, relativeError(width, p), maxError],
+      4,
     );
-    new Float32Array(fields.buffer)[4] = Number.isFinite(dispatch.p) ? dispatch.p : 1;
-    device.queue.writeBuffer(range, 0, fields);
-    device.queue.writeBuffer(limits, 0, dispatch.limits);
-    encoder.clearBuffer(this.#hits, 0, HIT_BYTES);
-    const entries = [range, dispatch.rows, queries, limits, this.#hits].map((buffer, binding) => ({
-      binding,
-      resource: { buffer },
-    }));
-    const pass = encoder.beginComputePass();
-    pass.setPipeline(dispatch.pipeline);
-    pass.setBindGroup(
-      0,
-      device.createBindGroup({ layout: dispatch.pipeline.getBindGroupLayout(0), entries }),
-    );
-    pass.dispatchWorkgroups(rowTiles, dispatch.queryTiles);
-    pass.end();
+    const { range: uniform, queries } = this.#inputs;
+    const bound = [uniform, rows, queries, this.#results, ...(limits ? [this.#inputs.limits] : [])];
+    const encode = (encoder: GPUCommandEncoder): void => {
+      device.queue.writeBuffer(uniform, 0, fields);
+      if (limits) device.queue.writeBuffer(this.#inputs.limits, 0, limits);
+      encoder.clearBuffer(this.#results, 0, 4 * HEADER_WORDS);
+      const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(
+        0,
+        device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
+      );
+      pass.dispatchWorkgroups(...tiles);
+      pass.end();
+    };
+    const terms = rowCount * termsPerRow(this.#layout, queryCount, !!limits);
+    const result = await owner.timed(terms, () => this.#read(length, encode));
+    if (result[1] !== tiles[0] * tiles[1])
+      {throw backendError('gpu', 'the shader did not run to its end');}
+    return result;
   }
 
-  #read(hits: number, before?: (encoder: GPUCommandEncoder) => void): Promise<Uint32Array> {
+  #read(length: number, before?: (encoder: GPUCommandEncoder) => void): Promise<Uint32Array> {
     const { device } = this.#owner;
-    const bytes = HIT_BYTES * (hits + 1);
+    const bytes = 4 * (HEADER_WORDS + length);
     return this.#owner.guard(async () => {
       const encoder = device.createCommandEncoder();
       before?.(encoder);
-      encoder.copyBufferToBuffer(this.#hits, 0, this.#readback, 0, bytes);
+      encoder.copyBufferToBuffer(this.#results, 0, this.#readback, 0, bytes);
       device.queue.submit([encoder.finish()]);
       await this.#readback.mapAsync(MAP_READ, 0, bytes);
       const words = new Uint32Array(this.#readback.getMappedRange(0, bytes)).slice();
@@ -112,4 +134,10 @@ export class Lane {
       return words;
     });
   }
+}
+
+/** The work that a row adds to a dispatch, in units of one product of codes. */
+export function termsPerRow({ width, p, codes }: Layout, queries: number, tiled: boolean): number {
+  const cost = p === 2 && codes ? 1 : [1, 2, Infinity].includes(p) ? 2 : 16;
+  return cost * width * (tiled ? BLOCK * Math.ceil(queries / BLOCK) : queries);
 }

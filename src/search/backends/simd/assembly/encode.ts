@@ -11,13 +11,11 @@ import {
   SUM,
   sumFloats,
   sumIntegers,
+  UNDERFLOW,
 } from './record';
 
 /** Per coordinate: float32 rounding of a value within ±128, and of a mean of such values. */
 const GRID_ROUNDING: f32 = 1.0 / 4096.0;
-
-/** Covers squares that underflow in float32. */
-const UNDERFLOW: f32 = 1.0 / 1099511627776.0;
 
 /**
  * Moves rows of `length` float64 values into the frame, clamps them, and writes them as `width`

@@ -1,3 +1,13 @@
 export { addMultiple, dot, multiply } from './algebra';
 export { interleave, quantise, refine, startSketch, toFrame } from './encode';
-export { setDenseLayer, setFineQueries, setFullLayer, setOrder, setScratch, sweep } from './sweep';
+export {
+  copyRow,
+  setDenseLayer,
+  setFineQueries,
+  setFullLayer,
+  setOrder,
+  setScratch,
+  sweep,
+} from './sweep';
+export { findHomes, setTiles, storeKeys } from './tiles';
+export { normalize, scale, widen } from './transform';

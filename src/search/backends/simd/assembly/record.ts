@@ -21,6 +21,9 @@ export const QUERY_BIAS: i32 = 64;
 /** Covers the rounding of a few float32 operations, at 2^-24 each. */
 export const MARGIN: f32 = 1.0 / 262144.0;
 
+/** Covers squares that underflow in float32. */
+export const UNDERFLOW: f32 = 1.0 / 1099511627776.0;
+
 export function sumFloats(v: v128): f32 {
   return (
     f32x4.extract_lane(v, 0) +

@@ -4,13 +4,24 @@
  * written out as hits: (query: u32, row: u32, lower: f32, upper: f32).
  */
 import { compareLane, compareOne, comparePair, compareTile, sumPowers } from './compare';
-import { ERROR, EXCESS, MARGIN, QUERY_BIAS, SCALE, SQUARES, SUM } from './record';
+import {
+  ERROR,
+  EXCESS,
+  HEADER,
+  MARGIN,
+  QUERY_BIAS,
+  SCALE,
+  SQUARES,
+  storePair,
+  SUM,
+} from './record';
+import { needsVisit } from './tiles';
 
 declare function pow(base: f64, exponent: f64): f64;
 
 let denseRows: usize, denseQueries: usize, denseSize: usize;
-/** The dense queries again, interleaved. */
-let queryBlocks: usize;
+/** The four dense queries in hand, interleaved. */
+let queryBlock: usize;
 /** For L_2, the second record of each query: see `refine`. */
 let fineQueries: usize;
 /** A dense distance is at most this multiple of the true one. */
@@ -18,17 +29,17 @@ let denseGain: f32;
 let fullRows: usize, fullQueries: usize, fullSize: usize;
 /** For a Minkowski order other than 1, 2 and ∞: the order, its powers of 0 to 255, and the rounding. */
 let order: f64, powers: usize, powerError: f64;
-let limits: usize, raw: usize, kept: usize, hits: usize;
+let limits: usize, visitors: usize, raw: usize, kept: usize, hits: usize;
 let nextHit: usize;
 
 export function setDenseLayer(
   rows: usize,
   queries: usize,
-  blocks: usize,
+  block: usize,
   size: usize,
   gain: f32,
 ): void {
-  queryBlocks = blocks;
+  queryBlock = block;
   denseRows = rows;
   denseQueries = queries;
   denseSize = size;
@@ -52,8 +63,15 @@ export function setOrder(p: f64, table: usize, error: f64): void {
   for (let gap = 0; gap < 256; gap++) store<f64>(table + (gap << 3), pow(gap, p));
 }
 
-export function setScratch(limitsAt: usize, rawAt: usize, keptAt: usize, hitsAt: usize): void {
+export function setScratch(
+  limitsAt: usize,
+  visitorsAt: usize,
+  rawAt: usize,
+  keptAt: usize,
+  hitsAt: usize,
+): void {
   limits = limitsAt;
+  visitors = visitorsAt;
   raw = rawAt;
   kept = keptAt;
   hits = hitsAt;
@@ -191,18 +209,68 @@ function sift(q: usize, first: usize, rows: usize, values: usize): void {
   }
 }
 
-/** Returns the number of hits. `first` is a multiple of 32, and `firstQuery` of 4. */
-export function sweep(first: usize, rows: usize, firstQuery: usize, endQuery: usize): usize {
+function visitor(index: usize): usize {
+  return load<u32>(visitors + (index << 2));
+}
+
+/** Interleaves the codes of up to four visitors. Where there are fewer, the last is repeated. */
+function gatherQueries(first: usize, last: usize): void {
+  const a = denseQueries + visitor(first) * denseSize;
+  const b = denseQueries + visitor(min(first + 1, last)) * denseSize;
+  const c = denseQueries + visitor(min(first + 2, last)) * denseSize;
+  const d = denseQueries + visitor(min(first + 3, last)) * denseSize;
+  for (let j = HEADER; j < denseSize; j += 16) {
+    const abLow = v128.shuffle<i32>(v128.load(a + j), v128.load(b + j), 0, 4, 1, 5);
+    const abHigh = v128.shuffle<i32>(v128.load(a + j), v128.load(b + j), 2, 6, 3, 7);
+    const cdLow = v128.shuffle<i32>(v128.load(c + j), v128.load(d + j), 0, 4, 1, 5);
+    const cdHigh = v128.shuffle<i32>(v128.load(c + j), v128.load(d + j), 2, 6, 3, 7);
+    const to = queryBlock + (j << 2);
+    storePair(to, v128.shuffle<i64>(abLow, cdLow, 0, 2), v128.shuffle<i64>(abLow, cdLow, 1, 3));
+    storePair(
+      to + 32,
+      v128.shuffle<i64>(abHigh, cdHigh, 0, 2),
+      v128.shuffle<i64>(abHigh, cdHigh, 1, 3),
+    );
+  }
+}
+
+/**
+ * Returns the number of hits. `first` is a multiple of 32. Unless `tile` is -1, it is the box around
+ * these rows, and only the queries that need to visit it do.
+ */
+export function sweep(
+  first: usize,
+  rows: usize,
+  tile: i32,
+  firstQuery: usize,
+  endQuery: usize,
+): usize {
+  let count: usize = 0;
+  for (let q = firstQuery; q < endQuery; q++) {
+    store<u32>(visitors + (count << 2), q);
+    count += usize(ORDER != 2 || tile < 0 || needsVisit(q, tile, load<f32>(limits + (q << 2))));
+  }
   const rawStride = ((rows + 31) & ~31) << 2;
+  const blocks = denseRows + first * denseSize;
   nextHit = hits;
-  for (let group = firstQuery; group < endQuery; group += 4) {
-    const blocks = denseRows + first * denseSize;
-    if (group + 1 == endQuery) {
-      compareOne(blocks, rows, denseSize, denseQueries + group * denseSize, raw);
-    } else compareTile(blocks, rows, denseSize, queryBlocks + group * denseSize, raw, rawStride);
-    for (let q = group; q < min(group + 4, endQuery); q++) {
-      sift(q, first, rows, raw + (q - group) * rawStride);
+  for (let group: usize = 0; group < count; group += 4) {
+    if (group + 1 == count) {
+      compareOne(blocks, rows, denseSize, denseQueries + visitor(group) * denseSize, raw);
+    } else {
+      gatherQueries(group, count - 1);
+      compareTile(blocks, rows, denseSize, queryBlock, raw, rawStride);
+    }
+    for (let i = group; i < min(group + 4, count); i++) {
+      sift(visitor(i), first, rows, raw + (i - group) * rawStride);
     }
   }
   return (nextHit - hits) >> 4;
+}
+
+/** Copies a row's records in both layers. */
+export function copyRow(from: usize, to: usize): void {
+  memory.copy(fullRows + to * fullSize, fullRows + from * fullSize, fullSize);
+  const source = denseRows + (from & ~3) * denseSize + ((from & 3) << 2);
+  const target = denseRows + (to & ~3) * denseSize + ((to & 3) << 2);
+  for (let j: usize = 0; j < denseSize << 2; j += 16) store<u32>(target + j, load<u32>(source + j));
 }

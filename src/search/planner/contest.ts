@@ -1,0 +1,206 @@
+/** One search on the CPU and the GPU at once. Each takes the next batches as it gets free. */
+import { NUMBER_TYPES, typeOf, type Matrix } from '../data/matrix.js';
+import { isTieOverflow, type Executor, type NeighborBatch, type SearchRequest } from '../types.js';
+
+/** A side that is this many times slower than the other would only get in its way. */
+export const OUTCLASSED = 4;
+
+/** A GPU takes at least this many milliseconds of work at a time, and enough to hide its latency. */
+const GPU_TURN = 100;
+const TURN_PER_OVERHEAD = 4;
+
+/** What one side has done in a search. */
+export class Side {
+  readonly executor: Executor;
+  /** What it changes in a request. */
+  readonly route: Partial<SearchRequest>;
+  /** The milliseconds that a turn takes however few its queries. */
+  readonly overhead: number;
+  /** The queries for which its answer came first. */
+  won = 0;
+  queries = 0;
+  time = 0;
+  busy = 0;
+  #turns = 0;
+  readonly #expected: number;
+
+  constructor(executor: Executor, route: Partial<SearchRequest>, expected: number, overhead = 0) {
+    this.executor = executor;
+    this.route = route;
+    this.overhead = overhead;
+    this.#expected = expected;
+  }
+
+  /** Milliseconds per query, without the overhead. */
+  get pace(): number {
+    if (this.queries === 0) return this.#expected;
+    const net = (this.time - this.#turns * this.overhead) / this.queries;
+    return Math.max(net, Math.min(this.#expected, this.time / this.queries));
+  }
+
+  note(queries: number, time: number): void {
+    this.queries += queries;
+    this.time += time;
+    this.#turns++;
+  }
+}
+
+interface Job {
+  request: SearchRequest;
+  inStream: boolean;
+  takers: Set<Side>;
+  /** Aborted once it needs no answer. */
+  over: AbortController;
+  resolve(batch: NeighborBatch): void;
+  reject(error: unknown): void;
+}
+
+export interface Referee {
+  /** Hears of each answer. */
+  progressed(): void;
+  /** True if the search can go on without the GPU. */
+  excuses(error: unknown): boolean;
+}
+
+function joined(parts: Matrix[]): Matrix {
+  if (parts.length === 1) return parts[0];
+  const { data: first, dimensions } = parts[0];
+  const count = parts.reduce((sum, part) => sum + part.count, 0);
+  const data = new NUMBER_TYPES[typeOf(first)](count * dimensions);
+  parts.reduce((at, part) => (data.set(part.data, at), at + part.data.length), 0);
+  return { data, dimensions, count };
+}
+
+function partOf(batch: NeighborBatch, start: number, count: number): NeighborBatch {
+  const { k, rows, distances, tieRanges, winners } = batch;
+  return {
+    ...batch,
+    rows: rows.subarray(start * k, (start + count) * k),
+    distances: distances.subarray(start * k, (start + count) * k),
+    tieRanges: tieRanges.subarray(2 * start, 2 * (start + count)),
+    winners: winners?.subarray(start, start + count),
+  };
+}
+
+/** A side with nothing new to do repeats the other's oldest batch, so that neither can hold up the end. */
+export class Contest implements Executor {
+  readonly depth: number;
+  readonly cpu: Side;
+  gpu?: Side;
+  /** Set where the GPU is to answer alone, unless it fails. */
+  cpuRests = false;
+  /** The queries that have no answer yet. */
+  remaining: number;
+  readonly #referee: Referee;
+  /** How many batches the GPU may take as one. */
+  #span: number;
+  #jobs: Job[] = [];
+
+  constructor(cpu: Side, queries: number, span: number, referee: Referee) {
+    this.cpu = cpu;
+    this.remaining = queries;
+    this.depth = cpu.executor.depth + 2 * span;
+    this.#span = span;
+    this.#referee = referee;
+  }
+
+  admit(gpu: Side): void {
+    this.gpu = gpu;
+    this.#deal();
+  }
+
+  sync(signal: AbortSignal): Promise<void> {
+    return this.cpu.executor.sync(signal);
+  }
+
+  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<NeighborBatch> {
+    return new Promise((resolve, reject) => {
+      const over = new AbortController();
+      signal.addEventListener('abort', () => over.abort(), { signal: over.signal });
+      this.#jobs.push({ request, inStream, takers: new Set(), over, resolve, reject });
+      // The batches that are asked for together are dealt together.
+      queueMicrotask(() => this.#deal());
+    });
+  }
+
+  /** The executors outlast it. */
+  close(): void {}
+
+  #deal(): void {
+    const { cpu, gpu } = this;
+    this.#jobs = this.#jobs.filter(({ over }) => !over.signal.aborted);
+    for (let jobs; gpu && (jobs = this.#gpuJobs(gpu)).length > 0;) void this.#run(gpu, jobs);
+    const outclassed = gpu?.busy && gpu.queries > 0 && cpu.pace > 2 * OUTCLASSED * gpu.pace;
+    if (gpu && (this.cpuRests || outclassed)) return;
+    for (let jobs; (jobs = this.#next(cpu, 1)).length > 0;) void this.#run(cpu, jobs);
+  }
+
+  #gpuJobs(gpu: Side): Job[] {
+    if (this.#jobs.length === 0) return [];
+    if (this.cpuRests) return this.#next(gpu, this.#span);
+    const { pace, overhead } = gpu;
+    const left = this.remaining * this.cpu.pace - overhead;
+    const time = Math.min(left, Math.max(GPU_TURN, TURN_PER_OVERHEAD * overhead));
+    const batches = time / pace / this.#jobs[0].request.queries.count;
+    if (pace > OUTCLASSED * this.cpu.pace || left < pace * this.#jobs[0].request.queries.count)
+      {return [];}
+    return this.#next(gpu, Math.min(this.#span, Math.ceil(batches)));
+  }
+
+  #next(side: Side, most: number): Job[] {
+    if (side.busy >= side.executor.depth) return [];
+    const fresh = this.#jobs.filter(({ takers }) => takers.size === 0);
+    return (fresh.length > 0 || side.busy > 0 ? fresh : this.#jobs).slice(0, most);
+  }
+
+  async #run(side: Side, jobs: Job[]): Promise<void> {
+    const stop = new AbortController();
+    for (const { takers, over } of jobs) {
+      takers.add(side);
+      over.signal.addEventListener('abort', () => {
+        if (jobs.every((job) => job.over.signal.aborted)) stop.abort();
+      });
+    }
+    const queries = joined(jobs.map(({ request }) => request.queries));
+    const { request, inStream } = jobs[0];
+    const tieRoom = Math.min(...jobs.map((job) => job.request.tieRoom));
+    side.busy++;
+    try {
+      const batch = await side.executor.search(
+        { ...request, ...side.route, queries, tieRoom },
+        stop.signal,
+        inStream,
+      );
+      side.note(queries.count, batch.time);
+      let start = 0;
+      for (const job of jobs) {
+        const { count } = job.request.queries;
+        if (!job.over.signal.aborted) {
+          job.resolve(partOf(batch, start, count));
+          job.over.abort();
+          side.won += count;
+          this.remaining -= count;
+        }
+        start += count;
+      }
+      this.#referee.progressed();
+    } catch (error) {
+      for (const { takers } of jobs) takers.delete(side);
+      if (!stop.signal.aborted) this.#fail(side, jobs, error);
+    }
+    side.busy--;
+    this.#deal();
+  }
+
+  #fail(side: Side, jobs: Job[], error: unknown): void {
+    if (isTieOverflow(error) && jobs.length > 1) this.#span = 1;
+    else if (side !== this.cpu && (side !== this.gpu || this.#referee.excuses(error))) {
+      if (side === this.gpu) this.gpu = undefined;
+    } else {
+      for (const { reject, over } of jobs) {
+        reject(error);
+        over.abort();
+      }
+    }
+  }
+}
