@@ -10,9 +10,22 @@ import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
+import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
 
-const SUITES = { cpu, gpu, accuracy, features, growth, extremes, tables, auto, costs, baseline };
+const SUITES = {
+  cpu,
+  gpu,
+  sharing,
+  accuracy,
+  features,
+  growth,
+  extremes,
+  tables,
+  auto,
+  costs,
+  baseline,
+};
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)

@@ -17,11 +17,13 @@ export async function gpuWorkload(KnnClassifier, set, provider) {
     await knn.fit({ data: set.rows, dimensions: set.dimensions }, set.labels);
     await knn.predict(someQueries(set, 9));
   });
-  const bindings = [...seen.buffers].filter(({ size }) => size > 2 ** 24).length;
   const before = seen.bytesRead;
   const { time, result } = await timed(() => knn.classifyAll(queries));
   const readBack = (seen.bytesRead - before) / (4 * count * set.labels.length);
+  const { reads } = seen;
   const single = await medianTime(7, (i) => knn.classify(someQueries(set, 1, i).data));
+  const singleReads = (seen.reads - reads) / 7;
+  const bufferBytes = [...seen.buffers].reduce((sum, { size }) => sum + size, 0);
   knn.configure({ backend: 'scan' });
   const identical = JSON.stringify(result) === JSON.stringify(await knn.classifyAll(queries));
   knn.dispose();
@@ -37,7 +39,8 @@ export async function gpuWorkload(KnnClassifier, set, provider) {
     time,
     single,
     readBack,
-    bindings,
+    singleReads,
+    bufferBytes,
     identical,
     right,
     dispatches: seen.dispatches,

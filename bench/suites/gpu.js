@@ -1,5 +1,5 @@
 import { inPage, peer } from '../harness.js';
-import { checked, duration, number, table, times } from '../report.js';
+import { checked, duration, megabytes, number, table, times } from '../report.js';
 
 export function reportGpu(result, peerRows = []) {
   const {
@@ -10,7 +10,8 @@ export function reportGpu(result, peerRows = []) {
     time,
     single,
     readBack,
-    bindings,
+    singleReads,
+    bufferBytes,
     identical,
     right,
     dispatches,
@@ -24,10 +25,10 @@ export function reportGpu(result, peerRows = []) {
         checked('identical', identical, true),
       ],
       ...(software ? [] : [['Right', checked('the count', right, 8567)]]),
-      ['Bindings that hold the rows; dispatches', `${bindings}; ${dispatches}`],
+      ['GPU buffers; dispatches', `${megabytes(bufferBytes)}; ${dispatches}`],
       ['Fit, upload and nine queries', duration(setUp)],
       [`${count} queries`, `${duration(time)} (${duration(time / count)} each)`],
-      ['One query alone', duration(single)],
+      ['One query alone; its read-backs', `${duration(single)}; ${singleReads}`],
       ['Read back, of the distance matrix', `${number(100 * readBack)}%`],
       ...peerRows,
     ],

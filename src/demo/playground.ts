@@ -4,6 +4,7 @@ import penguins from '../../data/penguins.csv?url&no-inline';
 import textbook from '../../data/textbook.csv?url&no-inline';
 import wine from '../../data/wine.csv?url&no-inline';
 import { KnnClassifier, type KnnClassifierElement, type KnnOptions } from '../index.js';
+import { copiesText } from './copy.js';
 
 const DATASETS = [
   {
@@ -156,9 +157,6 @@ export function startPlayground(): void {
     show();
   });
   element.addEventListener('knn-change', show);
-  copy.addEventListener('click', () => {
-    getSelection()?.selectAllChildren(code);
-    void navigator.clipboard?.writeText(code.textContent).then(() => (copy.textContent = 'Copied'));
-  });
+  copiesText(copy, code);
   choose(DATASETS[0]);
 }

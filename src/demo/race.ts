@@ -1,5 +1,6 @@
 import { html, nothing, render } from 'lit';
-import { KnnClassifier, type BackendName, type Neighbors } from '../index.js';
+import { KnnClassifier, type Backend, type KnnError, type Neighbors } from '../index.js';
+import { copiesText } from './copy.js';
 
 const COURSES = [
   { rows: 20_000, dimensions: 64, queries: 500 },
@@ -7,16 +8,22 @@ const COURSES = [
   { rows: 50_000, dimensions: 256, queries: 1000 },
 ];
 
-const NAMES: Record<BackendName, string> = {
+const NAMES: Record<Backend, string> = {
   scan: 'CPU scan',
   kdtree: 'KD-tree',
   webgpu: 'WebGPU',
+  auto: 'Automatic',
 };
+const K = 5;
 const TIME_LIMIT_S = 8;
 
+type Course = (typeof COURSES)[number];
+
 interface Lane {
-  backend: BackendName;
+  backend: Backend;
   text: string;
+  /** Why `auto` chose as it did. */
+  reason?: string;
   time?: number;
   answer?: Neighbors;
 }
@@ -57,18 +64,53 @@ function show(lanes: Lane[]): void {
 }
 
 function startingLanes(): Lane[] {
-  return (Object.keys(NAMES) as BackendName[]).map((backend) => ({ backend, text: 'Waiting' }));
+  return (Object.keys(NAMES) as Backend[]).map((backend) => ({ backend, text: 'Waiting' }));
 }
 
-async function race({ rows, dimensions, queries }: (typeof COURSES)[number]): Promise<void> {
+/** Without an adapter the CPU's lanes still run. */
+async function adapterInfo(): Promise<GPUAdapterInfo | undefined> {
+  const asked = navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  return (await asked?.catch(() => null))?.info;
+}
+
+function courseName({ rows, dimensions, queries }: Course): string {
+  return `${rows.toLocaleString('en')} × ${dimensions}, ${queries.toLocaleString('en')} queries`;
+}
+
+function report(course: Course, lanes: Lane[], adapter?: GPUAdapterInfo): string {
+  const name =
+    adapter &&
+    [adapter.vendor, adapter.architecture, adapter.device, adapter.description]
+      .filter(Boolean)
+      .join(' ');
+  return [
+    `knn-classifier race: ${courseName(course)}, k = ${K}`,
+    ...lanes.map(
+      ({ backend, text, reason }) => `${NAMES[backend]}: ${text}${reason ? ` (${reason})` : ''}`,
+    ),
+    verdict(lanes) || 'Too few finished to compare their answers.',
+    `Adapter: ${adapter ? name || 'unnamed' : 'none'}`,
+    `Cores: ${navigator.hardwareConcurrency}`,
+    `Browser: ${navigator.userAgent}`,
+  ].join('\n');
+}
+
+function failure(error: KnnError, remark: string): string {
+  if (error.name === 'TimeoutError') return `Stopped after ${TIME_LIMIT_S} s${remark}`;
+  return `Could not run: ${error.code === 'webgpuFailed' ? error.values.detail : error.message}`;
+}
+
+/** Resolves to its figures as text. */
+async function race(course: Course): Promise<string> {
+  const { rows, dimensions, queries } = course;
   const lanes = startingLanes();
-  const adapter = await navigator.gpu?.requestAdapter();
-  const knn = new KnnClassifier({ k: 5 });
+  const adapter = await adapterInfo();
+  const knn = new KnnClassifier({ k: K });
   await knn.fit(randomRows(rows, dimensions), new Uint8Array(rows));
   const asked = randomRows(queries, dimensions);
   for (const lane of lanes) {
     const remark =
-      lane.backend === 'webgpu' && adapter?.info.isFallbackAdapter ? ', on a software adapter' : '';
+      lane.backend === 'webgpu' && adapter?.isFallbackAdapter ? ', on a software adapter' : '';
     lane.text = 'Running…';
     show(lanes);
     knn.configure({ backend: lane.backend });
@@ -79,30 +121,31 @@ async function race({ rows, dimensions, queries }: (typeof COURSES)[number]): Pr
       });
       lane.time = performance.now() - start;
       lane.text = `${Math.round(lane.time).toLocaleString('en')} ms${remark}`;
+      if (lane.backend === 'auto') lane.reason = knn.backendReason;
     } catch (error) {
-      lane.text =
-        (error as Error).name === 'TimeoutError'
-          ? `Stopped after ${TIME_LIMIT_S} s${remark}`
-          : 'Not available in this browser';
+      lane.text = failure(error as KnnError, remark);
     }
     knn.dispose();
   }
   show(lanes);
+  return report(course, lanes, adapter);
 }
 
 export function startRace(): void {
   const select = document.getElementById('course') as HTMLSelectElement;
   const button = document.getElementById('start') as HTMLButtonElement;
-  for (const { rows, dimensions, queries } of COURSES) {
-    select.add(
-      new Option(
-        `${rows.toLocaleString('en')} × ${dimensions}, ${queries.toLocaleString('en')} queries`,
-      ),
-    );
-  }
+  const copy = document.getElementById('copy-race') as HTMLButtonElement;
+  const figures = document.getElementById('race-report')!;
+  for (const course of COURSES) select.add(new Option(courseName(course)));
   button.addEventListener('click', () => {
-    button.disabled = true;
-    void race(COURSES[select.selectedIndex]).finally(() => (button.disabled = false));
+    button.disabled = copy.disabled = figures.hidden = true;
+    void race(COURSES[select.selectedIndex])
+      .then((text) => {
+        figures.textContent = text;
+        copy.disabled = false;
+      })
+      .finally(() => (button.disabled = false));
   });
+  copiesText(copy, figures);
   show(startingLanes());
 }

@@ -73,11 +73,15 @@ it('reads drawn digits', async () => {
   expect(await page.locator('.images figure').count()).to.equal(6);
 });
 
-it('races the backends to the same answers', async () => {
-  const page = await openDemo();
+it('races the backends to the same answers, and copies the figures', async () => {
+  const page = await openDemo({ permissions: ['clipboard-read', 'clipboard-write'] });
   await page.getByRole('button', { name: 'Start the race' }).click();
-  await page.getByText('Not available in this browser').waitFor();
-  expect(await page.locator('#lanes').innerText()).to.include('The 2 that finished agree');
+  await page.getByRole('button', { name: 'Copy the figures' }).click();
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  expect(await page.locator('#lanes').innerText()).to.include('there is no adapter');
+  expect(await page.evaluate(() => navigator.clipboard.readText())).to.match(
+    /20,000 × 64.*CPU scan: [\d,]+ ms.*The 3 that finished agree.*Adapter: none/s,
+  );
 });
 
 for (const colorScheme of ['light', 'dark']) {

@@ -43,20 +43,20 @@ const HOSTS = [
   {
     name: 'Trusted Types that list only lit-html',
     policy: `default-src 'self'; ${TRUSTED}; trusted-types lit-html`,
-    slower: 'workers or WebAssembly',
+    slower: 'policy forbids workers, and the page’s policy forbids WebAssembly.',
   },
   {
     name: 'a CDN under a policy without blob workers',
     fromCdn: true,
     policy: "default-src 'self' CDN; script-src CDN 'wasm-unsafe-eval'",
-    slower: 'allow workers.',
+    slower: 'policy forbids workers.',
   },
   {
     name: 'a CDN under a policy without WebAssembly',
     fromCdn: true,
     policy: "default-src 'self' CDN; worker-src blob: CDN",
     workers: true,
-    slower: 'allow WebAssembly',
+    slower: 'policy forbids WebAssembly.',
   },
   {
     name: 'a CDN under the policy that the docs give',
@@ -65,13 +65,33 @@ const HOSTS = [
     workers: true,
   },
   {
+    name: 'a server that lacks the worker file',
+    missing: /knn-worker/,
+    slower: 'because the workers’ script did not load.',
+  },
+  {
+    name: "a server that lacks the workers' chunk",
+    missing: /knn-executor/,
+    slower: 'because the workers’ code did not load.',
+  },
+  {
+    name: 'WebAssembly with no memory to grow into',
+    init: () => {
+      window.Worker = undefined;
+      WebAssembly.Memory.prototype.grow = () => {
+        throw new RangeError('Maximum memory size exceeded');
+      };
+    },
+    slower: 'because WebAssembly ran out of memory',
+  },
+  {
     name: 'a browser without navigator.gpu',
     init: () => delete Navigator.prototype.gpu,
     workers: true,
   },
 ];
 
-for (const { name, fromCdn, policy, init, workers = false, slower } of HOSTS) {
+for (const { name, fromCdn, policy, init, missing, workers = false, slower } of HOSTS) {
   it(`answers and draws under ${name}`, async () => {
     const headers = policy && { 'content-security-policy': policy.replaceAll('CDN', cdn.origin) };
     const page = await pages.open(
@@ -79,6 +99,7 @@ for (const { name, fromCdn, policy, init, workers = false, slower } of HOSTS) {
         IRIS.replace('k=', 'controls k='),
       { headers, init },
     );
+    if (missing) await page.context().route(missing, (route) => route.fulfill({ status: 404 }));
     await page.locator('canvas[data-cells]').waitFor();
     expect(await page.locator('[part=label]').innerText()).to.include('versicolor');
     expect((await page.locator('.plot-area').boundingBox()).height).to.be.above(200);

@@ -18,7 +18,7 @@ it('answers with the KD-tree, and says why', async () => {
   ).to.eql([1, 0]);
   expect([knn.backendUsed, knn.backendReason]).to.eql([
     'kdtree',
-    'WebGPU is not available, so the KD-tree answers.',
+    `${navigator.gpu ? 'The job is too small for a GPU' : 'WebGPU is not available'}, so the KD-tree answers.`,
   ]);
 });
 
@@ -30,13 +30,13 @@ it('fails, and says why, when WebGPU is asked for by name', async () => {
 
 describe('the plan', () => {
   const machine = {
-    gpu: 'none',
+    gpu: false,
     gpuInWorker: true,
     simd: 'relaxed',
     wasmHere: true,
     wasmInWorker: true,
     workers: 4,
-    workersBlocked: false,
+    lost: {},
   };
   const planFor = (rows, dimensions, queries, more, limits) =>
     plan(
@@ -73,12 +73,13 @@ describe('the plan', () => {
     expect(planFor(2000, 64, 10).workers).to.equal(0);
   });
 
-  it('prefers a hardware GPU, driven from a worker, except in few dimensions', () => {
-    expect(planFor(60_000, 784, 10_000, {}, { gpu: 'hardware' })).to.include({
-      backend: 'webgpu',
-      workers: 1,
+  it('starts on the CPU, and leaves a GPU its chance except in few dimensions', () => {
+    const { backend, challenge } = planFor(60_000, 784, 10_000, {}, { gpu: true });
+    expect([backend, challenge.gpu.workers]).to.eql(['scan', 4]);
+    expect(planFor(1e6, 3, 100_000, {}, { gpu: true })).to.include({
+      backend: 'kdtree',
+      challenge: undefined,
     });
-    expect(planFor(1e6, 3, 100_000, {}, { gpu: 'hardware' }).backend).to.equal('kdtree');
   });
 
   it('says when the lack of WebAssembly costs speed', () => {
@@ -87,7 +88,7 @@ describe('the plan', () => {
       784,
       100,
       { backend: 'scan' },
-      { wasmHere: false, wasmInWorker: false },
+      { wasmHere: false, wasmInWorker: false, lost: { wasm: 'WebAssembly is out of reach' } },
     );
     expect([filter, reason.includes('WebAssembly')]).to.eql(['direct', true]);
   });

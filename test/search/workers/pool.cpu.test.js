@@ -81,3 +81,14 @@ it('stops at a cancellation, and answers rightly afterwards', async () => {
   expect(await knn.predict(queries)).to.eql(expected);
   knn.dispose();
 });
+
+it('uses workers for a scan, whatever the gpu option', async () => {
+  const knn = await large();
+  knn.configure({
+    backend: 'scan',
+    gpu: { requestAdapter: () => expect.fail('it asked for an adapter') },
+  });
+  await knn.predict(queries);
+  expect(started).not.to.be.empty;
+  knn.dispose();
+});

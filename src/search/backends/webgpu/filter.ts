@@ -123,12 +123,12 @@ class GpuFilter implements Filter {
 
   async search(batch: QueryBatch): Promise<void> {
     const share = Math.min(LANE_QUERIES, this.#rowsPerBinding, wholeBlocks(batch.count / LANES));
+    const few = batch.count <= FEW_QUERIES;
     let next = 0;
     const drive = async (index: number): Promise<void> => {
       while (next < batch.count) {
         const start = next;
         const end = (next = Math.min(batch.count, start + share));
-        const few = end - start <= FEW_QUERIES;
         const lane = await this.#lane(
           index,
           share,
@@ -221,8 +221,9 @@ class GpuFilter implements Filter {
         for (const [q, list] of lists.entries()) {
           await inBlocks(rowCount, 16, { signal: batch.signal }, (start, end) => {
             for (let i = start, at = 2 * (q * rowCount + start); i < end; i++, at += 2) {
-              if (bounds[at] * unit <= list.limit)
-                {this.#offer(list, rows[firstRow + i], bounds, at);}
+              if (bounds[at] * unit <= list.limit) {
+                this.#offer(list, rows[firstRow + i], bounds, at);
+              }
             }
           });
         }
@@ -260,8 +261,9 @@ class GpuFilter implements Filter {
         signal.throwIfAborted();
         room = hits ? 2 * room : Math.min(rowCount / 2, rowCount - BLOCK);
         if (!hits) continue;
-        if (hits.length > HIT_WORDS * expected)
-          {this.#surplus = (1.25 * hits.length) / HIT_WORDS / exact;}
+        if (hits.length > HIT_WORDS * expected) {
+          this.#surplus = (1.25 * hits.length) / HIT_WORDS / exact;
+        }
         const bounds = new Float32Array(hits.buffer, hits.byteOffset, hits.length);
         await inBlocks(hits.length / HIT_WORDS, 64, { signal }, (start, end) => {
           for (let at = HIT_WORDS * start; at < HIT_WORDS * end; at += HIT_WORDS) {

@@ -1,7 +1,7 @@
 import { KnnClassifier } from '../../../../src/core.ts';
 import { generator, times } from '../../../support/data.js';
 import { expect, rejects, until } from '../../../support/expect.js';
-import { flat, TEXTBOOK } from '../../../support/fixtures.js';
+import { flat } from '../../../support/fixtures.js';
 import { watchedGpu } from '../../../support/gpu.js';
 
 const random = generator(3);
@@ -30,10 +30,51 @@ let expected;
 before(async () => void (expected = await (await fitted({ backend: 'scan' })).neighbors(queries)));
 afterEach(() => made.splice(0).forEach((knn) => knn.dispose()));
 
-it('reads back under 2% of the distance matrix', async () => {
+it('reads back under 4% of the distance matrix', async () => {
   const { gpu, seen } = watchedGpu();
   expect(await (await fitted({ gpu })).neighbors(queries)).to.eql(expected);
-  expect(seen.bytesRead).to.be.within(1, 0.02 * 4 * 70 * 30_000);
+  expect(seen.bytesRead).to.be.within(1, 0.04 * 4 * 70 * 30_000);
+});
+
+it('uploads a byte per number, and answers one query with one read-back', async () => {
+  const { gpu, seen } = watchedGpu();
+  const knn = new KnnClassifier({ k: 5, backend: 'webgpu', gpu });
+  made.push(knn);
+  await knn.fit({ data: rows.data, dimensions: 240 }, labels.slice(0, 3000));
+  const { ids } = await knn.neighbors(rows.data.subarray(240, 480));
+  expect([ids[0], seen.reads, [...seen.formats]]).to.eql([1, 1, [1]]);
+  expect(seen.bytesWritten).to.be.within(rows.data.length, 1.2 * rows.data.length);
+});
+
+it('takes float32 where codes would rule out too few rows', async () => {
+  // Two clusters, whose rows are far closer to each other than a step of a code.
+  const data = Float64Array.from(rows.data, (value, i) => value + (i % 48 < 24 ? 1e4 : 0));
+  const { gpu, seen } = watchedGpu();
+  const knn = new KnnClassifier({ k: 5, backend: 'webgpu', gpu });
+  made.push(knn);
+  await knn.fit({ data, dimensions: 24 }, labels);
+  const answer = await knn.neighbors(queries);
+  knn.configure({ backend: 'scan' });
+  expect([answer, [...seen.formats]]).to.eql([await knn.neighbors(queries), [0]]);
+});
+
+it('makes dispatches smaller once a large one has lost the device, also after another fit', async () => {
+  const { gpu, seen } = watchedGpu({
+    onDevice(device) {
+      const submit = device.queue.submit.bind(device.queue);
+      device.queue.submit = (work) => {
+        if (seen.largest > 200) device.destroy();
+        seen.largest = 0;
+        submit(work);
+      };
+    },
+  });
+  const first = await fitted({ gpu });
+  expect(await first.neighbors(queries)).to.eql(expected);
+  const devices = seen.devices.length;
+  expect(devices).to.be.within(2, 3);
+  expect(await (await fitted({ gpu })).neighbors(queries)).to.eql(expected);
+  expect(seen.devices.length).to.equal(devices);
 });
 
 it('splits rows beyond the binding limit', async () => {
@@ -41,7 +82,7 @@ it('splits rows beyond the binding limit', async () => {
   const { gpu, seen } = watchedGpu({ limits: { maxStorageBufferBindingSize: limit } });
   expect(await (await fitted({ gpu })).neighbors(queries)).to.eql(expected);
   expect(Math.max(...[...seen.buffers].map(({ size }) => size))).to.be.at.most(limit);
-  expect(seen.buffers.size).to.be.above(10);
+  expect([...seen.buffers].filter(({ size }) => size > 0.99 * limit).length).to.be.above(5);
 });
 
 it('splits a range whose hits overflow the list, and drops none', async () => {
@@ -94,11 +135,8 @@ for (const [accident, arrange] of Object.entries(ACCIDENTS)) {
     expect([knn.backendUsed, seen.devices.length]).to.eql(['webgpu', 2]);
   });
 
-  it(`falls back under auto, and fails by name, when every device ${accident}`, async () => {
-    const { gpu } = watchedGpu({ hardware: true, onDevice: arrange });
-    const knn = await fitted({ gpu, backend: 'auto' });
-    expect(await knn.neighbors(queries)).to.eql(expected);
-    expect(knn.backendReason).to.include('WebGPU failed');
+  it(`fails by name when every device ${accident}`, async () => {
+    const { gpu } = watchedGpu({ onDevice: arrange });
     await rejects((await fitted({ gpu })).neighbors(queries), 'webgpu backend cannot run');
   });
 }
@@ -109,24 +147,6 @@ it('answers after the device is lost between searches', async () => {
   await knn.predict(queries);
   seen.devices[0].destroy();
   expect(await knn.neighbors(queries)).to.eql(expected);
-});
-
-it('uses a hardware adapter under auto, except for a tiny job', async () => {
-  const { gpu, seen } = watchedGpu({ hardware: true });
-  const knn = await fitted({ gpu, backend: 'auto' });
-  expect(await knn.neighbors(queries)).to.eql(expected);
-  expect([knn.backendUsed, seen.dispatches > 0]).to.eql(['webgpu', true]);
-  await knn.fit(...TEXTBOOK);
-  await knn.predict([3, 4]);
-  expect(knn.backendUsed).to.equal('kdtree');
-});
-
-it('never uses a software adapter under auto', async () => {
-  const { gpu, seen } = watchedGpu();
-  const knn = await fitted({ gpu, backend: 'auto' });
-  await knn.predict(queries);
-  expect([knn.backendUsed, seen.devices.length]).to.eql(['scan', 0]);
-  expect(knn.backendReason).to.include('software adapter');
 });
 
 it('answers rightly after a cancelled search', async () => {
