@@ -130,9 +130,14 @@ export function python(script, args) {
   );
 }
 
+/** Those of the native peers that have run. */
+export const nativeVersions = new Set();
+
 /** Nothing unless BENCH_PYTHON names a Python with the native peers. */
 export function native(name, which, options) {
   if (!process.env.BENCH_PYTHON) return undefined;
   prepare(name);
-  return python('native.py', [join(DATA, name), which, JSON.stringify(options)]);
+  const result = python('native.py', [join(DATA, name), which, JSON.stringify(options)]);
+  nativeVersions.add(`${which} ${result.version}`);
+  return result;
 }

@@ -50,7 +50,7 @@ def faiss_flat():
         state["index"].add(training)
         state["index"].search(asked, k)
 
-    result = {"time": median_ms(cold, 3), "version": faiss.__version__}
+    result = {"time": median_ms(cold, 1), "version": faiss.__version__}
     if options.get("warm"):
         result["again"] = median_ms(lambda _: state["index"].search(queries, k), 3)
         result["single"] = median_ms(lambda i: state["index"].search(queries[i : i + 1], k), 31)
@@ -68,7 +68,7 @@ def scikit_learn():
         predicted = KNeighborsClassifier(k, n_jobs=-1).fit(training, labels).predict(asked)
         result["right"] = int((predicted == truth).sum())
 
-    result["time"] = median_ms(cold, 3)
+    result["time"] = median_ms(cold, 1)
     return result
 
 
@@ -77,7 +77,7 @@ def ckdtree():
     from scipy.spatial import cKDTree
 
     def cold(workers):
-        return median_ms(lambda _: cKDTree(rows).query(queries, k, workers=workers), 3)
+        return median_ms(lambda _: cKDTree(rows).query(queries, k, workers=workers), 1)
 
     return {"time": cold(1), "allCores": cold(-1), "version": scipy.__version__}
 

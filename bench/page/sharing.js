@@ -6,9 +6,10 @@ import { load, someQueries, timed } from './measure.js';
 
 let held, knn;
 
-export async function hold({ name, shape, oneThread }) {
+export async function hold({ name, shape, oneThread, noWasm }) {
   held = name ? await load(name) : gaussianSet(...shape);
   if (oneThread) globalThis.Worker = undefined;
+  if (noWasm) delete globalThis.WebAssembly;
   await navigator.gpu.requestAdapter();
 }
 

@@ -1,106 +1,157 @@
-import { inPage, native, ours, peer } from '../harness.js';
-import { checked, duration, megabytes, table, times } from '../report.js';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { ROOT } from '../datasets.js';
+import { inPage, native, nativeVersions, ours, peer } from '../harness.js';
+import { median } from '../page/measure.js';
+import { checked, duration, megabytes, spread, table, times } from '../report.js';
+
+/** Each round runs us and then every peer, so that a slow spell of the machine falls on both sides. */
+const ROUNDS = 5;
 
 /** FAISS has no fast path for Manhattan, so its rate comes from this many queries. */
-const MANHATTAN_QUERIES = 500;
+const MANHATTAN_QUERIES = 250;
+
+const FASHION = { name: 'fashion' };
+
+const inNode = () =>
+  JSON.parse(execFileSync(process.execPath, [join(ROOT, 'bench/fashion-node.js')]));
+
+/** `peers` gives, for one round, [the peer, its time, the key of ours, what that covers]. */
+const WORKLOADS = [
+  {
+    title: 'Fashion-MNIST, Euclidean',
+    source: FASHION,
+    options: { k: 5 },
+    right: 8567,
+    peers: (options) => [
+      ['FAISS', native('fashion', 'faiss', options)?.time],
+      ['scikit-learn', native('fashion', 'sklearn', options)?.time],
+      ['Ourselves, in Node', inNode().time],
+    ],
+  },
+  {
+    title: 'Fashion-MNIST, standard scaling',
+    source: FASHION,
+    options: { k: 5, scale: 'standard', ties: 'first' },
+    right: 8533,
+    peers: (options) => [['FAISS', native('fashion', 'faiss', options)?.time]],
+  },
+  {
+    title: 'Fashion-MNIST, Manhattan',
+    source: FASHION,
+    options: { k: 5, metric: 'manhattan' },
+    peers(options) {
+      const faiss = native('fashion', 'faiss', {
+        ...options,
+        queries: MANHATTAN_QUERIES,
+        warm: true,
+      });
+      return [
+        [`FAISS (from ${MANHATTAN_QUERIES} queries)`, (faiss?.again * 10_000) / MANHATTAN_QUERIES],
+      ];
+    },
+  },
+  {
+    title: '100,000 × 384, cosine',
+    source: { name: 'embeddings' },
+    options: { k: 10, metric: 'cosine' },
+    warm: true,
+    peers(options) {
+      const faiss = native('embeddings', 'faiss', { ...options, warm: true });
+      return [
+        ['FAISS', faiss?.time, 'time', ': fit and 1,000 queries'],
+        ['FAISS', faiss?.again, 'again', ': 1,000 queries'],
+        ['FAISS', faiss?.single, 'single', ': one query'],
+      ];
+    },
+  },
+  {
+    title: '1,000,000 × 3',
+    source: { name: 'points' },
+    options: { k: 10 },
+    peers(options) {
+      const tree = native('points', 'ckdtree', options);
+      return [
+        ['cKDTree, one thread', tree?.time],
+        ['cKDTree, every core', tree?.allCores],
+      ];
+    },
+  },
+];
+
+/** These take so long that each runs once, most on a few queries. */
+async function scriptPeers(timeOf) {
+  const tfjs = await peer('tfjs', { ...FASHION, backend: 'wasm', k: 5, queries: 20 });
+  const mlKnn = await peer('mlKnn', { ...FASHION, k: 5, queries: 10 });
+  return [
+    [0, 'TensorFlow.js, WASM (from 20 queries)', 10_000 * tfjs],
+    [0, 'ml-knn (from 10 queries)', mlKnn.build + 10_000 * mlKnn.perQuery],
+    [4, 'static-kdtree', await peer('staticKdTree', { name: 'points', k: 10 })],
+  ].map(([i, name, time]) => [
+    WORKLOADS[i].title,
+    duration(timeOf[i]),
+    name,
+    duration(time),
+    times(time / timeOf[i]),
+  ]);
+}
 
 export async function cpu() {
-  const speeds = [];
-  const footprints = [];
-  const versions = new Set();
-  const compare = (workload, time, name, peerTime) =>
-    peerTime &&
-    speeds.push([workload, duration(time), name, duration(peerTime), times(peerTime / time)]);
-  function python(name, which, options) {
-    const result = native(name, which, options);
-    if (result) versions.add(`${which} ${result.version}`);
-    return result;
-  }
-  async function measure(title, source, options, { right, warm } = {}) {
-    const result = await ours(source, 'workload', { options, warm });
-    const memory = `${megabytes(result.memory)} (${times(result.memory / result.inputBytes)})`;
+  const [speeds, footprints, timeOf] = [[], [], []];
+  for (const { title, source, options, warm, right, peers } of WORKLOADS) {
+    const rounds = [];
+    while (rounds.length < ROUNDS) {
+      rounds.push({
+        ...(await ours(source, 'workload', { options, warm }, 1)),
+        peers: peers(options),
+      });
+    }
+    const all = (key) => rounds.map((round) => round[key]);
+    rounds[0].peers.forEach(([name, time, key = 'time', part = ''], i) => {
+      if (!time) return;
+      const theirs = rounds.map((round) => round.peers[i][1]);
+      const ratios = theirs.map((each, round) => each / rounds[round][key]);
+      speeds.push([
+        title + part,
+        duration(median(all(key))),
+        name,
+        duration(median(theirs)),
+        spread(ratios, times),
+      ]);
+    });
+    timeOf.push(median(all('time')));
+    const memory = Math.max(...all('memory'));
     footprints.push([
       title,
-      result.backend,
-      duration(result.time),
-      right ? checked(title, result.right, right) : '',
-      duration(result.stall),
-      memory,
+      rounds[0].backend,
+      right ? checked(title, all('right').find((each) => each !== right) ?? right, right) : '',
+      duration(Math.max(...all('stall'))),
+      `${megabytes(memory)} (${times(memory / rounds[0].inputBytes)})`,
     ]);
-    return result;
   }
-
-  const fashion = { name: 'fashion' };
-  let title = 'Fashion-MNIST, Euclidean';
-  const euclidean = await measure(title, fashion, { k: 5 }, { right: 8567 });
-  compare(title, euclidean.time, 'FAISS', python('fashion', 'faiss', { k: 5 })?.time);
-  compare(title, euclidean.time, 'scikit-learn', python('fashion', 'sklearn', { k: 5 })?.time);
-  compare(
-    title,
-    euclidean.time,
-    'TensorFlow.js, WASM (from 20 queries)',
-    10_000 * (await peer('tfjs', { ...fashion, backend: 'wasm', k: 5, queries: 20 })),
+  const plain = await ours(
+    { ...FASHION, float64: true },
+    'workload',
+    { options: { k: 5, ties: 'first' } },
+    1,
   );
-  const mlKnn = await peer('mlKnn', { ...fashion, k: 5, queries: 10 });
-  compare(title, euclidean.time, 'ml-knn (from 10 queries)', mlKnn.build + 10_000 * mlKnn.perQuery);
-  await measure(
-    `${title}, ties: first, Float64Array`,
-    { ...fashion, float64: true },
-    { k: 5, ties: 'first' },
-    { right: 8554 },
-  );
-
-  title = 'Fashion-MNIST, standard scaling';
-  const scaling = { k: 5, scale: 'standard', ties: 'first' };
-  const scaled = await measure(title, fashion, scaling, { right: 8533 });
-  compare(title, scaled.time, 'FAISS', python('fashion', 'faiss', scaling)?.time);
-  compare(title, scaled.time, 'scikit-learn', python('fashion', 'sklearn', scaling)?.time);
-
-  title = 'Fashion-MNIST, Manhattan';
-  const manhattan = { k: 5, metric: 'manhattan' };
-  const { time: l1 } = await measure(title, fashion, manhattan);
-  const faissL1 = python('fashion', 'faiss', {
-    ...manhattan,
-    queries: MANHATTAN_QUERIES,
-    warm: true,
-  });
-  compare(
-    title,
-    l1,
-    `FAISS (from ${MANHATTAN_QUERIES} queries)`,
-    (faissL1?.again * 10_000) / MANHATTAN_QUERIES,
-  );
-
-  title = '100,000 × 384, cosine';
-  const cosine = { k: 10, metric: 'cosine' };
-  const embeddings = await measure(title, { name: 'embeddings' }, cosine, { warm: true });
-  const faiss = python('embeddings', 'faiss', { ...cosine, warm: true });
-  compare(`${title}: 1,000 queries`, embeddings.again, 'FAISS', faiss?.again);
-  compare(`${title}: one query`, embeddings.single, 'FAISS', faiss?.single);
-  compare(`${title}: fit and 1,000 queries`, embeddings.time, 'FAISS', faiss?.time);
-
-  title = '1,000,000 × 3';
-  const points = await measure(title, { name: 'points' }, { k: 10 });
-  const tree = python('points', 'ckdtree', { k: 10 });
-  compare(title, points.time, 'cKDTree, one thread', tree?.time);
-  compare(title, points.time, 'cKDTree, every core', tree?.allCores);
-  compare(
-    title,
-    points.time,
-    'static-kdtree',
-    await peer('staticKdTree', { name: 'points', k: 10 }),
-  );
+  speeds.push(...(await scriptPeers(timeOf)));
 
   table('Speed without WebGPU', ['Workload', 'Ours', 'Peer', 'Its time', 'Speed-up'], speeds);
-  console.log(`\nNative peers: ${[...versions].join(', ') || 'none, as BENCH_PYTHON is not set'}.`);
   table(
     'Answers, stalls and memory',
-    ['Workload', 'Backend', 'Time', 'Right', 'Longest stall', 'Peak extra memory (of the input)'],
+    ['Workload', 'Backend', 'Right', 'Longest stall', 'Peak extra memory (of the input)'],
     footprints,
+  );
+  console.log(
+    `\nRight from a Float64Array with ties: first, as scikit-learn is: ${checked('the count', plain.right, 8554)}. In Node: ${checked('the count', inNode().right, 8567)}.`,
+  );
+  console.log(
+    `\nNative peers: ${[...nativeVersions].join(', ') || 'none, as BENCH_PYTHON is not set'}.`,
   );
 
   const { rejected, freed } = await inPage('ours', (call) =>
-    call('hold', fashion).then(() => call('cancellation')),
+    call('hold', FASHION).then(() => call('cancellation')),
   );
   console.log(
     `\nCancellation, worst of four: the call rejects after ${duration(rejected)}, and a new query is answered after ${duration(freed)}.`,

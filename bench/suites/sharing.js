@@ -9,17 +9,17 @@ const SHARE_QUERIES = 512;
 
 const CASES = [
   ['20,000 × 128, 2,000 queries', { shape: [20_000, 128, 2000] }],
-  ['the same, read-backs 100 ms late', { shape: [20_000, 128, 2000], delay: 100 }],
-  ['20,000 × 128, 10,000 queries', { shape: [20_000, 128, 10_000] }],
+  ['20,000 × 128, 40,000 queries', { shape: [20_000, 128, 40_000] }],
+  ['the same, read-backs 100 ms late', { shape: [20_000, 128, 40_000], delay: 100 }],
   [
-    '4,000 × 1,024 on one thread, throttled 150×',
-    { shape: [4000, 1024, 3000], oneThread: true, throttle: 150 },
+    '4,000 × 256, 1,500 queries, on one thread with no WebAssembly, throttled 20×',
+    { shape: [4000, 256, 1500], oneThread: true, throttle: 20 },
   ],
 ];
 
 function job(backend, { throttle, ...input }) {
   const work = async (call, { page }) => {
-    await call('hold', input);
+    await call('hold', { ...input, noWasm: !!throttle });
     await call('fit', { ...input, backend });
     const session = await page.context().newCDPSession(page);
     if (throttle) await session.send('Emulation.setCPUThrottlingRate', { rate: throttle });
@@ -84,8 +84,9 @@ export async function sharing() {
   const rows = [];
   for (const [name, input] of CASES) {
     const rounds = [];
-    while (rounds.length < ROUNDS)
-      {rounds.push({ cpu: await job('scan', input), auto: await job('auto', input) });}
+    while (rounds.length < ROUNDS) {
+      rounds.push({ cpu: await job('scan', input), auto: await job('auto', input) });
+    }
     rows.push([
       name,
       spread(

@@ -1,7 +1,7 @@
 const SHOWN_MS = 2500;
 
 /** Has a button copy what `source` holds. It also shows and selects that, for where the clipboard is refused. */
-export function copiesText(button: HTMLButtonElement, source: HTMLElement): void {
+export function copiesText(button: HTMLElement, source: HTMLElement): void {
   const label = button.textContent;
   let timer: ReturnType<typeof setTimeout>;
   const copy = async (): Promise<void> => navigator.clipboard.writeText(source.textContent);

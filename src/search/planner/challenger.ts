@@ -14,15 +14,18 @@ import type { Plan, Route } from './plan.js';
 /** After this many, the page does without the GPU. */
 const MAX_MISHAPS = 2;
 
-/** The GPU is gauged once the CPU has this many milliseconds of work, in calls that a GPU's latency could beat. */
-const WORTH_GAUGING = 100;
+/**
+ * Starting a device and compiling the shader can take a core for half a second. So the GPU is gauged only once
+ * the CPU has this many milliseconds of work, in calls that a GPU's latency could beat.
+ */
+const WORTH_GAUGING = 800;
 const MIN_CALL = 1;
 
 /** A call of fewer queries goes to one side alone. */
 const MIN_SHARED = 128;
 
 /** A shared call is cut into at least this many batches. */
-const MIN_BATCHES = 16;
+const MIN_BATCHES = 8;
 
 /** A batch is read back in about this many steps. Up to `FEW` queries take one, at a lower rate. */
 const READS = 4;
@@ -116,6 +119,11 @@ export class Challenger {
       const wait = overhead + (this.#held?.built ? 0 : this.#buildTime(route));
       if (pace < OUTCLASSED * cpu.pace && 2 * wait < left) void join();
     };
+    // The estimate may be far out, and the first batch slow to tell.
+    const timer = setTimeout(
+      () => this.#adapter && !this.#refusal && this.#startGauging(search),
+      WORTH_GAUGING,
+    );
     const contest = new Contest(cpu, count, span, { progressed: review, excuses });
 
     try {
@@ -125,6 +133,7 @@ export class Challenger {
       await feed.run(contest, plan, fitting);
     } finally {
       this.#review = undefined;
+      clearTimeout(timer);
       ended.abort();
     }
 

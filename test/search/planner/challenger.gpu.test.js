@@ -54,7 +54,7 @@ it('lets a faster GPU join a job that the CPU has begun', async () => {
 });
 
 it('uploads nothing to a GPU that its trial finds too slow', async () => {
-  handicap.cpu = [0, 0.2];
+  handicap.cpu = [0, 0.5];
   const { gpu, seen } = watchedGpu({ hardware: true, delay: 400 });
   const knn = await fitted({ gpu });
   await until(async () => {

@@ -18,8 +18,9 @@ const WORDS = 8 + WIDTH / 4;
 /** Each step doubles the rows and the queries, from one block of each. */
 const STEPS = 6;
 
-/** A dispatch that takes this many milliseconds beyond the latency, and half as much again as that, tells the rate. */
+/** The milliseconds beyond the latency from which a dispatch may tell the rate, and after which none is larger. */
 const TELLING = 4;
+const LONGEST = 400;
 
 async function measure(gpu: GpuProvider, p: number): Promise<Gauge> {
   const owner = await SharedDevice.acquire(gpu);
@@ -41,12 +42,15 @@ async function measure(gpu: GpuProvider, p: number): Promise<Gauge> {
     // The first one compiles the shader.
     const latency = Math.min(await time(BLOCK), await time(BLOCK));
     const allowed = mishapsOf(gpu).maxTerms ?? Infinity;
-    for (let size = 2 * BLOCK; ; size *= 2) {
+    for (let size = 2 * BLOCK, before = Infinity; ; size *= 2) {
       const work = (await time(size)) - latency;
-      const last = size === most || 4 * size * termsPerRow(layout, size, true) > allowed;
-      if (last || work > Math.max(TELLING, latency / 2)) {
-        return { latency, rate: (size * size * WIDTH) / Math.max(work, TELLING / 4) };
+      const last =
+        size === most || work > LONGEST || 4 * size * termsPerRow(layout, size, true) > allowed;
+      // A busy thread hears late of any dispatch, so a time counts only once it grows with the work.
+      if (last || (before > Math.max(TELLING, latency / 4) && work > 2.5 * before)) {
+        return { latency, rate: (size * size * WIDTH) / Math.max(work, 1) };
       }
+      before = work;
     }
   } finally {
     for (const each of made) each.destroy();

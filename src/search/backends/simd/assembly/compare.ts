@@ -98,6 +98,14 @@ export function compareTile(
   }
 }
 
+/** `step` on the 16 codes at two addresses, for a sum whose lanes will be added up. A load widens for free. */
+function stepAt(row: usize, query: usize, sum: v128): v128 {
+  if (ORDER != 2 || RELAXED) return step(v128.load(row), v128.load(query), sum);
+  const low = i32x4.dot_i16x8_s(v128.load8x8_s(row), v128.load8x8_u(query));
+  const high = i32x4.dot_i16x8_s(v128.load8x8_s(row, 8), v128.load8x8_u(query, 8));
+  return i32x4.add(sum, i32x4.add(low, high));
+}
+
 /** The raw value of one pair of plain records, for L_1 and L_2. */
 export function comparePair(row: usize, query: usize, size: usize): i32 {
   let s0 = i32x4.splat(0),
@@ -106,12 +114,12 @@ export function comparePair(row: usize, query: usize, size: usize): i32 {
     s3 = s0;
   const end = row + size;
   for (row += HEADER, query += HEADER; row + 64 <= end; row += 64, query += 64) {
-    s0 = step(v128.load(row), v128.load(query), s0);
-    s1 = step(v128.load(row, 16), v128.load(query, 16), s1);
-    s2 = step(v128.load(row, 32), v128.load(query, 32), s2);
-    s3 = step(v128.load(row, 48), v128.load(query, 48), s3);
+    s0 = stepAt(row, query, s0);
+    s1 = stepAt(row + 16, query + 16, s1);
+    s2 = stepAt(row + 32, query + 32, s2);
+    s3 = stepAt(row + 48, query + 48, s3);
   }
-  for (; row < end; row += 16, query += 16) s0 = step(v128.load(row), v128.load(query), s0);
+  for (; row < end; row += 16, query += 16) s0 = stepAt(row, query, s0);
   return sumIntegers(i32x4.add(i32x4.add(s0, s1), i32x4.add(s2, s3)));
 }
 
