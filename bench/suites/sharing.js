@@ -5,7 +5,7 @@ const ROUNDS = 5;
 const WEBGPU = { webgpu: true };
 
 /** A software adapter is too slow for all 10,000 queries, so their time is scaled up from this many. */
-const SHARE_QUERIES = 512;
+const SHARE_QUERIES = 256;
 
 const CASES = [
   ['20,000 × 128, 2,000 queries', { shape: [20_000, 128, 2000] }],

@@ -124,12 +124,15 @@ function narrowest(values: Float64Array, length: number, type: number): number {
 
 /** Checks and copies in one pass, for the commonest large input. False if a value is no byte. */
 function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: number): boolean {
-  for (let j = 0; j < length; j++) {
-    const byte = values[j] & 255;
-    if (byte !== values[j]) return false;
-    to[at + j] = byte;
+  let j = 0;
+  for (; j + 2 <= length; j += 2) {
+    const a = values[j];
+    const b = values[j + 1];
+    if ((a & 255) !== a || (b & 255) !== b) return false;
+    to[at + j] = a;
+    to[at + j + 1] = b;
   }
-  return true;
+  return j === length || (to[at + j] = values[j] & 255) === values[j];
 }
 
 /** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width. */

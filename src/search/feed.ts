@@ -11,7 +11,7 @@ import {
 } from './types.js';
 
 /** Queries per batch at most: enough to fill a backend, and few enough for steady progress. */
-const BATCH_QUERIES = { webgpu: 2048, kdtree: 32768, scan: 512 };
+const BATCH_QUERIES = { webgpu: 2048, kdtree: 65536, scan: 512 };
 
 /** These bound a batch's memory: its queries' coordinates, its neighbours, and its ties' numbers. */
 const BATCH_NUMBERS = 1 << 21;

@@ -47,8 +47,8 @@ class RemoteShard {
       ? copyRows(corpus, first, signal)
       : gather(corpus, count, (i) => first + i * stride, signal));
     signal.throwIfAborted();
-    const groups = new Uint32Array(count);
-    for (let i = 0; i < count; i++) groups[i] = corpus.groups[first + i * stride];
+    const groups = corpus.groups.slice(first, first + count);
+    for (let i = 0; stride > 1 && i < count; i++) groups[i] = corpus.groups[first + i * stride];
     const removed = corpus.removed
       .slice(this.#sentRemovals)
       .filter((row) => row % stride === this.#offset)

@@ -33,7 +33,17 @@ const api = {
     running.set(job, controller);
     try {
       const batch = await hosted.get(id)!.shard.search(request, controller.signal);
-      return transfer(batch, [batch.rows.buffer, batch.distances.buffer, batch.ties.buffer]);
+      const arrays = [
+        batch.rows,
+        batch.distances,
+        batch.ties,
+        batch.tieRanges,
+        batch.shortlists?.entries,
+      ];
+      return transfer(
+        batch,
+        arrays.flatMap((array) => array?.buffer ?? []),
+      );
     } finally {
       running.delete(job);
     }

@@ -18,7 +18,7 @@ const TRIAL_QUERIES = 24;
 const MAX_PASS_RATE = 0.2;
 
 /** Columns per projected coordinate. */
-const REDUCTION = 8;
+const REDUCTION = 10;
 
 /** Coordinates at the end of an L_2 sketch that hold the length of what the axes miss. */
 const RESIDUAL_SLOTS = 4;
