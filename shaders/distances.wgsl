@@ -30,6 +30,7 @@ struct Range {
   firstRow: u32, // A multiple of BLOCK.
   rowCount: u32,
   queryCount: u32,
+  firstResult: u32, // Where oneQuery starts to write.
   p: f32,
   relative: f32, // A float32 sum is within this factor of the truth.
   maxError: f32, // Two points' errors add up to at most this.
@@ -252,7 +253,7 @@ fn oneQuery(
     for (var i = 0u; i < 4u; i++) {
       let row = tile.x * BLOCK + thread.y * 4u + i;
       if row < range.rowCount {
-        let at = 2u * (tile.y * range.rowCount + row);
+        let at = range.firstResult + 2u * (tile.y * range.rowCount + row);
         results.words[at] = bitcast<u32>(bounds.lower[i]);
         results.words[at + 1u] = bitcast<u32>(bounds.upper[i]);
       }

@@ -13,6 +13,18 @@ export async function hold({ name, shape, oneThread, noWasm }) {
   await navigator.gpu.requestAdapter();
 }
 
+/** Stops the page's clock while a read-back is awaited, so that dispatches are sized as for an infinitely fast GPU. */
+export function hideGpuTime() {
+  const now = performance.now.bind(performance);
+  const { mapAsync } = globalThis.GPUBuffer.prototype;
+  let [waiting, since, hidden] = [0, 0, 0];
+  performance.now = () => (waiting > 0 ? since : now()) - hidden;
+  globalThis.GPUBuffer.prototype.mapAsync = function (...args) {
+    if (waiting++ === 0) since = now();
+    return mapAsync.apply(this, args).finally(() => --waiting || (hidden += now() - since));
+  };
+}
+
 /** The adapter poses as hardware, and each read-back is `delay` milliseconds late. */
 export async function fit({ backend, delay }) {
   knn = new KnnClassifier({ k: 5, backend, gpu: watchedGpu({ hardware: true, delay }).gpu });

@@ -5,7 +5,7 @@ const ROUNDS = 5;
 const WEBGPU = { webgpu: true };
 
 /** A software adapter is too slow for all 10,000 queries, so their time is scaled up from this many. */
-const SHARE_QUERIES = 256;
+const SHARE_QUERIES = 512;
 
 const CASES = [
   ['20,000 × 128, 2,000 queries', { shape: [20_000, 128, 2000] }],
@@ -43,6 +43,7 @@ async function ownTime(call, { page }) {
     return (await now()) - before;
   };
   await call('hold', { name: 'fashion', oneThread: true });
+  await call('hideGpuTime');
   const setUp = await spent(async () => {
     await call('fit', { backend: 'webgpu' });
     await call('predict', { count: 64 });

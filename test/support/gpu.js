@@ -35,7 +35,7 @@ export function watchedGpu({
     wrap(device, 'destroy', () => seen.destroyed++);
     wrap(device, 'createComputePipelineAsync', (_, { compute }) => {
       seen.kernels.add(compute.entryPoint);
-      seen.formats.add(compute.constants.CODES);
+      if (compute.constants) seen.formats.add(compute.constants.CODES);
     });
     wrap(
       device.queue,

@@ -14,11 +14,8 @@ import type { Plan, Route } from './plan.js';
 /** After this many, the page does without the GPU. */
 const MAX_MISHAPS = 2;
 
-/**
- * Starting a device and compiling the shader can take a core for half a second. So the GPU is gauged only once
- * the CPU has this many milliseconds of work, in calls that a GPU's latency could beat.
- */
-const WORTH_GAUGING = 800;
+/** The GPU is gauged once the CPU has this many milliseconds of work, in calls that a GPU's latency could beat. */
+const WORTH_GAUGING = 400;
 const MIN_CALL = 1;
 
 /** A call of fewer queries goes to one side alone. */
@@ -54,7 +51,8 @@ export class Challenger {
   /** By the logarithm of a call's size. */
   readonly #paces: Paces[] = [];
   #adapter?: AdapterKind;
-  #gauge?: Gauge;
+  /** Until it is `exact`, it is that of bare arithmetic, which says only whether the shader is worth compiling. */
+  #gauge?: Gauge & { exact: boolean };
   #gauging = false;
   #held?: { executor: Executor; route: Route; built?: boolean };
   #workersFailed = false;
@@ -113,15 +111,17 @@ export class Challenger {
     const review = (): void => {
       const left = contest.remaining * cpu.pace;
       if (joining || this.#refusal || !this.#adapter || left < MIN_CALL) return;
-      if (this.#spent + cpu.time + left > WORTH_GAUGING) this.#startGauging(search);
-      if (!this.#gauge || count < MIN_SHARED || (cpu.queries === 0 && !paces.cpu)) return;
+      if (!this.#gauge && this.#spent + cpu.time + left > WORTH_GAUGING) this.#startGauging();
+      if (!this.#gauge || (cpu.queries === 0 && !paces.cpu)) return;
       const { pace, overhead } = this.#expected(search, count);
       const wait = overhead + (this.#held?.built ? 0 : this.#buildTime(route));
-      if (pace < OUTCLASSED * cpu.pace && 2 * wait < left) void join();
+      const helps = count >= MIN_SHARED && pace < OUTCLASSED * cpu.pace && 2 * wait < left;
+      if (this.#gauge.exact) return void (helps && join());
+      if (helps || pace + overhead / count < cpu.pace) this.#startGauging(search.space.p);
     };
     // The estimate may be far out, and the first batch slow to tell.
     const timer = setTimeout(
-      () => this.#adapter && !this.#refusal && this.#startGauging(search),
+      () => this.#adapter && !this.#refusal && !this.#gauge && this.#startGauging(),
       WORTH_GAUGING,
     );
     const contest = new Contest(cpu, count, span, { progressed: review, excuses });
@@ -153,13 +153,17 @@ export class Challenger {
     return count >= MAX_MISHAPS ? `WebGPU failed (${message})` : undefined;
   }
 
-  #startGauging({ space }: Search): void {
+  #startGauging(p?: number): void {
     if (this.#gauging) return;
     this.#gauging = true;
     import('../backends/webgpu/gauge.js')
-      .then(({ gaugeOf }) => gaugeOf(this.gpu, space.p))
+      .then(({ gaugeOf }) => gaugeOf(this.gpu, p))
       .then(
-        (gauge) => (this.#gauge = gauge),
+        (gauge) => {
+          this.#gauge = { ...gauge, exact: p !== undefined };
+          this.#gauging = false;
+        },
+        // Where the code does not load, it stays as if it were still gauging.
         (error: unknown) => (this.#gauging = !this.#excuses(error)),
       )
       .finally(() => this.#review?.());
@@ -185,7 +189,7 @@ export class Challenger {
 
   /** Whether the GPU should answer alone. Calls too short to repay its index get one when their losses add up to that. */
   #leads(search: Search, route: Route, count: number, paces: Paces): boolean {
-    if (this.#refusal || !this.#gauge || !paces.cpu) return false;
+    if (this.#refusal || !this.#gauge?.exact || !paces.cpu) return false;
     if (this.#gpuPace(search, count, paces) >= paces.cpu) return false;
     return this.#held?.built ? count < MIN_SHARED : this.#regret > this.#buildTime(route);
   }
@@ -253,7 +257,7 @@ export class Challenger {
     if (!this.#gauge) return `The job was too short to wait for a GPU, as ${cpu}`;
     const gpu = milliseconds(this.#gpuPace(search, count, paces));
     return paces.gpu === undefined
-      ? `By a trial WebGPU would take ${gpu} after an upload, where ${cpu}`
+      ? `By a trial WebGPU would take ${this.#gauge.exact ? '' : 'at least '}${gpu} after an upload, where ${cpu}`
       : `WebGPU answered ${Math.round(100 * share)}% of the queries: it took ${gpu} and ${cpu}`;
   }
 }

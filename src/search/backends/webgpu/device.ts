@@ -74,22 +74,26 @@ export class SharedDevice {
         entryPoint: kernel,
         constants,
       };
-      this.#pipelines.set(key, this.device.createComputePipelineAsync({ layout: 'auto', compute }));
+      this.#pipelines.set(
+        key,
+        this.guard(() => this.device.createComputePipelineAsync({ layout: 'auto', compute })),
+      );
     }
-    return this.guard(() => this.#pipelines.get(key)!);
+    return this.#pipelines.get(key)!;
   }
 
-  /** Runs a dispatch of this many terms, and sizes later ones by its time. A failure in it tells its size. */
-  async timed<T>(terms: number, dispatch: () => Promise<T>): Promise<T> {
+  /** Runs `count` dispatches of up to `terms`, and sizes later ones by their time. A failure tells their size. */
+  async timed<T>(terms: number, count: number, dispatch: () => Promise<T>): Promise<T> {
     const [start, allowed, alive] = [performance.now(), this.terms, !this.#gone.signal.aborted];
     const result = await dispatch().catch((error: unknown) => {
       throw backendError('gpu', error, alive ? terms : 0);
     });
     const time = performance.now() - start;
-    const work = time - (this.#latency = Math.min(this.#latency, time));
+    const work = (time - (this.#latency = Math.min(this.#latency, time))) / count;
     if (work > WORK_MS.slow) this.terms = Math.max(TERMS.least, Math.min(allowed, terms) / 2);
-    else if (work < WORK_MS.quick && terms > allowed / 4)
-      {this.terms = Math.min(TERMS.most, 4 * allowed);}
+    else if (work < WORK_MS.quick && terms > allowed / 4) {
+      this.terms = Math.min(TERMS.most, 4 * allowed);
+    }
     return result;
   }
 

@@ -16,7 +16,7 @@ import {
 import { fitFrame } from '../frame.js';
 import { usefulCodes } from './codes.js';
 import { SharedDevice, USAGE } from './device.js';
-import { HIT_WORDS, Lane, termsPerRow, type Layout } from './lane.js';
+import { HIT_WORDS, Lane, termsPerRow, type Layout, type Range } from './lane.js';
 import { BLOCK, floatPacker, NO_LIMIT, type Packer } from './packing.js';
 
 /** As in the shader: a hit names its row within the range in this many bits. */
@@ -205,25 +205,28 @@ class GpuFilter implements Filter {
     return BLOCK * Math.max(1, Math.floor(Math.min(2 ** ROW_BITS, affordable, wanted) / BLOCK));
   }
 
+  /** All rows go in one trip, if their bounds fit the lane. */
   async #offerAll(lane: Lane, lists: Candidates[], batch: QueryBatch): Promise<void> {
     const { unit } = this.#packer;
-    const queryCount = lists.length;
+    const room = lane.resultCapacity / (2 * lists.length);
+    const most = this.#rangeRows(batch, lists.length, false, room);
+    const trips: (Range & { listed: Uint32Array })[][] = [];
+    let taken = Infinity;
     for (const { buffer, rows } of this.#segments) {
-      for (let firstRow = 0, rowCount = 0; firstRow < rows.length; firstRow += rowCount) {
-        const most = this.#rangeRows(
-          batch,
-          queryCount,
-          false,
-          lane.resultCapacity / (2 * queryCount),
-        );
-        rowCount = Math.min(rows.length - firstRow, most);
-        const bounds = await lane.allBounds({ rows: buffer, firstRow, rowCount, queryCount });
-        for (const [q, list] of lists.entries()) {
-          await inBlocks(rowCount, 16, { signal: batch.signal }, (start, end) => {
-            for (let i = start, at = 2 * (q * rowCount + start); i < end; i++, at += 2) {
-              if (bounds[at] * unit <= list.limit) {
-                this.#offer(list, rows[firstRow + i], bounds, at);
-              }
+      for (let firstRow = 0; firstRow < rows.length; firstRow += most) {
+        const listed = rows.subarray(firstRow, firstRow + most);
+        if ((taken += listed.length) > room) [trips[trips.length], taken] = [[], listed.length];
+        trips.at(-1)!.push({ rows: buffer, firstRow, rowCount: listed.length, listed });
+      }
+    }
+    for (const ranges of trips) {
+      const bounds = await lane.allBounds(ranges, lists.length);
+      let at = 0;
+      for (const { listed } of ranges) {
+        for (const list of lists) {
+          await inBlocks(listed.length, 16, { signal: batch.signal }, (start, end) => {
+            for (let i = start; i < end; i++, at += 2) {
+              if (bounds[at] * unit <= list.limit) this.#offer(list, listed[i], bounds, at);
             }
           });
         }
@@ -253,11 +256,7 @@ class GpuFilter implements Filter {
         const limits = Float32Array.from(lists, ({ limit }) =>
           Math.min(NO_LIMIT, (limit / unit) * (1 + 2 ** -22)),
         );
-        const hits = await lane.hits(
-          { rows: buffer, firstRow, rowCount, queryCount },
-          limits,
-          expected,
-        );
+        const hits = await lane.hits({ rows: buffer, firstRow, rowCount }, limits, expected);
         signal.throwIfAborted();
         room = hits ? 2 * room : Math.min(rowCount / 2, rowCount - BLOCK);
         if (!hits) continue;

@@ -1,7 +1,8 @@
-/** Times a GPU on blank rows, before any real ones are uploaded. */
+/** Times a GPU before any rows are uploaded: first its bare arithmetic, and if that is promising, the real shader. */
+import peak from '../../../../shaders/peak.wgsl?raw';
 import type { GpuProvider } from '../../types.js';
 import { SharedDevice, USAGE } from './device.js';
-import { Lane, termsPerRow } from './lane.js';
+import { Lane, MAP_READ, termsPerRow } from './lane.js';
 import { BLOCK, NO_LIMIT } from './packing.js';
 import { mishapsOf } from './provider.js';
 
@@ -12,56 +13,108 @@ export interface Gauge {
   rate: number;
 }
 
-const WIDTH = 256;
-const WORDS = 8 + WIDTH / 4;
-
-/** Each step doubles the rows and the queries, from one block of each. */
+/** The first step has this many terms, and each further one four times as many. */
+const FIRST_TERMS = 2 ** 20;
 const STEPS = 6;
 
 /** The milliseconds beyond the latency from which a dispatch may tell the rate, and after which none is larger. */
 const TELLING = 4;
 const LONGEST = 400;
 
-async function measure(gpu: GpuProvider, p: number): Promise<Gauge> {
-  const owner = await SharedDevice.acquire(gpu);
+const PEAK_WORKGROUP_TERMS = 2 ** 18;
+
+/** One block of blank rows and one of queries make the first step. */
+const WIDTH = FIRST_TERMS / BLOCK ** 2;
+const WORDS = 8 + WIDTH / 4;
+
+/** `run` does a step. Each of its terms counts for `cost` against the size of a dispatch. */
+interface Trial {
+  run(step: number): Promise<unknown>;
+  cost: number;
+  made: { destroy(): void }[];
+}
+
+async function peakTrial(owner: SharedDevice): Promise<Trial> {
+  const { device } = owner;
+  const [values, readback, pipeline] = await owner.guard(() =>
+    Promise.all([
+      device.createBuffer({ size: 2048, usage: USAGE.storage | USAGE.copyFrom }),
+      device.createBuffer({ size: 4, usage: USAGE.mapRead | USAGE.copyTo }),
+      device.createComputePipelineAsync({
+        layout: 'auto',
+        compute: { module: device.createShaderModule({ code: peak }), entryPoint: 'peak' },
+      }),
+    ]),
+  );
+  const dispatch = async (step: number): Promise<void> => {
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    const entries = [{ binding: 0, resource: { buffer: values } }];
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(
+      0,
+      device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
+    );
+    pass.dispatchWorkgroups((FIRST_TERMS * 4 ** step) / PEAK_WORKGROUP_TERMS, 1);
+    pass.end();
+    encoder.copyBufferToBuffer(values, 1024, readback, 0, 4);
+    device.queue.submit([encoder.finish()]);
+    await readback.mapAsync(MAP_READ, 0, 4);
+    readback.unmap();
+  };
+  return { run: (step) => owner.guard(() => dispatch(step)), cost: 1, made: [values, readback] };
+}
+
+async function shaderTrial(owner: SharedDevice, p: number): Promise<Trial> {
   const layout = { codes: true, words: WORDS, maxError: NO_LIMIT, width: WIDTH, p };
   const most = BLOCK << STEPS;
-  const made: { destroy(): void }[] = [];
+  const [rows, lane] = await owner.guard(() => {
+    const buffer = owner.device.createBuffer({ size: 4 * WORDS * most, usage: USAGE.storage });
+    return [buffer, new Lane(owner, layout, most, BLOCK)] as const;
+  });
+  const run = (step: number): Promise<unknown> =>
+    lane.hits(
+      { rows, firstRow: 0, rowCount: BLOCK << step },
+      new Float32Array(BLOCK << step).fill(-1),
+      0,
+    );
+  return { run, cost: termsPerRow(layout, 1, false) / WIDTH, made: [rows, lane] };
+}
+
+async function measure(gpu: GpuProvider, p?: number): Promise<Gauge> {
+  const owner = await SharedDevice.acquire(gpu);
+  let trial: Trial | undefined;
   try {
-    const [rows, lane] = await owner.guard(() => {
-      const buffer = owner.device.createBuffer({ size: 4 * WORDS * most, usage: USAGE.storage });
-      return [buffer, new Lane(owner, layout, most, BLOCK)] as const;
-    });
-    made.push(rows, lane);
-    const time = async (size: number): Promise<number> => {
+    const { run, cost } = (trial = await (p === undefined
+      ? peakTrial(owner)
+      : shaderTrial(owner, p)));
+    const time = async (step: number): Promise<number> => {
       const start = performance.now();
-      const range = { rows, firstRow: 0, rowCount: size, queryCount: size };
-      await lane.hits(range, new Float32Array(size).fill(-1), 0);
+      await run(step);
       return performance.now() - start;
     };
-    // The first one compiles the shader.
-    const latency = Math.min(await time(BLOCK), await time(BLOCK));
+    // The first one may also compile.
+    const latency = Math.min(await time(0), await time(0));
     const allowed = mishapsOf(gpu).maxTerms ?? Infinity;
-    for (let size = 2 * BLOCK, before = Infinity; ; size *= 2) {
-      const work = (await time(size)) - latency;
-      const last =
-        size === most || work > LONGEST || 4 * size * termsPerRow(layout, size, true) > allowed;
+    for (let step = 1, before = 0; ; step++) {
+      const [terms, work] = [FIRST_TERMS * 4 ** step, (await time(step)) - latency];
+      const last = step === STEPS || work > LONGEST || 4 * terms * cost > allowed;
       // A busy thread hears late of any dispatch, so a time counts only once it grows with the work.
       if (last || (before > Math.max(TELLING, latency / 4) && work > 2.5 * before)) {
-        return { latency, rate: (size * size * WIDTH) / Math.max(work, 1) };
+        return { latency, rate: terms / Math.max(work, 0.25) };
       }
       before = work;
     }
   } finally {
-    for (const each of made) each.destroy();
+    for (const each of trial?.made ?? []) each.destroy();
     owner.release();
   }
 }
 
-const gauges = new WeakMap<GpuProvider, Map<number, Promise<Gauge>>>();
+const gauges = new WeakMap<GpuProvider, Map<number | undefined, Promise<Gauge>>>();
 
-/** For the norm of order `p`. It is measured once in the life of a page. */
-export function gaugeOf(gpu: GpuProvider, p: number): Promise<Gauge> {
+/** Of the shader for the norm of order `p`, or with none of bare arithmetic. Each is measured once in the life of a page. */
+export function gaugeOf(gpu: GpuProvider, p?: number): Promise<Gauge> {
   if (!gauges.has(gpu)) gauges.set(gpu, new Map());
   const known = gauges.get(gpu)!;
   if (!known.has(p)) {

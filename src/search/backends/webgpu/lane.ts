@@ -6,7 +6,7 @@ import { BLOCK, relativeError, type Format } from './packing.js';
 const HEADER_WORDS = 2;
 export const HIT_WORDS = 3;
 
-const MAP_READ = 1;
+export const MAP_READ = 1;
 
 /** What the lanes of one filter have in common. */
 export interface Layout extends Format {
@@ -18,7 +18,6 @@ export interface Range {
   rows: GPUBuffer;
   firstRow: number;
   rowCount: number;
-  queryCount: number;
 }
 
 /** The buffers for one group of queries in flight. Make it inside `guard`. */
@@ -53,9 +52,10 @@ export class Lane {
     return this.#owner.guard(() => device.queue.writeBuffer(this.#inputs.queries, 0, records));
   }
 
-  /** (lower, upper) for every row, one query after another, in a single trip. */
-  async allBounds(range: Range): Promise<Float32Array> {
-    const words = await this.#run(range, 2 * range.queryCount * range.rowCount);
+  /** (lower, upper) for every row of each range in turn, one query after another, in a single trip. */
+  async allBounds(ranges: Range[], queryCount: number): Promise<Float32Array> {
+    const rows = ranges.reduce((sum, { rowCount }) => sum + rowCount, 0);
+    const words = await this.#run(ranges, queryCount, 2 * queryCount * rows);
     return new Float32Array(words.buffer, 4 * HEADER_WORDS);
   }
 
@@ -65,7 +65,12 @@ export class Lane {
     limits: Float32Array<ArrayBuffer>,
     expected: number,
   ): Promise<Uint32Array | undefined> {
-    let words = await this.#run(range, Math.min(this.resultCapacity, HIT_WORDS * expected), limits);
+    let words = await this.#run(
+      [range],
+      limits.length,
+      Math.min(this.resultCapacity, HIT_WORDS * expected),
+      limits,
+    );
     const length = HIT_WORDS * words[0];
     if (length > this.resultCapacity) return undefined;
     if (HEADER_WORDS + length > words.length) words = await this.#read(length);
@@ -78,54 +83,66 @@ export class Lane {
     }
   }
 
+  /** Each range is submitted on its own, so that none holds the GPU for long. */
   async #run(
-    range: Range,
+    ranges: Range[],
+    queryCount: number,
     length: number,
     limits?: Float32Array<ArrayBuffer>,
   ): Promise<Uint32Array> {
     const owner = this.#owner;
     const { device } = owner;
     const { words, width, p, codes, maxError } = this.#layout;
-    const { rows, firstRow, rowCount, queryCount } = range;
+    const { range: uniform, queries } = this.#inputs;
     const pipeline = await owner.pipeline(limits ? 'manyQueries' : 'oneQuery', p, codes);
-    const tiles = [
-      Math.ceil(rowCount / BLOCK),
-      limits ? Math.ceil(queryCount / BLOCK) : queryCount,
-    ] as const;
-    const fields = Uint32Array.of(words, firstRow, rowCount, queryCount, 0, 0, 0, 0);
+    const queryTiles = limits ? Math.ceil(queryCount / BLOCK) : queryCount;
+    const fields = new Uint32Array(8);
     new Float32Array(fields.buffer).set(
       [Number.isFinite(p) ? p : 1, relativeError(width, p), maxError],
-      4,
+      5,
     );
-    const { range: uniform, queries } = this.#inputs;
-    const bound = [uniform, rows, queries, this.#results, ...(limits ? [this.#inputs.limits] : [])];
-    const encode = (encoder: GPUCommandEncoder): void => {
-      device.queue.writeBuffer(uniform, 0, fields);
+    let workgroups = 0;
+    const submit = (): void => {
+      let firstResult = 0;
       if (limits) device.queue.writeBuffer(this.#inputs.limits, 0, limits);
-      encoder.clearBuffer(this.#results, 0, 4 * HEADER_WORDS);
-      const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(
-        0,
-        device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
-      );
-      pass.dispatchWorkgroups(...tiles);
-      pass.end();
+      for (const { rows, firstRow, rowCount } of ranges) {
+        fields.set([words, firstRow, rowCount, queryCount, firstResult]);
+        device.queue.writeBuffer(uniform, 0, fields);
+        const encoder = device.createCommandEncoder();
+        if (workgroups === 0) encoder.clearBuffer(this.#results, 0, 4 * HEADER_WORDS);
+        const bound = [
+          uniform,
+          rows,
+          queries,
+          this.#results,
+          ...(limits ? [this.#inputs.limits] : []),
+        ];
+        const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
+        const pass = encoder.beginComputePass();
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(
+          0,
+          device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
+        );
+        pass.dispatchWorkgroups(Math.ceil(rowCount / BLOCK), queryTiles);
+        pass.end();
+        device.queue.submit([encoder.finish()]);
+        workgroups += Math.ceil(rowCount / BLOCK) * queryTiles;
+        firstResult += 2 * queryCount * rowCount;
+      }
     };
-    const terms = rowCount * termsPerRow(this.#layout, queryCount, !!limits);
-    const result = await owner.timed(terms, () => this.#read(length, encode));
-    if (result[1] !== tiles[0] * tiles[1])
-      {throw backendError('gpu', 'the shader did not run to its end');}
+    const terms = ranges[0].rowCount * termsPerRow(this.#layout, queryCount, !!limits);
+    const result = await owner.timed(terms, ranges.length, () => this.#read(length, submit));
+    if (result[1] !== workgroups) throw backendError('gpu', 'the shader did not run to its end');
     return result;
   }
 
-  #read(length: number, before?: (encoder: GPUCommandEncoder) => void): Promise<Uint32Array> {
+  #read(length: number, before?: () => void): Promise<Uint32Array> {
     const { device } = this.#owner;
     const bytes = 4 * (HEADER_WORDS + length);
     return this.#owner.guard(async () => {
+      before?.();
       const encoder = device.createCommandEncoder();
-      before?.(encoder);
       encoder.copyBufferToBuffer(this.#results, 0, this.#readback, 0, bytes);
       device.queue.submit([encoder.finish()]);
       await this.#readback.mapAsync(MAP_READ, 0, bytes);

@@ -120,7 +120,7 @@ it('shares one device, and frees it with the last classifier', async () => {
 
 const ACCIDENTS = {
   'is lost during a search': (device) =>
-    sabotage(device.queue, 'submit', 2, () => device.destroy()),
+    sabotage(device.queue, 'submit', 3, () => device.destroy()),
   'fails an allocation': (device) => sabotage(device, 'createBuffer', 1, tooLarge),
   'silently skips a dispatch': (device) => sabotage(device.queue, 'submit', 1, () => [[]]),
 };
