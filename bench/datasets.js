@@ -29,9 +29,21 @@ export function fashion() {
   };
 }
 
+/** Latitudes and longitudes, even over the globe: the directions of Gaussian points. */
+function places() {
+  const set = gaussianSet(1_000_000, 3, 100_000);
+  const degrees = (data) =>
+    Float32Array.from({ length: (2 * data.length) / 3 }, (_, i) => {
+      const [x, y, z] = data.subarray(3 * (i >> 1));
+      return (180 / Math.PI) * (i % 2 ? Math.atan2(y, x) : Math.atan2(z, Math.hypot(x, y)));
+    });
+  return { ...set, dimensions: 2, rows: degrees(set.rows), queries: degrees(set.queries) };
+}
+
 const MAKERS = {
   fashion,
   embeddings: () => gaussianSet(100_000, 384, 1000),
+  places,
   points: () => gaussianSet(1_000_000, 3, 100_000),
 };
 

@@ -16,7 +16,7 @@ const ISOLATED = {
 const bundled = new Set();
 
 /** These load `dist/` as it is, on an ordinary page. The others need bundling. */
-const OURS = ['ours', 'accuracy', 'extremes', 'sharing', 'tables'];
+const OURS = ['ours', 'accuracy', 'extremes', 'search', 'sharing', 'tables'];
 
 async function scriptFor(module) {
   if (OURS.includes(module)) return `/bench/page/${module}.js`;

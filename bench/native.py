@@ -10,7 +10,7 @@ import numpy as np
 
 folder, peer = Path(sys.argv[1]), sys.argv[2]
 options = json.loads(sys.argv[3])
-k = options["k"]
+k = options.get("k")
 dimensions = int((folder / "dimensions").read_text())
 rows = np.fromfile(folder / "rows", np.float32).reshape(-1, dimensions)
 queries = np.fromfile(folder / "queries", np.float32).reshape(-1, dimensions)[: options.get("queries")]
@@ -82,4 +82,24 @@ def ckdtree():
     return {"time": cold(1), "allCores": cold(-1), "version": scipy.__version__}
 
 
-print(json.dumps({"faiss": faiss_flat, "sklearn": scikit_learn, "ckdtree": ckdtree}[peer]()))
+def ball_point():
+    import scipy
+    from scipy.spatial import cKDTree
+
+    found = []
+    time = median_ms(lambda _: found.append(cKDTree(rows).query_ball_point(queries, options["radius"])), 1)
+    return {"time": time, "check": sum(map(len, found[0])), "version": scipy.__version__}
+
+
+def ball_tree():
+    import sklearn
+    from sklearn.neighbors import BallTree
+
+    places, asked = (np.radians(each.astype(float)) for each in (rows, queries))
+    found = []
+    time = median_ms(lambda _: found.append(BallTree(places, metric="haversine").query(asked, k)[1]), 1)
+    return {"time": time, "check": int(found[0][:, 0].sum()), "version": sklearn.__version__}
+
+
+PEERS = {"faiss": faiss_flat, "sklearn": scikit_learn, "ckdtree": ckdtree, "ball_point": ball_point, "ball_tree": ball_tree}
+print(json.dumps(PEERS[peer]()))

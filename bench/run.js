@@ -10,6 +10,7 @@ import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
+import { search } from './suites/search.js';
 import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
 
@@ -17,6 +18,7 @@ const SUITES = {
   cpu,
   gpu,
   sharing,
+  search,
   accuracy,
   features,
   growth,

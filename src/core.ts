@@ -1,8 +1,11 @@
 export { KnnClassifier } from './estimators/classifier.js';
+export { NearestNeighbors, type SearchSettings } from './estimators/nearest-neighbors.js';
 export { KnnRegressor, type Estimate, type RegressorOptions } from './estimators/regressor.js';
 export { readTable, type ReadTableOptions, type TableSource } from './table/read.js';
 
 export type { Classification, Neighbor, Neighbors } from './estimators/answers.js';
+export type { Neighborhoods } from './estimators/neighborhoods.js';
+export type { FilterOptions, SearchOptions } from './estimators/scope.js';
 export type { Evaluation, Mistake } from './estimators/validation/class-scores.js';
 export type { EvaluateOptions } from './estimators/validation/folds.js';
 export type { RegressionEvaluation } from './estimators/validation/regression-scores.js';
@@ -14,7 +17,8 @@ export type {
   TuningResult,
 } from './estimators/validation/tuning.js';
 export type { EncodedRows, Input } from './model/encode.js';
-export type { Labels, Rows, Vector } from './model/input.js';
+export type { Payload } from './model/examples.js';
+export type { Labels, PayloadOptions, Rows, Vector } from './model/input.js';
 export type {
   Description,
   ExampleFilter,

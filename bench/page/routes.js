@@ -39,7 +39,7 @@ export async function route({
   const single = await medianTime(5, () => search(shard, one));
   const { build, pass, query } = costOf(
     filter,
-    { rows: corpus.size, dimensions, k, p: space.p, transformed: space.cosine },
+    { rows: corpus.size, dimensions, k, p: space.p, transformed: !!space.geometry },
     simd,
   );
   return {

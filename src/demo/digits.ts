@@ -1,48 +1,44 @@
-import { html, render, svg, type TemplateResult } from 'lit';
+import { html, render, svg } from 'lit';
 import digits from '../../data/digits.csv?url&no-inline';
-import { KnnClassifier } from '../index.js';
+import type { KnnClassifierElement } from '../index.js';
 import { LEVELS, sampleStrokes, SIDE, toPixels, trace, type Stroke } from './strokes.js';
 
 const PEN = 34;
 
-function image(pixels: ArrayLike<number>, caption: string): TemplateResult {
-  return html`<figure>
-    <svg viewBox="0 0 ${SIDE} ${SIDE}" shape-rendering="crispEdges" aria-hidden="true">
+/** It carries its own size and colour, as it may be shown inside the element, where the page's styles do not reach. */
+function picture(pixels: ArrayLike<number>, size: number): Node {
+  const holder = document.createDocumentFragment();
+  render(
+    html`<svg
+      role="img"
+      aria-label="A handwritten digit"
+      width=${size}
+      height=${size}
+      viewBox="0 0 ${SIDE} ${SIDE}"
+      shape-rendering="crispEdges"
+      fill="currentColor"
+    >
       ${Array.from(pixels, (ink, i) => svg`<rect x=${i % SIDE} y=${Math.floor(i / SIDE)} width="1" height="1" opacity=${ink / LEVELS}></rect>`)}
-    </svg>
-    <figcaption>${caption}</figcaption>
-  </figure>`;
+    </svg>`,
+    holder,
+  );
+  return holder.firstElementChild!;
 }
 
 export function startDigitPad(): void {
   const canvas = document.getElementById('pad') as HTMLCanvasElement;
   const context = canvas.getContext('2d')!;
-  const knn = new KnnClassifier({ k: 5, weights: 'distance' });
-  const ready = fetch(digits).then(async (response) =>
-    knn.fitTable(await response.blob(), { label: 'digit' }),
+  const element = document.getElementById('reader') as KnnClassifierElement;
+  element.src = digits;
+  // The element shows a failure itself.
+  element.examples().then(
+    ({ data, dimensions }) =>
+      (element.renderNeighbor = ({ id }) =>
+        picture(data.subarray(id * dimensions, (id + 1) * dimensions), 28)),
+    () => {},
   );
   let strokes: Stroke[] = [];
   let samples = 0;
-
-  async function reading(): Promise<TemplateResult> {
-    if (strokes.length === 0) {
-      return html`<p class="note">Draw one digit, as large as you like.</p>`;
-    }
-    const pixels = toPixels(strokes);
-    await ready;
-    const { label, confidence, neighbors } = await knn.classify(pixels);
-    const { data } = await knn.examples({ ids: neighbors.map(({ id }) => id) });
-    const nearest = neighbors.map((neighbor, i) =>
-      image(
-        data.subarray(i * pixels.length, (i + 1) * pixels.length),
-        `${neighbor.label}, at ${neighbor.distance.toFixed(1)}`,
-      ),
-    );
-    return html`<p class="digit">
-        <strong>${label}</strong>${Math.round(100 * confidence)}% of the vote
-      </p>
-      <div class="images">${image(pixels, 'Yours')}${nearest}</div>`;
-  }
 
   function draw(next: Stroke[]): void {
     strokes = next;
@@ -50,17 +46,15 @@ export function startDigitPad(): void {
     trace(context, strokes, PEN);
   }
 
-  async function read(): Promise<void> {
-    const drawn = strokes;
-    const view = await reading().catch(
-      (error: Error) => html`<p class="note">${error.message}</p>`,
-    );
-    if (drawn === strokes) render(view, document.getElementById('reading')!);
+  function read(): void {
+    const pixels = strokes.length > 0 ? toPixels(strokes) : undefined;
+    document.getElementById('reduced')!.replaceChildren(pixels ? picture(pixels, 64) : '');
+    if (pixels) element.classify(pixels).catch(() => {});
   }
 
   function replace(next: Stroke[]): void {
     draw(next);
-    void read();
+    read();
   }
 
   const pointOf = ({ offsetX, offsetY }: PointerEvent): Stroke[0] => [
@@ -78,7 +72,7 @@ export function startDigitPad(): void {
       draw(strokes.with(-1, [...strokes.at(-1)!, pointOf(event)]));
     }
   });
-  canvas.addEventListener('pointerup', () => void read());
+  canvas.addEventListener('pointerup', () => read());
   document.getElementById('erase')!.addEventListener('click', () => replace([]));
   document.getElementById('sample')!.addEventListener('click', () => {
     showsSample = true;

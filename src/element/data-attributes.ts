@@ -9,6 +9,7 @@ export const DATA_PROPERTIES = {
   storageKey: { attribute: 'storage-key' },
   labelColumn: { attribute: 'label-column' },
   features: {},
+  keep: {},
   columns: {},
   missing: {},
   matchCase: { attribute: 'match-case' },
@@ -64,6 +65,7 @@ export function dataAttributesOf(
     fit: {
       label: element.labelColumn || undefined,
       features: features?.length ? features : undefined,
+      keep: list(element.keep),
       columns: object(element.columns),
       missing: list(element.missing),
       matchCase: flag(element.matchCase),

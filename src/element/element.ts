@@ -1,6 +1,12 @@
 /* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- These interfaces only merge. */
 import { LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
-import { asNeighbors, type Classification, type Neighbors } from '../estimators/answers.js';
+import {
+  asNeighbors,
+  type Classification,
+  type Neighbor,
+  type Neighbors,
+} from '../estimators/answers.js';
+import type { Neighborhoods } from '../estimators/neighborhoods.js';
 import {
   classify,
   classifyAll,
@@ -10,6 +16,7 @@ import {
   predictTable,
   score,
 } from '../estimators/prediction.js';
+import { scoped, type FilterOptions, type SearchOptions } from '../estimators/scope.js';
 import type { Evaluation } from '../estimators/validation/class-scores.js';
 import type { EvaluateOptions } from '../estimators/validation/folds.js';
 import type { RegressionEvaluation } from '../estimators/validation/regression-scores.js';
@@ -17,7 +24,13 @@ import type { RegressionTuning, TuneOptions, Tuning } from '../estimators/valida
 import { classRemoval, removal, type Ids } from '../model/edits.js';
 import { encode, type EncodedRows, type Input } from '../model/encode.js';
 import { fitRows, fitTable } from '../model/fitting.js';
-import type { Labels, Rows, Vector } from '../model/input.js';
+import {
+  readPayloadCall,
+  type Labels,
+  type PayloadOptions,
+  type Rows,
+  type Vector,
+} from '../model/input.js';
 import {
   describe,
   listExamples,
@@ -74,6 +87,7 @@ import { styles } from './styles.js';
  * @csspart weights - The features' weights.
  * @csspart mistakes - The evaluation's most confident mistakes.
  * @csspart plot - The decision map with its legend and caption.
+ * @csspart lesson - The KD-tree lesson's steps and diagram.
  * @csspart legend - The map's legend.
  * @csspart footer - The line with the summary, the backend and the report.
  * @csspart backend - Which backend answered, and why.
@@ -108,6 +122,8 @@ export class KnnClassifierElement extends LitElement {
     ...Object.fromEntries(OPTION_NAMES.map((name) => [name, { attribute: attributeOf(name) }])),
     ...DATA_PROPERTIES,
     controls: { type: Boolean },
+    view: {},
+    renderNeighbor: { attribute: false },
   };
 
   /** The URL of a table or a saved model. Without it, a child `<table>` is the data. */
@@ -116,6 +132,8 @@ export class KnnClassifierElement extends LitElement {
   declare labelColumn?: string | null;
   /** The columns to use: an array of names, or names separated by commas. */
   declare features?: string | readonly string[] | null;
+  /** The columns to carry as each example's payload: an array of names, or names separated by commas. */
+  declare keep?: string | readonly string[] | null;
   /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
   declare columns?: string | FitTableOptions['columns'] | null;
   /** The words for a missing value: an array, or words separated by commas. */
@@ -138,6 +156,10 @@ export class KnnClassifierElement extends LitElement {
   declare storageKey?: string | null;
   /** Also shows the options, file opening, evaluation and export. */
   declare controls: boolean;
+  /** With tree, it shows how the textbook's KD-tree finds the neighbours. */
+  declare view?: 'map' | 'tree' | null;
+  /** Gives what stands for a neighbour in their table, such as a picture or a link. A string is text. */
+  declare renderNeighbor?: ((neighbor: Neighbor) => Node | string | null | undefined) | null;
 
   static {
     for (const name of OPTION_NAMES satisfies (keyof OptionProperties)[]) {
@@ -225,8 +247,9 @@ export class KnnClassifierElement extends LitElement {
     this.#controller.dispose();
   }
 
-  async fit(rows: Rows, labels: Labels, call?: CallOptions): Promise<void> {
-    await this.#settled().fit(readCall(call), (task, step) => fitRows(rows, labels, task, step));
+  async fit(rows: Rows, labels: Labels, options?: PayloadOptions): Promise<void> {
+    const { payloads, call } = readPayloadCall(options);
+    await this.#settled().fit(call, (task, step) => fitRows(rows, labels, task, step, payloads));
   }
 
   async fitTable(
@@ -249,8 +272,9 @@ export class KnnClassifierElement extends LitElement {
     await this.#settled().fit(readCall(call), emptyModel);
   }
 
-  async add(rows: Input, labels: Labels, call?: CallOptions): Promise<number[]> {
-    return this.#settled().add(rows, labels, readCall(call));
+  async add(rows: Input, labels: Labels, options?: PayloadOptions): Promise<number[]> {
+    const { payloads, call } = readPayloadCall(options);
+    return this.#settled().add(rows, labels, call, payloads);
   }
 
   override async remove(...args: [] | [ids: Ids, call?: CallOptions]): Promise<void> {
@@ -287,40 +311,73 @@ export class KnnClassifierElement extends LitElement {
   }
 
   /** Also shows the row and its result, and fires `knn-prediction`. */
-  async classify(row: Vector | TableRecord, call?: CallOptions): Promise<Classification> {
+  async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
     const controller = this.#settled();
     const { optionsVersion } = controller;
-    const answer = await controller.read('search', readCall(call), async (run) => ({
-      ...(await classify(run, row)),
-      version: optionsVersion + controller.examplesVersion,
-    }));
-    this.#query.show([...answer.row.data], answer.result, answer.version);
+    const answer = await controller.read(
+      'search',
+      ...scoped(options, async (run) => ({
+        ...(await classify(run, row)),
+        version: optionsVersion + controller.examplesVersion,
+        passing: run.passing,
+      })),
+    );
+    this.#query.show({ ...answer, row: [...answer.row.data] });
     this.#emit('knn-prediction', answer.result);
     return answer.result;
   }
 
-  async classifyAll(rows: Input, call?: CallOptions): Promise<Classification[]> {
-    return this.#settled().read('search', readCall(call), (run) => classifyAll(run, rows));
+  async classifyAll(rows: Input, options?: SearchOptions): Promise<Classification[]> {
+    return this.#settled().read('search', ...scoped(options, (run) => classifyAll(run, rows)));
   }
 
-  async predict(rows: Input, call?: CallOptions): Promise<(Label | null)[]> {
-    return this.#settled().read('search', readCall(call), (run) => predictLabels(run, rows));
+  async predict(rows: Input, options?: SearchOptions): Promise<(Label | null)[]> {
+    return this.#settled().read('search', ...scoped(options, (run) => predictLabels(run, rows)));
   }
 
-  async predictTable(table: Table | TableSource, call?: CallOptions): Promise<(Label | null)[]> {
-    return this.#settled().read('search', readCall(call), (run) => predictTable(run, table));
+  async predictTable(
+    table: Table | TableSource,
+    options?: SearchOptions,
+  ): Promise<(Label | null)[]> {
+    return this.#settled().read('search', ...scoped(options, (run) => predictTable(run, table)));
   }
 
-  async predictProba(rows: Input, call?: CallOptions): Promise<number[][]> {
-    return this.#settled().read('search', readCall(call), (run) => predictProbabilities(run, rows));
+  async predictProba(rows: Input, options?: SearchOptions): Promise<number[][]> {
+    return this.#settled().read(
+      'search',
+      ...scoped(options, (run) => predictProbabilities(run, rows)),
+    );
   }
 
-  async neighbors(rows: Input, call?: CallOptions): Promise<Neighbors> {
-    return this.#settled().read('search', readCall(call), (run) => predict(run, rows, asNeighbors));
+  async neighbors(rows: Input, options?: SearchOptions): Promise<Neighbors> {
+    return this.#settled().read(
+      'search',
+      ...scoped(options, (run) => predict(run, rows, asNeighbors)),
+    );
   }
 
-  async score(rows: Input, labels: Labels, call?: CallOptions): Promise<number> {
-    return this.#settled().read('search', readCall(call), (run) => score(run, rows, labels));
+  async neighborsOf(ids: Ids, options?: SearchOptions): Promise<Neighbors> {
+    return this.#settled().read(
+      'search',
+      ...scoped(options, async (run) =>
+        (await import('../estimators/neighborhoods.js')).neighborsOf(run, ids),
+      ),
+    );
+  }
+
+  async within(rows: Input, radius: number, options?: FilterOptions): Promise<Neighborhoods> {
+    return this.#settled().read(
+      'search',
+      ...scoped(
+        options,
+        async (run) => (await import('../estimators/neighborhoods.js')).within(run, rows, radius),
+        false,
+      ),
+    );
+  }
+
+  async score(rows: Input, labels: Labels, options?: SearchOptions): Promise<number> {
+    return this.#settled().read('search', ...scoped(options, (run) => score(run, rows, labels)));
   }
 
   /** In a regression it gives a `RegressionEvaluation`. */

@@ -1,23 +1,23 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
-import { predictLabels } from '../estimators/prediction.js';
-import { listExamples } from '../model/inspection.js';
 import type { ModelController } from '../state/controller.js';
 import { Consent } from './consent.js';
 import { DataNotice } from './data-notice.js';
 import type { KnnClassifierElement } from './element.js';
+import type { NeighborTable } from './evidence/neighbor-table.js';
 import { Language } from './language.js';
+import type { Lesson } from './lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
+import { Marker } from './marker.js';
 import type { Controls } from './panels/controls.js';
-import type { PlotData } from './plot/layers.js';
 import type { Plot } from './plot/plot.js';
 import { Reviewer } from './reviewer.js';
 import { choice, reviewLines } from './views/choice.js';
 import { inputs } from './views/inputs.js';
-import { announcement, neighbors, prediction } from './views/result.js';
+import { announcement, prediction } from './views/result.js';
 import { emptyState, errorMessage, footer, progress } from './views/status.js';
 import { warningList } from './views/warnings.js';
 
-/** Gives each view what it draws. The plot and the controls load when they are first needed. */
+/** Gives each view what it draws. The neighbours, the plot, the lesson and the controls load when they are first needed. */
 export class Layout implements ReactiveController {
   readonly #host: KnnClassifierElement;
   readonly #controller: ModelController;
@@ -27,7 +27,10 @@ export class Layout implements ReactiveController {
   readonly #notice: DataNotice;
   readonly #reviewer: Reviewer;
   readonly #requested = new Set<string>();
+  readonly #marker: Marker;
+  #neighbors?: NeighborTable;
   #plot?: Plot;
+  #lesson?: Lesson;
   #controls?: Controls;
   /** How many pages of inputs are unfolded. */
   #inputPages = 0;
@@ -41,6 +44,7 @@ export class Layout implements ReactiveController {
     this.#language = new Language(host);
     this.#consent = new Consent(redraw, () => controller.state.provenance.base);
     this.#notice = new DataNotice(controller, this.#consent, redraw);
+    this.#marker = new Marker(redraw);
     this.#reviewer = new Reviewer(host, controller, query);
     host.addController(this);
   }
@@ -85,13 +89,7 @@ export class Layout implements ReactiveController {
     const { features, classes } = scene;
     const { row, answer, incomplete } = query;
     const plottable = features.some(({ kind }) => kind === 'number');
-    if (plottable) {
-      this.#need(
-        'plot',
-        async () =>
-          (this.#plot = new (await import('./plot/plot.js')).Plot(host, this.#plotData())),
-      );
-    }
+    this.#loadViews(plottable);
     const form = inputs(t, {
       features,
       row,
@@ -100,19 +98,18 @@ export class Layout implements ReactiveController {
         this.#inputPages = pages;
         host.requestUpdate();
       },
+      onAnother: () => query.pickAnother(),
       onNumber: (feature, value) => query.setNumbers([feature, value]),
       onCategory: (feature, position) => query.setCategory(feature, position),
     });
+    const lesson = host.view === 'tree' ? this.#lesson?.render(t, scene) : undefined;
     const plot =
       plottable &&
       this.#plot?.render(t, {
         scene,
-        row,
-        answer,
-        current: scene.version === controller.version,
-        blocked: !!controller.blockingError,
+        voters: this.#neighbors?.voters,
         tools: controls?.plotTools(t, scene),
-        onMove: (values) => query.setNumbers(...values),
+        decorate: lesson?.decorate,
       });
     const selection = controls?.selection(t, scene);
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
@@ -120,22 +117,36 @@ export class Layout implements ReactiveController {
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, incomplete, outdated: query.outdated })}
           ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], reviewLines(t, this.#reviewer.review))}
-          ${answer ? neighbors(t, answer.result, scene) : nothing}
-          ${plottable ? nothing : selection}
+          ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
+        ${this.#neighbors?.render(t)}
       </div>
       ${choice(t, scene)} ${controls?.panels(t, scene)}
       ${footer(t, { size: host.size, features: features.length, classes: classes.length, plan: controller.plan, report: host.report })}`;
   }
 
-  #plotData(): PlotData {
-    const controller = this.#controller;
-    return {
-      predict: (rows, signal) => controller.peek((run) => predictLabels(run, rows), signal),
-      points: (columns, signal) =>
-        controller.peek(({ model, call }) => listExamples(model, { columns }, call), signal),
-    };
+  #loadViews(plottable: boolean): void {
+    const parts = [this.#host, this.#controller, this.#query] as const;
+    this.#need('neighbors', async () => {
+      this.#neighbors = new (await import('./evidence/neighbor-table.js')).NeighborTable(
+        ...parts,
+        this.#marker,
+      );
+    });
+    if (plottable) {
+      this.#need(
+        'plot',
+        async () =>
+          (this.#plot = new (await import('./plot/plot.js')).Plot(...parts, this.#marker)),
+      );
+    }
+    if (this.#host.view === 'tree') {
+      this.#need(
+        'lesson',
+        async () => (this.#lesson = new (await import('./lesson/lesson.js')).Lesson(...parts)),
+      );
+    }
   }
 
   #need(part: string, load: () => Promise<unknown>): void {

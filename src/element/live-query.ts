@@ -16,7 +16,7 @@ import type { InForce, Requested } from '../model/options.js';
 import type { ModelController } from '../state/controller.js';
 import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
-import { showsDates } from './views/format.js';
+import type { Label } from '../table/label.js';
 import type { Palette } from './views/symbols.js';
 
 /** What the views draw, as of one version of the controller. */
@@ -33,24 +33,44 @@ export interface Scene extends Description, Palette {
 export interface Answer {
   row: readonly number[];
   result: Classification;
+  /** The controller's, when it was given. */
+  version: number;
+  /** The examples that a filter let it come from. */
+  passing?: Run['passing'];
 }
 
-/** Rounds to about a thousandth of a feature's range, as a person would type it. */
-export function tidy(value: number, feature: NumberFeature): number {
-  const { min, max, levels } = feature;
-  if (levels) return Math.min(levels.length - 1, Math.max(0, Math.round(value)));
-  if (showsDates(feature) && max - min > 30) return Math.round(value);
-  const digits =
-    Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(max - min || 1)) + 3;
-  return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
+/** The values of a real example. The first is the middle one, and the golden ratio spreads the later ones evenly. */
+function pickedRow({ examples: { corpus } }: Run['model'], pick: number): number[] {
+  const { data, dimensions, count } = corpus;
+  let row = Math.floor(((0.5 + pick * 0.618034) % 1) * count);
+  while (row < count && !corpus.has(row)) row = (row + 1) % count;
+  return [...data.subarray(row * dimensions, (row + 1) * dimensions)];
 }
 
-function typicalRow(features: Feature[]): number[] {
-  return features.flatMap((feature) =>
-    feature.kind === 'number'
-      ? tidy(feature.mean, feature)
-      : feature.categories.map((name) => Number(name === feature.commonest)),
+/** The classes that the edits began with come first, and those that they brought follow in order. */
+function slotsOf(
+  { examples }: Run['model'],
+  classes: Label[],
+  firstAdded: number,
+  earlier: Label[] = [],
+): Label[] {
+  const added = new Map<number, number>();
+  const { corpus } = examples;
+  for (
+    let row = examples.firstRowFrom(firstAdded);
+    earlier.length === 0 && row < corpus.count;
+    row++
+  ) {
+    if (corpus.has(row)) added.set(corpus.groups[row], (added.get(corpus.groups[row]) ?? 0) + 1);
+  }
+  const later = new Set(
+    [...added].flatMap(([group, count]) =>
+      count === examples.sizeOf(group) ? examples.labels[group] : [],
+    ),
   );
+  return classes.length === 0
+    ? []
+    : [...new Set([...earlier, ...classes.filter((label) => !later.has(label)), ...later])];
 }
 
 /** The labels that the ends of the colour scale stand for. A few extreme ones must not leave the rest one colour. */
@@ -87,8 +107,9 @@ export class LiveQuery implements ReactiveController {
   /** The version whose options do not fit its examples, so that it has no scene. */
   #refused?: number;
   #busy = false;
-  /** Until the page or the user sets the row, it is a typical one and fires no events. */
+  /** Until the page or the user sets the row, it is an example's and fires no events. */
   #chosen = false;
+  #picks = 0;
 
   constructor(host: ReactiveControllerHost & HTMLElement, controller: ModelController, emit: Emit) {
     this.#emit = emit;
@@ -121,6 +142,20 @@ export class LiveQuery implements ReactiveController {
     this.#choose(row);
   }
 
+  /** Takes the values of another example. */
+  pickAnother(): void {
+    const { model } = this.#controller;
+    if (this.scene?.examplesVersion !== this.#controller.examplesVersion) return;
+    // In a small table, the next pick may be the same.
+    const rows = [1, 2, 3].map((step) => pickedRow(model, this.#picks + step));
+    const step = Math.max(
+      0,
+      rows.findIndex((row) => String(row) !== String(this.row)),
+    );
+    this.#picks += step + 1;
+    this.#choose(rows[step]);
+  }
+
   /** Keeps the row where it is when the examples change. */
   pin(): void {
     this.#chosen = true;
@@ -134,11 +169,10 @@ export class LiveQuery implements ReactiveController {
     );
   }
 
-  /** Shows the result of the page's own `classify`, which was for this version of the controller. */
-  show(row: number[], result: Classification, version: number): void {
-    this.#choose(row);
-    this.#done = { version, row };
-    this.answer = { row, result };
+  /** Shows the result of the page's own `classify`. */
+  show(answer: Answer): void {
+    this.#choose(answer.row);
+    this.answer = this.#done = answer;
     this.error = undefined;
   }
 
@@ -179,7 +213,7 @@ export class LiveQuery implements ReactiveController {
       });
   }
 
-  #choose(row: number[]): void {
+  #choose(row: readonly number[]): void {
     this.row = row;
     this.#chosen = true;
     this.#host.requestUpdate();
@@ -197,21 +231,29 @@ export class LiveQuery implements ReactiveController {
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
       if (!shown && !sameShape) this.#chosen = false;
       if (!this.#chosen && this.scene?.examplesVersion !== examplesVersion) {
-        this.row = typicalRow(description.features);
+        this.row = pickedRow(model, (this.#picks = 0));
       }
       const sameLabels =
         this.scene?.examplesVersion === examplesVersion && this.scene.options.task === options.task;
       if (!shown && !sameLabels) this.answer = undefined;
+      const { base } = this.#controller.state.provenance;
+      const classes = [...classesOf(model, options.task)];
       this.scene = {
         ...description,
         version,
         examplesVersion,
-        classes: [...classesOf(model, options.task)],
+        classes,
+        slots: slotsOf(
+          model,
+          classes,
+          base.nextId,
+          this.scene?.base === base ? this.scene.slots : [],
+        ),
         range: options.task === 'regression' ? labelRange(model) : undefined,
         options,
         requested,
         chosen: model.chosen,
-        base: this.#controller.state.provenance.base,
+        base,
       };
       if (shown) return;
     }
@@ -223,7 +265,7 @@ export class LiveQuery implements ReactiveController {
         model.examples.size === 0 || this.incomplete || blockingError
           ? undefined
           : (await classify(run, row)).result;
-      this.answer = result && { row, result };
+      this.answer = result && { row, result, version };
       if (result && this.#chosen) this.#emit('knn-prediction', result);
     } catch (error) {
       this.#fail(error as Error);

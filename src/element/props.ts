@@ -1,3 +1,4 @@
+import type { Neighbor } from '../estimators/answers.js';
 import type { ElementOptions, KnnOptions, Settings } from '../model/options.js';
 import type { FitTableOptions } from '../preprocess/training-set.js';
 import type { KnnEventMap } from '../state/events.js';
@@ -48,6 +49,7 @@ export interface KnnClassifierProps extends Omit<ElementOptions, 'k' | 'p'>, Han
   labelColumn?: string;
   'label-column'?: string;
   features?: string | readonly string[];
+  keep?: string | readonly string[];
   columns?: string | FitTableOptions['columns'];
   missing?: string | readonly string[];
   matchCase?: boolean;
@@ -62,4 +64,6 @@ export interface KnnClassifierProps extends Omit<ElementOptions, 'k' | 'p'>, Han
   storageKey?: string;
   'storage-key'?: string;
   controls?: boolean;
+  view?: 'map' | 'tree';
+  renderNeighbor?: (neighbor: Neighbor) => Node | string | null | undefined;
 }

@@ -173,6 +173,16 @@ export const styles = css`
     outline: 2px solid var(--accent);
     outline-offset: 1px;
   }
+  .inputs {
+    position: relative;
+  }
+  button.another {
+    position: absolute;
+    inset-inline-end: 0;
+    top: -32px;
+    margin: 0;
+    font-size: 0.8125rem;
+  }
   .fields {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(112px, 1fr));
@@ -289,12 +299,6 @@ export const styles = css`
 
   .scroll {
     overflow: auto;
-  }
-  .neighbors {
-    max-height: 200px;
-  }
-  .neighbors ~ p {
-    margin-top: 6px;
   }
   table {
     width: 100%;

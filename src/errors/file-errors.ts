@@ -24,6 +24,7 @@ const DAMAGE = {
   length: 'its length does not match its header',
   ids: 'its ids do not ascend',
   labels: 'a row has no label',
+  payloads: 'its payloads are not valid',
   learned: 'its learned scaling is not valid',
 };
 
@@ -81,7 +82,7 @@ const OTHER_ERRORS = {
   newerFeature: ({ feature }: { feature: string }) =>
     `The saved model needs ${quote(feature)}, which this release does not have. Upgrade knn-classifier.`,
   wrongTask: ({ task }: { task: string }) =>
-    `The saved model is for ${task}. Load it with ${task === 'regression' ? 'KnnRegressor' : 'KnnClassifier'}.`,
+    `The saved model is for ${task}. Load it with ${{ regression: 'KnnRegressor', search: 'NearestNeighbors' }[task] ?? 'KnnClassifier'}.`,
   emptyMl5Model: () => 'The ml5 model holds no examples; expected at least one.',
   damagedMl5Model: ({ key, length }: { key: string; length: number }) =>
     `The ml5 model is damaged: class ${key} has ${length} values, which does not match its shape.`,

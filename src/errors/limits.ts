@@ -27,6 +27,14 @@ const MAX_TABLE_COLUMNS = 250_000;
 /** The most numbers as float64, with room for their ids and labels. */
 export const MAX_MODEL_BYTES = 2 ** 31 - 2 ** 21;
 
+/** In characters of JSON, for one payload and for all of a model's. */
+export const MAX_PAYLOAD = 1_000_000;
+const MAX_PAYLOADS = 200_000_000;
+
+export function checkPayloadTotal(size: number): void {
+  if (size > MAX_PAYLOADS) throw knnError('payloadTooLarge', { limit: MAX_PAYLOADS });
+}
+
 export function checkSize(rows: number, dimensions: number): void {
   if (dimensions > MAX_DIMENSIONS) {
     throw knnError('tooManyDimensions', { dimensions, limit: MAX_DIMENSIONS });

@@ -28,6 +28,9 @@ export interface Coordinate {
 }
 
 const EXPECTED = {
+  count: 'a positive integer',
+  filter: 'a function that answers at once, not with a promise',
+  payloads: 'an array with one JSON value per row',
   neighborCount: 'a positive integer, or auto',
   featureWeights: 'a factor from 0 to 1e6 for each feature, in an array or by name, and not all 0',
   classWeights: 'balanced, or an object with a factor from 0 to 1e6 by label',
@@ -88,6 +91,8 @@ export const TYPE_ERRORS = {
     `The label${row === undefined ? '' : ` of row ${row}`} is ${quote(value)}; expected a string or a finite number.`,
   labelNotNumber: ({ value, limit }: { value: unknown; limit: number }) =>
     `The label ${quote(value)} cannot be averaged; regression expects numbers of at most ${limit} in size.`,
+  invalidPayload: ({ row, value }: { row: number; value: unknown }) =>
+    `The payload of row ${row} holds ${quote(value)}; expected only what JSON can keep.`,
   invalidId: ({ value }: { value: unknown }) =>
     `The id ${quote(value)} is not valid; expected an integer.`,
   noColumnNames: () =>
@@ -136,6 +141,12 @@ export const RANGE_ERRORS = {
     `${at(where)}, which is too large for float64 distances${where.scaled ? ' once scaled' : ''}; expected at most ${where.limit} in size.`,
   wrongLabelCount: ({ labels, rows }: { labels: number; rows: number }) =>
     `Found ${counted(labels, 'label')} for ${counted(rows, 'row')}; expected one label per row.`,
+  wrongPayloadCount: ({ payloads, rows }: { payloads: number; rows: number }) =>
+    `Found ${counted(payloads, 'payload')} for ${counted(rows, 'row')}; expected one per row.`,
+  payloadTooLarge: ({ row, limit }: { row?: number; limit: number }) =>
+    `${row === undefined ? 'The payloads together are' : `The payload of row ${row} is`} over the limit of ${number(limit)} characters of JSON.`,
+  notPlaces: ({ dimensions, value }: { dimensions: number; value?: number }) =>
+    `The haversine metric expects two unscaled features, latitude then longitude; found ${value !== undefined ? `a latitude of ${value}` : dimensions === 2 ? 'text, a scaling or weights' : counted(dimensions, 'dimension')}.`,
   nothingToFit: () => 'There are no examples in the rows; expected at least one.',
   nothingToScore: () => 'score was given no rows; expected at least one.',
   notOneRow: ({ rows }: { rows: number }) =>

@@ -1,5 +1,6 @@
 /** The forms that an answer takes. Each is made from the neighbours of one query after another. */
-import type { Examples, LabelledRows } from '../model/examples.js';
+import type { Examples, LabelledRows, Payload } from '../model/examples.js';
+import type { Contents } from '../model/model.js';
 import type { InForce } from '../model/options.js';
 import type { EncodedTable } from '../preprocess/encode-table.js';
 import type { NeighborBatch, Search } from '../search/types.js';
@@ -21,6 +22,9 @@ export interface Neighbor {
   distance: number;
   /** 1, or 1/distance, times any class weight. It is 0 for a neighbour that had no say. */
   weight: number;
+  /** Its index in the table that it came from, if it came from one. */
+  row?: number;
+  payload?: Payload;
 }
 
 export interface Verdict {
@@ -44,9 +48,11 @@ export interface Classification extends Verdict {
 
 export interface AnswerForm<T> {
   /** About how much memory one row's answer takes. */
-  bytesPerRow(k: number, classes: number): number;
+  bytesPerRow(k: number, classes: number, payload: number): number;
+  /** Whether it has neighbours beyond `maxDistance` too. If not, that limits the search. */
+  listsNeighbors?: boolean;
   /** `result` is whole once `receive` has had all queries. */
-  open(examples: Examples, options: InForce, queries: EncodedTable): { result: T } & Receiver;
+  open(model: Contents, options: InForce, queries: EncodedTable): { result: T } & Receiver;
 }
 
 /** The vote on one query. */
@@ -108,7 +114,7 @@ function labelling(
 
 const asLabels: AnswerForm<(Label | null)[]> = {
   bytesPerRow: () => 8,
-  open(examples, options) {
+  open({ examples }, options) {
     const result: (Label | null)[] = [];
     return { result, ...labelling(examples, options, (label) => result.push(label)) };
   },
@@ -116,7 +122,7 @@ const asLabels: AnswerForm<(Label | null)[]> = {
 
 const asVerdicts: AnswerForm<Verdict[]> = {
   bytesPerRow: () => 64,
-  open(examples, options) {
+  open({ examples }, options) {
     const result: Verdict[] = [];
     return {
       result,
@@ -127,16 +133,16 @@ const asVerdicts: AnswerForm<Verdict[]> = {
 
 function votesAs<T>(
   bytesPerRow: AnswerForm<T>['bytesPerRow'],
-  read: (vote: Vote, examples: Examples, warnings: () => Warning[]) => T,
+  read: (vote: Vote, model: Contents, warnings: () => Warning[]) => T,
 ): AnswerForm<T[]> {
   return {
     bytesPerRow,
-    open(examples, options, { warningsOf }) {
+    open(model, options, { warningsOf }) {
       const result: T[] = [];
       const warnings = (): Warning[] => warningsOf(result.length);
       return {
         result,
-        ...voting(examples, options, (vote) => result.push(read(vote, examples, warnings))),
+        ...voting(model.examples, options, (vote) => result.push(read(vote, model, warnings))),
       };
     },
   };
@@ -144,7 +150,7 @@ function votesAs<T>(
 
 export const asProbabilities = votesAs(
   (_, classes) => 64 + 8 * classes,
-  ({ counter }, { classes }) => {
+  ({ counter }, { examples: { classes } }) => {
     const probabilities = new Array<number>(classes.labels.length).fill(0);
     for (const position of counter.standing) {
       probabilities[position] = counter.probability(position);
@@ -176,29 +182,34 @@ function ranked(counter: VoteCounter, labels: readonly Label[]): Classification[
 
 /** The neighbours of the `at`-th query of a batch. `weight` gives that of a row's vote. */
 export function neighborsAt(
-  examples: Examples,
+  { examples, origins }: Contents,
   { k, rows, distances }: NeighborBatch,
   at: number,
   weight: (distance: number, row: number) => number,
 ): Neighbor[] {
   return Array.from(rows.subarray(at * k, (at + 1) * k), (row, i) => {
     const distance = distances[at * k + i];
-    return {
-      id: examples.ids[row],
+    const id = examples.ids[row];
+    const neighbor: Neighbor = {
+      id,
       label: examples.labelAt(row),
       distance,
       weight: weight(distance, row),
     };
+    if (origins && id < origins.length) neighbor.row = origins[id];
+    if (examples.payloads?.[row]) neighbor.payload = examples.payloadAt(row);
+    return neighbor;
   });
 }
 
 const asClassifications = votesAs(
-  (k, classes) => 256 + 96 * k + 64 * classes,
-  (vote, examples, warnings): Classification => {
+  (k, classes, payload) => 256 + (96 + 2 * payload) * k + 64 * classes,
+  (vote, model, warnings): Classification => {
+    const { examples } = model;
     const { counter, label, batch, at } = vote;
     const { classes, corpus } = examples;
     const neighbors = neighborsAt(
-      examples,
+      model,
       batch,
       at,
       (distance, row) =>
@@ -218,7 +229,8 @@ const asClassifications = votesAs(
 
 export const asNeighbors: AnswerForm<Neighbors> = {
   bytesPerRow: (k) => 12 * k,
-  open(examples, { k }, { rows: { count } }) {
+  listsNeighbors: true,
+  open({ examples }, { k }, { rows: { count } }) {
     const result = { k, ids: new Uint32Array(count * k), distances: new Float64Array(count * k) };
     const receive: Search['receive'] = (query, batch, at) => {
       for (let i = 0; i < k; i++) {
@@ -233,7 +245,7 @@ export const asNeighbors: AnswerForm<Neighbors> = {
 function accuracyOn({ rows, labels, groups }: LabelledRows): AnswerForm<() => number> {
   return {
     bytesPerRow: () => 0,
-    open(examples, options) {
+    open({ examples }, options) {
       let right = 0;
       const count = (label: Label | null, query: number): void => {
         if (label === labels[groups[query]]) right++;
@@ -254,6 +266,6 @@ export interface TaskForms {
 export const classificationForms: TaskForms = {
   labels: asLabels,
   verdicts: asVerdicts,
-  explained: asClassifications,
+  explained: { ...asClassifications, listsNeighbors: true },
   scoreOn: accuracyOn,
 };

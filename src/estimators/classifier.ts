@@ -8,6 +8,7 @@ import { readCall, type CallOptions } from '../tasks/call.js';
 import type { Classification } from './answers.js';
 import { Estimator } from './estimator.js';
 import { classify, classifyAll, predictProbabilities } from './prediction.js';
+import { scoped, type SearchOptions } from './scope.js';
 import type { Evaluation } from './validation/class-scores.js';
 import type { EvaluateOptions } from './validation/folds.js';
 import type { TuneOptions, Tuning } from './validation/tuning.js';
@@ -29,18 +30,18 @@ export class KnnClassifier extends Estimator<Label, KnnOptions> {
   }
 
   /** One array of probabilities per row, in the order of `classes`. */
-  async predictProba(rows: Input, call?: CallOptions): Promise<number[][]> {
-    return this.run(readCall(call), (run) => predictProbabilities(run, rows));
+  async predictProba(rows: Input, options?: SearchOptions): Promise<number[][]> {
+    return this.run(...scoped(options, (run) => predictProbabilities(run, rows)));
   }
 
   /** The label of one row, with the probabilities and neighbours behind it. */
-  async classify(row: Vector | TableRecord, call?: CallOptions): Promise<Classification> {
-    return (await this.run(readCall(call), (run) => classify(run, row))).result;
+  async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
+    return (await this.run(...scoped(options, (run) => classify(run, row)))).result;
   }
 
   /** The result of `classify` for every row. */
-  async classifyAll(rows: Input, call?: CallOptions): Promise<Classification[]> {
-    return this.run(readCall(call), (run) => classifyAll(run, rows));
+  async classifyAll(rows: Input, options?: SearchOptions): Promise<Classification[]> {
+    return this.run(...scoped(options, (run) => classifyAll(run, rows)));
   }
 
   /** Cross-validates the present options on the examples. */

@@ -1,258 +1,71 @@
-import { openQuestions } from '../model/chosen.js';
-import { addition, newIds, prepareEdit, removal, type Edit, type Ids } from '../model/edits.js';
-import { encode, type EncodedRows, type Input } from '../model/encode.js';
-import { fitRows, fitTable } from '../model/fitting.js';
-import type { Rows } from '../model/input.js';
-import {
-  describe,
-  listExamples,
-  type Description,
-  type ExampleFilter,
-  type ExampleList,
-} from '../model/inspection.js';
-import { dimensionsOf, emptyModel, withContents, type Model } from '../model/model.js';
-import { OptionLog } from '../model/option-log.js';
-import {
-  OPTION_NAMES,
-  readOptions,
-  type KnnOptions,
-  type OptionName,
-  type Settings,
-  type Task,
-} from '../model/options.js';
-import type { ModelSource } from '../model/persistence.js';
-import type { FitTableOptions, TableReport } from '../preprocess/training-set.js';
-import type { Plan } from '../search/planner/plan.js';
-import { Searcher } from '../search/searcher.js';
-import type { BackendName } from '../search/types.js';
+import { addition } from '../model/edits.js';
+import type { Input } from '../model/encode.js';
+import { fitRows } from '../model/fitting.js';
+import { readPayloadCall, type PayloadOptions, type Rows } from '../model/input.js';
+import { OPTION_NAMES, type KnnOptions, type Task } from '../model/options.js';
 import type { Label } from '../table/label.js';
 import type { TableSource } from '../table/read.js';
 import type { Table } from '../table/table.js';
-import { readCall, subProgress, withProgress, type CallOptions } from '../tasks/call.js';
-import { Queue } from '../tasks/queue.js';
-import { asNeighbors, type Neighbors } from './answers.js';
-import { settle } from './choosing/settle.js';
-import { predict, predictLabels, predictTable, score } from './prediction.js';
-import type { Run } from './run.js';
+import { predictLabels, predictTable, score } from './prediction.js';
+import { scoped, type SearchOptions } from './scope.js';
+import { Searchable } from './searchable.js';
 
-/** The share of a call's progress that goes to choosing, where there is something to choose. */
-const CHOOSING = 0.5;
-
-/** What a classifier and a regressor share. Calls take effect in the order in which they are made. */
-export abstract class Estimator<Target extends Label, Options extends KnnOptions> {
+/** What a classifier and a regressor share. */
+export abstract class Estimator<
+  Target extends Label,
+  Options extends KnnOptions,
+> extends Searchable<Options> {
   readonly #task: Task;
-  readonly #names: OptionName[];
-  readonly #queue = new Queue();
-  readonly #searcher = new Searcher();
-  #model = emptyModel();
-  #log: OptionLog;
-  /** The log's time when the model last had all that the options leave to it. */
-  #settledAt = 0;
-  #plan?: Plan;
 
   protected constructor(task: Task, options: Options) {
-    this.#task = task;
-    this.#names = OPTION_NAMES.filter(
+    const names = OPTION_NAMES.filter(
       (name) => name !== 'task' && (name !== 'classWeights' || task === 'classification'),
     );
-    this.#log = new OptionLog().with('task', task);
-    this.configure(options);
-  }
-
-  /** The number of examples. */
-  get size(): number {
-    return this.#model.examples.size;
-  }
-
-  /** The length of a row, or 0 before there is one. */
-  get dimensions(): number {
-    return dimensionsOf(this.#model);
-  }
-
-  /** The options in force, in canonical form. For `auto` it has what was chosen. */
-  get options(): Pick<Settings, keyof Options & keyof Settings> {
-    const options = this.#log.resolve(this.#model);
-    return Object.fromEntries(this.#names.map((name) => [name, options[name]])) as Settings;
-  }
-
-  /** The backend that answered the latest search. */
-  get backendUsed(): BackendName | undefined {
-    return this.#plan?.backend;
-  }
-
-  /** One sentence on why that backend answered. */
-  get backendReason(): string | undefined {
-    return this.#plan?.reason;
-  }
-
-  /** Changes options and keeps the examples. Throws, changing nothing, if one is not valid. */
-  configure(options: Options): void {
-    for (const name of Object.keys(readOptions(options, this.#names)) as (keyof KnnOptions)[]) {
-      this.#log = this.#log.with(name, options[name]);
-    }
-  }
-
-  /** Frees GPU buffers and workers. The examples stay, and a later search builds what it needs. */
-  dispose(): void {
-    this.#queue.inTurn(() => this.#searcher.release());
+    super(task, names, options);
+    this.#task = task;
   }
 
   /** Replaces the examples. */
-  async fit(rows: Rows, labels: ArrayLike<Target> | Target, call?: CallOptions): Promise<void> {
-    await this.#replace(call, (step) => fitRows(rows, labels, this.#task, step));
-  }
-
-  /** Replaces the examples with a table's, and reports what was decided about its columns. */
-  async fitTable(
-    table: Table | TableSource,
-    options: FitTableOptions = {},
-    call?: CallOptions,
-  ): Promise<TableReport> {
-    return (await this.#replace(call, (step) => fitTable(table, options, this.#task, step))).fitted
-      .report;
-  }
-
-  /** Replaces the model and its options with those from `save`, from ml5's KNNClassifier or from ml-knn. */
-  async load(source: ModelSource, call?: CallOptions): Promise<void> {
-    const loadedAt = this.#log.time;
-    await this.#replace(call, async (step) => ({
-      ...(await (await import('../model/persistence.js')).loadModel(source, step, this.#task)),
-      loadedAt,
-    }));
-  }
-
-  /** Removes all examples and forgets their columns. Ids start again at 0. */
-  async clear(call?: CallOptions): Promise<void> {
-    await this.#replace(call, emptyModel);
+  async fit(
+    rows: Rows,
+    labels: ArrayLike<Target> | Target,
+    options?: PayloadOptions,
+  ): Promise<void> {
+    const { payloads, call } = readPayloadCall(options);
+    await this.replace(call, (step) => fitRows(rows, labels, this.#task, step, payloads));
   }
 
   /** Adds examples, and resolves to their ids. */
-  add(rows: Input, labels: ArrayLike<Target> | Target, call?: CallOptions): Promise<number[]> {
-    return this.edit(call, (model, step) => addition(model, rows, labels, step, this.#task));
+  async add(
+    rows: Input,
+    labels: ArrayLike<Target> | Target,
+    options?: PayloadOptions,
+  ): Promise<number[]> {
+    const { payloads, call } = readPayloadCall(options);
+    return this.edit(call, (model, step) =>
+      addition(model, rows, labels, step, this.#task, payloads),
+    );
   }
 
-  /** Removes examples by id. If one of the ids is unknown, none is removed. */
-  async remove(ids: Ids, call?: CallOptions): Promise<void> {
-    await this.edit(call, (model, step) => removal(model, ids, step));
-  }
-
-  /** One label per row: `null` where no example is within `maxDistance`. */
-  async predict(rows: Input, call?: CallOptions): Promise<(Target | null)[]> {
-    return this.run(readCall(call), (run) => predictLabels(run, rows)) as Promise<Target[]>;
+  /** One label per row: `null` where no example is within `maxDistance`, or passes the filter. */
+  async predict(rows: Input, options?: SearchOptions): Promise<(Target | null)[]> {
+    return this.run(...scoped(options, (run) => predictLabels(run, rows))) as Promise<Target[]>;
   }
 
   /** One label per row of a table, whose columns are matched by name. */
-  async predictTable(table: Table | TableSource, call?: CallOptions): Promise<(Target | null)[]> {
-    return this.run(readCall(call), (run) => predictTable(run, table)) as Promise<Target[]>;
-  }
-
-  /** Exactly k neighbours per row. */
-  async neighbors(rows: Input, call?: CallOptions): Promise<Neighbors> {
-    return this.run(readCall(call), (run) => predict(run, rows, asNeighbors));
+  async predictTable(
+    table: Table | TableSource,
+    options?: SearchOptions,
+  ): Promise<(Target | null)[]> {
+    return this.run(...scoped(options, (run) => predictTable(run, table))) as Promise<Target[]>;
   }
 
   /** The share of rows whose class is predicted right, or for a regressor R². */
   async score(
     rows: Input,
     labels: ArrayLike<Target> | Target,
-    call?: CallOptions,
+    options?: SearchOptions,
   ): Promise<number> {
-    return this.run(readCall(call), (run) => score(run, rows, labels));
-  }
-
-  /** The examples, their ids and columns, and the options that shape answers, as a file. */
-  async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.run(readCall(call), async (run) =>
-      (await import('../model/persistence.js')).saveModel(
-        { ...run.model, task: this.#task },
-        run.requested,
-        run.call,
-      ),
-    );
-  }
-
-  /** The features: their names, ranges, scaling and categories. */
-  async describe(call?: CallOptions): Promise<Description> {
-    return this.run(readCall(call), (run) => describe(run.model, run.options, run.call));
-  }
-
-  /** The checked rows of numbers that an input stands for, before any scaling. */
-  async encode(rows: Input, call?: CallOptions): Promise<EncodedRows> {
-    return this.run(readCall(call), (run) => encode(run.model, rows, run.call));
-  }
-
-  /** A copy of the examples, or of some of their rows and columns. */
-  async examples(filter: ExampleFilter = {}, call?: CallOptions): Promise<ExampleList> {
-    return this.run(readCall(call), (run) => listExamples(run.model, filter, run.call));
-  }
-
-  /** @internal */
-  protected get model(): Model {
-    return this.#model;
-  }
-
-  /** @internal Queues `work`, which changes nothing. Only if that succeeds does `next` give a new model. */
-  protected run<T>(
-    given: CallOptions,
-    work: (run: Run) => T | Promise<T>,
-    next?: (result: T) => Model,
-  ): Promise<T> {
-    const log = this.#log;
-    const onPlan = (plan: Plan): void => void (this.#plan = plan);
-    return this.#inTurn(given, async (whole) => {
-      const [requested, setAgain] = [log.requested(this.#model), log.setSince(this.#settledAt)];
-      const share = openQuestions(requested, this.#model, setAgain) ? CHOOSING : 0;
-      const model = await settle(this.#model, requested, subProgress(whole, 0, share), setAgain);
-      const call = subProgress(whole, share, 1);
-      const result = await work({
-        model,
-        requested,
-        options: log.resolve(model),
-        searcher: this.#searcher,
-        onPlan,
-        call,
-      });
-      return { result, next: () => next?.(result) ?? model };
-    });
-  }
-
-  /** @internal */
-  protected async edit(
-    given: CallOptions | undefined,
-    read: (model: Model, call: CallOptions) => Promise<Edit>,
-  ): Promise<number[]> {
-    const prepare = async ({ model, call }: Run): Promise<{ ids: number[]; apply(): Model }> => {
-      const edit = await read(model, call);
-      const apply = await prepareEdit(model, edit, call.signal);
-      return { apply, ids: await newIds(model, edit, call.signal) };
-    };
-    return (await this.run(readCall(given), prepare, ({ apply }) => apply())).ids;
-  }
-
-  #replace<T extends Model>(
-    given: CallOptions | undefined,
-    make: (call: CallOptions) => T | Promise<T>,
-  ): Promise<T> {
-    const log = this.#log;
-    return this.#inTurn(readCall(given), async (call) => {
-      const result = await make(subProgress(call, 0, 1 - CHOOSING));
-      const made = result.options ? result : withContents(this.#model, result);
-      const model = await settle(made, log.requested(made), subProgress(call, 1 - CHOOSING, 1));
-      return { result, next: () => model };
-    });
-  }
-
-  #inTurn<T>(
-    given: CallOptions,
-    work: (call: CallOptions) => Promise<{ result: T; next(): Model }>,
-  ): Promise<T> {
-    const { time } = this.#log;
-    return this.#queue.run(async () => {
-      const { result, next } = await withProgress(given, work);
-      this.#model = next();
-      this.#settledAt = time;
-      this.#searcher.releaseUnless(this.#model.examples.corpus);
-      return result;
-    }, given.signal);
+    return this.run(...scoped(options, (run) => score(run, rows, labels)));
   }
 }

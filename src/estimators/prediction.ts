@@ -6,9 +6,11 @@ import { checkTargets, readLabels, type Labels } from '../model/input.js';
 import { classesOf } from '../model/model.js';
 import type { EncodedTable, Strictness } from '../preprocess/encode-table.js';
 import type { Matrix } from '../search/data/matrix.js';
+import { BatchWriter } from '../search/results/batch-writer.js';
 import type { Label } from '../table/label.js';
 import { asTable, type TableSource } from '../table/read.js';
 import type { Table } from '../table/table.js';
+import { inBlocks } from '../tasks/scheduling.js';
 import {
   asProbabilities,
   classificationForms,
@@ -33,13 +35,35 @@ export function readQueries(
   return encodeInput(model, input, strictness, { signal: call.signal });
 }
 
-export async function answer<T>(run: Run, queries: EncodedTable, form: AnswerForm<T>): Promise<T> {
-  const { examples } = run.model;
+/** Where a filter passes fewer than k examples, all of them are the neighbours. */
+export async function answer<T>(
+  given: Run,
+  queries: EncodedTable,
+  form: AnswerForm<T>,
+): Promise<T> {
+  const { model, passing } = given;
+  const k = Math.min(given.options.k, passing?.size ?? Infinity);
+  const options = { ...given.options, k };
   const { rows } = queries;
-  const bytes = form.bytesPerRow(run.options.k, classesOf(run.model, run.options.task).length);
+  const bytes = form.bytesPerRow(
+    k,
+    classesOf(model, options.task).length,
+    model.examples.payloadLength / model.examples.size,
+  );
   checkAnswerSize(rows.count, bytes);
-  const { result, ...request } = form.open(examples, run.options, queries);
-  if (rows.count > 0) await search(run, { ...request, queries: rows, receiveCost: bytes / 8 });
+  const { result, ...request } = form.open(model, options, queries);
+  if (k === 0) {
+    const empty = new BatchWriter(1, 0, 0).finish();
+    await inBlocks(rows.count, bytes, given.call, (start, end) => {
+      for (let query = start; query < end; query++) request.receive(query, empty, 0);
+    });
+  } else if (rows.count > 0) {
+    const radius = form.listsNeighbors ? undefined : (options.maxDistance ?? undefined);
+    await search(
+      { ...given, options },
+      { ...request, queries: rows, radius, receiveCost: bytes / 8 },
+    );
+  }
   return result;
 }
 

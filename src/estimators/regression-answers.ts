@@ -23,7 +23,7 @@ function meansAs<T>(
   return {
     bytesPerRow,
     open(...opening) {
-      const [examples, options] = opening;
+      const [{ examples }, options] = opening;
       const averager = new Averager(examples, options);
       const result: T[] = [];
       return {
@@ -52,19 +52,22 @@ export const regressionForms: TaskForms = {
     () => 128,
     (value, averager) => verdictOf(averager, value),
   ),
-  explained: meansAs(
-    (k) => 256 + 96 * k,
-    (value, averager, { batch, at, query }, [examples, , queries]) => ({
-      ...verdictOf(averager, value),
-      probabilities: [],
-      neighbors: neighborsAt(examples, batch, at, (distance) => averager.weight(distance)),
-      tied: Math.max(0, averager.voters - batch.k),
-      warnings: queries.warningsOf(query),
-    }),
-  ),
+  explained: {
+    listsNeighbors: true,
+    ...meansAs(
+      (k, _, payload) => 256 + (96 + 2 * payload) * k,
+      (value, averager, { batch, at, query }, [model, , queries]) => ({
+        ...verdictOf(averager, value),
+        probabilities: [],
+        neighbors: neighborsAt(model, batch, at, (distance) => averager.weight(distance)),
+        tied: Math.max(0, averager.voters - batch.k),
+        warnings: queries.warningsOf(query),
+      }),
+    ),
+  },
   scoreOn: ({ labels, groups }) => ({
     bytesPerRow: () => 0,
-    open(examples, options) {
+    open({ examples }, options) {
       const averager = new Averager(examples, options);
       const residuals = new Residuals();
       return {

@@ -6,6 +6,7 @@ import { readCall, type CallOptions } from '../tasks/call.js';
 import type { Classification } from './answers.js';
 import { Estimator } from './estimator.js';
 import { classify, classifyAll } from './prediction.js';
+import { scoped, type SearchOptions } from './scope.js';
 import type { EvaluateOptions } from './validation/folds.js';
 import type { RegressionEvaluation } from './validation/regression-scores.js';
 import type { RegressionTuneOptions, RegressionTuning } from './validation/tuning.js';
@@ -31,13 +32,13 @@ export class KnnRegressor extends Estimator<number, RegressorOptions> {
   }
 
   /** The value for one row, with the neighbours behind it and the range of their labels. */
-  async estimate(row: Vector | TableRecord, call?: CallOptions): Promise<Estimate> {
-    return estimateOf((await this.run(readCall(call), (run) => classify(run, row))).result);
+  async estimate(row: Vector | TableRecord, options?: SearchOptions): Promise<Estimate> {
+    return estimateOf((await this.run(...scoped(options, (run) => classify(run, row)))).result);
   }
 
   /** The result of `estimate` for every row. */
-  async estimateAll(rows: Input, call?: CallOptions): Promise<Estimate[]> {
-    return (await this.run(readCall(call), (run) => classifyAll(run, rows))).map(estimateOf);
+  async estimateAll(rows: Input, options?: SearchOptions): Promise<Estimate[]> {
+    return (await this.run(...scoped(options, (run) => classifyAll(run, rows)))).map(estimateOf);
   }
 
   /** Cross-validates the present options on the examples. */

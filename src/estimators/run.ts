@@ -4,11 +4,14 @@ import { scalingOf } from '../model/model-scaling.js';
 import { dimensionsOf, type Model } from '../model/model.js';
 import type { InForce, Requested } from '../model/options.js';
 import { checkScaled } from '../preprocess/scaling.js';
+import { summarizeColumns } from '../preprocess/statistics.js';
+import type { Matrix } from '../search/data/matrix.js';
 import { spaceFor } from '../search/metrics/space.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Search } from '../search/types.js';
 import type { CallOptions } from '../tasks/call.js';
+import { inBlocks } from '../tasks/scheduling.js';
 
 /** All that an operation reads. It has no state or queue of its own: the model's owner keeps those. */
 export interface Run {
@@ -16,6 +19,8 @@ export interface Run {
   options: InForce;
   /** The options before any choice, for what must choose again or keep the right to. */
   requested: Requested;
+  /** The examples that pass the call's filter, if it has one. */
+  passing?: Search['passing'];
   /** Keeps an index from one run to the next. */
   searcher: Searcher;
   /** Hears which backend answered. */
@@ -35,16 +40,42 @@ export function requireExamples(
   if (k > available) throw knnError('kTooLarge', { k, available, heldOut });
 }
 
+/** Under the haversine metric, throws unless the examples and any queries are places. */
+export async function requirePlaces(
+  model: Model,
+  options: InForce,
+  signal?: AbortSignal,
+  queries?: Matrix,
+): Promise<void> {
+  if (options.metric !== 'haversine') return;
+  const dimensions = dimensionsOf(model);
+  const text = model.encoder?.features.some(({ type }) => type === 'category');
+  if (dimensions !== 2 || text || options.scale !== 'none' || options.featureWeights)
+    throw knnError('notPlaces', { dimensions });
+  const check = (value: number): void => {
+    if (Math.abs(value) > 90) throw knnError('notPlaces', { dimensions, value });
+  };
+  const [{ min, max }] = await summarizeColumns(model.examples.corpus, signal);
+  [min, max].forEach(check);
+  await inBlocks(queries?.count ?? 0, 2, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) check(queries!.data[2 * row]);
+  });
+}
+
 /** Searches the model's examples, in the space that the options define. */
 export async function search(
-  { model, options, searcher, onPlan, call }: Run,
-  request: Pick<Search, 'queries' | 'tieSummary' | 'receiveWinner' | 'receive' | 'receiveCost'>,
+  { model, options, passing, searcher, onPlan, call }: Run,
+  request: Pick<
+    Search,
+    'queries' | 'radius' | 'tieSummary' | 'receiveWinner' | 'receive' | 'receiveCost'
+  >,
 ): Promise<void> {
   const { k, metric, p, backend, gpu } = options;
+  await requirePlaces(model, options, call.signal, request.queries);
   const scaling = await scalingOf(model, options, call.signal);
   if (scaling) await checkScaled(request.queries, scaling, call.signal);
   const space = spaceFor(metric, p, dimensionsOf(model), scaling);
   const { corpus } = model.examples;
-  const plan = await searcher.search({ ...request, corpus, space, k, backend, gpu }, call);
+  const plan = await searcher.search({ ...request, corpus, passing, space, k, backend, gpu }, call);
   onPlan?.(plan);
 }

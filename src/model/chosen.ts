@@ -38,7 +38,8 @@ export interface Questions {
 }
 
 function taskOf({ task }: Requested, model: Model): Task {
-  return task === 'auto' ? (model.task ?? 'classification') : task;
+  if (task !== 'auto') return task;
+  return model.task === 'regression' ? model.task : 'classification';
 }
 
 /** A choice for the other task is no answer. */
@@ -54,7 +55,12 @@ export function inForce(requested: Requested, model: Model): InForce {
     ...requested,
     task,
     k: requested.k === 'auto' ? Math.min(k, model.examples.size || 1) : requested.k,
-    scale: requested.scale === 'auto' ? scale : requested.scale,
+    scale:
+      requested.scale !== 'auto'
+        ? requested.scale
+        : requested.metric === 'haversine'
+          ? 'none'
+          : scale,
   };
 }
 

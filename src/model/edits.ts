@@ -5,9 +5,9 @@ import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import { encode, type Input } from './encode.js';
 import type { ExampleSet, LabelledRows } from './examples.js';
-import { checkLabel, checkTargets, isList, readLabels, type Labels } from './input.js';
+import { checkLabel, isList, readExamples, type Labels } from './input.js';
 import type { Model } from './model.js';
-import type { Task } from './options.js';
+import type { Purpose } from './options.js';
 
 export type Ids = ArrayLike<number> | number;
 
@@ -47,11 +47,14 @@ export async function addition(
   input: Input,
   labels: Labels,
   call: CallOptions,
-  task: Task = 'classification',
+  purpose: Purpose = 'classification',
+  payloads?: readonly unknown[],
 ): Promise<Edit> {
   const rows = await encode(model, input, call);
-  const examples = await readLabels(labels, rows, call.signal);
-  checkTargets(examples.labels, task);
+  const examples = await readExamples(rows, labels, purpose, payloads, call.signal);
+  const keep = model.encoder?.keep;
+  if (keep && !payloads)
+    examples.payloads = await (await import('./payloads.js')).keptColumns(input, keep, call.signal);
   return { type: 'add', examples };
 }
 

@@ -45,6 +45,11 @@ export async function encodeInput(
   return { rows: await readRows(rows, dimensionsOf(model), call), warningsOf };
 }
 
-export async function encode(model: Contents, input: Input, call: CallOptions): Promise<Matrix> {
-  return (await encodeInput(model, input, 'examples', call)).rows;
+export async function encode(
+  model: Contents,
+  input: Input,
+  call: CallOptions,
+  strictness: Strictness = 'examples',
+): Promise<Matrix> {
+  return (await encodeInput(model, input, strictness, call)).rows;
 }

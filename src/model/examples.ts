@@ -1,5 +1,5 @@
 import { knnError } from '../errors/error.js';
-import { checkSize, MAX_CLASSES } from '../errors/limits.js';
+import { checkPayloadTotal, checkSize, MAX_CLASSES } from '../errors/limits.js';
 import { Corpus, extended } from '../search/data/corpus.js';
 import { copyValues, gather, NUMBER_TYPES, typeOf, type Matrix } from '../search/data/matrix.js';
 import { lowerBound } from '../search/data/sorting.js';
@@ -14,12 +14,25 @@ const MAX_MASKED = 1 << 18;
 
 const MAX_ID = 2 ** 32 - 1;
 
+/** The one label of examples that are only for search. */
+export const NO_LABEL = '';
+
+export type Payload = null | boolean | number | string | Payload[] | { [key: string]: Payload };
+
+/** Per row, its payload as JSON, if it has one. */
+export type PayloadTexts = (string | undefined)[];
+
+export function lengthOf(texts: PayloadTexts = []): number {
+  return texts.reduce((sum, text) => sum + (text?.length ?? 0), 0);
+}
+
 export interface LabelledRows {
   rows: Matrix;
   /** The distinct labels. */
   labels: readonly Label[];
   /** Per row, a position in `labels`. */
   groups: Uint32Array;
+  payloads?: PayloadTexts;
 }
 
 export interface ExampleSet extends LabelledRows {
@@ -46,6 +59,11 @@ export class Examples {
   /** By row. */
   ids: Uint32Array;
   nextId: number;
+  /** By row. Absent while no example has one. */
+  payloads?: PayloadTexts;
+  #payloadLength = 0;
+  /** By row, those that have been parsed and frozen. */
+  readonly #shared: unknown[] = [];
   /** By group. */
   readonly labels: Label[] = [];
   readonly #groupOf = new Map<Label, number>();
@@ -71,6 +89,8 @@ export class Examples {
     const examples = new Examples(set.rows, set.ids, nextId);
     const { groups, count } = await examples.#regroup(set, signal);
     examples.corpus.groups = groups;
+    examples.payloads = set.payloads?.slice();
+    checkPayloadTotal((examples.#payloadLength = lengthOf(set.payloads)));
     await inBlocks(set.labels.length, 64, { signal }, count);
     return examples;
   }
@@ -100,6 +120,11 @@ export class Examples {
     return this.#classes;
   }
 
+  /** The characters that the payloads take as JSON. */
+  get payloadLength(): number {
+    return this.#payloadLength;
+  }
+
   /** How many examples have a group's label. */
   sizeOf(group: number): number {
     return this.#sizes[group];
@@ -121,6 +146,18 @@ export class Examples {
 
   labelAt(row: number): Label {
     return this.labels[this.corpus.groups[row]];
+  }
+
+  /** A copy, which is the caller's to change. */
+  payloadAt(row: number): Payload | undefined {
+    const text = this.payloads?.[row];
+    return text === undefined ? undefined : (JSON.parse(text) as Payload);
+  }
+
+  /** Frozen, and parsed only once, for a filter that looks at every example in every call. */
+  sharedPayloadAt(row: number): unknown {
+    const text = this.payloads?.[row];
+    return text && (this.#shared[row] ??= JSON.parse(text, (_, value) => Object.freeze(value)));
   }
 
   /** The first row whose id is `id` or more, be it removed or not. */
@@ -152,14 +189,15 @@ export class Examples {
       }
     });
     const matrix = await gather(this.corpus, rows.length, (i) => rows[i], signal);
-    return { rows: matrix, labels, groups, ids: await this.idsAt(rows, signal) };
+    const payloads = this.payloads && Array.from(rows, (row) => this.payloads![row]);
+    return { rows: matrix, labels, groups, payloads, ids: await this.idsAt(rows, signal) };
   }
 
   /** All examples, with no gaps between their rows. It may share their arrays, so it is only to read. */
   async all(signal?: AbortSignal): Promise<ExampleSet> {
-    const { corpus, labels, ids } = this;
+    const { corpus, labels, ids, payloads } = this;
     if (corpus.removed.length > 0) return this.select(await corpus.rows(signal), signal);
-    return { rows: corpus, labels, groups: corpus.groups, ids };
+    return { rows: corpus, labels, groups: corpus.groups, ids, payloads };
   }
 
   async prepareAdd(added: LabelledRows, signal?: AbortSignal): Promise<() => Examples> {
@@ -167,10 +205,16 @@ export class Examples {
     if (count === 0) return () => this;
     if (this.size === 0) return ready(await Examples.numbered(added, this.nextId, signal));
     checkSize(this.size + count, dimensions);
+    const payloadLength = this.#payloadLength + lengthOf(added.payloads);
+    checkPayloadTotal(payloadLength);
     const ids = extended(this.ids, this.corpus.count, await idRange(this.nextId, count, signal));
     const regrouped = await this.#regroup(added, signal);
     const append = await this.corpus.prepareAppend(added.rows, regrouped.groups, signal);
     return () => {
+      const payloads = added.payloads ? (this.payloads ??= []) : this.payloads;
+      while (payloads && payloads.length < this.corpus.count) payloads.push(undefined);
+      added.payloads?.forEach((text) => payloads!.push(text));
+      this.#payloadLength = payloadLength;
       append();
       regrouped.count(0, added.labels.length);
       this.ids = ids;
@@ -194,7 +238,10 @@ export class Examples {
     }
     return () => {
       corpus.remove(rows);
-      for (const row of rows) this.#resize(corpus.groups[row], -1);
+      for (const row of rows) {
+        this.#resize(corpus.groups[row], -1);
+        this.#payloadLength -= this.payloads?.[row]?.length ?? 0;
+      }
       return this;
     };
   }
@@ -210,6 +257,7 @@ export class Examples {
     const [ids, groups] = [new Uint32Array(count), new Uint32Array(count)];
     const labels = [...new Set([...sets[0].labels, ...restored.labels])];
     const groupOf = new Map(labels.map((label, group) => [label, group]));
+    const payloads: PayloadTexts | undefined = sets.some((set) => set.payloads) ? [] : undefined;
     const next = [0, 0];
     const nextId = (s: number): number =>
       next[s] < sets[s].rows.count ? sets[s].ids[next[s]] : Infinity;
@@ -219,11 +267,12 @@ export class Examples {
         const [set, from] = [sets[s], next[s]++];
         copyValues(set.rows.data, from * dimensions, dimensions, data, row * dimensions);
         ids[row] = set.ids[from];
+        payloads?.push(set.payloads?.[from]);
         groups[row] = groupOf.get(set.labels[set.groups[from]])!;
       }
     });
     const rows = { data, dimensions, count };
-    return Examples.of({ rows, labels, groups, ids }, this.nextId, signal);
+    return Examples.of({ rows, labels, groups, ids, payloads }, this.nextId, signal);
   }
 
   /** Gives the rows our group numbers. `count` then takes in a range of their labels, with the sizes. */

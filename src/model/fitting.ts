@@ -5,10 +5,10 @@ import { isMeasurement } from '../table/infer/measurement.js';
 import { asTable, type TableSource } from '../table/read.js';
 import type { Table } from '../table/table.js';
 import { subProgress, type CallOptions } from '../tasks/call.js';
-import { Examples } from './examples.js';
-import { checkTargets, readLabels, readRows, type Labels, type Rows } from './input.js';
+import { Examples, type LabelledRows } from './examples.js';
+import { readExamples, readRows, type Labels, type Rows } from './input.js';
 import type { Contents } from './model.js';
-import type { Requested } from './options.js';
+import type { Purpose } from './options.js';
 
 export interface TableAttempt {
   table: Table;
@@ -24,42 +24,57 @@ export function attemptBehind(error: Error): TableAttempt | undefined {
   return attempts.get(error);
 }
 
+type Wanted = Purpose | 'auto';
+
 async function examplesOf(
   given: Rows,
   labels: Labels,
-  task: Requested['task'],
+  task: Wanted,
   call: CallOptions,
-): Promise<Examples> {
-  const rows = await readRows(given, 0, call);
-  const labelled = await readLabels(labels, rows, call.signal);
-  if (rows.count === 0) throw knnError('nothingToFit');
-  checkTargets(labelled.labels, task);
-  return Examples.numbered(labelled, 0, call.signal);
+  payloads?: readonly unknown[],
+): Promise<LabelledRows> {
+  const examples = await readExamples(
+    await readRows(given, 0, call),
+    labels,
+    task,
+    payloads,
+    call.signal,
+  );
+  if (examples.rows.count === 0) throw knnError('nothingToFit');
+  return examples;
 }
+
+const purposeOf = (task: Wanted, measured: boolean): Purpose | undefined =>
+  task === 'search' ? task : measured ? 'regression' : undefined;
 
 /** Beside rows of numbers, whole numbers are taken for the names of classes, however many they are. */
 export async function fitRows(
   rows: Rows,
   labels: Labels,
-  task: Requested['task'],
+  task: Wanted,
   call: CallOptions,
+  payloads?: readonly unknown[],
 ): Promise<Contents> {
-  const examples = await examplesOf(rows, labels, task, call);
+  const examples = await Examples.numbered(
+    await examplesOf(rows, labels, task, call, payloads),
+    0,
+    call.signal,
+  );
   const measured =
     !examples.labels.every(Number.isInteger) &&
     isMeasurement(examples.labels, (group) => examples.sizeOf(group));
-  return { examples, task: measured ? 'regression' : undefined };
+  return { examples, task: purposeOf(task, measured) };
 }
 
 export async function fitTable(
   source: Table | TableSource,
   options: FitTableOptions,
-  task: Requested['task'],
+  task: Wanted,
   call: CallOptions,
 ): Promise<Contents & { fitted: FittedTable }> {
   const table = await asTable(source, call.signal);
   const attempt = { table, options: { ...options } };
-  const { rows, labels, encoder, gaps, trained, measured, ...facts } = await trainingSet(
+  const { rows, labels, encoder, gaps, origins, trained, measured, ...facts } = await trainingSet(
     table,
     options,
     task,
@@ -68,12 +83,18 @@ export async function fitTable(
     if (error instanceof Error) attempts.set(error, attempt);
     throw error;
   });
+  const examples = await examplesOf(rows, labels, task, subProgress(call, 0.9, 1));
+  if (encoder.keep)
+    examples.payloads = await (
+      await import('./payloads.js')
+    ).keptColumns(trained, encoder.keep, call.signal);
   return {
-    examples: await examplesOf(rows, labels, task, subProgress(call, 0.9, 1)),
+    examples: await Examples.numbered(examples, 0, call.signal),
+    origins,
     encoder,
     gaps,
     table: facts.report.ignored.length > 0 ? trained : undefined,
-    task: measured ? 'regression' : undefined,
+    task: purposeOf(task, measured),
     fitted: { ...attempt, ...facts },
   };
 }

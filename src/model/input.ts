@@ -1,12 +1,13 @@
 /** Checks the caller's rows and labels, and copies them into arrays of our own. */
+import { checkOptions } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
 import { checkSize, MAX_CLASSES, MAX_MAGNITUDE } from '../errors/limits.js';
 import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../search/data/matrix.js';
 import { isLabel, isTarget, type Label } from '../table/label.js';
-import type { CallOptions } from '../tasks/call.js';
+import { CALL_RULES, readCall, type CallOptions } from '../tasks/call.js';
 import { inBlocks, yieldIfDue } from '../tasks/scheduling.js';
-import type { LabelledRows } from './examples.js';
-import type { Task } from './options.js';
+import { NO_LABEL, type LabelledRows } from './examples.js';
+import type { Purpose } from './options.js';
 
 /** An array of numbers, or a typed array. */
 export type Vector = ArrayLike<number>;
@@ -181,7 +182,7 @@ export function checkLabel(label: unknown, row?: number): asserts label is Label
 }
 
 /** Throws if the task is to average the labels, and one of them is no number. */
-export function checkTargets(labels: readonly (Label | undefined)[], task: Task | 'auto'): void {
+export function checkTargets(labels: readonly (Label | undefined)[], task: Purpose | 'auto'): void {
   const value = task === 'regression' ? labels.find((label) => !isTarget(label ?? 0)) : undefined;
   if (value !== undefined) throw knnError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
 }
@@ -218,4 +219,40 @@ export async function readLabels(
     }
   });
   return { rows, labels: distinct, groups };
+}
+
+export interface PayloadOptions extends CallOptions {
+  /** One JSON value per row, which is kept with its example. */
+  payloads?: readonly unknown[];
+}
+
+export function readPayloadCall(
+  given?: PayloadOptions | null,
+): Pick<PayloadOptions, 'payloads'> & { call: CallOptions } {
+  checkOptions<PayloadOptions>(given ?? {}, {
+    ...CALL_RULES,
+    payloads: ['payloads', Array.isArray],
+  });
+  const { payloads, ...call } = given ?? {};
+  return { payloads, call: readCall(call) };
+}
+
+/** Pairs checked rows with their labels, if their purpose has any, and with their payloads. */
+export async function readExamples(
+  rows: Matrix,
+  labels: Labels,
+  purpose: Purpose | 'auto',
+  payloads?: readonly unknown[],
+  signal?: AbortSignal,
+): Promise<LabelledRows> {
+  const examples =
+    purpose === 'search'
+      ? { rows, labels: [NO_LABEL], groups: new Uint32Array(rows.count) }
+      : await readLabels(labels, rows, signal);
+  checkTargets(examples.labels, purpose);
+  if (!payloads) return examples;
+  return {
+    ...examples,
+    payloads: await (await import('./payloads.js')).readPayloads(payloads, rows.count, signal),
+  };
 }

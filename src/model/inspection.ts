@@ -7,6 +7,7 @@ import type { Label } from '../table/label.js';
 import type { CallOptions } from '../tasks/call.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import { rowsOf, type Ids } from './edits.js';
+import type { Payload } from './examples.js';
 import { featuresOf } from './features.js';
 import { isList } from './input.js';
 import { scalingOf } from './model-scaling.js';
@@ -61,6 +62,8 @@ export interface ExampleList {
   labels: Label[];
   data: Float64Array;
   dimensions: number;
+  /** If any example of the model has one. */
+  payloads?: (Payload | undefined)[];
 }
 
 export async function describe(
@@ -68,7 +71,7 @@ export async function describe(
   options: InForce,
   { signal }: CallOptions,
 ): Promise<Description> {
-  if (model.examples.size === 0) return { label: model.encoder?.label, features: [] };
+  if (model.examples.size === 0) return { label: model.encoder?.label || undefined, features: [] };
   const summaries = await summarizeColumns(model.examples.corpus, signal);
   const scaling = await scalingOf(model, options, signal);
   const curves = scaling?.curves;
@@ -98,7 +101,7 @@ export async function describe(
       ...(source?.type === 'ordinal' && { levels: [...source.levels] }),
     };
   });
-  return { label: model.encoder?.label, features };
+  return { label: model.encoder?.label || undefined, features };
 }
 
 export async function listExamples(
@@ -120,13 +123,21 @@ export async function listExamples(
   checkSize(rows.length, columns.length);
   const data = new Float64Array(rows.length * columns.length);
   const labels: Label[] = [];
-  await inBlocks(rows.length, columns.length + 1, call, (start, end) => {
+  const payloads: ExampleList['payloads'] = examples.payloads ? [] : undefined;
+  await inBlocks(rows.length, columns.length + (payloads ? 256 : 1), call, (start, end) => {
     for (let i = start; i < end; i++) {
       labels.push(examples.labelAt(rows[i]));
+      payloads?.push(examples.payloadAt(rows[i]));
       for (let j = 0; j < columns.length; j++) {
         data[i * columns.length + j] = examples.corpus.data[rows[i] * dimensions + columns[j]];
       }
     }
   });
-  return { ids: await examples.idsAt(rows, call.signal), labels, data, dimensions: columns.length };
+  return {
+    ids: await examples.idsAt(rows, call.signal),
+    labels,
+    data,
+    dimensions: columns.length,
+    ...(payloads && { payloads }),
+  };
 }

@@ -10,6 +10,7 @@ import { inBlocks } from '../tasks/scheduling.js';
 import type { Learned } from './chosen.js';
 import type { ExampleSet } from './examples.js';
 import { ARRAY_TYPES, fromVersion1, isSound, type Header, type Section } from './model-header.js';
+import { readLines, writeLines } from './payload-lines.js';
 import type { Contents } from './model.js';
 
 const VERSION = 2;
@@ -22,7 +23,7 @@ const CHECKSUM_BYTES = 4;
 const MAX_LEARNED = 1e9;
 
 /** What a file may require of its reader. */
-const KNOWN = ['choices', 'weights', 'regression'];
+const KNOWN = ['choices', 'weights', 'regression', 'search', 'haversine'];
 
 export interface SavedModel extends ExampleSet, Omit<Contents, 'examples' | 'table'> {
   nextId: number;
@@ -58,6 +59,8 @@ function requirements({ options, task }: SavedModel): string[] {
     k === 'auto' || ['auto', 'rank', 'learned'].includes(scale as string),
     featureWeights ?? classWeights,
     task === 'regression',
+    task === 'search',
+    options.metric === 'haversine',
   ];
   return KNOWN.filter((_, i) => needed[i]);
 }
@@ -73,6 +76,8 @@ export async function writeModelFile(
     groups: model.groups.subarray(0, count),
     rows: data.subarray(0, count * dimensions),
     ...(model.gaps && { gaps: model.gaps }),
+    ...(model.origins && { origins: model.origins }),
+    ...(model.payloads && { payloads: await writeLines(model.payloads, count, call.signal) }),
     ...(learned && {
       weights: learned.weight,
       knotStarts: learned.curves.starts,
@@ -100,7 +105,7 @@ export async function writeModelFile(
     labels,
     options,
     schema,
-    task: model.task === 'regression' ? model.task : undefined,
+    task: model.task === 'classification' ? undefined : model.task,
     chosen: model.chosen && (choices as Header['chosen']),
     sections,
   };
@@ -245,6 +250,10 @@ export async function readModelFile(given: Uint8Array, call: CallOptions): Promi
     options,
     encoder: header.schema,
     gaps,
+    origins: find('origins') && (array('origins', ['uint32']).slice() as Uint32Array),
+    payloads:
+      find('payloads') &&
+      (await readLines(array('payloads', ['uint8']) as Uint8Array, count, call.signal)),
     task: header.task,
     chosen,
   };

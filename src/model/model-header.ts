@@ -35,7 +35,7 @@ export interface Header {
   labels: readonly Label[];
   options: Record<string, unknown>;
   schema?: FeatureEncoder;
-  task?: 'regression';
+  task?: 'regression' | 'search';
   /** What was learned is in sections. */
   chosen?: Omit<Chosen, 'learned'>;
   sections: Section[];
@@ -90,11 +90,19 @@ function isFeature(feature: EncodedFeature, width = 0): boolean {
   }
 }
 
-function isSchema({ label, features, matchCase, missing = [], layout }: FeatureEncoder): boolean {
+function isSchema({
+  label,
+  features,
+  matchCase,
+  missing = [],
+  keep = [],
+  layout,
+}: FeatureEncoder): boolean {
   return (
     typeof label === 'string' &&
     typeof matchCase === 'boolean' &&
     isTextList(missing) &&
+    isTextList(keep) &&
     (!layout || (isCount(layout.width) && isCount(layout.label))) &&
     features.every((feature) => isFeature(feature, layout?.width))
   );
@@ -130,7 +138,7 @@ export function isSound({
     labels.every(isLabel) &&
     new Set(labels).size === labels.length &&
     options instanceof Object &&
-    [undefined, 'regression'].includes(task) &&
+    [undefined, 'regression', 'search'].includes(task) &&
     (chosen === undefined || isChoice(chosen)) &&
     sections.every(
       ({ type, length, offset }) =>

@@ -3,7 +3,7 @@ import type { Label } from '../table/label.js';
 import type { Table } from '../table/table.js';
 import type { Chosen } from './chosen.js';
 import { Examples } from './examples.js';
-import type { SavedOptions, Task } from './options.js';
+import type { Purpose, SavedOptions, Task } from './options.js';
 
 /** What a fit makes. */
 export interface Contents {
@@ -14,8 +14,10 @@ export interface Contents {
   readonly gaps?: Uint8Array;
   /** The fitted rows by id, if some of their columns were left out. It is never saved. */
   readonly table?: Table;
+  /** By id, the index of each fitted example in the table that it came from. */
+  readonly origins?: Uint32Array;
   /** What the labels call for, or what a saved model was for. Without it, classification. */
-  readonly task?: Task;
+  readonly task?: Purpose;
   readonly chosen?: Chosen;
 }
 
@@ -33,9 +35,9 @@ export function emptyModel(): Model {
 
 export function withContents(
   { options, loadedAt }: Model,
-  { examples, encoder, gaps, table, task, chosen }: Contents,
+  { examples, encoder, gaps, table, origins, task, chosen }: Contents,
 ): Model {
-  return { options, loadedAt, examples, encoder, gaps, table, task, chosen };
+  return { options, loadedAt, examples, encoder, gaps, table, origins, task, chosen };
 }
 
 /** The length of a row, or 0 while a row of any length may be added. */

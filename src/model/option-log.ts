@@ -68,7 +68,7 @@ export class OptionLog {
   }
 
   requested(model: Model): Requested {
-    const defaults = model.encoder ? TABLE_DEFAULTS : DEFAULTS;
+    const defaults = model.encoder && model.task !== 'search' ? TABLE_DEFAULTS : DEFAULTS;
     const options: Record<string, unknown> = { ...defaults, ...model.options };
     for (const name of OPTION_NAMES) {
       const entry = this.#current(name, model);

@@ -8,6 +8,8 @@ import type { BackendName, GpuProvider } from '../search/types.js';
 export type Weights = 'uniform' | 'distance';
 export type Scale = 'none' | 'standard' | 'minmax' | 'rank' | 'learned';
 export type Task = 'classification' | 'regression';
+/** What a model is for. One for search has no labels. */
+export type Purpose = Task | 'search';
 export type Factors = Readonly<Record<string, number>>;
 export type TieRule = 'include' | 'first';
 export type Backend = BackendName | 'auto';
@@ -94,7 +96,7 @@ const ANSWER_OPTIONS = {
   } as Descriptor<number | 'auto'>,
   /** How distance is measured. */
   metric: choice<Metric, 'e' | 'l2' | 'm' | 'l1'>(
-    ['euclidean', 'manhattan', 'minkowski', 'chebyshev', 'cosine'],
+    ['euclidean', 'manhattan', 'minkowski', 'chebyshev', 'cosine', 'haversine'],
     { e: 'euclidean', l2: 'euclidean', m: 'manhattan', l1: 'manhattan' },
   ),
   /** The order of the Minkowski metric. */
@@ -195,7 +197,10 @@ export function readOption<Name extends OptionName>(name: Name, value: unknown):
 }
 
 /** Checks the given options and returns them in canonical form. */
-export function readOptions(options: ElementOptions, known = OPTION_NAMES): Partial<Requested> {
+export function readOptions(
+  options: ElementOptions,
+  known: readonly OptionName[] = OPTION_NAMES,
+): Partial<Requested> {
   checkKeys(options, known);
   return Object.fromEntries(
     OPTION_NAMES.filter((name) => options[name] !== undefined).map((name) => [

@@ -8,12 +8,12 @@ import { importModel } from './importers.js';
 import { readRows } from './input.js';
 import type { Contents, Model } from './model.js';
 import { readModelFile, writeModelFile } from './model-file.js';
-import { readOptions, savedOptions, type SavedOptions, type Task } from './options.js';
+import { readOptions, savedOptions, type SavedOptions, type Purpose } from './options.js';
 
 export type ModelSource = Uint8Array | ArrayBuffer | Blob;
 
 export async function saveModel(
-  { examples, encoder, gaps, task, chosen }: Contents,
+  { examples, encoder, gaps, origins, task, chosen }: Contents,
   options: Partial<SavedOptions>,
   call: CallOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
@@ -27,6 +27,7 @@ export async function saveModel(
       options: savedOptions(options),
       encoder,
       gaps,
+      origins,
       task,
       chosen: kept,
     },
@@ -52,7 +53,7 @@ async function read(bytes: Uint8Array, call: CallOptions): Promise<Model> {
     const { examples } = await fitRows(rows, labels, 'classification', call);
     return { examples, options: savedOptions(readOptions(options)) };
   }
-  const { encoder, gaps, task, chosen, ...saved } = await readModelFile(
+  const { encoder, gaps, origins, task, chosen, ...saved } = await readModelFile(
     bytes,
     subProgress(call, 0, 0.5),
   );
@@ -62,20 +63,21 @@ async function read(bytes: Uint8Array, call: CallOptions): Promise<Model> {
     examples,
     encoder,
     gaps,
+    origins,
     task,
     chosen,
     options: savedOptions(readOptions(saved.options)),
   };
 }
 
-/** A file's contents pass the same checks as a caller's input. With `task`, a model for the other is refused. */
+/** A file's contents pass the same checks as a caller's input. A model for another `task` is refused, and with none so is one without labels. */
 export async function loadModel(
   source: ModelSource,
   call: CallOptions,
-  task?: Task,
+  task?: Purpose,
 ): Promise<Model> {
   const model = await read(await bytesOf(source), call);
   const { task: saved = 'classification' } = model;
-  if (task && task !== saved) throw fileError('wrongTask', { task: saved });
+  if (task ? task !== saved : saved === 'search') throw fileError('wrongTask', { task: saved });
   return model;
 }

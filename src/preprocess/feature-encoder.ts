@@ -37,6 +37,8 @@ export interface FeatureEncoder {
   label: string;
   features: EncodedFeature[];
   matchCase: boolean;
+  /** The columns that make an example's payload. */
+  keep?: string[];
   missing?: string[];
   /** How many columns the table had, and which was the label, for later tables that have no header. */
   layout?: { width: number; label: number };

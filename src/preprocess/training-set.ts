@@ -1,5 +1,5 @@
 /** Turns a table into training rows, and reports every decision on the way. */
-import { BOOLEAN, checkOptions, type Rule } from '../errors/check-options.js';
+import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
 import { MAX_NUMBERS } from '../errors/limits.js';
 import type { Matrix } from '../search/data/matrix.js';
@@ -36,6 +36,8 @@ export interface FitTableOptions {
   label?: string;
   /** By default the other columns, less row numbers, identifiers, dates and free text. */
   features?: readonly string[];
+  /** Columns to carry with each example, as its payload. */
+  keep?: readonly string[];
   /** Overrides the guess for some columns, by name. */
   columns?: Readonly<Record<string, ColumnType>>;
   /** What stands for a missing value, in place of NA, N/A, NaN, null and ?. */
@@ -78,6 +80,8 @@ export interface TrainingSet {
   gaps?: Uint8Array;
   /** The table's rows that became `rows`. */
   trained: Table;
+  /** Their indexes in the table. */
+  origins: Uint32Array;
   /** How the table writes the labels that are numbers. */
   spellings: Map<Label, string>;
   /** By the name of a column that is left out, what it would be read as. */
@@ -89,6 +93,8 @@ export interface TrainingSet {
 /** A text column with more spellings than this is a feature only when it is asked for. */
 const MAX_CATEGORIES = 250;
 
+const NO_COLUMN = -1;
+
 const isTypeMap = (value: unknown): boolean =>
   typeof value === 'object' &&
   !!value &&
@@ -98,6 +104,7 @@ const isTypeMap = (value: unknown): boolean =>
 const RULES: Record<keyof FitTableOptions, Rule> = {
   label: ['columnName', (value) => typeof value === 'string'],
   features: ['columnNames', (value) => isTextList(value) && value.length > 0],
+  keep: ['columnNames', isTextList],
   columns: ['columnTypes', isTypeMap],
   missing: ['strings', isTextList],
   matchCase: BOOLEAN,
@@ -174,9 +181,13 @@ function fitAllNumbers(columns: Column[], findings: Findings): FittedFeature[] {
 async function readLabels(
   table: Table,
   column: number,
-  task: LabelTask,
+  task: LabelTask | 'search',
   fitting: Fitting,
 ): Promise<LabelColumn> {
+  if (task === 'search') {
+    const labelled = Array.from({ length: table.size }, (_, row) => row);
+    return { labels: [], labelled, unlabelled: [], spellings: new Map(), measured: false };
+  }
   const fresh = (): Findings => ({ notes: [], warnings: [] });
   let findings = fresh();
   let read =
@@ -200,12 +211,19 @@ async function readLabels(
 export async function trainingSet(
   whole: Table,
   options: FitTableOptions,
-  task: LabelTask,
+  task: LabelTask | 'search',
   call: CallOptions,
 ): Promise<TrainingSet> {
   checkOptions(options, RULES);
+  if (task === 'search')
+    checkKeys(
+      options,
+      Object.keys(RULES).filter((name) => name !== 'label'),
+    );
   if (whole.size === 0) throw knnError('onlyHeader');
-  if (whole.columns.length < 2) throw knnError('oneColumn', { column: whole.columns[0] });
+  const searching = task === 'search';
+  if (whole.columns.length < 2 && !searching)
+    throw knnError('oneColumn', { column: whole.columns[0] });
   const { signal } = call;
   const { matchCase = false, dayFirst } = options;
   const findings: Findings = {
@@ -227,9 +245,13 @@ export async function trainingSet(
   const notLabel = (index: number): boolean =>
     chosenTypes.get(index) === 'ignore' ||
     (!!listed?.has(index) && listed.size < whole.columns.length);
-  const guessed = options.label === undefined ? defaultLabel(whole, task, notLabel) : undefined;
-  const labelIndex = guessed?.column ?? whole.find(options.label!);
-  const label = whole.columns[labelIndex];
+  const keep = options.keep?.length
+    ? options.keep.map((name) => whole.columns[whole.find(name)])
+    : undefined;
+  const guessed =
+    options.label === undefined && !searching ? defaultLabel(whole, task, notLabel) : undefined;
+  const labelIndex = searching ? NO_COLUMN : (guessed?.column ?? whole.find(options.label!));
+  const label = whole.columns[labelIndex] ?? '';
   if (listed?.has(labelIndex)) throw knnError('labelAsFeature', { column: label });
   if (guessed) findings.notes.push(note('defaultLabel', label));
   if (guessed?.warning) findings.warnings.push(guessed.warning);
@@ -241,7 +263,7 @@ export async function trainingSet(
     task,
     fitting,
   );
-  if (labels.length === 0) throw knnError('noLabels', { column: label });
+  if (labelled.length === 0) throw knnError('noLabels', { column: label });
   const table = unlabelled.length > 0 ? body.select(labelled) : body;
 
   const omitted = new Map<number, Note>();
@@ -289,7 +311,11 @@ export async function trainingSet(
     })),
     matchCase,
     missing: options.missing && [...options.missing],
-    layout: { width: table.columns.length, label: labelIndex },
+    keep,
+    // With no label, it is as if one followed the last column.
+    layout: searching
+      ? { width: table.columns.length + 1, label: table.columns.length }
+      : { width: table.columns.length, label: labelIndex },
   };
   const report: TableReport = {
     label,
@@ -315,5 +341,17 @@ export async function trainingSet(
     ? new Uint8Array(Math.ceil(Math.min(MAX_NUMBERS, table.size * encodedWidth(encoder)) / 8))
     : undefined;
   const rows = await assemble(encoder, cells, table.size, subProgress(call, 0.8, 1), gaps);
-  return { rows, labels, measured, gaps, trained: table, spellings, omittedTypes, encoder, report };
+  const origins = Uint32Array.from(labelled, (row) => kept[row]);
+  return {
+    rows,
+    labels,
+    measured,
+    gaps,
+    origins,
+    trained: table,
+    spellings,
+    omittedTypes,
+    encoder,
+    report,
+  };
 }

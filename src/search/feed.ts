@@ -4,6 +4,7 @@ import { distinctRows, sliceRows } from './data/matrix.js';
 import type { Plan } from './planner/plan.js';
 import {
   isTieOverflow,
+  USUAL_HITS,
   type BackendName,
   type Executor,
   type NeighborBatch,
@@ -29,7 +30,11 @@ const MASS_TIES = 16;
 
 /** The most queries that a batch may have on a backend. */
 export function batchLimit({ space, k }: Search, backend: BackendName): number {
-  return Math.min(BATCH_QUERIES[backend], BATCH_NUMBERS / space.width, BATCH_NEIGHBORS / k);
+  return Math.min(
+    BATCH_QUERIES[backend],
+    BATCH_NUMBERS / space.width,
+    BATCH_NEIGHBORS / (k || USUAL_HITS),
+  );
 }
 
 interface Asked {
@@ -58,7 +63,7 @@ export class Feed {
     plan: Plan,
     fitting = batchLimit(this.#search, plan.backend),
   ): Promise<void> {
-    const { queries } = this.#search;
+    const { queries, k } = this.#search;
     // Equal batches, and as many for each worker, if there are queries enough.
     const lanes = plan.workers > 1 && queries.count >= MIN_SHARE * plan.workers ? plan.workers : 1;
     const full = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
@@ -69,8 +74,8 @@ export class Feed {
         size = Math.min(full, 2 * size);
       } catch (error) {
         if (!isTieOverflow(error)) throw error;
-        if (this.#massTies) size = Math.ceil(size / 4);
-        this.#massTies = true;
+        if (this.#massTies || k === 0) size = Math.ceil(size / 4);
+        this.#massTies = k > 0;
       }
     }
   }
@@ -82,7 +87,7 @@ export class Feed {
     end: number,
     inStream: boolean,
   ): Promise<void> {
-    const { queries, space, k, tieSummary } = this.#search;
+    const { queries, space, k, radius, passing, tieSummary } = this.#search;
     const { signal, onProgress } = this.#call;
     // Stops the batches in flight however this function ends.
     const ended = new AbortController();
@@ -90,12 +95,14 @@ export class Feed {
       const slice = sliceRows(queries, start, Math.min(end, start + size));
       const { rows: part, positions } = this.#massTies ? distinctRows(slice) : { rows: slice };
       // One query cannot be split, and its ties take no more than a few numbers per row.
-      const tieRoom = part.count > 1 ? BATCH_TIES : Infinity;
+      const tieRoom = part.count > 1 ? BATCH_TIES * (k > 0 ? 1 : 4) : Infinity;
       const winners = !!this.#search.receiveWinner;
       const request = {
         queries: part,
         space,
         k,
+        radius,
+        mask: passing?.mask,
         tieSummary,
         tieRoom,
         winners,
@@ -127,7 +134,7 @@ export class Feed {
     const { space, receive, receiveWinner, receiveCost = 0 } = this.#search;
     const { k, tieRanges, winners } = batch;
     const count = tieRanges.length / 2;
-    this.#massTies ||= batch.ties.length > MASS_TIES * space.width * count;
+    this.#massTies ||= k > 0 && batch.ties.length > MASS_TIES * space.width * count;
 
     for (let i = 0, work = 0; i < (positions?.length ?? count); i++) {
       const at = positions?.[i] ?? i;

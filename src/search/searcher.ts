@@ -11,6 +11,7 @@ import type { Challenger } from './planner/challenger.js';
 import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
 import {
   backendFailure,
+  USUAL_HITS,
   type BackendErrorKind,
   type Executor,
   type GpuProvider,
@@ -29,6 +30,13 @@ interface Deployment {
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
 const abandoned = new FinalizationRegistry<{ close(): void }>((held) => held.close());
+
+/** An index that hides most rows meets many in vain. The more queries there are, the sooner a new one repays itself. */
+function favoursSubset({ corpus, passing, queries, k }: Search): boolean {
+  if (!passing || passing.size === 0) return false;
+  const share = passing.size / corpus.size;
+  return share < 1 / 16 || (share < 1 / 3 && 4 * queries.count * (k || USUAL_HITS) > passing.size);
+}
 
 /**
  * Runs searches, one at a time: plans each, keeps its index for the next, and feeds it batches.
@@ -49,6 +57,10 @@ export class Searcher {
   /** Resolves to the plan that gave the answers. */
   async search(search: Search, call: CallOptions): Promise<Plan> {
     const { corpus, queries, space, k, backend } = search;
+    if (favoursSubset(search)) {
+      const loaded = await import('./subset.js').catch(() => undefined);
+      if (loaded) return loaded.searchSubset(new Searcher(this.#choose), search, call);
+    }
     this.releaseUnless(corpus);
     if (this.#space?.p !== space.p || !distortionBetween(this.#space, space)) {
       // No index lasts through such a change, so one has only the queries from here on to repay it.
@@ -60,9 +72,9 @@ export class Searcher {
     const shape = {
       rows: corpus.size,
       dimensions: corpus.dimensions,
-      k,
+      k: k || USUAL_HITS,
       p: space.p,
-      transformed: space.cosine || !!space.scaling,
+      transformed: !!(space.geometry ?? space.scaling),
     };
     const feed = new Feed(search, call);
     const met = new Map<BackendErrorKind, number>();
@@ -81,13 +93,14 @@ export class Searcher {
         const deployment = await this.#deploy(search, chosen);
         const challenger = chosen.challenge && (await this.#challengerFor(search));
         let used = chosen;
-        if (challenger)
-          {used = await challenger.run(search, feed, deployment.executor, chosen, call.signal);}
-        else
-          {await feed.run(deployment.executor, {
+        if (challenger) {
+          used = await challenger.run(search, feed, deployment.executor, chosen, call.signal);
+        } else {
+          await feed.run(deployment.executor, {
             ...chosen,
             maxTerms: mishapsOf(search.gpu).maxTerms,
-          });}
+          });
+        }
         deployment.route = chosen;
         this.#earlier = {
           calls: this.#earlier.calls + 1,

@@ -14,6 +14,9 @@ import type { Space } from './metrics/space.js';
 /** Distances or votes within this relative difference count as equal. */
 export const TIE_TOLERANCE = 1e-9;
 
+/** What stands in for k where a search by radius is sized. */
+export const USUAL_HITS = 32;
+
 export type BackendName = 'webgpu' | 'kdtree' | 'scan';
 
 /** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it. */
@@ -35,7 +38,12 @@ export interface Search {
   corpus: Corpus;
   queries: Matrix;
   space: Space;
+  /** 0 for all rows within `radius`. */
   k: number;
+  /** Farther rows may be left out. */
+  radius?: number;
+  /** The rows to search, if not all: 1 for each in `mask`, and their number. None of them has been removed. */
+  passing?: { mask: Uint8Array; size: number };
   /** Without it, the rows beyond the k-th that are tied with it are dropped. */
   tieSummary?: TieSummaryKind;
   /** Given if only the group with the most voters is wanted. It stands in for `receive` where bounds settle that. */
@@ -101,7 +109,11 @@ export interface Filter {
 }
 
 /** One batch of a search, in a form that can be sent to a worker. */
-export interface SearchRequest extends Pick<Search, 'queries' | 'space' | 'k' | 'tieSummary'> {
+export interface SearchRequest extends Pick<
+  Search,
+  'queries' | 'space' | 'k' | 'radius' | 'tieSummary'
+> {
+  mask?: Uint8Array;
   /** How many numbers the batch's ties may take. Beyond that it fails with `tieOverflow`. */
   tieRoom: number;
   /** Per query, a distance within which other shards hold k rows. Farther rows may be left out. */
@@ -132,7 +144,7 @@ export interface NeighborBatch {
   /** k per query, by distance and then by row. A shard with fewer rows pads with `Infinity`. */
   rows: Uint32Array;
   distances: Float64Array;
-  /** The further tied rows. Each tied distance is followed by the length of its summary, and by that. */
+  /** The further tied rows. Each tied distance is followed by the length of its summary, and by that. For a k of 0, see `RadiusSet`. */
   ties: Float64Array;
   /** Query q owns `ties[tieRanges[2q]]` up to `ties[tieRanges[2q + 1]]`, nearest first. */
   tieRanges: Uint32Array;

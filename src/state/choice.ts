@@ -18,6 +18,7 @@ export function adapted(table: Table, fit: FitTableOptions): FitTableOptions {
   return {
     ...fit,
     label,
+    keep: fit.keep?.filter(has),
     features: features?.length && features.every(has) ? features : undefined,
     columns:
       fit.columns && Object.fromEntries(Object.entries(fit.columns).filter(([name]) => has(name))),

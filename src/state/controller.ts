@@ -224,11 +224,16 @@ export class ModelController {
     return this.#call('load', 'prepares', given, work);
   }
 
-  add(rows: Input, labels: Labels, given: CallOptions): Promise<number[]> {
+  add(
+    rows: Input,
+    labels: Labels,
+    given: CallOptions,
+    payloads?: readonly unknown[],
+  ): Promise<number[]> {
     const log = this.#log;
     return this.#call('add', 'edits', given, (call) =>
       this.#editor.edit(
-        (model, step) => addition(model, rows, labels, step, log.resolve(model).task),
+        (model, step) => addition(model, rows, labels, step, log.resolve(model).task, payloads),
         call,
       ),
     );
@@ -252,8 +257,10 @@ export class ModelController {
   async relabel(id: number, label: Label): Promise<void> {
     const editor = this.#editor;
     const { epoch } = editor;
-    const copy = async (model: Model, call: CallOptions): Promise<Edit> =>
-      addition(model, (await listExamples(model, { ids: id }, call)).data, [label], call);
+    const copy = async (model: Model, call: CallOptions): Promise<Edit> => {
+      const { data, payloads } = await listExamples(model, { ids: id }, call);
+      return addition(model, data, [label], call, undefined, payloads);
+    };
     // The new one comes first, so that a failure loses no example.
     await this.#call('add', 'edits', {}, async (call) => {
       await editor.edit(copy, subProgress(call, 0, 0.5), epoch);

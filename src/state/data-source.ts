@@ -52,6 +52,13 @@ async function checksumOf(
 ): Promise<number> {
   const { corpus, ids, labels } = examples;
   let crc = CRC32.str(JSON.stringify([labels, encoder, options]));
+  const { payloads = [] } = examples;
+  await inBlocks(
+    payloads.length,
+    256,
+    { signal },
+    (start, end) => (crc = CRC32.str(payloads.slice(start, end).join(), crc)),
+  );
   for (const { buffer, byteOffset, byteLength } of [corpus.data, corpus.groups, ids]) {
     const bytes = new Uint8Array(buffer, byteOffset, byteLength);
     await inBlocks(

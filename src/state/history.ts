@@ -1,5 +1,5 @@
 import type { Edit } from '../model/edits.js';
-import { idRange, type ExampleSet } from '../model/examples.js';
+import { idRange, lengthOf, type ExampleSet } from '../model/examples.js';
 import { dimensionsOf, type Model } from '../model/model.js';
 import { inBlocks } from '../tasks/scheduling.js';
 import type { State } from './provenance.js';
@@ -26,13 +26,15 @@ export type Step = (
 function bytesOf(step: Step): number {
   if (step.type === 'remove') return step.ids.byteLength;
   if (step.type === 'restore') {
-    return step.examples.rows.data.byteLength + 8 * step.examples.ids.length;
+    const { rows, ids, payloads } = step.examples;
+    return rows.data.byteLength + 8 * ids.length + lengthOf(payloads);
   }
-  const { corpus } = step.state.model.examples;
+  const { corpus, payloadLength } = step.state.model.examples;
   const table = step.state.provenance.fitted?.table;
   return (
     corpus.data.byteLength +
     8 * corpus.count +
+    payloadLength +
     (table ? CELL_BYTES * table.size * table.columns.length : 0)
   );
 }

@@ -68,6 +68,9 @@ export async function rebase(present: State, next: State, signal?: AbortSignal):
     added.groups,
     (group) => spelled.get(String(added.labels[group])) ?? added.labels[group],
   );
-  const edit = { type: 'add', examples: await readLabels(labels, rows, signal) } as const;
+  const edit = {
+    type: 'add',
+    examples: { ...(await readLabels(labels, rows, signal)), payloads: added.payloads },
+  } as const;
   return { ...next, model: (await prepareEdit(next.model, edit, signal))() };
 }

@@ -1,4 +1,5 @@
 /** What is stored under a `storage-key`: a log of changes. docs/model-format.md has the format. */
+import type { PayloadTexts } from '../model/examples.js';
 import type { Rows } from '../model/input.js';
 import type { Label } from '../table/label.js';
 import type { PageVersion, Provenance } from './provenance.js';
@@ -15,7 +16,7 @@ export interface Snapshot {
 
 export type Change =
   | Snapshot
-  | { type: 'add'; rows: Rows; labels: Label[] }
+  | { type: 'add'; rows: Rows; labels: Label[]; payloads?: PayloadTexts }
   | { type: 'remove'; ids: ArrayLike<number> }
   | { type: 'removeClass'; label: Label }
   /** With `reset`, the page's data takes the place of the examples. */

@@ -61,12 +61,13 @@ async function stateFrom({ bytes, withOptions, page }: Snapshot): Promise<State>
 
 async function changeFor(model: Model, edit: Exclude<Edit, { type: 'restore' }>): Promise<Change> {
   if (edit.type === 'remove') return { type: 'remove', ids: await model.examples.idsAt(edit.rows) };
-  const { rows, labels, groups } = edit.examples;
+  const { rows, labels, groups, payloads } = edit.examples;
   const { data, dimensions } = rows;
   return {
     type: 'add',
     rows: { data, dimensions },
     labels: Array.from(groups, (group) => labels[group]),
+    ...(payloads && { payloads }),
   };
 }
 
@@ -80,6 +81,7 @@ async function applied(state: State, change: Change): Promise<State> {
       : change.type === 'remove'
         ? removal(model, change.ids, {})
         : classRemoval(model, change.label, {}));
+    if (edit.type === 'add' && change.type === 'add') edit.examples.payloads = change.payloads;
     return { ...state, model: (await prepareEdit(model, edit))() };
   } catch (error) {
     // A log may hold an edit that its writer went on to refuse. Every reader refuses it too.

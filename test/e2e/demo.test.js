@@ -14,10 +14,10 @@ async function openDemo(options) {
 it('writes the HTML for the chosen data and settings', async () => {
   const page = await openDemo();
   await page.getByRole('button', { name: 'Textbook' }).click();
-  await page.getByText('6 examples').waitFor();
+  await page.locator('#playground').getByText('6 examples').waitFor();
   await page.locator('[name=metric]').selectOption('manhattan');
   await page.locator('[name=backend]').selectOption('scan');
-  await page.getByText('Answered by: CPU scan').waitFor();
+  await page.locator('#playground').getByText('Answered by: CPU scan').waitFor();
   expect(await page.locator('#snippet').innerText()).to.include(
     'src="textbook.csv" label-column="label" k="3" metric="manhattan" backend="scan"',
   );
@@ -42,7 +42,7 @@ it("undoes a data set's chip, with the edits and the options before it", async (
     ['Penguins', '344 examples'],
   ]) {
     await page.getByRole('button', { name: chip }).click();
-    await page.getByText(summary).waitFor();
+    await page.locator('#playground').getByText(summary).waitFor();
     await page.getByRole('button', { name: 'Undo' }).click();
     await page.getByText('345 examples').waitFor();
     expect([
@@ -55,7 +55,7 @@ it("undoes a data set's chip, with the edits and the options before it", async (
 it('reads drawn digits', async () => {
   const page = await openDemo();
   const reads = (digit) =>
-    until(async () => (await page.locator('.digit strong').innerText()) === digit);
+    until(async () => (await page.locator('#reader [part=label]').innerText()).trim() === digit);
   for (const digit of '2376') {
     await reads(digit);
     await page.getByRole('button', { name: 'Draw one for me' }).click();
@@ -70,7 +70,19 @@ it('reads drawn digits', async () => {
   }
   await page.mouse.up();
   await reads('0');
-  expect(await page.locator('.images figure').count()).to.equal(6);
+  expect(
+    await page.locator('#reader').getByRole('img', { name: 'A handwritten digit' }).count(),
+  ).to.equal(5);
+});
+
+it("reshapes the lesson's ball with its slider", async () => {
+  const page = await openDemo();
+  await page.getByRole('button', { name: 'End', exact: true }).click();
+  const width = async () => (await page.locator('#lesson .ball').boundingBox()).width;
+  const round = await width();
+  await page.getByRole('slider').fill('0');
+  // The nearest point is 2.5 away by Manhattan's distance, and 1.8 by Euclid's.
+  await until(async () => Math.abs((await width()) / round - 2.5 / 1.803) < 0.03);
 });
 
 it('races the backends to the same answers, and copies the figures', async () => {

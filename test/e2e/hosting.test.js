@@ -241,7 +241,7 @@ async function bytesFetched(name, shown, held) {
 for (const name of ['iris.csv', 'wine.csv']) {
   it(`fetches at most 75 kB gzipped to choose for ${name} and show a prediction`, async (test) => {
     const predicted = (page) => page.locator('[part=label]').waitFor();
-    const bytes = await bytesFetched(name, predicted, /knn-(plot|viewport|d3-array|review)-/);
+    const bytes = await bytesFetched(name, predicted, /knn-(plot|neighbor-table|review)-/);
     test.diagnostic(`${bytes} bytes gzipped`);
     expect(bytes).to.be.within(10_000, 75_000);
   });
@@ -249,7 +249,8 @@ for (const name of ['iris.csv', 'wine.csv']) {
   it(`fetches at most 85 kB gzipped in all for ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
-        page.locator('canvas[data-cells]').waitFor(),
+        page.locator('.neighbor').first().waitFor(),
+        page.locator('[part=neighbors]').waitFor(),
         page.waitForResponse(/knn-review-/),
       ]),
     );

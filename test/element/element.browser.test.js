@@ -23,7 +23,7 @@ it('loads src, and shows a prediction with its reasons', async () => {
   expect([...element.shadowRoot.querySelectorAll('[part=input]')].map(({ value }) => value)).to.eql(
     ['5', '3.4', '1.5', '0.2'],
   );
-  expect(element.shadowRoot.querySelectorAll('[part=neighbors] tbody tr')).to.have.length(5);
+  await until(() => element.shadowRoot.querySelectorAll('[part=neighbors] tbody tr').length === 5);
   expect(shown(element, 'backend')).to.include(element.backendReason);
   expect(shown(element, 'report')).to.include('"species" is the label');
   expect(element.shadowRoot.querySelector('[role=status]').textContent).to.include('setosa');

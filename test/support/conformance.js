@@ -15,6 +15,7 @@ import { Searcher } from '../../src/search/searcher.ts';
 import { dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
+import { searchConformance } from './search-conformance.js';
 
 const METRICS = [
   { metric: 'euclidean' },
@@ -146,6 +147,8 @@ export function conformance(route, { runs, gpu }) {
     await check(keeper, await modelOf(data), data, { gpu });
   });
   after(() => keeper.release());
+
+  describe('the search API', () => searchConformance(searcherFor, gpu));
 
   Object.keys(KINDS).forEach((kind, index) => {
     // A sketch needs many wide rows, and is otherwise the same as codes. Repeated columns let it prune.

@@ -11,7 +11,19 @@ function norm(values, p) {
     : top * sum(values.map((v) => (Math.abs(v) / top) ** p)) ** (1 / p);
 }
 
+/** Vincenty's formula for a sphere, which is precise at every distance. */
+function greatCircle(...places) {
+  const { sin, cos } = Math;
+  const [[a, from], [b, to]] = places.map((place) => place.map((angle) => (angle * Math.PI) / 180));
+  const across = Math.hypot(
+    cos(b) * sin(to - from),
+    cos(a) * sin(b) - sin(a) * cos(b) * cos(to - from),
+  );
+  return 6371.0088 * Math.atan2(across, sin(a) * sin(b) + cos(a) * cos(b) * cos(to - from));
+}
+
 export function distance(a, b, { metric = 'euclidean', p = 2 }) {
+  if (metric === 'haversine') return greatCircle(a, b);
   const differences = a.map((value, j) => value - b[j]);
   if (metric === 'euclidean') return Math.sqrt(sum(differences.map((v) => v * v)));
   if (metric === 'manhattan') return sum(differences.map(Math.abs));

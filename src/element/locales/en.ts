@@ -47,6 +47,7 @@ export const english = {
   keep: 'Keep mine',
 
   query: 'Your example',
+  anotherExample: 'Pick another',
   betweenLevels: '(in between)',
   unknownCategory: '(none)',
   allFeatures: (count: number) => `Show all ${count} features`,
@@ -61,12 +62,8 @@ export const english = {
     low === high ? `all neighbours at ${low}` : `neighbours from ${low} to ${high}`,
   probabilities: 'Probabilities',
   more: (count: number) => `and ${count} more`,
-  neighbors: (k: number) => (k === 1 ? 'Nearest neighbour' : `${k} nearest neighbours`),
   id: 'Id',
   label: 'Label',
-  distance: 'Distance',
-  weight: 'Weight',
-  tied: (count: number) => `${counted(count, 'more example')} at the same distance also voted.`,
   summary: (size: number, features: number, classes: number) =>
     `${counted(size, 'example')} · ${counted(features, 'feature')} · ${classes === 0 ? 'regression' : `${classes} ${classes === 1 ? 'class' : 'classes'}`}`,
   answeredBy: (backend: string) => `Answered by: ${backend}`,
@@ -105,23 +102,13 @@ export const english = {
   dominant: (column: string, share: string) =>
     `“${column}” decides ${share} of the distance, so the other features hardly count.`,
 
-  plot: 'Decision map',
-  plotHelp: 'Decision map. Use the arrow keys to move your example, with Shift for larger steps.',
-  xAxis: 'Across',
-  yAxis: 'Up',
-  legend: 'Classes',
-  mapWhole: 'The shading is what the model predicts there.',
-  mapSlice: (others: number) =>
-    `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${others} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
-  mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
-  mapStretched: 'The axes have different scales, which stretches it.',
-  mapCoarse: 'The shading is coarse, as finer would take too long.',
   choices: {
     euclidean: 'Euclidean',
     manhattan: 'Manhattan',
     minkowski: 'Minkowski',
     chebyshev: 'Chebyshev',
     cosine: 'Cosine',
+    haversine: 'Haversine (km)',
     uniform: 'Uniform',
     distance: 'By distance',
     none: 'Unscaled',

@@ -1,5 +1,6 @@
 import type { CellPlace, StrayCell } from '../../errors/messages.js';
 import type { ControlStrings } from './controls-en.js';
+import type { EvidenceStrings } from './evidence-en.js';
 
 const cite = ({ unit, position, column, text }: CellPlace): string =>
   `第 ${position} ${unit === 'Record' ? '条记录' : '行'}的“${column}”是“${text}”`;
@@ -7,7 +8,7 @@ const cite = ({ unit, position, column, text }: CellPlace): string =>
 const stray = (cell: StrayCell): string =>
   `${cite(cell)}，不是${{ number: '数值', date: '日期', vector: cell.length ? `由 ${cell.length} 个数组成的列表` : '数值列表' }[cell.type]}。`;
 
-export const chinese: ControlStrings = {
+export const chinese: ControlStrings & EvidenceStrings = {
   language: 'zh-Hans',
   notes: {
     title: (count, first) => `已跳过表格上方的 ${count} 行，首行为“${first}”。`,
@@ -110,6 +111,7 @@ export const chinese: ControlStrings = {
   keep: '保留现有样本',
 
   query: '待分类样本',
+  anotherExample: '换一个',
   betweenLevels: '（介于两级之间）',
   unknownCategory: '（无）',
   allFeatures: (count) => `显示全部 ${count} 个特征`,
@@ -164,7 +166,8 @@ export const chinese: ControlStrings = {
   dominant: (column, share) => `“${column}”决定了距离的 ${share}，其他特征几乎不起作用。`,
 
   plot: '决策图',
-  plotHelp: '决策图。用方向键移动待分类样本，按住 Shift 可加大步长。',
+  plotHelp:
+    '地图。用方向键移动待分类样本，按住 Shift 可加大步长。回车键选取最近的点。加号和减号缩放，W、A、S、D 平移，0 复位。',
   xAxis: '横轴',
   yAxis: '纵轴',
   legend: '类别',
@@ -173,6 +176,45 @@ export const chinese: ControlStrings = {
     `底色是一个切面：其余 ${others} 个特征固定为待分类样本的取值时的预测。距离按全部特征计算，所以看起来近的点可能很远。`,
   mapBall: '虚线轮廓（若在图内）位于最远那个近邻的距离处。',
   mapStretched: '两轴比例不同，因此轮廓被拉伸。',
+  example: '样本',
+  rowName: (row) => `第 ${row} 行`,
+  idName: (id) => `编号 ${id}`,
+  mostlyFrom: '主要来自',
+  sameValues: '没有差别',
+  tiedMark: '并列',
+  shading: '单元格颜色越深，在距离中所占的比重越大。',
+  someFeatures: (shown, all) => `这里是 ${all} 个特征中比重最大的 ${shown} 个。`,
+  plane: '显示',
+  planes: { projection: '全部特征的投影', features: '两个特征' },
+  zoomIn: '放大',
+  zoomOut: '缩小',
+  zoomBack: '回到全图',
+  zoomHelp: '也可以双指缩放，或按住 Ctrl 滚动。',
+  mapProjection: (features, byLabels) =>
+    `全部 ${features} 个特征在两个方向上的投影，这两个方向${byLabels ? '最能区分这些样本的标签，因此看起来比实际更好分' : '使样本最分散'}。距离按所有方向计算，所以看起来近的点可能很远。点按一个点即可试用它。`,
+  mapOutliers: (count) => `缩小后可看到 ${count} 个远离其他样本的点。`,
+  mapPan: '拖动可平移。',
+  lesson: 'KD 树',
+  diagram: '树的结构，根结点在最上方',
+  lessonTooLarge: (limit) => `KD 树演示最多绘制 ${limit} 个样本，而这张表的样本更多。`,
+  lessonMetric: 'KD 树演示需要欧氏、曼哈顿、切比雪夫或闵可夫斯基距离。',
+  lessonNoSplits: '只有恰好两个数值特征时，图上才会画出切分线。',
+  lessonLeaves:
+    '这是教科书中的树。实际的索引在每个叶结点中保存至多 64 个点，速度更快，找到的近邻相同。',
+  stepButtons: { start: '开头', back: '上一步', next: '下一步', end: '结尾' },
+  stepOf: (step, steps) => `第 ${step} 步，共 ${steps} 步`,
+  examined: (count, all) => `已检查 ${all} 个点中的 ${count} 个。线性扫描要检查全部 ${all} 个。`,
+  steps: {
+    start: () => '每个结点依次沿各坐标轴，在中位数处切分它的区域。请逐步查看搜索过程。',
+    descend: (node, feature, low) =>
+      `向下：待分类样本的 ${feature} ${low ? '小于' : '不小于'} ${node} 的值，因此走向${low ? '左' : '右'}子树。`,
+    examine: (node, distance, kept, leaf) =>
+      `${leaf ? '到达' : '回退到'} ${node}，距离为 ${distance}。${kept ? '它是目前的近邻之一。' : '它不比目前的近邻更近。'}`,
+    cross: (node, full) =>
+      `${full ? '球与' : '近邻还不足 k 个，要越过'} ${node} 处的切分线${full ? '相交' : ''}，因此还要搜索另一侧。`,
+    prune: (node, points) => `球没有碰到 ${node} 处的切分线，因此剪去另一侧的 ${points} 个点。`,
+    end: (nearest) => `搜索结束。由近到远：${nearest}。`,
+  },
   mapCoarse: '更精细的计算耗时过长，因此底色较粗略。',
   choices: {
     euclidean: '欧氏距离',
@@ -180,6 +222,7 @@ export const chinese: ControlStrings = {
     minkowski: '闵可夫斯基距离',
     chebyshev: '切比雪夫距离',
     cosine: '余弦距离',
+    haversine: '球面距离（千米）',
     uniform: '等权',
     distance: '按距离加权',
     none: '不缩放',

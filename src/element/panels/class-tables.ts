@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Evaluation } from '../../estimators/validation/class-scores.js';
 import type { ControlStrings } from '../locales/controls-en.js';
 import { percent } from '../views/format.js';
-import { withSymbol } from '../views/symbols.js';
+import { withSymbol, type Palette } from '../views/symbols.js';
 
 const MATRIX_CLASSES = 60;
 const LISTED_CLASSES = 200;
@@ -11,6 +11,7 @@ const LISTED_CLASSES = 200;
 export function confusionMatrix(
   t: ControlStrings,
   { classes, confusion, perClass }: Evaluation,
+  palette: Palette,
 ): TemplateResult {
   if (classes.length > MATRIX_CLASSES) return html`<p class="hint">${t.tooManyClasses}</p>`;
   const cell = (count: number, actual: number, predicted: number): TemplateResult => {
@@ -25,14 +26,14 @@ export function confusionMatrix(
         <thead>
           <tr>
             <th>${t.actual}</th>
-            ${classes.map((label) => html`<th scope="col">${withSymbol(label, { classes })}</th>`)}
+            ${classes.map((label) => html`<th scope="col">${withSymbol(label, palette)}</th>`)}
           </tr>
         </thead>
         <tbody>
           ${confusion.map(
             (row, actual) =>
               html`<tr>
-                <th scope="row">${withSymbol(classes[actual], { classes })}</th>
+                <th scope="row">${withSymbol(classes[actual], palette)}</th>
                 ${row.map((count, predicted) => cell(count, actual, predicted))}
               </tr>`,
           )}
@@ -41,7 +42,11 @@ export function confusionMatrix(
     </div>`;
 }
 
-export function byClass(t: ControlStrings, { classes, perClass }: Evaluation): TemplateResult {
+export function byClass(
+  t: ControlStrings,
+  { classes, perClass }: Evaluation,
+  palette: Palette,
+): TemplateResult {
   return html`<div class="scroll tall" tabindex="0" role="group" aria-label=${t.perClass}>
       <table>
         <thead>
@@ -56,7 +61,7 @@ export function byClass(t: ControlStrings, { classes, perClass }: Evaluation): T
           ${perClass.slice(0, LISTED_CLASSES).map(
             ({ label, precision, recall, support }) =>
               html`<tr>
-                <th scope="row">${withSymbol(label, { classes })}</th>
+                <th scope="row">${withSymbol(label, palette)}</th>
                 <td class="number">${percent(precision, 1)}</td>
                 <td class="number">${percent(recall, 1)}</td>
                 <td class="number">${support}</td>

@@ -14,7 +14,7 @@ import { ignoreFailure } from '../ignore-failure.js';
 import type { LiveQuery, Scene } from '../live-query.js';
 import { englishControls, type ControlStrings } from '../locales/controls-en.js';
 import type { Strings } from '../locales/en.js';
-import type { PlotTools } from '../plot/plot.js';
+import type { PlotTools } from '../plot/handling.js';
 import { batchPanel, type Batch } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
@@ -105,6 +105,7 @@ export class Controls {
       requested: controller.requested,
       written: { k: host.k, p: host.p },
       numeric: controller.model.examples.nonTarget === undefined,
+      places: host.dimensions === 2,
       onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
     };
     const toolbar = html`<div part="toolbar" class="toolbar">

@@ -3,7 +3,7 @@ import { live } from 'lit/directives/live.js';
 import { numberIn } from '../../table/infer/quantities.js';
 import type { Label } from '../../table/label.js';
 import type { ControlStrings } from '../locales/controls-en.js';
-import type { PlotTools } from '../plot/plot.js';
+import type { PlotTools } from '../plot/handling.js';
 import { amount } from '../views/format.js';
 import type { Palette } from '../views/symbols.js';
 
@@ -38,6 +38,7 @@ export class EditTools {
       content: this.#render(t, palette),
       press: (id, moveQuery) => {
         if (this.#tool === 'add') {
+          if (!moveQuery) return;
           moveQuery();
           this.#actions.add(this.#label(palette));
         } else if (id !== undefined) this.#actions.remove(id);

@@ -3,6 +3,7 @@ import type { Evaluation } from '../../estimators/validation/class-scores.js';
 import type { RegressionEvaluation } from '../../estimators/validation/regression-scores.js';
 import type { ControlStrings } from '../locales/controls-en.js';
 import { percent, short } from '../views/format.js';
+import type { Palette } from '../views/symbols.js';
 import { byClass, confusionMatrix } from './class-tables.js';
 import { choiceField } from './fields.js';
 import type { Outcome } from './panel-task.js';
@@ -16,6 +17,7 @@ export interface EvaluationView {
   columns: readonly string[];
   groups?: string;
   mistakes: unknown;
+  palette: Palette;
   onGroups(column?: string): void;
   onStart(): void;
 }
@@ -87,7 +89,7 @@ export function evaluationPanel(
     ${error ? refusalView(t, error) : nothing}
     ${columns.length > 0 ? choiceField<string | undefined>(t.keepTogether, [[undefined, t.noGroups], ...columns], view.groups, view.onGroups, 'groups') : nothing}
     <div aria-live="polite">${result ? summary(t, result) : nothing}</div>
-    ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result), byClass(t, result)]}
+    ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result, view.palette), byClass(t, result, view.palette)]}
     ${view.mistakes}
   </div>`;
 }

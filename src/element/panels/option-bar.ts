@@ -11,6 +11,8 @@ export interface OptionsView {
   written: Record<'k' | 'p', unknown>;
   /** Whether the labels are numbers, which either task can use. */
   numeric: boolean;
+  /** Whether the rows could be a latitude and a longitude. */
+  places: boolean;
   onChange(name: OptionName, value: unknown): void;
 }
 
@@ -55,12 +57,15 @@ function kField(t: ControlStrings, view: OptionsView): TemplateResult {
 
 function optionField(
   t: ControlStrings,
-  { values, requested, onChange }: OptionsView,
+  { values, requested, places, onChange }: OptionsView,
   name: 'metric' | 'weights' | 'scale' | 'task' | 'backend',
 ): TemplateResult {
   const names = { ...t.choices, ...t.taskNames };
   const resolved = requested[name] !== values[name];
-  const choices = OPTIONS[name].choices.map(
+  const offered = OPTIONS[name].choices.filter(
+    (choice) => choice !== 'haversine' || places || choice === values.metric,
+  );
+  const choices = offered.map(
     (choice) =>
       [
         choice,

@@ -34,20 +34,21 @@ export interface TuningChoices {
 /** One category that differs would decide a Chebyshev distance, so with `categories` that is not tried. */
 export function gridFor(
   { everything, score }: TuningChoices,
-  { task, classWeights }: InForce,
+  { task, classWeights, metric }: InForce,
   { training, categories }: { training: number; categories: boolean },
 ): TuneOptions {
   const own = classWeights ?? null;
   const others = {
     metric: OPTIONS.metric.choices.filter(
-      (name) => name !== 'minkowski' && !(categories && name === 'chebyshev'),
+      (name) =>
+        name !== 'minkowski' && name !== 'haversine' && !(categories && name === 'chebyshev'),
     ),
     weights: OPTIONS.weights.choices,
     scale: OPTIONS.scale.choices.filter((name) => name !== 'auto'),
   };
   return {
     k: Array.from({ length: Math.max(1, Math.min(MAX_K, training)) }, (_, i) => i + 1),
-    ...(everything && others),
+    ...(everything && (metric === 'haversine' ? { weights: others.weights } : others)),
     ...(task === 'classification' && {
       score,
       classWeights: everything ? [own === 'balanced' ? null : own, 'balanced'] : [own],

@@ -58,6 +58,7 @@ export class ValidationPanels {
     return html`${evaluationPanel(t, this.#evaluation, {
       columns: groupColumns(this.#controller.model),
       groups: this.#groups,
+      palette: scene,
       mistakes: this.mistakes.list(t, scene),
       onGroups: (column) => {
         this.#groupedBy = column;

@@ -28,6 +28,7 @@ export function ballPath(
   // The features off the axes are the same all over the plane. Under any metric they count only by
   // their length, so one coordinate stands for them all, however many they are.
   const axes = [x, y].flatMap(({ feature }) => feature ?? []);
+  const places = metric === 'haversine';
   let rest = 0;
   for (const feature of features) {
     const { column } = feature;
@@ -40,11 +41,13 @@ export function ballPath(
       rest = Math.hypot(rest, scaled(feature, row[column]));
     }
   }
-  const dimensions = axes.length + 1;
+  const dimensions = axes.length + Number(!places);
   const space = spaceFor(metric, p, dimensions);
   const measure = distanceIn(space);
   const probe = {
-    data: Float64Array.of(...axes.map((axis) => scaled(axis, row[axis.column])), rest),
+    data: Float64Array.from(
+      places ? row : [...axes.map((axis) => scaled(axis, row[axis.column])), rest],
+    ),
     dimensions,
     count: 1,
   };
@@ -57,16 +60,19 @@ export function ballPath(
     !feature ? 0 : even ? (feature.divisor * length) / feature.weight / Math.abs(to - from) : 1,
   );
   const inside = (px: number, py: number): boolean => {
-    probe.data[0] = scaled(axes[0], x.value(px));
-    if (y.feature) probe.data[1] = scaled(axes[1], y.value(py));
+    probe.data[Number(places)] = scaled(axes[0], x.value(px));
+    if (y.feature) probe.data[Number(!places)] = scaled(axes[1], y.value(py));
     transformRow(space, probe, 0, point, 0);
     return measure(query, 0, point) <= radius;
   };
 
   // An L_p ball lies within its square. Any other may have no end, so it is followed off the plot.
   const reach =
-    space.cosine || !even
-      ? (2 * (x.length + y.length)) / Math.min(...pixelsPerUnit.filter(Boolean))
+    space.geometry || !even
+      ? Math.min(
+          places ? 180 : Infinity,
+          (2 * (x.length + y.length)) / Math.min(...pixelsPerUnit.filter(Boolean)),
+        )
       : 1.5 * radius;
   const rays = y.feature ? RAYS : 2;
   const outline = Array.from({ length: rays }, (_, ray) => {

@@ -1,16 +1,14 @@
-import type { Rows } from '../../model/input.js';
-import type { ExampleList } from '../../model/inspection.js';
-import type { Label } from '../../table/label.js';
+import { predictLabels } from '../../estimators/prediction.js';
+import type { ModelController } from '../../state/controller.js';
 import type { Scene } from '../live-query.js';
+import type { Cloud } from './cloud.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
-import { computeRegions, FULL } from './regions.js';
+import { computeRegions, FULL, type Regions } from './regions.js';
+import { Restartable } from './restartable.js';
 import type { Viewport } from './viewport.js';
 
-/** How the plot asks the model. Each call waits its turn behind the user's own. */
-export interface PlotData {
-  predict(rows: Rows, signal: AbortSignal): Promise<(Label | null)[]>;
-  points(columns: number[], signal: AbortSignal): Promise<ExampleList>;
-}
+/** While the user zooms or pans, the canvases are only stretched. They are painted after a pause of this many ms. */
+const PAUSE = 120;
 
 export interface Surface {
   scene: Scene;
@@ -18,46 +16,32 @@ export interface Surface {
   row: readonly number[];
   /** Whether the model refuses to answer. */
   blocked: boolean;
+  /** Names the plane. */
+  plane: string;
+  cloud: Cloud;
   viewport: Viewport;
   colours: string[];
   regionCanvas: HTMLCanvasElement;
   pointCanvas: HTMLCanvasElement;
 }
 
-/** Work that restarts whenever its inputs, summed up in a key, change. */
-class Restartable {
-  #key?: string;
-  #controller?: AbortController;
+const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, PAUSE));
 
-  run(key: string, work: (signal: AbortSignal) => Promise<void>, onError: () => void): void {
-    if (key === this.#key) return;
-    this.stop();
-    this.#key = key;
-    const { signal } = (this.#controller = new AbortController());
-    work(signal).catch(() => signal.aborted || onError());
-  }
-
-  stop(): void {
-    this.#controller?.abort();
-    this.#key = undefined;
-  }
-}
-
-/** Keeps the two canvases, of regions and of points, in step with the model. */
+/** Keeps the two canvases, of regions and of points, in step with the model and the viewport. */
 export class Layers {
-  /** The examples on the present axes. */
-  points?: ExampleList;
   /** Whether refining the regions stopped early for lack of time. */
   coarse = false;
-  readonly #data: PlotData;
+  readonly #controller: ModelController;
   readonly #redraw: () => void;
   readonly #regions = new Restartable();
   readonly #symbols = new Restartable();
-  #canvas?: HTMLCanvasElement;
-  #pointsKey?: string;
+  /** What each canvas shows, and of which viewport. */
+  readonly #painted = new WeakMap<HTMLCanvasElement, { content: unknown; viewport: Viewport }>();
+  #surface?: Surface;
+  #clouds = 0;
 
-  constructor(data: PlotData, redraw: () => void) {
-    this.#data = data;
+  constructor(controller: ModelController, redraw: () => void) {
+    this.#controller = controller;
     this.#redraw = redraw;
   }
 
@@ -67,79 +51,96 @@ export class Layers {
   }
 
   update(surface: Surface): void {
-    const { scene, row, blocked, viewport, colours, regionCanvas } = surface;
-    if (regionCanvas !== this.#canvas) this.stop();
-    this.#canvas = regionCanvas;
-    const columns = [viewport.x, viewport.y].flatMap(({ feature }) => feature?.column ?? []);
-    const frame = JSON.stringify([
-      viewport.x.from,
-      viewport.x.to,
-      viewport.y.from,
-      viewport.y.to,
-      columns,
-      colours,
-    ]);
-    const held = row.filter((_, column) => !columns.includes(column));
+    const { scene, row, blocked, plane, cloud, viewport, colours, regionCanvas, pointCanvas } =
+      surface;
+    if (regionCanvas !== this.#surface?.regionCanvas) this.stop();
+    if (plane !== this.#surface?.plane) pointCanvas.width = 1;
+    this.#clouds += Number(cloud !== this.#surface?.cloud);
+    this.#surface = surface;
+    this.#stretch(regionCanvas);
+    this.#stretch(pointCanvas);
+    const { x, y } = viewport;
+    const columns = [x, y].flatMap(({ feature }) => feature?.column ?? []);
+    const frame = [x.from, x.to, y.from, y.to];
+    // A pixel of a projection stands for no one row, so it has no prediction.
+    const content =
+      x.feature &&
+      [plane, colours, scene.version, row.filter((_, j) => !columns.includes(j))].join();
     // A failure here is the classifier's, and the element shows it for the query itself.
-    const clear = (): void => clearRegions(regionCanvas);
+    const clear = (): void => {
+      this.#painted.delete(regionCanvas);
+      clearRegions(regionCanvas);
+    };
     this.#regions.run(
-      [frame, scene.version, held].join(),
-      async (signal) => (blocked ? clear() : this.#drawRegions(surface, signal)),
+      [frame, content].join(),
+      async (signal) =>
+        blocked || !content ? clear() : this.#drawRegions(surface, content, clear, signal),
       clear,
     );
-    const size = [viewport.x.length, viewport.y.length, devicePixelRatio];
     this.#symbols.run(
-      [frame, scene.examplesVersion, size].join(),
-      (signal) => this.#drawPoints(surface, columns, signal),
-      () => (surface.pointCanvas.width = 1),
+      [
+        frame,
+        colours,
+        this.#clouds,
+        x.length,
+        y.length,
+        devicePixelRatio,
+        scene.slots.length,
+      ].join(),
+      async (signal) => {
+        if (this.#painted.get(pointCanvas)?.content === cloud) await pause();
+        await paintPoints(pointCanvas, cloud, scene, viewport, colours, signal);
+        this.#note(pointCanvas, cloud, viewport);
+      },
+      () => (pointCanvas.width = 1),
     );
+  }
+
+  #note(canvas: HTMLCanvasElement, content: unknown, viewport: Viewport): void {
+    this.#painted.set(canvas, { content, viewport });
+    this.#stretch(canvas);
+  }
+
+  /** Puts what a canvas shows where it now belongs. */
+  #stretch(canvas: HTMLCanvasElement): void {
+    const { x, y } = this.#surface!.viewport;
+    const was = this.#painted.get(canvas)?.viewport ?? { x, y };
+    canvas.style.transform = `matrix(${was.x.span / x.span},0,0,${was.y.span / y.span},${x.pixel(was.x.from)},${y.pixel(was.y.from)})`;
   }
 
   async #drawRegions(
     { scene, row, viewport, colours, regionCanvas }: Surface,
+    content: string,
+    clear: () => void,
     signal: AbortSignal,
   ): Promise<void> {
-    // The old regions stay for a moment, which avoids a flash, but never long enough to mislead.
-    const expiry = setTimeout(() => clearRegions(regionCanvas), 100);
+    const stillTrue = this.#painted.get(regionCanvas)?.content === content;
+    // Other regions stay for a moment, which avoids a flash, but never long enough to mislead.
+    const expiry = stillTrue ? undefined : setTimeout(clear, 100);
     signal.addEventListener('abort', () => clearTimeout(expiry));
+    if (stillTrue) await pause();
+    const paint = (regions: Regions): void => {
+      paintRegions(regionCanvas, regions, colours);
+      this.#note(regionCanvas, content, viewport);
+    };
     let side = 0;
     let rough: ReturnType<typeof setTimeout> | undefined;
     for await (const regions of computeRegions({
       viewport,
       row,
       palette: scene,
-      predict: (rows) => this.#data.predict(rows, signal),
+      places: scene.options.metric === 'haversine',
+      predict: (rows) => this.#controller.peek((run) => predictLabels(run, rows), signal),
     })) {
       signal.throwIfAborted();
       clearTimeout(expiry);
       clearTimeout(rough);
       // The very first level is shown only if nothing better follows at once.
-      if (side === 0) {
-        rough = setTimeout(
-          () => signal.aborted || paintRegions(regionCanvas, regions, colours),
-          100,
-        );
-      } else paintRegions(regionCanvas, regions, colours);
+      if (side === 0) rough = setTimeout(() => signal.aborted || paint(regions), 100);
+      else paint(regions);
       side = regions.side;
     }
     this.coarse = side < FULL / 2;
     this.#redraw();
-  }
-
-  async #drawPoints(
-    { scene, viewport, colours, pointCanvas }: Surface,
-    columns: number[],
-    signal: AbortSignal,
-  ): Promise<void> {
-    const key = [scene.examplesVersion, columns].join();
-    if (key !== this.#pointsKey) {
-      this.points = this.#pointsKey = undefined;
-      const points = await this.#data.points(columns, signal);
-      signal.throwIfAborted();
-      this.points = points;
-      this.#pointsKey = key;
-      this.#redraw();
-    }
-    await paintPoints(pointCanvas, this.points!, scene, viewport, colours, signal);
   }
 }

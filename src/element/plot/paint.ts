@@ -1,7 +1,7 @@
 /** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
-import type { ExampleList } from '../../model/inspection.js';
 import { inBlocks } from '../../tasks/scheduling.js';
 import { SHADES, shapeOf, type Palette } from '../views/symbols.js';
+import type { Cloud } from './cloud.js';
 import { FULL, NO_CLASS, positionsIn, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
 
@@ -58,18 +58,6 @@ export function clearRegions(canvas: HTMLCanvasElement): void {
   delete canvas.dataset.cells;
 }
 
-/** Where the i-th example lies. `points` has the columns of the viewport's axes. */
-export function pointAt(
-  { data, dimensions }: ExampleList,
-  i: number,
-  { x, y }: Viewport,
-): [number, number] {
-  return [
-    x.pixel(data[i * dimensions]),
-    y.feature ? y.pixel(data[i * dimensions + 1]) : y.length / 2,
-  ];
-}
-
 /** A symbol as red, green, blue and alpha, `box` device pixels a side. */
 function stampOf(shape: string, colour: string, box: number): Uint8ClampedArray {
   const context = new OffscreenCanvas(box, box).getContext('2d', { willReadFrequently: true })!;
@@ -103,29 +91,33 @@ function stamp(
 }
 
 /**
- * Symbols shrink as they grow in number. They are stamped into pixels here, in slices, because a
+ * Symbols shrink as more are in view. They are stamped into pixels here, in slices, because a
  * canvas would rasterise 100,000 of them in one long stall.
  */
 export async function paintPoints(
   canvas: HTMLCanvasElement,
-  points: ExampleList,
+  { labels, xs, ys }: Cloud,
   palette: Palette,
   viewport: Viewport,
   colours: string[],
   signal: AbortSignal,
 ): Promise<void> {
-  const { labels } = points;
+  const { x, y } = viewport;
+  let visible = 0;
+  await inBlocks(labels.length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) visible += Number(x.shows(xs[i]) && y.shows(ys[i]));
+  });
   const ratio = devicePixelRatio;
   const image = new ImageData(
     Math.round(viewport.x.length * ratio),
     Math.round(viewport.y.length * ratio),
   );
   const box = Math.round(
-    ratio * SYMBOL_BOX * Math.min(1.1, Math.max(0.25, (40 / labels.length) ** 0.19)),
+    ratio * SYMBOL_BOX * Math.min(1.1, Math.max(0.25, (40 / visible) ** 0.19)),
   );
   const positionOf = positionsIn(palette);
   const symbols = new Map<string, Uint8ClampedArray>();
-  const symbolOf = (palette.range ? SHADES : palette.classes).map((_, position) => {
+  const symbolOf = (palette.range ? SHADES : palette.slots).map((_, position) => {
     const [shape, colour] = [
       shapeOf(palette.range ? 0 : position),
       colours[position % colours.length],
@@ -135,13 +127,12 @@ export async function paintPoints(
   });
   await inBlocks(labels.length, 4 * box * box, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
-      const [x, y] = pointAt(points, i, viewport);
       stamp(
         image,
         symbolOf[Math.max(0, positionOf(labels[i]))],
         box,
-        Math.round(x * ratio - box / 2),
-        Math.round(y * ratio - box / 2),
+        Math.round(x.pixel(xs[i]) * ratio - box / 2),
+        Math.round(y.pixel(ys[i]) * ratio - box / 2),
       );
     }
   });

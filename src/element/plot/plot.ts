@@ -1,85 +1,84 @@
-import { html, nothing, type LitElement, type ReactiveController, type TemplateResult } from 'lit';
-import { live } from 'lit/directives/live.js';
-import type { NumberFeature } from '../../model/inspection.js';
+import {
+  html,
+  nothing,
+  svg,
+  type LitElement,
+  type ReactiveController,
+  type TemplateResult,
+} from 'lit';
+import type { Neighbor } from '../../estimators/answers.js';
+import type { ModelController } from '../../state/controller.js';
 import { adopt } from '../adopt.js';
-import { tidy, type Answer, type Scene } from '../live-query.js';
+import type { LiveQuery, Scene } from '../live-query.js';
 import type { Strings } from '../locales/en.js';
+import { withEvidence, type EvidenceStrings } from '../locales/evidence-en.js';
+import type { Marker } from '../marker.js';
 import { colourOf, COLOURS, SHADES } from '../views/symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
-import { Layers, type PlotData } from './layers.js';
+import { Camera } from './camera.js';
+import { CloudLoader, planeKey } from './cloud-loader.js';
+import type { Cloud, Pair } from './cloud.js';
+import { Gestures } from './gestures.js';
+import { Handling, ZOOM_STEP, type PlotTools } from './handling.js';
+import { Layers } from './layers.js';
 import { legend } from './legend.js';
-import { overlay } from './overlay.js';
-import { pointAt } from './paint.js';
+import { explanation, pixelsOfId, queryMark, tip, type Drawing } from './overlay.js';
+import { PlaneChooser } from './plane-chooser.js';
 import { styles } from './styles.js';
-import { fitViewport, type Viewport } from './viewport.js';
+import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
 
 const MARGIN = { top: 2, left: 12, right: 10, bottom: 22 };
 
-/** Of more features than this, an axis offers those that weigh most in a distance. */
-const AXIS_CHOICES = 1000;
-
-/** In pixels: an arrow key's step, and how near a click must be to an example. */
-const KEY_STEP = 6;
-const HIT_RADIUS = 14;
-
-const ARROWS: Record<string, [number, number] | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-
-/** A curve gives all columns about the same spread. */
-function weightOf({ deviation, divisor, weight, curve }: NumberFeature): number {
-  return weight * (curve ? Math.sign(deviation) : deviation / divisor);
-}
-
-/** Lets the controls add to the plot: tools of their own, and a meaning for a click. */
-export interface PlotTools {
-  /** Whether a press only moves the query. */
-  readonly moving: boolean;
-  readonly content: TemplateResult;
-  /** `id` is the example under the pointer, if any. `moveQuery` moves the query there. */
-  press(id: number | undefined, moveQuery: () => void): void;
-}
-
 export interface PlotView {
   scene: Scene;
-  row: readonly number[];
-  answer?: Answer;
-  /** Whether the scene is that of the model in force, and whether that model refuses to answer. */
-  current: boolean;
-  blocked: boolean;
+  voters?: Neighbor[];
   tools?: PlotTools;
-  onMove(values: [NumberFeature, number][]): void;
+  /** Draws in place of the neighbours and their ball. */
+  decorate?(drawing: Drawing): unknown;
 }
 
-/** The decision map: chooses its axes, measures its room, and lets the user move the query. */
+const ticksAlong = (axis: Axis, spacing: number): Tick[] =>
+  axis.feature ? ticksOf(axis, spacing) : [];
+
+/** The map: it measures its room, and puts together a plane, a camera, the canvases and what lies over them. */
 export class Plot implements ReactiveController {
   readonly #host: LitElement;
+  readonly #controller: ModelController;
+  readonly #query: LiveQuery;
+  readonly #marker: Marker;
+  readonly #planes: PlaneChooser;
+  readonly #clouds: CloudLoader;
+  readonly #camera = new Camera();
   readonly #layers: Layers;
+  readonly #handling: Handling;
+  readonly #gestures: Gestures;
   readonly #resizes: ResizeObserver;
   readonly #intersections: IntersectionObserver;
-  /** The names of the features on the axes. */
-  #chosen: string[] = [];
   #box?: Element;
   #width = 0;
   #inView = false;
-  #shown?: PlotView & { viewport: Viewport; layout: string };
-  #candidates?: { scene: Scene; features: NumberFeature[] };
+  #wanted?: { scene: Scene; plane: Plane };
 
-  constructor(host: LitElement, data: PlotData) {
+  constructor(host: LitElement, controller: ModelController, query: LiveQuery, marker: Marker) {
+    const redraw = (): void => host.requestUpdate();
     this.#host = host;
-    this.#layers = new Layers(data, () => host.requestUpdate());
+    this.#controller = controller;
+    this.#query = query;
+    this.#marker = marker;
+    this.#planes = new PlaneChooser(redraw);
+    this.#clouds = new CloudLoader(controller, redraw);
+    this.#layers = new Layers(controller, redraw);
+    this.#handling = new Handling({ controller, query, marker, camera: this.#camera, redraw });
+    this.#gestures = new Gestures(this.#handling);
     this.#resizes = new ResizeObserver((entries) => {
       this.#width = Math.floor(entries.at(-1)!.contentRect.width);
       // Changing the height inside this callback would be reported as a loop.
-      requestAnimationFrame(() => host.requestUpdate());
+      requestAnimationFrame(redraw);
     });
     this.#intersections = new IntersectionObserver(
       (entries) => {
         this.#inView = entries.at(-1)!.isIntersecting;
-        host.requestUpdate();
+        redraw();
       },
       { rootMargin: '600px' },
     );
@@ -96,45 +95,67 @@ export class Plot implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const host = this.#host;
+    const [host, controller] = [this.#host, this.#controller];
     const box = (host.isConnected && host.renderRoot.querySelector('.plot-box')) || undefined;
     if (box !== this.#box) this.#watch(box);
-    const [regionCanvas, pointCanvas] = box?.querySelectorAll('canvas') ?? [];
-    if (!box || !pointCanvas || !this.#shown?.current || !this.#inView) return;
-    const colours = this.#shown.scene.range
-      ? SHADES
-      : Array.from(
-          box.querySelectorAll('.palette > *'),
-          (swatch) => getComputedStyle(swatch).color,
-        );
-    this.#layers.update({ ...this.#shown, colours, regionCanvas, pointCanvas });
+    if (!box || this.#wanted?.scene.version !== controller.version || !this.#inView) return;
+    const { scene, plane } = this.#wanted;
+    this.#clouds.update(scene, plane);
+    const [regionCanvas, pointCanvas] = box.querySelectorAll('canvas');
+    if (!pointCanvas) return;
+    const swatches = box.querySelectorAll('.palette > *');
+    this.#layers.update({
+      ...this.#handling.shown!,
+      row: this.#query.row,
+      blocked: !!controller.blockingError,
+      plane: planeKey(scene, plane),
+      colours: scene.range ? SHADES : Array.from(swatches, (each) => getComputedStyle(each).color),
+      regionCanvas,
+      pointCanvas,
+    });
   }
 
-  render(t: Strings, view: PlotView): TemplateResult {
+  render(strings: Strings, view: PlotView): TemplateResult {
+    const t = withEvidence(strings);
     const { scene, tools } = view;
-    const numbers = this.#candidatesOf(scene);
-    const [x, y] = this.#axesOf(numbers);
-    const area = this.#width > 0 ? this.#area(t, view, x, y) : nothing;
+    const plane = this.#planes.planeFor(scene);
+    this.#wanted = { scene, plane };
+    const loaded = this.#clouds.loadedFor(planeKey(scene, plane));
+    const height =
+      plane.x && !plane.y ? 72 : Math.round(Math.min(440, Math.max(220, this.#width * 0.72)));
+    const area =
+      loaded && this.#width > 0 ? this.#area(t, view, plane, loaded.cloud, height) : undefined;
+    const caption = plane.x
+      ? this.#sliceCaption(t, view, plane)
+      : [t.mapProjection(scene.features.length, loaded?.projection?.byLabels ?? true)];
+    if (loaded?.cloud.outliers) caption.push(t.mapOutliers(loaded.cloud.outliers));
     return html`<figure part="plot" aria-label=${t.plot}>
       <div class="plot-head">
-        ${y ? this.#axisTitle(t, numbers, [x, y], 1) : nothing} ${legend(t, scene)}
+        <span class="axis-title"
+          >${this.#planes.kindField(t, plane)}${this.#planes.axisField(t, plane, 1)}</span
+        >
+        ${legend(t, scene)}
       </div>
-      <div class="plot-box">
+      <div
+        class="plot-box"
+        .style=${`height:${MARGIN.top + height + (plane.x ? MARGIN.bottom : 2)}px`}
+      >
         <span class="palette"
           >${Array.from({ length: COLOURS }, (_, i) => html`<span class=${colourOf(i)}></span>`)}</span
         >
         ${area}
       </div>
-      <div class="plot-foot">${this.#axisTitle(t, numbers, [x, y], 0)}</div>
+      <div class="plot-foot">
+        ${this.#zoomButtons(t, !!area)}${this.#planes.axisField(t, plane, 0)}
+      </div>
       ${tools?.content}
-      <figcaption class="hint">
-        ${this.#caption(t, view, scene.features.length - (y ? 2 : 1))}
-      </figcaption>
+      <figcaption class="hint">${caption.filter(Boolean).join(' ')}</figcaption>
     </figure>`;
   }
 
   #watch(box: Element | undefined): void {
     this.#layers.stop();
+    this.#clouds.stop();
     this.#box = box;
     for (const observer of [this.#resizes, this.#intersections]) {
       observer.disconnect();
@@ -142,176 +163,124 @@ export class Plot implements ReactiveController {
     }
   }
 
-  /** The features that an axis offers, in their order. Those that are on one now are among them. */
-  #candidatesOf(scene: Scene): NumberFeature[] {
-    if (this.#candidates?.scene === scene) return this.#candidates.features;
-    let features = scene.features.filter((feature) => feature.kind === 'number');
-    if (features.length > AXIS_CHOICES) {
-      const least = Float64Array.from(features, weightOf).sort().at(-AXIS_CHOICES)!;
-      let room = AXIS_CHOICES - features.filter((feature) => weightOf(feature) > least).length;
-      features = features.filter(
-        (feature) =>
-          this.#chosen.includes(feature.name) ||
-          weightOf(feature) > least ||
-          (weightOf(feature) === least && room-- > 0),
-      );
-    }
-    this.#candidates = { scene, features };
-    return features;
-  }
-
-  /** At first the two features that weigh most in a distance. They then stay, whatever the scaling. */
-  #axesOf(numbers: NumberFeature[]): [NumberFeature, NumberFeature | undefined] {
-    if (numbers.length <= 2) return [numbers[0], numbers[1]];
-    let axes = this.#chosen.flatMap(
-      (name) => numbers.find((feature) => feature.name === name) ?? [],
-    );
-    if (axes.length < 2) {
-      axes = numbers.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, 2);
-      this.#chosen = axes.map(({ name }) => name);
-    }
-    return [axes[0], axes[1]];
-  }
-
-  #axisTitle(
-    t: Strings,
-    numbers: NumberFeature[],
-    axes: (NumberFeature | undefined)[],
-    which: 0 | 1,
-  ): TemplateResult {
-    const arrow = html`<span aria-hidden="true">${which ? '↑' : '→'}</span>`;
-    if (numbers.length <= 2) {
-      return html`<span class="axis-title">${arrow}<span>${axes[which]!.name}</span></span>`;
-    }
-    const onChange = (event: Event): void => {
-      const names = axes.map((feature) => feature!.name);
-      const { name } = numbers[(event.target as HTMLSelectElement).selectedIndex];
-      this.#chosen = names.includes(name) ? names.reverse() : names.with(which, name);
-      this.#host.requestUpdate();
-    };
-    return html`<span class="axis-title"
-      >${arrow}<select aria-label=${which ? t.yAxis : t.xAxis} @change=${onChange}>
-        ${numbers.map((feature) => html`<option .selected=${live(feature === axes[which])}>${feature.name}</option>`)}
-      </select></span
-    >`;
-  }
-
-  #caption(t: Strings, { answer }: PlotView, others: number): string {
-    const ball = answer ? [t.mapBall, this.#shown?.viewport.stretched && t.mapStretched] : [];
+  #sliceCaption(
+    t: EvidenceStrings,
+    { scene, decorate }: PlotView,
+    { y }: Plane,
+  ): (string | false | undefined)[] {
+    const others = scene.features.length - (y ? 2 : 1);
     return [
       others > 0 ? t.mapSlice(others) : t.mapWhole,
-      ...ball,
+      !decorate && t.mapBall,
+      !decorate && this.#handling.shown?.viewport.stretched && t.mapStretched,
       this.#layers.coarse && t.mapCoarse,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    ];
   }
 
-  #area(
-    t: Strings,
-    view: PlotView,
-    x: NumberFeature,
-    y: NumberFeature | undefined,
-  ): TemplateResult {
-    const { scene, tools } = view;
-    const height = y ? Math.round(Math.min(440, Math.max(220, this.#width * 0.72))) : 72;
-    const upTicks = (viewport: Viewport): Tick[] => (y ? ticksOf(viewport.y, 56) : []);
-    const fit = (): Viewport => {
-      const labels = labelWidth(upTicks(fitViewport(x, y, this.#width - 40, height)));
+  #zoomButtons(t: EvidenceStrings, ready: boolean): TemplateResult {
+    const handling = this.#handling;
+    const { away } = this.#camera;
+    const button = (
+      name: string,
+      path: string,
+      enabled: boolean,
+      press: () => void,
+    ): TemplateResult =>
+      html`<button
+        aria-label=${name}
+        title="${name}. ${t.zoomHelp}"
+        aria-disabled=${!enabled}
+        @click=${() => enabled && press()}
+      >
+        <svg viewBox="-8 -8 16 16" aria-hidden="true"><path d=${path}></path></svg>
+      </button>`;
+    return html`<span class="zoom">
+      ${button(t.zoomIn, 'M-5 0H5M0-5V5', ready, () => handling.move(ZOOM_STEP))}
+      ${button(t.zoomOut, 'M-5 0H5', ready, () => handling.move(1 / ZOOM_STEP))}
+      ${button(t.zoomBack, 'M-6-2v-4h4M2-6h4v4M6 2v4h-4M-2 6h-4v-4', ready && away, () => handling.goHome())}
+      ${away ? html`<span class="hint">${t.mapPan}</span>` : nothing}
+    </span>`;
+  }
+
+  #viewportFor(scene: Scene, plane: Plane, cloud: Cloud, height: number): Viewport {
+    const fit = (ranges: Pair[]): Viewport => {
+      // A digit to spare, for when the user zooms in.
+      const labels = plane.y
+        ? 7 + labelWidth(ticksOf(fitViewport(plane, ranges, this.#width - 40, height).y, 56))
+        : -MARGIN.left + 1;
       return fitViewport(
-        x,
-        y,
+        plane,
+        ranges,
         Math.max(1, this.#width - Math.ceil(labels) - MARGIN.left - MARGIN.right),
         height,
       );
     };
-    // While the user adds and removes points, the plot must not shift under the pointer.
-    const layout = [this.#width, scene.options.scale, x.weight, y?.weight].join();
-    const steady = this.#shown?.scene.base === scene.base && this.#shown.layout === layout;
-    const before = steady ? this.#shown?.viewport : undefined;
-    const viewport = before?.x.covers(x) && before.y.covers(y) ? before : fit();
+    const key = [
+      planeKey(scene, plane),
+      this.#width,
+      scene.options.scale,
+      plane.x?.weight,
+      plane.y?.weight,
+    ].join();
+    const { row } = this.#query;
+    return this.#camera.frame(
+      key,
+      plane,
+      cloud,
+      { row, carried: row === this.#handling.carried },
+      fit,
+    );
+  }
+
+  #area(
+    t: EvidenceStrings,
+    { scene, voters, tools, decorate }: PlotView,
+    plane: Plane,
+    cloud: Cloud,
+    height: number,
+  ): TemplateResult {
+    const [handling, gestures] = [this.#handling, this.#gestures];
+    const { answer, row, incomplete } = this.#query;
+    const viewport = this.#viewportFor(scene, plane, cloud, height);
+    const drawing = (handling.shown = { scene, cloud, viewport, tools });
     const width = viewport.x.length;
     const left = this.#width - width - MARGIN.right;
-    this.#shown = { ...view, viewport, layout };
-    return html`<svg
-        class="plot-axes"
-        aria-hidden="true"
-        width=${this.#width}
-        height=${MARGIN.top + height + MARGIN.bottom}
-      >
+    const { id } = this.#marker;
+    const [marked, query] = [pixelsOfId(drawing, id), handling.queryAt];
+    const explained = !incomplete && answer?.row.length === row.length;
+    const classes = [
+      handling.draggable && !this.#camera.away ? '' : 'pointing',
+      this.#camera.away ? 'away' : '',
+    ];
+    return html`<svg class="plot-axes" aria-hidden="true" width=${this.#width} height="100%">
         <g transform="translate(${left} ${MARGIN.top})">
-          ${drawAxes(ticksOf(viewport.x, 80), upTicks(viewport), width, height)}
+          ${drawAxes(ticksAlong(viewport.x, 80), ticksAlong(viewport.y, 56), width, height)}
         </g>
       </svg>
       <div
-        class="plot-area ${tools?.moving === false ? 'editing' : ''}"
+        class="plot-area ${classes.join(' ')}"
         tabindex="0"
         role="application"
         aria-label=${t.plotHelp}
         .style=${`left:${left}px;top:${MARGIN.top}px;width:${width}px;height:${height}px`}
-        @pointerdown=${(event: PointerEvent) => this.#onPress(event, viewport, tools)}
-        @pointermove=${(event: PointerEvent) => this.#onDrag(event, viewport)}
-        @keydown=${(event: KeyboardEvent) => this.#onKey(event, viewport)}
+        @pointerdown=${gestures}
+        @pointermove=${gestures}
+        @pointerup=${gestures}
+        @pointercancel=${gestures}
+        @pointerleave=${gestures}
+        @wheel=${gestures}
+        @keydown=${(event: KeyboardEvent) => handling.onKey(event)}
       >
         <canvas></canvas><canvas></canvas>
-        <svg aria-hidden="true">${overlay(view, viewport, this.#layers.points)}</svg>
+        <svg aria-hidden="true">
+          ${decorate ? decorate(drawing) : explained ? explanation(drawing, answer, voters) : nothing}
+          ${incomplete ? nothing : queryMark(viewport, query)}
+          ${marked ? svg`<circle class="mark" r="10" cx=${marked[0]} cy=${marked[1]}></circle>` : nothing}
+        </svg>
+        ${handling.draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
+        <div aria-live="polite">
+          ${marked && id === handling.inspected ? tip(t, drawing, this.#controller.state, id!, marked) : nothing}
+        </div>
       </div>`;
-  }
-
-  /** An axis that is given no pixel keeps its value. */
-  #moveTo({ x, y }: Viewport, px?: number, py?: number): void {
-    const values = (
-      [
-        [x, px],
-        [y, py],
-      ] as const
-    ).flatMap(([axis, pixel]): [NumberFeature, number][] =>
-      axis.feature && pixel !== undefined
-        ? [[axis.feature, tidy(axis.value(axis.clamp(pixel)), axis.feature)]]
-        : [],
-    );
-    this.#shown!.onMove(values);
-  }
-
-  #onPress(event: PointerEvent, viewport: Viewport, tools?: PlotTools): void {
-    if (event.button !== 0) return;
-    const { offsetX, offsetY } = event;
-    const move = (): void => this.#moveTo(viewport, offsetX, offsetY);
-    if (tools && !tools.moving) {
-      return tools.press(this.#exampleNear(offsetX, offsetY, viewport), move);
-    }
-    move();
-    if (event.isTrusted) (event.currentTarget as Element).setPointerCapture(event.pointerId);
-  }
-
-  #onDrag(event: PointerEvent, viewport: Viewport): void {
-    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId)) {
-      this.#moveTo(viewport, event.offsetX, event.offsetY);
-    }
-  }
-
-  #onKey(event: KeyboardEvent, viewport: Viewport): void {
-    const direction = ARROWS[event.key];
-    if (!direction || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    const step = KEY_STEP * (event.shiftKey ? 5 : 1);
-    const [px, py] = [viewport.x, viewport.y].map((axis, i) =>
-      direction[i]
-        ? (axis.clamp(axis.place(this.#shown!.row)) || 0) + step * direction[i]
-        : undefined,
-    );
-    this.#moveTo(viewport, px, py);
-  }
-
-  #exampleNear(px: number, py: number, viewport: Viewport): number | undefined {
-    const { points } = this.#layers;
-    let nearest: number | undefined;
-    let least = HIT_RADIUS;
-    points?.ids.forEach((id, i) => {
-      const [x, y] = pointAt(points, i, viewport);
-      const distance = Math.hypot(x - px, y - py);
-      if (distance <= least) [nearest, least] = [id, distance];
-    });
-    return nearest;
   }
 }

@@ -27,8 +27,8 @@ export interface Regions {
 }
 
 /** Gives the position of a label in the classes, or in a regression that of its shade. */
-export function positionsIn({ classes, range }: Palette): (label: Label | null) => number {
-  const positions = new Map(classes.map((label, position) => [label, position]));
+export function positionsIn({ slots, range }: Palette): (label: Label | null) => number {
+  const positions = new Map(slots.map((label, position) => [label, position]));
   return (label) =>
     range && label !== null ? levelOf(label as number, range) : (positions.get(label!) ?? NO_CLASS);
 }
@@ -38,6 +38,8 @@ export interface RegionJob {
   /** Supplies the features that are not on an axis. */
   row: readonly number[];
   palette: Palette;
+  /** Whether the axis that goes up is a latitude, which ends at the poles. */
+  places: boolean;
   predict(rows: { data: Float64Array; dimensions: number }): Promise<(Label | null)[]>;
 }
 
@@ -73,6 +75,7 @@ export async function* computeRegions({
   viewport: { x, y },
   row,
   palette,
+  places,
   predict,
 }: RegionJob): AsyncGenerator<Regions> {
   const dimensions = row.length;
@@ -94,9 +97,10 @@ export async function* computeRegions({
           (((part[i] % side) + 0.5) / side) * x.length,
         );
         if (y.feature) {
-          data[i * dimensions + y.feature.column] = y.value(
-            ((Math.floor(part[i] / side) + 0.5) / side) * y.length,
-          );
+          const value = y.value(((Math.floor(part[i] / side) + 0.5) / side) * y.length);
+          data[i * dimensions + y.feature.column] = places
+            ? Math.max(-90, Math.min(90, value))
+            : value;
         }
       }
       const began = performance.now();

@@ -15,8 +15,35 @@ export const styles = css`
   }
   .plot-foot {
     display: flex;
-    justify-content: end;
-    margin: -4px 10px 0 0;
+    justify-content: space-between;
+    gap: 8px;
+    margin-inline-end: 10px;
+  }
+  .zoom {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    white-space: nowrap;
+  }
+  .zoom button {
+    min-height: 28px;
+    padding: 5px 6px;
+  }
+  .zoom svg {
+    display: block;
+    width: 16px;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.5;
+  }
+  .zoom .hint {
+    overflow: hidden;
+    margin-inline-start: 4px;
+  }
+  .zoom,
+  .plot-foot .axis-title,
+  .axis-title .axis-title {
+    min-width: 0;
   }
   .axis-title {
     display: inline-flex;
@@ -29,7 +56,7 @@ export const styles = css`
   }
   .axis-title select {
     height: 28px;
-    max-width: 14em;
+    max-width: min(100%, 16em);
     color: var(--text);
   }
   .legend {
@@ -76,21 +103,54 @@ export const styles = css`
   .plot-area {
     position: absolute;
     cursor: crosshair;
-    touch-action: pan-y pinch-zoom;
+    overflow: hidden;
+    touch-action: pan-y;
     user-select: none;
   }
-  .plot-area:focus {
-    touch-action: none;
-  }
-  .plot-area.editing {
+  .plot-area.pointing {
     cursor: pointer;
   }
-  .plot-area > * {
+  .plot-area.away {
+    touch-action: none;
+  }
+  .plot-area > :not(.grip) {
     position: absolute;
     inset: 0;
     width: 100%;
     height: 100%;
+    transform-origin: 0 0;
     pointer-events: none;
+  }
+  .grip {
+    position: absolute;
+    width: 40px;
+    height: 40px;
+    margin: -20px;
+    border-radius: 50%;
+    cursor: grab;
+    touch-action: none;
+  }
+  .mark {
+    fill: none;
+    stroke: var(--accent);
+    stroke-width: 3;
+  }
+  .tip {
+    position: absolute;
+    padding: 6px 9px;
+    background: var(--background);
+    border: 1px solid var(--edge);
+    border-radius: 6px;
+    box-shadow: 0 2px 8px #0003;
+    font-size: 0.8125rem;
+    white-space: nowrap;
+  }
+  .tip p {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+  .links.tied {
+    stroke-dasharray: 2 2;
   }
   .ball {
     fill: none;

@@ -17,6 +17,7 @@ export interface InputsView {
   /** How many pages are unfolded. */
   pages: number;
   onPages(pages: number): void;
+  onAnother(): void;
   onNumber(feature: NumberFeature, value: number): void;
   onCategory(feature: TextFeature, position: number): void;
 }
@@ -97,6 +98,7 @@ export function inputs(t: Strings, view: InputsView): TemplateResult {
     features.length > (pages + 1) * PAGE ? t.moreFeatures(hidden) : t.allFeatures(features.length);
   return html`<fieldset part="inputs" class="inputs">
     <legend class="heading">${t.query}</legend>
+    <button class="link another" @click=${view.onAnother}>${t.anotherExample}</button>
     <div class="fields ${open ? 'many' : ''}">
       ${shown.map(
         (feature) =>

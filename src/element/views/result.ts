@@ -1,11 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Classification, Verdict } from '../../estimators/answers.js';
 import type { Strings } from '../locales/en.js';
-import { amount, percent, short } from './format.js';
+import { amount, percent } from './format.js';
 import { colourOf, withSymbol, type Palette } from './symbols.js';
 
 const SHOWN_CLASSES = 5;
-const SHOWN_NEIGHBORS = 100;
 
 function probabilities(t: Strings, result: Classification, palette: Palette): TemplateResult {
   const all = result.probabilities;
@@ -19,7 +18,7 @@ function probabilities(t: Strings, result: Classification, palette: Palette): Te
         ({ label, probability }) =>
           html`<li>
             ${withSymbol(label, palette)}
-            <svg class="bar ${colourOf(palette.classes.indexOf(label))}" aria-hidden="true">
+            <svg class="bar ${colourOf(palette.slots.indexOf(label))}" aria-hidden="true">
               <rect width="${100 * probability}%" height="100%" rx="4"></rect>
             </svg>
             <span class="number">${percent(probability)}</span>
@@ -73,38 +72,4 @@ export function prediction(
 
 export function announcement(t: Strings, result: Classification, palette: Palette): string {
   return result.label === null ? t.noVoters : t.announce(...verdictTexts(t, result, palette));
-}
-
-export function neighbors(t: Strings, result: Classification, palette: Palette): TemplateResult {
-  const title = t.neighbors(result.neighbors.length);
-  const weighted = result.neighbors.some(({ weight }) => weight !== 1);
-  const hidden = result.neighbors.length - SHOWN_NEIGHBORS;
-  return html`<div part="neighbors">
-    <p class="heading">${title}</p>
-    <div class="scroll neighbors" tabindex="0" role="group" aria-label=${title}>
-      <table>
-        <thead>
-          <tr>
-            <th>${t.label}</th>
-            <th class="number">${t.id}</th>
-            <th class="number">${t.distance}</th>
-            ${weighted ? html`<th class="number">${t.weight}</th>` : nothing}
-          </tr>
-        </thead>
-        <tbody>
-          ${result.neighbors.slice(0, SHOWN_NEIGHBORS).map(
-            ({ id, label, distance, weight }) =>
-              html`<tr>
-                <td>${withSymbol(label, palette)}</td>
-                <td class="number">${id}</td>
-                <td class="number">${short(distance)}</td>
-                ${weighted ? html`<td class="number">${short(weight)}</td>` : nothing}
-              </tr>`,
-          )}
-        </tbody>
-      </table>
-    </div>
-    ${hidden > 0 ? html`<p class="hint">${t.more(hidden)}</p>` : nothing}
-    ${result.tied > 0 ? html`<p class="hint">${t.tied(result.tied)}</p>` : nothing}
-  </div>`;
 }

@@ -28,6 +28,8 @@ export function colourOf(position: number): string {
 /** How labels are drawn: as the symbols of these classes, or in a regression as shades over this range. */
 export interface Palette {
   classes: Label[];
+  /** A class's position here gives its symbol. It keeps that while other classes come and go. */
+  slots: Label[];
   range?: [number, number];
 }
 
@@ -54,9 +56,9 @@ export function levelOf(value: number, [low, high]: [number, number]): number {
 /** The attributes of a label's symbol. */
 export function symbolOf(
   label: Label,
-  { classes, range }: Palette,
+  { slots, range }: Palette,
 ): { colour: string; style: string; shape: string } {
-  const position = Math.max(0, classes.indexOf(label));
+  const position = Math.max(0, slots.indexOf(label));
   const style = range ? `color:${SHADES[levelOf(label as number, range)]}` : '';
   return { colour: colourOf(position), style, shape: shapeOf(position) };
 }

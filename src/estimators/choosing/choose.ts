@@ -5,7 +5,7 @@ import { dimensionsOf, type Contents, type Model } from '../../model/model.js';
 import type { InForce, Requested, Scale } from '../../model/options.js';
 import { subProgress, type CallOptions } from '../../tasks/call.js';
 import { classFactors } from '../class-weights.js';
-import { requireExamples } from '../run.js';
+import { requireExamples, requirePlaces } from '../run.js';
 import { SMALL_SAMPLE, tryLearning } from './learn.js';
 import { sampleOf } from './sample.js';
 import { Trial, type Outcome } from './trial.js';
@@ -28,9 +28,9 @@ function ksToTry({ examples }: Contents, { task }: InForce): number[] {
   return USUAL_KS.filter((k) => k === 1 || (k <= most && (regression || k % 2 === 1)));
 }
 
-function scalesToTry(sample: Contents, { maxDistance }: InForce): Scale[] {
+function scalesToTry(sample: Contents, { maxDistance, metric }: InForce): Scale[] {
   // A distance that the user has set is in the table's own units.
-  if (maxDistance !== null) return ['none'];
+  if (maxDistance !== null || metric === 'haversine') return ['none'];
   if (dimensionsOf(sample) > MAX_LEARNED_COLUMNS) return ['none', 'standard'];
   // With rows enough, learning finds whatever a plain scaling would.
   return sample.examples.size > SMALL_SAMPLE
@@ -71,6 +71,7 @@ export async function choose(
   const options = inForce(requested, model);
   requireExamples(model, { ...options, k: 1 });
   if (options.task === 'classification') classFactors(model.examples, options.classWeights);
+  await requirePlaces(model, options, signal);
   const sample = await sampleOf(model, signal);
   const { size } = sample.examples;
   const ks = questions.k ? ksToTry(sample, options) : [Math.max(1, Math.min(options.k, size - 1))];

@@ -42,17 +42,17 @@ export async function scanSample(
   const padded = paddedCount(corpus.count);
   const squares = new Float64Array(2 * padded);
   const distance = distanceIn(space);
+  const squared = space.p === 2 && space.geometry !== 'haversine';
   const answer = (query: number, at: number): void => {
     const out = new BatchWriter(1, k, Infinity);
     const heap = new NeighborHeap(out, tieSummary && summarizerFor(tieSummary, corpus));
     const point = points.subarray(queries[query] * width, (queries[query] + 1) * width);
     for (let row = 0; row < corpus.count; row++) {
-      const found =
-        space.p !== 2
-          ? distance(points, row * width, point)
-          : space.cosine
-            ? squares[at + row] / 2
-            : Math.sqrt(squares[at + row]);
+      const found = !squared
+        ? distance(points, row * width, point)
+        : space.geometry
+          ? squares[at + row] / 2
+          : Math.sqrt(squares[at + row]);
       if (found <= heap.radius) heap.add(row, found);
     }
     heap.drain(0);
@@ -61,7 +61,7 @@ export async function scanSample(
   await inBlocks(Math.ceil(queries.length / 2), padded * width, call, (start, end) => {
     for (let query = 2 * start; query < 2 * end; query += 2) {
       const next = Math.min(query + 1, queries.length - 1);
-      if (space.p === 2) {
+      if (squared) {
         squaredDistances(points, width, padded, queries[query], queries[next], squares);
       }
       answer(query, 0);

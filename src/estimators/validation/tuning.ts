@@ -91,6 +91,7 @@ async function tune<Scores extends object>(
     : {
         ...USUAL_GRID,
         ...(model.encoder && { scale: TABLE_SCALES }),
+        ...(options.metric === 'haversine' && { metric: options.metric, scale: 'none' }),
         ...(score === 'balancedAccuracy' && { classWeights: [null, 'balanced'] }),
       };
   const scales = listed('scale', grid, options);

@@ -3,7 +3,7 @@ import { inBlocks } from '../../tasks/scheduling.js';
 import type { Corpus } from '../data/corpus.js';
 import { randomSequence } from '../data/sampling.js';
 import { identity, transformRow, type Space } from '../metrics/space.js';
-import type { NeighborHeap } from '../results/neighbor-heap.js';
+import type { ResultSet } from '../results/result-set.js';
 import type { TieSummarizer } from '../results/tie-summary.js';
 
 /** Smaller sets of duplicates cost more to keep than to rank one by one. */
@@ -17,6 +17,7 @@ const MIN_REPEATS = 3;
 interface Split {
   k: number;
   summarizer?: TieSummarizer;
+  mask?: Uint8Array;
   first: number[];
   rest?: Float64Array;
 }
@@ -45,23 +46,33 @@ export class DuplicateSet {
   }
 
   /** The split is kept, so this takes k steps whatever the size of the set. */
-  addTo(heap: NeighborHeap, distance: number, k: number, summarizer?: TieSummarizer): void {
-    if (this.#split?.k !== k || this.#split.summarizer !== summarizer) {
-      this.#split = this.#splitAt(k, summarizer);
+  addTo(results: ResultSet, distance: number, summarizer?: TieSummarizer, mask?: Uint8Array): void {
+    const k = results.capacity;
+    if (
+      this.#split?.k !== k ||
+      this.#split.summarizer !== summarizer ||
+      this.#split.mask !== mask
+    ) {
+      this.#split = this.#splitAt(k, summarizer, mask);
     }
-    for (const row of this.#split.first) heap.add(row, distance);
-    if (this.#split.rest) heap.addTied(distance, this.#split.rest);
+    for (const row of this.#split.first) results.add(row, distance);
+    if (this.#split.rest) results.addTied(distance, this.#split.rest);
   }
 
-  #splitAt(k: number, summarizer?: TieSummarizer): Split {
+  passes(mask: Uint8Array): boolean {
+    return this.#rows.some((row) => mask[row]);
+  }
+
+  #splitAt(k: number, summarizer?: TieSummarizer, mask?: Uint8Array): Split {
     const first: number[] = [];
     for (let i = 0; i < this.#rows.length && (summarizer || first.length < k); i++) {
       const row = this.#rows[i];
-      if (!this.#corpus.has(row)) continue;
+      if (!this.#corpus.has(row) || mask?.[row] === 0) continue;
       if (first.length < k) first.push(row);
       else summarizer?.add(row);
     }
-    return { k, summarizer, first, rest: this.size > k ? summarizer?.take().slice() : undefined };
+    const rest = summarizer?.take().slice();
+    return { k, summarizer, mask, first, rest: rest?.length ? rest : undefined };
   }
 }
 
@@ -134,7 +145,7 @@ export async function findDuplicates(
     curves,
     weight: weight?.map(Math.sign),
   };
-  const comparer = new PointComparer(corpus, space.cosine ? space : { ...space, scaling });
+  const comparer = new PointComparer(corpus, space.geometry ? space : { ...space, scaling });
   if (!hasManyDuplicates(comparer, rows)) return undefined;
   // An open-addressed table of row numbers plus 1, so that 0 is a free slot.
   const slots = new Uint32Array(2 * rows.length);

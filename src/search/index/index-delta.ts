@@ -51,6 +51,14 @@ export class IndexDelta {
     this.recent = this.recent.filter((row) => this.#corpus.has(row));
   }
 
+  /** As `hidden`, for a search of the rows in `mask`. */
+  hiddenBy(mask: Uint8Array): Uint8Array {
+    const hidden = new Uint8Array(mask.length);
+    for (let row = 0; row < mask.length; row++) hidden[row] = 1 - mask[row];
+    this.duplicates?.sets.forEach((set, row) => (hidden[row] = Number(!set.passes(mask))));
+    return hidden;
+  }
+
   /** Hands over the recent rows, for the index to take in. */
   takeRecent(): Uint32Array {
     const hidden = new Uint8Array(this.#seenRows);

@@ -53,7 +53,7 @@ export class Shard {
   readonly #gpu?: GpuProvider;
   readonly #queue = new Queue();
   #index?: Index;
-  readonly #scratch: Scratch = { k: 0, points: new Float64Array(0), lists: [] };
+  readonly #scratch: Scratch = { k: -1, points: new Float64Array(0), lists: [] };
 
   constructor(corpus: Corpus, gpu?: GpuProvider) {
     this.#corpus = corpus;

@@ -1,4 +1,5 @@
 /** The float64 distance functions behind every answer. Sums run in column order. */
+import { GEOMETRIES } from './geometry.js';
 import { integerPower, integerRoot, power } from './power.js';
 import type { Space } from './space.js';
 
@@ -56,15 +57,8 @@ function integerOrder(a: Float64Array, at: number, b: Float64Array, p: number): 
   return sum > SAFE_SUM_MIN && sum < SAFE_SUM_MAX ? integerRoot(sum, p) : rescaled(a, at, b, p);
 }
 
-/** For unit vectors. Each form is used where it does not cancel, so 0 and 1 come out exactly. */
-function cosine(a: Float64Array, at: number, b: Float64Array): number {
-  let dot = 0;
-  for (let j = 0; j < b.length; j++) dot += a[at + j] * b[j];
-  return dot > 0.5 ? squares(a, at, b) / 2 : Math.min(2, 1 - dot);
-}
-
-export function distanceIn({ p, cosine: isCosine }: Space): Distance {
-  if (isCosine) return cosine;
+export function distanceIn({ p, geometry }: Space): Distance {
+  if (geometry) return GEOMETRIES[geometry].distance;
   if (p === 1) return manhattan;
   if (p === 2) return euclidean;
   if (p === Infinity) return chebyshev;

@@ -48,7 +48,7 @@ function sameCurvesAndWeights(a?: Scaling, b?: Scaling): boolean {
 export function distortionBetween(built: Space, wanted: Space): Distortion | undefined {
   const { scaling: before } = built;
   const { scaling: after } = wanted;
-  if (built.cosine !== wanted.cosine || !before !== !after) return undefined;
+  if (built.geometry !== wanted.geometry || !before !== !after) return undefined;
   if (!sameCurvesAndWeights(before, after)) return undefined;
   let [least, most, shift] = [1, 1, 0];
   for (let j = 0; before && after && j < before.divisor.length; j++) {
@@ -60,8 +60,8 @@ export function distortionBetween(built: Space, wanted: Space): Distortion | und
   const moved = before?.offset.some(
     (offset, j) => offset !== after!.offset[j] || before.divisor[j] !== after!.divisor[j],
   );
-  // A new offset can turn a short row any way at all, so the cosine metric allows none.
-  if (moved && (wanted.cosine || least < 1 / MAX_STRETCH || most > MAX_STRETCH || shift > 1)) {
+  // A new offset can turn a short row any way at all, so a geometry allows none.
+  if (moved && (wanted.geometry || least < 1 / MAX_STRETCH || most > MAX_STRETCH || shift > 1)) {
     return undefined;
   }
   // Over w coordinates, the L_p and L_q norms differ by a factor of at most w^|1/p - 1/q|.

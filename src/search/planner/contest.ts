@@ -142,8 +142,9 @@ export class Contest implements Executor {
     const left = this.remaining * this.cpu.pace - overhead;
     const time = Math.min(left, Math.max(GPU_TURN, TURN_PER_OVERHEAD * overhead));
     const batches = time / pace / this.#jobs[0].request.queries.count;
-    if (pace > OUTCLASSED * this.cpu.pace || left < pace * this.#jobs[0].request.queries.count)
-      {return [];}
+    if (pace > OUTCLASSED * this.cpu.pace || left < pace * this.#jobs[0].request.queries.count) {
+      return [];
+    }
     return this.#next(gpu, Math.min(this.#span, Math.ceil(batches)));
   }
 

@@ -27,7 +27,7 @@ export class BatchWriter {
   }
 
   /** A query's summaries must come one after another, nearest first. */
-  addTies(query: number, distance: number, summary: Float64Array): void {
+  addTies(query: number, distance: number, summary: ArrayLike<number>): void {
     const start = this.tieLength;
     const end = start + 2 + summary.length;
     this.reserve(end - start);

@@ -1,5 +1,5 @@
 import type { Candidates } from '../types.js';
-import type { NeighborHeap } from './neighbor-heap.js';
+import type { ResultSet } from './result-set.js';
 
 /** Room for candidates beyond 2k, before some must be ranked to make space. */
 const SPARE = 192;
@@ -15,8 +15,8 @@ export interface Ranker {
   /** Starts to bring a row into the cache. */
   touch(row: number): void;
   /** Where the query's ranked rows go. */
-  heapOf(query: number): NeighborHeap;
-  rank(query: number, row: number, heap: NeighborHeap): void;
+  resultsOf(query: number): ResultSet;
+  rank(query: number, row: number, results: ResultSet): void;
 }
 
 /**
@@ -26,16 +26,18 @@ export interface Ranker {
 export class CandidateList implements Candidates {
   limit = Infinity;
   #ranker!: Ranker;
-  /** A max-heap of the k smallest upper bounds. */
+  /** A max-heap of the k smallest upper bounds. For a k of 0 it holds one that none is below, so the limit stays. */
   readonly #best: Float64Array;
   readonly rows: Uint32Array;
   /** A lower and an upper bound per waiting row. */
   readonly bounds: Float64Array;
+  readonly #blank: number;
   #size = 0;
   #query = 0;
 
   constructor(k: number) {
-    this.#best = new Float64Array(k);
+    this.#best = new Float64Array(k || 1);
+    this.#blank = k > 0 ? Infinity : -1;
     this.rows = new Uint32Array(2 * k + SPARE);
     this.bounds = new Float64Array(2 * this.rows.length);
   }
@@ -56,7 +58,7 @@ export class CandidateList implements Candidates {
     this.#ranker = ranker;
     this.#size = 0;
     this.#query = query;
-    this.#best.fill(Infinity);
+    this.#best.fill(this.#blank);
     this.limit = limit;
   }
 
@@ -74,24 +76,24 @@ export class CandidateList implements Candidates {
   settle(): void {
     const bounds = this.bounds;
     const best = this.#best[0];
-    const heap = this.#ranker.heapOf(this.#query);
+    const results = this.#ranker.resultsOf(this.#query);
     // In a loop of their own, the rows' cache misses overlap.
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i] <= this.limit) this.#ranker.touch(this.rows[i]);
     }
     for (let i = 0; i < this.#size; i++) {
-      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.rows[i], heap);
+      if (bounds[2 * i + 1] <= best) this.#ranker.rank(this.#query, this.rows[i], results);
     }
-    this.#tighten(heap);
+    this.#tighten(results);
     for (let i = 0; i < this.#size; i++) {
       if (bounds[2 * i] > this.limit || bounds[2 * i + 1] <= best) continue;
-      this.#ranker.rank(this.#query, this.rows[i], heap);
-      this.#tighten(heap);
+      this.#ranker.rank(this.#query, this.rows[i], results);
+      this.#tighten(results);
     }
     this.#size = 0;
   }
 
-  #tighten({ radius }: NeighborHeap): void {
+  #tighten({ radius }: ResultSet): void {
     this.limit = Math.min(this.limit, this.#ranker.limitAfterRadius(this.#query, radius));
   }
 

@@ -1,10 +1,10 @@
 import { inBlocks } from '../../tasks/scheduling.js';
 import type { Corpus } from '../data/corpus.js';
 import { distanceIn } from '../metrics/distance.js';
-import { transformQuery, transformRow } from '../metrics/space.js';
+import { transformRow } from '../metrics/space.js';
 import type { NeighborBatch, SearchRequest, Shortlists } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
-import { NeighborHeap } from './neighbor-heap.js';
+import { resultSetFor } from './result-set.js';
 import { summarizerFor } from './tie-summary.js';
 import { sureWinner } from './winner.js';
 
@@ -30,11 +30,12 @@ function contenders(shards: Shortlists[], query: number, k: number): number[] {
 export async function merge(
   parts: NeighborBatch[],
   corpus: Corpus,
-  { queries, space, k, tieSummary }: SearchRequest,
+  request: SearchRequest,
   signal: AbortSignal,
 ): Promise<NeighborBatch> {
+  const { queries, space, k } = request;
   const out = new BatchWriter(queries.count, k, Infinity);
-  const heap = new NeighborHeap(out, tieSummary && summarizerFor(tieSummary, corpus));
+  const results = resultSetFor(request, corpus, out);
   const lists = parts.flatMap(({ shortlists }) => shortlists ?? []);
   const winners = lists.length > 0 ? new Int32Array(queries.count).fill(-1) : undefined;
   const counter = summarizerFor('countByGroup', corpus);
@@ -48,28 +49,33 @@ export async function merge(
       for (const row of rows) counter.add(row);
       if ((winners![q] = sureWinner(counter, k)) >= 0) return true;
     }
-    transformQuery(space, queries, q, query, 0);
+    transformRow(space, queries, q, query, 0, true);
     for (const row of rows) {
       transformRow(space, corpus, row, point, 0);
-      heap.add(row, distance(query, 0, point));
+      results.add(row, distance(query, 0, point));
     }
     return false;
   }
 
-  await inBlocks(queries.count, k * (winners ? space.width : 16), { signal }, (start, end) => {
+  const cost = k * (winners ? space.width : 16) + (16 * parts[0].ties.length) / queries.count;
+  await inBlocks(queries.count, cost, { signal }, (start, end) => {
     for (let q = start; q < end; q++) {
       if (winners && settles(q)) continue;
       parts.forEach(({ rows, distances }, shard) => {
         for (let i = q * k; i < (q + 1) * k && distances[i] < Infinity; i++) {
-          heap.add(rows[i] * parts.length + shard, distances[i]);
+          results.add(rows[i] * parts.length + shard, distances[i]);
         }
       });
-      for (const { ties, tieRanges } of parts) {
+      parts.forEach(({ ties, tieRanges }, shard) => {
         for (let i = tieRanges[2 * q]; i < tieRanges[2 * q + 1]; i += 2 + ties[i + 1]) {
-          heap.addTied(ties[i], ties.subarray(i + 2, i + 2 + ties[i + 1]));
+          const entry = ties.subarray(i + 2, i + 2 + ties[i + 1]);
+          if (k > 0) results.addTied(ties[i], entry);
+          else
+            for (let j = 0; j < entry.length; j += 2)
+              results.add(entry[j] * parts.length + shard, entry[j + 1]);
         }
-      }
-      heap.drain(q);
+      });
+      results.drain(q);
     }
   });
   return { ...out.finish(), time: meanTime(parts), winners };

@@ -1,12 +1,14 @@
 import { TIE_TOLERANCE } from '../types.js';
-import { BatchWriter } from './batch-writer.js';
+import type { BatchWriter } from './batch-writer.js';
+import type { ResultSet } from './result-set.js';
 import type { TieSummarizer } from './tie-summary.js';
 import { Ties, type Tied } from './ties.js';
 
 /** The k nearest rows by (distance, row), in a max-heap, and those that are tied with the k-th. */
-export class NeighborHeap {
+export class NeighborHeap implements ResultSet {
   /** Rows farther than this are neither among the k nearest nor tied with them. */
   radius = Infinity;
+  readonly capacity: number;
   readonly #rows: Uint32Array;
   readonly #distances: Float64Array;
   readonly #out: BatchWriter;
@@ -17,6 +19,7 @@ export class NeighborHeap {
   constructor(out: BatchWriter, summarizer?: TieSummarizer) {
     this.#rows = new Uint32Array(out.k);
     this.#distances = new Float64Array(out.k);
+    this.capacity = out.k;
     this.#out = out;
     this.#ties = summarizer && new Ties(summarizer, out);
   }

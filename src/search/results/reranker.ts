@@ -2,9 +2,11 @@ import type { Corpus } from '../data/corpus.js';
 import type { IndexDelta } from '../index/index-delta.js';
 import { distanceIn, type Distance } from '../metrics/distance.js';
 import { roundingSlack, type Distortion } from '../metrics/distortion.js';
+import { GEOMETRIES, type Geometry } from '../metrics/geometry.js';
 import { transformRow, transformQueries, type Space } from '../metrics/space.js';
 import {
   TIE_TOLERANCE,
+  USUAL_HITS,
   type QueryBatch,
   type Candidates,
   type NeighborBatch,
@@ -13,7 +15,7 @@ import {
 } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
 import { CandidateList, type Ranker } from './candidate-list.js';
-import { NeighborHeap } from './neighbor-heap.js';
+import { resultSetFor, type ResultSet } from './result-set.js';
 import { summarizerFor, type TieSummarizer } from './tie-summary.js';
 import { sureWinner } from './winner.js';
 
@@ -42,7 +44,8 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #delta: IndexDelta;
   readonly #space: Space;
   readonly #summarizer?: TieSummarizer;
-  readonly #bounds?: Float64Array;
+  readonly #request: SearchRequest;
+  readonly #geometry?: Geometry;
   readonly #distance: Distance;
   /** The queries in the space that is searched, whereas `points` are in the filter's. */
   readonly #exactPoints: Float64Array;
@@ -55,8 +58,8 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #open: CandidateList[];
   readonly #spare: CandidateList[];
   /** By query, once any of its rows has been ranked. */
-  readonly #heaps: (NeighborHeap | undefined)[];
-  readonly #spareHeaps: NeighborHeap[] = [];
+  readonly #results: (ResultSet | undefined)[];
+  readonly #spareResults: ResultSet[] = [];
   readonly #shortlists?: Shortlists;
   #listed = 0;
   readonly #winners?: Int32Array;
@@ -75,15 +78,20 @@ export class Reranker implements QueryBatch, Ranker {
   ) {
     const { queries, space, k } = request;
     this.count = queries.count;
-    this.k = k;
+    this.k = k || USUAL_HITS;
     this.signal = signal;
     this.maxTerms = request.maxTerms;
-    this.hidden = corpus.removed.length > 0 ? delta.hidden : undefined;
+    this.hidden = request.mask
+      ? delta.hiddenBy(request.mask)
+      : corpus.removed.length > 0
+        ? delta.hidden
+        : undefined;
     this.#corpus = corpus;
     this.#delta = delta;
     this.#space = space;
     this.#summarizer = request.tieSummary && summarizerFor(request.tieSummary, corpus);
-    this.#bounds = request.bounds;
+    this.#request = request;
+    this.#geometry = space.geometry && GEOMETRIES[space.geometry];
     this.#distance = distanceIn(space);
     const length = this.count * space.width;
     if (scratch.points.length < length) scratch.points = new Float64Array(length);
@@ -105,7 +113,7 @@ export class Reranker implements QueryBatch, Ranker {
     this.#high = distortion.high;
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
     this.#open = new Array<CandidateList>(this.count);
-    this.#heaps = new Array<NeighborHeap>(this.count);
+    this.#results = new Array<ResultSet>(this.count);
     this.#out = new BatchWriter(this.count, k, request.tieRoom);
     this.#counter = summarizerFor('countByGroup', corpus);
     if (request.winners && !request.partial) this.#winners = new Int32Array(this.count).fill(-1);
@@ -118,8 +126,13 @@ export class Reranker implements QueryBatch, Ranker {
   }
 
   open(query: number): Candidates {
-    const list = this.#spare.pop() ?? new CandidateList(this.k);
-    list.start(this, query, this.limitAfterRadius(query, this.#bounds?.[query] ?? Infinity));
+    const { k, bounds, radius = Infinity } = this.#request;
+    const list = this.#spare.pop() ?? new CandidateList(k);
+    list.start(
+      this,
+      query,
+      this.limitAfterRadius(query, Math.min(radius, bounds?.[query] ?? Infinity)),
+    );
     return (this.#open[query] = list);
   }
 
@@ -127,13 +140,13 @@ export class Reranker implements QueryBatch, Ranker {
     const { tieLength } = this.#out;
     const list = this.#open[query];
     const { recent, duplicates } = this.#delta;
-    const complete = !this.#heaps[query] && recent.length === 0 && !duplicates;
+    const complete = !this.#results[query] && recent.length === 0 && !duplicates;
     if (!(complete && (this.#elect(query, list) || this.#shortlist(query, list)))) {
-      const heap = this.heapOf(query);
+      const results = this.resultsOf(query);
       list.settle();
-      for (const row of recent) this.rank(query, row, heap);
-      heap.drain(query);
-      this.#spareHeaps.push(heap);
+      for (const row of recent) if (this.#request.mask?.[row] !== 0) this.rank(query, row, results);
+      results.drain(query);
+      this.#spareResults.push(results);
     }
     this.#spare.push(list);
     const ranked = this.#ranked;
@@ -145,9 +158,9 @@ export class Reranker implements QueryBatch, Ranker {
     return { ...this.#out.finish(), winners: this.#winners, shortlists: this.#shortlists };
   }
 
-  heapOf(query: number): NeighborHeap {
-    return (this.#heaps[query] ??=
-      this.#spareHeaps.pop() ?? new NeighborHeap(this.#out, this.#summarizer));
+  resultsOf(query: number): ResultSet {
+    return (this.#results[query] ??=
+      this.#spareResults.pop() ?? resultSetFor(this.#request, this.#corpus, this.#out));
   }
 
   limitAfterBound(query: number, upper: number): number {
@@ -155,16 +168,14 @@ export class Reranker implements QueryBatch, Ranker {
   }
 
   limitAfterRadius(query: number, radius: number): number {
-    return (
-      ((this.#space.cosine ? Math.sqrt(2 * radius) : radius) + this.#slack[query]) * this.#widen
-    );
+    return ((this.#geometry?.toNorm(radius) ?? radius) + this.#slack[query]) * this.#widen;
   }
 
   touch(row: number): void {
     this.#transformed[0] = this.#corpus.data[row * this.#corpus.dimensions];
   }
 
-  rank(query: number, row: number, heap: NeighborHeap): void {
+  rank(query: number, row: number, results: ResultSet): void {
     this.#ranked++;
     transformRow(this.#space, this.#corpus, row, this.#transformed, 0);
     const distance = this.#distance(
@@ -172,10 +183,10 @@ export class Reranker implements QueryBatch, Ranker {
       query * this.#transformed.length,
       this.#transformed,
     );
-    if (distance > heap.radius) return;
+    if (distance > results.radius) return;
     const duplicates = this.#delta.duplicates?.sets.get(row);
-    if (duplicates) duplicates.addTo(heap, distance, this.k, this.#summarizer);
-    else heap.add(row, distance);
+    if (duplicates) duplicates.addTo(results, distance, this.#summarizer, this.#request.mask);
+    else results.add(row, distance);
   }
 
   /** Names the winner with no ranking, if that is wanted and the candidates leave no doubt. */
@@ -199,7 +210,7 @@ export class Reranker implements QueryBatch, Ranker {
     }
     ranges[2 * query + 1] = this.#listed;
     const reach = farthest(list.reach);
-    radii[query] = this.#space.cosine ? (reach * reach) / 2 : reach;
+    radii[query] = this.#geometry?.fromNorm(reach) ?? reach;
     return true;
   }
 }

@@ -24,6 +24,7 @@ class RemoteShard {
   readonly #corpus: Corpus;
   readonly #offset: number;
   readonly #stride: number;
+  readonly #masks = new WeakMap<Uint8Array, Uint8Array>();
   #sentRows = 0;
   #sentRemovals = 0;
   #updated?: Promise<void>;
@@ -74,7 +75,9 @@ class RemoteShard {
       await this.#updated;
       signal.throwIfAborted();
       signal.addEventListener('abort', cancel);
-      return await this.#worker.call((api) => api.search(this.#id, job, request));
+      return await this.#worker.call((api) =>
+        api.search(this.#id, job, { ...request, mask: request.mask && this.#maskOf(request.mask) }),
+      );
     } finally {
       this.load--;
       signal.removeEventListener('abort', cancel);
@@ -84,6 +87,16 @@ class RemoteShard {
   close(): void {
     this.#worker.tell((api) => api.close(this.#id));
     this.#worker.release();
+  }
+
+  #maskOf(whole: Uint8Array): Uint8Array {
+    if (this.#stride === 1) return whole;
+    if (!this.#masks.has(whole)) {
+      const own = new Uint8Array(this.#sentRows);
+      for (let i = 0; i < own.length; i++) own[i] = whole[this.#offset + i * this.#stride];
+      this.#masks.set(whole, own);
+    }
+    return this.#masks.get(whole)!;
   }
 }
 
@@ -110,7 +123,8 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     signal: AbortSignal,
     inStream: boolean,
   ): Promise<NeighborBatch[]> {
-    if (!inStream) return Promise.all(shards.map((shard) => shard.search(request, signal)));
+    if (!inStream || request.k === 0)
+      return Promise.all(shards.map((shard) => shard.search(request, signal)));
     const scout = shards[turn++ % workers];
     const first = await scout.search(request, signal);
     const { k, queries } = request;

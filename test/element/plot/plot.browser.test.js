@@ -64,7 +64,7 @@ for (const [metric, share] of [
 it('says that the map is a slice when there are more features', async () => {
   const element = mount('<knn-classifier src="/data/iris.csv"></knn-classifier>');
   await until(() => shown(element, 'plot')?.includes('other 2 features held'));
-  expect(element.shadowRoot.querySelectorAll('.axis-title select')).to.have.length(2);
+  expect(element.shadowRoot.querySelectorAll('.axis-title select:not(.plane)')).to.have.length(2);
 });
 
 it('draws 100,000 points of 50 classes', async () => {
@@ -75,7 +75,7 @@ it('draws 100,000 points of 50 classes', async () => {
   );
   await sharpMap(element);
   const points = await until(
-    () => find(element, 'canvas + canvas').width !== 300 && find(element, 'canvas + canvas'),
+    () => find(element, 'canvas + canvas').width > 300 && find(element, 'canvas + canvas'),
   );
   expect(
     points.getContext('2d').getImageData(points.width / 2, points.height / 2, 1, 1).data[3],
@@ -89,9 +89,9 @@ it('folds the inputs of 784 features away', async () => {
     flat(generator(1), 300, 784),
     times(300, (i) => i % 3),
   );
-  await until(() => find(element, 'canvas[data-cells]'));
+  await until(() => find(element, '.neighbor'));
   expect(element.shadowRoot.querySelectorAll('[part=input]').length).to.be.below(20);
-  find(element, '[part=inputs] button').click();
+  find(element, '[part=inputs] [aria-expanded]').click();
   await until(() => element.shadowRoot.querySelectorAll('[part=input]').length === 784);
 });
 
@@ -101,8 +101,10 @@ it('keeps its page small with 100,000 features, folded or not', async () => {
     flat(generator(1), 20, 100_000),
     times(20, (i) => i % 2),
   );
+  await until(() => find(element, '.neighbor'));
+  Object.assign(find(element, '.plane'), { selectedIndex: 1 }).dispatchEvent(new Event('change'));
   await until(() => find(element, '.ball'));
-  find(element, '[part=inputs] button').click();
+  find(element, '[part=inputs] [aria-expanded]').click();
   await until(() => element.shadowRoot.querySelectorAll('[part=input]').length === 1000);
   expect(element.shadowRoot.querySelectorAll('*').length).to.be.below(6000);
 });

@@ -25,17 +25,19 @@ export const UNSPLIT = -2;
 export async function buildTree({ matrix, rows, space, signal }: FilterSource): Promise<KdTree> {
   const { width } = space;
   // Float32 holds narrower values exactly, and half as much memory is faster to sort and to scan.
-  const narrow = !space.scaling && !space.cosine && !(matrix.data instanceof Float64Array);
+  const narrow = !space.scaling && !space.geometry && !(matrix.data instanceof Float64Array);
   const points = new (narrow ? Float32Array : Float64Array)(rows.length * width);
   const min = new Float64Array(width).fill(Infinity);
   const max = new Float64Array(width).fill(-Infinity);
   await inBlocks(rows.length, width, { signal }, (start, end) => {
     const block = points.subarray(start * width, end * width);
-    if (block instanceof Float64Array)
-      {transformRows(space, matrix, rows.subarray(start, end), block);}
-    else
-      {for (let i = start; i < end; i++)
-        {copyValues(matrix.data, rows[i] * width, width, points, i * width);}}
+    if (block instanceof Float64Array) {
+      transformRows(space, matrix, rows.subarray(start, end), block);
+    } else {
+      for (let i = start; i < end; i++) {
+        copyValues(matrix.data, rows[i] * width, width, points, i * width);
+      }
+    }
     enclose(block, min, max);
   });
 

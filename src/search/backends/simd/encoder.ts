@@ -72,9 +72,10 @@ export class Encoder {
   load(matrix: Matrix, rows: Uint32Array): void {
     const { data, dimensions } = matrix;
     const { kernels } = this.#arena;
-    const { width, scaling, cosine } = this.#space;
+    const { width, scaling, geometry } = this.#space;
+    const cosine = geometry === 'cosine';
     const bytes = data instanceof Uint8Array;
-    if (scaling?.curves || !(bytes || data instanceof Float32Array)) {
+    if (scaling?.curves || (geometry && !cosine) || !(bytes || data instanceof Float32Array)) {
       return transformRows(this.#space, matrix, rows, this.input);
     }
     const length = rows.length * dimensions;

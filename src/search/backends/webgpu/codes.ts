@@ -65,7 +65,7 @@ async function passRate(
   const queries = new Float64Array(TRIAL_QUERIES * width);
   transformRows(space, matrix, sample.subarray(0, TRIAL_QUERIES), queries);
   const points = new Float64Array(BLOCK * width);
-  const measure = distanceIn({ ...space, cosine: false });
+  const measure = distanceIn({ ...space, geometry: undefined });
   const errors: number[] = [];
   const distances = Array.from({ length: TRIAL_QUERIES }, (): number[] => []);
   for (let start = 0; start < sample.length; start += BLOCK) {

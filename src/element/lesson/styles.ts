@@ -1,0 +1,67 @@
+import { css } from 'lit';
+
+export const styles = css`
+  .lesson {
+    display: grid;
+    gap: 8px;
+  }
+  .lesson .heading {
+    margin: 0;
+  }
+  .steps {
+    display: grid;
+    grid-template-columns: repeat(4, 1fr);
+    gap: 6px;
+  }
+  .steps button {
+    padding-inline: 4px;
+  }
+  .told {
+    min-height: 4.4em;
+  }
+  .diagram {
+    width: 100%;
+    max-width: 420px;
+    overflow: visible;
+  }
+  .diagram text {
+    fill: var(--text);
+    font-size: 12px;
+    paint-order: stroke;
+    stroke: var(--background);
+    stroke-width: 4;
+  }
+  .branch {
+    stroke: var(--edge);
+  }
+  .node circle {
+    fill: var(--background);
+    stroke: var(--border);
+  }
+  .seen {
+    fill: none;
+  }
+  .seen,
+  .examined circle {
+    stroke: var(--muted);
+  }
+  .nearest circle {
+    stroke: var(--text);
+    stroke-width: 2;
+  }
+  .split {
+    stroke: var(--muted);
+  }
+  .current circle,
+  :is(.seen, .split).current {
+    stroke: var(--accent);
+    stroke-width: 3;
+  }
+  .left-out {
+    opacity: 0.25;
+  }
+  .pruned {
+    fill: var(--muted);
+    opacity: 0.35;
+  }
+`;
