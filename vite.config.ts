@@ -1,4 +1,4 @@
-import { defineConfig, mergeConfig, type UserConfig } from 'vite';
+import { defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
 import { compactTemplates } from './scripts/templates-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
 import manifest from './package.json' with { type: 'json' };
@@ -32,12 +32,21 @@ const common: UserConfig = {
   },
 };
 
+/** As CommonJS it needs the bundler's helpers, which would be one more file to wait for before anything runs. */
+const crcAsModule: Plugin = {
+  name: 'crc-as-module',
+  transform: {
+    filter: { id: /crc-32\/crc32\.js$/ },
+    handler: (code) => `const exports = {};\n${code}\nexport default exports;`,
+  },
+};
+
 const dependencies = Object.keys(manifest.dependencies);
 
 const builds: Record<string, UserConfig> = {
   // For a plain script tag: everything bundled, with what is seldom needed in chunks beside it.
   browser: {
-    plugins: [compactTemplates()],
+    plugins: [compactTemplates(), crcAsModule],
     build: {
       outDir: 'dist',
       lib: { entry: { 'knn-classifier': 'src/index.ts' }, formats: ['es'] },
@@ -46,6 +55,18 @@ const builds: Record<string, UserConfig> = {
         output: {
           chunkFileNames: 'knn-[name]-[hash].js',
           minify: true,
+          // Code that is always fetched together compresses better as one file.
+          codeSplitting: {
+            includeDependenciesRecursively: false,
+            groups: [
+              { name: 'main', tags: ['$initial'], priority: 1 },
+              { name: 'choosing', test: /choosing\/(?!settle|review)|model\/(gaps|content-order)/ },
+              {
+                name: 'evidence',
+                test: /element\/(evidence|adopt|ignore-failure|plot\/(?!projection))|evidence-en|choosing\/review|d3-array|directives\/guard/,
+              },
+            ],
+          },
           comments: { annotation: false },
         },
       },

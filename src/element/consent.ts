@@ -1,4 +1,7 @@
-import type { Question } from './views/notices.js';
+export interface Question {
+  kind: 'replace' | 'discard';
+  answer(yes: boolean): void;
+}
 
 /** One question at a time, about an action that would lose the user's work. */
 export class Consent {

@@ -1,34 +1,29 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import type { ModelController } from '../state/controller.js';
 import { Consent } from './consent.js';
-import { DataNotice } from './data-notice.js';
 import type { KnnClassifierElement } from './element.js';
-import type { NeighborTable } from './evidence/neighbor-table.js';
+import type { Explanation } from './evidence/explanation.js';
 import { Language } from './language.js';
 import type { Lesson } from './lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
 import { Marker } from './marker.js';
 import type { Controls } from './panels/controls.js';
 import type { Plot } from './plot/plot.js';
-import { Reviewer } from './reviewer.js';
-import { choice, reviewLines } from './views/choice.js';
 import { inputs } from './views/inputs.js';
 import { announcement, prediction } from './views/result.js';
-import { emptyState, errorMessage, footer, progress } from './views/status.js';
+import { emptyState, errorMessage, progress } from './views/status.js';
 import { warningList } from './views/warnings.js';
 
-/** Gives each view what it draws. The neighbours, the plot, the lesson and the controls load when they are first needed. */
+/** Gives each view what it draws. The explanation, the plot, the lesson and the controls load when they are first needed. */
 export class Layout implements ReactiveController {
   readonly #host: KnnClassifierElement;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   readonly #language: Language;
   readonly #consent: Consent;
-  readonly #notice: DataNotice;
-  readonly #reviewer: Reviewer;
   readonly #requested = new Set<string>();
   readonly #marker: Marker;
-  #neighbors?: NeighborTable;
+  #explanation?: Explanation;
   #plot?: Plot;
   #lesson?: Lesson;
   #controls?: Controls;
@@ -43,9 +38,7 @@ export class Layout implements ReactiveController {
     this.#query = query;
     this.#language = new Language(host);
     this.#consent = new Consent(redraw, () => controller.state.provenance.base);
-    this.#notice = new DataNotice(controller, this.#consent, redraw);
     this.#marker = new Marker(redraw);
-    this.#reviewer = new Reviewer(host, controller, query);
     host.addController(this);
   }
 
@@ -70,12 +63,18 @@ export class Layout implements ReactiveController {
     }
     const controls = host.controls ? this.#controls : undefined;
     const scene = host.size > 0 && query.scene?.features.length ? query.scene : undefined;
+    if (scene || controller.state.provenance.restored || host.controls) {
+      this.#need('explanation', async () => {
+        const { Explanation } = await import('./evidence/explanation.js');
+        this.#explanation = new Explanation(host, controller, query, this.#marker, this.#consent);
+      });
+    }
     const error = controller.error ?? query.error;
     const empty = { waiting: controller.loading || host.size > 0, action: controls?.openButton(t) };
     return html`<div part="frame" class="frame" lang=${t.language} tabindex="-1">
       ${controller.activity ? progress(t, controller.activity, host.controls || controller.activity.task === 'choose') : nothing}
       ${controls ? controls.header(t, error) : error ? errorMessage(t, error) : nothing}
-      ${this.#notice.render(t, !host.controls)}
+      ${this.#explanation?.notice(t)}
       ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
@@ -84,9 +83,9 @@ export class Layout implements ReactiveController {
   }
 
   #body(scene: Scene, controls?: Controls): TemplateResult {
-    const [host, controller, query] = [this.#host, this.#controller, this.#query];
+    const [host, query] = [this.#host, this.#query];
     const t = this.#language.strings;
-    const { features, classes } = scene;
+    const { features } = scene;
     const { row, answer, incomplete } = query;
     const plottable = features.some(({ kind }) => kind === 'number');
     this.#loadViews(plottable);
@@ -107,7 +106,7 @@ export class Layout implements ReactiveController {
       plottable &&
       this.#plot?.render(t, {
         scene,
-        voters: this.#neighbors?.voters,
+        voters: this.#explanation?.neighbors.voters,
         tools: controls?.plotTools(t, scene),
         decorate: lesson?.decorate,
       });
@@ -116,24 +115,18 @@ export class Layout implements ReactiveController {
         <div class="side">
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, incomplete, outdated: query.outdated })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], reviewLines(t, this.#reviewer.review))}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], this.#explanation?.doubts(t))}
           ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
-        ${this.#neighbors?.render(t)}
+        ${this.#explanation?.neighbors.render(t)}
       </div>
-      ${choice(t, scene)} ${controls?.panels(t, scene)}
-      ${footer(t, { size: host.size, features: features.length, classes: classes.length, plan: controller.plan, report: host.report })}`;
+      ${this.#explanation?.choice(t, scene)} ${controls?.panels(t, scene)}
+      ${this.#explanation?.footer(t, scene)}`;
   }
 
   #loadViews(plottable: boolean): void {
     const parts = [this.#host, this.#controller, this.#query] as const;
-    this.#need('neighbors', async () => {
-      this.#neighbors = new (await import('./evidence/neighbor-table.js')).NeighborTable(
-        ...parts,
-        this.#marker,
-      );
-    });
     if (plottable) {
       this.#need(
         'plot',

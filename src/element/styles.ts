@@ -89,9 +89,7 @@ export const styles = css`
     .body {
       padding: 20px;
     }
-    .frame .choice {
-      padding-inline: 20px;
-    }
+
     .with-plot {
       grid-template-columns: clamp(240px, 34%, 340px) minmax(0, 1fr);
     }
@@ -283,18 +281,6 @@ export const styles = css`
     height: 8px;
     border-radius: 4px;
     background: var(--border);
-  }
-
-  .choice {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(100%, 260px), 1fr));
-    gap: 14px 28px;
-    padding: 14px 16px;
-    border-top: 1px solid var(--border);
-    font-size: 0.8125rem;
-  }
-  .choice .hint {
-    margin-top: 4px;
   }
 
   .scroll {

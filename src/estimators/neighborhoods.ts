@@ -44,8 +44,9 @@ export async function within(run: Run, input: Input, radius: number): Promise<Ne
     if (bytes > MAX_ANSWER_BYTES || hopeless) checkAnswerSize(count, bytes / (query + 1));
     for (let i = start; i < end; i += 2, length++) {
       const at = length % PIECE;
-      if (at === 0)
+      if (at === 0) {
         pieces.push({ ids: new Uint32Array(PIECE), distances: new Float64Array(PIECE) });
+      }
       pieces[pieces.length - 1].ids[at] = model.examples.ids[pairs[i]];
       pieces[pieces.length - 1].distances[at] = pairs[i + 1];
     }

@@ -50,8 +50,9 @@ export async function requirePlaces(
   if (options.metric !== 'haversine') return;
   const dimensions = dimensionsOf(model);
   const text = model.encoder?.features.some(({ type }) => type === 'category');
-  if (dimensions !== 2 || text || options.scale !== 'none' || options.featureWeights)
+  if (dimensions !== 2 || text || options.scale !== 'none' || options.featureWeights) {
     throw knnError('notPlaces', { dimensions });
+  }
   const check = (value: number): void => {
     if (Math.abs(value) > 90) throw knnError('notPlaces', { dimensions, value });
   };

@@ -31,8 +31,9 @@ async function narrowed(run: Run, filter: NonNullable<FilterOptions['filter']>):
         const verdict =
           corpus.has(row) && filter(ids[row], examples.sharedPayloadAt(row) as Payload);
         // A promise would let every example pass.
-        if (verdict instanceof Promise)
+        if (verdict instanceof Promise) {
           throw knnError('invalidOption', { name: 'filter', value: filter, expected: 'filter' });
+        }
         size += mask[row] = Number(!!verdict);
       }
     },

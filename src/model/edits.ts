@@ -53,8 +53,9 @@ export async function addition(
   const rows = await encode(model, input, call);
   const examples = await readExamples(rows, labels, purpose, payloads, call.signal);
   const keep = model.encoder?.keep;
-  if (keep && !payloads)
+  if (keep && !payloads) {
     examples.payloads = await (await import('./payloads.js')).keptColumns(input, keep, call.signal);
+  }
   return { type: 'add', examples };
 }
 

@@ -84,10 +84,11 @@ export async function fitTable(
     throw error;
   });
   const examples = await examplesOf(rows, labels, task, subProgress(call, 0.9, 1));
-  if (encoder.keep)
+  if (encoder.keep) {
     examples.payloads = await (
       await import('./payloads.js')
     ).keptColumns(trained, encoder.keep, call.signal);
+  }
   return {
     examples: await Examples.numbered(examples, 0, call.signal),
     origins,

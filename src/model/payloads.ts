@@ -8,8 +8,9 @@ import type { PayloadTexts } from './examples.js';
 
 /** JSON would drop or change anything else without a word. */
 function isJson(value: unknown): boolean {
-  if (typeof value !== 'object')
+  if (typeof value !== 'object') {
     return ['string', 'boolean'].includes(typeof value) || Number.isFinite(value);
+  }
   const plain =
     Object.prototype.toString.call(value) === '[object Object]' && !('toJSON' in value!);
   return value === null || plain || Array.isArray(value);
@@ -46,8 +47,9 @@ async function textsOf(
   const texts: PayloadTexts = [];
   let size = 0;
   await inBlocks(count, 4096, { signal }, (start, end) => {
-    for (let row = start; row < end; row++)
+    for (let row = start; row < end; row++) {
       size += (texts[row] = textOf(at(row), row))?.length ?? 0;
+    }
     checkPayloadTotal(size);
   });
   return texts;
@@ -58,8 +60,9 @@ export function readPayloads(
   rows: number,
   signal?: AbortSignal,
 ): Promise<PayloadTexts> {
-  if (payloads.length !== rows)
+  if (payloads.length !== rows) {
     throw knnError('wrongPayloadCount', { payloads: payloads.length, rows });
+  }
   return textsOf(rows, (row) => payloads[row], signal);
 }
 

@@ -215,15 +215,17 @@ export async function trainingSet(
   call: CallOptions,
 ): Promise<TrainingSet> {
   checkOptions(options, RULES);
-  if (task === 'search')
+  if (task === 'search') {
     checkKeys(
       options,
       Object.keys(RULES).filter((name) => name !== 'label'),
     );
+  }
   if (whole.size === 0) throw knnError('onlyHeader');
   const searching = task === 'search';
-  if (whole.columns.length < 2 && !searching)
+  if (whole.columns.length < 2 && !searching) {
     throw knnError('oneColumn', { column: whole.columns[0] });
+  }
   const { signal } = call;
   const { matchCase = false, dayFirst } = options;
   const findings: Findings = {

@@ -25,8 +25,9 @@ export async function searchSubset(
   const renumber = (batch: NeighborBatch, at: number): void => {
     for (let i = at * k; i < (at + 1) * k; i++) batch.rows[i] = rows[batch.rows[i]];
     const { ties, tieRanges } = batch;
-    for (let i = tieRanges[2 * at] + 2; k === 0 && i < tieRanges[2 * at + 1]; i += 2)
+    for (let i = tieRanges[2 * at] + 2; k === 0 && i < tieRanges[2 * at + 1]; i += 2) {
       ties[i] = rows[ties[i]];
+    }
   };
   try {
     return await searcher.search(

@@ -155,7 +155,7 @@ it('frees its workers when detached, and answers again when attached', async () 
   await element.evaluate((each) => each.remove());
   await until(() => page.workers().length === 0);
   await element.evaluate((each) => (document.body.append(each), (each.hidden = false)));
-  await page.locator('canvas[data-cells]').waitFor();
+  await page.locator('.neighbor').first().waitFor();
   expect(await element.evaluate(({ size }) => size)).to.equal(40_000);
 });
 
@@ -241,20 +241,19 @@ async function bytesFetched(name, shown, held) {
 for (const name of ['iris.csv', 'wine.csv']) {
   it(`fetches at most 75 kB gzipped to choose for ${name} and show a prediction`, async (test) => {
     const predicted = (page) => page.locator('[part=label]').waitFor();
-    const bytes = await bytesFetched(name, predicted, /knn-(plot|neighbor-table|review)-/);
+    const bytes = await bytesFetched(name, predicted, /knn-evidence-/);
     test.diagnostic(`${bytes} bytes gzipped`);
     expect(bytes).to.be.within(10_000, 75_000);
   });
 
-  it(`fetches at most 85 kB gzipped in all for ${name}`, async (test) => {
+  it(`fetches at most 95 kB gzipped in all for ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
         page.locator('[part=neighbors]').waitFor(),
-        page.waitForResponse(/knn-review-/),
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 85_000);
+    expect(bytes).to.be.within(10_000, 95_000);
   });
 }

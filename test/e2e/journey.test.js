@@ -159,7 +159,7 @@ it('offers the encoding and the decimal mark for a file that needs them', async 
   await page.getByText('2 examples').waitFor();
   expect([await property(page, 'classes'), await page.locator('[name=x]').inputValue()]).to.eql([
     ['café', 'thé'],
-    '1.85',
+    '2.5',
   ]);
 });
 

@@ -53,8 +53,9 @@ function sharesOf(gaps: Float64Array, features: Feature[], p: number): Float32Ar
   const shares = Float32Array.from(features, (feature) => {
     const end = feature.column + (feature.kind === 'text' ? feature.categories.length : 1);
     let sum = 0;
-    for (let j = feature.column; j < end; j++)
+    for (let j = feature.column; j < end; j++) {
       sum += gaps[j] === largest ? Math.sign(largest) : (gaps[j] / largest) ** p;
+    }
     return sum;
   });
   const total = shares.reduce((a, b) => a + b);

@@ -2,7 +2,6 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { guard } from 'lit/directives/guard.js';
 import type { Neighbor } from '../../estimators/answers.js';
 import type { ModelController } from '../../state/controller.js';
-import { adopt } from '../adopt.js';
 import type { KnnClassifierElement } from '../element.js';
 import type { Answer, LiveQuery, Scene } from '../live-query.js';
 import type { Strings } from '../locales/en.js';
@@ -12,7 +11,6 @@ import { percent, short } from '../views/format.js';
 import { withSymbol } from '../views/symbols.js';
 import { gatherEvidence, SHOWN_NEIGHBORS, type Evidence, type Witness } from './gather.js';
 import { featureText, identify } from './records.js';
-import { styles } from './styles.js';
 
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
 export class NeighborTable implements ReactiveController {
@@ -36,7 +34,6 @@ export class NeighborTable implements ReactiveController {
     this.#controller = controller;
     this.#query = query;
     this.#marker = marker;
-    adopt(host, styles);
     host.addController(this);
   }
 
@@ -63,8 +60,9 @@ export class NeighborTable implements ReactiveController {
       this.#busy ||
       scene?.version !== version ||
       answer.version !== version
-    )
+    ) {
       return;
+    }
     [this.#asked, this.#busy] = [answer, true];
     // A failure here is the model's, and the element shows it for the query itself.
     void this.#controller

@@ -1,6 +1,23 @@
 import { css } from 'lit';
 
 export const styles = css`
+  .choice {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 260px), 1fr));
+    gap: 14px 28px;
+    padding: 14px 16px;
+    border-top: 1px solid var(--border);
+    font-size: 0.8125rem;
+  }
+  .choice .hint {
+    margin-top: 4px;
+  }
+
+  @container (min-width: 660px) {
+    .choice {
+      padding-inline: 20px;
+    }
+  }
   .evidence {
     grid-column: 1 / -1;
     min-width: 0;

@@ -66,15 +66,17 @@ export class Lesson implements ReactiveController {
       this.#host.view !== 'tree' ||
       scene === this.#asked ||
       scene?.version !== controller.version
-    )
+    ) {
       return;
+    }
     this.#asked = scene;
     if (this.#obstacle(scene)) return;
     // A failure here is the model's, and the element shows it for the query itself.
     controller
       .peek(async (run) => {
-        if (controller.examplesVersion === scene.examplesVersion)
+        if (controller.examplesVersion === scene.examplesVersion) {
           this.#planted = await plant(run, scene);
+        }
         this.#host.requestUpdate();
       })
       .catch(() => {});
@@ -92,16 +94,18 @@ export class Lesson implements ReactiveController {
         ${content}
       </div>`;
     const obstacle = this.#obstacle(scene);
-    if (obstacle)
+    if (obstacle) {
       return {
         panel: framed(
           html`<p>${obstacle === 'size' ? t.lessonTooLarge(MAX_POINTS) : t.lessonMetric}</p>`,
         ),
       };
+    }
     const planted = this.#planted;
     const { row, incomplete } = this.#query;
-    if (planted?.scene.base !== scene.base || planted.rows[0].length !== row.length || incomplete)
+    if (planted?.scene.base !== scene.base || planted.rows[0].length !== row.length || incomplete) {
       return { panel: framed(nothing) };
+    }
 
     const { root, points, space } = planted;
     const k = Math.min(planted.scene.options.k, points.length);
@@ -134,8 +138,9 @@ export class Lesson implements ReactiveController {
 
   #names(t: EvidenceStrings, { scene: { features }, rows, ids }: Planted): string[] {
     return rows.map((row, point) => {
-      if (features.length <= MAX_SPELT)
+      if (features.length <= MAX_SPELT) {
         return `(${features.map((feature) => featureText(feature, row)).join(', ')})`;
+      }
       const { name, place } = identify(t, this.#controller.state, ids[point]);
       return name ?? place;
     });

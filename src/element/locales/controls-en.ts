@@ -1,7 +1,7 @@
 import type { ErrorCode, ErrorValues } from '../../errors/error.js';
 import { cite, expectedCell } from '../../errors/messages.js';
 import { counted, quote } from '../../errors/quote.js';
-import type { Strings } from './en.js';
+import type { EvidenceStrings } from './evidence-en.js';
 
 /** The errors whose own message advises code. The controls have buttons for that, so they say only what is wrong. */
 const errors: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | undefined } = {
@@ -145,4 +145,4 @@ export const englishControls = {
   leaveOut: 'Leave the column out',
 };
 
-export type ControlStrings = Strings & typeof englishControls;
+export type ControlStrings = EvidenceStrings & typeof englishControls;

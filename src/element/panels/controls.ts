@@ -27,10 +27,11 @@ import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
 import { TableChooser } from './table-chooser.js';
 import { ValidationPanels } from './validation-panels.js';
+import { withEvidence } from '../locales/evidence-en.js';
 
 /** English has its strings for the controls in a file apart. Any other language has all in one. */
 function withControls(strings: Strings): ControlStrings {
-  return { ...englishControls, ...strings };
+  return { ...englishControls, ...withEvidence(strings) };
 }
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */

@@ -50,10 +50,11 @@ export class Camera {
     ) {
       this.#home = fit(cloud.ranges);
       this.#widened = known && !showing(this.#home, query);
-      if (this.#widened)
+      if (this.#widened) {
         this.#home = fit(
           cloud.ranges.map(([min, max], i) => [Math.min(min, query[i]), Math.max(max, query[i])]),
         );
+      }
     }
     if (this.#own && known && row !== this.#row && !showing(this.#own, query)) {
       const { x, y } = this.#own;

@@ -49,8 +49,9 @@ export class PlaneChooser {
     if (
       numbers.length > 2 &&
       (this.#projected ?? (numbers.length > FEW_NUMBERS && place.length === 0))
-    )
+    ) {
       return {};
+    }
     let axes = this.#chosen.flatMap((name) => numbers.find((each) => each.name === name) ?? []);
     if (numbers.length <= 2) axes = place.length > 0 ? place : numbers;
     else if (axes.length < 2) {
@@ -80,8 +81,9 @@ export class PlaneChooser {
     const [numbers, axes] = [this.#numbers, [x, y]];
     if (!axes[which]) return nothing;
     const arrow = html`<span aria-hidden="true">${which ? '↑' : '→'}</span>`;
-    if (numbers.length <= 2)
+    if (numbers.length <= 2) {
       return html`<span class="axis-title">${arrow}<span>${axes[which].name}</span></span>`;
+    }
     const onChange = (event: Event): void => {
       const names = axes.map((feature) => feature!.name);
       const { name } = numbers[(event.target as HTMLSelectElement).selectedIndex];

@@ -27,8 +27,9 @@ export interface Space {
 }
 
 export function spaceFor(metric: Metric, p: number, dimensions: number, scaling?: Scaling): Space {
-  if (metric in GEOMETRIES)
+  if (metric in GEOMETRIES) {
     return { p: 2, geometry: metric as GeometryName, width: dimensions + 1, scaling };
+  }
   const order = { euclidean: 2, manhattan: 1, chebyshev: Infinity }[metric as string] ?? p;
   return { p: order, width: dimensions, scaling };
 }

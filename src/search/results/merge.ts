@@ -70,9 +70,11 @@ export async function merge(
         for (let i = tieRanges[2 * q]; i < tieRanges[2 * q + 1]; i += 2 + ties[i + 1]) {
           const entry = ties.subarray(i + 2, i + 2 + ties[i + 1]);
           if (k > 0) results.addTied(ties[i], entry);
-          else
-            for (let j = 0; j < entry.length; j += 2)
+          else {
+            for (let j = 0; j < entry.length; j += 2) {
               results.add(entry[j] * parts.length + shard, entry[j + 1]);
+            }
+          }
         }
       });
       results.drain(q);

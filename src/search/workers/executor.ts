@@ -123,8 +123,9 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     signal: AbortSignal,
     inStream: boolean,
   ): Promise<NeighborBatch[]> {
-    if (!inStream || request.k === 0)
+    if (!inStream || request.k === 0) {
       return Promise.all(shards.map((shard) => shard.search(request, signal)));
+    }
     const scout = shards[turn++ % workers];
     const first = await scout.search(request, signal);
     const { k, queries } = request;

@@ -3,16 +3,16 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Review } from '../../estimators/choosing/review.js';
 import type { Evidence } from '../../model/chosen.js';
 import type { Scene } from '../live-query.js';
-import type { Strings } from '../locales/en.js';
-import { percent } from './format.js';
+import type { EvidenceStrings } from '../locales/evidence-en.js';
+import { percent } from '../views/format.js';
 
 const SHOWN_WEIGHTS = 8;
 
-function scoreText(t: Strings, { measure }: Evidence, score: number): string {
+function scoreText(t: EvidenceStrings, { measure }: Evidence, score: number): string {
   return t.measures[measure](measure === 'r2' ? score.toFixed(2) : percent(score));
 }
 
-export function reviewLines(t: Strings, { dominant, poor }: Review): string[] {
+export function reviewLines(t: EvidenceStrings, { dominant, poor }: Review): string[] {
   return [
     ...(poor
       ? [
@@ -26,7 +26,7 @@ export function reviewLines(t: Strings, { dominant, poor }: Review): string[] {
   ];
 }
 
-function sentence(t: Strings, { requested, options: { k, scale }, chosen }: Scene): string {
+function sentence(t: EvidenceStrings, { requested, options: { k, scale }, chosen }: Scene): string {
   const parts = [
     ...(requested.k === 'auto' ? [`k = ${k}`] : []),
     ...(requested.scale === 'auto' ? [t.scalings[scale]] : []),
@@ -43,7 +43,7 @@ function sentence(t: Strings, { requested, options: { k, scale }, chosen }: Scen
   return t.chosen(parts, scoreText(t, evidence, score), rival || '');
 }
 
-function weights(t: Strings, { features }: Scene): TemplateResult | undefined {
+function weights(t: EvidenceStrings, { features }: Scene): TemplateResult | undefined {
   if (features.every(({ weight }) => weight === features[0].weight)) return undefined;
   const heaviest = features.toSorted((a, b) => b.weight - a.weight);
   const line = ({ name, weight }: Scene['features'][0]): TemplateResult =>
@@ -64,7 +64,7 @@ function weights(t: Strings, { features }: Scene): TemplateResult | undefined {
   </div>`;
 }
 
-export function choice(t: Strings, scene: Scene): TemplateResult | typeof nothing {
+export function choice(t: EvidenceStrings, scene: Scene): TemplateResult | typeof nothing {
   const [text, bars] = [sentence(t, scene), weights(t, scene)];
   if (!text && !bars) return nothing;
   return html`<div class="choice">

@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { Review } from '../estimators/choosing/review.js';
-import type { ModelController } from '../state/controller.js';
-import type { LiveQuery, Scene } from './live-query.js';
+import { prepareReview, type Review } from '../../estimators/choosing/review.js';
+import type { ModelController } from '../../state/controller.js';
+import type { LiveQuery, Scene } from '../live-query.js';
 
 /** Edits come in bursts, so a review after one waits for a pause of this length. */
 const PAUSE_MS = 400;
@@ -50,7 +50,6 @@ export class Reviewer implements ReactiveController {
   }
 
   async #look(signal: AbortSignal): Promise<Review> {
-    const { prepareReview } = await import('../estimators/choosing/review.js');
     return (await this.#controller.peek(prepareReview, signal))();
   }
 }

@@ -1,11 +1,7 @@
 /** The banners that say which data answers, and that ask before work is lost. */
 import { html, type TemplateResult } from 'lit';
-import type { Strings } from '../locales/en.js';
-
-export interface Question {
-  kind: 'replace' | 'discard';
-  answer(yes: boolean): void;
-}
+import type { Question } from '../consent.js';
+import type { EvidenceStrings } from '../locales/evidence-en.js';
 
 function banner(
   text: string,
@@ -22,7 +18,7 @@ function button(text: string, onPress: () => void, primary = false): TemplateRes
   return html`<button class=${primary ? 'primary' : ''} @click=${onPress}>${text}</button>`;
 }
 
-export function questionNotice(t: Strings, { kind, answer }: Question): TemplateResult {
+export function questionNotice(t: EvidenceStrings, { kind, answer }: Question): TemplateResult {
   return banner(
     t.questions[kind],
     'alert',
@@ -31,12 +27,12 @@ export function questionNotice(t: Strings, { kind, answer }: Question): Template
   );
 }
 
-export function storedNotice(t: Strings, onDiscard: () => void): TemplateResult {
+export function storedNotice(t: EvidenceStrings, onDiscard: () => void): TemplateResult {
   return banner(t.stored, 'status', button(t.discardStored, onDiscard));
 }
 
 export function updateNotice(
-  t: Strings,
+  t: EvidenceStrings,
   {
     stored,
     added,
@@ -57,6 +53,10 @@ export function updateNotice(
   );
 }
 
-export function undoNotice(t: Strings, onUndo: () => void, onClose: () => void): TemplateResult {
+export function undoNotice(
+  t: EvidenceStrings,
+  onUndo: () => void,
+  onClose: () => void,
+): TemplateResult {
   return banner(t.nowPageData, 'status', button(t.undo, onUndo), button(t.close, onClose));
 }

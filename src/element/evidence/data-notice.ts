@@ -1,10 +1,10 @@
 import { nothing, type TemplateResult } from 'lit';
-import type { ModelController } from '../state/controller.js';
-import { editsOf, hasOwnExamples } from '../state/provenance.js';
-import type { Consent } from './consent.js';
-import { ignoreFailure } from './ignore-failure.js';
-import type { Strings } from './locales/en.js';
-import { questionNotice, storedNotice, undoNotice, updateNotice } from './views/notices.js';
+import type { ModelController } from '../../state/controller.js';
+import { editsOf, hasOwnExamples } from '../../state/provenance.js';
+import type { Consent } from '../consent.js';
+import { ignoreFailure } from '../ignore-failure.js';
+import type { EvidenceStrings } from '../locales/evidence-en.js';
+import { questionNotice, storedNotice, undoNotice, updateNotice } from './notices.js';
 
 /** Says when the examples in force are not the page's own data, and offers the way to that and back. */
 export class DataNotice {
@@ -21,7 +21,7 @@ export class DataNotice {
   }
 
   /** `offersUndo` is false where the controls have a button for that. */
-  render(t: Strings, offersUndo: boolean): TemplateResult | typeof nothing {
+  render(t: EvidenceStrings, offersUndo: boolean): TemplateResult | typeof nothing {
     const controller = this.#controller;
     const { state } = controller;
     const { update, restored, storage } = state.provenance;

@@ -1,0 +1,62 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { TableReport } from '../../preprocess/training-set.js';
+import type { Plan } from '../../search/planner/plan.js';
+import { wordNote } from '../../table/notes.js';
+import type { EvidenceStrings } from '../locales/evidence-en.js';
+
+const SHOWN_NOTES = 100;
+const SHOWN_FEATURES = 20;
+
+function reportLines(
+  t: EvidenceStrings,
+  { label, features, ignored, unlabelled, details }: TableReport,
+): string[] {
+  const names =
+    features.slice(0, SHOWN_FEATURES).join(', ') +
+    (features.length > SHOWN_FEATURES ? ` ${t.more(features.length - SHOWN_FEATURES)}` : '');
+  const lines = [
+    t.reportColumns(label, names),
+    ...ignored.map(({ column }, i) => t.ignored(column, wordNote(details.ignored[i], t.notes))),
+    ...(unlabelled > 0 ? [t.unlabelled(unlabelled)] : []),
+    ...details.notes.map((note) => wordNote(note, t.notes)),
+  ];
+  return lines.length > SHOWN_NOTES
+    ? [...lines.slice(0, SHOWN_NOTES), t.more(lines.length - SHOWN_NOTES)]
+    : lines;
+}
+
+export interface FooterView {
+  size: number;
+  features: number;
+  classes: number;
+  plan?: Plan;
+  report?: TableReport;
+}
+
+export function footer(
+  t: EvidenceStrings,
+  { size, features, classes, plan, report }: FooterView,
+): TemplateResult {
+  const lines = report && reportLines(t, report);
+  return html`<div part="footer" class="footer">
+    <span>${t.summary(size, features, classes)}</span>
+    ${
+      plan
+        ? html`<details part="backend">
+            <summary>${t.answeredBy(t.choices[plan.backend])}</summary>
+            <p lang="en">${plan.reason}</p>
+          </details>`
+        : nothing
+    }
+    ${
+      lines
+        ? html`<details part="report">
+            <summary>${t.report} (${lines.length})</summary>
+            <ul>
+              ${lines.map((line) => html`<li>${line}</li>`)}
+            </ul>
+          </details>`
+        : nothing
+    }
+  </div>`;
+}
