@@ -75,6 +75,8 @@ export interface Candidates {
 }
 
 export interface QueryBatch {
+  /** 1 for the rows that candidates will refuse, which a filter need not offer. */
+  readonly hidden?: Uint8Array;
   count: number;
   k: number;
   /** The queries, as points in the filter's space. */

@@ -109,6 +109,7 @@ class QuantisedScan implements Filter {
   readonly #tileRows: number;
   readonly #limits: number;
   readonly #hits: number;
+  readonly #hiddenBits: number;
   readonly #staging: number;
   readonly #stagedKeys: number;
   readonly #matrix: Matrix;
@@ -160,6 +161,8 @@ class QuantisedScan implements Filter {
     if (generalOrder) kernels.setOrder(p, arena.allocate(8 * 256), 1.01 * width ** (1 / p));
     this.#staging = arena.allocate(ENCODE_ROWS * dense.size);
     this.#stagedKeys = arena.allocate(4 * KEY_FLOATS * ENCODE_ROWS);
+    this.#hiddenBits = arena.allocate(this.#rows.length / 8 + 8);
+    kernels.setHidden(this.#hiddenBits);
     if (projection?.keyMatrix) this.#boxes = new Boxes(arena, this.#rows.length, this.#passQueries);
     const mostRows = Math.max(BOX_ROWS, this.#tileRows);
     this.#limits = arena.allocate(4 * this.#passQueries);
@@ -206,6 +209,7 @@ class QuantisedScan implements Filter {
   }
 
   async search(batch: QueryBatch): Promise<void> {
+    await this.#hide(batch);
     for (let start = 0; start < batch.count; start += this.#passQueries) {
       const end = Math.min(batch.count, start + this.#passQueries);
       this.#encodeQueries(batch.points.subarray(start * this.#width, end * this.#width));
@@ -223,6 +227,16 @@ class QuantisedScan implements Filter {
         : this.#visitAll(pass, batch.signal));
       await closeAll(batch, start, end);
     }
+  }
+
+  /** A hidden row tightens no limit, so where most are hidden, nearly all of those would be hits. */
+  async #hide({ hidden, signal }: QueryBatch): Promise<void> {
+    const bits = this.#arena.i32(this.#hiddenBits, this.#rows.length / 32).fill(0);
+    if (!hidden) return;
+    const rows = this.#rows;
+    await inBlocks(this.#count, 4, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) bits[i >> 5] |= hidden[rows[i]] << i;
+    });
   }
 
   /** Tiles start small and double, because every row is a hit until the limits have tightened. */

@@ -18,6 +18,7 @@ export type Kernels = Record<
   | 'setDenseLayer'
   | 'setFullLayer'
   | 'setOrder'
+  | 'setHidden'
   | 'setScratch'
   | 'sweep'
   | 'copyRow'

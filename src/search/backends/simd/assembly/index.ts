@@ -5,6 +5,7 @@ export {
   setDenseLayer,
   setFineQueries,
   setFullLayer,
+  setHidden,
   setOrder,
   setScratch,
   sweep,

@@ -31,6 +31,8 @@ let fullRows: usize, fullQueries: usize, fullSize: usize;
 let order: f64, powers: usize, powerError: f64;
 let limits: usize, visitors: usize, raw: usize, kept: usize, hits: usize;
 let nextHit: usize;
+/** A bit for each row, set if it is to be passed over. */
+let hiddenBits: usize;
 
 export function setDenseLayer(
   rows: usize,
@@ -54,6 +56,10 @@ export function setFullLayer(rows: usize, queries: usize, size: usize): void {
 
 export function setFineQueries(queries: usize): void {
   fineQueries = queries;
+}
+
+export function setHidden(bits: usize): void {
+  hiddenBits = bits;
 }
 
 export function setOrder(p: f64, table: usize, error: f64): void {
@@ -185,7 +191,8 @@ function sift(q: usize, first: usize, rows: usize, values: usize): void {
   const cutoff = ORDER == 1 && powers != 0 ? pow(limit + powerError, order) : 0;
   markRows(denseRows + first * denseSize, rows, denseQuery, values, limit);
   for (let word: usize = 0; word < rows; word += 64) {
-    for (let bits = load<u64>(kept + (word >> 3)); bits != 0; bits &= bits - 1) {
+    const shown = ~load<u64>(hiddenBits + ((first + word) >> 3));
+    for (let bits = load<u64>(kept + (word >> 3)) & shown; bits != 0; bits &= bits - 1) {
       const offset = word + usize(ctz(bits));
       if (offset >= rows) return;
       const row = first + offset;
