@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** Imports run one way: a folder may reach only those before it. Up to `state`, none needs a DOM. */
+/** Imports run one way: a folder may reach only those before it. Before `element`, none needs a DOM. */
 const LAYERS = [
   'errors',
   'tasks',
@@ -12,15 +12,16 @@ const LAYERS = [
   'model',
   'estimators',
   'state',
+  'locales',
   'element',
 ];
 
-/** These use the public entries alone. */
+/** These use the public entries alone, and the languages. */
 const CLIENTS = ['extension', 'demo'];
 
 const layers = [...LAYERS, ...CLIENTS].map((folder, position) => {
   const others = CLIENTS.includes(folder)
-    ? [...LAYERS, ...CLIENTS].filter((other) => other !== folder)
+    ? [...LAYERS, ...CLIENTS].filter((other) => other !== folder && other !== 'locales')
     : [...LAYERS.slice(position + 1), ...CLIENTS];
   const headless = position < LAYERS.indexOf('element');
   const above = headless ? ['lit', 'lit/*', '../**/index.js', '../**/core.js'] : [];

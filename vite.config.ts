@@ -1,12 +1,11 @@
 import { defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
 import { compactTemplates } from './scripts/templates-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
-import manifest from './package.json' with { type: 'json' };
 
 const common: UserConfig = {
   base: './',
   publicDir: false,
-  build: { outDir: 'build/demo', target: 'es2022' },
+  build: { outDir: 'build/demo', target: 'es2022', license: { fileName: 'licenses.md' } },
   plugins: [kernels()],
   // One self-contained file, so that a bundler can copy it as an asset.
   worker: {
@@ -41,8 +40,6 @@ const crcAsModule: Plugin = {
   },
 };
 
-const dependencies = Object.keys(manifest.dependencies);
-
 const builds: Record<string, UserConfig> = {
   // For a plain script tag: everything bundled, with what is seldom needed in chunks beside it.
   browser: {
@@ -60,10 +57,10 @@ const builds: Record<string, UserConfig> = {
             includeDependenciesRecursively: false,
             groups: [
               { name: 'main', tags: ['$initial'], priority: 1 },
-              { name: 'choosing', test: /choosing\/(?!settle|review)|model\/(gaps|content-order)/ },
+
               {
                 name: 'evidence',
-                test: /element\/(evidence|adopt|ignore-failure|plot\/(?!projection))|evidence-en|choosing\/review|d3-array|directives\/guard/,
+                test: /element\/(evidence|ignore-failure|plot\/(?!projection))|en\/evidence|choosing\/review|d3-array|directives\/guard/,
               },
             ],
           },
@@ -72,7 +69,7 @@ const builds: Record<string, UserConfig> = {
       },
     },
   },
-  // For bundlers and Node, which resolve the dependencies themselves.
+  // For bundlers and Node. They resolve only Lit and React: some of the others are CommonJS or need `exports`, which not all take.
   library: {
     build: {
       outDir: 'dist/lib',
@@ -87,7 +84,7 @@ const builds: Record<string, UserConfig> = {
         formats: ['es'],
       },
       rolldownOptions: {
-        external: (id) => dependencies.includes(id.split('/')[0]),
+        external: /^(lit|react)($|\/)/,
         output: { chunkFileNames: '[name]-[hash].js' },
       },
     },
@@ -110,6 +107,7 @@ const builds: Record<string, UserConfig> = {
     build: {
       outDir: 'build/extension',
       emptyOutDir: false,
+      license: false,
       lib: {
         entry: 'src/extension/content.ts',
         formats: ['iife'],

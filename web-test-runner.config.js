@@ -9,10 +9,12 @@ import {
   NO_ADAPTER_FLAGS,
   WEBGPU_FLAGS,
 } from './scripts/browsers.js';
+import { webkitLauncher } from './scripts/webkit-launcher.js';
 
 const { TEST_BROWSER, TEST_COUNTS, TEST_FILES = '*' } = process.env;
 
 async function launcher(webgpu) {
+  if (TEST_BROWSER === 'webkit') return webkitLauncher();
   const launchOptions =
     TEST_BROWSER === 'firefox'
       ? {
@@ -89,7 +91,10 @@ export default {
   reporters: [defaultReporter({ reportTestProgress: false }), countReporter()],
   browsers: [await launcher(true)],
   groups: [
-    { name: 'webgpu', files: files('gpu'), browsers: [await launcher(true)] },
+    // WebKitGTK has no WebGPU.
+    ...(TEST_BROWSER === 'webkit'
+      ? []
+      : [{ name: 'webgpu', files: files('gpu'), browsers: [await launcher(true)] }]),
     { name: 'no-adapter', files: files('cpu'), browsers: [await launcher(false)] },
   ],
 };

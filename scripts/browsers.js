@@ -1,6 +1,6 @@
 /** Finds the browsers that tests and benchmarks run in. */
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
@@ -48,6 +48,9 @@ function fromSetting(name) {
 }
 
 function installFromApt() {
+  console.log(
+    'No Chrome found. Installing Chromium with apt-get. To use another, set CHROME_PATH.',
+  );
   const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
   execFileSync('apt-get', ['update', '-qq'], options);
   execFileSync('apt-get', ['install', '-y', '-qq', 'chromium'], options);
@@ -76,6 +79,19 @@ export function findFirefox() {
   const found = fromSetting('FIREFOX_PATH') ?? onPath(['firefox-esr', 'firefox']);
   if (!found) throw new Error('Firefox was not found. Install it, or set FIREFOX_PATH.');
   return found;
+}
+
+/** As Debian and Ubuntu install them. */
+export function findWebKit() {
+  const driver = onPath(['xvfb-run']) && onPath(['WebKitWebDriver']);
+  const places = driver
+    ? readdirSync('/usr/lib').flatMap((folder) =>
+        ['4.1', '4.0'].map((api) => `/usr/lib/${folder}/webkit2gtk-${api}/MiniBrowser`),
+      )
+    : [];
+  const browser = places.find(existsSync);
+  if (!browser) throw new Error('WebKit was not found. Install webkit2gtk-driver, xvfb and xauth.');
+  return { driver, browser };
 }
 
 /** Chromium under Playwright, for whole pages. */

@@ -1,7 +1,9 @@
 /** Usage: node scripts/build.js package|demo|extension ... */
 import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'vite';
+import { packExtension } from './pack-extension.js';
 
 const MODES = {
   package: ['browser', 'library'],
@@ -19,7 +21,10 @@ for (const target of process.argv.slice(2)) {
   for (const mode of MODES[target]) {
     await build({ configFile: 'vite.config.ts', mode, logLevel: 'error' });
   }
+  if (target === 'extension') await packExtension();
   if (target === 'package') {
+    // The demo's HTML names these.
+    cpSync('data', 'dist/data', { recursive: true, filter: (path) => !path.includes('digits') });
     runTool('typescript/bin/tsc', '--project', 'tsconfig.build.json');
     runTool('@custom-elements-manifest/analyzer/cem.js', 'analyze', '--quiet');
   }

@@ -1,4 +1,4 @@
-/** Runs every suite and ends with the totals. With `firefox`, runs the browser suites there instead. */
+/** Runs every suite and ends with the totals. With `firefox` or `webkit`, runs the browser suites there instead. */
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -55,7 +55,7 @@ function nodeSuite(endToEnd) {
   });
 }
 
-if (process.argv[2] === 'firefox') browserSuite('firefox');
+if (['firefox', 'webkit'].includes(process.argv[2])) browserSuite(process.argv[2]);
 else if (node(['scripts/build.js', 'package', 'demo', 'extension'])) {
   process.env.CHROME_PATH = await findChrome();
   nodeSuite(false);

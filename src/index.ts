@@ -2,6 +2,9 @@ import { KnnClassifierElement } from './element/element.js';
 
 export * from './core.js';
 export { KnnClassifierElement };
+export { registerLocale } from './locales/registry.js';
+export type { Formats } from './locales/formats.js';
+export type { Locale, Messages } from './locales/messages.js';
 export type { KnnEventDetails, KnnEventMap } from './state/events.js';
 export type { KnnClassifierProps } from './element/props.js';
 

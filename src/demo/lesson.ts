@@ -8,8 +8,9 @@ export function startLesson(): void {
   const slider = document.getElementById('order') as HTMLInputElement;
   const follow = (): void => {
     const p = (element.p = ORDERS[slider.valueAsNumber]);
-    document.getElementById('order-shown')!.textContent = slider.ariaValueText =
-      p === Infinity ? '∞' : String(p);
+    const text = p === Infinity ? '∞' : String(p);
+    document.getElementById('order-shown')!.textContent = text;
+    slider.setAttribute('aria-valuetext', text);
   };
   slider.addEventListener('input', follow);
   follow();

@@ -1,100 +1,18 @@
 import { html, render } from 'lit';
-import iris from '../../data/iris.csv?url&no-inline';
-import penguins from '../../data/penguins.csv?url&no-inline';
-import textbook from '../../data/textbook.csv?url&no-inline';
-import wine from '../../data/wine.csv?url&no-inline';
-import { KnnClassifier, type KnnClassifierElement, type KnnOptions } from '../index.js';
+import type { KnnClassifierElement, KnnOptions } from '../index.js';
 import { copiesText } from './copy.js';
+import { DATASETS, type Dataset } from './datasets.js';
+import { holds, MODEL_FILE, snippetFor, type Snippet } from './snippet.js';
 
-const DATASETS = [
-  {
-    name: 'Penguins',
-    file: 'penguins.csv',
-    src: penguins,
-    labelColumn: 'species',
-    k: 'auto',
-    scale: 'auto',
-    about:
-      '344 penguins of three species, with text columns and missing values. Drag across the map, make body_mass_g the label for a regression, or open a table of your own.',
-  },
-  {
-    name: 'Textbook',
-    file: 'textbook.csv',
-    src: textbook,
-    labelColumn: 'label',
-    k: 3,
-    scale: 'auto',
-    about:
-      'The six points from chapter 3 of Li Hang’s Statistical Learning Methods. Change the metric to see its ball.',
-  },
-  {
-    name: 'Iris',
-    file: 'iris.csv',
-    src: iris,
-    labelColumn: 'species',
-    k: 'auto',
-    scale: 'auto',
-    about: '150 flowers of three species, measured in centimetres.',
-  },
-  {
-    name: 'Wine',
-    file: 'wine.csv',
-    src: wine,
-    labelColumn: 'cultivar',
-    k: 'auto',
-    scale: 'auto',
-    about:
-      '178 wines with 13 measurements in very different units. Evaluate it with and without scaling.',
-  },
-] as const;
+/** Changes come in bursts, so the HTML is written after a pause of this many ms. */
+const PAUSE = 250;
 
-/** JSON is easier to read between single quotes. */
-function quoted(value: unknown): string {
-  const text = String(value).replaceAll('&', '&amp;');
-  return text.includes('"') ? `'${text.replaceAll("'", '&#39;')}'` : `"${text}"`;
-}
-
-/** Only what differs from the defaults. */
-function snippet(element: KnnClassifierElement, file: string): string {
-  const { report, k, scale } = element;
-  const options = { ...element.options, k, scale };
-  const defaults = { ...new KnnClassifier().options, k: 'auto', scale: 'auto' };
-  const changed = (['k', 'metric', 'p', 'weights', 'scale', 'backend'] as const).filter(
-    (name) => options[name] !== defaults[name],
-  );
-  const given = report?.details.options ?? {};
-  const attributes = Object.entries({
-    src: report ? file : 'model.knn',
-    'label-column': report?.label,
-    features: given.features?.join(),
-    columns:
-      Object.keys(given.columns ?? {}).length > 0 ? JSON.stringify(given.columns) : undefined,
-    missing: given.missing?.join(),
-    'match-case': given.matchCase || undefined,
-    'day-first': given.dayFirst,
-    header: given.header,
-    sheet: given.sheet,
-    separator: given.separator?.replace('\t', '\\t'),
-    encoding: given.encoding,
-    decimal: given.decimal,
-    'class-weights': options.classWeights === 'balanced' ? 'balanced' : undefined,
-    task: element.task === 'auto' ? undefined : element.task,
-    ...Object.fromEntries(changed.map((name) => [name, options[name]])),
-  });
-  const written = attributes.flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}=${quoted(value)}`,
-  );
-  return `<script type="module" src="dist/knn-classifier.js"></script>\n<knn-classifier ${written.join(' ')} controls></knn-classifier>`;
-}
-
-type Dataset = (typeof DATASETS)[number];
-
-function columnsOf({ report }: KnnClassifierElement): string | undefined {
-  return (
-    report &&
-    [report.label, ...report.features, ...report.ignored.map(({ column }) => column)].sort().join()
-  );
-}
+const ADVICE = {
+  table: 'Paste it into a page beside the package’s dist folder.',
+  inline:
+    'Paste it into a page beside the package’s dist folder. It holds your examples, so whoever gets the page gets them.',
+  file: `Paste it into a page beside the package’s dist folder, and download ${MODEL_FILE} to the same place.`,
+};
 
 /**
  * A chip sets options along with its data, and the element's undo takes back only the data. So this
@@ -120,43 +38,83 @@ function keepOptionsForUndo(element: KnnClassifierElement): () => void {
 
 export function startPlayground(): void {
   const element = document.querySelector('knn-classifier')!;
-  const code = document.getElementById('snippet')!;
-  const copy = document.getElementById('copy')!;
+  const part = (id: string): HTMLElement => document.getElementById(id)!;
+  const [copy, download] = [
+    part('copy') as HTMLButtonElement,
+    part('download') as HTMLAnchorElement,
+  ];
   element.task = 'auto';
   const keepOptions = keepOptionsForUndo(element);
-  /** The data sets that have been loaded, by their columns. */
-  const loaded = new Map<string | undefined, Dataset>();
+  /** By a table's report, the data set that it was, or nothing for the user's own. */
+  const known = new WeakMap<object, Promise<Dataset | undefined>>();
+  let queried = false;
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
-  function show(): void {
-    const shown = loaded.size > 0 ? loaded.get(columnsOf(element)) : DATASETS[0];
+  function datasetOnShow(): Promise<Dataset | undefined> | undefined {
+    const { report, src } = element;
+    const dataset = DATASETS.find((each) => each.src === src)!;
+    if (report && !known.has(report)) {
+      known.set(
+        report,
+        holds(element, dataset).then((same) => (same ? dataset : undefined)),
+      );
+    }
+    return report && known.get(report);
+  }
+
+  function showDataset(shown?: Dataset): void {
     const chip = (dataset: Dataset): unknown =>
       html`<button aria-pressed=${dataset === shown} @click=${() => choose(dataset)}>
         ${dataset.name}
       </button>`;
-    render(DATASETS.map(chip), document.getElementById('datasets')!);
-    document.getElementById('about')!.textContent =
-      shown?.about ?? (element.size > 0 ? 'Your own data.' : '');
-    code.textContent = snippet(element, shown?.file ?? 'your-table.csv');
-    copy.textContent = 'Copy the HTML';
+    render(DATASETS.map(chip), part('datasets'));
+    part('about').textContent = shown?.about ?? (element.size > 0 ? 'Your own data.' : '');
+  }
+
+  function showSnippet(snippet?: Snippet): void {
+    part('snippet').textContent = snippet?.html ?? '';
+    part('advice').textContent = snippet
+      ? ADVICE[snippet.data]
+      : 'There are no examples to put in a page.';
+    copy.disabled = !snippet;
+    URL.revokeObjectURL(download.href);
+    download.hidden = !snippet || snippet.data === 'table';
+    if (snippet) {
+      Object.assign(download, { href: URL.createObjectURL(snippet.model), download: MODEL_FILE });
+    }
+  }
+
+  function follow(): void {
+    const dataset = datasetOnShow();
+    // What it would copy is out of date.
+    copy.disabled = true;
+    clearTimeout(timer);
+    const own = (timer = setTimeout(async () => {
+      const shown = await dataset;
+      const query = queried && element.query.every(Number.isFinite) ? element.query : undefined;
+      // The element shows a failure itself.
+      const snippet =
+        element.size > 0
+          ? await snippetFor(element, shown, query).catch(() => undefined)
+          : undefined;
+      if (own === timer) showSnippet(snippet);
+    }, PAUSE));
+    void Promise.resolve(dataset).then((shown) => own === timer && showDataset(shown));
   }
 
   function choose({ src, labelColumn, k, scale }: Dataset): void {
     const again = element.src === src;
     if (element.size > 0) keepOptions();
     Object.assign(element, { src, labelColumn, k, scale });
-    // The element shows a failure itself.
     if (again) element.reset().catch(() => {});
-    show();
   }
 
-  element.addEventListener('knn-ready', () => {
-    loaded.set(
-      columnsOf(element),
-      DATASETS.find(({ src }) => src === element.src)!,
-    );
-    show();
+  element.addEventListener('knn-change', follow);
+  element.addEventListener('knn-prediction', () => {
+    queried = true;
+    follow();
   });
-  element.addEventListener('knn-change', show);
-  copiesText(copy, code);
+  copiesText(copy, part('snippet'));
+  showDataset(DATASETS[0]);
   choose(DATASETS[0]);
 }

@@ -41,6 +41,7 @@ import {
 import { classesOf, dimensionsOf, emptyModel } from '../model/model.js';
 import {
   attributeOf,
+  kebabCase,
   OPTION_NAMES,
   readOptions,
   type ElementOptions,
@@ -63,6 +64,15 @@ import { Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
 import type { OptionProperties } from './props.js';
 import { styles } from './styles.js';
+import { adopt } from './adopt.js';
+import { containEvents } from './contain-events.js';
+
+/** A server writes the property `labelColumn` as an attribute of that name, which HTML reads as `labelcolumn`. */
+const SERVER_NAMES = new Map(
+  [...OPTION_NAMES, ...Object.keys(DATA_PROPERTIES), 'showColumns']
+    .filter((name) => /[A-Z]/.test(name))
+    .map((name) => [name.toLowerCase(), kebabCase(name)]),
+);
 
 /**
  * An exact k-nearest-neighbour classifier, with the methods of `KnnClassifier`. Where the label is a
@@ -88,6 +98,7 @@ import { styles } from './styles.js';
  * @csspart mistakes - The evaluation's most confident mistakes.
  * @csspart plot - The decision map with its legend and caption.
  * @csspart lesson - The KD-tree lesson's steps and diagram.
+ * @csspart pinned - The prediction in one line, which stays in view over the map on a small screen.
  * @csspart legend - The map's legend.
  * @csspart footer - The line with the summary, the backend and the report.
  * @csspart backend - Which backend answered, and why.
@@ -95,6 +106,7 @@ import { styles } from './styles.js';
  * @csspart warnings - What makes the model or the answer doubtful.
  * @csspart columns - The view of the table's columns.
  * @csspart toolbar - The file and option controls.
+ * @csspart open - The ways to bring another table.
  * @csspart label-column - The choice of label column.
  * @csspart evaluation - The evaluation panel.
  * @csspart tuning - The tuning panel.
@@ -110,18 +122,18 @@ import { styles } from './styles.js';
  * @cssprop --knn-muted - The colour of secondary text.
  * @cssprop --knn-border - The colour of lines.
  * @cssprop --knn-accent - The colour of main buttons and focus rings.
+ * @cssprop --knn-font-size - The size of text, which the other sizes follow.
+ * @cssprop --knn-sticky-top - The height of the page's own fixed header.
  * @cssprop --knn-radius - The radius of the frame's corners.
  * @cssprop --knn-class-1 - The first class's colour; likewise up to `--knn-class-7`.
  */
 export class KnnClassifierElement extends LitElement {
   /** @internal */
-  static override styles = styles;
-
-  /** @internal */
   static override properties: PropertyDeclarations = {
     ...Object.fromEntries(OPTION_NAMES.map((name) => [name, { attribute: attributeOf(name) }])),
     ...DATA_PROPERTIES,
     controls: { type: Boolean },
+    showColumns: { type: Boolean, attribute: 'show-columns' },
     view: {},
     renderNeighbor: { attribute: false },
   };
@@ -156,6 +168,8 @@ export class KnnClassifierElement extends LitElement {
   declare storageKey?: string | null;
   /** Also shows the options, file opening, evaluation and export. */
   declare controls: boolean;
+  /** With `controls`, the view of the columns starts open. */
+  declare showColumns?: boolean;
   /** With tree, it shows how the textbook's KD-tree finds the neighbours. */
   declare view?: 'map' | 'tree' | null;
   /** Gives what stands for a neighbour in their table, such as a picture or a link. A string is text. */
@@ -222,6 +236,11 @@ export class KnnClassifierElement extends LitElement {
   /** What was decided about the table that the examples came from. */
   get report(): TableReport | undefined {
     return this.#controller.state.provenance.fitted?.report;
+  }
+
+  /** The row on show, as numbers that `classify` takes. */
+  get query(): number[] {
+    return [...this.#query.row];
   }
 
   /** The backend that answered the latest search. */
@@ -440,7 +459,15 @@ export class KnnClassifierElement extends LitElement {
   /** @internal */
   override connectedCallback(): void {
     super.connectedCallback();
+    adopt(this, styles);
     this.#controller.setConnected(true);
+  }
+
+  /** @internal */
+  protected override createRenderRoot(): ShadowRoot {
+    const root = super.createRenderRoot() as ShadowRoot;
+    containEvents(root);
+    return root;
   }
 
   /** @internal */
@@ -453,7 +480,7 @@ export class KnnClassifierElement extends LitElement {
 
   /** @internal */
   static override get observedAttributes(): string[] {
-    return [...super.observedAttributes, 'hidden'];
+    return [...super.observedAttributes, ...SERVER_NAMES.keys(), 'hidden'];
   }
 
   /** @internal */
@@ -462,7 +489,7 @@ export class KnnClassifierElement extends LitElement {
     before: string | null,
     value: string | null,
   ): void {
-    super.attributeChangedCallback(name, before, value);
+    super.attributeChangedCallback(SERVER_NAMES.get(name) ?? name, before, value);
     this.requestUpdate();
   }
 

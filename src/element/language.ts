@@ -1,12 +1,12 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { english, type Strings } from './locales/en.js';
+import { english, type Strings } from '../locales/en/element.js';
+import { localeListeners, stringsFor } from '../locales/registry.js';
 
 /** Looks through shadow roots, as language is inherited through them. */
 export function nearestLanguage(element: Element): string {
   const { host } = element.getRootNode() as Partial<ShadowRoot>;
   return (
-    element.closest('[lang]')?.getAttribute('lang') ??
-    (host instanceof Element ? nearestLanguage(host) : '')
+    element.closest('[lang]')?.getAttribute('lang') ?? (host?.nodeType ? nearestLanguage(host) : '')
   );
 }
 
@@ -14,7 +14,7 @@ export function nearestLanguage(element: Element): string {
 export class Language implements ReactiveController {
   strings: Strings = english;
   readonly #host: ReactiveControllerHost & HTMLElement;
-  #wanted = 'en';
+  #asked = 0;
   #observer?: MutationObserver;
 
   constructor(host: ReactiveControllerHost & HTMLElement) {
@@ -23,7 +23,8 @@ export class Language implements ReactiveController {
   }
 
   hostConnected(): void {
-    this.#observer = new MutationObserver(() => this.#choose());
+    this.#observer = new MutationObserver(this.#choose);
+    localeListeners.add(this.#choose);
     for (const root of [this.#host.ownerDocument, this.#host.getRootNode()]) {
       this.#observer.observe(root, { attributeFilter: ['lang'], subtree: true });
     }
@@ -32,21 +33,14 @@ export class Language implements ReactiveController {
 
   hostDisconnected(): void {
     this.#observer?.disconnect();
+    localeListeners.delete(this.#choose);
   }
 
-  #choose(): void {
-    const wanted = (this.#wanted = /^zh\b/i.test(nearestLanguage(this.#host)) ? 'zh' : 'en');
-    const use = (strings: Strings): void => {
-      if (wanted !== this.#wanted) return;
-      this.strings = strings;
-      this.#host.requestUpdate();
-    };
-    // If its file cannot be had, English stays.
-    if (wanted === 'zh') {
-      import('./locales/zh.js').then(
-        ({ chinese }) => use(chinese),
-        () => {},
-      );
-    } else use(english);
-  }
+  readonly #choose = async (): Promise<void> => {
+    const asked = ++this.#asked;
+    const strings = await stringsFor(nearestLanguage(this.#host));
+    if (asked !== this.#asked || strings === this.strings) return;
+    this.strings = strings;
+    this.#host.requestUpdate();
+  };
 }

@@ -13,6 +13,8 @@ import { inputs } from './views/inputs.js';
 import { announcement, prediction } from './views/result.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
 import { warningList } from './views/warnings.js';
+import { hasCode } from '../errors/error.js';
+import { hasUserEdits } from '../state/provenance.js';
 
 /** Gives each view what it draws. The explanation, the plot, the lesson and the controls load when they are first needed. */
 export class Layout implements ReactiveController {
@@ -62,24 +64,30 @@ export class Layout implements ReactiveController {
       });
     }
     const controls = host.controls ? this.#controls : undefined;
-    const scene = host.size > 0 && query.scene?.features.length ? query.scene : undefined;
+    const scene =
+      (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
     if (scene || controller.state.provenance.restored || host.controls) {
       this.#need('explanation', async () => {
         const { Explanation } = await import('./evidence/explanation.js');
         this.#explanation = new Explanation(host, controller, query, this.#marker, this.#consent);
       });
     }
-    const error = controller.error ?? query.error;
-    const empty = { waiting: controller.loading || host.size > 0, action: controls?.openButton(t) };
-    return html`<div part="frame" class="frame" lang=${t.language} tabindex="-1">
+    const error = controller.error ?? (this.#shortOfK ? undefined : query.error);
+    const empty = { waiting: controller.loading || host.size > 0, action: controls?.beginnings(t) };
+    return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${controller.activity ? progress(t, controller.activity, host.controls || controller.activity.task === 'choose') : nothing}
-      ${controls ? controls.header(t, error) : error ? errorMessage(t, error) : nothing}
+      ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${this.#explanation?.notice(t)}
       ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
       </p>
     </div>`;
+  }
+
+  /** While the user adds and removes points, to have fewer than k is no error. */
+  get #shortOfK(): boolean {
+    return hasCode(this.#query.error, 'kTooLarge') && hasUserEdits(this.#controller.state);
   }
 
   #body(scene: Scene, controls?: Controls): TemplateResult {
@@ -110,18 +118,25 @@ export class Layout implements ReactiveController {
         tools: controls?.plotTools(t, scene),
         decorate: lesson?.decorate,
       });
+    const lack = incomplete
+      ? t.incomplete
+      : host.size === 0
+        ? t.emptyTitle
+        : this.#shortOfK
+          ? t.tooFew(scene.options.k)
+          : undefined;
     const selection = controls?.selection(t, scene);
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
           ${form}
-          ${prediction(t, { result: answer?.result, palette: scene, incomplete, outdated: query.outdated })}
+          ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
           ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], this.#explanation?.doubts(t))}
           ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
         ${this.#explanation?.neighbors.render(t)}
       </div>
-      ${this.#explanation?.choice(t, scene)} ${controls?.panels(t, scene)}
+      ${this.#explanation?.choice(t, scene)} ${host.size > 0 ? controls?.panels(t, scene) : nothing}
       ${this.#explanation?.footer(t, scene)}`;
   }
 

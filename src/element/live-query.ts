@@ -69,7 +69,7 @@ function slotsOf(
     ),
   );
   return classes.length === 0
-    ? []
+    ? earlier
     : [...new Set([...earlier, ...classes.filter((label) => !later.has(label)), ...later])];
 }
 
@@ -100,6 +100,8 @@ export class LiveQuery implements ReactiveController {
   /** The latest answer, with the row that it is for. */
   answer?: Answer;
   error?: Error;
+  /** The axes of a map that the user began with no examples. */
+  #blank?: { features: Feature[]; base: Provenance['base'] };
   readonly #host: ReactiveControllerHost & HTMLElement;
   readonly #controller: ModelController;
   readonly #emit: Emit;
@@ -145,7 +147,12 @@ export class LiveQuery implements ReactiveController {
   /** Takes the values of another example. */
   pickAnother(): void {
     const { model } = this.#controller;
-    if (this.scene?.examplesVersion !== this.#controller.examplesVersion) return;
+    if (
+      this.scene?.examplesVersion !== this.#controller.examplesVersion ||
+      model.examples.size === 0
+    ) {
+      return;
+    }
     // In a small table, the next pick may be the same.
     const rows = [1, 2, 3].map((step) => pickedRow(model, this.#picks + step));
     const step = Math.max(
@@ -154,6 +161,13 @@ export class LiveQuery implements ReactiveController {
     );
     this.#picks += step + 1;
     this.#choose(rows[step]);
+  }
+
+  /** Shows a map with these features, though there are no examples yet. */
+  beginBlank(features: NumberFeature[]): void {
+    this.#blank = { features, base: this.#controller.state.provenance.base };
+    this.scene = undefined;
+    this.#choose(features.map(({ mean }) => mean));
   }
 
   /** Keeps the row where it is when the examples change. */
@@ -178,7 +192,14 @@ export class LiveQuery implements ReactiveController {
 
   /** Nothing of one owner's examples stays on show for the next. */
   hostUpdate(): void {
-    if (!isBlank(this.#controller.state) || !this.scene?.features.length) return;
+    const { state } = this.#controller;
+    if (
+      !isBlank(state) ||
+      !this.scene?.features.length ||
+      this.#blank?.base === state.provenance.base
+    ) {
+      return;
+    }
     this.scene = this.answer = this.error = undefined;
     this.row = [];
   }
@@ -226,30 +247,34 @@ export class LiveQuery implements ReactiveController {
     checkTargets([model.examples.nonTarget], options.task);
     if (this.scene?.version !== version) {
       const description = await describe(model, options, run.call);
+      const { base } = this.#controller.state.provenance;
+      const earlier = this.scene?.base === base ? this.scene : undefined;
+      const empty = model.examples.size === 0;
+      // A map stays when its last example is removed.
+      if (empty) {
+        description.features = (
+          earlier ?? (this.#blank?.base === base ? this.#blank : description)
+        ).features;
+      }
       const shown = this.#done?.version === version && this.#done.row === this.row;
       const sameShape =
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
       if (!shown && !sameShape) this.#chosen = false;
-      if (!this.#chosen && this.scene?.examplesVersion !== examplesVersion) {
+      if (!this.#chosen && !empty && this.scene?.examplesVersion !== examplesVersion) {
         this.row = pickedRow(model, (this.#picks = 0));
       }
       const sameLabels =
         this.scene?.examplesVersion === examplesVersion && this.scene.options.task === options.task;
       if (!shown && !sameLabels) this.answer = undefined;
-      const { base } = this.#controller.state.provenance;
       const classes = [...classesOf(model, options.task)];
       this.scene = {
         ...description,
         version,
         examplesVersion,
         classes,
-        slots: slotsOf(
-          model,
-          classes,
-          base.nextId,
-          this.scene?.base === base ? this.scene.slots : [],
-        ),
-        range: options.task === 'regression' ? labelRange(model) : undefined,
+        slots: slotsOf(model, classes, base.nextId, earlier?.slots),
+        range:
+          options.task !== 'regression' ? undefined : empty ? earlier?.range : labelRange(model),
         options,
         requested,
         chosen: model.chosen,

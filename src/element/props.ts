@@ -64,6 +64,8 @@ export interface KnnClassifierProps extends Omit<ElementOptions, 'k' | 'p'>, Han
   storageKey?: string;
   'storage-key'?: string;
   controls?: boolean;
+  'show-columns'?: boolean;
+  showColumns?: boolean;
   view?: 'map' | 'tree';
   renderNeighbor?: (neighbor: Neighbor) => Node | string | null | undefined;
 }

@@ -1,24 +1,30 @@
 import { css } from 'lit';
 
 export const styles = css`
+  /* Mixed with the system's two colours, each follows color-scheme. */
   :host {
-    --background: var(--knn-background, light-dark(#fff, #16191f));
-    --surface: var(--knn-surface, light-dark(#f5f6f8, #1f232b));
-    --text: var(--knn-text, light-dark(#1a1f29, #e8ebf0));
-    --muted: var(--knn-muted, light-dark(#586174, #a3acbb));
-    --border: var(--knn-border, light-dark(#dde1e8, #343a46));
-    --accent: var(--knn-accent, light-dark(#1f5fbf, #86b7ff));
-    --danger: light-dark(#b3261e, #ffa69e);
+    --background: var(--knn-background, Canvas);
+    --surface: var(--knn-surface, color-mix(in srgb, #8491ab 10%, Canvas));
+    --text: var(--knn-text, color-mix(in srgb, #8491ab 18%, CanvasText));
+    --muted: var(--knn-muted, color-mix(in srgb, #8491ab 64%, CanvasText));
+    --border: var(--knn-border, color-mix(in srgb, #8491ab 30%, Canvas));
+    --accent: var(--knn-accent, color-mix(in srgb, #2f86ff 70%, CanvasText));
+    --danger: color-mix(in srgb, #ff4a3d 68%, CanvasText);
     --edge: color-mix(in srgb, var(--muted) 55%, var(--background));
     display: block;
-    container-type: inline-size;
-    contain-intrinsic-inline-size: 44rem;
     max-width: 100%;
     color-scheme: light dark;
     font:
-      0.875rem/1.45 system-ui,
+      var(--knn-font-size, max(0.875em, 13px)) system-ui,
       sans-serif;
-    text-align: start;
+    writing-mode: horizontal-tb;
+  }
+  /* Where the page leaves the width to the element, this asks for 50em, and gives way down to 200px. */
+  :host::before {
+    content: '';
+    display: grid;
+    grid-template-columns: minmax(200px, 50em);
+    max-width: 100%;
   }
   :host([hidden]) {
     display: none;
@@ -64,7 +70,19 @@ export const styles = css`
     fill: currentColor;
   }
 
+  /* Of all that it would inherit from the page, it keeps only what is named here. */
   .frame {
+    all: initial;
+    display: block;
+    font-family: inherit;
+    font-size: inherit;
+    line-height: 1.45;
+    color-scheme: inherit;
+    visibility: inherit;
+    pointer-events: inherit;
+    -webkit-text-size-adjust: 100%;
+    container-type: inline-size;
+    isolation: isolate;
     position: relative;
     background: var(--background);
     color: var(--text);
@@ -79,31 +97,45 @@ export const styles = css`
     padding: 16px;
     grid-template-columns: minmax(0, 1fr);
   }
+  /* In one column the map follows the inputs, as what changes with the answer must not move it. */
   .side {
-    display: grid;
-    gap: 18px;
-    align-content: start;
-    grid-template-columns: minmax(0, 1fr);
+    display: contents;
   }
-  @container (min-width: 660px) {
+  .inputs,
+  .main {
+    order: -2;
+  }
+  @container (min-width: 47em) {
     .body {
       padding: 20px;
     }
 
+    .side {
+      display: grid;
+      gap: 18px;
+      align-content: start;
+      grid-template-columns: minmax(0, 1fr);
+    }
+    .main {
+      order: 0;
+    }
     .with-plot {
-      grid-template-columns: clamp(240px, 34%, 340px) minmax(0, 1fr);
+      grid-template-columns: clamp(17em, 34%, 24em) minmax(0, 1fr);
     }
   }
   .heading {
     margin-bottom: 6px;
     padding: 0;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
     font-weight: 600;
   }
   .hint {
     color: var(--muted);
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
     font-weight: 400;
+  }
+  :is(table, .choice, .tip, .legend, .edit-tools, .checks) :is(.hint, .heading, .check) {
+    font-size: 1em;
   }
   .number {
     text-align: end;
@@ -129,7 +161,7 @@ export const styles = css`
   input:where([type='number'], [type='text'], [type='date']),
   select,
   button {
-    height: 32px;
+    height: max(2.3em, 32px);
     min-width: 0;
     padding: 0 8px;
     background: var(--background);
@@ -139,10 +171,18 @@ export const styles = css`
   }
   button {
     height: auto;
-    min-height: 32px;
+    min-height: max(2.3em, 32px);
     padding: 4px 12px;
     font-weight: 500;
     cursor: pointer;
+    touch-action: manipulation;
+  }
+  /* With smaller text, an iPhone zooms the page when a field is tapped. */
+  @media (pointer: coarse) {
+    input,
+    select {
+      font-size: max(1em, 16px);
+    }
   }
   button:hover {
     border-color: var(--accent);
@@ -177,13 +217,13 @@ export const styles = css`
   button.another {
     position: absolute;
     inset-inline-end: 0;
-    top: -32px;
+    top: min(-2.3em, -32px);
     margin: 0;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   .fields {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(112px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(min(47%, 8em), 1fr));
     gap: 8px 10px;
   }
   .fields.many {
@@ -199,7 +239,7 @@ export const styles = css`
   }
   .field > span {
     color: var(--muted);
-    font-size: 0.75rem;
+    font-size: max(0.86em, 12px);
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;
@@ -213,6 +253,7 @@ export const styles = css`
     vertical-align: top;
   }
   .labelled > span {
+    unicode-bidi: plaintext;
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;
@@ -243,7 +284,7 @@ export const styles = css`
   }
   .verdict strong {
     min-width: 0;
-    font-size: 1.5rem;
+    font-size: 1.7em;
     font-weight: 650;
   }
   .verdict .labelled {
@@ -264,14 +305,12 @@ export const styles = css`
   }
   .probabilities {
     display: grid;
-    grid-template-columns: fit-content(45%) minmax(0, 1fr) 2.9em;
+    grid-template-columns: fit-content(45%) minmax(0, 1fr) minmax(2.9em, auto);
+    align-items: center;
     gap: 4px 8px;
   }
   .probabilities li {
-    display: grid;
-    grid-column: 1 / -1;
-    grid-template-columns: subgrid;
-    align-items: center;
+    display: contents;
   }
   .probabilities .labelled {
     min-width: 0;
@@ -289,7 +328,7 @@ export const styles = css`
   table {
     width: 100%;
     border-collapse: collapse;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   th,
   td {
@@ -321,8 +360,8 @@ export const styles = css`
     padding: 8px 16px;
     border-top: 1px solid var(--border);
     color: var(--muted);
-    font-size: 0.75rem;
-    line-height: 24px;
+    font-size: max(0.86em, 12px);
+    line-height: 2;
   }
   .footer details[open] {
     flex-basis: 100%;
@@ -344,7 +383,7 @@ export const styles = css`
     background: color-mix(in srgb, #e69f00 14%, var(--background));
     border-inline-start: 3px solid #e69f00;
     border-radius: 4px;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
     overflow-wrap: anywhere;
   }
   .warnings[tabindex] {
@@ -387,14 +426,15 @@ export const styles = css`
     stroke: var(--edge);
     stroke-dasharray: 3 3;
   }
-  .empty button {
+  .empty > div {
+    justify-content: center;
     margin-top: 8px;
   }
   /* It floats, so that nothing moves under the pointer, and stays in view in a tall element. */
   .progress-anchor {
     position: sticky;
-    top: 0;
-    z-index: 2;
+    top: var(--knn-sticky-top, 0);
+    z-index: 3;
     height: 0;
   }
   .progress {
@@ -411,7 +451,7 @@ export const styles = css`
     flex: 1;
     align-items: center;
     gap: 12px;
-    min-height: 32px;
+    min-height: max(2.3em, 32px);
     white-space: nowrap;
   }
   progress {

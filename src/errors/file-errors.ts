@@ -1,7 +1,7 @@
 /** The errors of file formats. They load with their readers and writers, so a page seldom fetches them. */
 import { errorMaker } from './error.js';
-import { listed, number } from './messages.js';
-import { counted, quote } from './quote.js';
+import { listed } from './messages.js';
+import { counted, number, quote } from './quote.js';
 
 const FOREIGN_FILES = {
   zip: 'a ZIP archive, or a spreadsheet of another kind than .xlsx. Unpack it, or save the sheet as .xlsx or CSV.',

@@ -2,7 +2,7 @@
  * The English text of errors, by code. Values hold facts and never words, so that an interface
  * can word the same error in another language. Rows and columns of numbers count from 0.
  */
-import { counted, quote } from './quote.js';
+import { counted, number, quote } from './quote.js';
 
 /** A place in a table's file, counting from 1. */
 export interface Place {
@@ -57,8 +57,6 @@ const EXPECTED = {
 export type Expected = keyof typeof EXPECTED | readonly string[];
 
 const LISTED_COLUMNS = 12;
-
-export const number = (value: number): string => value.toLocaleString('en');
 
 export const cite = ({ unit, position, column, text }: CellPlace): string =>
   `${unit} ${position}, column ${quote(column)} is ${quote(text)}`;

@@ -11,6 +11,11 @@ export function quote(value: unknown): string {
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+export const number = (value: number): string => value.toLocaleString('en');
+
+let plurals: Intl.PluralRules | undefined;
+
+export function counted(count: number, one: string, other = `${one}s`): string {
+  plurals ??= new Intl.PluralRules('en');
+  return `${number(count)} ${plurals.select(count) === 'one' ? one : other}`;
 }

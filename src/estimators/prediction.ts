@@ -4,7 +4,7 @@ import { checkAnswerSize } from '../errors/limits.js';
 import { encodeInput, type Input } from '../model/encode.js';
 import { checkTargets, readLabels, type Labels } from '../model/input.js';
 import { classesOf } from '../model/model.js';
-import type { EncodedTable, Strictness } from '../preprocess/encode-table.js';
+import type { EncodedTable } from '../preprocess/encode-table.js';
 import type { Matrix } from '../search/data/matrix.js';
 import { BatchWriter } from '../search/results/batch-writer.js';
 import type { Label } from '../table/label.js';
@@ -27,12 +27,11 @@ export async function formsFor({ options }: Run): Promise<TaskForms> {
 }
 
 export function readQueries(
-  { model, options, call }: Run,
+  { model, options, lenient, call }: Run,
   input: Input,
-  strictness: Strictness = 'queries',
 ): Promise<EncodedTable> {
   requireExamples(model, options);
-  return encodeInput(model, input, strictness, { signal: call.signal });
+  return encodeInput(model, input, lenient ? 'lenient' : 'queries', { signal: call.signal });
 }
 
 /** Where a filter passes fewer than k examples, all of them are the neighbours. */

@@ -21,6 +21,8 @@ export interface Run {
   requested: Requested;
   /** The examples that pass the call's filter, if it has one. */
   passing?: Search['passing'];
+  /** Whether a query's cell that cannot be read is a gap. */
+  lenient?: boolean;
   /** Keeps an index from one run to the next. */
   searcher: Searcher;
   /** Hears which backend answered. */

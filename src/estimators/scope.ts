@@ -1,5 +1,5 @@
-/** The options that one search takes for itself: its own k, and a filter. */
-import { CHECKED_LATER, checkOptions } from '../errors/check-options.js';
+/** The options that one search takes for itself: its own k, a filter, and leniency. */
+import { BOOLEAN, CHECKED_LATER, checkOptions } from '../errors/check-options.js';
 import { knnError } from '../errors/error.js';
 import type { Payload } from '../model/examples.js';
 import { CALL_RULES, readCall, type CallOptions } from '../tasks/call.js';
@@ -10,6 +10,8 @@ export interface FilterOptions extends CallOptions {
   /** Only the examples that pass are searched. It is called once for each, with a payload that is frozen. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Only the caller knows its payloads' shape.
   filter?: ((id: number, payload: any) => unknown) | null;
+  /** A cell that the model cannot read is a gap with a warning, and no error. */
+  lenient?: boolean;
 }
 
 export interface SearchOptions extends FilterOptions {
@@ -50,17 +52,18 @@ export function scoped<T>(
   const rules = {
     ...CALL_RULES,
     filter: CALL_RULES.onProgress,
+    lenient: BOOLEAN,
     ...(takesK && { k: CHECKED_LATER }),
   };
   checkOptions<object>(given ?? {}, rules);
-  const { k, filter, ...call } = given ?? {};
+  const { k, filter, lenient, ...call } = given ?? {};
   if (k !== undefined && (typeof k !== 'number' || !(Number.isInteger(k) && k > 0))) {
     throw knnError('invalidOption', { name: 'k', value: k, expected: 'count' });
   }
   return [
     readCall(call),
     async (run) => {
-      const own = { ...run, options: { ...run.options, k: k ?? run.options.k } };
+      const own = { ...run, lenient, options: { ...run.options, k: k ?? run.options.k } };
       return work(filter ? await narrowed(own, filter) : own);
     },
   ];

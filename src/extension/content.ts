@@ -1,22 +1,18 @@
 /** Runs in the page, in the extension's isolated world. The panel calls it through `page.ts`. */
 import { readHtmlTable, type HtmlTable } from '../html-table.js';
+import { Marks, type Annotation } from './marks.js';
 
 export interface PageTable extends Pick<HtmlTable, 'header' | 'rows'> {
+  /** It stays the same while the table's element does. */
+  id: number;
   title: string;
   locale?: string;
 }
 
-export interface Annotation {
-  row: number;
-  column: number;
-  text: string;
-}
-
-const ANNOTATION_STYLE =
-  'margin:0 2px;padding:0 4px;border:1px dashed #8a6100;border-radius:4px;background:#fff4cc;color:#3d2c00;font-style:italic';
-
-let tables: { element: HTMLTableElement; read: HtmlTable }[] = [];
-let written: Element[] = [];
+const ids = new WeakMap<HTMLTableElement, number>();
+let lastId = 0;
+let tables: { id: number; element: HTMLTableElement; read: HtmlTable }[] = [];
+const marks = new Marks();
 
 function titleOf(table: HTMLTableElement): string {
   const headings = [...table.ownerDocument.querySelectorAll('h1, h2, h3, h4')];
@@ -39,8 +35,9 @@ function tablesIn(root: Document): HTMLTableElement[] {
 
 /** One table that is past a limit must not hide the others. */
 function tryReading(element: HTMLTableElement): typeof tables {
+  if (!ids.has(element)) ids.set(element, ++lastId);
   try {
-    return [{ element, read: readHtmlTable(element) }];
+    return [{ id: ids.get(element)!, element, read: readHtmlTable(element) }];
   } catch {
     return [];
   }
@@ -49,11 +46,13 @@ function tryReading(element: HTMLTableElement): typeof tables {
 const content = {
   /** The visible tables that hold data, as opposed to laying out a page. */
   list(): PageTable[] {
+    marks.remove();
     tables = tablesIn(document)
       .filter((table) => !table.matches('[role="presentation"], [role="none"]'))
       .flatMap(tryReading)
       .filter(({ read }) => read.rows.length >= 2 && read.rows[0].length >= 2);
-    return tables.map(({ element, read }) => ({
+    return tables.map(({ id, element, read }) => ({
+      id,
       title: titleOf(element),
       locale: element.closest<HTMLElement>('[lang]')?.lang,
       header: read.header,
@@ -61,35 +60,22 @@ const content = {
     }));
   },
 
+  /** Any other id takes the outline away. */
+  outline(id: number): void {
+    marks.outline(tables.find((each) => each.id === id)?.element);
+  },
+
   /** False if the table is no longer as it was listed, when a prediction could land in the wrong row. */
-  annotate(index: number, annotations: Annotation[]): boolean {
-    content.removeAnnotations();
-    const listed = tables[index];
-    const now = listed?.element.isConnected ? readHtmlTable(listed.element) : undefined;
+  annotate(id: number, annotations: Annotation[], estimate: string): boolean {
+    marks.remove();
+    const listed = tables.find((each) => each.id === id);
+    const now = listed?.element.isConnected && readHtmlTable(listed.element);
     if (!now || JSON.stringify(now.rows) !== JSON.stringify(listed.read.rows)) return false;
-    for (const { row, column, text } of annotations) {
-      let cell = now.cells[row][column];
-      for (
-        let missing = now.cells[row].indexOf(undefined);
-        !now.cells[row][column] && missing <= column;
-        missing++
-      ) {
-        written.push((cell = now.elements[row].insertCell()));
-      }
-      const mark = Object.assign(document.createElement('mark'), { textContent: text });
-      mark.dataset.knnIgnore = '';
-      mark.style.cssText = ANNOTATION_STYLE;
-      written.push(cell!.appendChild(mark));
-    }
-    written[0]?.scrollIntoView({ block: 'nearest' });
+    marks.write(listed.element, now, annotations, estimate);
     return true;
   },
 
-  removeAnnotations(): boolean {
-    for (const element of written) element.remove();
-    written = [];
-    return true;
-  },
+  removeAnnotations: (): void => marks.remove(),
 };
 
 export type Content = typeof content;
@@ -99,4 +85,10 @@ declare global {
 }
 
 // The script is injected for every call, and the first copy keeps the state.
-globalThis.knnPage ??= content;
+if (!globalThis.knnPage) {
+  globalThis.knnPage = content;
+  // A panel holds a port for as long as it is open.
+  chrome.runtime.onConnect.addListener((port) =>
+    port.onDisconnect.addListener(() => marks.outline()),
+  );
+}

@@ -3,6 +3,9 @@ import type { Content } from './content.js';
 /** The tab that this panel belongs to. */
 export const tabId = Number(new URLSearchParams(location.search).get('tab'));
 
+let port: chrome.runtime.Port | undefined;
+
+/** Rejects if the page may not be read. */
 export async function inPage<Name extends keyof Content>(
   name: Name,
   ...args: Parameters<Content[Name]>
@@ -10,14 +13,12 @@ export async function inPage<Name extends keyof Content>(
   const target = { tabId };
   const func = (method: string, values: unknown[]): unknown =>
     (knnPage![method as Name] as (...all: unknown[]) => unknown)(...values);
-  try {
-    await chrome.scripting.executeScript({ target, files: ['content.js'] });
-    const [{ result }] = await chrome.scripting.executeScript({ target, func, args: [name, args] });
-    return result as ReturnType<Content[Name]>;
-  } catch (cause) {
-    throw new Error(
-      'This page cannot be read. If it is an ordinary web page, press the extension’s button again.',
-      { cause },
-    );
+  await chrome.scripting.executeScript({ target, files: ['content.js'] });
+  if (!port) {
+    // By this the page learns when the panel closes.
+    port = chrome.tabs.connect(tabId);
+    port.onDisconnect.addListener(() => (port = undefined));
   }
+  const [{ result }] = await chrome.scripting.executeScript({ target, func, args: [name, args] });
+  return result as ReturnType<Content[Name]>;
 }

@@ -186,7 +186,11 @@ export const TABLE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto', sca
 
 /** In kebab case, or false for an option that text cannot express. */
 export function attributeOf(name: OptionName): string | false {
-  return !!OPTIONS[name].parse && name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return !!OPTIONS[name].parse && kebabCase(name);
+}
+
+export function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
 export function readOption<Name extends OptionName>(name: Name, value: unknown): Requested[Name] {

@@ -1,4 +1,4 @@
-import type { CallOptions } from '../tasks/call.js';
+import { following, type CallOptions } from '../tasks/call.js';
 import type { Task } from './events.js';
 
 /** Progress appears only after this long, so that quick work does not flicker. */
@@ -30,7 +30,7 @@ export class ActivityTracker {
     given: CallOptions,
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const controller = new AbortController();
+    const controller = following(given.signal ? [given.signal] : []);
     const activity = { task, fraction: 0, cancel: (): void => controller.abort() };
     const timer = setTimeout(() => {
       this.current = activity;
@@ -43,12 +43,10 @@ export class ActivityTracker {
       if (this.current) this.#redraw();
       this.#announce(task, fraction);
     };
-    const signal = given.signal
-      ? AbortSignal.any([given.signal, controller.signal])
-      : controller.signal;
     try {
-      return await work({ signal, onProgress });
+      return await work({ signal: controller.signal, onProgress });
     } finally {
+      controller.abort();
       clearTimeout(timer);
       this.current = undefined;
       this.#redraw();

@@ -13,6 +13,17 @@ export const CALL_RULES: Record<keyof CallOptions, Rule> = {
   onProgress: ['function', (value) => value === null || typeof value === 'function'],
 };
 
+/** A controller that also aborts when one of `signals` does. Until it is aborted, they hold on to it. */
+export function following(signals: AbortSignal[]): AbortController {
+  const own = new AbortController();
+  for (const signal of signals) {
+    const follow = (): void => own.abort(signal.reason);
+    if (signal.aborted) follow();
+    else signal.addEventListener('abort', follow, { signal: own.signal });
+  }
+  return own;
+}
+
 /**
  * Checks a call's last argument. Some calls also take these two among their other `options`, and
  * then each of the signals cancels and each of the listeners hears.
@@ -23,7 +34,7 @@ export function readCall(call?: CallOptions | null, options?: CallOptions | null
   const signals = parts.flatMap(({ signal }) => signal ?? []);
   const listeners = new Set(parts.flatMap(({ onProgress }) => onProgress ?? []));
   return {
-    signal: signals.length > 1 ? AbortSignal.any(signals) : signals[0],
+    signal: signals.length > 1 ? following(signals).signal : signals[0],
     onProgress:
       listeners.size > 0 ? (fraction) => listeners.forEach((hear) => hear(fraction)) : undefined,
   };

@@ -44,15 +44,16 @@ it('warns of a column that decides the distance, and of a model at the baseline'
 });
 
 it('answers with plain options when choosing is cancelled, and chooses when asked again', async () => {
-  pages.server.routes.set('/table.csv', { body: asCsv(mixedTable(1, 300)) });
+  pages.server.routes.set('/table.csv', { body: asCsv(mixedTable(1, 3000)) });
   const page = await pages.open(SCRIPT);
-  await page.route(/knn-choose-/, async (route) => {
-    await press(page, 'Cancel');
-    await route.continue();
-  });
+  const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setCPUThrottlingRate', { rate: 10 });
   await page.evaluate(() => {
     document.querySelector('main').innerHTML += '<knn-classifier src="/table.csv" controls>';
   });
+  await page.getByText('Choosing k').waitFor();
+  await press(page, 'Cancel');
+  await session.send('Emulation.setCPUThrottlingRate', { rate: 1 });
   expect(await textOf(page, 'choice')).to.include('cancelled, so it uses k = 5 and standard');
   await onElement(page, (element) => element.configure({ k: 'auto', scale: 'auto' }));
   await page.getByText('and learned feature weights').waitFor();
@@ -122,8 +123,10 @@ it('predicts a price, scores it, and writes it into a file', async () => {
     viewport: { width: 360, height: 700 },
   });
   await page.getByRole('spinbutton', { name: 'area' }).fill('60');
-  await until(async () => Math.abs((await textOf(page, 'label')) - 180_000) < 15_000);
-  expect(await textOf(page, 'prediction')).to.match(/neighbours from \d+ to \d+/);
+  await until(
+    async () => Math.abs((await textOf(page, 'label')).replace(',', '') - 180_000) < 15_000,
+  );
+  expect(await textOf(page, 'prediction')).to.match(/neighbours from [\d,]+ to [\d,]+/);
   await press(page, 'Evaluate');
   expect(Number(await page.locator('.figure').innerText())).to.be.within(0.97, 1);
 

@@ -11,16 +11,77 @@ async function openDemo(options) {
   return page;
 }
 
-it('writes the HTML for the chosen data and settings', async () => {
-  const page = await openDemo();
+const answerIn = (element) =>
+  element.evaluate(async (each) => {
+    await each.ready;
+    return [each.query, await each.classify(each.query)];
+  });
+
+/** Copies the HTML into a page beside `dist`, which must then give the same answer. Gives the HTML. */
+async function pasteBesideDist(page) {
+  await page
+    .getByRole('button', { name: /Copy the HTML|Copied/ })
+    .first()
+    .click();
+  const body = await page.evaluate(() => navigator.clipboard.readText());
+  const pasted = await pages.open(body);
+  await pasted.locator('[part=neighbors]').waitFor();
+  expect(await answerIn(pasted.locator('knn-classifier'))).to.eql(
+    await answerIn(page.locator('#playground')),
+  );
+  return body;
+}
+
+const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
+
+it('writes HTML that runs as pasted, for the chosen data and settings', async () => {
+  const page = await openDemo(CLIPBOARD);
+  expect(await pasteBesideDist(page)).to.include(
+    'src="dist/data/penguins.csv" label-column="species">',
+  );
   await page.getByRole('button', { name: 'Textbook' }).click();
   await page.locator('#playground').getByText('6 examples').waitFor();
+  await page.locator('[name=metric]').selectOption('minkowski');
+  await page.locator('[name=p]').fill('3');
   await page.locator('[name=metric]').selectOption('manhattan');
   await page.locator('[name=backend]').selectOption('scan');
-  await page.locator('#playground').getByText('Answered by: CPU scan').waitFor();
-  expect(await page.locator('#snippet').innerText()).to.include(
-    'src="textbook.csv" label-column="label" k="3" metric="manhattan" backend="scan"',
+  await page.locator('#playground [name=x]').fill('6.5');
+  await page.locator('#snippet').getByText('6.5').waitFor();
+  expect(await pasteBesideDist(page)).to.include(
+    'textbook.csv" label-column="label" k="3" metric="manhattan" backend="scan"',
   );
+});
+
+it("carries edits and the user's own file in the HTML, and offers the model", async () => {
+  const page = await openDemo(CLIPBOARD);
+  await page.getByLabel('Label to add').fill('Emperor');
+  await page.getByRole('button', { name: 'Add your example' }).click();
+  await page.getByRole('link', { name: 'Download the model' }).waitFor();
+  expect(await pasteBesideDist(page)).to.include('src="data:');
+
+  await page.getByRole('button', { name: 'Textbook' }).click();
+  await page.locator('#snippet').getByText('textbook.csv').waitFor();
+  const buffer = Buffer.from('x,y,label\n1,3,0\n5,5,0\n9,7,1\n4,8,1\n8,2,1\n7,3,0');
+  await page
+    .locator('[name=training]')
+    .setInputFiles({ name: 'own.csv', mimeType: 'text/csv', buffer });
+  await page.getByText('Your own data.').waitFor();
+  expect(await pasteBesideDist(page)).to.include('src="data:');
+});
+
+it('names the cause when a data set or the clipboard fails', async () => {
+  const page = await openDemo();
+  await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(new Error())));
+  await page.getByRole('button', { name: 'Copy the HTML' }).click();
+  await page.getByText('No clipboard').waitFor();
+  await page.route(/wine/, (route) => route.fulfill({ status: 503 }));
+  await page.getByRole('button', { name: 'Wine' }).click();
+  await page.getByText('no examples to put in a page').waitFor();
+  expect(await page.getByRole('alert').innerText()).to.include('503');
+  expect([
+    await page.locator('[aria-pressed=true]').count(),
+    await page.getByText('344').count(),
+  ]).to.eql([0, 0]);
 });
 
 it('puts what was chosen in the column view into the snippet', async () => {
@@ -29,7 +90,7 @@ it('puts what was chosen in the column view into the snippet', async () => {
   await page.getByRole('button', { name: /^Features: \d of [67]/ }).click();
   await page.getByRole('checkbox', { name: 'island' }).click();
   await page.locator('#snippet').getByText(`columns='{"island":"ignore"}'`).waitFor();
-  expect(await page.locator('#snippet').innerText()).to.include('src="penguins.csv"');
+  expect(await page.locator('#snippet').innerText()).to.include('dist/data/penguins.csv');
 });
 
 it("undoes a data set's chip, with the edits and the options before it", async () => {
@@ -45,6 +106,7 @@ it("undoes a data set's chip, with the edits and the options before it", async (
     await page.locator('#playground').getByText(summary).waitFor();
     await page.getByRole('button', { name: 'Undo' }).click();
     await page.getByText('345 examples').waitFor();
+    await page.getByRole('button', { name: 'Penguins', pressed: true }).waitFor();
     expect([
       await page.locator('[name=k]').inputValue(),
       await page.locator('[aria-pressed=true]').innerText(),

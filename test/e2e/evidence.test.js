@@ -4,11 +4,11 @@ import { generator, times } from '../support/data.js';
 import { expect, until } from '../support/expect.js';
 import { axeViolations, SCRIPT, site } from '../support/pages.js';
 import { asCsv } from '../support/synthetic.js';
+import { centre, PHONE, touch } from '../support/touch.js';
 
 const pages = site();
 const HOSTILE = '<img src=x onerror=alert(1)>';
 const FRUIT = `name,width,height,kind\nPip,1,1,cherry\nUnknown,5,5,\n${HOSTILE},2,1,cherry\nMoro,1,3,plum\nOpal,9,8,plum\nTsar,8,9,plum`;
-const PHONE = { viewport: { width: 375, height: 900 }, hasTouch: true, isMobile: true };
 
 async function show(body, attributes = '', options = {}) {
   pages.server.routes.set('/table.csv', { body });
@@ -34,22 +34,6 @@ const cells = (page) =>
         Array.from(cells, (cell) => cell.textContent.replace(/\s+/g, ' ').trim()),
       ),
     );
-
-async function centre(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
-}
-
-/** Each frame has the places of all fingers. */
-async function touch(page, ...frames) {
-  const session = await page.context().newCDPSession(page);
-  for (const [i, points] of [...frames, []].entries()) {
-    await session.send('Input.dispatchTouchEvent', {
-      type: i === 0 ? 'touchStart' : points.length > 0 ? 'touchMove' : 'touchEnd',
-      touchPoints: points.map(([x, y], id) => ({ x, y, id })),
-    });
-  }
-}
 
 it('shows each neighbour as its own row, with the tied ones, and markup as text', async () => {
   const page = await show(FRUIT, 'k="2" scale="none" features="width,height" metric="manhattan"');

@@ -8,6 +8,7 @@ import { serve } from '../../scripts/static-server.js';
 import { expect, until } from '../support/expect.js';
 import { ROOT } from '../support/pages.js';
 import { priceTable } from '../support/synthetic.js';
+import { strFromU8, unzipSync } from 'fflate';
 
 const EXTENSION = join(ROOT, 'build/extension');
 const HOSTILE = '<img src=x onerror=alert(1)>';
@@ -50,20 +51,34 @@ const targets = async (filter) =>
   (await devtools.send('Target.getTargets', { filter })).targetInfos;
 
 /** Playwright cannot drive a side panel, so the panel's own address is opened in a tab as well. */
-async function openPanel(url) {
+async function openPanel(url, init) {
   const panel = await context.newPage();
+  if (init) await panel.addInitScript(init);
   await panel.goto(url);
   return panel;
 }
 
-it('asks for three permissions and no host', () => {
-  const manifest = JSON.parse(readFileSync(join(EXTENSION, 'manifest.json')));
+it('is a zip for the store, with icons, languages, three permissions and no host', () => {
+  const files = unzipSync(readFileSync(`${EXTENSION}.zip`));
+  const json = (name) => JSON.parse(strFromU8(files[name]));
+  const manifest = json('manifest.json');
   expect(manifest.permissions).to.eql(['activeTab', 'scripting', 'sidePanel']);
   expect(manifest).not.to.have.any.keys('host_permissions', 'content_scripts');
+  expect(manifest.version).to.equal(JSON.parse(readFileSync(join(ROOT, 'package.json'))).version);
+  expect(
+    Object.values(manifest.icons).map((name) => Buffer.from(files[name]).readUInt32BE(16)),
+  ).to.eql([16, 32, 48, 128]);
+  for (const language of ['en', 'zh_CN']) {
+    expect(json(`_locales/${language}/messages.json`).description.message).to.have.length.within(
+      10,
+      132,
+    );
+  }
+  expect(files).to.include.keys('panel.html', 'content.js', 'background.js', 'licenses.md');
 });
 
 /** Opens a page, presses the extension's button there, and gives the page and the panel. */
-async function openWithPanel(path) {
+async function openWithPanel(path, init) {
   const page = await context.newPage();
   await page.goto(`${server.origin}${path}`);
   const worker = await until(() => context.serviceWorkers()[0]);
@@ -78,8 +93,15 @@ async function openWithPanel(path) {
   const tab = (await targets([{ type: 'tab' }])).find(({ url }) => url.endsWith(path));
   await devtools.send('Extensions.triggerAction', { id, targetId: tab.targetId });
   const url = await until(async () => (await panels()).find((each) => !earlier.includes(each)));
-  return { page, panel: await openPanel(url) };
+  return { page, panel: await openPanel(url, init) };
 }
+
+const outlined = (page) =>
+  page
+    .locator('table')
+    .evaluateAll((tables) =>
+      tables.filter((each) => getComputedStyle(each).outlineStyle === 'solid').map(({ id }) => id),
+    );
 
 it('opens a side panel, predicts the empty labels into the page, and takes them out again', async () => {
   const { page, panel } = await openWithPanel('/orchard.html');
@@ -96,14 +118,23 @@ it('opens a side panel, predicts the empty labels into the page, and takes them 
     'Size mass',
     'Kind',
   ]);
-  await panel.locator('[part=evaluation]').waitFor();
+  await panel.locator('[part=columns]').waitFor();
+  await panel.getByText(/Estimated accuracy: \d+%/).waitFor();
+  expect([
+    await panel.locator('#preview strong').allInnerTexts(),
+    await page.locator('mark').count(),
+  ]).to.eql([['cherry', HOSTILE], 0]);
+  expect(await outlined(page)).to.eql(['fruit']);
 
   await panel.getByRole('button', { name: 'Show predictions' }).click();
   await page.locator('#large mark').waitFor();
   expect(
     await page.locator('#small td:nth-child(3), #large td:nth-child(3)').allInnerTexts(),
   ).to.eql(['cherry (predicted, 100%)', `${HOSTILE} (predicted, 100%)`]);
-  expect(await page.locator('img').count()).to.equal(0);
+  expect([
+    await page.locator('img').count(),
+    await page.getByText('Estimated accuracy').count(),
+  ]).to.eql([0, 1]);
 
   await panel.getByRole('button', { name: 'Remove them' }).click();
   await panel.getByText('are removed').waitFor();
@@ -120,18 +151,86 @@ it('opens a side panel, predicts the empty labels into the page, and takes them 
   ).to.eql([]);
 });
 
-it("fills in an encyclopedia's table inside a frame, once a stray word is mended by a button", async () => {
+it("fills in an encyclopedia's table inside a frame, with a stray word as a gap", async () => {
   const table = readFileSync(join(ROOT, 'test/fixtures/inputs/html-encyclopedia.html'), 'utf8');
   server.routes.set('/inner.html', { body: `<!doctype html>${table.replace('Unknown', 'Long')}` });
   server.routes.set('/outer.html', { body: '<!doctype html><iframe src="/inner.html"></iframe>' });
   const { page, panel } = await openWithPanel('/outer.html');
-  await panel.getByRole('button', { name: 'Count it as missing' }).click();
+  await panel.getByText('"Long" could not be read, and counts as a gap').waitFor();
   await panel.getByText('Rows with a label: 6. Rows without: 2.').waitFor();
   expect(await panel.locator('main').innerText()).not.to.include('list it under');
   await panel.getByRole('button', { name: 'Show predictions' }).click();
   const marks = page.frameLocator('iframe').locator('mark');
   await marks.first().waitFor();
   expect((await marks.allInnerTexts()).map((text) => text.split(' ')[0])).to.eql(['Rodent', 'Cat']);
+});
+
+const FRUIT = `<tr><th>width<th>mass<th>kind
+  <tr><td>2<td>10<td>cherry<tr><td>2.2<td>12<td>cherry<tr><td>2.4<td>11<td>cherry
+  <tr><td>20<td>900<td>melon<tr><td>22<td>950<td>melon<tr><td>21<td>930<td>melon`;
+
+it('marks a row with an irregular cell as doubtful, and ties the notes of a merged cell to their rows', async () => {
+  server.routes.set('/merged.html', {
+    body: `<!doctype html><meta charset="utf-8"><table>${FRUIT}<tr><td>2.1<td>11<td rowspan="2"><tr><td>20–25<td>940<tr><td>big<td>920<td></table>`,
+  });
+  const { page, panel } = await openWithPanel('/merged.html');
+  await panel.getByRole('button', { name: 'Show predictions' }).click();
+  await page.locator('mark').first().waitFor();
+  const [first, second, third] = await page.locator('mark').allInnerTexts();
+  expect(first).to.equal('Row 7 (2.1): cherry (predicted, 100%)');
+  expect(second).to.match(/^Row 8 \(20–25\): melon/);
+  expect(third).to.match(/^melon .*doubtful/);
+  expect(await page.locator('mark').last().getAttribute('title')).to.include('"big"');
+});
+
+it('keeps to the chosen table when it is sorted and read again, and to its model when a file is dropped', async () => {
+  server.routes.set('/sorted.html', {
+    body: `<!doctype html><table>${FRUIT}</table><table id="second">${FRUIT}<tr id="open"><td>21<td>910<td></table>`,
+  });
+  const { page, panel } = await openWithPanel('/sorted.html');
+  await panel.getByText('Rows without: 0').waitFor();
+  await panel.locator('#table').selectOption({ index: 1 });
+  await panel.locator('#preview').getByText('Row 7').waitFor();
+  await page.locator('#open').evaluate((row) => row.parentNode.rows[0].after(row));
+  await panel.getByRole('button', { name: 'Read the page again' }).click();
+  await panel.locator('#preview').getByText('Row 1').waitFor();
+  const dataTransfer = await panel.evaluateHandle(() => {
+    const files = new DataTransfer();
+    files.items.add(new File(['width,mass,kind\n21,910,stone\n2,1,sand\n3,3,'], 'other.csv'));
+    return files;
+  });
+  await panel.locator('knn-classifier').dispatchEvent('drop', { dataTransfer });
+  await panel.getByRole('button', { name: 'Show predictions' }).click();
+  expect([await page.locator('#open mark').innerText(), await outlined(page)]).to.eql([
+    'melon (predicted, 100%)',
+    ['second'],
+  ]);
+  expect(
+    await panel.locator('knn-classifier').evaluate(async (each) => (await each.examples()).labels),
+  ).not.to.include('stone');
+  await panel.close();
+  await until(async () => (await outlined(page)).length === 0);
+});
+
+it('takes a pasted range, in the language of the browser, and gives its label column back', async () => {
+  const panel = await openPanel(`chrome-extension://${id}/panel.html?tab=1`, () => {
+    Object.defineProperty(navigator, 'language', { value: 'zh-CN' });
+    navigator.clipboard.writeText = async (text) => (window.copied = text);
+  });
+  await panel.getByText('无法读取此页面').waitFor();
+  await panel.locator('#paste').evaluate((field) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData(
+      'text/plain',
+      '宽\t类\r\n2.5\t甲\r\n2.2\t\r\n2.1\t甲\r\n20.5\t=乙\r\n21.5\t\r\n22.5\t=乙\r\n',
+    );
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await panel.getByRole('button', { name: '复制标签列' }).click();
+  expect(await until(() => panel.evaluate(() => window.copied))).to.equal(
+    "甲\n甲\n甲\n'=乙\n'=乙\n'=乙",
+  );
+  expect(await panel.locator('main').innerText()).not.to.match(/[a-z]{2,} [a-z]{2,}/i);
 });
 
 it('says so when it may not read the page', async () => {

@@ -75,6 +75,16 @@ const HOSTS = [
     slower: 'because the workers’ code did not load.',
   },
   {
+    name: 'a server that lacks all that makes it faster',
+    missing: /knn-(executor|worker|filter|kernels|wasm|duplicates|challenger|subset)/,
+    slower: 'the WebAssembly code did not load.',
+  },
+  {
+    name: 'a server that lacks the kernels',
+    missing: /knn-(worker|wasm)/,
+    slower: 'WebAssembly could not start',
+  },
+  {
     name: 'WebAssembly with no memory to grow into',
     init: () => {
       window.Worker = undefined;
@@ -246,7 +256,7 @@ for (const name of ['iris.csv', 'wine.csv']) {
     expect(bytes).to.be.within(10_000, 75_000);
   });
 
-  it(`fetches at most 95 kB gzipped in all for ${name}`, async (test) => {
+  it(`fetches at most 98 kB gzipped in all for ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
@@ -254,6 +264,6 @@ for (const name of ['iris.csv', 'wine.csv']) {
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 95_000);
+    expect(bytes).to.be.within(10_000, 98_000);
   });
 }

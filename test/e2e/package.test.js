@@ -1,55 +1,25 @@
 /** The packed tarball, installed outside the checkout. */
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, it } from 'node:test';
+import { it } from 'node:test';
 import { createServer, build } from 'vite';
 import { serve } from '../../scripts/static-server.js';
 import { expect } from '../support/expect.js';
 import { ROOT, site } from '../support/pages.js';
+import { packedApp } from '../support/packed.js';
 
 const pages = site();
-const app = mkdtempSync(join(tmpdir(), 'knn-app-'));
-let tarball;
-
-function run(command, args, cwd = app) {
-  try {
-    return execFileSync(command, args, {
-      cwd,
-      encoding: 'utf8',
-      stdio: 'pipe',
-      timeout: 300_000,
-      shell: process.platform === 'win32',
-    });
-  } catch (error) {
-    return expect.fail(`${error.message}\n${error.stdout}`);
-  }
-}
+const packed = packedApp('app', [
+  'react@19',
+  'react-dom@19',
+  '@types/react@19',
+  '@types/react-dom@19',
+  'vue@3',
+]);
+const { folder: app, run } = packed;
 
 const tool = (name, ...args) => run(join(ROOT, 'node_modules/.bin', name), args, ROOT);
 const script = (source) => run(process.execPath, ['--input-type=module', '--eval', source]).trim();
-
-before(() => {
-  cpSync(join(ROOT, 'test/fixtures/app'), app, { recursive: true });
-  cpSync(join(ROOT, 'data/iris.csv'), join(app, 'public/iris.csv'));
-  writeFileSync(join(app, 'package.json'), '{ "type": "module", "private": true }');
-  tarball = join(
-    app,
-    run('npm', ['pack', '--silent', '--pack-destination', app], ROOT).trim().split('\n').at(-1),
-  );
-  run('npm', [
-    'install',
-    '--prefer-offline',
-    tarball,
-    'react@19',
-    'react-dom@19',
-    '@types/react@19',
-    '@types/react-dom@19',
-    'vue@3',
-  ]);
-});
-after(() => rmSync(app, { recursive: true }));
 
 it('runs in Node, which then exits by itself', () => {
   const output = script(`
@@ -71,8 +41,8 @@ it('can be imported during server rendering', () => {
 });
 
 it('passes publint and attw', () => {
-  expect(tool('publint', 'run', tarball, '--strict')).to.include('All good');
-  expect(tool('attw', tarball, '--profile', 'esm-only', '--no-color')).to.include(
+  expect(tool('publint', 'run', packed.tarball, '--strict')).to.include('All good');
+  expect(tool('attw', packed.tarball, '--profile', 'esm-only', '--no-color')).to.include(
     'knn-classifier/core',
   );
 });

@@ -54,7 +54,7 @@ it('still hears Ctrl+Z once the last point has gone, with its tools', async () =
   await read(page, (element) => element.fit([[1, 1]], ['only']));
   await page.locator('.neighbor').waitFor();
   await button(page, 'Remove nearest').click();
-  await page.getByText('No examples yet').waitFor();
+  await page.getByText('0 examples').waitFor();
   await page.keyboard.press('Control+z');
   await page.getByText('1 example ').waitFor();
 });

@@ -190,7 +190,7 @@ it("shows users' text as typed", async () => {
 
 it('speaks the language of the nearest lang', async () => {
   const element = mount(`<div lang="zh-CN">${IRIS}</div>`);
-  await until(() => shown(element, 'prediction')?.includes('预测'));
+  await until(() => shown(element, 'report') && shown(element, 'prediction').includes('预测'));
   expect(shown(element, 'report')).to.include('未指定标签列');
   element.lang = 'en';
   await until(() => shown(element, 'prediction').includes('Prediction'));

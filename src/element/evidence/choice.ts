@@ -3,13 +3,12 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Review } from '../../estimators/choosing/review.js';
 import type { Evidence } from '../../model/chosen.js';
 import type { Scene } from '../live-query.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
-import { percent } from '../views/format.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 
 const SHOWN_WEIGHTS = 8;
 
-function scoreText(t: EvidenceStrings, { measure }: Evidence, score: number): string {
-  return t.measures[measure](measure === 'r2' ? score.toFixed(2) : percent(score));
+function scoreText(t: EvidenceStrings, { measure }: Evidence, score: number, more = 0): string {
+  return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
 }
 
 export function reviewLines(t: EvidenceStrings, { dominant, poor }: Review): string[] {
@@ -18,11 +17,11 @@ export function reviewLines(t: EvidenceStrings, { dominant, poor }: Review): str
       ? [
           t.noBetter(
             scoreText(t, poor, poor.score),
-            poor.measure === 'r2' ? undefined : percent(poor.baseline),
+            poor.measure === 'r2' ? undefined : t.percent(poor.baseline),
           ),
         ]
       : []),
-    ...(dominant ? [t.dominant(dominant.name, percent(dominant.share))] : []),
+    ...(dominant ? [t.dominant(dominant.name, t.percent(dominant.share))] : []),
   ];
 }
 
@@ -36,11 +35,13 @@ function sentence(t: EvidenceStrings, { requested, options: { k, scale }, chosen
   if (chosen?.cancelled) return t.choiceCancelled(parts);
   if (evidence?.k !== k || evidence.scale !== scale) return t.chosenEarlier(parts);
   const { score, unscaled } = evidence;
+  // Two close scores get a digit more, to tell them apart.
+  const more = Number(scale !== 'none' && Math.abs(score - unscaled!) < 0.01);
   const rival =
     requested.scale === 'auto' &&
     unscaled !== undefined &&
-    (scale === 'none' ? t.noGain : t.against(scoreText(t, evidence, unscaled)));
-  return t.chosen(parts, scoreText(t, evidence, score), rival || '');
+    (scale === 'none' ? t.noGain : t.against(scoreText(t, evidence, unscaled, more)));
+  return t.chosen(parts, scoreText(t, evidence, score, more), rival || '');
 }
 
 function weights(t: EvidenceStrings, { features }: Scene): TemplateResult | undefined {
@@ -52,7 +53,7 @@ function weights(t: EvidenceStrings, { features }: Scene): TemplateResult | unde
       <svg class="bar c0" aria-hidden="true">
         <rect width="${(100 * weight) / heaviest[0].weight}%" height="100%" rx="4"></rect>
       </svg>
-      <span class="number">${weight.toFixed(2)}</span>
+      <span class="number">${t.fixed(weight, 2)}</span>
     </li>`;
   const rest = heaviest.slice(SHOWN_WEIGHTS);
   return html`<div part="weights">

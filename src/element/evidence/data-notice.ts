@@ -3,7 +3,7 @@ import type { ModelController } from '../../state/controller.js';
 import { editsOf, hasOwnExamples } from '../../state/provenance.js';
 import type { Consent } from '../consent.js';
 import { ignoreFailure } from '../ignore-failure.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 import { questionNotice, storedNotice, undoNotice, updateNotice } from './notices.js';
 
 /** Says when the examples in force are not the page's own data, and offers the way to that and back. */

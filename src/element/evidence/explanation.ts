@@ -3,8 +3,8 @@ import type { ModelController } from '../../state/controller.js';
 import { adopt } from '../adopt.js';
 import type { KnnClassifierElement } from '../element.js';
 import type { LiveQuery, Scene } from '../live-query.js';
-import type { Strings } from '../locales/en.js';
-import { withEvidence } from '../locales/evidence-en.js';
+import type { Strings } from '../../locales/en/element.js';
+import { withEvidence } from '../../locales/en/evidence.js';
 import type { Marker } from '../marker.js';
 import { choice, reviewLines } from './choice.js';
 import { NeighborTable } from './neighbor-table.js';
@@ -49,12 +49,12 @@ export class Explanation {
     return choice(withEvidence(t), scene);
   }
 
-  footer(t: Strings, { features, classes }: Scene): TemplateResult {
+  footer(t: Strings, { features, classes, range }: Scene): TemplateResult {
     const { size, report } = this.#host;
     return footer(withEvidence(t), {
       size,
       features: features.length,
-      classes: classes.length,
+      classes: range ? undefined : classes.length,
       plan: this.#controller.plan,
       report,
     });

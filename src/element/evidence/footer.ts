@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { TableReport } from '../../preprocess/training-set.js';
 import type { Plan } from '../../search/planner/plan.js';
 import { wordNote } from '../../table/notes.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 
 const SHOWN_NOTES = 100;
 const SHOWN_FEATURES = 20;
@@ -25,10 +25,18 @@ function reportLines(
     : lines;
 }
 
+function reasonFor({ reasons }: EvidenceStrings, { reason, clauses, facts }: Plan): TemplateResult {
+  const worded = clauses.map(([code]) => reasons?.[code]?.(facts));
+  return worded.includes(undefined)
+    ? html`<p lang="en" dir="ltr">${reason}</p>`
+    : html`<p>${worded.join('')}</p>`;
+}
+
 export interface FooterView {
   size: number;
   features: number;
-  classes: number;
+  /** A regression has none. */
+  classes?: number;
   plan?: Plan;
   report?: TableReport;
 }
@@ -44,14 +52,14 @@ export function footer(
       plan
         ? html`<details part="backend">
             <summary>${t.answeredBy(t.choices[plan.backend])}</summary>
-            <p lang="en">${plan.reason}</p>
+            ${reasonFor(t, plan)}
           </details>`
         : nothing
     }
     ${
       lines
         ? html`<details part="report">
-            <summary>${t.report} (${lines.length})</summary>
+            <summary>${t.report} (${t.number(lines.length)})</summary>
             <ul>
               ${lines.map((line) => html`<li>${line}</li>`)}
             </ul>

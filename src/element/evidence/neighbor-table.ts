@@ -4,10 +4,9 @@ import type { Neighbor } from '../../estimators/answers.js';
 import type { ModelController } from '../../state/controller.js';
 import type { KnnClassifierElement } from '../element.js';
 import type { Answer, LiveQuery, Scene } from '../live-query.js';
-import type { Strings } from '../locales/en.js';
-import { withEvidence, type EvidenceStrings } from '../locales/evidence-en.js';
+import type { Strings } from '../../locales/en/element.js';
+import { withEvidence, type EvidenceStrings } from '../../locales/en/evidence.js';
 import type { Marker } from '../marker.js';
-import { percent, short } from '../views/format.js';
 import { withSymbol } from '../views/symbols.js';
 import { gatherEvidence, SHOWN_NEIGHBORS, type Evidence, type Witness } from './gather.js';
 import { featureText, identify } from './records.js';
@@ -48,7 +47,9 @@ export class NeighborTable implements ReactiveController {
   hostUpdate(): void {
     const { scene, incomplete, error } = this.#query;
     const replaced = this.#controller.state.provenance.base !== this.#evidence?.scene.base;
-    if (!scene || incomplete || error || replaced) this.#evidence = undefined;
+    if (!scene || incomplete || error || replaced || this.#host.size === 0) {
+      this.#evidence = undefined;
+    }
   }
 
   hostUpdated(): void {
@@ -105,12 +106,12 @@ export class NeighborTable implements ReactiveController {
         <th scope="row">${this.#name(t, neighbor)}</th>
         <td>${withSymbol(neighbor.label, evidence.scene)}</td>
         <td class="number">
-          ${witness.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${short(neighbor.distance)}
+          ${witness.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${t.short(neighbor.distance)}
         </td>
-        ${weighted ? html`<td class="number">${short(neighbor.weight)}</td>` : nothing}
-        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--share:${Math.round(42 * shares[f])}%`}>${featureText(features[f], values)}</td>`)}
+        ${weighted ? html`<td class="number">${t.short(neighbor.weight)}</td>` : nothing}
+        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}
         <td class="hint">
-          ${leaders.map((f) => `${features[f].name} ${percent(shares[f])}`).join(', ') || t.sameValues}
+          ${leaders.map((f) => `${features[f].name} ${t.percent(shares[f])}`).join(', ') || t.sameValues}
         </td>
       </tr>`;
     };
@@ -130,7 +131,7 @@ export class NeighborTable implements ReactiveController {
             <tr class="own">
               <th scope="row">${t.query}</th>
               <td colspan=${weighted ? 3 : 2}></td>
-              ${columns.map((f) => html`<td class="value ${align(f)}">${featureText(features[f], answer.row)}</td>`)}
+              ${columns.map((f) => html`<td class="value ${align(f)}">${featureText(t, features[f], answer.row)}</td>`)}
               <td></td>
             </tr>
           </thead>

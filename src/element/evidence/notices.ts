@@ -1,7 +1,7 @@
 /** The banners that say which data answers, and that ask before work is lost. */
 import { html, type TemplateResult } from 'lit';
 import type { Question } from '../consent.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 
 function banner(
   text: string,

@@ -3,8 +3,8 @@ import type { Feature } from '../../model/inspection.js';
 import { transformRow, type Space } from '../../search/metrics/space.js';
 import type { State } from '../../state/provenance.js';
 import { cellText, nameWords } from '../../table/table.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
-import { valueText } from '../views/format.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
+import { valueText } from '../views/values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
 const ID = /(^| )(id|sku|code|key|编号)$/;
@@ -53,14 +53,15 @@ export function identify(
   };
 }
 
-export function featureText(feature: Feature, values: ArrayLike<number>): string {
+export function featureText(
+  t: EvidenceStrings,
+  feature: Feature,
+  values: ArrayLike<number>,
+): string {
   const { column } = feature;
   if (feature.kind === 'text') return feature.categories.find((_, i) => values[column + i]) ?? '–';
   const value = values[column];
-  return (
-    valueText(feature, value) ||
-    String(Number.isInteger(value) ? value : Number(value.toPrecision(7)))
-  );
+  return valueText(feature, value) || t.plain(value, Number.isInteger(value) ? undefined : 7);
 }
 
 export function valuesOf(

@@ -3,17 +3,17 @@ import { css } from 'lit';
 export const styles = css`
   .choice {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(100%, 260px), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 20em), 1fr));
     gap: 14px 28px;
     padding: 14px 16px;
     border-top: 1px solid var(--border);
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   .choice .hint {
     margin-top: 4px;
   }
 
-  @container (min-width: 660px) {
+  @container (min-width: 47em) {
     .choice {
       padding-inline: 20px;
     }
@@ -23,8 +23,8 @@ export const styles = css`
     min-width: 0;
   }
   .neighbors {
-    max-height: 246px;
-    scroll-padding-top: 52px;
+    max-height: 17.6em;
+    scroll-padding-top: 3.7em;
     white-space: nowrap;
   }
   .neighbors ~ p {

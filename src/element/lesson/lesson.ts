@@ -7,10 +7,9 @@ import type { ModelController } from '../../state/controller.js';
 import { adopt } from '../adopt.js';
 import { featureText, identify, pointOf, valuesOf } from '../evidence/records.js';
 import type { LiveQuery, Scene } from '../live-query.js';
-import type { Strings } from '../locales/en.js';
-import { withEvidence, type EvidenceStrings } from '../locales/evidence-en.js';
+import type { Strings } from '../../locales/en/element.js';
+import { withEvidence, type EvidenceStrings } from '../../locales/en/evidence.js';
 import type { Drawing } from '../plot/overlay.js';
-import { short } from '../views/format.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
 import { buildTextbookTree, searchSteps, type Step, type TreeNode } from './textbook-tree.js';
@@ -103,7 +102,12 @@ export class Lesson implements ReactiveController {
     }
     const planted = this.#planted;
     const { row, incomplete } = this.#query;
-    if (planted?.scene.base !== scene.base || planted.rows[0].length !== row.length || incomplete) {
+    if (
+      planted?.scene.base !== scene.base ||
+      planted.rows[0].length !== row.length ||
+      incomplete ||
+      this.#controller.model.examples.size === 0
+    ) {
       return { panel: framed(nothing) };
     }
 
@@ -139,7 +143,7 @@ export class Lesson implements ReactiveController {
   #names(t: EvidenceStrings, { scene: { features }, rows, ids }: Planted): string[] {
     return rows.map((row, point) => {
       if (features.length <= MAX_SPELT) {
-        return `(${features.map((feature) => featureText(feature, row)).join(', ')})`;
+        return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
       }
       const { name, place } = identify(t, this.#controller.state, ids[point]);
       return name ?? place;
@@ -172,12 +176,8 @@ export class Lesson implements ReactiveController {
   }
 }
 
-function told(
-  { steps }: EvidenceStrings,
-  step: Step,
-  names: string[],
-  { features }: Scene,
-): string {
+function told(t: EvidenceStrings, step: Step, names: string[], { features }: Scene): string {
+  const { steps } = t;
   const featureOf = ({ axis }: TreeNode): string =>
     features.findLast(({ column }) => column <= axis)!.name;
   switch (step.kind) {
@@ -186,7 +186,7 @@ function told(
     case 'descend':
       return steps.descend(names[step.node.point], featureOf(step.node), step.low);
     case 'examine':
-      return steps.examine(names[step.node.point], short(step.distance), step.kept, step.leaf);
+      return steps.examine(names[step.node.point], t.short(step.distance), step.kept, step.leaf);
     case 'cross':
       return steps.cross(names[step.node.point], step.radius < Infinity);
     case 'prune':

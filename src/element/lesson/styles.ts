@@ -5,6 +5,14 @@ export const styles = css`
     display: grid;
     gap: 8px;
   }
+  @container (max-width: 46.99em) {
+    .lesson {
+      order: -1;
+    }
+    .diagram {
+      order: 1;
+    }
+  }
   .lesson .heading {
     margin: 0;
   }

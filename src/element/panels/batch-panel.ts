@@ -2,11 +2,10 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../errors/error.js';
 import { wordNote } from '../../table/notes.js';
 import type { ReadTableOptions } from '../../table/read.js';
-import type { ControlStrings } from '../locales/controls-en.js';
-import { amount, percent } from '../views/format.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { withSymbol, type Palette } from '../views/symbols.js';
 import { warningList } from '../views/warnings.js';
-import { fileButton } from './files.js';
+import { fileButton, pasteField } from './files.js';
 import type { Outcome } from './panel-task.js';
 import { noteOf, type Predictions } from './predictions.js';
 import { readingView } from './reading-view.js';
@@ -40,14 +39,14 @@ function preview(t: ControlStrings, predictions: Predictions, palette: Palette):
     row: number,
   ): TemplateResult => {
     const note = noteOf(predictions, row, t.warnings);
-    const rounded = (value: number): string => amount(value, palette.range!);
+    const rounded = (value: number): string => t.amount(value, palette.range!);
     return html`<tr>
       <td>
         <strong
           >${label === null ? '–' : withSymbol(label, palette, range && rounded(label as number))}</strong
         >
       </td>
-      <td>${palette.range ? range?.map(rounded).join(' – ') : percent(confidence)}</td>
+      <td>${palette.range ? range?.map(rounded).join(' – ') : t.percent(confidence)}</td>
       ${doubtful > 0 ? html`<td class="note">${note}</td>` : nothing}
       ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => html`<td>${table.cell(row, column)}</td>`)}
     </tr>`;
@@ -115,10 +114,11 @@ export function batchPanel(
       <div class="row">
         ${unlabelled > 0 ? html`<button @click=${() => onStart({ read })}>${t.classifyUnlabelled(unlabelled, regression)}</button>` : nothing}
         ${fileButton(t.classifyFile(regression), 'queries', false, (file) => onStart({ file, read }))}
+        ${pasteField(t, t.pasteRows, (file) => onStart({ file, read: { decimal: read.decimal } }))}
       </div>
     </div>
     ${error ? refusal(t, error, view) : nothing}
-    <div class="panel-head">
+    <div class="panel-head ${result ? '' : 'silent'}">
       <p aria-live="polite">
         ${result ? t.classified(result.verdicts.length, SHOWN_ROWS, regression) : nothing}
       </p>

@@ -1,8 +1,7 @@
 /** An evaluation by class. */
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Evaluation } from '../../estimators/validation/class-scores.js';
-import type { ControlStrings } from '../locales/controls-en.js';
-import { percent } from '../views/format.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { withSymbol, type Palette } from '../views/symbols.js';
 
 const MATRIX_CLASSES = 60;
@@ -17,7 +16,7 @@ export function confusionMatrix(
   const cell = (count: number, actual: number, predicted: number): TemplateResult => {
     const kind = count === 0 ? 'zero' : actual === predicted ? 'right' : 'wrong';
     return html`<td class=${kind} .style=${`--share:${count / perClass[actual].support}`}>
-      ${count}
+      ${t.number(count)}
     </td>`;
   };
   return html`<p class="hint" id="confusion">${t.confusion}</p>
@@ -62,9 +61,9 @@ export function byClass(
             ({ label, precision, recall, support }) =>
               html`<tr>
                 <th scope="row">${withSymbol(label, palette)}</th>
-                <td class="number">${percent(precision, 1)}</td>
-                <td class="number">${percent(recall, 1)}</td>
-                <td class="number">${support}</td>
+                <td class="number">${t.percent(precision, 1)}</td>
+                <td class="number">${t.percent(recall, 1)}</td>
+                <td class="number">${t.number(support)}</td>
               </tr>`,
           )}
         </tbody>

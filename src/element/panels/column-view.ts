@@ -5,7 +5,7 @@ import type { FitTableOptions, TableReport } from '../../preprocess/training-set
 import { USUAL_MISSING } from '../../table/infer/missing.js';
 import { wordNote } from '../../table/notes.js';
 import { cellText, COLUMN_TYPES, type ColumnType, type Table } from '../../table/table.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { withType } from './column-edits.js';
 import { choiceField } from './fields.js';
 

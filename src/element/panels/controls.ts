@@ -12,13 +12,13 @@ import type { Consent } from '../consent.js';
 import type { KnnClassifierElement } from '../element.js';
 import { ignoreFailure } from '../ignore-failure.js';
 import type { LiveQuery, Scene } from '../live-query.js';
-import { englishControls, type ControlStrings } from '../locales/controls-en.js';
-import type { Strings } from '../locales/en.js';
+import { withControls, type ControlStrings } from '../../locales/en/controls.js';
+import type { Strings } from '../../locales/en/element.js';
 import type { PlotTools } from '../plot/handling.js';
 import { batchPanel, type Batch } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
-import { fileButton, saveAs } from './files.js';
+import { fileButton, pasteField, saveAs } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
 import { PanelTask } from './panel-task.js';
@@ -27,17 +27,14 @@ import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
 import { TableChooser } from './table-chooser.js';
 import { ValidationPanels } from './validation-panels.js';
-import { withEvidence } from '../locales/evidence-en.js';
-
-/** English has its strings for the controls in a file apart. Any other language has all in one. */
-function withControls(strings: Strings): ControlStrings {
-  return { ...englishControls, ...withEvidence(strings) };
-}
+import type { NumberFeature } from '../../model/inspection.js';
+import { blankFeatures } from './blank-map.js';
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
   readonly #host: KnnClassifierElement;
   readonly #controller: ModelController;
+  readonly #query: LiveQuery;
   readonly #tools: EditTools;
   readonly #chooser: TableChooser;
   readonly #data: DataBar;
@@ -60,6 +57,7 @@ export class Controls {
     };
     this.#host = host;
     this.#controller = controller;
+    this.#query = query;
     this.#tools = new EditTools({
       redraw,
       add: (label) => query.incomplete || edit(host.add(query.row, [label])),
@@ -67,7 +65,7 @@ export class Controls {
       removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
     });
     this.#chooser = new TableChooser(controller, consent, redraw);
-    this.#data = new DataBar(this.#chooser, redraw);
+    this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
     this.#validation = new ValidationPanels(host, controller, query);
     this.#batch = new PanelTask(
       host,
@@ -81,10 +79,14 @@ export class Controls {
     }
   }
 
-  openButton(strings: Strings, primary = true): TemplateResult {
-    return fileButton(withControls(strings).openFile, 'training', primary, (file) =>
-      this.#chooser.open(file),
-    );
+  /** The ways to begin where there are no examples. */
+  beginnings(strings: Strings): TemplateResult {
+    const t = withControls(strings);
+    const features = blankFeatures(this.#controller.model);
+    return html`<div class="row">
+      ${this.#openers(t, true)}
+      ${features && html`<button @click=${() => this.#draw(features)}>${t.drawPoints}</button>`}
+    </div>`;
   }
 
   plotTools(strings: Strings, scene: Scene): PlotTools {
@@ -95,7 +97,8 @@ export class Controls {
     return this.#validation.mistakes.selection(withControls(strings), scene);
   }
 
-  header(strings: Strings, error?: Error): TemplateResult {
+  /** `mapped` says that the map is on show, as it may be with no examples. */
+  header(strings: Strings, mapped: boolean, error?: Error): TemplateResult {
     const t = withControls(strings);
     const [host, controller] = [this.#host, this.#controller];
     const can = { undo: controller.can('undo'), redo: controller.can('redo') };
@@ -111,13 +114,15 @@ export class Controls {
     };
     const toolbar = html`<div part="toolbar" class="toolbar">
       <div class="row">
-        ${filled ? html`${this.openButton(t, false)}<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
+        ${filled || mapped ? this.#openers(t, false) : nothing}
+        ${filled ? html`<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
         <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
         ${filled ? this.#data.columns(t, controller.state.provenance.fitted) : nothing}
       </div>
-      ${filled ? optionBar(t, options) : nothing}
+      ${filled || mapped ? optionBar(t, options) : nothing}
     </div>`;
-    return html`${filled || can.undo || can.redo ? toolbar : nothing} ${this.#data.refusal(t)}
+    return html`${filled || mapped || can.undo || can.redo ? toolbar : nothing}
+    ${this.#data.refusal(t)}
     ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
     ${this.#dragging ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
   }
@@ -140,6 +145,18 @@ export class Controls {
     </div>`;
   }
 
+  #openers(t: ControlStrings, primary: boolean): TemplateResult {
+    const open = (file: File): void => this.#chooser.open(file);
+    return html`<span part="open" class="row"
+      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#controller.attributes.read.decimal }))}</span
+    >`;
+  }
+
+  #draw(features: NumberFeature[]): void {
+    this.#tools.tool = 'add';
+    this.#query.beginBlank(features);
+  }
+
   /** A k that is left to the model follows the options that it was chosen under. */
   #setOption(name: OptionName, value: unknown): void {
     const controller = this.#controller;
@@ -158,9 +175,8 @@ export class Controls {
           ? await readTable(file, read, subProgress(run.call, 0, 0.2))
           : fitted!.table.select(fitted!.report.details.unlabelledRows);
         const predictions = await predictRows(
-          { ...run, call: subProgress(run.call, 0.2, 1) },
+          { ...run, lenient, call: subProgress(run.call, 0.2, 1) },
           table,
-          lenient,
         );
         return { ...predictions, spellings: fitted?.spellings };
       }),
@@ -177,6 +193,7 @@ export class Controls {
   /** The answer on show may be from before the last press, so the neighbour is sought in its turn. */
   #removeNearest(row: readonly number[]): Promise<void> {
     return this.#presses.run(async () => {
+      if (this.#host.size === 0) return;
       const { ids } = await this.#controller.peek((run) =>
         predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
       );

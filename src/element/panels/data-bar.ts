@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../errors/error.js';
 import type { FittedTable } from '../../model/fitting.js';
 import type { ColumnType, Table } from '../../table/table.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';
 import { readingView } from './reading-view.js';
 import { cellMends, refusalView } from './refusal-view.js';
@@ -14,10 +14,11 @@ export class DataBar {
   readonly #redraw: () => void;
   /** A column that has been ticked is no longer reported as left out, so this remembers that it was. */
   readonly #omittedTypes = new WeakMap<readonly string[], Map<string, ColumnType>>();
-  #open = false;
+  #open: boolean;
   #search = '';
 
-  constructor(chooser: TableChooser, redraw: () => void) {
+  constructor(chooser: TableChooser, redraw: () => void, open: boolean) {
+    this.#open = open;
     this.#chooser = chooser;
     this.#redraw = redraw;
   }

@@ -2,10 +2,10 @@ import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { numberIn } from '../../table/infer/quantities.js';
 import type { Label } from '../../table/label.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import type { PlotTools } from '../plot/handling.js';
-import { amount } from '../views/format.js';
 import type { Palette } from '../views/symbols.js';
+import { digitsAmong } from '../../locales/formats.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
 const SUGGESTED_CLASSES = 100;
@@ -18,14 +18,21 @@ export interface EditActions {
   redraw(): void;
 }
 
-function usualLabel({ classes, range }: Palette): Label {
-  return range ? amount((range[0] + range[1]) / 2, range) : classes[0];
+/** The second click of a double click is no second press. */
+function once(press: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail === 2 || press());
+}
+
+function usualLabel({ classes, slots, range }: Palette): Label {
+  if (!range) return classes[0] ?? slots[0] ?? 'A';
+  const middle = (range[0] + range[1]) / 2;
+  return Number(middle.toPrecision(digitsAmong(middle, range)));
 }
 
 /** Adds and removes examples, by clicks on the plot or by two buttons that need no pointer. */
 export class EditTools {
   readonly #actions: EditActions;
-  #tool: (typeof TOOLS)[number] = 'move';
+  tool: (typeof TOOLS)[number] = 'move';
   #typed = '';
 
   constructor(actions: EditActions) {
@@ -34,10 +41,10 @@ export class EditTools {
 
   forPlot(t: ControlStrings, palette: Palette): PlotTools {
     return {
-      moving: this.#tool === 'move',
+      moving: this.tool === 'move',
       content: this.#render(t, palette),
       press: (id, moveQuery) => {
-        if (this.#tool === 'add') {
+        if (this.tool === 'add') {
           if (!moveQuery) return;
           moveQuery();
           this.#actions.add(this.#label(palette));
@@ -49,14 +56,14 @@ export class EditTools {
   #render(t: ControlStrings, palette: Palette): TemplateResult {
     const { classes } = palette;
     const choose = (tool: (typeof TOOLS)[number]): void => {
-      this.#tool = tool;
+      this.tool = tool;
       this.#actions.redraw();
     };
     return html`<div class="edit-tools">
       <div class="field">
         <span id="tool">${t.tool}</span>
         <div class="segments" role="radiogroup" aria-labelledby="tool">
-          ${TOOLS.map((tool) => html`<label><input type="radio" name="tool" value=${tool} .checked=${live(tool === this.#tool)} @change=${() => choose(tool)} />${t.tools[tool]}</label>`)}
+          ${TOOLS.map((tool) => html`<label class=${tool === this.tool ? 'chosen' : ''}><input type="radio" name="tool" value=${tool} .checked=${live(tool === this.tool)} @change=${() => choose(tool)} />${t.tools[tool]}</label>`)}
         </div>
       </div>
       <label class="field new-label"
@@ -74,8 +81,8 @@ export class EditTools {
         ${classes.slice(0, SUGGESTED_CLASSES).map((label) => html`<option value=${label}></option>`)}
       </datalist>
       <div class="row">
-        <button @click=${() => this.#actions.add(this.#label(palette))}>${t.addHere}</button>
-        <button @click=${() => this.#actions.removeNearest()}>${t.removeNearest}</button>
+        <button @click=${once(() => this.#actions.add(this.#label(palette)))}>${t.addHere}</button>
+        <button @click=${once(() => this.#actions.removeNearest())}>${t.removeNearest}</button>
       </div>
     </div>`;
   }

@@ -1,8 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Evaluation } from '../../estimators/validation/class-scores.js';
 import type { RegressionEvaluation } from '../../estimators/validation/regression-scores.js';
-import type { ControlStrings } from '../locales/controls-en.js';
-import { percent, short } from '../views/format.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import type { Palette } from '../views/symbols.js';
 import { byClass, confusionMatrix } from './class-tables.js';
 import { choiceField } from './fields.js';
@@ -25,8 +24,8 @@ export interface EvaluationView {
 const LISTED_COLUMNS = 500;
 
 /** R² has no bounds to claim, and is no share. */
-export function scoreText(name: string, score: number): string {
-  return name === 'r2' ? score.toFixed(3) : percent(score, 1);
+export function scoreText(t: ControlStrings, name: string, score: number): string {
+  return name === 'r2' ? t.fixed(score, 3) : t.percent(score, 1);
 }
 
 function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
@@ -38,26 +37,26 @@ function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
   const size = regression ? 0 : result.perClass.reduce((sum, { support }) => sum + support, 0);
   const figures = regression
     ? [
-        [t.rmse, short(result.rmse)],
-        [t.meanBaseline, short(baseline)],
-        [t.mae, short(result.mae)],
+        [t.rmse, t.short(result.rmse)],
+        [t.meanBaseline, t.short(baseline)],
+        [t.mae, t.short(result.mae)],
       ]
     : [
-        [t.baseline, percent(baseline, 1)],
-        [t.scores.balancedAccuracy, percent(result.balancedAccuracy, 1)],
+        [t.baseline, t.percent(baseline, 1)],
+        [t.scores.balancedAccuracy, t.percent(result.balancedAccuracy, 1)],
       ];
-  if (folds) figures.push([t.spread(folds), `± ${scoreText(name, spread!)}`]);
+  if (folds) figures.push([t.spread(folds), `± ${scoreText(t, name, spread!)}`]);
   const notes = [
     folds ? t.inFolds(folds) : t.leftOut,
     duplicates.count > 0 &&
       t.duplicates(
         duplicates.count,
-        duplicates.gain === null ? undefined : scoreText(name, score - duplicates.gain),
+        duplicates.gain === null ? undefined : scoreText(t, name, score - duplicates.gain),
       ),
     unanswered > 0 && t.unanswered(unanswered),
   ];
   return html`<p>
-      <strong class="figure">${scoreText(name, score)}</strong>
+      <strong class="figure">${scoreText(t, name, score)}</strong>
       <span class="hint"
         >${t.scores[name]}${regression ? '' : ` · ${t.rightOf(Math.round(score * size), size)}`}</span
       >
@@ -88,7 +87,9 @@ export function evaluationPanel(
     </div>
     ${error ? refusalView(t, error) : nothing}
     ${columns.length > 0 ? choiceField<string | undefined>(t.keepTogether, [[undefined, t.noGroups], ...columns], view.groups, view.onGroups, 'groups') : nothing}
-    <div aria-live="polite">${result ? summary(t, result) : nothing}</div>
+    <div class=${result ? '' : 'silent'} aria-live="polite">
+      ${result ? summary(t, result) : nothing}
+    </div>
     ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result, view.palette), byClass(t, result, view.palette)]}
     ${view.mistakes}
   </div>`;

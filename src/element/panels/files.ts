@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import type { ControlStrings } from '../../locales/en/controls.js';
 
 /** Long enough for the browser to have started reading the file. */
 const REVOKE_AFTER_MS = 60_000;
@@ -26,4 +27,30 @@ export function fileButton(
     ((event.currentTarget as Element).nextElementSibling as HTMLInputElement).click();
   return html`<button class=${primary ? 'primary' : ''} @click=${open}>${text}</button
     ><input type="file" name=${name} hidden @change=${onChange} />`;
+}
+
+/** A field that takes a copied range of a spreadsheet as a file. Unlike a button, it needs no permission. */
+export function pasteField(
+  t: ControlStrings,
+  text: string,
+  onFile: (file: File) => void,
+): TemplateResult {
+  const onPaste = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    const cells = event.clipboardData!.getData('text/plain');
+    const file = cells ? new File([cells], t.pasted) : event.clipboardData!.files[0];
+    if (file) onFile(file);
+  };
+  return html`<input
+    type="text"
+    class="paste"
+    inputmode="none"
+    autocomplete="off"
+    aria-label=${text}
+    placeholder=${text}
+    title=${t.pasteHelp}
+    @paste=${onPaste}
+    @input=${(event: Event) => ((event.target as HTMLInputElement).value = '')}
+  />`;
 }

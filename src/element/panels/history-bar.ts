@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import type { Direction } from '../../state/history.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 
 const SHORTCUTS = { undo: 'Control+Z Meta+Z', redo: 'Control+Shift+Z Meta+Shift+Z Control+Y' };
 

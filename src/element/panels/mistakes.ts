@@ -4,8 +4,7 @@ import type { ModelController } from '../../state/controller.js';
 import type { KnnClassifierElement } from '../element.js';
 import { ignoreFailure } from '../ignore-failure.js';
 import type { LiveQuery, Scene } from '../live-query.js';
-import type { ControlStrings } from '../locales/controls-en.js';
-import { amount, percent } from '../views/format.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { withSymbol } from '../views/symbols.js';
 import type { AnyEvaluation } from './evaluation-panel.js';
 
@@ -30,8 +29,8 @@ function worstOf(evaluation: AnyEvaluation): Mistake[] {
   }));
 }
 
-function predictedText({ predicted }: Mistake, { range }: Scene): string {
-  return range ? amount(predicted as number, range) : String(predicted);
+function predictedText(t: ControlStrings, { predicted }: Mistake, { range }: Scene): string {
+  return range ? t.amount(predicted as number, range) : String(predicted);
 }
 
 /** The worst mistakes of the latest evaluation. They outlast edits, so that one after another can be mended. */
@@ -62,8 +61,8 @@ export class Mistakes {
     const line = (mistake: Mistake): TemplateResult =>
       html`<tr>
         <td>${withSymbol(mistake.label, scene)}</td>
-        <td>${withSymbol(mistake.predicted, scene, predictedText(mistake, scene))}</td>
-        ${scene.range ? nothing : html`<td class="number">${percent(mistake.confidence)}</td>`}
+        <td>${withSymbol(mistake.predicted, scene, predictedText(t, mistake, scene))}</td>
+        ${scene.range ? nothing : html`<td class="number">${t.percent(mistake.confidence)}</td>`}
         <td class="number">
           <button class="link" @click=${() => ignoreFailure(this.#show(mistake))}>
             ${t.show} ${mistake.id}
@@ -101,7 +100,7 @@ export class Mistakes {
       return relabel ? this.#controller.relabel(id, predicted) : this.#host.remove(id);
     };
     return html`<div class="banner selection" tabindex="-1">
-      <p>${t.mistake(id, String(label), predictedText(mistake, scene))}</p>
+      <p>${t.mistake(id, String(label), predictedText(t, mistake, scene))}</p>
       ${scene.range ? nothing : html`<button @click=${() => ignoreFailure(mend(true))}>${t.relabel(String(predicted))}</button>`}
       <button @click=${() => ignoreFailure(mend(false))}>${t.removeExample}</button>
     </div>`;

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { OPTIONS, type InForce, type OptionName, type Requested } from '../../model/options.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { choiceField } from './fields.js';
 
 export interface OptionsView {

@@ -22,9 +22,8 @@ export interface Predictions {
   spellings?: ReadonlyMap<Label, string>;
 }
 
-/** With `lenient`, a cell that the model cannot read is a gap, and no error. */
-export async function predictRows(run: Run, table: Table, lenient: boolean): Promise<Predictions> {
-  const queries = await readQueries(run, table, lenient ? 'lenient' : 'queries');
+export async function predictRows(run: Run, table: Table): Promise<Predictions> {
+  const queries = await readQueries(run, table);
   const { warningsOf, rows } = queries;
   let doubtful = 0;
   await inBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (start, end) => {

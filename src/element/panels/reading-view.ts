@@ -3,7 +3,7 @@ import type { TemplateResult } from 'lit';
 import type { KnnError } from '../../errors/error.js';
 import type { ReadTableOptions } from '../../table/read.js';
 import type { Table } from '../../table/table.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { choiceField } from './fields.js';
 
 const ENCODINGS = [

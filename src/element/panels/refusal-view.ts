@@ -3,8 +3,10 @@ import { html, type TemplateResult } from 'lit';
 import type { KnnError } from '../../errors/error.js';
 import type { FitTableOptions } from '../../preprocess/training-set.js';
 import type { Table } from '../../table/table.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { withMissing, withType } from './column-edits.js';
+import { wordError } from '../../locales/wording.js';
+import { errorText } from '../views/status.js';
 
 export interface Mend {
   text: string;
@@ -33,11 +35,10 @@ export function cellMends(
   ];
 }
 
-function wording(t: ControlStrings, error: Error): TemplateResult {
-  const { code, values } = error as KnnError;
-  const word = (t.errors as Partial<Record<string, (given: unknown) => string | undefined>>)[code];
-  const text = word?.(values);
-  return text ? html`${text}` : html`<span lang="en">${error.message}</span>`;
+function row(content: unknown): TemplateResult | undefined {
+  return [content ?? []].flat().length > 0
+    ? html`<div class="row mends">${content}</div>`
+    : undefined;
 }
 
 export function refusalView(
@@ -50,10 +51,9 @@ export function refusalView(
   }: { title?: string; mends?: Mend[]; more?: unknown } = {},
 ): TemplateResult {
   return html`<div part="error" class="banner error">
-    <p role="alert"><strong>${title}</strong> ${wording(t, error)}</p>
-    <div class="row mends">
-      ${mends.map(({ text, onPress }) => html`<button @click=${onPress}>${text}</button>`)}
-    </div>
-    <div class="row mends">${more}</div>
+    <p role="alert">
+      <strong>${title}</strong> ${wordError(error, t.mendable) ?? errorText(t, error)}
+    </p>
+    ${[mends.map(({ text, onPress }) => html`<button @click=${onPress}>${text}</button>`), more].map(row)}
   </div>`;
 }

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { RegressionEvaluation } from '../../estimators/validation/regression-scores.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { drawAxes, labelWidth, ticksOf } from '../plot/axes.js';
 import { Axis } from '../plot/viewport.js';
 
@@ -11,7 +11,7 @@ const CHART = { width: 300, height: 220, top: 8, right: 16, bottom: 22 };
 const DRAWN = 3000;
 
 function chart(
-  title: string,
+  t: ControlStrings,
   { actual, predicted }: RegressionEvaluation['predictions'],
 ): TemplateResult {
   const step = Math.ceil(actual.length / DRAWN);
@@ -25,15 +25,15 @@ function chart(
   const { width, height, top, right, bottom } = CHART;
   const x = new Axis(undefined, low - padding, high + padding, width);
   const y = new Axis(undefined, high + padding, low - padding, height);
-  const up = ticksOf(y, 44);
+  const up = ticksOf(t, y, 44);
   const left = labelWidth(up) + 10;
   return html`<svg
     class="curve"
     role="img"
-    aria-label=${title}
+    aria-label=${t.predictedAgainstActual}
     viewBox="${-left} ${-top} ${left + width + right} ${top + height + bottom}"
   >
-    ${drawAxes(ticksOf(x, 60), up, width, height)}
+    ${drawAxes(ticksOf(t, x, 60), up, width, height)}
     <path class="present" d="M0 ${height}L${width} 0"></path>
     <path
       class="dots"
@@ -46,5 +46,5 @@ function chart(
 export function scatter(t: ControlStrings, { predictions }: RegressionEvaluation): TemplateResult {
   const title = t.predictedAgainstActual;
   return html`<p class="hint">${title}</p>
-    ${guard([title, predictions], () => chart(title, predictions))}`;
+    ${guard([t.language, predictions], () => chart(t, predictions))}`;
 }

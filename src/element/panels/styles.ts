@@ -54,7 +54,7 @@ export const styles = css`
     gap: 8px 10px;
   }
   .reading .field {
-    flex: 1 1 118px;
+    flex: 1 1 8.4em;
     max-width: 14em;
   }
   .reading .words {
@@ -67,7 +67,7 @@ export const styles = css`
     background: var(--background);
     border: 1px solid var(--border);
     border-radius: 6px;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   .checks li {
     display: grid;
@@ -102,8 +102,8 @@ export const styles = css`
     display: flex;
     align-items: center;
     gap: 6px;
-    min-height: 26px;
-    font-size: 0.8125rem;
+    min-height: max(1.85em, 26px);
+    font-size: max(0.93em, 12px);
     overflow-wrap: anywhere;
   }
   [type='checkbox'] {
@@ -114,9 +114,7 @@ export const styles = css`
     flex-basis: 100%;
     min-width: 0;
   }
-  .mends:not(:has(*)) {
-    display: none;
-  }
+
   .panel .banner {
     border-radius: 6px;
   }
@@ -126,7 +124,7 @@ export const styles = css`
   }
   .options {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(118px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(47%, 8.4em), 1fr));
     gap: 8px 10px;
   }
   .with-auto {
@@ -143,14 +141,14 @@ export const styles = css`
   .drop {
     position: absolute;
     inset: 8px;
-    z-index: 3;
+    z-index: 4;
     display: grid;
     place-items: center;
     background: color-mix(in srgb, var(--background) 90%, transparent);
     border: 2px dashed var(--accent);
     border-radius: 8px;
     color: var(--accent);
-    font-size: 1.125rem;
+    font-size: 1.3em;
     font-weight: 600;
     pointer-events: none;
   }
@@ -161,7 +159,7 @@ export const styles = css`
     align-items: end;
     gap: 8px;
     margin-bottom: 4px;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   .new-label {
     flex: 1 1 80px;
@@ -172,7 +170,7 @@ export const styles = css`
   }
   .segments {
     display: flex;
-    height: 32px;
+    height: max(2.3em, 32px);
     padding: 2px;
     border: 1px solid var(--edge);
     border-radius: 6px;
@@ -194,7 +192,7 @@ export const styles = css`
     appearance: none;
     cursor: pointer;
   }
-  .segments label:has(:checked) {
+  .segments .chosen {
     background: var(--accent);
     color: var(--background);
   }
@@ -218,16 +216,20 @@ export const styles = css`
     gap: 8px 12px;
   }
   /* An empty live region must stay in the tree to be heard later, but it should take no room. */
-  .panel > :has(> [aria-live]):not(:has(button)),
-  .panel > [aria-live]:not(:has(p)) {
+  .silent {
     margin-top: -10px;
+  }
+  .paste {
+    width: 8.2em;
+    max-width: 100%;
+    border-style: dashed;
   }
   .title {
     font-weight: 600;
   }
   .figure {
     margin-inline-end: 4px;
-    font-size: 1.5rem;
+    font-size: 1.7em;
     font-weight: 650;
   }
   .panel > .field {
@@ -239,14 +241,14 @@ export const styles = css`
     justify-content: start;
     gap: 2px 16px;
     margin: 4px 0 8px;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   .figures dd {
     margin: 0;
     font-weight: 600;
   }
   .mistakes .link {
-    min-height: 26px;
+    min-height: max(1.85em, 26px);
     margin: 0;
     background: none;
   }
@@ -328,7 +330,7 @@ export const styles = css`
     max-width: 24em;
     white-space: normal;
   }
-  @container (min-width: 660px) {
+  @container (min-width: 47em) {
     .checks li {
       grid-template-columns: minmax(0, 3fr) 12em minmax(0, 4fr) minmax(0, 3fr);
     }

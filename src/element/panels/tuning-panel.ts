@@ -6,7 +6,7 @@ import type {
   TuningResult,
 } from '../../estimators/validation/tuning.js';
 import { OPTIONS, type InForce } from '../../model/options.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { drawAxes, ticksOf } from '../plot/axes.js';
 import { Axis } from '../plot/viewport.js';
 import { scoreText } from './evaluation-panel.js';
@@ -85,12 +85,12 @@ function curve(t: ControlStrings, k: number, { name, results }: Tuned): Template
   const x = new Axis(undefined, 0, line.length + 1, width);
   const y = new Axis(undefined, best.score + padding, worst - padding, height);
   const at = ({ options, score }: typeof best): number[] => [x.pixel(options.k), y.pixel(score)];
-  const across = ticksOf(x, 50, String).filter(({ text }) => /^[1-9]\d*$/.test(text));
+  const across = ticksOf(t, x, 50).filter(({ value }) => Number.isInteger(value) && value > 0);
   const up =
     name === 'r2'
-      ? ticksOf(y, 36)
-      : ticksOf(y, 36, (value) => `${Number((100 * value).toFixed(2))}%`).filter(
-          ({ text }) => parseFloat(text) <= 100 && parseFloat(text) >= 0,
+      ? ticksOf(t, y, 36)
+      : ticksOf(t, y, 36, (value, decimals) => t.percent(value, Math.max(0, decimals - 2))).filter(
+          ({ value }) => value >= 0 && value <= 1,
         );
   const settings = [metric, weights, scale].map((choice) => t.choices[choice]);
   if (classWeights === 'balanced') settings.push(t.classWeightings.balanced);
@@ -105,7 +105,7 @@ function curve(t: ControlStrings, k: number, { name, results }: Tuned): Template
       ${drawAxes(across, up, width, height)}
       ${k <= line.length ? svg`<path class="present" d="M${x.pixel(k)} 0v${height}"></path>` : nothing}
       <path class="line" d="M${line.map(at).join('L')}"></path>
-      ${line.map((result) => svg`<circle class=${result === best ? 'best' : ''} cx=${at(result)[0]} cy=${at(result)[1]} r=${result === best ? 4.5 : 2}><title>k = ${result.options.k}: ${scoreText(name, result.score)}</title></circle>`)}
+      ${line.map((result) => svg`<circle class=${result === best ? 'best' : ''} cx=${at(result)[0]} cy=${at(result)[1]} r=${result === best ? 4.5 : 2}><title>k = ${result.options.k}: ${scoreText(t, name, result.score)}</title></circle>`)}
     </svg>`;
 }
 
@@ -145,9 +145,9 @@ export function tuningPanel(
         @change=${(event: Event) => onChoices({ everything: (event.target as HTMLInputElement).checked })}
       />${t.tuneAll}</label
     >
-    <div class="panel-head">
+    <div class="panel-head ${best ? '' : 'silent'}">
       <p class="title" aria-live="polite">
-        ${best ? t.best(best.options.k, scoreText(result.name, best.score)) : nothing}
+        ${best ? t.best(best.options.k, scoreText(t, result.name, best.score)) : nothing}
       </p>
       ${best ? html`<button class="primary" @click=${() => view.onUse(best.options)}>${t.useBest}</button>` : nothing}
     </div>

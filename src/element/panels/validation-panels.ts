@@ -5,7 +5,7 @@ import type { RegressionTuning, Tuning } from '../../estimators/validation/tunin
 import type { ModelController } from '../../state/controller.js';
 import type { KnnClassifierElement } from '../element.js';
 import type { LiveQuery, Scene } from '../live-query.js';
-import type { ControlStrings } from '../locales/controls-en.js';
+import type { ControlStrings } from '../../locales/en/controls.js';
 import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
 import { Mistakes } from './mistakes.js';
 import { PanelTask } from './panel-task.js';

@@ -1,9 +1,11 @@
 import { ticks } from 'd3-array';
 import { svg, type SVGTemplateResult } from 'lit';
-import { valueText } from '../views/format.js';
+import { valueText } from '../views/values.js';
 import type { Axis } from './viewport.js';
+import type { Formats } from '../../locales/formats.js';
 
 export interface Tick {
+  value: number;
   pixel: number;
   text: string;
 }
@@ -12,20 +14,27 @@ export interface Tick {
 const DIGIT_PIXELS = 6.6;
 
 /** Round values, `spacing` pixels apart or more, with just enough digits to tell them apart. */
-export function ticksOf(axis: Axis, spacing: number, text?: (value: number) => string): Tick[] {
+export function ticksOf(
+  t: Formats,
+  axis: Axis,
+  spacing: number,
+  text?: (value: number, decimals: number) => string,
+): Tick[] {
   const values = ticks(axis.from, axis.to, Math.max(2, axis.length / spacing));
   const step = Math.floor(Math.log10(Math.abs(values[1] - values[0])) + 1e-9) || 0;
   const size = Math.floor(Math.log10(Math.max(Math.abs(axis.from), Math.abs(axis.to))));
+  const decimals = Math.min(20, Math.max(0, -step));
   const plain = (value: number): string =>
     size >= 7 || size < -4
-      ? value.toExponential(Math.min(15, Math.max(0, size - step)))
-      : value.toFixed(Math.min(20, Math.max(0, -step)));
+      ? t.fixed(value, Math.min(15, Math.max(0, size - step)), 'scientific')
+      : t.fixed(value, decimals);
   return values.map((value) => ({
+    value,
     pixel: axis.pixel(value),
     text:
-      text?.(value) ??
+      text?.(value, decimals) ??
       (axis.feature && valueText(axis.feature, value)) ??
-      (value === 0 ? '0' : plain(value)).replace('-', '−'),
+      (value === 0 ? t.plain(0) : plain(value)).replace('-', '−'),
   }));
 }
 

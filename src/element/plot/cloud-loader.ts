@@ -1,6 +1,6 @@
 import type { ModelController } from '../../state/controller.js';
 import type { Scene } from '../live-query.js';
-import { cloudOf, type Cloud } from './cloud.js';
+import { cloudOf, type Cloud, type Pair } from './cloud.js';
 import type { Projection } from './projection.js';
 import { Restartable } from './restartable.js';
 import type { Plane } from './viewport.js';
@@ -60,6 +60,13 @@ export class CloudLoader {
               0,
             ));
         signal.throwIfAborted();
+        if (size === 0) {
+          const [across, up] = [x, y].map((feature): Pair => [
+            feature?.min ?? 0,
+            feature?.max ?? 0,
+          ]);
+          cloud.ranges = cloud.extents = kept?.cloud.ranges ?? [across, up];
+        }
         this.#loaded = { key, cloud, projection, fittedOn: kept?.fittedOn ?? size };
         this.#redraw();
       }, signal);

@@ -5,7 +5,7 @@ import type { ModelController } from '../../state/controller.js';
 import { valuesOf } from '../evidence/records.js';
 import type { LiveQuery } from '../live-query.js';
 import type { Marker } from '../marker.js';
-import { showsDates } from '../views/format.js';
+import { showsDates } from '../views/values.js';
 import type { Camera } from './camera.js';
 import type { Pair } from './cloud.js';
 import type { GestureTarget } from './gestures.js';
@@ -85,6 +85,10 @@ export class Handling implements GestureTarget {
   get queryAt(): Pair {
     const { viewport, cloud } = this.shown!;
     return pixelsOf(viewport, cloud.locate(this.#parts.query.row));
+  }
+
+  get away(): boolean {
+    return this.#parts.camera.away;
   }
 
   get draggable(): boolean {

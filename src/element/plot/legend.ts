@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Scene } from '../live-query.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
-import { amount } from '../views/format.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 import { SHADES, withSymbol } from '../views/symbols.js';
 
 const SHOWN_CLASSES = 60;
@@ -10,9 +9,9 @@ export function legend(t: EvidenceStrings, scene: Scene): TemplateResult {
   const { classes, range, label = t.label } = scene;
   if (range) {
     return html`<p part="legend" class="legend shades">
-      <span class="labelled hint"><span>${label}</span></span> ${amount(range[0], range)}
+      <span class="labelled hint"><span>${label}</span></span> ${t.amount(range[0], range)}
       <span class="ramp" .style=${`background:linear-gradient(90deg,${SHADES})`}></span>
-      ${amount(range[1], range)}
+      ${t.amount(range[1], range)}
     </p>`;
   }
   const hidden = classes.length - SHOWN_CLASSES;

@@ -6,7 +6,7 @@ import type { State } from '../../state/provenance.js';
 import type { Label } from '../../table/label.js';
 import { featureText, identify, valuesOf } from '../evidence/records.js';
 import type { Answer, Scene } from '../live-query.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 import { symbolOf, withSymbol } from '../views/symbols.js';
 import { ballPath } from './ball.js';
 import type { Cloud, Pair } from './cloud.js';
@@ -99,6 +99,6 @@ export function tip(
       <strong>${name ?? place}</strong> ${name ? html`<span class="hint">${place}</span>` : nothing}
     </p>
     <p>${withSymbol(examples.labelAt(examples.rowOf(id)), scene)}</p>
-    ${features.map((feature) => html`<p><span class="hint">${feature.name}</span> ${featureText(feature, values)}</p>`)}
+    ${features.map((feature) => html`<p><span class="hint">${feature.name}</span> ${featureText(t, feature, values)}</p>`)}
   </div>`;
 }

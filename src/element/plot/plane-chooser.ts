@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 import type { NumberFeature } from '../../model/inspection.js';
 import { nameWords } from '../../table/table.js';
 import type { Scene } from '../live-query.js';
-import type { EvidenceStrings } from '../locales/evidence-en.js';
+import type { EvidenceStrings } from '../../locales/en/evidence.js';
 import type { Plane } from './viewport.js';
 
 /** Of more features than this, an axis offers those that weigh most in a distance. */

@@ -10,8 +10,8 @@ import type { Neighbor } from '../../estimators/answers.js';
 import type { ModelController } from '../../state/controller.js';
 import { adopt } from '../adopt.js';
 import type { LiveQuery, Scene } from '../live-query.js';
-import type { Strings } from '../locales/en.js';
-import { withEvidence, type EvidenceStrings } from '../locales/evidence-en.js';
+import type { Strings } from '../../locales/en/element.js';
+import { withEvidence, type EvidenceStrings } from '../../locales/en/evidence.js';
 import type { Marker } from '../marker.js';
 import { colourOf, COLOURS, SHADES } from '../views/symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
@@ -26,7 +26,10 @@ import { explanation, pixelsOfId, queryMark, tip, type Drawing } from './overlay
 import { PlaneChooser } from './plane-chooser.js';
 import { styles } from './styles.js';
 import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
+import { pinned } from './pinned.js';
 
+/** In pixels. The axes are laid out for this size of text, and magnified for a larger one. */
+const USUAL_TEXT = 14;
 const MARGIN = { top: 2, left: 12, right: 10, bottom: 22 };
 
 export interface PlotView {
@@ -37,8 +40,13 @@ export interface PlotView {
   decorate?(drawing: Drawing): unknown;
 }
 
-const ticksAlong = (axis: Axis, spacing: number): Tick[] =>
-  axis.feature ? ticksOf(axis, spacing) : [];
+function axesOf(t: Strings, { x, y }: Viewport, scale: number): TemplateResult {
+  const ticks = (axis: Axis, spacing: number): Tick[] =>
+    axis.feature
+      ? ticksOf(t, axis, spacing * scale).map((tick) => ({ ...tick, pixel: tick.pixel / scale }))
+      : [];
+  return drawAxes(ticks(x, 80), ticks(y, 56), x.length / scale, y.length / scale);
+}
 
 /** The map: it measures its room, and puts together a plane, a camera, the canvases and what lies over them. */
 export class Plot implements ReactiveController {
@@ -52,10 +60,11 @@ export class Plot implements ReactiveController {
   readonly #layers: Layers;
   readonly #handling: Handling;
   readonly #gestures: Gestures;
-  readonly #resizes: ResizeObserver;
-  readonly #intersections: IntersectionObserver;
+  #observers: (ResizeObserver | IntersectionObserver)[] = [];
   #box?: Element;
   #width = 0;
+  /** The size of the text, as a multiple of the usual. */
+  #scale = 1;
   #inView = false;
   #wanted?: { scene: Scene; plane: Plane };
 
@@ -70,18 +79,6 @@ export class Plot implements ReactiveController {
     this.#layers = new Layers(controller, redraw);
     this.#handling = new Handling({ controller, query, marker, camera: this.#camera, redraw });
     this.#gestures = new Gestures(this.#handling);
-    this.#resizes = new ResizeObserver((entries) => {
-      this.#width = Math.floor(entries.at(-1)!.contentRect.width);
-      // Changing the height inside this callback would be reported as a loop.
-      requestAnimationFrame(redraw);
-    });
-    this.#intersections = new IntersectionObserver(
-      (entries) => {
-        this.#inView = entries.at(-1)!.isIntersecting;
-        redraw();
-      },
-      { rootMargin: '600px' },
-    );
     adopt(host, styles);
     host.addController(this);
   }
@@ -130,6 +127,7 @@ export class Plot implements ReactiveController {
       : [t.mapProjection(scene.features.length, loaded?.projection?.byLabels ?? true)];
     if (loaded?.cloud.outliers) caption.push(t.mapOutliers(loaded.cloud.outliers));
     return html`<figure part="plot" aria-label=${t.plot}>
+      ${pinned(t, this.#query.answer?.result, scene)}
       <div class="plot-head">
         <span class="axis-title"
           >${this.#planes.kindField(t, plane)}${this.#planes.axisField(t, plane, 1)}</span
@@ -138,7 +136,7 @@ export class Plot implements ReactiveController {
       </div>
       <div
         class="plot-box"
-        .style=${`height:${MARGIN.top + height + (plane.x ? MARGIN.bottom : 2)}px`}
+        .style=${`height:${MARGIN.top + height + (plane.x ? MARGIN.bottom * this.#scale : 2)}px`}
       >
         <span class="palette"
           >${Array.from({ length: COLOURS }, (_, i) => html`<span class=${colourOf(i)}></span>`)}</span
@@ -157,10 +155,26 @@ export class Plot implements ReactiveController {
     this.#layers.stop();
     this.#clouds.stop();
     this.#box = box;
-    for (const observer of [this.#resizes, this.#intersections]) {
-      observer.disconnect();
-      if (box) observer.observe(box);
-    }
+    for (const observer of this.#observers.splice(0)) observer.disconnect();
+    // The element may have been moved to another window.
+    const view = box?.ownerDocument.defaultView;
+    if (!view) return;
+    const redraw = (): void => this.#host.requestUpdate();
+    const resized = (entries: ResizeObserverEntry[]): void => {
+      this.#width = Math.floor(entries.at(-1)!.contentRect.width);
+      this.#scale = Math.max(1, parseFloat(getComputedStyle(box).fontSize) / USUAL_TEXT || 1);
+      // Changing the height inside this callback would be reported as a loop.
+      view.requestAnimationFrame(redraw);
+    };
+    const crossed = (entries: IntersectionObserverEntry[]): void => {
+      this.#inView = entries.at(-1)!.isIntersecting;
+      redraw();
+    };
+    this.#observers = [
+      new view.ResizeObserver(resized),
+      new view.IntersectionObserver(crossed, { rootMargin: '600px' }),
+    ];
+    for (const observer of this.#observers) observer.observe(box);
   }
 
   #sliceCaption(
@@ -202,11 +216,12 @@ export class Plot implements ReactiveController {
     </span>`;
   }
 
-  #viewportFor(scene: Scene, plane: Plane, cloud: Cloud, height: number): Viewport {
+  #viewportFor(t: Strings, scene: Scene, plane: Plane, cloud: Cloud, height: number): Viewport {
     const fit = (ranges: Pair[]): Viewport => {
       // A digit to spare, for when the user zooms in.
       const labels = plane.y
-        ? 7 + labelWidth(ticksOf(fitViewport(plane, ranges, this.#width - 40, height).y, 56))
+        ? this.#scale *
+          (7 + labelWidth(ticksOf(t, fitViewport(plane, ranges, this.#width - 40, height).y, 56)))
         : -MARGIN.left + 1;
       return fitViewport(
         plane,
@@ -241,7 +256,7 @@ export class Plot implements ReactiveController {
   ): TemplateResult {
     const [handling, gestures] = [this.#handling, this.#gestures];
     const { answer, row, incomplete } = this.#query;
-    const viewport = this.#viewportFor(scene, plane, cloud, height);
+    const viewport = this.#viewportFor(t, scene, plane, cloud, height);
     const drawing = (handling.shown = { scene, cloud, viewport, tools });
     const width = viewport.x.length;
     const left = this.#width - width - MARGIN.right;
@@ -253,8 +268,8 @@ export class Plot implements ReactiveController {
       this.#camera.away ? 'away' : '',
     ];
     return html`<svg class="plot-axes" aria-hidden="true" width=${this.#width} height="100%">
-        <g transform="translate(${left} ${MARGIN.top})">
-          ${drawAxes(ticksAlong(viewport.x, 80), ticksAlong(viewport.y, 56), width, height)}
+        <g transform="translate(${left} ${MARGIN.top}) scale(${this.#scale})">
+          ${axesOf(t, viewport, this.#scale)}
         </g>
       </svg>
       <div

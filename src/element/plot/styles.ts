@@ -6,6 +6,36 @@ export const styles = css`
     gap: 6px;
     grid-template-columns: minmax(0, 1fr);
   }
+  .pinned {
+    position: sticky;
+    top: var(--knn-sticky-top, 0);
+    z-index: 2;
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    height: 2.6em;
+    padding: 0 12px;
+    overflow: hidden;
+    background: var(--surface);
+    border-radius: 8px;
+    white-space: nowrap;
+  }
+  .pinned .hint {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+  .pinned strong {
+    flex: none;
+    max-width: 80%;
+    font-size: 1.15em;
+  }
+  @media (min-height: 600px) {
+    @container (min-width: 47em) {
+      .pinned {
+        display: none;
+      }
+    }
+  }
   .plot-head {
     display: flex;
     flex-wrap: wrap-reverse;
@@ -26,7 +56,7 @@ export const styles = css`
     white-space: nowrap;
   }
   .zoom button {
-    min-height: 28px;
+    min-height: max(2em, 28px);
     padding: 5px 6px;
   }
   .zoom svg {
@@ -51,11 +81,11 @@ export const styles = css`
     gap: 6px;
     max-width: 100%;
     color: var(--muted);
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
     overflow-wrap: anywhere;
   }
   .axis-title select {
-    height: 28px;
+    height: max(2em, 28px);
     max-width: min(100%, 16em);
     color: var(--text);
   }
@@ -64,9 +94,9 @@ export const styles = css`
     flex-wrap: wrap;
     gap: 0 12px;
     min-width: 0;
-    margin-right: 10px;
+    margin-inline-end: 10px;
     list-style: none;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
   }
   .legend .labelled {
     max-width: 12em;
@@ -105,6 +135,7 @@ export const styles = css`
     cursor: crosshair;
     overflow: hidden;
     touch-action: pan-y;
+    -webkit-user-select: none;
     user-select: none;
   }
   .plot-area.pointing {
@@ -142,7 +173,7 @@ export const styles = css`
     border: 1px solid var(--edge);
     border-radius: 6px;
     box-shadow: 0 2px 8px #0003;
-    font-size: 0.8125rem;
+    font-size: max(0.93em, 12px);
     white-space: nowrap;
   }
   .tip p {

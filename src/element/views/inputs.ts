@@ -1,8 +1,8 @@
 import { html, noChange, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Feature, NumberFeature, TextFeature } from '../../model/inspection.js';
-import type { Strings } from '../locales/en.js';
-import { DAY_MS, showsDates } from './format.js';
+import type { Strings } from '../../locales/en/element.js';
+import { DAY_MS, showsDates } from './values.js';
 
 /** More inputs than this start folded away. */
 const SHOWN_INPUTS = 14;

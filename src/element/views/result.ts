@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Classification, Verdict } from '../../estimators/answers.js';
-import type { Strings } from '../locales/en.js';
-import { amount, percent } from './format.js';
+import type { Strings } from '../../locales/en/element.js';
 import { colourOf, withSymbol, type Palette } from './symbols.js';
 
 const SHOWN_CLASSES = 5;
@@ -21,7 +20,7 @@ function probabilities(t: Strings, result: Classification, palette: Palette): Te
             <svg class="bar ${colourOf(palette.slots.indexOf(label))}" aria-hidden="true">
               <rect width="${100 * probability}%" height="100%" rx="4"></rect>
             </svg>
-            <span class="number">${percent(probability)}</span>
+            <span class="number">${t.percent(probability)}</span>
           </li>`,
       )}
     </ul>
@@ -34,9 +33,9 @@ export function verdictTexts(
   { label, confidence, range }: Verdict,
   palette: Palette,
 ): [string, string] {
-  if (!range) return [String(label), t.ofVote(percent(confidence))];
+  if (!range) return [String(label), t.ofVote(t.percent(confidence))];
   const [value, low, high] = [label as number, ...range].map((each) =>
-    amount(each, palette.range ?? range),
+    t.amount(each, palette.range ?? range),
   );
   return [value, t.neighborRange(low, high)];
 }
@@ -44,19 +43,19 @@ export function verdictTexts(
 export interface PredictionView {
   result?: Classification;
   palette: Palette;
-  /** Whether an input holds no number. */
-  incomplete: boolean;
+  /** Why there is no result, where that is known. */
+  lack?: string;
   /** Whether a newer result is on its way. */
   outdated: boolean;
 }
 
 export function prediction(
   t: Strings,
-  { result, palette, incomplete, outdated }: PredictionView,
+  { result, palette, lack = '–', outdated }: PredictionView,
 ): TemplateResult {
   const [text, agreement] = result ? verdictTexts(t, result, palette) : [];
   const body = !result
-    ? html`<p class="verdict none">${incomplete ? t.incomplete : '–'}</p>`
+    ? html`<p class="verdict none">${lack}</p>`
     : result.label === null
       ? html`<p part="label" class="verdict none">${t.noVoters}</p>`
       : html`<p class="verdict">

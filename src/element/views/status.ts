@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Activity } from '../../state/activity.js';
-import type { Strings } from '../locales/en.js';
+import type { Strings } from '../../locales/en/element.js';
+import { wordError } from '../../locales/wording.js';
 
 export function progress(t: Strings, activity: Activity, cancellable: boolean): TemplateResult {
   return html`<div class="progress-anchor">
@@ -11,9 +12,13 @@ export function progress(t: Strings, activity: Activity, cancellable: boolean): 
   </div>`;
 }
 
+export function errorText(t: Strings, error: Error): unknown {
+  return wordError(error, t.errors) ?? html`<span lang="en" dir="ltr">${error.message}</span>`;
+}
+
 export function errorMessage(t: Strings, error: Error): TemplateResult {
   return html`<div part="error" class="banner error" role="alert">
-    <p><strong>${t.errorTitle}</strong> <span lang="en">${error.message}</span></p>
+    <p><strong>${t.errorTitle}</strong> ${errorText(t, error)}</p>
   </div>`;
 }
 

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { wordWarning, type Warning } from '../../table/warnings.js';
-import type { Strings } from '../locales/en.js';
+import type { Strings } from '../../locales/en/element.js';
 
 const SHOWN_WARNINGS = 6;
 

@@ -32,8 +32,9 @@ export class IndexDelta {
   async rowsToIndex(space: Space, signal: AbortSignal): Promise<Uint32Array> {
     const rows = await this.#corpus.rows(signal);
     if (rows.length < MIN_ROWS) return rows;
-    const { findDuplicates } = await import('./duplicates.js');
-    this.duplicates = await findDuplicates(this.#corpus, space, rows, signal);
+    // Without its code, each duplicate is indexed and ranked like any row.
+    const loaded = await import('./duplicates.js').catch(() => undefined);
+    this.duplicates = await loaded?.findDuplicates(this.#corpus, space, rows, signal);
     if (!this.duplicates) return rows;
     const { sets, first } = this.duplicates;
     const indexed = (row: number): boolean => first[row] === row || !sets.has(first[row]);

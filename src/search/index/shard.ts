@@ -5,26 +5,38 @@ import type { Corpus } from '../data/corpus.js';
 import { distortionBetween, filterOrder, type Distortion } from '../metrics/distortion.js';
 import { type Space } from '../metrics/space.js';
 import { Reranker, type Scratch } from '../results/reranker.js';
-import type {
-  Filter,
-  FilterKind,
-  FilterSource,
-  NeighborBatch,
-  GpuProvider,
-  SearchRequest,
-  Simd,
+import {
+  backendError,
+  type BackendErrorKind,
+  type Filter,
+  type FilterKind,
+  type FilterSource,
+  type NeighborBatch,
+  type GpuProvider,
+  type SearchRequest,
+  type Simd,
 } from '../types.js';
 import { IndexDelta } from './index-delta.js';
+
+function notLoaded(kind: BackendErrorKind, what: string): () => never {
+  return () => {
+    throw backendError(kind, `${what} did not load`);
+  };
+}
+
+const loadScan = (): Promise<typeof import('../backends/simd/filter.js')> =>
+  import('../backends/simd/filter.js').catch(notLoaded('wasm', 'the WebAssembly code'));
 
 /** The larger filters load on first use. */
 const BUILDERS: Record<FilterKind, (source: FilterSource) => Filter | Promise<Filter>> = {
   direct: buildDirect,
   kdtree: buildKdTree,
-  codes: async (source) =>
-    (await import('../backends/simd/filter.js')).buildQuantised(source, false),
-  sketch: async (source) =>
-    (await import('../backends/simd/filter.js')).buildQuantised(source, true),
-  webgpu: async (source) => (await import('../backends/webgpu/filter.js')).buildGpuFilter(source),
+  codes: async (source) => (await loadScan()).buildQuantised(source, false),
+  sketch: async (source) => (await loadScan()).buildQuantised(source, true),
+  webgpu: async (source) =>
+    (
+      await import('../backends/webgpu/filter.js').catch(notLoaded('gpu', 'its code'))
+    ).buildGpuFilter(source),
 };
 
 /** A rebuild costs about as much as ranking each row this many times, plus a fixed amount. */

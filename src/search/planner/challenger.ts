@@ -9,7 +9,7 @@ import { deploy } from '../deploy.js';
 import { batchLimit, type Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type Search } from '../types.js';
 import { Contest, OUTCLASSED, Side } from './contest.js';
-import type { Plan, Route } from './plan.js';
+import { explained, type Clause, type Plan, type ReasonFacts, type Route } from './plan.js';
 
 /** After this many, the page does without the GPU. */
 const MAX_MISHAPS = 2;
@@ -139,18 +139,25 @@ export class Challenger {
 
     this.#learn(search, count, paces, cpu, sides.at(-1));
     const won = sides.reduce((sum, side) => sum + side.won, 0);
-    const reason = this.#refusal ?? this.#measured(search, count, paces, won / (won + cpu.won));
+    const facts = {
+      ...plan.facts,
+      cpu: paces.cpu ?? 0,
+      gpu: this.#gauge && this.#gpuPace(search, count, paces),
+      exact: this.#gauge?.exact,
+      share: paces.gpu === undefined ? undefined : won / (won + cpu.won),
+    };
+    const reason = this.#refusal ?? measured(facts);
     return won > cpu.won
-      ? { ...route, backend: 'webgpu', reason: `${reason}.` }
-      : { ...plan, reason: reason + cpuReason };
+      ? { ...route, backend: 'webgpu', ...explained([reason], facts) }
+      : { ...plan, ...explained([reason, ...cpuReason], facts) };
   }
 
   /** Why the GPU is out of the question, if it is. */
-  get #refusal(): string | undefined {
+  get #refusal(): Clause | undefined {
     const { count, message } = mishapsOf(this.gpu);
-    if (this.#adapter === 'none') return 'WebGPU is not available';
-    if (this.#adapter === 'software') return 'WebGPU has only a software adapter';
-    return count >= MAX_MISHAPS ? `WebGPU failed (${message})` : undefined;
+    if (this.#adapter === 'none') return ['noWebGpu', 'WebGPU is not available'];
+    if (this.#adapter === 'software') return ['software', 'WebGPU has only a software adapter'];
+    return count >= MAX_MISHAPS ? ['failed', `WebGPU failed (${message})`] : undefined;
   }
 
   #startGauging(p?: number): void {
@@ -251,13 +258,18 @@ export class Challenger {
       );
     }
   }
+}
 
-  #measured(search: Search, count: number, paces: Paces, share: number): string {
-    const cpu = `the CPU took ${milliseconds(paces.cpu ?? 0)} a query`;
-    if (!this.#gauge) return `The job was too short to wait for a GPU, as ${cpu}`;
-    const gpu = milliseconds(this.#gpuPace(search, count, paces));
-    return paces.gpu === undefined
-      ? `By a trial WebGPU would take ${this.#gauge.exact ? '' : 'at least '}${gpu} after an upload, where ${cpu}`
-      : `WebGPU answered ${Math.round(100 * share)}% of the queries: it took ${gpu} and ${cpu}`;
-  }
+function measured({ cpu, gpu, exact, share }: ReasonFacts): Clause {
+  const ours = `the CPU took ${milliseconds(cpu!)} a query`;
+  if (gpu === undefined) return ['shortJob', `The job was too short to wait for a GPU, as ${ours}`];
+  return share === undefined
+    ? [
+        'trial',
+        `By a trial WebGPU would take ${exact ? '' : 'at least '}${milliseconds(gpu)} after an upload, where ${ours}`,
+      ]
+    : [
+        'shared',
+        `WebGPU answered ${Math.round(100 * share)}% of the queries: it took ${milliseconds(gpu)} and ${ours}`,
+      ];
 }

@@ -17,9 +17,52 @@ export interface Route {
   workers: number;
 }
 
-export interface Plan extends Route {
+export type ReasonCode =
+  | 'named'
+  | 'noWebGpu'
+  | 'fewDimensions'
+  | 'notLoaded'
+  | 'smallJob'
+  | 'software'
+  | 'failed'
+  | 'shortJob'
+  | 'trial'
+  | 'shared'
+  | 'tree'
+  | 'fewQueries'
+  | 'noPruning'
+  | 'noWorkers'
+  | 'noWasm'
+  | 'end';
+
+/** A part of a reason, with its English. */
+export type Clause = [code: ReasonCode, text: string];
+
+/** What a reason's clauses tell of. The last four were measured, with times in milliseconds a query. */
+export interface ReasonFacts {
   backend: BackendName;
+  dimensions: number;
+  cpu?: number;
+  gpu?: number;
+  /** Whether the GPU's time is more than a lower bound. */
+  exact?: boolean;
+  share?: number;
+}
+
+export interface Explained {
   reason: string;
+  /** The same for another language to word. */
+  clauses: Clause[];
+  facts: ReasonFacts;
+}
+
+export function explained(parts: Clause[], facts: ReasonFacts): Explained {
+  const clauses: Clause[] = [...parts, ['end', '.']];
+  return { reason: clauses.map(([, text]) => text).join(''), clauses, facts };
+}
+
+export interface Plan extends Route, Explained {
+  backend: BackendName;
   /** As in a request. */
   maxTerms?: number;
   /** Set under `auto` if a GPU might be faster, which only a measurement can tell. */
@@ -28,7 +71,7 @@ export interface Plan extends Route {
     time: number;
     gpu: Route;
     /** The end of `reason`, which says why this is the CPU's best route. */
-    cpuReason: string;
+    cpuReason: Clause[];
   };
 }
 
@@ -174,8 +217,8 @@ function gpuRoute({ rows, dimensions, queries, built }: Workload, machine: Machi
 
 interface Decision {
   route: Route & { time?: number };
-  /** The two parts of a sentence. */
-  why: [gpu: string, cpu: string];
+  /** Why not the GPU, and then why this route of the CPU's. */
+  why: Clause[];
   open?: boolean;
 }
 
@@ -185,22 +228,30 @@ function decide(workload: Workload, machine: Machine): Decision {
   const scan = fastest(workload, machine, scanFilters(workload));
   if (backend !== 'auto') {
     const route = { webgpu: gpuRoute(workload, machine), kdtree: tree, scan }[backend];
-    return { route, why: [`The ${backend} backend was asked for by name`, ''] };
+    return { route, why: [['named', `The ${backend} backend was asked for by name`]] };
   }
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
   const route = scanWins ? scan : tree;
   const prunes = treeVisits(workload) < rows * WELL_PRUNED;
-  const cpu = !scanWins
-    ? ', so the KD-tree answers'
+  const cpu: Clause = !scanWins
+    ? ['tree', ', so the KD-tree answers']
     : prunes
-      ? ', and a scan is faster than building a KD-tree for so few queries'
-      : `, and a KD-tree cannot prune enough in ${dimensions} dimensions`;
-  if (!machine.gpu) return { route, why: ['WebGPU is not available', cpu] };
-  if (prunes) return { route, why: [`A GPU does not help in ${dimensions} dimensions`, cpu] };
+      ? ['fewQueries', ', and a scan is faster than building a KD-tree for so few queries']
+      : ['noPruning', `, and a KD-tree cannot prune enough in ${dimensions} dimensions`];
+  if (!machine.gpu) return { route, why: [['noWebGpu', 'WebGPU is not available'], cpu] };
+  if (prunes) {
+    return {
+      route,
+      why: [['fewDimensions', `A GPU does not help in ${dimensions} dimensions`], cpu],
+    };
+  }
   const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= TINY_JOB;
   return {
     route,
-    why: [open ? 'WebGPU did not load' : 'The job is too small for a GPU', cpu],
+    why: [
+      open ? ['notLoaded', 'WebGPU did not load'] : ['smallJob', 'The job is too small for a GPU'],
+      cpu,
+    ],
     open,
   };
 }
@@ -211,17 +262,20 @@ export function plan(workload: Workload, machine: Machine): Plan {
   const missesSimd =
     machine.lost.wasm &&
     filter !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true }).route.filter;
-  const losses = [machine.lost.workers, missesSimd && machine.lost.wasm].filter(Boolean);
-  const cpuReason = `${why[1]}${losses.length > 0 ? `; it is slower because ${losses.join(', and ')}` : ''}.`;
+  const { lost } = machine;
+  const slower = '; it is slower because ';
+  if (lost.workers) why.push(['noWorkers', slower + lost.workers]);
+  if (missesSimd) why.push(['noWasm', (lost.workers ? ', and ' : slower) + lost.wasm]);
+  const backend = filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan';
   const share = workload.queries / (workload.queries + workload.earlier.queries);
   return {
     filter,
     simd,
     workers,
-    backend: filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan',
-    reason: why[0] + cpuReason,
+    backend,
+    ...explained(why, { backend, dimensions: workload.dimensions }),
     challenge: open
-      ? { time: (time * share) / 1e6, gpu: gpuRoute(workload, machine), cpuReason }
+      ? { time: (time * share) / 1e6, gpu: gpuRoute(workload, machine), cpuReason: why.slice(1) }
       : undefined,
   };
 }

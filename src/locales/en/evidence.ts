@@ -1,8 +1,9 @@
-/** The strings of the neighbours, the map and the lesson, which load with them. */
-import { counted } from '../../errors/quote.js';
-import type { Strings } from './en.js';
+/** What surrounds a prediction: the neighbours, the map, the lesson and the notices. */
+import { counted, number } from '../../errors/quote.js';
+import { overlay } from '../messages.js';
+import type { Strings } from './element.js';
 
-const englishEvidence = {
+export const englishEvidence = {
   neighbors: (k: number) => (k === 1 ? 'Nearest neighbour' : `${k} nearest neighbours`),
   example: 'Example',
   rowName: (row: number) => `Row ${row}`,
@@ -15,7 +16,7 @@ const englishEvidence = {
   tied: (count: number) => `${counted(count, 'more example')} at the same distance also voted.`,
   shading: 'The stronger a cell’s colour, the more of the distance it makes up.',
   someFeatures: (shown: number, all: number) =>
-    `These are the ${shown} of ${all.toLocaleString('en')} features that make up most.`,
+    `These are the ${number(shown)} of ${number(all)} features that make up most.`,
 
   choice: 'Chosen for these examples',
   scalings: {
@@ -40,7 +41,7 @@ const englishEvidence = {
     `Choosing was cancelled, so it uses ${parts.join(' and ')}.`,
   featureWeights: 'Feature weights',
   lighter: (count: number, unused: number) =>
-    `and ${count} more${unused > 0 ? `, of which ${unused} at 0` : ''}`,
+    `and ${number(count)} more${unused > 0 ? `, of which ${number(unused)} at 0` : ''}`,
   noBetter: (score: string, baseline?: string) =>
     `In a quick trial this model got ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
   dominant: (column: string, share: string) =>
@@ -67,8 +68,8 @@ const englishEvidence = {
   close: 'Close',
   keep: 'Keep mine',
 
-  summary: (size: number, features: number, classes: number) =>
-    `${counted(size, 'example')} · ${counted(features, 'feature')} · ${classes === 0 ? 'regression' : `${classes} ${classes === 1 ? 'class' : 'classes'}`}`,
+  summary: (size: number, features: number, classes?: number) =>
+    `${counted(size, 'example')} · ${counted(features, 'feature')} · ${classes === undefined ? 'regression' : counted(classes, 'class', 'classes')}`,
   answeredBy: (backend: string) => `Answered by: ${backend}`,
   report: 'How the table was read',
   reportColumns: (label: string, features: string) =>
@@ -110,9 +111,9 @@ const englishEvidence = {
   zoomHelp: 'Or pinch, or scroll with Ctrl held.',
   mapWhole: 'The shading is what the model predicts there.',
   mapSlice: (others: number) =>
-    `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${others} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
+    `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${number(others)} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
   mapProjection: (features: number, byLabels: boolean) =>
-    `All ${features.toLocaleString('en')} features, projected on the two directions that ${byLabels ? 'best part these examples’ labels, which flatters them' : 'spread the examples most'}. Distances use every direction, so a point that looks close may be far. Press a point to try it.`,
+    `All ${number(features)} features, projected on the two directions that ${byLabels ? 'best part these examples’ labels, which flatters them' : 'spread the examples most'}. Distances use every direction, so a point that looks close may be far. Press a point to try it.`,
   mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
   mapStretched: 'The axes have different scales, which stretches it.',
   mapCoarse: 'The shading is coarse, as finer would take too long.',
@@ -128,9 +129,9 @@ const englishEvidence = {
   lessonLeaves:
     'This is the textbook’s tree. The real index keeps up to 64 points in a leaf, which is faster and finds the same neighbours.',
   stepButtons: { start: 'Start', back: 'Back', next: 'Next', end: 'End' },
-  stepOf: (step: number, steps: number) => `Step ${step} of ${steps}`,
+  stepOf: (step: number, steps: number) => `Step ${step} of ${number(steps)}`,
   examined: (count: number, all: number) =>
-    `Examined ${count} of ${counted(all, 'point')}. A full scan examines all ${all}.`,
+    `Examined ${number(count)} of ${counted(all, 'point')}. A full scan examines all ${number(all)}.`,
   steps: {
     start: () =>
       'Each node splits its region at the median, on each axis in turn. Step through the search.',
@@ -148,7 +149,6 @@ const englishEvidence = {
 
 export type EvidenceStrings = Strings & typeof englishEvidence;
 
-/** English has these in a file apart. Any other language has all in one. */
 export function withEvidence(strings: Strings): EvidenceStrings {
-  return { ...englishEvidence, ...strings };
+  return overlay(englishEvidence, strings);
 }

@@ -1,8 +1,13 @@
 import { NOTE_TEXTS } from '../../table/notes.js';
 import { WARNING_TEXTS } from '../../table/warnings.js';
+import { formatsFor, type Formats } from '../formats.js';
+import type { Rewordings } from '../messages.js';
+import { counted, number } from '../../errors/quote.js';
 
-export const english = {
+/** What is said up to the first prediction. The other English strings load with the views that say them. */
+export const englishElement = {
   language: 'en',
+  direction: 'ltr' as 'ltr' | 'rtl',
   notes: NOTE_TEXTS,
   warnings: WARNING_TEXTS,
   doubts: 'What is doubtful',
@@ -28,20 +33,24 @@ export const english = {
   anotherExample: 'Pick another',
   betweenLevels: '(in between)',
   unknownCategory: '(none)',
-  allFeatures: (count: number) => `Show all ${count} features`,
-  moreFeatures: (count: number) => `Show more of the other ${count.toLocaleString('en')} features`,
+  allFeatures: (count: number) => `Show all ${number(count)} features`,
+  moreFeatures: (count: number) => `Show more of the other ${number(count)} features`,
   fewerFeatures: 'Show fewer',
   incomplete: 'Enter a number for every feature.',
   prediction: 'Prediction',
+  tooFew: (k: number) => `It takes ${counted(k, 'example')} to predict, as that is k.`,
   noVoters: 'No example is close enough',
   announce: (label: string, agreement: string) => `Prediction: ${label}, with ${agreement}.`,
   ofVote: (share: string) => `${share} of the vote`,
   neighborRange: (low: string, high: string) =>
     low === high ? `all neighbours at ${low}` : `neighbours from ${low} to ${high}`,
   probabilities: 'Probabilities',
-  more: (count: number) => `and ${count} more`,
+  more: (count: number) => `and ${number(count)} more`,
   id: 'Id',
   label: 'Label',
 };
 
-export type Strings = typeof english;
+export type Strings = typeof englishElement &
+  Formats & { [Key in keyof Rewordings]?: Partial<Rewordings[Key]> };
+
+export const english: Strings = { ...englishElement, ...formatsFor('en') };

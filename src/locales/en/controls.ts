@@ -1,10 +1,12 @@
 import type { ErrorCode, ErrorValues } from '../../errors/error.js';
 import { cite, expectedCell } from '../../errors/messages.js';
-import { counted, quote } from '../../errors/quote.js';
-import type { EvidenceStrings } from './evidence-en.js';
+import { counted, number, quote } from '../../errors/quote.js';
+import { overlay } from '../messages.js';
+import type { Strings } from './element.js';
+import { withEvidence, type EvidenceStrings } from './evidence.js';
 
 /** The errors whose own message advises code. The controls have buttons for that, so they say only what is wrong. */
-const errors: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | undefined } = {
+const mendable: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | undefined } = {
   wordInExamples: (cell) => `${cite(cell)}, which is not ${expectedCell(cell)}.`,
   wordInQueries: (cell) => `${cite(cell)}, which is not ${expectedCell(cell)}.`,
   ambiguousNumber: (cell) =>
@@ -25,19 +27,25 @@ const errors: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | un
 
 /** What only the controls say. It loads with them. */
 export const englishControls = {
-  errors,
+  mendable,
   tool: 'A click on the map',
   tools: { move: 'Moves', add: 'Adds', remove: 'Removes' },
   newLabel: 'Label to add',
   addHere: 'Add your example',
   removeNearest: 'Remove nearest',
 
+  drawPoints: 'Draw points',
+  pasteTable: 'Paste a table',
+  pasteRows: 'Paste rows',
+  pasted: 'Pasted cells',
+  pasteHelp: 'Copy a range of a spreadsheet, and paste it here.',
+
   openFile: 'Open a file',
   saveModel: 'Save the model',
   notOpened: (name: string) => `“${name}” was not opened`,
   findColumn: 'Find a column',
   labelColumn: 'Label column',
-  features: (used: number, all: number) => `Features: ${used} of ${all}`,
+  features: (used: number, all: number) => `Features: ${number(used)} of ${number(all)}`,
   options: 'Options',
   optionNames: {
     k: 'Neighbours (k)',
@@ -70,7 +78,7 @@ export const englishControls = {
   inFolds: (folds: number) =>
     `Each of ${folds} folds was predicted from the others, which alone filled gaps, chose and learned.`,
   duplicates: (count: number, without?: string) =>
-    `Exact copies of another example: ${count.toLocaleString('en')}.${without ? ` Without them the score is ${without}.` : ''}`,
+    `Exact copies of another example: ${number(count)}.${without ? ` Without them the score is ${without}.` : ''}`,
   predictedAgainstActual: 'Predicted (up) against actual (across)',
   mistakes: 'Most confident mistakes, which may be mislabelled',
   largestErrors: 'Largest errors',
@@ -79,8 +87,7 @@ export const englishControls = {
     `Example ${id} is labelled “${label}”, but the others say “${predicted}”.`,
   relabel: (label: string) => `Label it “${label}”`,
   removeExample: 'Remove it',
-  rightOf: (right: number, all: number) =>
-    `${right.toLocaleString('en')} of ${all.toLocaleString('en')} right`,
+  rightOf: (right: number, all: number) => `${number(right)} of ${number(all)} right`,
   unanswered: (count: number) =>
     `${counted(count, 'example')} had no voter, which lowers the score.`,
   confusion: 'Confusion matrix: a row per actual class, a column per predicted class',
@@ -106,7 +113,7 @@ export const englishControls = {
   classifyUnlabelled: (count: number, regression: boolean) =>
     `${regression ? 'Predict' : 'Classify'} the ${counted(count, 'unlabelled row')}`,
   classified: (count: number, shown: number, regression: boolean) =>
-    `${counted(count, 'row')} ${regression ? 'predicted' : 'classified'}${shown < count ? `; the first ${shown} are shown` : ''}`,
+    `${counted(count, 'row')} ${regression ? 'predicted' : 'classified'}${shown < count ? `; the first ${number(shown)} are shown` : ''}`,
   confidence: 'Confidence',
   range: 'Neighbours',
   download: { csv: 'Download CSV', xlsx: 'Download .xlsx' },
@@ -146,3 +153,7 @@ export const englishControls = {
 };
 
 export type ControlStrings = EvidenceStrings & typeof englishControls;
+
+export function withControls(strings: Strings): ControlStrings {
+  return overlay(englishControls, withEvidence(strings));
+}

@@ -1,0 +1,15 @@
+import type { NumberFeature } from '../../model/inspection.js';
+
+export const DAY_MS = 86_400_000;
+
+/** A column of times alone lies within the first day, and shows as parts of that. */
+export function showsDates({ date, min, max }: NumberFeature): boolean {
+  return !!date && (min < 0 || max >= 1);
+}
+
+/** A value as the feature's own column has it, where that is no number. Empty for one between two steps. */
+export function valueText(feature: NumberFeature, value: number): string | undefined {
+  if (feature.levels) return feature.levels[value] ?? '';
+  if (!showsDates(feature)) return undefined;
+  return Number.isInteger(value) ? (new Date(value * DAY_MS).toJSON()?.slice(0, 10) ?? '') : '';
+}

@@ -1,0 +1,167 @@
+/** What the panel knows and does: its tables, the model of the chosen one, and that model's predictions. */
+import type { KnnClassifierElement } from '../index.js';
+import type { PanelStrings } from '../locales/en/panel.js';
+import { wordError } from '../locales/wording.js';
+import { inPage } from './page.js';
+import { Sheet, type Source } from './sheet.js';
+import { wordEstimate, wordPrediction, type Worded } from './wording.js';
+
+/** A page's tables have ids from 1. */
+const PASTED = 0;
+
+export class Session {
+  sources: Source[] = [];
+  chosen?: Source;
+  decimal?: '.' | ',';
+  sheet?: Sheet;
+  label?: string;
+  element?: KnnClassifierElement;
+  predictions: Worded[] = [];
+  estimate?: Promise<string>;
+  status = '';
+  readonly #t: PanelStrings;
+  readonly #redraw: () => void;
+  #steps: Promise<unknown> = Promise.resolve();
+  #estimating?: AbortController;
+  #stale = false;
+
+  constructor(t: PanelStrings, redraw: () => void) {
+    this.#t = t;
+    this.#redraw = redraw;
+  }
+
+  /** The chosen table stays chosen, also where the page has made it anew. */
+  readPage(): void {
+    this.#step(async () => {
+      const tables = await inPage('list').catch(() => undefined);
+      const { chosen } = this;
+      const outward = (source?: Source): string =>
+        JSON.stringify([source?.title, source && 'header' in source && source.header]);
+      this.sources = [...(tables ?? []), ...this.sources.filter(({ id }) => id === PASTED)];
+      const same =
+        this.sources.find(({ id }) => id === chosen?.id) ??
+        this.sources.find((each) => outward(each) === outward(chosen));
+      const said = await this.#open(same ?? this.sources[0], same && this.label);
+      return said ?? (tables ? this.#t.noTables : this.#t.cannotRead);
+    });
+  }
+
+  paste(text: string): void {
+    this.#step(() => {
+      const source = { id: PASTED, title: this.#t.pasted, text };
+      this.sources = [...this.sources.filter(({ id }) => id !== PASTED), source];
+      return this.#open(source);
+    });
+  }
+
+  chooseTable(source: Source): void {
+    this.#step(() => this.#open(source));
+  }
+
+  chooseDecimal(decimal?: '.' | ','): void {
+    this.decimal = decimal;
+    this.#step(() => this.#open(this.chosen, this.label));
+  }
+
+  chooseLabel(label: string): void {
+    this.#step(() => this.#fit(label));
+  }
+
+  write(): void {
+    this.#step(async () => {
+      const { chosen, predictions } = this;
+      if (predictions.length === 0) return undefined;
+      const estimate = await this.estimate!;
+      const written = await inPage('annotate', chosen!.id, predictions, estimate).catch(
+        () => undefined,
+      );
+      if (written === undefined) return this.#t.cannotRead;
+      return written ? this.#t.shown(predictions.length) : this.#t.tableChanged;
+    });
+  }
+
+  unwrite(): void {
+    this.#step(() =>
+      inPage('removeAnnotations').then(
+        () => this.#t.removed,
+        () => this.#t.cannotRead,
+      ),
+    );
+  }
+
+  copy(): void {
+    this.#step(async () => {
+      const filled = new Map(this.predictions.map(({ row, label }) => [row, label]));
+      await navigator.clipboard.writeText(this.sheet!.columnText(this.label!, filled));
+      return this.#t.copied;
+    });
+  }
+
+  /** Runs steps one after another, and shows what each has to say. */
+  #step(work: () => Promise<string | undefined>): void {
+    const { mendable, errors } = this.#t;
+    this.#steps = this.#steps
+      .then(work)
+      .catch(
+        (error: Error) => wordError(error, mendable) ?? wordError(error, errors) ?? error.message,
+      )
+      .then((text) => {
+        this.status = text ?? this.status;
+        this.#redraw();
+      });
+  }
+
+  async #open(source?: Source, label?: string): Promise<string | undefined> {
+    this.#forget();
+    [this.chosen, this.sheet, this.element] = [source, undefined, undefined];
+    // Cells can be pasted where the page cannot be read.
+    await inPage('outline', source?.id ?? PASTED).catch(() => {});
+    if (!source) return undefined;
+    const sheet = (this.sheet = await Sheet.read(source, this.decimal));
+    return this.#fit(sheet.table.columns.find((name) => name === label) ?? sheet.likeliestLabel);
+  }
+
+  /** Each fit gets an element of its own, so that no undo can bring back another table's model. */
+  async #fit(label: string): Promise<string | undefined> {
+    this.#forget();
+    const element = Object.assign(document.createElement('knn-classifier'), {
+      controls: true,
+      showColumns: true,
+    });
+    [this.label, this.element, this.status] = [label, element, this.#t.tasks.fit];
+    this.#redraw();
+    await this.sheet!.fit(element, label).catch(() => {});
+    // Its own controls can change the columns and the options, or mend a table that it refused.
+    element.addEventListener('knn-change', () => {
+      if (element !== this.element || this.#stale) return;
+      this.#stale = true;
+      this.#step(() => this.#predict());
+    });
+    return this.#predict();
+  }
+
+  async #predict(): Promise<string | undefined> {
+    const [t, { element, sheet }] = [this.#t, this];
+    this.#stale = false;
+    this.#forget();
+    const report = element?.report;
+    if (!element || !sheet) return undefined;
+    if (!report) return t.notUsable;
+    this.label = report.label;
+    const column = sheet.table.indexOf(report.label);
+    this.predictions = (await sheet.predict(element)).map((each) =>
+      wordPrediction(t, each, report, column),
+    );
+    const { signal } = (this.#estimating = new AbortController());
+    this.estimate = element.evaluate({ signal }).then(
+      (result) => wordEstimate(t, result),
+      () => wordEstimate(t),
+    );
+    return t.rowCounts(element.size, report.unlabelled);
+  }
+
+  #forget(): void {
+    this.#estimating?.abort();
+    [this.predictions, this.estimate] = [[], undefined];
+  }
+}

@@ -1,0 +1,39 @@
+import type { ErrorCode, ErrorValues } from '../errors/error.js';
+import type { ReasonCode, ReasonFacts } from '../search/planner/plan.js';
+import type { englishControls } from './en/controls.js';
+import type { englishElement } from './en/element.js';
+import type { englishEvidence } from './en/evidence.js';
+import type { englishPanel } from './en/panel.js';
+import type { Formats } from './formats.js';
+
+export type ErrorTexts = { [Code in ErrorCode]: (values: ErrorValues<Code>) => string };
+
+/** English has no table of these, as errors and plans bring their own words. */
+export interface Rewordings {
+  errors: ErrorTexts;
+  /** The clauses of `backendReason`, which are joined as they are. */
+  reasons: Record<ReasonCode, (facts: ReasonFacts) => string>;
+}
+
+/** All that a language can say. */
+export type Messages = typeof englishElement &
+  typeof englishEvidence &
+  typeof englishControls &
+  typeof englishPanel &
+  Rewordings;
+
+/** A language, as its file exports it. What it leaves out stays English. */
+export type Locale = (formats: Formats) => {
+  [Key in keyof Messages]?: Messages[Key] extends (...values: never[]) => unknown
+    ? Messages[Key]
+    : Partial<Messages[Key]>;
+};
+
+/** `own` in place of `base`, also within each group of strings. */
+export function overlay<Base extends object, Own extends object>(base: Base, own: Own): Base & Own {
+  const merged = { ...base, ...own } as Record<string, unknown>;
+  for (const [key, group] of Object.entries(base)) {
+    if (typeof group === 'object') merged[key] = { ...group, ...(merged[key] as object) };
+  }
+  return merged as Base & Own;
+}

@@ -1,0 +1,7 @@
+import type { KnnError } from '../errors/error.js';
+
+/** An error in the words that `texts` has for its code, if any. */
+export function wordError(error: Error, texts: object = {}): string | undefined {
+  const { code, values } = error as KnnError;
+  return (texts as Partial<Record<string, (given: unknown) => string | undefined>>)[code]?.(values);
+}
