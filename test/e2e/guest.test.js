@@ -116,8 +116,9 @@ it('keeps its typing from a form around it, but not its own events', async () =>
   const page = await show(`<form>${PENGUINS}</form>`);
   await page.evaluate(() => {
     window.heard = new Set();
-    for (const type of ['beforeinput', 'input', 'change', 'submit', 'knn-prediction'])
-      {document.addEventListener(type, () => window.heard.add(type));}
+    for (const type of ['beforeinput', 'input', 'change', 'submit', 'knn-prediction']) {
+      document.addEventListener(type, () => window.heard.add(type));
+    }
     document.addEventListener('keydown', ({ key }) => window.heard.add(key));
   });
   await page.locator('[name=body_mass_g]').pressSequentially('1');
