@@ -62,7 +62,7 @@ const CASES = {
     const rows = gaussian(20, dimensions);
     return async () => {
       await element.fit(rows, labels(20, 2));
-      while (!element.shadowRoot.querySelector('.ball')) {
+      while (!element.shadowRoot.querySelector('path.neighbor')) {
         await new Promise((resolve) => setTimeout(resolve, 5));
       }
     };

@@ -7,7 +7,7 @@ import type { Run } from '../../estimators/run.js';
 import { scalingOf } from '../../model/model-scaling.js';
 import { randomSequence, spread } from '../../search/data/sampling.js';
 import { spaceFor, transformRow } from '../../search/metrics/space.js';
-import { yieldIfDue } from '../../tasks/scheduling.js';
+import { inBlocks, yieldIfDue } from '../../tasks/scheduling.js';
 import type { Locator } from './cloud.js';
 
 const MAX_ROWS = 1500;
@@ -71,16 +71,26 @@ async function eigenvectors(
 }
 
 /** Centred, and in units of the usual length. A far outlier is pulled in, so that it does not take an axis. */
-function tamed(points: Vector[]): { rows: Vector[]; centre: Vector; unit: number } {
+async function tamed(
+  points: Vector[],
+  signal?: AbortSignal,
+): Promise<{ rows: Vector[]; centre: Vector; unit: number }> {
   const middle = (values: Vector): number => values.sort()[values.length >> 1];
   const few = points.filter((_, i) => i % Math.ceil(points.length / 15) === 0);
-  const centre = points[0].map((_, j) => middle(Float64Array.from(few, (point) => point[j])));
+  const centre = new Float64Array(points[0].length);
+  const column = new Float64Array(few.length);
+  await inBlocks(centre.length, few.length, { signal }, (start, end) => {
+    for (let j = start; j < end; j++) {
+      few.forEach((point, i) => (column[i] = point[j]));
+      centre[j] = middle(column);
+    }
+  });
   const lengths = Float64Array.from(points, (point) =>
     Math.sqrt(dot(addTo(point, -1, centre), point)),
   );
   const unit = middle(lengths.filter(Boolean)) || 1;
   const rows = points.map((point, i) =>
-    point.map((value) => value / Math.max(unit, lengths[i] / 4)),
+    addTo(new Float64Array(point.length), 1 / Math.max(unit, lengths[i] / 4), point),
   );
   const mean = rows.reduce(
     (sum, row) => addTo(sum, 1 / rows.length, row),
@@ -148,7 +158,7 @@ export async function fitProjection({
   for (let row = 0; row < size; row++, await yieldIfDue(signal)) {
     transformRow(space, sample.corpus, row, (points[row] = new Float64Array(space.width)), 0);
   }
-  const { rows, centre, unit } = tamed(points);
+  const { rows, centre, unit } = await tamed(points, signal);
   const count = Math.max(
     2,
     Math.min(MAX_COMPONENTS, space.width, Math.floor(size / ROWS_PER_COMPONENT)),
