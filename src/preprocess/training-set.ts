@@ -164,7 +164,10 @@ async function decide(
 }
 
 /** A mark is remembered only if the table has a fraction or grouped digits, and so really has a mark. */
-function fitAllNumbers(columns: Column[], findings: Findings): FittedFeature[] {
+async function fitAllNumbers(
+  columns: Column[],
+  { findings, signal }: Fitting,
+): Promise<FittedFeature[]> {
   const marks = settleMarks(columns, [], findings);
   const shown = columns.some(
     ({ table, groupedRow, values }) =>
@@ -172,9 +175,13 @@ function fitAllNumbers(columns: Column[], findings: Findings): FittedFeature[] {
       groupedRow >= 0 ||
       values.some((value) => value % 1 > 0 || value % 1 < 0),
   );
-  return columns.map((column, c) =>
-    fitNumbers(column, shown ? (marks[c] ?? markShown(columns) ?? '.') : undefined, findings),
-  );
+  const commonMark = markShown(columns) ?? '.';
+  const fitted: FittedFeature[] = [];
+  for (const [c, column] of columns.entries()) {
+    await yieldIfDue(signal);
+    fitted.push(fitNumbers(column, shown ? (marks[c] ?? commonMark) : undefined, findings));
+  }
+  return fitted;
 }
 
 /** Under `auto`, as amounts if that is what they are, and otherwise as classes. */
@@ -302,7 +309,7 @@ export async function trainingSet(
     throw knnError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
   }
   const numeric = [...features.keys()].filter((column) => !features.get(column));
-  fitAllNumbers(numeric, findings).forEach((fitted, c) => features.set(numeric[c], fitted));
+  (await fitAllNumbers(numeric, fitting)).forEach((fitted, c) => features.set(numeric[c], fitted));
 
   const encoder: FeatureEncoder = {
     label,
