@@ -199,6 +199,19 @@ for (const scale of ['standard', 'minmax']) {
   });
 }
 
+it('keeps a tree exact through a change of scaling, where rows differ only in their last bits', async () => {
+  const rows = times(4000, (i) => [i % 2 ? i : 3e15 + i / 2]);
+  const labels = times(4000, (i) => i % 3);
+  const answers = [];
+  for (const builtEarlier of [true, false]) {
+    const knn = await fitted({ k: 2, scale: 'standard', backend: 'kdtree' }, rows, labels);
+    if (builtEarlier) await knn.predict(rows);
+    await knn.add([2 ** 50], 0);
+    answers.push(await knn.classifyAll(rows.slice(0, 60)));
+  }
+  expect(answers[0]).to.eql(answers[1]);
+});
+
 it('reports rising progress that ends at 1', async () => {
   const { rows, labels, queries } = dataset({
     kind: 'gaussian',
