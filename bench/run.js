@@ -10,6 +10,7 @@ import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
+import { overhead } from './suites/overhead.js';
 import { search } from './suites/search.js';
 import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
@@ -25,13 +26,14 @@ const SUITES = {
   extremes,
   tables,
   auto,
+  overhead,
   costs,
   baseline,
 };
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : Object.keys(SUITES).filter((name) => !['costs', 'baseline'].includes(name));
+    : Object.keys(SUITES).filter((name) => !['overhead', 'costs', 'baseline'].includes(name));
 
 const unknown = names.find((name) => !(name in SUITES));
 if (unknown) {

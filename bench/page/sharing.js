@@ -32,7 +32,7 @@ export async function fit({ backend, delay }) {
   return (await timed(() => knn.fit(rows, held.labels))).time;
 }
 
-export async function predict({ count = held.truth.length }) {
-  const { time, result } = await timed(() => knn.predict(someQueries(held, count)));
+export async function predict() {
+  const { time, result } = await timed(() => knn.predict(someQueries(held, held.truth.length)));
   return { time, labels: result.join(), reason: knn.backendReason };
 }

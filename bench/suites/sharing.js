@@ -1,11 +1,8 @@
-import { inPage, native } from '../harness.js';
+import { inPage } from '../harness.js';
 import { checked, duration, spread, table, times } from '../report.js';
 
 const ROUNDS = 5;
 const WEBGPU = { webgpu: true };
-
-/** A software adapter is too slow for all 10,000 queries, so their time is scaled up from this many. */
-const SHARE_QUERIES = 512;
 
 const CASES = [
   ['20,000 × 128, 2,000 queries', { shape: [20_000, 128, 2000] }],
@@ -28,60 +25,7 @@ function job(backend, { throttle, ...input }) {
   return inPage('sharing', work, WEBGPU);
 }
 
-/** The processor time of the one thread that drives the GPU, for the fit and all queries. */
-async function ownTime(call, { page }) {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable');
-  const spent = async (work) => {
-    const now = async () =>
-      1000 *
-      (await session.send('Performance.getMetrics')).metrics.find(
-        ({ name }) => name === 'ThreadTime',
-      ).value;
-    const before = await now();
-    await work();
-    return (await now()) - before;
-  };
-  await call('hold', { name: 'fashion', oneThread: true });
-  await call('hideGpuTime');
-  const setUp = await spent(async () => {
-    await call('fit', { backend: 'webgpu' });
-    await call('predict', { count: 64 });
-  });
-  return {
-    setUp,
-    queries:
-      (await spent(() => call('predict', { count: SHARE_QUERIES }))) * (10_000 / SHARE_QUERIES),
-  };
-}
-
 export async function sharing() {
-  const shares = [];
-  while (shares.length < ROUNDS) {
-    shares.push({
-      ...(await inPage('sharing', ownTime, WEBGPU)),
-      faiss: native('fashion', 'faiss', { k: 5 })?.time,
-    });
-  }
-  const over = (read, unit) => spread(shares.map(read), unit);
-  table(
-    'The CPU’s own time on the WebGPU path, for Fashion-MNIST',
-    [
-      'Fit, upload and 64 queries',
-      `10,000 queries, from ${SHARE_QUERIES}`,
-      'Both, of FAISS’s whole job',
-    ],
-    [
-      [
-        over(({ setUp }) => setUp, duration),
-        over(({ queries }) => queries, duration),
-        shares[0].faiss
-          ? over(({ setUp, queries, faiss }) => (setUp + queries) / faiss, times)
-          : '',
-      ],
-    ],
-  );
-
   const rows = [];
   for (const [name, input] of CASES) {
     const rounds = [];
