@@ -72,8 +72,8 @@ it('corrects a mislabelled row from the mistakes, in one step that lasts through
     });
   await press(page, 'Evaluate');
   const before = await state();
-  await press(page, `Show ${id}`);
-  await page.getByText(`Example ${id} is labelled “no”`).waitFor();
+  await press(page, `Row ${id + 1}`);
+  await page.getByText(`Row ${id + 1} is labelled “no”`).waitFor();
   expect(await page.getByRole('spinbutton', { name: 'signal' }).inputValue()).to.equal(
     String(table[id].signal),
   );

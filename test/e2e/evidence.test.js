@@ -50,6 +50,15 @@ it('shows each neighbour as its own row, with the tied ones, and markup as text'
   expect(FRUIT).to.include(`,${await values(page)},`);
 });
 
+it("shows a neighbour's missing cell as a dash, and R's row name only once", async () => {
+  const table =
+    '"","x","y","kind"\n"1",1,NA,"a"\n"2",5,2,"b"\n"3",9,7,"b"\n"4",7,4,"a"\n"5",8,3,"a"';
+  const page = await show(table, 'k="1" scale="none"');
+  await classify(page, [1, 4]);
+  await until(async () => (await cells(page))[0]?.[2] === '0');
+  expect(await cells(page)).to.eql([['Row 1', 'a', '0', '1', '–', 'no difference']]);
+});
+
 it('marks a neighbour on the map from the table, and the reverse', async () => {
   const page = await show(FRUIT, 'k="2" scale="none" features="width,height"', {
     viewport: { width: 1000, height: 1200 },

@@ -7,7 +7,7 @@ import { scalingOf } from '../../model/model-scaling.js';
 import { spaceFor, type Space } from '../../search/metrics/space.js';
 import { yieldIfDue } from '../../tasks/scheduling.js';
 import type { Answer } from '../live-query.js';
-import { pointOf, valuesOf } from './records.js';
+import { knownValuesOf, pointOf, valuesOf } from './records.js';
 
 export const SHOWN_NEIGHBORS = 100;
 
@@ -98,7 +98,7 @@ export async function gatherEvidence(
     witnesses.push({
       neighbor,
       tied: i >= k,
-      values,
+      values: knownValuesOf(run, neighbor.id),
       shares,
       leaders: largest(shares, 2).filter((f) => shares[f] >= 0.005),
     });

@@ -1,4 +1,5 @@
 /** An example as its owner knows it: by its name, and with its values as the table had them. */
+import { isGap } from '../../model/gaps.js';
 import type { Feature } from '../../model/inspection.js';
 import { transformRow, type Space } from '../../search/metrics/space.js';
 import type { State } from '../../state/provenance.js';
@@ -34,7 +35,8 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
       [NAME, ID].some((pattern) => pattern.test(nameWords(column))),
   );
   const column = namingColumn(names.map((each) => each.column));
-  return column && cellText(fitted.table.cell(row, fitted.table.indexOf(column)));
+  const name = column && cellText(fitted.table.cell(row, fitted.table.indexOf(column)));
+  return name === String(row + 1) ? undefined : name;
 }
 
 /** What is said of an example. `place` finds it in the table, whose rows count from 1. */
@@ -61,6 +63,7 @@ export function featureText(
   const { column } = feature;
   if (feature.kind === 'text') return feature.categories.find((_, i) => values[column + i]) ?? '–';
   const value = values[column];
+  if (Number.isNaN(value)) return '–';
   return valueText(feature, value) || t.plain(value, Number.isInteger(value) ? undefined : 7);
 }
 
@@ -71,6 +74,15 @@ export function valuesOf(
   const { data, dimensions } = examples.corpus;
   const row = examples.rowOf(id);
   return data.slice(row * dimensions, (row + 1) * dimensions);
+}
+
+/** The values to show: NaN where a mean stands in for a missing cell. */
+export function knownValuesOf({ model }: Pick<State, 'model'>, id: number): ArrayLike<number> {
+  const values = valuesOf({ model }, id);
+  const { gaps } = model;
+  return gaps
+    ? Float64Array.from(values, (value, j) => (isGap(gaps, id * values.length + j) ? NaN : value))
+    : values;
 }
 
 export function pointOf(space: Space, values: ArrayLike<number>): Float64Array {

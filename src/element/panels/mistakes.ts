@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Mistake } from '../../estimators/validation/class-scores.js';
 import type { ModelController } from '../../state/controller.js';
 import type { KnnClassifierElement } from '../element.js';
+import { identify } from '../evidence/records.js';
 import { ignoreFailure } from '../ignore-failure.js';
 import type { LiveQuery, Scene } from '../live-query.js';
 import type { ControlStrings } from '../../locales/en/controls.js';
@@ -65,7 +66,7 @@ export class Mistakes {
         ${scene.range ? nothing : html`<td class="number">${t.percent(mistake.confidence)}</td>`}
         <td class="number">
           <button class="link" @click=${() => ignoreFailure(this.#show(mistake))}>
-            ${t.show} ${mistake.id}
+            ${this.#placeOf(t, mistake)}
           </button>
         </td>
       </tr>`;
@@ -78,7 +79,7 @@ export class Mistakes {
               <th>${t.label}</th>
               <th>${t.prediction}</th>
               ${scene.range ? nothing : html`<th class="number">${t.confidence}</th>`}
-              <th class="number">${t.id}</th>
+              <th class="number">${t.example}</th>
             </tr>
           </thead>
           <tbody>
@@ -100,10 +101,16 @@ export class Mistakes {
       return relabel ? this.#controller.relabel(id, predicted) : this.#host.remove(id);
     };
     return html`<div class="banner selection" tabindex="-1">
-      <p>${t.mistake(id, String(label), predictedText(t, mistake, scene))}</p>
+      <p>
+        ${t.mistake(this.#placeOf(t, mistake), String(label), predictedText(t, mistake, scene))}
+      </p>
       ${scene.range ? nothing : html`<button @click=${() => ignoreFailure(mend(true))}>${t.relabel(String(predicted))}</button>`}
       <button @click=${() => ignoreFailure(mend(false))}>${t.removeExample}</button>
     </div>`;
+  }
+
+  #placeOf(t: ControlStrings, { id }: Mistake): string {
+    return identify(t, this.#controller.state, id).place;
   }
 
   #present(): Mistake[] {

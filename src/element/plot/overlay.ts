@@ -4,7 +4,7 @@ import type { Neighbor } from '../../estimators/answers.js';
 import { lowerBound } from '../../search/data/sorting.js';
 import type { State } from '../../state/provenance.js';
 import type { Label } from '../../table/label.js';
-import { featureText, identify, valuesOf } from '../evidence/records.js';
+import { featureText, identify, knownValuesOf } from '../evidence/records.js';
 import type { Answer, Scene } from '../live-query.js';
 import type { EvidenceStrings } from '../../locales/en/evidence.js';
 import { symbolOf, withSymbol } from '../views/symbols.js';
@@ -82,7 +82,7 @@ export function tip(
   const { x, y } = viewport;
   if (examples.rowOf(id) < 0 || x.clamp(px) !== px || y.clamp(py) !== py) return nothing;
   const { name, place } = identify(t, state, id);
-  const values = valuesOf(state, id);
+  const values = knownValuesOf(state, id);
   const features = [...new Set([x.feature, y.feature, ...scene.features.slice(0, TIP_FEATURES)])]
     .flatMap((each) => each ?? [])
     .slice(0, TIP_FEATURES);

@@ -82,9 +82,8 @@ export const englishControls = {
   predictedAgainstActual: 'Predicted (up) against actual (across)',
   mistakes: 'Most confident mistakes, which may be mislabelled',
   largestErrors: 'Largest errors',
-  show: 'Show',
-  mistake: (id: number, label: string, predicted: string) =>
-    `Example ${id} is labelled “${label}”, but the others say “${predicted}”.`,
+  mistake: (place: string, label: string, predicted: string) =>
+    `${place} is labelled “${label}”, but the others say “${predicted}”.`,
   relabel: (label: string) => `Label it “${label}”`,
   removeExample: 'Remove it',
   rightOf: (right: number, all: number) => `${number(right)} of ${number(all)} right`,

@@ -46,7 +46,6 @@ export const englishElement = {
     low === high ? `all neighbours at ${low}` : `neighbours from ${low} to ${high}`,
   probabilities: 'Probabilities',
   more: (count: number) => `and ${number(count)} more`,
-  id: 'Id',
   label: 'Label',
 };
 

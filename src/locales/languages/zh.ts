@@ -372,7 +372,6 @@ export default function chinese(formats: Formats): Messages {
     probabilities: '概率',
     more: (count) => `另有 ${number(count)} 个`,
     neighbors: (k) => (k === 1 ? '最近邻' : `${k} 个最近邻`),
-    id: '编号',
     label: '标签',
     distance: '距离',
     weight: '权重',
@@ -536,9 +535,8 @@ export default function chinese(formats: Formats): Messages {
     predictedAgainstActual: '预测值（纵轴）与实际值（横轴）',
     mistakes: '最有把握的错误，可能是标错的样本',
     largestErrors: '误差最大的样本',
-    show: '查看',
-    mistake: (id, label, predicted) =>
-      `样本 ${id} 的标签是“${label}”，但其他样本给出的是“${predicted}”。`,
+    mistake: (place, label, predicted) =>
+      `${place}的标签是“${label}”，但其他样本给出的是“${predicted}”。`,
     relabel: (label) => `改为“${label}”`,
     removeExample: '删除它',
     rightOf: (right, all) => `${number(all)} 个中正确 ${number(right)} 个`,
