@@ -288,6 +288,7 @@ export const styles = css`
     font-weight: 650;
   }
   .verdict .labelled {
+    vertical-align: baseline;
     display: inline;
     overflow-wrap: anywhere;
   }
@@ -325,7 +326,10 @@ export const styles = css`
   .scroll {
     overflow: auto;
   }
+  /* In a page with no doctype, a table would not inherit these. */
   table {
+    color: inherit;
+    line-height: inherit;
     width: 100%;
     border-collapse: collapse;
     font-size: max(0.93em, 12px);

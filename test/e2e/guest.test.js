@@ -89,6 +89,26 @@ it('looks the same under inherited text styles and right-to-left', async () => {
   expect(await boxes(`dir="rtl" style="${hostile}"`)).to.eql(await boxes(''));
 });
 
+it('looks the same in a page with no doctype', async () => {
+  const looks = [];
+  for (const doctype of ['<!doctype html>', '']) {
+    pages.server.routes.set('/bare.html', { body: doctype + SCRIPT + PENGUINS });
+    const page = await pages.blank({ colorScheme: 'dark' });
+    await page.goto(`${pages.server.origin}/bare.html`);
+    await page.locator('[part=neighbors] td').first().waitFor();
+    looks.push(
+      await page.locator('.prediction *, [part=neighbors] td').evaluateAll((all) =>
+        all.map((each) => {
+          const { top, height } = each.getBoundingClientRect();
+          const below = top - each.closest('.prediction, table').getBoundingClientRect().top;
+          return [each.localName, height && Math.round(below), getComputedStyle(each).color].join();
+        }),
+      ),
+    );
+  }
+  expect(looks[1]).to.eql(looks[0]);
+});
+
 it('follows color-scheme where the page pins it', async () => {
   const page = await show(`<style>knn-classifier{color-scheme:light}</style>${PENGUINS}`, {
     colorScheme: 'dark',
