@@ -62,6 +62,9 @@ for (const [death, strike] of Object.entries(DEATHS)) {
     let struck = false;
     const onProgress = () => struck || ((struck = true), strike(started[0]));
     expect(await knn.neighbors(queries, { onProgress })).to.eql(expected);
+    // The worker may have done its part already, and is then replaced only by the next call.
+    expect(await knn.neighbors(queries)).to.eql(expected);
+    expect(alive.has(started[0])).to.equal(false);
     expect(started.length).to.be.above(before);
     knn.dispose();
   });
