@@ -2,6 +2,7 @@
 import type { Classification, Evaluation, RegressionEvaluation, TableReport } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
 import { digitsAmong } from '../locales/formats.js';
+import { wordWarning } from '../locales/wording.js';
 import type { Annotation } from './marks.js';
 import type { Predicted } from './sheet.js';
 
@@ -37,9 +38,7 @@ export function wordPrediction(
   column: number,
 ): Worded {
   const [label, agreement] = parts(t, answer, report);
-  const doubts = answer.warnings.map(({ code, values }) =>
-    (t.warnings[code] as (given: unknown) => string)(values),
-  );
+  const doubts = answer.warnings.map((warning) => wordWarning(warning, t.warnings));
   if (!answer.range && answer.confidence < SURE) doubts.push(t.splitVote);
   const first = String(cells.find((cell) => cell !== '') ?? '').slice(0, 30);
   return {

@@ -1,5 +1,7 @@
 import type { KnnError } from '../errors/error.js';
 
+export { wordWarning } from '../table/warnings.js';
+
 /** An error in the words that `texts` has for its code, if any. */
 export function wordError(error: Error, texts: object = {}): string | undefined {
   const { code, values } = error as KnnError;
