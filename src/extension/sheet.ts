@@ -113,7 +113,7 @@ export class Sheet {
       const line = table.position(row) - table.position(0);
       const text = filled.get(line) ?? String(table.cell(row, table.indexOf(label)));
       // A spreadsheet would run text that looks like a formula.
-      const inert = /^[=@]|^[+-](?![\d.,]+$)/.test(text) ? `'${text}` : text;
+      const inert = /^\s*([=@＝＋－＠]|[+-](?![\d.,]+$))/.test(text) ? `'${text}` : text;
       lines[line] = /["\t\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
     }
     return lines.join('\n');

@@ -222,13 +222,13 @@ it('takes a pasted range, in the language of the browser, and gives its label co
     const clipboardData = new DataTransfer();
     clipboardData.setData(
       'text/plain',
-      '宽\t类\r\n2.5\t甲\r\n2.2\t\r\n2.1\t甲\r\n20.5\t=乙\r\n21.5\t\r\n22.5\t=乙\r\n',
+      '宽\t类\r\n2.5\t甲\r\n2.2\t\r\n2.1\t甲\r\n20.5\t=乙\r\n21.5\t\r\n22.5\t=乙\r\n90.5\t＝丙\r\n',
     );
     field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
   });
   await panel.getByRole('button', { name: '复制标签列' }).click();
   expect(await until(() => panel.evaluate(() => window.copied))).to.equal(
-    "甲\n甲\n甲\n'=乙\n'=乙\n'=乙",
+    "甲\n甲\n甲\n'=乙\n'=乙\n'=乙\n'＝丙",
   );
   expect(await panel.locator('main').innerText()).not.to.match(/[a-z]{2,} [a-z]{2,}/i);
 });
