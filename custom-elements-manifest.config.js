@@ -22,7 +22,7 @@ const options = [];
 const dataProperties = [];
 
 export default {
-  globs: [ELEMENT_FILE, 'src/element/data-attributes.ts', 'src/model/options.ts'],
+  globs: [ELEMENT_FILE, 'src/element/data-attributes.ts', 'src/learn/options.ts'],
   outdir: 'dist',
   litelement: true,
   packagejson: false,

@@ -2,17 +2,21 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** Imports run one way: a folder may reach only those before it. Before `element`, none needs a DOM. */
+/** Imports run one way: a folder may reach only those before it. Before `html-table`, none needs a DOM. */
 const LAYERS = [
-  'errors',
-  'tasks',
+  'core',
+  'transforms',
+  'metrics',
   'search',
   'table',
-  'preprocess',
-  'model',
-  'estimators',
+  'columns',
+  'dataset',
+  'learn',
+  'format',
+  'api',
   'state',
   'locales',
+  'html-table',
   'element',
 ];
 
@@ -23,14 +27,14 @@ const layers = [...LAYERS, ...CLIENTS].map((folder, position) => {
   const others = CLIENTS.includes(folder)
     ? [...LAYERS, ...CLIENTS].filter((other) => other !== folder && other !== 'locales')
     : [...LAYERS.slice(position + 1), ...CLIENTS];
-  const headless = position < LAYERS.indexOf('element');
+  const headless = position < LAYERS.indexOf('html-table');
   const above = headless ? ['lit', 'lit/*', '../**/index.js', '../**/core.js'] : [];
   return {
     files: [`src/${folder}/**`],
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [...others.map((other) => `**/${other}/**`), ...above] },
+        { patterns: [...others.map((other) => `../**/${other}/**`), ...above] },
       ],
       'no-restricted-globals': headless
         ? ['error', 'window', 'document', 'customElements', 'HTMLElement']

@@ -60,7 +60,7 @@ const builds: Record<string, UserConfig> = {
 
               {
                 name: 'evidence',
-                test: /element\/(evidence|ignore-failure|plot\/(?!projection))|en\/evidence|choosing\/review|d3-array|directives\/guard/,
+                test: /element\/(features\/(review|neighbors|notices|map\/(?!projection))|views\/example|ignore-failure)|en\/evidence|validation\/review|d3-array|directives\/guard/,
               },
             ],
           },

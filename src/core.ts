@@ -1,24 +1,24 @@
-export { KnnClassifier } from './estimators/classifier.js';
-export { NearestNeighbors, type SearchSettings } from './estimators/nearest-neighbors.js';
-export { KnnRegressor, type Estimate, type RegressorOptions } from './estimators/regressor.js';
+export { KnnClassifier } from './api/classifier.js';
+export { NearestNeighbors, type SearchSettings } from './api/nearest-neighbors.js';
+export { KnnRegressor, type Estimate, type RegressorOptions } from './api/regressor.js';
 export { readTable, type ReadTableOptions, type TableSource } from './table/read.js';
 
-export type { Classification, Neighbor, Neighbors } from './estimators/answers.js';
-export type { Neighborhoods } from './estimators/neighborhoods.js';
-export type { FilterOptions, SearchOptions } from './estimators/scope.js';
-export type { Evaluation, Mistake } from './estimators/validation/class-scores.js';
-export type { EvaluateOptions } from './estimators/validation/folds.js';
-export type { RegressionEvaluation } from './estimators/validation/regression-scores.js';
+export type { Classification, Neighbor, Neighbors } from './learn/answers.js';
+export type { Neighborhoods } from './learn/neighborhoods.js';
+export type { FilterOptions, SearchOptions } from './api/search-options.js';
+export type { Evaluation, Mistake } from './learn/classification/scores.js';
+export type { EvaluateOptions } from './learn/validation/folds.js';
+export type { RegressionEvaluation } from './learn/regression/scores.js';
 export type {
   RegressionTuneOptions,
   RegressionTuning,
   TuneOptions,
   Tuning,
   TuningResult,
-} from './estimators/validation/tuning.js';
-export type { EncodedRows, Input } from './model/encode.js';
-export type { Payload } from './model/examples.js';
-export type { Labels, PayloadOptions, Rows, Vector } from './model/input.js';
+} from './learn/validation/tuning.js';
+export type { EncodedRows, Input } from './dataset/read-input.js';
+export type { Payload } from './dataset/examples.js';
+export type { Labels, PayloadOptions, Rows, Vector } from './dataset/read-rows.js';
 export type {
   Description,
   ExampleFilter,
@@ -26,7 +26,7 @@ export type {
   Feature,
   NumberFeature,
   TextFeature,
-} from './model/inspection.js';
+} from './learn/inspection.js';
 export type {
   Backend,
   KnnOptions,
@@ -35,15 +35,15 @@ export type {
   Task,
   TieRule,
   Weights,
-} from './model/options.js';
-export type { ModelSource } from './model/persistence.js';
-export type { Label } from './table/label.js';
-export type { Note } from './table/notes.js';
+} from './learn/options.js';
+export type { ModelSource } from './format/persistence.js';
+export type { Label } from './core/label.js';
+export type { Note } from './core/messages/notes.js';
 export type { Cell } from './table/cells.js';
-export type { Warning } from './table/warnings.js';
+export type { Warning } from './core/messages/warnings.js';
 export type { ColumnType, Table, TableRecord } from './table/table.js';
-export type { FitTableOptions, TableReport } from './preprocess/training-set.js';
+export type { FitTableOptions, TableReport } from './dataset/fit-table.js';
 export type { BackendName, GpuProvider } from './search/types.js';
-export type { Metric } from './search/metrics/space.js';
-export type { CallOptions } from './tasks/call.js';
-export type { ErrorCode, ErrorValues, KnnError } from './errors/error.js';
+export type { Metric } from './metrics/space.js';
+export type { CallOptions } from './core/call.js';
+export type { ErrorCode, ErrorValues, KnnError } from './core/error.js';

@@ -1,5 +1,5 @@
 /** Reads a `<table>` element as a person reads it. */
-import { fileError } from './errors/file-errors.js';
+import { fileError } from './core/messages/file-errors.js';
 import { visibleText, isHidden } from './html-table/cell-text.js';
 
 /** Merged cells may cover this many places beyond their own. A few can ask for billions. */

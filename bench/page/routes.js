@@ -1,10 +1,10 @@
 /** Times single routes through the search, from the source, beside what `costs.ts` predicts. */
-import { readRows } from '../../src/model/input.ts';
-import { Corpus } from '../../src/search/data/corpus.ts';
+import { readRows } from '../../src/dataset/read-rows.ts';
+import { Corpus } from '../../src/core/corpus.ts';
 import { costOf } from '../../src/search/planner/costs.ts';
 import { detectSimd } from '../../src/search/backends/simd/detect.ts';
 import { Shard } from '../../src/search/index/shard.ts';
-import { spaceFor } from '../../src/search/metrics/space.ts';
+import { spaceFor } from '../../src/metrics/space.ts';
 import { gaussianSet } from './generate.js';
 import { load, medianTime, someQueries } from './measure.js';
 

@@ -2,8 +2,8 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { HtmlTable } from '../html-table.js';
 import { readTable, type ReadTableOptions } from '../table/read.js';
 import type { Table } from '../table/table.js';
-import type { CallOptions } from '../tasks/call.js';
-import { abortable } from '../tasks/scheduling.js';
+import type { CallOptions } from '../core/call.js';
+import { abortable } from '../core/scheduling.js';
 import { nearestLanguage } from './language.js';
 
 /** Reads and watches the `<table>` inside an element. */

@@ -1,6 +1,6 @@
 /** The element's properties that say where its examples come from, and how to read them. */
 import type { PropertyDeclarations } from 'lit';
-import type { FitTableOptions } from '../preprocess/training-set.js';
+import type { FitTableOptions } from '../dataset/fit-table.js';
 import type { DataAttributes } from '../state/data-source.js';
 import type { KnnClassifierElement } from './element.js';
 

@@ -5,8 +5,8 @@ import {
   type Classification,
   type Neighbor,
   type Neighbors,
-} from '../estimators/answers.js';
-import type { Neighborhoods } from '../estimators/neighborhoods.js';
+} from '../learn/answers.js';
+import type { Neighborhoods } from '../learn/neighborhoods.js';
 import {
   classify,
   classifyAll,
@@ -15,30 +15,30 @@ import {
   predictProbabilities,
   predictTable,
   score,
-} from '../estimators/prediction.js';
-import { scoped, type FilterOptions, type SearchOptions } from '../estimators/scope.js';
-import type { Evaluation } from '../estimators/validation/class-scores.js';
-import type { EvaluateOptions } from '../estimators/validation/folds.js';
-import type { RegressionEvaluation } from '../estimators/validation/regression-scores.js';
-import type { RegressionTuning, TuneOptions, Tuning } from '../estimators/validation/tuning.js';
-import { classRemoval, removal, type Ids } from '../model/edits.js';
-import { encode, type EncodedRows, type Input } from '../model/encode.js';
-import { fitRows, fitTable } from '../model/fitting.js';
+} from '../learn/prediction.js';
+import { scoped, type FilterOptions, type SearchOptions } from '../api/search-options.js';
+import type { Evaluation } from '../learn/classification/scores.js';
+import type { EvaluateOptions } from '../learn/validation/folds.js';
+import type { RegressionEvaluation } from '../learn/regression/scores.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
+import { classRemoval, removal, type Ids } from '../dataset/edits.js';
+import { encode, type EncodedRows, type Input } from '../dataset/read-input.js';
+import { fitRows, fitTable } from '../learn/fit.js';
 import {
   readPayloadCall,
   type Labels,
   type PayloadOptions,
   type Rows,
   type Vector,
-} from '../model/input.js';
+} from '../dataset/read-rows.js';
 import {
   describe,
   listExamples,
   type Description,
   type ExampleFilter,
   type ExampleList,
-} from '../model/inspection.js';
-import { classesOf, dimensionsOf, emptyModel } from '../model/model.js';
+} from '../learn/inspection.js';
+import { classesOf, dimensionsOf, emptyModel } from '../learn/model.js';
 import {
   attributeOf,
   kebabCase,
@@ -47,17 +47,17 @@ import {
   type ElementOptions,
   type InForce,
   type OptionName,
-} from '../model/options.js';
-import type { ModelSource } from '../model/persistence.js';
-import type { FitTableOptions, TableReport } from '../preprocess/training-set.js';
+} from '../learn/options.js';
+import type { ModelSource } from '../format/persistence.js';
+import type { FitTableOptions, TableReport } from '../dataset/fit-table.js';
 import type { BackendName } from '../search/types.js';
 import { ModelController } from '../state/controller.js';
 import { download } from '../state/download.js';
 import type { Emit, KnnEventMap } from '../state/events.js';
-import type { Label } from '../table/label.js';
+import type { Label } from '../core/label.js';
 import type { TableSource } from '../table/read.js';
 import { Table, type TableRecord } from '../table/table.js';
-import { readCall, type CallOptions } from '../tasks/call.js';
+import { readCall, type CallOptions } from '../core/call.js';
 import { ChildTable } from './child-table.js';
 import { DATA_PROPERTIES, dataAttributesOf } from './data-attributes.js';
 import { Layout } from './layout.js';
@@ -379,7 +379,7 @@ export class KnnClassifierElement extends LitElement {
     return this.#settled().read(
       'search',
       ...scoped(options, async (run) =>
-        (await import('../estimators/neighborhoods.js')).neighborsOf(run, ids),
+        (await import('../learn/neighborhoods.js')).neighborsOf(run, ids),
       ),
     );
   }
@@ -389,7 +389,7 @@ export class KnnClassifierElement extends LitElement {
       'search',
       ...scoped(
         options,
-        async (run) => (await import('../estimators/neighborhoods.js')).within(run, rows, radius),
+        async (run) => (await import('../learn/neighborhoods.js')).within(run, rows, radius),
         false,
       ),
     );
@@ -406,7 +406,7 @@ export class KnnClassifierElement extends LitElement {
   ): Promise<Result> {
     return this.#settled().read('evaluate', readCall(call, options), async (run) => {
       const { evaluateClasses, evaluateRegression } =
-        await import('../estimators/validation/evaluation.js');
+        await import('../learn/validation/evaluation.js');
       return (run.options.task === 'regression' ? evaluateRegression : evaluateClasses)(
         run,
         options,
@@ -420,7 +420,7 @@ export class KnnClassifierElement extends LitElement {
     call?: CallOptions,
   ): Promise<Result> {
     return this.#settled().read('tune', readCall(call, options), async (run) => {
-      const { tuneClasses, tuneRegression } = await import('../estimators/validation/tuning.js');
+      const { tuneClasses, tuneRegression } = await import('../learn/validation/tuning.js');
       return (run.options.task === 'regression' ? tuneRegression : tuneClasses)(
         run,
         options,
@@ -430,7 +430,7 @@ export class KnnClassifierElement extends LitElement {
 
   async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
     return this.#settled().read('save', readCall(call), async (run) =>
-      (await import('../model/persistence.js')).saveModel(
+      (await import('../format/persistence.js')).saveModel(
         { ...run.model, task: run.options.task },
         run.requested,
         run.call,

@@ -2,18 +2,18 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import type { ModelController } from '../state/controller.js';
 import { Consent } from './consent.js';
 import type { KnnClassifierElement } from './element.js';
-import type { Explanation } from './evidence/explanation.js';
+import type { Explanation } from './features/review/explanation.js';
 import { Language } from './language.js';
-import type { Lesson } from './lesson/lesson.js';
+import type { Lesson } from './features/lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
 import { Marker } from './marker.js';
-import type { Controls } from './panels/controls.js';
-import type { Plot } from './plot/plot.js';
-import { inputs } from './views/inputs.js';
-import { announcement, prediction } from './views/result.js';
+import type { Controls } from './features/controls/controls.js';
+import type { Plot } from './features/map/plot.js';
+import { inputs } from './features/inputs/inputs.js';
+import { announcement, prediction } from './features/result/result.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
-import { warningList } from './views/warnings.js';
-import { hasCode } from '../errors/error.js';
+import { warningList } from './features/result/warnings.js';
+import { hasCode } from '../core/error.js';
 import { hasUserEdits } from '../state/provenance.js';
 
 /** Gives each view what it draws. The explanation, the plot, the lesson and the controls load when they are first needed. */
@@ -59,7 +59,7 @@ export class Layout implements ReactiveController {
     const t = this.#language.strings;
     if (host.controls) {
       this.#need('controls', async () => {
-        const { Controls } = await import('./panels/controls.js');
+        const { Controls } = await import('./features/controls/controls.js');
         this.#controls = new Controls(host, controller, query, this.#consent);
       });
     }
@@ -68,7 +68,7 @@ export class Layout implements ReactiveController {
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
     if (scene || controller.state.provenance.restored || host.controls) {
       this.#need('explanation', async () => {
-        const { Explanation } = await import('./evidence/explanation.js');
+        const { Explanation } = await import('./features/review/explanation.js');
         this.#explanation = new Explanation(host, controller, query, this.#marker, this.#consent);
       });
     }
@@ -146,13 +146,14 @@ export class Layout implements ReactiveController {
       this.#need(
         'plot',
         async () =>
-          (this.#plot = new (await import('./plot/plot.js')).Plot(...parts, this.#marker)),
+          (this.#plot = new (await import('./features/map/plot.js')).Plot(...parts, this.#marker)),
       );
     }
     if (this.#host.view === 'tree') {
       this.#need(
         'lesson',
-        async () => (this.#lesson = new (await import('./lesson/lesson.js')).Lesson(...parts)),
+        async () =>
+          (this.#lesson = new (await import('./features/lesson/lesson.js')).Lesson(...parts)),
       );
     }
   }

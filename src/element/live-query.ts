@@ -1,22 +1,22 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { Classification } from '../estimators/answers.js';
-import { classify } from '../estimators/prediction.js';
-import type { Run } from '../estimators/run.js';
-import type { Chosen } from '../model/chosen.js';
-import { checkTargets } from '../model/input.js';
+import type { Classification } from '../learn/answers.js';
+import { classify } from '../learn/prediction.js';
+import type { Run } from '../learn/run.js';
+import type { Chosen } from '../learn/selection/selection.js';
+import { checkTargets } from '../dataset/read-rows.js';
 import {
   describe,
   type Description,
   type Feature,
   type NumberFeature,
   type TextFeature,
-} from '../model/inspection.js';
-import { classesOf } from '../model/model.js';
-import type { InForce, Requested } from '../model/options.js';
+} from '../learn/inspection.js';
+import { classesOf } from '../learn/model.js';
+import type { InForce, Requested } from '../learn/options.js';
 import type { ModelController } from '../state/controller.js';
 import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
-import type { Label } from '../table/label.js';
+import type { Label } from '../core/label.js';
 import type { Palette } from './views/symbols.js';
 
 /** What the views draw, as of one version of the controller. */

@@ -1,6 +1,6 @@
-import type { Neighbor } from '../estimators/answers.js';
-import type { ElementOptions, KnnOptions, Settings } from '../model/options.js';
-import type { FitTableOptions } from '../preprocess/training-set.js';
+import type { Neighbor } from '../learn/answers.js';
+import type { ElementOptions, KnnOptions, Settings } from '../learn/options.js';
+import type { FitTableOptions } from '../dataset/fit-table.js';
 import type { KnnEventMap } from '../state/events.js';
 
 type Numeral = `${number}`;

@@ -1,4 +1,4 @@
-import type { ErrorCode, ErrorValues } from '../errors/error.js';
+import type { ErrorCode, ErrorValues } from '../core/error.js';
 import type { ReasonCode, ReasonFacts } from '../search/planner/plan.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';

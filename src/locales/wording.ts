@@ -1,6 +1,6 @@
-import type { KnnError } from '../errors/error.js';
+import type { KnnError } from '../core/error.js';
 
-export { wordWarning } from '../table/warnings.js';
+export { wordWarning } from '../core/messages/warnings.js';
 
 /** An error in the words that `texts` has for its code, if any. */
 export function wordError(error: Error, texts: object = {}): string | undefined {

@@ -1,5 +1,5 @@
 import { defaultGpu } from './backends/webgpu/provider.js';
-import type { Corpus } from './data/corpus.js';
+import type { Corpus } from '../core/corpus.js';
 import { Shard } from './index/shard.js';
 import type { Route } from './planner/plan.js';
 import { backendError, type Executor, type GpuProvider } from './types.js';

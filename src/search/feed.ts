@@ -1,6 +1,6 @@
-import type { CallOptions } from '../tasks/call.js';
-import { abortable, yieldIfDue } from '../tasks/scheduling.js';
-import { distinctRows, sliceRows } from './data/matrix.js';
+import type { CallOptions } from '../core/call.js';
+import { abortable, yieldIfDue } from '../core/scheduling.js';
+import { distinctRows, sliceRows } from '../core/matrix.js';
 import type { Plan } from './planner/plan.js';
 import {
   isTieOverflow,

@@ -1,11 +1,11 @@
-import { knnError } from '../errors/error.js';
-import type { CallOptions } from '../tasks/call.js';
+import { knnError } from '../core/error.js';
+import type { CallOptions } from '../core/call.js';
 import { defaultGpu, mishapsOf, noteMishap } from './backends/webgpu/provider.js';
-import type { Corpus } from './data/corpus.js';
+import type { Corpus } from '../core/corpus.js';
 import { deploy, splitsRows } from './deploy.js';
 import { Feed } from './feed.js';
-import { distortionBetween } from './metrics/distortion.js';
-import { type Space } from './metrics/space.js';
+import { distortionBetween } from './index/distortion.js';
+import { type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { Challenger } from './planner/challenger.js';
 import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';

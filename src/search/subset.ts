@@ -1,7 +1,7 @@
 /** A search over the few rows that pass a filter. A copy of them is quicker than an index that hides the rest. */
-import type { CallOptions } from '../tasks/call.js';
-import { Corpus } from './data/corpus.js';
-import { gather } from './data/matrix.js';
+import type { CallOptions } from '../core/call.js';
+import { Corpus } from '../core/corpus.js';
+import { gather } from '../core/matrix.js';
 import type { Plan } from './planner/plan.js';
 import type { Searcher } from './searcher.js';
 import type { NeighborBatch, Search } from './types.js';

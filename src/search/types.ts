@@ -6,10 +6,10 @@
  * query's `limit`. What is left is ranked by one float64 function (see `results/`), so every backend
  * gives the same bits, and a loose bound costs time but never an answer.
  */
-import { yieldIfDue } from '../tasks/scheduling.js';
-import type { Corpus } from './data/corpus.js';
-import type { Matrix } from './data/matrix.js';
-import type { Space } from './metrics/space.js';
+import { yieldIfDue } from '../core/scheduling.js';
+import type { Corpus } from '../core/corpus.js';
+import type { Matrix } from '../core/matrix.js';
+import type { Space } from '../metrics/space.js';
 
 /** Distances or votes within this relative difference count as equal. */
 export const TIE_TOLERANCE = 1e-9;

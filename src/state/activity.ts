@@ -1,4 +1,4 @@
-import { following, type CallOptions } from '../tasks/call.js';
+import { following, type CallOptions } from '../core/call.js';
 import type { Task } from './events.js';
 
 /** Progress appears only after this long, so that quick work does not flicker. */

@@ -1,4 +1,4 @@
-import type { FitTableOptions } from '../preprocess/training-set.js';
+import type { FitTableOptions } from '../dataset/fit-table.js';
 import type { ReadTableOptions } from '../table/read.js';
 import type { Table } from '../table/table.js';
 

@@ -1,26 +1,26 @@
-import { settle } from '../estimators/choosing/settle.js';
-import type { Run } from '../estimators/run.js';
-import { openQuestions, standIns } from '../model/chosen.js';
-import { addition, removal, type Edit } from '../model/edits.js';
-import type { Input } from '../model/encode.js';
-import { type FittedTable } from '../model/fitting.js';
-import type { Labels } from '../model/input.js';
-import { listExamples } from '../model/inspection.js';
+import { settle } from '../learn/selection/select-model.js';
+import type { Run } from '../learn/run.js';
+import { openQuestions, standIns } from '../learn/selection/selection.js';
+import { addition, removal, type Edit } from '../dataset/edits.js';
+import type { Input } from '../dataset/read-input.js';
+import { type FittedTable } from '../learn/fit.js';
+import type { Labels } from '../dataset/read-rows.js';
+import { listExamples } from '../learn/inspection.js';
 import {
   classesOf,
   dimensionsOf,
   withContents,
   type Contents,
   type Model,
-} from '../model/model.js';
-import { OptionLog } from '../model/option-log.js';
-import { OPTIONS, type InForce, type OptionName, type Requested } from '../model/options.js';
-import type { ModelSource } from '../model/persistence.js';
+} from '../learn/model.js';
+import { OptionLog } from '../api/option-log.js';
+import { OPTIONS, type InForce, type OptionName, type Requested } from '../learn/options.js';
+import type { ModelSource } from '../format/persistence.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
-import type { Label } from '../table/label.js';
-import { subProgress, withProgress, type CallOptions } from '../tasks/call.js';
-import { Queue } from '../tasks/queue.js';
+import type { Label } from '../core/label.js';
+import { subProgress, withProgress, type CallOptions } from '../core/call.js';
+import { Queue } from '../core/queue.js';
 import { ActivityTracker, type Activity } from './activity.js';
 import type { Choice } from './choice.js';
 import { type DataAttributes, type Page } from './data-source.js';
@@ -288,7 +288,7 @@ export class ModelController {
     await this.#replace(
       'load',
       given,
-      async (call) => (await import('../model/persistence.js')).loadModel(source, call),
+      async (call) => (await import('../format/persistence.js')).loadModel(source, call),
       (model) => stateOf({ ...model, loadedAt }, { origin: 'call' }),
     );
   }

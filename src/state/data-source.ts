@@ -1,14 +1,14 @@
 import CRC32 from 'crc-32';
-import { hasCode } from '../errors/error.js';
-import { fitTable } from '../model/fitting.js';
-import type { Model } from '../model/model.js';
-import type { Requested } from '../model/options.js';
-import type { FitTableOptions } from '../preprocess/training-set.js';
+import { hasCode } from '../core/error.js';
+import { fitTable } from '../learn/fit.js';
+import type { Model } from '../learn/model.js';
+import type { Requested } from '../learn/options.js';
+import type { FitTableOptions } from '../dataset/fit-table.js';
 import { readTable, type ReadTableOptions } from '../table/read.js';
 import { looksLikeModel } from '../table/readers/model-signature.js';
 import type { Table } from '../table/table.js';
-import { subProgress, type CallOptions } from '../tasks/call.js';
-import { inBlocks } from '../tasks/scheduling.js';
+import { subProgress, type CallOptions } from '../core/call.js';
+import { inBlocks } from '../core/scheduling.js';
 import { adapted, type Choice } from './choice.js';
 import { stateOf, type State } from './provenance.js';
 
@@ -80,7 +80,7 @@ async function pageState(
   const { fitted, ...model } =
     data instanceof Blob
       ? {
-          ...(await (await import('../model/persistence.js')).loadModel(data, call)),
+          ...(await (await import('../format/persistence.js')).loadModel(data, call)),
           fitted: undefined,
         }
       : await fitTable(data, choice ? adapted(data, choice.fit) : fit, task, call);

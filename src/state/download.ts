@@ -1,7 +1,7 @@
-import { knnError } from '../errors/error.js';
-import { checkFileSize, MAX_MODEL_BYTES, MAX_TEXT_BYTES } from '../errors/limits.js';
+import { knnError } from '../core/error.js';
+import { checkFileSize, MAX_MODEL_BYTES, MAX_TEXT_BYTES } from '../core/limits.js';
 import { isModelFile } from '../table/readers/model-signature.js';
-import type { CallOptions } from '../tasks/call.js';
+import type { CallOptions } from '../core/call.js';
 
 /** Stops as soon as the file is known to be over its limit. */
 async function receive(response: Response, onProgress?: (fraction: number) => void): Promise<Blob> {

@@ -1,7 +1,7 @@
-import { hasCode, knnError } from '../errors/error.js';
-import { newIds, prepareEdit, sizeOf, type Edit } from '../model/edits.js';
-import type { Model } from '../model/model.js';
-import { withProgress, type CallOptions } from '../tasks/call.js';
+import { hasCode, knnError } from '../core/error.js';
+import { newIds, prepareEdit, sizeOf, type Edit } from '../dataset/edits.js';
+import type { Model } from '../learn/model.js';
+import { withProgress, type CallOptions } from '../core/call.js';
 import { editFor, History, inverseOf, type Direction, type Step } from './history.js';
 import {
   blankState,

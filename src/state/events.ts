@@ -1,6 +1,6 @@
-import type { Classification } from '../estimators/answers.js';
-import type { TableReport } from '../preprocess/training-set.js';
-import type { Label } from '../table/label.js';
+import type { Classification } from '../learn/answers.js';
+import type { TableReport } from '../dataset/fit-table.js';
+import type { Label } from '../core/label.js';
 
 export type Task = 'load' | 'fit' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
 

@@ -1,7 +1,7 @@
-import type { Edit } from '../model/edits.js';
-import { idRange, lengthOf, type ExampleSet } from '../model/examples.js';
-import { dimensionsOf, type Model } from '../model/model.js';
-import { inBlocks } from '../tasks/scheduling.js';
+import type { Edit } from '../dataset/edits.js';
+import { idRange, lengthOf, type ExampleSet } from '../dataset/examples.js';
+import { dimensionsOf, type Model } from '../learn/model.js';
+import { inBlocks } from '../core/scheduling.js';
 import type { State } from './provenance.js';
 
 /** Beyond either of these the oldest steps are forgotten. The latest one is always kept. */

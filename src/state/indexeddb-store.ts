@@ -1,5 +1,5 @@
 import { openDB, type IDBPDatabase } from 'idb';
-import { knnError } from '../errors/error.js';
+import { knnError } from '../core/error.js';
 import { sameHead, type Entry, type Head, type Store } from './store.js';
 
 const DATABASE = 'knn-classifier';

@@ -1,4 +1,4 @@
-import type { CallOptions } from '../tasks/call.js';
+import type { CallOptions } from '../core/call.js';
 import { DataSource, type DataAttributes, type Page } from './data-source.js';
 import type { Editor } from './editor.js';
 import {

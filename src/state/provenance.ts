@@ -1,6 +1,6 @@
 /** Where an element's examples came from, and where they are kept. */
-import type { FittedTable } from '../model/fitting.js';
-import { emptyModel, type Model } from '../model/model.js';
+import type { FittedTable } from '../learn/fit.js';
+import { emptyModel, type Model } from '../learn/model.js';
 import type { Choice } from './choice.js';
 import type { Head } from './store.js';
 

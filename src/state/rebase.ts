@@ -1,9 +1,9 @@
 /** Moves the examples that a user added on to a newer version of the page's data. */
-import { prepareEdit } from '../model/edits.js';
-import { readLabels, readRows } from '../model/input.js';
-import { dimensionsOf, type Model } from '../model/model.js';
-import type { EncodedFeature } from '../preprocess/feature-encoder.js';
-import { inBlocks } from '../tasks/scheduling.js';
+import { prepareEdit } from '../dataset/edits.js';
+import { readLabels, readRows } from '../dataset/read-rows.js';
+import { dimensionsOf, type Model } from '../learn/model.js';
+import type { EncodedFeature } from '../columns/schema.js';
+import { inBlocks } from '../core/scheduling.js';
 import type { State } from './provenance.js';
 
 /** A name for each number of a row, which says all that its meaning depends on. */

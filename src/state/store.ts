@@ -1,7 +1,7 @@
 /** What is stored under a `storage-key`: a log of changes. docs/model-format.md has the format. */
-import type { PayloadTexts } from '../model/examples.js';
-import type { Rows } from '../model/input.js';
-import type { Label } from '../table/label.js';
+import type { PayloadTexts } from '../dataset/examples.js';
+import type { Rows } from '../dataset/read-rows.js';
+import type { Label } from '../core/label.js';
 import type { PageVersion, Provenance } from './provenance.js';
 
 /** A whole model. */

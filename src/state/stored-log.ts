@@ -4,10 +4,10 @@
  * A tab reads the log to its end, checks its change against the result, and writes it only if the log
  * still ends there. So every tab applies the same changes in the same order, and gives the same ids.
  */
-import { hasCode } from '../errors/error.js';
-import { addition, classRemoval, prepareEdit, removal, type Edit } from '../model/edits.js';
-import { emptyModel, type Model } from '../model/model.js';
-import { loadModel, saveModel } from '../model/persistence.js';
+import { hasCode } from '../core/error.js';
+import { addition, classRemoval, prepareEdit, removal, type Edit } from '../dataset/edits.js';
+import { emptyModel, type Model } from '../learn/model.js';
+import { loadModel, saveModel } from '../format/persistence.js';
 import {
   blankState,
   editsOf,

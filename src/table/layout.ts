@@ -1,16 +1,16 @@
 /** Finds the table in a grid of cells: its header, and the titles, gaps and remarks around it.
  * It leaves out only lines that cannot be rows of the table.
  */
-import { knnError } from '../errors/error.js';
-import { checkTableSize } from '../errors/limits.js';
-import { inBlocks } from '../tasks/scheduling.js';
+import { knnError } from '../core/error.js';
+import { checkTableSize } from '../core/limits.js';
+import { inBlocks } from '../core/scheduling.js';
 import type { Cells } from './cells.js';
 import { findStart } from './header.js';
 import { numberIn } from './infer/quantities.js';
 import { MAX_FOOTER_ROWS, TOTAL } from './infer/summary-rows.js';
-import { note, type Note } from './notes.js';
+import { note, type Note } from '../core/messages/notes.js';
 import { cellText, Table, uniqueNames, type Grid } from './table.js';
-import { warning } from './warnings.js';
+import { warning } from '../core/messages/warnings.js';
 
 /** How many rows from the top decide the layout. */
 const HEAD_ROWS = 200;

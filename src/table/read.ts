@@ -1,13 +1,7 @@
-import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../errors/check-options.js';
-import { knnError } from '../errors/error.js';
-import { checkFileSize, MAX_TEXT_BYTES } from '../errors/limits.js';
-import {
-  CALL_RULES,
-  readCall,
-  subProgress,
-  withProgress,
-  type CallOptions,
-} from '../tasks/call.js';
+import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../core/check-options.js';
+import { knnError } from '../core/error.js';
+import { checkFileSize, MAX_TEXT_BYTES } from '../core/limits.js';
+import { CALL_RULES, readCall, subProgress, withProgress, type CallOptions } from '../core/call.js';
 import type { Cell } from './cells.js';
 import { read as readDelimited } from './readers/delimited.js';
 import { BINARY_READERS, TEXT_READERS } from './readers/reader.js';

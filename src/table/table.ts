@@ -1,9 +1,9 @@
-import { knnError } from '../errors/error.js';
-import type { CellPlace, Place } from '../errors/messages.js';
+import { knnError } from '../core/error.js';
+import type { CellPlace, Place } from '../core/messages/errors.js';
 import type { Cell, Cells } from './cells.js';
-import { note, type Note } from './notes.js';
+import { note, type Note } from '../core/messages/notes.js';
 import type { ReadTableOptions } from './read.js';
-import type { Findings } from './warnings.js';
+import type { Findings } from '../core/messages/warnings.js';
 
 export type TableRecord = Readonly<
   Record<string, Cell | boolean | Date | ArrayLike<number> | null | undefined>

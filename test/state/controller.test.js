@@ -8,12 +8,12 @@ import { ReferenceTab, Refusal } from '../support/reference-tab.js';
 import { importSource } from '../support/source.js';
 
 const { KnnClassifier } = await importSource('core.ts');
-const { knnError } = await importSource('errors/error.ts');
-const { classify } = await importSource('estimators/prediction.ts');
-const { classRemoval, removal } = await importSource('model/edits.ts');
-const { fitRows } = await importSource('model/fitting.ts');
-const { listExamples } = await importSource('model/inspection.ts');
-const { emptyModel } = await importSource('model/model.ts');
+const { knnError } = await importSource('core/error.ts');
+const { classify } = await importSource('learn/prediction.ts');
+const { classRemoval, removal } = await importSource('dataset/edits.ts');
+const { fitRows } = await importSource('learn/fit.ts');
+const { listExamples } = await importSource('learn/inspection.ts');
+const { emptyModel } = await importSource('learn/model.ts');
 const { ModelController } = await importSource('state/controller.ts');
 
 const SEEDS = Number(process.env.TEST_SEEDS ?? 150);

@@ -1,16 +1,16 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { settle } from '../../src/estimators/choosing/settle.ts';
-import { classifyAll, predictLabels } from '../../src/estimators/prediction.ts';
-import { addition, prepareEdit, removal } from '../../src/model/edits.ts';
-import { fitRows } from '../../src/model/fitting.ts';
-import { readRows } from '../../src/model/input.ts';
-import { scalingOf } from '../../src/model/model-scaling.ts';
-import { dimensionsOf } from '../../src/model/model.ts';
-import { DEFAULTS } from '../../src/model/options.ts';
+import { settle } from '../../src/learn/selection/select-model.ts';
+import { classifyAll, predictLabels } from '../../src/learn/prediction.ts';
+import { addition, prepareEdit, removal } from '../../src/dataset/edits.ts';
+import { fitRows } from '../../src/learn/fit.ts';
+import { readRows } from '../../src/dataset/read-rows.ts';
+import { scalingOf } from '../../src/learn/space.ts';
+import { dimensionsOf } from '../../src/learn/model.ts';
+import { DEFAULTS } from '../../src/learn/options.ts';
 import { buildQuantised } from '../../src/search/backends/simd/filter.ts';
-import { distanceIn } from '../../src/search/metrics/distance.ts';
-import { spaceFor, transformQueries, transformRow } from '../../src/search/metrics/space.ts';
+import { distanceIn } from '../../src/metrics/distance.ts';
+import { spaceFor, transformQueries, transformRow } from '../../src/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
 import { dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';

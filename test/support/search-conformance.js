@@ -1,11 +1,11 @@
 /** Radius, filter, `neighborsOf` and haversine on one route, against brute force. */
-import { asNeighbors } from '../../src/estimators/answers.ts';
-import { neighborsOf, within } from '../../src/estimators/neighborhoods.ts';
-import { classifyAll, predict, predictLabels } from '../../src/estimators/prediction.ts';
-import { scoped } from '../../src/estimators/scope.ts';
-import { addition, prepareEdit, removal } from '../../src/model/edits.ts';
-import { fitRows } from '../../src/model/fitting.ts';
-import { DEFAULTS } from '../../src/model/options.ts';
+import { asNeighbors } from '../../src/learn/answers.ts';
+import { neighborsOf, within } from '../../src/learn/neighborhoods.ts';
+import { classifyAll, predict, predictLabels } from '../../src/learn/prediction.ts';
+import { scoped } from '../../src/api/search-options.ts';
+import { addition, prepareEdit, removal } from '../../src/dataset/edits.ts';
+import { fitRows } from '../../src/learn/fit.ts';
+import { DEFAULTS } from '../../src/learn/options.ts';
 import { dataset, generator, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';

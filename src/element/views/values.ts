@@ -1,4 +1,4 @@
-import type { NumberFeature } from '../../model/inspection.js';
+import type { NumberFeature } from '../../learn/inspection.js';
 
 export const DAY_MS = 86_400_000;
 

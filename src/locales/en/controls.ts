@@ -1,6 +1,6 @@
-import type { ErrorCode, ErrorValues } from '../../errors/error.js';
-import { cite, expectedCell } from '../../errors/messages.js';
-import { counted, number, quote } from '../../errors/quote.js';
+import type { ErrorCode, ErrorValues } from '../../core/error.js';
+import { cite, expectedCell } from '../../core/messages/errors.js';
+import { counted, number, quote } from '../../core/messages/quote.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
 import { withEvidence, type EvidenceStrings } from './evidence.js';

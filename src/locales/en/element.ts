@@ -1,8 +1,8 @@
-import { NOTE_TEXTS } from '../../table/notes.js';
-import { WARNING_TEXTS } from '../../table/warnings.js';
+import { NOTE_TEXTS } from '../../core/messages/notes.js';
+import { WARNING_TEXTS } from '../../core/messages/warnings.js';
 import { formatsFor, type Formats } from '../formats.js';
 import type { Rewordings } from '../messages.js';
-import { counted, number } from '../../errors/quote.js';
+import { counted, number } from '../../core/messages/quote.js';
 
 /** What is said up to the first prediction. The other English strings load with the views that say them. */
 export const englishElement = {

@@ -1,5 +1,5 @@
 /** What surrounds a prediction: the neighbours, the map, the lesson and the notices. */
-import { counted, number } from '../../errors/quote.js';
+import { counted, number } from '../../core/messages/quote.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
 

@@ -1,5 +1,5 @@
 /** Simplified Chinese. */
-import type { CellPlace, Coordinate, StrayCell } from '../../errors/messages.js';
+import type { CellPlace, Coordinate, StrayCell } from '../../core/messages/errors.js';
 import type { Formats } from '../formats.js';
 import type { ErrorTexts, Messages } from '../messages.js';
 

@@ -1,6 +1,6 @@
-import { inBlocks } from '../../tasks/scheduling.js';
-import { spread } from '../data/sampling.js';
-import { transformRows } from '../metrics/space.js';
+import { inBlocks } from '../../core/scheduling.js';
+import { spread } from '../../core/sampling.js';
+import { transformRows } from '../../metrics/space.js';
 import type { FilterSource } from '../types.js';
 
 /**

@@ -1,8 +1,8 @@
 /** Rows at the same point. An index holds one of each set, which stands for all. */
-import { inBlocks } from '../../tasks/scheduling.js';
-import type { Corpus } from '../data/corpus.js';
-import { randomSequence } from '../data/sampling.js';
-import { identity, transformRow, type Space } from '../metrics/space.js';
+import { inBlocks } from '../../core/scheduling.js';
+import type { Corpus } from '../../core/corpus.js';
+import { randomSequence } from '../../core/sampling.js';
+import { identity, transformRow, type Space } from '../../metrics/space.js';
 import type { ResultSet } from '../results/result-set.js';
 import type { TieSummarizer } from '../results/tie-summary.js';
 

@@ -1,5 +1,5 @@
-import type { Corpus } from '../data/corpus.js';
-import type { Space } from '../metrics/space.js';
+import type { Corpus } from '../../core/corpus.js';
+import type { Space } from '../../metrics/space.js';
 import type { Duplicates } from './duplicates.js';
 
 /** With fewer rows, ranking every duplicate is cheaper than looking for them. */

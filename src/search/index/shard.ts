@@ -1,9 +1,9 @@
-import { Queue } from '../../tasks/queue.js';
+import { Queue } from '../../core/queue.js';
 import { buildDirect } from '../backends/brute/filter.js';
 import { buildKdTree } from '../backends/kdtree/filter.js';
-import type { Corpus } from '../data/corpus.js';
-import { distortionBetween, filterOrder, type Distortion } from '../metrics/distortion.js';
-import { type Space } from '../metrics/space.js';
+import type { Corpus } from '../../core/corpus.js';
+import { distortionBetween, filterOrder, type Distortion } from './distortion.js';
+import { type Space } from '../../metrics/space.js';
 import { Reranker, type Scratch } from '../results/reranker.js';
 import {
   backendError,

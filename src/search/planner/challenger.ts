@@ -1,10 +1,10 @@
 /** Under `auto`, brings in the GPU where it is measured to help. The CPU never waits for that to be known. */
-import { abortable } from '../../tasks/scheduling.js';
+import { abortable } from '../../core/scheduling.js';
 import { adapterKind, type AdapterKind } from '../backends/webgpu/adapter.js';
 import type { Gauge } from '../backends/webgpu/gauge.js';
 import { mishapsOf, noteMishap } from '../backends/webgpu/provider.js';
-import type { Corpus } from '../data/corpus.js';
-import { sliceRows } from '../data/matrix.js';
+import type { Corpus } from '../../core/corpus.js';
+import { sliceRows } from '../../core/matrix.js';
 import { deploy } from '../deploy.js';
 import { batchLimit, type Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type Search } from '../types.js';

@@ -1,5 +1,5 @@
 /** One search on the CPU and the GPU at once. Each takes the next batches as it gets free. */
-import { NUMBER_TYPES, typeOf, type Matrix } from '../data/matrix.js';
+import { NUMBER_TYPES, typeOf, type Matrix } from '../../core/matrix.js';
 import { isTieOverflow, type Executor, type NeighborBatch, type SearchRequest } from '../types.js';
 
 /** A side that is this many times slower than the other would only get in its way. */

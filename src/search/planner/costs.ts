@@ -2,7 +2,7 @@
  * Estimated times on one core, in nanoseconds, fitted to `npm run bench -- costs` on Gaussian rows.
  * Only their ratios matter, and a wrong estimate costs time but never an answer.
  */
-import { filterOrder } from '../metrics/distortion.js';
+import { filterOrder } from '../index/distortion.js';
 import type { FilterKind, Simd } from '../types.js';
 
 export interface Shape {

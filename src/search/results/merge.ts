@@ -1,7 +1,7 @@
-import { inBlocks } from '../../tasks/scheduling.js';
-import type { Corpus } from '../data/corpus.js';
-import { distanceIn } from '../metrics/distance.js';
-import { transformRow } from '../metrics/space.js';
+import { inBlocks } from '../../core/scheduling.js';
+import type { Corpus } from '../../core/corpus.js';
+import { distanceIn } from '../../metrics/distance.js';
+import { transformRow } from '../../metrics/space.js';
 import type { NeighborBatch, SearchRequest, Shortlists } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
 import { resultSetFor } from './result-set.js';

@@ -1,9 +1,9 @@
-import type { Corpus } from '../data/corpus.js';
+import type { Corpus } from '../../core/corpus.js';
 import type { IndexDelta } from '../index/index-delta.js';
-import { distanceIn, type Distance } from '../metrics/distance.js';
-import { roundingSlack, type Distortion } from '../metrics/distortion.js';
-import { GEOMETRIES, type Geometry } from '../metrics/geometry.js';
-import { transformRow, transformQueries, type Space } from '../metrics/space.js';
+import { distanceIn, type Distance } from '../../metrics/distance.js';
+import { roundingSlack, type Distortion } from '../index/distortion.js';
+import { GEOMETRIES, type Geometry } from '../../metrics/geometry.js';
+import { transformRow, transformQueries, type Space } from '../../metrics/space.js';
 import {
   TIE_TOLERANCE,
   USUAL_HITS,

@@ -1,4 +1,4 @@
-import type { Corpus } from '../data/corpus.js';
+import type { Corpus } from '../../core/corpus.js';
 import type { SearchRequest } from '../types.js';
 import type { BatchWriter } from './batch-writer.js';
 import { NeighborHeap } from './neighbor-heap.js';

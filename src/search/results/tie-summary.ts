@@ -2,7 +2,7 @@
  * A million rows may be tied with the k-th neighbour, so a search does not hand them over. It hands
  * over what the estimator needs to know of them: one summary for each tied distance.
  */
-import type { Corpus } from '../data/corpus.js';
+import type { Corpus } from '../../core/corpus.js';
 import type { TieSummaryKind } from '../types.js';
 
 /** Builds one summary at a time. What a summary means must not depend on the order of its parts. */

@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
-import type { Corpus } from '../data/corpus.js';
-import { copyRows, gather } from '../data/matrix.js';
+import type { Corpus } from '../../core/corpus.js';
+import { copyRows, gather } from '../../core/matrix.js';
 import { merge } from '../results/merge.js';
 import type { NeighborBatch, SearchRequest, Executor } from '../types.js';
 import { PooledWorker } from './pool.js';

@@ -1,5 +1,5 @@
 import { wrap, type Remote } from 'comlink';
-import { abortable } from '../../tasks/scheduling.js';
+import { abortable } from '../../core/scheduling.js';
 import { backendError } from '../types.js';
 import { FORBIDDEN, spawn, type Thread } from './spawn.js';
 import type { WorkerApi } from './worker.js';

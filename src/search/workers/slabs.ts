@@ -2,8 +2,8 @@
  * Shares a batch among workers that each hold a whole KD-tree. A tree is built only where it is
  * visited, so a worker that gets one slab of the space builds little more than its own share.
  */
-import { gather, type Matrix } from '../data/matrix.js';
-import { lowerBound, orderOfBins } from '../data/sorting.js';
+import { gather, type Matrix } from '../../core/matrix.js';
+import { lowerBound, orderOfBins } from '../../core/sorting.js';
 import { BatchWriter } from '../results/batch-writer.js';
 import { meanTime } from '../results/merge.js';
 import type { NeighborBatch } from '../types.js';

@@ -1,8 +1,8 @@
 /** The entry point of a worker. It hosts shards for any number of classifiers. */
 import { expose, transfer } from 'comlink';
 import { defaultGpu } from '../backends/webgpu/provider.js';
-import { Corpus } from '../data/corpus.js';
-import type { Matrix } from '../data/matrix.js';
+import { Corpus } from '../../core/corpus.js';
+import type { Matrix } from '../../core/matrix.js';
 import { Shard } from '../index/shard.js';
 import type { NeighborBatch, SearchRequest } from '../types.js';
 import { endpointOf } from './node-endpoint.js';

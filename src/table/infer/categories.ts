@@ -1,8 +1,8 @@
-import { inBlocks } from '../../tasks/scheduling.js';
+import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
-import { note } from '../notes.js';
+import { note } from '../../core/messages/notes.js';
 import { cellText, type Table } from '../table.js';
-import { warning, type Findings } from '../warnings.js';
+import { warning, type Findings } from '../../core/messages/warnings.js';
 import type { Missing } from './missing.js';
 import { areBooleans, looseKey, spellingKey, truthOf } from './spellings.js';
 

@@ -1,8 +1,8 @@
 /** Reads columns as numbers, as far as they are numbers. */
-import { knnError } from '../../errors/error.js';
-import { checkSize, MAX_MAGNITUDE } from '../../errors/limits.js';
-import type { CallOptions } from '../../tasks/call.js';
-import { inBlocks } from '../../tasks/scheduling.js';
+import { knnError } from '../../core/error.js';
+import { checkSize, MAX_MAGNITUDE } from '../../core/limits.js';
+import type { CallOptions } from '../../core/call.js';
+import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 import { FORMS, MISSING, NumeralReader, PLAIN, WORD } from './numerals.js';

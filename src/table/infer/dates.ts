@@ -1,6 +1,6 @@
 /** Reads dates and times as days since 1970. One with no zone counts as UTC, so machines agree. */
-import { knnError } from '../../errors/error.js';
-import { inBlocks } from '../../tasks/scheduling.js';
+import { knnError } from '../../core/error.js';
+import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
 import { MONTH, WEEKDAY } from './date-forms.js';
 import type { Missing } from './missing.js';

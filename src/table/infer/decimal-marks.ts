@@ -1,8 +1,8 @@
 /** Settles the numerals that have two readings, such as `1,234`, and with that a column's values. */
-import { knnError } from '../../errors/error.js';
-import { note } from '../notes.js';
+import { knnError } from '../../core/error.js';
+import { note } from '../../core/messages/notes.js';
 import type { DecimalMark } from '../table.js';
-import { warning, type Findings } from '../warnings.js';
+import { warning, type Findings } from '../../core/messages/warnings.js';
 import type { Column } from './columns.js';
 import { COMMA, COMMA_OR_GROUP, POINT, POINT_OR_GROUP } from './numerals.js';
 

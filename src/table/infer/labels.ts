@@ -1,8 +1,8 @@
-import { inBlocks } from '../../tasks/scheduling.js';
-import type { Label } from '../label.js';
-import { note } from '../notes.js';
+import { inBlocks } from '../../core/scheduling.js';
+import type { Label } from '../../core/label.js';
+import { note } from '../../core/messages/notes.js';
 import type { Table } from '../table.js';
-import { warning, type Findings } from '../warnings.js';
+import { warning, type Findings } from '../../core/messages/warnings.js';
 import { readCategories, type CategoryRules } from './categories.js';
 import { isMeasurement, MANY_CLASSES } from './measurement.js';
 

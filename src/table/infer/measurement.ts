@@ -1,4 +1,4 @@
-import { isTarget, type Label } from '../label.js';
+import { isTarget, type Label } from '../../core/label.js';
 
 /** A classifier has little to learn from more classes than this with only a row or two each. */
 export const MANY_CLASSES = 20;

@@ -1,5 +1,5 @@
 /** Tells the columns that describe a row from those that only name, number or date it. */
-import { note, type Note } from '../notes.js';
+import { note, type Note } from '../../core/messages/notes.js';
 import { isUnnamed, nameWords } from '../table.js';
 import type { Column } from './columns.js';
 import { MISSING } from './numerals.js';

@@ -1,8 +1,8 @@
 /** Rows that have a table's shape but are no examples: totals, comments, and remarks at its end. */
-import { inBlocks } from '../../tasks/scheduling.js';
-import { note } from '../notes.js';
+import { inBlocks } from '../../core/scheduling.js';
+import { note } from '../../core/messages/notes.js';
 import { cellText, type Table } from '../table.js';
-import { warning, type Findings } from '../warnings.js';
+import { warning, type Findings } from '../../core/messages/warnings.js';
 import { numberIn } from './quantities.js';
 
 export const TOTAL =

@@ -1,5 +1,5 @@
-import { checkSize } from '../../errors/limits.js';
-import { inBlocks } from '../../tasks/scheduling.js';
+import { checkSize } from '../../core/limits.js';
+import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 import { parseVector } from './vector-forms.js';

@@ -1,7 +1,7 @@
 /** Weka's ARFF, dense or sparse. */
-import { knnError } from '../../errors/error.js';
-import { fileError } from '../../errors/file-errors.js';
-import { checkTableSize } from '../../errors/limits.js';
+import { knnError } from '../../core/error.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { checkTableSize } from '../../core/limits.js';
 import { listedCells, type Cell } from '../cells.js';
 import { namedTable, type ColumnType } from '../table.js';
 import type { Read, OpenText } from './reader.js';

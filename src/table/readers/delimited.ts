@@ -1,5 +1,5 @@
-import { knnError } from '../../errors/error.js';
-import { checkTableSize } from '../../errors/limits.js';
+import { knnError } from '../../core/error.js';
+import { checkTableSize } from '../../core/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
 import { tableOfGrid } from '../layout.js';

@@ -1,7 +1,7 @@
-import { hasCode } from '../../errors/error.js';
-import { fileError } from '../../errors/file-errors.js';
-import { MAX_TEXT_BYTES } from '../../errors/limits.js';
-import { yieldIfDue } from '../../tasks/scheduling.js';
+import { hasCode } from '../../core/error.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { MAX_TEXT_BYTES } from '../../core/limits.js';
+import { yieldIfDue } from '../../core/scheduling.js';
 
 /** Given at a time. It unpacks to at most a thousand times that, which keeps each step short. */
 const PIECE = 1 << 14;

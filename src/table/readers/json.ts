@@ -1,5 +1,5 @@
 /** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
-import { fileError } from '../../errors/file-errors.js';
+import { fileError } from '../../core/messages/file-errors.js';
 import type { Table } from '../table.js';
 import type { Read, OpenText } from './reader.js';
 import { tableOfColumns, tableOfList } from './records.js';

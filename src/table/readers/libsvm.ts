@@ -1,6 +1,6 @@
 /** LIBSVM and SVMlight: a label, then `index:value` for each number that is not 0. */
-import { fileError } from '../../errors/file-errors.js';
-import { checkTableSize } from '../../errors/limits.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { checkTableSize } from '../../core/limits.js';
 import type { Cells } from '../cells.js';
 import { namedTable } from '../table.js';
 import type { Read, OpenText } from './reader.js';

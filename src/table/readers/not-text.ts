@@ -1,5 +1,5 @@
 /** Says what a file is, if it is no text. */
-import { fileError, type ForeignFormat } from '../../errors/file-errors.js';
+import { fileError, type ForeignFormat } from '../../core/messages/file-errors.js';
 import { startOf } from './text.js';
 
 export function foreignFile(format: ForeignFormat): Error {

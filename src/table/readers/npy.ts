@@ -1,7 +1,7 @@
 /** NumPy's arrays. The first axis is the rows, and all the others make up a row. */
 import { parse } from 'npyjs';
-import { fileError } from '../../errors/file-errors.js';
-import { checkTableSize } from '../../errors/limits.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { checkTableSize } from '../../core/limits.js';
 import { namedTable } from '../table.js';
 import type { Read } from './reader.js';
 import { toCell } from './records.js';

@@ -1,5 +1,5 @@
 /** Orange's tables, whose names are followed by a line of types and a line of roles. */
-import { knnError } from '../../errors/error.js';
+import { knnError } from '../../core/error.js';
 import type { Cells } from '../cells.js';
 import { cellText, namedTable, type ColumnType } from '../table.js';
 import { readGrid } from './delimited.js';

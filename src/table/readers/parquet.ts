@@ -1,9 +1,9 @@
 import { gunzipSync } from 'fflate';
 import { decompress } from 'fzstd';
 import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData } from 'hyparquet';
-import { fileError } from '../../errors/file-errors.js';
-import { checkTableSize, MAX_TEXT_BYTES } from '../../errors/limits.js';
-import { inBlocks, yieldIfDue } from '../../tasks/scheduling.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { checkTableSize, MAX_TEXT_BYTES } from '../../core/limits.js';
+import { inBlocks, yieldIfDue } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
 import { namedTable } from '../table.js';
 import type { Read } from './reader.js';

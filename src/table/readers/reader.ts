@@ -1,4 +1,4 @@
-import type { CallOptions } from '../../tasks/call.js';
+import type { CallOptions } from '../../core/call.js';
 import type { ReadTableOptions } from '../read.js';
 import type { Table } from '../table.js';
 

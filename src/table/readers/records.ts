@@ -1,8 +1,8 @@
 /** Tables of values that are already in memory. */
-import { knnError } from '../../errors/error.js';
-import { fileError } from '../../errors/file-errors.js';
-import { checkTableSize } from '../../errors/limits.js';
-import { inBlocks } from '../../tasks/scheduling.js';
+import { knnError } from '../../core/error.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { checkTableSize } from '../../core/limits.js';
+import { inBlocks } from '../../core/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
 import { tableOfGrid } from '../layout.js';
 import { namedTable, nameKey, type Table } from '../table.js';

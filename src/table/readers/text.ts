@@ -1,8 +1,8 @@
 /** Turns a file into pieces of text, or says what it is if it is not text. */
-import { knnError } from '../../errors/error.js';
-import type { ForeignFormat } from '../../errors/file-errors.js';
-import type { CallOptions } from '../../tasks/call.js';
-import { yieldIfDue } from '../../tasks/scheduling.js';
+import { knnError } from '../../core/error.js';
+import type { ForeignFormat } from '../../core/messages/file-errors.js';
+import type { CallOptions } from '../../core/call.js';
+import { yieldIfDue } from '../../core/scheduling.js';
 import { isModelFile } from './model-signature.js';
 import type { OpenText } from './reader.js';
 

@@ -1,11 +1,11 @@
 import { unzipSync, zipSync, type Unzipped } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
-import { knnError } from '../../errors/error.js';
-import { fileError } from '../../errors/file-errors.js';
-import { checkTableSize, MAX_NUMBERS, MAX_TEXT_BYTES } from '../../errors/limits.js';
-import { abortable, yieldIfDue } from '../../tasks/scheduling.js';
+import { knnError } from '../../core/error.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import { checkTableSize, MAX_NUMBERS, MAX_TEXT_BYTES } from '../../core/limits.js';
+import { abortable, yieldIfDue } from '../../core/scheduling.js';
 import { nameKey } from '../table.js';
-import { warning } from '../warnings.js';
+import { warning } from '../../core/messages/warnings.js';
 import type { Read } from './reader.js';
 import { tableOfList } from './records.js';
 

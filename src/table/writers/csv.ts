@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import type { CallOptions } from '../../tasks/call.js';
-import { inBlocks } from '../../tasks/scheduling.js';
+import type { CallOptions } from '../../core/call.js';
+import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
 import type { Sheet } from './sheet.js';
 

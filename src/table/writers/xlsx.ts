@@ -3,9 +3,9 @@
  * all of it in one step, with no progress, and pack it in workers that a page's policy may forbid.
  */
 import { strToU8, Zip, ZipDeflate } from 'fflate';
-import { fileError } from '../../errors/file-errors.js';
-import type { CallOptions } from '../../tasks/call.js';
-import { inBlocks } from '../../tasks/scheduling.js';
+import { fileError } from '../../core/messages/file-errors.js';
+import type { CallOptions } from '../../core/call.js';
+import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
 import type { Sheet } from './sheet.js';
 

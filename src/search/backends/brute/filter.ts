@@ -1,5 +1,5 @@
-import { yieldIfDue } from '../../../tasks/scheduling.js';
-import { transformRows } from '../../metrics/space.js';
+import { yieldIfDue } from '../../../core/scheduling.js';
+import { transformRows } from '../../../metrics/space.js';
 import { closeAll, type Filter, type FilterSource } from '../../types.js';
 import { runScanFor } from './row-scan.js';
 

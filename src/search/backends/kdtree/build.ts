@@ -1,7 +1,7 @@
-import { inBlocks, yieldIfDue } from '../../../tasks/scheduling.js';
-import { copyValues } from '../../data/matrix.js';
-import { randomSequence } from '../../data/sampling.js';
-import { transformRows } from '../../metrics/space.js';
+import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
+import { copyValues } from '../../../core/matrix.js';
+import { randomSequence } from '../../../core/sampling.js';
+import { transformRows } from '../../../metrics/space.js';
 import type { FilterSource } from '../../types.js';
 import type { Points } from '../brute/row-scan.js';
 

@@ -1,5 +1,5 @@
-import { yieldIfDue } from '../../../tasks/scheduling.js';
-import { orderOfBins } from '../../data/sorting.js';
+import { yieldIfDue } from '../../../core/scheduling.js';
+import { orderOfBins } from '../../../core/sorting.js';
 import type { QueryBatch, Candidates, Filter, FilterSource } from '../../types.js';
 import { runScanFor, type RunScan } from '../brute/row-scan.js';
 import { buildTree, LEAF, NODE_FIELDS, UNSPLIT, type KdTree } from './build.js';

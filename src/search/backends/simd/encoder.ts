@@ -1,5 +1,5 @@
-import { copyValues, type Matrix } from '../../data/matrix.js';
-import { transformRows, type Space } from '../../metrics/space.js';
+import { copyValues, type Matrix } from '../../../core/matrix.js';
+import { transformRows, type Space } from '../../../metrics/space.js';
 import { FRAME_BOUND, type Frame } from '../frame.js';
 import type { WasmArena } from './kernels.js';
 

@@ -2,8 +2,8 @@
  * Learns a projection from a sample. Its quality affects speed only: orthonormal axes never
  * lengthen an L_2 distance, and summing disjoint groups of columns never lengthens an L_1 distance.
  */
-import { yieldIfDue } from '../../../tasks/scheduling.js';
-import { randomSequence } from '../../data/sampling.js';
+import { yieldIfDue } from '../../../core/scheduling.js';
+import { randomSequence } from '../../../core/sampling.js';
 import { KEY_WIDTH, roundUp, type Projection } from './encoder.js';
 import type { WasmArena } from './kernels.js';
 

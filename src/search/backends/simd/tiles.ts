@@ -1,5 +1,5 @@
 /** Sorts rows into tiles of near ones, and keeps a box around each. `assembly/tiles.ts` has the layouts. */
-import { yieldIfDue } from '../../../tasks/scheduling.js';
+import { yieldIfDue } from '../../../core/scheduling.js';
 import { KEY_FLOATS, KEY_WIDTH } from './encoder.js';
 import type { WasmArena } from './kernels.js';
 

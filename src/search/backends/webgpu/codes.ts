@@ -1,8 +1,8 @@
 /** The SIMD scan's 8-bit codes, as the shader's records. */
-import { yieldIfDue } from '../../../tasks/scheduling.js';
-import { spread } from '../../data/sampling.js';
-import { distanceIn } from '../../metrics/distance.js';
-import { transformRows } from '../../metrics/space.js';
+import { yieldIfDue } from '../../../core/scheduling.js';
+import { spread } from '../../../core/sampling.js';
+import { distanceIn } from '../../../metrics/distance.js';
+import { transformRows } from '../../../metrics/space.js';
 import { backendFailure, type FilterSource } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { ENCODE_ROWS, Encoder, recordSize } from '../simd/encoder.js';

@@ -3,8 +3,8 @@
  * longer to read back than to compute. So rows are visited in growing ranges, and each dispatch
  * reports only the pairs within the limits that the earlier ranges have established.
  */
-import { inBlocks, yieldIfDue } from '../../../tasks/scheduling.js';
-import { shuffle } from '../../data/sampling.js';
+import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
+import { shuffle } from '../../../core/sampling.js';
 import {
   backendError,
   closeAll,

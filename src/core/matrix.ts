@@ -1,0 +1,104 @@
+import { inBlocks } from './scheduling.js';
+
+/** From narrowest to widest. Each type holds every value of the ones before it exactly. */
+export const NUMBER_TYPES = [Uint8Array, Int16Array, Float32Array, Float64Array] as const;
+
+export type Numbers = Uint8Array | Int16Array | Float32Array | Float64Array;
+
+/** Rows laid end to end. `data` may have spare room after the last row. */
+export interface Matrix {
+  data: Numbers;
+  dimensions: number;
+  count: number;
+}
+
+export function typeOf(data: Numbers): number {
+  return NUMBER_TYPES.findIndex((type) => data instanceof type);
+}
+
+/** A new array of the given type and length that starts with the first `used` values of `data`. */
+export async function resized(
+  data: Numbers,
+  used: number,
+  type: number,
+  length: number,
+  signal?: AbortSignal,
+): Promise<Numbers> {
+  const copy = new NUMBER_TYPES[type](length);
+  await inBlocks(used, 1, { signal }, (start, end) => copy.set(data.subarray(start, end), start));
+  return copy;
+}
+
+/** A copy of the rows from `first` on. */
+export async function copyRows(
+  { data, dimensions, count }: Matrix,
+  first: number,
+  signal?: AbortSignal,
+): Promise<Matrix> {
+  const length = (count - first) * dimensions;
+  return {
+    data: await resized(data.subarray(first * dimensions), length, typeOf(data), length, signal),
+    dimensions,
+    count: count - first,
+  };
+}
+
+/** A copy of `count` rows, the i-th being row `rowAt(i)` of the source. */
+export async function gather(
+  { data, dimensions }: Matrix,
+  count: number,
+  rowAt: (index: number) => number,
+  signal?: AbortSignal,
+): Promise<Matrix> {
+  const copy = new NUMBER_TYPES[typeOf(data)](count * dimensions);
+  await inBlocks(count, dimensions, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      copyValues(data, rowAt(i) * dimensions, dimensions, copy, i * dimensions);
+    }
+  });
+  return { data: copy, dimensions, count };
+}
+
+/** Below this length a loop beats the cost of making a view for the native copy. */
+const NATIVE_COPY_LENGTH = 48;
+
+export function copyValues(
+  from: Numbers,
+  at: number,
+  length: number,
+  to: Numbers,
+  toAt: number,
+): void {
+  if (length >= NATIVE_COPY_LENGTH) to.set(from.subarray(at, at + length), toAt);
+  else for (let j = 0; j < length; j++) to[toAt + j] = from[at + j];
+}
+
+/** A copy, so that posting it to a worker does not clone the whole source. */
+export function sliceRows({ data, dimensions }: Matrix, start: number, end: number): Matrix {
+  return { data: data.slice(start * dimensions, end * dimensions), dimensions, count: end - start };
+}
+
+/** Each different row once, in order of first appearance, and where each given row is among them. */
+export function distinctRows({ data, dimensions, count }: Matrix): {
+  rows: Matrix;
+  positions: Uint32Array;
+} {
+  const positionOf = new Map<string, number>();
+  const positions = new Uint32Array(count);
+  const copy = new NUMBER_TYPES[typeOf(data)](count * dimensions);
+  for (let row = 0; row < count; row++) {
+    const values = data.subarray(row * dimensions, (row + 1) * dimensions);
+    const key = values.join();
+    if (!positionOf.has(key)) {
+      copy.set(values, positionOf.size * dimensions);
+      positionOf.set(key, positionOf.size);
+    }
+    positions[row] = positionOf.get(key)!;
+  }
+  const rows = {
+    data: copy.slice(0, positionOf.size * dimensions),
+    dimensions,
+    count: positionOf.size,
+  };
+  return { rows, positions };
+}

@@ -1,0 +1,65 @@
+/** Everything that a report can say. A note keeps its code and values, so that it can be translated. */
+import { counted, quote } from './quote.js';
+
+export const NOTE_TEXTS = {
+  title: (count: number, first: string) =>
+    `Skipped ${counted(count, 'line')} above the table, starting with ${quote(first)}.`,
+  footer: (count: number, first: string) =>
+    `Skipped ${counted(count, 'line')} below the table, starting with ${quote(first)}.`,
+  comments: (count: number) => `Skipped ${counted(count, 'comment line')}.`,
+  totals: (count: number, first: string) =>
+    `Skipped ${counted(count, 'row')} of totals, starting with ${quote(first)}.`,
+  emptyRows: (count: number) => `Skipped ${counted(count, 'empty row')}.`,
+  repeatedHeader: (count: number) => `Skipped ${counted(count, 'row')} that repeated the header.`,
+  noHeader: () => 'There is no header, so the first row is data and the columns are numbered.',
+  renamed: (name: string, renamed: string) =>
+    `A second column named ${quote(name)} is called ${quote(renamed)}.`,
+  defaultLabel: (column: string) => `No label column was named, so ${quote(column)} is the label.`,
+  numericLabels: (column: string) => `The labels in ${quote(column)} are read as numbers.`,
+  targets: (column: string) => `The labels in ${quote(column)} are amounts, so they are averaged.`,
+  spellings: (column: string, from: string, to: string) =>
+    `In ${quote(column)}, ${quote(from)} is read as ${quote(to)}.`,
+  decimalComma: (count: number) =>
+    `A comma is read as the decimal mark in ${counted(count, 'column')}.`,
+  grouped: (column: string, example: string, value: number) =>
+    `In ${quote(column)}, digits are grouped: ${quote(example)} is read as ${value}.`,
+  unit: (column: string, unit: string) =>
+    `${quote(column)} is read as numbers, without its unit ${quote(unit)}.`,
+  converted: (column: string, count: number, unit: string) =>
+    `In ${quote(column)}, ${counted(count, 'value')} in another unit are converted to ${quote(unit)}.`,
+  ordered: (column: string, levels: string[]) =>
+    `${quote(column)} is read as the steps ${levels.map(quote).join(' < ')}.`,
+  days: (column: string) => `${quote(column)} is read as dates, and counted in days.`,
+  vector: (column: string, length: number) =>
+    `Each cell of ${quote(column)} is read as ${counted(length, 'number')}.`,
+  filled: (column: string, count: number, mean: number) =>
+    `In ${quote(column)}, the mean, ${Number(mean.toPrecision(6))}, stands in for ${counted(count, 'missing number')}.`,
+  oneHot: (column: string, count: number) =>
+    `${quote(column)} is text, and is encoded as ${counted(count, '0/1 column')}.`,
+  missingText: (column: string, count: number) =>
+    `In ${quote(column)}, all zeros stand in for ${counted(count, 'missing value')}.`,
+  rowNumbers: () => 'It holds row numbers.',
+  identifiers: () => 'It holds identifiers.',
+  dates: () => 'It holds dates or times.',
+  freeText: () => 'It holds free text, or too many different values.',
+  empty: () => 'It is empty.',
+  declared: () => 'The file says that it is no feature.',
+  unlisted: () => 'It is not among the chosen features.',
+};
+
+export type NoteTexts = typeof NOTE_TEXTS;
+
+export type Note = {
+  [Code in keyof NoteTexts]: { code: Code; values: Parameters<NoteTexts[Code]> };
+}[keyof NoteTexts];
+
+export function note<Code extends keyof NoteTexts>(
+  code: Code,
+  ...values: Parameters<NoteTexts[Code]>
+): Note {
+  return { code, values } as Note;
+}
+
+export function wordNote({ code, values }: Note, texts: NoteTexts = NOTE_TEXTS): string {
+  return (texts[code] as (...values: unknown[]) => string)(...values);
+}

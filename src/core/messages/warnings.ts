@@ -1,0 +1,85 @@
+/** What makes a model or an answer doubtful. Unlike a note, a warning is shown beside the result. */
+import { counted, quote } from './quote.js';
+import type { Note } from './notes.js';
+
+export interface AboutColumn {
+  column: string;
+}
+
+export interface AboutCells extends AboutColumn {
+  /** The first such cell. */
+  text: string;
+  count: number;
+}
+
+export const WARNING_TEXTS = {
+  guessedLabel: ({ column, last }: AboutColumn & { last: string }) =>
+    `${quote(column)} is taken for the label, as the last column, ${quote(last)}, does not look like one.`,
+  otherLabel: ({ column, other }: AboutColumn & { other: string }) =>
+    `The last column, ${quote(column)}, is taken for the label, but it may be ${quote(other)}.`,
+  manyClasses: ({ column, count }: AboutColumn & { count: number }) =>
+    `${quote(column)} has ${counted(count, 'different value')}, so it may be a measurement and not a class.`,
+  oneClass: ({ column }: AboutColumn) =>
+    `Every label in ${quote(column)} is the same, so it may be the wrong column.`,
+  labelsMissing: ({ text, count }: AboutCells) =>
+    `${quote(text)} is taken for a missing label and not for a class, in ${counted(count, 'row')}.`,
+  missingWordKept: ({ column, text }: AboutColumn & { text: string }) =>
+    `In ${quote(column)}, ${quote(text)} is taken for a code like the others, and not for a missing value.`,
+  numbersAsHeader: () => 'The first row is taken for a header, though it holds numbers.',
+  headerAsData: () =>
+    'The first row is taken for data, though it is unlike the rest and may be a header.',
+  otherSheets: ({ sheet, count }: { sheet: string; count: number }) =>
+    `The sheet ${quote(sheet)} is read. There is a table in ${counted(count, 'other sheet')} too.`,
+  totalsSkipped: ({ text, count }: Omit<AboutCells, 'column'>) =>
+    `${counted(count, 'row')} with a label, such as ${quote(text)}, seemed to be totals and are not trained on.`,
+  likelyIdentifiers: ({ column }: AboutColumn) =>
+    `${quote(column)} looks like identifiers, so it is left out.`,
+  placeholders: ({ column, text, count }: AboutCells) =>
+    `In ${quote(column)}, ${quote(text)} is taken for a missing number (${counted(count, 'such cell')}).`,
+  inexactNumbers: ({ column, text, count, value }: AboutCells & { value: number }) =>
+    `In ${quote(column)}, ${quote(text)} is read as ${value} (${counted(count, 'inexact cell')}).`,
+  unitAssumed: ({ column, text, unit }: AboutColumn & { text: string; unit: string }) =>
+    `In ${quote(column)}, ${quote(text)} has no unit, and is taken to be in ${quote(unit)}.`,
+  decimalAssumed: ({ column, text, value }: AboutColumn & { text: string; value: number }) =>
+    `In ${quote(column)}, ${quote(text)} is read as ${value}, though its mark could also group digits.`,
+  mostlyMissing: ({ column }: AboutColumn) =>
+    `Most values of ${quote(column)} are missing, and are filled in.`,
+  numbersAsText: ({ column, text }: AboutColumn & { text: string }) =>
+    `${quote(column)} has numbers, but also values such as ${quote(text)}, so it is read as categories.`,
+
+  unknownValue: ({ column, text }: AboutColumn & { text: string }) =>
+    `No example has ${quote(text)} in ${quote(column)}, so it counts as missing.`,
+  missingValues: ({ column, count }: AboutColumn & { count: number }) =>
+    `There is no value for ${quote(column)}${count > 1 ? ` and ${counted(count - 1, 'more feature')}` : ''}.`,
+  noValues: () => 'This row has no value for any feature, so its prediction says nothing about it.',
+};
+
+export type WarningTexts = typeof WARNING_TEXTS;
+
+type ValuesOf<Code extends keyof WarningTexts> =
+  Parameters<WarningTexts[Code]> extends [infer Values] ? Values : Record<string, never>;
+
+export type Warning = {
+  [Code in keyof WarningTexts]: { code: Code; values: ValuesOf<Code>; message: string };
+}[keyof WarningTexts];
+
+export function wordWarning(
+  { code, values }: Omit<Warning, 'message'>,
+  texts: WarningTexts,
+): string {
+  return (texts[code] as (given: unknown) => string)(values);
+}
+
+export function warning<Code extends keyof WarningTexts>(
+  code: Code,
+  ...[values]: Parameters<WarningTexts[Code]>
+): Warning {
+  const facts = { code, values: values ?? {} } as Warning;
+  return { ...facts, message: wordWarning(facts, WARNING_TEXTS) };
+}
+
+/** What has been decided about a table so far. */
+export interface Findings {
+  notes: Note[];
+  warnings: Warning[];
+}

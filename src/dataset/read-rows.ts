@@ -1,0 +1,258 @@
+/** Checks the caller's rows and labels, and copies them into arrays of our own. */
+import { checkOptions } from '../core/check-options.js';
+import { knnError } from '../core/error.js';
+import { checkSize, MAX_CLASSES, MAX_MAGNITUDE } from '../core/limits.js';
+import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../core/matrix.js';
+import { isLabel, isTarget, type Label } from '../core/label.js';
+import { CALL_RULES, readCall, type CallOptions } from '../core/call.js';
+import { inBlocks, yieldIfDue } from '../core/scheduling.js';
+import { NO_LABEL, type LabelledRows } from './examples.js';
+import type { Purpose } from '../learn/options.js';
+
+/** An array of numbers, or a typed array. */
+export type Vector = ArrayLike<number>;
+
+/** A list of vectors, all of them end to end, or a single vector as a batch of one. */
+export type Rows = readonly Vector[] | { data: Vector; dimensions: number } | Vector;
+
+/** One label per row. A single row's label need not be in a list. */
+export type Labels = ArrayLike<Label> | Label;
+
+/** Rows pass through a float64 block of this size, so that the checks see only one array type. */
+const BLOCK_NUMBERS = 8192;
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+}
+
+function badCell(row: number, column: number, value: unknown): Error {
+  return Number.isFinite(value)
+    ? knnError('numberTooLarge', { row, column, value, limit: MAX_MAGNITUDE, scaled: false })
+    : knnError('invalidNumber', { row, column, value });
+}
+
+interface RowReader {
+  count: number;
+  dimensions: number;
+  read(start: number, end: number, block: Float64Array): void;
+}
+
+/** Copies `length` values, of which the first is at flat position `position` of the whole input. */
+function copyNumbers(
+  list: ArrayLike<unknown>,
+  from: number,
+  length: number,
+  block: Float64Array,
+  to: number,
+  position: number,
+  dimensions: number,
+): void {
+  if (length > 16 && ArrayBuffer.isView(list) && typeof list[0] === 'number') {
+    block.set((list as Numbers).subarray(from, from + length), to);
+    return;
+  }
+  for (let j = 0; j < length; j++) {
+    const value = list[from + j];
+    if (typeof value !== 'number') {
+      throw badCell(Math.floor((position + j) / dimensions), (position + j) % dimensions, value);
+    }
+    block[to + j] = value;
+  }
+}
+
+function flatReader(data: ArrayLike<unknown>, dimensions: unknown): RowReader {
+  if (typeof dimensions !== 'number' || !Number.isInteger(dimensions) || dimensions < 1) {
+    throw knnError('invalidDimensions', { value: dimensions });
+  }
+  if (data.length % dimensions !== 0) {
+    throw knnError('partialRow', { length: data.length, dimensions });
+  }
+  return {
+    count: data.length / dimensions,
+    dimensions,
+    read: (start, end, block) =>
+      copyNumbers(
+        data,
+        start * dimensions,
+        (end - start) * dimensions,
+        block,
+        0,
+        start * dimensions,
+        dimensions,
+      ),
+  };
+}
+
+function listReader(rows: ArrayLike<unknown>, dimensions: number): RowReader {
+  if (dimensions === 0) throw knnError('emptyRow');
+  const read: RowReader['read'] = (start, end, block) => {
+    for (let i = start; i < end; i++) {
+      const row = rows[i];
+      if (!isList(row)) {
+        throw knnError('invalidRow', { row: i, value: row });
+      }
+      if (row.length !== dimensions) {
+        throw knnError('raggedRow', { row: i, length: row.length, expected: dimensions });
+      }
+      copyNumbers(row, 0, dimensions, block, (i - start) * dimensions, i * dimensions, dimensions);
+    }
+  };
+  return { count: rows.length, dimensions, read };
+}
+
+function readerOf(rows: unknown): RowReader {
+  if (isList(rows)) {
+    if (rows.length === 0) return { count: 0, dimensions: 0, read() {} };
+    return isList(rows[0]) ? listReader(rows, rows[0].length) : flatReader(rows, rows.length);
+  }
+  const { data, dimensions } = (rows ?? {}) as { data?: unknown; dimensions?: unknown };
+  if (isList(data)) return flatReader(data, dimensions);
+  throw knnError('invalidRows', { value: rows });
+}
+
+/** The narrowest of `NUMBER_TYPES`, from `type` on, that holds the values. -1 if one is not allowed. */
+function narrowest(values: Float64Array, length: number, type: number): number {
+  let j = 0;
+  if (type === 0) while (j < length && (values[j] & 255) === values[j]) j++;
+  if (j === length) return 0;
+  if (type <= 1) while (j < length && (values[j] << 16) >> 16 === values[j]) j++;
+  if (j === length) return 1;
+  if (type <= 2) while (j < length && Math.fround(values[j]) - values[j] === 0) j++;
+  if (j === length) return 2;
+  while (j < length && Math.abs(values[j]) <= MAX_MAGNITUDE) j++;
+  return j === length ? 3 : -1;
+}
+
+/** Checks and copies in one pass, for the commonest large input. False if a value is no byte. */
+function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: number): boolean {
+  let j = 0;
+  for (; j + 2 <= length; j += 2) {
+    const a = values[j];
+    const b = values[j + 1];
+    if ((a & 255) !== a || (b & 255) !== b) return false;
+    to[at + j] = a;
+    to[at + j + 1] = b;
+  }
+  return j === length || (to[at + j] = values[j] & 255) === values[j];
+}
+
+/** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width. */
+export async function readRows(
+  rows: Rows,
+  expected: number,
+  { signal, onProgress }: CallOptions,
+): Promise<Matrix> {
+  const { count, dimensions, read } = readerOf(rows);
+  if (count > 0 && expected > 0 && dimensions !== expected) {
+    throw knnError('wrongDimensions', { dimensions, expected });
+  }
+  checkSize(count, dimensions);
+  const step = Math.min(count, Math.ceil(BLOCK_NUMBERS / dimensions));
+  const block = new Float64Array(step * dimensions);
+  let data: Numbers = new Uint8Array(0);
+  let type = 0;
+  for (let start = 0, blocks = 0; start < count; start += step) {
+    const length = Math.min(step, count - start) * dimensions;
+    read(start, start + length / dimensions, block);
+    if (++blocks % 16 === 0) {
+      onProgress?.(start / count);
+      await yieldIfDue(signal);
+    }
+    const bytes = start > 0 && type === 0;
+    if (bytes && copyBytes(block, length, data as Uint8Array, start * dimensions)) continue;
+    const needed = narrowest(block, length, type);
+    if (needed < 0) {
+      const at = block.findIndex((value) => !(Math.abs(value) <= MAX_MAGNITUDE));
+      throw badCell(start + Math.floor(at / dimensions), at % dimensions, block[at]);
+    }
+    if (start === 0) data = new NUMBER_TYPES[needed](count * dimensions);
+    else if (needed > type) {
+      data = await resized(data, start * dimensions, needed, data.length, signal);
+    }
+    type = needed;
+    data.set(block.subarray(0, length), start * dimensions);
+  }
+  return { data, dimensions: count > 0 ? dimensions : expected, count };
+}
+
+export function checkLabel(label: unknown, row?: number): asserts label is Label {
+  if (!isLabel(label)) {
+    throw knnError('invalidLabel', { row, value: label });
+  }
+}
+
+/** Throws if the task is to average the labels, and one of them is no number. */
+export function checkTargets(labels: readonly (Label | undefined)[], task: Purpose | 'auto'): void {
+  const value = task === 'regression' ? labels.find((label) => !isTarget(label ?? 0)) : undefined;
+  if (value !== undefined) throw knnError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
+}
+
+/** Pairs checked rows with their labels. */
+export async function readLabels(
+  labels: Labels,
+  rows: Matrix,
+  signal?: AbortSignal,
+): Promise<LabelledRows> {
+  const { count } = rows;
+  const list = isLabel(labels) ? [labels] : labels;
+  if (!isList(list)) {
+    throw knnError('invalidLabels', { value: labels });
+  }
+  if (list.length !== count) {
+    throw knnError('wrongLabelCount', { labels: list.length, rows: count });
+  }
+  const groupOf = new Map<Label, number>();
+  const distinct: Label[] = [];
+  const groups = new Uint32Array(count);
+  await inBlocks(count, 4, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const label = list[row];
+      let group = groupOf.get(label);
+      if (group === undefined) {
+        checkLabel(label, row);
+        if (distinct.length === MAX_CLASSES) {
+          throw knnError('tooManyClasses', { limit: MAX_CLASSES });
+        }
+        groupOf.set(label, (group = distinct.push(label) - 1));
+      }
+      groups[row] = group;
+    }
+  });
+  return { rows, labels: distinct, groups };
+}
+
+export interface PayloadOptions extends CallOptions {
+  /** One JSON value per row, which is kept with its example. */
+  payloads?: readonly unknown[];
+}
+
+export function readPayloadCall(
+  given?: PayloadOptions | null,
+): Pick<PayloadOptions, 'payloads'> & { call: CallOptions } {
+  checkOptions<PayloadOptions>(given ?? {}, {
+    ...CALL_RULES,
+    payloads: ['payloads', Array.isArray],
+  });
+  const { payloads, ...call } = given ?? {};
+  return { payloads, call: readCall(call) };
+}
+
+/** Pairs checked rows with their labels, if their purpose has any, and with their payloads. */
+export async function readExamples(
+  rows: Matrix,
+  labels: Labels,
+  purpose: Purpose | 'auto',
+  payloads?: readonly unknown[],
+  signal?: AbortSignal,
+): Promise<LabelledRows> {
+  const examples =
+    purpose === 'search'
+      ? { rows, labels: [NO_LABEL], groups: new Uint32Array(rows.count) }
+      : await readLabels(labels, rows, signal);
+  checkTargets(examples.labels, purpose);
+  if (!payloads) return examples;
+  return {
+    ...examples,
+    payloads: await (await import('./payloads.js')).readPayloads(payloads, rows.count, signal),
+  };
+}

@@ -1,0 +1,223 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { asNeighbors } from '../../../learn/answers.js';
+import { predict } from '../../../learn/prediction.js';
+import type { OptionName } from '../../../learn/options.js';
+import type { ModelController } from '../../../state/controller.js';
+import type { Direction } from '../../../state/history.js';
+import { readTable } from '../../../table/read.js';
+import { subProgress } from '../../../core/call.js';
+import { Queue } from '../../../core/queue.js';
+import { adopt } from '../../adopt.js';
+import type { Consent } from '../../consent.js';
+import type { KnnClassifierElement } from '../../element.js';
+import { ignoreFailure } from '../../ignore-failure.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
+import type { Strings } from '../../../locales/en/element.js';
+import type { PlotTools } from '../map/handling.js';
+import { batchPanel, type Batch } from './batch-panel.js';
+import { DataBar } from './data-bar.js';
+import { EditTools } from './edit-tools.js';
+import { fileButton, pasteField, saveAs } from './files.js';
+import { historyButtons, shortcutOf } from './history-bar.js';
+import { optionBar } from './option-bar.js';
+import { PanelTask } from './panel-task.js';
+import { predictionsFile, predictRows, type Predictions } from './predictions.js';
+import { refusalView } from './refusal-view.js';
+import { styles } from './styles.js';
+import { TableChooser } from './table-chooser.js';
+import { ValidationPanels } from './validation-panels.js';
+import type { NumberFeature } from '../../../learn/inspection.js';
+import { blankFeatures } from './blank-map.js';
+
+/** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
+export class Controls {
+  readonly #host: KnnClassifierElement;
+  readonly #controller: ModelController;
+  readonly #query: LiveQuery;
+  readonly #tools: EditTools;
+  readonly #chooser: TableChooser;
+  readonly #data: DataBar;
+  readonly #validation: ValidationPanels;
+  readonly #batch: PanelTask<Predictions>;
+  readonly #presses = new Queue();
+  #latestBatch?: Batch;
+  #dragging = false;
+
+  constructor(
+    host: KnnClassifierElement,
+    controller: ModelController,
+    query: LiveQuery,
+    consent: Consent,
+  ) {
+    const redraw = (): void => host.requestUpdate();
+    const edit = (change: Promise<unknown>): void => {
+      query.pin();
+      ignoreFailure(change);
+    };
+    this.#host = host;
+    this.#controller = controller;
+    this.#query = query;
+    this.#tools = new EditTools({
+      redraw,
+      add: (label) => query.incomplete || edit(host.add(query.row, [label])),
+      remove: (id) => edit(host.remove(id)),
+      removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
+    });
+    this.#chooser = new TableChooser(controller, consent, redraw);
+    this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
+    this.#validation = new ValidationPanels(host, controller, query);
+    this.#batch = new PanelTask(
+      host,
+      () => controller.version,
+      (error) => controller.dismiss(error),
+    );
+    adopt(host, styles);
+    host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+      host.addEventListener(type, (event) => this.#onDrag(event));
+    }
+  }
+
+  /** The ways to begin where there are no examples. */
+  beginnings(strings: Strings): TemplateResult {
+    const t = withControls(strings);
+    const features = blankFeatures(this.#controller.model);
+    return html`<div class="row">
+      ${this.#openers(t, true)}
+      ${features && html`<button @click=${() => this.#draw(features)}>${t.drawPoints}</button>`}
+    </div>`;
+  }
+
+  plotTools(strings: Strings, scene: Scene): PlotTools {
+    return this.#tools.forPlot(withControls(strings), scene);
+  }
+
+  selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
+    return this.#validation.mistakes.selection(withControls(strings), scene);
+  }
+
+  /** `mapped` says that the map is on show, as it may be with no examples. */
+  header(strings: Strings, mapped: boolean, error?: Error): TemplateResult {
+    const t = withControls(strings);
+    const [host, controller] = [this.#host, this.#controller];
+    const can = { undo: controller.can('undo'), redo: controller.can('redo') };
+    const filled = host.size > 0;
+    const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
+    const options = {
+      values: controller.options,
+      requested: controller.requested,
+      written: { k: host.k, p: host.p },
+      numeric: controller.model.examples.nonTarget === undefined,
+      places: host.dimensions === 2,
+      onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
+    };
+    const toolbar = html`<div part="toolbar" class="toolbar">
+      <div class="row">
+        ${filled || mapped ? this.#openers(t, false) : nothing}
+        ${filled ? html`<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
+        <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
+        ${filled ? this.#data.columns(t, controller.state.provenance.fitted) : nothing}
+      </div>
+      ${filled || mapped ? optionBar(t, options) : nothing}
+    </div>`;
+    return html`${filled || mapped || can.undo || can.redo ? toolbar : nothing}
+    ${this.#data.refusal(t)}
+    ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
+    ${this.#dragging ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
+  }
+
+  panels(strings: Strings, scene: Scene): TemplateResult {
+    const t = withControls(strings);
+    const { fitted } = this.#controller.state.provenance;
+    // What the user chose for the model's own file is likely to hold for the next, but its layout is not.
+    const { encoding, decimal } = this.#chooser.current?.read ?? this.#controller.attributes.read;
+    return html`<div class="panels" aria-busy=${this.#chooser.busy}>
+      ${this.#validation.render(t, scene)}
+      ${batchPanel(t, this.#batch, {
+        palette: scene,
+        unlabelled: fitted?.report.unlabelled ?? 0,
+        read: { encoding, decimal },
+        latest: this.#latestBatch,
+        onStart: (batch) => this.#classify(batch),
+        onDownload: (predictions, format) => this.#download(t, predictions, format),
+      })}
+    </div>`;
+  }
+
+  #openers(t: ControlStrings, primary: boolean): TemplateResult {
+    const open = (file: File): void => this.#chooser.open(file);
+    return html`<span part="open" class="row"
+      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#controller.attributes.read.decimal }))}</span
+    >`;
+  }
+
+  #draw(features: NumberFeature[]): void {
+    this.#tools.tool = 'add';
+    this.#query.beginBlank(features);
+  }
+
+  /** A k that is left to the model follows the options that it was chosen under. */
+  #setOption(name: OptionName, value: unknown): void {
+    const controller = this.#controller;
+    controller.setOption(name, value);
+    if (name !== 'k' && name !== 'backend' && controller.requested.k === 'auto') {
+      controller.setOption('k', 'auto');
+    }
+  }
+
+  #classify(batch: Batch): void {
+    const { file, read, lenient = false } = (this.#latestBatch = batch);
+    const { fitted } = this.#controller.state.provenance;
+    this.#batch.start((signal) =>
+      this.#controller.read('search', { signal }, async (run) => {
+        const table = file
+          ? await readTable(file, read, subProgress(run.call, 0, 0.2))
+          : fitted!.table.select(fitted!.report.details.unlabelledRows);
+        const predictions = await predictRows(
+          { ...run, lenient, call: subProgress(run.call, 0.2, 1) },
+          table,
+        );
+        return { ...predictions, spellings: fitted?.spellings };
+      }),
+    );
+  }
+
+  #download(t: ControlStrings, predictions: Predictions, format: 'csv' | 'xlsx'): void {
+    const writing = this.#controller.read('save', {}, ({ call }) =>
+      predictionsFile(predictions, format, t.warnings, call),
+    );
+    ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
+  }
+
+  /** The answer on show may be from before the last press, so the neighbour is sought in its turn. */
+  #removeNearest(row: readonly number[]): Promise<void> {
+    return this.#presses.run(async () => {
+      if (this.#host.size === 0) return;
+      const { ids } = await this.#controller.peek((run) =>
+        predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
+      );
+      await this.#host.remove(ids);
+    });
+  }
+
+  #travel(direction: Direction): void {
+    ignoreFailure(this.#host[direction]());
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const direction = this.#host.controls && shortcutOf(event);
+    if (!direction) return;
+    event.preventDefault();
+    this.#travel(direction);
+  }
+
+  #onDrag(event: DragEvent): void {
+    if (!this.#host.controls || !event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    this.#dragging = event.type === 'dragover';
+    const [file] = event.dataTransfer.files;
+    if (event.type === 'drop' && file) this.#chooser.open(file);
+    this.#host.requestUpdate();
+  }
+}

@@ -1,0 +1,102 @@
+import { html, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { numberIn } from '../../../table/infer/quantities.js';
+import type { Label } from '../../../core/label.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { PlotTools } from '../map/handling.js';
+import type { Palette } from '../../views/symbols.js';
+import { digitsAmong } from '../../../locales/formats.js';
+
+const TOOLS = ['move', 'add', 'remove'] as const;
+const SUGGESTED_CLASSES = 100;
+
+export interface EditActions {
+  /** Adds the query as an example. */
+  add(label: Label): void;
+  remove(id: number): void;
+  removeNearest(): void;
+  redraw(): void;
+}
+
+/** The second click of a double click is no second press. */
+function once(press: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail === 2 || press());
+}
+
+function usualLabel({ classes, slots, range }: Palette): Label {
+  if (!range) return classes[0] ?? slots[0] ?? 'A';
+  const middle = (range[0] + range[1]) / 2;
+  return Number(middle.toPrecision(digitsAmong(middle, range)));
+}
+
+/** Adds and removes examples, by clicks on the plot or by two buttons that need no pointer. */
+export class EditTools {
+  readonly #actions: EditActions;
+  tool: (typeof TOOLS)[number] = 'move';
+  #typed = '';
+
+  constructor(actions: EditActions) {
+    this.#actions = actions;
+  }
+
+  forPlot(t: ControlStrings, palette: Palette): PlotTools {
+    return {
+      moving: this.tool === 'move',
+      content: this.#render(t, palette),
+      press: (id, moveQuery) => {
+        if (this.tool === 'add') {
+          if (!moveQuery) return;
+          moveQuery();
+          this.#actions.add(this.#label(palette));
+        } else if (id !== undefined) this.#actions.remove(id);
+      },
+    };
+  }
+
+  #render(t: ControlStrings, palette: Palette): TemplateResult {
+    const { classes } = palette;
+    const choose = (tool: (typeof TOOLS)[number]): void => {
+      this.tool = tool;
+      this.#actions.redraw();
+    };
+    return html`<div class="edit-tools">
+      <div class="field">
+        <span id="tool">${t.tool}</span>
+        <div class="segments" role="radiogroup" aria-labelledby="tool">
+          ${TOOLS.map((tool) => html`<label class=${tool === this.tool ? 'chosen' : ''}><input type="radio" name="tool" value=${tool} .checked=${live(tool === this.tool)} @change=${() => choose(tool)} />${t.tools[tool]}</label>`)}
+        </div>
+      </div>
+      <label class="field new-label"
+        ><span>${t.newLabel}</span>
+        <input
+          type="text"
+          name="new-label"
+          list="classes"
+          placeholder=${usualLabel(palette)}
+          .value=${this.#typed}
+          @input=${(event: Event) => (this.#typed = (event.target as HTMLInputElement).value)}
+        />
+      </label>
+      <datalist id="classes">
+        ${classes.slice(0, SUGGESTED_CLASSES).map((label) => html`<option value=${label}></option>`)}
+      </datalist>
+      <div class="row">
+        <button @click=${once(() => this.#actions.add(this.#label(palette)))}>${t.addHere}</button>
+        <button @click=${once(() => this.#actions.removeNearest())}>${t.removeNearest}</button>
+      </div>
+    </div>`;
+  }
+
+  /** An existing class keeps its type, and a new one is a number if all the others are. */
+  #label(palette: Palette): Label {
+    const { classes, range } = palette;
+    const text = this.#typed.trim() || String(usualLabel(palette));
+    // Text that is no number is passed on, so that the refusal quotes it.
+    if (range) return Number.isFinite(numberIn(text)) ? numberIn(text) : text;
+    const numeric =
+      classes.every((label) => typeof label === 'number') &&
+      Number.isFinite(Number(text)) &&
+      String(Number(text)) === text;
+    return classes.find((label) => String(label) === text) ?? (numeric ? Number(text) : text);
+  }
+}

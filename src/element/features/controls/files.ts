@@ -1,0 +1,56 @@
+import { html, type TemplateResult } from 'lit';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+
+/** Long enough for the browser to have started reading the file. */
+const REVOKE_AFTER_MS = 60_000;
+
+export function saveAs(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
+}
+
+/** A button that opens the browser's file dialog. */
+export function fileButton(
+  text: string,
+  name: string,
+  primary: boolean,
+  onFile: (file: File) => void,
+): TemplateResult {
+  const onChange = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    if (input.files?.[0]) onFile(input.files[0]);
+    // Choosing the same file again, once it is mended, must count as a change.
+    input.value = '';
+  };
+  const open = (event: Event): void =>
+    ((event.currentTarget as Element).nextElementSibling as HTMLInputElement).click();
+  return html`<button class=${primary ? 'primary' : ''} @click=${open}>${text}</button
+    ><input type="file" name=${name} hidden @change=${onChange} />`;
+}
+
+/** A field that takes a copied range of a spreadsheet as a file. Unlike a button, it needs no permission. */
+export function pasteField(
+  t: ControlStrings,
+  text: string,
+  onFile: (file: File) => void,
+): TemplateResult {
+  const onPaste = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    const cells = event.clipboardData!.getData('text/plain');
+    const file = cells ? new File([cells], t.pasted) : event.clipboardData!.files[0];
+    if (file) onFile(file);
+  };
+  return html`<input
+    type="text"
+    class="paste"
+    inputmode="none"
+    autocomplete="off"
+    aria-label=${text}
+    placeholder=${text}
+    title=${t.pasteHelp}
+    @paste=${onPaste}
+    @input=${(event: Event) => ((event.target as HTMLInputElement).value = '')}
+  />`;
+}

@@ -1,0 +1,135 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Mistake } from '../../../learn/classification/scores.js';
+import type { ModelController } from '../../../state/controller.js';
+import type { KnnClassifierElement } from '../../element.js';
+import { identify } from '../../views/example.js';
+import { ignoreFailure } from '../../ignore-failure.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import { withSymbol } from '../../views/symbols.js';
+import type { AnyEvaluation } from './evaluation-panel.js';
+
+const KEPT = 100;
+const SHOWN = 8;
+
+function worstOf(evaluation: AnyEvaluation): Mistake[] {
+  if ('mistakes' in evaluation) return evaluation.mistakes.slice(0, KEPT);
+  const { ids, actual, predicted } = evaluation.predictions;
+  const errors = actual.map((value, i) => Math.abs(value - predicted[i]) || 0);
+  let worst: number[] = [];
+  let least = 0;
+  const trim = (): number[] => (worst = worst.sort((a, b) => errors[b] - errors[a]).slice(0, KEPT));
+  errors.forEach((error, i) => {
+    if (error > least && worst.push(i) === 2 * KEPT) least = errors[trim()[KEPT - 1]];
+  });
+  return trim().map((i) => ({
+    id: ids[i],
+    label: actual[i],
+    predicted: predicted[i],
+    confidence: NaN,
+  }));
+}
+
+function predictedText(t: ControlStrings, { predicted }: Mistake, { range }: Scene): string {
+  return range ? t.amount(predicted as number, range) : String(predicted);
+}
+
+/** The worst mistakes of the latest evaluation. They outlast edits, so that one after another can be mended. */
+export class Mistakes {
+  readonly #host: KnnClassifierElement;
+  readonly #controller: ModelController;
+  readonly #query: LiveQuery;
+  #found?: { list: Mistake[]; base: Scene['base']; optionsVersion: number };
+  /** It is on show for as long as the query is its row. */
+  #selected?: { mistake: Mistake; row: number[] };
+
+  constructor(host: KnnClassifierElement, controller: ModelController, query: LiveQuery) {
+    this.#host = host;
+    this.#controller = controller;
+    this.#query = query;
+  }
+
+  take(evaluation: AnyEvaluation): void {
+    const { state, optionsVersion } = this.#controller;
+    this.#found = { list: worstOf(evaluation), base: state.provenance.base, optionsVersion };
+    this.#selected = undefined;
+  }
+
+  list(t: ControlStrings, scene: Scene): TemplateResult | typeof nothing {
+    const shown = this.#present().slice(0, SHOWN);
+    if (shown.length === 0) return nothing;
+    const title = scene.range ? t.largestErrors : t.mistakes;
+    const line = (mistake: Mistake): TemplateResult =>
+      html`<tr>
+        <td>${withSymbol(mistake.label, scene)}</td>
+        <td>${withSymbol(mistake.predicted, scene, predictedText(t, mistake, scene))}</td>
+        ${scene.range ? nothing : html`<td class="number">${t.percent(mistake.confidence)}</td>`}
+        <td class="number">
+          <button class="link" @click=${() => ignoreFailure(this.#show(mistake))}>
+            ${this.#placeOf(t, mistake)}
+          </button>
+        </td>
+      </tr>`;
+    return html`<div part="mistakes" class="mistakes">
+      <p class="hint">${title}</p>
+      <div class="scroll">
+        <table aria-label=${title}>
+          <thead>
+            <tr>
+              <th>${t.label}</th>
+              <th>${t.prediction}</th>
+              ${scene.range ? nothing : html`<th class="number">${t.confidence}</th>`}
+              <th class="number">${t.example}</th>
+            </tr>
+          </thead>
+          <tbody>
+            ${shown.map(line)}
+          </tbody>
+        </table>
+      </div>
+    </div>`;
+  }
+
+  /** What can be done about the mistake on show. */
+  selection(t: ControlStrings, scene: Scene): TemplateResult | typeof nothing {
+    const { mistake, row } = this.#selected ?? {};
+    if (!mistake || row !== this.#query.row || !this.#present().includes(mistake)) return nothing;
+    const { id, label, predicted } = mistake;
+    const mend = (relabel: boolean): Promise<void> => {
+      this.#selected = undefined;
+      this.#host.requestUpdate();
+      return relabel ? this.#controller.relabel(id, predicted) : this.#host.remove(id);
+    };
+    return html`<div class="banner selection" tabindex="-1">
+      <p>
+        ${t.mistake(this.#placeOf(t, mistake), String(label), predictedText(t, mistake, scene))}
+      </p>
+      ${scene.range ? nothing : html`<button @click=${() => ignoreFailure(mend(true))}>${t.relabel(String(predicted))}</button>`}
+      <button @click=${() => ignoreFailure(mend(false))}>${t.removeExample}</button>
+    </div>`;
+  }
+
+  #placeOf(t: ControlStrings, { id }: Mistake): string {
+    return identify(t, this.#controller.state, id).place;
+  }
+
+  #present(): Mistake[] {
+    const { state, optionsVersion, model } = this.#controller;
+    const found = this.#found;
+    if (found?.base !== state.provenance.base || found.optionsVersion !== optionsVersion) return [];
+    return found.list.filter(({ id }) => model.examples.rowOf(id) >= 0);
+  }
+
+  async #show(mistake: Mistake): Promise<void> {
+    const row = [...(await this.#host.examples({ ids: mistake.id })).data];
+    this.#selected = { mistake, row };
+    this.#query.setRow(row);
+    await this.#host.updateComplete;
+    const root = this.#host.renderRoot;
+    const selection = root.querySelector<HTMLElement>('.selection');
+    selection?.focus({ preventScroll: true });
+    for (const part of [root.querySelector('.plot-box'), selection]) {
+      part?.scrollIntoView({ block: 'nearest' });
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { OPTIONS, type InForce, type OptionName, type Requested } from '../../../learn/options.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import { choiceField } from './fields.js';
+
+export interface OptionsView {
+  values: InForce;
+  requested: Requested;
+  /** These show as they were written, even if that is not valid. */
+  written: Record<'k' | 'p', unknown>;
+  /** Whether the labels are numbers, which either task can use. */
+  numeric: boolean;
+  /** Whether the rows could be a latitude and a longitude. */
+  places: boolean;
+  onChange(name: OptionName, value: unknown): void;
+}
+
+function numberInput({ values, written, onChange }: OptionsView, name: 'k' | 'p'): TemplateResult {
+  const onInput = (event: Event): void => {
+    const { value } = event.target as HTMLInputElement;
+    // An input is briefly empty while it is retyped, which deserves no error message.
+    if (value !== '' || event.type === 'change') onChange(name, value);
+  };
+  return html`<input
+    type="number"
+    id=${name}
+    name=${name}
+    min="1"
+    step=${name === 'k' ? 1 : 'any'}
+    .value=${String(/^\s*auto/i.test(String(written[name])) ? values[name] : written[name])}
+    @input=${onInput}
+    @change=${onInput}
+  />`;
+}
+
+function kField(t: ControlStrings, view: OptionsView): TemplateResult {
+  const { values, requested, onChange } = view;
+  const onToggle = (event: Event): void =>
+    onChange('k', (event.target as HTMLInputElement).checked ? 'auto' : values.k);
+  return html`<div class="field">
+    <span><label for="k">${t.optionNames.k}</label></span>
+    <div class="with-auto">
+      ${numberInput(view, 'k')}
+      <label class="check"
+        ><input
+          type="checkbox"
+          name="auto-k"
+          aria-label="${t.auto}: ${t.autoK}"
+          .checked=${live(requested.k === 'auto')}
+          @change=${onToggle}
+        />${t.auto}</label
+      >
+    </div>
+  </div>`;
+}
+
+function optionField(
+  t: ControlStrings,
+  { values, requested, places, onChange }: OptionsView,
+  name: 'metric' | 'weights' | 'scale' | 'task' | 'backend',
+): TemplateResult {
+  const names = { ...t.choices, ...t.taskNames };
+  const resolved = requested[name] !== values[name];
+  const offered = OPTIONS[name].choices.filter(
+    (choice) => choice !== 'haversine' || places || choice === values.metric,
+  );
+  const choices = offered.map(
+    (choice) =>
+      [
+        choice,
+        choice === 'auto' && resolved ? t.autoChoice(names[values[name]]) : names[choice],
+      ] as const,
+  );
+  return choiceField(
+    t.optionNames[name],
+    choices,
+    requested[name],
+    (choice) => onChange(name, choice),
+    name,
+  );
+}
+
+/** `{}` weighs all classes alike even where a loaded model has weights of its own, which `null` would bring back. */
+function classWeightsField(
+  t: ControlStrings,
+  { values: { classWeights = {} }, onChange }: OptionsView,
+): TemplateResult {
+  const kind =
+    classWeights === 'balanced'
+      ? classWeights
+      : Object.keys(classWeights).length > 0
+        ? 'custom'
+        : 'equal';
+  const kinds = [...new Set(['equal', 'balanced', kind] as const)];
+  const choose = (chosen: string): void =>
+    onChange('classWeights', chosen === 'balanced' ? chosen : {});
+  return choiceField(
+    t.optionNames.classWeights,
+    kinds.map((each) => [each, t.classWeightings[each]]),
+    kind,
+    choose,
+    'classWeights',
+  );
+}
+
+export function optionBar(t: ControlStrings, view: OptionsView): TemplateResult {
+  const { metric, task } = view.values;
+  return html`<div class="options" role="group" aria-label=${t.options}>
+    ${kField(t, view)} ${optionField(t, view, 'metric')}
+    ${metric === 'minkowski' ? html`<label class="field"><span>${t.optionNames.p}</span>${numberInput(view, 'p')}</label>` : nothing}
+    ${optionField(t, view, 'weights')} ${optionField(t, view, 'scale')}
+    ${task === 'regression' ? nothing : classWeightsField(t, view)}
+    ${view.numeric || view.requested.task !== 'auto' ? optionField(t, view, 'task') : nothing}
+    ${optionField(t, view, 'backend')}
+  </div>`;
+}

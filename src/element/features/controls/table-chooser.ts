@@ -1,0 +1,233 @@
+import { hasCode } from '../../../core/error.js';
+import { attemptBehind, fitTable, type FittedTable } from '../../../learn/fit.js';
+import { adapted, type Choice } from '../../../state/choice.js';
+import type { ModelController } from '../../../state/controller.js';
+import { readFile } from '../../../state/data-source.js';
+import { hasOwnExamples, hasUserEdits } from '../../../state/provenance.js';
+import { defaultLabel } from '../../../table/infer/default-label.js';
+import { readTable, type ReadTableOptions } from '../../../table/read.js';
+import type { Table } from '../../../table/table.js';
+import type { Consent } from '../../consent.js';
+import { mendsReading } from './reading-view.js';
+
+/** A table, or a file that may be one, with how to read and fit it. */
+export interface Draft extends Choice {
+  /** The page's own data, a file, or nothing for a table that a script gave and that cannot be read anew. */
+  source?: 'page' | Blob;
+  /** What reading it so has given. */
+  table?: Table;
+}
+
+export interface Refusal {
+  draft: Draft;
+  error: Error;
+}
+
+/** Opens files and tries the user's choices for a table. It asks before it replaces their edits. */
+export class TableChooser {
+  readonly #controller: ModelController;
+  readonly #consent: Consent;
+  readonly #redraw: () => void;
+  #running?: AbortController;
+  /** What is being fitted, and whether it stems from the table in force or from a refusal. */
+  #pending?: { draft: Draft; inForce: boolean };
+  #refusal?: Refusal;
+
+  constructor(controller: ModelController, consent: Consent, redraw: () => void) {
+    this.#controller = controller;
+    this.#consent = consent;
+    this.#redraw = redraw;
+  }
+
+  /** Whether the choices on show are yet to be those of the model. */
+  get busy(): boolean {
+    return !!this.#pending?.inForce;
+  }
+
+  /** The choices of the model in force, or those that are about to be. */
+  get current(): Draft | undefined {
+    if (this.#pending?.inForce) return this.#pending.draft;
+    const { origin, fitted } = this.#controller.state.provenance;
+    return (
+      fitted &&
+      draftOf(
+        { ...fitted, options: { ...fitted.options, label: fitted.report.label } },
+        origin === 'page',
+      )
+    );
+  }
+
+  /** What gave no model: the user's own try, or else the page's `src` or a script's `fitTable`. */
+  get refusal(): Refusal | undefined {
+    const refusal = this.#refusal ?? this.#foreignRefusal();
+    return refusal && this.#pending && !this.#pending.inForce
+      ? { ...refusal, draft: this.#pending.draft }
+      : refusal;
+  }
+
+  /** The column that the label of a table is taken from where none is named. */
+  defaultLabelOf(table: Table): number {
+    return defaultLabel(table, this.#controller.requested.task).column;
+  }
+
+  /** A failed load stays until it is mended. */
+  get dismissible(): boolean {
+    return !!this.#refusal || !this.#controller.blockingError;
+  }
+
+  open(file: File, given?: ReadTableOptions): void {
+    const controller = this.#controller;
+    const earlier = [this.refusal?.draft, this.current];
+    const again = earlier.find(
+      (draft) => draft?.source instanceof File && draft.source.name === file.name,
+    );
+    const read = given ?? again?.read ?? controller.attributes.read;
+    this.#refusal = undefined;
+    const signal = this.#restart();
+    const refuse = (error: Error): void =>
+      this.#refuse({ source: file, read, fit: {} }, error, signal);
+    const use = (data: Table | Blob): void => {
+      if (data instanceof Blob) return void controller.load(data, { signal }).catch(refuse);
+      // Choices carry over to a table with the same columns, as when a file has been mended.
+      const same = earlier.find((draft) => String(draft?.table?.columns) === String(data.columns));
+      const label = [earlier[1]?.fit.label, controller.attributes.fit.label].find(
+        (name) => name !== undefined && data.indexOf(name) >= 0,
+      );
+      this.#try(
+        {
+          source: file,
+          read,
+          table: data,
+          fit: same?.fit ?? { ...controller.attributes.fit, label },
+        },
+        false,
+      );
+    };
+    controller
+      .prepare({ signal }, (call) => readFile(file, read, call))
+      .then((data) => this.#ask(false, () => use(data)), refuse);
+  }
+
+  /** Changes the choices of the model in force. */
+  change(draft: Draft): void {
+    this.#ask(true, () => this.#try(draft, true));
+  }
+
+  /** Tries what was refused in another way. */
+  mend(draft: Draft): void {
+    if (draft.source instanceof File && !this.refusal?.draft.table) {
+      this.open(draft.source, draft.read);
+    } else this.#try(draft, false);
+  }
+
+  /** Whether the refusal on show stands for this error: it is that error, or a try at mending it. */
+  covers(error: Error): boolean {
+    const { refusal } = this;
+    return (
+      refusal?.error === error ||
+      (refusal?.draft.source === 'page' &&
+        error === this.#controller.blockingError &&
+        !hasCode(error, 'invalidOption'))
+    );
+  }
+
+  dismiss(): void {
+    this.#controller.dismiss(this.refusal?.error);
+    this.#restart();
+    this.#refusal = undefined;
+  }
+
+  #foreignRefusal(): Refusal | undefined {
+    const { error, blockingError, attributes } = this.#controller;
+    const attempt =
+      error && !hasCode(error, 'invalidOption', 'unknownOption', 'invalidOptions')
+        ? attemptBehind(error)
+        : undefined;
+    if (error && attempt) {
+      return {
+        error,
+        draft: draftOf(
+          { ...attempt, options: adapted(attempt.table, attempt.options) },
+          error === blockingError,
+        ),
+      };
+    }
+    return error && error === blockingError && mendsReading(error)
+      ? { error, draft: { source: 'page', read: attributes.read, fit: attributes.fit } }
+      : undefined;
+  }
+
+  #try(draft: Draft, inForce: boolean): void {
+    const { source, read, fit, table } = draft;
+    const controller = this.#controller;
+    const signal = this.#restart();
+    const pending = (this.#pending = { draft, inForce });
+    this.#redraw();
+    const fitting =
+      source === 'page'
+        ? controller.choosePage({ read, fit }, { signal })
+        : controller.fit({ signal }, async (task, call) => {
+            const used =
+              table && (sameReading(table.origin.options, read) || !source)
+                ? table
+                : await readTable(source!, read, { signal: call.signal });
+            return fitTable(used, adapted(used, fit), task, call);
+          });
+    const end = (): void => {
+      if (this.#pending === pending) this.#pending = undefined;
+      this.#redraw();
+    };
+    void fitting
+      .then(
+        () => (this.#refusal = undefined),
+        (error: Error) => this.#refuse(draft, error, signal),
+      )
+      .then(end);
+  }
+
+  #refuse(draft: Draft, error: Error, signal: AbortSignal): void {
+    if (signal.aborted || error.name === 'AbortError') return;
+    const attempt = attemptBehind(error);
+    this.#refusal = {
+      error,
+      draft: attempt ? draftOf(attempt, draft.source === 'page') : { ...draft, table: undefined },
+    };
+    this.#controller.dismiss(error);
+  }
+
+  #restart(): AbortSignal {
+    this.#running?.abort();
+    this.#pending = undefined;
+    return (this.#running = new AbortController()).signal;
+  }
+
+  /** Undo ends with the page, so stored examples deserve a question too, unless their table stays. */
+  #ask(sameTable: boolean, action: () => void): void {
+    const { state } = this.#controller;
+    const stored = !!state.provenance.storage && hasOwnExamples(state);
+    // An addition that was taken back counts too, as it could no longer be redone.
+    const edited =
+      hasUserEdits(state) || state.model.examples.nextId > state.provenance.base.nextId;
+    this.#consent.ask('replace', !this.busy && (edited || (stored && !sameTable)), action);
+  }
+}
+
+function draftOf(
+  { table, options }: Pick<FittedTable, 'table' | 'options'>,
+  isPage: boolean,
+): Draft {
+  const { source, options: read = {}, selected } = table.origin;
+  const file =
+    selected || source === undefined
+      ? undefined
+      : typeof source === 'string'
+        ? new Blob([source])
+        : source;
+  return { source: isPage ? 'page' : file, read, fit: options, table };
+}
+
+function sameReading(a: ReadTableOptions = {}, b: ReadTableOptions): boolean {
+  return Object.keys({ ...a, ...b }).every(
+    (name) => a[name as keyof typeof a] === b[name as keyof typeof b],
+  );
+}

@@ -1,0 +1,197 @@
+import { html, nothing, type LitElement, type ReactiveController, type TemplateResult } from 'lit';
+import type { Run } from '../../../learn/run.js';
+import { scalingOf } from '../../../learn/space.js';
+import { distanceIn } from '../../../metrics/distance.js';
+import { spaceFor, type Space } from '../../../metrics/space.js';
+import type { ModelController } from '../../../state/controller.js';
+import { adopt } from '../../adopt.js';
+import { featureText, identify, pointOf, valuesOf } from '../../views/example.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import type { Strings } from '../../../locales/en/element.js';
+import { withEvidence, type EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Drawing } from '../map/overlay.js';
+import { diagram, onMap, type Stage } from './drawings.js';
+import { styles } from './styles.js';
+import { buildTextbookTree, searchSteps, type Step, type TreeNode } from './textbook-tree.js';
+
+/** Seven full levels. */
+const MAX_POINTS = 127;
+
+/** With more features than this, a point goes by its name and not by its values. */
+const MAX_SPELT = 3;
+
+/** The tree of one scene. The arrays are by point, in order of id. */
+interface Planted extends Pick<Stage, 'root' | 'rows' | 'labels'> {
+  scene: Scene;
+  space: Space;
+  ids: number[];
+  points: Float64Array[];
+}
+
+async function plant(run: Run, scene: Scene): Promise<Planted> {
+  const { model, options } = run;
+  const { examples } = model;
+  const scaling = await scalingOf(model, options);
+  const space = spaceFor(options.metric, options.p, examples.corpus.dimensions, scaling);
+  const ids = [...(await examples.idsAt(await examples.corpus.rows()))];
+  const rows = ids.map((id) => valuesOf(run, id));
+  const points = rows.map((row) => pointOf(space, row));
+  const axes = [...points[0].keys()].filter((axis) => scaling?.weight?.[axis] !== 0);
+  const labels = ids.map((id) => examples.labelAt(examples.rowOf(id)));
+  return { scene, space, ids, rows, points, labels, root: buildTextbookTree(points, axes)! };
+}
+
+/** `view="tree"`: steps through the search of the textbook's KD-tree for the query on show. */
+export class Lesson implements ReactiveController {
+  readonly #host: LitElement & { view?: string | null };
+  readonly #controller: ModelController;
+  readonly #query: LiveQuery;
+  #asked?: Scene;
+  #planted?: Planted;
+  /** `Infinity` keeps to the end while the query moves. */
+  #position = 0;
+
+  constructor(host: LitElement, controller: ModelController, query: LiveQuery) {
+    this.#host = host;
+    this.#controller = controller;
+    this.#query = query;
+    adopt(host, styles);
+    host.addController(this);
+  }
+
+  hostUpdated(): void {
+    const [controller, { scene }] = [this.#controller, this.#query];
+    if (
+      this.#host.view !== 'tree' ||
+      scene === this.#asked ||
+      scene?.version !== controller.version
+    ) {
+      return;
+    }
+    this.#asked = scene;
+    if (this.#obstacle(scene)) return;
+    // A failure here is the model's, and the element shows it for the query itself.
+    controller
+      .peek(async (run) => {
+        if (controller.examplesVersion === scene.examplesVersion) {
+          this.#planted = await plant(run, scene);
+        }
+        this.#host.requestUpdate();
+      })
+      .catch(() => {});
+  }
+
+  /** Its panel, and what it draws on the map. */
+  render(
+    strings: Strings,
+    scene: Scene,
+  ): { panel: TemplateResult; decorate?(drawing: Drawing): unknown } {
+    const t = withEvidence(strings);
+    const framed = (content: unknown): TemplateResult =>
+      html`<div part="lesson" class="lesson">
+        <p class="heading">${t.lesson}</p>
+        ${content}
+      </div>`;
+    const obstacle = this.#obstacle(scene);
+    if (obstacle) {
+      return {
+        panel: framed(
+          html`<p>${obstacle === 'size' ? t.lessonTooLarge(MAX_POINTS) : t.lessonMetric}</p>`,
+        ),
+      };
+    }
+    const planted = this.#planted;
+    const { row, incomplete } = this.#query;
+    if (
+      planted?.scene.base !== scene.base ||
+      planted.rows[0].length !== row.length ||
+      incomplete ||
+      this.#controller.model.examples.size === 0
+    ) {
+      return { panel: framed(nothing) };
+    }
+
+    const { root, points, space } = planted;
+    const k = Math.min(planted.scene.options.k, points.length);
+    const steps = searchSteps(root, points, pointOf(space, row), k, distanceIn(space));
+    const at = Math.min(this.#position, steps.length - 1);
+    const past = steps.slice(0, at + 1);
+    const stage: Stage = {
+      ...planted,
+      names: this.#names(t, planted),
+      step: steps[at],
+      examined: new Set(past.flatMap((step) => (step.kind === 'examine' ? step.node : []))),
+      pruned: new Set(past.flatMap((step) => (step.kind === 'prune' ? step.far : []))),
+    };
+    const flat = row.length === 2 && scene.features.every(({ kind }) => kind === 'number');
+    const panel = framed(
+      html`${diagram(stage, scene, t.diagram)} ${this.#buttons(t, at, steps.length - 1)}
+        <p class="told" aria-live="polite">
+          ${at > 0 ? html`<span class="hint">${t.stepOf(at, steps.length - 1)}</span><br />` : nothing}${told(t, stage.step, stage.names, scene)}
+        </p>
+        <p>${t.examined(stage.examined.size, points.length)}</p>
+        <p class="hint">${flat ? '' : t.lessonNoSplits} ${t.lessonLeaves}</p>`,
+    );
+    return { panel, decorate: (drawing) => onMap(stage, drawing, row, flat) };
+  }
+
+  #obstacle({ options: { metric } }: Scene): 'size' | 'metric' | undefined {
+    if (this.#controller.model.examples.size > MAX_POINTS) return 'size';
+    return metric === 'cosine' || metric === 'haversine' ? 'metric' : undefined;
+  }
+
+  #names(t: EvidenceStrings, { scene: { features }, rows, ids }: Planted): string[] {
+    return rows.map((row, point) => {
+      if (features.length <= MAX_SPELT) {
+        return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
+      }
+      const { name, place } = identify(t, this.#controller.state, ids[point]);
+      return name ?? place;
+    });
+  }
+
+  #buttons(t: EvidenceStrings, at: number, last: number): TemplateResult {
+    const targets = {
+      start: 0,
+      back: Math.max(0, at - 1),
+      next: Math.min(last, at + 1),
+      end: last,
+    };
+    const go = (target: number): void => {
+      this.#position = target === last ? Infinity : target;
+      this.#host.requestUpdate();
+    };
+    return html`<div class="steps">
+      ${Object.entries(targets).map(
+        ([name, target]) =>
+          html`<button
+            class=${name === 'next' ? 'primary' : ''}
+            aria-disabled=${target === at}
+            @click=${() => go(target)}
+          >
+            ${t.stepButtons[name as keyof typeof targets]}
+          </button>`,
+      )}
+    </div>`;
+  }
+}
+
+function told(t: EvidenceStrings, step: Step, names: string[], { features }: Scene): string {
+  const { steps } = t;
+  const featureOf = ({ axis }: TreeNode): string =>
+    features.findLast(({ column }) => column <= axis)!.name;
+  switch (step.kind) {
+    case 'start':
+      return steps.start();
+    case 'descend':
+      return steps.descend(names[step.node.point], featureOf(step.node), step.low);
+    case 'examine':
+      return steps.examine(names[step.node.point], t.short(step.distance), step.kept, step.leaf);
+    case 'cross':
+      return steps.cross(names[step.node.point], step.radius < Infinity);
+    case 'prune':
+      return steps.prune(names[step.node.point], step.far.size);
+    case 'end':
+      return steps.end(step.nearest.map(({ point }) => names[point]).join('; '));
+  }
+}

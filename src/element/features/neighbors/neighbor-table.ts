@@ -1,0 +1,199 @@
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import type { Neighbor } from '../../../learn/answers.js';
+import type { ModelController } from '../../../state/controller.js';
+import type { KnnClassifierElement } from '../../element.js';
+import type { Answer, LiveQuery, Scene } from '../../live-query.js';
+import type { Strings } from '../../../locales/en/element.js';
+import { withEvidence, type EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Marker } from '../../marker.js';
+import { withSymbol } from '../../views/symbols.js';
+import { gatherEvidence, SHOWN_NEIGHBORS, type Evidence, type Witness } from './contributions.js';
+import { featureText, identify } from '../../views/example.js';
+
+/** The neighbours of the answer on show, each with its own row beneath the query's. */
+export class NeighborTable implements ReactiveController {
+  readonly #host: KnnClassifierElement;
+  readonly #controller: ModelController;
+  readonly #query: LiveQuery;
+  readonly #marker: Marker;
+  /** It stays until the next is ready, so nothing flickers. */
+  #evidence?: Evidence & { scene: Scene };
+  #asked?: Answer;
+  #busy = false;
+  #scrolledTo?: number;
+
+  constructor(
+    host: KnnClassifierElement,
+    controller: ModelController,
+    query: LiveQuery,
+    marker: Marker,
+  ) {
+    this.#host = host;
+    this.#controller = controller;
+    this.#query = query;
+    this.#marker = marker;
+    host.addController(this);
+  }
+
+  /** Those that vote on the answer on show, tied ones included. */
+  get voters(): Neighbor[] | undefined {
+    const evidence = this.#evidence;
+    return evidence && evidence.answer === this.#query.answer
+      ? evidence.witnesses.map(({ neighbor }) => neighbor)
+      : undefined;
+  }
+
+  hostUpdate(): void {
+    const { scene, incomplete, error } = this.#query;
+    const replaced = this.#controller.state.provenance.base !== this.#evidence?.scene.base;
+    if (!scene || incomplete || error || replaced || this.#host.size === 0) {
+      this.#evidence = undefined;
+    }
+  }
+
+  hostUpdated(): void {
+    this.#followMarker();
+    const { answer, scene, version } = { ...this.#query, version: this.#controller.version };
+    if (
+      !answer ||
+      answer === this.#asked ||
+      this.#busy ||
+      scene?.version !== version ||
+      answer.version !== version
+    ) {
+      return;
+    }
+    [this.#asked, this.#busy] = [answer, true];
+    // A failure here is the model's, and the element shows it for the query itself.
+    void this.#controller
+      .peek(async (run) => {
+        if (this.#controller.examplesVersion !== scene.examplesVersion) return;
+        this.#evidence = { ...(await gatherEvidence(run, answer, scene.features)), scene };
+      })
+      .catch(() => (this.#evidence = undefined))
+      .finally(() => {
+        this.#busy = false;
+        this.#host.requestUpdate();
+      });
+  }
+
+  render(strings: Strings): TemplateResult | typeof nothing {
+    const evidence = this.#evidence;
+    if (!evidence?.witnesses.length) return nothing;
+    const t = withEvidence(strings);
+    const { answer, features, columns, witnesses } = evidence;
+    const { neighbors, tied } = answer.result;
+    const title = t.neighbors(neighbors.length);
+    const weighted = witnesses.some(({ neighbor }) => neighbor.weight !== 1);
+    const hidden = neighbors.length + tied - SHOWN_NEIGHBORS;
+    const align = (f: number): string => (features[f].kind === 'number' ? 'number' : '');
+    const notes = [
+      hidden > 0 && t.more(hidden),
+      tied > 0 && t.tied(tied),
+      t.shading,
+      columns.length < features.length && t.someFeatures(columns.length, features.length),
+    ];
+    const line = (witness: Witness, i: number): TemplateResult => {
+      const { neighbor, values, shares, leaders } = witness;
+      const mark = (): void => this.#mark(neighbor.id);
+      return html`<tr
+        class=${neighbor.id === this.#marker.id ? 'marked' : ''}
+        tabindex=${i === 0 ? 0 : -1}
+        @pointerenter=${mark}
+        @focusin=${mark}
+      >
+        <th scope="row">${this.#name(t, neighbor)}</th>
+        <td>${withSymbol(neighbor.label, evidence.scene)}</td>
+        <td class="number">
+          ${witness.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${t.short(neighbor.distance)}
+        </td>
+        ${weighted ? html`<td class="number">${t.short(neighbor.weight)}</td>` : nothing}
+        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}
+        <td class="hint">
+          ${leaders.map((f) => `${features[f].name} ${t.percent(shares[f])}`).join(', ') || t.sameValues}
+        </td>
+      </tr>`;
+    };
+    return html`<div part="neighbors" class="evidence">
+      <p class="heading">${title}</p>
+      <div class="scroll neighbors">
+        <table aria-label=${title}>
+          <thead>
+            <tr>
+              <th>${t.example}</th>
+              <th>${evidence.scene.label ?? t.label}</th>
+              <th class="number">${t.distance}</th>
+              ${weighted ? html`<th class="number">${t.weight}</th>` : nothing}
+              ${columns.map((f) => html`<th class="value ${align(f)}" title=${features[f].name}>${features[f].name}</th>`)}
+              <th>${t.mostlyFrom}</th>
+            </tr>
+            <tr class="own">
+              <th scope="row">${t.query}</th>
+              <td colspan=${weighted ? 3 : 2}></td>
+              ${columns.map((f) => html`<td class="value ${align(f)}">${featureText(t, features[f], answer.row)}</td>`)}
+              <td></td>
+            </tr>
+          </thead>
+          <tbody
+            @pointerleave=${() => this.#mark()}
+            @focusout=${() => this.#mark()}
+            @keydown=${stepThroughRows}
+          >
+            ${witnesses.map(line)}
+          </tbody>
+        </table>
+      </div>
+      <p class="hint">${notes.filter(Boolean).join(' ')}</p>
+    </div>`;
+  }
+
+  #mark(id?: number): void {
+    this.#marker.set((this.#scrolledTo = id));
+  }
+
+  /** The page's function runs once for each neighbour of each answer. */
+  #name(t: EvidenceStrings, neighbor: Neighbor): unknown {
+    const { renderNeighbor } = this.#host;
+    const { state } = this.#controller;
+    return guard([neighbor, renderNeighbor, t.language, state.provenance.fitted], () => {
+      try {
+        const own = renderNeighbor?.(neighbor);
+        if (own !== undefined && own !== null) return own instanceof Node ? own : String(own);
+      } catch (error) {
+        reportError(error);
+      }
+      const { name, place } = identify(t, state, neighbor.id);
+      return name
+        ? html`<span class="name" title=${name}>${name}</span> <span class="hint">${place}</span>`
+        : place;
+    });
+  }
+
+  /** Scrolls only the table, as the pointer is on the map. */
+  #followMarker(): void {
+    if (this.#marker.id === this.#scrolledTo) return;
+    this.#scrolledTo = this.#marker.id;
+    const row = this.#host.renderRoot.querySelector<HTMLElement>('.neighbors .marked');
+    const box = row?.closest('.neighbors');
+    if (!row || !box) return;
+    const top = row.offsetTop - box.querySelector('thead')!.offsetHeight;
+    box.scrollTop = Math.min(
+      top,
+      Math.max(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight),
+    );
+  }
+}
+
+/** The rows are one stop of the Tab key. */
+function stepThroughRows(event: KeyboardEvent): void {
+  const {
+    nextElementSibling: ArrowDown,
+    previousElementSibling: ArrowUp,
+    localName,
+  } = event.target as Element;
+  const next = localName === 'tr' && { ArrowDown, ArrowUp }[event.key];
+  if (!next) return;
+  event.preventDefault();
+  (next as HTMLElement).focus();
+}

@@ -1,0 +1,61 @@
+import { nothing, type TemplateResult } from 'lit';
+import type { ModelController } from '../../../state/controller.js';
+import { editsOf, hasOwnExamples } from '../../../state/provenance.js';
+import type { Consent } from '../../consent.js';
+import { ignoreFailure } from '../../ignore-failure.js';
+import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import { questionNotice, storedNotice, undoNotice, updateNotice } from './notices.js';
+
+/** Says when the examples in force are not the page's own data, and offers the way to that and back. */
+export class DataNotice {
+  readonly #controller: ModelController;
+  readonly #consent: Consent;
+  readonly #redraw: () => void;
+  /** The version of the examples that one of these buttons led to. Until the next, it can be undone here. */
+  #reached?: number;
+
+  constructor(controller: ModelController, consent: Consent, redraw: () => void) {
+    this.#controller = controller;
+    this.#consent = consent;
+    this.#redraw = redraw;
+  }
+
+  /** `offersUndo` is false where the controls have a button for that. */
+  render(t: EvidenceStrings, offersUndo: boolean): TemplateResult | typeof nothing {
+    const controller = this.#controller;
+    const { state } = controller;
+    const { update, restored, storage } = state.provenance;
+    const { question } = this.#consent;
+    if (question) return questionNotice(t, question);
+    if (update) {
+      const edits = editsOf(state);
+      const accept = (): void =>
+        this.#consent.ask('replace', edits.added > 0 && !update.fits, () =>
+          this.#follow(controller.update({})),
+        );
+      return updateNotice(t, { ...edits, ...update, stored: !!storage?.mirrored }, accept);
+    }
+    if (restored && controller.hasPageData && hasOwnExamples(state)) {
+      return storedNotice(t, () =>
+        this.#consent.ask('discard', true, () => this.#follow(controller.reset({}))),
+      );
+    }
+    if (!offersUndo || this.#reached !== controller.examplesVersion || !controller.can('undo')) {
+      return nothing;
+    }
+    return undoNotice(
+      t,
+      () => ignoreFailure(controller.travel('undo', {})),
+      () => this.#reach(undefined),
+    );
+  }
+
+  #follow(change: Promise<void>): void {
+    ignoreFailure(change.then(() => this.#reach(this.#controller.examplesVersion)));
+  }
+
+  #reach(version: number | undefined): void {
+    this.#reached = version;
+    this.#redraw();
+  }
+}

@@ -1,0 +1,62 @@
+/** The banners that say which data answers, and that ask before work is lost. */
+import { html, type TemplateResult } from 'lit';
+import type { Question } from '../../consent.js';
+import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+
+function banner(
+  text: string,
+  role: 'alert' | 'status',
+  ...buttons: TemplateResult[]
+): TemplateResult {
+  return html`<div part="notice" class="banner">
+    <p role=${role}>${text}</p>
+    ${buttons}
+  </div>`;
+}
+
+function button(text: string, onPress: () => void, primary = false): TemplateResult {
+  return html`<button class=${primary ? 'primary' : ''} @click=${onPress}>${text}</button>`;
+}
+
+export function questionNotice(t: EvidenceStrings, { kind, answer }: Question): TemplateResult {
+  return banner(
+    t.questions[kind],
+    'alert',
+    button(t.answers[kind], () => answer(true)),
+    button(t.keep, () => answer(false), true),
+  );
+}
+
+export function storedNotice(t: EvidenceStrings, onDiscard: () => void): TemplateResult {
+  return banner(t.stored, 'status', button(t.discardStored, onDiscard));
+}
+
+export function updateNotice(
+  t: EvidenceStrings,
+  {
+    stored,
+    added,
+    removed,
+    fits,
+  }: { stored: boolean; added: number; removed: number; fits: boolean },
+  onAccept: () => void,
+): TemplateResult {
+  const sentences = [
+    t.dataChanged(stored),
+    added > 0 && (fits ? t.additionsKept(added) : t.additionsLost(added)),
+    removed > 0 && t.removalsLost(removed),
+  ];
+  return banner(
+    sentences.filter(Boolean).join(' '),
+    'status',
+    button(t.useNewData, onAccept, true),
+  );
+}
+
+export function undoNotice(
+  t: EvidenceStrings,
+  onUndo: () => void,
+  onClose: () => void,
+): TemplateResult {
+  return banner(t.nowPageData, 'status', button(t.undo, onUndo), button(t.close, onClose));
+}

@@ -1,0 +1,24 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { wordWarning, type Warning } from '../../../core/messages/warnings.js';
+import type { Strings } from '../../../locales/en/element.js';
+
+const SHOWN_WARNINGS = 6;
+
+/** What is doubtful, unfolded. Beyond a few, the rest scroll. `lines` come first, already worded. */
+export function warningList(
+  t: Strings,
+  warnings: readonly Warning[],
+  lines: string[] = [],
+): TemplateResult | typeof nothing {
+  const all = [...lines, ...warnings.slice(0, 100).map((each) => wordWarning(each, t.warnings))];
+  if (all.length === 0) return nothing;
+  if (warnings.length > 100) all.push(t.more(warnings.length - 100));
+  return html`<ul
+    part="warnings"
+    class="warnings"
+    aria-label=${t.doubts}
+    tabindex=${all.length > SHOWN_WARNINGS ? 0 : nothing}
+  >
+    ${all.map((text) => html`<li>${text}</li>`)}
+  </ul>`;
+}

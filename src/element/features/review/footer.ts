@@ -1,0 +1,70 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { TableReport } from '../../../dataset/fit-table.js';
+import type { Plan } from '../../../search/planner/plan.js';
+import { wordNote } from '../../../core/messages/notes.js';
+import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+
+const SHOWN_NOTES = 100;
+const SHOWN_FEATURES = 20;
+
+function reportLines(
+  t: EvidenceStrings,
+  { label, features, ignored, unlabelled, details }: TableReport,
+): string[] {
+  const names =
+    features.slice(0, SHOWN_FEATURES).join(', ') +
+    (features.length > SHOWN_FEATURES ? ` ${t.more(features.length - SHOWN_FEATURES)}` : '');
+  const lines = [
+    t.reportColumns(label, names),
+    ...ignored.map(({ column }, i) => t.ignored(column, wordNote(details.ignored[i], t.notes))),
+    ...(unlabelled > 0 ? [t.unlabelled(unlabelled)] : []),
+    ...details.notes.map((note) => wordNote(note, t.notes)),
+  ];
+  return lines.length > SHOWN_NOTES
+    ? [...lines.slice(0, SHOWN_NOTES), t.more(lines.length - SHOWN_NOTES)]
+    : lines;
+}
+
+function reasonFor({ reasons }: EvidenceStrings, { reason, clauses, facts }: Plan): TemplateResult {
+  const worded = clauses.map(([code]) => reasons?.[code]?.(facts));
+  return worded.includes(undefined)
+    ? html`<p lang="en" dir="ltr">${reason}</p>`
+    : html`<p>${worded.join('')}</p>`;
+}
+
+export interface FooterView {
+  size: number;
+  features: number;
+  /** A regression has none. */
+  classes?: number;
+  plan?: Plan;
+  report?: TableReport;
+}
+
+export function footer(
+  t: EvidenceStrings,
+  { size, features, classes, plan, report }: FooterView,
+): TemplateResult {
+  const lines = report && reportLines(t, report);
+  return html`<div part="footer" class="footer">
+    <span>${t.summary(size, features, classes)}</span>
+    ${
+      plan
+        ? html`<details part="backend">
+            <summary>${t.answeredBy(t.choices[plan.backend])}</summary>
+            ${reasonFor(t, plan)}
+          </details>`
+        : nothing
+    }
+    ${
+      lines
+        ? html`<details part="report">
+            <summary>${t.report} (${t.number(lines.length)})</summary>
+            <ul>
+              ${lines.map((line) => html`<li>${line}</li>`)}
+            </ul>
+          </details>`
+        : nothing
+    }
+  </div>`;
+}

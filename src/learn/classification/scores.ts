@@ -1,0 +1,114 @@
+import { knnError } from '../../core/error.js';
+import type { Examples } from '../../dataset/examples.js';
+import type { Label } from '../../core/label.js';
+import { inBlocks } from '../../core/scheduling.js';
+import { VoteCounter } from './vote-counter.js';
+import type { Reliability, Scoring } from '../validation/scores.js';
+
+export interface ClassScores {
+  accuracy: number;
+  /** The mean of the classes' recalls, in which a rare class counts as much as a common one. */
+  balancedAccuracy: number;
+}
+
+export interface Mistake {
+  id: number;
+  label: Label;
+  predicted: Label;
+  confidence: number;
+}
+
+/** An example with no voter counts as wrong, and is in no column. */
+export interface Evaluation extends ClassScores, Reliability {
+  /** The accuracy of always naming the commonest class. */
+  baseline: number;
+  classes: Label[];
+  /** Counts, as `confusion[actual][predicted]`. */
+  confusion: number[][];
+  perClass: { label: Label; precision: number; recall: number; f1: number; support: number }[];
+  /** Most confident first. The first are the likeliest to be mislabelled. */
+  mistakes: Mistake[];
+}
+
+/** Its confusion matrix has 25 million cells. More classes suggest a label that is a measurement. */
+const MAX_CONFUSED_CLASSES = 5000;
+
+function ratio(part: number, whole: number): number {
+  return whole > 0 ? part / whole : 0;
+}
+
+export const classScoring: Scoring<ClassScores, VoteCounter> = {
+  names: ['accuracy', 'balancedAccuracy'],
+  voters: (training, options) => new VoteCounter(training, options),
+  tally(examples) {
+    /** By group. */
+    const classes = new Map<number, { right: number; all: number }>();
+    return {
+      add(row, predicted) {
+        const group = examples.corpus.groups[row];
+        if (!classes.has(group)) classes.set(group, { right: 0, all: 0 });
+        const counts = classes.get(group)!;
+        counts.all++;
+        if (predicted === examples.labels[group]) counts.right++;
+      },
+      scores() {
+        const counts = [...classes.values()];
+        const sum = (values: number[]): number =>
+          values.sort((a, b) => a - b).reduce((a, b) => a + b, 0);
+        return {
+          accuracy: sum(counts.map(({ right }) => right)) / sum(counts.map(({ all }) => all)),
+          balancedAccuracy: sum(counts.map(({ right, all }) => right / all)) / counts.length,
+        };
+      },
+    };
+  },
+};
+
+/** Collects which class is taken for which. */
+export async function confusionOf(
+  examples: Examples,
+  signal?: AbortSignal,
+): Promise<{
+  add(row: number, predicted: Label | null, counter: VoteCounter): void;
+  result(): Omit<Evaluation, keyof (ClassScores & Reliability)>;
+}> {
+  const classes = [...examples.classes.labels];
+  if (classes.length > MAX_CONFUSED_CLASSES) {
+    throw knnError('confusionTooLarge', { classes: classes.length, limit: MAX_CONFUSED_CLASSES });
+  }
+  const confusion: number[][] = [];
+  await inBlocks(classes.length, classes.length, { signal }, (_, end) => {
+    while (confusion.length < end) confusion.push(new Array<number>(classes.length).fill(0));
+  });
+  const positionOf = new Map(classes.map((label, position) => [label, position]));
+  const predictions = new Uint32Array(classes.length);
+  const mistakes: Mistake[] = [];
+  return {
+    add(row, predicted, { confidence }) {
+      if (predicted === null) return;
+      const [label, column] = [examples.labelAt(row), positionOf.get(predicted)!];
+      confusion[positionOf.get(label)!][column]++;
+      predictions[column]++;
+      if (predicted !== label) {
+        mistakes.push({ id: examples.ids[row], label, predicted, confidence });
+      }
+    },
+    result() {
+      const sizes = examples.classSizes();
+      const perClass = classes.map((label, c) => {
+        const precision = ratio(confusion[c][c], predictions[c]);
+        const recall = ratio(confusion[c][c], sizes[c]);
+        const f1 = ratio(2 * precision * recall, precision + recall);
+        return { label, precision, recall, f1, support: sizes[c] };
+      });
+      mistakes.sort((a, b) => b.confidence - a.confidence || a.id - b.id);
+      return {
+        baseline: Math.max(...sizes) / examples.size,
+        classes,
+        confusion,
+        perClass,
+        mistakes,
+      };
+    },
+  };
+}

@@ -1,0 +1,105 @@
+/** The searches that need no labels, beyond `neighbors`. */
+import { knnError } from '../core/error.js';
+import { checkAnswerSize, MAX_ANSWER_BYTES } from '../core/limits.js';
+import { rowsOf, type Ids } from '../dataset/edits.js';
+import { encode, type Input } from '../dataset/read-input.js';
+import { gather } from '../core/matrix.js';
+import { inBlocks } from '../core/scheduling.js';
+import type { Neighbors } from './answers.js';
+import { requireExamples, search, type Run } from './run.js';
+
+/** Row i's neighbours are at `offsets[i]` up to `offsets[i + 1]`, nearest first. */
+export interface Neighborhoods {
+  offsets: Uint32Array;
+  ids: Uint32Array;
+  distances: Float64Array;
+}
+
+const PAIR_BYTES = 12;
+
+/** Once this many pairs are in, an answer that is heading for this many times the limit is refused. */
+const TELLING_PAIRS = 1 << 21;
+const HOPELESS = 10;
+
+/** Pairs are collected in pieces of this many, as their number is not known beforehand. */
+const PIECE = 1 << 14;
+
+export async function within(run: Run, input: Input, radius: number): Promise<Neighborhoods> {
+  if (typeof radius !== 'number' || !(radius >= 0)) {
+    throw knnError('invalidOption', { name: 'radius', value: radius, expected: 'distance' });
+  }
+  const { model, options, call } = run;
+  const { signal } = call;
+  requireExamples(model, { ...options, k: 0 });
+  const queries = await encode(model, input, { signal }, 'queries');
+  const { count } = queries;
+  const offsets = new Uint32Array(count + 1);
+  const pieces: Omit<Neighborhoods, 'offsets'>[] = [];
+  let length = 0;
+  const receive = (query: number, pairs: Float64Array, start: number, end: number): void => {
+    offsets[query + 1] = length + (end - start) / 2;
+    const bytes = PAIR_BYTES * offsets[query + 1];
+    const hopeless =
+      length > TELLING_PAIRS && (bytes * count) / (query + 1) > HOPELESS * MAX_ANSWER_BYTES;
+    if (bytes > MAX_ANSWER_BYTES || hopeless) checkAnswerSize(count, bytes / (query + 1));
+    for (let i = start; i < end; i += 2, length++) {
+      const at = length % PIECE;
+      if (at === 0) {
+        pieces.push({ ids: new Uint32Array(PIECE), distances: new Float64Array(PIECE) });
+      }
+      pieces[pieces.length - 1].ids[at] = model.examples.ids[pairs[i]];
+      pieces[pieces.length - 1].distances[at] = pairs[i + 1];
+    }
+  };
+  if (count > 0) {
+    await search(
+      { ...run, options: { ...options, k: 0 } },
+      {
+        queries,
+        radius,
+        receive: (query, { ties, tieRanges }, at) =>
+          receive(
+            query,
+            ties,
+            Math.min(tieRanges[2 * at] + 2, tieRanges[2 * at + 1]),
+            tieRanges[2 * at + 1],
+          ),
+      },
+    );
+  }
+  const [ids, distances] = [new Uint32Array(length), new Float64Array(length)];
+  await inBlocks(pieces.length, PIECE, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      ids.set(pieces[i].ids.subarray(0, length - i * PIECE), i * PIECE);
+      distances.set(pieces[i].distances.subarray(0, length - i * PIECE), i * PIECE);
+    }
+  });
+  return { offsets, ids, distances };
+}
+
+/** An example is left out by id, so its copies are still its neighbours. */
+export async function neighborsOf(run: Run, given: Ids): Promise<Neighbors> {
+  const { model, options, passing, call } = run;
+  const { examples } = model;
+  requireExamples(model, options, 1);
+  const rows = await rowsOf(model, given, call.signal);
+  const others = passing ? passing.size - Number(rows.some((row) => passing.mask[row])) : Infinity;
+  const k = Math.min(options.k, others);
+  checkAnswerSize(rows.length, PAIR_BYTES * k);
+  const [ids, distances] = [new Uint32Array(rows.length * k), new Float64Array(rows.length * k)];
+  if (ids.length === 0) return { k, ids, distances };
+  await search(
+    { ...run, options: { ...options, k: Math.min(k + 1, passing?.size ?? Infinity) } },
+    {
+      queries: await gather(examples.corpus, rows.length, (i) => rows[i], call.signal),
+      receive(query, batch, at) {
+        for (let i = at * batch.k, to = query * k; to < (query + 1) * k; i++) {
+          if (batch.rows[i] === rows[query]) continue;
+          ids[to] = examples.ids[batch.rows[i]];
+          distances[to++] = batch.distances[i];
+        }
+      },
+    },
+  );
+  return { k, ids, distances };
+}

@@ -1,0 +1,82 @@
+/**
+ * A filter need not work in the very space that is searched. It may use a simpler norm, or the scaling
+ * from before the latest edits, as long as the difference is bounded. docs/architecture.md proves it.
+ */
+import type { FilterKind } from '../types.js';
+import type { Scaling, Space } from '../../metrics/space.js';
+
+/** With d the filter's distance: `low * d <= true distance <= high * d`, but for rounding. */
+export interface Distortion {
+  low: number;
+  high: number;
+  /** How much a changed scaling has added to `high / low`: 0.1 for a tenth. */
+  drift: number;
+  /** Set where the filter's scaling is an earlier one, so that it needs the queries in that too. */
+  querySpace?: Space;
+}
+
+/** Above this order the Chebyshev distance is close, and powers of byte differences overflow. */
+const MAX_FILTER_ORDER = 64;
+
+/** The proof needs every divisor to stay within this factor, and every offset within one divisor. */
+const MAX_STRETCH = 1.125;
+
+/** The order of the norm that a filter works in. The tree and the direct scan know 1, 2 and ∞. */
+export function filterOrder(kind: FilterKind, p: number): number {
+  if (kind === 'kdtree' || kind === 'direct') return p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
+  return p > MAX_FILTER_ORDER ? Infinity : p;
+}
+
+/** A worker gets a new copy of the space with every batch, so the contents decide. */
+function sameCurvesAndWeights(a?: Scaling, b?: Scaling): boolean {
+  const [ours, theirs] = [a, b].map((each) => [
+    each?.weight,
+    each?.curves?.starts,
+    each?.curves?.from,
+    each?.curves?.to,
+  ]);
+  return ours.every((values, i) => {
+    const others = theirs[i];
+    return (
+      values === others ||
+      (values?.length === others?.length && values!.every((value, j) => value === others![j]))
+    );
+  });
+}
+
+/** How distances in `built` relate to those in `wanted`. Nothing if they bound nothing there. */
+export function distortionBetween(built: Space, wanted: Space): Distortion | undefined {
+  const { scaling: before } = built;
+  const { scaling: after } = wanted;
+  if (built.geometry !== wanted.geometry || !before !== !after) return undefined;
+  if (!sameCurvesAndWeights(before, after)) return undefined;
+  let [least, most, shift] = [1, 1, 0];
+  for (let j = 0; before && after && j < before.divisor.length; j++) {
+    const stretch = before.divisor[j] / after.divisor[j];
+    least = Math.min(least, stretch);
+    most = Math.max(most, stretch);
+    shift = Math.max(shift, Math.abs(before.offset[j] - after.offset[j]) / after.divisor[j]);
+  }
+  const moved = before?.offset.some(
+    (offset, j) => offset !== after!.offset[j] || before.divisor[j] !== after!.divisor[j],
+  );
+  // A new offset can turn a short row any way at all, so a geometry allows none.
+  if (moved && (wanted.geometry || least < 1 / MAX_STRETCH || most > MAX_STRETCH || shift > 1)) {
+    return undefined;
+  }
+  // Over w coordinates, the L_p and L_q norms differ by a factor of at most w^|1/p - 1/q|.
+  const norms = wanted.width ** (1 / wanted.p - 1 / built.p);
+  return {
+    low: Math.min(1, norms) * least,
+    high: Math.max(1, norms) * most,
+    drift: most / least - 1,
+    querySpace: moved ? built : undefined,
+  };
+}
+
+/** What a query's coordinates under two scalings may add to a distance, by rounding differently. */
+export function roundingSlack(inBuilt: Float64Array, inWanted: Float64Array): number {
+  let size = 0;
+  for (let j = 0; j < inBuilt.length; j++) size += Math.abs(inBuilt[j]) + Math.abs(inWanted[j]);
+  return size * 2 ** -48;
+}
