@@ -1,5 +1,5 @@
 /** Reads a `<table>` element as a person reads it. */
-import { fileError } from './core/messages/file-errors.js';
+import { knnError } from './core/error.js';
 import { visibleText, isHidden } from './html-table/cell-text.js';
 
 /** Merged cells may cover this many places beyond their own. A few can ask for billions. */
@@ -47,7 +47,7 @@ function coverage(rows: HTMLTableRowElement[]): Places[] {
       const end = cell.rowSpan === 0 ? rows.length : r + cell.rowSpan;
       for (let below = r; below < end && rows[below]?.parentNode === rows[r].parentNode; below++) {
         spanned += across - Number(below === r);
-        if (spanned > MAX_SPANNED) throw fileError('tooManySpans', { limit: MAX_SPANNED });
+        if (spanned > MAX_SPANNED) throw knnError('tooManySpans', { limit: MAX_SPANNED });
         for (let j = 0; j < across; j++) grid[below][column + j] = cell;
       }
       column += across;

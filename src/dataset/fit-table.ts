@@ -15,7 +15,8 @@ import { areBooleans } from '../table/infer/spellings.js';
 import { withoutSummaries } from '../table/infer/summary-rows.js';
 import { guessType, type Guess } from '../table/infer/types.js';
 import type { Label } from '../core/label.js';
-import { note, wordNote, type Note } from '../core/messages/notes.js';
+import { word } from '../core/messages/message.js';
+import { note, NOTE_TEXTS, type Note } from '../core/messages/notes.js';
 import type { ReadTableOptions } from '../table/read.js';
 import { COLUMN_TYPES, type ColumnType, type Table } from '../table/table.js';
 import { warning, type Findings, type Warning } from '../core/messages/warnings.js';
@@ -331,10 +332,10 @@ export async function trainingSet(
     features: encoder.features.map(({ name }) => name),
     ignored: ignored.map(([index, reason]) => ({
       column: table.columns[index],
-      reason: wordNote(reason),
+      reason: word(reason, NOTE_TEXTS),
     })),
     unlabelled: unlabelled.length,
-    notes: findings.notes.map((each) => wordNote(each)),
+    notes: findings.notes.map((each) => word(each, NOTE_TEXTS)),
     warnings: findings.warnings,
     details: {
       unlabelledRows: unlabelled.map((row) => kept[row]),

@@ -1,7 +1,7 @@
 /** What the panel knows and does: its tables, the model of the chosen one, and that model's predictions. */
 import type { KnnClassifierElement } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
-import { wordError } from '../locales/wording.js';
+import { word } from '../locales/wording.js';
 import { inPage } from './page.js';
 import { Sheet, type Source } from './sheet.js';
 import { wordEstimate, wordPrediction, type Worded } from './wording.js';
@@ -102,9 +102,7 @@ export class Session {
     const { mendable, errors } = this.#t;
     this.#steps = this.#steps
       .then(work)
-      .catch(
-        (error: Error) => wordError(error, mendable) ?? wordError(error, errors) ?? error.message,
-      )
+      .catch((error: Error) => word(error, mendable) ?? word(error, errors) ?? error.message)
       .then((text) => {
         this.status = text ?? this.status;
         this.#redraw();

@@ -2,7 +2,7 @@
 import type { Classification, Evaluation, RegressionEvaluation, TableReport } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
 import { digitsAmong } from '../locales/formats.js';
-import { wordWarning } from '../locales/wording.js';
+import { word } from '../locales/wording.js';
 import type { Annotation } from './marks.js';
 import type { Predicted } from './sheet.js';
 
@@ -38,7 +38,7 @@ export function wordPrediction(
   column: number,
 ): Worded {
   const [label, agreement] = parts(t, answer, report);
-  const doubts = answer.warnings.map((warning) => wordWarning(warning, t.warnings));
+  const doubts = answer.warnings.map((warning) => word(warning, t.warnings));
   if (!answer.range && answer.confidence < SURE) doubts.push(t.splitVote);
   const first = String(cells.find((cell) => cell !== '') ?? '').slice(0, 30);
   return {

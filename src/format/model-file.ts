@@ -1,6 +1,7 @@
 /** The saved model. docs/model-format.md describes the layout. */
 import CRC32 from 'crc-32';
-import { fileError, type Damage } from '../core/messages/file-errors.js';
+import { knnError } from '../core/error.js';
+import type { Damage } from '../core/messages/errors.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../core/limits.js';
 import { encodedWidth } from '../columns/schema.js';
 import type { Numbers } from '../core/matrix.js';
@@ -127,7 +128,7 @@ export async function writeModelFile(
 }
 
 function damaged(damage: Damage): Error {
-  return fileError('damagedModel', { damage });
+  return knnError('damagedModel', { damage });
 }
 
 function parseHeader(bytes: Uint8Array, version: number): Header {
@@ -140,7 +141,7 @@ function parseHeader(bytes: Uint8Array, version: number): Header {
   // What this release does not know may have any shape, so it is named before the rest is checked.
   const required = version > 1 && Array.isArray(parsed?.requires) ? parsed.requires : [];
   const feature = required.find((name) => !KNOWN.includes(name));
-  if (feature !== undefined) throw fileError('newerFeature', { feature });
+  if (feature !== undefined) throw knnError('newerFeature', { feature });
   try {
     const header = version === 1 ? fromVersion1(parsed) : parsed;
     if (isSound(header)) return header;
@@ -169,14 +170,14 @@ function isLearned({ weight, curves: { starts, from, to } }: Learned): boolean {
 /** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
 export async function readModelFile(given: Uint8Array, call: CallOptions): Promise<SavedModel> {
   if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) {
-    throw fileError('truncatedModel', { bytes: given.length });
+    throw knnError('truncatedModel', { bytes: given.length });
   }
   const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
   const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
   const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
-  if (version > VERSION) throw fileError('newerModel', { version, supported: VERSION });
+  if (version > VERSION) throw knnError('newerModel', { version, supported: VERSION });
   if (bytes.length < length) {
-    throw fileError('truncatedModel', { bytes: bytes.length, expected: length });
+    throw knnError('truncatedModel', { bytes: bytes.length, expected: length });
   }
   const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
   if (stored !== (await checksum(bytes, call))) throw damaged('checksum');

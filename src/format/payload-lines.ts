@@ -1,5 +1,5 @@
 /** Payloads in a model file: a line of JSON for each row, which is empty where it has none. */
-import { fileError } from '../core/messages/file-errors.js';
+import { knnError } from '../core/error.js';
 import { MAX_PAYLOAD } from '../core/limits.js';
 import { inBlocks } from '../core/scheduling.js';
 import type { PayloadTexts } from '../dataset/examples.js';
@@ -44,7 +44,7 @@ export async function readLines(
         at = stop + 1;
       }
     } catch {
-      throw fileError('damagedModel', { damage: 'payloads' });
+      throw knnError('damagedModel', { damage: 'payloads' });
     }
   });
   return texts;

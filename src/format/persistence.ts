@@ -1,4 +1,4 @@
-import { fileError } from '../core/messages/file-errors.js';
+import { knnError } from '../core/error.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../core/limits.js';
 import { isModelFile } from '../table/readers/model-signature.js';
 import { subProgress, type CallOptions } from '../core/call.js';
@@ -44,7 +44,7 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
     return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   }
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw fileError('invalidModelSource', { value: source });
+  throw knnError('invalidModelSource', { value: source });
 }
 
 async function read(bytes: Uint8Array, call: CallOptions): Promise<Model> {
@@ -78,6 +78,6 @@ export async function loadModel(
 ): Promise<Model> {
   const model = await read(await bytesOf(source), call);
   const { task: saved = 'classification' } = model;
-  if (task ? task !== saved : saved === 'search') throw fileError('wrongTask', { task: saved });
+  if (task ? task !== saved : saved === 'search') throw knnError('wrongTask', { task: saved });
   return model;
 }

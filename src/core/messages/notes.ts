@@ -59,7 +59,3 @@ export function note<Code extends keyof NoteTexts>(
 ): Note {
   return { code, values } as Note;
 }
-
-export function wordNote({ code, values }: Note, texts: NoteTexts = NOTE_TEXTS): string {
-  return (texts[code] as (...values: unknown[]) => string)(...values);
-}

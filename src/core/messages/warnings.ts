@@ -1,5 +1,6 @@
 /** What makes a model or an answer doubtful. Unlike a note, a warning is shown beside the result. */
 import { counted, quote } from './quote.js';
+import { word, type Message } from './message.js';
 import type { Note } from './notes.js';
 
 export interface AboutColumn {
@@ -56,26 +57,14 @@ export const WARNING_TEXTS = {
 
 export type WarningTexts = typeof WARNING_TEXTS;
 
-type ValuesOf<Code extends keyof WarningTexts> =
-  Parameters<WarningTexts[Code]> extends [infer Values] ? Values : Record<string, never>;
-
-export type Warning = {
-  [Code in keyof WarningTexts]: { code: Code; values: ValuesOf<Code>; message: string };
-}[keyof WarningTexts];
-
-export function wordWarning(
-  { code, values }: Omit<Warning, 'message'>,
-  texts: WarningTexts,
-): string {
-  return (texts[code] as (given: unknown) => string)(values);
-}
+export type Warning = Message<WarningTexts> & { message: string };
 
 export function warning<Code extends keyof WarningTexts>(
   code: Code,
   ...[values]: Parameters<WarningTexts[Code]>
 ): Warning {
-  const facts = { code, values: values ?? {} } as Warning;
-  return { ...facts, message: wordWarning(facts, WARNING_TEXTS) };
+  const facts = { code, values: values ?? {} };
+  return { ...facts, message: word(facts, WARNING_TEXTS) } as Warning;
 }
 
 /** What has been decided about a table so far. */

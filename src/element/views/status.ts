@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Activity } from '../../state/activity.js';
 import type { Strings } from '../../locales/en/element.js';
-import { wordError } from '../../locales/wording.js';
+import { word } from '../../core/messages/message.js';
 
 export function progress(t: Strings, activity: Activity, cancellable: boolean): TemplateResult {
   return html`<div class="progress-anchor">
@@ -13,7 +13,7 @@ export function progress(t: Strings, activity: Activity, cancellable: boolean): 
 }
 
 export function errorText(t: Strings, error: Error): unknown {
-  return wordError(error, t.errors) ?? html`<span lang="en" dir="ltr">${error.message}</span>`;
+  return word(error, t.errors) ?? html`<span lang="en" dir="ltr">${error.message}</span>`;
 }
 
 export function errorMessage(t: Strings, error: Error): TemplateResult {

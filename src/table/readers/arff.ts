@@ -1,6 +1,5 @@
 /** Weka's ARFF, dense or sparse. */
 import { knnError } from '../../core/error.js';
-import { fileError } from '../../core/messages/file-errors.js';
 import { checkTableSize } from '../../core/limits.js';
 import { listedCells, type Cell } from '../cells.js';
 import { namedTable, type ColumnType } from '../table.js';
@@ -55,7 +54,7 @@ export const read: Read<OpenText> = async (text) => {
   let inData = false;
   await eachLine(text, (line, position) => {
     const invalid = (): Error =>
-      fileError('invalidLine', { format: 'ARFF', line: position, text: line });
+      knnError('invalidLine', { format: 'ARFF', line: position, text: line });
     const tokens = tokensOf(line);
     if (!tokens) throw knnError('unclosedQuote', { line: position });
     if (tokens.length === 0) return;

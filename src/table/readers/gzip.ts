@@ -1,5 +1,5 @@
 import { hasCode } from '../../core/error.js';
-import { fileError } from '../../core/messages/file-errors.js';
+import { knnError } from '../../core/error.js';
 import { MAX_TEXT_BYTES } from '../../core/limits.js';
 import { yieldIfDue } from '../../core/scheduling.js';
 
@@ -22,14 +22,14 @@ export async function gunzip(packed: Uint8Array, signal?: AbortSignal): Promise<
     for (let part; (part = (await reader.read()).value);) {
       parts.push(part);
       length += part.length;
-      if (length > MAX_TEXT_BYTES) throw fileError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+      if (length > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
       await yieldIfDue(signal);
     }
   } catch (error) {
     reader.cancel().catch(() => {});
     throw signal?.aborted || hasCode(error, 'unpacksTooLarge')
       ? error
-      : fileError('damagedFile', { format: 'gzip' });
+      : knnError('damagedFile', { format: 'gzip' });
   }
   const bytes = new Uint8Array(length);
   parts.reduce((start, part) => (bytes.set(part, start), start + part.length), 0);

@@ -1,5 +1,5 @@
 /** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
-import { fileError } from '../../core/messages/file-errors.js';
+import { knnError } from '../../core/error.js';
 import type { Table } from '../table.js';
 import type { Read, OpenText } from './reader.js';
 import { tableOfColumns, tableOfList } from './records.js';
@@ -23,7 +23,7 @@ function parse(text: string, line?: number): unknown {
         ),
       );
     } catch (cause) {
-      throw fileError('invalidJson', { line, detail: (cause as Error).message });
+      throw knnError('invalidJson', { line, detail: (cause as Error).message });
     }
   }
 }
@@ -86,7 +86,7 @@ async function tableOfObject(
   if (nested.every((field) => Array.isArray(field) && typeof field[0] === 'number')) {
     return tableOfList([value], options, signal);
   }
-  throw fileError('jsonNotTable');
+  throw knnError('jsonNotTable');
 }
 
 /** A first piece with no line end may be one long record, of many. */

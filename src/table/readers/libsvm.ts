@@ -1,5 +1,5 @@
 /** LIBSVM and SVMlight: a label, then `index:value` for each number that is not 0. */
-import { fileError } from '../../core/messages/file-errors.js';
+import { knnError } from '../../core/error.js';
 import { checkTableSize } from '../../core/limits.js';
 import type { Cells } from '../cells.js';
 import { namedTable } from '../table.js';
@@ -14,7 +14,7 @@ export const read: Read<OpenText> = async (text) => {
     const [label, ...pairs] = line.split('#', 1)[0].trim().split(/\s+/);
     if (label === '') return;
     const invalid = (): Error =>
-      fileError('invalidLine', { format: 'LIBSVM', line: position, text: line });
+      knnError('invalidLine', { format: 'LIBSVM', line: position, text: line });
     if (!Number.isFinite(Number(label))) throw invalid();
     let before = -1;
     for (const pair of pairs.filter((each) => !each.startsWith('qid:'))) {

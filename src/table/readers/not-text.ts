@@ -1,9 +1,10 @@
 /** Says what a file is, if it is no text. */
-import { fileError, type ForeignFormat } from '../../core/messages/file-errors.js';
+import { knnError } from '../../core/error.js';
+import type { ForeignFormat } from '../../core/messages/errors.js';
 import { startOf } from './text.js';
 
 export function foreignFile(format: ForeignFormat): Error {
-  return fileError('foreignFile', { format });
+  return knnError('foreignFile', { format });
 }
 
 /** No encoding makes text of control characters, but for UTF-16 with its byte-order mark. */
@@ -13,5 +14,5 @@ export function notText(source: string | Uint8Array, encoding: string, hasNul: b
     (character) => (character > '\0' && character < '\t') || (character > '\r' && character < ' '),
   );
   const binary = (controls || start.includes('\0\0\0\0')) && !/^(\xff\xfe|\xfe\xff)/.test(start);
-  return binary ? foreignFile('binary') : fileError('wrongEncoding', { encoding, hasNul });
+  return binary ? foreignFile('binary') : knnError('wrongEncoding', { encoding, hasNul });
 }

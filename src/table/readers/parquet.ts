@@ -1,7 +1,7 @@
 import { gunzipSync } from 'fflate';
 import { decompress } from 'fzstd';
 import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData } from 'hyparquet';
-import { fileError } from '../../core/messages/file-errors.js';
+import { knnError } from '../../core/error.js';
 import { checkTableSize, MAX_TEXT_BYTES } from '../../core/limits.js';
 import { inBlocks, yieldIfDue } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
@@ -21,7 +21,7 @@ async function guarded<T>(work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch {
-    throw fileError('damagedFile', { format: 'parquet' });
+    throw knnError('damagedFile', { format: 'parquet' });
   }
 }
 
@@ -48,9 +48,9 @@ export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) =
   checkTableSize(count, names.length);
   // Runs and dictionaries pack values too, so each counts as at least a byte.
   const unpacked = chunks.reduce((sum, chunk) => sum + Math.max(chunk.bytes, chunk.values), 0);
-  if (unpacked > MAX_TEXT_BYTES) throw fileError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+  if (unpacked > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
   const codec = chunks.find((chunk) => !CODECS.includes(chunk.codec))?.codec;
-  if (codec) throw fileError('unsupportedCodec', { codec, supported: CODECS });
+  if (codec) throw knnError('unsupportedCodec', { codec, supported: CODECS });
 
   const columns: Cell[][] = [];
   for (const name of names) {
@@ -71,7 +71,7 @@ export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) =
         for (let i = start; i < end; i++) cells.push(toCell(columnData[i]));
       });
     }
-    if (cells.length !== count) throw fileError('damagedFile', { format: 'parquet' });
+    if (cells.length !== count) throw knnError('damagedFile', { format: 'parquet' });
     columns.push(cells);
     onProgress?.(columns.length / names.length);
     await yieldIfDue(signal);

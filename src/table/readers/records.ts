@@ -1,6 +1,5 @@
 /** Tables of values that are already in memory. */
 import { knnError } from '../../core/error.js';
-import { fileError } from '../../core/messages/file-errors.js';
 import { checkTableSize } from '../../core/limits.js';
 import { inBlocks } from '../../core/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
@@ -28,7 +27,7 @@ export function toCell(value: unknown): Cell {
       flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
     );
   } catch {
-    throw fileError('nestedTooDeeply');
+    throw knnError('nestedTooDeeply');
   }
 }
 
@@ -83,7 +82,7 @@ export async function tableOfRecords(
     for (let i = start; i < end; i++) {
       const record = records[i];
       if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-        throw fileError('invalidRecord', { position: i + 1, value: record });
+        throw knnError('invalidRecord', { position: i + 1, value: record });
       }
       const row = new Array<Cell>(keys.names.length).fill('');
       let column = -1;
@@ -94,7 +93,7 @@ export async function tableOfRecords(
       const cells = rows.push(row) * keys.names.length;
       checkTableSize(rows.length, keys.names.length);
       if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
-        throw fileError('recordsDiffer', { records: rows.length, keys: keys.names.length });
+        throw knnError('recordsDiffer', { records: rows.length, keys: keys.names.length });
       }
     }
   });

@@ -1,6 +1,6 @@
 /** Turns a file into pieces of text, or says what it is if it is not text. */
 import { knnError } from '../../core/error.js';
-import type { ForeignFormat } from '../../core/messages/file-errors.js';
+import type { ForeignFormat } from '../../core/messages/errors.js';
 import type { CallOptions } from '../../core/call.js';
 import { yieldIfDue } from '../../core/scheduling.js';
 import { isModelFile } from './model-signature.js';

@@ -1,7 +1,6 @@
 import { unzipSync, zipSync, type Unzipped } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { knnError } from '../../core/error.js';
-import { fileError } from '../../core/messages/file-errors.js';
 import { checkTableSize, MAX_NUMBERS, MAX_TEXT_BYTES } from '../../core/limits.js';
 import { abortable, yieldIfDue } from '../../core/scheduling.js';
 import { nameKey } from '../table.js';
@@ -25,7 +24,7 @@ function unpack(bytes: Uint8Array): Unzipped {
     try {
       return unzipSync(bytes, { filter });
     } catch {
-      throw fileError('damagedFile', { format: 'xlsx' });
+      throw knnError('damagedFile', { format: 'xlsx' });
     }
   };
   guarded((entry) => {
@@ -33,8 +32,8 @@ function unpack(bytes: Uint8Array): Unzipped {
     if (isPart(entry)) size += entry.originalSize;
     return false;
   });
-  if (!names.has('xl/workbook.xml')) throw fileError('foreignFile', { format: 'zip' });
-  if (size > MAX_TEXT_BYTES) throw fileError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+  if (!names.has('xl/workbook.xml')) throw knnError('foreignFile', { format: 'zip' });
+  if (size > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
   return guarded(isPart);
 }
 
@@ -83,7 +82,7 @@ export const read: Read<Uint8Array> = async (bytes, options, { signal, onProgres
     new Blob([zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>]),
     { trim: false },
   ).catch(() => {
-    throw fileError('damagedFile', { format: 'xlsx' });
+    throw knnError('damagedFile', { format: 'xlsx' });
   });
   const workbook = (await abortable(opening, signal)).filter(({ data }) => data);
   const sheets = workbook.map(({ sheet }) => sheet);
@@ -97,7 +96,7 @@ export const read: Read<Uint8Array> = async (bytes, options, { signal, onProgres
   if (!chosen) {
     throw wanted === undefined
       ? knnError('emptyTable')
-      : fileError('unknownSheet', { sheet: wanted, sheets });
+      : knnError('unknownSheet', { sheet: wanted, sheets });
   }
   const { sheet, data } = chosen;
   onProgress?.(0.8);

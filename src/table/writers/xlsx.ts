@@ -3,7 +3,7 @@
  * all of it in one step, with no progress, and pack it in workers that a page's policy may forbid.
  */
 import { strToU8, Zip, ZipDeflate } from 'fflate';
-import { fileError } from '../../core/messages/file-errors.js';
+import { knnError } from '../../core/error.js';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
@@ -47,7 +47,7 @@ function columnName(column: number): string {
 function cellXml(cell: Cell, address: string): string {
   const text = String(cell);
   if (text === '' || Number.isNaN(cell)) return '';
-  if (text.length > LIMITS.characters) throw fileError('sheetTooLarge', LIMITS);
+  if (text.length > LIMITS.characters) throw knnError('sheetTooLarge', LIMITS);
   const numeric =
     Number.isFinite(Number(cell)) &&
     (typeof cell === 'number' || (text.length <= 11 && String(Number(text)) === text));
@@ -57,7 +57,7 @@ function cellXml(cell: Cell, address: string): string {
 }
 
 export async function writeXlsx({ count, width, row }: Sheet, call: CallOptions): Promise<Blob> {
-  if (count > LIMITS.rows || width > LIMITS.columns) throw fileError('sheetTooLarge', LIMITS);
+  if (count > LIMITS.rows || width > LIMITS.columns) throw knnError('sheetTooLarge', LIMITS);
   const chunks: BlobPart[] = [];
   const zip = new Zip((_, chunk) => chunks.push(chunk as Uint8Array<ArrayBuffer>));
   const open = (name: string): ZipDeflate => {

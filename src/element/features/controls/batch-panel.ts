@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../../core/error.js';
-import { wordNote } from '../../../core/messages/notes.js';
+import { word } from '../../../core/messages/message.js';
 import type { ReadTableOptions } from '../../../table/read.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withSymbol, type Palette } from '../../views/symbols.js';
@@ -79,7 +79,7 @@ function caveats(
     : notes.filter(({ code }) => code === 'title' || code === 'footer' || code === 'comments');
   const lines = [
     ...(doubtful > 0 ? [t.doubtfulRows(doubtful)] : []),
-    ...skipped.map((note) => wordNote(note, t.notes)),
+    ...skipped.map((note) => word(note, t.notes)),
   ];
   return warningList(t, selected ? [] : warnings, lines);
 }

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { FitTableOptions, TableReport } from '../../../dataset/fit-table.js';
 import { USUAL_MISSING } from '../../../table/infer/missing.js';
-import { wordNote } from '../../../core/messages/notes.js';
+import { word } from '../../../core/messages/message.js';
 import { cellText, COLUMN_TYPES, type ColumnType, type Table } from '../../../table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withType } from './column-edits.js';
@@ -162,7 +162,7 @@ export function columnView(t: ControlStrings, view: ColumnsView, reading: unknow
       <span class="values">${someValues(table, table.indexOf(name))}</span>
       <span class="hint"
         ><strong>${role}</strong>
-        ${reason && reason.code !== 'unlisted' ? wordNote(reason, t.notes) : nothing}</span
+        ${reason && reason.code !== 'unlisted' ? word(reason, t.notes) : nothing}</span
       >
     </li>`;
   };

@@ -5,7 +5,8 @@ import type { Run } from '../../../learn/run.js';
 import type { Cell } from '../../../table/cells.js';
 import type { Label } from '../../../core/label.js';
 import { nameKey, type Table } from '../../../table/table.js';
-import { wordWarning, type Warning, type WarningTexts } from '../../../core/messages/warnings.js';
+import { word } from '../../../core/messages/message.js';
+import type { Warning, WarningTexts } from '../../../core/messages/warnings.js';
 import type { Sheet } from '../../../table/writers/sheet.js';
 import type { CallOptions } from '../../../core/call.js';
 import { inBlocks } from '../../../core/scheduling.js';
@@ -35,7 +36,7 @@ export async function predictRows(run: Run, table: Table): Promise<Predictions> 
 
 export function noteOf({ warningsOf }: Predictions, row: number, texts: WarningTexts): string {
   return warningsOf(row)
-    .map((each) => wordWarning(each, texts))
+    .map((each) => word(each, texts))
     .join(' ');
 }
 

@@ -5,7 +5,7 @@ import type { FitTableOptions } from '../../../dataset/fit-table.js';
 import type { Table } from '../../../table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withMissing, withType } from './column-edits.js';
-import { wordError } from '../../../locales/wording.js';
+import { word } from '../../../core/messages/message.js';
 import { errorText } from '../../views/status.js';
 
 export interface Mend {
@@ -51,9 +51,7 @@ export function refusalView(
   }: { title?: string; mends?: Mend[]; more?: unknown } = {},
 ): TemplateResult {
   return html`<div part="error" class="banner error">
-    <p role="alert">
-      <strong>${title}</strong> ${wordError(error, t.mendable) ?? errorText(t, error)}
-    </p>
+    <p role="alert"><strong>${title}</strong> ${word(error, t.mendable) ?? errorText(t, error)}</p>
     ${[mends.map(({ text, onPress }) => html`<button @click=${onPress}>${text}</button>`), more].map(row)}
   </div>`;
 }

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { wordWarning, type Warning } from '../../../core/messages/warnings.js';
+import { word } from '../../../core/messages/message.js';
+import type { Warning } from '../../../core/messages/warnings.js';
 import type { Strings } from '../../../locales/en/element.js';
 
 const SHOWN_WARNINGS = 6;
@@ -10,7 +11,7 @@ export function warningList(
   warnings: readonly Warning[],
   lines: string[] = [],
 ): TemplateResult | typeof nothing {
-  const all = [...lines, ...warnings.slice(0, 100).map((each) => wordWarning(each, t.warnings))];
+  const all = [...lines, ...warnings.slice(0, 100).map((each) => word(each, t.warnings))];
   if (all.length === 0) return nothing;
   if (warnings.length > 100) all.push(t.more(warnings.length - 100));
   return html`<ul

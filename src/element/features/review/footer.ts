@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { TableReport } from '../../../dataset/fit-table.js';
 import type { Plan } from '../../../search/planner/plan.js';
-import { wordNote } from '../../../core/messages/notes.js';
+import { word } from '../../../core/messages/message.js';
 import type { EvidenceStrings } from '../../../locales/en/evidence.js';
 
 const SHOWN_NOTES = 100;
@@ -16,9 +16,9 @@ function reportLines(
     (features.length > SHOWN_FEATURES ? ` ${t.more(features.length - SHOWN_FEATURES)}` : '');
   const lines = [
     t.reportColumns(label, names),
-    ...ignored.map(({ column }, i) => t.ignored(column, wordNote(details.ignored[i], t.notes))),
+    ...ignored.map(({ column }, i) => t.ignored(column, word(details.ignored[i], t.notes))),
     ...(unlabelled > 0 ? [t.unlabelled(unlabelled)] : []),
-    ...details.notes.map((note) => wordNote(note, t.notes)),
+    ...details.notes.map((note) => word(note, t.notes)),
   ];
   return lines.length > SHOWN_NOTES
     ? [...lines.slice(0, SHOWN_NOTES), t.more(lines.length - SHOWN_NOTES)]
