@@ -1,8 +1,7 @@
 import { knnError } from '../core/error.js';
 import type { Column } from '../table/infer/columns.js';
 import type { Guess } from '../table/infer/types.js';
-import { parseVector } from '../table/infer/vector-forms.js';
-import { readVectors } from '../table/infer/vectors.js';
+import { parseVector, readVectors } from '../table/infer/vectors.js';
 import { note } from '../core/messages/notes.js';
 import { meanOf, type FittedFeature, type Fitting } from './fit-feature.js';
 

@@ -5,6 +5,7 @@ import { CALL_RULES, readCall, subProgress, withProgress, type CallOptions } fro
 import type { Cell } from './cells.js';
 import { read as readDelimited } from './readers/delimited.js';
 import { BINARY_READERS, TEXT_READERS } from './readers/reader.js';
+import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
 
@@ -96,7 +97,7 @@ export async function readTable(
   checkOptions(options, RULES);
   const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
-      ? (await import('./readers/records.js')).tableOfList(source, options, step.signal)
+      ? tableOfList(source, options, step.signal)
       : readFile(source as File, options, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, locale } = options;

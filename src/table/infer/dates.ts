@@ -2,13 +2,22 @@
 import { knnError } from '../../core/error.js';
 import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
-import { MONTH, WEEKDAY } from './date-forms.js';
 import type { Missing } from './missing.js';
 
 const DAY_MS = 86_400_000;
 
 /** The day of 1970-01-01 in a spreadsheet's count. */
 const SPREADSHEET_EPOCH = 25_569;
+
+const MONTH =
+  '(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?';
+
+const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? )?';
+
+const DATE = new RegExp(
+  `^${WEEKDAY}(\\d{4}[-/.年]\\d{1,2}[-/.月]\\d{1,2}|\\d{4}[-/年]\\d{1,2}月?$|\\d{1,2}[-/.] ?\\d{1,2}[-/.] ?\\d{2,4}|\\d{1,2}:\\d{2}|\\d{1,2}[a-z]{0,2}[-. ]+${MONTH}([-, ]+\\d{2,4}|$)|${MONTH}[- ]\\d{1,4})`,
+  'i',
+);
 
 const TIME =
   /(?:^|[T ]|, | at )(\d{1,2}):(\d{2})(?::(\d{2}(?:\.\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d{2}):?(\d{2})?)?$/i;
@@ -18,6 +27,10 @@ const YEAR_LAST = /^(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(\d{4}|\d{2})$/;
 const DAY_MONTH = new RegExp(`^(?:(\\d{1,2})[a-z]{0,2}[-. ]+)?${MONTH}[-, ]+(\\d{4}|\\d{2})$`, 'i');
 const MONTH_DAY = new RegExp(`^${MONTH}[- ](\\d{1,2})[a-z]{0,2}[-, ]+(\\d{4})$`, 'i');
 const LEADING_WEEKDAY = new RegExp(`^${WEEKDAY}`, 'i');
+
+export function looksLikeDate(text: string): boolean {
+  return DATE.test(text);
+}
 
 function monthOf(name: string): number {
   return 'janfebmaraprmayjunjulaugsepoctnovdec'.indexOf(name.slice(0, 3).toLowerCase()) / 3 + 1;

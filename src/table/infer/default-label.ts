@@ -1,7 +1,7 @@
 /** Chooses the label column where none is named. */
 import { cellText, nameKey, nameWords, type Table } from '../table.js';
 import { warning, type Warning } from '../../core/messages/warnings.js';
-import { looksLikeDate } from './date-forms.js';
+import { looksLikeDate } from './dates.js';
 import { MANY_CLASSES } from './measurement.js';
 import { Missing } from './missing.js';
 import { numberIn } from './quantities.js';

@@ -1,11 +1,11 @@
 /** Guesses what a column holds. */
 import type { ColumnType } from '../table.js';
 import type { Column } from './columns.js';
-import { looksLikeDate } from './date-forms.js';
+import { looksLikeDate } from './dates.js';
 import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
 import { conversion, measureOf, parseQuantity } from './quantities.js';
 import { areBooleans } from './spellings.js';
-import { parseVector } from './vector-forms.js';
+import { parseVector } from './vectors.js';
 
 export interface Guess {
   type: Exclude<ColumnType, 'ignore'>;

@@ -1,8 +1,22 @@
+/** Cells that hold a list of numbers, as JSON, NumPy or PostgreSQL write one. */
 import { checkSize } from '../../core/limits.js';
 import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
-import { parseVector } from './vector-forms.js';
+
+/** Nothing for a cell that is no such list. */
+export function parseVector(text: string): number[] | undefined {
+  if (!/^[[{(]\s*[-+.\d]/.test(text) || !/[\]})]$/.test(text)) return undefined;
+  const values = text
+    .slice(1, -1)
+    .trim()
+    .split(/\s*[,;]\s*|\s+/)
+    .map((part) => (part ? Number(part) : NaN));
+  // In round brackets, one number is an accountant's negative.
+  return values.every(Number.isFinite) && (text[0] === '[' || values.length > 1)
+    ? values
+    : undefined;
+}
 
 /** The vectors end to end, with NaN for a missing one, and the rows that have none of this length. */
 export async function readVectors(

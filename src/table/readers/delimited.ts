@@ -1,10 +1,10 @@
+import Papa from 'papaparse';
 import { knnError } from '../../core/error.js';
 import { checkTableSize } from '../../core/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
 import { tableOfGrid } from '../layout.js';
 import type { Grid } from '../table.js';
-import type { Splitter } from './quoted.js';
 import type { OpenText, Read } from './reader.js';
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
@@ -40,21 +40,35 @@ function hasSpacedNumbers(head: string): boolean {
   return spaced.length > 0 && spaced.length >= lines.length - 1;
 }
 
-/** Only quotes make a text hard to split, and the parser that knows them is a tenth of a page's first load. */
-async function splitterFor(text: string): Promise<Splitter> {
-  return text.includes('"') ? (await import('./quoted.js')).splitQuoted : splitPlain;
+interface Split {
+  rows: string[][];
+  /** The indexes of the rows with a stray or unclosed quote. */
+  misquoted: Set<number | undefined>;
+  /** The unfinished last row, if more text is to come. */
+  rest: string;
 }
 
-const splitPlain: Splitter = (text, separator, more) => {
-  const lines = text === '' ? [] : text.split('\n');
-  const rest = more ? (lines.pop() ?? '') : '';
-  return { rows: lines.map((line) => line.split(separator)), misquoted: new Set(), rest };
-};
+/** `Papa.Parser` can stop at an unfinished row, which its public API cannot. So its version is pinned. */
+function split(text: string, separator: string, more: boolean): Split {
+  const parser = new Papa.Parser({ delimiter: separator, newline: '\n' });
+  const { data, errors, meta } = parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
+  return {
+    rows: data,
+    misquoted: new Set(errors.map(({ row }) => row)),
+    rest: text.slice(meta.cursor),
+  };
+}
+
+/** A cell such as `"Big" one` starts with a quote but is not quoted. This quotes it, so it stays as typed. */
+function requoted(text: string, separator: string): string {
+  const mark = `\\u{${separator.codePointAt(0)!.toString(16)}}`;
+  const cell = new RegExp(`(?<=^|${mark})"[^"${mark}\\n]+" *[^ "${mark}\\n][^${mark}\\n]*`, 'gmu');
+  return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
+}
 
 /** The separator that splits the most lines into the same number of cells. */
-async function guessSeparator(head: string): Promise<string> {
+function guessSeparator(head: string): string {
   const sample = head.split('\n', SAMPLE_LINES).join('\n');
-  const split = await splitterFor(sample);
   let best = ',';
   let bestScore = 0;
   for (const separator of SEPARATORS) {
@@ -88,7 +102,7 @@ function lineBreaks(row: string[]): number {
 export async function readGrid({ first, rest }: OpenText, given?: string): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
-  const separator = given ?? declared ?? (await guessSeparator(pending));
+  const separator = given ?? declared ?? guessSeparator(pending);
   const cells = new PackedCells();
   const lines: number[] = [];
   let line = declaration ? 2 : 1;
@@ -96,7 +110,7 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
   let quoting: Grid['quoting'];
   const spaced = separator === '\t' && given === undefined && hasSpacedNumbers(pending);
 
-  const consume = async (more: boolean): Promise<void> => {
+  const consume = (more: boolean): void => {
     const rewrite = (change: (lines: string) => string): void => {
       const end = more ? pending.lastIndexOf('\n') + 1 : pending.length;
       pending = change(pending.slice(0, end)) + pending.slice(end);
@@ -107,10 +121,8 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
         text.replace(/^[^\t\n]+(?=\t)/gm, (lead) => lead.trim().replace(/ +/g, '\t')),
       );
     }
-    const split = await splitterFor(pending);
     let parsed = split(pending, separator, more);
     if (parsed.misquoted.size > 0 && separator.length === 1 && separator !== ' ') {
-      const { requoted } = await import('./quoted.js');
       rewrite((text) => requoted(text, separator));
       parsed = split(pending, separator, more);
     }
@@ -137,11 +149,11 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
     lineCells = piece.includes('\n') ? 0 : lineCells + piece.split(separator).length - 1;
     checkTableSize(0, lineCells);
     // An unfinished row is parsed again only once the text has doubled, so that time stays linear.
-    if (pending.length >= 2 * unfinished) await consume(true);
+    if (pending.length >= 2 * unfinished) consume(true);
     pending += piece;
   }
   pending = pending.replace(/\n$/, '');
-  await consume(false);
+  consume(false);
   return { cells, lines, unit: 'Line', separator: separator.trim() || separator, quoting };
 }
 

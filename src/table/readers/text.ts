@@ -17,8 +17,6 @@ const SIGNATURES: [start: string, format: ForeignFormat][] = [
 
 const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
 
-const refusals = (): Promise<typeof import('./not-text.js')> => import('./not-text.js');
-
 /** The first bytes, one to a character. */
 export function startOf(bytes: Uint8Array): string {
   return String.fromCharCode(...bytes.subarray(0, 1024));
@@ -30,6 +28,18 @@ function decoderFor(encoding: string): TextDecoder {
   } catch {
     throw knnError('invalidOption', { name: 'encoding', value: encoding, expected: 'encoding' });
   }
+}
+
+/** No encoding makes text of control characters, but for UTF-16 with its byte-order mark. */
+function notText(source: string | Uint8Array, encoding: string, hasNul: boolean): Error {
+  const start = typeof source === 'string' ? source.slice(0, 1024) : startOf(source);
+  const controls = [...start].some(
+    (character) => (character > '\0' && character < '\t') || (character > '\r' && character < ' '),
+  );
+  const binary = (controls || start.includes('\0\0\0\0')) && !/^(\xff\xfe|\xfe\xff)/.test(start);
+  return binary
+    ? knnError('foreignFile', { format: 'binary' })
+    : knnError('wrongEncoding', { encoding, hasNul });
 }
 
 /** The text in pieces, with every line ending as `\n`. */
@@ -55,7 +65,7 @@ async function* piecesOf(
     onProgress?.(start / source.length);
     const raw = decode(start, start + PIECE);
     if (raw === undefined || raw.includes('\0')) {
-      throw (await refusals()).notText(source, encoding, raw !== undefined);
+      throw notText(source, encoding, raw !== undefined);
     }
     const piece = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
     afterReturn = raw.endsWith('\r');
@@ -73,11 +83,11 @@ export async function openText(
     const format = isModelFile(source)
       ? 'model'
       : SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
-    if (format) throw (await refusals()).foreignFile(format);
+    if (format) throw knnError('foreignFile', { format });
   }
   const rest = piecesOf(source, encoding, call);
   const first = ((await rest.next()).value as string | undefined) ?? '';
-  if (MARKUP.test(first)) throw (await refusals()).foreignFile('markup');
+  if (MARKUP.test(first)) throw knnError('foreignFile', { format: 'markup' });
   return { first, rest };
 }
 
