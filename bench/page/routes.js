@@ -30,7 +30,7 @@ export async function route({
   );
   const search = (shard, batch) =>
     shard.search(
-      { queries: batch, space, k, tieSummary: 'countByGroup', tieRoom: Infinity, filter, simd },
+      { queries: batch, space, k, kind: 'nearest', countTies: true, room: Infinity, filter, simd },
       new AbortController().signal,
     );
   let shard;

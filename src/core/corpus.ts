@@ -23,17 +23,17 @@ export class Corpus implements Matrix {
   data: Numbers;
   count: number;
   readonly dimensions: number;
-  /** One number per row, by which tied rows are summarised. It has no other meaning here. */
-  groups: Uint32Array;
+  /** One small integer per row. Rows with the same key vote alike, so ties are counted by key. */
+  voteKeys: Uint32Array;
   readonly #removed: number[] = [];
   /** 1 for a removed row. It ends before the rows that were appended since the last removal. */
   #mask = new Uint8Array(0);
 
-  constructor(rows: Matrix, groups: Uint32Array) {
+  constructor(rows: Matrix, voteKeys: Uint32Array) {
     this.data = rows.data;
     this.count = rows.count;
     this.dimensions = rows.dimensions;
-    this.groups = groups;
+    this.voteKeys = voteKeys;
   }
 
   /** Row numbers, in order of removal. */
@@ -64,7 +64,7 @@ export class Corpus implements Matrix {
   /** Copies the rows into spare room. They join the corpus only when the result is called. */
   async prepareAppend(
     rows: Matrix,
-    groups: Uint32Array,
+    voteKeys: Uint32Array,
     signal?: AbortSignal,
   ): Promise<() => void> {
     const used = this.count * this.dimensions;
@@ -78,7 +78,7 @@ export class Corpus implements Matrix {
     await inBlocks(added, 1, { signal }, (start, end) => {
       data.set(rows.data.subarray(start, end), used + start);
     });
-    this.groups = extended(this.groups, this.count, groups);
+    this.voteKeys = extended(this.voteKeys, this.count, voteKeys);
     return () => {
       this.data = data;
       this.count += rows.count;

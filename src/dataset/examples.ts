@@ -88,7 +88,7 @@ export class Examples {
     if (set.rows.count === 0) return Examples.empty(nextId);
     const examples = new Examples(set.rows, set.ids, nextId);
     const { groups, count } = await examples.#regroup(set, signal);
-    examples.corpus.groups = groups;
+    examples.corpus.voteKeys = groups;
     examples.payloads = set.payloads?.slice();
     checkPayloadTotal((examples.#payloadLength = lengthOf(set.payloads)));
     await inBlocks(set.labels.length, 64, { signal }, count);
@@ -145,7 +145,7 @@ export class Examples {
   }
 
   labelAt(row: number): Label {
-    return this.labels[this.corpus.groups[row]];
+    return this.labels[this.corpus.voteKeys[row]];
   }
 
   /** A copy, which is the caller's to change. */
@@ -178,7 +178,7 @@ export class Examples {
   /** A copy of the given rows. To make examples of it, they must ascend. */
   async select(rows: Uint32Array, signal?: AbortSignal): Promise<ExampleSet> {
     const labels: Label[] = [];
-    const groups = await picked(this.corpus.groups, rows, signal);
+    const groups = await picked(this.corpus.voteKeys, rows, signal);
     const positions = new Map<number, number>();
     await inBlocks(groups.length, 8, { signal }, (start, end) => {
       for (let i = start; i < end; i++) {
@@ -197,7 +197,7 @@ export class Examples {
   async all(signal?: AbortSignal): Promise<ExampleSet> {
     const { corpus, labels, ids, payloads } = this;
     if (corpus.removed.length > 0) return this.select(await corpus.rows(signal), signal);
-    return { rows: corpus, labels, groups: corpus.groups, ids, payloads };
+    return { rows: corpus, labels, groups: corpus.voteKeys, ids, payloads };
   }
 
   async prepareAdd(added: LabelledRows, signal?: AbortSignal): Promise<() => Examples> {
@@ -239,7 +239,7 @@ export class Examples {
     return () => {
       corpus.remove(rows);
       for (const row of rows) {
-        this.#resize(corpus.groups[row], -1);
+        this.#resize(corpus.voteKeys[row], -1);
         this.#payloadLength -= this.payloads?.[row]?.length ?? 0;
       }
       return this;

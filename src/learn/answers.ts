@@ -7,7 +7,7 @@ import type { NeighborBatch, Search } from '../search/types.js';
 import type { Label } from '../core/label.js';
 import type { Warning } from '../core/messages/warnings.js';
 import { VoteCounter } from './classification/vote-counter.js';
-import { tieSummaryFor } from './voters.js';
+import { countsTies } from './voters.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -63,12 +63,12 @@ interface Vote {
   at: number;
 }
 
-type Receiver = Pick<Search, 'receive' | 'tieSummary' | 'receiveWinner'>;
+type Receiver = Pick<Search, 'receive' | 'countTies' | 'receiveWinner'>;
 
 function voting(examples: Examples, options: InForce, use: (vote: Vote) => void): Receiver {
   const counter = new VoteCounter(examples, options);
   return {
-    tieSummary: tieSummaryFor(options),
+    countTies: countsTies(options),
     receive(_, batch, at) {
       use({ counter, label: counter.open(batch, at).predict(options.k), batch, at });
     },
@@ -84,12 +84,12 @@ function deciding(
   let current: NeighborBatch | undefined;
   let labels: (Label | null)[] = [];
   let confidences: number[] = [];
-  const { receive, tieSummary } = voting(examples, options, (vote) => {
+  const { receive, countTies } = voting(examples, options, (vote) => {
     labels[vote.at] = vote.label;
     confidences[vote.at] = vote.counter.confidence;
   });
   return {
-    tieSummary,
+    countTies,
     receive(query, batch, at) {
       if (batch !== current) [current, labels, confidences] = [batch, [], []];
       if (at >= labels.length) receive(query, batch, at);
@@ -213,7 +213,7 @@ const asClassifications = votesAs(
       batch,
       at,
       (distance, row) =>
-        counter.weight(distance) * counter.factor(classes.ofGroup[corpus.groups[row]]),
+        counter.weight(distance) * counter.factor(classes.ofGroup[corpus.voteKeys[row]]),
     );
     const probabilities = ranked(counter, examples.classes.labels);
     return {

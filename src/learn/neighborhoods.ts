@@ -36,37 +36,22 @@ export async function within(run: Run, input: Input, radius: number): Promise<Ne
   const offsets = new Uint32Array(count + 1);
   const pieces: Omit<Neighborhoods, 'offsets'>[] = [];
   let length = 0;
-  const receive = (query: number, pairs: Float64Array, start: number, end: number): void => {
-    offsets[query + 1] = length + (end - start) / 2;
+  const receive = (query: number, rows: Uint32Array, distances: Float64Array): void => {
+    offsets[query + 1] = length + rows.length;
     const bytes = PAIR_BYTES * offsets[query + 1];
     const hopeless =
       length > TELLING_PAIRS && (bytes * count) / (query + 1) > HOPELESS * MAX_ANSWER_BYTES;
     if (bytes > MAX_ANSWER_BYTES || hopeless) checkAnswerSize(count, bytes / (query + 1));
-    for (let i = start; i < end; i += 2, length++) {
+    for (let i = 0; i < rows.length; i++, length++) {
       const at = length % PIECE;
       if (at === 0) {
         pieces.push({ ids: new Uint32Array(PIECE), distances: new Float64Array(PIECE) });
       }
-      pieces[pieces.length - 1].ids[at] = model.examples.ids[pairs[i]];
-      pieces[pieces.length - 1].distances[at] = pairs[i + 1];
+      pieces[pieces.length - 1].ids[at] = model.examples.ids[rows[i]];
+      pieces[pieces.length - 1].distances[at] = distances[i];
     }
   };
-  if (count > 0) {
-    await search(
-      { ...run, options: { ...options, k: 0 } },
-      {
-        queries,
-        radius,
-        receive: (query, { ties, tieRanges }, at) =>
-          receive(
-            query,
-            ties,
-            Math.min(tieRanges[2 * at] + 2, tieRanges[2 * at + 1]),
-            tieRanges[2 * at + 1],
-          ),
-      },
-    );
-  }
+  if (count > 0) await search(run, { queries, within: { queries, radius, receive } });
   const [ids, distances] = [new Uint32Array(length), new Float64Array(length)];
   await inBlocks(pieces.length, PIECE, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {

@@ -9,7 +9,7 @@ import type { Matrix } from '../core/matrix.js';
 import { spaceFor } from '../metrics/space.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
-import type { Search } from '../search/types.js';
+import type { RadiusSearch, Search } from '../search/types.js';
 import type { CallOptions } from '../core/call.js';
 import { inBlocks } from '../core/scheduling.js';
 
@@ -65,13 +65,14 @@ export async function requirePlaces(
   });
 }
 
+type RadiusQuery = Pick<RadiusSearch, 'queries' | 'radius' | 'receive'>;
+
 /** Searches the model's examples, in the space that the options define. */
 export async function search(
   { model, options, passing, searcher, onPlan, call }: Run,
-  request: Pick<
-    Search,
-    'queries' | 'radius' | 'tieSummary' | 'receiveWinner' | 'receive' | 'receiveCost'
-  >,
+  request:
+    | Pick<Search, 'queries' | 'radius' | 'countTies' | 'receiveWinner' | 'receive' | 'receiveCost'>
+    | { within: RadiusQuery; queries: Matrix },
 ): Promise<void> {
   const { k, metric, p, backend, gpu } = options;
   await requirePlaces(model, options, call.signal, request.queries);
@@ -79,6 +80,9 @@ export async function search(
   if (scaling) await checkScaled(request.queries, scaling, call.signal);
   const space = spaceFor(metric, p, dimensionsOf(model), scaling);
   const { corpus } = model.examples;
-  const plan = await searcher.search({ ...request, corpus, passing, space, k, backend, gpu }, call);
+  const input = { corpus, passing, space, backend, gpu };
+  const plan = await ('within' in request
+    ? searcher.searchRadius({ ...request.within, ...input }, call)
+    : searcher.search({ ...request, ...input, k }, call));
   onPlan?.(plan);
 }

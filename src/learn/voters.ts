@@ -1,6 +1,6 @@
 import type { Examples } from '../dataset/examples.js';
 import type { InForce } from './options.js';
-import { TIE_TOLERANCE, type NeighborBatch, type TieSummaryKind } from '../search/types.js';
+import { TIE_TOLERANCE, type NeighborBatch } from '../search/types.js';
 import type { Label } from '../core/label.js';
 
 /** When the nearest voter is closer than this, 1/d could overflow, so all weights are scaled down. */
@@ -8,9 +8,9 @@ const SMALLEST_DISTANCE = 1e-290;
 
 export type VotingOptions = Pick<InForce, 'weights' | 'ties' | 'maxDistance' | 'classWeights'>;
 
-/** What a vote needs to know of the rows that are tied with the k-th. */
-export function tieSummaryFor({ ties }: VotingOptions): TieSummaryKind | undefined {
-  return ties === 'include' ? 'countByGroup' : undefined;
+/** Whether a vote needs the rows that are tied with the k-th. */
+export function countsTies({ ties }: VotingOptions): boolean {
+  return ties === 'include';
 }
 
 /**
@@ -37,7 +37,7 @@ export abstract class Voters {
   #tieEnd = 0;
 
   constructor(examples: Examples, { weights, ties, maxDistance }: VotingOptions) {
-    this.#groups = examples.corpus.groups;
+    this.#groups = examples.corpus.voteKeys;
     this.#byDistance = weights === 'distance';
     this.includeTies = ties === 'include';
     this.#maxDistance = maxDistance ?? Infinity;

@@ -3,21 +3,28 @@ import { abortable, yieldIfDue } from '../core/scheduling.js';
 import { distinctRows, sliceRows } from '../core/matrix.js';
 import type { Plan } from './planner/plan.js';
 import {
-  isTieOverflow,
-  USUAL_HITS,
+  ASSUMED_RADIUS_RESULTS,
+  isBatchOverflow,
   type BackendName,
+  type BaseRequest,
   type Executor,
   type NeighborBatch,
+  type RadiusBatch,
+  type RadiusSearch,
+  type ResultBatch,
   type Search,
+  type SearchInput,
+  type SearchRequest,
 } from './types.js';
 
 /** Queries per batch at most: enough to fill a backend, and few enough for steady progress. */
 const BATCH_QUERIES = { webgpu: 2048, kdtree: 65536, scan: 512 };
 
-/** These bound a batch's memory: its queries' coordinates, its neighbours, and its ties' numbers. */
+/** These bound a batch's memory: its queries' coordinates, its neighbours, and the numbers of its ties or radius results. */
 const BATCH_NUMBERS = 1 << 21;
 const BATCH_NEIGHBORS = 1 << 19;
 const BATCH_TIES = 1 << 20;
+const BATCH_RADIUS_RESULTS = 1 << 22;
 
 /** A worker's batch has at least this many queries, to share the cost of a pass over the rows. */
 const MIN_SHARE = 32;
@@ -28,42 +35,47 @@ const YIELD_NUMBERS = 4096;
 /** Ties of more numbers than this per coordinate of a query cost more than looking for equal queries. */
 const MASS_TIES = 16;
 
-/** The most queries that a batch may have on a backend. */
-export function batchLimit({ space, k }: Search, backend: BackendName): number {
-  return Math.min(
-    BATCH_QUERIES[backend],
-    BATCH_NUMBERS / space.width,
-    BATCH_NEIGHBORS / (k || USUAL_HITS),
-  );
-}
-
 interface Asked {
-  answer: Promise<NeighborBatch>;
+  answer: Promise<ResultBatch>;
+  count: number;
   /** Per query, its place in the batch, where equal queries were sent only once. */
   positions?: Uint32Array;
 }
 
 /** Sends a search's queries to an executor in batches, and hands over the answers in order. */
-export class Feed {
+export abstract class Feed<Input extends SearchInput = SearchInput> {
   /** How many queries are answered. After a failure, the next `run` goes on from here. */
   done = 0;
-  readonly #search: Search;
+  readonly search: Input;
+  /** k, or a guess for a radius search. */
+  abstract readonly resultsPerQuery: number;
+  /** A request's `room`. */
+  protected abstract readonly room: number;
+  /** Whether equal queries of a batch are sent only once. */
+  protected deduplicate = false;
   readonly #call: CallOptions;
-  /** Mass ties come of few distinct values, and then the queries repeat too. */
-  #massTies = false;
 
-  constructor(search: Search, call: CallOptions) {
-    this.#search = search;
+  constructor(search: Input, call: CallOptions) {
+    this.search = search;
     this.#call = call;
   }
 
-  /** How many ties a batch will have is unknown, so batches shrink when one overflows, and regrow. */
+  /** The most queries that a batch may have on a backend. */
+  batchLimit(backend: BackendName): number {
+    return Math.min(
+      BATCH_QUERIES[backend],
+      BATCH_NUMBERS / this.search.space.width,
+      BATCH_NEIGHBORS / this.resultsPerQuery,
+    );
+  }
+
+  /** How many ties or radius results a batch will have is unknown, so batches shrink when one overflows, and regrow. */
   async run(
     executor: Executor,
     plan: Plan,
-    fitting = batchLimit(this.#search, plan.backend),
+    fitting = this.batchLimit(plan.backend),
   ): Promise<void> {
-    const { queries, k } = this.#search;
+    const { queries } = this.search;
     // Equal batches, and as many for each worker, if there are queries enough.
     const lanes = plan.workers > 1 && queries.count >= MIN_SHARE * plan.workers ? plan.workers : 1;
     const full = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
@@ -73,12 +85,21 @@ export class Feed {
         await this.#stream(executor, plan, size, Math.min(queries.count, end), lanes > 1);
         size = Math.min(full, 2 * size);
       } catch (error) {
-        if (!isTieOverflow(error)) throw error;
-        if (this.#massTies || k === 0) size = Math.ceil(size / 4);
-        this.#massTies = k > 0;
+        if (!isBatchOverflow(error)) throw error;
+        size = this.sizeAfterOverflow(size);
       }
     }
   }
+
+  protected abstract request(base: BaseRequest): SearchRequest;
+
+  /** How many queries to ask at a time, after a batch of `size` did not fit. */
+  protected sizeAfterOverflow(size: number): number {
+    return Math.ceil(size / 4);
+  }
+
+  /** Gives the function that hands a query the `at`-th answer of `batch`, and says about how many numbers that took. */
+  protected abstract receiver(batch: ResultBatch): (query: number, at: number) => number;
 
   async #stream(
     executor: Executor,
@@ -87,32 +108,20 @@ export class Feed {
     end: number,
     inStream: boolean,
   ): Promise<void> {
-    const { queries, space, k, radius, passing, tieSummary } = this.#search;
+    const { queries, space, passing } = this.search;
     const { signal, onProgress } = this.#call;
     // Stops the batches in flight however this function ends.
     const ended = new AbortController();
     const ask = (start: number): Asked => {
       const slice = sliceRows(queries, start, Math.min(end, start + size));
-      const { rows: part, positions } = this.#massTies ? distinctRows(slice) : { rows: slice };
-      // One query cannot be split, and its ties take no more than a few numbers per row.
-      const tieRoom = part.count > 1 ? BATCH_TIES * (k > 0 ? 1 : 4) : Infinity;
-      const winners = !!this.#search.receiveWinner;
-      const request = {
-        queries: part,
-        space,
-        k,
-        radius,
-        mask: passing?.mask,
-        tieSummary,
-        tieRoom,
-        winners,
-        maxTerms,
-        filter,
-        simd,
-      };
+      const { rows: part, positions } = this.deduplicate ? distinctRows(slice) : { rows: slice };
+      // One query cannot be split, and its results take no more than a few numbers per row.
+      const room = part.count > 1 ? this.room : Infinity;
+      const mask = passing?.mask;
+      const request = this.request({ queries: part, space, mask, room, maxTerms, filter, simd });
       const answer = executor.search(request, ended.signal, inStream && part.count > 1);
       answer.catch(() => {});
-      return { answer, positions };
+      return { answer, count: slice.count, positions };
     };
     try {
       await abortable(executor.sync(signal ?? ended.signal), signal);
@@ -121,8 +130,8 @@ export class Feed {
         for (; sent < end && inFlight.length < executor.depth; sent += size) {
           inFlight.push(ask(sent));
         }
-        const { answer, positions } = inFlight.shift()!;
-        await this.#handOver(await abortable(answer, signal), positions);
+        const asked = inFlight.shift()!;
+        await this.#handOver(await abortable(asked.answer, signal), asked);
         onProgress?.(this.done / queries.count);
       }
     } finally {
@@ -130,20 +139,66 @@ export class Feed {
     }
   }
 
-  async #handOver(batch: NeighborBatch, positions?: Uint32Array): Promise<void> {
-    const { space, receive, receiveWinner, receiveCost = 0 } = this.#search;
-    const { k, tieRanges, winners } = batch;
-    const count = tieRanges.length / 2;
-    this.#massTies ||= k > 0 && batch.ties.length > MASS_TIES * space.width * count;
-
-    for (let i = 0, work = 0; i < (positions?.length ?? count); i++) {
-      const at = positions?.[i] ?? i;
-      if (winners && winners[at] >= 0) receiveWinner!(this.done++, winners[at]);
-      else receive(this.done++, batch, at);
-      work += k + receiveCost + tieRanges[2 * at + 1] - tieRanges[2 * at];
+  async #handOver(batch: ResultBatch, { count, positions }: Asked): Promise<void> {
+    const receive = this.receiver(batch);
+    for (let i = 0, work = 0; i < count; i++) {
+      work += receive(this.done++, positions?.[i] ?? i);
       if (work < YIELD_NUMBERS) continue;
       work = 0;
       await yieldIfDue(this.#call.signal);
     }
+  }
+}
+
+/** Mass ties come of few distinct values, and then the queries repeat too, so it starts to deduplicate them. */
+export class NearestFeed extends Feed<Search> {
+  readonly resultsPerQuery = this.search.k;
+  protected readonly room = BATCH_TIES;
+
+  protected request(base: BaseRequest): SearchRequest {
+    const { k, radius, countTies, receiveWinner } = this.search;
+    return { kind: 'nearest', k, radius, countTies, winners: !!receiveWinner, ...base };
+  }
+
+  protected override sizeAfterOverflow(size: number): number {
+    if (this.deduplicate) return super.sizeAfterOverflow(size);
+    this.deduplicate = true;
+    return size;
+  }
+
+  protected receiver(batch: NeighborBatch): (query: number, at: number) => number {
+    const { space, receive, receiveWinner, receiveCost = 0 } = this.search;
+    const { k, ties, tieRanges, winners } = batch;
+    this.deduplicate ||= ties.length > (MASS_TIES * space.width * tieRanges.length) / 2;
+    return (query, at) => {
+      if (winners && winners[at] >= 0) receiveWinner!(query, winners[at]);
+      else receive(query, batch, at);
+      return k + receiveCost + tieRanges[2 * at + 1] - tieRanges[2 * at];
+    };
+  }
+}
+
+export class RadiusFeed extends Feed<RadiusSearch> {
+  readonly resultsPerQuery = ASSUMED_RADIUS_RESULTS;
+  protected readonly room = BATCH_RADIUS_RESULTS;
+
+  protected request(base: BaseRequest): SearchRequest {
+    return { kind: 'radius', radius: this.search.radius, ...base };
+  }
+
+  protected receiver({
+    rows,
+    distances,
+    ranges,
+  }: RadiusBatch): (query: number, at: number) => number {
+    const { receive } = this.search;
+    const [noRows, noDistances] = [rows.subarray(0, 0), distances.subarray(0, 0)];
+    return (query, at) => {
+      const start = ranges[2 * at];
+      const end = ranges[2 * at + 1];
+      if (start === end) receive(query, noRows, noDistances);
+      else receive(query, rows.subarray(start, end), distances.subarray(start, end));
+      return 1 + 2 * (end - start);
+    };
   }
 }

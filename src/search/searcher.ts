@@ -3,19 +3,22 @@ import type { CallOptions } from '../core/call.js';
 import { defaultGpu, mishapsOf, noteMishap } from './backends/webgpu/provider.js';
 import type { Corpus } from '../core/corpus.js';
 import { deploy, splitsRows } from './deploy.js';
-import { Feed } from './feed.js';
+import { NearestFeed, RadiusFeed, type Feed } from './feed.js';
 import { distortionBetween } from './index/distortion.js';
 import { type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { Challenger } from './planner/challenger.js';
 import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
+import { favoursSubset, nearestInSubset, radiusInSubset } from './subset.js';
 import {
+  ASSUMED_RADIUS_RESULTS,
   backendFailure,
-  USUAL_HITS,
   type BackendErrorKind,
   type Executor,
   type GpuProvider,
+  type RadiusSearch,
   type Search,
+  type SearchInput,
 } from './types.js';
 
 interface Deployment {
@@ -30,13 +33,6 @@ interface Deployment {
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
 const abandoned = new FinalizationRegistry<{ close(): void }>((held) => held.close());
-
-/** An index that hides most rows meets many in vain. The more queries there are, the sooner a new one repays itself. */
-function favoursSubset({ corpus, passing, queries, k }: Search): boolean {
-  if (!passing || passing.size === 0) return false;
-  const share = passing.size / corpus.size;
-  return share < 1 / 16 || (share < 1 / 3 && 4 * queries.count * (k || USUAL_HITS) > passing.size);
-}
 
 /**
  * Runs searches, one at a time: plans each, keeps its index for the next, and feeds it batches.
@@ -54,13 +50,33 @@ export class Searcher {
     this.#choose = choose;
   }
 
-  /** Resolves to the plan that gave the answers. */
+  /** Finds each query's k nearest rows. Resolves to the plan that gave the answers. */
   async search(search: Search, call: CallOptions): Promise<Plan> {
-    const { corpus, queries, space, k, backend } = search;
-    if (favoursSubset(search)) {
-      const loaded = await import('./subset.js').catch(() => undefined);
-      if (loaded) return loaded.searchSubset(new Searcher(this.#choose), search, call);
+    if (!favoursSubset(search, search.k)) return this.#run(new NearestFeed(search, call), call);
+    return this.#runOnce(new NearestFeed(await nearestInSubset(search, call.signal), call), call);
+  }
+
+  /** Finds all rows within a radius of each query. Resolves to the plan that gave the answers. */
+  async searchRadius(search: RadiusSearch, call: CallOptions): Promise<Plan> {
+    if (!favoursSubset(search, ASSUMED_RADIUS_RESULTS)) {
+      return this.#run(new RadiusFeed(search, call), call);
     }
+    return this.#runOnce(new RadiusFeed(await radiusInSubset(search, call.signal), call), call);
+  }
+
+  /** For a temporary corpus, which must not displace the index that is kept here. */
+  async #runOnce(feed: Feed, call: CallOptions): Promise<Plan> {
+    const searcher = new Searcher(this.#choose);
+    try {
+      return await searcher.#run(feed, call);
+    } finally {
+      searcher.release();
+    }
+  }
+
+  async #run(feed: Feed, call: CallOptions): Promise<Plan> {
+    const { search } = feed;
+    const { corpus, queries, space, backend } = search;
     this.releaseUnless(corpus);
     if (this.#space?.p !== space.p || !distortionBetween(this.#space, space)) {
       // No index lasts through such a change, so one has only the queries from here on to repay it.
@@ -72,11 +88,10 @@ export class Searcher {
     const shape = {
       rows: corpus.size,
       dimensions: corpus.dimensions,
-      k: k || USUAL_HITS,
+      k: feed.resultsPerQuery,
       p: space.p,
       transformed: !!(space.geometry ?? space.scaling),
     };
-    const feed = new Feed(search, call);
     const met = new Map<BackendErrorKind, number>();
     for (;;) {
       const chosen = this.#choose(
@@ -94,7 +109,7 @@ export class Searcher {
         const challenger = chosen.challenge && (await this.#challengerFor(search));
         let used = chosen;
         if (challenger) {
-          used = await challenger.run(search, feed, deployment.executor, chosen, call.signal);
+          used = await challenger.run(feed, deployment.executor, chosen, call.signal);
         } else {
           await feed.run(deployment.executor, {
             ...chosen,
@@ -149,7 +164,7 @@ export class Searcher {
   }
 
   /** Nothing if its code does not load. */
-  async #challengerFor({ corpus, gpu }: Search): Promise<Challenger | undefined> {
+  async #challengerFor({ corpus, gpu }: SearchInput): Promise<Challenger | undefined> {
     const provider = gpu ?? defaultGpu()!;
     if (this.#challenger?.gpu === provider) return this.#challenger;
     this.#dismiss();
@@ -159,7 +174,7 @@ export class Searcher {
     return this.#challenger;
   }
 
-  async #deploy({ corpus, gpu }: Search, route: Route): Promise<Deployment> {
+  async #deploy({ corpus, gpu }: SearchInput, route: Route): Promise<Deployment> {
     const layout = [route.workers, splitsRows(route)].join();
     if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu) {
       return this.#deployment;

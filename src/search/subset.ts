@@ -1,50 +1,65 @@
-/** A search over the few rows that pass a filter. A copy of them is quicker than an index that hides the rest. */
-import type { CallOptions } from '../core/call.js';
+/**
+ * Pre-filtering: where few rows pass the caller's predicate, a copy of those is quicker to search than
+ * an index that hides the rest. These turn a search into one of the copy, which answers with the original rows.
+ */
 import { Corpus } from '../core/corpus.js';
 import { gather } from '../core/matrix.js';
-import type { Plan } from './planner/plan.js';
-import type { Searcher } from './searcher.js';
-import type { NeighborBatch, Search } from './types.js';
+import type { NeighborBatch, RadiusSearch, Search, SearchInput } from './types.js';
 
-/** `searcher` is for this search alone. */
-export async function searchSubset(
-  searcher: Searcher,
-  search: Search,
-  call: CallOptions,
-): Promise<Plan> {
-  const { corpus, passing, k, receive } = search;
-  const rows = await corpus.rows(call.signal, (row) => passing!.mask[row] === 1);
-  const copy = await gather(corpus, rows.length, (i) => rows[i], call.signal);
-  const subset = new Corpus(
-    copy,
-    rows.map((row) => corpus.groups[row]),
-  );
-  /** Queries that are equal share an answer, which must be renumbered only once. */
+/** An index that hides most rows visits many in vain. The more queries there are, the sooner a new one repays itself. */
+export function favoursSubset(
+  { corpus, passing, queries }: SearchInput,
+  resultsPerQuery: number,
+): boolean {
+  if (!passing || passing.size === 0) return false;
+  const share = passing.size / corpus.size;
+  return share < 1 / 16 || (share < 1 / 3 && 4 * queries.count * resultsPerQuery > passing.size);
+}
+
+/** Row i of `subset` is row `rows[i]` of the corpus. */
+async function copyPassing(
+  { corpus, passing }: SearchInput,
+  signal?: AbortSignal,
+): Promise<{ subset: Corpus; rows: Uint32Array }> {
+  const rows = await corpus.rows(signal, (row) => passing!.mask[row] === 1);
+  const copy = await gather(corpus, rows.length, (i) => rows[i], signal);
+  const voteKeys = rows.map((row) => corpus.voteKeys[row]);
+  return { subset: new Corpus(copy, voteKeys), rows };
+}
+
+export async function nearestInSubset(search: Search, signal?: AbortSignal): Promise<Search> {
+  const { subset, rows } = await copyPassing(search, signal);
+  const { k, receive } = search;
+  // Equal queries share an answer, which must be renumbered only once.
   let current: NeighborBatch | undefined;
   let renumbered = 0;
-  const renumber = (batch: NeighborBatch, at: number): void => {
-    for (let i = at * k; i < (at + 1) * k; i++) batch.rows[i] = rows[batch.rows[i]];
-    const { ties, tieRanges } = batch;
-    for (let i = tieRanges[2 * at] + 2; k === 0 && i < tieRanges[2 * at + 1]; i += 2) {
-      ties[i] = rows[ties[i]];
-    }
+  return {
+    ...search,
+    corpus: subset,
+    passing: undefined,
+    receive(query, batch, at) {
+      if (batch !== current) [current, renumbered] = [batch, 0];
+      if (at >= renumbered) {
+        for (let i = at * k; i < (at + 1) * k; i++) batch.rows[i] = rows[batch.rows[i]];
+        renumbered = at + 1;
+      }
+      receive(query, batch, at);
+    },
   };
-  try {
-    return await searcher.search(
-      {
-        ...search,
-        corpus: subset,
-        passing: undefined,
-        receive(query, batch, at) {
-          if (batch !== current) [current, renumbered] = [batch, 0];
-          if (at >= renumbered) renumber(batch, at);
-          renumbered = Math.max(renumbered, at + 1);
-          receive(query, batch, at);
-        },
-      },
-      call,
-    );
-  } finally {
-    searcher.release();
-  }
+}
+
+export async function radiusInSubset(
+  search: RadiusSearch,
+  signal?: AbortSignal,
+): Promise<RadiusSearch> {
+  const { subset, rows } = await copyPassing(search, signal);
+  return {
+    ...search,
+    corpus: subset,
+    passing: undefined,
+    receive(query, found, distances) {
+      for (let i = 0; i < found.length; i++) found[i] = rows[found[i]];
+      search.receive(query, found, distances);
+    },
+  };
 }

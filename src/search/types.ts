@@ -14,16 +14,13 @@ import type { Space } from '../metrics/space.js';
 /** Distances or votes within this relative difference count as equal. */
 export const TIE_TOLERANCE = 1e-9;
 
-/** What stands in for k where a search by radius is sized. */
-export const USUAL_HITS = 32;
+/** How many results a query of a radius search is assumed to have, for sizing batches and buffers. */
+export const ASSUMED_RADIUS_RESULTS = 32;
 
 export type BackendName = 'webgpu' | 'kdtree' | 'scan';
 
 /** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it. */
 export type FilterKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
-
-/** What an estimator needs to know of tied rows: see `results/tie-summary.ts`. */
-export type TieSummaryKind = 'countByGroup';
 
 export type Simd = 'relaxed' | 'plain' | 'none';
 
@@ -33,27 +30,38 @@ export interface GpuProvider {
   wgslLanguageFeatures?: { has(feature: string): boolean };
 }
 
-/** A whole search, as an estimator asks for it. */
-export interface Search {
+/** What both kinds of search are given. */
+export interface SearchInput {
   corpus: Corpus;
   queries: Matrix;
   space: Space;
-  /** 0 for all rows within `radius`. */
+  /** The rows to search, if not all: 1 for each in `mask`, and their number. None of them has been removed. */
+  passing?: { mask: Uint8Array; size: number };
+  backend: BackendName | 'auto';
+  gpu?: GpuProvider;
+}
+
+/** A search for each query's k nearest rows. */
+export interface Search extends SearchInput {
+  /** At least 1. */
   k: number;
   /** Farther rows may be left out. */
   radius?: number;
-  /** The rows to search, if not all: 1 for each in `mask`, and their number. None of them has been removed. */
-  passing?: { mask: Uint8Array; size: number };
-  /** Without it, the rows beyond the k-th that are tied with it are dropped. */
-  tieSummary?: TieSummaryKind;
-  /** Given if only the group with the most voters is wanted. It stands in for `receive` where bounds settle that. */
-  receiveWinner?(query: number, group: number): void;
-  backend: BackendName | 'auto';
-  gpu?: GpuProvider;
+  /** Whether the rows beyond the k-th that are tied with it are counted in `ties`. Otherwise they are dropped. */
+  countTies?: boolean;
+  /** Given if only the vote key with the most voters is wanted. It is called in place of `receive` where bounds decide that. */
+  receiveWinner?(query: number, voteKey: number): void;
   /** Called once per query, in order. Its answer is the `at`-th in `batch`, which equal queries may share. */
   receive(query: number, batch: NeighborBatch, at: number): void;
   /** About how many numbers `receive` writes, so that it yields the thread in time. */
   receiveCost?: number;
+}
+
+/** A search for all rows within `radius` of each query, the boundary included. */
+export interface RadiusSearch extends SearchInput {
+  radius: number;
+  /** Called once per query, in order, with its rows by distance and then by row. The views are valid during the call. */
+  receive(query: number, rows: Uint32Array, distances: Float64Array): void;
 }
 
 /** What a filter is built over. */
@@ -78,6 +86,7 @@ export interface QueryBatch {
   /** 1 for the rows that candidates will refuse, which a filter need not offer. */
   readonly hidden?: Uint8Array;
   count: number;
+  /** How many results a query is expected to have. It only sizes buffers. */
   k: number;
   /** The queries, as points in the filter's space. */
   points: Float64Array;
@@ -111,24 +120,32 @@ export interface Filter {
 }
 
 /** One batch of a search, in a form that can be sent to a worker. */
-export interface SearchRequest extends Pick<
-  Search,
-  'queries' | 'space' | 'k' | 'radius' | 'tieSummary'
-> {
+export interface BaseRequest extends Pick<SearchInput, 'queries' | 'space'> {
   mask?: Uint8Array;
-  /** How many numbers the batch's ties may take. Beyond that it fails with `tieOverflow`. */
-  tieRoom: number;
+  /** How many numbers the batch's ties or radius results may take. Beyond that it fails with `batchOverflow`. */
+  room: number;
+  /** Set once a GPU has been lost: the most terms that one dispatch may take. */
+  maxTerms?: number;
+  filter: FilterKind;
+  simd: Simd;
+}
+
+export interface NearestRequest extends BaseRequest, Pick<Search, 'k' | 'radius' | 'countTies'> {
+  kind: 'nearest';
   /** Per query, a distance within which other shards hold k rows. Farther rows may be left out. */
   bounds?: Float64Array;
   /** Whether a query may be answered by its winner alone. */
   winners?: boolean;
   /** Set for a shard with only some of the rows, which cannot name a winner and gives shortlists. */
   partial?: boolean;
-  /** Set once a GPU has been lost: the most terms that one dispatch may take. */
-  maxTerms?: number;
-  filter: FilterKind;
-  simd: Simd;
 }
+
+export interface RadiusRequest extends BaseRequest {
+  kind: 'radius';
+  radius: number;
+}
+
+export type SearchRequest = NearestRequest | RadiusRequest;
 
 /** The rows that may vote, where a shard has not ranked them. */
 export interface Shortlists {
@@ -140,23 +157,40 @@ export interface Shortlists {
   radii: Float64Array;
 }
 
-/** The exact neighbours of a batch of queries. */
+/** The k nearest rows of a batch of queries. */
 export interface NeighborBatch {
+  kind: 'nearest';
   k: number;
   /** k per query, by distance and then by row. A shard with fewer rows pads with `Infinity`. */
   rows: Uint32Array;
   distances: Float64Array;
-  /** The further tied rows. Each tied distance is followed by the length of its summary, and by that. For a k of 0, see `RadiusSet`. */
+  /** The further tied rows. Each tied distance is followed by a length, and by that many numbers: (vote key, count) pairs. */
   ties: Float64Array;
   /** Query q owns `ties[tieRanges[2q]]` up to `ties[tieRanges[2q + 1]]`, nearest first. */
   tieRanges: Uint32Array;
   /** The milliseconds that the search took, less any building of an index. */
   time: number;
-  /** Per query, the group that wins its vote, or -1. One that has a winner has no neighbours. */
+  /** Per query, the vote key that wins its vote, or -1. One that has a winner has no neighbours. */
   winners?: Int32Array;
   /** Only from a partial shard. */
   shortlists?: Shortlists;
 }
+
+/** The rows within a radius of a batch of queries. */
+export interface RadiusBatch {
+  kind: 'radius';
+  rows: Uint32Array;
+  distances: Float64Array;
+  /** Query q owns the entries from `ranges[2q]` up to `ranges[2q + 1]`, by distance and then by row. */
+  ranges: Uint32Array;
+  /** As in `NeighborBatch`. */
+  time: number;
+}
+
+export type ResultBatch = NeighborBatch | RadiusBatch;
+
+/** The batch that answers a request. */
+export type BatchFor<Request extends SearchRequest> = Extract<ResultBatch, Pick<Request, 'kind'>>;
 
 /** Whoever holds the indexes for a corpus: one shard on this thread, or several in workers. */
 export interface Executor {
@@ -164,8 +198,8 @@ export interface Executor {
   readonly depth: number;
   /** Catches up with changes to the corpus. */
   sync(signal: AbortSignal): Promise<void>;
-  /** `inStream` says that there are batches enough to keep every worker busy with one of its own. */
-  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<NeighborBatch>;
+  /** Gives a batch of the request's kind. `inStream` says that there are batches enough to keep every worker busy with one of its own. */
+  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<ResultBatch>;
   close(): void;
 }
 
@@ -198,11 +232,11 @@ export function backendFailure(error: unknown): BackendFailure | undefined {
   };
 }
 
-/** A batch has more ties than room, and must be asked again in smaller parts. */
-export function tieOverflow(): Error {
-  return Object.assign(new Error('The ties of a batch did not fit.'), { name: 'TieOverflow' });
+/** A batch has more ties or radius results than room, and must be asked again in smaller parts. */
+export function batchOverflow(): Error {
+  return Object.assign(new Error('The results of a batch did not fit.'), { name: 'BatchOverflow' });
 }
 
-export function isTieOverflow(error: unknown): boolean {
-  return error instanceof Error && error.name === 'TieOverflow';
+export function isBatchOverflow(error: unknown): boolean {
+  return error instanceof Error && error.name === 'BatchOverflow';
 }

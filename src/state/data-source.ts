@@ -59,7 +59,7 @@ async function checksumOf(
     { signal },
     (start, end) => (crc = CRC32.str(payloads.slice(start, end).join(), crc)),
   );
-  for (const { buffer, byteOffset, byteLength } of [corpus.data, corpus.groups, ids]) {
+  for (const { buffer, byteOffset, byteLength } of [corpus.data, corpus.voteKeys, ids]) {
     const bytes = new Uint8Array(buffer, byteOffset, byteLength);
     await inBlocks(
       byteLength,

@@ -117,6 +117,7 @@ export function conformance(route, { runs, gpu }) {
     return {
       release: () => searcher.release(),
       search: (...args) => ((plans = 0), searcher.search(...args)),
+      searchRadius: (...args) => ((plans = 0), searcher.searchRadius(...args)),
     };
   };
   const modelOf = ({ rows, labels }) => fitRows(rows, labels, 'auto', {});

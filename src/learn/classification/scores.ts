@@ -45,7 +45,7 @@ export const classScoring: Scoring<ClassScores, VoteCounter> = {
     const classes = new Map<number, { right: number; all: number }>();
     return {
       add(row, predicted) {
-        const group = examples.corpus.groups[row];
+        const group = examples.corpus.voteKeys[row];
         if (!classes.has(group)) classes.set(group, { right: 0, all: 0 });
         const counts = classes.get(group)!;
         counts.all++;

@@ -3,7 +3,7 @@ import type { NeighborBatch } from '../../search/types.js';
 import { neighborsAt, type AnswerForm, type TaskForms, type Verdict } from '../answers.js';
 import { Averager } from './averager.js';
 import { Residuals } from './residuals.js';
-import { tieSummaryFor } from '../voters.js';
+import { countsTies } from '../voters.js';
 
 function verdictOf({ min, max }: Averager, label: number | null): Verdict {
   return { label, confidence: NaN, range: label === null ? undefined : [min, max] };
@@ -28,7 +28,7 @@ function meansAs<T>(
       const result: T[] = [];
       return {
         result,
-        tieSummary: tieSummaryFor(options),
+        countTies: countsTies(options),
         receive: (query, batch, at) =>
           void result.push(
             read(
@@ -72,7 +72,7 @@ export const regressionForms: TaskForms = {
       const residuals = new Residuals();
       return {
         result: () => residuals.r2,
-        tieSummary: tieSummaryFor(options),
+        countTies: countsTies(options),
         receive: (query, batch, at) =>
           residuals.add(
             labels[groups[query]] as number,

@@ -7,7 +7,7 @@ import { distanceIn } from '../../metrics/distance.js';
 import { transformRow, type Space } from '../../metrics/space.js';
 import { BatchWriter } from '../../search/results/batch-writer.js';
 import { NeighborHeap } from '../../search/results/neighbor-heap.js';
-import { summarizerFor } from '../../search/results/tie-summary.js';
+import { tieCounterFor } from '../../search/results/tie-counter.js';
 import type { Search } from '../../search/types.js';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
@@ -35,7 +35,7 @@ export async function pointsOf(
 export async function scanSample(
   corpus: Corpus,
   queries: Uint32Array,
-  { space, k, tieSummary, receive }: Pick<Search, 'space' | 'k' | 'tieSummary' | 'receive'>,
+  { space, k, countTies, receive }: Pick<Search, 'space' | 'k' | 'countTies' | 'receive'>,
   call: CallOptions,
 ): Promise<void> {
   const { points, width } = await pointsOf(corpus, space, call.signal);
@@ -45,7 +45,7 @@ export async function scanSample(
   const squared = space.p === 2 && space.geometry !== 'haversine';
   const answer = (query: number, at: number): void => {
     const out = new BatchWriter(1, k, Infinity);
-    const heap = new NeighborHeap(out, tieSummary && summarizerFor(tieSummary, corpus));
+    const heap = new NeighborHeap(out, countTies ? tieCounterFor(corpus) : undefined);
     const point = points.subarray(queries[query] * width, (queries[query] + 1) * width);
     for (let row = 0; row < corpus.count; row++) {
       const found = !squared

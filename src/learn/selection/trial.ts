@@ -8,7 +8,7 @@ import type { Search } from '../../search/types.js';
 import type { CallOptions } from '../../core/call.js';
 import { classFactors } from '../classification/class-weights.js';
 import { VoteCounter } from '../classification/vote-counter.js';
-import { tieSummaryFor } from '../voters.js';
+import { countsTies } from '../voters.js';
 import { scanSample } from './scan-sample.js';
 
 const MAX_QUERIES = 1000;
@@ -40,10 +40,13 @@ export class Trial {
     const { size, corpus } = examples;
     this.#examples = examples;
     this.#options = options;
-    this.queries = spread(Uint32Array.from(corpus.groups.keys()), Math.min(size, MAX_QUERIES));
+    this.queries = spread(Uint32Array.from(corpus.voteKeys.keys()), Math.min(size, MAX_QUERIES));
     this.masses = new Float64Array(size).fill(1);
     if (options.task === 'regression') {
-      const values = Float64Array.from(corpus.groups, (group) => examples.labels[group] as number);
+      const values = Float64Array.from(
+        corpus.voteKeys,
+        (group) => examples.labels[group] as number,
+      );
       const mean = (this.#mean = values.reduce((sum, value) => sum + value) / size);
       const squares = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0);
       this.#deviation = Math.sqrt(squares / size) || 1;
@@ -56,7 +59,7 @@ export class Trial {
       .classSizes()
       .map((count, position) => count * (factors?.[position] ?? 1));
     const commonest = totals.indexOf(Math.max(...totals));
-    this.targets = Float64Array.from(corpus.groups, (group) => examples.classes.ofGroup[group]);
+    this.targets = Float64Array.from(corpus.voteKeys, (group) => examples.classes.ofGroup[group]);
     if (factors) this.masses = this.targets.map((position) => factors[position]);
     this.#baseline = this.targets.map((position) => Number(position !== commonest));
   }
@@ -106,7 +109,7 @@ export class Trial {
     await scanSample(
       examples.corpus,
       rows,
-      { space, k: outcomes.at(-1)!.k + 1, tieSummary: tieSummaryFor(options), receive },
+      { space, k: outcomes.at(-1)!.k + 1, countTies: countsTies(options), receive },
       call,
     );
   }

@@ -8,7 +8,7 @@ import type { NeighborBatch } from '../../search/types.js';
 import { subProgress } from '../../core/call.js';
 import { settle } from '../selection/select-model.js';
 import { search, type Run } from '../run.js';
-import { tieSummaryFor } from '../voters.js';
+import { countsTies } from '../voters.js';
 import type { Split } from './folds.js';
 
 /**
@@ -57,7 +57,7 @@ async function leaveOneOut(run: Run, { scorer, keep }: Validation): Promise<void
     { ...run, model, options: { ...options, k: options.k + 1 } },
     {
       queries: (await examples.all(signal)).rows,
-      tieSummary: tieSummaryFor(options),
+      countTies: countsTies(options),
       receive: (query, batch, at) => score(rows[query], batch, at, keep ? query : rows[query]),
     },
   );
@@ -94,7 +94,7 @@ async function inFolds(run: Run, { split, scorer, choices = [], keep }: Validati
       { ...run, model, options, call: subProgress(part, model === unsettled ? 0 : 0.8, 1) },
       {
         queries,
-        tieSummary: tieSummaryFor(options),
+        countTies: countsTies(options),
         receive: (query, batch, at) => score(tested[query], batch, at),
       },
     );

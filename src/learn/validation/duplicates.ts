@@ -7,7 +7,7 @@ export async function markCopies(
   model: Model,
   signal?: AbortSignal,
 ): Promise<{ copies: Uint8Array; count: number }> {
-  const { data, dimensions, groups, count: length } = model.examples.corpus;
+  const { data, dimensions, voteKeys: groups, count: length } = model.examples.corpus;
   const { rows, hashes } = await contentOrder(model, signal);
   const equal = (a: number, b: number): boolean =>
     groups[a] === groups[b] &&

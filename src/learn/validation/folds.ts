@@ -40,7 +40,8 @@ async function dealt(
   const classes = options.task === 'regression' ? undefined : examples.classes;
   const eachRow = (use: (row: number, position: number) => void): Promise<void> =>
     inBlocks(rows.length, 4, { signal }, (start, end) => {
-      for (let i = start; i < end; i++) use(rows[i], classes?.ofGroup[corpus.groups[rows[i]]] ?? 0);
+      for (let i = start; i < end; i++)
+        use(rows[i], classes?.ofGroup[corpus.voteKeys[rows[i]]] ?? 0);
     });
   const next = new Uint32Array((classes?.labels.length ?? 1) + 1);
   await eachRow((_, position) => next[position + 1]++);

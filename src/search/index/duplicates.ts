@@ -4,7 +4,7 @@ import type { Corpus } from '../../core/corpus.js';
 import { randomSequence } from '../../core/sampling.js';
 import { identity, transformRow, type Space } from '../../metrics/space.js';
 import type { ResultSet } from '../results/result-set.js';
-import type { TieSummarizer } from '../results/tie-summary.js';
+import type { TieCounter } from '../results/tie-counter.js';
 
 /** Smaller sets of duplicates cost more to keep than to rank one by one. */
 const MIN_DUPLICATES = 8;
@@ -16,7 +16,7 @@ const MIN_REPEATS = 3;
 /** The first k rows of a set, which alone can be neighbours, and a summary of the others. */
 interface Split {
   k: number;
-  summarizer?: TieSummarizer;
+  tieCounter?: TieCounter;
   mask?: Uint8Array;
   first: number[];
   rest?: Float64Array;
@@ -46,14 +46,14 @@ export class DuplicateSet {
   }
 
   /** The split is kept, so this takes k steps whatever the size of the set. */
-  addTo(results: ResultSet, distance: number, summarizer?: TieSummarizer, mask?: Uint8Array): void {
+  addTo(results: ResultSet, distance: number, tieCounter?: TieCounter, mask?: Uint8Array): void {
     const k = results.capacity;
     if (
       this.#split?.k !== k ||
-      this.#split.summarizer !== summarizer ||
+      this.#split.tieCounter !== tieCounter ||
       this.#split.mask !== mask
     ) {
-      this.#split = this.#splitAt(k, summarizer, mask);
+      this.#split = this.#splitAt(k, tieCounter, mask);
     }
     for (const row of this.#split.first) results.add(row, distance);
     if (this.#split.rest) results.addTied(distance, this.#split.rest);
@@ -63,16 +63,16 @@ export class DuplicateSet {
     return this.#rows.some((row) => mask[row]);
   }
 
-  #splitAt(k: number, summarizer?: TieSummarizer, mask?: Uint8Array): Split {
+  #splitAt(k: number, tieCounter?: TieCounter, mask?: Uint8Array): Split {
     const first: number[] = [];
-    for (let i = 0; i < this.#rows.length && (summarizer || first.length < k); i++) {
+    for (let i = 0; i < this.#rows.length && (tieCounter || first.length < k); i++) {
       const row = this.#rows[i];
       if (!this.#corpus.has(row) || mask?.[row] === 0) continue;
       if (first.length < k) first.push(row);
-      else summarizer?.add(row);
+      else tieCounter?.add(row);
     }
-    const rest = summarizer?.take().slice();
-    return { k, summarizer, mask, first, rest: rest?.length ? rest : undefined };
+    const rest = tieCounter?.take().slice();
+    return { k, tieCounter, mask, first, rest: rest?.length ? rest : undefined };
   }
 }
 

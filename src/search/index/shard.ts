@@ -11,7 +11,7 @@ import {
   type Filter,
   type FilterKind,
   type FilterSource,
-  type NeighborBatch,
+  type ResultBatch,
   type GpuProvider,
   type SearchRequest,
   type Simd,
@@ -65,14 +65,14 @@ export class Shard {
   readonly #gpu?: GpuProvider;
   readonly #queue = new Queue();
   #index?: Index;
-  readonly #scratch: Scratch = { k: -1, points: new Float64Array(0), lists: [] };
+  readonly #scratch: Scratch = { points: new Float64Array(0), lists: [] };
 
   constructor(corpus: Corpus, gpu?: GpuProvider) {
     this.#corpus = corpus;
     this.#gpu = gpu;
   }
 
-  search(request: SearchRequest, signal: AbortSignal): Promise<NeighborBatch> {
+  search(request: SearchRequest, signal: AbortSignal): Promise<ResultBatch> {
     return this.#queue.run(async () => {
       const { filter: kind, simd, space } = request;
       const target = { ...space, p: filterOrder(kind, space.p) };

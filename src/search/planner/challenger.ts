@@ -6,8 +6,8 @@ import { mishapsOf, noteMishap } from '../backends/webgpu/provider.js';
 import type { Corpus } from '../../core/corpus.js';
 import { sliceRows } from '../../core/matrix.js';
 import { deploy } from '../deploy.js';
-import { batchLimit, type Feed } from '../feed.js';
-import { backendFailure, type Executor, type GpuProvider, type Search } from '../types.js';
+import type { Feed } from '../feed.js';
+import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
 import { Contest, OUTCLASSED, Side } from './contest.js';
 import { explained, type Clause, type Plan, type ReasonFacts, type Route } from './plan.js';
 
@@ -77,23 +77,16 @@ export class Challenger {
   }
 
   /** `executor` is the CPU's, for `plan`. Resolves to the plan that gave most of the answers. */
-  async run(
-    search: Search,
-    feed: Feed,
-    executor: Executor,
-    plan: Plan,
-    signal?: AbortSignal,
-  ): Promise<Plan> {
+  async run(feed: Feed, executor: Executor, plan: Plan, signal?: AbortSignal): Promise<Plan> {
+    const { search } = feed;
     const { time: estimate, gpu: route, cpuReason } = plan.challenge!;
     const count = search.queries.count - feed.done;
     const paces = (this.#paces[Math.ceil(Math.log2(count))] ??= {});
     const cpu = new Side(executor, {}, paces.cpu ?? estimate / count);
     const ended = new AbortController();
     const size = this.#refusal ? Infinity : Math.max(MIN_SHARED / 2, count / MIN_BATCHES);
-    const fitting = Math.min(batchLimit(search, plan.backend), count < MIN_SHARED ? count : size);
-    const span = this.#refusal
-      ? 0
-      : Math.max(1, Math.floor(batchLimit(search, 'webgpu') / fitting));
+    const fitting = Math.min(feed.batchLimit(plan.backend), count < MIN_SHARED ? count : size);
+    const span = this.#refusal ? 0 : Math.max(1, Math.floor(feed.batchLimit('webgpu') / fitting));
     const sides: Side[] = [];
     let joining = false;
 
@@ -101,7 +94,7 @@ export class Challenger {
     const join = async (): Promise<void> => {
       joining = true;
       try {
-        const side = await this.#ready(search, route, count, ended.signal);
+        const side = await this.#ready(feed, route, count, ended.signal);
         sides.push(side);
         contest.admit(side);
       } catch (error) {
@@ -177,7 +170,7 @@ export class Challenger {
   }
 
   /** By the gauge, for a call of `count` queries. */
-  #expected({ space }: Search, count: number): { pace: number; overhead: number } {
+  #expected({ space }: SearchInput, count: number): { pace: number; overhead: number } {
     const { latency, rate } = this.#gauge!;
     const pace = (this.#corpus.size * space.width) / rate;
     return count <= FEW
@@ -185,7 +178,7 @@ export class Challenger {
       : { pace, overhead: READS * latency };
   }
 
-  #gpuPace(search: Search, count: number, paces: Paces): number {
+  #gpuPace(search: SearchInput, count: number, paces: Paces): number {
     const { pace, overhead } = this.#expected(search, count);
     return paces.gpu ?? pace + overhead / count;
   }
@@ -195,15 +188,16 @@ export class Challenger {
   }
 
   /** Whether the GPU should answer alone. Calls too short to repay its index get one when their losses add up to that. */
-  #leads(search: Search, route: Route, count: number, paces: Paces): boolean {
+  #leads(search: SearchInput, route: Route, count: number, paces: Paces): boolean {
     if (this.#refusal || !this.#gauge?.exact || !paces.cpu) return false;
     if (this.#gpuPace(search, count, paces) >= paces.cpu) return false;
     return this.#held?.built ? count < MIN_SHARED : this.#regret > this.#buildTime(route);
   }
 
   /** Uploads the rows if that is still to do, by way of one query. */
-  async #ready(search: Search, wanted: Route, count: number, signal: AbortSignal): Promise<Side> {
-    const { queries, space, k } = search;
+  async #ready(feed: Feed, wanted: Route, count: number, signal: AbortSignal): Promise<Side> {
+    const { search, resultsPerQuery: k } = feed;
+    const { queries, space } = search;
     if (!this.#held) {
       const route = this.#workersFailed ? { ...wanted, workers: 0 } : wanted;
       const executor = await deploy(this.#corpus, route, this.gpu);
@@ -216,10 +210,11 @@ export class Challenger {
     await held.executor.sync(signal);
     if (!held.built) {
       const request = {
+        kind: 'nearest' as const,
         queries: sliceRows(queries, 0, 1),
         space,
         k,
-        tieRoom: Infinity,
+        room: Infinity,
         simd: held.route.simd,
       };
       await held.executor.search({ ...request, ...change }, signal, false);
@@ -240,7 +235,7 @@ export class Challenger {
     return true;
   }
 
-  #learn(search: Search, count: number, paces: Paces, cpu: Side, gpu?: Side): void {
+  #learn(search: SearchInput, count: number, paces: Paces, cpu: Side, gpu?: Side): void {
     for (const [name, side] of [
       ['cpu', cpu],
       ['gpu', gpu],

@@ -1,6 +1,12 @@
 /** One search on the CPU and the GPU at once. Each takes the next batches as it gets free. */
 import { NUMBER_TYPES, typeOf, type Matrix } from '../../core/matrix.js';
-import { isTieOverflow, type Executor, type NeighborBatch, type SearchRequest } from '../types.js';
+import {
+  isBatchOverflow,
+  type BaseRequest,
+  type Executor,
+  type ResultBatch,
+  type SearchRequest,
+} from '../types.js';
 
 /** A side that is this many times slower than the other would only get in its way. */
 export const OUTCLASSED = 4;
@@ -13,7 +19,7 @@ const TURN_PER_OVERHEAD = 4;
 export class Side {
   readonly executor: Executor;
   /** What it changes in a request. */
-  readonly route: Partial<SearchRequest>;
+  readonly route: Partial<BaseRequest>;
   /** The milliseconds that a turn takes however few its queries. */
   readonly overhead: number;
   /** The queries for which its answer came first. */
@@ -24,7 +30,7 @@ export class Side {
   #turns = 0;
   readonly #expected: number;
 
-  constructor(executor: Executor, route: Partial<SearchRequest>, expected: number, overhead = 0) {
+  constructor(executor: Executor, route: Partial<BaseRequest>, expected: number, overhead = 0) {
     this.executor = executor;
     this.route = route;
     this.overhead = overhead;
@@ -51,7 +57,7 @@ interface Job {
   takers: Set<Side>;
   /** Aborted once it needs no answer. */
   over: AbortController;
-  resolve(batch: NeighborBatch): void;
+  resolve(batch: ResultBatch): void;
   reject(error: unknown): void;
 }
 
@@ -71,7 +77,10 @@ function joined(parts: Matrix[]): Matrix {
   return { data, dimensions, count };
 }
 
-function partOf(batch: NeighborBatch, start: number, count: number): NeighborBatch {
+function partOf(batch: ResultBatch, start: number, count: number): ResultBatch {
+  if (batch.kind === 'radius') {
+    return { ...batch, ranges: batch.ranges.subarray(2 * start, 2 * (start + count)) };
+  }
   const { k, rows, distances, tieRanges, winners } = batch;
   return {
     ...batch,
@@ -113,7 +122,7 @@ export class Contest implements Executor {
     return this.cpu.executor.sync(signal);
   }
 
-  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<NeighborBatch> {
+  search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<ResultBatch> {
     return new Promise((resolve, reject) => {
       const over = new AbortController();
       signal.addEventListener('abort', () => over.abort(), { signal: over.signal });
@@ -164,11 +173,11 @@ export class Contest implements Executor {
     }
     const queries = joined(jobs.map(({ request }) => request.queries));
     const { request, inStream } = jobs[0];
-    const tieRoom = Math.min(...jobs.map((job) => job.request.tieRoom));
+    const room = Math.min(...jobs.map((job) => job.request.room));
     side.busy++;
     try {
       const batch = await side.executor.search(
-        { ...request, ...side.route, queries, tieRoom },
+        { ...request, ...side.route, queries, room },
         stop.signal,
         inStream,
       );
@@ -194,7 +203,7 @@ export class Contest implements Executor {
   }
 
   #fail(side: Side, jobs: Job[], error: unknown): void {
-    if (isTieOverflow(error) && jobs.length > 1) this.#span = 1;
+    if (isBatchOverflow(error) && jobs.length > 1) this.#span = 1;
     else if (side !== this.cpu && (side !== this.gpu || this.#referee.excuses(error))) {
       if (side === this.gpu) this.gpu = undefined;
     } else {

@@ -1,6 +1,6 @@
-import { tieOverflow, type NeighborBatch } from '../types.js';
+import { batchOverflow, type NeighborBatch } from '../types.js';
 
-/** Collects the answers for a batch, in any order of queries. */
+/** Collects the k-nearest answers for a batch, in any order of queries. */
 export class BatchWriter {
   readonly k: number;
   readonly rows: Uint32Array;
@@ -11,19 +11,19 @@ export class BatchWriter {
   #ties = new Float64Array(0);
   #room: number;
 
-  /** `tieRoom` is how many numbers the ties may take, those of open queries included. */
-  constructor(count: number, k: number, tieRoom: number) {
+  /** `room` is how many numbers the ties may take, those of open queries included. */
+  constructor(count: number, k: number, room: number) {
     this.k = k;
     this.rows = new Uint32Array(count * k);
     this.distances = new Float64Array(count * k).fill(Infinity);
     this.#tieRanges = new Uint32Array(2 * count);
-    this.#room = tieRoom;
+    this.#room = room;
   }
 
   /** Takes room for ties, or gives it back. Ends the search of the batch if there is too little. */
   reserve(numbers: number): void {
     this.#room -= numbers;
-    if (this.#room < 0) throw tieOverflow();
+    if (this.#room < 0) throw batchOverflow();
   }
 
   /** A query's summaries must come one after another, nearest first. */
@@ -45,6 +45,6 @@ export class BatchWriter {
   finish(): NeighborBatch {
     const { k, rows, distances } = this;
     const ties = this.#ties.subarray(0, this.tieLength);
-    return { k, rows, distances, ties, tieRanges: this.#tieRanges, time: 0 };
+    return { kind: 'nearest', k, rows, distances, ties, tieRanges: this.#tieRanges, time: 0 };
   }
 }

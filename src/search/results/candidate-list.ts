@@ -26,7 +26,7 @@ export interface Ranker {
 export class CandidateList implements Candidates {
   limit = Infinity;
   #ranker!: Ranker;
-  /** A max-heap of the k smallest upper bounds. For a k of 0 it holds one that none is below, so the limit stays. */
+  /** A max-heap of the k smallest upper bounds. In a radius search it holds only -1, so no bound tightens the limit. */
   readonly #best: Float64Array;
   readonly rows: Uint32Array;
   /** A lower and an upper bound per waiting row. */
@@ -35,10 +35,11 @@ export class CandidateList implements Candidates {
   #size = 0;
   #query = 0;
 
-  constructor(k: number) {
-    this.#best = new Float64Array(k || 1);
-    this.#blank = k > 0 ? Infinity : -1;
-    this.rows = new Uint32Array(2 * k + SPARE);
+  /** A radius search has no `k`. */
+  constructor(k?: number) {
+    this.#best = new Float64Array(k ?? 1);
+    this.#blank = k === undefined ? -1 : Infinity;
+    this.rows = new Uint32Array(2 * (k ?? 0) + SPARE);
     this.bounds = new Float64Array(2 * this.rows.length);
   }
 

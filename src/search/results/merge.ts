@@ -2,10 +2,19 @@ import { inBlocks } from '../../core/scheduling.js';
 import type { Corpus } from '../../core/corpus.js';
 import { distanceIn } from '../../metrics/distance.js';
 import { transformRow } from '../../metrics/space.js';
-import type { NeighborBatch, SearchRequest, Shortlists } from '../types.js';
+import type {
+  NearestRequest,
+  NeighborBatch,
+  RadiusBatch,
+  RadiusRequest,
+  ResultBatch,
+  Shortlists,
+} from '../types.js';
 import { BatchWriter } from './batch-writer.js';
-import { resultSetFor } from './result-set.js';
-import { summarizerFor } from './tie-summary.js';
+import { NeighborHeap } from './neighbor-heap.js';
+import { RadiusSet } from './radius-set.js';
+import { RadiusWriter } from './radius-writer.js';
+import { tieCounterFor } from './tie-counter.js';
 import { sureWinner } from './winner.js';
 
 /** The listed rows of all shards that may vote on a query. */
@@ -27,18 +36,18 @@ function contenders(shards: Shortlists[], query: number, k: number): number[] {
  * Joins the answers of shards, where row r of shard s is row `r * shards + s` of the whole. No
  * shard's k-th distance is below the overall one, so every voter is in some shard's answer.
  */
-export async function merge(
+export async function mergeNearest(
   parts: NeighborBatch[],
   corpus: Corpus,
-  request: SearchRequest,
+  request: NearestRequest,
   signal: AbortSignal,
 ): Promise<NeighborBatch> {
   const { queries, space, k } = request;
   const out = new BatchWriter(queries.count, k, Infinity);
-  const results = resultSetFor(request, corpus, out);
   const lists = parts.flatMap(({ shortlists }) => shortlists ?? []);
   const winners = lists.length > 0 ? new Int32Array(queries.count).fill(-1) : undefined;
-  const counter = summarizerFor('countByGroup', corpus);
+  const counter = tieCounterFor(corpus);
+  const results = new NeighborHeap(out, request.countTies ? counter : undefined);
   const distance = distanceIn(space);
   const [query, point] = [new Float64Array(space.width), new Float64Array(space.width)];
 
@@ -66,15 +75,9 @@ export async function merge(
           results.add(rows[i] * parts.length + shard, distances[i]);
         }
       });
-      parts.forEach(({ ties, tieRanges }, shard) => {
+      parts.forEach(({ ties, tieRanges }) => {
         for (let i = tieRanges[2 * q]; i < tieRanges[2 * q + 1]; i += 2 + ties[i + 1]) {
-          const entry = ties.subarray(i + 2, i + 2 + ties[i + 1]);
-          if (k > 0) results.addTied(ties[i], entry);
-          else {
-            for (let j = 0; j < entry.length; j += 2) {
-              results.add(entry[j] * parts.length + shard, entry[j + 1]);
-            }
-          }
+          results.addTied(ties[i], ties.subarray(i + 2, i + 2 + ties[i + 1]));
         }
       });
       results.drain(q);
@@ -83,7 +86,29 @@ export async function merge(
   return { ...out.finish(), time: meanTime(parts), winners };
 }
 
+/** As `mergeNearest`, for a radius search. */
+export async function mergeRadius(
+  parts: RadiusBatch[],
+  { queries, radius }: RadiusRequest,
+  signal: AbortSignal,
+): Promise<RadiusBatch> {
+  const out = new RadiusWriter(queries.count, Infinity);
+  const results = new RadiusSet(out, radius);
+  const cost = (32 * parts[0].rows.length) / queries.count;
+  await inBlocks(queries.count, cost, { signal }, (start, end) => {
+    for (let q = start; q < end; q++) {
+      parts.forEach(({ rows, distances, ranges }, shard) => {
+        for (let i = ranges[2 * q]; i < ranges[2 * q + 1]; i++) {
+          results.add(rows[i] * parts.length + shard, distances[i]);
+        }
+      });
+      results.drain(q);
+    }
+  });
+  return { ...out.finish(), time: meanTime(parts) };
+}
+
 /** Shards work side by side. */
-export function meanTime(parts: NeighborBatch[]): number {
+export function meanTime(parts: ResultBatch[]): number {
   return parts.reduce((sum, { time }) => sum + time, 0) / parts.length;
 }

@@ -1,7 +1,7 @@
 import { TIE_TOLERANCE } from '../types.js';
 import type { BatchWriter } from './batch-writer.js';
 import type { ResultSet } from './result-set.js';
-import type { TieSummarizer } from './tie-summary.js';
+import type { TieCounter } from './tie-counter.js';
 import { Ties, type Tied } from './ties.js';
 
 /** The k nearest rows by (distance, row), in a max-heap, and those that are tied with the k-th. */
@@ -15,13 +15,13 @@ export class NeighborHeap implements ResultSet {
   readonly #ties?: Ties;
   #size = 0;
 
-  /** Without a `summarizer`, ties are dropped. */
-  constructor(out: BatchWriter, summarizer?: TieSummarizer) {
+  /** Without a `tieCounter`, ties are dropped. */
+  constructor(out: BatchWriter, tieCounter?: TieCounter) {
     this.#rows = new Uint32Array(out.k);
     this.#distances = new Float64Array(out.k);
     this.capacity = out.k;
     this.#out = out;
-    this.#ties = summarizer && new Ties(summarizer, out);
+    this.#ties = tieCounter && new Ties(tieCounter, out);
   }
 
   add(row: number, distance: number): void {

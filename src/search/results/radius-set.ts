@@ -1,22 +1,22 @@
-import type { BatchWriter } from './batch-writer.js';
+import type { RadiusWriter } from './radius-writer.js';
 import type { ResultSet } from './result-set.js';
 
-/** All rows within a radius. It writes them as one entry of a batch's `ties`: (row, distance) pairs, nearest first. */
+/** All rows within a radius of one query, sorted by (distance, row) at the end. */
 export class RadiusSet implements ResultSet {
   readonly radius: number;
   readonly capacity = Infinity;
-  readonly #out: BatchWriter;
+  readonly #out: RadiusWriter;
   #rows: number[] = [];
   #distances: number[] = [];
 
-  constructor(out: BatchWriter, radius: number) {
+  constructor(out: RadiusWriter, radius: number) {
     this.#out = out;
     this.radius = radius;
   }
 
   add(row: number, distance: number): void {
     if (distance > this.radius) return;
-    this.#out.reserve(2);
+    this.#out.reserve();
     this.#rows.push(row);
     this.#distances.push(distance);
   }
@@ -27,13 +27,10 @@ export class RadiusSet implements ResultSet {
   drain(query: number): void {
     const [rows, distances] = [this.#rows, this.#distances];
     if (rows.length === 0) return;
-    const pairs: number[] = [];
     const order = rows
       .map((_, i) => i)
       .sort((a, b) => distances[a] - distances[b] || rows[a] - rows[b]);
-    for (const i of order) pairs.push(rows[i], distances[i]);
-    this.#out.reserve(-pairs.length);
-    this.#out.addTies(query, this.radius, pairs);
+    for (const i of order) this.#out.add(query, rows[i], distances[i]);
     [this.#rows, this.#distances] = [[], []];
   }
 }

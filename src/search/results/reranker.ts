@@ -6,17 +6,16 @@ import { GEOMETRIES, type Geometry } from '../../metrics/geometry.js';
 import { transformRow, transformQueries, type Space } from '../../metrics/space.js';
 import {
   TIE_TOLERANCE,
-  USUAL_HITS,
+  ASSUMED_RADIUS_RESULTS,
   type QueryBatch,
   type Candidates,
-  type NeighborBatch,
+  type ResultBatch,
   type SearchRequest,
   type Shortlists,
 } from '../types.js';
-import { BatchWriter } from './batch-writer.js';
 import { CandidateList, type Ranker } from './candidate-list.js';
-import { resultSetFor, type ResultSet } from './result-set.js';
-import { summarizerFor, type TieSummarizer } from './tie-summary.js';
+import { outputFor, type BatchOutput, type ResultSet } from './result-set.js';
+import { tieCounterFor, type TieCounter } from './tie-counter.js';
 import { sureWinner } from './winner.js';
 
 /** Below this distance, squares underflow even in float64, so a filter's bounds mean nothing. */
@@ -27,7 +26,8 @@ const SHORTLIST_SPARE = 16;
 
 /** What a shard lends to one batch after another. New ones each time would pile up faster than they are freed. */
 export interface Scratch {
-  k: number;
+  /** What the lists were made for. */
+  k?: number;
   points: Float64Array;
   lists: CandidateList[];
 }
@@ -43,7 +43,10 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #corpus: Corpus;
   readonly #delta: IndexDelta;
   readonly #space: Space;
-  readonly #summarizer?: TieSummarizer;
+  /** Unset in a radius search. */
+  readonly #k?: number;
+  readonly #bounds?: Float64Array;
+  readonly #tieCounter?: TieCounter;
   readonly #request: SearchRequest;
   readonly #geometry?: Geometry;
   readonly #distance: Distance;
@@ -63,8 +66,8 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #shortlists?: Shortlists;
   #listed = 0;
   readonly #winners?: Int32Array;
-  readonly #counter: TieSummarizer;
-  readonly #out: BatchWriter;
+  readonly #counter: TieCounter;
+  readonly #out: BatchOutput;
   /** Rows ranked since a query was last closed. */
   #ranked = 0;
 
@@ -76,9 +79,12 @@ export class Reranker implements QueryBatch, Ranker {
     scratch: Scratch,
     signal: AbortSignal,
   ) {
-    const { queries, space, k } = request;
+    const { queries, space } = request;
+    const nearest = request.kind === 'nearest' ? request : undefined;
+    const k = (this.#k = nearest?.k);
+    this.#bounds = nearest?.bounds;
     this.count = queries.count;
-    this.k = k || USUAL_HITS;
+    this.k = k ?? ASSUMED_RADIUS_RESULTS;
     this.signal = signal;
     this.maxTerms = request.maxTerms;
     this.hidden = request.mask
@@ -89,7 +95,7 @@ export class Reranker implements QueryBatch, Ranker {
     this.#corpus = corpus;
     this.#delta = delta;
     this.#space = space;
-    this.#summarizer = request.tieSummary && summarizerFor(request.tieSummary, corpus);
+    this.#tieCounter = nearest?.countTies ? tieCounterFor(corpus) : undefined;
     this.#request = request;
     this.#geometry = space.geometry && GEOMETRIES[space.geometry];
     this.#distance = distanceIn(space);
@@ -114,30 +120,30 @@ export class Reranker implements QueryBatch, Ranker {
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
     this.#open = new Array<CandidateList>(this.count);
     this.#results = new Array<ResultSet>(this.count);
-    this.#out = new BatchWriter(this.count, k, request.tieRoom);
-    this.#counter = summarizerFor('countByGroup', corpus);
-    if (request.winners && !request.partial) this.#winners = new Int32Array(this.count).fill(-1);
-    if (!request.winners || !request.partial) return;
+    this.#out = outputFor(request, corpus);
+    this.#counter = tieCounterFor(corpus);
+    if (nearest?.winners && !nearest.partial) this.#winners = new Int32Array(this.count).fill(-1);
+    if (!nearest?.winners || !nearest.partial) return;
     this.#shortlists = {
-      entries: new Float64Array(3 * this.count * (k + SHORTLIST_SPARE)),
+      entries: new Float64Array(3 * this.count * (this.k + SHORTLIST_SPARE)),
       ranges: new Uint32Array(2 * this.count),
       radii: new Float64Array(this.count).fill(Infinity),
     };
   }
 
   open(query: number): Candidates {
-    const { k, bounds, radius = Infinity } = this.#request;
-    const list = this.#spare.pop() ?? new CandidateList(k);
+    const { radius = Infinity } = this.#request;
+    const list = this.#spare.pop() ?? new CandidateList(this.#k);
     list.start(
       this,
       query,
-      this.limitAfterRadius(query, Math.min(radius, bounds?.[query] ?? Infinity)),
+      this.limitAfterRadius(query, Math.min(radius, this.#bounds?.[query] ?? Infinity)),
     );
     return (this.#open[query] = list);
   }
 
   close(query: number): number {
-    const { tieLength } = this.#out;
+    const written = this.#out.written();
     const list = this.#open[query];
     const { recent, duplicates } = this.#delta;
     const complete = !this.#results[query] && recent.length === 0 && !duplicates;
@@ -151,16 +157,17 @@ export class Reranker implements QueryBatch, Ranker {
     this.#spare.push(list);
     const ranked = this.#ranked;
     this.#ranked = 0;
-    return this.k + ranked * this.#space.width + this.#out.tieLength - tieLength;
+    return this.k + ranked * this.#space.width + this.#out.written() - written;
   }
 
-  finish(): NeighborBatch {
-    return { ...this.#out.finish(), winners: this.#winners, shortlists: this.#shortlists };
+  finish(): ResultBatch {
+    const batch = this.#out.finish();
+    if (batch.kind === 'radius') return batch;
+    return { ...batch, winners: this.#winners, shortlists: this.#shortlists };
   }
 
   resultsOf(query: number): ResultSet {
-    return (this.#results[query] ??=
-      this.#spareResults.pop() ?? resultSetFor(this.#request, this.#corpus, this.#out));
+    return (this.#results[query] ??= this.#spareResults.pop() ?? this.#out.newResultSet());
   }
 
   limitAfterBound(query: number, upper: number): number {
@@ -185,7 +192,7 @@ export class Reranker implements QueryBatch, Ranker {
     );
     if (distance > results.radius) return;
     const duplicates = this.#delta.duplicates?.sets.get(row);
-    if (duplicates) duplicates.addTo(results, distance, this.#summarizer, this.#request.mask);
+    if (duplicates) duplicates.addTo(results, distance, this.#tieCounter, this.#request.mask);
     else results.add(row, distance);
   }
 

@@ -1,5 +1,5 @@
 import type { BatchWriter } from './batch-writer.js';
-import type { TieSummarizer } from './tie-summary.js';
+import type { TieCounter } from './tie-counter.js';
 
 /** A row, or the summary of several at one distance. */
 export type Tied = number | Float64Array;
@@ -12,15 +12,15 @@ const FIRST_FOLD = 256;
  * may leave some of them behind, so rows are summarised only with others at the very same distance.
  */
 export class Ties {
-  readonly #summarizer: TieSummarizer;
+  readonly #tieCounter: TieCounter;
   readonly #out: BatchWriter;
   #distances: number[] = [];
   #items: Tied[] = [];
   /** The numbers that the last fold left, which count against the batch's room. */
   #held = 0;
 
-  constructor(summarizer: TieSummarizer, out: BatchWriter) {
-    this.#summarizer = summarizer;
+  constructor(tieCounter: TieCounter, out: BatchWriter) {
+    this.#tieCounter = tieCounter;
     this.#out = out;
   }
 
@@ -74,10 +74,10 @@ export class Ties {
       }
       for (let i = start; i < end; i++) {
         const item = items[order[i]];
-        if (typeof item === 'number') this.#summarizer.add(item);
-        else this.#summarizer.merge(item);
+        if (typeof item === 'number') this.#tieCounter.add(item);
+        else this.#tieCounter.merge(item);
       }
-      use(distance, this.#summarizer.take(), only);
+      use(distance, this.#tieCounter.take(), only);
     }
   }
 }

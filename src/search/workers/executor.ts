@@ -1,8 +1,15 @@
 import { transfer } from 'comlink';
 import type { Corpus } from '../../core/corpus.js';
 import { copyRows, gather } from '../../core/matrix.js';
-import { merge } from '../results/merge.js';
-import type { NeighborBatch, SearchRequest, Executor } from '../types.js';
+import { mergeNearest, mergeRadius } from '../results/merge.js';
+import type {
+  BatchFor,
+  Executor,
+  NearestRequest,
+  NeighborBatch,
+  ResultBatch,
+  SearchRequest,
+} from '../types.js';
 import { PooledWorker } from './pool.js';
 import { searchInSlabs, widestColumn } from './slabs.js';
 
@@ -48,8 +55,8 @@ class RemoteShard {
       ? copyRows(corpus, first, signal)
       : gather(corpus, count, (i) => first + i * stride, signal));
     signal.throwIfAborted();
-    const groups = corpus.groups.slice(first, first + count);
-    for (let i = 0; stride > 1 && i < count; i++) groups[i] = corpus.groups[first + i * stride];
+    const voteKeys = corpus.voteKeys.slice(first, first + count);
+    for (let i = 0; stride > 1 && i < count; i++) voteKeys[i] = corpus.voteKeys[first + i * stride];
     const removed = corpus.removed
       .slice(this.#sentRemovals)
       .filter((row) => row % stride === this.#offset)
@@ -60,14 +67,17 @@ class RemoteShard {
       api.update(
         this.#id,
         transfer(rows, [rows.data.buffer]),
-        transfer(groups, [groups.buffer]),
+        transfer(voteKeys, [voteKeys.buffer]),
         removed,
       ),
     );
     this.#updated.catch(() => {});
   }
 
-  async search(request: SearchRequest, signal: AbortSignal): Promise<NeighborBatch> {
+  async search<Request extends SearchRequest>(
+    request: Request,
+    signal: AbortSignal,
+  ): Promise<BatchFor<Request>> {
     const job = ++lastId;
     const cancel = (): void => this.#worker.tell((api) => api.cancel(job));
     this.load++;
@@ -75,9 +85,9 @@ class RemoteShard {
       await this.#updated;
       signal.throwIfAborted();
       signal.addEventListener('abort', cancel);
-      return await this.#worker.call((api) =>
-        api.search(this.#id, job, { ...request, mask: request.mask && this.#maskOf(request.mask) }),
-      );
+      const own = { ...request, mask: request.mask && this.#maskOf(request.mask) };
+      const batch = await this.#worker.call<ResultBatch>((api) => api.search(this.#id, job, own));
+      return batch as BatchFor<Request>;
     } finally {
       this.load--;
       signal.removeEventListener('abort', cancel);
@@ -119,11 +129,11 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
    * that for a batch, and the others start from the k-th distance that it found.
    */
   async function searchAll(
-    request: SearchRequest,
+    request: NearestRequest,
     signal: AbortSignal,
     inStream: boolean,
   ): Promise<NeighborBatch[]> {
-    if (!inStream || request.k === 0) {
+    if (!inStream) {
       return Promise.all(shards.map((shard) => shard.search(request, signal)));
     }
     const scout = shards[turn++ % workers];
@@ -147,16 +157,24 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
       for (const shard of shards) await shard.sync(signal);
     },
     async search(request, signal, inStream) {
-      const share = { ...request, tieRoom: request.tieRoom / workers };
-      if (split) {
+      const room = request.room / workers;
+      if (split && request.kind === 'radius') {
+        const parts = shards.map((shard) => shard.search({ ...request, room }, signal));
+        return mergeRadius(await Promise.all(parts), request, signal);
+      }
+      if (split && request.kind === 'nearest') {
         const winners =
           request.winners &&
           !doubtful &&
           request.space.width >= SHORTLIST_MIN_WIDTH &&
           request.k <= SHORTLIST_MAX_K;
-        const parts = await searchAll({ ...share, winners, partial: true }, signal, inStream);
-        const batch = await merge(parts, corpus, request, signal);
-        const doubts = batch.winners?.filter((group) => group < 0).length ?? 0;
+        const parts = await searchAll(
+          { ...request, room, winners, partial: true },
+          signal,
+          inStream,
+        );
+        const batch = await mergeNearest(parts, corpus, request, signal);
+        const doubts = batch.winners?.filter((voteKey) => voteKey < 0).length ?? 0;
         if (inStream && doubts > MAX_DOUBTS * request.queries.count) doubtful = true;
         return batch;
       }
@@ -166,7 +184,7 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
       return searchInSlabs(
         request.queries,
         (axis ??= widestColumn(request.queries)),
-        shards.map((shard) => (queries) => shard.search({ ...share, queries }, signal)),
+        shards.map((shard) => (queries) => shard.search({ ...request, room, queries }, signal)),
       );
     },
     close: () => shards.forEach((shard) => shard.close()),

@@ -6,7 +6,8 @@ import { gather, type Matrix } from '../../core/matrix.js';
 import { lowerBound, orderOfBins } from '../../core/sorting.js';
 import { BatchWriter } from '../results/batch-writer.js';
 import { meanTime } from '../results/merge.js';
-import type { NeighborBatch } from '../types.js';
+import { RadiusWriter } from '../results/radius-writer.js';
+import type { NeighborBatch, RadiusBatch, ResultBatch } from '../types.js';
 
 const SAMPLE = 255;
 
@@ -38,17 +39,33 @@ function orderAlong(queries: Matrix, axis: number): Uint32Array {
 export async function searchInSlabs(
   queries: Matrix,
   axis: number,
-  searches: ((slab: Matrix) => Promise<NeighborBatch>)[],
-): Promise<NeighborBatch> {
+  searches: ((slab: Matrix) => Promise<ResultBatch>)[],
+): Promise<ResultBatch> {
   const order = orderAlong(queries, axis);
   const cut = (i: number): number => Math.floor((i * order.length) / searches.length);
   const slabs = searches.map((_, i) => order.subarray(cut(i), cut(i + 1)));
   const parts = await Promise.all(
     slabs.map(async (slab, i) => searches[i](await gather(queries, slab.length, (q) => slab[q]))),
   );
+  return parts[0].kind === 'radius'
+    ? joinRadius(parts as RadiusBatch[], slabs, queries.count)
+    : joinNearest(parts as NeighborBatch[], slabs, queries.count);
+}
+
+function joinRadius(parts: RadiusBatch[], slabs: Uint32Array[], count: number): RadiusBatch {
+  const out = new RadiusWriter(count, Infinity);
+  parts.forEach(({ rows, distances, ranges }, i) =>
+    slabs[i].forEach((query, q) => {
+      for (let j = ranges[2 * q]; j < ranges[2 * q + 1]; j++) out.add(query, rows[j], distances[j]);
+    }),
+  );
+  return { ...out.finish(), time: meanTime(parts) };
+}
+
+function joinNearest(parts: NeighborBatch[], slabs: Uint32Array[], count: number): NeighborBatch {
   const { k } = parts[0];
-  const out = new BatchWriter(queries.count, k, Infinity);
-  const winners = parts[0].winners && new Int32Array(queries.count);
+  const out = new BatchWriter(count, k, Infinity);
+  const winners = parts[0].winners && new Int32Array(count);
   parts.forEach(({ rows, distances, ties, tieRanges, winners: named }, i) =>
     slabs[i].forEach((query, q) => {
       if (winners && (winners[query] = named![q]) >= 0) return;

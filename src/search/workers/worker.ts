@@ -4,7 +4,7 @@ import { defaultGpu } from '../backends/webgpu/provider.js';
 import { Corpus } from '../../core/corpus.js';
 import type { Matrix } from '../../core/matrix.js';
 import { Shard } from '../index/shard.js';
-import type { NeighborBatch, SearchRequest } from '../types.js';
+import type { ResultBatch, SearchRequest } from '../types.js';
 import { endpointOf } from './node-endpoint.js';
 import { nodeModule } from './platform.js';
 
@@ -15,20 +15,20 @@ const api = {
   ping(): void {},
 
   /** Opens the shard on first use. The caller waits for this before it searches. */
-  async update(id: number, rows: Matrix, groups: Uint32Array, removed: number[]): Promise<void> {
+  async update(id: number, rows: Matrix, voteKeys: Uint32Array, removed: number[]): Promise<void> {
     let corpus = hosted.get(id)?.corpus;
     if (corpus) {
       // A cancelled search may still be winding down, and must not see the rows change.
       await hosted.get(id)!.shard.rest();
-      (await corpus.prepareAppend(rows, groups))();
+      (await corpus.prepareAppend(rows, voteKeys))();
     } else {
-      corpus = new Corpus(rows, groups);
+      corpus = new Corpus(rows, voteKeys);
       hosted.set(id, { corpus, shard: new Shard(corpus, defaultGpu()) });
     }
     corpus.remove(removed);
   },
 
-  async search(id: number, job: number, request: SearchRequest): Promise<NeighborBatch> {
+  async search(id: number, job: number, request: SearchRequest): Promise<ResultBatch> {
     const controller = new AbortController();
     running.set(job, controller);
     try {
@@ -36,9 +36,9 @@ const api = {
       const arrays = [
         batch.rows,
         batch.distances,
-        batch.ties,
-        batch.tieRanges,
-        batch.shortlists?.entries,
+        ...(batch.kind === 'radius'
+          ? [batch.ranges]
+          : [batch.ties, batch.tieRanges, batch.shortlists?.entries]),
       ];
       return transfer(
         batch,

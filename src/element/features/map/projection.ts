@@ -165,7 +165,7 @@ export async function fitProjection({
   );
   let axes = await eigenvectors((vector) => scatter(rows, vector), space.width, count, 3, signal);
 
-  let groups = sample.corpus.groups;
+  let groups = sample.corpus.voteKeys;
   if (options.task === 'regression') {
     const order = [...groups.keys()].sort(
       (a, b) => (sample.labelAt(a) as number) - (sample.labelAt(b) as number),

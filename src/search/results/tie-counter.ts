@@ -1,0 +1,61 @@
+/**
+ * A million rows may be tied with the k-th neighbour, so a search does not hand them over. It hands
+ * over a histogram of their vote keys, one for each tied distance.
+ */
+import type { Corpus } from '../../core/corpus.js';
+
+/** Builds one histogram at a time: a (key, count) pair for each key that has rows, in no particular order. */
+export class TieCounter {
+  readonly #corpus: Corpus;
+  /** By vote key. */
+  #counts = new Uint32Array(64);
+  #pairs = new Float64Array(2 * this.#counts.length);
+  #length = 0;
+
+  constructor(corpus: Corpus) {
+    this.#corpus = corpus;
+  }
+
+  add(row: number): void {
+    this.#count(this.#corpus.voteKeys[row], 1);
+  }
+
+  merge(pairs: Float64Array): void {
+    for (let i = 0; i < pairs.length; i += 2) this.#count(pairs[i], pairs[i + 1]);
+  }
+
+  /** Gives the histogram and starts afresh. The next call overwrites the array. */
+  take(): Float64Array {
+    const pairs = this.#pairs.subarray(0, this.#length);
+    for (let i = 0; i < pairs.length; i += 2) {
+      pairs[i + 1] = this.#counts[pairs[i]];
+      this.#counts[pairs[i]] = 0;
+    }
+    this.#length = 0;
+    return pairs;
+  }
+
+  #count(key: number, count: number): void {
+    if (key >= this.#counts.length) this.#grow(2 * key);
+    if (this.#counts[key] === 0) {
+      this.#pairs[this.#length] = key;
+      this.#length += 2;
+    }
+    this.#counts[key] += count;
+  }
+
+  #grow(keys: number): void {
+    const [counts, pairs] = [new Uint32Array(keys), new Float64Array(2 * keys)];
+    counts.set(this.#counts);
+    pairs.set(this.#pairs);
+    [this.#counts, this.#pairs] = [counts, pairs];
+  }
+}
+
+const counters = new WeakMap<Corpus, TieCounter>();
+
+/** One serves all searches of a corpus, as a histogram is always begun and taken in one synchronous step. */
+export function tieCounterFor(corpus: Corpus): TieCounter {
+  if (!counters.has(corpus)) counters.set(corpus, new TieCounter(corpus));
+  return counters.get(corpus)!;
+}
