@@ -1,6 +1,7 @@
 import type { CallOptions } from '../core/call.js';
 import { abortable, yieldIfDue } from '../core/scheduling.js';
 import { distinctRows, sliceRows } from '../core/matrix.js';
+import { cancel } from './cancel.js';
 import type { Plan } from './planner/plan.js';
 import {
   ASSUMED_RADIUS_RESULTS,
@@ -135,7 +136,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
         onProgress?.(this.done / queries.count);
       }
     } finally {
-      ended.abort();
+      cancel(ended);
     }
   }
 

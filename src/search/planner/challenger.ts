@@ -5,6 +5,7 @@ import type { Gauge } from '../backends/webgpu/gauge.js';
 import { mishapsOf, noteMishap } from '../backends/webgpu/provider.js';
 import type { Corpus } from '../../core/corpus.js';
 import { sliceRows } from '../../core/matrix.js';
+import { cancel } from '../cancel.js';
 import { deploy } from '../deploy.js';
 import type { Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
@@ -127,7 +128,7 @@ export class Challenger {
     } finally {
       this.#review = undefined;
       clearTimeout(timer);
-      ended.abort();
+      cancel(ended);
     }
 
     this.#learn(search, count, paces, cpu, sides.at(-1));

@@ -1,5 +1,6 @@
 /** One search on the CPU and the GPU at once. Each takes the next batches as it gets free. */
 import { NUMBER_TYPES, typeOf, type Matrix } from '../../core/matrix.js';
+import { cancel } from '../cancel.js';
 import {
   isBatchOverflow,
   type BaseRequest,
@@ -125,7 +126,7 @@ export class Contest implements Executor {
   search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<ResultBatch> {
     return new Promise((resolve, reject) => {
       const over = new AbortController();
-      signal.addEventListener('abort', () => over.abort(), { signal: over.signal });
+      signal.addEventListener('abort', () => cancel(over), { signal: over.signal });
       this.#jobs.push({ request, inStream, takers: new Set(), over, resolve, reject });
       // The batches that are asked for together are dealt together.
       queueMicrotask(() => this.#deal());
@@ -168,7 +169,7 @@ export class Contest implements Executor {
     for (const { takers, over } of jobs) {
       takers.add(side);
       over.signal.addEventListener('abort', () => {
-        if (jobs.every((job) => job.over.signal.aborted)) stop.abort();
+        if (jobs.every((job) => job.over.signal.aborted)) cancel(stop);
       });
     }
     const queries = joined(jobs.map(({ request }) => request.queries));
@@ -187,7 +188,7 @@ export class Contest implements Executor {
         const { count } = job.request.queries;
         if (!job.over.signal.aborted) {
           job.resolve(partOf(batch, start, count));
-          job.over.abort();
+          cancel(job.over);
           side.won += count;
           this.remaining -= count;
         }
@@ -209,7 +210,7 @@ export class Contest implements Executor {
     } else {
       for (const { reject, over } of jobs) {
         reject(error);
-        over.abort();
+        cancel(over);
       }
     }
   }

@@ -16,8 +16,11 @@ const MISSED_BEATS_AT_START = 30;
 
 const pool: (PooledWorker | undefined)[] = [];
 
-/** Once a page has refused a worker, asking again would only repeat the violation report. */
-let refusal: Error | undefined;
+/**
+ * Why the page refused a worker: asking again would only repeat the violation report. It is kept as
+ * text, as an error's stack would keep its caller alive.
+ */
+let refusal: string | undefined;
 
 /** A worker shared by all classifiers. It starts on first use and ends when its last user leaves. */
 export class PooledWorker {
@@ -32,8 +35,8 @@ export class PooledWorker {
 
   private constructor(slot: number) {
     this.#thread = spawn((cause) => {
-      const error = this.#fail(cause);
-      if (!this.#started) refusal = error;
+      this.#fail(cause);
+      if (!this.#started) refusal = cause;
     });
     this.#api = wrap(this.#thread.endpoint);
     this.#dead.signal.addEventListener('abort', () => (pool[slot] = undefined));
@@ -41,14 +44,16 @@ export class PooledWorker {
   }
 
   static acquire(slot: number): PooledWorker {
-    if (refusal) throw refusal;
+    if (refusal !== undefined) throw backendError('worker-start', refusal);
     try {
       const worker = (pool[slot] ??= new PooledWorker(slot));
       worker.#users++;
       return worker;
     } catch (error) {
       const forbidden = /Trusted|Security/.test(String(error));
-      throw (refusal = backendError('worker-start', forbidden ? FORBIDDEN : error));
+      const failure = backendError('worker-start', forbidden ? FORBIDDEN : error);
+      refusal = failure.message;
+      throw failure;
     }
   }
 
@@ -85,10 +90,9 @@ export class PooledWorker {
     });
   }
 
-  #fail(cause: string): Error {
+  #fail(cause: string): void {
     const error = backendError(this.#started ? 'worker' : 'worker-start', cause);
     this.#thread.terminate();
     this.#dead.abort(error);
-    return error;
   }
 }
