@@ -1,5 +1,5 @@
 import type { ErrorCode, ErrorValues } from '../core/error.js';
-import type { ReasonCode, ReasonFacts } from '../search/planner/plan.js';
+import type { ReasonTexts } from '../core/messages/reasons.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
 import type { englishEvidence } from './en/evidence.js';
@@ -12,7 +12,7 @@ export type ErrorTexts = { [Code in ErrorCode]: (values: ErrorValues<Code>) => s
 export interface Rewordings {
   errors: ErrorTexts;
   /** The clauses of `backendReason`, which are joined as they are. */
-  reasons: Record<ReasonCode, (facts: ReasonFacts) => string>;
+  reasons: ReasonTexts;
 }
 
 /** All that a language can say. */

@@ -230,11 +230,11 @@ const reasons = ({ number, percent }: Formats): Messages['reasons'] => ({
   smallJob: () => '任务太小，不值得使用 GPU',
   software: () => 'WebGPU 只有软件适配器',
   failed: () => 'WebGPU 运行失败',
-  shortJob: ({ cpu }) => `任务太短，不值得等待 GPU，CPU 每次查询用时 ${number(cpu!, 2)} 毫秒`,
+  shortJob: ({ cpu }) => `任务太短，不值得等待 GPU，CPU 每次查询用时 ${number(cpu, 2)} 毫秒`,
   trial: ({ cpu, gpu, exact }) =>
-    `试算表明 WebGPU 上传后每次查询${exact ? '' : '至少'}需要 ${number(gpu!, 2)} 毫秒，而 CPU 用时 ${number(cpu!, 2)} 毫秒`,
+    `试算表明 WebGPU 上传后每次查询${exact ? '' : '至少'}需要 ${number(gpu, 2)} 毫秒，而 CPU 用时 ${number(cpu, 2)} 毫秒`,
   shared: ({ cpu, gpu, share }) =>
-    `WebGPU 回答了 ${percent(share!)} 的查询，每次用时 ${number(gpu!, 2)} 毫秒，CPU 用时 ${number(cpu!, 2)} 毫秒`,
+    `WebGPU 回答了 ${percent(share)} 的查询，每次用时 ${number(gpu, 2)} 毫秒，CPU 用时 ${number(cpu, 2)} 毫秒`,
   tree: () => '，因此由 KD 树回答',
   fewQueries: () => '；查询很少，直接扫描比建立 KD 树更快',
   noPruning: ({ dimensions }) => `；KD 树在 ${number(dimensions)} 维下剪枝效果不足`,

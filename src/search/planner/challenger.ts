@@ -1,4 +1,5 @@
 /** Under `auto`, brings in the GPU where it is measured to help. The CPU never waits for that to be known. */
+import { clause, explained, type ReasonClause } from '../../core/messages/reasons.js';
 import { abortable } from '../../core/scheduling.js';
 import { adapterKind, type AdapterKind } from '../backends/webgpu/adapter.js';
 import type { Gauge } from '../backends/webgpu/gauge.js';
@@ -10,7 +11,7 @@ import { deploy } from '../deploy.js';
 import type { Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
 import { Contest, OUTCLASSED, Side } from './contest.js';
-import { explained, type Clause, type Plan, type ReasonFacts, type Route } from './plan.js';
+import type { Plan, Route } from './plan.js';
 
 /** After this many, the page does without the GPU. */
 const MAX_MISHAPS = 2;
@@ -42,8 +43,6 @@ interface Paces {
   cpu?: number;
   gpu?: number;
 }
-
-const milliseconds = (time: number): string => `${Number(time.toPrecision(2))} ms`;
 
 /** It serves one corpus in one space. */
 export class Challenger {
@@ -133,25 +132,28 @@ export class Challenger {
 
     this.#learn(search, count, paces, cpu, sides.at(-1));
     const won = sides.reduce((sum, side) => sum + side.won, 0);
-    const facts = {
-      ...plan.facts,
-      cpu: paces.cpu ?? 0,
-      gpu: this.#gauge && this.#gpuPace(search, count, paces),
-      exact: this.#gauge?.exact,
-      share: paces.gpu === undefined ? undefined : won / (won + cpu.won),
-    };
-    const reason = this.#refusal ?? measured(facts);
+    const reason = this.#refusal ?? this.#measured(search, count, paces, won / (won + cpu.won));
     return won > cpu.won
-      ? { ...route, backend: 'webgpu', ...explained([reason], facts) }
-      : { ...plan, ...explained([reason, ...cpuReason], facts) };
+      ? { ...route, backend: 'webgpu', ...explained([reason]) }
+      : { ...plan, ...explained([reason, ...cpuReason]) };
   }
 
   /** Why the GPU is out of the question, if it is. */
-  get #refusal(): Clause | undefined {
+  get #refusal(): ReasonClause | undefined {
     const { count, message } = mishapsOf(this.gpu);
-    if (this.#adapter === 'none') return ['noWebGpu', 'WebGPU is not available'];
-    if (this.#adapter === 'software') return ['software', 'WebGPU has only a software adapter'];
-    return count >= MAX_MISHAPS ? ['failed', `WebGPU failed (${message})`] : undefined;
+    if (this.#adapter === 'none') return clause('noWebGpu');
+    if (this.#adapter === 'software') return clause('software');
+    return count >= MAX_MISHAPS ? clause('failed', { detail: message! }) : undefined;
+  }
+
+  /** `share` is the GPU's, of the answers. */
+  #measured(search: SearchInput, count: number, paces: Paces, share: number): ReasonClause {
+    const cpu = paces.cpu ?? 0;
+    if (!this.#gauge) return clause('shortJob', { cpu });
+    const gpu = this.#gpuPace(search, count, paces);
+    return paces.gpu === undefined
+      ? clause('trial', { cpu, gpu, exact: this.#gauge.exact })
+      : clause('shared', { cpu, gpu, share });
   }
 
   #startGauging(p?: number): void {
@@ -254,18 +256,4 @@ export class Challenger {
       );
     }
   }
-}
-
-function measured({ cpu, gpu, exact, share }: ReasonFacts): Clause {
-  const ours = `the CPU took ${milliseconds(cpu!)} a query`;
-  if (gpu === undefined) return ['shortJob', `The job was too short to wait for a GPU, as ${ours}`];
-  return share === undefined
-    ? [
-        'trial',
-        `By a trial WebGPU would take ${exact ? '' : 'at least '}${milliseconds(gpu)} after an upload, where ${ours}`,
-      ]
-    : [
-        'shared',
-        `WebGPU answered ${Math.round(100 * share)}% of the queries: it took ${milliseconds(gpu)} and ${ours}`,
-      ];
 }

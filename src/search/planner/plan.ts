@@ -1,4 +1,10 @@
 /** The choice of backend: a pure function of the workload's shape and the machine's abilities. */
+import {
+  clause,
+  explained,
+  type Explained,
+  type ReasonClause,
+} from '../../core/messages/reasons.js';
 import type { BackendName, FilterKind, Simd } from '../types.js';
 import {
   costOf,
@@ -17,50 +23,6 @@ export interface Route {
   workers: number;
 }
 
-export type ReasonCode =
-  | 'named'
-  | 'noWebGpu'
-  | 'fewDimensions'
-  | 'notLoaded'
-  | 'smallJob'
-  | 'software'
-  | 'failed'
-  | 'shortJob'
-  | 'trial'
-  | 'shared'
-  | 'tree'
-  | 'fewQueries'
-  | 'noPruning'
-  | 'noWorkers'
-  | 'noWasm'
-  | 'end';
-
-/** A part of a reason, with its English. */
-export type Clause = [code: ReasonCode, text: string];
-
-/** What a reason's clauses tell of. The last four were measured, with times in milliseconds a query. */
-export interface ReasonFacts {
-  backend: BackendName;
-  dimensions: number;
-  cpu?: number;
-  gpu?: number;
-  /** Whether the GPU's time is more than a lower bound. */
-  exact?: boolean;
-  share?: number;
-}
-
-export interface Explained {
-  reason: string;
-  /** The same for another language to word. */
-  clauses: Clause[];
-  facts: ReasonFacts;
-}
-
-export function explained(parts: Clause[], facts: ReasonFacts): Explained {
-  const clauses: Clause[] = [...parts, ['end', '.']];
-  return { reason: clauses.map(([, text]) => text).join(''), clauses, facts };
-}
-
 export interface Plan extends Route, Explained {
   backend: BackendName;
   /** As in a request. */
@@ -71,7 +33,7 @@ export interface Plan extends Route, Explained {
     time: number;
     gpu: Route;
     /** The end of `reason`, which says why this is the CPU's best route. */
-    cpuReason: Clause[];
+    cpuReason: ReasonClause[];
   };
 }
 
@@ -218,7 +180,7 @@ function gpuRoute({ rows, dimensions, queries, built }: Workload, machine: Machi
 interface Decision {
   route: Route & { time?: number };
   /** Why not the GPU, and then why this route of the CPU's. */
-  why: Clause[];
+  why: ReasonClause[];
   open?: boolean;
 }
 
@@ -228,32 +190,20 @@ function decide(workload: Workload, machine: Machine): Decision {
   const scan = fastest(workload, machine, scanFilters(workload));
   if (backend !== 'auto') {
     const route = { webgpu: gpuRoute(workload, machine), kdtree: tree, scan }[backend];
-    return { route, why: [['named', `The ${backend} backend was asked for by name`]] };
+    return { route, why: [clause('named', { backend })] };
   }
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
   const route = scanWins ? scan : tree;
   const prunes = treeVisits(workload) < rows * WELL_PRUNED;
-  const cpu: Clause = !scanWins
-    ? ['tree', ', so the KD-tree answers']
+  const cpu: ReasonClause = !scanWins
+    ? clause('tree')
     : prunes
-      ? ['fewQueries', ', and a scan is faster than building a KD-tree for so few queries']
-      : ['noPruning', `, and a KD-tree cannot prune enough in ${dimensions} dimensions`];
-  if (!machine.gpu) return { route, why: [['noWebGpu', 'WebGPU is not available'], cpu] };
-  if (prunes) {
-    return {
-      route,
-      why: [['fewDimensions', `A GPU does not help in ${dimensions} dimensions`], cpu],
-    };
-  }
+      ? clause('fewQueries')
+      : clause('noPruning', { dimensions });
+  if (!machine.gpu) return { route, why: [clause('noWebGpu'), cpu] };
+  if (prunes) return { route, why: [clause('fewDimensions', { dimensions }), cpu] };
   const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= TINY_JOB;
-  return {
-    route,
-    why: [
-      open ? ['notLoaded', 'WebGPU did not load'] : ['smallJob', 'The job is too small for a GPU'],
-      cpu,
-    ],
-    open,
-  };
+  return { route, why: [clause(open ? 'notLoaded' : 'smallJob'), cpu], open };
 }
 
 export function plan(workload: Workload, machine: Machine): Plan {
@@ -263,9 +213,8 @@ export function plan(workload: Workload, machine: Machine): Plan {
     machine.lost.wasm &&
     filter !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true }).route.filter;
   const { lost } = machine;
-  const slower = '; it is slower because ';
-  if (lost.workers) why.push(['noWorkers', slower + lost.workers]);
-  if (missesSimd) why.push(['noWasm', (lost.workers ? ', and ' : slower) + lost.wasm]);
+  if (lost.workers) why.push(clause('noWorkers', { detail: lost.workers }));
+  if (missesSimd) why.push(clause('noWasm', { detail: lost.wasm!, second: !!lost.workers }));
   const backend = filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan';
   const share = workload.queries / (workload.queries + workload.earlier.queries);
   return {
@@ -273,7 +222,7 @@ export function plan(workload: Workload, machine: Machine): Plan {
     simd,
     workers,
     backend,
-    ...explained(why, { backend, dimensions: workload.dimensions }),
+    ...explained(why),
     challenge: open
       ? { time: (time * share) / 1e6, gpu: gpuRoute(workload, machine), cpuReason: why.slice(1) }
       : undefined,

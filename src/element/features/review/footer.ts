@@ -25,8 +25,8 @@ function reportLines(
     : lines;
 }
 
-function reasonFor({ reasons }: EvidenceStrings, { reason, clauses, facts }: Plan): TemplateResult {
-  const worded = clauses.map(([code]) => reasons?.[code]?.(facts));
+function reasonFor({ reasons }: EvidenceStrings, { reason, clauses }: Plan): TemplateResult {
+  const worded = clauses.map((clause) => word(clause, reasons));
   return worded.includes(undefined)
     ? html`<p lang="en" dir="ltr">${reason}</p>`
     : html`<p>${worded.join('')}</p>`;
