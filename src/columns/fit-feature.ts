@@ -83,7 +83,7 @@ export async function readWordsAsNumbers(
 /** Refuses a value that is too large, and says what was assumed in reading the others. */
 export function reportNumbers(column: Column, findings: Findings): void {
   const { name, values, unit, tallies } = column;
-  column.requireModest();
+  column.checkMagnitude();
   const about = (row: number): { column: string; text: string } => ({
     column: name,
     text: column.text(row),

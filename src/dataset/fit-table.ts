@@ -4,13 +4,13 @@ import { knnError } from '../core/error.js';
 import { MAX_NUMBERS } from '../core/limits.js';
 import type { Matrix } from '../core/matrix.js';
 import { readColumns, type Column } from '../table/infer/columns.js';
-import { markShown, settleMarks } from '../table/infer/decimal-marks.js';
+import { detectDecimalMark, resolveDecimalMarks } from '../table/infer/decimal-marks.js';
 import { defaultLabel, type LabelTask } from '../table/infer/default-label.js';
 import { readLabelColumn, type LabelColumn } from '../table/infer/labels.js';
 import { Missing } from '../table/infer/missing.js';
 import { MISSING } from '../table/infer/numerals.js';
 import { numberIn } from '../table/infer/quantities.js';
-import { omissionOf } from '../table/infer/roles.js';
+import { exclusionOf } from '../table/infer/roles.js';
 import { areBooleans } from '../table/infer/spellings.js';
 import { withoutSummaries } from '../table/infer/summary-rows.js';
 import { guessType, type Guess } from '../table/infer/types.js';
@@ -131,7 +131,7 @@ async function decide(
   if (column.counts[MISSING] === column.table.size) return { omitted: note('empty') };
   const omission = wanted
     ? undefined
-    : omissionOf(column, { ...guess, type: type ?? guess.type }, positions);
+    : exclusionOf(column, { ...guess, type: type ?? guess.type }, positions);
   if (omission?.doubtful) warnings.push(warning('likelyIdentifiers', { column: column.name }));
   if (omission) return { omitted: omission.reason };
   switch (type ?? guess.type) {
@@ -156,7 +156,7 @@ async function decide(
       const mixed = !type && column.numbers > column.table.size / 5 && !areBooleans(guess.texts);
       if (fitted && mixed) {
         warnings.push(
-          warning('numbersAsText', { column: column.name, text: guess.strays[0] ?? '' }),
+          warning('numbersAsText', { column: column.name, text: guess.nonNumeric[0] ?? '' }),
         );
       }
       return fitted ? { fitted } : { omitted: note('freeText') };
@@ -169,14 +169,14 @@ async function fitAllNumbers(
   columns: Column[],
   { findings, signal }: Fitting,
 ): Promise<FittedFeature[]> {
-  const marks = settleMarks(columns, [], findings);
+  const marks = resolveDecimalMarks(columns, [], findings);
   const shown = columns.some(
     ({ table, groupedRow, values }) =>
       table.origin.options?.decimal ||
       groupedRow >= 0 ||
       values.some((value) => value % 1 > 0 || value % 1 < 0),
   );
-  const commonMark = markShown(columns) ?? '.';
+  const commonMark = detectDecimalMark(columns) ?? '.';
   const fitted: FittedFeature[] = [];
   for (const [c, column] of columns.entries()) {
     await yieldIfDue(signal);
@@ -290,7 +290,7 @@ export async function trainingSet(
   }
   const candidates = [...(listed ?? others)].filter((index) => !omitted.has(index));
   const columns = await readColumns(table, candidates, fitting.missing, subProgress(call, 0, 0.7));
-  const points = markShown(columns) === null;
+  const points = detectDecimalMark(columns) === null;
   const features = new Map<Column, FittedFeature | undefined>();
   for (const column of columns) {
     await yieldIfDue(signal);

@@ -3,7 +3,7 @@ import { knnError } from '../core/error.js';
 import type { Matrix } from '../core/matrix.js';
 import { matchCategories, UNKNOWN_CATEGORY } from '../table/infer/categories.js';
 import { readColumns } from '../table/infer/columns.js';
-import { settleMarks } from '../table/infer/decimal-marks.js';
+import { resolveDecimalMarks } from '../table/infer/decimal-marks.js';
 import { Missing } from '../table/infer/missing.js';
 import { parseQuantity } from '../table/infer/quantities.js';
 import { truthOf } from '../table/infer/spellings.js';
@@ -113,11 +113,11 @@ export async function encodeTable(
     giveUp(numeric[c], unread);
     cells[numeric[c]] = column.values;
   }
-  settleMarks(
+  resolveDecimalMarks(
     columns,
     numbers.map(({ decimal }) => decimal),
   );
-  for (const column of columns) column.requireModest();
+  for (const column of columns) column.checkMagnitude();
 
   for (const [f, feature] of features.entries()) {
     if (indexes[f] === ZEROS) cells[f] = new Float64Array(table.size * widthOf(feature));

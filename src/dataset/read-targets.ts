@@ -1,6 +1,6 @@
 /** Reads a label column as amounts, by the rules for a feature's numbers: `$1,200` is 1200. */
 import { readColumns, type Column } from '../table/infer/columns.js';
-import { markShown, settleMarks } from '../table/infer/decimal-marks.js';
+import { detectDecimalMark, resolveDecimalMarks } from '../table/infer/decimal-marks.js';
 import type { LabelColumn } from '../table/infer/labels.js';
 import { isMeasurement } from '../table/infer/measurement.js';
 import { COMMA_OR_GROUP, POINT_OR_GROUP } from '../table/infer/numerals.js';
@@ -28,7 +28,8 @@ async function markElsewhere(
 ): Promise<DecimalMark | undefined> {
   if (counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] === 0) return undefined;
   return (
-    markShown(await readColumns(table, [...table.columns.keys()], missing, { signal })) ?? undefined
+    detectDecimalMark(await readColumns(table, [...table.columns.keys()], missing, { signal })) ??
+    undefined
   );
 }
 
@@ -46,7 +47,7 @@ export async function readTargets(
   const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));
   if (!required && (codes || !(await holdsAmounts(column, signal)))) return undefined;
   await readNumbers(column, unit, fitting);
-  settleMarks([column], [await markElsewhere(column, fitting)], findings);
+  resolveDecimalMarks([column], [await markElsewhere(column, fitting)], findings);
   const measured = await holdsAmounts(column, signal);
   if (!required && !measured) return undefined;
 

@@ -4,7 +4,7 @@ import { Missing } from './infer/missing.js';
 import { numberIn } from './infer/quantities.js';
 import { nameKey } from './table.js';
 
-export interface Start {
+export interface TableStart {
   /** A position among the rows that were given. */
   start: number;
   hasHeader: boolean;
@@ -27,14 +27,17 @@ function isNumeral(text: string): boolean {
 }
 
 /** Whether a number is farther from a column's values than they are from each other. */
-function standsApart(value: number, others: number[]): boolean {
+function isOutlier(value: number, others: number[]): boolean {
   const [min, max] = [Math.min(...others), Math.max(...others)];
   const reach = Math.max(1, 3 * (max - min));
   return others.length > 0 && (value > max + reach || value < min - reach);
 }
 
 /** For a first row that has numbers where the data has them: `0,1,2,label`, or `400,450,500,type`. */
-function judgeNumbers([first, ...body]: string[][], numeric: Set<number>): Omit<Start, 'start'> {
+function detectNumericHeader(
+  [first, ...body]: string[][],
+  numeric: Set<number>,
+): Omit<TableStart, 'start'> {
   const recurs = (j: number): boolean =>
     body.some((row) => nameKey(row[j] ?? '') === nameKey(first[j]));
   if (first.some((cell, j) => LABEL_NAMES.includes(nameKey(cell)) && !recurs(j))) {
@@ -48,7 +51,7 @@ function judgeNumbers([first, ...body]: string[][], numeric: Set<number>): Omit<
   const ordered = steps.every((step) => step * steps[0] > 0);
   const counting = steps.length > 0 && body.length >= 5 && steps.every((step) => step === 1);
   const apart = columns.every((j, i) =>
-    standsApart(values[i], body.map((row) => numberIn(row[j] ?? '')).filter(Number.isFinite)),
+    isOutlier(values[i], body.map((row) => numberIn(row[j] ?? '')).filter(Number.isFinite)),
   );
   // A word above a column of a few classes, none of which it is.
   const named = first.some(
@@ -70,7 +73,7 @@ function judgeNumbers([first, ...body]: string[][], numeric: Set<number>): Omit<
 }
 
 /** `head` has the first rows that are not empty. */
-export function findStart(head: string[][]): Start {
+export function findStart(head: string[][]): TableStart {
   const body = head.slice(head.length >> 1);
   const usual = median(body.map(filled));
   const width = median(body.map((row) => row.length));
@@ -111,5 +114,5 @@ export function findStart(head: string[][]): Start {
   });
   if (start < firstData) return { start, hasHeader: true };
   if (start === head.length) return { start: 0, hasHeader: true };
-  return { start, ...judgeNumbers(head.slice(start), new Set(numeric)) };
+  return { start, ...detectNumericHeader(head.slice(start), new Set(numeric)) };
 }

@@ -9,10 +9,10 @@ import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
 
-type File = string | Blob | ArrayBuffer | ArrayBufferView;
+type FileSource = string | Blob | ArrayBuffer | ArrayBufferView;
 
 /** A file as text or bytes, or records or rows of cells that are already in memory. */
-export type TableSource = File | readonly TableRecord[] | readonly (readonly Cell[])[];
+export type TableSource = FileSource | readonly TableRecord[] | readonly (readonly Cell[])[];
 
 export interface ReadTableOptions {
   /** A name that `TextDecoder` knows. The default is UTF-8. */
@@ -46,7 +46,7 @@ function usualDecimal(locale?: string): DecimalMark | undefined {
   }
 }
 
-async function contentsOf(source: File): Promise<string | Uint8Array> {
+async function contentsOf(source: FileSource): Promise<string | Uint8Array> {
   const isFile =
     typeof source === 'string' ||
     source instanceof Blob ||
@@ -70,7 +70,7 @@ async function contentsOf(source: File): Promise<string | Uint8Array> {
 
 /** A file is known by its content, never by its name. */
 async function readFile(
-  source: File,
+  source: FileSource,
   options: ReadTableOptions,
   call: CallOptions,
 ): Promise<Table> {
@@ -98,7 +98,7 @@ export async function readTable(
   const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
       ? tableOfList(source, options, step.signal)
-      : readFile(source as File, options, subProgress(step, 0, 0.95)),
+      : readFile(source as FileSource, options, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, locale } = options;
   // Bytes and arrays are the caller's to change afterwards, so only what cannot change is kept.

@@ -17,7 +17,7 @@ const SAMPLE = 1000;
 const reader = new NumeralReader();
 
 /** How many cells of one kind a column has, and the first of them. */
-export class Tally {
+export class CellCounter {
   count = 0;
   row = -1;
 
@@ -48,7 +48,11 @@ export class Column {
   /** A row whose digits are grouped. */
   groupedRow = -1;
   readonly adjustments = new Map<number, Adjustment>();
-  readonly tallies = { placeholder: new Tally(), inexact: new Tally(), converted: new Tally() };
+  readonly tallies = {
+    placeholder: new CellCounter(),
+    inexact: new CellCounter(),
+    converted: new CellCounter(),
+  };
   readonly missing: Missing;
 
   constructor(table: Table, index: number, missing: Missing) {
@@ -148,7 +152,7 @@ export class Column {
   }
 
   /** Throws at the first value that distances cannot hold. */
-  requireModest(): void {
+  checkMagnitude(): void {
     const { values } = this;
     for (let row = 0; row < values.length; row++) {
       if (Math.abs(values[row]) > MAX_MAGNITUDE) {

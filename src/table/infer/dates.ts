@@ -80,7 +80,7 @@ function splitTime(cell: string): [date: string, fraction: number] {
 }
 
 /** Whether the day comes first, if this date shows it. Only day-first countries write dots. */
-function orderShown(date: string): boolean | undefined {
+function detectDayFirst(date: string): boolean | undefined {
   const [, a, mark, b] = YEAR_LAST.exec(date) ?? [];
   return Number(a) > 12 ? true : Number(b) > 12 ? false : mark === '.' ? true : undefined;
 }
@@ -109,15 +109,15 @@ export async function readDates(
       }
     });
   let shown: boolean | undefined;
-  let unsureRow = -1;
+  let ambiguousRow = -1;
   await eachCell((row, date) => {
-    shown ??= orderShown(date);
+    shown ??= detectDayFirst(date);
     const [, a, , b] = YEAR_LAST.exec(date) ?? [];
-    if (unsureRow < 0 && a && Number(a) !== Number(b)) unsureRow = row;
+    if (ambiguousRow < 0 && a && Number(a) !== Number(b)) ambiguousRow = row;
   });
-  const dayFirst = unsureRow < 0 ? undefined : (chosen ?? shown ?? remembered);
-  if (unsureRow >= 0 && dayFirst === undefined) {
-    throw knnError('ambiguousDate', table.cite(unsureRow, column));
+  const dayFirst = ambiguousRow < 0 ? undefined : (chosen ?? shown ?? remembered);
+  if (ambiguousRow >= 0 && dayFirst === undefined) {
+    throw knnError('ambiguousDate', table.cite(ambiguousRow, column));
   }
   const dates: Dates = { values: new Float64Array(table.size).fill(NaN), unread: [], dayFirst };
   await eachCell((row, date, fraction) => {

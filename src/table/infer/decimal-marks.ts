@@ -7,7 +7,7 @@ import type { Column } from './columns.js';
 import { COMMA, COMMA_OR_GROUP, POINT, POINT_OR_GROUP } from './numerals.js';
 
 /** The mark that the unambiguous cells show: `null` if they show both. */
-export function markShown(columns: Column[]): DecimalMark | null | undefined {
+export function detectDecimalMark(columns: Column[]): DecimalMark | null | undefined {
   const point = columns.some(({ counts }) => counts[POINT] > 0);
   const comma = columns.some(({ counts }) => counts[COMMA] > 0);
   return point && comma ? null : point ? '.' : comma ? ',' : undefined;
@@ -17,20 +17,23 @@ export function markShown(columns: Column[]): DecimalMark | null | undefined {
  * Where nothing in the cells decides, the language or the separator may. Spreadsheets use commas
  * between cells only where the decimal mark is a point, and semicolons mostly where it is not.
  */
-function markByCustom({ table, counts }: Column): DecimalMark | undefined {
+function conventionalMark({ table, counts }: Column): DecimalMark | undefined {
   const { separator, usualDecimal } = table.origin;
   if (usualDecimal) return usualDecimal;
   return separator === ',' || (separator !== ';' && counts[COMMA_OR_GROUP] === 0) ? '.' : undefined;
 }
 
-function apply(column: Column, mark: DecimalMark | null | undefined): void {
+function applyDecimalMark(column: Column, mark: DecimalMark | null | undefined): void {
   const { table, index, counts, forms, values } = column;
-  const unsure = (form?: number): boolean => form === POINT_OR_GROUP || form === COMMA_OR_GROUP;
+  const isAmbiguous = (form?: number): boolean =>
+    form === POINT_OR_GROUP || form === COMMA_OR_GROUP;
   const firstWith = (test: (form?: number) => boolean): number =>
     forms.findIndex((form, row) => test(form) || test(column.adjustments.get(row)?.upper?.form));
   if (!mark && counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] > 0) {
-    const row = firstWith(unsure);
-    const asDecimal = unsure(forms[row]) ? values[row] : column.adjustments.get(row)!.upper!.value;
+    const row = firstWith(isAmbiguous);
+    const asDecimal = isAmbiguous(forms[row])
+      ? values[row]
+      : column.adjustments.get(row)!.upper!.value;
     throw knnError('ambiguousNumber', {
       ...table.cite(row, index),
       asDecimal,
@@ -38,14 +41,14 @@ function apply(column: Column, mark: DecimalMark | null | undefined): void {
     });
   }
   const grouping = mark === '.' ? COMMA_OR_GROUP : POINT_OR_GROUP;
-  const settled = (value: number, form: number): number =>
+  const resolved = (value: number, form: number): number =>
     form === grouping ? Math.round(value * 1000) : value;
   if (counts[grouping] > 0) {
     column.groupedRow = firstWith((form) => form === grouping);
-    for (let row = 0; row < forms.length; row++) values[row] = settled(values[row], forms[row]);
+    for (let row = 0; row < forms.length; row++) values[row] = resolved(values[row], forms[row]);
   }
   for (const [row, { factor, upper }] of column.adjustments) {
-    const middle = upper ? (values[row] + settled(upper.value, upper.form)) / 2 : values[row];
+    const middle = upper ? (values[row] + resolved(upper.value, upper.form)) / 2 : values[row];
     // So that 1.1 m is the very number that 110 cm is.
     values[row] = Number((middle * factor).toPrecision(15));
   }
@@ -53,22 +56,22 @@ function apply(column: Column, mark: DecimalMark | null | undefined): void {
 
 /**
  * Gives the mark that each column was read with. The user's word comes first, then the column's own
- * cells, the other columns', the mark that a model `remembers` for it, and last the custom.
+ * cells, the other columns', the mark that a model `savedMarks` for it, and last the custom.
  */
-export function settleMarks(
+export function resolveDecimalMarks(
   columns: Column[],
-  remembers: (DecimalMark | undefined)[],
+  savedMarks: (DecimalMark | undefined)[],
   findings?: Findings,
 ): (DecimalMark | undefined)[] {
-  const acrossColumns = markShown(columns);
+  const acrossColumns = detectDecimalMark(columns);
   let withCommas = 0;
   const marks = columns.map((column, c) => {
     const { table, name, counts, forms, values } = column;
-    const own = markShown([column]);
+    const own = detectDecimalMark([column]);
     const shown =
-      table.origin.decimal ?? (own === undefined ? (acrossColumns ?? remembers[c]) : own);
-    const mark = shown === undefined ? markByCustom(column) : shown;
-    apply(column, mark);
+      table.origin.decimal ?? (own === undefined ? (acrossColumns ?? savedMarks[c]) : own);
+    const mark = shown === undefined ? conventionalMark(column) : shown;
+    applyDecimalMark(column, mark);
     if (counts[COMMA] > 0 || (mark === ',' && counts[COMMA_OR_GROUP] > 0)) withCommas++;
     const { groupedRow } = column;
     if (groupedRow >= 0) {

@@ -5,7 +5,7 @@ import { looksLikeDate } from './dates.js';
 import { MANY_CLASSES } from './measurement.js';
 import { Missing } from './missing.js';
 import { numberIn } from './quantities.js';
-import { namesNoClass } from './roles.js';
+import { isIdOrDateName } from './roles.js';
 
 export const LABEL_NAMES = ['label', 'class', 'target'];
 
@@ -30,7 +30,7 @@ interface Profile {
   /** Whether it has a few values that repeat. */
   classes: boolean;
   /** Whether it is plainly something else: a measurement, a date, an identifier or a remark. */
-  unfit: boolean;
+  notClasses: boolean;
   /** Whether it holds numbers that are no dates or identifiers. */
   amounts: boolean;
 }
@@ -53,17 +53,17 @@ function profileOf(table: Table, column: number): Profile {
   const unique = distinct === texts.length && (distinct >= 5 || filled * step < table.size / 2);
   const name = table.columns[column];
   const other =
-    namesNoClass(name) ||
+    isIdOrDateName(name) ||
     REMARKS_NAME.test(nameWords(name)) ||
     /^[[{]/.test(texts[0]) ||
     (texts.length > 0 && texts.every(looksLikeDate));
-  const unfit = many || fractional || unique || other;
+  const notClasses = many || fractional || unique || other;
   return {
     filled,
     text,
-    unfit,
+    notClasses,
     amounts: !text && !other && distinct > 1,
-    classes: !unfit && distinct >= 2 && distinct <= texts.length / 2,
+    classes: !notClasses && distinct >= 2 && distinct <= texts.length / 2,
   };
 }
 
@@ -95,7 +95,7 @@ export function defaultLabel(
       (column) => pattern.test(nameWords(columns[column])) && profile(column).classes,
     );
   const likely = LIKELY_NAME.test(nameWords(columns[last])) ? undefined : byName(LIKELY_NAME);
-  if (!profile(last).unfit) {
+  if (!profile(last).notClasses) {
     const other = likely === undefined ? undefined : columns[likely];
     return {
       column: last,
@@ -104,10 +104,12 @@ export function defaultLabel(
     };
   }
   // A label is usually first or last, but for identifiers before it and remarks after it.
-  const fromStart = before.slice(0, END_COLUMNS).find((column) => !profile(column).unfit);
-  const fromEnd = before.slice(-END_COLUMNS).findLast((column) => !profile(column).unfit);
+  const fromStart = before.slice(0, END_COLUMNS).find((column) => !profile(column).notClasses);
+  const fromEnd = before.slice(-END_COLUMNS).findLast((column) => !profile(column).notClasses);
   const nextToEnd =
-    profile(last).text || namesNoClass(columns[last]) ? [fromEnd, fromStart] : [fromStart, fromEnd];
+    profile(last).text || isIdOrDateName(columns[last])
+      ? [fromEnd, fromStart]
+      : [fromStart, fromEnd];
   const plausible = (column?: number): boolean =>
     column !== undefined &&
     profile(column).classes &&

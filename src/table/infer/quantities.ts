@@ -15,8 +15,8 @@ const WITH_UNIT =
   /^([-−+(]?)\s?(\p{Sc}?|[A-Z]{1,2}\$)\s?([-−+]?[.,]?\d[\d.,'’ ]*?(?:e[-+]?\d+)?)\s?([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?(\)?)$/u;
 
 /** The same amount in another unit, or its margin of error. */
-const ASIDE = /(?<=[^\s(-]) ?(\([^()]*\d[^()]*\)|± ?[\d.,]+)/;
-const HEDGE =
+const PARENTHETICAL = /(?<=[^\s(-]) ?(\([^()]*\d[^()]*\)|± ?[\d.,]+)/;
+const QUALIFIER =
   /^([~≈≃<>≤≥]=?|about|approx\.?|ca?\.|over|under|up to) ?|(?<=\d) ?\+(?=$| )| or (more|less|over)$/i;
 const RANGE = /(?<=[\d%\p{L}]) ?[–—] ?| (?:-|to) |(?<=\d)-(?=[1-9])/u;
 
@@ -110,8 +110,8 @@ export function parseQuantity(cell: string): Quantity | undefined {
     .replace(/\s+/g, ' ')
     .replace(/m\^2/, 'm²')
     .replace(/m\^3/, 'm³')
-    .replace(ASIDE, '');
-  const exact = text.replace(HEDGE, '');
+    .replace(PARENTHETICAL, '');
+  const exact = text.replace(QUALIFIER, '');
   const parts = exact.split(RANGE).map(splitUnit);
   if (parts.length > 2 || !parts.every((part) => !!part)) return undefined;
   const numerals = parts.map(([numeral]) => numeral);

@@ -18,24 +18,24 @@ const MIN_COUNTING_ROWS = 10;
 const MIN_UNIQUE_ROWS = 6;
 
 /** More different words than this are not a few slips in a column of numbers. */
-const MAX_STRAY_WORDS = 20;
+const MAX_NON_NUMERIC = 20;
 
-export interface Omission {
+export interface Exclusion {
   reason: Note;
   /** Whether only the look of its numbers speaks for it. */
   doubtful?: boolean;
 }
 
-export function namesNoClass(name: string): boolean {
+export function isIdOrDateName(name: string): boolean {
   return IDENTIFIER.test(nameWords(name)) || DATE_NAME.test(nameWords(name));
 }
 
 /** Why a column should be no feature by default. `positions` are its rows' places in the whole table. */
-export function omissionOf(
+export function exclusionOf(
   column: Column,
-  { type, texts, strays }: Guess,
+  { type, texts, nonNumeric }: Guess,
   positions: number[],
-): Omission | undefined {
+): Exclusion | undefined {
   const { table, index, values, counts } = column;
   const unnamed = isUnnamed(table, index);
   const name = nameWords(column.name);
@@ -50,16 +50,18 @@ export function omissionOf(
       distinct === texts.length &&
       texts.length >= MIN_UNIQUE_ROWS &&
       column.numbers < table.size / 2;
-    if (!unique && distinct <= Math.max(MAX_STRAY_WORDS, texts.length / 2)) return undefined;
-    return strays.some((text) => text.includes(' ')) && !IDENTIFIER.test(name)
+    if (!unique && distinct <= Math.max(MAX_NON_NUMERIC, texts.length / 2)) return undefined;
+    return nonNumeric.some((text) => text.includes(' ')) && !IDENTIFIER.test(name)
       ? { reason: note('freeText') }
       : identifiers;
   }
-  if (new Set(strays).size > MAX_STRAY_WORDS && strays.length > texts.length / 10) {
+  if (new Set(nonNumeric).size > MAX_NON_NUMERIC && nonNumeric.length > texts.length / 10) {
     return identifiers;
   }
-  const isStray = new Set(strays);
-  const numerals = texts.filter((text) => !isStray.has(text) && !column.missing.fillsGap(text));
+  const nonNumericTexts = new Set(nonNumeric);
+  const numerals = texts.filter(
+    (text) => !nonNumericTexts.has(text) && !column.missing.fillsGap(text),
+  );
   if (!numerals.every((text) => /^\d+(\.0|-\d+)?$/.test(text))) return undefined;
 
   const start = values[0] - positions[0];
@@ -81,6 +83,6 @@ export function omissionOf(
   }
   const long = numerals.every((text) => text.length >= 5);
   const padded = long && numerals.filter((text) => text[0] === '0').length > numerals.length / 20;
-  const leadsNameless = index === 0 && !table.origin.hasHeader && long && mostlyUnique;
-  return padded || leadsNameless ? { ...identifiers, doubtful: true } : undefined;
+  const firstUnnamed = index === 0 && !table.origin.hasHeader && long && mostlyUnique;
+  return padded || firstUnnamed ? { ...identifiers, doubtful: true } : undefined;
 }

@@ -13,11 +13,11 @@ export interface Guess {
   unit: string;
   /** A sample of its cells that have a value, and those of them that are no number in that unit. */
   texts: string[];
-  strays: string[];
+  nonNumeric: string[];
 }
 
 /** More different ranges with a hyphen than this, among no plain numbers, are codes or phone numbers. */
-const MAX_BANDS = 30;
+const MAX_RANGES = 30;
 
 function commonest(values: string[]): string {
   const counts = new Map<string, number>();
@@ -28,7 +28,11 @@ function commonest(values: string[]): string {
 }
 
 /** `1,3` is two answers, not 1.3, where commas part the cells and another column has decimal points. */
-function holdsLists({ table, counts }: Column, texts: string[], pointsElsewhere: boolean): boolean {
+function isMultiSelect(
+  { table, counts }: Column,
+  texts: string[],
+  pointsElsewhere: boolean,
+): boolean {
   const mayBe =
     counts[COMMA] > 0 && counts[POINT] + counts[COMMA_OR_GROUP] === 0 && !table.origin.decimal;
   if (!mayBe || !texts.every((text) => /^\d{1,2}(, ?\d{1,2})*$/.test(text))) return false;
@@ -43,12 +47,12 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const words = allWords.filter((text) => !column.missing.fillsGap(text));
   const mostly = (test: (text: string) => unknown): boolean =>
     words.length > 0 && words.filter(test).length >= 0.8 * (plain + words.length);
-  const as = (type: Guess['type']): Guess => ({ type, unit: '', texts, strays: words });
+  const as = (type: Guess['type']): Guess => ({ type, unit: '', texts, nonNumeric: words });
   if (mostly(parseVector)) return as('vector');
   if (mostly(looksLikeDate)) return as('date');
   if (words.length > 0 && areBooleans(texts)) return as('category');
-  if (holdsLists(column, texts, pointsElsewhere)) {
-    return { ...as('category'), strays: texts.filter((text) => text.includes(',')) };
+  if (isMultiSelect(column, texts, pointsElsewhere)) {
+    return { ...as('category'), nonNumeric: texts.filter((text) => text.includes(',')) };
   }
 
   const quantities = words.map(parseQuantity);
@@ -57,15 +61,15 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   // A unit on a few of many numbers is a slip, and a few numbers without it are the same amounts.
   const inIt = units.filter((each) => !Number.isNaN(conversion(each, likeliest))).length;
   const unit = inIt >= plain ? likeliest : '';
-  const strays = words.filter(
+  const nonNumeric = words.filter(
     (_, i) => !quantities[i] || Number.isNaN(conversion(quantities[i].unit, unit)),
   );
-  const numbers = plain + words.length - strays.length;
+  const numbers = plain + words.length - nonNumeric.length;
   // With no plain number or measure, nearly all must agree: codes such as 1st, 2nd and 3rd are text.
-  const measured = plain > 0 || (!!measureOf(unit) && !strays.some((text) => /\d/.test(text)));
+  const measured = plain > 0 || (!!measureOf(unit) && !nonNumeric.some((text) => /\d/.test(text)));
   const numeric = measured
-    ? numbers >= strays.length
-    : numbers > 0 && strays.length <= words.length / 10;
-  const bands = plain === 0 ? new Set(words.filter((text) => /\d-\d/.test(text))).size : 0;
-  return { type: numeric && bands <= MAX_BANDS ? 'number' : 'category', unit, texts, strays };
+    ? numbers >= nonNumeric.length
+    : numbers > 0 && nonNumeric.length <= words.length / 10;
+  const ranges = plain === 0 ? new Set(words.filter((text) => /\d-\d/.test(text))).size : 0;
+  return { type: numeric && ranges <= MAX_RANGES ? 'number' : 'category', unit, texts, nonNumeric };
 }

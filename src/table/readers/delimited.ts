@@ -60,7 +60,7 @@ function split(text: string, separator: string, more: boolean): Split {
 }
 
 /** A cell such as `"Big" one` starts with a quote but is not quoted. This quotes it, so it stays as typed. */
-function requoted(text: string, separator: string): string {
+function escapeLeadingQuotes(text: string, separator: string): string {
   const mark = `\\u{${separator.codePointAt(0)!.toString(16)}}`;
   const cell = new RegExp(`(?<=^|${mark})"[^"${mark}\\n]+" *[^ "${mark}\\n][^${mark}\\n]*`, 'gmu');
   return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
@@ -123,7 +123,7 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
     }
     let parsed = split(pending, separator, more);
     if (parsed.misquoted.size > 0 && separator.length === 1 && separator !== ' ') {
-      rewrite((text) => requoted(text, separator));
+      rewrite((text) => escapeLeadingQuotes(text, separator));
       parsed = split(pending, separator, more);
     }
     const { rows, misquoted } = parsed;

@@ -8,7 +8,7 @@ import { warning } from '../../core/messages/warnings.js';
 import type { Read } from './reader.js';
 import { tableOfList } from './records.js';
 
-type Rows = unknown[][];
+type SheetRows = unknown[][];
 
 const isFilled = (value: unknown): boolean => value !== null && value !== '';
 
@@ -55,12 +55,12 @@ function checkExtent(parts: Unzipped): void {
   }
 }
 
-function holdsTable(rows: Rows): boolean {
+function holdsTable(rows: SheetRows): boolean {
   return rows.slice(0, 1000).filter((row) => row.filter(isFilled).length >= 2).length >= 2;
 }
 
 /** A table need not start in column A. Yes and no are spelt as the spreadsheet shows them. */
-function cellsOf(rows: Rows): Rows {
+function cellsOf(rows: SheetRows): SheetRows {
   const left = rows.reduce(
     (least, row) =>
       least > 0 && row.some(isFilled) ? Math.min(least, row.findIndex(isFilled)) : least,

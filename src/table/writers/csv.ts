@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
-import type { Sheet } from './sheet.js';
+import type { Worksheet } from './worksheet.js';
 
 /** A signed number, bare or with a sign of currency or a unit. No reference or function can hide in it. */
 const SIGNED_AMOUNT =
@@ -15,7 +15,7 @@ function escapeFormula(cell: Cell): Cell {
 }
 
 export async function writeCsv(
-  { count, width, row }: Sheet,
+  { count, width, row }: Worksheet,
   delimiter: string,
   call: CallOptions,
 ): Promise<Blob> {

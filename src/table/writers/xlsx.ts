@@ -7,7 +7,7 @@ import { knnError } from '../../core/error.js';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
-import type { Sheet } from './sheet.js';
+import type { Worksheet } from './worksheet.js';
 
 const LIMITS = { rows: 1_048_576, columns: 16_384, characters: 32_767 };
 
@@ -56,7 +56,10 @@ function cellXml(cell: Cell, address: string): string {
     : `<c r="${address}" t="inlineStr"><is><t xml:space="preserve">${escaped(text)}</t></is></c>`;
 }
 
-export async function writeXlsx({ count, width, row }: Sheet, call: CallOptions): Promise<Blob> {
+export async function writeXlsx(
+  { count, width, row }: Worksheet,
+  call: CallOptions,
+): Promise<Blob> {
   if (count > LIMITS.rows || width > LIMITS.columns) throw knnError('sheetTooLarge', LIMITS);
   const chunks: BlobPart[] = [];
   const zip = new Zip((_, chunk) => chunks.push(chunk as Uint8Array<ArrayBuffer>));

@@ -7,7 +7,7 @@ import type { Label } from '../../../core/label.js';
 import { nameKey, type Table } from '../../../table/table.js';
 import { word } from '../../../core/messages/message.js';
 import type { Warning, WarningTexts } from '../../../core/messages/warnings.js';
-import type { Sheet } from '../../../table/writers/sheet.js';
+import type { Worksheet } from '../../../table/writers/worksheet.js';
 import type { CallOptions } from '../../../core/call.js';
 import { inBlocks } from '../../../core/scheduling.js';
 
@@ -45,7 +45,7 @@ function sheetOf(
   predictions: Predictions,
   texts: WarningTexts,
   write: (value: Label) => Cell,
-): Sheet {
+): Worksheet {
   const { table, verdicts, doubtful, regression, spellings } = predictions;
   const { hasHeader, header } = table.origin;
   const taken = new Set(table.columns.map(nameKey));

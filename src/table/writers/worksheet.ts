@@ -1,7 +1,7 @@
 import type { Cell } from '../cells.js';
 
 /** A table to write, a row at a time. */
-export interface Sheet {
+export interface Worksheet {
   count: number;
   width: number;
   row(index: number): Cell[];
