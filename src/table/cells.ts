@@ -18,11 +18,11 @@ export function listedCells(rows: readonly (readonly Cell[])[]): Cells {
 }
 
 interface Block {
-  /** The cells, each followed by one character. */
+  /** The cells, each followed by one separator character. */
   text: string;
-  /** Where each cell starts, and where a further one would. */
+  /** Each cell's offset in `text`. A last entry ends the last cell. */
   starts: Uint32Array;
-  /** Per row, the position in `starts` of its first cell, and again one more. */
+  /** Per row, the index in `starts` of its first cell. A last entry ends the last row. */
   firsts: Uint32Array;
   firstRow: number;
 }

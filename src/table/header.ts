@@ -5,10 +5,10 @@ import { numberIn } from './infer/quantities.js';
 import { nameKey } from './table.js';
 
 export interface TableStart {
-  /** A position among the rows that were given. */
+  /** The index in `head` of the header, or of the first row of data if there is none. */
   start: number;
   hasHeader: boolean;
-  /** Whether the other reading is nearly as likely. */
+  /** Set if the opposite of `hasHeader` is nearly as likely. */
   doubtful?: boolean;
 }
 
@@ -33,7 +33,7 @@ function isOutlier(value: number, others: number[]): boolean {
   return others.length > 0 && (value > max + reach || value < min - reach);
 }
 
-/** For a first row that has numbers where the data has them: `0,1,2,label`, or `400,450,500,type`. */
+/** Whether a first row with numbers is a header all the same, as `0,1,2,label` and `400,450,500,type` are. */
 function detectNumericHeader(
   [first, ...body]: string[][],
   numeric: Set<number>,
@@ -53,7 +53,7 @@ function detectNumericHeader(
   const apart = columns.every((j, i) =>
     isOutlier(values[i], body.map((row) => numberIn(row[j] ?? '')).filter(Number.isFinite)),
   );
-  // A word above a column of a few classes, none of which it is.
+  // A word above a categorical column that is none of its values is likely the column's name.
   const named = first.some(
     (cell, j) =>
       cell !== '' &&

@@ -1,4 +1,5 @@
-/** Finds the table in a grid of cells: its header, and the titles, gaps and remarks around it.
+/**
+ * Finds the table in a grid of cells: its header, and the titles, gaps and remarks around it.
  * It leaves out only lines that cannot be rows of the table.
  */
 import { knnError } from '../core/error.js';
@@ -45,7 +46,10 @@ function findFooter(cells: Cells, first: number, width: number, notes: Note[]): 
   return footer;
 }
 
-/** The cells of the first row that are above a column of the table. */
+/**
+ * The first row's cells, one per column: without trailing empty columns, and with a blank for R's
+ * row names.
+ */
 function topCells(
   [top, ...below]: string[][],
   hasHeader: boolean,

@@ -17,7 +17,7 @@ export type TableSource = FileSource | readonly TableRecord[] | readonly (readon
 export interface ReadTableOptions {
   /** A name that `TextDecoder` knows. The default is UTF-8. */
   encoding?: string;
-  /** These three are worked out from the file, unless they are given. */
+  /** `separator`, `decimal` and `header` are detected from the file by default. */
   separator?: string;
   decimal?: DecimalMark;
   header?: boolean;
@@ -68,7 +68,7 @@ async function contentsOf(source: FileSource): Promise<string | Uint8Array> {
   return new Uint8Array(source instanceof Blob ? await source.arrayBuffer() : source);
 }
 
-/** A file is known by its content, never by its name. */
+/** Detects the format from the file's content, never from its name. */
 async function readFile(
   source: FileSource,
   options: ReadTableOptions,
@@ -88,7 +88,7 @@ async function readFile(
   return (reader?.read ?? readDelimited)(text, options, call);
 }
 
-/** Reads a table as people save it. What it skips on the way is told in the report of `fitTable`. */
+/** Reads a table as people save it. The report of `fitTable` lists any lines that it skips. */
 export async function readTable(
   source: TableSource,
   options: ReadTableOptions & CallOptions = {},
@@ -101,7 +101,7 @@ export async function readTable(
       : readFile(source as FileSource, options, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, locale } = options;
-  // Bytes and arrays are the caller's to change afterwards, so only what cannot change is kept.
+  // The caller may change bytes and arrays afterwards, so only an immutable source is kept for re-reading.
   const kept = typeof source === 'string' || source instanceof Blob ? source : undefined;
   return table.with({
     decimal: table.origin.decimal ?? decimal,

@@ -1,4 +1,4 @@
-/** Reads columns as numbers, as far as they are numbers. */
+/** Parses columns as numbers, and marks each cell that is missing or is text. */
 import { knnError } from '../../core/error.js';
 import { checkSize, MAX_MAGNITUDE } from '../../core/limits.js';
 import type { CallOptions } from '../../core/call.js';
@@ -26,7 +26,7 @@ export class CellCounter {
   }
 }
 
-/** What is left to do for a cell once its decimal mark is settled. */
+/** The unit conversion and range midpoint to apply to a cell once its decimal mark is known. */
 interface Adjustment {
   /** Converts it to the column's unit. */
   factor: number;
@@ -43,9 +43,9 @@ export class Column {
   readonly forms: Uint8Array;
   /** Per form, how many numerals or cells have it. */
   readonly counts = new Uint32Array(FORMS);
-  /** What the values are in, such as `%`. */
+  /** The values' unit, such as `%`. */
   unit = '';
-  /** A row whose digits are grouped. */
+  /** A row with a thousands separator, or -1. */
   groupedRow = -1;
   readonly adjustments = new Map<number, Adjustment>();
   readonly tallies = {
@@ -151,7 +151,7 @@ export class Column {
     this.#set(row, Number.isNaN(value) ? MISSING : PLAIN);
   }
 
-  /** Throws at the first value that distances cannot hold. */
+  /** Throws at the first value so large that a distance could overflow. */
   checkMagnitude(): void {
     const { values } = this;
     for (let row = 0; row < values.length; row++) {

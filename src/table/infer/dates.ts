@@ -94,7 +94,10 @@ export interface Dates {
   dayFirst?: boolean;
 }
 
-/** `chosen` is the user's order of day and month. A model's `remembered` one yields to what the cells show. */
+/**
+ * Whether the day comes first is decided by `chosen` (the user's option), then the cells, then
+ * `remembered` (the model's).
+ */
 export async function readDates(
   table: Table,
   column: number,

@@ -1,4 +1,4 @@
-/** Settles the numerals that have two readings, such as `1,234`, and with that a column's values. */
+/** Decides each column's decimal mark, and with it the value of an ambiguous numeral such as `1,234`. */
 import { knnError } from '../../core/error.js';
 import { note } from '../../core/messages/notes.js';
 import type { DecimalMark } from '../table.js';
@@ -49,14 +49,14 @@ function applyDecimalMark(column: Column, mark: DecimalMark | null | undefined):
   }
   for (const [row, { factor, upper }] of column.adjustments) {
     const middle = upper ? (values[row] + resolved(upper.value, upper.form)) / 2 : values[row];
-    // So that 1.1 m is the very number that 110 cm is.
+    // Rounding to 15 digits makes 1.1 m exactly equal to 110 cm.
     values[row] = Number((middle * factor).toPrecision(15));
   }
 }
 
 /**
- * Gives the mark that each column was read with. The user's word comes first, then the column's own
- * cells, the other columns', the mark that a model `savedMarks` for it, and last the custom.
+ * Applies and returns each column's decimal mark. In order of precedence: the `decimal` option, the
+ * column's own cells, the other columns', the model's `savedMarks`, and the locale or separator.
  */
 export function resolveDecimalMarks(
   columns: Column[],

@@ -16,7 +16,7 @@ const REMARKS_NAME = /(^| )(remarks?|comments?|notes?|description|url|link|å¤‡æ³
 
 const SAMPLE = 1000;
 
-/** Only so many columns from each end are weighed, besides those with a telling name. */
+/** How many columns from each end are candidates, besides those with a label-like name. */
 const END_COLUMNS = 8;
 
 const missing = new Missing();
@@ -121,7 +121,8 @@ export function defaultLabel(
     candidates.find((each) => profile(each!).text) ??
     candidates.find((each) => !origin.hasHeader || (profile(last).text && each === fromEnd));
   if (column === undefined || LIKELY_NAME.test(nameWords(columns[last]))) return { column: last };
-  // A last column of amounts is as likely a label as classes amid the table that no name vouches for.
+  // A numeric last column is the regression target, unless the column of classes comes first or
+  // has a label-like name.
   if (
     task === 'auto' &&
     origin.hasHeader &&

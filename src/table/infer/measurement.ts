@@ -3,7 +3,7 @@ import { isTarget, type Label } from '../../core/label.js';
 /** A classifier has little to learn from more classes than this with only a row or two each. */
 export const MANY_CLASSES = 20;
 
-/** As many as the half stars from 0 to 5. */
+/** The most fractional labels that are still classes: a rating from 0 to 5 in half stars has 11. */
 const FRACTIONAL_CLASSES = 11;
 
 /** In a smaller table, labels may all differ by chance. */

@@ -27,7 +27,7 @@ const GROUPED = /^([+-]?[1-9]\d{0,2}([.,'’\s])(?:(?:\d{3}\2)*|(?:\d{2}\2)*)\d{
 /** Reads one cell at a time. The result is left in `value`, as millions of cells may follow. */
 export class NumeralReader {
   value = 0;
-  /** Whether the latest cell had its digits grouped beyond doubt. */
+  /** Whether the latest cell had an unambiguous thousands separator. */
   grouped = false;
 
   /** Returns the form: `WORD` for whatever is no number. */

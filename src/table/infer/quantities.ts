@@ -53,7 +53,7 @@ const BASES = [
   'cal',
 ];
 
-/** By unit, what it measures and how much of that it is. */
+/** By unit, its base unit and the factor to that: `kg` is `['g', 1000]`. */
 const UNITS = new Map<string, readonly [measure: string, size: number]>([
   ...BASES.flatMap((base) =>
     Object.entries({ '': 1, ...PREFIXES }).map(
@@ -103,7 +103,7 @@ function splitUnit(text: string): [numeral: string, unit: string] | undefined {
   return digits && probe.read(numeral) !== WORD ? [numeral, prefix + suffix] : undefined;
 }
 
-/** Nothing for text that is no quantity. */
+/** Undefined if the text is not a quantity. */
 export function parseQuantity(cell: string): Quantity | undefined {
   if (cell.length > MAX_LENGTH || !/\d/.test(cell)) return undefined;
   const text = cell
@@ -122,7 +122,10 @@ export function parseQuantity(cell: string): Quantity | undefined {
   return { numerals, unit: first || last, inexact: parts.length === 2 || exact !== text };
 }
 
-/** `3-1` is a score and `2024-03` a month. A mark that groups digits must not hide a rise, as in `900–1,200`. */
+/**
+ * A range must ascend: `3-1` is a score and `2024-03` a month. `900–1,200` does, with its comma as
+ * a thousands separator.
+ */
 function ascends(ends: string[]): boolean {
   const [low, high] = ends.map((numeral) => (probe.read(numeral), probe.value));
   return high > low || (/[.,]\d{3}$/.test(ends[1]) && 1000 * high > low);

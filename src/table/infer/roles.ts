@@ -1,4 +1,4 @@
-/** Tells the columns that describe a row from those that only name, number or date it. */
+/** Detects the columns that are not features by default: identifiers, row numbers, dates and free text. */
 import { note, type Note } from '../../core/messages/notes.js';
 import { isUnnamed, nameWords } from '../table.js';
 import type { Column } from './columns.js';
@@ -17,12 +17,12 @@ const MIN_COUNTING_ROWS = 10;
 /** With fewer rows, it is no surprise that every value differs. */
 const MIN_UNIQUE_ROWS = 6;
 
-/** More different words than this are not a few slips in a column of numbers. */
+/** Up to this many distinct non-numeric values may be typos in a numeric column. */
 const MAX_NON_NUMERIC = 20;
 
 export interface Exclusion {
   reason: Note;
-  /** Whether only the look of its numbers speaks for it. */
+  /** Set if the evidence is weak, such as long zero-padded numbers. */
   doubtful?: boolean;
 }
 
@@ -30,7 +30,10 @@ export function isIdOrDateName(name: string): boolean {
   return IDENTIFIER.test(nameWords(name)) || DATE_NAME.test(nameWords(name));
 }
 
-/** Why a column should be no feature by default. `positions` are its rows' places in the whole table. */
+/**
+ * Why a column is not a feature by default, if it is not. `positions` are its rows' places in the
+ * whole table.
+ */
 export function exclusionOf(
   column: Column,
   { type, texts, nonNumeric }: Guess,

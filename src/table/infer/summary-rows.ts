@@ -11,7 +11,7 @@ const CERTAIN_TOTAL = /(grand |sub-? ?)total|小计|总计/i;
 
 export const MAX_FOOTER_ROWS = 10;
 
-/** So many columns are added up, to see whether a row is their sum. */
+/** How many leading columns are summed to check whether a row is a total. */
 const SUMMED_COLUMNS = 12;
 
 /** The sums of the rows so far, and of those since the last total. */

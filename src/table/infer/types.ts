@@ -27,7 +27,10 @@ function commonest(values: string[]): string {
   );
 }
 
-/** `1,3` is two answers, not 1.3, where commas part the cells and another column has decimal points. */
+/**
+ * In a comma-separated file whose other columns have decimal points, `1,3` is two survey answers
+ * and not 1.3.
+ */
 function isMultiSelect(
   { table, counts }: Column,
   texts: string[],
@@ -58,14 +61,14 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const quantities = words.map(parseQuantity);
   const units = quantities.flatMap((quantity) => quantity?.unit || []);
   const likeliest = commonest(units);
-  // A unit on a few of many numbers is a slip, and a few numbers without it are the same amounts.
+  // The column has a unit only if at least as many cells carry it as are bare numbers.
   const inIt = units.filter((each) => !Number.isNaN(conversion(each, likeliest))).length;
   const unit = inIt >= plain ? likeliest : '';
   const nonNumeric = words.filter(
     (_, i) => !quantities[i] || Number.isNaN(conversion(quantities[i].unit, unit)),
   );
   const numbers = plain + words.length - nonNumeric.length;
-  // With no plain number or measure, nearly all must agree: codes such as 1st, 2nd and 3rd are text.
+  // With no bare number or known unit, 90% must share one suffix, so that 1st, 2nd and 3rd stay text.
   const measured = plain > 0 || (!!measureOf(unit) && !nonNumeric.some((text) => /\d/.test(text)));
   const numeric = measured
     ? numbers >= nonNumeric.length

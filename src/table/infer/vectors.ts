@@ -4,7 +4,7 @@ import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 
-/** Nothing for a cell that is no such list. */
+/** Undefined if the cell is not such a list. */
 export function parseVector(text: string): number[] | undefined {
   if (!/^[[{(]\s*[-+.\d]/.test(text) || !/[\]})]$/.test(text)) return undefined;
   const values = text

@@ -9,13 +9,16 @@ import { eachLine } from './text.js';
 interface Attribute {
   name: string;
   type?: ColumnType;
-  /** What a sparse row means by leaving it out: 0, or the first of its values. */
+  /** The value where a sparse row omits the attribute: 0, or its first nominal value. */
   zero: Cell;
 }
 
 const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '\r' };
 
-/** Splits at commas and spaces outside quotes, up to a comment. Braces are tokens too. Nothing if a quote is open. */
+/**
+ * Splits at commas and spaces outside quotes, up to a comment. Braces are tokens too. Undefined if
+ * a quote is unclosed.
+ */
 function tokensOf(line: string): { text: string; bare: boolean }[] | undefined {
   const tokens: { text: string; bare: boolean }[] = [];
   const plain = /[{}]|[^\s,{}%]+/y;

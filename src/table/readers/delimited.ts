@@ -15,7 +15,7 @@ const SAMPLE_LINES = 100;
 /** Excel's way to name the separator on the first line. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[^\S\n]*\n/i;
 
-/** Columns that are lined up with spaces have runs of them. Quoted text is left alone. */
+/** Collapses the runs of spaces that align columns, and trims each line. Quoted text is left alone. */
 function singleSpaced(text: string): string {
   return text.replace(
     /("[^"]*")| +/g,
@@ -83,7 +83,8 @@ function guessSeparator(head: string): string {
       if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
     }
     const score = Math.max(0, ...widths.values()) / rows.length;
-    // A tab or semicolon on most lines is no accident, even if a title or a slip spoils its score.
+    // An earlier separator that fits 80% of the lines wins, as titles and typos lower its score. A
+    // comma does not.
     if (score > bestScore && (bestScore < 0.8 || best === ',')) {
       [best, bestScore] = [separator, score];
     }

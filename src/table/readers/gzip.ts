@@ -3,7 +3,7 @@ import { knnError } from '../../core/error.js';
 import { MAX_TEXT_BYTES } from '../../core/limits.js';
 import { yieldIfDue } from '../../core/scheduling.js';
 
-/** Given at a time. It unpacks to at most a thousand times that, which keeps each step short. */
+/** Compressed bytes per step. DEFLATE expands about 1,000 times at most, so each step stays short. */
 const PIECE = 1 << 14;
 
 /** Stops as soon as the contents pass the limit. */

@@ -5,7 +5,7 @@ import type { Read, OpenText } from './reader.js';
 import { tableOfColumns, tableOfList } from './records.js';
 import { eachLine } from './text.js';
 
-/** Strings are matched too, only so that what is inside them is passed over. */
+/** Matches strings too, so that a NaN or Infinity inside one is left alone. */
 const NOT_A_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\b(NaN|Infinity)\b/g;
 
 type Fields = Record<string, unknown>;
@@ -89,7 +89,7 @@ async function tableOfObject(
   throw knnError('jsonNotTable');
 }
 
-/** A first piece with no line end may be one long record, of many. */
+/** False until the text has its first line break, so a long first record needs more than the first chunk. */
 function isJsonLines(text: string): boolean {
   const end = text.indexOf('\n', text.indexOf('{'));
   return (

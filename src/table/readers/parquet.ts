@@ -9,7 +9,7 @@ import { namedTable } from '../table.js';
 import type { Read } from './reader.js';
 import { toCell } from './records.js';
 
-/** Beside Snappy, which the library has. Polars writes Zstandard by default. */
+/** The codecs that hyparquet lacks: it has only Snappy. Polars writes Zstandard by default. */
 const COMPRESSORS = {
   GZIP: (input: Uint8Array, length: number) => gunzipSync(input, { out: new Uint8Array(length) }),
   ZSTD: (input: Uint8Array, length: number) => decompress(input, new Uint8Array(length)),
@@ -42,11 +42,11 @@ export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) =
   const all = await guarded(() =>
     parquetSchema(metadata).children.map(({ element }) => element.name),
   );
-  // pandas stores an index that has no name under such a one.
+  // pandas stores an unnamed index as the column `__index_level_0__`.
   const names = all.filter((name) => !/^__index_level_\d+__$/.test(name));
   const count = Number(metadata.num_rows);
   checkTableSize(count, names.length);
-  // Runs and dictionaries pack values too, so each counts as at least a byte.
+  // Run-length and dictionary encoding compress too, so each value counts as at least a byte.
   const unpacked = chunks.reduce((sum, chunk) => sum + Math.max(chunk.bytes, chunk.values), 0);
   if (unpacked > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
   const codec = chunks.find((chunk) => !CODECS.includes(chunk.codec))?.codec;

@@ -20,7 +20,7 @@ export interface Reader<Input> {
   load(): Promise<{ read: Read<Input> }>;
 }
 
-/** These see the first bytes, one to a character. */
+/** Their `sniff` gets the file's first bytes as a Latin-1 string. */
 export const BINARY_READERS: Reader<Uint8Array>[] = [
   { sniff: (start) => start.startsWith('PK\x03\x04'), load: () => import('./xlsx.js') },
   { sniff: (start) => start.startsWith('PAR1\x15'), load: () => import('./parquet.js') },
@@ -42,7 +42,7 @@ function lines(start: string, comment: string): string[] {
     .filter((line) => line.trim() && !line.trimStart().startsWith(comment));
 }
 
-/** Below the names come a line of types and one of roles. */
+/** In Orange's format, a line of types and a line of roles follow the column names. */
 function isOrange(start: string): boolean {
   const [, types, flags] = start
     .split('\n', 3)
@@ -58,7 +58,7 @@ function isOrange(start: string): boolean {
   );
 }
 
-/** `1 12:30` could be a time, so some line must have two pairs, or count from the first index. */
+/** `1 12:30` could be a time, so some line must have two `index:value` pairs, or an index of 0 or 1. */
 function isLibsvm(start: string): boolean {
   const sample = lines(start, '#')
     .slice(0, 20)
@@ -69,7 +69,7 @@ function isLibsvm(start: string): boolean {
   );
 }
 
-/** Text that none of these claims is delimited. */
+/** Text that none of these matches is read as CSV or other delimited text. */
 export const TEXT_READERS: Reader<OpenText>[] = [
   { sniff: (start) => JSON_START.test(start), load: () => import('./json.js') },
   {

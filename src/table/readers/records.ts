@@ -6,7 +6,10 @@ import { listedCells, type Cell } from '../cells.js';
 import { tableOfGrid } from '../layout.js';
 import { namedTable, nameKey, type Table } from '../table.js';
 
-/** Records that fill so few of their table's cells have no columns in common. Small ones may pass. */
+/**
+ * Records that fill a smaller share of the cells have no columns in common, and are refused beyond
+ * `SMALL_TABLE` cells.
+ */
 const MIN_FILL = 0.02;
 const SMALL_TABLE = 1e6;
 
@@ -36,7 +39,7 @@ class Keys {
   readonly names: string[] = [];
   readonly #columnOf = new Map<string, number>();
   readonly #firstSpelling = new Map<string, string>();
-  /** By column, the one that follows it. -1 stands for the start. */
+  /** The columns' order as a linked list, whose head is at -1. */
   readonly #next = new Map<number, number | undefined>();
 
   /** Another spelling of a known key is the same column, unless one record has both. */
@@ -64,7 +67,7 @@ class Keys {
   }
 }
 
-/** The columns are all keys. A record that lacks one has an empty cell. */
+/** The columns are the union of the records' keys. A record that lacks one has an empty cell. */
 export async function tableOfRecords(
   records: readonly unknown[],
   signal?: AbortSignal,

@@ -1,4 +1,4 @@
-/** Turns a file into pieces of text, or says what it is if it is not text. */
+/** Decodes a file into chunks of text. A file that is not text is refused with its format. */
 import { knnError } from '../../core/error.js';
 import type { ForeignFormat } from '../../core/messages/errors.js';
 import type { CallOptions } from '../../core/call.js';
@@ -17,7 +17,7 @@ const SIGNATURES: [start: string, format: ForeignFormat][] = [
 
 const MARKUP = /^\s*<(!doctype|\?xml|!--|(html|head|body|table|title|meta|h1|div|pre)[\s>])/i;
 
-/** The first bytes, one to a character. */
+/** The first 1,024 bytes as a Latin-1 string, for matching signatures. */
 export function startOf(bytes: Uint8Array): string {
   return String.fromCharCode(...bytes.subarray(0, 1024));
 }
@@ -30,7 +30,10 @@ function decoderFor(encoding: string): TextDecoder {
   }
 }
 
-/** No encoding makes text of control characters, but for UTF-16 with its byte-order mark. */
+/**
+ * The error for a file that does not decode. Control characters mean a binary file, unless it has
+ * UTF-16's byte-order mark.
+ */
 function notText(source: string | Uint8Array, encoding: string, hasNul: boolean): Error {
   const start = typeof source === 'string' ? source.slice(0, 1024) : startOf(source);
   const controls = [...start].some(
@@ -91,7 +94,10 @@ export async function openText(
   return { first, rest };
 }
 
-/** Hands over the lines with their numbers, from 1. A long line is joined only once, so time stays linear. */
+/**
+ * Calls `use` with each line and its number, from 1. A long line is joined only once, so time
+ * stays linear.
+ */
 export async function eachLine(
   { first, rest }: OpenText,
   use: (line: string, number: number) => void,

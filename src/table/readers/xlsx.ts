@@ -45,7 +45,7 @@ function checkExtent(parts: Unzipped): void {
       : '';
     const [, letters = '', rows] = /dimension ref="\w+:([A-Z]+)(\d+)"/.exec(start) ?? [];
     const columns = [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0);
-    // Some programs claim the whole sheet, so the claim counts only if that last row is really there.
+    // Some programs write the largest possible `dimension`, so it counts only if its last row exists.
     if (
       Number(rows) * columns > MAX_NUMBERS &&
       new TextDecoder().decode(bytes.subarray(-65536)).includes(`r="${rows}"`)
