@@ -55,14 +55,7 @@ const builds: Record<string, UserConfig> = {
           // Code that is always fetched together compresses better as one file.
           codeSplitting: {
             includeDependenciesRecursively: false,
-            groups: [
-              { name: 'main', tags: ['$initial'], priority: 1 },
-
-              {
-                name: 'evidence',
-                test: /element\/(features\/(review|neighbors|notices|map\/(?!projection))|views\/example|ignore-failure)|en\/evidence|validation\/review|d3-array|directives\/guard/,
-              },
-            ],
+            groups: [{ name: 'main', tags: ['$initial'], priority: 1 }],
           },
           comments: { annotation: false },
         },

@@ -63,8 +63,6 @@ import { DATA_PROPERTIES, dataAttributesOf } from './data-attributes.js';
 import { Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
 import type { OptionProperties } from './props.js';
-import { styles } from './styles.js';
-import { adopt } from './adopt.js';
 import { containEvents } from './contain-events.js';
 
 /** A server writes the property `labelColumn` as an attribute of that name, which HTML reads as `labelcolumn`. */
@@ -459,7 +457,6 @@ export class KnnClassifierElement extends LitElement {
   /** @internal */
   override connectedCallback(): void {
     super.connectedCallback();
-    adopt(this, styles);
     this.#controller.setConnected(true);
   }
 

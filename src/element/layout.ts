@@ -1,14 +1,23 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import type { ModelController } from '../state/controller.js';
+import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
 import type { KnnClassifierElement } from './element.js';
-import type { Explanation } from './features/review/explanation.js';
 import { Language } from './language.js';
 import type { Lesson } from './features/lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
 import { Marker } from './marker.js';
 import type { Controls } from './features/controls/controls.js';
-import type { Plot } from './features/map/plot.js';
+import { Plot } from './features/map/plot.js';
+import { styles as mapStyles } from './features/map/styles.js';
+import { NeighborTable } from './features/neighbors/neighbor-table.js';
+import { styles as neighborStyles } from './features/neighbors/styles.js';
+import { DataNotice } from './features/notices/data-notice.js';
+import { footer } from './features/review/footer.js';
+import { Reviewer } from './features/review/reviewer.js';
+import { choice, reviewLines } from './features/review/selection-view.js';
+import { styles as reviewStyles } from './features/review/styles.js';
+import { styles } from './styles.js';
 import { inputs } from './features/inputs/inputs.js';
 import { announcement, prediction } from './features/result/result.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
@@ -16,7 +25,7 @@ import { warningList } from './features/result/warnings.js';
 import { hasCode } from '../core/error.js';
 import { hasUserEdits } from '../state/provenance.js';
 
-/** Gives each view what it draws. The explanation, the plot, the lesson and the controls load when they are first needed. */
+/** Gives each view what it draws. The lesson and the controls load when they are first needed. */
 export class Layout implements ReactiveController {
   readonly #host: KnnClassifierElement;
   readonly #controller: ModelController;
@@ -25,8 +34,10 @@ export class Layout implements ReactiveController {
   readonly #consent: Consent;
   readonly #requested = new Set<string>();
   readonly #marker: Marker;
-  #explanation?: Explanation;
-  #plot?: Plot;
+  readonly #neighbors: NeighborTable;
+  readonly #reviewer: Reviewer;
+  readonly #notice: DataNotice;
+  readonly #plot: Plot;
   #lesson?: Lesson;
   #controls?: Controls;
   /** How many pages of inputs are unfolded. */
@@ -41,7 +52,15 @@ export class Layout implements ReactiveController {
     this.#language = new Language(host);
     this.#consent = new Consent(redraw, () => controller.state.provenance.base);
     this.#marker = new Marker(redraw);
+    this.#neighbors = new NeighborTable(host, controller, query, this.#marker);
+    this.#reviewer = new Reviewer(host, controller, query);
+    this.#notice = new DataNotice(controller, this.#consent, redraw);
+    this.#plot = new Plot(host, controller, query, this.#marker);
     host.addController(this);
+  }
+
+  hostConnected(): void {
+    adopt(this.#host, styles, neighborStyles, reviewStyles, mapStyles);
   }
 
   hostUpdate(): void {
@@ -66,18 +85,12 @@ export class Layout implements ReactiveController {
     const controls = host.controls ? this.#controls : undefined;
     const scene =
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
-    if (scene || controller.state.provenance.restored || host.controls) {
-      this.#need('explanation', async () => {
-        const { Explanation } = await import('./features/review/explanation.js');
-        this.#explanation = new Explanation(host, controller, query, this.#marker, this.#consent);
-      });
-    }
     const error = controller.error ?? (this.#shortOfK ? undefined : query.error);
     const empty = { waiting: controller.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${controller.activity ? progress(t, controller.activity, host.controls || controller.activity.task === 'choose') : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
-      ${this.#explanation?.notice(t)}
+      ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
@@ -96,7 +109,12 @@ export class Layout implements ReactiveController {
     const { features } = scene;
     const { row, answer, incomplete } = query;
     const plottable = features.some(({ kind }) => kind === 'number');
-    this.#loadViews(plottable);
+    if (host.view === 'tree') {
+      this.#need('lesson', async () => {
+        const { Lesson } = await import('./features/lesson/lesson.js');
+        this.#lesson = new Lesson(host, this.#controller, query);
+      });
+    }
     const form = inputs(t, {
       features,
       row,
@@ -112,9 +130,9 @@ export class Layout implements ReactiveController {
     const lesson = host.view === 'tree' ? this.#lesson?.render(t, scene) : undefined;
     const plot =
       plottable &&
-      this.#plot?.render(t, {
+      this.#plot.render(t, {
         scene,
-        voters: this.#explanation?.neighbors.voters,
+        voters: this.#neighbors.voters,
         tools: controls?.plotTools(t, scene),
         decorate: lesson?.decorate,
       });
@@ -130,32 +148,20 @@ export class Layout implements ReactiveController {
         <div class="side">
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], this.#explanation?.doubts(t))}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], reviewLines(t, this.#reviewer.review))}
           ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
-        ${this.#explanation?.neighbors.render(t)}
+        ${this.#neighbors.render(t)}
       </div>
-      ${this.#explanation?.choice(t, scene)} ${host.size > 0 ? controls?.panels(t, scene) : nothing}
-      ${this.#explanation?.footer(t, scene)}`;
-  }
-
-  #loadViews(plottable: boolean): void {
-    const parts = [this.#host, this.#controller, this.#query] as const;
-    if (plottable) {
-      this.#need(
-        'plot',
-        async () =>
-          (this.#plot = new (await import('./features/map/plot.js')).Plot(...parts, this.#marker)),
-      );
-    }
-    if (this.#host.view === 'tree') {
-      this.#need(
-        'lesson',
-        async () =>
-          (this.#lesson = new (await import('./features/lesson/lesson.js')).Lesson(...parts)),
-      );
-    }
+      ${choice(t, scene)} ${host.size > 0 ? controls?.panels(t, scene) : nothing}
+      ${footer(t, {
+        size: host.size,
+        features: features.length,
+        classes: scene.range ? undefined : scene.classes.length,
+        plan: this.#controller.plan,
+        report: host.report,
+      })}`;
   }
 
   #need(part: string, load: () => Promise<unknown>): void {

@@ -2,7 +2,6 @@ import type { ErrorCode, ErrorValues } from '../core/error.js';
 import type { ReasonTexts } from '../core/messages/reasons.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
-import type { englishEvidence } from './en/evidence.js';
 import type { englishPanel } from './en/panel.js';
 import type { Formats } from './formats.js';
 
@@ -17,7 +16,6 @@ export interface Rewordings {
 
 /** All that a language can say. */
 export type Messages = typeof englishElement &
-  typeof englishEvidence &
   typeof englishControls &
   typeof englishPanel &
   Rewordings;

@@ -148,10 +148,11 @@ it('keeps its typing from a form around it, but not its own events', async () =>
   expect(await page.evaluate(() => [...window.heard].sort())).to.eql(['Enter', 'knn-prediction']);
 });
 
-it('still predicts where the file of its map and neighbours is missing', async () => {
-  const page = await pages.open('<knn-classifier src="/data/iris.csv"></knn-classifier>');
-  await page.route(/knn-(?!classifier)/, (route) => route.fulfill({ status: 404 }));
+it('still predicts, with its map and neighbours, where the file of its controls is missing', async () => {
+  const page = await pages.open('<knn-classifier controls src="/data/iris.csv"></knn-classifier>');
+  await page.route(/knn-controls/, (route) => route.fulfill({ status: 404 }));
   await page.evaluate(() => void import('/dist/knn-classifier.js'));
-  expect(await page.getByRole('alert').innerText()).to.include('knn-evidence');
+  await page.locator('.neighbor').first().waitFor();
+  await page.locator('[part=neighbors]').waitFor();
   expect(await page.locator('[part=label]').innerText()).to.include('versicolor');
 });

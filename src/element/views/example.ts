@@ -4,7 +4,7 @@ import type { Feature } from '../../learn/inspection.js';
 import { transformRow, type Space } from '../../metrics/space.js';
 import type { State } from '../../state/provenance.js';
 import { cellText, nameWords } from '../../table/table.js';
-import type { EvidenceStrings } from '../../locales/en/evidence.js';
+import type { Strings } from '../../locales/en/element.js';
 import { valueText } from './values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
@@ -40,11 +40,7 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
 }
 
 /** What is said of an example. `place` finds it in the table, whose rows count from 1. */
-export function identify(
-  t: EvidenceStrings,
-  state: State,
-  id: number,
-): { name?: string; place: string } {
+export function identify(t: Strings, state: State, id: number): { name?: string; place: string } {
   const { examples, origins } = state.model;
   const row = origins?.[id];
   const payload = examples.payloadAt(examples.rowOf(id));
@@ -55,11 +51,7 @@ export function identify(
   };
 }
 
-export function featureText(
-  t: EvidenceStrings,
-  feature: Feature,
-  values: ArrayLike<number>,
-): string {
+export function featureText(t: Strings, feature: Feature, values: ArrayLike<number>): string {
   const { column } = feature;
   if (feature.kind === 'text') return feature.categories.find((_, i) => values[column + i]) ?? '–';
   const value = values[column];

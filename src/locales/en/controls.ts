@@ -3,7 +3,6 @@ import { cite, expectedCell } from '../../core/messages/errors.js';
 import { counted, number, quote } from '../../core/messages/quote.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
-import { withEvidence, type EvidenceStrings } from './evidence.js';
 
 /** The errors whose own message advises code. The controls have buttons for that, so they say only what is wrong. */
 const mendable: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | undefined } = {
@@ -151,8 +150,8 @@ export const englishControls = {
   leaveOut: 'Leave the column out',
 };
 
-export type ControlStrings = EvidenceStrings & typeof englishControls;
+export type ControlStrings = Strings & typeof englishControls;
 
 export function withControls(strings: Strings): ControlStrings {
-  return overlay(englishControls, withEvidence(strings));
+  return overlay(englishControls, strings);
 }

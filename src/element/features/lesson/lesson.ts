@@ -8,7 +8,6 @@ import { adopt } from '../../adopt.js';
 import { featureText, identify, pointOf, valuesOf } from '../../views/example.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { withEvidence, type EvidenceStrings } from '../../../locales/en/evidence.js';
 import type { Drawing } from '../map/overlay.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
@@ -83,10 +82,9 @@ export class Lesson implements ReactiveController {
 
   /** Its panel, and what it draws on the map. */
   render(
-    strings: Strings,
+    t: Strings,
     scene: Scene,
   ): { panel: TemplateResult; decorate?(drawing: Drawing): unknown } {
-    const t = withEvidence(strings);
     const framed = (content: unknown): TemplateResult =>
       html`<div part="lesson" class="lesson">
         <p class="heading">${t.lesson}</p>
@@ -140,7 +138,7 @@ export class Lesson implements ReactiveController {
     return metric === 'cosine' || metric === 'haversine' ? 'metric' : undefined;
   }
 
-  #names(t: EvidenceStrings, { scene: { features }, rows, ids }: Planted): string[] {
+  #names(t: Strings, { scene: { features }, rows, ids }: Planted): string[] {
     return rows.map((row, point) => {
       if (features.length <= MAX_SPELT) {
         return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
@@ -150,7 +148,7 @@ export class Lesson implements ReactiveController {
     });
   }
 
-  #buttons(t: EvidenceStrings, at: number, last: number): TemplateResult {
+  #buttons(t: Strings, at: number, last: number): TemplateResult {
     const targets = {
       start: 0,
       back: Math.max(0, at - 1),
@@ -176,7 +174,7 @@ export class Lesson implements ReactiveController {
   }
 }
 
-function told(t: EvidenceStrings, step: Step, names: string[], { features }: Scene): string {
+function told(t: Strings, step: Step, names: string[], { features }: Scene): string {
   const { steps } = t;
   const featureOf = ({ axis }: TreeNode): string =>
     features.findLast(({ column }) => column <= axis)!.name;

@@ -1,7 +1,7 @@
 import type { ModelController } from '../../../state/controller.js';
 import type { Scene } from '../../live-query.js';
 import { cloudOf, type Cloud, type Pair } from './cloud.js';
-import type { Projection } from './projection.js';
+import { fitProjection, type Projection } from './projection.js';
 import { Restartable } from './restartable.js';
 import type { Plane } from './viewport.js';
 
@@ -49,9 +49,7 @@ export class CloudLoader {
         // A projection stays through edits, until the examples have doubled.
         const kept =
           this.#loaded?.key === key && size < 2 * this.#loaded.fittedOn ? this.#loaded : undefined;
-        const projection = x
-          ? undefined
-          : (kept?.projection ?? (await (await import('./projection.js')).fitProjection(run)));
+        const projection = x ? undefined : (kept?.projection ?? (await fitProjection(run)));
         const cloud = await (projection
           ? cloudOf(run, projection.locate, 4 * corpus.dimensions)
           : cloudOf(

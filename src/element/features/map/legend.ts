@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Scene } from '../../live-query.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 import { SHADES, withSymbol } from '../../views/symbols.js';
 
 const SHOWN_CLASSES = 60;
 
-export function legend(t: EvidenceStrings, scene: Scene): TemplateResult {
+export function legend(t: Strings, scene: Scene): TemplateResult {
   const { classes, range, label = t.label } = scene;
   if (range) {
     return html`<p part="legend" class="legend shades">

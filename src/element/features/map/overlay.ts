@@ -6,7 +6,7 @@ import type { State } from '../../../state/provenance.js';
 import type { Label } from '../../../core/label.js';
 import { featureText, identify, knownValuesOf } from '../../views/example.js';
 import type { Answer, Scene } from '../../live-query.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 import { symbolOf, withSymbol } from '../../views/symbols.js';
 import { ballPath } from './ball.js';
 import type { Cloud, Pair } from './cloud.js';
@@ -72,7 +72,7 @@ export function queryMark({ x, y }: Viewport, [px, py]: Pair): SVGTemplateResult
 
 /** An example's name, label and first values, on the side of its point that has more room. */
 export function tip(
-  t: EvidenceStrings,
+  t: Strings,
   { scene, viewport }: Drawing,
   state: State,
   id: number,

@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 import type { NumberFeature } from '../../../learn/inspection.js';
 import { nameWords } from '../../../table/table.js';
 import type { Scene } from '../../live-query.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 import type { Plane } from './viewport.js';
 
 /** Of more features than this, an axis offers those that weigh most in a distance. */
@@ -65,7 +65,7 @@ export class PlaneChooser {
     return { x, y, geographic: x === place[0] && y === place[1] };
   }
 
-  kindField(t: EvidenceStrings, { x }: Plane): TemplateResult | typeof nothing {
+  kindField(t: Strings, { x }: Plane): TemplateResult | typeof nothing {
     if (this.#numbers.length <= 2) return nothing;
     const onChange = (event: Event): void => {
       this.#projected = (event.target as HTMLSelectElement).selectedIndex === 0;
@@ -77,7 +77,7 @@ export class PlaneChooser {
     </select>`;
   }
 
-  axisField(t: EvidenceStrings, { x, y }: Plane, which: 0 | 1): TemplateResult | typeof nothing {
+  axisField(t: Strings, { x, y }: Plane, which: 0 | 1): TemplateResult | typeof nothing {
     const [numbers, axes] = [this.#numbers, [x, y]];
     if (!axes[which]) return nothing;
     const arrow = html`<span aria-hidden="true">${which ? '↑' : '→'}</span>`;

@@ -8,10 +8,8 @@ import {
 } from 'lit';
 import type { Neighbor } from '../../../learn/answers.js';
 import type { ModelController } from '../../../state/controller.js';
-import { adopt } from '../../adopt.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { withEvidence, type EvidenceStrings } from '../../../locales/en/evidence.js';
 import type { Marker } from '../../marker.js';
 import { colourOf, COLOURS, SHADES } from '../../views/symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
@@ -24,7 +22,6 @@ import { Layers } from './layers.js';
 import { legend } from './legend.js';
 import { explanation, pixelsOfId, queryMark, tip, type Drawing } from './overlay.js';
 import { PlaneChooser } from './plane-chooser.js';
-import { styles } from './styles.js';
 import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
 import { pinned } from './pinned.js';
 
@@ -79,7 +76,6 @@ export class Plot implements ReactiveController {
     this.#layers = new Layers(controller, redraw);
     this.#handling = new Handling({ controller, query, marker, camera: this.#camera, redraw });
     this.#gestures = new Gestures(this.#handling);
-    adopt(host, styles);
     host.addController(this);
   }
 
@@ -112,8 +108,7 @@ export class Plot implements ReactiveController {
     });
   }
 
-  render(strings: Strings, view: PlotView): TemplateResult {
-    const t = withEvidence(strings);
+  render(t: Strings, view: PlotView): TemplateResult {
     const { scene, tools } = view;
     const plane = this.#planes.planeFor(scene);
     this.#wanted = { scene, plane };
@@ -178,7 +173,7 @@ export class Plot implements ReactiveController {
   }
 
   #sliceCaption(
-    t: EvidenceStrings,
+    t: Strings,
     { scene, decorate }: PlotView,
     { y }: Plane,
   ): (string | false | undefined)[] {
@@ -191,7 +186,7 @@ export class Plot implements ReactiveController {
     ];
   }
 
-  #zoomButtons(t: EvidenceStrings, ready: boolean): TemplateResult {
+  #zoomButtons(t: Strings, ready: boolean): TemplateResult {
     const handling = this.#handling;
     const { away } = this.#camera;
     const button = (
@@ -248,7 +243,7 @@ export class Plot implements ReactiveController {
   }
 
   #area(
-    t: EvidenceStrings,
+    t: Strings,
     { scene, voters, tools, decorate }: PlotView,
     plane: Plane,
     cloud: Cloud,

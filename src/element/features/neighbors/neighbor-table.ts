@@ -5,7 +5,6 @@ import type { ModelController } from '../../../state/controller.js';
 import type { KnnClassifierElement } from '../../element.js';
 import type { Answer, LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { withEvidence, type EvidenceStrings } from '../../../locales/en/evidence.js';
 import type { Marker } from '../../marker.js';
 import { withSymbol } from '../../views/symbols.js';
 import { gatherEvidence, SHOWN_NEIGHBORS, type Evidence, type Witness } from './contributions.js';
@@ -78,10 +77,9 @@ export class NeighborTable implements ReactiveController {
       });
   }
 
-  render(strings: Strings): TemplateResult | typeof nothing {
+  render(t: Strings): TemplateResult | typeof nothing {
     const evidence = this.#evidence;
     if (!evidence?.witnesses.length) return nothing;
-    const t = withEvidence(strings);
     const { answer, features, columns, witnesses } = evidence;
     const { neighbors, tied } = answer.result;
     const title = t.neighbors(neighbors.length);
@@ -153,7 +151,7 @@ export class NeighborTable implements ReactiveController {
   }
 
   /** The page's function runs once for each neighbour of each answer. */
-  #name(t: EvidenceStrings, neighbor: Neighbor): unknown {
+  #name(t: Strings, neighbor: Neighbor): unknown {
     const { renderNeighbor } = this.#host;
     const { state } = this.#controller;
     return guard([neighbor, renderNeighbor, t.language, state.provenance.fitted], () => {

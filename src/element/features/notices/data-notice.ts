@@ -3,7 +3,7 @@ import type { ModelController } from '../../../state/controller.js';
 import { editsOf, hasOwnExamples } from '../../../state/provenance.js';
 import type { Consent } from '../../consent.js';
 import { ignoreFailure } from '../../ignore-failure.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 import { questionNotice, storedNotice, undoNotice, updateNotice } from './notices.js';
 
 /** Says when the examples in force are not the page's own data, and offers the way to that and back. */
@@ -21,7 +21,7 @@ export class DataNotice {
   }
 
   /** `offersUndo` is false where the controls have a button for that. */
-  render(t: EvidenceStrings, offersUndo: boolean): TemplateResult | typeof nothing {
+  render(t: Strings, offersUndo: boolean): TemplateResult | typeof nothing {
     const controller = this.#controller;
     const { state } = controller;
     const { update, restored, storage } = state.provenance;

@@ -1,7 +1,7 @@
 /** The banners that say which data answers, and that ask before work is lost. */
 import { html, type TemplateResult } from 'lit';
 import type { Question } from '../../consent.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 
 function banner(
   text: string,
@@ -18,7 +18,7 @@ function button(text: string, onPress: () => void, primary = false): TemplateRes
   return html`<button class=${primary ? 'primary' : ''} @click=${onPress}>${text}</button>`;
 }
 
-export function questionNotice(t: EvidenceStrings, { kind, answer }: Question): TemplateResult {
+export function questionNotice(t: Strings, { kind, answer }: Question): TemplateResult {
   return banner(
     t.questions[kind],
     'alert',
@@ -27,12 +27,12 @@ export function questionNotice(t: EvidenceStrings, { kind, answer }: Question): 
   );
 }
 
-export function storedNotice(t: EvidenceStrings, onDiscard: () => void): TemplateResult {
+export function storedNotice(t: Strings, onDiscard: () => void): TemplateResult {
   return banner(t.stored, 'status', button(t.discardStored, onDiscard));
 }
 
 export function updateNotice(
-  t: EvidenceStrings,
+  t: Strings,
   {
     stored,
     added,
@@ -53,10 +53,6 @@ export function updateNotice(
   );
 }
 
-export function undoNotice(
-  t: EvidenceStrings,
-  onUndo: () => void,
-  onClose: () => void,
-): TemplateResult {
+export function undoNotice(t: Strings, onUndo: () => void, onClose: () => void): TemplateResult {
   return banner(t.nowPageData, 'status', button(t.undo, onUndo), button(t.close, onClose));
 }

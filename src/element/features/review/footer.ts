@@ -2,13 +2,13 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { TableReport } from '../../../dataset/fit-table.js';
 import type { Plan } from '../../../search/planner/plan.js';
 import { word } from '../../../core/messages/message.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 
 const SHOWN_NOTES = 100;
 const SHOWN_FEATURES = 20;
 
 function reportLines(
-  t: EvidenceStrings,
+  t: Strings,
   { label, features, ignored, unlabelled, details }: TableReport,
 ): string[] {
   const names =
@@ -25,7 +25,7 @@ function reportLines(
     : lines;
 }
 
-function reasonFor({ reasons }: EvidenceStrings, { reason, clauses }: Plan): TemplateResult {
+function reasonFor({ reasons }: Strings, { reason, clauses }: Plan): TemplateResult {
   const worded = clauses.map((clause) => word(clause, reasons));
   return worded.includes(undefined)
     ? html`<p lang="en" dir="ltr">${reason}</p>`
@@ -42,7 +42,7 @@ export interface FooterView {
 }
 
 export function footer(
-  t: EvidenceStrings,
+  t: Strings,
   { size, features, classes, plan, report }: FooterView,
 ): TemplateResult {
   const lines = report && reportLines(t, report);

@@ -3,15 +3,15 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Review } from '../../../learn/validation/review.js';
 import type { Evidence } from '../../../learn/selection/selection.js';
 import type { Scene } from '../../live-query.js';
-import type { EvidenceStrings } from '../../../locales/en/evidence.js';
+import type { Strings } from '../../../locales/en/element.js';
 
 const SHOWN_WEIGHTS = 8;
 
-function scoreText(t: EvidenceStrings, { measure }: Evidence, score: number, more = 0): string {
+function scoreText(t: Strings, { measure }: Evidence, score: number, more = 0): string {
   return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
 }
 
-export function reviewLines(t: EvidenceStrings, { dominant, poor }: Review): string[] {
+export function reviewLines(t: Strings, { dominant, poor }: Review): string[] {
   return [
     ...(poor
       ? [
@@ -25,7 +25,7 @@ export function reviewLines(t: EvidenceStrings, { dominant, poor }: Review): str
   ];
 }
 
-function sentence(t: EvidenceStrings, { requested, options: { k, scale }, chosen }: Scene): string {
+function sentence(t: Strings, { requested, options: { k, scale }, chosen }: Scene): string {
   const parts = [
     ...(requested.k === 'auto' ? [`k = ${k}`] : []),
     ...(requested.scale === 'auto' ? [t.scalings[scale]] : []),
@@ -44,7 +44,7 @@ function sentence(t: EvidenceStrings, { requested, options: { k, scale }, chosen
   return t.chosen(parts, scoreText(t, evidence, score, more), rival || '');
 }
 
-function weights(t: EvidenceStrings, { features }: Scene): TemplateResult | undefined {
+function weights(t: Strings, { features }: Scene): TemplateResult | undefined {
   if (features.every(({ weight }) => weight === features[0].weight)) return undefined;
   const heaviest = features.toSorted((a, b) => b.weight - a.weight);
   const line = ({ name, weight }: Scene['features'][0]): TemplateResult =>
@@ -65,7 +65,7 @@ function weights(t: EvidenceStrings, { features }: Scene): TemplateResult | unde
   </div>`;
 }
 
-export function choice(t: EvidenceStrings, scene: Scene): TemplateResult | typeof nothing {
+export function choice(t: Strings, scene: Scene): TemplateResult | typeof nothing {
   const [text, bars] = [sentence(t, scene), weights(t, scene)];
   if (!text && !bars) return nothing;
   return html`<div class="choice">
