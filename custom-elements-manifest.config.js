@@ -17,9 +17,21 @@ function optionsOf(ts, declaration) {
   });
 }
 
-const options = [];
+/** Likewise for the data attributes. Each has the type of its parser's parameter. */
+function dataPropertiesOf(declaration) {
+  const { statements } = declaration.getSourceFile();
+  return declaration.initializer.properties.map(({ name, jsDoc, initializer }) => {
+    const parser = statements.find((each) => each.name?.text === initializer.text);
+    return {
+      name: name.text,
+      description: jsDoc[0].comment,
+      type: { text: parser.parameters[0].type.getText() },
+      attribute: kebab(name.text),
+    };
+  });
+}
 
-const dataProperties = [];
+const properties = [];
 
 export default {
   globs: [ELEMENT_FILE, 'src/element/data-attributes.ts', 'src/learn/options.ts'],
@@ -31,11 +43,9 @@ export default {
       name: 'public-surface',
       analyzePhase({ ts, node }) {
         if (ts.isVariableDeclaration(node) && /_OPTIONS$/.test(node.name.getText())) {
-          options.push(...optionsOf(ts, node));
+          properties.push(...optionsOf(ts, node));
         } else if (ts.isVariableDeclaration(node) && node.name.getText() === 'DATA_PROPERTIES') {
-          dataProperties.push(
-            ...node.initializer.expression.properties.map(({ name }) => name.text),
-          );
+          properties.push(...dataPropertiesOf(node));
         }
       },
       packageLinkPhase({ customElementsManifest: manifest }) {
@@ -43,14 +53,9 @@ export default {
         const [module] = manifest.modules;
         const [element] = module.declarations;
         element.members = element.members.filter(({ name }) => !name.startsWith('#'));
-        for (const member of element.members.filter(({ name }) => dataProperties.includes(name))) {
-          const { name, type, description } = member;
-          member.attribute = kebab(name);
-          element.attributes.push({ name: member.attribute, fieldName: name, type, description });
-        }
-        for (const option of options) {
-          const { name, attribute, ...rest } = option;
-          element.members.push({ kind: 'field', ...option });
+        for (const property of properties) {
+          const { name, attribute, ...rest } = property;
+          element.members.push({ kind: 'field', ...property });
           if (attribute) element.attributes.push({ name: attribute, fieldName: name, ...rest });
         }
         module.path = 'dist/lib/index.js';

@@ -1,35 +1,24 @@
-/** The element's properties that say where its examples come from, and how to read them. */
-import type { PropertyDeclarations } from 'lit';
+/**
+ * The element's properties that say where its examples come from, and how to read them. Their
+ * attributes, their types in TypeScript and JSX, and custom-elements.json all follow from one table.
+ */
 import type { FitTableOptions } from '../dataset/fit-table.js';
 import type { DataAttributes } from '../state/data-source.js';
-import type { KnnClassifierElement } from './element.js';
 
-export const DATA_PROPERTIES = {
-  src: {},
-  storageKey: { attribute: 'storage-key' },
-  labelColumn: { attribute: 'label-column' },
-  features: {},
-  keep: {},
-  columns: {},
-  missing: {},
-  matchCase: { attribute: 'match-case' },
-  dayFirst: { attribute: 'day-first' },
-  header: {},
-  sheet: {},
-  separator: {},
-  encoding: {},
-  decimal: {},
-} satisfies PropertyDeclarations;
+// A value that cannot be parsed is passed on as it is, so that the load fails with an error that quotes it.
 
-/** What cannot be understood stays as it is, so that the load is refused with an error that quotes it. */
-function flag(value: unknown): boolean | undefined {
-  const text = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
+function text(value?: string | null): string | undefined {
+  return value ? String(value) : undefined;
+}
+
+export function flag(value?: boolean | `${boolean}` | '' | null): boolean | undefined {
+  const word = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
   return (
-    text === '' || text === 'true' ? true : text === 'false' ? false : (value ?? undefined)
+    word === '' || word === 'true' ? true : word === 'false' ? false : (value ?? undefined)
   ) as boolean;
 }
 
-function list(value: string | readonly string[] | null | undefined): readonly string[] | undefined {
+function list(value?: string | readonly string[] | null): readonly string[] | undefined {
   return typeof value === 'string'
     ? value
         .split(',')
@@ -38,38 +27,68 @@ function list(value: string | readonly string[] | null | undefined): readonly st
     : (value ?? undefined);
 }
 
-function object(value: unknown): FitTableOptions['columns'] {
+function columnTypes(
+  value?: string | FitTableOptions['columns'] | null,
+): FitTableOptions['columns'] {
   try {
-    return (
-      typeof value === 'string' ? JSON.parse(value || '{}') : (value ?? undefined)
-    ) as FitTableOptions['columns'];
+    return typeof value === 'string' ? JSON.parse(value || '{}') : (value ?? undefined);
   } catch {
     return value as FitTableOptions['columns'];
   }
 }
 
-export function dataAttributesOf(
-  element: Pick<KnnClassifierElement, keyof typeof DATA_PROPERTIES>,
-): DataAttributes {
-  const features = list(element.features);
+function decimalMark(value?: '.' | ',' | null): '.' | ',' | undefined {
+  return value || undefined;
+}
+
+/** Each property with its parser, whose parameter is the property's type. */
+export const DATA_PROPERTIES = {
+  /** The URL of a table or a saved model. Without it, a child `<table>` is the data. */
+  src: text,
+  /** Keeps the examples in IndexedDB under this key, across reloads. */
+  storageKey: text,
+  /** The name of the column of labels. */
+  labelColumn: text,
+  /** The columns to use: an array of names, or names separated by commas. */
+  features: list,
+  /** The columns to carry as each example's payload: an array of names, or names separated by commas. */
+  keep: list,
+  /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
+  columns: columnTypes,
+  /** The words for a missing value: an array, or words separated by commas. */
+  missing: list,
+  /** Keeps spellings apart that differ only in letter case. */
+  matchCase: flag,
+  /** Whether 01/02/2024 is the first of February, for dates that leave it in doubt. */
+  dayFirst: flag,
+  /** Whether the first row has the names of the columns. Without it, that is worked out. */
+  header: flag,
+  /** The sheet of a workbook. */
+  sheet: text,
+  /** The delimiter of a text file. A tab may be written as \t. */
+  separator: text,
+  /** The text encoding of `src` and of opened files, if it is not UTF-8. */
+  encoding: text,
+  /** The decimal mark, for a table that leaves it in doubt. */
+  decimal: decimalMark,
+};
+
+type Parsers = typeof DATA_PROPERTIES;
+
+export type DataProperties = { [Name in keyof Parsers]?: Parameters<Parsers[Name]>[0] };
+
+export function dataAttributesOf(element: DataProperties): DataAttributes {
+  const { src, storageKey, encoding, decimal, separator, header, sheet, labelColumn, ...fit } =
+    Object.fromEntries(
+      Object.entries(DATA_PROPERTIES).map(([name, parse]) => [
+        name,
+        parse(element[name as keyof Parsers] as never),
+      ]),
+    ) as { [Name in keyof Parsers]: ReturnType<Parsers[Name]> };
   return {
-    src: element.src ? String(element.src) : undefined,
-    storageKey: element.storageKey ? String(element.storageKey) : undefined,
-    read: {
-      encoding: element.encoding ?? undefined,
-      decimal: element.decimal ?? undefined,
-      separator: element.separator?.replace('\\t', '\t') || undefined,
-      header: flag(element.header),
-      sheet: element.sheet || undefined,
-    },
-    fit: {
-      label: element.labelColumn || undefined,
-      features: features?.length ? features : undefined,
-      keep: list(element.keep),
-      columns: object(element.columns),
-      missing: list(element.missing),
-      matchCase: flag(element.matchCase),
-      dayFirst: flag(element.dayFirst),
-    },
+    src,
+    storageKey,
+    read: { encoding, decimal, separator: separator?.replace('\\t', '\t'), header, sheet },
+    fit: { label: labelColumn, ...fit, features: fit.features?.length ? fit.features : undefined },
   };
 }

@@ -59,7 +59,7 @@ import type { TableSource } from '../table/read.js';
 import { Table, type TableRecord } from '../table/table.js';
 import { readCall, type CallOptions } from '../core/call.js';
 import { ChildTable } from './child-table.js';
-import { DATA_PROPERTIES, dataAttributesOf } from './data-attributes.js';
+import { DATA_PROPERTIES, dataAttributesOf, type DataProperties } from './data-attributes.js';
 import { Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
 import type { OptionProperties } from './props.js';
@@ -129,41 +129,15 @@ export class KnnClassifierElement extends LitElement {
   /** @internal */
   static override properties: PropertyDeclarations = {
     ...Object.fromEntries(OPTION_NAMES.map((name) => [name, { attribute: attributeOf(name) }])),
-    ...DATA_PROPERTIES,
+    ...Object.fromEntries(
+      Object.keys(DATA_PROPERTIES).map((name) => [name, { attribute: kebabCase(name) }]),
+    ),
     controls: { type: Boolean },
     showColumns: { type: Boolean, attribute: 'show-columns' },
     view: {},
     renderNeighbor: { attribute: false },
   };
 
-  /** The URL of a table or a saved model. Without it, a child `<table>` is the data. */
-  declare src?: string | null;
-  /** The name of the column of labels. */
-  declare labelColumn?: string | null;
-  /** The columns to use: an array of names, or names separated by commas. */
-  declare features?: string | readonly string[] | null;
-  /** The columns to carry as each example's payload: an array of names, or names separated by commas. */
-  declare keep?: string | readonly string[] | null;
-  /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
-  declare columns?: string | FitTableOptions['columns'] | null;
-  /** The words for a missing value: an array, or words separated by commas. */
-  declare missing?: string | readonly string[] | null;
-  /** Keeps spellings apart that differ only in letter case. */
-  declare matchCase?: boolean | `${boolean}` | '' | null;
-  /** Whether 01/02/2024 is the first of February, for dates that leave it in doubt. */
-  declare dayFirst?: boolean | `${boolean}` | '' | null;
-  /** Whether the first row has the names of the columns. Without it, that is worked out. */
-  declare header?: boolean | `${boolean}` | '' | null;
-  /** The sheet of a workbook. */
-  declare sheet?: string | null;
-  /** What parts the cells of a text file. A tab may be written as \t. */
-  declare separator?: string | null;
-  /** The text encoding of `src` and of opened files, if it is not UTF-8. */
-  declare encoding?: string | null;
-  /** The decimal mark, for a table that leaves it in doubt. */
-  declare decimal?: '.' | ',' | null;
-  /** Keeps the examples in IndexedDB under this key, across reloads. */
-  declare storageKey?: string | null;
   /** Also shows the options, file opening, evaluation and export. */
   declare controls: boolean;
   /** With `controls`, the view of the columns starts open. */
@@ -511,8 +485,8 @@ export class KnnClassifierElement extends LitElement {
   }
 }
 
-/** The options' properties, which the class defines from their table. */
-export interface KnnClassifierElement extends OptionProperties {}
+/** The properties that the class defines from the tables of options and of data attributes. */
+export interface KnnClassifierElement extends OptionProperties, DataProperties {}
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -2,7 +2,7 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import type { ModelController } from '../state/controller.js';
 import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
-import type { KnnClassifierElement } from './element.js';
+import type { FeatureHost } from './host.js';
 import { Language } from './language.js';
 import type { Lesson } from './features/lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
@@ -27,7 +27,7 @@ import { hasUserEdits } from '../state/provenance.js';
 
 /** Gives each view what it draws. The lesson and the controls load when they are first needed. */
 export class Layout implements ReactiveController {
-  readonly #host: KnnClassifierElement;
+  readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   readonly #language: Language;
@@ -44,7 +44,7 @@ export class Layout implements ReactiveController {
   #inputPages = 0;
   #focused?: Element | null;
 
-  constructor(host: KnnClassifierElement, controller: ModelController, query: LiveQuery) {
+  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
     const redraw = (): void => host.requestUpdate();
     this.#host = host;
     this.#controller = controller;

@@ -1,7 +1,7 @@
 import type { Neighbor } from '../learn/answers.js';
 import type { ElementOptions, KnnOptions, Settings } from '../learn/options.js';
-import type { FitTableOptions } from '../dataset/fit-table.js';
 import type { KnnEventMap } from '../state/events.js';
+import type { DataProperties } from './data-attributes.js';
 
 type Numeral = `${number}`;
 
@@ -36,36 +36,40 @@ export interface OptionProperties {
   set gpu(value: KnnOptions['gpu']);
 }
 
+/** The properties that say what the element shows. */
+export interface ViewProperties {
+  controls?: boolean;
+  showColumns?: boolean;
+  view?: 'map' | 'tree' | null;
+  renderNeighbor?: ((neighbor: Neighbor) => Node | string | null | undefined) | null;
+}
+
+type KebabCase<Name> = Name extends `${infer First}${infer Rest}`
+  ? `${First extends Lowercase<First> ? First : `-${Lowercase<First>}`}${KebabCase<Rest>}`
+  : Name;
+
+/** The attributes whose names differ from their properties'. They take only text. */
+type DataAttributeProps = {
+  [Name in keyof DataProperties as Exclude<KebabCase<Name>, Name>]?: Extract<
+    DataProperties[Name],
+    string
+  >;
+};
+
 type Handlers = { [Name in keyof KnnEventMap as `on${Name}`]?: (event: KnnEventMap[Name]) => void };
 
 /** What `<knn-classifier>` takes in JSX, beyond the attributes of every HTML element. */
-export interface KnnClassifierProps extends Omit<ElementOptions, 'k' | 'p'>, Handlers {
+export interface KnnClassifierProps
+  extends
+    Omit<ElementOptions, 'k' | 'p'>,
+    DataProperties,
+    DataAttributeProps,
+    ViewProperties,
+    Handlers {
   k?: number | Numeral | 'auto';
   p?: number | Numeral;
   'max-distance'?: number | Numeral;
   'feature-weights'?: string;
   'class-weights'?: string;
-  src?: string;
-  labelColumn?: string;
-  'label-column'?: string;
-  features?: string | readonly string[];
-  keep?: string | readonly string[];
-  columns?: string | FitTableOptions['columns'];
-  missing?: string | readonly string[];
-  matchCase?: boolean;
-  'match-case'?: `${boolean}`;
-  dayFirst?: boolean;
-  'day-first'?: `${boolean}`;
-  header?: boolean | `${boolean}`;
-  sheet?: string;
-  separator?: string;
-  encoding?: string;
-  decimal?: '.' | ',';
-  storageKey?: string;
-  'storage-key'?: string;
-  controls?: boolean;
   'show-columns'?: boolean;
-  showColumns?: boolean;
-  view?: 'map' | 'tree';
-  renderNeighbor?: (neighbor: Neighbor) => Node | string | null | undefined;
 }

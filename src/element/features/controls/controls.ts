@@ -9,7 +9,7 @@ import { subProgress } from '../../../core/call.js';
 import { Queue } from '../../../core/queue.js';
 import { adopt } from '../../adopt.js';
 import type { Consent } from '../../consent.js';
-import type { KnnClassifierElement } from '../../element.js';
+import type { FeatureHost } from '../../host.js';
 import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
@@ -32,7 +32,7 @@ import { blankFeatures } from './blank-map.js';
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
-  readonly #host: KnnClassifierElement;
+  readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   readonly #tools: EditTools;
@@ -44,12 +44,7 @@ export class Controls {
   #latestBatch?: Batch;
   #dragging = false;
 
-  constructor(
-    host: KnnClassifierElement,
-    controller: ModelController,
-    query: LiveQuery,
-    consent: Consent,
-  ) {
+  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery, consent: Consent) {
     const redraw = (): void => host.requestUpdate();
     const edit = (change: Promise<unknown>): void => {
       query.pin();

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Mistake } from '../../../learn/classification/scores.js';
 import type { ModelController } from '../../../state/controller.js';
-import type { KnnClassifierElement } from '../../element.js';
+import type { FeatureHost } from '../../host.js';
 import { identify } from '../../views/example.js';
 import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
@@ -36,14 +36,14 @@ function predictedText(t: ControlStrings, { predicted }: Mistake, { range }: Sce
 
 /** The worst mistakes of the latest evaluation. They outlast edits, so that one after another can be mended. */
 export class Mistakes {
-  readonly #host: KnnClassifierElement;
+  readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   #found?: { list: Mistake[]; base: Scene['base']; optionsVersion: number };
   /** It is on show for as long as the query is its row. */
   #selected?: { mistake: Mistake; row: number[] };
 
-  constructor(host: KnnClassifierElement, controller: ModelController, query: LiveQuery) {
+  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
     this.#host = host;
     this.#controller = controller;
     this.#query = query;

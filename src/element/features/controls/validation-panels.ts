@@ -1,9 +1,8 @@
 import { html, type TemplateResult } from 'lit';
 import type { EvaluateOptions } from '../../../learn/validation/folds.js';
 import { groupColumns, rowsByGroup } from '../../../learn/validation/groups.js';
-import type { RegressionTuning, Tuning } from '../../../learn/validation/tuning.js';
 import type { ModelController } from '../../../state/controller.js';
-import type { KnnClassifierElement } from '../../element.js';
+import type { FeatureHost } from '../../host.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
@@ -17,14 +16,14 @@ const MAX_FOLDS = 10;
 /** Ties the panels that evaluate and tune to the element. Both keep the same rows together. */
 export class ValidationPanels {
   readonly mistakes: Mistakes;
-  readonly #host: KnnClassifierElement;
+  readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #evaluation: PanelTask<AnyEvaluation>;
   readonly #tuning: PanelTask<Tuned>;
   #groupedBy?: string;
   #choices: TuningChoices = { everything: true, score: 'accuracy' };
 
-  constructor(host: KnnClassifierElement, controller: ModelController, query: LiveQuery) {
+  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
     const dismiss = (error: Error): void => controller.dismiss(error);
     this.#host = host;
     this.#controller = controller;
@@ -103,7 +102,7 @@ export class ValidationPanels {
 
   async #evaluate(signal: AbortSignal): Promise<AnyEvaluation> {
     const { folds, groups } = await this.#split(signal);
-    const evaluation = await this.#host.evaluate<AnyEvaluation>({ folds, groups, signal });
+    const evaluation = await this.#host.evaluate({ folds, groups, signal });
     this.mistakes.take(evaluation);
     return evaluation;
   }
@@ -114,9 +113,6 @@ export class ValidationPanels {
       ({ type }) => type === 'category',
     );
     const grid = gridFor(this.#choices, this.#host.options, { training, categories });
-    return tuned(
-      await this.#host.tune<Tuning | RegressionTuning>({ ...grid, ...split, signal }),
-      grid,
-    );
+    return tuned(await this.#host.tune({ ...grid, ...split, signal }), grid);
   }
 }

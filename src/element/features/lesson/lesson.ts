@@ -1,10 +1,11 @@
-import { html, nothing, type LitElement, type ReactiveController, type TemplateResult } from 'lit';
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import type { Run } from '../../../learn/run.js';
 import { scalingOf } from '../../../learn/space.js';
 import { distanceIn } from '../../../metrics/distance.js';
 import { spaceFor, type Space } from '../../../metrics/space.js';
 import type { ModelController } from '../../../state/controller.js';
 import { adopt } from '../../adopt.js';
+import type { FeatureHost } from '../../host.js';
 import { featureText, identify, pointOf, valuesOf } from '../../views/example.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
@@ -42,7 +43,7 @@ async function plant(run: Run, scene: Scene): Promise<Planted> {
 
 /** `view="tree"`: steps through the search of the textbook's KD-tree for the query on show. */
 export class Lesson implements ReactiveController {
-  readonly #host: LitElement & { view?: string | null };
+  readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   #asked?: Scene;
@@ -50,7 +51,7 @@ export class Lesson implements ReactiveController {
   /** `Infinity` keeps to the end while the query moves. */
   #position = 0;
 
-  constructor(host: LitElement, controller: ModelController, query: LiveQuery) {
+  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
     this.#host = host;
     this.#controller = controller;
     this.#query = query;

@@ -2,7 +2,7 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { guard } from 'lit/directives/guard.js';
 import type { Neighbor } from '../../../learn/answers.js';
 import type { ModelController } from '../../../state/controller.js';
-import type { KnnClassifierElement } from '../../element.js';
+import type { FeatureHost } from '../../host.js';
 import type { Answer, LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Marker } from '../../marker.js';
@@ -12,7 +12,7 @@ import { featureText, identify } from '../../views/example.js';
 
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
 export class NeighborTable implements ReactiveController {
-  readonly #host: KnnClassifierElement;
+  readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   readonly #marker: Marker;
@@ -22,12 +22,7 @@ export class NeighborTable implements ReactiveController {
   #busy = false;
   #scrolledTo?: number;
 
-  constructor(
-    host: KnnClassifierElement,
-    controller: ModelController,
-    query: LiveQuery,
-    marker: Marker,
-  ) {
+  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery, marker: Marker) {
     this.#host = host;
     this.#controller = controller;
     this.#query = query;
