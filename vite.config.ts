@@ -17,6 +17,7 @@ const common: UserConfig = {
   optimizeDeps: {
     entries: ['index.html'],
     include: [
+      '@lit/task',
       'papaparse',
       'crc-32',
       'comlink',
@@ -77,8 +78,9 @@ const builds: Record<string, UserConfig> = {
         formats: ['es'],
       },
       rolldownOptions: {
-        external: /^(lit|react)($|\/)/,
-        output: { chunkFileNames: '[name]-[hash].js' },
+        external: /^(lit|react|@lit\/reactive-element)($|\/)/,
+        // `@lit/task` is bundled, and must share the page's copy of Lit.
+        output: { chunkFileNames: '[name]-[hash].js', paths: { '@lit/reactive-element': 'lit' } },
       },
     },
   },

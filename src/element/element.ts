@@ -445,6 +445,8 @@ export class KnnClassifierElement extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#controller.setConnected(false);
+    // The views' tasks stop in the next update.
+    this.requestUpdate();
     // An element that is only being moved keeps its index.
     setTimeout(() => this.isConnected || this.dispose());
   }

@@ -1,3 +1,4 @@
+import { Task } from '@lit/task';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { english, type Strings } from '../locales/en/element.js';
 import { localeListeners, stringsFor } from '../locales/registry.js';
@@ -12,14 +13,18 @@ export function nearestLanguage(element: Element): string {
 
 /** The strings for the nearest `lang`, which may change at any time. */
 export class Language implements ReactiveController {
-  strings: Strings = english;
   readonly #host: ReactiveControllerHost & HTMLElement;
-  #asked = 0;
+  readonly #task: Task<[], Strings>;
   #observer?: MutationObserver;
 
   constructor(host: ReactiveControllerHost & HTMLElement) {
     this.#host = host;
+    this.#task = new Task(host, () => stringsFor(nearestLanguage(host)));
     host.addController(this);
+  }
+
+  get strings(): Strings {
+    return this.#task.value ?? english;
   }
 
   hostConnected(): void {
@@ -36,11 +41,5 @@ export class Language implements ReactiveController {
     localeListeners.delete(this.#choose);
   }
 
-  readonly #choose = async (): Promise<void> => {
-    const asked = ++this.#asked;
-    const strings = await stringsFor(nearestLanguage(this.#host));
-    if (asked !== this.#asked || strings === this.strings) return;
-    this.strings = strings;
-    this.#host.requestUpdate();
-  };
+  readonly #choose = (): void => void this.#task.run();
 }

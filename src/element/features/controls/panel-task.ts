@@ -1,3 +1,4 @@
+import { initialState, Task } from '@lit/task';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
 /** What a panel draws of its task. */
@@ -7,52 +8,42 @@ export interface Outcome<T> {
   error?: Error;
 }
 
-/** Work that the user starts. When what it depends on changes, it is cancelled and its result dropped. */
+type Work<T> = (signal: AbortSignal) => Promise<T>;
+
+/** A task that the user starts. When what it depends on changes, it is cancelled and its result dropped. */
 export class PanelTask<T> implements ReactiveController, Outcome<T> {
   result?: T;
   error?: Error;
-  readonly #host: ReactiveControllerHost;
   readonly #dependencies: () => unknown;
-  readonly #onError: (error: Error) => void;
-  #startedWith?: unknown;
-  #running?: AbortController;
+  readonly #task: Task<[dependencies: unknown, work?: Work<T>], T>;
 
   constructor(
     host: ReactiveControllerHost,
     dependencies: () => unknown,
     onError: (error: Error) => void,
   ) {
-    this.#host = host;
     this.#dependencies = dependencies;
-    this.#onError = onError;
+    this.#task = new Task<[unknown, Work<T>?], T>(host, {
+      args: () => [dependencies()],
+      argsEqual: ([before], [now]) => before === now,
+      task: ([, work], { signal }) => {
+        this.error = undefined;
+        if (!work) this.result = undefined;
+        return work?.(signal) ?? initialState;
+      },
+      onComplete: (result) => (this.result = result),
+      onError: (error) =>
+        (error as Error).name === 'AbortError' || onError((this.error = error as Error)),
+    });
     host.addController(this);
   }
 
-  start(work: (signal: AbortSignal) => Promise<T>): void {
-    this.hostUpdate();
-    this.#running?.abort();
-    this.error = undefined;
-    const { signal } = (this.#running = new AbortController());
-    const succeed = (result: T): void => {
-      if (!signal.aborted) this.result = result;
-    };
-    const fail = (error: Error): void => {
-      if (!signal.aborted && error.name !== 'AbortError') this.#onError((this.error = error));
-    };
-    void work(signal)
-      .then(succeed, fail)
-      .then(() => this.#host.requestUpdate());
-  }
-
-  hostUpdate(): void {
-    const dependencies = this.#dependencies();
-    if (dependencies === this.#startedWith) return;
-    this.#startedWith = dependencies;
-    this.#running?.abort();
-    this.result = this.error = undefined;
+  start(work: Work<T>): void {
+    this.#task.hostUpdate();
+    void this.#task.run([this.#dependencies(), work]);
   }
 
   hostDisconnected(): void {
-    this.#running?.abort();
+    this.#task.abort();
   }
 }

@@ -1,4 +1,5 @@
-import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { initialState, Task } from '@lit/task';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { Run } from '../../../learn/run.js';
 import { scalingOf } from '../../../learn/space.js';
 import { distanceIn } from '../../../metrics/distance.js';
@@ -42,12 +43,11 @@ async function plant(run: Run, scene: Scene): Promise<Planted> {
 }
 
 /** `view="tree"`: steps through the search of the textbook's KD-tree for the query on show. */
-export class Lesson implements ReactiveController {
+export class Lesson {
   readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
-  #asked?: Scene;
-  #planted?: Planted;
+  readonly #task: Task<[Scene | undefined], Planted>;
   /** `Infinity` keeps to the end while the query moves. */
   #position = 0;
 
@@ -56,29 +56,24 @@ export class Lesson implements ReactiveController {
     this.#controller = controller;
     this.#query = query;
     adopt(host, styles);
-    host.addController(this);
-  }
-
-  hostUpdated(): void {
-    const [controller, { scene }] = [this.#controller, this.#query];
-    if (
-      this.#host.view !== 'tree' ||
-      scene === this.#asked ||
-      scene?.version !== controller.version
-    ) {
-      return;
-    }
-    this.#asked = scene;
-    if (this.#obstacle(scene)) return;
-    // A failure here is the model's, and the element shows it for the query itself.
-    controller
-      .peek(async (run) => {
-        if (controller.examplesVersion === scene.examplesVersion) {
-          this.#planted = await plant(run, scene);
-        }
-        this.#host.requestUpdate();
-      })
-      .catch(() => {});
+    // A failure is ignored here: the element shows the same one for the query.
+    this.#task = new Task(host, {
+      args: () => [
+        host.view === 'tree' && query.scene?.version === controller.version
+          ? query.scene
+          : undefined,
+      ],
+      task: async ([scene], { signal }) =>
+        !scene || this.#obstacle(scene)
+          ? initialState
+          : controller.peek(
+              async (run) =>
+                controller.examplesVersion === scene.examplesVersion
+                  ? plant(run, scene)
+                  : initialState,
+              signal,
+            ),
+    });
   }
 
   /** Its panel, and what it draws on the map. */
@@ -99,7 +94,7 @@ export class Lesson implements ReactiveController {
         ),
       };
     }
-    const planted = this.#planted;
+    const planted = this.#task.value;
     const { row, incomplete } = this.#query;
     if (
       planted?.scene.base !== scene.base ||

@@ -1,8 +1,10 @@
+import { initialState, Task } from '@lit/task';
+import type { ReactiveControllerHost } from 'lit';
+import type { Run } from '../../../learn/run.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { Scene } from '../../live-query.js';
 import { cloudOf, type Cloud, type Pair } from './cloud.js';
 import { fitProjection, type Projection } from './projection.js';
-import { Restartable } from './restartable.js';
 import type { Plane } from './viewport.js';
 
 const serials = new WeakMap<object, number>();
@@ -19,56 +21,64 @@ export function planeKey({ base, options, features }: Scene, { x, y }: Plane): s
   ]);
 }
 
-/** Keeps the examples' places on the present plane. After an edit, the earlier ones stay until the next are ready. */
+interface LoadedCloud {
+  key: string;
+  cloud: Cloud;
+  projection?: Projection;
+  /** The number of examples when the projection was fitted. */
+  fittedOn: number;
+}
+
+async function loadCloud(
+  run: Run,
+  key: string,
+  { x, y }: Plane,
+  earlier?: LoadedCloud,
+): Promise<LoadedCloud> {
+  const { size, corpus } = run.model.examples;
+  // A projection stays through edits, until the examples have doubled.
+  const kept = earlier && size < 2 * earlier.fittedOn ? earlier : undefined;
+  const projection = x ? undefined : (kept?.projection ?? (await fitProjection(run)));
+  const cloud = await (projection
+    ? cloudOf(run, projection.locate, 4 * corpus.dimensions)
+    : cloudOf(run, (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0], 0));
+  if (size === 0) {
+    const [across, up] = [x, y].map((feature): Pair => [feature?.min ?? 0, feature?.max ?? 0]);
+    cloud.ranges = cloud.extents = kept?.cloud.ranges ?? [across, up];
+  }
+  return { key, cloud, projection, fittedOn: kept?.fittedOn ?? size };
+}
+
+/** Keeps the examples' coordinates on the present plane. After an edit, the earlier ones stay until the next are ready. */
 export class CloudLoader {
-  readonly #controller: ModelController;
-  readonly #redraw: () => void;
-  readonly #work = new Restartable();
-  #loaded?: { key: string; cloud: Cloud; projection?: Projection; fittedOn: number };
+  /** What to load after the host's update. Unset it to cancel the load. */
+  wanted?: { scene: Scene; plane: Plane };
+  readonly #task: Task<unknown[], LoadedCloud>;
 
-  constructor(controller: ModelController, redraw: () => void) {
-    this.#controller = controller;
-    this.#redraw = redraw;
+  constructor(host: ReactiveControllerHost, controller: ModelController) {
+    // A failure is ignored here: the element shows the same one for the query.
+    this.#task = new Task(host, {
+      autoRun: 'afterUpdate',
+      args: () =>
+        this.wanted
+          ? [planeKey(this.wanted.scene, this.wanted.plane), this.wanted.scene.examplesVersion]
+          : [],
+      task: async (_, { signal }) => {
+        if (!this.wanted) return initialState;
+        const { scene, plane } = this.wanted;
+        const key = planeKey(scene, plane);
+        return controller.peek(
+          async (run) =>
+            controller.examplesVersion === scene.examplesVersion
+              ? loadCloud(run, key, plane, this.loadedFor(key))
+              : initialState,
+          signal,
+        );
+      },
+    });
   }
 
-  loadedFor(key: string): { cloud: Cloud; projection?: Projection } | undefined {
-    return this.#loaded?.key === key ? this.#loaded : undefined;
-  }
-
-  stop(): void {
-    this.#work.stop();
-  }
-
-  update(scene: Scene, plane: Plane): void {
-    const key = planeKey(scene, plane);
-    const { x, y } = plane;
-    const load = (signal: AbortSignal): Promise<void> =>
-      this.#controller.peek(async (run) => {
-        if (this.#controller.examplesVersion !== scene.examplesVersion) return;
-        const { size, corpus } = run.model.examples;
-        // A projection stays through edits, until the examples have doubled.
-        const kept =
-          this.#loaded?.key === key && size < 2 * this.#loaded.fittedOn ? this.#loaded : undefined;
-        const projection = x ? undefined : (kept?.projection ?? (await fitProjection(run)));
-        const cloud = await (projection
-          ? cloudOf(run, projection.locate, 4 * corpus.dimensions)
-          : cloudOf(
-              run,
-              (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0],
-              0,
-            ));
-        signal.throwIfAborted();
-        if (size === 0) {
-          const [across, up] = [x, y].map((feature): Pair => [
-            feature?.min ?? 0,
-            feature?.max ?? 0,
-          ]);
-          cloud.ranges = cloud.extents = kept?.cloud.ranges ?? [across, up];
-        }
-        this.#loaded = { key, cloud, projection, fittedOn: kept?.fittedOn ?? size };
-        this.#redraw();
-      }, signal);
-    // A failure here is the model's, and the element shows it for the query itself.
-    this.#work.run(key + scene.examplesVersion, load, () => {});
+  loadedFor(key: string): LoadedCloud | undefined {
+    return this.#task.value?.key === key ? this.#task.value : undefined;
   }
 }

@@ -1,10 +1,11 @@
+import { Task } from '@lit/task';
+import type { ReactiveControllerHost } from 'lit';
 import { predictLabels } from '../../../learn/prediction.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { Scene } from '../../live-query.js';
 import type { Cloud } from './cloud.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL, type Regions } from './regions.js';
-import { Restartable } from './restartable.js';
 import type { Viewport } from './viewport.js';
 
 /** While the user zooms or pans, the canvases are only stretched. They are painted after a pause of this many ms. */
@@ -27,73 +28,76 @@ export interface Surface {
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, PAUSE));
 
+/** What the regions depend on, apart from the range in view. A projection has none, as its pixels stand for no one row. */
+function regionsKey({
+  scene,
+  row,
+  plane,
+  colours,
+  viewport: { x, y },
+}: Surface): string | undefined {
+  const columns = [x, y].flatMap(({ feature }) => feature?.column ?? []);
+  return (
+    x.feature && [plane, colours, scene.version, row.filter((_, j) => !columns.includes(j))].join()
+  );
+}
+
 /** Keeps the two canvases, of regions and of points, in step with the model and the viewport. */
 export class Layers {
   /** Whether refining the regions stopped early for lack of time. */
   coarse = false;
   readonly #controller: ModelController;
-  readonly #redraw: () => void;
-  readonly #regions = new Restartable();
-  readonly #symbols = new Restartable();
   /** What each canvas shows, and of which viewport. */
   readonly #painted = new WeakMap<HTMLCanvasElement, { content: unknown; viewport: Viewport }>();
   #surface?: Surface;
-  #clouds = 0;
+  /** The plane that the points were last asked for. */
+  #plane?: string;
 
-  constructor(controller: ModelController, redraw: () => void) {
+  constructor(host: ReactiveControllerHost, controller: ModelController) {
     this.#controller = controller;
-    this.#redraw = redraw;
+    // Paints one canvas again whenever the range in view or one of its own inputs changes.
+    const repaint = (
+      inputs: (surface: Surface) => unknown[],
+      paint: (surface: Surface, signal: AbortSignal) => Promise<void>,
+      clear: (surface: Surface) => void,
+    ): Task =>
+      new Task(host, {
+        autoRun: 'afterUpdate',
+        args: () => {
+          if (!this.#surface) return [];
+          const { x, y } = this.#surface.viewport;
+          return [[x.from, x.to, y.from, y.to].join(), ...inputs(this.#surface)];
+        },
+        task: (_, { signal }) => this.#surface && paint(this.#surface, signal),
+        // The element shows the same failure for the query.
+        onError: () => this.#surface && clear(this.#surface),
+      });
+    repaint(
+      (surface) => [surface.regionCanvas, regionsKey(surface)],
+      (surface, signal) => this.#drawRegions(surface, signal),
+      (surface) => this.#clearRegions(surface),
+    );
+    repaint(
+      ({ pointCanvas, cloud, colours, scene, viewport: { x, y } }) => [
+        pointCanvas,
+        cloud,
+        [colours, x.length, y.length, devicePixelRatio, scene.slots.length].join(),
+      ],
+      (surface, signal) => this.#drawPoints(surface, signal),
+      ({ pointCanvas }) => (pointCanvas.width = 1),
+    );
   }
 
   stop(): void {
-    this.#regions.stop();
-    this.#symbols.stop();
+    this.#surface = undefined;
   }
 
   update(surface: Surface): void {
-    const { scene, row, blocked, plane, cloud, viewport, colours, regionCanvas, pointCanvas } =
-      surface;
-    if (regionCanvas !== this.#surface?.regionCanvas) this.stop();
-    if (plane !== this.#surface?.plane) pointCanvas.width = 1;
-    this.#clouds += Number(cloud !== this.#surface?.cloud);
+    if (surface.plane !== this.#plane) surface.pointCanvas.width = 1;
+    this.#plane = surface.plane;
     this.#surface = surface;
-    this.#stretch(regionCanvas);
-    this.#stretch(pointCanvas);
-    const { x, y } = viewport;
-    const columns = [x, y].flatMap(({ feature }) => feature?.column ?? []);
-    const frame = [x.from, x.to, y.from, y.to];
-    // A pixel of a projection stands for no one row, so it has no prediction.
-    const content =
-      x.feature &&
-      [plane, colours, scene.version, row.filter((_, j) => !columns.includes(j))].join();
-    // A failure here is the classifier's, and the element shows it for the query itself.
-    const clear = (): void => {
-      this.#painted.delete(regionCanvas);
-      clearRegions(regionCanvas);
-    };
-    this.#regions.run(
-      [frame, content].join(),
-      async (signal) =>
-        blocked || !content ? clear() : this.#drawRegions(surface, content, clear, signal),
-      clear,
-    );
-    this.#symbols.run(
-      [
-        frame,
-        colours,
-        this.#clouds,
-        x.length,
-        y.length,
-        devicePixelRatio,
-        scene.slots.length,
-      ].join(),
-      async (signal) => {
-        if (this.#painted.get(pointCanvas)?.content === cloud) await pause();
-        await paintPoints(pointCanvas, cloud, scene, viewport, colours, signal);
-        this.#note(pointCanvas, cloud, viewport);
-      },
-      () => (pointCanvas.width = 1),
-    );
+    this.#stretch(surface.regionCanvas);
+    this.#stretch(surface.pointCanvas);
   }
 
   #note(canvas: HTMLCanvasElement, content: unknown, viewport: Viewport): void {
@@ -103,17 +107,31 @@ export class Layers {
 
   /** Puts what a canvas shows where it now belongs. */
   #stretch(canvas: HTMLCanvasElement): void {
-    const { x, y } = this.#surface!.viewport;
+    if (!this.#surface) return;
+    const { x, y } = this.#surface.viewport;
     const was = this.#painted.get(canvas)?.viewport ?? { x, y };
     canvas.style.transform = `matrix(${was.x.span / x.span},0,0,${was.y.span / y.span},${x.pixel(was.x.from)},${y.pixel(was.y.from)})`;
   }
 
-  async #drawRegions(
-    { scene, row, viewport, colours, regionCanvas }: Surface,
-    content: string,
-    clear: () => void,
+  async #drawPoints(
+    { pointCanvas, cloud, scene, viewport, colours }: Surface,
     signal: AbortSignal,
   ): Promise<void> {
+    if (this.#painted.get(pointCanvas)?.content === cloud) await pause();
+    await paintPoints(pointCanvas, cloud, scene, viewport, colours, signal);
+    this.#note(pointCanvas, cloud, viewport);
+  }
+
+  #clearRegions({ regionCanvas }: Surface): void {
+    this.#painted.delete(regionCanvas);
+    clearRegions(regionCanvas);
+  }
+
+  async #drawRegions(surface: Surface, signal: AbortSignal): Promise<void> {
+    const { scene, row, blocked, viewport, colours, regionCanvas } = surface;
+    const content = regionsKey(surface);
+    const clear = (): void => this.#clearRegions(surface);
+    if (blocked || !content) return clear();
     const stillTrue = this.#painted.get(regionCanvas)?.content === content;
     // Other regions stay for a moment, which avoids a flash, but never long enough to mislead.
     const expiry = stillTrue ? undefined : setTimeout(clear, 100);
@@ -141,6 +159,5 @@ export class Layers {
       side = regions.side;
     }
     this.coarse = side < FULL / 2;
-    this.#redraw();
   }
 }

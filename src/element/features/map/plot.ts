@@ -72,11 +72,12 @@ export class Plot implements ReactiveController {
     this.#query = query;
     this.#marker = marker;
     this.#planes = new PlaneChooser(redraw);
-    this.#clouds = new CloudLoader(controller, redraw);
-    this.#layers = new Layers(controller, redraw);
     this.#handling = new Handling({ controller, query, marker, camera: this.#camera, redraw });
     this.#gestures = new Gestures(this.#handling);
+    // Added first, so that the tasks of these two see what `hostUpdated` has asked of them.
     host.addController(this);
+    this.#clouds = new CloudLoader(host, controller);
+    this.#layers = new Layers(host, controller);
   }
 
   hostConnected(): void {
@@ -93,7 +94,7 @@ export class Plot implements ReactiveController {
     if (box !== this.#box) this.#watch(box);
     if (!box || this.#wanted?.scene.version !== controller.version || !this.#inView) return;
     const { scene, plane } = this.#wanted;
-    this.#clouds.update(scene, plane);
+    this.#clouds.wanted = this.#wanted;
     const [regionCanvas, pointCanvas] = box.querySelectorAll('canvas');
     if (!pointCanvas) return;
     const swatches = box.querySelectorAll('.palette > *');
@@ -148,7 +149,7 @@ export class Plot implements ReactiveController {
 
   #watch(box: Element | undefined): void {
     this.#layers.stop();
-    this.#clouds.stop();
+    this.#clouds.wanted = undefined;
     this.#box = box;
     for (const observer of this.#observers.splice(0)) observer.disconnect();
     // The element may have been moved to another window.

@@ -1,3 +1,4 @@
+import { initialState, Task } from '@lit/task';
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { Neighbor } from '../../../learn/answers.js';
@@ -16,10 +17,8 @@ export class NeighborTable implements ReactiveController {
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
   readonly #marker: Marker;
-  /** It stays until the next is ready, so nothing flickers. */
-  #evidence?: Evidence & { scene: Scene };
-  #asked?: Answer;
-  #busy = false;
+  /** Its value stays until the next is ready, so nothing flickers. */
+  readonly #task: Task<[Answer | undefined, boolean], (Evidence & { scene: Scene }) | undefined>;
   #scrolledTo?: number;
 
   constructor(host: FeatureHost, controller: ModelController, query: LiveQuery, marker: Marker) {
@@ -27,6 +26,26 @@ export class NeighborTable implements ReactiveController {
     this.#controller = controller;
     this.#query = query;
     this.#marker = marker;
+    // A failure is ignored here: the element shows the same one for the query.
+    this.#task = new Task(host, {
+      args: () => {
+        const { answer, scene, incomplete, error } = query;
+        const current = scene?.version === controller.version && answer?.version === scene.version;
+        return [current ? answer : undefined, !scene || incomplete || !!error || host.size === 0];
+      },
+      task: async ([answer, unanswerable], { signal }) => {
+        if (unanswerable) return undefined;
+        if (!answer) return initialState;
+        const scene = query.scene!;
+        return controller.peek(
+          async (run) =>
+            controller.examplesVersion === scene.examplesVersion
+              ? { ...(await gatherEvidence(run, answer, scene.features)), scene }
+              : initialState,
+          signal,
+        );
+      },
+    });
     host.addController(this);
   }
 
@@ -38,38 +57,14 @@ export class NeighborTable implements ReactiveController {
       : undefined;
   }
 
-  hostUpdate(): void {
-    const { scene, incomplete, error } = this.#query;
-    const replaced = this.#controller.state.provenance.base !== this.#evidence?.scene.base;
-    if (!scene || incomplete || error || replaced || this.#host.size === 0) {
-      this.#evidence = undefined;
-    }
+  /** Nothing once the examples have been replaced. */
+  get #evidence(): (Evidence & { scene: Scene }) | undefined {
+    const { value } = this.#task;
+    return value?.scene.base === this.#controller.state.provenance.base ? value : undefined;
   }
 
   hostUpdated(): void {
     this.#followMarker();
-    const { answer, scene, version } = { ...this.#query, version: this.#controller.version };
-    if (
-      !answer ||
-      answer === this.#asked ||
-      this.#busy ||
-      scene?.version !== version ||
-      answer.version !== version
-    ) {
-      return;
-    }
-    [this.#asked, this.#busy] = [answer, true];
-    // A failure here is the model's, and the element shows it for the query itself.
-    void this.#controller
-      .peek(async (run) => {
-        if (this.#controller.examplesVersion !== scene.examplesVersion) return;
-        this.#evidence = { ...(await gatherEvidence(run, answer, scene.features)), scene };
-      })
-      .catch(() => (this.#evidence = undefined))
-      .finally(() => {
-        this.#busy = false;
-        this.#host.requestUpdate();
-      });
   }
 
   render(t: Strings): TemplateResult | typeof nothing {

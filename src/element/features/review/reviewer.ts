@@ -1,4 +1,5 @@
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import { initialState, Task } from '@lit/task';
+import type { LitElement } from 'lit';
 import { prepareReview, type Review } from '../../../learn/validation/review.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
@@ -7,49 +8,30 @@ import type { LiveQuery, Scene } from '../../live-query.js';
 const PAUSE_MS = 400;
 
 /** Reviews the model on show in the background. A review stays until the next is ready, so nothing flickers. */
-export class Reviewer implements ReactiveController {
-  review: Review = {};
-  readonly #host: ReactiveControllerHost;
-  readonly #controller: ModelController;
+export class Reviewer {
   readonly #query: LiveQuery;
-  #scene?: Scene;
-  #running?: AbortController;
+  readonly #task: Task<[Scene | undefined], { review: Review; scene: Scene }>;
 
-  constructor(host: ReactiveControllerHost, controller: ModelController, query: LiveQuery) {
-    this.#host = host;
-    this.#controller = controller;
+  constructor(host: LitElement, controller: ModelController, query: LiveQuery) {
+    let previous: Scene | undefined;
     this.#query = query;
-    host.addController(this);
+    // A failure is ignored here: the element shows the same one for the query.
+    this.#task = new Task(host, {
+      args: () => [host.isConnected ? query.scene : undefined],
+      task: async ([scene], { signal }) => {
+        const edited =
+          scene?.base === previous?.base && scene?.examplesVersion !== previous?.examplesVersion;
+        previous = scene;
+        if (!scene?.features.length) return initialState;
+        await new Promise((resolve) => setTimeout(resolve, edited ? PAUSE_MS : 0));
+        const finish = await controller.peek(prepareReview, signal);
+        return { review: await finish(), scene };
+      },
+    });
   }
 
-  hostUpdate(): void {
-    const { scene } = this.#query;
-    if (scene === this.#scene) return;
-    const edited =
-      scene?.base === this.#scene?.base && scene?.examplesVersion !== this.#scene?.examplesVersion;
-    if (scene?.base !== this.#scene?.base) this.review = {};
-    this.hostDisconnected();
-    this.#scene = scene;
-    if (!scene?.features.length) return;
-    const { signal } = (this.#running = new AbortController());
-    // A failure here is the model's, and the element shows it for the query itself.
-    const start = (): void =>
-      void this.#look(signal)
-        .catch(() => ({}))
-        .then((review) => {
-          if (signal.aborted) return;
-          this.review = review;
-          this.#host.requestUpdate();
-        });
-    setTimeout(() => signal.aborted || start(), edited ? PAUSE_MS : 0);
-  }
-
-  hostDisconnected(): void {
-    this.#running?.abort();
-    this.#scene = undefined;
-  }
-
-  async #look(signal: AbortSignal): Promise<Review> {
-    return (await this.#controller.peek(prepareReview, signal))();
+  get review(): Review {
+    const { value } = this.#task;
+    return value && value.scene.base === this.#query.scene?.base ? value.review : {};
   }
 }
