@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import { defaultReporter } from '@web/test-runner';
 import { chromeLauncher } from '@web/test-runner-chrome';
 import { createServer } from 'vite';
@@ -11,7 +12,7 @@ import {
 } from './scripts/browsers.js';
 import { webkitLauncher } from './scripts/webkit-launcher.js';
 
-const { TEST_BROWSER, TEST_COUNTS, TEST_FILES = '*' } = process.env;
+const { TEST_BROWSER, TEST_COUNTS, TEST_FILES = '', TEST_TIMES } = process.env;
 
 async function launcher(webgpu) {
   if (TEST_BROWSER === 'webkit') return webkitLauncher();
@@ -57,11 +58,29 @@ function vitePlugin() {
   };
 }
 
-/** Writes the totals for `scripts/test.js`. A file that fails to load counts as a failure. */
+/**
+ * Prints each file's time, or with `TEST_TIMES` each test's, and writes the totals for `scripts/test.js`.
+ * A file that fails to load counts as a failure.
+ */
 function countReporter() {
-  const tests = (suite) => (suite ? [...suite.tests, ...suite.suites.flatMap(tests)] : []);
+  const tests = (suite, path = '') =>
+    suite
+      ? [
+          ...suite.tests.map((test) => ({ ...test, name: path + test.name })),
+          ...suite.suites.flatMap((inner) => tests(inner, `${path}${inner.name}: `)),
+        ]
+      : [];
+  const seconds = (list) =>
+    `${(list.reduce((sum, { duration = 0 }) => sum + duration, 0) / 1000).toFixed(1).padStart(6)} s`;
   return {
     stop({ sessions }) {
+      for (const { group, testFile, testResults } of sessions) {
+        const own = tests(testResults);
+        console.log(
+          `${seconds(own)}  ${relative('.', testFile)} (${group.name}, ${own.length} tests)`,
+        );
+        for (const test of TEST_TIMES ? own : []) console.log(`${seconds([test])}    ${test.name}`);
+      }
       const all = sessions.flatMap((session) => tests(session.testResults));
       const broken = sessions.filter((session) => session.errors.length > 0).length;
       const passed = all.filter((test) => test.passed).length;
@@ -75,8 +94,26 @@ function countReporter() {
   };
 }
 
+/** The test files with one of these suffixes. `TEST_FILES` keeps those of the names that it lists, with commas between. */
+function filesOf(...kinds) {
+  return readdirSync('test', { recursive: true })
+    .filter((path) => {
+      const [, name, kind] = /([^./\\]+)(?:\.[\d.]+)?\.(\w+)\.test\.js$/.exec(path) ?? [];
+      return kinds.includes(kind) && (!TEST_FILES || TEST_FILES.split(',').includes(name));
+    })
+    .map((path) => `test/${path.replaceAll('\\', '/')}`);
+}
+
 /** A `browser` test runs with and without an adapter, a `gpu` test with one, and a `cpu` test with none. */
-const files = (kind) => [`test/**/${TEST_FILES}.{browser,${kind}}.test.js`];
+const groups = [
+  // WebKitGTK has no WebGPU.
+  {
+    name: 'webgpu',
+    files: TEST_BROWSER === 'webkit' ? [] : filesOf('browser', 'gpu'),
+    webgpu: true,
+  },
+  { name: 'no-adapter', files: filesOf('browser', 'cpu'), webgpu: false },
+].filter(({ files }) => files.length > 0);
 
 export default {
   // For "localhost" and "127.0.0.1" the server listens on every interface. This spelling is bound as given.
@@ -90,11 +127,11 @@ export default {
   plugins: [vitePlugin()],
   reporters: [defaultReporter({ reportTestProgress: false }), countReporter()],
   browsers: [await launcher(true)],
-  groups: [
-    // WebKitGTK has no WebGPU.
-    ...(TEST_BROWSER === 'webkit'
-      ? []
-      : [{ name: 'webgpu', files: files('gpu'), browsers: [await launcher(true)] }]),
-    { name: 'no-adapter', files: files('cpu'), browsers: [await launcher(false)] },
-  ],
+  groups: await Promise.all(
+    groups.map(async ({ name, files, webgpu }) => ({
+      name,
+      files,
+      browsers: [await launcher(webgpu)],
+    })),
+  ),
 };
