@@ -1,6 +1,6 @@
 import type { Corpus } from '../../core/corpus.js';
 import type { Space } from '../../metrics/space.js';
-import type { Duplicates } from './duplicates.js';
+import { findDuplicates, type Duplicates } from './duplicates.js';
 
 /** With fewer rows, ranking every duplicate is cheaper than looking for them. */
 const MIN_ROWS = 512;
@@ -32,9 +32,7 @@ export class IndexDelta {
   async rowsToIndex(space: Space, signal: AbortSignal): Promise<Uint32Array> {
     const rows = await this.#corpus.rows(signal);
     if (rows.length < MIN_ROWS) return rows;
-    // Without its code, each duplicate is indexed and ranked like any row.
-    const loaded = await import('./duplicates.js').catch(() => undefined);
-    this.duplicates = await loaded?.findDuplicates(this.#corpus, space, rows, signal);
+    this.duplicates = await findDuplicates(this.#corpus, space, rows, signal);
     if (!this.duplicates) return rows;
     const { sets, first } = this.duplicates;
     const indexed = (row: number): boolean => first[row] === row || !sets.has(first[row]);
