@@ -30,7 +30,16 @@ export async function route({
   );
   const search = (shard, batch) =>
     shard.search(
-      { queries: batch, space, k, kind: 'nearest', countTies: true, room: Infinity, filter, simd },
+      {
+        queries: batch,
+        space,
+        k,
+        kind: 'nearest',
+        countTies: true,
+        room: Infinity,
+        index: filter,
+        simd,
+      },
       new AbortController().signal,
     );
   let shard;

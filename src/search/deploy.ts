@@ -8,15 +8,15 @@ function localExecutor(corpus: Corpus, gpu?: GpuProvider): Executor {
   const shard = new Shard(corpus, gpu ?? defaultGpu());
   return {
     depth: 1,
-    sync: () => shard.rest(),
+    sync: () => shard.idle(),
     search: (request, signal) => shard.search(request, signal),
     close: () => shard.close(),
   };
 }
 
 /** Whether workers share out the rows, and not the queries. */
-export function splitsRows({ filter, workers }: Route): boolean {
-  return workers > 1 && filter !== 'kdtree';
+export function splitsRows({ index, workers }: Route): boolean {
+  return workers > 1 && index !== 'kdtree';
 }
 
 export async function deploy(corpus: Corpus, route: Route, gpu?: GpuProvider): Promise<Executor> {

@@ -104,7 +104,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
 
   async #stream(
     executor: Executor,
-    { filter, simd, maxTerms }: Plan,
+    { index, simd, maxTerms }: Plan,
     size: number,
     end: number,
     inStream: boolean,
@@ -119,7 +119,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
       // One query cannot be split, and its results take no more than a few numbers per row.
       const room = part.count > 1 ? this.room : Infinity;
       const mask = passing?.mask;
-      const request = this.request({ queries: part, space, mask, room, maxTerms, filter, simd });
+      const request = this.request({ queries: part, space, mask, room, maxTerms, index, simd });
       const answer = executor.search(request, ended.signal, inStream && part.count > 1);
       answer.catch(() => {});
       return { answer, count: slice.count, positions };

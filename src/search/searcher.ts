@@ -1,13 +1,13 @@
 import { knnError } from '../core/error.js';
 import type { CallOptions } from '../core/call.js';
-import { defaultGpu, mishapsOf, noteMishap } from './backends/webgpu/provider.js';
+import { defaultGpu, gpuFailuresOf, recordGpuFailure } from './backends/webgpu/provider.js';
 import type { Corpus } from '../core/corpus.js';
 import { deploy, splitsRows } from './deploy.js';
 import { NearestFeed, RadiusFeed, type Feed } from './feed.js';
 import { distortionBetween } from './index/distortion.js';
 import { type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
-import type { Challenger } from './planner/challenger.js';
+import type { GpuScheduler } from './planner/gpu-scheduler.js';
 import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
 import { favoursSubset, nearestInSubset, radiusInSubset } from './subset.js';
 import {
@@ -42,7 +42,7 @@ export class Searcher {
   readonly #choose: (job: Workload, machine: Machine) => Plan;
   #capabilities = new Capabilities();
   #deployment?: Deployment;
-  #challenger?: Challenger;
+  #scheduler?: GpuScheduler;
   #space?: Space;
   #earlier = { calls: 0, queries: 0 };
 
@@ -79,10 +79,10 @@ export class Searcher {
     const { corpus, queries, space, backend } = search;
     this.releaseUnless(corpus);
     if (this.#space?.p !== space.p || !distortionBetween(this.#space, space)) {
-      // No index lasts through such a change, so one has only the queries from here on to repay it.
+      // No index survives this change of space, so earlier queries no longer count towards repaying one.
       this.#earlier = { calls: 0, queries: 0 };
       delete this.#deployment?.route;
-      this.#dismiss();
+      this.#closeScheduler();
     }
     this.#space = space;
     const shape = {
@@ -106,14 +106,14 @@ export class Searcher {
       );
       try {
         const deployment = await this.#deploy(search, chosen);
-        const challenger = chosen.challenge && (await this.#challengerFor(search));
+        const scheduler = chosen.gpuCandidate && (await this.#schedulerFor(search));
         let used = chosen;
-        if (challenger) {
-          used = await challenger.run(feed, deployment.executor, chosen, call.signal);
+        if (scheduler) {
+          used = await scheduler.run(feed, deployment.executor, chosen, call.signal);
         } else {
           await feed.run(deployment.executor, {
             ...chosen,
-            maxTerms: mishapsOf(search.gpu).maxTerms,
+            maxTerms: gpuFailuresOf(search.gpu).maxTerms,
           });
         }
         deployment.route = chosen;
@@ -127,9 +127,9 @@ export class Searcher {
         if (!failure) throw error;
         this.#close();
         // A worker may lack WebGPU where this thread has it.
-        if (failure.terms > 0 || chosen.workers === 0) noteMishap(failure, search.gpu);
+        if (failure.terms > 0 || chosen.workers === 0) recordGpuFailure(failure, search.gpu);
         met.set(failure.kind, (met.get(failure.kind) ?? 0) + 1);
-        if (!this.#capabilities.learn(failure, chosen, met.get(failure.kind)!)) {
+        if (!this.#capabilities.recordFailure(failure, chosen, met.get(failure.kind)!)) {
           throw knnError('webgpuFailed', { detail: failure.message });
         }
       }
@@ -139,7 +139,7 @@ export class Searcher {
   /** Frees everything. The next search starts afresh. */
   release(): void {
     this.#close();
-    this.#dismiss();
+    this.#closeScheduler();
     this.#capabilities = new Capabilities();
     this.#earlier = { calls: 0, queries: 0 };
   }
@@ -156,22 +156,22 @@ export class Searcher {
     this.#deployment = undefined;
   }
 
-  #dismiss(): void {
-    if (!this.#challenger) return;
-    abandoned.unregister(this.#challenger);
-    this.#challenger.close();
-    this.#challenger = undefined;
+  #closeScheduler(): void {
+    if (!this.#scheduler) return;
+    abandoned.unregister(this.#scheduler);
+    this.#scheduler.close();
+    this.#scheduler = undefined;
   }
 
-  /** Nothing if its code does not load. */
-  async #challengerFor({ corpus, gpu }: SearchInput): Promise<Challenger | undefined> {
+  /** Undefined if its code does not load. */
+  async #schedulerFor({ corpus, gpu }: SearchInput): Promise<GpuScheduler | undefined> {
     const provider = gpu ?? defaultGpu()!;
-    if (this.#challenger?.gpu === provider) return this.#challenger;
-    this.#dismiss();
-    const loaded = await import('./planner/challenger.js').catch(() => undefined);
-    this.#challenger = loaded && new loaded.Challenger(corpus, provider);
-    if (this.#challenger) abandoned.register(this, this.#challenger, this.#challenger);
-    return this.#challenger;
+    if (this.#scheduler?.gpu === provider) return this.#scheduler;
+    this.#closeScheduler();
+    const loaded = await import('./planner/gpu-scheduler.js').catch(() => undefined);
+    this.#scheduler = loaded && new loaded.GpuScheduler(corpus, provider);
+    if (this.#scheduler) abandoned.register(this, this.#scheduler, this.#scheduler);
+    return this.#scheduler;
   }
 
   async #deploy({ corpus, gpu }: SearchInput, route: Route): Promise<Deployment> {

@@ -1,7 +1,7 @@
 /**
- * The seam between backends and everything else.
+ * The contract between backends and everything else: filter-and-refine search (multi-step k-NN).
  *
- * A backend never ranks. It is a filter: for each query it offers rows together with a lower and an
+ * A backend's index never ranks. For each query it offers rows together with a lower and an
  * upper bound on their distance, and it may skip a row only if the row is provably farther than the
  * query's `limit`. What is left is ranked by one float64 function (see `results/`), so every backend
  * gives the same bits, and a loose bound costs time but never an answer.
@@ -20,7 +20,7 @@ export const ASSUMED_RADIUS_RESULTS = 32;
 export type BackendName = 'webgpu' | 'kdtree' | 'scan';
 
 /** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it. */
-export type FilterKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
+export type IndexKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
 
 export type Simd = 'relaxed' | 'plain' | 'none';
 
@@ -64,12 +64,12 @@ export interface RadiusSearch extends SearchInput {
   receive(query: number, rows: Uint32Array, distances: Float64Array): void;
 }
 
-/** What a filter is built over. */
-export interface FilterSource {
+/** What an index is built over. */
+export interface IndexSource {
   matrix: Matrix;
-  /** The row numbers to index. The filter may reorder and keep this array. */
+  /** The row numbers to index. The index may reorder and keep this array. */
   rows: Uint32Array;
-  /** Its `p` is one that the filter supports: see `distortion.ts`. */
+  /** Its `p` is one that the index supports: see `distortion.ts`. */
   space: Space;
   simd: Simd;
   gpu?: GpuProvider;
@@ -83,12 +83,12 @@ export interface Candidates {
 }
 
 export interface QueryBatch {
-  /** 1 for the rows that candidates will refuse, which a filter need not offer. */
+  /** 1 for the rows that candidates will refuse, which an index need not offer. */
   readonly hidden?: Uint8Array;
   count: number;
   /** How many results a query is expected to have. It only sizes buffers. */
   k: number;
-  /** The queries, as points in the filter's space. */
+  /** The queries, as points in the index's space. */
   points: Float64Array;
   signal: AbortSignal;
   /** As in the request. */
@@ -111,9 +111,9 @@ export async function closeAll(batch: QueryBatch, start = 0, end = batch.count):
   }
 }
 
-export interface Filter {
+export interface SearchIndex {
   search(batch: QueryBatch): Promise<void>;
-  /** For a filter that can grow: how many more rows it takes, and the way to give them. */
+  /** For an index that can grow: how many more rows it takes, and the way to give them. */
   readonly room?: number;
   add?(rows: Uint32Array): void;
   dispose?(): void;
@@ -126,7 +126,7 @@ export interface BaseRequest extends Pick<SearchInput, 'queries' | 'space'> {
   room: number;
   /** Set once a GPU has been lost: the most terms that one dispatch may take. */
   maxTerms?: number;
-  filter: FilterKind;
+  index: IndexKind;
   simd: Simd;
 }
 

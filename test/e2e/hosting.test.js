@@ -76,7 +76,7 @@ const HOSTS = [
   },
   {
     name: 'a server that lacks all that makes it faster',
-    missing: /knn-(executor|worker|filter|kernels|wasm|duplicates|challenger|subset)/,
+    missing: /knn-(executor|worker|simd-scan|gpu-scan|gpu-scheduler|kernels|wasm)/,
     slower: 'the WebAssembly code did not load.',
   },
   {

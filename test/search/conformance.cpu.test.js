@@ -10,9 +10,9 @@ it('finds the best SIMD of this browser, so that each kernel that it can run is 
 });
 
 const ROUTES = [
-  { filter: 'kdtree' },
-  { filter: 'direct' },
-  ...['codes', 'sketch'].flatMap((filter) => LEVELS.map((simd) => ({ filter, simd }))),
+  { index: 'kdtree' },
+  { index: 'direct' },
+  ...['codes', 'sketch'].flatMap((index) => LEVELS.map((simd) => ({ index, simd }))),
 ];
 
 for (const route of ROUTES) {

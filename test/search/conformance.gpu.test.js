@@ -23,11 +23,11 @@ for (const [name, { simd, format, runs, packedDot }] of Object.entries(SHADERS))
     beforeEach(() => void (dispatches = seen.dispatches));
     afterEach(() => expect(seen.dispatches).to.be.above(dispatches));
     after(() => expect([...seen.formats]).to.include(format));
-    conformance({ filter: 'webgpu', simd, workers: 0 }, { runs, gpu });
+    conformance({ index: 'webgpu', simd, workers: 0 }, { runs, gpu });
   });
 }
 
-// The filter itself fails unless every workgroup reports that it ran, and the route has no fallback.
+// The index itself fails unless every workgroup reports that it ran, and the route has no fallback.
 describe('the shader, driven from two workers', () => {
-  conformance({ filter: 'webgpu', workers: 2 }, { runs: 2 });
+  conformance({ index: 'webgpu', workers: 2 }, { runs: 2 });
 });

@@ -43,12 +43,12 @@ const SEARCHES = {
   },
 };
 
-for (const filter of ['direct', 'kdtree', 'codes']) {
+for (const index of ['direct', 'kdtree', 'codes']) {
   for (const [name, search] of Object.entries(SEARCHES)) {
-    it(`frees a dropped searcher and its rows after ${name} by ${filter}`, async () => {
-      const backend = filter === 'kdtree' ? filter : 'scan';
+    it(`frees a dropped searcher and its rows after ${name} by ${index}`, async () => {
+      const backend = index === 'kdtree' ? index : 'scan';
       const useAndDrop = async () => {
-        const searcher = new Searcher(() => ({ backend, filter, simd: 'plain', workers: 0 }));
+        const searcher = new Searcher(() => ({ backend, index, simd: 'plain', workers: 0 }));
         const corpus = new Corpus(line(100), new Uint32Array(100));
         await search(searcher, { corpus, queries: line(3), space: { p: 2, width: 1 }, backend });
         return [new WeakRef(searcher), new WeakRef(corpus)];

@@ -8,7 +8,7 @@ import { readRows } from '../../src/dataset/read-rows.ts';
 import { scalingOf } from '../../src/learn/space.ts';
 import { dimensionsOf } from '../../src/learn/model.ts';
 import { DEFAULTS } from '../../src/learn/options.ts';
-import { buildQuantised } from '../../src/search/backends/simd/filter.ts';
+import { buildQuantised } from '../../src/search/backends/simd/simd-scan.ts';
 import { distanceIn } from '../../src/metrics/distance.ts';
 import { spaceFor, transformQueries, transformRow } from '../../src/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
@@ -35,7 +35,7 @@ const isBitExact = ({ metric, scale, featureWeights }) =>
 const spaceOf = async (model, settings) =>
   spaceFor(settings.metric, settings.p, dimensionsOf(model), await scalingOf(model, settings));
 
-/** The product's float64 distance from each query to every row, with no filter in between. */
+/** The product's float64 distance from each query to every row, with no index in between. */
 async function exhaustive(model, queries, settings) {
   const space = await spaceOf(model, settings);
   const points = transformQueries(space, await readRows(queries, 0, {}));
@@ -102,11 +102,11 @@ async function check(searcher, fitted, { rows, labels, queries, ids }, options) 
 }
 
 /**
- * `route` is the filter, SIMD level and number of workers to force. `runs` is the number of random
+ * `route` is the index, SIMD level and number of workers to force. `runs` is the number of random
  * cases per kind of data. `gpu` is passed on as the option.
  */
 export function conformance(route, { runs, gpu }) {
-  const backend = ['webgpu', 'kdtree'].includes(route.filter) ? route.filter : 'scan';
+  const backend = ['webgpu', 'kdtree'].includes(route.index) ? route.index : 'scan';
   const searcherFor = () => {
     let plans = 0;
     const searcher = new Searcher(() => {
@@ -133,7 +133,7 @@ export function conformance(route, { runs, gpu }) {
 
   async function checkSketched(data, ...optionSets) {
     await checkFresh(data, ...optionSets);
-    for (const options of route.filter === 'sketch' ? optionSets : []) {
+    for (const options of route.index === 'sketch' ? optionSets : []) {
       expect(
         await usesSketch(await modelOf(data), options, route.simd),
         JSON.stringify(options),
@@ -153,7 +153,7 @@ export function conformance(route, { runs, gpu }) {
 
   Object.keys(KINDS).forEach((kind, index) => {
     // A sketch needs many wide rows, and is otherwise the same as codes. Repeated columns let it prune.
-    if (route.filter === 'sketch') {
+    if (route.index === 'sketch') {
       it(`matches the oracle through a sketch of ${kind} data`, async () => {
         const data = dataset({ kind, seed: 40 + index, rows: 2100, dimensions: 8, queries: 5 });
         const [rows, queries] = [data.rows, data.queries].map((list) =>
@@ -251,7 +251,7 @@ export function conformance(route, { runs, gpu }) {
     'few distinct values': (value) => Math.round(value / 2),
     'nothing beyond the axes': (value, j, row) => row[j % 3] * (1 + (j % 7)),
   };
-  for (const [strain, change] of route.filter === 'sketch' ? Object.entries(STRAINS) : []) {
+  for (const [strain, change] of route.index === 'sketch' ? Object.entries(STRAINS) : []) {
     it(`matches the oracle on wide rows with ${strain}`, async () => {
       const data = dataset({ kind: 'lowRank', seed: 10, rows: 2100, dimensions: 97, queries: 12 });
       const [rows, queries] = [data.rows, data.queries].map((list) =>
@@ -289,7 +289,7 @@ export function conformance(route, { runs, gpu }) {
     }
   });
 
-  if (route.filter === 'sketch') {
+  if (route.index === 'sketch') {
     it('skips tiles of clustered rows, and finds rows that are added far from all', async () => {
       const data = dataset({ kind: 'lowRank', seed: 18, rows: 4400, dimensions: 96, queries: 70 });
       data.rows = data.rows.map((row, i) =>

@@ -1,10 +1,10 @@
 import { inBlocks } from '../../core/scheduling.js';
 import { spread } from '../../core/sampling.js';
 import { transformRows } from '../../metrics/space.js';
-import type { FilterSource } from '../types.js';
+import type { IndexSource } from '../types.js';
 
 /**
- * Low-precision filters work on `(value - centre[j]) / unit`, computed in float64, so that large
+ * Low-precision indexes work on `(value - centre[j]) / unit`, computed in float64, so that large
  * offsets and extreme magnitudes survive rounding. Any frame is correct; a good one is fast.
  */
 export interface Frame {
@@ -21,7 +21,7 @@ const OUTLIER_FACTOR = 1.5;
 
 /** Fits a frame to a sample of the rows. Medians keep outliers from spoiling it. */
 export async function fitFrame(
-  { matrix, rows, space, signal }: FilterSource,
+  { matrix, rows, space, signal }: IndexSource,
   forBytes: boolean,
 ): Promise<Frame> {
   const { width } = space;

@@ -1,30 +1,30 @@
 /**
- * A filter need not work in the very space that is searched. It may use a simpler norm, or the scaling
+ * An index need not work in the very space that is searched. It may use a simpler norm, or the scaling
  * from before the latest edits, as long as the difference is bounded. docs/architecture.md proves it.
  */
-import type { FilterKind } from '../types.js';
+import type { IndexKind } from '../types.js';
 import type { Scaling, Space } from '../../metrics/space.js';
 
-/** With d the filter's distance: `low * d <= true distance <= high * d`, but for rounding. */
+/** With d the index's distance: `low * d <= true distance <= high * d`, but for rounding. */
 export interface Distortion {
   low: number;
   high: number;
   /** How much a changed scaling has added to `high / low`: 0.1 for a tenth. */
   drift: number;
-  /** Set where the filter's scaling is an earlier one, so that it needs the queries in that too. */
+  /** Set where the index's scaling is an earlier one, so that it needs the queries in that too. */
   querySpace?: Space;
 }
 
 /** Above this order the Chebyshev distance is close, and powers of byte differences overflow. */
-const MAX_FILTER_ORDER = 64;
+const MAX_INDEX_ORDER = 64;
 
 /** The proof needs every divisor to stay within this factor, and every offset within one divisor. */
 const MAX_STRETCH = 1.125;
 
-/** The order of the norm that a filter works in. The tree and the direct scan know 1, 2 and ∞. */
-export function filterOrder(kind: FilterKind, p: number): number {
+/** The order of the norm that an index works in. The tree and the direct scan know 1, 2 and ∞. */
+export function indexOrder(kind: IndexKind, p: number): number {
   if (kind === 'kdtree' || kind === 'direct') return p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
-  return p > MAX_FILTER_ORDER ? Infinity : p;
+  return p > MAX_INDEX_ORDER ? Infinity : p;
 }
 
 /** A worker gets a new copy of the space with every batch, so the contents decide. */
@@ -44,7 +44,7 @@ function sameCurvesAndWeights(a?: Scaling, b?: Scaling): boolean {
   });
 }
 
-/** How distances in `built` relate to those in `wanted`. Nothing if they bound nothing there. */
+/** How distances in `built` relate to those in `wanted`. Undefined if no bound holds, so that the index must be rebuilt. */
 export function distortionBetween(built: Space, wanted: Space): Distortion | undefined {
   const { scaling: before } = built;
   const { scaling: after } = wanted;

@@ -1,4 +1,7 @@
-/** Rows at the same point. An index holds one of each set, which stands for all. */
+/**
+ * Finds rows at the same point, with an open-addressed hash table. An index holds one row of each set,
+ * which stands for all.
+ */
 import { inBlocks } from '../../core/scheduling.js';
 import type { Corpus } from '../../core/corpus.js';
 import { randomSequence } from '../../core/sampling.js';
@@ -14,7 +17,7 @@ const SAMPLE = 512;
 const MIN_REPEATS = 3;
 
 /** The first k rows of a set, which alone can be neighbours, and a summary of the others. */
-interface Split {
+interface SetSplit {
   k: number;
   tieCounter?: TieCounter;
   mask?: Uint8Array;
@@ -28,7 +31,7 @@ export class DuplicateSet {
   readonly #corpus: Corpus;
   /** Ascending, and with those that have since been removed. */
   readonly #rows: Uint32Array;
-  #split?: Split;
+  #split?: SetSplit;
 
   constructor(corpus: Corpus, capacity: number) {
     this.#corpus = corpus;
@@ -63,7 +66,7 @@ export class DuplicateSet {
     return this.#rows.some((row) => mask[row]);
   }
 
-  #splitAt(k: number, tieCounter?: TieCounter, mask?: Uint8Array): Split {
+  #splitAt(k: number, tieCounter?: TieCounter, mask?: Uint8Array): SetSplit {
     const first: number[] = [];
     for (let i = 0; i < this.#rows.length && (tieCounter || first.length < k); i++) {
       const row = this.#rows[i];
@@ -137,8 +140,8 @@ export async function findDuplicates(
   rows: Uint32Array,
   signal: AbortSignal,
 ): Promise<Duplicates | undefined> {
-  // An index may outlast its offsets and divisors, and rows that these round together the next may not.
-  // Its curves, and the columns that count for nothing, stay.
+  // Offsets and divisors may change while the index is kept, and rows that round to one point now may then
+  // differ. So rows are compared only under what is fixed for an index: the curves, and which weights are 0.
   const { curves, weight } = space.scaling ?? {};
   const scaling = (curves || weight) && {
     ...identity(corpus.dimensions),

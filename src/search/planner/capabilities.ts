@@ -12,7 +12,7 @@ const TRIES = 3;
 
 /** What the machine offers, less what has been found not to work. */
 export class Capabilities {
-  /** With the cause of each. */
+  /** What has failed for good, with the message of each failure. */
   readonly #lost: Partial<Record<'gpuInWorker' | 'wasmHere' | 'wasmInWorker' | 'workers', string>> =
     {};
 
@@ -32,7 +32,7 @@ export class Capabilities {
   }
 
   /** Notes that `route` failed for the `times`-th time in one call. False if nothing is left to try. */
-  learn({ kind, message }: BackendFailure, route: Route, times: number): boolean {
+  recordFailure({ kind, message }: BackendFailure, route: Route, times: number): boolean {
     const inWorker = route.workers > 0;
     if (kind === 'wasm') this.#lost[inWorker ? 'wasmInWorker' : 'wasmHere'] = message;
     else if (kind !== 'worker-start' && times < TRIES) return true;

@@ -2,8 +2,8 @@
  * Estimated times on one core, in nanoseconds, fitted to `npm run bench -- costs` on Gaussian rows.
  * Only their ratios matter, and a wrong estimate costs time but never an answer.
  */
-import { filterOrder } from '../index/distortion.js';
-import type { FilterKind, Simd } from '../types.js';
+import { indexOrder } from '../index/distortion.js';
+import type { IndexKind, Simd } from '../types.js';
 
 export interface Shape {
   rows: number;
@@ -21,7 +21,7 @@ export interface Cost {
   query: number;
 }
 
-export type CpuFilter = Exclude<FilterKind, 'webgpu'>;
+export type CpuIndexKind = Exclude<IndexKind, 'webgpu'>;
 
 export const WORKER_START = 50e6;
 export const WORKER_ROUND_TRIP = 0.4e6;
@@ -35,16 +35,16 @@ export function treeVisits({ rows, dimensions, k }: Shape): number {
   return 1 / (1 / rows + 1 / ((25 + 3 * k) * 1.8 ** dimensions));
 }
 
-export function costOf(filter: CpuFilter, shape: Shape, simd: Simd): Cost {
+export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd): Cost {
   const { rows, dimensions, k, p } = shape;
   const transform = 7 + dimensions * (shape.transformed ? 3.5 : 1);
   const general = p !== 1 && p !== 2 && p !== Infinity;
   const exact = 150 + transform + dimensions * (!general ? 1 : Number.isInteger(p) ? 4 : 40);
-  // A filter that works in another norm lets through a ball that is wider by the distortion.
-  const distortion = dimensions ** Math.abs(1 / p - 1 / filterOrder(filter, p));
+  // An index that works in another norm lets through a ball that is wider by the distortion.
+  const distortion = dimensions ** Math.abs(1 / p - 1 / indexOrder(index, p));
   const ranking = 600 + exact * Math.min(rows, k * distortion ** dimensions);
   const term = general ? 0.6 : (simd === 'relaxed' ? 0.014 : 0.035) * (p === 2 ? 1 : 1.6);
-  switch (filter) {
+  switch (index) {
     case 'direct':
       return {
         build: rows * 3,

@@ -1,23 +1,23 @@
-/** The choice of backend: a pure function of the workload's shape and the machine's abilities. */
+/** The choice of backend, by a cost model: a pure function of the workload's shape and the machine's abilities. */
 import {
   clause,
   explained,
   type Explained,
   type ReasonClause,
 } from '../../core/messages/reasons.js';
-import type { BackendName, FilterKind, Simd } from '../types.js';
+import type { BackendName, IndexKind, Simd } from '../types.js';
 import {
   costOf,
   treeVisits,
   WORKER_ROUND_TRIP,
   WORKER_START,
   workerCopy,
-  type CpuFilter,
+  type CpuIndexKind,
   type Shape,
 } from './costs.js';
 
 export interface Route {
-  filter: FilterKind;
+  index: IndexKind;
   simd: Simd;
   /** 0 to run on the calling thread. */
   workers: number;
@@ -28,7 +28,7 @@ export interface Plan extends Route, Explained {
   /** As in a request. */
   maxTerms?: number;
   /** Set under `auto` if a GPU might be faster, which only a measurement can tell. */
-  challenge?: {
+  gpuCandidate?: {
     /** The CPU's estimated milliseconds for this call. */
     time: number;
     gpu: Route;
@@ -95,74 +95,75 @@ const MAX_TREE_NUMBERS = 32e6;
 /** A smaller share of a scan is not worth a worker. */
 const MIN_SHARD_NUMBERS = 20_000;
 
-interface Estimate extends Route {
+interface RouteEstimate extends Route {
   time: number;
 }
 
-function estimate(workload: Workload, filter: CpuFilter, workers: number, simd: Simd): Estimate {
+function estimate(
+  workload: Workload,
+  index: CpuIndexKind,
+  workers: number,
+  simd: Simd,
+): RouteEstimate {
   const { built, earlier } = workload;
-  const split = filter !== 'kdtree';
+  const split = index !== 'kdtree';
   const lanes = Math.max(1, workers);
-  const cost = costOf(
-    filter,
-    split ? { ...workload, rows: workload.rows / lanes } : workload,
-    simd,
-  );
+  const cost = costOf(index, split ? { ...workload, rows: workload.rows / lanes } : workload, simd);
   const calls = 1 + earlier.calls;
   const queries = workload.queries + earlier.queries;
   let time =
     calls * cost.pass + (queries * cost.query) / (split || workload.queries < 64 ? 1 : lanes);
   const sameTeam =
-    built?.workers === workers && (workers < 2 || (built.filter !== 'kdtree') === split);
+    built?.workers === workers && (workers < 2 || (built.index !== 'kdtree') === split);
   // Workers share the lower levels of a tree.
-  if (!sameTeam || built.filter !== filter) time += cost.build * (split ? 1 : 0.3 + 0.7 / lanes);
+  if (!sameTeam || built.index !== index) time += cost.build * (split ? 1 : 0.3 + 0.7 / lanes);
   if (workers > 0) time += calls * WORKER_ROUND_TRIP;
   if (workers > 0 && !sameTeam) time += WORKER_START + workerCopy(workload) * (split ? 1 : workers);
-  return { filter, simd, workers, time };
+  return { index, simd, workers, time };
 }
 
 function workersFor(
   { rows, dimensions, built }: Workload,
-  filter: CpuFilter,
+  index: CpuIndexKind,
   available: number,
 ): number {
   // The number stays as it is while rows come and go, as a change would mean a rebuild.
-  if (built?.filter === filter && built.workers > 0) return built.workers;
+  if (built?.index === index && built.workers > 0) return built.workers;
   const numbers = rows * dimensions;
-  const useful = filter === 'kdtree' ? MAX_TREE_NUMBERS / numbers : numbers / MIN_SHARD_NUMBERS;
+  const useful = index === 'kdtree' ? MAX_TREE_NUMBERS / numbers : numbers / MIN_SHARD_NUMBERS;
   return Math.max(1, Math.min(available, Math.floor(useful)));
 }
 
-/** The places where a filter may run: small jobs start no workers, and large ones leave this thread. */
-function placements(workload: Workload, machine: Machine, filter: CpuFilter): Estimate[] {
-  const needsWasm = filter === 'codes' || filter === 'sketch';
+/** The places where an index may run: small jobs start no workers, and large ones leave this thread. */
+function placements(workload: Workload, machine: Machine, index: CpuIndexKind): RouteEstimate[] {
+  const needsWasm = index === 'codes' || index === 'sketch';
   const here = !needsWasm || machine.wasmHere;
   const away = machine.workers > 0 && (!needsWasm || machine.wasmInWorker);
   const { time } = estimate(
     { ...workload, earlier: { calls: 0, queries: 0 } },
-    filter,
+    index,
     0,
     machine.simd,
   );
-  const options: Estimate[] = [];
+  const options: RouteEstimate[] = [];
   if (here && !(away && time > LARGE_JOB)) {
-    options.push(estimate(workload, filter, 0, machine.simd));
+    options.push(estimate(workload, index, 0, machine.simd));
   }
   if (away && (!here || time > SMALL_JOB || workload.built?.workers)) {
     options.push(
-      estimate(workload, filter, workersFor(workload, filter, machine.workers), machine.simd),
+      estimate(workload, index, workersFor(workload, index, machine.workers), machine.simd),
     );
   }
   return options;
 }
 
-function fastest(workload: Workload, machine: Machine, filters: CpuFilter[]): Estimate {
-  return filters
-    .flatMap((filter) => placements(workload, machine, filter))
+function fastest(workload: Workload, machine: Machine, indexes: CpuIndexKind[]): RouteEstimate {
+  return indexes
+    .flatMap((index) => placements(workload, machine, index))
     .reduce((a, b) => (b.time < a.time ? b : a));
 }
 
-function scanFilters({ dimensions, p }: Workload): CpuFilter[] {
+function scanKinds({ dimensions, p }: Workload): CpuIndexKind[] {
   if (dimensions > MAX_SIMD_DIMENSIONS) return ['direct'];
   const sketchable =
     dimensions >= SKETCH_DIMENSIONS[0] && dimensions <= SKETCH_DIMENSIONS[1] && p !== Infinity;
@@ -172,22 +173,22 @@ function scanFilters({ dimensions, p }: Workload): CpuFilter[] {
 function gpuRoute({ rows, dimensions, queries, built }: Workload, machine: Machine): Route {
   const numbers = rows * dimensions;
   const useful = numbers * (queries + 50) > 1e9 ? Math.ceil(numbers / MIN_GPU_SHARD_NUMBERS) : 0;
-  const wanted = (built?.filter === 'webgpu' && built.workers) || useful;
+  const wanted = (built?.index === 'webgpu' && built.workers) || useful;
   const workers = machine.gpuInWorker ? Math.min(wanted, MAX_GPU_WORKERS, machine.workers) : 0;
-  return { filter: 'webgpu', simd: machine.simd, workers };
+  return { index: 'webgpu', simd: machine.simd, workers };
 }
 
-interface Decision {
+interface RouteDecision {
   route: Route & { time?: number };
   /** Why not the GPU, and then why this route of the CPU's. */
   why: ReasonClause[];
   open?: boolean;
 }
 
-function decide(workload: Workload, machine: Machine): Decision {
+function decide(workload: Workload, machine: Machine): RouteDecision {
   const { backend, rows, dimensions } = workload;
   const tree = fastest(workload, machine, ['kdtree']);
-  const scan = fastest(workload, machine, scanFilters(workload));
+  const scan = fastest(workload, machine, scanKinds(workload));
   if (backend !== 'auto') {
     const route = { webgpu: gpuRoute(workload, machine), kdtree: tree, scan }[backend];
     return { route, why: [clause('named', { backend })] };
@@ -208,22 +209,22 @@ function decide(workload: Workload, machine: Machine): Decision {
 
 export function plan(workload: Workload, machine: Machine): Plan {
   const { route, why, open } = decide(workload, machine);
-  const { filter, simd, workers, time = 0 } = route;
+  const { index, simd, workers, time = 0 } = route;
   const missesSimd =
     machine.lost.wasm &&
-    filter !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true }).route.filter;
+    index !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true }).route.index;
   const { lost } = machine;
   if (lost.workers) why.push(clause('noWorkers', { detail: lost.workers }));
   if (missesSimd) why.push(clause('noWasm', { detail: lost.wasm!, second: !!lost.workers }));
-  const backend = filter === 'webgpu' || filter === 'kdtree' ? filter : 'scan';
+  const backend = index === 'webgpu' || index === 'kdtree' ? index : 'scan';
   const share = workload.queries / (workload.queries + workload.earlier.queries);
   return {
-    filter,
+    index,
     simd,
     workers,
     backend,
     ...explained(why),
-    challenge: open
+    gpuCandidate: open
       ? { time: (time * share) / 1e6, gpu: gpuRoute(workload, machine), cpuReason: why.slice(1) }
       : undefined,
   };

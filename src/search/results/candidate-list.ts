@@ -1,3 +1,4 @@
+/** The filter step of multi-step k-NN search: the k-th smallest upper bound prunes by lower bound. */
 import type { Candidates } from '../types.js';
 import type { ResultSet } from './result-set.js';
 
@@ -8,7 +9,7 @@ const SPARE = 192;
 export interface Ranker {
   /** 1 for indexed rows that have since been removed. */
   readonly hidden?: Uint8Array;
-  /** The limit that follows from k rows lying within `upper` of the query, in the filter's space. */
+  /** The limit that follows from k rows lying within `upper` of the query, in the index's space. */
   limitAfterBound(query: number, upper: number): number;
   /** The limit that follows from an exact radius. */
   limitAfterRadius(query: number, radius: number): number;
@@ -70,11 +71,11 @@ export class CandidateList implements Candidates {
     this.rows[at] = row;
     this.bounds[2 * at] = lower;
     this.bounds[2 * at + 1] = upper;
-    if (this.#size === this.rows.length && this.size > 0.75 * this.rows.length) this.settle();
+    if (this.#size === this.rows.length && this.size > 0.75 * this.rows.length) this.rankWaiting();
   }
 
   /** Ranks the waiting rows. The likeliest go first, as their distances rule out most others. */
-  settle(): void {
+  rankWaiting(): void {
     const bounds = this.bounds;
     const best = this.#best[0];
     const results = this.#ranker.resultsOf(this.#query);

@@ -1,3 +1,4 @@
+/** The gather step of a scatter-gather search over shards of the rows. */
 import { inBlocks } from '../../core/scheduling.js';
 import type { Corpus } from '../../core/corpus.js';
 import { distanceIn } from '../../metrics/distance.js';
@@ -15,10 +16,10 @@ import { NeighborHeap } from './neighbor-heap.js';
 import { RadiusSet } from './radius-set.js';
 import { RadiusWriter } from './radius-writer.js';
 import { tieCounterFor } from './tie-counter.js';
-import { sureWinner } from './winner.js';
+import { certainWinner } from './winner.js';
 
 /** The listed rows of all shards that may vote on a query. */
-function contenders(shards: Shortlists[], query: number, k: number): number[] {
+function possibleVoters(shards: Shortlists[], query: number, k: number): number[] {
   const each = (use: (row: number, lower: number, upper: number) => void): void =>
     shards.forEach(({ entries, ranges }, shard) => {
       for (let i = ranges[2 * query]; i < ranges[2 * query + 1]; i += 3) {
@@ -52,11 +53,11 @@ export async function mergeNearest(
   const [query, point] = [new Float64Array(space.width), new Float64Array(space.width)];
 
   /** Names the query's winner if its shortlists settle that, and otherwise ranks their rows. */
-  function settles(q: number): boolean {
-    const rows = contenders(lists, q, k);
+  function decideWinner(q: number): boolean {
+    const rows = possibleVoters(lists, q, k);
     if (parts.every(({ distances }) => distances[q * k] === Infinity)) {
       for (const row of rows) counter.add(row);
-      if ((winners![q] = sureWinner(counter, k)) >= 0) return true;
+      if ((winners![q] = certainWinner(counter, k)) >= 0) return true;
     }
     transformRow(space, queries, q, query, 0, true);
     for (const row of rows) {
@@ -69,7 +70,7 @@ export async function mergeNearest(
   const cost = k * (winners ? space.width : 16) + (16 * parts[0].ties.length) / queries.count;
   await inBlocks(queries.count, cost, { signal }, (start, end) => {
     for (let q = start; q < end; q++) {
-      if (winners && settles(q)) continue;
+      if (winners && decideWinner(q)) continue;
       parts.forEach(({ rows, distances }, shard) => {
         for (let i = q * k; i < (q + 1) * k && distances[i] < Infinity; i++) {
           results.add(rows[i] * parts.length + shard, distances[i]);

@@ -1,3 +1,4 @@
+/** Top-k selection with a bounded binary max-heap. */
 import { TIE_TOLERANCE } from '../types.js';
 import type { BatchWriter } from './batch-writer.js';
 import type { ResultSet } from './result-set.js';

@@ -1,3 +1,4 @@
+/** The refine step of multi-step k-NN search: exact float64 distances for the candidates that are left. */
 import type { Corpus } from '../../core/corpus.js';
 import type { IndexDelta } from '../index/index-delta.js';
 import { distanceIn, type Distance } from '../../metrics/distance.js';
@@ -16,15 +17,15 @@ import {
 import { CandidateList, type Ranker } from './candidate-list.js';
 import { outputFor, type BatchOutput, type ResultSet } from './result-set.js';
 import { tieCounterFor, type TieCounter } from './tie-counter.js';
-import { sureWinner } from './winner.js';
+import { certainWinner } from './winner.js';
 
-/** Below this distance, squares underflow even in float64, so a filter's bounds mean nothing. */
+/** Below this distance, squares underflow even in float64, so an index's bounds mean nothing. */
 const UNDERFLOW = 1e-150;
 
 /** A shortlist has at most this many rows beyond k. */
 const SHORTLIST_SPARE = 16;
 
-/** What a shard lends to one batch after another. New ones each time would pile up faster than they are freed. */
+/** Buffers that a shard reuses from batch to batch. New ones each time would pile up faster than they are collected. */
 export interface Scratch {
   /** What the lists were made for. */
   k?: number;
@@ -32,7 +33,7 @@ export interface Scratch {
   lists: CandidateList[];
 }
 
-/** One batch in progress: takes what a filter offers and ranks it exactly. */
+/** One batch in progress: takes what an index offers and ranks it exactly. */
 export class Reranker implements QueryBatch, Ranker {
   readonly count: number;
   readonly k: number;
@@ -50,7 +51,7 @@ export class Reranker implements QueryBatch, Ranker {
   readonly #request: SearchRequest;
   readonly #geometry?: Geometry;
   readonly #distance: Distance;
-  /** The queries in the space that is searched, whereas `points` are in the filter's. */
+  /** The queries in the space that is searched, whereas `points` are in the index's. */
   readonly #exactPoints: Float64Array;
   /** Per query, what rounding can add to a distance or take from it. */
   readonly #slack: Float64Array;
@@ -147,9 +148,9 @@ export class Reranker implements QueryBatch, Ranker {
     const list = this.#open[query];
     const { recent, duplicates } = this.#delta;
     const complete = !this.#results[query] && recent.length === 0 && !duplicates;
-    if (!(complete && (this.#elect(query, list) || this.#shortlist(query, list)))) {
+    if (!(complete && (this.#decideWinner(query, list) || this.#shortlist(query, list)))) {
       const results = this.resultsOf(query);
-      list.settle();
+      list.rankWaiting();
       for (const row of recent) if (this.#request.mask?.[row] !== 0) this.rank(query, row, results);
       results.drain(query);
       this.#spareResults.push(results);
@@ -197,10 +198,10 @@ export class Reranker implements QueryBatch, Ranker {
   }
 
   /** Names the winner with no ranking, if that is wanted and the candidates leave no doubt. */
-  #elect(query: number, list: CandidateList): boolean {
+  #decideWinner(query: number, list: CandidateList): boolean {
     if (!this.#winners) return false;
     for (let i = 0, { size, rows } = list; i < size; i++) this.#counter.add(rows[i]);
-    return (this.#winners[query] = sureWinner(this.#counter, this.k)) >= 0;
+    return (this.#winners[query] = certainWinner(this.#counter, this.k)) >= 0;
   }
 
   /** Lists the candidates with no ranking, if that is wanted and they are few. */

@@ -1,10 +1,10 @@
 import type { TieCounter } from './tie-counter.js';
 
 /**
- * Of the rows that `counter` has been given, at least k vote, and no others do. Gives the vote key that has
- * the most votes even if all rows that stay away are its own, or -1 if there is none.
+ * Decides a plurality vote early. `counter` has been given n rows, of which at least k vote, and no others
+ * do. A key that leads the next by more than n - k wins whichever rows vote. Gives that key, or -1.
  */
-export function sureWinner(counter: TieCounter, k: number): number {
+export function certainWinner(counter: TieCounter, k: number): number {
   const pairs = counter.take();
   let [winner, most, second, rows] = [-1, 0, 0, 0];
   for (let i = 0; i < pairs.length; i += 2) {

@@ -17,8 +17,8 @@ import { searchInSlabs, widestColumn } from './slabs.js';
 const SHORTLIST_MIN_WIDTH = 32;
 const SHORTLIST_MAX_K = 64;
 
-/** This thread ranks what a shortlist leaves in doubt, so beyond this share the shards take that back. */
-const MAX_DOUBTS = 1 / 3;
+/** This thread ranks the queries that shortlists leave undecided. Beyond this share of them, the shards do the ranking again. */
+const MAX_UNDECIDED = 1 / 3;
 
 let lastId = 0;
 
@@ -121,7 +121,7 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1),
   );
   let turn = 0;
-  let doubtful = false;
+  let shortlistsFail = false;
   let axis: number | undefined;
 
   /**
@@ -136,15 +136,15 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     if (!inStream) {
       return Promise.all(shards.map((shard) => shard.search(request, signal)));
     }
-    const scout = shards[turn++ % workers];
-    const first = await scout.search(request, signal);
+    const leader = shards[turn++ % workers];
+    const first = await leader.search(request, signal);
     const { k, queries } = request;
     const bounds = Float64Array.from({ length: queries.count }, (_, q) =>
       Math.min(first.distances[q * k + k - 1], first.shortlists?.radii[q] ?? Infinity),
     );
     return Promise.all(
       shards.map((shard) =>
-        shard === scout ? first : shard.search({ ...request, bounds }, signal),
+        shard === leader ? first : shard.search({ ...request, bounds }, signal),
       ),
     );
   }
@@ -153,7 +153,7 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
     // Enough batches that no worker waits for this thread, or for a slower worker.
     depth: 2 * workers + 1,
     async sync(signal) {
-      doubtful = false;
+      shortlistsFail = false;
       for (const shard of shards) await shard.sync(signal);
     },
     async search(request, signal, inStream) {
@@ -165,7 +165,7 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
       if (split && request.kind === 'nearest') {
         const winners =
           request.winners &&
-          !doubtful &&
+          !shortlistsFail &&
           request.space.width >= SHORTLIST_MIN_WIDTH &&
           request.k <= SHORTLIST_MAX_K;
         const parts = await searchAll(
@@ -174,8 +174,8 @@ export function workerExecutor(corpus: Corpus, workers: number, split: boolean):
           inStream,
         );
         const batch = await mergeNearest(parts, corpus, request, signal);
-        const doubts = batch.winners?.filter((voteKey) => voteKey < 0).length ?? 0;
-        if (inStream && doubts > MAX_DOUBTS * request.queries.count) doubtful = true;
+        const undecided = batch.winners?.filter((voteKey) => voteKey < 0).length ?? 0;
+        if (inStream && undecided > MAX_UNDECIDED * request.queries.count) shortlistsFail = true;
         return batch;
       }
       if (!inStream || workers === 1 || request.queries.count < workers) {

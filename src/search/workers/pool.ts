@@ -75,7 +75,7 @@ export class PooledWorker {
     }
   }
 
-  /** For calls that a dead worker has no need of. */
+  /** Fire and forget: it does not matter if the worker is dead. */
   tell(use: (api: Remote<WorkerApi>) => Promise<void>): void {
     this.call(use).catch(() => {});
   }

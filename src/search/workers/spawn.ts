@@ -71,7 +71,7 @@ function spawnInBrowser(fail: (cause: string) => void): Thread {
 function spawnInNode(fail: (cause: string) => void): Thread {
   const worker = new (nodeModule('worker_threads')!.Worker)(new URL(scriptUrl), { execArgv: [] });
   worker.on('error', ({ message }: Error) => fail(message));
-  // A listener would hold the process open, so this waits until they are on. Calls hold it by their timer.
+  // A listener would hold the process open, so this waits until they are on. During a call, the heartbeat timer does.
   queueMicrotask(() => worker.unref());
   return { endpoint: endpointOf(worker), terminate: () => void worker.terminate() };
 }

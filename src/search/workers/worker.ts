@@ -19,7 +19,7 @@ const api = {
     let corpus = hosted.get(id)?.corpus;
     if (corpus) {
       // A cancelled search may still be winding down, and must not see the rows change.
-      await hosted.get(id)!.shard.rest();
+      await hosted.get(id)!.shard.idle();
       (await corpus.prepareAppend(rows, voteKeys))();
     } else {
       corpus = new Corpus(rows, voteKeys);

@@ -57,7 +57,7 @@ describe('the plan', () => {
   it('scans where a tree cannot prune, on every core', () => {
     expect(planFor(60_000, 784, 10_000)).to.include({
       backend: 'scan',
-      filter: 'sketch',
+      index: 'sketch',
       workers: 4,
     });
   });
@@ -74,22 +74,22 @@ describe('the plan', () => {
   });
 
   it('starts on the CPU, and leaves a GPU its chance except in few dimensions', () => {
-    const { backend, challenge } = planFor(60_000, 784, 10_000, {}, { gpu: true });
-    expect([backend, challenge.gpu.workers]).to.eql(['scan', 4]);
+    const { backend, gpuCandidate } = planFor(60_000, 784, 10_000, {}, { gpu: true });
+    expect([backend, gpuCandidate.gpu.workers]).to.eql(['scan', 4]);
     expect(planFor(1e6, 3, 100_000, {}, { gpu: true })).to.include({
       backend: 'kdtree',
-      challenge: undefined,
+      gpuCandidate: undefined,
     });
   });
 
   it('says when the lack of WebAssembly costs speed', () => {
-    const { filter, reason } = planFor(
+    const { index, reason } = planFor(
       60_000,
       784,
       100,
       { backend: 'scan' },
       { wasmHere: false, wasmInWorker: false, lost: { wasm: 'WebAssembly is out of reach' } },
     );
-    expect([filter, reason.includes('WebAssembly')]).to.eql(['direct', true]);
+    expect([index, reason.includes('WebAssembly')]).to.eql(['direct', true]);
   });
 });

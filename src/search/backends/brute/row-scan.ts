@@ -1,3 +1,4 @@
+/** The inner loops of a brute-force search. A sum stops once it passes the limit (partial distance search). */
 import type { Candidates } from '../../types.js';
 
 export type Points = Float32Array | Float64Array;

@@ -1,8 +1,9 @@
+/** Builds a KD-tree lazily, with each node split at a sampled median on its axis of widest spread. */
 import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
 import { copyValues } from '../../../core/matrix.js';
 import { randomSequence } from '../../../core/sampling.js';
 import { transformRows } from '../../../metrics/space.js';
-import type { FilterSource } from '../../types.js';
+import type { IndexSource } from '../../types.js';
 import type { Points } from '../brute/row-scan.js';
 
 const LEAF_ROWS = 64;
@@ -22,7 +23,7 @@ export const NODE_FIELDS = 4;
 export const LEAF = -1;
 export const UNSPLIT = -2;
 
-export async function buildTree({ matrix, rows, space, signal }: FilterSource): Promise<KdTree> {
+export async function buildTree({ matrix, rows, space, signal }: IndexSource): Promise<KdTree> {
   const { width } = space;
   // Float32 holds narrower values exactly, and half as much memory is faster to sort and to scan.
   const narrow = !space.scaling && !space.geometry && !(matrix.data instanceof Float64Array);

@@ -1,3 +1,4 @@
+/** Scalar quantisation to 8 bits. Each record keeps its own rounding error, from which the bounds follow. */
 import { copyValues, type Matrix } from '../../../core/matrix.js';
 import { transformRows, type Space } from '../../../metrics/space.js';
 import { FRAME_BOUND, type Frame } from '../frame.js';
@@ -18,7 +19,7 @@ export function roundUp(value: number, multiple: number): number {
 }
 
 /** A linear map to few coordinates, whose distances bound the true ones from below. */
-export interface Projection {
+export interface SketchProjection {
   /** The address of a float32 matrix, with a row per padded coordinate and `width` columns. */
   matrix: number;
   width: number;
@@ -114,7 +115,7 @@ export class Encoder {
     kernels.quantise(this.framed, count, this.padded, records, Number(asQueries));
   }
 
-  /** Makes the second records of the L_2 queries that were last encoded. This uses them up. */
+  /** Makes the second records of the L_2 queries that were last encoded. This overwrites their input. */
   refine(count: number, coarse: number, fine: number): void {
     this.#arena.kernels.refine(this.framed, count, this.padded, coarse, fine);
   }
@@ -122,7 +123,7 @@ export class Encoder {
   /** Makes records of the projections of the rows that were last encoded, and with `keys` their keys too. */
   sketch(
     count: number,
-    projection: Projection,
+    projection: SketchProjection,
     records: number,
     asQueries: boolean,
     keys?: number,

@@ -1,10 +1,11 @@
 /**
- * Learns a projection from a sample. Its quality affects speed only: orthonormal axes never
+ * Learns a lower-bounding projection from a sample: PCA by subspace iteration for L_2, and means of
+ * correlated columns for L_1. Its quality affects speed only: orthonormal axes never
  * lengthen an L_2 distance, and summing disjoint groups of columns never lengthens an L_1 distance.
  */
 import { yieldIfDue } from '../../../core/scheduling.js';
 import { randomSequence } from '../../../core/sampling.js';
-import { KEY_WIDTH, roundUp, type Projection } from './encoder.js';
+import { KEY_WIDTH, roundUp, type SketchProjection } from './encoder.js';
 import type { WasmArena } from './kernels.js';
 
 /** Rows that the projection is learnt from, and further rows that it is tried on. */
@@ -207,7 +208,7 @@ function distance(
 function passRate(
   rows: Float32Array,
   projected: Float32Array,
-  { width, gain }: Projection,
+  { width, gain }: SketchProjection,
   squared: boolean,
 ): number {
   let passed = 0;
@@ -233,7 +234,7 @@ export async function learnProjection(
   length: number,
   p: number,
   signal: AbortSignal,
-): Promise<Projection | undefined> {
+): Promise<SketchProjection | undefined> {
   const sample = { at, rows: LEARNING_ROWS, columns: length };
   const trial = { at: at + 4 * LEARNING_ROWS * length, rows: TRIAL_ROWS, columns: length };
   const width = Math.max(32, roundUp(length / REDUCTION - 8, 16));

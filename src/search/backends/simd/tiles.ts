@@ -1,4 +1,7 @@
-/** Sorts rows into tiles of near ones, and keeps a box around each. `assembly/tiles.ts` has the layouts. */
+/**
+ * Sorts rows into tiles of near ones, the leaves of a KD-tree that is split by quickselect, and keeps a
+ * bounding box around each. `assembly/tiles.ts` has the layouts.
+ */
 import { yieldIfDue } from '../../../core/scheduling.js';
 import { KEY_FLOATS, KEY_WIDTH } from './encoder.js';
 import type { WasmArena } from './kernels.js';

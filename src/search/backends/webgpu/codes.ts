@@ -3,7 +3,7 @@ import { yieldIfDue } from '../../../core/scheduling.js';
 import { spread } from '../../../core/sampling.js';
 import { distanceIn } from '../../../metrics/distance.js';
 import { transformRows } from '../../../metrics/space.js';
-import { backendFailure, type FilterSource } from '../../types.js';
+import { backendFailure, type IndexSource } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { ENCODE_ROWS, Encoder, recordSize } from '../simd/encoder.js';
 import { WasmArena } from '../simd/kernels.js';
@@ -17,10 +17,10 @@ const MIN_TRIAL_ROWS = 1024;
 const TRIAL_BLOCKS = 8;
 const TRIAL_QUERIES = 8;
 
-/** Ranking a row costs the CPU far more than float32 costs the GPU, so few may pass in vain. */
+/** Ranking a row costs the CPU far more than float32 costs the GPU, so codes may let through only this few false positives. */
 const MAX_PASS_RATE = 0.03;
 
-async function codePacker(source: FilterSource): Promise<Packer> {
+async function codePacker(source: IndexSource): Promise<Packer> {
   const { space, simd } = source;
   const { width, p } = space;
   const arena = await WasmArena.open(p, simd);
@@ -58,7 +58,7 @@ async function codePacker(source: FilterSource): Promise<Packer> {
 /** The share of sample rows that the codes cannot tell from a query's nearest, though they are farther. */
 async function passRate(
   packer: Packer,
-  { matrix, rows, space, signal }: FilterSource,
+  { matrix, rows, space, signal }: IndexSource,
 ): Promise<number> {
   const { width } = space;
   const sample = spread(rows, TRIAL_BLOCKS * BLOCK);
@@ -87,8 +87,8 @@ async function passRate(
   return passed.length / (TRIAL_QUERIES * sample.length);
 }
 
-/** Nothing where codes cannot be made, or would rule out too few rows. */
-export async function usefulCodes(source: FilterSource): Promise<Packer | undefined> {
+/** Undefined where codes cannot be made, or would rule out too few rows. */
+export async function usefulCodes(source: IndexSource): Promise<Packer | undefined> {
   if (source.simd === 'none' || source.space.width > MAX_WIDTH) return undefined;
   try {
     const packer = await codePacker(source);

@@ -102,11 +102,11 @@ export class SharedDevice {
    * both, and a lost device, into failures. Errors are caught up to the first pause in `work`.
    */
   async guard<T>(work: () => T | Promise<T>): Promise<T> {
-    const filters = ['validation', 'out-of-memory', 'internal'] as const;
+    const indexes = ['validation', 'out-of-memory', 'internal'] as const;
     try {
-      for (const filter of filters) this.device.pushErrorScope(filter);
+      for (const index of indexes) this.device.pushErrorScope(index);
       const result = new Promise<T>((resolve) => resolve(work()));
-      const checks = filters.map(async () => {
+      const checks = indexes.map(async () => {
         const error = await this.device.popErrorScope();
         if (error) throw new Error(error.message);
       });

@@ -1,6 +1,6 @@
 import { backendError } from '../../types.js';
 import { USAGE, type SharedDevice } from './device.js';
-import { BLOCK, relativeError, type Format } from './packing.js';
+import { BLOCK, relativeError, type RecordFormat } from './packing.js';
 
 /** As in the shader: the words before the first result, and those of a hit. */
 const HEADER_WORDS = 2;
@@ -8,30 +8,35 @@ export const HIT_WORDS = 3;
 
 export const MAP_READ = 1;
 
-/** What the lanes of one filter have in common. */
-export interface Layout extends Format {
+/** What the lanes of one index have in common. */
+export interface LaneLayout extends RecordFormat {
   width: number;
   p: number;
 }
 
-export interface Range {
+export interface RowRange {
   rows: GPUBuffer;
   firstRow: number;
   rowCount: number;
 }
 
 /** The buffers for one group of queries in flight. Make it inside `guard`. */
-export class Lane {
+export class GpuLane {
   readonly queryCapacity: number;
   /** In words. */
   readonly resultCapacity: number;
   readonly #owner: SharedDevice;
-  readonly #layout: Layout;
+  readonly #layout: LaneLayout;
   readonly #inputs: Record<'range' | 'queries' | 'limits', GPUBuffer>;
   readonly #results: GPUBuffer;
   readonly #readback: GPUBuffer;
 
-  constructor(owner: SharedDevice, layout: Layout, queryCapacity: number, resultCapacity: number) {
+  constructor(
+    owner: SharedDevice,
+    layout: LaneLayout,
+    queryCapacity: number,
+    resultCapacity: number,
+  ) {
     const buffer = (words: number, usage: number): GPUBuffer =>
       owner.device.createBuffer({ size: 4 * words, usage: usage | USAGE.copyTo });
     this.#owner = owner;
@@ -53,15 +58,15 @@ export class Lane {
   }
 
   /** (lower, upper) for every row of each range in turn, one query after another, in a single trip. */
-  async allBounds(ranges: Range[], queryCount: number): Promise<Float32Array> {
+  async allBounds(ranges: RowRange[], queryCount: number): Promise<Float32Array> {
     const rows = ranges.reduce((sum, { rowCount }) => sum + rowCount, 0);
     const words = await this.#run(ranges, queryCount, 2 * queryCount * rows);
     return new Float32Array(words.buffer, 4 * HEADER_WORDS);
   }
 
-  /** The pairs within the limits, or nothing if they did not all fit. More than `expected` cost a second trip. */
+  /** The pairs within the limits, or undefined if they did not all fit. More than `expected` cost a second trip. */
   async hits(
-    range: Range,
+    range: RowRange,
     limits: Float32Array<ArrayBuffer>,
     expected: number,
   ): Promise<Uint32Array | undefined> {
@@ -85,7 +90,7 @@ export class Lane {
 
   /** Each range is submitted on its own, so that none holds the GPU for long. */
   async #run(
-    ranges: Range[],
+    ranges: RowRange[],
     queryCount: number,
     length: number,
     limits?: Float32Array<ArrayBuffer>,
@@ -154,7 +159,11 @@ export class Lane {
 }
 
 /** The work that a row adds to a dispatch, in units of one product of codes. */
-export function termsPerRow({ width, p, codes }: Layout, queries: number, tiled: boolean): number {
+export function termsPerRow(
+  { width, p, codes }: LaneLayout,
+  queries: number,
+  tiled: boolean,
+): number {
   const cost = p === 2 && codes ? 1 : [1, 2, Infinity].includes(p) ? 2 : 16;
   return cost * width * (tiled ? BLOCK * Math.ceil(queries / BLOCK) : queries);
 }

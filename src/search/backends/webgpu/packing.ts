@@ -14,7 +14,7 @@ const EXCESS = 4;
 export const NO_LIMIT = 3e38;
 
 /** What the shader must know of the records. */
-export interface Format {
+export interface RecordFormat {
   codes: boolean;
   /** Per record, with its header. */
   words: number;
@@ -23,7 +23,7 @@ export interface Format {
 }
 
 /** Each method takes up to a block of points, and gives a whole block that the next call overwrites. */
-export interface Packer extends Format {
+export interface Packer extends RecordFormat {
   /** What 1 in a record stands for. */
   unit: number;
   packRows(matrix: Matrix, rows: Uint32Array): Uint8Array;

@@ -8,24 +8,27 @@ export function defaultGpu(): GpuProvider | undefined {
 }
 
 /** What has gone wrong on a GPU. */
-export interface Mishaps {
+export interface GpuFailures {
   count: number;
   message?: string;
   /** A quarter of the smallest dispatch that has failed. */
   maxTerms?: number;
 }
 
-const mishaps = new WeakMap<GpuProvider, Mishaps>();
+const failures = new WeakMap<GpuProvider, GpuFailures>();
 
 /** They are kept for the life of the page, as a browser blocks a site that loses its device again and again. */
-export function mishapsOf(gpu = defaultGpu()): Mishaps {
-  return (gpu && mishaps.get(gpu)) ?? { count: 0 };
+export function gpuFailuresOf(gpu = defaultGpu()): GpuFailures {
+  return (gpu && failures.get(gpu)) ?? { count: 0 };
 }
 
-export function noteMishap({ kind, message, terms }: BackendFailure, gpu = defaultGpu()): void {
+export function recordGpuFailure(
+  { kind, message, terms }: BackendFailure,
+  gpu = defaultGpu(),
+): void {
   if (!gpu || kind !== 'gpu') return;
-  const { count, maxTerms } = mishapsOf(gpu);
+  const { count, maxTerms } = gpuFailuresOf(gpu);
   const smaller =
     terms > 0 ? Math.max(MIN_TERMS, Math.min(terms / 4, maxTerms ?? Infinity)) : maxTerms;
-  mishaps.set(gpu, { count: count + 1, message, maxTerms: smaller });
+  failures.set(gpu, { count: count + 1, message, maxTerms: smaller });
 }

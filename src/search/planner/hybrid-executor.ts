@@ -1,4 +1,8 @@
-/** One search on the CPU and the GPU at once. Each takes the next batches as it gets free. */
+/**
+ * One search on the CPU and the GPU at once, by self-scheduling: each takes the next batches from one
+ * queue as it gets free. Stragglers are met by speculative execution, as with the backup tasks of
+ * MapReduce.
+ */
 import { NUMBER_TYPES, typeOf, type Matrix } from '../../core/matrix.js';
 import { cancel } from '../cancel.js';
 import {
@@ -9,17 +13,17 @@ import {
   type SearchRequest,
 } from '../types.js';
 
-/** A side that is this many times slower than the other would only get in its way. */
-export const OUTCLASSED = 4;
+/** A processor that is this many times slower than the other would only get in its way. */
+export const MAX_SLOWDOWN = 4;
 
 /** A GPU takes at least this many milliseconds of work at a time, and enough to hide its latency. */
 const GPU_TURN = 100;
 const TURN_PER_OVERHEAD = 4;
 
-/** What one side has done in a search. */
-export class Side {
+/** The CPU or the GPU, with what it has done in one search. */
+export class Processor {
   readonly executor: Executor;
-  /** What it changes in a request. */
+  /** The fields that it overrides in a request. */
   readonly route: Partial<BaseRequest>;
   /** The milliseconds that a turn takes however few its queries. */
   readonly overhead: number;
@@ -55,18 +59,18 @@ export class Side {
 interface Job {
   request: SearchRequest;
   inStream: boolean;
-  takers: Set<Side>;
+  takers: Set<Processor>;
   /** Aborted once it needs no answer. */
   over: AbortController;
   resolve(batch: ResultBatch): void;
   reject(error: unknown): void;
 }
 
-export interface Referee {
-  /** Hears of each answer. */
-  progressed(): void;
-  /** True if the search can go on without the GPU. */
-  excuses(error: unknown): boolean;
+export interface HybridListener {
+  /** Called after each answered batch. */
+  onAnswer(): void;
+  /** Returns true if the search can go on without the GPU. */
+  onGpuFailure(error: unknown): boolean;
 }
 
 function joined(parts: Matrix[]): Matrix {
@@ -92,31 +96,31 @@ function partOf(batch: ResultBatch, start: number, count: number): ResultBatch {
   };
 }
 
-/** A side with nothing new to do repeats the other's oldest batch, so that neither can hold up the end. */
-export class Contest implements Executor {
+/** A processor with nothing new to do repeats the other's oldest batch, so that neither can hold up the end. */
+export class HybridExecutor implements Executor {
   readonly depth: number;
-  readonly cpu: Side;
-  gpu?: Side;
+  readonly cpu: Processor;
+  gpu?: Processor;
   /** Set where the GPU is to answer alone, unless it fails. */
-  cpuRests = false;
+  gpuOnly = false;
   /** The queries that have no answer yet. */
   remaining: number;
-  readonly #referee: Referee;
+  readonly #listener: HybridListener;
   /** How many batches the GPU may take as one. */
   #span: number;
   #jobs: Job[] = [];
 
-  constructor(cpu: Side, queries: number, span: number, referee: Referee) {
+  constructor(cpu: Processor, queries: number, span: number, listener: HybridListener) {
     this.cpu = cpu;
     this.remaining = queries;
     this.depth = cpu.executor.depth + 2 * span;
     this.#span = span;
-    this.#referee = referee;
+    this.#listener = listener;
   }
 
-  admit(gpu: Side): void {
+  addGpu(gpu: Processor): void {
     this.gpu = gpu;
-    this.#deal();
+    this.#assign();
   }
 
   sync(signal: AbortSignal): Promise<void> {
@@ -128,46 +132,46 @@ export class Contest implements Executor {
       const over = new AbortController();
       signal.addEventListener('abort', () => cancel(over), { signal: over.signal });
       this.#jobs.push({ request, inStream, takers: new Set(), over, resolve, reject });
-      // The batches that are asked for together are dealt together.
-      queueMicrotask(() => this.#deal());
+      // The batches that are asked for together are assigned together.
+      queueMicrotask(() => this.#assign());
     });
   }
 
-  /** The executors outlast it. */
+  /** It does not own the two executors. */
   close(): void {}
 
-  #deal(): void {
+  #assign(): void {
     const { cpu, gpu } = this;
     this.#jobs = this.#jobs.filter(({ over }) => !over.signal.aborted);
     for (let jobs; gpu && (jobs = this.#gpuJobs(gpu)).length > 0;) void this.#run(gpu, jobs);
-    const outclassed = gpu?.busy && gpu.queries > 0 && cpu.pace > 2 * OUTCLASSED * gpu.pace;
-    if (gpu && (this.cpuRests || outclassed)) return;
+    const cpuTooSlow = gpu?.busy && gpu.queries > 0 && cpu.pace > 2 * MAX_SLOWDOWN * gpu.pace;
+    if (gpu && (this.gpuOnly || cpuTooSlow)) return;
     for (let jobs; (jobs = this.#next(cpu, 1)).length > 0;) void this.#run(cpu, jobs);
   }
 
-  #gpuJobs(gpu: Side): Job[] {
+  #gpuJobs(gpu: Processor): Job[] {
     if (this.#jobs.length === 0) return [];
-    if (this.cpuRests) return this.#next(gpu, this.#span);
+    if (this.gpuOnly) return this.#next(gpu, this.#span);
     const { pace, overhead } = gpu;
     const left = this.remaining * this.cpu.pace - overhead;
     const time = Math.min(left, Math.max(GPU_TURN, TURN_PER_OVERHEAD * overhead));
     const batches = time / pace / this.#jobs[0].request.queries.count;
-    if (pace > OUTCLASSED * this.cpu.pace || left < pace * this.#jobs[0].request.queries.count) {
+    if (pace > MAX_SLOWDOWN * this.cpu.pace || left < pace * this.#jobs[0].request.queries.count) {
       return [];
     }
     return this.#next(gpu, Math.min(this.#span, Math.ceil(batches)));
   }
 
-  #next(side: Side, most: number): Job[] {
-    if (side.busy >= side.executor.depth) return [];
+  #next(processor: Processor, most: number): Job[] {
+    if (processor.busy >= processor.executor.depth) return [];
     const fresh = this.#jobs.filter(({ takers }) => takers.size === 0);
-    return (fresh.length > 0 || side.busy > 0 ? fresh : this.#jobs).slice(0, most);
+    return (fresh.length > 0 || processor.busy > 0 ? fresh : this.#jobs).slice(0, most);
   }
 
-  async #run(side: Side, jobs: Job[]): Promise<void> {
+  async #run(processor: Processor, jobs: Job[]): Promise<void> {
     const stop = new AbortController();
     for (const { takers, over } of jobs) {
-      takers.add(side);
+      takers.add(processor);
       over.signal.addEventListener('abort', () => {
         if (jobs.every((job) => job.over.signal.aborted)) cancel(stop);
       });
@@ -175,38 +179,41 @@ export class Contest implements Executor {
     const queries = joined(jobs.map(({ request }) => request.queries));
     const { request, inStream } = jobs[0];
     const room = Math.min(...jobs.map((job) => job.request.room));
-    side.busy++;
+    processor.busy++;
     try {
-      const batch = await side.executor.search(
-        { ...request, ...side.route, queries, room },
+      const batch = await processor.executor.search(
+        { ...request, ...processor.route, queries, room },
         stop.signal,
         inStream,
       );
-      side.note(queries.count, batch.time);
+      processor.note(queries.count, batch.time);
       let start = 0;
       for (const job of jobs) {
         const { count } = job.request.queries;
         if (!job.over.signal.aborted) {
           job.resolve(partOf(batch, start, count));
           cancel(job.over);
-          side.won += count;
+          processor.won += count;
           this.remaining -= count;
         }
         start += count;
       }
-      this.#referee.progressed();
+      this.#listener.onAnswer();
     } catch (error) {
-      for (const { takers } of jobs) takers.delete(side);
-      if (!stop.signal.aborted) this.#fail(side, jobs, error);
+      for (const { takers } of jobs) takers.delete(processor);
+      if (!stop.signal.aborted) this.#fail(processor, jobs, error);
     }
-    side.busy--;
-    this.#deal();
+    processor.busy--;
+    this.#assign();
   }
 
-  #fail(side: Side, jobs: Job[], error: unknown): void {
+  #fail(processor: Processor, jobs: Job[], error: unknown): void {
     if (isBatchOverflow(error) && jobs.length > 1) this.#span = 1;
-    else if (side !== this.cpu && (side !== this.gpu || this.#referee.excuses(error))) {
-      if (side === this.gpu) this.gpu = undefined;
+    else if (
+      processor !== this.cpu &&
+      (processor !== this.gpu || this.#listener.onGpuFailure(error))
+    ) {
+      if (processor === this.gpu) this.gpu = undefined;
     } else {
       for (const { reject, over } of jobs) {
         reject(error);

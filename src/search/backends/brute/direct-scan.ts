@@ -1,6 +1,7 @@
+/** Brute-force search in float64, with the rows taken in tiles that fit the cache (loop blocking). */
 import { yieldIfDue } from '../../../core/scheduling.js';
 import { transformRows } from '../../../metrics/space.js';
-import { closeAll, type Filter, type FilterSource } from '../../types.js';
+import { closeAll, type SearchIndex, type IndexSource } from '../../types.js';
 import { runScanFor } from './row-scan.js';
 
 /** A tile of transformed rows that stays in the first-level cache. */
@@ -10,7 +11,7 @@ const TILE_NUMBERS = 4096;
 const YIELD_QUERIES = 64;
 
 /** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
-export function buildDirect({ matrix, rows, space }: FilterSource): Filter {
+export function buildDirect({ matrix, rows, space }: IndexSource): SearchIndex {
   const { width } = space;
   const scan = runScanFor(space.p, width);
   const tileRows = Math.min(rows.length, Math.ceil(TILE_NUMBERS / width));

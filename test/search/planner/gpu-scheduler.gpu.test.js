@@ -18,7 +18,7 @@ let handicap;
 const { search } = Shard.prototype;
 Shard.prototype.search = async function (request, signal) {
   const batch = await search.call(this, request, signal);
-  const [call, query] = handicap[request.filter === 'webgpu' ? 'gpu' : 'cpu'] ?? [0, 0];
+  const [call, query] = handicap[request.index === 'webgpu' ? 'gpu' : 'cpu'] ?? [0, 0];
   const extra = call + query * request.queries.count;
   const end = performance.now() + extra;
   await until(() => signal.aborted || performance.now() >= end, Infinity);

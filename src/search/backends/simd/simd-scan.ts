@@ -1,5 +1,7 @@
 /**
- * The SIMD scan. Rows are held as 8-bit codes, each with a bound on its own rounding error, so the
+ * The SIMD scan: brute force over scalar-quantised rows, in the manner of a VA-file.
+ *
+ * Rows are held as 8-bit codes, each with a bound on its own rounding error, so the
  * triangle inequality turns an integer comparison into bounds on the true distance.
  *
  * Every pair is compared in a dense layer, laid out for a register-tiled kernel. Usually that is
@@ -14,8 +16,8 @@ import {
   closeAll,
   type QueryBatch,
   type Candidates,
-  type Filter,
-  type FilterSource,
+  type SearchIndex,
+  type IndexSource,
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import {
@@ -24,7 +26,7 @@ import {
   KEY_FLOATS,
   recordSize,
   roundUp,
-  type Projection,
+  type SketchProjection,
 } from './encoder.js';
 import { WasmArena } from './kernels.js';
 import { learnProjection, SAMPLE_ROWS } from './projection.js';
@@ -49,7 +51,7 @@ interface Layer {
   size: number;
 }
 
-/** The queries in hand, with views of their limits and of the hits. */
+/** The current queries, with views of their limits and of the hits. */
 interface Pass {
   lists: Candidates[];
   limits: Float32Array;
@@ -60,7 +62,7 @@ interface Pass {
 const NO_BOX = -1;
 
 export async function buildQuantised(
-  source: FilterSource,
+  source: IndexSource,
   trySketch: boolean,
 ): Promise<QuantisedScan> {
   const { space, rows, simd, signal } = source;
@@ -78,8 +80,8 @@ export async function buildQuantised(
 async function projectionFor(
   arena: WasmArena,
   encoder: Encoder,
-  { matrix, rows, space, signal }: FilterSource,
-): Promise<Projection | undefined> {
+  { matrix, rows, space, signal }: IndexSource,
+): Promise<SketchProjection | undefined> {
   const block = ENCODE_ROWS * encoder.padded;
   const sample = arena.allocate(4 * SAMPLE_ROWS * encoder.padded);
   const records = arena.allocate(ENCODE_ROWS * recordSize(space.width));
@@ -92,9 +94,9 @@ async function projectionFor(
   return learnProjection(arena, sample, encoder.padded, space.p, signal);
 }
 
-class QuantisedScan implements Filter {
+class QuantisedScan implements SearchIndex {
   /** Set if a sketch was tried, and pruned well enough to be used. */
-  readonly projection?: Projection;
+  readonly projection?: SketchProjection;
   readonly #arena: WasmArena;
   readonly #encoder: Encoder;
   readonly #rows: Uint32Array;
@@ -118,9 +120,9 @@ class QuantisedScan implements Filter {
   constructor(
     arena: WasmArena,
     encoder: Encoder,
-    { matrix, rows, space }: FilterSource,
+    { matrix, rows, space }: IndexSource,
     unit: number,
-    projection?: Projection,
+    projection?: SketchProjection,
   ) {
     const { kernels } = arena;
     const { width, p } = space;
@@ -281,7 +283,7 @@ class QuantisedScan implements Filter {
     return this.#arena.f32(this.#stagedKeys, rows.length * KEY_FLOATS);
   }
 
-  /** Moves the row at `order[i]` to `i`, one cycle at a time through the first free place. It uses `order` up. */
+  /** Moves the row at `order[i]` to `i`, one cycle at a time through the first free place. It overwrites `order`. */
   async #reorder(order: Uint32Array, signal: AbortSignal): Promise<void> {
     const spare = this.#count;
     const move = (from: number, to: number): void => {

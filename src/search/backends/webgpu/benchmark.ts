@@ -1,12 +1,12 @@
-/** Times a GPU before any rows are uploaded: first its bare arithmetic, and if that is promising, the real shader. */
+/** Microbenchmarks that time a GPU before any rows are uploaded: first its bare arithmetic, and if that is promising, the real shader. */
 import peak from '../../../../shaders/peak.wgsl?raw';
 import type { GpuProvider } from '../../types.js';
 import { SharedDevice, USAGE } from './device.js';
-import { Lane, MAP_READ, termsPerRow } from './lane.js';
+import { GpuLane, MAP_READ, termsPerRow } from './lane.js';
 import { BLOCK, NO_LIMIT } from './packing.js';
-import { mishapsOf } from './provider.js';
+import { gpuFailuresOf } from './provider.js';
 
-export interface Gauge {
+export interface GpuSpeed {
   /** The milliseconds that the smallest dispatch takes to come back. */
   latency: number;
   /** Coordinates compared per millisecond. */
@@ -28,13 +28,13 @@ const WIDTH = FIRST_TERMS / BLOCK ** 2;
 const WORDS = 8 + WIDTH / 4;
 
 /** `run` does a step. Each of its terms counts for `cost` against the size of a dispatch. */
-interface Trial {
+interface Microbenchmark {
   run(step: number): Promise<unknown>;
   cost: number;
   made: { destroy(): void }[];
 }
 
-async function peakTrial(owner: SharedDevice): Promise<Trial> {
+async function peakTrial(owner: SharedDevice): Promise<Microbenchmark> {
   const { device } = owner;
   const [values, readback, pipeline] = await owner.guard(() =>
     Promise.all([
@@ -65,12 +65,12 @@ async function peakTrial(owner: SharedDevice): Promise<Trial> {
   return { run: (step) => owner.guard(() => dispatch(step)), cost: 1, made: [values, readback] };
 }
 
-async function shaderTrial(owner: SharedDevice, p: number): Promise<Trial> {
+async function shaderTrial(owner: SharedDevice, p: number): Promise<Microbenchmark> {
   const layout = { codes: true, words: WORDS, maxError: NO_LIMIT, width: WIDTH, p };
   const most = BLOCK << STEPS;
   const [rows, lane] = await owner.guard(() => {
     const buffer = owner.device.createBuffer({ size: 4 * WORDS * most, usage: USAGE.storage });
-    return [buffer, new Lane(owner, layout, most, BLOCK)] as const;
+    return [buffer, new GpuLane(owner, layout, most, BLOCK)] as const;
   });
   const run = (step: number): Promise<unknown> =>
     lane.hits(
@@ -81,9 +81,9 @@ async function shaderTrial(owner: SharedDevice, p: number): Promise<Trial> {
   return { run, cost: termsPerRow(layout, 1, false) / WIDTH, made: [rows, lane] };
 }
 
-async function measure(gpu: GpuProvider, p?: number): Promise<Gauge> {
+async function measure(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
   const owner = await SharedDevice.acquire(gpu);
-  let trial: Trial | undefined;
+  let trial: Microbenchmark | undefined;
   try {
     const { run, cost } = (trial = await (p === undefined
       ? peakTrial(owner)
@@ -95,7 +95,7 @@ async function measure(gpu: GpuProvider, p?: number): Promise<Gauge> {
     };
     // The first one may also compile.
     const latency = Math.min(await time(0), await time(0));
-    const allowed = mishapsOf(gpu).maxTerms ?? Infinity;
+    const allowed = gpuFailuresOf(gpu).maxTerms ?? Infinity;
     for (let step = 1, before = 0; ; step++) {
       const [terms, work] = [FIRST_TERMS * 4 ** step, (await time(step)) - latency];
       const last = step === STEPS || work > LONGEST || 4 * terms * cost > allowed;
@@ -111,12 +111,12 @@ async function measure(gpu: GpuProvider, p?: number): Promise<Gauge> {
   }
 }
 
-const gauges = new WeakMap<GpuProvider, Map<number | undefined, Promise<Gauge>>>();
+const measured = new WeakMap<GpuProvider, Map<number | undefined, Promise<GpuSpeed>>>();
 
-/** Of the shader for the norm of order `p`, or with none of bare arithmetic. Each is measured once in the life of a page. */
-export function gaugeOf(gpu: GpuProvider, p?: number): Promise<Gauge> {
-  if (!gauges.has(gpu)) gauges.set(gpu, new Map());
-  const known = gauges.get(gpu)!;
+/** The speed of the shader for the norm of order `p`, or without `p` that of bare arithmetic. Each is measured once in the life of a page. */
+export function benchmarkGpu(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
+  if (!measured.has(gpu)) measured.set(gpu, new Map());
+  const known = measured.get(gpu)!;
   if (!known.has(p)) {
     known.set(p, measure(gpu, p));
     known.get(p)!.catch(() => known.delete(p));

@@ -1,5 +1,7 @@
 /**
- * The WebGPU filter. The shader computes every distance, but for a batch the whole matrix would take
+ * Brute-force search on WebGPU, with a threshold in place of a top-k selection.
+ *
+ * The shader computes every distance, but for a batch the whole matrix would take
  * longer to read back than to compute. So rows are visited in growing ranges, and each dispatch
  * reports only the pairs within the limits that the earlier ranges have established.
  */
@@ -9,14 +11,14 @@ import {
   backendError,
   closeAll,
   type Candidates,
-  type Filter,
-  type FilterSource,
+  type SearchIndex,
+  type IndexSource,
   type QueryBatch,
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { usefulCodes } from './codes.js';
 import { SharedDevice, USAGE } from './device.js';
-import { HIT_WORDS, Lane, termsPerRow, type Layout, type Range } from './lane.js';
+import { HIT_WORDS, GpuLane, termsPerRow, type LaneLayout, type RowRange } from './lane.js';
 import { BLOCK, floatPacker, NO_LIMIT, type Packer } from './packing.js';
 
 /** As in the shader: a hit names its row within the range in this many bits. */
@@ -46,35 +48,35 @@ interface Segment {
 
 const wholeBlocks = (rows: number): number => BLOCK * Math.ceil(rows / BLOCK);
 
-export async function buildGpuFilter(source: FilterSource): Promise<Filter> {
+export async function buildGpuScan(source: IndexSource): Promise<SearchIndex> {
   const owner = await SharedDevice.acquire(source.gpu);
-  let filter: GpuFilter | undefined;
+  let index: GpuScan | undefined;
   try {
     shuffle(source.rows);
     const packer =
       (await usefulCodes(source)) ?? floatPacker(source.space, await fitFrame(source, false));
-    await (filter = new GpuFilter(owner, source, packer)).upload(source);
-    return filter;
+    await (index = new GpuScan(owner, source, packer)).upload(source);
+    return index;
   } catch (error) {
-    if (filter) filter.dispose();
+    if (index) index.dispose();
     else owner.release();
     throw error;
   }
 }
 
-class GpuFilter implements Filter {
+class GpuScan implements SearchIndex {
   readonly #owner: SharedDevice;
   readonly #packer: Packer;
-  readonly #layout: Layout;
+  readonly #layout: LaneLayout;
   readonly #size: number;
   readonly #bindingWords: number;
   readonly #rowsPerBinding: number;
   readonly #segments: Segment[] = [];
-  readonly #lanes: Lane[] = [];
+  readonly #lanes: GpuLane[] = [];
   /** How many more hits ranges have had than exact distances would give. */
   #surplus = 1.5;
 
-  constructor(owner: SharedDevice, { space, rows }: FilterSource, packer: Packer) {
+  constructor(owner: SharedDevice, { space, rows }: IndexSource, packer: Packer) {
     const { maxStorageBufferBindingSize, maxBufferSize } = owner.device.limits;
     this.#owner = owner;
     this.#packer = packer;
@@ -84,7 +86,7 @@ class GpuFilter implements Filter {
     this.#rowsPerBinding = Math.floor(this.#bindingWords / (BLOCK * packer.words)) * BLOCK;
   }
 
-  async upload({ matrix, rows, signal }: FilterSource): Promise<void> {
+  async upload({ matrix, rows, signal }: IndexSource): Promise<void> {
     const { device } = this.#owner;
     const { width, words } = this.#layout;
     if (this.#rowsPerBinding === 0) {
@@ -168,13 +170,13 @@ class GpuFilter implements Filter {
     );
   }
 
-  async #lane(index: number, queries: number, words: number): Promise<Lane> {
+  async #lane(index: number, queries: number, words: number): Promise<GpuLane> {
     const { queryCapacity = 0, resultCapacity = 0 } = this.#lanes[index] ?? {};
     if (queryCapacity >= queries && resultCapacity >= words) return this.#lanes[index];
     this.#lanes[index]?.destroy();
     const sizes = [Math.max(queries, queryCapacity), Math.max(words, resultCapacity)] as const;
     return this.#owner.guard(
-      () => (this.#lanes[index] = new Lane(this.#owner, this.#layout, ...sizes)),
+      () => (this.#lanes[index] = new GpuLane(this.#owner, this.#layout, ...sizes)),
     );
   }
 
@@ -206,11 +208,11 @@ class GpuFilter implements Filter {
   }
 
   /** All rows go in one trip, if their bounds fit the lane. */
-  async #offerAll(lane: Lane, lists: Candidates[], batch: QueryBatch): Promise<void> {
+  async #offerAll(lane: GpuLane, lists: Candidates[], batch: QueryBatch): Promise<void> {
     const { unit } = this.#packer;
     const room = lane.resultCapacity / (2 * lists.length);
     const most = this.#rangeRows(batch, lists.length, false, room);
-    const trips: (Range & { listed: Uint32Array })[][] = [];
+    const trips: (RowRange & { listed: Uint32Array })[][] = [];
     let taken = Infinity;
     for (const { buffer, rows } of this.#segments) {
       for (let firstRow = 0; firstRow < rows.length; firstRow += most) {
@@ -234,7 +236,7 @@ class GpuFilter implements Filter {
     }
   }
 
-  async #offerHits(lane: Lane, lists: Candidates[], batch: QueryBatch): Promise<void> {
+  async #offerHits(lane: GpuLane, lists: Candidates[], batch: QueryBatch): Promise<void> {
     const { k, signal } = batch;
     const { unit } = this.#packer;
     const queryCount = lists.length;

@@ -1,18 +1,22 @@
+/**
+ * Branch-and-bound search of a KD-tree (Friedman, Bentley and Finkel), with Arya and Mount's incremental
+ * distance to a node's box.
+ */
 import { yieldIfDue } from '../../../core/scheduling.js';
 import { orderOfBins } from '../../../core/sorting.js';
-import type { QueryBatch, Candidates, Filter, FilterSource } from '../../types.js';
+import type { QueryBatch, Candidates, SearchIndex, IndexSource } from '../../types.js';
 import { runScanFor, type RunScan } from '../brute/row-scan.js';
 import { buildTree, LEAF, NODE_FIELDS, UNSPLIT, type KdTree } from './build.js';
 
 /** Numbers handled between checks of the clock. */
 const YIELD_NUMBERS = 1 << 16;
 
-/** Below this turns a subtree fits the cache, so its queries may come in any order. */
+/** Below this depth a subtree fits the cache, so its queries may come in any order. */
 const ORDER_DEPTH = 10;
 
-export async function buildKdTree(source: FilterSource): Promise<Filter> {
+export async function buildKdTree(source: IndexSource): Promise<SearchIndex> {
   const tree = await buildTree(source);
-  const walk = new Walk(tree, source.space.p);
+  const walk = new DepthFirstSearch(tree, source.space.p);
   return {
     async search(batch) {
       const order = await leafOrder(tree, batch);
@@ -53,17 +57,17 @@ async function leafOrder(
 }
 
 /**
- * A turns-first search, nearer child first. It carries the distance from the query to the current
+ * A depth-first search, nearer child first. It carries the distance from the query to the current
  * node's box (squared for L_2), which changes on one axis at a time.
  */
-class Walk {
+class DepthFirstSearch {
   readonly #tree: KdTree;
   readonly #p: number;
   readonly #scan: RunScan;
   readonly #query: Float64Array;
   /** Per axis, its term in the box distance. */
   readonly #terms: Float64Array;
-  /** By the number of far children on its path, the box distance of the node in hand. As an argument it would be allocated at each call. */
+  /** A stack of box distances, indexed by how many far children are on the path. A float argument would be boxed at each call. */
   readonly #boxes = [Infinity];
   /** Numbers handled since the clock was last checked. */
   #work = 0;
@@ -96,7 +100,7 @@ class Walk {
     return next;
   }
 
-  #visit(node: number, start: number, end: number, turns: number, list: Candidates): void {
+  #visit(node: number, start: number, end: number, farDepth: number, list: Candidates): void {
     let axis = this.#tree.nodes[node * NODE_FIELDS] | 0;
     if (axis === UNSPLIT) {
       axis = this.#tree.split(node, start, end);
@@ -111,19 +115,19 @@ class Walk {
     const middle = nodes[node * NODE_FIELDS + 1] | 0;
     const left = nodes[node * NODE_FIELDS + 2] | 0;
     const gap = this.#query[axis] - nodes[node * NODE_FIELDS + 3];
-    if (gap < 0) this.#visit(left, start, middle, turns, list);
-    else this.#visit(left + 1, middle, end, turns, list);
+    if (gap < 0) this.#visit(left, start, middle, farDepth, list);
+    else this.#visit(left + 1, middle, end, farDepth, list);
 
-    const box = this.#boxes[turns];
+    const box = this.#boxes[farDepth];
     const squared = this.#p === 2;
     const before = this.#terms[axis];
     const term = squared ? gap * gap : Math.abs(gap);
     const farBox = this.#p === Infinity ? Math.max(box, term) : box + (term - before);
     if (farBox > (squared ? list.limit * list.limit : list.limit)) return;
     this.#terms[axis] = term;
-    this.#boxes[turns + 1] = farBox;
-    if (gap < 0) this.#visit(left + 1, middle, end, turns + 1, list);
-    else this.#visit(left, start, middle, turns + 1, list);
+    this.#boxes[farDepth + 1] = farBox;
+    if (gap < 0) this.#visit(left + 1, middle, end, farDepth + 1, list);
+    else this.#visit(left, start, middle, farDepth + 1, list);
     this.#terms[axis] = before;
   }
 }
