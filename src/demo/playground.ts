@@ -22,7 +22,8 @@ function keepOptionsForUndo(element: KnnClassifierElement): () => void {
   const left = new Map<unknown, KnnOptions>();
   const modelOnShow = (): unknown => element.report ?? [element.size, element.dimensions].join();
   let shown = modelOnShow();
-  const keep = (): void => void left.set(shown, { k: element.k, scale: element.scale });
+  const keep = (): void =>
+    void left.set(shown, { k: element.k, scale: element.scale, metric: element.metric });
   element.addEventListener('knn-change', () => {
     const model = modelOnShow();
     const options = model === shown ? undefined : left.get(model);
@@ -105,7 +106,9 @@ export function startPlayground(): void {
   function choose({ src, labelColumn, k, scale }: Dataset): void {
     const again = element.src === src;
     if (element.size > 0) keepOptions();
-    Object.assign(element, { src, labelColumn, k, scale });
+    // The chip of the present `src` may follow a file of the user's, with settings that suit only that.
+    const metric = element.metric === 'haversine' ? null : element.metric;
+    Object.assign(element, { src, labelColumn, k, scale, metric, task: 'auto' });
     if (again) element.reset().catch(() => {});
   }
 

@@ -59,17 +59,24 @@ import type { TableSource } from '../table/read.js';
 import { Table, type TableRecord } from '../table/table.js';
 import { readCall, type CallOptions } from '../core/call.js';
 import { ChildTable } from './child-table.js';
-import { DATA_PROPERTIES, dataAttributesOf, type DataProperties } from './data-attributes.js';
+import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
 import { Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
+import { OptionOwners } from './option-owners.js';
 import type { OptionProperties } from './props.js';
 import { containEvents } from './contain-events.js';
 
+/** Boolean properties that frameworks may set to text, which is on unless it is "false". */
+const SWITCHES = ['controls', 'showColumns'] as const;
+
+const PROPERTY_NAMES = [...OPTION_NAMES, ...Object.keys(DATA_PROPERTIES), ...SWITCHES, 'view'];
+
 /** A server writes the property `labelColumn` as an attribute of that name, which HTML reads as `labelcolumn`. */
 const SERVER_NAMES = new Map(
-  [...OPTION_NAMES, ...Object.keys(DATA_PROPERTIES), 'showColumns']
-    .filter((name) => /[A-Z]/.test(name))
-    .map((name) => [name.toLowerCase(), kebabCase(name)]),
+  PROPERTY_NAMES.filter((name) => /[A-Z]/.test(name)).map((name) => [
+    name.toLowerCase(),
+    kebabCase(name),
+  ]),
 );
 
 /**
@@ -132,8 +139,8 @@ export class KnnClassifierElement extends LitElement {
     ...Object.fromEntries(
       Object.keys(DATA_PROPERTIES).map((name) => [name, { attribute: kebabCase(name) }]),
     ),
-    controls: { type: Boolean },
-    showColumns: { type: Boolean, attribute: 'show-columns' },
+    controls: {},
+    showColumns: { attribute: 'show-columns' },
     view: {},
     renderNeighbor: { attribute: false },
   };
@@ -141,7 +148,7 @@ export class KnnClassifierElement extends LitElement {
   /** Also shows the options, file opening, evaluation and export. */
   declare controls: boolean;
   /** With `controls`, the view of the columns starts open. */
-  declare showColumns?: boolean;
+  declare showColumns: boolean;
   /** With tree, it shows how the textbook's KD-tree finds the neighbours. */
   declare view?: 'map' | 'tree' | null;
   /** Gives what stands for a neighbour in their table, such as a picture or a link. A string is text. */
@@ -155,7 +162,7 @@ export class KnnClassifierElement extends LitElement {
           return this.#controller.option(name);
         },
         set(this: KnnClassifierElement, value: unknown): void {
-          this.#controller.setOption(name, value);
+          this.#owners.setByPage(name, value);
         },
       });
     }
@@ -172,12 +179,21 @@ export class KnnClassifierElement extends LitElement {
     emit: this.#emit,
     redraw: () => this.requestUpdate(),
   });
+  readonly #owners = new OptionOwners(this.#controller);
   readonly #query = new LiveQuery(this, this.#controller, this.#emit);
-  readonly #layout: Layout = new Layout(this, this.#controller, this.#query);
+  readonly #layout: Layout = new Layout(this, this.#controller, this.#query, this.#owners);
+
+  /** A page in the back/forward cache misses the messages of other tabs. */
+  readonly #onPageShow = ({ persisted }: PageTransitionEvent): void => {
+    if (persisted) this.#controller.setConnected(true);
+  };
+  /** The window that the element is in, while it is connected. */
+  #window?: Window | null;
 
   constructor() {
     super();
     this.controls = false;
+    this.showColumns = false;
   }
 
   /** Settles when the load in progress does. Methods wait for it by themselves. */
@@ -229,7 +245,7 @@ export class KnnClassifierElement extends LitElement {
   configure(options: ElementOptions): void {
     this.#settled();
     for (const name of Object.keys(readOptions(options)) as OptionName[]) {
-      this.#controller.setOption(name, options[name]);
+      this.#owners.setByPage(name, options[name]);
     }
   }
 
@@ -431,6 +447,8 @@ export class KnnClassifierElement extends LitElement {
   /** @internal */
   override connectedCallback(): void {
     super.connectedCallback();
+    this.#window = this.ownerDocument.defaultView;
+    this.#window?.addEventListener('pageshow', this.#onPageShow);
     this.#controller.setConnected(true);
   }
 
@@ -444,6 +462,7 @@ export class KnnClassifierElement extends LitElement {
   /** @internal */
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    this.#window?.removeEventListener('pageshow', this.#onPageShow);
     this.#controller.setConnected(false);
     // The views' tasks stop in the next update.
     this.requestUpdate();
@@ -466,12 +485,27 @@ export class KnnClassifierElement extends LitElement {
     this.requestUpdate();
   }
 
+  /**
+   * @internal Also unsets the property of that name. For a binding that is `undefined`, Vue sets the
+   * property to 0 or '' and then removes the attribute, which was never there.
+   */
+  override removeAttribute(name: string): void {
+    super.removeAttribute(name);
+    const property = PROPERTY_NAMES.find((each) => each === name || kebabCase(each) === name);
+    if (property) Object.assign(this, { [property]: null });
+  }
+
   /** @internal Starts a load at once, so that a call on the next line already waits for it. */
   override requestUpdate(...args: Parameters<LitElement['requestUpdate']>): void {
     super.requestUpdate(...args);
+    const [name = ''] = args;
+    const toggled = SWITCHES.find((each) => each === name);
+    if (toggled && typeof this[toggled] !== 'boolean') this[toggled] = !!flag(this[toggled]);
     // Lit calls this from its own constructor, before this class's fields exist.
-    if (!(#layout in this) || !Object.hasOwn(DATA_PROPERTIES, args[0] ?? '')) return;
+    if (!(#layout in this) || !Object.hasOwn(DATA_PROPERTIES, name)) return;
+    const { src } = this.#controller.attributes;
     this.#controller.setAttributes(dataAttributesOf(this));
+    if (this.#controller.attributes.src !== src) this.#owners.release();
   }
 
   /** @internal */

@@ -6,7 +6,7 @@ import type { Labels } from '../dataset/read-rows.js';
 import type { CallOptions } from '../core/call.js';
 import type { Evaluation } from '../learn/classification/scores.js';
 import type { ExampleFilter, ExampleList } from '../learn/inspection.js';
-import type { ElementOptions, InForce } from '../learn/options.js';
+import type { InForce } from '../learn/options.js';
 import type { RegressionEvaluation } from '../learn/regression/scores.js';
 import type { EvaluateOptions } from '../learn/validation/folds.js';
 import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
@@ -18,7 +18,6 @@ export interface FeatureHost extends LitElement, ViewProperties, Pick<OptionProp
   readonly dimensions: number;
   readonly options: InForce;
   readonly report: TableReport | undefined;
-  configure(options: ElementOptions): void;
   add(rows: Input, labels: Labels): Promise<number[]>;
   remove(...args: [] | [ids: Ids]): Promise<void>;
   undo(): Promise<boolean>;

@@ -7,6 +7,7 @@ import { Language } from './language.js';
 import type { Lesson } from './features/lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
 import { Marker } from './marker.js';
+import type { OptionOwners } from './option-owners.js';
 import type { Controls } from './features/controls/controls.js';
 import { Plot } from './features/map/plot.js';
 import { styles as mapStyles } from './features/map/styles.js';
@@ -30,6 +31,7 @@ export class Layout implements ReactiveController {
   readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
+  readonly #owners: OptionOwners;
   readonly #language: Language;
   readonly #consent: Consent;
   readonly #requested = new Set<string>();
@@ -44,11 +46,17 @@ export class Layout implements ReactiveController {
   #inputPages = 0;
   #focused?: Element | null;
 
-  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
+  constructor(
+    host: FeatureHost,
+    controller: ModelController,
+    query: LiveQuery,
+    owners: OptionOwners,
+  ) {
     const redraw = (): void => host.requestUpdate();
     this.#host = host;
     this.#controller = controller;
     this.#query = query;
+    this.#owners = owners;
     this.#language = new Language(host);
     this.#consent = new Consent(redraw, () => controller.state.provenance.base);
     this.#marker = new Marker(redraw);
@@ -79,7 +87,7 @@ export class Layout implements ReactiveController {
     if (host.controls) {
       this.#need('controls', async () => {
         const { Controls } = await import('./features/controls/controls.js');
-        this.#controls = new Controls(host, controller, query, this.#consent);
+        this.#controls = new Controls(host, controller, query, this.#consent, this.#owners);
       });
     }
     const controls = host.controls ? this.#controls : undefined;
@@ -91,7 +99,7 @@ export class Layout implements ReactiveController {
       ${controller.activity ? progress(t, controller.activity, host.controls || controller.activity.task === 'choose') : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
-      ${scene ? this.#body(scene, controls) : error && !controls ? nothing : emptyState(t, empty)}
+      ${scene ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
       </p>

@@ -227,6 +227,8 @@ export class LiveQuery implements ReactiveController {
       .peek((run) => this.#refresh(run, optionsVersion), undefined, true)
       .catch((error: Error) => {
         this.#refused = version;
+        // The inputs and the map of replaced examples would pass for those of the new ones.
+        if (this.scene?.base !== this.#controller.state.provenance.base) this.scene = undefined;
         this.#fail(error);
       })
       .finally(() => {

@@ -1,16 +1,19 @@
 import { css } from 'lit';
 
 export const styles = css`
-  /* Mixed with the system's two colours, each follows color-scheme. */
+  /*
+   * Internal names start with --_knn-, so that a page's var(--accent) in --knn-accent is no cycle.
+   * Each default is mixed with a system colour, and so follows color-scheme.
+   */
   :host {
-    --background: var(--knn-background, Canvas);
-    --surface: var(--knn-surface, color-mix(in srgb, #8491ab 10%, Canvas));
-    --text: var(--knn-text, color-mix(in srgb, #8491ab 18%, CanvasText));
-    --muted: var(--knn-muted, color-mix(in srgb, #8491ab 64%, CanvasText));
-    --border: var(--knn-border, color-mix(in srgb, #8491ab 30%, Canvas));
-    --accent: var(--knn-accent, color-mix(in srgb, #2f86ff 70%, CanvasText));
-    --danger: color-mix(in srgb, #ff4a3d 68%, CanvasText);
-    --edge: color-mix(in srgb, var(--muted) 55%, var(--background));
+    --_knn-background: var(--knn-background, Canvas);
+    --_knn-surface: var(--knn-surface, color-mix(in srgb, #8491ab 10%, Canvas));
+    --_knn-text: var(--knn-text, color-mix(in srgb, #8491ab 18%, CanvasText));
+    --_knn-muted: var(--knn-muted, color-mix(in srgb, #8491ab 64%, CanvasText));
+    --_knn-border: var(--knn-border, color-mix(in srgb, #8491ab 30%, Canvas));
+    --_knn-accent: var(--knn-accent, color-mix(in srgb, #2f86ff 70%, CanvasText));
+    --_knn-danger: color-mix(in srgb, #ff4a3d 68%, CanvasText);
+    --_knn-edge: color-mix(in srgb, var(--_knn-muted) 55%, var(--_knn-background));
     display: block;
     max-width: 100%;
     color-scheme: light dark;
@@ -84,9 +87,9 @@ export const styles = css`
     container-type: inline-size;
     isolation: isolate;
     position: relative;
-    background: var(--background);
-    color: var(--text);
-    border: 1px solid var(--border);
+    background: var(--_knn-background);
+    color: var(--_knn-text);
+    border: 1px solid var(--_knn-border);
     border-radius: var(--knn-radius, 12px);
     overflow: clip;
     outline: none;
@@ -130,7 +133,7 @@ export const styles = css`
     font-weight: 600;
   }
   .hint {
-    color: var(--muted);
+    color: var(--_knn-muted);
     font-size: max(0.93em, 12px);
     font-weight: 400;
   }
@@ -156,7 +159,7 @@ export const styles = css`
   button {
     font: inherit;
     color: inherit;
-    accent-color: var(--accent);
+    accent-color: var(--_knn-accent);
   }
   input:where([type='number'], [type='text'], [type='date']),
   select,
@@ -164,8 +167,8 @@ export const styles = css`
     height: max(2.3em, 32px);
     min-width: 0;
     padding: 0 8px;
-    background: var(--background);
-    border: 1px solid var(--edge);
+    background: var(--_knn-background);
+    border: 1px solid var(--_knn-edge);
     border-radius: 6px;
     text-overflow: ellipsis;
   }
@@ -185,30 +188,30 @@ export const styles = css`
     }
   }
   button:hover {
-    border-color: var(--accent);
+    border-color: var(--_knn-accent);
   }
   button:is(:disabled, [aria-disabled='true']) {
     opacity: 0.55;
     cursor: default;
-    border-color: var(--edge);
+    border-color: var(--_knn-edge);
   }
   button.primary {
-    background: var(--accent);
-    border-color: var(--accent);
-    color: var(--background);
+    background: var(--_knn-accent);
+    border-color: var(--_knn-accent);
+    color: var(--_knn-background);
   }
   button.link {
     margin-block-start: 4px;
     margin-inline-end: 12px;
     padding: 0;
     border: 0;
-    color: var(--accent);
+    color: var(--_knn-accent);
   }
   [aria-invalid='true'] {
-    border-color: var(--danger);
+    border-color: var(--_knn-danger);
   }
   :focus-visible {
-    outline: 2px solid var(--accent);
+    outline: 2px solid var(--_knn-accent);
     outline-offset: 1px;
   }
   .inputs {
@@ -238,7 +241,7 @@ export const styles = css`
     grid-template-columns: minmax(0, 1fr);
   }
   .field > span {
-    color: var(--muted);
+    color: var(--_knn-muted);
     font-size: max(0.86em, 12px);
     overflow: hidden;
     text-overflow: ellipsis;
@@ -265,7 +268,7 @@ export const styles = css`
   }
   .prediction {
     padding: 12px 14px;
-    background: var(--surface);
+    background: var(--_knn-surface);
     border-radius: 8px;
   }
   [aria-busy='true'] {
@@ -302,7 +305,7 @@ export const styles = css`
   }
   .verdict.none {
     margin: 4px 0 0;
-    color: var(--muted);
+    color: var(--_knn-muted);
   }
   .probabilities {
     display: grid;
@@ -320,7 +323,7 @@ export const styles = css`
     width: 100%;
     height: 8px;
     border-radius: 4px;
-    background: var(--border);
+    background: var(--_knn-border);
   }
 
   .scroll {
@@ -338,7 +341,7 @@ export const styles = css`
   td {
     padding: 3px 6px;
     text-align: start;
-    border-bottom: 1px solid var(--border);
+    border-bottom: 1px solid var(--_knn-border);
   }
   tbody tr:last-child > * {
     border-bottom: 0;
@@ -349,8 +352,8 @@ export const styles = css`
   thead th {
     position: sticky;
     top: 0;
-    background: var(--background);
-    color: var(--muted);
+    background: var(--_knn-background);
+    color: var(--_knn-muted);
     white-space: nowrap;
   }
   table .labelled {
@@ -362,8 +365,8 @@ export const styles = css`
     flex-wrap: wrap;
     gap: 2px 20px;
     padding: 8px 16px;
-    border-top: 1px solid var(--border);
-    color: var(--muted);
+    border-top: 1px solid var(--_knn-border);
+    color: var(--_knn-muted);
     font-size: max(0.86em, 12px);
     line-height: 2;
   }
@@ -384,7 +387,7 @@ export const styles = css`
     gap: 4px;
     padding: 8px 12px;
     list-style: none;
-    background: color-mix(in srgb, #e69f00 14%, var(--background));
+    background: color-mix(in srgb, #e69f00 14%, var(--_knn-background));
     border-inline-start: 3px solid #e69f00;
     border-radius: 4px;
     font-size: max(0.93em, 12px);
@@ -400,18 +403,18 @@ export const styles = css`
     align-items: center;
     gap: 8px;
     padding: 10px 16px;
-    background: color-mix(in srgb, var(--accent) 9%, var(--background));
+    background: color-mix(in srgb, var(--_knn-accent) 9%, var(--_knn-background));
     overflow-wrap: anywhere;
   }
   .banner p {
     flex: 1 1 24em;
   }
   .error {
-    background: color-mix(in srgb, var(--danger) 9%, var(--background));
+    background: color-mix(in srgb, var(--_knn-danger) 9%, var(--_knn-background));
   }
   .error strong {
     display: block;
-    color: var(--danger);
+    color: var(--_knn-danger);
   }
   .empty {
     display: grid;
@@ -427,7 +430,7 @@ export const styles = css`
   }
   .empty .ring {
     fill: none;
-    stroke: var(--edge);
+    stroke: var(--_knn-edge);
     stroke-dasharray: 3 3;
   }
   .empty > div {
@@ -446,8 +449,8 @@ export const styles = css`
     align-items: center;
     gap: 12px;
     padding: 8px 16px;
-    background: var(--background);
-    border-bottom: 1px solid var(--border);
+    background: var(--_knn-background);
+    border-bottom: 1px solid var(--_knn-border);
     box-shadow: 0 2px 8px #0002;
   }
   .progress label {
@@ -461,6 +464,6 @@ export const styles = css`
   progress {
     flex: 1;
     width: 0;
-    accent-color: var(--accent);
+    accent-color: var(--_knn-accent);
   }
 `;

@@ -8,18 +8,24 @@ export interface Choice {
   fit: FitTableOptions;
 }
 
+/** Whether a table is likely to be an earlier one after corrections: they share most of their columns. */
+export function isVersionOf(table: Table, earlier: Table): boolean {
+  const shared = earlier.columns.filter((name) => table.indexOf(name) >= 0).length;
+  return 2 * shared > Math.max(table.columns.length, earlier.columns.length);
+}
+
 /** As much of `fit` as still applies, where a table has been read anew and may have other columns. */
 export function adapted(table: Table, fit: FitTableOptions): FitTableOptions {
   const has = (name: string): boolean => table.indexOf(name) >= 0;
   const label = fit.label !== undefined && has(fit.label) ? fit.label : undefined;
   const features = fit.features?.filter(
-    (name) => label === undefined || table.indexOf(name) !== table.indexOf(label),
+    (name) => has(name) && (label === undefined || table.indexOf(name) !== table.indexOf(label)),
   );
   return {
     ...fit,
     label,
     keep: fit.keep?.filter(has),
-    features: features?.length && features.every(has) ? features : undefined,
+    features: features?.length ? features : undefined,
     columns:
       fit.columns && Object.fromEntries(Object.entries(fit.columns).filter(([name]) => has(name))),
   };

@@ -114,6 +114,21 @@ it("undoes a data set's chip, with the edits and the options before it", async (
   }
 });
 
+it("opens a chip's data set after the user chose Haversine or Regression", async () => {
+  const page = await openDemo();
+  const element = page.locator('#playground');
+  const press = async (chip, summary) => {
+    await page.getByRole('button', { name: chip }).click();
+    await element.getByText(summary).waitFor();
+  };
+  await press('Textbook', '6 examples');
+  await element.locator('[name=metric]').selectOption('haversine');
+  await press('Wine', '178 examples');
+  await element.locator('[name=task]').selectOption('regression');
+  await press('Iris', '150 examples');
+  expect(await element.evaluate((each) => each.predict([5, 3.4, 1.5, 0.2]))).to.eql(['setosa']);
+});
+
 it('reads drawn digits', async () => {
   const page = await openDemo();
   const reads = (digit) =>

@@ -15,7 +15,7 @@ export function confusionMatrix(
   if (classes.length > MATRIX_CLASSES) return html`<p class="hint">${t.tooManyClasses}</p>`;
   const cell = (count: number, actual: number, predicted: number): TemplateResult => {
     const kind = count === 0 ? 'zero' : actual === predicted ? 'right' : 'wrong';
-    return html`<td class=${kind} .style=${`--share:${count / perClass[actual].support}`}>
+    return html`<td class=${kind} .style=${`--_knn-share:${count / perClass[actual].support}`}>
       ${t.number(count)}
     </td>`;
   };

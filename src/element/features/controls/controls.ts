@@ -6,12 +6,14 @@ import type { ModelController } from '../../../state/controller.js';
 import type { Direction } from '../../../state/history.js';
 import { readTable } from '../../../table/read.js';
 import { subProgress } from '../../../core/call.js';
+import { hasCode } from '../../../core/error.js';
 import { Queue } from '../../../core/queue.js';
 import { adopt } from '../../adopt.js';
 import type { Consent } from '../../consent.js';
 import type { FeatureHost } from '../../host.js';
 import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
+import type { OptionOwners } from '../../option-owners.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { PlotTools } from '../map/handling.js';
@@ -35,6 +37,7 @@ export class Controls {
   readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
+  readonly #owners: OptionOwners;
   readonly #tools: EditTools;
   readonly #chooser: TableChooser;
   readonly #data: DataBar;
@@ -44,7 +47,13 @@ export class Controls {
   #latestBatch?: Batch;
   #dragging = false;
 
-  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery, consent: Consent) {
+  constructor(
+    host: FeatureHost,
+    controller: ModelController,
+    query: LiveQuery,
+    consent: Consent,
+    owners: OptionOwners,
+  ) {
     const redraw = (): void => host.requestUpdate();
     const edit = (change: Promise<unknown>): void => {
       query.pin();
@@ -53,15 +62,16 @@ export class Controls {
     this.#host = host;
     this.#controller = controller;
     this.#query = query;
+    this.#owners = owners;
     this.#tools = new EditTools({
       redraw,
       add: (label) => query.incomplete || edit(host.add(query.row, [label])),
       remove: (id) => edit(host.remove(id)),
       removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
     });
-    this.#chooser = new TableChooser(controller, consent, redraw);
+    this.#chooser = new TableChooser(controller, consent, owners, redraw);
     this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
-    this.#validation = new ValidationPanels(host, controller, query);
+    this.#validation = new ValidationPanels(host, controller, query, owners);
     this.#batch = new PanelTask(
       host,
       () => controller.version,
@@ -98,6 +108,10 @@ export class Controls {
     const [host, controller] = [this.#host, this.#controller];
     const can = { undo: controller.can('undo'), redo: controller.can('redo') };
     const filled = host.size > 0;
+    // An option may be what keeps the examples from loading, so it must be within reach without them.
+    const blocked =
+      !!(error ?? this.#chooser.refusal) &&
+      (controller.requested.task !== 'auto' || hasCode(error, 'invalidOption'));
     const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
     const options = {
       values: controller.options,
@@ -114,9 +128,9 @@ export class Controls {
         <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
         ${filled ? this.#data.columns(t, controller.state.provenance.fitted) : nothing}
       </div>
-      ${filled || mapped ? optionBar(t, options) : nothing}
+      ${filled || mapped || blocked ? optionBar(t, options) : nothing}
     </div>`;
-    return html`${filled || mapped || can.undo || can.redo ? toolbar : nothing}
+    return html`${filled || mapped || blocked || can.undo || can.redo ? toolbar : nothing}
     ${this.#data.refusal(t)}
     ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
     ${this.#dragging ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
@@ -155,10 +169,11 @@ export class Controls {
   /** A k that is left to the model follows the options that it was chosen under. */
   #setOption(name: OptionName, value: unknown): void {
     const controller = this.#controller;
-    controller.setOption(name, value);
+    this.#owners.setByUser(name, value);
     if (name !== 'k' && name !== 'backend' && controller.requested.k === 'auto') {
       controller.setOption('k', 'auto');
     }
+    if (name === 'task' || name === 'metric') this.#chooser.retry();
   }
 
   #classify(batch: Batch): void {

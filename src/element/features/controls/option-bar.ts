@@ -105,12 +105,15 @@ function classWeightsField(
 }
 
 export function optionBar(t: ControlStrings, view: OptionsView): TemplateResult {
-  const { metric, task } = view.values;
+  const { metric, task, p, classWeights = {} } = view.values;
+  // A field that does not apply is hidden, unless its value may be the cause of an error.
+  const showsP = metric === 'minkowski' || view.written.p !== p;
+  const showsClassWeights = task !== 'regression' || Object.keys(classWeights).length > 0;
   return html`<div class="options" role="group" aria-label=${t.options}>
     ${kField(t, view)} ${optionField(t, view, 'metric')}
-    ${metric === 'minkowski' ? html`<label class="field"><span>${t.optionNames.p}</span>${numberInput(view, 'p')}</label>` : nothing}
+    ${showsP ? html`<label class="field"><span>${t.optionNames.p}</span>${numberInput(view, 'p')}</label>` : nothing}
     ${optionField(t, view, 'weights')} ${optionField(t, view, 'scale')}
-    ${task === 'regression' ? nothing : classWeightsField(t, view)}
+    ${showsClassWeights ? classWeightsField(t, view) : nothing}
     ${view.numeric || view.requested.task !== 'auto' ? optionField(t, view, 'task') : nothing}
     ${optionField(t, view, 'backend')}
   </div>`;

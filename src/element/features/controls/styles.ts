@@ -6,8 +6,8 @@ export const styles = css`
     gap: 12px;
     grid-template-columns: minmax(0, 1fr);
     padding: 14px 16px;
-    background: var(--surface);
-    border-bottom: 1px solid var(--border);
+    background: var(--_knn-surface);
+    border-bottom: 1px solid var(--_knn-border);
   }
   .row {
     display: flex;
@@ -20,12 +20,12 @@ export const styles = css`
     align-items: center;
     gap: 8px;
     max-width: 100%;
-    color: var(--muted);
+    color: var(--_knn-muted);
     white-space: nowrap;
   }
   .inline select {
     max-width: 14em;
-    color: var(--text);
+    color: var(--_knn-text);
   }
   .disclosure::after {
     content: '';
@@ -64,8 +64,8 @@ export const styles = css`
   .checks {
     max-height: 300px;
     overflow-y: auto;
-    background: var(--background);
-    border: 1px solid var(--border);
+    background: var(--_knn-background);
+    border: 1px solid var(--_knn-border);
     border-radius: 6px;
     font-size: max(0.93em, 12px);
   }
@@ -78,7 +78,7 @@ export const styles = css`
     padding: 4px 8px;
   }
   .checks li + li {
-    border-top: 1px solid var(--border);
+    border-top: 1px solid var(--_knn-border);
   }
   .checks .check {
     font-weight: 600;
@@ -88,7 +88,7 @@ export const styles = css`
   }
   .values {
     overflow: hidden;
-    color: var(--muted);
+    color: var(--_knn-muted);
     text-overflow: ellipsis;
     white-space: nowrap;
   }
@@ -144,10 +144,10 @@ export const styles = css`
     z-index: 4;
     display: grid;
     place-items: center;
-    background: color-mix(in srgb, var(--background) 90%, transparent);
-    border: 2px dashed var(--accent);
+    background: color-mix(in srgb, var(--_knn-background) 90%, transparent);
+    border: 2px dashed var(--_knn-accent);
     border-radius: 8px;
-    color: var(--accent);
+    color: var(--_knn-accent);
     font-size: 1.3em;
     font-weight: 600;
     pointer-events: none;
@@ -166,13 +166,13 @@ export const styles = css`
     max-width: 11em;
   }
   ::placeholder {
-    color: var(--muted);
+    color: var(--_knn-muted);
   }
   .segments {
     display: flex;
     height: max(2.3em, 32px);
     padding: 2px;
-    border: 1px solid var(--edge);
+    border: 1px solid var(--_knn-edge);
     border-radius: 6px;
   }
   .segments label {
@@ -193,8 +193,8 @@ export const styles = css`
     cursor: pointer;
   }
   .segments .chosen {
-    background: var(--accent);
-    color: var(--background);
+    background: var(--_knn-accent);
+    color: var(--_knn-background);
   }
 
   .panels {
@@ -206,7 +206,7 @@ export const styles = css`
     flex-direction: column;
     gap: 10px;
     padding: 16px;
-    border-top: 1px solid var(--border);
+    border-top: 1px solid var(--_knn-border);
   }
   .panel-head {
     display: flex;
@@ -266,7 +266,7 @@ export const styles = css`
     font-variant-numeric: tabular-nums;
   }
   .confusion td {
-    border: 2px solid var(--background);
+    border: 2px solid var(--_knn-background);
   }
   .confusion th {
     vertical-align: bottom;
@@ -284,19 +284,27 @@ export const styles = css`
     max-width: 7em;
   }
   .confusion .zero {
-    color: var(--muted);
+    color: var(--_knn-muted);
   }
   .confusion .right {
-    background: color-mix(in srgb, var(--accent) calc(6% + var(--share) * 24%), var(--background));
+    background: color-mix(
+      in srgb,
+      var(--_knn-accent) calc(6% + var(--_knn-share) * 24%),
+      var(--_knn-background)
+    );
     font-weight: 600;
   }
   .confusion .wrong {
-    background: color-mix(in srgb, var(--danger) calc(12% + var(--share) * 20%), var(--background));
+    background: color-mix(
+      in srgb,
+      var(--_knn-danger) calc(12% + var(--_knn-share) * 20%),
+      var(--_knn-background)
+    );
   }
   .curve {
     width: 100%;
     max-width: 480px;
-    color: var(--accent);
+    color: var(--_knn-accent);
     direction: ltr;
   }
   .curve .line {
@@ -306,7 +314,7 @@ export const styles = css`
     stroke-linejoin: round;
   }
   .curve .best {
-    stroke: var(--background);
+    stroke: var(--_knn-background);
     stroke-width: 1.5;
   }
   .curve .dots {
@@ -316,7 +324,7 @@ export const styles = css`
     stroke-opacity: 0.55;
   }
   .curve .present {
-    stroke: var(--edge);
+    stroke: var(--_knn-edge);
     stroke-dasharray: 3 3;
   }
   .preview :is(td, th) {
@@ -345,7 +353,7 @@ export const styles = css`
       grid-template-columns: repeat(2, minmax(0, 1fr));
     }
     [part='tuning'] {
-      border-inline-start: 1px solid var(--border);
+      border-inline-start: 1px solid var(--_knn-border);
     }
     .wide {
       grid-column: 1 / -1;

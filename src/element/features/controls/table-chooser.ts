@@ -1,6 +1,6 @@
 import { hasCode } from '../../../core/error.js';
 import { attemptBehind, fitTable, type FittedTable } from '../../../learn/fit.js';
-import { adapted, type Choice } from '../../../state/choice.js';
+import { adapted, isVersionOf, type Choice } from '../../../state/choice.js';
 import type { ModelController } from '../../../state/controller.js';
 import { readFile } from '../../../state/data-source.js';
 import { hasOwnExamples, hasUserEdits } from '../../../state/provenance.js';
@@ -8,6 +8,7 @@ import { defaultLabel } from '../../../table/infer/default-label.js';
 import { readTable, type ReadTableOptions } from '../../../table/read.js';
 import type { Table } from '../../../table/table.js';
 import type { Consent } from '../../consent.js';
+import type { OptionOwners, UserSetting } from '../../option-owners.js';
 import { mendsReading } from './reading-view.js';
 
 /** A table, or a file that may be one, with how to read and fit it. */
@@ -27,15 +28,24 @@ export interface Refusal {
 export class TableChooser {
   readonly #controller: ModelController;
   readonly #consent: Consent;
+  readonly #owners: OptionOwners;
   readonly #redraw: () => void;
   #running?: AbortController;
   /** What is being fitted, and whether it stems from the table in force or from a refusal. */
   #pending?: { draft: Draft; inForce: boolean };
   #refusal?: Refusal;
+  /** What the user had set for the table in force when the latest file was opened. */
+  #inherited: UserSetting[] = [];
 
-  constructor(controller: ModelController, consent: Consent, redraw: () => void) {
+  constructor(
+    controller: ModelController,
+    consent: Consent,
+    owners: OptionOwners,
+    redraw: () => void,
+  ) {
     this.#controller = controller;
     this.#consent = consent;
+    this.#owners = owners;
     this.#redraw = redraw;
   }
 
@@ -77,31 +87,32 @@ export class TableChooser {
 
   open(file: File, given?: ReadTableOptions): void {
     const controller = this.#controller;
-    const earlier = [this.refusal?.draft, this.current];
+    const { fitted, origin } = controller.state.provenance;
+    // Unlike `current`, this has no label where that was only guessed.
+    const inForce = this.busy ? this.current : fitted && draftOf(fitted, origin === 'page');
+    const earlier = [this.refusal?.draft, inForce];
     const again = earlier.find(
       (draft) => draft?.source instanceof File && draft.source.name === file.name,
     );
     const read = given ?? again?.read ?? controller.attributes.read;
     this.#refusal = undefined;
+    this.#inherited = this.#owners.tableSpecific;
     const signal = this.#restart();
     const refuse = (error: Error): void =>
       this.#refuse({ source: file, read, fit: {} }, error, signal);
     const use = (data: Table | Blob): void => {
-      if (data instanceof Blob) return void controller.load(data, { signal }).catch(refuse);
-      // Choices carry over to a table with the same columns, as when a file has been mended.
-      const same = earlier.find((draft) => String(draft?.table?.columns) === String(data.columns));
-      const label = [earlier[1]?.fit.label, controller.attributes.fit.label].find(
-        (name) => name !== undefined && data.indexOf(name) >= 0,
-      );
-      this.#try(
-        {
-          source: file,
-          read,
-          table: data,
-          fit: same?.fit ?? { ...controller.attributes.fit, label },
-        },
-        false,
-      );
+      if (data instanceof Blob) {
+        return void this.#withoutInherited(() => controller.load(data, { signal }), signal).catch(
+          refuse,
+        );
+      }
+      const { features, ...fit } = controller.attributes.fit;
+      const has = (name?: string): boolean => name !== undefined && data.indexOf(name) >= 0;
+      // Choices carry over only to a version of their table, as when a file has been mended.
+      const same = earlier.find((draft) => draft?.table && isVersionOf(data, draft.table));
+      const label = [same?.fit.label, fit.label].find(has);
+      const chosen = same?.fit ?? { ...fit, features: features?.every(has) ? features : undefined };
+      this.#try({ source: file, read, table: data, fit: { ...chosen, label } }, false);
     };
     controller
       .prepare({ signal }, (call) => readFile(file, read, call))
@@ -118,6 +129,13 @@ export class TableChooser {
     if (draft.source instanceof File && !this.refusal?.draft.table) {
       this.open(draft.source, draft.read);
     } else this.#try(draft, false);
+  }
+
+  /** Tries a refused table again as it was, after a change of the options. */
+  retry(): void {
+    const draft = this.#refusal?.draft;
+    if (draft?.table) this.#ask(false, () => this.#try(draft, false));
+    else if (draft?.source instanceof File) this.open(draft.source, draft.read);
   }
 
   /** Whether the refusal on show stands for this error: it is that error, or a try at mending it. */
@@ -163,16 +181,28 @@ export class TableChooser {
     const signal = this.#restart();
     const pending = (this.#pending = { draft, inForce });
     this.#redraw();
-    const fitting =
-      source === 'page'
-        ? controller.choosePage({ read, fit }, { signal })
-        : controller.fit({ signal }, async (task, call) => {
-            const used =
-              table && (sameReading(table.origin.options, read) || !source)
-                ? table
-                : await readTable(source!, read, { signal: call.signal });
-            return fitTable(used, adapted(used, fit), task, call);
-          });
+    const fitFile = (): Promise<unknown> =>
+      controller.fit({ signal }, async (task, call) => {
+        const used =
+          table && (sameReading(table.origin.options, read) || !source)
+            ? table
+            : await readTable(source!, read, { signal: call.signal });
+        return fitTable(used, adapted(used, fit), task, call);
+      });
+    const { fitted } = controller.state.provenance;
+    const sameColumns = !!table && String(table.columns) === String(fitted?.table.columns);
+    let fitting: Promise<unknown>;
+    if (source === 'page') fitting = controller.choosePage({ read, fit }, { signal });
+    else if (inForce || this.#inherited.length === 0) fitting = fitFile();
+    else if (!sameColumns || table.size < controller.options.k)
+      fitting = this.#withoutInherited(fitFile, signal);
+    else {
+      // A corrected file keeps the user's settings, unless it is refused under them.
+      fitting = fitFile().catch((error: Error) => {
+        if (error.name === 'AbortError') throw error;
+        return this.#withoutInherited(fitFile, signal);
+      });
+    }
     const end = (): void => {
       if (this.#pending === pending) this.#pending = undefined;
       this.#redraw();
@@ -183,6 +213,17 @@ export class TableChooser {
         (error: Error) => this.#refuse(draft, error, signal),
       )
       .then(end);
+  }
+
+  /** If the new examples do not arrive, the earlier ones stay, and get their settings back. */
+  async #withoutInherited(replace: () => Promise<unknown>, signal: AbortSignal): Promise<void> {
+    const restore = this.#owners.release(this.#inherited);
+    try {
+      await replace();
+    } catch (error) {
+      if (!signal.aborted) restore();
+      throw error;
+    }
   }
 
   #refuse(draft: Draft, error: Error, signal: AbortSignal): void {

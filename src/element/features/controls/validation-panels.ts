@@ -1,9 +1,11 @@
 import { html, type TemplateResult } from 'lit';
 import type { EvaluateOptions } from '../../../learn/validation/folds.js';
 import { groupColumns, rowsByGroup } from '../../../learn/validation/groups.js';
+import type { OptionName } from '../../../learn/options.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { FeatureHost } from '../../host.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
+import type { OptionOwners } from '../../option-owners.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
 import { Mistakes } from './mistakes.js';
@@ -18,14 +20,21 @@ export class ValidationPanels {
   readonly mistakes: Mistakes;
   readonly #host: FeatureHost;
   readonly #controller: ModelController;
+  readonly #owners: OptionOwners;
   readonly #evaluation: PanelTask<AnyEvaluation>;
   readonly #tuning: PanelTask<Tuned>;
   #groupedBy?: string;
   #choices: TuningChoices = { everything: true, score: 'accuracy' };
 
-  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
+  constructor(
+    host: FeatureHost,
+    controller: ModelController,
+    query: LiveQuery,
+    owners: OptionOwners,
+  ) {
     const dismiss = (error: Error): void => controller.dismiss(error);
     this.#host = host;
+    this.#owners = owners;
     this.#controller = controller;
     this.mistakes = new Mistakes(host, controller, query);
     this.#evaluation = new PanelTask(
@@ -73,11 +82,15 @@ export class ValidationPanels {
         host.requestUpdate();
       },
       onStart: () => this.#tuning.start((signal) => this.#tune(signal)),
-      onUse: ({ classWeights, ...options }) =>
-        host.configure({
+      onUse: ({ classWeights, ...options }) => {
+        const best = {
           ...options,
           classWeights: classWeights === null && host.options.classWeights ? {} : classWeights,
-        }),
+        };
+        for (const [name, value] of Object.entries(best)) {
+          if (value !== undefined) this.#owners.setByUser(name as OptionName, value);
+        }
+      },
     })}`;
   }
 

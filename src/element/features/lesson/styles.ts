@@ -33,43 +33,43 @@ export const styles = css`
     overflow: visible;
   }
   .diagram text {
-    fill: var(--text);
+    fill: var(--_knn-text);
     font-size: 12px;
     paint-order: stroke;
-    stroke: var(--background);
+    stroke: var(--_knn-background);
     stroke-width: 4;
   }
   .branch {
-    stroke: var(--edge);
+    stroke: var(--_knn-edge);
   }
   .node circle {
-    fill: var(--background);
-    stroke: var(--border);
+    fill: var(--_knn-background);
+    stroke: var(--_knn-border);
   }
   .seen {
     fill: none;
   }
   .seen,
   .examined circle {
-    stroke: var(--muted);
+    stroke: var(--_knn-muted);
   }
   .nearest circle {
-    stroke: var(--text);
+    stroke: var(--_knn-text);
     stroke-width: 2;
   }
   .split {
-    stroke: var(--muted);
+    stroke: var(--_knn-muted);
   }
   .current circle,
   :is(.seen, .split).current {
-    stroke: var(--accent);
+    stroke: var(--_knn-accent);
     stroke-width: 3;
   }
   .left-out {
     opacity: 0.25;
   }
   .pruned {
-    fill: var(--muted);
+    fill: var(--_knn-muted);
     opacity: 0.35;
   }
 `;

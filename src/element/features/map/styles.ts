@@ -16,7 +16,7 @@ export const styles = css`
     height: 2.6em;
     padding: 0 12px;
     overflow: hidden;
-    background: var(--surface);
+    background: var(--_knn-surface);
     border-radius: 8px;
     white-space: nowrap;
   }
@@ -80,14 +80,14 @@ export const styles = css`
     align-items: center;
     gap: 6px;
     max-width: 100%;
-    color: var(--muted);
+    color: var(--_knn-muted);
     font-size: max(0.93em, 12px);
     overflow-wrap: anywhere;
   }
   .axis-title select {
     height: max(2em, 28px);
     max-width: min(100%, 16em);
-    color: var(--text);
+    color: var(--_knn-text);
   }
   .legend {
     display: flex;
@@ -123,10 +123,10 @@ export const styles = css`
   }
   .axes :is(rect, path) {
     fill: none;
-    stroke: var(--edge);
+    stroke: var(--_knn-edge);
   }
   .axes text {
-    fill: var(--muted);
+    fill: var(--_knn-muted);
     font-size: 11px;
     font-variant-numeric: tabular-nums;
   }
@@ -163,14 +163,14 @@ export const styles = css`
   }
   .mark {
     fill: none;
-    stroke: var(--accent);
+    stroke: var(--_knn-accent);
     stroke-width: 3;
   }
   .tip {
     position: absolute;
     padding: 6px 9px;
-    background: var(--background);
-    border: 1px solid var(--edge);
+    background: var(--_knn-background);
+    border: 1px solid var(--_knn-edge);
     border-radius: 6px;
     box-shadow: 0 2px 8px #0003;
     font-size: max(0.93em, 12px);
@@ -185,31 +185,31 @@ export const styles = css`
   }
   .ball {
     fill: none;
-    stroke: var(--text);
+    stroke: var(--_knn-text);
     stroke-opacity: 0.8;
     stroke-width: 1.25;
     stroke-dasharray: 4 3;
   }
   .links {
-    stroke: var(--text);
+    stroke: var(--_knn-text);
     stroke-opacity: 0.55;
   }
   .neighbor {
-    stroke: var(--text);
+    stroke: var(--_knn-text);
     stroke-width: 1.1;
     stroke-linejoin: round;
   }
   .query circle {
-    fill: var(--text);
-    stroke: var(--background);
+    fill: var(--_knn-text);
+    stroke: var(--_knn-background);
     stroke-width: 2;
   }
   .query path {
-    stroke: var(--background);
+    stroke: var(--_knn-background);
     stroke-width: 1.5;
   }
   .query.outside circle {
-    fill: var(--background);
-    stroke: var(--text);
+    fill: var(--_knn-background);
+    stroke: var(--_knn-text);
   }
 `;

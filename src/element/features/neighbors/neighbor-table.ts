@@ -97,7 +97,7 @@ export class NeighborTable implements ReactiveController {
           ${witness.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${t.short(neighbor.distance)}
         </td>
         ${weighted ? html`<td class="number">${t.short(neighbor.weight)}</td>` : nothing}
-        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}
+        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--_knn-share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}
         <td class="hint">
           ${leaders.map((f) => `${features[f].name} ${t.percent(shares[f])}`).join(', ') || t.sameValues}
         </td>

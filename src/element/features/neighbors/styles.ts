@@ -26,15 +26,15 @@ export const styles = css`
     position: static;
   }
   .neighbors .own > * {
-    background: var(--surface);
-    color: var(--text);
+    background: var(--_knn-surface);
+    color: var(--_knn-text);
     font-weight: 600;
   }
   .neighbors tr:focus-visible {
     outline-offset: -2px;
   }
   .neighbors .marked {
-    background: color-mix(in srgb, var(--text) 9%, var(--background));
+    background: color-mix(in srgb, var(--_knn-text) 9%, var(--_knn-background));
   }
   .value,
   .name {
@@ -48,7 +48,7 @@ export const styles = css`
     vertical-align: top;
   }
   tbody .value {
-    background: color-mix(in srgb, var(--accent) var(--share), transparent);
+    background: color-mix(in srgb, var(--_knn-accent) var(--_knn-share), transparent);
   }
   .neighbors tbody th > :is(img, svg, canvas) {
     display: block;
@@ -56,7 +56,7 @@ export const styles = css`
   }
   .tag {
     padding: 0 5px;
-    border: 1px solid var(--edge);
+    border: 1px solid var(--_knn-edge);
     border-radius: 8px;
     font-size: 0.9em;
   }

@@ -6,7 +6,7 @@ export const styles = css`
     grid-template-columns: repeat(auto-fit, minmax(min(100%, 20em), 1fr));
     gap: 14px 28px;
     padding: 14px 16px;
-    border-top: 1px solid var(--border);
+    border-top: 1px solid var(--_knn-border);
     font-size: max(0.93em, 12px);
   }
   .choice .hint {
