@@ -19,7 +19,7 @@ const TIME_LIMIT_S = 8;
 
 type Course = (typeof COURSES)[number];
 
-interface Lane {
+interface RaceLane {
   backend: Backend;
   text: string;
   /** Why `auto` chose as it did. */
@@ -34,7 +34,7 @@ function randomRows(count: number, dimensions: number): { data: Float32Array; di
   return { data, dimensions };
 }
 
-function verdict(lanes: Lane[]): string {
+function verdict(lanes: RaceLane[]): string {
   const [first, ...others] = lanes.flatMap(({ answer }) => answer ?? []);
   if (others.length === 0) return '';
   const same = others.every(({ ids, distances }) =>
@@ -45,7 +45,7 @@ function verdict(lanes: Lane[]): string {
     : 'The answers differ, which is a fault.';
 }
 
-function show(lanes: Lane[]): void {
+function show(lanes: RaceLane[]): void {
   const slowest = Math.max(...lanes.map(({ time }) => time ?? 0));
   const rows = lanes.map(
     ({ backend, text, time }) =>
@@ -63,7 +63,7 @@ function show(lanes: Lane[]): void {
   );
 }
 
-function startingLanes(): Lane[] {
+function startingLanes(): RaceLane[] {
   return (Object.keys(NAMES) as Backend[]).map((backend) => ({ backend, text: 'Waiting' }));
 }
 
@@ -77,7 +77,7 @@ function courseName({ rows, dimensions, queries }: Course): string {
   return `${rows.toLocaleString('en')} × ${dimensions}, ${queries.toLocaleString('en')} queries`;
 }
 
-function report(course: Course, lanes: Lane[], adapter?: GPUAdapterInfo): string {
+function report(course: Course, lanes: RaceLane[], adapter?: GPUAdapterInfo): string {
   const name =
     adapter &&
     [adapter.vendor, adapter.architecture, adapter.device, adapter.description]

@@ -60,7 +60,7 @@ import { Table, type TableRecord } from '../table/table.js';
 import { readCall, type CallOptions } from '../core/call.js';
 import { ChildTable } from './child-table.js';
 import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
-import { Layout } from './layout.js';
+import { ElementLayout } from './layout.js';
 import { LiveQuery } from './live-query.js';
 import { OptionOwners } from './option-owners.js';
 import type { OptionProperties } from './props.js';
@@ -181,7 +181,12 @@ export class KnnClassifierElement extends LitElement {
   });
   readonly #owners = new OptionOwners(this.#controller);
   readonly #query = new LiveQuery(this, this.#controller, this.#emit);
-  readonly #layout: Layout = new Layout(this, this.#controller, this.#query, this.#owners);
+  readonly #layout: ElementLayout = new ElementLayout(
+    this,
+    this.#controller,
+    this.#query,
+    this.#owners,
+  );
 
   /** A page in the back/forward cache misses the messages of other tabs. */
   readonly #onPageShow = ({ persisted }: PageTransitionEvent): void => {

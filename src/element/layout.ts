@@ -27,7 +27,7 @@ import { hasCode } from '../core/error.js';
 import { hasUserEdits } from '../state/provenance.js';
 
 /** Gives each view what it draws. The lesson and the controls load when they are first needed. */
-export class Layout implements ReactiveController {
+export class ElementLayout implements ReactiveController {
   readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;

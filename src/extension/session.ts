@@ -3,7 +3,7 @@ import type { KnnClassifierElement } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
 import { word } from '../locales/wording.js';
 import { inPage } from './page.js';
-import { Sheet, type Source } from './sheet.js';
+import { PageSheet, type Source } from './sheet.js';
 import { wordEstimate, wordPrediction, type Worded } from './wording.js';
 
 /** A page's tables have ids from 1. */
@@ -13,7 +13,7 @@ export class Session {
   sources: Source[] = [];
   chosen?: Source;
   decimal?: '.' | ',';
-  sheet?: Sheet;
+  sheet?: PageSheet;
   label?: string;
   element?: KnnClassifierElement;
   predictions: Worded[] = [];
@@ -115,7 +115,7 @@ export class Session {
     // Cells can be pasted where the page cannot be read.
     await inPage('outline', source?.id ?? PASTED).catch(() => {});
     if (!source) return undefined;
-    const sheet = (this.sheet = await Sheet.read(source, this.decimal));
+    const sheet = (this.sheet = await PageSheet.read(source, this.decimal));
     return this.#fit(sheet.table.columns.find((name) => name === label) ?? sheet.likeliestLabel);
   }
 

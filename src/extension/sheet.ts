@@ -29,7 +29,7 @@ export interface Predicted {
 const cellsOf = (table: Table, row: number): Cell[] =>
   table.columns.map((_, column) => table.cell(row, column));
 
-export class Sheet {
+export class PageSheet {
   readonly source: Source;
   /** The cells that were taken for gaps. */
   readonly gaps: Gap[] = [];
@@ -43,12 +43,12 @@ export class Sheet {
     this.#decimal = decimal;
   }
 
-  static async read(source: Source, decimal?: '.' | ','): Promise<Sheet> {
+  static async read(source: Source, decimal?: '.' | ','): Promise<PageSheet> {
     if ('text' in source) {
-      return new Sheet(source, await readTable(source.text, { decimal }), decimal);
+      return new PageSheet(source, await readTable(source.text, { decimal }), decimal);
     }
     const { header, rows, locale } = source;
-    return new Sheet(
+    return new PageSheet(
       source,
       await readTable(header ? [header, ...rows] : rows, {
         header: header && true,

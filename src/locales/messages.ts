@@ -5,11 +5,11 @@ import type { englishElement } from './en/element.js';
 import type { englishPanel } from './en/panel.js';
 import type { Formats } from './formats.js';
 
-export type ErrorTexts = { [Code in ErrorCode]: (values: ErrorValues<Code>) => string };
+export type ErrorTranslations = { [Code in ErrorCode]: (values: ErrorValues<Code>) => string };
 
 /** English has no table of these, as errors and plans bring their own words. */
 export interface Rewordings {
-  errors: ErrorTexts;
+  errors: ErrorTranslations;
   /** The clauses of `backendReason`, which are joined as they are. */
   reasons: ReasonTexts;
 }

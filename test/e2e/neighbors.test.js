@@ -226,7 +226,7 @@ it("steps through the textbook's search", async () => {
   );
   await classify(page, [3, 4.5]);
   for (let i = 0; i < 3; i++) await press(page, 'Next');
-  expect(await page.locator('.told').innerText()).to.include('Reach (4, 7)');
+  expect(await page.locator('.step-text').innerText()).to.include('Reach (4, 7)');
   await press(page, 'End');
   expect(await page.locator('[part=lesson]').innerText()).to.match(
     /Nearest first: \(2, 3\).*Examined 4 of 6.*64 points in a leaf/s,

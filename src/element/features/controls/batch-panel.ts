@@ -6,7 +6,7 @@ import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withSymbol, type Palette } from '../../views/symbols.js';
 import { warningList } from '../result/warnings.js';
 import { fileButton, pasteField } from './files.js';
-import type { Outcome } from './panel-task.js';
+import type { PanelOutcome } from './panel-task.js';
 import { noteOf, type Predictions } from './predictions.js';
 import { readingView } from './reading-view.js';
 import { refusalView } from './refusal-view.js';
@@ -15,7 +15,7 @@ const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 12;
 
 /** What to classify: a file, or else the rows of the model's own table that have no label. */
-export interface Batch {
+export interface BatchInput {
   file?: File;
   read: ReadTableOptions;
   lenient?: boolean;
@@ -27,8 +27,8 @@ export interface BatchView {
   unlabelled: number;
   /** How a new file is read, and what was tried last. */
   read: ReadTableOptions;
-  latest?: Batch;
-  onStart(batch: Batch): void;
+  latest?: BatchInput;
+  onStart(batch: BatchInput): void;
   onDownload(predictions: Predictions, format: 'csv' | 'xlsx'): void;
 }
 
@@ -99,7 +99,7 @@ function refusal(t: ControlStrings, error: Error, { latest, onStart }: BatchView
 
 export function batchPanel(
   t: ControlStrings,
-  { result, error }: Outcome<Predictions>,
+  { result, error }: PanelOutcome<Predictions>,
   view: BatchView,
 ): TemplateResult {
   const { palette, unlabelled, read, latest, onStart, onDownload } = view;

@@ -16,8 +16,8 @@ import type { LiveQuery, Scene } from '../../live-query.js';
 import type { OptionOwners } from '../../option-owners.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
-import type { PlotTools } from '../map/handling.js';
-import { batchPanel, type Batch } from './batch-panel.js';
+import type { PlotTools } from '../map/interaction.js';
+import { batchPanel, type BatchInput } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
 import { fileButton, pasteField, saveAs } from './files.js';
@@ -44,7 +44,7 @@ export class Controls {
   readonly #validation: ValidationPanels;
   readonly #batch: PanelTask<Predictions>;
   readonly #presses = new Queue();
-  #latestBatch?: Batch;
+  #latestBatch?: BatchInput;
   #dragging = false;
 
   constructor(
@@ -176,7 +176,7 @@ export class Controls {
     if (name === 'task' || name === 'metric') this.#chooser.retry();
   }
 
-  #classify(batch: Batch): void {
+  #classify(batch: BatchInput): void {
     const { file, read, lenient = false } = (this.#latestBatch = batch);
     const { fitted } = this.#controller.state.provenance;
     this.#batch.start((signal) =>

@@ -3,7 +3,7 @@ import { live } from 'lit/directives/live.js';
 import { numberIn } from '../../../table/infer/quantities.js';
 import type { Label } from '../../../core/label.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import type { PlotTools } from '../map/handling.js';
+import type { PlotTools } from '../map/interaction.js';
 import type { Palette } from '../../views/symbols.js';
 import { digitsAmong } from '../../../locales/formats.js';
 

@@ -5,7 +5,7 @@ import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Palette } from '../../views/symbols.js';
 import { byClass, confusionMatrix } from './class-tables.js';
 import { choiceField } from './fields.js';
-import type { Outcome } from './panel-task.js';
+import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
 import { scatter } from './scatter.js';
 
@@ -73,7 +73,7 @@ function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
 
 export function evaluationPanel(
   t: ControlStrings,
-  { result, error }: Outcome<AnyEvaluation>,
+  { result, error }: PanelOutcome<AnyEvaluation>,
   view: EvaluationView,
 ): TemplateResult {
   const columns = view.columns.slice(0, LISTED_COLUMNS).map((name) => [name, name] as const);

@@ -2,7 +2,7 @@ import { initialState, Task } from '@lit/task';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
 /** What a panel draws of its task. */
-export interface Outcome<T> {
+export interface PanelOutcome<T> {
   result?: T;
   /** Why the latest try failed. The result of an earlier one stays. */
   error?: Error;
@@ -11,7 +11,7 @@ export interface Outcome<T> {
 type Work<T> = (signal: AbortSignal) => Promise<T>;
 
 /** A task that the user starts. When what it depends on changes, it is cancelled and its result dropped. */
-export class PanelTask<T> implements ReactiveController, Outcome<T> {
+export class PanelTask<T> implements ReactiveController, PanelOutcome<T> {
   result?: T;
   error?: Error;
   readonly #dependencies: () => unknown;

@@ -11,7 +11,7 @@ import { drawAxes, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';
 import { scoreText } from './evaluation-panel.js';
 import { choiceField } from './fields.js';
-import type { Outcome } from './panel-task.js';
+import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
 
 const MAX_K = 30;
@@ -119,7 +119,7 @@ export interface TuningView {
 
 export function tuningPanel(
   t: ControlStrings,
-  { result, error }: Outcome<Tuned>,
+  { result, error }: PanelOutcome<Tuned>,
   view: TuningView,
 ): TemplateResult {
   const { options, choices, onChoices } = view;

@@ -6,7 +6,7 @@ import type { Pair } from '../map/cloud.js';
 import { ball, outlined, type Drawing } from '../map/overlay.js';
 import { pixelsOf } from '../map/viewport.js';
 import { symbolOf } from '../../views/symbols.js';
-import { inOrder, type Step, type TreeNode } from './textbook-tree.js';
+import { inOrder, type SearchStep, type TreeNode } from './textbook-tree.js';
 
 const WIDTH = 320;
 const LEVEL = 46;
@@ -18,7 +18,7 @@ export interface Stage {
   rows: ArrayLike<number>[];
   labels: Label[];
   names: string[];
-  step: Step;
+  step: SearchStep;
   examined: Set<TreeNode>;
   /** The nodes whose subtrees have been left out. */
   pruned: Set<TreeNode>;

@@ -13,7 +13,7 @@ import type { Strings } from '../../../locales/en/element.js';
 import type { Drawing } from '../map/overlay.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
-import { buildTextbookTree, searchSteps, type Step, type TreeNode } from './textbook-tree.js';
+import { buildTextbookTree, searchSteps, type SearchStep, type TreeNode } from './textbook-tree.js';
 
 /** Seven full levels. */
 const MAX_POINTS = 127;
@@ -22,14 +22,14 @@ const MAX_POINTS = 127;
 const MAX_SPELT = 3;
 
 /** The tree of one scene. The arrays are by point, in order of id. */
-interface Planted extends Pick<Stage, 'root' | 'rows' | 'labels'> {
+interface LessonTree extends Pick<Stage, 'root' | 'rows' | 'labels'> {
   scene: Scene;
   space: Space;
   ids: number[];
   points: Float64Array[];
 }
 
-async function plant(run: Run, scene: Scene): Promise<Planted> {
+async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
   const { model, options } = run;
   const { examples } = model;
   const scaling = await scalingOf(model, options);
@@ -47,7 +47,7 @@ export class Lesson {
   readonly #host: FeatureHost;
   readonly #controller: ModelController;
   readonly #query: LiveQuery;
-  readonly #task: Task<[Scene | undefined], Planted>;
+  readonly #task: Task<[Scene | undefined], LessonTree>;
   /** `Infinity` keeps to the end while the query moves. */
   #position = 0;
 
@@ -69,7 +69,7 @@ export class Lesson {
           : controller.peek(
               async (run) =>
                 controller.examplesVersion === scene.examplesVersion
-                  ? plant(run, scene)
+                  ? buildLessonTree(run, scene)
                   : initialState,
               signal,
             ),
@@ -94,25 +94,25 @@ export class Lesson {
         ),
       };
     }
-    const planted = this.#task.value;
+    const tree = this.#task.value;
     const { row, incomplete } = this.#query;
     if (
-      planted?.scene.base !== scene.base ||
-      planted.rows[0].length !== row.length ||
+      tree?.scene.base !== scene.base ||
+      tree.rows[0].length !== row.length ||
       incomplete ||
       this.#controller.model.examples.size === 0
     ) {
       return { panel: framed(nothing) };
     }
 
-    const { root, points, space } = planted;
-    const k = Math.min(planted.scene.options.k, points.length);
+    const { root, points, space } = tree;
+    const k = Math.min(tree.scene.options.k, points.length);
     const steps = searchSteps(root, points, pointOf(space, row), k, distanceIn(space));
     const at = Math.min(this.#position, steps.length - 1);
     const past = steps.slice(0, at + 1);
     const stage: Stage = {
-      ...planted,
-      names: this.#names(t, planted),
+      ...tree,
+      names: this.#names(t, tree),
       step: steps[at],
       examined: new Set(past.flatMap((step) => (step.kind === 'examine' ? step.node : []))),
       pruned: new Set(past.flatMap((step) => (step.kind === 'prune' ? step.far : []))),
@@ -120,8 +120,8 @@ export class Lesson {
     const flat = row.length === 2 && scene.features.every(({ kind }) => kind === 'number');
     const panel = framed(
       html`${diagram(stage, scene, t.diagram)} ${this.#buttons(t, at, steps.length - 1)}
-        <p class="told" aria-live="polite">
-          ${at > 0 ? html`<span class="hint">${t.stepOf(at, steps.length - 1)}</span><br />` : nothing}${told(t, stage.step, stage.names, scene)}
+        <p class="step-text" aria-live="polite">
+          ${at > 0 ? html`<span class="hint">${t.stepOf(at, steps.length - 1)}</span><br />` : nothing}${describeStep(t, stage.step, stage.names, scene)}
         </p>
         <p>${t.examined(stage.examined.size, points.length)}</p>
         <p class="hint">${flat ? '' : t.lessonNoSplits} ${t.lessonLeaves}</p>`,
@@ -134,7 +134,7 @@ export class Lesson {
     return metric === 'cosine' || metric === 'haversine' ? 'metric' : undefined;
   }
 
-  #names(t: Strings, { scene: { features }, rows, ids }: Planted): string[] {
+  #names(t: Strings, { scene: { features }, rows, ids }: LessonTree): string[] {
     return rows.map((row, point) => {
       if (features.length <= MAX_SPELT) {
         return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
@@ -170,7 +170,7 @@ export class Lesson {
   }
 }
 
-function told(t: Strings, step: Step, names: string[], { features }: Scene): string {
+function describeStep(t: Strings, step: SearchStep, names: string[], { features }: Scene): string {
   const { steps } = t;
   const featureOf = ({ axis }: TreeNode): string =>
     features.findLast(({ column }) => column <= axis)!.name;

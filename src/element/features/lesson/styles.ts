@@ -24,7 +24,7 @@ export const styles = css`
   .steps button {
     padding-inline: 4px;
   }
-  .told {
+  .step-text {
     min-height: 4.4em;
   }
   .diagram {

@@ -40,7 +40,7 @@ type Action =
   | { kind: 'cross' | 'prune'; node: TreeNode; far: TreeNode };
 
 /** What was done, and how the search stands after it. */
-export type Step = Action & {
+export type SearchStep = Action & {
   /** Nearest first. */
   nearest: Found[];
   /** The ball's, which is infinite until there are k. */
@@ -54,8 +54,8 @@ export function searchSteps(
   query: Float64Array,
   k: number,
   measure: Distance,
-): Step[] {
-  const steps: Step[] = [];
+): SearchStep[] {
+  const steps: SearchStep[] = [];
   let nearest: Found[] = [];
   const radius = (): number => nearest[k - 1]?.distance ?? Infinity;
   const note = (action: Action): void => void steps.push({ ...action, nearest, radius: radius() });

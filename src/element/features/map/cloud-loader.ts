@@ -4,7 +4,7 @@ import type { Run } from '../../../learn/run.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { Scene } from '../../live-query.js';
 import { cloudOf, type Cloud, type Pair } from './cloud.js';
-import { fitProjection, type Projection } from './projection.js';
+import { fitProjection, type MapProjection } from './projection.js';
 import type { Plane } from './viewport.js';
 
 const serials = new WeakMap<object, number>();
@@ -24,7 +24,7 @@ export function planeKey({ base, options, features }: Scene, { x, y }: Plane): s
 interface LoadedCloud {
   key: string;
   cloud: Cloud;
-  projection?: Projection;
+  projection?: MapProjection;
   /** The number of examples when the projection was fitted. */
   fittedOn: number;
 }

@@ -45,7 +45,7 @@ export function ball(
 }
 
 /** `voters` are the neighbours with those that are tied, once they are known. */
-export function explanation(
+export function neighborhoodOverlay(
   drawing: Drawing,
   { row, result }: Answer,
   voters: Neighbor[] = result.neighbors,

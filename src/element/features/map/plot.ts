@@ -17,10 +17,10 @@ import { Camera } from './camera.js';
 import { CloudLoader, planeKey } from './cloud-loader.js';
 import type { Cloud, Pair } from './cloud.js';
 import { Gestures } from './gestures.js';
-import { Handling, ZOOM_STEP, type PlotTools } from './handling.js';
+import { MapInteraction, ZOOM_STEP, type PlotTools } from './interaction.js';
 import { Layers } from './layers.js';
 import { legend } from './legend.js';
-import { explanation, pixelsOfId, queryMark, tip, type Drawing } from './overlay.js';
+import { neighborhoodOverlay, pixelsOfId, queryMark, tip, type Drawing } from './overlay.js';
 import { PlaneChooser } from './plane-chooser.js';
 import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
 import { pinned } from './pinned.js';
@@ -55,7 +55,7 @@ export class Plot implements ReactiveController {
   readonly #clouds: CloudLoader;
   readonly #camera = new Camera();
   readonly #layers: Layers;
-  readonly #handling: Handling;
+  readonly #interaction: MapInteraction;
   readonly #gestures: Gestures;
   #observers: (ResizeObserver | IntersectionObserver)[] = [];
   #box?: Element;
@@ -72,8 +72,14 @@ export class Plot implements ReactiveController {
     this.#query = query;
     this.#marker = marker;
     this.#planes = new PlaneChooser(redraw);
-    this.#handling = new Handling({ controller, query, marker, camera: this.#camera, redraw });
-    this.#gestures = new Gestures(this.#handling);
+    this.#interaction = new MapInteraction({
+      controller,
+      query,
+      marker,
+      camera: this.#camera,
+      redraw,
+    });
+    this.#gestures = new Gestures(this.#interaction);
     // Added first, so that the tasks of these two see what `hostUpdated` has asked of them.
     host.addController(this);
     this.#clouds = new CloudLoader(host, controller);
@@ -99,7 +105,7 @@ export class Plot implements ReactiveController {
     if (!pointCanvas) return;
     const swatches = box.querySelectorAll('.palette > *');
     this.#layers.update({
-      ...this.#handling.shown!,
+      ...this.#interaction.shown!,
       row: this.#query.row,
       blocked: !!controller.blockingError,
       plane: planeKey(scene, plane),
@@ -182,13 +188,13 @@ export class Plot implements ReactiveController {
     return [
       others > 0 ? t.mapSlice(others) : t.mapWhole,
       !decorate && t.mapBall,
-      !decorate && this.#handling.shown?.viewport.stretched && t.mapStretched,
+      !decorate && this.#interaction.shown?.viewport.stretched && t.mapStretched,
       this.#layers.coarse && t.mapCoarse,
     ];
   }
 
   #zoomButtons(t: Strings, ready: boolean): TemplateResult {
-    const handling = this.#handling;
+    const interaction = this.#interaction;
     const { away } = this.#camera;
     const button = (
       name: string,
@@ -205,9 +211,9 @@ export class Plot implements ReactiveController {
         <svg viewBox="-8 -8 16 16" aria-hidden="true"><path d=${path}></path></svg>
       </button>`;
     return html`<span class="zoom">
-      ${button(t.zoomIn, 'M-5 0H5M0-5V5', ready, () => handling.move(ZOOM_STEP))}
-      ${button(t.zoomOut, 'M-5 0H5', ready, () => handling.move(1 / ZOOM_STEP))}
-      ${button(t.zoomBack, 'M-6-2v-4h4M2-6h4v4M6 2v4h-4M-2 6h-4v-4', ready && away, () => handling.goHome())}
+      ${button(t.zoomIn, 'M-5 0H5M0-5V5', ready, () => interaction.move(ZOOM_STEP))}
+      ${button(t.zoomOut, 'M-5 0H5', ready, () => interaction.move(1 / ZOOM_STEP))}
+      ${button(t.zoomBack, 'M-6-2v-4h4M2-6h4v4M6 2v4h-4M-2 6h-4v-4', ready && away, () => interaction.goHome())}
       ${away ? html`<span class="hint">${t.mapPan}</span>` : nothing}
     </span>`;
   }
@@ -238,7 +244,7 @@ export class Plot implements ReactiveController {
       key,
       plane,
       cloud,
-      { row, carried: row === this.#handling.carried },
+      { row, carried: row === this.#interaction.carried },
       fit,
     );
   }
@@ -250,17 +256,17 @@ export class Plot implements ReactiveController {
     cloud: Cloud,
     height: number,
   ): TemplateResult {
-    const [handling, gestures] = [this.#handling, this.#gestures];
+    const [interaction, gestures] = [this.#interaction, this.#gestures];
     const { answer, row, incomplete } = this.#query;
     const viewport = this.#viewportFor(t, scene, plane, cloud, height);
-    const drawing = (handling.shown = { scene, cloud, viewport, tools });
+    const drawing = (interaction.shown = { scene, cloud, viewport, tools });
     const width = viewport.x.length;
     const left = this.#width - width - MARGIN.right;
     const { id } = this.#marker;
-    const [marked, query] = [pixelsOfId(drawing, id), handling.queryAt];
+    const [marked, query] = [pixelsOfId(drawing, id), interaction.queryAt];
     const explained = !incomplete && answer?.row.length === row.length;
     const classes = [
-      handling.draggable && !this.#camera.away ? '' : 'pointing',
+      interaction.draggable && !this.#camera.away ? '' : 'pointing',
       this.#camera.away ? 'away' : '',
     ];
     return html`<svg class="plot-axes" aria-hidden="true" width=${this.#width} height="100%">
@@ -280,17 +286,17 @@ export class Plot implements ReactiveController {
         @pointercancel=${gestures}
         @pointerleave=${gestures}
         @wheel=${gestures}
-        @keydown=${(event: KeyboardEvent) => handling.onKey(event)}
+        @keydown=${(event: KeyboardEvent) => interaction.onKey(event)}
       >
         <canvas></canvas><canvas></canvas>
         <svg aria-hidden="true">
-          ${decorate ? decorate(drawing) : explained ? explanation(drawing, answer, voters) : nothing}
+          ${decorate ? decorate(drawing) : explained ? neighborhoodOverlay(drawing, answer, voters) : nothing}
           ${incomplete ? nothing : queryMark(viewport, query)}
           ${marked ? svg`<circle class="mark" r="10" cx=${marked[0]} cy=${marked[1]}></circle>` : nothing}
         </svg>
-        ${handling.draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
+        ${interaction.draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
         <div aria-live="polite">
-          ${marked && id === handling.inspected ? tip(t, drawing, this.#controller.state, id!, marked) : nothing}
+          ${marked && id === interaction.inspected ? tip(t, drawing, this.#controller.state, id!, marked) : nothing}
         </div>
       </div>`;
   }

@@ -18,27 +18,27 @@ const ROWS_PER_COMPONENT = 8;
 /** A regression's labels are cut into this many bands, which stand in for classes. */
 const BANDS = 8;
 
-export interface Projection {
+export interface MapProjection {
   locate: Locator;
   /** False where too few rows share a label to learn from. */
   byLabels: boolean;
 }
 
-type Vector = Float64Array<ArrayBuffer>;
+type DenseVector = Float64Array<ArrayBuffer>;
 
-function dot(a: Vector, b: Vector): number {
+function dot(a: DenseVector, b: DenseVector): number {
   let sum = 0;
   for (let j = 0; j < a.length; j++) sum += a[j] * b[j];
   return sum;
 }
 
-function addTo(sum: Vector, factor: number, vector: Vector): Vector {
+function addTo(sum: DenseVector, factor: number, vector: DenseVector): DenseVector {
   for (let j = 0; j < sum.length; j++) sum[j] += factor * vector[j];
   return sum;
 }
 
 /** Σ row (row · vector): the rows' scatter matrix times a vector. */
-function scatter(rows: Vector[], vector: Vector): Vector {
+function scatter(rows: DenseVector[], vector: DenseVector): DenseVector {
   return rows.reduce(
     (sum, row) => addTo(sum, dot(row, vector), row),
     new Float64Array(vector.length),
@@ -47,14 +47,14 @@ function scatter(rows: Vector[], vector: Vector): Vector {
 
 /** The leading eigenvectors of a symmetric map, by subspace iteration. One that does not exist is zero. */
 async function eigenvectors(
-  apply: (vector: Vector) => Vector,
+  apply: (vector: DenseVector) => DenseVector,
   width: number,
   count: number,
   rounds: number,
   signal?: AbortSignal,
-): Promise<Vector[]> {
+): Promise<DenseVector[]> {
   const random = randomSequence();
-  const axes: Vector[] = Array.from({ length: count }, () =>
+  const axes: DenseVector[] = Array.from({ length: count }, () =>
     new Float64Array(width).map(() => random() - 0.5),
   );
   for (let round = 0; round < rounds; round++) {
@@ -71,22 +71,22 @@ async function eigenvectors(
 }
 
 /** Centred, and in units of the usual length. A far outlier is pulled in, so that it does not take an axis. */
-async function tamed(
-  points: Vector[],
+async function robustCenter(
+  points: DenseVector[],
   signal?: AbortSignal,
-): Promise<{ rows: Vector[]; centre: Vector; unit: number }> {
-  const middle = (values: Vector): number => values.sort()[values.length >> 1];
+): Promise<{ rows: DenseVector[]; center: DenseVector; unit: number }> {
+  const middle = (values: DenseVector): number => values.sort()[values.length >> 1];
   const few = points.filter((_, i) => i % Math.ceil(points.length / 15) === 0);
-  const centre = new Float64Array(points[0].length);
+  const center = new Float64Array(points[0].length);
   const column = new Float64Array(few.length);
-  await inBlocks(centre.length, few.length, { signal }, (start, end) => {
+  await inBlocks(center.length, few.length, { signal }, (start, end) => {
     for (let j = start; j < end; j++) {
       few.forEach((point, i) => (column[i] = point[j]));
-      centre[j] = middle(column);
+      center[j] = middle(column);
     }
   });
   const lengths = Float64Array.from(points, (point) =>
-    Math.sqrt(dot(addTo(point, -1, centre), point)),
+    Math.sqrt(dot(addTo(point, -1, center), point)),
   );
   const unit = middle(lengths.filter(Boolean)) || 1;
   const rows = points.map((point, i) =>
@@ -94,20 +94,20 @@ async function tamed(
   );
   const mean = rows.reduce(
     (sum, row) => addTo(sum, 1 / rows.length, row),
-    new Float64Array(centre.length),
+    new Float64Array(center.length),
   );
-  return { rows: rows.map((row) => addTo(row, -1, mean)), centre, unit };
+  return { rows: rows.map((row) => addTo(row, -1, mean)), center, unit };
 }
 
 async function discriminants(
-  rows: Vector[],
+  rows: DenseVector[],
   groups: ArrayLike<number>,
   signal?: AbortSignal,
-): Promise<Vector[]> {
+): Promise<DenseVector[]> {
   const { length: width } = rows[0];
-  const members = new Map<number, Vector[]>();
+  const members = new Map<number, DenseVector[]>();
   rows.forEach((row, i) => members.get(groups[i])?.push(row) ?? members.set(groups[i], [row]));
-  const [within, between]: Vector[][] = [[], []];
+  const [within, between]: DenseVector[][] = [[], []];
   for (const list of members.values()) {
     const mean = list.reduce(
       (sum, row) => addTo(sum, 1 / list.length, row),
@@ -123,9 +123,9 @@ async function discriminants(
     const spreadAlong = dot(axis, scatter(within, axis)) + (0.02 * total) / width;
     return axis.map((value) => value / Math.sqrt(spreadAlong));
   });
-  const whiten = (vector: Vector): Vector =>
+  const whiten = (vector: DenseVector): DenseVector =>
     Float64Array.from(whitening, (axis) => dot(axis, vector));
-  const back = (vector: Vector): Vector =>
+  const back = (vector: DenseVector): DenseVector =>
     whitening.reduce((sum, axis, i) => addTo(sum, vector[i], axis), new Float64Array(width));
   // Two classes give only one direction. A trace of the first components then supplies the other.
   const traces = [0, 1].map((j) =>
@@ -139,7 +139,7 @@ export async function fitProjection({
   model,
   options,
   call: { signal },
-}: Run): Promise<Projection> {
+}: Run): Promise<MapProjection> {
   const { corpus } = model.examples;
   const { dimensions } = corpus;
   const size = Math.min(corpus.size, MAX_ROWS, Math.max(8, Math.floor(MAX_NUMBERS / dimensions)));
@@ -154,11 +154,11 @@ export async function fitProjection({
     dimensions,
     await scalingOf(model, options, signal),
   );
-  const points: Vector[] = [];
+  const points: DenseVector[] = [];
   for (let row = 0; row < size; row++, await yieldIfDue(signal)) {
     transformRow(space, sample.corpus, row, (points[row] = new Float64Array(space.width)), 0);
   }
-  const { rows, centre, unit } = await tamed(points, signal);
+  const { rows, center, unit } = await robustCenter(points, signal);
   const count = Math.max(
     2,
     Math.min(MAX_COMPONENTS, space.width, Math.floor(size / ROWS_PER_COMPONENT)),
@@ -176,7 +176,7 @@ export async function fitProjection({
   const kinds = new Set(groups).size;
   const byLabels = kinds > 1 && 2 * kinds <= size && count > 2;
   if (byLabels) {
-    const scores: Vector[] = [];
+    const scores: DenseVector[] = [];
     for (const row of rows) {
       scores.push(Float64Array.from(axes, (axis) => dot(axis, row)));
       await yieldIfDue(signal);
@@ -191,7 +191,7 @@ export async function fitProjection({
   const locate: Locator = (values, at = 0) => {
     for (let j = 0; j < dimensions; j++) one.data[j] = values[at + j];
     transformRow(space, one, 0, point, 0);
-    addTo(point, -1, centre);
+    addTo(point, -1, center);
     return [dot(axes[0], point) / unit, dot(axes[1], point) / unit];
   };
   return { locate, byLabels };

@@ -15,7 +15,7 @@ export const SHOWN_NEIGHBORS = 100;
 const ALL_FEATURES = 12;
 const SOME_FEATURES = 8;
 
-export interface Witness {
+export interface NeighborContribution {
   neighbor: Neighbor;
   /** Whether it comes after the k-th, and votes as it is just as near. */
   tied: boolean;
@@ -23,19 +23,23 @@ export interface Witness {
   /** Per feature, its part of the distance. They add up to 1, or are all 0. */
   shares: Float32Array;
   /** The positions of the two largest. */
-  leaders: number[];
+  topFeatures: number[];
 }
 
-export interface Evidence {
+export interface DistanceBreakdown {
   answer: Answer;
   features: Feature[];
-  witnesses: Witness[];
+  contributions: NeighborContribution[];
   /** The positions of the features to show. */
   columns: number[];
 }
 
-/** A place's two gaps are north and east. */
-function gapsBetween(space: Space, a: ArrayLike<number>, b: ArrayLike<number>): Float64Array {
+/** A place's two differences are north and east. */
+function differencesBetween(
+  space: Space,
+  a: ArrayLike<number>,
+  b: ArrayLike<number>,
+): Float64Array {
   if (space.geometry === 'haversine') {
     const east = Math.abs(a[1] - b[1]) % 360;
     return Float64Array.of(
@@ -48,13 +52,13 @@ function gapsBetween(space: Space, a: ArrayLike<number>, b: ArrayLike<number>): 
 }
 
 /** A feature's terms as a share of the sum of all, before the root is taken. */
-function sharesOf(gaps: Float64Array, features: Feature[], p: number): Float32Array {
-  const largest = gaps.reduce((a, b) => Math.max(a, b));
+function sharesOf(differences: Float64Array, features: Feature[], p: number): Float32Array {
+  const largest = differences.reduce((a, b) => Math.max(a, b));
   const shares = Float32Array.from(features, (feature) => {
     const end = feature.column + (feature.kind === 'text' ? feature.categories.length : 1);
     let sum = 0;
     for (let j = feature.column; j < end; j++) {
-      sum += gaps[j] === largest ? Math.sign(largest) : (gaps[j] / largest) ** p;
+      sum += differences[j] === largest ? Math.sign(largest) : (differences[j] / largest) ** p;
     }
     return sum;
   });
@@ -73,11 +77,11 @@ function largest(values: Float32Array, count: number): number[] {
   return best;
 }
 
-export async function gatherEvidence(
+export async function breakDownDistances(
   run: Run,
   answer: Answer,
   features: Feature[],
-): Promise<Evidence> {
+): Promise<DistanceBreakdown> {
   const { model, options, call } = run;
   const { row, result, passing } = answer;
   const { length: k } = result.neighbors;
@@ -88,22 +92,22 @@ export async function gatherEvidence(
       : result;
   const scaling = await scalingOf(model, options, call.signal);
   const space = spaceFor(options.metric, options.p, row.length, scaling);
-  const witnesses: Witness[] = [];
+  const contributions: NeighborContribution[] = [];
   const totals = new Float32Array(features.length);
   for (const [i, neighbor] of neighbors.slice(0, wanted).entries()) {
     await yieldIfDue(call.signal);
     const values = valuesOf(run, neighbor.id);
-    const shares = sharesOf(gapsBetween(space, row, values), features, space.p);
+    const shares = sharesOf(differencesBetween(space, row, values), features, space.p);
     shares.forEach((share, f) => (totals[f] += share));
-    witnesses.push({
+    contributions.push({
       neighbor,
       tied: i >= k,
       values: knownValuesOf(run, neighbor.id),
       shares,
-      leaders: largest(shares, 2).filter((f) => shares[f] >= 0.005),
+      topFeatures: largest(shares, 2).filter((f) => shares[f] >= 0.005),
     });
   }
   const columns =
     features.length > ALL_FEATURES ? largest(totals, SOME_FEATURES) : [...features.keys()];
-  return { answer, features, witnesses, columns };
+  return { answer, features, contributions, columns };
 }

@@ -8,7 +8,12 @@ import type { Answer, LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Marker } from '../../marker.js';
 import { withSymbol } from '../../views/symbols.js';
-import { gatherEvidence, SHOWN_NEIGHBORS, type Evidence, type Witness } from './contributions.js';
+import {
+  breakDownDistances,
+  SHOWN_NEIGHBORS,
+  type DistanceBreakdown,
+  type NeighborContribution,
+} from './contributions.js';
 import { featureText, identify } from '../../views/example.js';
 
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
@@ -18,7 +23,10 @@ export class NeighborTable implements ReactiveController {
   readonly #query: LiveQuery;
   readonly #marker: Marker;
   /** Its value stays until the next is ready, so nothing flickers. */
-  readonly #task: Task<[Answer | undefined, boolean], (Evidence & { scene: Scene }) | undefined>;
+  readonly #task: Task<
+    [Answer | undefined, boolean],
+    (DistanceBreakdown & { scene: Scene }) | undefined
+  >;
   #scrolledTo?: number;
 
   constructor(host: FeatureHost, controller: ModelController, query: LiveQuery, marker: Marker) {
@@ -40,7 +48,7 @@ export class NeighborTable implements ReactiveController {
         return controller.peek(
           async (run) =>
             controller.examplesVersion === scene.examplesVersion
-              ? { ...(await gatherEvidence(run, answer, scene.features)), scene }
+              ? { ...(await breakDownDistances(run, answer, scene.features)), scene }
               : initialState,
           signal,
         );
@@ -51,14 +59,14 @@ export class NeighborTable implements ReactiveController {
 
   /** Those that vote on the answer on show, tied ones included. */
   get voters(): Neighbor[] | undefined {
-    const evidence = this.#evidence;
-    return evidence && evidence.answer === this.#query.answer
-      ? evidence.witnesses.map(({ neighbor }) => neighbor)
+    const breakdown = this.#breakdown;
+    return breakdown && breakdown.answer === this.#query.answer
+      ? breakdown.contributions.map(({ neighbor }) => neighbor)
       : undefined;
   }
 
   /** Nothing once the examples have been replaced. */
-  get #evidence(): (Evidence & { scene: Scene }) | undefined {
+  get #breakdown(): (DistanceBreakdown & { scene: Scene }) | undefined {
     const { value } = this.#task;
     return value?.scene.base === this.#controller.state.provenance.base ? value : undefined;
   }
@@ -68,12 +76,12 @@ export class NeighborTable implements ReactiveController {
   }
 
   render(t: Strings): TemplateResult | typeof nothing {
-    const evidence = this.#evidence;
-    if (!evidence?.witnesses.length) return nothing;
-    const { answer, features, columns, witnesses } = evidence;
+    const breakdown = this.#breakdown;
+    if (!breakdown?.contributions.length) return nothing;
+    const { answer, features, columns, contributions } = breakdown;
     const { neighbors, tied } = answer.result;
     const title = t.neighbors(neighbors.length);
-    const weighted = witnesses.some(({ neighbor }) => neighbor.weight !== 1);
+    const weighted = contributions.some(({ neighbor }) => neighbor.weight !== 1);
     const hidden = neighbors.length + tied - SHOWN_NEIGHBORS;
     const align = (f: number): string => (features[f].kind === 'number' ? 'number' : '');
     const notes = [
@@ -82,8 +90,8 @@ export class NeighborTable implements ReactiveController {
       t.shading,
       columns.length < features.length && t.someFeatures(columns.length, features.length),
     ];
-    const line = (witness: Witness, i: number): TemplateResult => {
-      const { neighbor, values, shares, leaders } = witness;
+    const line = (contribution: NeighborContribution, i: number): TemplateResult => {
+      const { neighbor, values, shares, topFeatures } = contribution;
       const mark = (): void => this.#mark(neighbor.id);
       return html`<tr
         class=${neighbor.id === this.#marker.id ? 'marked' : ''}
@@ -92,25 +100,25 @@ export class NeighborTable implements ReactiveController {
         @focusin=${mark}
       >
         <th scope="row">${this.#name(t, neighbor)}</th>
-        <td>${withSymbol(neighbor.label, evidence.scene)}</td>
+        <td>${withSymbol(neighbor.label, breakdown.scene)}</td>
         <td class="number">
-          ${witness.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${t.short(neighbor.distance)}
+          ${contribution.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${t.short(neighbor.distance)}
         </td>
         ${weighted ? html`<td class="number">${t.short(neighbor.weight)}</td>` : nothing}
         ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--_knn-share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}
         <td class="hint">
-          ${leaders.map((f) => `${features[f].name} ${t.percent(shares[f])}`).join(', ') || t.sameValues}
+          ${topFeatures.map((f) => `${features[f].name} ${t.percent(shares[f])}`).join(', ') || t.sameValues}
         </td>
       </tr>`;
     };
-    return html`<div part="neighbors" class="evidence">
+    return html`<div part="neighbors" class="neighbor-section">
       <p class="heading">${title}</p>
       <div class="scroll neighbors">
         <table aria-label=${title}>
           <thead>
             <tr>
               <th>${t.example}</th>
-              <th>${evidence.scene.label ?? t.label}</th>
+              <th>${breakdown.scene.label ?? t.label}</th>
               <th class="number">${t.distance}</th>
               ${weighted ? html`<th class="number">${t.weight}</th>` : nothing}
               ${columns.map((f) => html`<th class="value ${align(f)}" title=${features[f].name}>${features[f].name}</th>`)}
@@ -128,7 +136,7 @@ export class NeighborTable implements ReactiveController {
             @focusout=${() => this.#mark()}
             @keydown=${stepThroughRows}
           >
-            ${witnesses.map(line)}
+            ${contributions.map(line)}
           </tbody>
         </table>
       </div>

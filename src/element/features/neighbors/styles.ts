@@ -1,7 +1,7 @@
 import { css } from 'lit';
 
 export const styles = css`
-  .evidence {
+  .neighbor-section {
     grid-column: 1 / -1;
     min-width: 0;
   }

@@ -60,7 +60,7 @@ interface Parts {
 }
 
 /** Rounds to about a thousandth of the range in view, as a person would type it. */
-function tidy(value: number, feature: NumberFeature, range: number): number {
+function roundForDisplay(value: number, feature: NumberFeature, range: number): number {
   const { levels } = feature;
   if (levels) return Math.min(levels.length - 1, Math.max(0, Math.round(value)));
   if (showsDates(feature) && range > 30) return Math.round(value);
@@ -68,7 +68,7 @@ function tidy(value: number, feature: NumberFeature, range: number): number {
   return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
 }
 
-export class Handling implements GestureTarget {
+export class MapInteraction implements GestureTarget {
   /** What is on show. */
   shown?: Drawing & { tools?: PlotTools };
   /** The example whose record is on show. */
@@ -108,7 +108,7 @@ export class Handling implements GestureTarget {
     const values = [viewport.x, viewport.y].flatMap((axis, i): [NumberFeature, number][] => {
       const [{ feature, span }, pixel] = [axis, to[i]];
       if (!feature || pixel === undefined) return [];
-      const value = tidy(axis.value(axis.clamp(pixel)), feature, span);
+      const value = roundForDisplay(axis.value(axis.clamp(pixel)), feature, span);
       return [
         [
           feature,
