@@ -57,7 +57,7 @@ export const DATA_PROPERTIES = {
   columns: columnTypes,
   /** The words for a missing value: an array, or words separated by commas. */
   missing: list,
-  /** Keeps spellings apart that differ only in letter case. */
+  /** Treats values that differ only in letter case as different. */
   matchCase: flag,
   /** Whether 01/02/2024 is the first of February, for dates that leave it in doubt. */
   dayFirst: flag,

@@ -71,7 +71,7 @@ const SWITCHES = ['controls', 'showColumns'] as const;
 
 const PROPERTY_NAMES = [...OPTION_NAMES, ...Object.keys(DATA_PROPERTIES), ...SWITCHES, 'view'];
 
-/** A server writes the property `labelColumn` as an attribute of that name, which HTML reads as `labelcolumn`. */
+/** Server rendering writes the property `labelColumn` as an attribute, which HTML lower-cases to `labelcolumn`. */
 const SERVER_NAMES = new Map(
   PROPERTY_NAMES.filter((name) => /[A-Z]/.test(name)).map((name) => [
     name.toLowerCase(),

@@ -33,9 +33,9 @@ export interface Scene extends Description, Palette {
 export interface Answer {
   row: readonly number[];
   result: Classification;
-  /** The controller's, when it was given. */
+  /** The controller's version when the answer was computed. */
   version: number;
-  /** The examples that a filter let it come from. */
+  /** The examples that passed the call's filter, if it had one. */
   passing?: Run['passing'];
 }
 
@@ -47,7 +47,7 @@ function pickedRow({ examples: { corpus } }: Run['model'], pick: number): number
   return [...data.subarray(row * dimensions, (row + 1) * dimensions)];
 }
 
-/** The classes that the edits began with come first, and those that they brought follow in order. */
+/** The order in which classes get symbols: those of the original data first, then those that edits added. */
 function slotsOf(
   { examples }: Run['model'],
   classes: Label[],
@@ -110,7 +110,7 @@ export class LiveQuery implements ReactiveController {
   /** The version whose options do not fit its examples, so that it has no scene. */
   #refused?: number;
   #busy = false;
-  /** Until the page or the user sets the row, it is an example's and fires no events. */
+  /** Whether the page or the user has set the row. Until then it is copied from an example, and fires no events. */
   #chosen = false;
   #picks = 0;
 
@@ -191,7 +191,7 @@ export class LiveQuery implements ReactiveController {
     this.error = undefined;
   }
 
-  /** Nothing of one owner's examples stays on show for the next. */
+  /** Clears the view when the examples are gone, so that one storage key's data never shows under another. */
   hostUpdate(): void {
     const { state } = this.#controller;
     if (

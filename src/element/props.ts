@@ -6,8 +6,8 @@ import type { DataProperties } from './data-attributes.js';
 type Numeral = `${number}`;
 
 /**
- * The types of the options as properties. They take more than they give, which a mapped type cannot
- * say. The element's class fails to compile if one is missing here.
+ * The types of the options as properties. A setter accepts more types than its getter returns, which a
+ * mapped type cannot express. The element's class fails to compile if one is missing here.
  */
 export interface OptionProperties {
   get k(): number | 'auto';

@@ -13,7 +13,7 @@ const loaders = new Map(
   ]),
 );
 
-/** They hear of each language that is registered. */
+/** Called whenever a language is registered. */
 export const localeListeners = new Set<() => void>();
 
 /** Adds a language, or replaces one. `load` is called when an element needs it. */

@@ -1,4 +1,4 @@
-/** An example as its owner knows it: by its name, and with its values as the table had them. */
+/** Shows an example by its name, and with its values as the table had them. */
 import { isGap } from '../../dataset/impute.js';
 import type { Feature } from '../../learn/inspection.js';
 import { transformRow, type Space } from '../../metrics/space.js';
@@ -39,7 +39,7 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
   return name === String(row + 1) ? undefined : name;
 }
 
-/** What is said of an example. `place` finds it in the table, whose rows count from 1. */
+/** An example's name, if any, and its `place`: its row in the table, counting from 1, or else its id. */
 export function identify(t: Strings, state: State, id: number): { name?: string; place: string } {
   const { examples, origins } = state.model;
   const row = origins?.[id];

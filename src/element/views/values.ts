@@ -2,7 +2,7 @@ import type { NumberFeature } from '../../learn/inspection.js';
 
 export const DAY_MS = 86_400_000;
 
-/** A column of times alone lies within the first day, and shows as parts of that. */
+/** A column of times with no dates lies within day 0, so it shows as fractions of a day. */
 export function showsDates({ date, min, max }: NumberFeature): boolean {
   return !!date && (min < 0 || max >= 1);
 }

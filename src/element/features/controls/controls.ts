@@ -84,7 +84,7 @@ export class Controls {
     }
   }
 
-  /** The ways to begin where there are no examples. */
+  /** The buttons of the empty state: open a file, paste a table, or draw points. */
   beginnings(strings: Strings): TemplateResult {
     const t = withControls(strings);
     const features = blankFeatures(this.#controller.model);
@@ -166,7 +166,7 @@ export class Controls {
     this.#query.beginBlank(features);
   }
 
-  /** A k that is left to the model follows the options that it was chosen under. */
+  /** Under `k = auto`, a change to an option that affects the answers has k chosen again. */
   #setOption(name: OptionName, value: unknown): void {
     const controller = this.#controller;
     this.#owners.setByUser(name, value);
@@ -200,7 +200,7 @@ export class Controls {
     ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
   }
 
-  /** The answer on show may be from before the last press, so the neighbour is sought in its turn. */
+  /** Searches again in the queue, as the answer on show may predate the last removal. */
   #removeNearest(row: readonly number[]): Promise<void> {
     return this.#presses.run(async () => {
       if (this.#host.size === 0) return;

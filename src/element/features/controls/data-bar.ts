@@ -12,7 +12,7 @@ import type { Draft, TableChooser } from './table-chooser.js';
 export class DataBar {
   readonly #chooser: TableChooser;
   readonly #redraw: () => void;
-  /** A column that has been ticked is no longer reported as left out, so this remembers that it was. */
+  /** The types of the columns that were left out by default. The report no longer lists one once it is ticked. */
   readonly #omittedTypes = new WeakMap<readonly string[], Map<string, ColumnType>>();
   #open: boolean;
   #search = '';

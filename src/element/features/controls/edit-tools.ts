@@ -18,7 +18,7 @@ export interface EditActions {
   redraw(): void;
 }
 
-/** The second click of a double click is no second press. */
+/** Ignores the second click of a double click. */
 function once(press: () => void): (event: MouseEvent) => void {
   return ({ detail }) => void (detail === 2 || press());
 }

@@ -23,7 +23,7 @@ export interface EvaluationView {
 
 const LISTED_COLUMNS = 500;
 
-/** R² has no bounds to claim, and is no share. */
+/** R² can be negative, so it is not shown as a percentage. */
 export function scoreText(t: ControlStrings, name: string, score: number): string {
   return name === 'r2' ? t.fixed(score, 3) : t.percent(score, 1);
 }

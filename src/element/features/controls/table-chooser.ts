@@ -15,7 +15,7 @@ import { mendsReading } from './reading-view.js';
 export interface Draft extends Choice {
   /** The page's own data, a file, or nothing for a table that a script gave and that cannot be read anew. */
   source?: 'page' | Blob;
-  /** What reading it so has given. */
+  /** The result of reading `source` with these options. */
   table?: Table;
 }
 
@@ -49,7 +49,7 @@ export class TableChooser {
     this.#redraw = redraw;
   }
 
-  /** Whether the choices on show are yet to be those of the model. */
+  /** Whether the table in force is being fitted again with new choices. */
   get busy(): boolean {
     return !!this.#pending?.inForce;
   }
@@ -67,7 +67,7 @@ export class TableChooser {
     );
   }
 
-  /** What gave no model: the user's own try, or else the page's `src` or a script's `fitTable`. */
+  /** The table that failed to fit: the user's, or else that of `src` or of a script's `fitTable`. */
   get refusal(): Refusal | undefined {
     const refusal = this.#refusal ?? this.#foreignRefusal();
     return refusal && this.#pending && !this.#pending.inForce
@@ -138,7 +138,7 @@ export class TableChooser {
     else if (draft?.source instanceof File) this.open(draft.source, draft.read);
   }
 
-  /** Whether the refusal on show stands for this error: it is that error, or a try at mending it. */
+  /** Whether the refusal on show already reports this error, or the failure of an attempt to fix it. */
   covers(error: Error): boolean {
     const { refusal } = this;
     return (
@@ -242,7 +242,7 @@ export class TableChooser {
     return (this.#running = new AbortController()).signal;
   }
 
-  /** Undo ends with the page, so stored examples deserve a question too, unless their table stays. */
+  /** Asks before edits are lost. Undo does not survive a reload, so it also asks before another table replaces stored examples. */
   #ask(sameTable: boolean, action: () => void): void {
     const { state } = this.#controller;
     const stored = !!state.provenance.storage && hasOwnExamples(state);

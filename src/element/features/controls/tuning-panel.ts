@@ -31,7 +31,7 @@ export interface TuningChoices {
   score: NonNullable<TuneOptions['score']>;
 }
 
-/** One category that differs would decide a Chebyshev distance, so with `categories` that is not tried. */
+/** The grid to tune over. With `categories` it omits Chebyshev, where any one mismatch would decide the distance. */
 export function gridFor(
   { everything, score }: TuningChoices,
   { task, classWeights, metric }: InForce,

@@ -42,7 +42,7 @@ export class ValidationPanels {
       () => [controller.version, this.#groups].join(),
       dismiss,
     );
-    // A curve names the options that were tried, so it outlives a change of those.
+    // A tuning result stays valid when one of the options in its grid changes, so only the others are dependencies.
     this.#tuning = new PanelTask(
       host,
       () => {
@@ -99,7 +99,7 @@ export class ValidationPanels {
     return groupColumns(this.#controller.model).find((name) => name === this.#groupedBy);
   }
 
-  /** Also gives how many examples are sure to be left to train on. */
+  /** The cross-validation options, with a lower bound on the size of a training fold. */
   async #split(signal: AbortSignal): Promise<EvaluateOptions & { training: number }> {
     const groups = this.#groups;
     const { size } = this.#host;

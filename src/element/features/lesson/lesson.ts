@@ -15,7 +15,7 @@ import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
 import { buildTextbookTree, searchSteps, type SearchStep, type TreeNode } from './textbook-tree.js';
 
-/** Seven full levels. */
+/** The size of a full binary tree of depth 7. */
 const MAX_POINTS = 127;
 
 /** With more features than this, a point goes by its name and not by its values. */

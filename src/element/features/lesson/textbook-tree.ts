@@ -43,7 +43,7 @@ type Action =
 export type SearchStep = Action & {
   /** Nearest first. */
   nearest: Found[];
-  /** The ball's, which is infinite until there are k. */
+  /** The search radius, which is infinite until k points are found. */
   radius: number;
 };
 

@@ -54,7 +54,7 @@ export function ballPath(
   const query = transformQueries(space, probe);
   const point = new Float64Array(space.width);
   const [centreX, centreY] = [x.place(row), y.place(row)];
-  // Curves, and a weight of 0, give a unit of distance no one length in pixels.
+  // Under a nonlinear scaling or a weight of 0, a unit of distance has no fixed length in pixels.
   const even = axes.every(({ curve, weight }) => !curve && weight > 0);
   const pixelsPerUnit = [x, y].map(({ feature, length, from, to }) =>
     !feature ? 0 : even ? (feature.divisor * length) / feature.weight / Math.abs(to - from) : 1,

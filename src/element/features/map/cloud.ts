@@ -38,7 +38,7 @@ function fences(values: Float64Array): Pair {
   ).sort();
   const cut = Math.ceil(size / 100);
   const [low, high] = [sample[cut], sample[size - 1 - cut]];
-  // Among few points, a wide gap is no surprise.
+  // Small samples often have wide gaps, which are not outliers.
   const reach = (high - low) * Math.max(FAR, 60 / size);
   return size < MIN_POINTS || !(reach > 0) ? [-Infinity, Infinity] : [low - reach, high + reach];
 }

@@ -28,7 +28,7 @@ const ARROWS: Record<string, Pair | undefined> = {
   ArrowDown: [0, 1],
 };
 
-/** By their place on the keyboard. */
+/** By physical key, whatever the keyboard's layout. */
 const PANS: Record<string, Pair | undefined> = {
   KeyA: [1, 0],
   KeyD: [-1, 0],

@@ -17,7 +17,7 @@ export interface Surface {
   row: readonly number[];
   /** Whether the model refuses to answer. */
   blocked: boolean;
-  /** Names the plane. */
+  /** The plane's key, from `planeKey`. */
   plane: string;
   cloud: Cloud;
   viewport: Viewport;
@@ -105,7 +105,7 @@ export class Layers {
     this.#stretch(canvas);
   }
 
-  /** Puts what a canvas shows where it now belongs. */
+  /** Maps a canvas that was painted for an earlier viewport onto the present one, by a CSS transform. */
   #stretch(canvas: HTMLCanvasElement): void {
     if (!this.#surface) return;
     const { x, y } = this.#surface.viewport;

@@ -1,7 +1,7 @@
 import type { Pair } from './cloud.js';
 import type { Drawing } from './overlay.js';
 
-/** The id of the example whose offset from a pixel costs least, if that is below `limit`. */
+/** The id of the example that minimises a cost of its offset from a pixel, if that cost is below `limit`. */
 function cheapest(
   { cloud: { ids, xs, ys }, viewport: { x, y } }: Drawing,
   [px, py]: Pair,

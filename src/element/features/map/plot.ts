@@ -220,7 +220,7 @@ export class Plot implements ReactiveController {
 
   #viewportFor(t: Strings, scene: Scene, plane: Plane, cloud: Cloud, height: number): Viewport {
     const fit = (ranges: Pair[]): Viewport => {
-      // A digit to spare, for when the user zooms in.
+      // Room for one more digit in the tick labels, which grow when the user zooms in.
       const labels = plane.y
         ? this.#scale *
           (7 + labelWidth(ticksOf(t, fitViewport(plane, ranges, this.#width - 40, height).y, 56)))

@@ -1,6 +1,6 @@
 /**
- * Two directions that part the classes: Fisher's linear discriminants, among a sample's principal components.
- * There are far fewer of those than rows, so that noise cannot be made to look parted.
+ * Two directions that separate the classes: Fisher's linear discriminants, among a sample's principal components.
+ * There are far fewer of those than rows, so that the discriminants cannot overfit noise.
  */
 import { sampleAt } from '../../../learn/selection/sample.js';
 import type { Run } from '../../../learn/run.js';
@@ -70,7 +70,7 @@ async function eigenvectors(
   return axes;
 }
 
-/** Centred, and in units of the usual length. A far outlier is pulled in, so that it does not take an axis. */
+/** Centres the points on their median and scales them by a typical norm. Outliers are clipped, so that none dominates an axis. */
 async function robustCenter(
   points: DenseVector[],
   signal?: AbortSignal,
@@ -127,7 +127,7 @@ async function discriminants(
     Float64Array.from(whitening, (axis) => dot(axis, vector));
   const back = (vector: DenseVector): DenseVector =>
     whitening.reduce((sum, axis, i) => addTo(sum, vector[i], axis), new Float64Array(width));
-  // Two classes give only one direction. A trace of the first components then supplies the other.
+  // Two classes give only one discriminant. A small multiple of the leading principal components supplies the second axis.
   const traces = [0, 1].map((j) =>
     whiten(new Float64Array(width).map((_, i) => (i === j ? 1e-3 / (1 + j) : 0))),
   );

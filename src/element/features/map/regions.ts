@@ -80,7 +80,7 @@ export async function* computeRegions({
 }: RegionJob): AsyncGenerator<Regions> {
   const dimensions = row.length;
   const positionOf = positionsIn(palette);
-  // Shades have no borders to sharpen.
+  // A regression has no class borders to refine.
   const finest = Math.max(FULL, palette.range ? 0 : x.length * devicePixelRatio);
   let regions: Regions | undefined;
   let msPerCell = Infinity;

@@ -74,7 +74,7 @@ function span([min, max]: Pair): number {
   return (max - min || Math.abs(max) || 1) * (1 + 2 * PADDING);
 }
 
-/** How long a unit across is beside a unit up. NaN where that differs from place to place. */
+/** The aspect ratio of a unit of x to a unit of y. NaN where it varies over the plane. */
 function proportion({ x, y, geographic }: Plane, middleY: number): number {
   if (geographic) return Math.max(0.05, Math.cos((middleY * Math.PI) / 180));
   if (!x || !y) return 1;
@@ -97,7 +97,7 @@ export function fitViewport(plane: Plane, ranges: Pair[], width: number, height:
   };
 }
 
-/** Magnifies around a pixel, and then moves by some. Data with one number has nowhere to go up or down. */
+/** Magnifies around a pixel, and then moves by some. Data with one feature does not move vertically. */
 export function moved(
   { x, y, stretched }: Viewport,
   factor: number,

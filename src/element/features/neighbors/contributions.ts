@@ -11,7 +11,7 @@ import { knownValuesOf, pointOf, valuesOf } from '../../views/example.js';
 
 export const SHOWN_NEIGHBORS = 100;
 
-/** Of more features than the first number, only as many as the second get a column. */
+/** With more than `ALL_FEATURES` features, only the `SOME_FEATURES` that contribute most get a column. */
 const ALL_FEATURES = 12;
 const SOME_FEATURES = 8;
 
@@ -34,7 +34,7 @@ export interface DistanceBreakdown {
   columns: number[];
 }
 
-/** A place's two differences are north and east. */
+/** The absolute difference in each coordinate. Under haversine they are north-south and east-west. */
 function differencesBetween(
   space: Space,
   a: ArrayLike<number>,

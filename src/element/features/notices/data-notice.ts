@@ -11,7 +11,7 @@ export class DataNotice {
   readonly #controller: ModelController;
   readonly #consent: Consent;
   readonly #redraw: () => void;
-  /** The version of the examples that one of these buttons led to. Until the next, it can be undone here. */
+  /** The examples' version after one of these buttons was pressed. Undo is offered until it changes. */
   #reached?: number;
 
   constructor(controller: ModelController, consent: Consent, redraw: () => void) {

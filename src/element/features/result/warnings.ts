@@ -5,7 +5,7 @@ import type { Strings } from '../../../locales/en/element.js';
 
 const SHOWN_WARNINGS = 6;
 
-/** What is doubtful, unfolded. Beyond a few, the rest scroll. `lines` come first, already worded. */
+/** The list of warnings, which scrolls beyond a few. `lines` come first, already worded. */
 export function warningList(
   t: Strings,
   warnings: readonly Warning[],
