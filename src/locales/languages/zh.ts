@@ -1,7 +1,7 @@
 /** Simplified Chinese. */
 import type { CellPlace, Coordinate, StrayCell } from '../../core/messages/errors.js';
 import type { Formats } from '../formats.js';
-import type { ErrorTexts, Messages } from '../messages.js';
+import type { ErrorTranslations, Messages } from '../messages.js';
 
 function shown(value: unknown): string {
   if (typeof value === 'string') return `“${value.length > 60 ? `${value.slice(0, 60)}…` : value}”`;
@@ -72,7 +72,7 @@ const DAMAGE = {
   learned: '学习到的缩放无效',
 };
 
-const errors = ({ number }: Formats): ErrorTexts => ({
+const errors = ({ number }: Formats): ErrorTranslations => ({
   invalidOptions: ({ value }) => `选项是${shown(value)}，应为对象。`,
   unknownOption: ({ name, known }) => `没有选项${shown(name)}，可用的有 ${known.join('、')}。`,
   invalidRows: ({ value }) =>

@@ -16,7 +16,7 @@ const FEW_NUMBERS = 10;
 const LATITUDE = /(^| )(lat|latitude|纬度)( |$)/;
 const LONGITUDE = /(^| )(lon|long|lng|longitude|经度)( |$)/;
 
-/** Rank scaling gives all columns about the same spread. */
+/** How much a feature counts in a distance. A scaling curve gives all columns about the same spread. */
 function weightOf({ deviation, divisor, weight, curve }: NumberFeature): number {
   return weight * (curve ? Math.sign(deviation) : deviation / divisor);
 }
