@@ -61,8 +61,9 @@ function slotsOf(
     earlier.length === 0 && row < corpus.count;
     row++
   ) {
-    if (corpus.has(row))
+    if (corpus.has(row)) {
       added.set(corpus.voteKeys[row], (added.get(corpus.voteKeys[row]) ?? 0) + 1);
+    }
   }
   const later = new Set(
     [...added].flatMap(([group, count]) =>

@@ -194,9 +194,9 @@ export class TableChooser {
     let fitting: Promise<unknown>;
     if (source === 'page') fitting = controller.choosePage({ read, fit }, { signal });
     else if (inForce || this.#inherited.length === 0) fitting = fitFile();
-    else if (!sameColumns || table.size < controller.options.k)
+    else if (!sameColumns || table.size < controller.options.k) {
       fitting = this.#withoutInherited(fitFile, signal);
-    else {
+    } else {
       // A corrected file keeps the user's settings, unless it is refused under them.
       fitting = fitFile().catch((error: Error) => {
         if (error.name === 'AbortError') throw error;
