@@ -124,6 +124,7 @@ it("opens a chip's data set after the user chose Haversine or Regression", async
   await press('Textbook', '6 examples');
   await element.locator('[name=metric]').selectOption('haversine');
   await press('Wine', '178 examples');
+  await element.getByLabel('Label column').selectOption('alcohol');
   await element.locator('[name=task]').selectOption('regression');
   await press('Iris', '150 examples');
   expect(await element.evaluate((each) => each.predict([5, 3.4, 1.5, 0.2]))).to.eql(['setosa']);
