@@ -10,9 +10,9 @@ import {
   NO_ADAPTER_FLAGS,
   WEBGPU_FLAGS,
 } from './scripts/browsers.js';
-import { webkitLauncher } from './scripts/webkit-launcher.js';
+import { freePort, webkitLauncher } from './scripts/webkit-launcher.js';
 
-const { TEST_BROWSER, TEST_COUNTS, TEST_FILES = '', TEST_TIMES } = process.env;
+const { TEST_BROWSER = 'chromium', TEST_COUNTS, TEST_FILES = '', TEST_TIMES } = process.env;
 
 async function launcher(webgpu) {
   if (TEST_BROWSER === 'webkit') return webkitLauncher();
@@ -43,7 +43,7 @@ function vitePlugin() {
       vite = await createServer({
         appType: 'custom',
         logLevel: 'error',
-        cacheDir: 'node_modules/.vite-test',
+        cacheDir: `node_modules/.vite-test-${TEST_BROWSER}`,
         server: { middlewareMode: true, hmr: false, ws: false, watch: null },
         optimizeDeps: { entries: ['test/**/*.{browser,cpu,gpu}.test.js'] },
       });
@@ -74,6 +74,7 @@ function countReporter() {
     `${(list.reduce((sum, { duration = 0 }) => sum + duration, 0) / 1000).toFixed(1).padStart(6)} s`;
   return {
     stop({ sessions }) {
+      console.log();
       for (const { group, testFile, testResults } of sessions) {
         const own = tests(testResults);
         console.log(
@@ -104,20 +105,26 @@ function filesOf(...kinds) {
     .map((path) => `test/${path.replaceAll('\\', '/')}`);
 }
 
-/** A `browser` test runs with and without an adapter, a `gpu` test with one, and a `cpu` test with none. */
+/**
+ * A `gpu` test runs with an adapter, and a `cpu` test with none. A `browser` test has one in Chromium and
+ * none in the other engines. WebKitGTK has no WebGPU.
+ */
+const [withAdapter, without] = {
+  chromium: [['gpu', 'browser'], ['cpu']],
+  firefox: [['gpu'], ['cpu', 'browser']],
+  webkit: [[], ['cpu', 'browser']],
+}[TEST_BROWSER];
+
 const groups = [
-  // WebKitGTK has no WebGPU.
-  {
-    name: 'webgpu',
-    files: TEST_BROWSER === 'webkit' ? [] : filesOf('browser', 'gpu'),
-    webgpu: true,
-  },
-  { name: 'no-adapter', files: filesOf('browser', 'cpu'), webgpu: false },
+  { name: 'webgpu', files: filesOf(...withAdapter), webgpu: true },
+  { name: 'no-adapter', files: filesOf(...without), webgpu: false },
 ].filter(({ files }) => files.length > 0);
 
 export default {
   // For "localhost" and "127.0.0.1" the server listens on every interface. This spelling is bound as given.
   hostname: 'LOCALHOST',
+  // Several browsers' runners may start at once.
+  port: await freePort(),
   concurrentBrowsers: 1,
   testsFinishTimeout: 900_000,
   browserStartTimeout: 120_000,

@@ -7,7 +7,7 @@ import { findWebKit } from './browsers.js';
 
 const START_TRIES = 150;
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();

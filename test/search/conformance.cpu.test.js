@@ -9,16 +9,32 @@ it('finds the best SIMD of this browser, so that each kernel that it can run is 
   expect(detectSimd()).to.equal(LEVELS[0]);
 });
 
+const [BEST] = LEVELS;
+
+/** Chromium runs every part on every index. Other engines run every kernel's bounds, and the rest on two. */
+const THOROUGH = navigator.userAgent.includes('Chrome');
+const IN_FULL = THOROUGH ? undefined : ['bounds'];
+
 const ROUTES = [
-  { index: 'kdtree' },
-  { index: 'direct' },
-  ...['codes', 'sketch'].flatMap((index) => LEVELS.map((simd) => ({ index, simd }))),
+  [{ index: 'kdtree', workers: 0 }],
+  [{ index: 'direct', workers: 0 }, IN_FULL],
+  [{ index: 'codes', simd: BEST, workers: 0 }],
+  [{ index: 'sketch', simd: BEST, workers: 0 }, IN_FULL],
+  ...LEVELS.slice(1).flatMap((simd) =>
+    ['codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, ['bounds']]),
+  ),
+  // Workers share out a tree's queries, and a scan's rows. Shortlists carry a kernel's bounds across.
+  [{ index: 'kdtree', workers: 2 }, ['batches']],
+  [{ index: 'codes', simd: BEST, workers: 2 }, THOROUGH ? ['bounds', 'batches'] : ['batches']],
+  ...(THOROUGH ? ['direct', 'sketch'] : []).map((index) => [
+    { index, simd: BEST, workers: 2 },
+    ['batches'],
+  ]),
 ];
 
-for (const route of ROUTES) {
-  for (const workers of [0, 2]) {
-    describe(`${Object.values(route).join(', ')}, with ${workers} workers`, () => {
-      conformance({ ...route, workers }, { runs: 16 });
-    });
-  }
+for (const [route, parts] of ROUTES) {
+  const { workers, ...kernel } = route;
+  describe(`${Object.values(kernel).join(', ')}, with ${workers} workers`, () => {
+    conformance(route, { runs: 16, parts });
+  });
 }

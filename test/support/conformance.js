@@ -102,10 +102,24 @@ async function check(searcher, fitted, { rows, labels, queries, ids }, options) 
 }
 
 /**
- * `route` is the index, SIMD level and number of workers to force. `runs` is the number of random
- * cases per kind of data. `gpu` is passed on as the option.
+ * Each test belongs to the part of the product that it strains, so that a route can leave out the parts
+ * that it shares with another.
+ *
+ * - `bounds`: an index's arithmetic, which differs by kernel and by engine.
+ * - `batches`: cutting a search into batches and shards and joining the answers, which differs by worker layout.
+ * - `models`: scalings, weights, regression and edits, which reach every kernel of an index in the same way.
  */
-export function conformance(route, { runs, gpu }) {
+const PARTS = ['bounds', 'batches', 'models'];
+
+/**
+ * `route` is the index, SIMD level and number of workers to force. `runs` is the number of random
+ * cases per kind of data, which take turns through `metrics`. `gpu` is passed on as the option.
+ */
+export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS }) {
+  expect(PARTS).to.include.members(parts);
+  /** Like `it`, for a test of one of these parts. */
+  const of = (...own) => (own.some((part) => parts.includes(part)) ? it : () => {});
+  const [bounds, batches, models] = PARTS.map((part) => of(part));
   const backend = ['webgpu', 'kdtree'].includes(route.index) ? route.index : 'scan';
   const searcherFor = () => {
     let plans = 0;
@@ -149,12 +163,12 @@ export function conformance(route, { runs, gpu }) {
   });
   after(() => keeper.release());
 
-  describe('the search API', () => searchConformance(searcherFor, gpu));
+  describe('the search API', () => searchConformance(searcherFor, gpu, of));
 
   Object.keys(KINDS).forEach((kind, index) => {
     // A sketch needs many wide rows, and is otherwise the same as codes. Repeated columns let it prune.
     if (route.index === 'sketch') {
-      it(`matches the oracle through a sketch of ${kind} data`, async () => {
+      bounds(`matches the oracle through a sketch of ${kind} data`, async () => {
         const data = dataset({ kind, seed: 40 + index, rows: 2100, dimensions: 8, queries: 5 });
         const [rows, queries] = [data.rows, data.queries].map((list) =>
           list.map((row) => times(96, (j) => row[j % 8])),
@@ -166,7 +180,7 @@ export function conformance(route, { runs, gpu }) {
       });
       return;
     }
-    it(`matches the oracle on ${kind} data`, async () => {
+    bounds(`matches the oracle on ${kind} data`, async () => {
       const shape = fc.record({
         seed: fc.nat(),
         rows: fc.constantFrom(1, 2, 31, 65, 130, 333, 700),
@@ -183,7 +197,7 @@ export function conformance(route, { runs, gpu }) {
       const property = fc.asyncProperty(shape, options, (size, chosen) =>
         checkFresh(dataset({ kind, ...size }), {
           ...chosen,
-          ...METRICS[run++ % METRICS.length],
+          ...metrics[run++ % metrics.length],
           k: Math.min(chosen.k, size.rows),
         }),
       );
@@ -198,23 +212,26 @@ export function conformance(route, { runs, gpu }) {
   });
 
   for (const kind of ['gaussian', 'grid', 'duplicates', 'mixedUnits', 'outlier']) {
-    it(`matches the oracle on ${kind} data under ranks, learned weights and given ones`, async () => {
-      const data = dataset({ kind, seed: 14, rows: 260, dimensions: 7, queries: 9 });
-      data.labels = data.rows.map(([a, b]) => Number(a > 0) + Number(b > 0));
-      const featureWeights = [3, 0, 0.25, 1, 1e3, 0, 1e-4];
-      await checkFresh(
-        data,
-        ...METRICS.slice(0, 5).flatMap((metric) => [
-          { ...metric, k: 4, scale: 'rank' },
-          { ...metric, k: 4, featureWeights, classWeights: 'balanced' },
-        ]),
-        { k: 7, scale: 'standard', featureWeights, classWeights: { 0: 2.5, 1: 0.5 } },
-        { k: 7, scale: 'learned' },
-        { k: 2, scale: 'learned', metric: 'manhattan', featureWeights },
-      );
-    });
+    models(
+      `matches the oracle on ${kind} data under ranks, learned weights and given ones`,
+      async () => {
+        const data = dataset({ kind, seed: 14, rows: 260, dimensions: 7, queries: 9 });
+        data.labels = data.rows.map(([a, b]) => Number(a > 0) + Number(b > 0));
+        const featureWeights = [3, 0, 0.25, 1, 1e3, 0, 1e-4];
+        await checkFresh(
+          data,
+          ...METRICS.slice(0, 5).flatMap((metric) => [
+            { ...metric, k: 4, scale: 'rank' },
+            { ...metric, k: 4, featureWeights, classWeights: 'balanced' },
+          ]),
+          { k: 7, scale: 'standard', featureWeights, classWeights: { 0: 2.5, 1: 0.5 } },
+          { k: 7, scale: 'learned' },
+          { k: 2, scale: 'learned', metric: 'manhattan', featureWeights },
+        );
+      },
+    );
 
-    it(`averages the oracle's voters on ${kind} data`, async () => {
+    models(`averages the oracle's voters on ${kind} data`, async () => {
       const data = dataset({ kind, seed: 15, rows: 400, dimensions: 3, queries: 9 });
       const labels = times(400, generator(16).gaussian);
       const model = await modelOf({ ...data, labels });
@@ -236,11 +253,11 @@ export function conformance(route, { runs, gpu }) {
     });
   }
 
-  it('matches the oracle on wide rows that a projection can prune', async () => {
+  bounds('matches the oracle on wide rows that a projection can prune', async () => {
     const data = dataset({ kind: 'lowRank', seed: 5, rows: 2100, dimensions: 100, queries: 10 });
     data.rows[7] = data.rows[7].map((value) => value * 1e20);
     data.queries[0] = data.queries[0].map((value) => value * 50);
-    await checkFresh(data, ...METRICS.slice(0, 5).map((metric) => ({ ...metric, k: 4 })));
+    await checkFresh(data, ...metrics.slice(0, 5).map((metric) => ({ ...metric, k: 4 })));
   });
 
   // Each keeps the low rank, so that the sketch is used, and strains another part of its bound.
@@ -252,7 +269,7 @@ export function conformance(route, { runs, gpu }) {
     'nothing beyond the axes': (value, j, row) => row[j % 3] * (1 + (j % 7)),
   };
   for (const [strain, change] of route.index === 'sketch' ? Object.entries(STRAINS) : []) {
-    it(`matches the oracle on wide rows with ${strain}`, async () => {
+    bounds(`matches the oracle on wide rows with ${strain}`, async () => {
       const data = dataset({ kind: 'lowRank', seed: 10, rows: 2100, dimensions: 97, queries: 12 });
       const [rows, queries] = [data.rows, data.queries].map((list) =>
         list.map((row) => row.map(change)),
@@ -261,7 +278,7 @@ export function conformance(route, { runs, gpu }) {
     });
   }
 
-  it('gives the same labels where bounds settle the vote, and where they do not', async () => {
+  batches('gives the same labels where bounds settle the vote, and where they do not', async () => {
     for (const [kind, rows] of [
       ['lowRank', 2100],
       ['gaussian', 300],
@@ -290,44 +307,53 @@ export function conformance(route, { runs, gpu }) {
   });
 
   if (route.index === 'sketch') {
-    it('skips tiles of clustered rows, and finds rows that are added far from all', async () => {
-      const data = dataset({ kind: 'lowRank', seed: 18, rows: 4400, dimensions: 96, queries: 70 });
-      data.rows = data.rows.map((row, i) =>
-        row.map((value, j) => value + (j % 7 === i % 7 ? 9 : 0)),
-      );
-      data.queries = data.queries.map((row, q) =>
-        row.map((value, j) => value / 9 + data.rows[61 * q][j]),
-      );
-      const searcher = searcherFor();
-      let model = await modelOf(data);
-      expect(await usesSketch(model, {}, route.simd)).to.equal(true);
-      await check(searcher, model, data, { k: 300 });
-      const far = times(300, (i) => data.rows[i].map((value) => 40 - value));
-      model = await edited(
-        model,
-        addition,
-        far,
-        far.map(() => 0),
-      );
-      data.rows.push(...far);
-      data.labels.push(...far.map(() => 0));
-      await check(
-        searcher,
-        model,
-        { ...data, queries: [...data.queries, ...far.slice(-9)] },
-        { k: 9 },
-      );
-      searcher.release();
-    });
+    bounds(
+      'skips tiles of clustered rows, and finds rows that are added far from all',
+      async () => {
+        const data = dataset({
+          kind: 'lowRank',
+          seed: 18,
+          rows: 4400,
+          dimensions: 96,
+          queries: 70,
+        });
+        data.rows = data.rows.map((row, i) =>
+          row.map((value, j) => value + (j % 7 === i % 7 ? 9 : 0)),
+        );
+        data.queries = data.queries.map((row, q) =>
+          row.map((value, j) => value / 9 + data.rows[61 * q][j]),
+        );
+        const searcher = searcherFor();
+        let model = await modelOf(data);
+        expect(await usesSketch(model, {}, route.simd)).to.equal(true);
+        await check(searcher, model, data, { k: 300 });
+        const far = times(300, (i) => data.rows[i].map((value) => 40 - value));
+        model = await edited(
+          model,
+          addition,
+          far,
+          far.map(() => 0),
+        );
+        data.rows.push(...far);
+        data.labels.push(...far.map(() => 0));
+        await check(
+          searcher,
+          model,
+          { ...data, queries: [...data.queries, ...far.slice(-9)] },
+          { k: 9 },
+        );
+        searcher.release();
+      },
+    );
   }
 
-  it('answers more queries than fit one pass', async () => {
+  batches('answers more queries than fit one pass', async () => {
     await checkFresh(dataset({ kind: 'grid', seed: 6, rows: 70, dimensions: 4, queries: 2200 }), {
       k: 3,
     });
   });
 
-  it('matches the oracle on batches that the workers pass on to each other', async () => {
+  batches('matches the oracle on batches that the workers pass on to each other', async () => {
     for (const kind of ['duplicates', 'nearTies', 'sorted']) {
       const data = dataset({ kind, seed: 12, rows: 150, dimensions: 5, queries: 70 });
       await checkFresh(data, ...METRICS.slice(0, 5).map((metric) => ({ ...metric, k: 4 })), {
@@ -336,13 +362,13 @@ export function conformance(route, { runs, gpu }) {
     }
   });
 
-  it('counts ties at many different distances', async () => {
+  batches('counts ties at many different distances', async () => {
     const data = dataset({ kind: 'gaussian', seed: 7, rows: 1500, dimensions: 1, queries: 600 });
     data.queries[1] = [1e11];
     await checkFresh(data, { k: 2, metric: 'manhattan' });
   });
 
-  it('counts ties of more classes than one batch has room for', async () => {
+  batches('counts ties of more classes than one batch has room for', async () => {
     // Every query has all 1,400 classes tied, some as a set of duplicates and some row by row.
     const rows = times(2800, (i) => [i % 2, i < 2000 ? 0 : i * 1e-20]);
     const labels = times(2800, (i) => i >> 1);
@@ -358,7 +384,7 @@ export function conformance(route, { runs, gpu }) {
     for (const { confidence } of answers) expect(confidence).to.be.closeTo(1 / 1400, 1e-15);
   });
 
-  it('keeps exact ties while an outlier stays and small edits move the scaling', async () => {
+  models('keeps exact ties while an outlier stays and small edits move the scaling', async () => {
     for (const [size, scale] of [
       [1e9, 'minmax'],
       [1e12, 'standard'],
@@ -392,7 +418,9 @@ export function conformance(route, { runs, gpu }) {
       ['gaussian', 400],
       ['duplicates', 4200],
     ]) {
-      it(`follows edits to ${kind} rows with ${JSON.stringify(options)}`, async () => {
+      // Edits must also reach the workers' copies of the rows.
+      const declare = options.metric === 'manhattan' ? of('models', 'batches') : of('models');
+      declare(`follows edits to ${kind} rows with ${JSON.stringify(options)}`, async () => {
         const data = dataset({ kind, seed: 8, rows, dimensions: 6, queries: 4 });
         const random = generator(9);
         const searcher = searcherFor();

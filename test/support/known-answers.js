@@ -1,6 +1,7 @@
 /** Cases with known answers. Each backend runs all of them. */
 import fc from 'fast-check';
 import { KnnClassifier, readTable } from '../../src/core.ts';
+import { SharedDevice } from '../../src/search/backends/webgpu/device.ts';
 import { times } from './data.js';
 import { expect, rejects } from './expect.js';
 import { fetchText, TEXTBOOK } from './fixtures.js';
@@ -19,6 +20,13 @@ export function knownAnswers(base) {
     (await fitted(rows, labels, options)).classify(query);
   const ids = ({ neighbors }) => neighbors.map(({ id }) => id);
   const distances = ({ neighbors }) => neighbors.map(({ distance }) => distance);
+
+  if (base.gpu) {
+    // Each test would otherwise get a new device, on which a software adapter takes seconds to compile the shader.
+    let device;
+    before(async () => void (device = await SharedDevice.acquire(base.gpu)));
+    after(() => device.release());
+  }
 
   afterEach(() => {
     for (const knn of made.splice(0)) {

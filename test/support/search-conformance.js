@@ -23,8 +23,8 @@ const ranked = (rows, query, options, passes = () => true) =>
     .filter(([id]) => passes(id))
     .sort((a, b) => a[1] - b[1] || a[0] - b[0]);
 
-/** `searcherFor` gives a searcher that is held to the route. */
-export function searchConformance(searcherFor, gpu) {
+/** `searcherFor` gives a searcher that is held to the route, and `of` the `it` for some parts of the suite. */
+export function searchConformance(searcherFor, gpu, of) {
   let searcher;
   beforeEach(() => void (searcher = searcherFor()));
   afterEach(() => searcher.release());
@@ -40,6 +40,8 @@ export function searchConformance(searcherFor, gpu) {
     ['outlier', 300, 17, 'euclidean'],
     ['lowRank', 2100, 96, 'euclidean'],
   ]) {
+    // Wide rows are slow to check, and add nothing to how batches are joined.
+    const it = dimensions > 20 ? of('bounds') : of('bounds', 'batches');
     it(`finds all of the ${kind} rows within a ${metric} radius, those on it too`, async () => {
       const data = dataset({ kind, seed: 30, rows, dimensions, queries: 66 });
       const model = await modelOf(data);
@@ -68,6 +70,7 @@ export function searchConformance(searcherFor, gpu) {
     ['duplicates', 2],
     ['lowRank', 96],
   ]) {
+    const it = dimensions > 20 ? of('models') : of('models', 'batches');
     it(`searches the ${kind} rows that pass a filter, and no others`, async () => {
       const data = dataset({ kind, seed: 31, rows: 4200, dimensions, queries: 9 });
       let model = await modelOf(data);
@@ -116,6 +119,8 @@ export function searchConformance(searcherFor, gpu) {
       }
     });
   }
+
+  const it = of('models');
 
   it('leaves an example out of its own neighbours, but not its copies', async () => {
     for (const kind of ['gaussian', 'duplicates', 'grid']) {
