@@ -1,68 +1,132 @@
-/** Runs every suite and ends with the totals. With `firefox` or `webkit`, runs the browser suites there instead. */
-import { spawnSync } from 'node:child_process';
+/**
+ * Usage: node scripts/test.js [node] [e2e] [chromium] [firefox] [webkit]
+ *
+ * Runs the named suites, by default the first three, and ends with the totals. The package is built and
+ * packed once for all of them. `TEST_JOBS` sets how many run side by side.
+ */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findChrome } from './browsers.js';
 
-const scratch = mkdtempSync(join(tmpdir(), 'knn-test-'));
-const report = join(scratch, 'report');
-const totals = { passed: 0, failed: 0 };
+/** A job may start a browser and workers of its own, so more than this only slow each other down. */
+const MAX_JOBS = 4;
 
-function node(args, env) {
-  return (
-    spawnSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, ...env } })
-      .status === 0
+const scratch = mkdtempSync(join(tmpdir(), 'knn-test-'));
+const totals = { passed: 0, failed: 0 };
+const failedJobs = [];
+
+/** Prints the output in one piece at the end, so that jobs do not interleave. Resolves to whether it succeeded. */
+async function run(name, command, args, env) {
+  const start = Date.now();
+  const child = spawn(command, args, {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    shell: command === 'npm' && process.platform === 'win32',
+  });
+  const output = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (part) => output.push(part));
+  const [status] = await once(child, 'close');
+  console.log(
+    `\n== ${name}, ${Math.round((Date.now() - start) / 1000)} s\n${Buffer.concat(output)}`,
   );
+  return status === 0;
 }
 
-/** A suite that exits badly, or runs nothing, counts as a failure even if it reports none. */
-function suite(args, env, parse) {
-  const succeeded = node(args, env);
+/** A job that exits badly, or runs nothing, counts as a failure even if it reports none. */
+async function runJob({ name, args, env, parse }) {
+  const report = join(scratch, encodeURIComponent(name));
+  const succeeded = await run(name, process.execPath, args(report), env?.(report));
   let counts = { passed: 0, failed: 0 };
   try {
     counts = parse(readFileSync(report, 'utf8'));
-    rmSync(report);
   } catch (error) {
-    console.error(`The suite left no report: ${error.message}`);
+    console.error(`${name} left no report: ${error.message}`);
   }
+  const failed = Math.max(counts.failed, Number(!succeeded || counts.passed === 0));
   totals.passed += counts.passed;
-  totals.failed += Math.max(counts.failed, Number(!succeeded || counts.passed === 0));
+  totals.failed += failed;
+  if (failed > 0) failedJobs.push(name);
 }
 
-function browserSuite(browser) {
-  suite(
-    ['node_modules/@web/test-runner/dist/bin.js'],
-    { TEST_BROWSER: browser, TEST_COUNTS: report },
-    JSON.parse,
-  );
+function browserJob(browser) {
+  return {
+    name: browser,
+    args: () => ['node_modules/@web/test-runner/dist/bin.js'],
+    env: (report) => ({ TEST_BROWSER: browser, TEST_COUNTS: report }),
+    parse: JSON.parse,
+  };
+}
+
+function nodeJob(name, files) {
+  return {
+    name,
+    args: (report) => [
+      '--test',
+      '--test-concurrency=1',
+      '--test-reporter=spec',
+      '--test-reporter-destination=stdout',
+      '--test-reporter=tap',
+      `--test-reporter-destination=${report}`,
+      ...files,
+    ],
+    parse(tap) {
+      const count = (kind) => Number(new RegExp(`^# ${kind} (\\d+)`, 'm').exec(tap)[1]);
+      return { passed: count('pass'), failed: count('fail') + count('cancelled') };
+    },
+  };
 }
 
 /** Node's tests are named `x.test.js`. Those with a further suffix run in a browser. */
-function nodeSuite(endToEnd) {
-  const files = readdirSync('test', { recursive: true })
-    .filter((name) => /^[^.]+\.test\.js$/.test(name) && name.startsWith('e2e') === endToEnd)
+function nodeFiles(endToEnd) {
+  return readdirSync('test', { recursive: true })
+    .filter((name) => /(?<!\.(browser|cpu|gpu))\.test\.js$/.test(name))
+    .filter((name) => name.startsWith('e2e') === endToEnd)
     .map((name) => join('test', name));
-  const reporters = [
-    '--test-reporter=spec',
-    '--test-reporter-destination=stdout',
-    '--test-reporter=tap',
-    `--test-reporter-destination=${report}`,
-  ];
-  suite(['--test', '--test-concurrency=1', ...reporters, ...files], {}, (tap) => {
-    const count = (name) => Number(new RegExp(`^# ${name} (\\d+)`, 'm').exec(tap)[1]);
-    return { passed: count('pass'), failed: count('fail') + count('cancelled') };
-  });
 }
 
-if (['firefox', 'webkit'].includes(process.argv[2])) browserSuite(process.argv[2]);
-else if (node(['scripts/build.js', 'package', 'demo', 'extension'])) {
-  process.env.CHROME_PATH = await findChrome();
-  nodeSuite(false);
-  browserSuite('chromium');
-  nodeSuite(true);
-} else totals.failed++;
+/** The longest jobs come first, so that the short ones fill the end. */
+const SUITES = {
+  firefox: () => [browserJob('firefox')],
+  chromium: () => [browserJob('chromium')],
+  node: () => [nodeJob('node', nodeFiles(false))],
+  webkit: () => [browserJob('webkit')],
+  e2e: () => nodeFiles(true).map((file) => nodeJob(file, [file])),
+};
 
-rmSync(scratch, { recursive: true });
+/** Packing runs `prepare`, which builds `dist`. The tests that install the package get this tarball. */
+async function build(endToEnd) {
+  if (!(await run('pack', 'npm', ['pack', '--silent', '--pack-destination', scratch]))) {
+    return false;
+  }
+  process.env.TEST_TARBALL = join(scratch, readdirSync(scratch)[0]);
+  return !endToEnd || run('build', process.execPath, ['scripts/build.js', 'demo', 'extension']);
+}
+
+async function runSuites(names) {
+  const unknown = names.find((name) => !(name in SUITES));
+  if (unknown) {
+    throw new Error(`There is no suite ${unknown}. Use ${Object.keys(SUITES).join(', ')}.`);
+  }
+  const has = (name) => names.includes(name);
+  if ((has('node') || has('e2e')) && !(await build(has('e2e')))) return void totals.failed++;
+  if (has('chromium') || has('e2e')) process.env.CHROME_PATH = await findChrome();
+  const jobs = Object.entries(SUITES).flatMap(([name, jobsOf]) => (has(name) ? jobsOf() : []));
+  const lanes = Number(process.env.TEST_JOBS) || Math.min(MAX_JOBS, availableParallelism());
+  await Promise.all(
+    Array.from({ length: lanes }, async () => {
+      while (jobs.length > 0) await runJob(jobs.shift());
+    }),
+  );
+}
+
+try {
+  await runSuites(process.argv.length > 2 ? process.argv.slice(2) : ['node', 'e2e', 'chromium']);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
+if (failedJobs.length > 0) console.log(`Failures in: ${failedJobs.join(', ')}`);
 console.log(`${totals.passed} passed, ${totals.failed} failed`);
 process.exitCode = Number(totals.failed > 0);

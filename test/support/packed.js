@@ -6,6 +6,12 @@ import { after, before } from 'node:test';
 import { expect } from './expect.js';
 import { ROOT } from './pages.js';
 
+/** For a test file that is run alone. `scripts/test.js` packs once for all. */
+function pack({ folder, run }) {
+  const output = run('npm', ['pack', '--silent', '--pack-destination', folder], ROOT);
+  return join(folder, output.trim().split('\n').at(-1));
+}
+
 /** A copy of a fixture outside the checkout, with the packed tarball and some packages installed, for one test file. */
 export function packedApp(fixture, packages) {
   const folder = mkdtempSync(join(tmpdir(), 'knn-app-'));
@@ -32,12 +38,7 @@ export function packedApp(fixture, packages) {
     cpSync(join(ROOT, 'test/fixtures', fixture), folder, { recursive: true });
     cpSync(join(ROOT, 'data/iris.csv'), join(folder, 'public/iris.csv'));
     writeFileSync(join(folder, 'package.json'), '{ "type": "module", "private": true }');
-    const name = app
-      .run('npm', ['pack', '--silent', '--pack-destination', folder], ROOT)
-      .trim()
-      .split('\n')
-      .at(-1);
-    app.tarball = join(folder, name);
+    app.tarball = process.env.TEST_TARBALL ?? pack(app);
     app.run('npm', ['install', '--prefer-offline', '--no-audit', app.tarball, ...packages]);
   });
   after(() => rmSync(folder, { recursive: true }));
