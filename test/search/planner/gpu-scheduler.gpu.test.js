@@ -88,9 +88,12 @@ it('keeps single calls on a CPU that answers them sooner', async () => {
 });
 
 it('moves single calls to a faster GPU, at one read-back each, and back when it slows', async () => {
-  handicap.cpu = [600, 0];
   const { gpu, seen } = watchedGpu({ hardware: true });
   const knn = await fitted({ gpu });
+  // The planner considers a GPU only after many such calls, which need not be slow ones.
+  for (let i = 0; i < 100; i++) await knn.classify(one(0));
+  expect(knn.backendUsed).to.equal('scan');
+  handicap.cpu = [600, 0];
   const answeredBy = (backend) =>
     until(async () => {
       expect(await knn.classify(one(1))).to.eql(expected[1]);
