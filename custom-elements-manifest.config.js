@@ -1,20 +1,44 @@
+import { runnerImport } from 'vite';
+
+const { OPTIONS } = (await runnerImport('./src/learn/options.ts', { configFile: false })).module;
+
 const ELEMENT_FILE = 'src/element/element.ts';
 
 const kebab = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** The element defines a property per option at run time, so they are read from the options' table. */
-function optionsOf(ts, declaration) {
-  return declaration.initializer.properties.map(({ name, jsDoc, initializer }) => {
-    const kind = ts.isCallExpression(initializer) ? initializer.expression.text : undefined;
-    const choices =
-      kind === 'choice' && initializer.arguments[0].elements.map((each) => each.getText());
+function optionsOf(declaration) {
+  return declaration.initializer.properties.map(({ name, jsDoc }) => {
+    const { choices, parse, expected } = OPTIONS[name.text];
+    const type =
+      choices?.map((each) => `'${each}'`).join(' | ') ??
+      (['order', 'distance'].includes(expected) && 'number');
     return {
       name: name.text,
       description: jsDoc[0].comment,
-      type: kind && { text: choices ? choices.join(' | ') : 'number' },
-      attribute: kind || /\bparse:/.test(initializer.getText()) ? kebab(name.text) : undefined,
+      type: type ? { text: type } : undefined,
+      attribute: parse && kebab(name.text),
     };
   });
+}
+
+/** The element passes these on to its session, so they are read from the interfaces that declare them. */
+function membersOf(declaration) {
+  return declaration.members.map(({ name, jsDoc, parameters, type }) => ({
+    name: name.text,
+    description: jsDoc[0].comment,
+    ...(parameters
+      ? {
+          kind: 'method',
+          parameters: parameters.map((each) => ({
+            name: each.name.text,
+            optional: !!each.questionToken,
+            type: { text: each.type.getText() },
+          })),
+          return: { type: { text: type.getText() } },
+        }
+      : { kind: 'field', readonly: true, type: { text: type.getText() } }),
+  }));
 }
 
 /** Likewise for the data attributes. Each has the type of its parser's parameter. */
@@ -32,9 +56,15 @@ function dataPropertiesOf(declaration) {
 }
 
 const properties = [];
+const delegated = [];
 
 export default {
-  globs: [ELEMENT_FILE, 'src/element/data-attributes.ts', 'src/learn/options.ts'],
+  globs: [
+    ELEMENT_FILE,
+    'src/element/data-attributes.ts',
+    'src/learn/options.ts',
+    'src/api/methods.ts',
+  ],
   outdir: 'dist',
   litelement: true,
   packagejson: false,
@@ -43,9 +73,11 @@ export default {
       name: 'public-surface',
       analyzePhase({ ts, node }) {
         if (ts.isVariableDeclaration(node) && /_OPTIONS$/.test(node.name.getText())) {
-          properties.push(...optionsOf(ts, node));
+          properties.push(...optionsOf(node));
         } else if (ts.isVariableDeclaration(node) && node.name.getText() === 'DATA_PROPERTIES') {
           properties.push(...dataPropertiesOf(node));
+        } else if (ts.isInterfaceDeclaration(node) && /Methods$/.test(node.name.text)) {
+          delegated.push(...membersOf(node));
         }
       },
       packageLinkPhase({ customElementsManifest: manifest }) {
@@ -53,6 +85,8 @@ export default {
         const [module] = manifest.modules;
         const [element] = module.declarations;
         element.members = element.members.filter(({ name }) => !name.startsWith('#'));
+        const own = new Set(element.members.map(({ name }) => name));
+        element.members.push(...delegated.filter(({ name }) => !own.has(name)));
         for (const property of properties) {
           const { name, attribute, ...rest } = property;
           element.members.push({ kind: 'field', ...property });

@@ -79,8 +79,15 @@ const builds: Record<string, UserConfig> = {
       },
       rolldownOptions: {
         external: /^(lit|react|@lit\/reactive-element)($|\/)/,
-        // `@lit/task` is bundled, and must share the page's copy of Lit.
-        output: { chunkFileNames: '[name]-[hash].js', paths: { '@lit/reactive-element': 'lit' } },
+        output: {
+          chunkFileNames: '[name]-[hash].js',
+          // `@lit/task` is bundled, and must share the page's copy of Lit.
+          paths: { '@lit/reactive-element': 'lit' },
+          // A service worker may not call `import()`, so the estimators' own code comes whole.
+          codeSplitting: {
+            groups: [{ name: 'api', test: /src[\\/](api|format|learn|dataset)[\\/]/ }],
+          },
+        },
       },
     },
   },

@@ -6,9 +6,9 @@ export { readTable, type ReadTableOptions, type TableSource } from './table/read
 export type { Classification, Neighbor, Neighbors } from './learn/answers.js';
 export type { Neighborhoods } from './learn/neighborhoods.js';
 export type { FilterOptions, SearchOptions } from './api/search-options.js';
-export type { Evaluation, Mistake } from './learn/classification/scores.js';
+export type { Evaluation, Mistake } from './learn/classification/evaluation.js';
 export type { EvaluateOptions } from './learn/validation/folds.js';
-export type { RegressionEvaluation } from './learn/regression/scores.js';
+export type { RegressionEvaluation } from './learn/regression/evaluation.js';
 export type {
   RegressionTuneOptions,
   RegressionTuning,
@@ -16,9 +16,10 @@ export type {
   Tuning,
   TuningResult,
 } from './learn/validation/tuning.js';
-export type { EncodedRows, Input } from './dataset/read-input.js';
+export type { EncodedRows, ExampleOptions, Input, PayloadOptions } from './dataset/read-input.js';
 export type { Payload } from './dataset/examples.js';
-export type { Labels, PayloadOptions, Rows, Vector } from './dataset/read-rows.js';
+export type { Labels } from './dataset/read-labels.js';
+export type { Rows, Vector } from './dataset/read-rows.js';
 export type {
   Description,
   ExampleFilter,
@@ -27,15 +28,7 @@ export type {
   NumberFeature,
   TextFeature,
 } from './learn/inspection.js';
-export type {
-  Backend,
-  KnnOptions,
-  Scale,
-  Settings,
-  Task,
-  TieRule,
-  Weights,
-} from './learn/options.js';
+export type { Backend, KnnOptions, Settings, TieRule, Weights } from './learn/options.js';
 export type { ModelSource } from './format/persistence.js';
 export type { Label } from './core/label.js';
 export type { Note } from './core/messages/notes.js';
@@ -44,6 +37,8 @@ export type { Warning } from './core/messages/warnings.js';
 export type { ColumnType, Table, TableRecord } from './table/table.js';
 export type { FitTableOptions, TableReport } from './dataset/fit-table.js';
 export type { BackendName, GpuProvider } from './search/types.js';
-export type { Metric } from './metrics/space.js';
+export type { Metric } from './metrics/metrics.js';
+export type { Scale } from './transforms/scalers.js';
+export type { Task } from './learn/tasks.js';
 export type { CallOptions } from './core/call.js';
 export type { ErrorCode, ErrorValues, KnnError } from './core/error.js';

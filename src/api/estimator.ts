@@ -1,71 +1,42 @@
-import { addition } from '../dataset/edits.js';
-import type { Input } from '../dataset/read-input.js';
-import { fitRows } from '../learn/fit.js';
-import { readPayloadCall, type PayloadOptions, type Rows } from '../dataset/read-rows.js';
-import { OPTION_NAMES, type KnnOptions, type Task } from '../learn/options.js';
-import type { Label } from '../core/label.js';
-import type { TableSource } from '../table/read.js';
-import type { Table } from '../table/table.js';
-import { predictLabels, predictTable, score } from '../learn/prediction.js';
-import { scoped, type SearchOptions } from './search-options.js';
-import { Searchable } from './searchable.js';
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that `delegate` defines. */
+import type { ExampleList } from '../learn/inspection.js';
+import type { KnnOptions, OptionName, Settings } from '../learn/options.js';
+import type { Purpose } from '../learn/tasks.js';
+import { delegate, SEARCH_METHODS, type RemovalMethods, type SearchMethods } from './methods.js';
+import { Session } from './session.js';
 
-/** What a classifier and a regressor share. */
-export abstract class Estimator<
-  Target extends Label,
-  Options extends KnnOptions,
-> extends Searchable<Options> {
-  readonly #task: Task;
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- Merged declarations must have the same parameters.
+export interface Estimator<Options, List> extends SearchMethods<List>, RemovalMethods {}
 
-  protected constructor(task: Task, options: Options) {
-    const names = OPTION_NAMES.filter(
-      (name) => name !== 'task' && (name !== 'classWeights' || task === 'classification'),
-    );
-    super(task, names, options);
-    this.#task = task;
+/** What the three classes share: a session, and the names of the options that they take. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- Merged declarations must have the same parameters.
+export abstract class Estimator<Options extends KnnOptions, List = ExampleList> {
+  readonly #session: Session;
+  readonly #names: readonly OptionName[];
+
+  static {
+    delegate(this.prototype, SEARCH_METHODS, Estimator.sessionOf);
   }
 
-  /** Replaces the examples. */
-  async fit(
-    rows: Rows,
-    labels: ArrayLike<Target> | Target,
-    options?: PayloadOptions,
-  ): Promise<void> {
-    const { payloads, call } = readPayloadCall(options);
-    await this.replace(call, (step) => fitRows(rows, labels, this.#task, step, payloads));
+  protected constructor(purpose: Purpose, names: readonly OptionName[], options: Options) {
+    this.#session = new Session(purpose);
+    this.#names = names;
+    this.configure(options);
   }
 
-  /** Adds examples, and resolves to their ids. */
-  async add(
-    rows: Input,
-    labels: ArrayLike<Target> | Target,
-    options?: PayloadOptions,
-  ): Promise<number[]> {
-    const { payloads, call } = readPayloadCall(options);
-    return this.edit(call, (model, step) =>
-      addition(model, rows, labels, step, this.#task, payloads),
-    );
+  /** @internal */
+  protected static sessionOf(estimator: object): Session {
+    return (estimator as Estimator<KnnOptions>).#session;
   }
 
-  /** One label per row: `null` where no example is within `maxDistance`, or passes the filter. */
-  async predict(rows: Input, options?: SearchOptions): Promise<(Target | null)[]> {
-    return this.run(...scoped(options, (run) => predictLabels(run, rows))) as Promise<Target[]>;
+  /** The options in force, in canonical form. For `auto` it has what was chosen. */
+  get options(): Pick<Settings, keyof Options & keyof Settings> {
+    const { options } = this.#session;
+    return Object.fromEntries(this.#names.map((name) => [name, options[name]])) as Settings;
   }
 
-  /** One label per row of a table, whose columns are matched by name. */
-  async predictTable(
-    table: Table | TableSource,
-    options?: SearchOptions,
-  ): Promise<(Target | null)[]> {
-    return this.run(...scoped(options, (run) => predictTable(run, table))) as Promise<Target[]>;
-  }
-
-  /** The share of rows whose class is predicted right, or for a regressor R². */
-  async score(
-    rows: Input,
-    labels: ArrayLike<Target> | Target,
-    options?: SearchOptions,
-  ): Promise<number> {
-    return this.run(...scoped(options, (run) => score(run, rows, labels)));
+  /** Changes options and keeps the examples. Throws, changing nothing, if one is not valid. */
+  configure(options: Options): void {
+    this.#session.configure(options, this.#names);
   }
 }

@@ -1,12 +1,9 @@
 import { knnError } from '../core/error.js';
-import { addition } from '../dataset/edits.js';
-import type { Input } from '../dataset/read-input.js';
-import { NO_LABEL } from '../dataset/examples.js';
-import { fitRows } from '../learn/fit.js';
-import { readPayloadCall, type PayloadOptions, type Rows } from '../dataset/read-rows.js';
+import type { Input, PayloadOptions } from '../dataset/read-input.js';
+import type { Rows } from '../dataset/read-rows.js';
 import type { ExampleList } from '../learn/inspection.js';
 import { readOptions, type KnnOptions } from '../learn/options.js';
-import { Searchable } from './searchable.js';
+import { Estimator } from './estimator.js';
 
 const NAMES = ['k', 'metric', 'p', 'scale', 'featureWeights', 'backend', 'gpu'] as const;
 
@@ -21,7 +18,7 @@ export interface SearchSettings extends Omit<
 }
 
 /** An exact search for similar items. They have no labels, so nothing is chosen or learned. */
-export class NearestNeighbors extends Searchable<SearchSettings, Omit<ExampleList, 'labels'>> {
+export class NearestNeighbors extends Estimator<SearchSettings, Omit<ExampleList, 'labels'>> {
   constructor(options: SearchSettings = {}) {
     super('search', NAMES, options);
   }
@@ -36,16 +33,12 @@ export class NearestNeighbors extends Searchable<SearchSettings, Omit<ExampleLis
   }
 
   /** Replaces the examples. */
-  async fit(rows: Rows, options?: PayloadOptions): Promise<void> {
-    const { payloads, call } = readPayloadCall(options);
-    await this.replace(call, (step) => fitRows(rows, NO_LABEL, 'search', step, payloads));
+  fit(rows: Rows, options?: PayloadOptions): Promise<void> {
+    return Estimator.sessionOf(this).fit(rows, [], options);
   }
 
   /** Adds examples, and resolves to their ids. */
-  async add(rows: Input, options?: PayloadOptions): Promise<number[]> {
-    const { payloads, call } = readPayloadCall(options);
-    return this.edit(call, (model, step) =>
-      addition(model, rows, NO_LABEL, step, 'search', payloads),
-    );
+  add(rows: Input, options?: PayloadOptions): Promise<number[]> {
+    return Estimator.sessionOf(this).add(rows, [], options);
   }
 }

@@ -62,13 +62,12 @@ export class OptionLog {
     return this.#current(name, model)?.given;
   }
 
-  /** Those that have been set after `time`. */
-  setSince(time: number): OptionName[] {
-    return OPTION_NAMES.filter((name) => (this.#entries[name]?.time ?? 0) > time);
+  isSetSince(name: OptionName, time: number): boolean {
+    return (this.#entries[name]?.time ?? 0) > time;
   }
 
   requested(model: Model): Requested {
-    const defaults = model.encoder && model.task !== 'search' ? TABLE_DEFAULTS : DEFAULTS;
+    const defaults = model.examples.schema && model.task !== 'search' ? TABLE_DEFAULTS : DEFAULTS;
     const options: Record<string, unknown> = { ...defaults, ...model.options };
     for (const name of OPTION_NAMES) {
       const entry = this.#current(name, model);

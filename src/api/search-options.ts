@@ -1,16 +1,17 @@
-/** The options that one search takes for itself: its own k, a filter, and leniency. */
-import { BOOLEAN, CHECKED_LATER, checkOptions } from '../core/check-options.js';
-import { knnError } from '../core/error.js';
-import type { Payload } from '../dataset/examples.js';
+/** The options that one call takes for itself, in its last argument. */
 import { CALL_RULES, readCall, type CallOptions } from '../core/call.js';
+import { BOOLEAN, checkOptions, type Rule } from '../core/check-options.js';
+import { knnError } from '../core/error.js';
 import { inBlocks } from '../core/scheduling.js';
+import type { ExampleOptions } from '../dataset/read-input.js';
+import { isList } from '../dataset/read-rows.js';
 import type { Run } from '../learn/run.js';
 
 export interface FilterOptions extends CallOptions {
   /** Only the examples that pass are searched. It is called once for each, with a payload that is frozen. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Only the caller knows its payloads' shape.
   filter?: ((id: number, payload: any) => unknown) | null;
-  /** A cell that the model cannot read is a gap with a warning, and no error. */
+  /** A cell that the model cannot read counts as missing, with a warning and no error. */
   lenient?: boolean;
 }
 
@@ -19,52 +20,55 @@ export interface SearchOptions extends FilterOptions {
   k?: number;
 }
 
-async function narrowed(run: Run, filter: NonNullable<FilterOptions['filter']>): Promise<Run> {
-  const { examples } = run.model;
-  const { corpus, ids } = examples;
-  const mask = new Uint8Array(corpus.count);
-  let size = 0;
-  await inBlocks(
-    corpus.count,
-    examples.payloads ? 256 : 16,
-    { signal: run.call.signal },
-    (start, end) => {
-      for (let row = start; row < end; row++) {
-        const verdict =
-          corpus.has(row) && filter(ids[row], examples.sharedPayloadAt(row) as Payload);
-        // A promise would let every example pass.
-        if (verdict instanceof Promise) {
-          throw knnError('invalidOption', { name: 'filter', value: filter, expected: 'filter' });
-        }
-        size += mask[row] = Number(!!verdict);
-      }
-    },
-  );
-  return { ...run, passing: { mask, size } };
+export const FILTER_RULES = { ...CALL_RULES, filter: CALL_RULES.onProgress, lenient: BOOLEAN };
+
+export const SEARCH_RULES = {
+  ...FILTER_RULES,
+  k: ['count', (k) => Number.isInteger(k) && (k as number) > 0] as Rule,
+};
+
+export const PAYLOAD_RULES = { ...CALL_RULES, payloads: ['payloads', Array.isArray] as Rule };
+
+export const EXAMPLE_RULES = { ...PAYLOAD_RULES, sampleWeights: ['sampleWeights', isList] as Rule };
+
+/** Checks a last argument. Gives its signal and listener, and the rest. */
+export function readLastArgument<Options extends SearchOptions | ExampleOptions>(
+  given: Options | null | undefined,
+  rules: Record<string, Rule>,
+): [CallOptions, Omit<Options, keyof CallOptions>] {
+  checkOptions<object>(given ?? {}, rules);
+  const { signal, onProgress, ...rest } = given ?? ({} as Options);
+  return [readCall({ signal, onProgress }), rest];
 }
 
-/** Checks a search's last argument. Gives its call, and `work` as it is to be run under the rest. */
-export function scoped<T>(
-  given: SearchOptions | null | undefined,
-  work: (run: Run) => Promise<T>,
-  takesK = true,
-): [CallOptions, (run: Run) => Promise<T>] {
-  const rules = {
-    ...CALL_RULES,
-    filter: CALL_RULES.onProgress,
-    lenient: BOOLEAN,
-    ...(takesK && { k: CHECKED_LATER }),
+async function passing(
+  { model: { examples }, call: { signal } }: Run,
+  filter: NonNullable<FilterOptions['filter']>,
+): Promise<Run['passing']> {
+  const { cells, fields } = examples;
+  const mask = new Uint8Array(cells.count);
+  let size = 0;
+  await inBlocks(cells.count, fields.payload ? 256 : 16, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const verdict = cells.has(row) && filter(fields.id[row], examples.frozenPayloadAt(row));
+      // A promise would let every example pass.
+      if (verdict instanceof Promise) {
+        throw knnError('invalidOption', { name: 'filter', value: filter, expected: 'filter' });
+      }
+      size += mask[row] = Number(!!verdict);
+    }
+  });
+  return { mask, size };
+}
+
+export async function withSearchOptions(
+  run: Run,
+  { k = run.options.k, filter, lenient }: SearchOptions,
+): Promise<Run> {
+  return {
+    ...run,
+    lenient,
+    options: { ...run.options, k },
+    passing: filter ? await passing(run, filter) : undefined,
   };
-  checkOptions<object>(given ?? {}, rules);
-  const { k, filter, lenient, ...call } = given ?? {};
-  if (k !== undefined && (typeof k !== 'number' || !(Number.isInteger(k) && k > 0))) {
-    throw knnError('invalidOption', { name: 'k', value: k, expected: 'count' });
-  }
-  return [
-    readCall(call),
-    async (run) => {
-      const own = { ...run, lenient, options: { ...run.options, k: k ?? run.options.k } };
-      return work(filter ? await narrowed(own, filter) : own);
-    },
-  ];
 }

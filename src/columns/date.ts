@@ -1,20 +1,42 @@
 import { knnError } from '../core/error.js';
-import type { Column } from '../table/infer/columns.js';
-import { readDates } from '../table/infer/dates.js';
 import { note } from '../core/messages/notes.js';
-import { meanOf, type FittedFeature, type Fitting } from './fit-feature.js';
+import { DAY_MS, readDates } from '../table/infer/dates.js';
+import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
+import { reportMissing } from './missing-values.js';
 
-export async function fitDates(
-  { table, index, name }: Column,
-  { missing, dayFirst: chosen, findings, signal }: Fitting,
-): Promise<FittedFeature> {
-  const { values, unread, dayFirst } = await readDates(table, index, { missing, chosen }, signal);
-  if (unread.length > 0) {
-    throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'date' });
-  }
-  findings.notes.push(note('days', name));
-  return {
-    feature: { type: 'date', mean: meanOf(name, values, findings), dayFirst: dayFirst ?? chosen },
-    cells: values,
-  };
+/** A cell is days since 1970. */
+export interface DateSpec {
+  type: 'date';
+  dayFirst?: boolean;
 }
+
+export const date: ColumnTypeDescriptor<DateSpec> = {
+  async fit({ column: { table, index, name } }, { missing, dayFirst: chosen, findings, signal }) {
+    const { values, unread, dayFirst } = await readDates(table, index, { missing, chosen }, signal);
+    if (unread.length > 0) {
+      throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'date' });
+    }
+    findings.notes.push(note('days', name));
+    reportMissing(name, values, findings);
+    return { spec: { type: 'date', dayFirst: dayFirst ?? chosen }, cells: values };
+  },
+
+  read: oneByOne(async ({ spec, index }, { table, missing, signal }) => {
+    const { values, unread } = await readDates(
+      table,
+      index,
+      { missing, remembered: spec.dayFirst },
+      signal,
+    );
+    return { spec, cells: values, unread };
+  }),
+
+  refuse: (_, table, row, index) =>
+    knnError('wordInQueries', { ...table.cite(row, index), type: 'date' }),
+
+  show: (_, cells) => new Date(Math.round(cells[0] * DAY_MS)),
+
+  isValid: ({ dayFirst = false }) => typeof dayFirst === 'boolean',
+
+  describe: () => ({ date: true }),
+};

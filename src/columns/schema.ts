@@ -1,107 +1,179 @@
-/**
- * A model's schema: how its table was read, and how the columns become a row of numbers. It is fixed by
- * `fitTable`, saved with the model, and applied to every later row.
- */
-import { checkSize } from '../core/limits.js';
-import type { Matrix } from '../core/matrix.js';
-import type { DecimalMark } from '../table/table.js';
-import type { CallOptions } from '../core/call.js';
-import { inBlocks } from '../core/scheduling.js';
+/** How a model's table was read. It is saved with the model, and applied to every later row. */
+import { retyped, withValues, type CategorySpec, type OrdinalSpec } from './category.js';
+import { isTextList } from './column-type.js';
+import { COLUMNS, descriptorOf, lengthOf, valuesOf, type ColumnSpec } from './columns.js';
 
-/** `mean` stands in where a value is missing. */
-export type FeatureType =
-  | {
-      type: 'number';
-      mean: number;
-      unit?: string;
-      /** Set if the table showed which it has. */
-      decimal?: DecimalMark;
-      /** Set if its values are 0 and 1, so that a later row may say yes or no. */
-      binary?: boolean;
-    }
-  /** Its value is a position in `levels`. */
-  | { type: 'ordinal'; mean: number; levels: string[] }
-  /** Its value is days since 1970. */
-  | { type: 'date'; mean: number; dayFirst?: boolean }
-  | { type: 'vector'; means: number[] }
-  /** It has a 0/1 column per category. */
-  | { type: 'category'; categories: string[] };
-
-export type EncodedFeature = FeatureType & {
+export type SchemaColumn = ColumnSpec & {
   name: string;
   /** Its column in the table, counted from 0. */
   position?: number;
 };
 
-export interface FeatureEncoder {
+export interface Schema {
   label: string;
-  features: EncodedFeature[];
+  features: SchemaColumn[];
   matchCase: boolean;
+  missing?: string[];
   /** The columns that make an example's payload. */
   keep?: string[];
-  missing?: string[];
+  /** The column of sample weights. */
+  sampleWeights?: string;
   /** How many columns the table had, and which was the label, for later tables that have no header. */
   layout?: { width: number; label: number };
 }
 
-/** A feature's values: numbers with NaN for a gap, or per row a category's position, negative for a gap. */
-export type FeatureCells = Float64Array | Int32Array;
-
-export function widthOf(feature: EncodedFeature): number {
-  return feature.type === 'category'
-    ? feature.categories.length
-    : feature.type === 'vector'
-      ? feature.means.length
-      : 1;
+/** One number of a record: a cell, or an item of a list. It fills `width` columns of the encoded row, from `column` on. */
+export interface FeatureSlot {
+  name: string;
+  column: number;
+  width: number;
+  /** The table's column that it comes from, if there was a table. */
+  source?: SchemaColumn;
+  /** The values that it is a code for, if it is one. */
+  values?: readonly string[];
+  oneHot?: boolean;
 }
 
-export function encodedWidth({ features }: FeatureEncoder): number {
-  return features.reduce((sum, feature) => sum + widthOf(feature), 0);
+/** Where the features of a record go in its encoded row. */
+export interface Encoding {
+  features: FeatureSlot[];
+  dimensions: number;
+  /** Per column of the encoded row. */
+  featureOf: Uint32Array;
+  oneHot: boolean[];
+  hasCategories: boolean;
 }
 
-export function oneHotColumns({ features }: FeatureEncoder): boolean[] {
-  return features.flatMap((feature) =>
-    new Array<boolean>(widthOf(feature)).fill(feature.type === 'category'),
+function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encoding {
+  let dimensions = 0;
+  const features = slots.map((slot) => {
+    const width = slot.oneHot ? slot.values!.length : 1;
+    return { ...slot, width, column: (dimensions += width) - width };
+  });
+  const featureOf = new Uint32Array(dimensions);
+  features.forEach(({ column, width }, f) => featureOf.fill(f, column, column + width));
+  const oneHot = Array.from(featureOf, (f) => !!features[f].oneHot);
+  return { features, dimensions, featureOf, oneHot, hasCategories: oneHot.includes(true) };
+}
+
+const encodings = new WeakMap<Schema, Encoding>();
+
+export function encodingOf(schema: Schema): Encoding {
+  if (!encodings.has(schema)) {
+    const slots = schema.features.flatMap((source) => {
+      const { name } = source;
+      const { length, oneHot } = descriptorOf(source);
+      return length
+        ? Array.from({ length: length(source) }, (_, j) => ({ name: `${name}[${j}]`, source }))
+        : { name, source, values: valuesOf(source), oneHot };
+    });
+    encodings.set(schema, encodingOfSlots(slots));
+  }
+  return encodings.get(schema)!;
+}
+
+/** Rows of numbers are their own encoding, with the features x1, x2 and so on. */
+export function plainEncoding(dimensions: number): Encoding {
+  return encodingOfSlots(Array.from({ length: dimensions }, (_, j) => ({ name: `x${j + 1}` })));
+}
+
+/** How many numbers a record of this schema is. */
+export function recordLength({ features }: Schema): number {
+  return features.reduce((sum, column) => sum + lengthOf(column), 0);
+}
+
+type CodedSpec = CategorySpec | OrdinalSpec;
+
+/** The schema with each coded column changed. `slot` is its place in a record. It is the same object if none has changed. */
+function mapCoded(
+  schema: Schema,
+  change: (spec: CodedSpec, slot: FeatureSlot, position: number) => CodedSpec,
+): Schema {
+  const changed = new Map<SchemaColumn, SchemaColumn>();
+  encodingOf(schema).features.forEach((slot, position) => {
+    const source = slot.source!;
+    const spec = slot.values ? change(source as CodedSpec, slot, position) : source;
+    if (spec !== source) {
+      changed.set(source, { ...spec, name: source.name, position: source.position });
+    }
+  });
+  return changed.size > 0
+    ? { ...schema, features: schema.features.map((column) => changed.get(column) ?? column) }
+    : schema;
+}
+
+/** By place in a record, how many examples have each value of a coded column. */
+export type ValueCounts = readonly (ArrayLike<number> | undefined)[];
+
+const used = ({ values }: FeatureSlot, counts: ArrayLike<number>): string[] =>
+  values!.filter((_, code) => counts[code] > 0);
+
+/** `schema` with the values that only `other` has, sorted in as a fit would. They must have the same columns. */
+export function withValuesOf(schema: Schema, other: Schema): Schema {
+  const theirs = encodingOf(other).features;
+  return mapCoded(schema, (spec, { values }, position) => {
+    if (values === theirs[position].values) return spec;
+    const own = new Set(values);
+    const added = theirs[position].values!.filter((value) => value && !own.has(value));
+    return added.length > 0
+      ? withValues(spec, [...values!.filter(Boolean), ...added].sort())
+      : spec;
+  });
+}
+
+/** With the types that a fit would give these values: low, medium and high are ordinal, but low and high are not. */
+export function withFittingTypes(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, slot, position) => {
+    const values = used(slot, counts[position]!);
+    return values.length > 0 ? retyped(spec, values) : spec;
+  });
+}
+
+/** With the categories that a fit would list: those in use, sorted. */
+export function withUsedCategories(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, slot, position) => {
+    const values = used(slot, counts[position]!).sort();
+    return slot.oneHot ? withValues(spec, values.length > 0 ? values : ['']) : spec;
+  });
+}
+
+/** With an empty name for each category that is not in use. Its column stays. */
+export function withoutUnusedNames(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, { values, oneHot }, position) =>
+    oneHot
+      ? withValues(
+          spec,
+          values!.map((value, code) => (counts[position]![code] > 0 ? value : '')),
+        )
+      : spec,
   );
 }
 
-export function isTextList(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((item) => typeof item === 'string');
-}
+export const isCount = (value: unknown): boolean =>
+  Number.isSafeInteger(value) && (value as number) >= 0;
 
-/** `gaps` gets a bit for each number of the rows, which is set where a mean stands in. */
-export async function assemble(
-  encoder: FeatureEncoder,
-  cells: FeatureCells[],
-  count: number,
-  call: CallOptions,
-  gaps?: Uint8Array,
-): Promise<Matrix> {
-  const dimensions = encodedWidth(encoder);
-  checkSize(count, dimensions);
-  const data = new Float64Array(count * dimensions);
-  await inBlocks(count, dimensions, call, (start, end) => {
-    let offset = 0;
-    encoder.features.forEach((feature, f) => {
-      const values = cells[f];
-      const width = widthOf(feature);
-      if (feature.type === 'category') {
-        for (let row = start; row < end; row++) {
-          if (values[row] >= 0) data[row * dimensions + offset + values[row]] = 1;
-        }
-      } else {
-        for (let j = 0; j < width; j++) {
-          const mean = feature.type === 'vector' ? feature.means[j] : feature.mean;
-          for (let row = start; row < end; row++) {
-            const value = values[row * width + j];
-            const at = row * dimensions + offset + j;
-            data[at] = Number.isNaN(value) ? mean : value;
-            if (gaps && Number.isNaN(value)) gaps[at >>> 3] |= 1 << (at & 7);
-          }
-        }
-      }
-      offset += width;
-    });
-  });
-  return { data, dimensions, count };
+/** Checks a schema from a saved file. It may throw, where a field is not even of the right kind. */
+export function isSchema({
+  label,
+  features,
+  matchCase,
+  missing = [],
+  keep = [],
+  sampleWeights = '',
+  layout,
+}: Schema): boolean {
+  const isColumn = (column: SchemaColumn): boolean =>
+    typeof column.name === 'string' &&
+    (!layout || (isCount(column.position) && column.position! < layout.width)) &&
+    Object.hasOwn(COLUMNS, column.type) &&
+    descriptorOf(column).isValid(column);
+  return (
+    isTextList([label, sampleWeights]) &&
+    typeof matchCase === 'boolean' &&
+    isTextList(missing) &&
+    isTextList(keep) &&
+    (!layout || (isCount(layout.width) && isCount(layout.label))) &&
+    features.length > 0 &&
+    features.every(isColumn)
+  );
 }

@@ -1,28 +1,49 @@
 import { knnError } from '../core/error.js';
-import type { Column } from '../table/infer/columns.js';
-import type { Guess } from '../table/infer/types.js';
-import { parseVector, readVectors } from '../table/infer/vectors.js';
+import { MAX_DIMENSIONS } from '../core/limits.js';
 import { note } from '../core/messages/notes.js';
-import { meanOf, type FittedFeature, type Fitting } from './fit-feature.js';
+import { parseVector, readVectors } from '../table/infer/vectors.js';
+import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
+import { reportMissing } from './missing-values.js';
 
-/** Their length is that of the middle one in a sample, so that an odd one out is the one to be named. */
-export async function fitVectors(
-  { table, index, name }: Column,
-  { texts }: Guess,
-  { missing, findings, signal }: Fitting,
-): Promise<FittedFeature> {
-  const lengths = texts
-    .slice(0, 15)
-    .flatMap((text) => parseVector(text)?.length ?? [])
-    .sort((a, b) => a - b);
-  const length = lengths[lengths.length >> 1];
-  const { values, unread } = await readVectors(table, index, length ?? 1, missing, signal);
-  if (unread.length > 0) {
-    throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'vector', length });
-  }
-  findings.notes.push(note('vector', name, length ?? 1));
-  const means = Array.from({ length: length ?? 1 }, (_, j) =>
-    meanOf(name, values, j === 0 ? findings : undefined, length ?? 1, j),
-  );
-  return { feature: { type: 'vector', means }, cells: values };
+/** A cell is a list of numbers, such as an embedding. */
+export interface VectorSpec {
+  type: 'vector';
+  length: number;
 }
+
+export const vector: ColumnTypeDescriptor<VectorSpec> = {
+  /** The length is the median of a sample, so that an error names the odd cell and not the usual ones. */
+  async fit({ column: { table, index, name }, guess }, { missing, findings, signal }) {
+    const lengths = guess.texts
+      .slice(0, 15)
+      .flatMap((text) => parseVector(text)?.length ?? [])
+      .sort((a, b) => a - b);
+    const median: number | undefined = lengths[lengths.length >> 1];
+    const length = median ?? 1;
+    const { values, unread } = await readVectors(table, index, length, missing, signal);
+    if (unread.length > 0) {
+      throw knnError('wordInExamples', {
+        ...table.cite(unread[0], index),
+        type: 'vector',
+        length: median,
+      });
+    }
+    findings.notes.push(note('vector', name, length));
+    reportMissing(name, values, findings, length);
+    return { spec: { type: 'vector', length }, cells: values };
+  },
+
+  read: oneByOne(async ({ spec, index }, { table, missing, signal }) => {
+    const { values, unread } = await readVectors(table, index, spec.length, missing, signal);
+    return { spec, cells: values, unread };
+  }),
+
+  refuse: ({ length }, table, row, index) =>
+    knnError('wordInQueries', { ...table.cite(row, index), type: 'vector', length }),
+
+  show: (_, cells) => cells,
+
+  isValid: ({ length }) => Number.isInteger(length) && length > 0 && length <= MAX_DIMENSIONS,
+
+  length: ({ length }) => length,
+};

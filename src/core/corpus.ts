@@ -5,10 +5,16 @@ import { resized, typeOf, type Matrix, type Numbers } from './matrix.js';
 const GROWTH = 1.25;
 
 /** `values` with `extra` written at `at`: in place where it fits, and otherwise in a larger copy. */
-export function extended(values: Uint32Array, at: number, extra: Uint32Array): Uint32Array {
+export function extended<Values extends Uint32Array | Float64Array>(
+  values: Values,
+  at: number,
+  extra: Values,
+): Values {
   let room = values;
   if (at + extra.length > values.length) {
-    room = new Uint32Array(Math.ceil((at + extra.length) * GROWTH));
+    room = new (values.constructor as new (length: number) => Values)(
+      Math.ceil((at + extra.length) * GROWTH),
+    );
     room.set(values.subarray(0, at));
   }
   room.set(extra, at);

@@ -14,6 +14,9 @@ export const MAX_CLASSES = 10_000_000;
 export const MAX_MAGNITUDE = 1e150;
 export const MAX_DIMENSIONS = 1_000_000;
 
+/** Its product with a label or a class weight, summed over all rows, stays finite. */
+export const MAX_SAMPLE_WEIGHT = 1e100;
+
 /** Half of the heap that a tab can count on. Running out of it ends the tab, with no error to catch. */
 export const MAX_ANSWER_BYTES = 1e9;
 

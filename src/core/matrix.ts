@@ -43,17 +43,17 @@ export async function copyRows(
   };
 }
 
-/** A copy of `count` rows, the i-th being row `rowAt(i)` of the source. */
+/** A copy of `count` rows, the i-th being row `sourceRow(i)` of the source. */
 export async function gather(
   { data, dimensions }: Matrix,
   count: number,
-  rowAt: (index: number) => number,
+  sourceRow: (index: number) => number,
   signal?: AbortSignal,
 ): Promise<Matrix> {
   const copy = new NUMBER_TYPES[typeOf(data)](count * dimensions);
   await inBlocks(count, dimensions, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
-      copyValues(data, rowAt(i) * dimensions, dimensions, copy, i * dimensions);
+      copyValues(data, sourceRow(i) * dimensions, dimensions, copy, i * dimensions);
     }
   });
   return { data: copy, dimensions, count };
@@ -101,4 +101,17 @@ export function distinctRows({ data, dimensions, count }: Matrix): {
     count: positionOf.size,
   };
   return { rows, positions };
+}
+
+export function sameNumbers(a?: ArrayLike<number>, b?: ArrayLike<number>): boolean {
+  if (a === b) return true;
+  if (!a || a.length !== b?.length) return false;
+  let j = 0;
+  while (j < a.length && a[j] === b[j]) j++;
+  return j === a.length;
+}
+
+/** A view of one row. */
+export function rowAt({ data, dimensions }: Matrix, row: number): Numbers {
+  return data.subarray(row * dimensions, (row + 1) * dimensions);
 }

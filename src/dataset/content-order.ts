@@ -1,24 +1,51 @@
 /** An order of the examples that looks random, and does not depend on the order in which they came. */
+import { encodingOf, withUsedCategories } from '../columns/schema.js';
 import { copyValues } from '../core/matrix.js';
-import { lowerBound, sorted } from '../core/sorting.js';
 import { inBlocks } from '../core/scheduling.js';
-import { isGap } from './impute.js';
-import type { Contents } from '../learn/model.js';
+import { lowerBound, sorted } from '../core/sorting.js';
+import type { Examples } from './examples.js';
+import { recoder } from './records.js';
 
-/** Gives a row's numbers and label as a whole number of 53 bits. */
-function rowHasher({ examples, gaps }: Contents): (row: number) => number {
-  const { data, dimensions } = examples.corpus;
-  const values = new Float64Array(dimensions + 1);
+/** Writes a row's cells to `out`, encoded as after a fit of just these examples. A missing number is infinite. */
+function canonicalWriter(examples: Examples): {
+  length: number;
+  write(row: number, out: Float64Array): void;
+} {
+  const { schema, cells } = examples;
+  const { data, dimensions } = cells;
+  if (!schema) {
+    return {
+      length: dimensions,
+      write: (row, out) => copyValues(data, row * dimensions, dimensions, out, 0),
+    };
+  }
+  const { features, dimensions: length } = encodingOf(
+    withUsedCategories(schema, examples.cellCounts!.values),
+  );
+  const recoders = examples.encoding.features.map((slot, j) => recoder(slot, features[j]));
+  const write = (row: number, out: Float64Array): void => {
+    out.fill(0);
+    for (let j = 0; j < dimensions; j++) {
+      const { column, oneHot } = features[j];
+      const cell = data[row * dimensions + j];
+      if (!oneHot) out[column] = Number.isNaN(cell) ? Infinity : cell;
+      else if (cell >= 0) out[column + (recoders[j]?.(cell) ?? cell)] = 1;
+    }
+  };
+  return { length, write };
+}
+
+/** Hashes a row's cells, label and sample weight to a whole number of 53 bits. */
+function rowHasher(examples: Examples): (row: number) => number {
+  const { length, write } = canonicalWriter(examples);
+  const values = new Float64Array(length + 1);
   const words = new Int32Array(values.buffer);
   return (row) => {
     const label = examples.labelAt(row);
-    copyValues(data, row * dimensions, dimensions, values, 0);
-    values[dimensions] = typeof label === 'number' ? label : 0;
-    // The last bits of a mean depend on the order of its terms, so a gap counts as a constant.
-    for (let j = 0; gaps && j < dimensions; j++) {
-      if (isGap(gaps, examples.ids[row] * dimensions + j)) values[j] = Infinity;
-    }
-    const text = typeof label === 'string' ? label : '';
+    const weight = examples.fields.weight?.[row] ?? 1;
+    write(row, values);
+    values[length] = typeof label === 'number' ? label : 0;
+    const text = (typeof label === 'string' ? label : '') + (weight === 1 ? '' : `\0${weight}`);
     let low = 1;
     let high = 2;
     for (let i = 0; i < words.length + text.length; i++) {
@@ -34,14 +61,13 @@ function rowHasher({ examples, gaps }: Contents): (row: number) => number {
 
 /** The rows by their hashes, which it also gives. Equal examples are next to each other, in order of id. */
 export async function contentOrder(
-  model: Contents,
+  examples: Examples,
   signal?: AbortSignal,
 ): Promise<{ rows: Uint32Array; hashes: Float64Array }> {
-  const { corpus } = model.examples;
-  const present = await corpus.rows(signal);
-  const hashOf = rowHasher(model);
+  const present = await examples.cells.rows(signal);
+  const hashOf = rowHasher(examples);
   const unsorted = new Float64Array(present.length);
-  await inBlocks(present.length, 4 * corpus.dimensions, { signal }, (start, end) => {
+  await inBlocks(present.length, 4 * examples.dimensions, { signal }, (start, end) => {
     for (let i = start; i < end; i++) unsorted[i] = hashOf(present[i]);
   });
   const hashes = await sorted(unsorted.slice(), signal);

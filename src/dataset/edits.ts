@@ -1,117 +1,97 @@
-/** Changes to some of a model's examples. Reading and preparing one changes nothing. */
+/** Changes to some of the examples. Reading and preparing one changes nothing. */
 import { knnError } from '../core/error.js';
-import type { Label } from '../core/label.js';
-import type { CallOptions } from '../core/call.js';
+import { isLabel, type Label } from '../core/label.js';
 import { inBlocks } from '../core/scheduling.js';
-import { encode, type Input } from './read-input.js';
-import type { ExampleSet, LabelledRows } from './examples.js';
-import { checkLabel, isList, readExamples, type Labels } from './read-rows.js';
-import type { Model } from '../learn/model.js';
-import type { Purpose } from '../learn/options.js';
+import { rowsOf, withIds, type Examples, type Ids } from './examples.js';
+import { readRecords, type ExampleOptions, type Input } from './read-input.js';
+import { checkLabel, readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 
-export type Ids = ArrayLike<number> | number;
+import type { Records } from './records.js';
 
-/** It has been checked against one model, and holds for that model only. */
-export type Edit =
-  | { type: 'add'; examples: LabelledRows }
-  | { type: 'remove'; rows: Uint32Array }
-  | { type: 'restore'; examples: ExampleSet };
-
-/** How many examples the edit adds or removes. */
-export function sizeOf(edit: Edit): number {
-  return edit.type === 'remove' ? edit.rows.length : edit.examples.rows.count;
+/** Labels for some examples: the i-th id gets `labels[codes[i]]`. */
+export interface Labelling {
+  ids: Uint32Array;
+  labels: readonly Label[];
+  codes: Uint32Array;
 }
 
-/** The row of each id, in their order. */
-export async function rowsOf(
-  { examples }: Model,
-  ids: Ids,
-  signal?: AbortSignal,
-): Promise<Uint32Array> {
-  const list = isList(ids) ? ids : [ids];
-  const rows = new Uint32Array(list.length);
-  await inBlocks(list.length, 16, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const id = list[i] as number;
-      if (!Number.isInteger(id)) throw knnError('invalidId', { value: id });
-      const row = examples.rowOf(id);
-      if (row < 0) throw knnError('unknownId', { id });
-      rows[i] = row;
-    }
-  });
-  return rows;
+/** It has been checked against one set of examples, and holds for those only. */
+export type Edit =
+  | { type: 'insert'; records: Records }
+  | { type: 'delete'; ids: Uint32Array }
+  | ({ type: 'relabel' } & Labelling);
+
+/** The examples that the edit is about. */
+export function idsOf(edit: Edit): Uint32Array {
+  return edit.type === 'insert' ? edit.records.fields.id! : edit.ids;
 }
 
 export async function addition(
-  model: Model,
+  examples: Examples,
   input: Input,
-  labels: Labels,
-  call: CallOptions,
-  purpose: Purpose = 'classification',
-  payloads?: readonly unknown[],
+  labels: Labels | typeof UNLABELLED,
+  options: ExampleOptions,
 ): Promise<Edit> {
-  const rows = await encode(model, input, call);
-  const examples = await readExamples(rows, labels, purpose, payloads, call.signal);
-  const keep = model.encoder?.keep;
-  if (keep && !payloads) {
-    examples.payloads = await (await import('./payloads.js')).keptColumns(input, keep, call.signal);
-  }
-  return { type: 'add', examples };
+  const records = await readRecords(examples, input, labels, options);
+  return { type: 'insert', records: await withIds(records, examples.nextId, options.signal) };
 }
 
-export async function removal(model: Model, ids: Ids, { signal }: CallOptions): Promise<Edit> {
-  const { corpus } = model.examples;
-  const rows = await rowsOf(model, ids, signal);
+export async function removal(examples: Examples, ids: Ids, signal?: AbortSignal): Promise<Edit> {
+  const { cells } = examples;
+  let rows = await rowsOf(examples, ids, signal);
   // A few rows are sorted. Many are marked and collected, which takes a pass over all but can yield.
-  if (rows.length < 1 << 14) {
-    return { type: 'remove', rows: Uint32Array.from(new Set(rows)).sort() };
+  if (rows.length < 1 << 14) rows = Uint32Array.from(new Set(rows)).sort();
+  else {
+    const marked = new Uint8Array(cells.count);
+    await inBlocks(rows.length, 1, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) marked[rows[i]] = 1;
+    });
+    rows = await cells.rows(signal, (row) => marked[row] === 1);
   }
-  const marked = new Uint8Array(corpus.count);
-  await inBlocks(rows.length, 1, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) marked[rows[i]] = 1;
-  });
-  return { type: 'remove', rows: await corpus.rows(signal, (row) => marked[row] === 1) };
+  return { type: 'delete', ids: await examples.idsAt(rows, signal) };
 }
 
 export async function classRemoval(
-  { examples }: Model,
+  examples: Examples,
   label: Label,
-  { signal }: CallOptions,
+  signal?: AbortSignal,
 ): Promise<Edit> {
   checkLabel(label);
-  const rows = await examples.corpus.rows(signal, (row) => examples.labelAt(row) === label);
+  const rows = await examples.cells.rows(signal, (row) => examples.labelAt(row) === label);
   if (rows.length === 0) throw knnError('unknownClass', { label });
-  return { type: 'remove', rows };
+  return { type: 'delete', ids: await examples.idsAt(rows, signal) };
 }
 
-/** Gives a function that makes the edit in one short step. After that, only its result is a valid model. */
-export async function prepareEdit(
-  model: Model,
-  edit: Edit,
+/** One label serves for all the ids. Of an id that is given twice, the later label counts. Those that stay as they are are left out. */
+export async function relabelling(
+  examples: Examples,
+  ids: Ids,
+  given: Labels,
   signal?: AbortSignal,
-): Promise<() => Model> {
-  const { examples } = model;
-  if (edit.type === 'restore') {
-    const restored = await examples.withRestored(edit.examples, signal);
-    return () => ({ ...model, examples: restored });
-  }
-  const apply = await (edit.type === 'add'
-    ? examples.prepareAdd(edit.examples, signal)
-    : examples.prepareRemove(edit.rows, signal));
-  // Rows of another length may follow the last of their kind, and nothing learned from those fits them.
-  const restarts = edit.type === 'add' && examples.size === 0 && !model.encoder;
-  return () => ({ ...model, examples: apply(), ...(restarts && { chosen: undefined }) });
-}
-
-/** The ids that the edit will give out. */
-export async function newIds(
-  { examples }: Model,
-  edit: Edit,
-  signal?: AbortSignal,
-): Promise<number[]> {
-  const ids: number[] = [];
-  await inBlocks(edit.type === 'add' ? sizeOf(edit) : 0, 1, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) ids.push(examples.nextId + i);
+): Promise<Edit> {
+  const rows = await rowsOf(examples, ids, signal);
+  const { labels, codes } = await readLabels(
+    isLabel(given) ? new Array<Label>(rows.length).fill(given) : given,
+    rows.length,
+    signal,
+  );
+  const codeAt = new Int32Array(examples.cells.count).fill(-1);
+  await inBlocks(rows.length, 1, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) codeAt[rows[i]] = codes[i];
   });
-  return ids;
+  const changed = await examples.cells.rows(
+    signal,
+    (row) => codeAt[row] >= 0 && labels[codeAt[row]] !== examples.labelAt(row),
+  );
+  return {
+    type: 'relabel',
+    ids: await examples.idsAt(changed, signal),
+    labels,
+    codes: changed.map((row) => codeAt[row]),
+  };
+}
+
+/** The labels that the edit brings. */
+export function labelsOf(edit: Edit): readonly Label[] {
+  return edit.type === 'insert' ? edit.records.labels : edit.type === 'relabel' ? edit.labels : [];
 }

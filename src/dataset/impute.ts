@@ -1,44 +1,49 @@
-/** The numbers that a fit filled in. A part of the examples fills them in anew, so that the rest tell it nothing. */
-import { NUMBER_TYPES, resized } from '../core/matrix.js';
+/** Mean imputation. The sums are exact, so a mean has the same bits for any order of rows and edits. */
+import { Adder } from 'd3-array';
+import type { Corpus } from '../core/corpus.js';
 import { inBlocks } from '../core/scheduling.js';
-import type { ExampleSet } from './examples.js';
+import type { Examples } from './examples.js';
 
-/** `cell` is an example's id times the dimensions, plus a column. */
-export function isGap(gaps: Uint8Array, cell: number): boolean {
-  return cell < 8 * gaps.length && (gaps[cell >>> 3] & (1 << (cell & 7))) > 0;
+/** The mean of one column's known values. It catches up with the rows that have come and gone since it was last asked. */
+class RunningMean {
+  readonly #sum = new Adder();
+  #count = 0;
+  #seenRows = 0;
+  #seenRemovals = 0;
+
+  async of(cells: Corpus, column: number, signal?: AbortSignal): Promise<number> {
+    const include = (row: number, sign: 1 | -1): void => {
+      const value = cells.data[row * cells.dimensions + column];
+      if (Number.isNaN(value)) return;
+      this.#sum.add(sign * value);
+      this.#count += sign;
+    };
+    await inBlocks(cells.count - this.#seenRows, 8, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) include(this.#seenRows++, 1);
+    });
+    await inBlocks(cells.removed.length - this.#seenRemovals, 8, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) include(cells.removed[this.#seenRemovals++], -1);
+    });
+    return this.#sum.valueOf() / this.#count || 0;
+  }
 }
 
-/** Copies of the sets, in which the means of the first set's known values stand in for the gaps. */
-export async function refilled(
-  sets: ExampleSet[],
-  gaps: Uint8Array | undefined,
+const kept = new WeakMap<Examples, RunningMean[]>();
+
+/** Per feature, what stands in for a missing number. Only those with a count in `missing` are worked out. */
+export async function imputedValues(
+  examples: Examples,
+  missing: ArrayLike<number>,
   signal?: AbortSignal,
-): Promise<ExampleSet[]> {
-  if (!gaps) return sets;
-  const { dimensions } = sets[0].rows;
-  const eachCell = (
-    { rows, ids }: ExampleSet,
-    gap: boolean,
-    use: (at: number, column: number) => void,
-  ): Promise<void> =>
-    inBlocks(rows.count, 4 * dimensions, { signal }, (start, end) => {
-      for (let row = start; row < end; row++) {
-        for (let j = 0; j < dimensions; j++) {
-          if (isGap(gaps, ids[row] * dimensions + j) === gap) use(row * dimensions + j, j);
-        }
-      }
-    });
-  const [sums, counts] = [new Float64Array(dimensions), new Uint32Array(dimensions)];
-  await eachCell(sets[0], false, (at, j) => {
-    sums[j] += sets[0].rows.data[at];
-    counts[j]++;
-  });
-  const copies: ExampleSet[] = [];
-  for (const set of sets) {
-    const length = set.rows.count * dimensions;
-    const data = await resized(set.rows.data, length, NUMBER_TYPES.length - 1, length, signal);
-    await eachCell(set, true, (at, j) => (data[at] = sums[j] / counts[j] || 0));
-    copies.push({ ...set, rows: { data, dimensions, count: set.rows.count } });
+): Promise<Float64Array> {
+  const { cells, encoding, lineage } = examples;
+  if (!kept.has(examples)) kept.set(examples, []);
+  const means = kept.get(examples)!;
+  const values = new Float64Array(missing.length);
+  for (let j = 0; j < missing.length; j++) {
+    if (missing[j] === 0 || encoding.features[j].oneHot) continue;
+    values[j] =
+      lineage.legacyMeans?.[j] ?? (await (means[j] ??= new RunningMean()).of(cells, j, signal));
   }
-  return copies;
+  return values;
 }

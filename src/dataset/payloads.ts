@@ -1,10 +1,9 @@
 /** What a caller keeps with each example. It is held as JSON text, so nothing can change it afterwards. */
 import { knnError } from '../core/error.js';
 import { checkPayloadTotal, MAX_PAYLOAD } from '../core/limits.js';
-import { cellText, Table, type TableRecord } from '../table/table.js';
+import { cellText, type Table } from '../table/table.js';
 import { inBlocks } from '../core/scheduling.js';
-import type { Input } from './read-input.js';
-import type { PayloadTexts } from './examples.js';
+import type { JsonTexts } from './fields.js';
 
 /** JSON would drop or change anything else without a word. */
 function isJson(value: unknown): boolean {
@@ -43,8 +42,8 @@ async function textsOf(
   count: number,
   at: (row: number) => unknown,
   signal?: AbortSignal,
-): Promise<PayloadTexts> {
-  const texts: PayloadTexts = [];
+): Promise<JsonTexts> {
+  const texts: JsonTexts = [];
   let size = 0;
   await inBlocks(count, 4096, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
@@ -59,30 +58,19 @@ export function readPayloads(
   payloads: readonly unknown[],
   rows: number,
   signal?: AbortSignal,
-): Promise<PayloadTexts> {
+): Promise<JsonTexts> {
   if (payloads.length !== rows) {
     throw knnError('wrongPayloadCount', { payloads: payloads.length, rows });
   }
   return textsOf(rows, (row) => payloads[row], signal);
 }
 
-/** A record of the named columns for each row of a table or of records. Nothing if they have none of those. */
+/** A record of the named columns for each row of a table. Nothing if it has none of those. */
 export async function keptColumns(
-  input: Input,
+  table: Table,
   names: readonly string[],
   signal?: AbortSignal,
-): Promise<PayloadTexts | undefined> {
-  const records = (Array.isArray(input) ? input : [input]) as TableRecord[];
-  if (
-    !(input instanceof Table) &&
-    !records.some((each) => names.some((name) => Object.hasOwn(each, name)))
-  ) {
-    return undefined;
-  }
-  const table =
-    input instanceof Table
-      ? input
-      : await (await import('../table/readers/records.js')).tableOfRecords(records, signal);
+): Promise<JsonTexts | undefined> {
   const columns = names
     .map((name) => [name, table.indexOf(name)] as const)
     .filter(([, column]) => column >= 0);

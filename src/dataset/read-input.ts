@@ -1,55 +1,112 @@
-import { knnError } from '../core/error.js';
-import type { EncodedTable, Strictness } from './read-cells.js';
-import type { Matrix } from '../core/matrix.js';
-import { Table, type TableRecord } from '../table/table.js';
+/** Reads what a caller gives, as queries or as new records. */
 import type { CallOptions } from '../core/call.js';
+import { knnError } from '../core/error.js';
+import type { Matrix } from '../core/matrix.js';
+import type { Warning } from '../core/messages/warnings.js';
+import { tableOfRecords } from '../table/readers/records.js';
+import { Table, type TableRecord } from '../table/table.js';
+import { decodeRows, encodeQueries } from './encoding.js';
+import type { Examples } from './examples.js';
+import type { Fields } from './fields.js';
+import { readPayloads } from './payloads.js';
+import type { Strictness } from './read-cells.js';
+import { readFieldColumns } from './read-fields.js';
+import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { isList, readRows, type Rows } from './read-rows.js';
-import { dimensionsOf, type Contents } from '../learn/model.js';
+import type { Records } from './records.js';
+import { readSampleWeights } from './sample-weights.js';
 
 /** Rows of numbers or, for a model that was fitted from a table, a table or records by column name. */
 export type Input = Rows | Table | TableRecord | readonly TableRecord[];
 
 export type EncodedRows = Matrix;
 
+export interface PayloadOptions extends CallOptions {
+  /** One JSON value per row, which is kept with its example. */
+  payloads?: readonly unknown[];
+}
+
+export interface ExampleOptions extends PayloadOptions {
+  /** One number of 0 or more per row, which multiplies its example's vote. */
+  sampleWeights?: ArrayLike<number>;
+}
+
+export interface Queries {
+  rows: Matrix;
+  /** What is doubtful about one row. */
+  warningsOf(row: number): Warning[];
+}
+
 /** `{ data, dimensions }` is rows end to end, unless the model has a feature that is called `data`. */
-function isRecord(value: unknown, { encoder }: Contents): value is TableRecord {
+function isRecord(value: unknown, { schema }: Examples): value is TableRecord {
   if (typeof value !== 'object' || value === null || isList(value)) return false;
   const flat = 'data' in value && isList(value.data);
   return (
-    !flat || (!('dimensions' in value) && !!encoder?.features.some(({ name }) => name === 'data'))
+    !flat || (!('dimensions' in value) && !!schema?.features.some(({ name }) => name === 'data'))
   );
 }
 
-/** The checked rows of numbers that an input stands for, before any scaling, with what is doubtful in them. */
-export async function encodeInput(
-  model: Contents,
+/** Nothing if the input is rows of numbers. */
+function tableOf(
+  examples: Examples,
+  input: Input,
+  signal?: AbortSignal,
+): Table | Promise<Table> | undefined {
+  if (!(input instanceof Table) && !isRecord(Array.isArray(input) ? input[0] : input, examples)) {
+    return undefined;
+  }
+  if (!examples.schema) throw knnError('noColumnNames');
+  return input instanceof Table ? input : tableOfRecords([input].flat(), signal);
+}
+
+/** The checked rows of numbers that an input stands for, before any scaling. */
+export async function readQueries(
+  examples: Examples,
   input: Input,
   strictness: Strictness,
   call: CallOptions,
-): Promise<EncodedTable> {
-  const named =
-    input instanceof Table ||
-    isRecord(input, model) ||
-    (Array.isArray(input) && isRecord(input[0], model));
-  if (!named) {
-    return { rows: await readRows(input as Rows, dimensionsOf(model), call), warningsOf: () => [] };
+): Promise<Queries> {
+  const table = tableOf(examples, input, call.signal);
+  if (!table) {
+    return { rows: await readRows(input as Rows, examples.dimensions, call), warningsOf: () => [] };
   }
-  if (!model.encoder) throw knnError('noColumnNames');
-  const { encodeTable } = await import('./read-cells.js');
-  const { rows, warningsOf } = await encodeTable(
-    input as Exclude<Input, Rows>,
-    model.encoder,
-    strictness,
-    call.signal,
-  );
-  return { rows: await readRows(rows, dimensionsOf(model), call), warningsOf };
+  const { readCells } = await import('./read-cells.js');
+  const read = await readCells(await table, examples, strictness, call.signal);
+  return { rows: await encodeQueries(examples, read, call.signal), warningsOf: read.warningsOf };
 }
 
-export async function encode(
-  model: Contents,
+/** The caller's own fields outrank those that a table's columns give. */
+async function withFields(
+  { schema, cells, fields }: Omit<Records, 'labels' | 'fields'> & { fields?: Partial<Fields> },
+  given: Labels | typeof UNLABELLED,
+  { payloads, sampleWeights, signal }: ExampleOptions,
+): Promise<Records> {
+  const { labels, codes } = await readLabels(given, cells.count, signal);
+  const own = { ...fields, label: codes };
+  if (payloads) own.payload = await readPayloads(payloads, cells.count, signal);
+  if (sampleWeights) own.weight = await readSampleWeights(sampleWeights, cells.count, signal);
+  return { schema, cells, labels, fields: own };
+}
+
+/** Records that can join the examples. Their schema lists any values that are new. */
+export async function readRecords(
+  examples: Examples,
   input: Input,
-  call: CallOptions,
-  strictness: Strictness = 'examples',
-): Promise<Matrix> {
-  return (await encodeInput(model, input, strictness, call)).rows;
+  labels: Labels | typeof UNLABELLED,
+  options: ExampleOptions,
+): Promise<Records> {
+  const { signal } = options;
+  const table = await tableOf(examples, input, signal);
+  if (!table) {
+    const { schema, dimensions } = examples;
+    const rows = await readRows(input as Rows, dimensions, options);
+    return withFields({ schema, ...(await decodeRows(rows, schema, signal)) }, labels, options);
+  }
+  const { otherCellsOf, readCells } = await import('./read-cells.js');
+  const { schema, cells, indexes } = await readCells(table, examples, 'examples', signal);
+  const fields = {
+    ...(await readFieldColumns(table, schema, signal)),
+    otherCells: await otherCellsOf(table, [...indexes, table.indexOf(schema.label)], signal),
+  };
+  return withFields({ schema, cells, fields }, labels, options);
 }

@@ -1,22 +1,15 @@
-/** Checks the caller's rows and labels, and copies them into arrays of our own. */
-import { checkOptions } from '../core/check-options.js';
+/** Checks the caller's rows of numbers, and copies them into an array of our own. */
+import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
-import { checkSize, MAX_CLASSES, MAX_MAGNITUDE } from '../core/limits.js';
+import { checkSize, MAX_MAGNITUDE } from '../core/limits.js';
 import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../core/matrix.js';
-import { isLabel, isTarget, type Label } from '../core/label.js';
-import { CALL_RULES, readCall, type CallOptions } from '../core/call.js';
-import { inBlocks, yieldIfDue } from '../core/scheduling.js';
-import { NO_LABEL, type LabelledRows } from './examples.js';
-import type { Purpose } from '../learn/options.js';
+import { yieldIfDue } from '../core/scheduling.js';
 
 /** An array of numbers, or a typed array. */
 export type Vector = ArrayLike<number>;
 
 /** A list of vectors, all of them end to end, or a single vector as a batch of one. */
 export type Rows = readonly Vector[] | { data: Vector; dimensions: number } | Vector;
-
-/** One label per row. A single row's label need not be in a list. */
-export type Labels = ArrayLike<Label> | Label;
 
 /** Rows pass through a float64 block of this size, so that the checks see only one array type. */
 const BLOCK_NUMBERS = 8192;
@@ -110,8 +103,17 @@ function readerOf(rows: unknown): RowReader {
   throw knnError('invalidRows', { value: rows });
 }
 
+function isAllowed(value: number, withMissing: boolean): boolean {
+  return Math.abs(value) <= MAX_MAGNITUDE || (withMissing && Number.isNaN(value));
+}
+
 /** The narrowest of `NUMBER_TYPES`, from `type` on, that holds the values. -1 if one is not allowed. */
-function narrowest(values: Float64Array, length: number, type: number): number {
+function narrowest(
+  values: Float64Array,
+  length: number,
+  type: number,
+  withMissing: boolean,
+): number {
   let j = 0;
   if (type === 0) while (j < length && (values[j] & 255) === values[j]) j++;
   if (j === length) return 0;
@@ -119,7 +121,7 @@ function narrowest(values: Float64Array, length: number, type: number): number {
   if (j === length) return 1;
   if (type <= 2) while (j < length && Math.fround(values[j]) - values[j] === 0) j++;
   if (j === length) return 2;
-  while (j < length && Math.abs(values[j]) <= MAX_MAGNITUDE) j++;
+  while (j < length && isAllowed(values[j], withMissing)) j++;
   return j === length ? 3 : -1;
 }
 
@@ -136,11 +138,12 @@ function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: num
   return j === length || (to[at + j] = values[j] & 255) === values[j];
 }
 
-/** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width. */
+/** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width, and `withMissing` accepts NaN. */
 export async function readRows(
   rows: Rows,
   expected: number,
   { signal, onProgress }: CallOptions,
+  withMissing = false,
 ): Promise<Matrix> {
   const { count, dimensions, read } = readerOf(rows);
   if (count > 0 && expected > 0 && dimensions !== expected) {
@@ -160,9 +163,9 @@ export async function readRows(
     }
     const bytes = start > 0 && type === 0;
     if (bytes && copyBytes(block, length, data as Uint8Array, start * dimensions)) continue;
-    const needed = narrowest(block, length, type);
+    const needed = narrowest(block, length, type, withMissing);
     if (needed < 0) {
-      const at = block.findIndex((value) => !(Math.abs(value) <= MAX_MAGNITUDE));
+      const at = block.findIndex((value) => !isAllowed(value, withMissing));
       throw badCell(start + Math.floor(at / dimensions), at % dimensions, block[at]);
     }
     if (start === 0) data = new NUMBER_TYPES[needed](count * dimensions);
@@ -173,86 +176,4 @@ export async function readRows(
     data.set(block.subarray(0, length), start * dimensions);
   }
   return { data, dimensions: count > 0 ? dimensions : expected, count };
-}
-
-export function checkLabel(label: unknown, row?: number): asserts label is Label {
-  if (!isLabel(label)) {
-    throw knnError('invalidLabel', { row, value: label });
-  }
-}
-
-/** Throws if the task is to average the labels, and one of them is no number. */
-export function checkTargets(labels: readonly (Label | undefined)[], task: Purpose | 'auto'): void {
-  const value = task === 'regression' ? labels.find((label) => !isTarget(label ?? 0)) : undefined;
-  if (value !== undefined) throw knnError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
-}
-
-/** Pairs checked rows with their labels. */
-export async function readLabels(
-  labels: Labels,
-  rows: Matrix,
-  signal?: AbortSignal,
-): Promise<LabelledRows> {
-  const { count } = rows;
-  const list = isLabel(labels) ? [labels] : labels;
-  if (!isList(list)) {
-    throw knnError('invalidLabels', { value: labels });
-  }
-  if (list.length !== count) {
-    throw knnError('wrongLabelCount', { labels: list.length, rows: count });
-  }
-  const groupOf = new Map<Label, number>();
-  const distinct: Label[] = [];
-  const groups = new Uint32Array(count);
-  await inBlocks(count, 4, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const label = list[row];
-      let group = groupOf.get(label);
-      if (group === undefined) {
-        checkLabel(label, row);
-        if (distinct.length === MAX_CLASSES) {
-          throw knnError('tooManyClasses', { limit: MAX_CLASSES });
-        }
-        groupOf.set(label, (group = distinct.push(label) - 1));
-      }
-      groups[row] = group;
-    }
-  });
-  return { rows, labels: distinct, groups };
-}
-
-export interface PayloadOptions extends CallOptions {
-  /** One JSON value per row, which is kept with its example. */
-  payloads?: readonly unknown[];
-}
-
-export function readPayloadCall(
-  given?: PayloadOptions | null,
-): Pick<PayloadOptions, 'payloads'> & { call: CallOptions } {
-  checkOptions<PayloadOptions>(given ?? {}, {
-    ...CALL_RULES,
-    payloads: ['payloads', Array.isArray],
-  });
-  const { payloads, ...call } = given ?? {};
-  return { payloads, call: readCall(call) };
-}
-
-/** Pairs checked rows with their labels, if their purpose has any, and with their payloads. */
-export async function readExamples(
-  rows: Matrix,
-  labels: Labels,
-  purpose: Purpose | 'auto',
-  payloads?: readonly unknown[],
-  signal?: AbortSignal,
-): Promise<LabelledRows> {
-  const examples =
-    purpose === 'search'
-      ? { rows, labels: [NO_LABEL], groups: new Uint32Array(rows.count) }
-      : await readLabels(labels, rows, signal);
-  checkTargets(examples.labels, purpose);
-  if (!payloads) return examples;
-  return {
-    ...examples,
-    payloads: await (await import('./payloads.js')).readPayloads(payloads, rows.count, signal),
-  };
 }

@@ -8,7 +8,8 @@ import { guessType } from '../table/infer/types.js';
 import { note } from '../core/messages/notes.js';
 import type { DecimalMark, Table } from '../table/table.js';
 import { inBlocks } from '../core/scheduling.js';
-import { readNumbers, reportNumbers, type Fitting } from '../columns/fit-feature.js';
+import type { FitContext } from '../columns/column-type.js';
+import { readNumbers, reportNumbers } from '../columns/number.js';
 
 async function holdsAmounts({ values }: Column, signal?: AbortSignal): Promise<boolean> {
   const sizes = new Map<number, number>();
@@ -24,7 +25,7 @@ async function holdsAmounts({ values }: Column, signal?: AbortSignal): Promise<b
 /** Only `1,234` and its like need the other columns to say what the mark is. */
 async function markElsewhere(
   { table, counts }: Column,
-  { missing, signal }: Fitting,
+  { missing, signal }: FitContext,
 ): Promise<DecimalMark | undefined> {
   if (counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] === 0) return undefined;
   return (
@@ -38,16 +39,16 @@ export async function readTargets(
   table: Table,
   index: number,
   required: boolean,
-  fitting: Fitting,
+  context: FitContext,
 ): Promise<LabelColumn | undefined> {
-  const { missing, findings, signal } = fitting;
+  const { missing, findings, signal } = context;
   const [column] = await readColumns(table, [index], missing, { signal });
   const { type, unit, texts } = guessType(column, false);
   await column.readQuantities(unit, signal);
   const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));
   if (!required && (codes || !(await holdsAmounts(column, signal)))) return undefined;
-  await readNumbers(column, unit, fitting);
-  resolveDecimalMarks([column], [await markElsewhere(column, fitting)], findings);
+  await readNumbers(column, unit, signal);
+  resolveDecimalMarks([column], [await markElsewhere(column, context)], findings);
   const measured = await holdsAmounts(column, signal);
   if (!required && !measured) return undefined;
 

@@ -53,6 +53,8 @@ export const DATA_PROPERTIES = {
   features: list,
   /** The columns to carry as each example's payload: an array of names, or names separated by commas. */
   keep: list,
+  /** The name of the column of numbers that multiply each example's vote. */
+  sampleWeights: text,
   /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
   columns: columnTypes,
   /** The words for a missing value: an array, or words separated by commas. */

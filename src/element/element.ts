@@ -1,44 +1,22 @@
-/* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- These interfaces only merge. */
+/* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that are defined from tables. */
 import { LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
 import {
-  asNeighbors,
-  type Classification,
-  type Neighbor,
-  type Neighbors,
-} from '../learn/answers.js';
-import type { Neighborhoods } from '../learn/neighborhoods.js';
-import {
-  classify,
-  classifyAll,
-  predict,
-  predictLabels,
-  predictProbabilities,
-  predictTable,
-  score,
-} from '../learn/prediction.js';
-import { scoped, type FilterOptions, type SearchOptions } from '../api/search-options.js';
-import type { Evaluation } from '../learn/classification/scores.js';
-import type { EvaluateOptions } from '../learn/validation/folds.js';
-import type { RegressionEvaluation } from '../learn/regression/scores.js';
-import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
-import { classRemoval, removal, type Ids } from '../dataset/edits.js';
-import { encode, type EncodedRows, type Input } from '../dataset/read-input.js';
-import { fitRows, fitTable } from '../learn/fit.js';
-import {
-  readPayloadCall,
-  type Labels,
-  type PayloadOptions,
-  type Rows,
-  type Vector,
-} from '../dataset/read-rows.js';
-import {
-  describe,
-  listExamples,
-  type Description,
-  type ExampleFilter,
-  type ExampleList,
-} from '../learn/inspection.js';
-import { classesOf, dimensionsOf, emptyModel } from '../learn/model.js';
+  CLASS_METHODS,
+  delegate,
+  LABEL_METHODS,
+  SEARCH_METHODS,
+  type ClassMethods,
+  type LabelMethods,
+  type SearchMethods,
+} from '../api/methods.js';
+import type { SearchOptions } from '../api/search-options.js';
+import { readCall, type CallOptions } from '../core/call.js';
+import type { Label } from '../core/label.js';
+import type { Ids } from '../dataset/examples.js';
+import type { TableReport } from '../dataset/fit-table.js';
+import type { Vector } from '../dataset/read-rows.js';
+import type { Classification, Neighbor } from '../learn/answers.js';
+import type { Evaluation } from '../learn/classification/evaluation.js';
 import {
   attributeOf,
   kebabCase,
@@ -48,16 +26,14 @@ import {
   type InForce,
   type OptionName,
 } from '../learn/options.js';
-import type { ModelSource } from '../format/persistence.js';
-import type { FitTableOptions, TableReport } from '../dataset/fit-table.js';
-import type { BackendName } from '../search/types.js';
+import { classify } from '../learn/prediction.js';
+import type { RegressionEvaluation } from '../learn/regression/evaluation.js';
+import type { EvaluateOptions } from '../learn/validation/folds.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
 import { ModelController } from '../state/controller.js';
 import { download } from '../state/download.js';
 import type { Emit, KnnEventMap } from '../state/events.js';
-import type { Label } from '../core/label.js';
-import type { TableSource } from '../table/read.js';
-import { Table, type TableRecord } from '../table/table.js';
-import { readCall, type CallOptions } from '../core/call.js';
+import type { TableRecord } from '../table/table.js';
 import { ChildTable } from './child-table.js';
 import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
 import { ElementLayout } from './layout.js';
@@ -88,7 +64,7 @@ const SERVER_NAMES = new Map(
  * @fires {CustomEvent} knn-ready - The data from `src`, a child table or storage has been loaded.
  * @fires {CustomEvent} knn-prediction - A row was classified. `detail` is the result of `classify`.
  * @fires {CustomEvent} knn-progress - Work has advanced. `detail` is `{ task, fraction }`.
- * @fires {CustomEvent} knn-change - The examples or the options changed. `detail` is `{ changed }`.
+ * @fires {CustomEvent} knn-change - The examples, the options or the page's data changed. `detail` is `{ changed }`.
  * @fires {CustomEvent} knn-error - Something failed. `detail` is `{ error }`.
  *
  * @csspart frame - The outer box.
@@ -155,6 +131,11 @@ export class KnnClassifierElement extends LitElement {
   declare renderNeighbor?: ((neighbor: Neighbor) => Node | string | null | undefined) | null;
 
   static {
+    delegate(
+      this.prototype,
+      { ...SEARCH_METHODS, ...LABEL_METHODS, ...CLASS_METHODS },
+      (element, calling) => (calling ? element.#settled() : element.#controller),
+    );
     for (const name of OPTION_NAMES satisfies (keyof OptionProperties)[]) {
       Object.defineProperty(this.prototype, name, {
         configurable: true,
@@ -206,19 +187,9 @@ export class KnnClassifierElement extends LitElement {
     return this.#settled().ready;
   }
 
-  /** The number of examples. */
-  get size(): number {
-    return this.#controller.model.examples.size;
-  }
-
-  /** The length of a row. */
-  get dimensions(): number {
-    return dimensionsOf(this.#controller.model);
-  }
-
-  /** Numbers ascending, then strings by code unit. A regression has none. */
-  get classes(): Label[] {
-    return [...classesOf(this.#controller.model, this.options.task)];
+  /** Whether the page's data has changed under the user's edits. `knn-change` says when it has. */
+  get outdated(): boolean {
+    return this.#controller.outdated;
   }
 
   /** The options in force, in canonical form. For `auto` it has what was chosen. */
@@ -236,16 +207,6 @@ export class KnnClassifierElement extends LitElement {
     return [...this.#query.row];
   }
 
-  /** The backend that answered the latest search. */
-  get backendUsed(): BackendName | undefined {
-    return this.#controller.plan?.backend;
-  }
-
-  /** One sentence on why that backend answered. */
-  get backendReason(): string | undefined {
-    return this.#controller.plan?.reason;
-  }
-
   /** Sets several options. Throws, changing nothing, if one is not valid. */
   configure(options: ElementOptions): void {
     this.#settled();
@@ -254,57 +215,11 @@ export class KnnClassifierElement extends LitElement {
     }
   }
 
-  /** Frees GPU buffers and workers, as leaving the page does. The examples stay. */
-  dispose(): void {
-    this.#controller.dispose();
-  }
-
-  async fit(rows: Rows, labels: Labels, options?: PayloadOptions): Promise<void> {
-    const { payloads, call } = readPayloadCall(options);
-    await this.#settled().fit(call, (task, step) => fitRows(rows, labels, task, step, payloads));
-  }
-
-  async fitTable(
-    table: Table | TableSource,
-    options: FitTableOptions = {},
-    call?: CallOptions,
-  ): Promise<TableReport> {
-    return (
-      await this.#settled().fit(readCall(call), (task, step) =>
-        fitTable(table, options, task, step),
-      )
-    ).fitted.report;
-  }
-
-  async load(source: ModelSource, call?: CallOptions): Promise<void> {
-    await this.#settled().load(source, readCall(call));
-  }
-
-  async clear(call?: CallOptions): Promise<void> {
-    await this.#settled().fit(readCall(call), emptyModel);
-  }
-
-  async add(rows: Input, labels: Labels, options?: PayloadOptions): Promise<number[]> {
-    const { payloads, call } = readPayloadCall(options);
-    return this.#settled().add(rows, labels, call, payloads);
-  }
-
+  /** Removes examples by id. If one of the ids is unknown, none is removed. */
   override async remove(...args: [] | [ids: Ids, call?: CallOptions]): Promise<void> {
     // With no argument this is the DOM's `remove`, which frameworks call to take an element away.
     if (args.length === 0) return super.remove();
-    await this.#settled().remove(
-      (model, step) => removal(model, args[0], step),
-      true,
-      readCall(args[1]),
-    );
-  }
-
-  async removeClass(label: Label, call?: CallOptions): Promise<void> {
-    await this.#settled().remove(
-      (model, step) => classRemoval(model, label, step),
-      false,
-      readCall(call),
-    );
+    await this.#settled().remove(...args);
   }
 
   /** Takes back this tab's latest edit or replacement. Resolves to whether there was one. */
@@ -322,131 +237,23 @@ export class KnnClassifierElement extends LitElement {
     await this.#settled().reset(readCall(call));
   }
 
+  /** Moves on to the page's latest data, and keeps the examples that were added and the labels that were corrected. */
+  async refresh(call?: CallOptions): Promise<void> {
+    await this.#settled().refresh(readCall(call));
+  }
+
   /** Also shows the row and its result, and fires `knn-prediction`. */
   async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
     const controller = this.#settled();
     const { optionsVersion } = controller;
-    const answer = await controller.read(
-      'search',
-      ...scoped(options, async (run) => ({
-        ...(await classify(run, row)),
-        version: optionsVersion + controller.examplesVersion,
-        passing: run.passing,
-      })),
-    );
+    const answer = await controller.search(options, async (run) => ({
+      ...(await classify(run, row)),
+      version: optionsVersion + controller.examplesVersion,
+      passing: run.passing,
+    }));
     this.#query.show({ ...answer, row: [...answer.row.data] });
     this.#emit('knn-prediction', answer.result);
     return answer.result;
-  }
-
-  async classifyAll(rows: Input, options?: SearchOptions): Promise<Classification[]> {
-    return this.#settled().read('search', ...scoped(options, (run) => classifyAll(run, rows)));
-  }
-
-  async predict(rows: Input, options?: SearchOptions): Promise<(Label | null)[]> {
-    return this.#settled().read('search', ...scoped(options, (run) => predictLabels(run, rows)));
-  }
-
-  async predictTable(
-    table: Table | TableSource,
-    options?: SearchOptions,
-  ): Promise<(Label | null)[]> {
-    return this.#settled().read('search', ...scoped(options, (run) => predictTable(run, table)));
-  }
-
-  async predictProba(rows: Input, options?: SearchOptions): Promise<number[][]> {
-    return this.#settled().read(
-      'search',
-      ...scoped(options, (run) => predictProbabilities(run, rows)),
-    );
-  }
-
-  async neighbors(rows: Input, options?: SearchOptions): Promise<Neighbors> {
-    return this.#settled().read(
-      'search',
-      ...scoped(options, (run) => predict(run, rows, asNeighbors)),
-    );
-  }
-
-  async neighborsOf(ids: Ids, options?: SearchOptions): Promise<Neighbors> {
-    return this.#settled().read(
-      'search',
-      ...scoped(options, async (run) =>
-        (await import('../learn/neighborhoods.js')).neighborsOf(run, ids),
-      ),
-    );
-  }
-
-  async within(rows: Input, radius: number, options?: FilterOptions): Promise<Neighborhoods> {
-    return this.#settled().read(
-      'search',
-      ...scoped(
-        options,
-        async (run) => (await import('../learn/neighborhoods.js')).within(run, rows, radius),
-        false,
-      ),
-    );
-  }
-
-  async score(rows: Input, labels: Labels, options?: SearchOptions): Promise<number> {
-    return this.#settled().read('search', ...scoped(options, (run) => score(run, rows, labels)));
-  }
-
-  /** In a regression it gives a `RegressionEvaluation`. */
-  async evaluate<Result extends Evaluation | RegressionEvaluation = Evaluation>(
-    options: EvaluateOptions & CallOptions = {},
-    call?: CallOptions,
-  ): Promise<Result> {
-    return this.#settled().read('evaluate', readCall(call, options), async (run) => {
-      const { evaluateClasses, evaluateRegression } =
-        await import('../learn/validation/evaluation.js');
-      return (run.options.task === 'regression' ? evaluateRegression : evaluateClasses)(
-        run,
-        options,
-      ) as Promise<Result>;
-    });
-  }
-
-  /** In a regression it gives a `RegressionTuning`. */
-  async tune<Result extends Tuning | RegressionTuning = Tuning>(
-    options: TuneOptions & CallOptions = {},
-    call?: CallOptions,
-  ): Promise<Result> {
-    return this.#settled().read('tune', readCall(call, options), async (run) => {
-      const { tuneClasses, tuneRegression } = await import('../learn/validation/tuning.js');
-      return (run.options.task === 'regression' ? tuneRegression : tuneClasses)(
-        run,
-        options,
-      ) as Promise<Result>;
-    });
-  }
-
-  async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#settled().read('save', readCall(call), async (run) =>
-      (await import('../format/persistence.js')).saveModel(
-        { ...run.model, task: run.options.task },
-        run.requested,
-        run.call,
-      ),
-    );
-  }
-
-  async describe(call?: CallOptions): Promise<Description> {
-    return this.#settled().read(undefined, readCall(call), (run) =>
-      describe(run.model, run.options, run.call),
-    );
-  }
-
-  async examples(filter: ExampleFilter = {}, call?: CallOptions): Promise<ExampleList> {
-    return this.#settled().read(undefined, readCall(call), (run) =>
-      listExamples(run.model, filter, run.call),
-    );
-  }
-
-  async encode(rows: Input, call?: CallOptions): Promise<EncodedRows> {
-    return this.#settled().read(undefined, readCall(call), (run) =>
-      encode(run.model, rows, run.call),
-    );
   }
 
   /** @internal */
@@ -526,8 +333,20 @@ export class KnnClassifierElement extends LitElement {
   }
 }
 
-/** The properties that the class defines from the tables of options and of data attributes. */
-export interface KnnClassifierElement extends OptionProperties, DataProperties {}
+/** The members that the class defines from the tables of options, data attributes and methods. */
+export interface KnnClassifierElement
+  extends OptionProperties, DataProperties, SearchMethods, LabelMethods<Label>, ClassMethods {
+  /** Cross-validates the present options on the examples. In a regression it gives a `RegressionEvaluation`. */
+  evaluate<Result extends Evaluation | RegressionEvaluation = Evaluation>(
+    options?: EvaluateOptions & CallOptions,
+    call?: CallOptions,
+  ): Promise<Result>;
+  /** Cross-validates every combination of the listed values. In a regression it gives a `RegressionTuning`. */
+  tune<Result extends Tuning | RegressionTuning = Tuning>(
+    options?: TuneOptions & CallOptions,
+    call?: CallOptions,
+  ): Promise<Result>;
+}
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -1,13 +1,13 @@
 import type { LitElement } from 'lit';
-import type { Ids } from '../dataset/edits.js';
+import type { Ids } from '../dataset/examples.js';
 import type { TableReport } from '../dataset/fit-table.js';
 import type { Input } from '../dataset/read-input.js';
-import type { Labels } from '../dataset/read-rows.js';
+import type { Labels } from '../dataset/read-labels.js';
 import type { CallOptions } from '../core/call.js';
-import type { Evaluation } from '../learn/classification/scores.js';
+import type { Evaluation } from '../learn/classification/evaluation.js';
 import type { ExampleFilter, ExampleList } from '../learn/inspection.js';
 import type { InForce } from '../learn/options.js';
-import type { RegressionEvaluation } from '../learn/regression/scores.js';
+import type { RegressionEvaluation } from '../learn/regression/evaluation.js';
 import type { EvaluateOptions } from '../learn/validation/folds.js';
 import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
 import type { OptionProperties, ViewProperties } from './props.js';

@@ -16,7 +16,7 @@ import { styles as neighborStyles } from './features/neighbors/styles.js';
 import { DataNotice } from './features/notices/data-notice.js';
 import { footer } from './features/review/footer.js';
 import { Reviewer } from './features/review/reviewer.js';
-import { choice, reviewLines } from './features/review/selection-view.js';
+import { choice, reviewLines, standingWarnings } from './features/review/selection-view.js';
 import { styles as reviewStyles } from './features/review/styles.js';
 import { styles } from './styles.js';
 import { inputs } from './features/inputs/inputs.js';
@@ -156,13 +156,14 @@ export class ElementLayout implements ReactiveController {
         <div class="side">
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...(host.report?.warnings ?? [])], reviewLines(t, this.#reviewer.review))}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#controller.model)], reviewLines(t, this.#reviewer.review))}
           ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
         ${this.#neighbors.render(t)}
       </div>
-      ${choice(t, scene)} ${host.size > 0 ? controls?.panels(t, scene) : nothing}
+      ${choice(t, scene, this.#reviewer.review)}
+      ${host.size > 0 ? controls?.panels(t, scene) : nothing}
       ${footer(t, {
         size: host.size,
         features: features.length,

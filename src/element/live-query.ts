@@ -2,8 +2,11 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Classification } from '../learn/answers.js';
 import { classify } from '../learn/prediction.js';
 import type { Run } from '../learn/run.js';
-import type { Chosen } from '../learn/selection/selection.js';
-import { checkTargets } from '../dataset/read-rows.js';
+import type { Corpus } from '../core/corpus.js';
+import { rowAt } from '../core/matrix.js';
+import { trainingSetOf } from '../dataset/training-set.js';
+import type { ModelSelection } from '../learn/selection/selection.js';
+import { checkTargets } from '../learn/tasks.js';
 import {
   describe,
   type Description,
@@ -25,7 +28,11 @@ export interface Scene extends Description, Palette {
   examplesVersion: number;
   options: InForce;
   requested: Requested;
-  chosen?: Chosen;
+  selection?: ModelSelection;
+  /** Whether the examples have been edited since that was made. */
+  editedSince: boolean;
+  /** The encoded examples. They hold only while `examplesVersion` is the latest. */
+  corpus: Corpus;
   /** It stays the same object while the examples are edited, but not when they are replaced. */
   base: Provenance['base'];
 }
@@ -40,11 +47,11 @@ export interface Answer {
 }
 
 /** The values of a real example. The first is the middle one, and the golden ratio spreads the later ones evenly. */
-function pickedRow({ examples: { corpus } }: Run['model'], pick: number): number[] {
-  const { data, dimensions, count } = corpus;
+function pickedRow(corpus: Corpus, pick: number): number[] {
+  const { count } = corpus;
   let row = Math.floor(((0.5 + pick * 0.618034) % 1) * count);
   while (row < count && !corpus.has(row)) row = (row + 1) % count;
-  return [...data.subarray(row * dimensions, (row + 1) * dimensions)];
+  return [...rowAt(corpus, row)];
 }
 
 /** The order in which classes get symbols: those of the original data first, then those that edits added. */
@@ -55,7 +62,7 @@ function slotsOf(
   earlier: Label[] = [],
 ): Label[] {
   const added = new Map<number, number>();
-  const { corpus } = examples;
+  const corpus = examples.cells;
   for (
     let row = examples.firstRowFrom(firstAdded);
     earlier.length === 0 && row < corpus.count;
@@ -67,7 +74,7 @@ function slotsOf(
   }
   const later = new Set(
     [...added].flatMap(([group, count]) =>
-      count === examples.sizeOf(group) ? examples.labels[group] : [],
+      count === examples.labelCounts.sizes.at(group) ? examples.labels[group] : [],
     ),
   );
   return classes.length === 0
@@ -77,7 +84,7 @@ function slotsOf(
 
 /** The labels that the ends of the colour scale stand for. A few extreme ones must not leave the rest one colour. */
 function labelRange({ examples }: Run['model']): [number, number] {
-  const { corpus } = examples;
+  const corpus = examples.cells;
   const labels: number[] = [];
   for (let row = 0; row < corpus.count; row += Math.ceil(corpus.count / 1000)) {
     if (corpus.has(row)) labels.push(examples.labelAt(row) as number);
@@ -87,11 +94,25 @@ function labelRange({ examples }: Run['model']): [number, number] {
 }
 
 function shapeOf(features: Feature[]): string {
-  return JSON.stringify(
-    features.map((feature) =>
-      feature.kind === 'text' ? [feature.name, feature.categories] : feature.name,
-    ),
-  );
+  return JSON.stringify(features.map((feature) => [feature.name, wordsOf(feature)]));
+}
+
+function wordsOf(feature: Feature): string[] | undefined {
+  return feature.kind === 'text' ? feature.categories : feature.levels;
+}
+
+/** The same values under features whose lists of words have changed, as an edit may add a category or a step. */
+function reshaped(row: readonly number[], from: Feature[], to: Feature[]): number[] {
+  return to.flatMap((feature, f) => {
+    const { column, kind } = from[f];
+    const word = wordsOf(from[f])?.find((_, i) =>
+      kind === 'text' ? row[column + i] === 1 : i === Math.round(row[column]),
+    );
+    if (feature.kind === 'text') {
+      return feature.categories.map((category) => Number(category === word));
+    }
+    return feature.levels ? Math.max(0, feature.levels.indexOf(word!)) : row[column];
+  });
 }
 
 /** The row on show and its classification, kept in step with the model while the element is visible. */
@@ -146,6 +167,15 @@ export class LiveQuery implements ReactiveController {
     this.#choose(row);
   }
 
+  /** Takes the values of an example, if the scene still has it. */
+  takeExample(id: number): void {
+    const { model, examplesVersion } = this.#controller;
+    const row = model.examples.rowOf(id);
+    if (row >= 0 && this.scene?.examplesVersion === examplesVersion) {
+      this.setRow([...rowAt(this.scene.corpus, row)]);
+    }
+  }
+
   /** Takes the values of another example. */
   pickAnother(): void {
     const { model } = this.#controller;
@@ -156,7 +186,7 @@ export class LiveQuery implements ReactiveController {
       return;
     }
     // In a small table, the next pick may be the same.
-    const rows = [1, 2, 3].map((step) => pickedRow(model, this.#picks + step));
+    const rows = [1, 2, 3].map((step) => pickedRow(this.scene!.corpus, this.#picks + step));
     const step = Math.max(
       0,
       rows.findIndex((row) => String(row) !== String(this.row)),
@@ -248,9 +278,10 @@ export class LiveQuery implements ReactiveController {
     const { model, options, requested } = run;
     const { examplesVersion, blockingError } = this.#controller;
     const version = optionsVersion + examplesVersion;
-    checkTargets([model.examples.nonTarget], options.task);
+    checkTargets([model.examples.labelCounts.nonTarget], options.task);
     if (this.scene?.version !== version) {
-      const description = await describe(model, options, run.call);
+      const description = await describe(run);
+      const { corpus } = await trainingSetOf(model.examples, run.call.signal);
       const { base } = this.#controller.state.provenance;
       const earlier = this.scene?.base === base ? this.scene : undefined;
       const empty = model.examples.size === 0;
@@ -263,9 +294,13 @@ export class LiveQuery implements ReactiveController {
       const shown = this.#done?.version === version && this.#done.row === this.row;
       const sameShape =
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
-      if (!shown && !sameShape) this.#chosen = false;
+      if (!shown && !sameShape) {
+        if (earlier?.features.length === description.features.length) {
+          this.row = reshaped(this.row, earlier.features, description.features);
+        } else this.#chosen = false;
+      }
       if (!this.#chosen && !empty && this.scene?.examplesVersion !== examplesVersion) {
-        this.row = pickedRow(model, (this.#picks = 0));
+        this.row = pickedRow(corpus, (this.#picks = 0));
       }
       const sameLabels =
         this.scene?.examplesVersion === examplesVersion && this.scene.options.task === options.task;
@@ -281,7 +316,9 @@ export class LiveQuery implements ReactiveController {
           options.task !== 'regression' ? undefined : empty ? earlier?.range : labelRange(model),
         options,
         requested,
-        chosen: model.chosen,
+        selection: model.selection,
+        editedSince: model.selection?.basis.edits !== model.examples.lineage.edits,
+        corpus,
         base,
       };
       if (shown) return;

@@ -1,3 +1,4 @@
+import { METRICS, type Metric } from '../metrics/metrics.js';
 import type { OptionName } from '../learn/options.js';
 
 export interface UserSetting {
@@ -7,7 +8,9 @@ export interface UserSetting {
 
 /** Whether a setting suits only some tables, and so may keep another from opening. */
 function isTableSpecific({ name, value }: UserSetting): boolean {
-  return name === 'metric' ? value === 'haversine' : ['k', 'task', 'classWeights'].includes(name);
+  return name === 'metric'
+    ? !!METRICS[value as Metric]?.domain
+    : ['k', 'task', 'classWeights'].includes(name);
 }
 
 /**

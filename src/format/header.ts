@@ -1,127 +1,93 @@
-/** The header of a model file, and how that of an earlier version becomes the present one. */
-import {
-  encodedWidth,
-  isTextList,
-  type EncodedFeature,
-  type FeatureEncoder,
-} from '../columns/schema.js';
+/** The header of a model file of the present version. */
+import { COLUMNS } from '../columns/columns.js';
+import { isCount, isSchema, recordLength, type Schema } from '../columns/schema.js';
+import { knnError } from '../core/error.js';
 import { isLabel, type Label } from '../core/label.js';
-import type { Chosen } from '../learn/selection/selection.js';
-import { OPTIONS } from '../learn/options.js';
+import { MAX_MAGNITUDE } from '../core/limits.js';
+import { FIELD_NAMES } from '../dataset/fields.js';
+import { SAVED_OPTION_NAMES } from '../learn/options.js';
+import type { SelectedParameters } from '../learn/selection/selection.js';
+import { TASKS, type Purpose, type Task } from '../learn/tasks.js';
+import { METRICS } from '../metrics/metrics.js';
+import { SCALERS } from '../transforms/scalers.js';
 
-export const ARRAY_TYPES = {
-  uint8: Uint8Array,
-  int16: Int16Array,
-  uint32: Uint32Array,
-  float32: Float32Array,
-  float64: Float64Array,
-};
-
-/** An array that follows the header. */
-export interface Section {
-  name: string;
-  type: keyof typeof ARRAY_TYPES;
-  length: number;
-  /** From the end of the header's padding. */
-  offset: number;
+/** What was learned is in sections. */
+export interface SavedSelection extends Omit<SelectedParameters, 'learned'> {
+  task: Task;
+  /** The options that it was made for. A file before version 3 does not say. */
+  options?: Record<string, unknown>;
+  /** The number of examples that it was made on, and how many have changed since. */
+  size: number;
+  changed: number;
 }
 
 export interface Header {
   /** What a reader must know to give the model's answers. It may pass over any other field or section. */
   requires: string[];
   count: number;
+  /** The numbers in a record. */
   dimensions: number;
   nextId: number;
   labels: readonly Label[];
   options: Record<string, unknown>;
-  schema?: FeatureEncoder;
-  task?: 'regression' | 'search';
-  /** What was learned is in sections. */
-  chosen?: Omit<Chosen, 'learned'>;
-  sections: Section[];
+  schema?: Schema;
+  task?: Purpose;
+  selection?: SavedSelection;
+  relabelled?: boolean;
+  legacyMeans?: readonly number[];
 }
 
-interface HeaderV1 extends Omit<Header, 'requires' | 'schema' | 'sections'> {
-  type: Section['type'];
-  encoding?: FeatureEncoder;
+/** A requirement is a kind and a name, such as `metric:cosine`. A new entry of any registry is thereby one. */
+const KNOWN = {
+  task: [...Object.keys(TASKS), 'search'],
+  metric: Object.keys(METRICS),
+  scale: [...Object.keys(SCALERS), 'auto'],
+  column: Object.keys(COLUMNS),
+  field: FIELD_NAMES,
+  option: SAVED_OPTION_NAMES,
+};
+
+export function requirements(names: Record<keyof typeof KNOWN, (string | undefined)[]>): string[] {
+  return [
+    ...new Set(
+      Object.entries(names).flatMap(([kind, list]) =>
+        list.flatMap((name) => (name ? `${kind}:${name}` : [])),
+      ),
+    ),
+  ];
 }
 
-/** Version 1 has three sections in a fixed order, and two types of feature, which its fields tell apart. */
-export function fromVersion1({ type, encoding, ...header }: HeaderV1): Header {
-  const { count, dimensions } = header;
-  const typed = (feature: object): EncodedFeature =>
-    ({ ...feature, type: 'categories' in feature ? 'category' : 'number' }) as EncodedFeature;
-  return {
-    ...header,
-    requires: [],
-    schema: encoding && { ...encoding, features: encoding.features.map(typed) },
-    sections: [
-      { name: 'ids', type: 'uint32', length: count, offset: 0 },
-      { name: 'groups', type: 'uint32', length: count, offset: 4 * count },
-      { name: 'rows', type, length: count * dimensions, offset: 8 * count },
-    ],
-  };
+/** What this release does not know may have any shape, so it is named before the rest is checked. */
+export function checkRequirements(
+  header: unknown,
+  known: readonly string[] = requirements(KNOWN),
+): void {
+  const { requires } = Object(header) as Partial<Header>;
+  const feature = Array.isArray(requires)
+    ? requires.find((name) => !known.includes(name))
+    : undefined;
+  if (feature !== undefined) throw knnError('newerFeature', { feature });
 }
 
-const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
-
-function isFeature(feature: EncodedFeature, width = 0): boolean {
-  if (
-    typeof feature.name !== 'string' ||
-    (width > 0 && !(isCount(feature.position) && feature.position! < width))
-  ) {
-    return false;
-  }
-  switch (feature.type) {
-    case 'number':
-      return (
-        Number.isFinite(feature.mean) &&
-        typeof (feature.unit ?? '') === 'string' &&
-        [undefined, '.', ','].includes(feature.decimal)
-      );
-    case 'ordinal':
-      return Number.isFinite(feature.mean) && isTextList(feature.levels);
-    case 'date':
-      return Number.isFinite(feature.mean);
-    case 'vector':
-      return feature.means.every(Number.isFinite);
-    case 'category':
-      return isTextList(feature.categories);
-  }
-}
-
-function isSchema({
-  label,
-  features,
-  matchCase,
-  missing = [],
-  keep = [],
-  layout,
-}: FeatureEncoder): boolean {
+function isSelection({
+  task,
+  k = 1,
+  scale = 'none',
+  options = {},
+  size,
+  changed,
+}: SavedSelection): boolean {
   return (
-    typeof label === 'string' &&
-    typeof matchCase === 'boolean' &&
-    isTextList(missing) &&
-    isTextList(keep) &&
-    (!layout || (isCount(layout.width) && isCount(layout.label))) &&
-    features.every((feature) => isFeature(feature, layout?.width))
-  );
-}
-
-function isChoice({ task, k = 1, scale = 'none', evidence }: Chosen): boolean {
-  return (
-    ['classification', 'regression'].includes(task) &&
-    isCount(k) &&
+    Object.hasOwn(TASKS, task) &&
+    [k, size, changed].every(isCount) &&
     k > 0 &&
-    OPTIONS.scale.choices.some((name) => name === scale && name !== ('auto' as string)) &&
-    (!evidence ||
-      (['accuracy', 'weightedAccuracy', 'r2'].includes(evidence.measure) &&
-        [evidence.score, evidence.baseline, evidence.unscaled ?? 0].every(Number.isFinite)))
+    Object.hasOwn(SCALERS, scale) &&
+    options instanceof Object
   );
 }
 
 /** It may throw, where a field is not even of the right kind. */
-export function isSound({
+export function isHeader({
   count,
   dimensions,
   nextId,
@@ -129,8 +95,8 @@ export function isSound({
   options,
   schema,
   task,
-  chosen,
-  sections,
+  selection,
+  legacyMeans,
 }: Header): boolean {
   return (
     [count, dimensions, nextId].every(isCount) &&
@@ -138,13 +104,11 @@ export function isSound({
     labels.every(isLabel) &&
     new Set(labels).size === labels.length &&
     options instanceof Object &&
-    [undefined, 'regression', 'search'].includes(task) &&
-    (chosen === undefined || isChoice(chosen)) &&
-    sections.every(
-      ({ type, length, offset }) =>
-        Object.hasOwn(ARRAY_TYPES, type) && isCount(length) && isCount(offset),
+    KNOWN.task.includes(task ?? 'search') &&
+    (selection === undefined || isSelection(selection)) &&
+    (legacyMeans ?? []).every(
+      (mean) => typeof mean === 'number' && Math.abs(mean) <= MAX_MAGNITUDE,
     ) &&
-    (schema === undefined ||
-      (isSchema(schema) && (count === 0 || encodedWidth(schema) === dimensions)))
+    (schema === undefined || (isSchema(schema) && recordLength(schema) === dimensions))
   );
 }

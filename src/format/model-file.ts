@@ -1,261 +1,249 @@
-/** The saved model. docs/model-format.md describes the layout. */
-import CRC32 from 'crc-32';
-import { knnError } from '../core/error.js';
-import type { Damage } from '../core/messages/errors.js';
-import { checkFileSize, MAX_MODEL_BYTES } from '../core/limits.js';
-import { encodedWidth } from '../columns/schema.js';
-import type { Numbers } from '../core/matrix.js';
-import { MAGIC } from '../table/readers/model-signature.js';
-import type { CallOptions } from '../core/call.js';
+/** A model to and from the bytes of its file. A file's contents pass the same checks as a caller's input. */
+import { encodingOf, withoutUnusedNames } from '../columns/schema.js';
+import { subProgress, type CallOptions } from '../core/call.js';
+import { NUMBER_TYPES } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
-import type { Learned } from '../learn/selection/selection.js';
-import type { ExampleSet } from '../dataset/examples.js';
-import { ARRAY_TYPES, fromVersion1, isSound, type Header, type Section } from './header.js';
-import { readLines, writeLines } from './payload-lines.js';
-import type { Contents } from '../learn/model.js';
+import { Examples } from '../dataset/examples.js';
+import { FIELD_NAMES, FIELDS, type Fields, type JsonTexts } from '../dataset/fields.js';
+import { readRows } from '../dataset/read-rows.js';
+import type { Records } from '../dataset/records.js';
+import type { Model } from '../learn/model.js';
+import {
+  DEFAULTS,
+  readOptions,
+  SAVED_OPTION_NAMES,
+  savedOptions,
+  type SavedOptions,
+} from '../learn/options.js';
+import { basisOf, isOutdated, type ModelSelection } from '../learn/selection/selection.js';
 
-const VERSION = 2;
-
-/** The magic number, the version, the file's length and the header's length. */
-const PREAMBLE_BYTES = 16;
-const CHECKSUM_BYTES = 4;
+import type { Learned } from '../transforms/learned.js';
+import {
+  arrayIn,
+  damaged,
+  readContainer,
+  VERSION,
+  writeContainer,
+  type Arrays,
+  type Container,
+  type Section,
+} from './container.js';
+import {
+  checkRequirements,
+  isHeader,
+  requirements,
+  type Header,
+  type SavedSelection,
+} from './header.js';
+import { readLines, writeLines } from './json-lines.js';
+import { migrate } from './migrate.js';
 
 /** A learned curve gives standard deviations, so its values are far below this. */
 const MAX_LEARNED = 1e9;
 
-/** What a file may require of its reader. */
-const KNOWN = ['choices', 'weights', 'regression', 'search', 'haversine'];
-
-export interface SavedModel extends ExampleSet, Omit<Contents, 'examples' | 'table'> {
-  nextId: number;
-  options: Record<string, unknown>;
-}
-
-function aligned(bytes: number): number {
-  return Math.ceil(bytes / 8) * 8;
-}
-
-function endOf({ type, length, offset }: Section): number {
-  return offset + length * ARRAY_TYPES[type].BYTES_PER_ELEMENT;
-}
+const LASTING_FIELDS = FIELD_NAMES.filter((name) => !FIELDS[name].transient);
 
 function mapValues(options: object, change: (value: unknown) => unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, change(value)]));
 }
 
-async function checksum(bytes: Uint8Array, call: CallOptions): Promise<number> {
-  let crc = 0;
-  await inBlocks(
-    bytes.length - CHECKSUM_BYTES,
-    1,
-    call,
-    (start, end) => (crc = CRC32.buf(bytes.subarray(start, end), crc)),
-  );
-  return crc;
+/** JSON has no infinity, which `p` and `maxDistance` may be. */
+const optionsToJson = (options: SavedOptions): Record<string, unknown> =>
+  mapValues(options, (value) => (value === Infinity ? 'Infinity' : value));
+
+const optionsFromJson = (json: object): SavedOptions =>
+  savedOptions(readOptions(mapValues(json, (value) => (value === 'Infinity' ? Infinity : value))));
+
+function savedSelection(
+  { k, scale, scalingWouldHelp, cancelled, task, options, basis }: ModelSelection,
+  edits: number,
+): SavedSelection {
+  return {
+    task,
+    k,
+    scale,
+    scalingWouldHelp,
+    cancelled,
+    options: options && optionsToJson(options),
+    size: basis.size,
+    changed: edits - basis.edits,
+  };
 }
 
-function requirements({ options, task }: SavedModel): string[] {
-  const { k, scale, featureWeights, classWeights } = options;
-  const needed = [
-    k === 'auto' || ['auto', 'rank', 'learned'].includes(scale as string),
-    featureWeights ?? classWeights,
-    task === 'regression',
-    task === 'search',
-    options.metric === 'haversine',
-  ];
-  return KNOWN.filter((_, i) => needed[i]);
-}
-
-export async function writeModelFile(
-  model: SavedModel,
+/** It holds nothing of an example that was removed. A selection that is outdated is left out, as it would be made again. */
+export async function writeModel(
+  model: Model,
+  options: SavedOptions,
   call: CallOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const { data, count, dimensions } = model.rows;
-  const { learned, ...choices } = model.chosen ?? {};
-  const arrays = {
-    ids: model.ids.subarray(0, count),
-    groups: model.groups.subarray(0, count),
-    rows: data.subarray(0, count * dimensions),
-    ...(model.gaps && { gaps: model.gaps }),
-    ...(model.origins && { origins: model.origins }),
-    ...(model.payloads && { payloads: await writeLines(model.payloads, count, call.signal) }),
-    ...(learned && {
-      weights: learned.weight,
-      knotStarts: learned.curves.starts,
-      knotsFrom: learned.curves.from,
-      knotsTo: learned.curves.to,
-    }),
+  const { examples, task } = model;
+  const { signal } = call;
+  const { cells, labels, fields } = await examples.all(signal);
+  const { count, dimensions } = cells;
+  const { nextId, edits, relabelled, legacyMeans } = examples.lineage;
+  const selection =
+    model.selection && count > 0 && !(await isOutdated(model, model.selection, signal))
+      ? model.selection
+      : undefined;
+  const namesMatter = !examples.schema || legacyMeans || fields.mixture;
+  const schema = namesMatter
+    ? examples.schema
+    : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
+
+  const arrays: Parameters<typeof writeContainer>[1] = {
+    cells: cells.data.subarray(0, count * dimensions),
   };
-  let end = 0;
-  const sections = Object.entries(arrays).map(([name, array]) => {
-    const type = (Object.keys(ARRAY_TYPES) as Section['type'][]).find(
-      (each) => array instanceof ARRAY_TYPES[each],
-    )!;
-    const section = { name, type, length: array.length, offset: aligned(end) };
-    end = endOf(section);
-    return section;
-  });
-  // JSON has no infinity, which `p` and `maxDistance` may be.
-  const options = mapValues(model.options, (value) => (value === Infinity ? 'Infinity' : value));
-  const { nextId, labels, encoder: schema } = model;
+  const present = LASTING_FIELDS.filter((name) => fields[name]);
+  for (const name of present) {
+    const entries = fields[name] as Uint32Array | JsonTexts;
+    arrays[name] = Array.isArray(entries)
+      ? await writeLines(entries, count, signal)
+      : entries.subarray(0, count);
+  }
+  for (const name of selection?.learned ? (['weight', 'starts', 'from', 'to'] as const) : []) {
+    arrays[`learned.${name}`] = selection!.learned![name];
+  }
   const header: Header = {
-    requires: requirements(model),
+    requires: requirements({
+      task: [task],
+      metric: [options.metric],
+      scale: [options.scale, selection?.scale],
+      column: schema?.features.map(({ type }) => type) ?? [],
+      field: present,
+      option: SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
+    }),
     count,
     dimensions,
     nextId,
     labels,
-    options,
+    options: optionsToJson(options),
     schema,
-    task: model.task === 'classification' ? undefined : model.task,
-    chosen: model.chosen && (choices as Header['chosen']),
-    sections,
+    task,
+    selection: selection && savedSelection(selection, edits),
+    relabelled,
+    legacyMeans,
   };
-  const text = new TextEncoder().encode(JSON.stringify(header));
-  const start = aligned(PREAMBLE_BYTES + text.length);
-  checkFileSize(start + end + CHECKSUM_BYTES, MAX_MODEL_BYTES);
-  const bytes = new Uint8Array(start + end + CHECKSUM_BYTES);
-  bytes.set(MAGIC);
-  new Uint32Array(bytes.buffer, MAGIC.length, 3).set([VERSION, bytes.length, text.length]);
-  bytes.set(text, PREAMBLE_BYTES);
-  for (const [i, { buffer, byteOffset, byteLength }] of Object.values(arrays).entries()) {
-    const part = new Uint8Array(buffer, byteOffset, byteLength);
-    await inBlocks(byteLength, 1, { signal: call.signal }, (from, to) =>
-      bytes.set(part.subarray(from, to), start + sections[i].offset + from),
-    );
-  }
-  new DataView(bytes.buffer).setInt32(start + end, await checksum(bytes, call), true);
-  return bytes;
+  return writeContainer(header, arrays, call);
 }
 
-function damaged(damage: Damage): Error {
-  return knnError('damagedModel', { damage });
-}
-
-function parseHeader(bytes: Uint8Array, version: number): Header {
-  let parsed: Header & Parameters<typeof fromVersion1>[0];
+async function open(bytes: Uint8Array, call: CallOptions): Promise<Container<Header>> {
+  const { version, header, arraysOf } = await readContainer(bytes, call);
   try {
-    parsed = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)) as typeof parsed;
-  } catch {
-    throw damaged('json');
-  }
-  // What this release does not know may have any shape, so it is named before the rest is checked.
-  const required = version > 1 && Array.isArray(parsed?.requires) ? parsed.requires : [];
-  const feature = required.find((name) => !KNOWN.includes(name));
-  if (feature !== undefined) throw knnError('newerFeature', { feature });
-  try {
-    const header = version === 1 ? fromVersion1(parsed) : parsed;
-    if (isSound(header)) return header;
-  } catch {
-    // A field of the wrong kind is named below.
+    if (version === VERSION) checkRequirements(header);
+    const file =
+      version === VERSION
+        ? {
+            header: header as Header,
+            arrays: arraysOf((header as { sections: Section[] }).sections),
+          }
+        : await migrate(version, header, arraysOf, call.signal);
+    if (isHeader(file.header)) return file;
+  } catch (error) {
+    // An uncoded error comes of a field that is of the wrong kind.
+    if (call.signal?.aborted || 'code' in (error as Error)) throw error;
   }
   throw damaged('header');
 }
 
-function isLearned({ weight, curves: { starts, from, to } }: Learned): boolean {
-  const modest = (value: number): boolean => Math.abs(value) <= MAX_LEARNED;
-  return (
-    weight.every((value) => value >= 0 && value <= 1) &&
-    to.every(modest) &&
-    from.every(Number.isFinite) &&
-    weight.every(
-      (_, j) =>
-        starts[j] <= starts[j + 1] &&
-        from
-          .subarray(starts[j], starts[j + 1])
-          .every((value, i, all) => i === 0 || value >= all[i - 1]),
-    )
-  );
-}
-
-/** Nothing is allocated on the file's word before its length has been checked. `rows` may be a view of `given`. */
-export async function readModelFile(given: Uint8Array, call: CallOptions): Promise<SavedModel> {
-  if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) {
-    throw knnError('truncatedModel', { bytes: given.length });
-  }
-  const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
-  const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
-  const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
-  if (version > VERSION) throw knnError('newerModel', { version, supported: VERSION });
-  if (bytes.length < length) {
-    throw knnError('truncatedModel', { bytes: bytes.length, expected: length });
-  }
-  const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
-  if (stored !== (await checksum(bytes, call))) throw damaged('checksum');
-  if (version === 0) throw damaged('version');
-
-  const header = parseHeader(bytes.subarray(PREAMBLE_BYTES, PREAMBLE_BYTES + headerBytes), version);
-  const { count, dimensions, labels, nextId, sections } = header;
-  const start = aligned(PREAMBLE_BYTES + headerBytes);
-  const end = sections.reduce((most, section) => Math.max(most, endOf(section)), 0);
-  if (
-    start + end + CHECKSUM_BYTES !== bytes.length ||
-    length !== bytes.length ||
-    (count > 0 && dimensions === 0)
-  ) {
-    throw damaged('length');
-  }
-  const find = (name: string): Section | undefined => sections.find((each) => each.name === name);
-  const array = (
-    name: string,
-    types: Section['type'][],
-    expected?: number,
-  ): Numbers | Uint32Array => {
-    const section = find(name);
-    const Type = section && types.includes(section.type) && ARRAY_TYPES[section.type];
-    if (
-      !Type ||
-      section.length !== (expected ?? section.length) ||
-      section.offset % Type.BYTES_PER_ELEMENT !== 0
-    ) {
-      throw damaged('header');
+async function readFields(
+  { header: { count, labels, nextId }, arrays }: Container<Header>,
+  signal?: AbortSignal,
+): Promise<Fields> {
+  const entries: Record<string, unknown> = {};
+  for (const name of LASTING_FIELDS.filter(
+    (each) => arrays[each] || each === 'id' || each === 'label',
+  )) {
+    const { type, isValid } = FIELDS[name];
+    const array = type && arrayIn(arrays, name, [type], count).slice();
+    if (array && isValid && !array.every((entry) => isValid(entry as never))) {
+      throw damaged('fields');
     }
-    return new Type(buffer, byteOffset + start + section.offset, section.length);
-  };
-  const [ids, groups] = [
-    array('ids', ['uint32'], count).slice(),
-    array('groups', ['uint32'], count),
-  ] as Uint32Array[];
-  await inBlocks(count, 2, { signal: call.signal }, (from, to) => {
-    for (let i = from; i < to; i++) {
-      if (ids[i] >= (i + 1 < count ? ids[i + 1] : nextId)) throw damaged('ids');
-      if (groups[i] >= labels.length) throw damaged('labels');
+    entries[name] =
+      array ?? (await readLines(arrayIn(arrays, name, [Uint8Array]), count, isValid, signal));
+  }
+  const fields = entries as unknown as Required<Fields>;
+  await inBlocks(count, 2, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      if (fields.id[row] >= (row + 1 < count ? fields.id[row + 1] : nextId)) throw damaged('ids');
+      if (fields.label[row] >= labels.length) throw damaged('labels');
     }
   });
-  const rows = {
-    data: array('rows', ['uint8', 'int16', 'float32', 'float64'], count * dimensions) as Numbers,
+  return fields;
+}
+
+async function readRecords(file: Container<Header>, call: CallOptions): Promise<Records> {
+  const { count, dimensions, labels, schema } = file.header;
+  if (count > 0 && dimensions === 0) throw damaged('length');
+  const data = arrayIn(file.arrays, 'cells', NUMBER_TYPES, count * dimensions);
+  const fields = await readFields(file, call.signal);
+  const cells = await readRows(count > 0 ? { data, dimensions } : [], 0, call, !!schema);
+  const categories = schema
+    ? encodingOf(schema).features.flatMap(({ oneHot, width }, j) => (oneHot ? [[j, width]] : []))
+    : [];
+  await inBlocks(
+    categories.length > 0 ? count : 0,
+    categories.length,
+    { signal: call.signal },
+    (start, end) => {
+      for (const [j, width] of categories) {
+        for (let row = start; row < end; row++) {
+          const cell = data[row * dimensions + j];
+          if (cell < 0 || cell >= width || cell % 1 > 0) throw damaged('cells');
+        }
+      }
+    },
+  );
+  return { schema, cells, labels, fields };
+}
+
+function readLearned(arrays: Arrays, features: number): Learned {
+  const starts = arrayIn(arrays, 'learned.starts', [Uint32Array], features + 1).slice();
+  const [from, to] = ['from', 'to'].map((name) =>
+    arrayIn(arrays, `learned.${name}`, [Float64Array], starts[features]).slice(),
+  );
+  const weight = arrayIn(arrays, 'learned.weight', [Float64Array], features).slice();
+  const rises = (j: number): boolean =>
+    starts[j] <= starts[j + 1] &&
+    from
+      .subarray(starts[j], starts[j + 1])
+      .every((value, i, all) => i === 0 || value >= all[i - 1]);
+  const valid =
+    weight.every((value, j) => value >= 0 && value <= 1 && rises(j)) &&
+    to.every((value) => Math.abs(value) <= MAX_LEARNED) &&
+    from.every(Number.isFinite);
+  if (!valid) throw damaged('learned');
+  return { starts, from, to, weight };
+}
+
+export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<Model> {
+  const file = await open(bytes, subProgress(call, 0, 0.5));
+  const {
     dimensions,
-    count,
-  };
-  const options = mapValues(header.options, (value) => (value === 'Infinity' ? Infinity : value));
-  const gaps = find('gaps') && (array('gaps', ['uint8']).slice() as Uint8Array);
-  let { chosen }: Pick<Contents, 'chosen'> = header;
-  if (chosen && find('weights')) {
-    const numbers = (name: string, expected: number): Float64Array =>
-      array(name, ['float64'], expected).slice() as Float64Array;
-    const width = header.schema ? encodedWidth(header.schema) : dimensions;
-    const starts = array('knotStarts', ['uint32'], width + 1).slice() as Uint32Array;
-    const curves = {
-      starts,
-      from: numbers('knotsFrom', starts[width]),
-      to: numbers('knotsTo', starts[width]),
-    };
-    chosen = { ...chosen, learned: { weight: numbers('weights', width), curves } };
-    if (!isLearned(chosen.learned!)) throw damaged('learned');
-  }
-  return {
-    rows,
-    ids,
-    groups,
-    labels,
     nextId,
+    task,
+    relabelled,
+    legacyMeans,
     options,
-    encoder: header.schema,
-    gaps,
-    origins: find('origins') && (array('origins', ['uint32']).slice() as Uint32Array),
-    payloads:
-      find('payloads') &&
-      (await readLines(array('payloads', ['uint8']) as Uint8Array, count, call.signal)),
-    task: header.task,
-    chosen,
+    selection: saved,
+  } = file.header;
+  const records = await readRecords(file, subProgress(call, 0.5, 1));
+  const examples = await Examples.of(
+    records,
+    { nextId, edits: saved?.changed ?? 0, relabelled, legacyMeans },
+    call.signal,
+  );
+  const model = { examples, task, options: optionsFromJson(options) };
+  if (!saved || examples.size === 0) return model;
+  const { k, scale, scalingWouldHelp, cancelled, size } = saved;
+  const selection: ModelSelection = {
+    k,
+    scale,
+    scalingWouldHelp,
+    cancelled,
+    learned: file.arrays['learned.weight'] && readLearned(file.arrays, dimensions),
+    task: saved.task,
+    options: saved.options && optionsFromJson(saved.options),
+    basis: { ...(await basisOf(model, saved.task, call.signal)), size, edits: 0 },
   };
+  return { ...model, selection };
 }

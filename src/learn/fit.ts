@@ -1,21 +1,29 @@
-/** Makes a model's contents from what a caller gives. */
+/** Makes a model from what a caller gives. */
+import { subProgress, type CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
-import { trainingSet, type FitTableOptions, type TrainingSet } from '../dataset/fit-table.js';
+import { Examples } from '../dataset/examples.js';
+import { recordsOfTable, type FitTableOptions, type TableRecords } from '../dataset/fit-table.js';
+import { readRecords, type ExampleOptions } from '../dataset/read-input.js';
+import { UNLABELLED, type Labels } from '../dataset/read-labels.js';
+import type { Rows } from '../dataset/read-rows.js';
 import { isMeasurement } from '../table/infer/measurement.js';
 import { asTable, type TableSource } from '../table/read.js';
 import type { Table } from '../table/table.js';
-import { subProgress, type CallOptions } from '../core/call.js';
-import { Examples, type LabelledRows } from '../dataset/examples.js';
-import { readExamples, readRows, type Labels, type Rows } from '../dataset/read-rows.js';
-import type { Contents } from './model.js';
-import type { Purpose } from './options.js';
+import type { Model } from './model.js';
+import { checkTargets, type Purpose } from './tasks.js';
 
 export interface TableAttempt {
   table: Table;
   options: FitTableOptions;
 }
 
-export type FittedTable = TableAttempt & Pick<TrainingSet, 'report' | 'spellings' | 'omittedTypes'>;
+export type FittedTable = TableAttempt &
+  Pick<TableRecords, 'report' | 'spellings' | 'omittedTypes'>;
+
+export interface Fit {
+  model: Model;
+  fitted?: FittedTable;
+}
 
 const attempts = new WeakMap<object, TableAttempt>();
 
@@ -24,57 +32,40 @@ export function attemptBehind(error: Error): TableAttempt | undefined {
   return attempts.get(error);
 }
 
-type Wanted = Purpose | 'auto';
-
-async function examplesOf(
-  given: Rows,
-  labels: Labels,
-  task: Wanted,
-  call: CallOptions,
-  payloads?: readonly unknown[],
-): Promise<LabelledRows> {
-  const examples = await readExamples(
-    await readRows(given, 0, call),
-    labels,
-    task,
-    payloads,
-    call.signal,
-  );
-  if (examples.rows.count === 0) throw knnError('nothingToFit');
-  return examples;
-}
-
-const purposeOf = (task: Wanted, measured: boolean): Purpose | undefined =>
+const purposeOf = (task: Purpose | 'auto', measured: boolean): Purpose | undefined =>
   task === 'search' ? task : measured ? 'regression' : undefined;
 
 /** Beside rows of numbers, whole numbers are taken for the names of classes, however many they are. */
 export async function fitRows(
   rows: Rows,
   labels: Labels,
-  task: Wanted,
-  call: CallOptions,
-  payloads?: readonly unknown[],
-): Promise<Contents> {
-  const examples = await Examples.numbered(
-    await examplesOf(rows, labels, task, call, payloads),
-    0,
-    call.signal,
+  task: Purpose | 'auto',
+  options: ExampleOptions,
+): Promise<Fit> {
+  const records = await readRecords(
+    Examples.empty(),
+    rows,
+    task === 'search' ? UNLABELLED : labels,
+    options,
   );
+  checkTargets(records.labels, task);
+  if (records.cells.count === 0) throw knnError('nothingToFit');
+  const examples = await Examples.numbered(records, options.signal);
   const measured =
     !examples.labels.every(Number.isInteger) &&
-    isMeasurement(examples.labels, (group) => examples.sizeOf(group));
-  return { examples, task: purposeOf(task, measured) };
+    isMeasurement(examples.labels, (code) => examples.labelCounts.sizes[code]);
+  return { model: { examples, task: purposeOf(task, measured) } };
 }
 
 export async function fitTable(
   source: Table | TableSource,
   options: FitTableOptions,
-  task: Wanted,
+  task: Purpose | 'auto',
   call: CallOptions,
-): Promise<Contents & { fitted: FittedTable }> {
+): Promise<Required<Fit>> {
   const table = await asTable(source, call.signal);
   const attempt = { table, options: { ...options } };
-  const { rows, labels, encoder, gaps, origins, trained, measured, ...facts } = await trainingSet(
+  const { records, measured, ...facts } = await recordsOfTable(
     table,
     options,
     task,
@@ -83,19 +74,14 @@ export async function fitTable(
     if (error instanceof Error) attempts.set(error, attempt);
     throw error;
   });
-  const examples = await examplesOf(rows, labels, task, subProgress(call, 0.9, 1));
-  if (encoder.keep) {
-    examples.payloads = await (
-      await import('../dataset/payloads.js')
-    ).keptColumns(trained, encoder.keep, call.signal);
-  }
+  checkTargets(records.labels, task);
+  const examples = await Examples.numbered(records, call.signal);
   return {
-    examples: await Examples.numbered(examples, 0, call.signal),
-    origins,
-    encoder,
-    gaps,
-    table: facts.report.ignored.length > 0 ? trained : undefined,
-    task: purposeOf(task, measured),
+    model: {
+      examples,
+      table: facts.report.ignored.length > 0 ? table : undefined,
+      task: purposeOf(task, measured),
+    },
     fitted: { ...attempt, ...facts },
   };
 }

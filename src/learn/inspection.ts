@@ -1,18 +1,19 @@
 /** Read-only views of a model, for interfaces that draw it. */
+import { descriptorOf } from '../columns/columns.js';
 import { CHECKED_LATER, checkOptions } from '../core/check-options.js';
 import { knnError } from '../core/error.js';
-import { checkSize } from '../core/limits.js';
-import { summarizeColumns, type ColumnSummary } from '../transforms/statistics.js';
 import type { Label } from '../core/label.js';
-import type { CallOptions } from '../core/call.js';
+import { checkSize } from '../core/limits.js';
+import type { Warning } from '../core/messages/warnings.js';
 import { inBlocks } from '../core/scheduling.js';
-import { rowsOf, type Ids } from '../dataset/edits.js';
-import type { Payload } from '../dataset/examples.js';
-import { featuresOf } from '../dataset/features.js';
+import { rowsOf, type Ids, type Payload } from '../dataset/examples.js';
+
 import { isList } from '../dataset/read-rows.js';
-import { scalingOf } from './space.js';
-import { dimensionsOf, type Model } from './model.js';
-import type { InForce } from './options.js';
+import { trainingSetOf } from '../dataset/training-set.js';
+import { summarizeColumns, type ColumnSummary } from '../transforms/statistics.js';
+import type { Run } from './run.js';
+import { modelWarnings } from './selection/select-model.js';
+import { transformOf } from './space.js';
 
 export interface NumberFeature extends ColumnSummary {
   kind: 'number';
@@ -38,6 +39,7 @@ export interface TextFeature {
   column: number;
   /** What those are multiplied by. */
   weight: number;
+  /** One that no example has keeps its place. A saved model has an empty name for it. */
   categories: string[];
   commonest: string;
 }
@@ -48,6 +50,8 @@ export interface Description {
   /** The label column's name, for a model fitted from a table. */
   label?: string;
   features: Feature[];
+  /** What is doubtful about the model under the options in force. */
+  warnings: Warning[];
 }
 
 export interface ExampleFilter {
@@ -64,57 +68,62 @@ export interface ExampleList {
   dimensions: number;
   /** If any example of the model has one. */
   payloads?: (Payload | undefined)[];
+  sampleWeights?: Float64Array;
 }
 
-export async function describe(
-  model: Model,
-  options: InForce,
-  { signal }: CallOptions,
-): Promise<Description> {
-  if (model.examples.size === 0) return { label: model.encoder?.label || undefined, features: [] };
-  const summaries = await summarizeColumns(model.examples.corpus, signal);
-  const scaling = await scalingOf(model, options, signal);
+export async function describe({
+  model,
+  requested,
+  options,
+  call: { signal },
+}: Run): Promise<Description> {
+  const { examples } = model;
+  const label = examples.schema?.label || undefined;
+  if (examples.size === 0) return { label, features: [], warnings: [] };
+  const summaries = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
+  const scaling = await transformOf(model, options, signal);
   const curves = scaling?.curves;
-  const features = featuresOf(model).map(({ name, column, source }): Feature => {
-    const weight = scaling?.weight?.[column] ?? 1;
-    if (source?.type === 'category') {
-      const categories = [...source.categories];
-      const commonest = categories.reduce(
-        (best, _, i) => (summaries[column + i].mean > summaries[column + best].mean ? i : best),
-        0,
-      );
-      return { kind: 'text', name, column, weight, categories, commonest: categories[commonest] };
-    }
-    const knots = (values: Float64Array): number[] => [
-      ...values.subarray(curves!.starts[column], curves!.starts[column + 1]),
-    ];
-    return {
-      kind: 'number',
-      name,
-      column,
-      weight,
-      ...summaries[column],
-      offset: scaling?.offset[column] ?? 0,
-      divisor: scaling?.divisor[column] ?? 1,
-      ...(curves && { curve: { from: knots(curves.from), to: knots(curves.to) } }),
-      ...(source?.type === 'date' && { date: true }),
-      ...(source?.type === 'ordinal' && { levels: [...source.levels] }),
-    };
-  });
-  return { label: model.encoder?.label || undefined, features };
+  const features = examples.encoding.features.map(
+    ({ name, column, source, oneHot, values }): Feature => {
+      const weight = scaling?.weight?.[column] ?? 1;
+      if (oneHot) {
+        const categories = [...values!];
+        const commonest = categories.reduce(
+          (best, _, i) => (summaries[column + i].mean > summaries[column + best].mean ? i : best),
+          0,
+        );
+        return { kind: 'text', name, column, weight, categories, commonest: categories[commonest] };
+      }
+      const knots = (values: Float64Array): number[] => [
+        ...values.subarray(curves!.starts[column], curves!.starts[column + 1]),
+      ];
+      return {
+        kind: 'number',
+        name,
+        column,
+        weight,
+        ...summaries[column],
+        offset: scaling?.offset[column] ?? 0,
+        divisor: scaling?.divisor[column] ?? 1,
+        ...(curves && { curve: { from: knots(curves.from), to: knots(curves.to) } }),
+        ...(source && descriptorOf(source).describe?.(source)),
+      };
+    },
+  );
+  return { label, features, warnings: modelWarnings(model, requested, options) };
 }
 
 export async function listExamples(
-  model: Model,
+  { model, call }: Pick<Run, 'model' | 'call'>,
   filter: ExampleFilter,
-  call: CallOptions,
 ): Promise<ExampleList> {
   checkOptions(filter, { ids: CHECKED_LATER, columns: ['columnPositions', isList] });
   const { examples } = model;
-  const dimensions = dimensionsOf(model);
+  const { dimensions, fields } = examples;
+  const { corpus } = await trainingSetOf(examples, call.signal);
   const rows = await (filter.ids === undefined
-    ? examples.corpus.rows(call.signal)
-    : rowsOf(model, filter.ids, call.signal));
+    ? corpus.rows(call.signal)
+    : rowsOf(examples, filter.ids, call.signal));
   const columns = filter.columns ?? Array.from({ length: dimensions }, (_, j) => j);
   for (const column of columns) {
     if (Number.isInteger(column) && column >= 0 && column < dimensions) continue;
@@ -123,13 +132,13 @@ export async function listExamples(
   checkSize(rows.length, columns.length);
   const data = new Float64Array(rows.length * columns.length);
   const labels: Label[] = [];
-  const payloads: ExampleList['payloads'] = examples.payloads ? [] : undefined;
+  const payloads: ExampleList['payloads'] = fields.payload ? [] : undefined;
   await inBlocks(rows.length, columns.length + (payloads ? 256 : 1), call, (start, end) => {
     for (let i = start; i < end; i++) {
       labels.push(examples.labelAt(rows[i]));
       payloads?.push(examples.payloadAt(rows[i]));
       for (let j = 0; j < columns.length; j++) {
-        data[i * columns.length + j] = examples.corpus.data[rows[i] * dimensions + columns[j]];
+        data[i * columns.length + j] = corpus.data[rows[i] * dimensions + columns[j]];
       }
     }
   });
@@ -139,5 +148,6 @@ export async function listExamples(
     data,
     dimensions: columns.length,
     ...(payloads && { payloads }),
+    ...(fields.weight && { sampleWeights: Float64Array.from(rows, (row) => fields.weight![row]) }),
   };
 }

@@ -1,12 +1,15 @@
 /** The searches that need no labels, beyond `neighbors`. */
 import { knnError } from '../core/error.js';
 import { checkAnswerSize, MAX_ANSWER_BYTES } from '../core/limits.js';
-import { rowsOf, type Ids } from '../dataset/edits.js';
-import { encode, type Input } from '../dataset/read-input.js';
 import { gather } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
+import { rowsOf, type Ids } from '../dataset/examples.js';
+import type { Input } from '../dataset/read-input.js';
+import { trainingSetOf } from '../dataset/training-set.js';
+import type { RadiusSearch } from '../search/types.js';
 import type { Neighbors } from './answers.js';
-import { requireExamples, search, type Run } from './run.js';
+import { queriesOf } from './prediction.js';
+import { checkExamples, search, searchBasis, type Run } from './run.js';
 
 /** Row i's neighbours are at `offsets[i]` up to `offsets[i + 1]`, nearest first. */
 export interface Neighborhoods {
@@ -16,6 +19,9 @@ export interface Neighborhoods {
 }
 
 const PAIR_BYTES = 12;
+
+/** Fills the places of a row that has fewer neighbours than others. No example has this id. */
+const NO_ID = 2 ** 32 - 1;
 
 /** Once this many pairs are in, an answer that is heading for this many times the limit is refused. */
 const TELLING_PAIRS = 1 << 21;
@@ -30,13 +36,12 @@ export async function within(run: Run, input: Input, radius: number): Promise<Ne
   }
   const { model, options, call } = run;
   const { signal } = call;
-  requireExamples(model, { ...options, k: 0 });
-  const queries = await encode(model, input, { signal }, 'queries');
+  const { rows: queries } = await queriesOf({ ...run, options: { ...options, k: 1 } }, input);
   const { count } = queries;
   const offsets = new Uint32Array(count + 1);
   const pieces: Omit<Neighborhoods, 'offsets'>[] = [];
   let length = 0;
-  const receive = (query: number, rows: Uint32Array, distances: Float64Array): void => {
+  const receive: RadiusSearch['receive'] = (query, rows, found) => {
     offsets[query + 1] = length + rows.length;
     const bytes = PAIR_BYTES * offsets[query + 1];
     const hopeless =
@@ -47,11 +52,17 @@ export async function within(run: Run, input: Input, radius: number): Promise<Ne
       if (at === 0) {
         pieces.push({ ids: new Uint32Array(PIECE), distances: new Float64Array(PIECE) });
       }
-      pieces[pieces.length - 1].ids[at] = model.examples.ids[rows[i]];
-      pieces[pieces.length - 1].distances[at] = distances[i];
+      pieces[pieces.length - 1].ids[at] = model.examples.fields.id[rows[i]];
+      pieces[pieces.length - 1].distances[at] = found[i];
     }
   };
-  if (count > 0) await search(run, { queries, within: { queries, radius, receive } });
+  if (count > 0) {
+    const plan = await run.searcher.searchRadius(
+      { ...(await searchBasis(run, queries)), radius, receive },
+      call,
+    );
+    run.onPlan?.(plan);
+  }
   const [ids, distances] = [new Uint32Array(length), new Float64Array(length)];
   await inBlocks(pieces.length, PIECE, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
@@ -66,21 +77,33 @@ export async function within(run: Run, input: Input, radius: number): Promise<Ne
 export async function neighborsOf(run: Run, given: Ids): Promise<Neighbors> {
   const { model, options, passing, call } = run;
   const { examples } = model;
-  requireExamples(model, options, 1);
-  const rows = await rowsOf(model, given, call.signal);
-  const others = passing ? passing.size - Number(rows.some((row) => passing.mask[row])) : Infinity;
-  const k = Math.min(options.k, others);
+  checkExamples(model, options, 1);
+  const rows = await rowsOf(examples, given, call.signal);
+  const others = passing ? passing.size - Number(rows.every((row) => passing.mask[row])) : Infinity;
+  const k = Math.max(0, Math.min(options.k, others));
   checkAnswerSize(rows.length, PAIR_BYTES * k);
-  const [ids, distances] = [new Uint32Array(rows.length * k), new Float64Array(rows.length * k)];
+  const [ids, distances] = [
+    new Uint32Array(rows.length * k).fill(NO_ID),
+    new Float64Array(rows.length * k).fill(Infinity),
+  ];
   if (ids.length === 0) return { k, ids, distances };
   await search(
     { ...run, options: { ...options, k: Math.min(k + 1, passing?.size ?? Infinity) } },
     {
-      queries: await gather(examples.corpus, rows.length, (i) => rows[i], call.signal),
+      queries: await gather(
+        (await trainingSetOf(examples, call.signal)).corpus,
+        rows.length,
+        (i) => rows[i],
+        call.signal,
+      ),
       receive(query, batch, at) {
-        for (let i = at * batch.k, to = query * k; to < (query + 1) * k; i++) {
+        for (
+          let i = at * batch.k, to = query * k;
+          to < (query + 1) * k && i < (at + 1) * batch.k;
+          i++
+        ) {
           if (batch.rows[i] === rows[query]) continue;
-          ids[to] = examples.ids[batch.rows[i]];
+          ids[to] = examples.fields.id[batch.rows[i]];
           distances[to++] = batch.distances[i];
         }
       },

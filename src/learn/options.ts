@@ -2,14 +2,13 @@
 import { checkKeys } from '../core/check-options.js';
 import { knnError } from '../core/error.js';
 import type { Expected } from '../core/messages/errors.js';
-import type { Metric } from '../metrics/space.js';
+import { METRIC_ALIASES, METRICS, type Metric } from '../metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
+import { SCALERS, type Scale } from '../transforms/scalers.js';
+import { TASKS, type Task } from './tasks.js';
 
 export type Weights = 'uniform' | 'distance';
-export type Scale = 'none' | 'standard' | 'minmax' | 'rank' | 'learned';
-export type Task = 'classification' | 'regression';
-/** What a model is for. One for search has no labels. */
-export type Purpose = Task | 'search';
+
 export type Factors = Readonly<Record<string, number>>;
 export type TieRule = 'include' | 'first';
 export type Backend = BackendName | 'auto';
@@ -95,16 +94,13 @@ const ANSWER_OPTIONS = {
     read: (given) => (typeof given === 'string' ? choice(['auto']).read(given) : count.read(given)),
   } as Descriptor<number | 'auto'>,
   /** How distance is measured. */
-  metric: choice<Metric, 'e' | 'l2' | 'm' | 'l1'>(
-    ['euclidean', 'manhattan', 'minkowski', 'chebyshev', 'cosine', 'haversine'],
-    { e: 'euclidean', l2: 'euclidean', m: 'manhattan', l1: 'manhattan' },
-  ),
+  metric: choice(Object.keys(METRICS) as Metric[], METRIC_ALIASES),
   /** The order of the Minkowski metric. */
   p: numeric(2, 'order', (p) => p >= 1),
   /** Whether each vote counts 1, or 1/distance. */
   weights: choice<Weights>(['uniform', 'distance']),
   /** How columns are brought to one scale. */
-  scale: choice<Scale | 'auto'>(['none', 'standard', 'minmax', 'rank', 'learned', 'auto']),
+  scale: choice<Scale | 'auto'>([...(Object.keys(SCALERS) as Scale[]), 'auto']),
   /** A factor for each feature's scaled value: a list, or an object by name. */
   featureWeights: {
     default: undefined,
@@ -145,7 +141,7 @@ const MACHINE_OPTIONS = {
 /** Elsewhere the estimator's class says it. */
 const ELEMENT_OPTIONS = {
   /** Whether labels are voted on or averaged. */
-  task: choice<Task | 'auto'>(['auto', 'classification', 'regression']),
+  task: choice<Task | 'auto'>(['auto', ...(Object.keys(TASKS) as Task[])]),
 };
 
 export const OPTIONS = { ...ANSWER_OPTIONS, ...MACHINE_OPTIONS, ...ELEMENT_OPTIONS };
@@ -155,6 +151,8 @@ type Options = typeof OPTIONS;
 export type OptionName = keyof Options;
 
 export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
+
+export const SAVED_OPTION_NAMES = Object.keys(ANSWER_OPTIONS) as (keyof SavedOptions)[];
 
 /** All options as they are asked for, with their defaults filled in and their names in canonical form. */
 export type Requested = { [Name in keyof Options]: Options[Name]['default'] };
@@ -216,8 +214,7 @@ export function readOptions(
 
 /** Those of `options` that are saved with a model, with defaults for any that it lacks. */
 export function savedOptions(options: Partial<Requested>): SavedOptions {
-  const names = Object.keys(ANSWER_OPTIONS) as OptionName[];
   return Object.fromEntries(
-    names.map((name) => [name, options[name] ?? DEFAULTS[name]]),
+    SAVED_OPTION_NAMES.map((name) => [name, options[name] ?? DEFAULTS[name]]),
   ) as SavedOptions;
 }

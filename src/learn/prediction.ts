@@ -1,59 +1,53 @@
 /** Answers queries. */
 import { knnError } from '../core/error.js';
-import { checkAnswerSize } from '../core/limits.js';
-import { encodeInput, type Input } from '../dataset/read-input.js';
-import { checkTargets, readLabels, type Labels } from '../dataset/read-rows.js';
-import { classesOf } from './model.js';
-import type { EncodedTable } from '../dataset/read-cells.js';
-import type { Matrix } from '../core/matrix.js';
-import { BatchWriter } from '../search/results/batch-writer.js';
 import type { Label } from '../core/label.js';
-import { asTable, type TableSource } from '../table/read.js';
-import type { Table } from '../table/table.js';
+import { checkAnswerSize } from '../core/limits.js';
+import type { Matrix } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
+import { readQueries, type Input, type Queries } from '../dataset/read-input.js';
+import { readLabels, type Labels } from '../dataset/read-labels.js';
+import { trainingSetOf } from '../dataset/training-set.js';
+import { BatchWriter } from '../search/results/batch-writer.js';
 import {
+  asClassifications,
+  asLabels,
   asProbabilities,
-  classificationForms,
+  asScore,
   type AnswerForm,
   type Classification,
-  type TaskForms,
 } from './answers.js';
-import { requireExamples, search, type Run } from './run.js';
+import { classesOf } from './model.js';
+import { checkExamples, search, type Run } from './run.js';
+import { checkTargets, TASKS } from './tasks.js';
 
-export async function formsFor({ options }: Run): Promise<TaskForms> {
-  return options.task === 'regression'
-    ? (await import('./regression/answers.js')).regressionForms
-    : classificationForms;
-}
-
-export function readQueries(
-  { model, options, lenient, call }: Run,
-  input: Input,
-): Promise<EncodedTable> {
-  requireExamples(model, options);
-  return encodeInput(model, input, lenient ? 'lenient' : 'queries', { signal: call.signal });
+export function queriesOf({ model, options, lenient, call }: Run, input: Input): Promise<Queries> {
+  checkExamples(model, options);
+  return readQueries(model.examples, input, lenient ? 'lenient' : 'queries', {
+    signal: call.signal,
+  });
 }
 
 /** Where a filter passes fewer than k examples, all of them are the neighbours. */
-export async function answer<T>(
-  given: Run,
-  queries: EncodedTable,
-  form: AnswerForm<T>,
-): Promise<T> {
-  const { model, passing } = given;
+export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T>): Promise<T> {
+  const { model, passing, call } = given;
+  const { examples } = model;
   const k = Math.min(given.options.k, passing?.size ?? Infinity);
   const options = { ...given.options, k };
   const { rows } = queries;
   const bytes = form.bytesPerRow(
     k,
     classesOf(model, options.task).length,
-    model.examples.payloadLength / model.examples.size,
+    examples.payloadLength / examples.size,
   );
   checkAnswerSize(rows.count, bytes);
-  const { result, ...request } = form.open(model, options, queries);
+  const { result, ...request } = form.open(
+    await trainingSetOf(examples, call.signal),
+    options,
+    queries,
+  );
   if (k === 0) {
     const empty = new BatchWriter(1, 0, 0).finish();
-    await inBlocks(rows.count, bytes, given.call, (start, end) => {
+    await inBlocks(rows.count, bytes, call, (start, end) => {
       for (let query = start; query < end; query++) request.receive(query, empty, 0);
     });
   } else if (rows.count > 0) {
@@ -67,27 +61,20 @@ export async function answer<T>(
 }
 
 export async function predict<T>(run: Run, input: Input, form: AnswerForm<T>): Promise<T> {
-  return answer(run, await readQueries(run, input), form);
+  return answer(run, await queriesOf(run, input), form);
 }
 
-export async function predictLabels(run: Run, input: Input): Promise<(Label | null)[]> {
-  return predict(run, input, (await formsFor(run)).labels);
+export function predictLabels(run: Run, input: Input): Promise<(Label | null)[]> {
+  return predict(run, input, asLabels);
 }
 
 export async function predictProbabilities(run: Run, input: Input): Promise<number[][]> {
-  if (run.options.task === 'regression') throw knnError('noClasses');
+  if (TASKS[run.options.task].numeric) throw knnError('noClasses');
   return predict(run, input, asProbabilities);
 }
 
-export async function classifyAll(run: Run, input: Input): Promise<Classification[]> {
-  return predict(run, input, (await formsFor(run)).explained);
-}
-
-export async function predictTable(
-  run: Run,
-  source: Table | TableSource,
-): Promise<(Label | null)[]> {
-  return predictLabels(run, await asTable(source, run.call.signal));
+export function classifyAll(run: Run, input: Input): Promise<Classification[]> {
+  return predict(run, input, asClassifications);
 }
 
 /** Also gives the row of numbers that was classified. */
@@ -95,16 +82,22 @@ export async function classify(
   run: Run,
   input: Input,
 ): Promise<{ row: Matrix; result: Classification }> {
-  const queries = await readQueries(run, input);
+  const queries = await queriesOf(run, input);
   const row = queries.rows;
   if (row.count !== 1) throw knnError('notOneRow', { rows: row.count });
-  return { row, result: (await answer(run, queries, (await formsFor(run)).explained))[0] };
+  return { row, result: (await answer(run, queries, asClassifications))[0] };
 }
 
-export async function score(run: Run, input: Input, labels: Labels): Promise<number> {
-  const queries = await readQueries(run, input);
-  const expected = await readLabels(labels, queries.rows, run.call.signal);
+export async function score(run: Run, input: Input, given: Labels): Promise<number> {
+  const queries = await queriesOf(run, input);
+  const { labels, codes } = await readLabels(given, queries.rows.count, run.call.signal);
   if (queries.rows.count === 0) throw knnError('nothingToScore');
-  checkTargets(expected.labels, run.options.task);
-  return (await answer(run, queries, (await formsFor(run)).scoreOn(expected)))();
+  checkTargets(labels, run.options.task);
+  return (
+    await answer(
+      run,
+      queries,
+      asScore((query) => labels[codes[query]]),
+    )
+  )();
 }

@@ -1,27 +1,24 @@
+import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
-import { checkTargets } from '../dataset/read-rows.js';
-import { scalingOf } from './space.js';
-import { dimensionsOf, type Model } from './model.js';
-import type { InForce, Requested } from './options.js';
-import { checkScaled } from '../transforms/linear.js';
-import { summarizeColumns } from '../transforms/statistics.js';
 import type { Matrix } from '../core/matrix.js';
-import { spaceFor } from '../metrics/space.js';
+import { trainingSetOf } from '../dataset/training-set.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
-import type { RadiusSearch, Search } from '../search/types.js';
-import type { CallOptions } from '../core/call.js';
-import { inBlocks } from '../core/scheduling.js';
+import type { Search } from '../search/types.js';
+import type { Model } from './model.js';
+import type { InForce, Requested } from './options.js';
+import { checkQueries, spaceOf } from './space.js';
+import { checkTargets, TASKS } from './tasks.js';
 
-/** All that an operation reads. It has no state or queue of its own: the model's owner keeps those. */
+/** All that an operation reads. It has no state or queue of its own: the session keeps those. */
 export interface Run {
   model: Model;
   options: InForce;
-  /** The options before any choice, for what must choose again or keep the right to. */
+  /** The options before any selection, for what must select again or keep the right to. */
   requested: Requested;
   /** The examples that pass the call's filter, if it has one. */
   passing?: Search['passing'];
-  /** Whether a query's cell that cannot be read is a gap. */
+  /** Whether a query's cell that cannot be read counts as missing. */
   lenient?: boolean;
   /** Keeps an index from one run to the next. */
   searcher: Searcher;
@@ -31,58 +28,34 @@ export interface Run {
 }
 
 /** Throws unless there are k examples fit for the task, besides the `heldOut` that an evaluation sets aside. */
-export function requireExamples(
-  { examples }: Model,
-  { k, task }: Pick<InForce, 'k' | 'task'>,
-  heldOut = 0,
-): void {
+export function checkExamples({ examples }: Model, options: InForce, heldOut = 0): void {
+  const { k, task } = options;
   if (examples.size === 0) throw knnError('noExamples');
-  checkTargets([examples.nonTarget], task);
+  checkTargets([examples.labelCounts.nonTarget], task);
   const available = examples.size - heldOut;
   if (k > available) throw knnError('kTooLarge', { k, available, heldOut });
+  TASKS[task].checkOptions?.(examples, options);
 }
 
-/** Under the haversine metric, throws unless the examples and any queries are places. */
-export async function requirePlaces(
-  model: Model,
-  options: InForce,
-  signal?: AbortSignal,
-  queries?: Matrix,
-): Promise<void> {
-  if (options.metric !== 'haversine') return;
-  const dimensions = dimensionsOf(model);
-  const text = model.encoder?.features.some(({ type }) => type === 'category');
-  if (dimensions !== 2 || text || options.scale !== 'none' || options.featureWeights) {
-    throw knnError('notPlaces', { dimensions });
-  }
-  const check = (value: number): void => {
-    if (Math.abs(value) > 90) throw knnError('notPlaces', { dimensions, value });
-  };
-  const [{ min, max }] = await summarizeColumns(model.examples.corpus, signal);
-  [min, max].forEach(check);
-  await inBlocks(queries?.count ?? 0, 2, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) check(queries!.data[2 * row]);
-  });
+/** What every kind of search needs: the model's examples, in the space that the options define. */
+export async function searchBasis(
+  { model, options, passing, call: { signal } }: Run,
+  queries: Matrix,
+): Promise<Pick<Search, 'corpus' | 'queries' | 'space' | 'passing' | 'backend' | 'gpu'>> {
+  const space = await spaceOf(model, options, signal);
+  await checkQueries(queries, options.metric, space, signal);
+  const { corpus } = await trainingSetOf(model.examples, signal);
+  return { corpus, queries, space, passing, backend: options.backend, gpu: options.gpu };
 }
 
-type RadiusQuery = Pick<RadiusSearch, 'queries' | 'radius' | 'receive'>;
-
-/** Searches the model's examples, in the space that the options define. */
 export async function search(
-  { model, options, passing, searcher, onPlan, call }: Run,
-  request:
-    | Pick<Search, 'queries' | 'radius' | 'countTies' | 'receiveWinner' | 'receive' | 'receiveCost'>
-    | { within: RadiusQuery; queries: Matrix },
+  run: Run,
+  request: Pick<
+    Search,
+    'queries' | 'radius' | 'countTies' | 'receiveWinner' | 'receive' | 'receiveCost'
+  >,
 ): Promise<void> {
-  const { k, metric, p, backend, gpu } = options;
-  await requirePlaces(model, options, call.signal, request.queries);
-  const scaling = await scalingOf(model, options, call.signal);
-  if (scaling) await checkScaled(request.queries, scaling, call.signal);
-  const space = spaceFor(metric, p, dimensionsOf(model), scaling);
-  const { corpus } = model.examples;
-  const input = { corpus, passing, space, backend, gpu };
-  const plan = await ('within' in request
-    ? searcher.searchRadius({ ...request.within, ...input }, call)
-    : searcher.search({ ...request, ...input, k }, call));
-  onPlan?.(plan);
+  const basis = await searchBasis(run, request.queries);
+  const plan = await run.searcher.search({ ...request, ...basis, k: run.options.k }, run.call);
+  run.onPlan?.(plan);
 }

@@ -1,50 +1,198 @@
+/** The space that the options call for: a metric, on features under a scaling and weights. */
+import { encodingOf, withUsedCategories } from '../columns/schema.js';
 import { knnError } from '../core/error.js';
 import { MAX_MAGNITUDE } from '../core/limits.js';
-import { oneHotColumns } from '../columns/schema.js';
-import { currentRanks } from '../transforms/rank.js';
-import { scalingFor } from '../transforms/linear.js';
+import type { Matrix } from '../core/matrix.js';
+import { inBlocks } from '../core/scheduling.js';
+import type { Examples } from '../dataset/examples.js';
+import { trainingSetOf } from '../dataset/training-set.js';
+import { METRICS, type Metric } from '../metrics/metrics.js';
+import { orderOf, spaceFor, type Space } from '../metrics/space.js';
+import { SCALERS, type ScalerInput } from '../transforms/scalers.js';
 import { summarizeColumns } from '../transforms/statistics.js';
-import { identity, type Scaling } from '../metrics/space.js';
-import { columnWeights } from '../dataset/features.js';
-import { dimensionsOf, type Contents } from './model.js';
-import type { InForce, Scale } from './options.js';
+import { identity, type Transform } from '../transforms/transform.js';
+import type { Model } from './model.js';
+import type { InForce } from './options.js';
 
-async function unweighted(
-  model: Contents,
-  scale: Scale,
-  signal?: AbortSignal,
-): Promise<Scaling | undefined> {
-  if (scale === 'none') return undefined;
-  const { corpus } = model.examples;
-  const oneHot = model.encoder ? oneHotColumns(model.encoder) : [];
-  if (scale === 'rank') {
-    return { ...identity(corpus.dimensions), curves: await currentRanks(corpus, oneHot, signal) };
+export type SpaceOptions = Pick<InForce, 'metric' | 'p' | 'scale' | 'featureWeights'>;
+
+/** The option `featureWeights` as a factor per feature. A list of numbers may have one for all of its items. */
+export function factorsOf(
+  { encoding: { features }, schema }: Examples,
+  given: NonNullable<InForce['featureWeights']>,
+): Float64Array {
+  const names = features.map(({ name }) => name);
+  const sources = schema?.features.map(({ name }) => name) ?? names;
+  let factors = new Map(Object.entries(given));
+  if (Array.isArray(given)) {
+    const keys = [sources, names].find(({ length }) => length === given.length);
+    if (!keys) {
+      throw knnError('wrongWeightCount', { weights: given.length, features: sources.length });
+    }
+    factors = new Map(keys.map((name, i) => [name, given[i]]));
   }
-  const learned = scale === 'learned' && model.chosen?.learned;
-  if (learned) return { ...identity(corpus.dimensions), ...learned };
-  // Where learning was cancelled, all features weigh the same.
-  return scalingFor(
-    scale === 'minmax' ? scale : 'standard',
-    await summarizeColumns(corpus, signal),
-    oneHot,
+  const known = new Set([...sources, ...names]);
+  const key = [...factors.keys()].find((name) => !known.has(name));
+  if (key !== undefined) {
+    throw knnError('unknownWeight', { name: 'featureWeights', key, known: sources });
+  }
+  const weights = Float64Array.from(
+    features,
+    ({ name, source }) => factors.get(name) ?? factors.get(source?.name ?? name) ?? 1,
+  );
+  if (weights.some(Boolean)) return weights;
+  throw knnError('invalidOption', {
+    name: 'featureWeights',
+    value: given,
+    expected: 'featureWeights',
+  });
+}
+
+export async function scalerInput(
+  { examples, selection }: Model,
+  signal?: AbortSignal,
+): Promise<ScalerInput> {
+  const { schema, cellCounts, encoding, lineage } = examples;
+  return {
+    corpus: (await trainingSetOf(examples, signal)).corpus,
+    oneHot: encoding.oneHot,
+    featureOf: encoding.featureOf,
+    get usedWidth() {
+      return (
+        schema && !lineage.legacyMeans
+          ? encodingOf(withUsedCategories(schema, cellCounts!.values))
+          : encoding
+      ).dimensions;
+    },
+    learned: selection?.learned,
+    signal,
+  };
+}
+
+/** Adds to a scaling the user's factors, and the coordinates for missing categories. */
+export function withFactors(
+  examples: Examples,
+  { metric, p, featureWeights }: SpaceOptions,
+  scaling?: Transform,
+): Transform | undefined {
+  const categories =
+    examples.schema && !examples.lineage.legacyMeans && examples.encoding.hasCategories;
+  if (!featureWeights && !categories) return scaling;
+  const { features, featureOf, dimensions } = examples.encoding;
+  const transform = { ...(scaling ?? identity(dimensions)) };
+  if (featureWeights) {
+    const factors = factorsOf(examples, featureWeights);
+    transform.weight = Float64Array.from(
+      featureOf,
+      (f, j) => factors[f] * (scaling?.weight?.[j] ?? 1),
+    );
+  }
+  if (categories) {
+    const blocks = features
+      .filter(({ oneHot }) => oneHot)
+      .map(({ column, width }): [number, number] => [column, column + width]);
+    transform.missingCategories = { blocks, p: orderOf(metric, p) };
+  }
+  return transform;
+}
+
+/** Whether a metric can measure rows of this kind at all. */
+export function suits(metric: Metric, examples: Examples): boolean {
+  const { domain } = METRICS[metric];
+  return (
+    !domain || (examples.dimensions === domain.limits.length && !examples.encoding.hasCategories)
   );
 }
 
-/** The scaling that the options call for. The model must have examples. */
-export async function scalingOf(
-  model: Contents,
-  { scale, featureWeights }: Pick<InForce, 'scale' | 'featureWeights'>,
+function checkInDomain(metric: Metric, dimensions: number, column: number, value: number): void {
+  const { limits, error } = METRICS[metric].domain!;
+  if (Math.abs(value) > limits[column]) throw knnError(error, { dimensions, value });
+}
+
+/** Throws unless the examples are what a metric with a domain needs. */
+export async function checkDomain(
+  examples: Examples,
+  { metric, scale, featureWeights }: SpaceOptions,
   signal?: AbortSignal,
-): Promise<Scaling | undefined> {
-  const scaling = await unweighted(model, scale, signal);
-  if (!featureWeights) return scaling;
-  const weight = columnWeights(model, featureWeights).map(
-    (factor, j) => factor * (scaling?.weight?.[j] ?? 1),
-  );
-  // Only unscaled values can be so large that a factor takes them past the limit.
-  const columns = scaling ? [] : await summarizeColumns(model.examples.corpus, signal);
-  if (columns.some(({ min, max }, j) => Math.max(-min, max) * weight[j] > MAX_MAGNITUDE)) {
-    throw knnError('weightTooLarge', { limit: MAX_MAGNITUDE });
+): Promise<void> {
+  const { domain } = METRICS[metric];
+  if (!domain) return;
+  const { dimensions } = examples;
+  if (!suits(metric, examples) || scale !== 'none' || featureWeights) {
+    throw knnError(domain.error, { dimensions });
   }
-  return { ...(scaling ?? identity(dimensionsOf(model))), weight };
+  const summaries = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
+  summaries.forEach(({ min, max }, j) =>
+    [min, max].forEach((value) => checkInDomain(metric, dimensions, j, value)),
+  );
+}
+
+/** The model must have examples. */
+export async function transformOf(
+  model: Model,
+  options: SpaceOptions,
+  signal?: AbortSignal,
+): Promise<Transform | undefined> {
+  const { examples } = model;
+  const scaling =
+    options.scale === 'none'
+      ? undefined
+      : await SCALERS[options.scale](await scalerInput(model, signal));
+  const transform = withFactors(examples, options, scaling);
+  // Only unscaled values can be so large that a factor takes them past the limit.
+  if (!scaling && transform?.weight) {
+    const columns = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
+    if (
+      columns.some(({ min, max }, j) => Math.max(-min, max) * transform.weight![j] > MAX_MAGNITUDE)
+    ) {
+      throw knnError('weightTooLarge', { limit: MAX_MAGNITUDE });
+    }
+  }
+  return transform;
+}
+
+export async function spaceOf(
+  model: Model,
+  options: SpaceOptions,
+  signal?: AbortSignal,
+): Promise<Space> {
+  await checkDomain(model.examples, options, signal);
+  return spaceFor(
+    options.metric,
+    options.p,
+    model.examples.dimensions,
+    await transformOf(model, options, signal),
+  );
+}
+
+/** Throws at a value outside the metric's domain, or one that a tiny divisor makes huge. A curve keeps it small. */
+export async function checkQueries(
+  { data, dimensions, count }: Matrix,
+  metric: Metric,
+  { transform }: Space,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { domain } = METRICS[metric];
+  if (!domain && (!transform || transform.curves)) return;
+  const { offset, divisor, weight } = transform ?? identity(dimensions);
+  await inBlocks(count, dimensions, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      for (let j = 0; j < dimensions; j++) {
+        const value = data[row * dimensions + j];
+        if (domain) checkInDomain(metric, dimensions, j, value);
+        if (
+          Math.abs(value - offset[j]) * Math.max(1, weight?.[j] ?? 1) >
+          MAX_MAGNITUDE * divisor[j]
+        ) {
+          throw knnError('numberTooLarge', {
+            row,
+            column: j,
+            value,
+            limit: MAX_MAGNITUDE,
+            scaled: true,
+          });
+        }
+      }
+    }
+  });
 }

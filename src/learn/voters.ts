@@ -1,16 +1,44 @@
-import type { Examples } from '../dataset/examples.js';
-import type { InForce } from './options.js';
-import { TIE_TOLERANCE, type NeighborBatch } from '../search/types.js';
 import type { Label } from '../core/label.js';
+import { TIE_TOLERANCE } from '../core/tolerance.js';
+import type { Ballot, TrainingSet } from '../dataset/training-set.js';
+import type { NeighborBatch } from '../search/types.js';
+import type { InForce } from './options.js';
 
 /** When the nearest voter is closer than this, 1/d could overflow, so all weights are scaled down. */
 const SMALLEST_DISTANCE = 1e-290;
 
 export type VotingOptions = Pick<InForce, 'weights' | 'ties' | 'maxDistance' | 'classWeights'>;
 
-/** Whether a vote needs the rows that are tied with the k-th. */
-export function countsTies({ ties }: VotingOptions): boolean {
-  return ties === 'include';
+/** What is used of d3's `Adder`, whose types a user of this package need not have. */
+interface ExactSum {
+  add(term: number): ExactSum;
+}
+
+export interface Verdict {
+  /** `null` when no example is within `maxDistance`. */
+  label: Label | null;
+  /** NaN in a regression. */
+  confidence: number;
+  /** Only in a regression: the least and the greatest label among the voters. */
+  range?: [number, number];
+}
+
+export interface Probability {
+  label: Label;
+  probability: number;
+}
+
+/** The example that a query is, in leave-one-out. Its distance from itself is not 0 if it lacks a category. */
+export interface LeftOut {
+  row: number;
+  distance: number;
+}
+
+/** Adds `term` `count` times, exactly: each half of a float64 times a count below 2^27 is exact (Veltkamp's split). */
+export function addTimes(sum: ExactSum, term: number, count: number): void {
+  const scaled = term * (2 ** 27 + 1);
+  const high = scaled - (scaled - term);
+  sum.add(high * count).add((term - high) * count);
 }
 
 /**
@@ -19,49 +47,49 @@ export function countsTies({ ties }: VotingOptions): boolean {
  */
 export abstract class Voters {
   /** How many rows have voted. */
-  voters = 0;
+  count = 0;
   protected readonly includeTies: boolean;
+  protected readonly ballots?: Ballot[];
   protected batch!: NeighborBatch;
-  /** The group of the row that is left out, or -1. */
-  protected ownGroup = -1;
-  readonly #groups: Uint32Array;
+  /** The vote key of the row that is left out, or -1. */
+  protected leftOutKey = -1;
+  readonly #keys: Uint32Array;
   readonly #byDistance: boolean;
   readonly #maxDistance: number;
-  /** Where the query's neighbours start in the batch, and where the one that is left out is. */
+  /** Where the query's neighbours start in the batch, and which of them is left out. */
   #start = 0;
   #skipped = Infinity;
-  /** The group of the row that is left out, while that is yet to be met among the ties. */
-  #skippedGroup = -1;
+  /** The distance of the row that is left out, if it is not among the neighbours and so may be among the ties. */
+  #skippedDistance = NaN;
   #counted = 0;
   #nextTie = 0;
   #tieEnd = 0;
 
-  constructor(examples: Examples, { weights, ties, maxDistance }: VotingOptions) {
-    this.#groups = examples.corpus.voteKeys;
+  constructor({ corpus, ballots }: TrainingSet, { weights, ties, maxDistance }: VotingOptions) {
+    this.#keys = corpus.voteKeys;
+    this.ballots = ballots;
     this.#byDistance = weights === 'distance';
     this.includeTies = ties === 'include';
     this.#maxDistance = maxDistance ?? Infinity;
   }
 
-  /**
-   * Starts on the `at`-th query. If that is itself the example in row `self`, the row has no vote.
-   * No row is nearer to it than it is, so it is a neighbour, or else among the first ties.
-   */
-  open(batch: NeighborBatch, at: number, self?: number): this {
+  /** Starts on the `at`-th query of a batch. */
+  open(batch: NeighborBatch, at: number, leftOut?: LeftOut): this {
     this.reset(batch);
-    this.voters = this.#counted = 0;
+    this.count = this.#counted = 0;
     this.batch = batch;
     this.#start = at * batch.k;
     this.#nextTie = batch.tieRanges[2 * at];
     this.#tieEnd = batch.tieRanges[2 * at + 1];
     this.#skipped = Infinity;
-    this.#skippedGroup = this.ownGroup = -1;
-    if (self === undefined) return this;
-    this.ownGroup = this.#groups[self];
+    this.#skippedDistance = NaN;
+    this.leftOutKey = -1;
+    if (!leftOut) return this;
+    this.leftOutKey = this.#keys[leftOut.row];
     let i = 0;
-    while (i < batch.k && batch.rows[this.#start + i] !== self) i++;
+    while (i < batch.k && batch.rows[this.#start + i] !== leftOut.row) i++;
     if (i < batch.k) this.#skipped = i;
-    else this.#skippedGroup = this.ownGroup;
+    else this.#skippedDistance = leftOut.distance;
     return this;
   }
 
@@ -73,42 +101,68 @@ export abstract class Voters {
     for (; this.#counted < listed; this.#counted++) {
       const at = this.#at(this.#counted);
       if (distances[at] > reach) break;
-      this.cast(this.#groups[rows[at]], distances[at]);
-      this.voters++;
+      this.cast(this.#keys[rows[at]], distances[at]);
+      this.count++;
     }
     while (this.#nextTie < this.#tieEnd && ties[this.#nextTie] <= reach) {
-      const start = this.#nextTie + 2;
+      const [distance, start] = [ties[this.#nextTie], this.#nextTie + 2];
       this.#nextTie = start + ties[start - 1];
-      this.voters += this.castTies(start, this.#nextTie, ties[start - 2], this.#skippedGroup);
-      this.#skippedGroup = -1;
+      this.count += this.castTies(
+        start,
+        this.#nextTie,
+        distance,
+        distance === this.#skippedDistance ? this.leftOutKey : -1,
+      );
     }
     return this.result();
   }
 
-  /** The weight of a vote from this distance, for the open query. */
-  weight(distance: number): number {
+  /** The weight of a row's vote on the open query. */
+  weightOf(row: number, distance: number): number {
+    const key = this.#keys[row];
+    return this.distanceWeight(distance) * this.sampleWeight(key) * this.classWeight(key);
+  }
+
+  /** The latest prediction, with how far its voters agree. */
+  abstract verdict(): Verdict;
+
+  /** Every class: the winner first, then by falling probability. */
+  abstract ranking(): Probability[];
+
+  protected abstract classWeight(key: number): number;
+
+  protected sampleWeight(key: number): number {
+    return this.ballots ? this.ballots[key].weight : 1;
+  }
+
+  protected labelCode(key: number): number {
+    return this.ballots ? this.ballots[key].label : key;
+  }
+
+  protected distanceWeight(distance: number): number {
     if (distance > this.#maxDistance) return 0;
     if (!this.#byDistance) return 1;
-    const nearest = this.nearest;
+    const nearest = this.batch.distances[this.#at(0)];
     if (nearest === 0) return distance === 0 ? 1 : 0;
     return (nearest < SMALLEST_DISTANCE ? SMALLEST_DISTANCE : 1) / distance;
   }
 
-  protected get nearest(): number {
-    return this.batch.distances[this.#at(0)];
+  /** A distance's weight as a share of the nearest voter's, so that no product with it overflows. */
+  protected relativeWeight(distance: number): number {
+    return this.distanceWeight(distance) / this.distanceWeight(this.batch.distances[this.#at(0)]);
   }
 
   /** Forgets the votes, before a query of the `next` batch is opened. */
   protected abstract reset(next: NeighborBatch): void;
 
-  protected abstract cast(group: number, distance: number): void;
+  protected abstract cast(key: number, distance: number): void;
 
-  /** Casts the (group, count) pairs in this part of the batch's ties, less one row of `skipped`. Gives how many voted. */
+  /** Casts the (key, count) pairs in this part of the batch's ties, less one row of `skippedKey`. Gives how many voted. */
   protected abstract castTies(
     start: number,
     end: number,
     distance: number,
-    skipped: number,
+    skippedKey: number,
   ): number;
 
   protected abstract result(): Label | null;

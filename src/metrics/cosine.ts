@@ -1,5 +1,5 @@
 /** 1 − cos, which is half the squared Euclidean distance between unit vectors. */
-import type { Geometry } from './geometry.js';
+import type { Geometry, MetricDescriptor } from './metric.js';
 
 /**
  * Dividing by the largest value first avoids underflow, and gives exact multiples of a vector the
@@ -23,12 +23,12 @@ function normalize(values: Float64Array, start: number, end: number): boolean {
   return true;
 }
 
-export const cosine: Geometry = {
+const geometry: Geometry = {
   /**
    * A zero row gets a 1 on the extra axis, which puts it at right angles to every other row, and so at
    * distance 1, with no special case in any index. A zero query stays at the origin, equally far from all.
    */
-  transform(values, at, dimensions, asQuery) {
+  embed(values, at, dimensions, asQuery) {
     values[at + dimensions] = normalize(values, at, at + dimensions) || asQuery ? 0 : 1;
   },
   /** Each form is used where it does not cancel, so 0 and 1 come out exactly. */
@@ -42,4 +42,7 @@ export const cosine: Geometry = {
   },
   toNorm: (distance) => Math.sqrt(2 * distance),
   fromNorm: (norm) => (norm * norm) / 2,
+  fromSquaredNorm: (square) => square / 2,
 };
+
+export const cosine: MetricDescriptor = { order: 2, geometry, worthTuning: () => true };

@@ -1,7 +1,7 @@
 /** The float64 distance functions behind every answer. Sums run in column order. */
-import { GEOMETRIES } from './geometry.js';
-import { integerPower, integerRoot, power } from './power.js';
-import type { Space } from './space.js';
+
+import { integerPower, integerRoot, power } from '../core/power.js';
+import { geometryOf, type Space } from './space.js';
 
 /** From the point at `a[at]` to the point that fills `b`. */
 export type Distance = (a: Float64Array, at: number, b: Float64Array) => number;
@@ -57,8 +57,9 @@ function integerOrder(a: Float64Array, at: number, b: Float64Array, p: number): 
   return sum > SAFE_SUM_MIN && sum < SAFE_SUM_MAX ? integerRoot(sum, p) : rescaled(a, at, b, p);
 }
 
-export function distanceIn({ p, geometry }: Space): Distance {
-  if (geometry) return GEOMETRIES[geometry].distance;
+export function distanceIn(space: Space): Distance {
+  const { p, geometry } = space;
+  if (geometry) return geometryOf(space)!.distance;
   if (p === 1) return manhattan;
   if (p === 2) return euclidean;
   if (p === Infinity) return chebyshev;

@@ -1,5 +1,5 @@
 /** Great-circle distances between places, as points on the unit sphere. Engines' own sines differ, so these are series. */
-import type { Geometry } from './geometry.js';
+import type { Geometry, MetricDescriptor } from './metric.js';
 
 /** The mean radius of the Earth, in kilometres. */
 const RADIUS = 6371.0088;
@@ -25,8 +25,8 @@ function arctangent(ratio: number): number {
   return factor * x * sum;
 }
 
-export const haversine: Geometry = {
-  transform(values, at) {
+const geometry: Geometry = {
+  embed(values, at) {
     const latitude = values[at];
     const longitude = values[at + 1];
     const ring = sine(latitude, 1);
@@ -48,4 +48,20 @@ export const haversine: Geometry = {
   toNorm: (distance) =>
     distance < Math.PI * RADIUS ? 2 * Math.sin(distance / (2 * RADIUS)) : Infinity,
   fromNorm: (norm) => (norm < 2 ? 2 * RADIUS * Math.asin(norm / 2) : Infinity),
+
+  /** North and east, in degrees of a great circle. */
+  differences(a, b) {
+    const east = Math.abs(a[1] - b[1]) % 360;
+    return Float64Array.of(
+      Math.abs(a[0] - b[0]),
+      Math.min(east, 360 - east) * sine((a[0] + b[0]) / 2, 1),
+    );
+  },
+};
+
+export const haversine: MetricDescriptor = {
+  order: 2,
+  geometry,
+  domain: { limits: [90, Infinity], error: 'notPlaces', geographic: true },
+  worthTuning: () => false,
 };

@@ -1,37 +1,36 @@
 import { copyValues, type Matrix } from '../core/matrix.js';
-import { followCurve, type Curves } from '../transforms/curves.js';
-import { GEOMETRIES, type GeometryName } from './geometry.js';
+import { applyTransform, outputWidth, type Transform } from '../transforms/transform.js';
+import type { Geometry } from './metric.js';
+import { METRICS, type Metric } from './metrics.js';
 
-export type Metric = 'euclidean' | 'manhattan' | 'minkowski' | 'chebyshev' | GeometryName;
-
-/** A value in column j follows its curve, and then becomes `(value - offset[j]) / divisor[j] * weight[j]`. */
-export interface Scaling {
-  offset: Float64Array;
-  divisor: Float64Array;
-  curves?: Curves;
-  weight?: Float64Array;
-}
-
-/** The scaling that changes nothing. */
-export function identity(dimensions: number): Scaling {
-  return { offset: new Float64Array(dimensions), divisor: new Float64Array(dimensions).fill(1) };
-}
-
-/** Where distances are measured: by the L_p norm between scaled rows, or by a geometry. */
+/** Where distances are measured: by the L_p norm between transformed rows, or by a metric's geometry. */
 export interface Space {
   p: number;
-  geometry?: GeometryName;
+  /** The metric, if it has a geometry. It is a name so that a space can be sent to a worker. */
+  geometry?: Metric;
   /** Coordinates per transformed row. */
   width: number;
-  scaling?: Scaling;
+  transform?: Transform;
 }
 
-export function spaceFor(metric: Metric, p: number, dimensions: number, scaling?: Scaling): Space {
-  if (metric in GEOMETRIES) {
-    return { p: 2, geometry: metric as GeometryName, width: dimensions + 1, scaling };
-  }
-  const order = { euclidean: 2, manhattan: 1, chebyshev: Infinity }[metric as string] ?? p;
-  return { p: order, width: dimensions, scaling };
+export function orderOf(metric: Metric, p: number): number {
+  return METRICS[metric].order ?? p;
+}
+
+export function geometryOf({ geometry }: Space): Geometry | undefined {
+  return geometry && METRICS[geometry].geometry;
+}
+
+export function spaceFor(
+  metric: Metric,
+  p: number,
+  dimensions: number,
+  transform?: Transform,
+): Space {
+  const width = transform ? outputWidth(transform) : dimensions;
+  return METRICS[metric].geometry
+    ? { p: orderOf(metric, p), geometry: metric, width: width + 1, transform }
+    : { p: orderOf(metric, p), width, transform };
 }
 
 /** Writes a row's coordinates in the space to `out`. */
@@ -45,25 +44,16 @@ export function transformRow(
 ): void {
   const { dimensions } = rows;
   copyValues(rows.data, row * dimensions, dimensions, out, at);
-  if (space.scaling) scaleRow(space.scaling, out, at);
-  if (space.geometry) GEOMETRIES[space.geometry].transform(out, at, dimensions, asQuery);
+  if (space.transform) applyTransform(space.transform, out, at, asQuery);
+  if (space.geometry) METRICS[space.geometry].geometry!.embed(out, at, space.width - 1, asQuery);
 }
 
-export function scaleRow(
-  { offset, divisor, curves, weight }: Scaling,
-  out: Float64Array,
-  at: number,
-): void {
-  const { length } = offset;
-  if (curves) {
-    const { starts, from, to } = curves;
-    for (let j = 0; j < length; j++) {
-      out[at + j] = followCurve(from, to, starts[j], starts[j + 1], out[at + j]);
-    }
-  }
-  for (let j = 0; j < length; j++) out[at + j] = (out[at + j] - offset[j]) / divisor[j];
-  // Adding 0 turns -0 into 0, so that rows which differ only where the weight is 0 have the same bits.
-  if (weight) for (let j = 0; j < length; j++) out[at + j] = out[at + j] * weight[j] + 0;
+/** The coordinates of one row of features. */
+export function pointOf(space: Space, values: ArrayLike<number>, asQuery = false): Float64Array {
+  const point = new Float64Array(space.width);
+  const row = { data: Float64Array.from(values), dimensions: values.length, count: 1 };
+  transformRow(space, row, 0, point, 0, asQuery);
+  return point;
 }
 
 /** Transforms the listed rows one after another. */

@@ -90,7 +90,7 @@ export class Searcher {
       dimensions: corpus.dimensions,
       k: feed.resultsPerQuery,
       p: space.p,
-      transformed: !!(space.geometry ?? space.scaling),
+      transformed: !!(space.geometry ?? space.transform),
     };
     const met = new Map<BackendErrorKind, number>();
     for (;;) {

@@ -11,9 +11,6 @@ import type { Corpus } from '../core/corpus.js';
 import type { Matrix } from '../core/matrix.js';
 import type { Space } from '../metrics/space.js';
 
-/** Distances or votes within this relative difference count as equal. */
-export const TIE_TOLERANCE = 1e-9;
-
 /** How many results a query of a radius search is assumed to have, for sizing batches and buffers. */
 export const ASSUMED_RADIUS_RESULTS = 32;
 

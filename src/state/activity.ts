@@ -1,5 +1,5 @@
 import { following, type CallOptions } from '../core/call.js';
-import type { Task } from './events.js';
+import type { ActivityName } from '../api/session.js';
 
 /** Progress appears only after this long, so that quick work does not flicker. */
 const DELAY_MS = 150;
@@ -8,32 +8,36 @@ const DELAY_MS = 150;
 const STEP = 0.01;
 
 export interface Activity {
-  task: Task;
+  task: ActivityName;
   fraction: number;
   cancel(): void;
 }
 
 /** Follows the work in progress, for a progress bar and its Cancel button. */
 export class ActivityTracker {
-  /** Set only while work has lasted long enough to show. */
-  current?: Activity;
+  /** The work that has lasted long enough to show. A call's selection lies on top of the call. */
+  #shown: Activity[] = [];
   readonly #redraw: () => void;
-  readonly #announce: (task: Task, fraction: number) => void;
+  readonly #announce: (task: ActivityName, fraction: number) => void;
 
-  constructor(redraw: () => void, announce: (task: Task, fraction: number) => void) {
+  constructor(redraw: () => void, announce: (task: ActivityName, fraction: number) => void) {
     this.#redraw = redraw;
     this.#announce = announce;
   }
 
+  get current(): Activity | undefined {
+    return this.#shown.at(-1);
+  }
+
   async track<T>(
-    task: Task,
+    task: ActivityName,
     given: CallOptions,
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
     const controller = following(given.signal ? [given.signal] : []);
     const activity = { task, fraction: 0, cancel: (): void => controller.abort() };
     const timer = setTimeout(() => {
-      this.current = activity;
+      this.#shown.push(activity);
       this.#redraw();
     }, DELAY_MS);
     const onProgress = (fraction: number): void => {
@@ -48,7 +52,7 @@ export class ActivityTracker {
     } finally {
       controller.abort();
       clearTimeout(timer);
-      this.current = undefined;
+      this.#shown = this.#shown.filter((each) => each !== activity);
       this.#redraw();
     }
   }

@@ -1,34 +1,29 @@
-import { settle } from '../learn/selection/select-model.js';
+import type { OptionLog } from '../api/option-log.js';
+import { Session, type ActivityName, type EditReader, type Effect } from '../api/session.js';
+import { withProgress, type CallOptions } from '../core/call.js';
+import { knnError } from '../core/error.js';
+import type { Fit } from '../learn/fit.js';
+import { succeeding, type Model } from '../learn/model.js';
+import { OPTIONS, type OptionName, type Requested } from '../learn/options.js';
 import type { Run } from '../learn/run.js';
-import { openQuestions, standIns } from '../learn/selection/selection.js';
-import { addition, removal, type Edit } from '../dataset/edits.js';
-import type { Input } from '../dataset/read-input.js';
-import { type FittedTable } from '../learn/fit.js';
-import type { Labels } from '../dataset/read-rows.js';
-import { listExamples } from '../learn/inspection.js';
-import {
-  classesOf,
-  dimensionsOf,
-  withContents,
-  type Contents,
-  type Model,
-} from '../learn/model.js';
-import { OptionLog } from '../api/option-log.js';
-import { OPTIONS, type InForce, type OptionName, type Requested } from '../learn/options.js';
-import type { ModelSource } from '../format/persistence.js';
-import type { Plan } from '../search/planner/plan.js';
-import { Searcher } from '../search/searcher.js';
-import type { Label } from '../core/label.js';
-import { subProgress, withProgress, type CallOptions } from '../core/call.js';
-import { Queue } from '../core/queue.js';
+import { fallbackSelection } from '../learn/selection/select-model.js';
+import type { ModelSelection } from '../learn/selection/selection.js';
 import { ActivityTracker, type Activity } from './activity.js';
 import type { Choice } from './choice.js';
-import { type DataAttributes, type Page } from './data-source.js';
+import type { DataAttributes, DataSource, Page } from './data-source.js';
 import { Editor } from './editor.js';
-import type { Emit, Task } from './events.js';
+import type { Emit } from './events.js';
 import type { Direction } from './history.js';
-import { inheriting, PageLoader, type Reason } from './page-loader.js';
-import { blankState, isBlank, isPristine, samePage, stateOf, type State } from './provenance.js';
+import { inheriting, isSameData, PageLoader, type Reason } from './page-loader.js';
+import {
+  blankState,
+  editsOf,
+  isBlank,
+  isPristine,
+  samePage,
+  stateOf,
+  type State,
+} from './provenance.js';
 import type { Store } from './store.js';
 
 /** All that the controller needs of a page, so that it runs without one too. */
@@ -37,9 +32,6 @@ export interface Host extends Page {
   emit: Emit;
   redraw(): void;
 }
-
-/** What a call does to the examples. One that `prepares` or `replaces` them may follow a failed load. */
-type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
 
 /** A load that is queued or running. */
 interface Load {
@@ -53,11 +45,14 @@ interface Load {
   log?: OptionLog;
 }
 
+/** With `keepsEdits`, a fit is of the table in force, and the user's edits move to it. */
+export type Refit = Fit & { keepsEdits?: boolean };
+
 /**
- * Puts all that an element does in one order: loads, calls, and news from other tabs. It fires the
- * events, and holds what the views show of work and errors. The examples are its editor's.
+ * An element's session. It commits through an editor, which has the history and the store, and puts loads
+ * and other tabs' news in one order with the calls. It fires the events, and holds what the views show of work and errors.
  */
-export class ModelController {
+export class ModelController extends Session {
   /** Settles when the latest load does. */
   ready: Promise<void> = Promise.resolve();
   /** As they are now, whereas a queued call sees them as they were when it was made. */
@@ -65,17 +60,13 @@ export class ModelController {
   /** These rise with every change, so that views can tell a stale result. */
   examplesVersion = 0;
   optionsVersion = 0;
-  /** Of the latest search that the page or the user asked for. */
-  plan?: Plan;
+
   readonly #host: Host;
-  readonly #queue = new Queue();
-  readonly #searcher = new Searcher();
+
   readonly #editor: Editor;
   readonly #loader: PageLoader;
   readonly #tracker: ActivityTracker;
-  #log = new OptionLog();
-  /** The log's time when the model last had all that the options leave to it. */
-  #settledAt = 0;
+
   #load?: Load;
   #comparing?: AbortController;
   #connected = false;
@@ -83,6 +74,7 @@ export class ModelController {
   #callError?: Error;
 
   constructor(host: Host) {
+    super('auto');
     this.#host = host;
     this.#editor = new Editor({
       openStore: (key) => host.openStore(key),
@@ -104,16 +96,13 @@ export class ModelController {
     return this.#editor.state;
   }
 
-  get model(): Model {
+  override get model(): Model {
     return this.state.model;
   }
 
-  get options(): InForce {
-    return this.#log.resolve(this.model);
-  }
-
-  get requested(): Requested {
-    return this.#log.requested(this.model);
+  /** Whether the page's data has changed under the user's edits. */
+  get outdated(): boolean {
+    return !!this.state.provenance.update;
   }
 
   get version(): number {
@@ -134,11 +123,11 @@ export class ModelController {
 
   /** While there is one, calls reject. */
   get blockingError(): Error | undefined {
-    return this.#log.error ?? this.#loadError;
+    return this.log.error ?? this.#loadError;
   }
 
   get error(): Error | undefined {
-    return this.#log.error ?? this.#callError ?? this.#loadError;
+    return this.log.error ?? this.#callError ?? this.#loadError;
   }
 
   can(direction: Direction): boolean {
@@ -147,16 +136,16 @@ export class ModelController {
 
   /** As it was set, even if it is not valid, or else as it is in force. */
   option(name: OptionName): unknown {
-    return this.#log.given(name, this.model) ?? this.options[name];
+    return this.log.given(name, this.model) ?? this.options[name];
   }
 
   /** Attributes are text, and frameworks set properties to text too. `null` unsets the option. */
-  setOption(name: OptionName, value: unknown): void {
-    const before = this.#log.given(name, this.model);
+  override setOption(name: OptionName, value: unknown): void {
+    const before = this.log.given(name, this.model);
     const given =
       typeof value === 'string' ? (OPTIONS[name].parse?.(value) ?? value) : (value ?? undefined);
     // Even the same value is logged anew, as it must outrank a `load` that is still waiting.
-    const log = (this.#log = this.#log.with(name, given));
+    const log = (this.log = this.log.with(name, given));
     const asksAgain =
       ['auto', 'learned'].includes(this.requested[name] as string) &&
       (name === 'k' || name === 'scale');
@@ -169,7 +158,7 @@ export class ModelController {
     const error = log.errorOf(name);
     queueMicrotask(() => {
       if (!error) this.#host.emit('knn-change', { changed: 'options' });
-      else if (this.#log.errorOf(name)) this.#host.emit('knn-error', { error });
+      else if (this.log.errorOf(name)) this.#host.emit('knn-error', { error });
     });
   }
 
@@ -194,144 +183,60 @@ export class ModelController {
     if (connected && this.#editor.store) this.#catchUp();
   }
 
-  dispose(): void {
-    this.#queue.inTurn(() => this.#searcher.release());
-  }
-
-  /** A call that changes nothing. With no `task` it shows no progress. */
-  read<T>(
-    task: Task | undefined,
-    given: CallOptions,
-    work: (run: Run) => T | Promise<T>,
-  ): Promise<T> {
-    const log = this.#log;
-    return this.#call(task, 'reads', given, (call) =>
-      withProgress(call, (step) => work(this.#runOf(log, step, true))),
-    );
-  }
-
   /** Work for the views: in its turn, but with no events. `notes` says to keep the search's plan. */
   peek<T>(work: (run: Run) => Promise<T>, signal?: AbortSignal, notes = false): Promise<T> {
-    const log = this.#log;
-    return this.#queue.run(async () => {
-      await this.#settle(log);
-      return work(this.#runOf(log, { signal }, notes));
+    const log = this.log;
+    return this.queue.run(async () => {
+      await this.updateSelection(log, { signal });
+      const run = this.runOf(log, { signal });
+      return work(notes ? run : { ...run, onPlan: undefined });
     }, signal);
   }
 
   /** Reads a file that may then replace the examples. */
   prepare<T>(given: CallOptions, work: (call: CallOptions) => Promise<T>): Promise<T> {
-    return this.#call('load', 'prepares', given, work);
-  }
-
-  add(
-    rows: Input,
-    labels: Labels,
-    given: CallOptions,
-    payloads?: readonly unknown[],
-  ): Promise<number[]> {
-    const log = this.#log;
-    return this.#call('add', 'edits', given, (call) =>
-      this.#editor.edit(
-        (model, step) => addition(model, rows, labels, step, log.resolve(model).task, payloads),
-        call,
-      ),
-    );
-  }
-
-  /** With `byId`, it is refused if another tab replaces the examples before its turn. */
-  async remove(
-    read: (model: Model, call: CallOptions) => Promise<Edit>,
-    byId: boolean,
-    given: CallOptions,
-  ): Promise<void> {
-    // A load that is still to come decides which examples the caller means.
-    let epoch = this.#editor.epoch;
-    if (this.#load) this.#queue.inTurn(() => (epoch = this.#editor.epoch));
-    await this.#call('add', 'edits', given, (call) =>
-      this.#editor.edit(read, call, byId ? epoch : undefined),
-    );
-  }
-
-  /** Replaces an example by one with another label, in one step of the history. */
-  async relabel(id: number, label: Label): Promise<void> {
-    const editor = this.#editor;
-    const { epoch } = editor;
-    const copy = async (model: Model, call: CallOptions): Promise<Edit> => {
-      const { data, payloads } = await listExamples(model, { ids: id }, call);
-      return addition(model, data, [label], call, undefined, payloads);
-    };
-    // The new one comes first, so that a failure loses no example.
-    await this.#call('add', 'edits', {}, async (call) => {
-      await editor.edit(copy, subProgress(call, 0, 0.5), epoch);
-      await editor.edit((model) => removal(model, id, call), subProgress(call, 0.5, 1), epoch);
-      editor.history.joinLatest();
-    });
-  }
-
-  fit<T extends Contents & { fitted?: FittedTable }>(
-    given: CallOptions,
-    make: (task: Requested['task'], call: CallOptions) => T | Promise<T>,
-  ): Promise<T> {
-    const log = this.#log;
-    const settled = async (call: CallOptions): Promise<T> => {
-      const made = await make(log.requested(this.model).task, subProgress(call, 0, 0.5));
-      return settle(made, log.requested(withContents(this.model, made)), subProgress(call, 0.5, 1));
-    };
-    return this.#replace('fit', given, settled, (contents, { model }) =>
-      stateOf(withContents(model, contents), { origin: 'call', fitted: contents.fitted }),
-    );
-  }
-
-  async load(source: ModelSource, given: CallOptions): Promise<void> {
-    const loadedAt = this.#log.time;
-    await this.#replace(
-      'load',
-      given,
-      async (call) => (await import('../format/persistence.js')).loadModel(source, call),
-      (model) => stateOf({ ...model, loadedAt }, { origin: 'call' }),
-    );
+    return this.schedule('load', 'prepares', given, work);
   }
 
   /** Reads the page's data in another way than the attributes say. The result is the page's data too. */
-  async choosePage(choice: Choice, given: CallOptions): Promise<void> {
-    await this.#replace(
-      'fit',
-      given,
-      (call) => this.#loader.source.load(this.#loader.attributes, { choice }, call),
-      (next, present) => inheriting(present, next ?? blankState()),
-    );
+  async choosePage(choice: Choice, keepsEdits: boolean, given: CallOptions): Promise<void> {
+    await this.#replaceWithPage('fit', given, { choice }, async (next, present) => {
+      const state = inheriting(present, next ?? blankState());
+      return keepsEdits ? rebase(present, state, true) : state;
+    });
   }
 
   /** Gives up all that is the user's for the page's data, once that has loaded. */
   async reset(given: CallOptions): Promise<void> {
-    await this.#replace(
-      'load',
-      given,
-      (call) => this.#loader.source.load(this.#loader.attributes, { fresh: true }, call),
-      (next) => next ?? blankState(),
-      true,
-    );
+    await this.#replaceWithPage('load', given, { fresh: true }, (next) => next ?? blankState());
   }
 
-  /** Moves on to the page's latest data, with the examples that the user added where they fit it. */
-  async update(given: CallOptions): Promise<void> {
-    const load = async (call: CallOptions): Promise<State | undefined> => {
+  /** Moves on to the page's latest data, with the examples that the user added and the labels that they corrected. */
+  refresh(given: CallOptions): Promise<void> {
+    const { log } = this;
+    return this.schedule('load', 'replaces', given, async (call) => {
       const { source, attributes } = this.#loader;
-      return source.loadLatest(attributes, this.state.provenance.page?.choice, call);
-    };
-    await this.#replace(
-      'load',
-      given,
-      load,
-      async (next, present) =>
-        (await import('./rebase.js')).rebase(present, inheriting(present, next ?? blankState())),
-      true,
-    );
+      const { origin, page } = this.state.provenance;
+      const latest = await withProgress(call, (step) =>
+        origin === 'call' ? undefined : source.loadLatest(attributes, page, step),
+      );
+      if (!latest || (page && (await isSameData(this.state, latest, call.signal)))) {
+        return this.#loader.confirm(latest);
+      }
+      const { fits } = await import('./rebase.js');
+      await this.#commit(log, call.signal, (present) => {
+        const { added, corrected } = editsOf(present);
+        if (added + corrected > 0 && !fits(present.model, latest.model)) {
+          throw knnError('editsDoNotFit', { edits: added + corrected });
+        }
+        return rebase(present, inheriting(present, latest), false, call.signal);
+      });
+      this.#announceReady();
+    });
   }
 
   travel(direction: Direction, given: CallOptions): Promise<boolean> {
-    return this.#call('add', 'replaces', given, (call) => this.#editor.travel(direction, call));
+    return this.schedule('add', 'replaces', given, (call) => this.#editor.travel(direction, call));
   }
 
   /** Shows an error and fires `knn-error`. A cancellation is no error. */
@@ -355,65 +260,77 @@ export class ModelController {
     this.attributes = { ...this.attributes, task };
     const untouched = isPristine(this.state) && !this.state.provenance.page?.choice;
     if (this.#load || (untouched && this.hasPageData)) this.#requestLoad('attributes');
-    else this.#queue.inTurn(() => (this.#loader.attributes = { ...this.#loader.attributes, task }));
+    else this.queue.inTurn(() => (this.#loader.attributes = { ...this.#loader.attributes, task }));
   }
 
-  #runOf(log: OptionLog, call: CallOptions, notes: boolean): Run {
-    const { model } = this;
-    const onPlan = notes ? (plan: Plan): void => void (this.plan = plan) : undefined;
-    const [requested, options] = [log.requested(model), log.resolve(model)];
-    return { model, requested, options, searcher: this.#searcher, onPlan, call };
+  /** Where the user cancels it, fallback values stand in, and the call that needed it goes on. */
+  protected override select(
+    model: Model,
+    requested: Requested,
+    given: CallOptions,
+  ): Promise<ModelSelection> {
+    return this.#tracker.track('choose', given, (call) =>
+      super.select(model, requested, call).catch((error: unknown) => {
+        if (given.signal?.aborted || !call.signal!.aborted) throw error;
+        return fallbackSelection(model, requested);
+      }),
+    );
   }
 
-  /** Chooses what the options leave open. Where the user cancels that, plain values stand in. */
-  async #settle(log: OptionLog, signal?: AbortSignal): Promise<void> {
-    const { model } = this;
-    const [requested, setAgain] = [log.requested(model), log.setSince(this.#settledAt)];
-    const questions = openQuestions(requested, model, setAgain);
-    if (questions) {
-      const before = log.resolve(model);
-      const chosen = await this.#tracker.track('choose', { signal }, (call) =>
-        settle(model, requested, call, setAgain).then(
-          (settled) => settled.chosen,
-          (error: unknown) => {
-            if (signal?.aborted || !call.signal!.aborted) throw error;
-            return standIns(requested, model, questions);
-          },
-        ),
-      );
-      this.#editor.choose(chosen);
-      const { k, scale } = log.resolve(this.model);
-      if (k !== before.k || scale !== before.scale) {
-        this.#host.emit('knn-change', { changed: 'options' });
-      }
+  protected override commitSelection(selection: ModelSelection | undefined, log: OptionLog): void {
+    const before = log.resolve(this.model);
+    this.#editor.amend({ selection });
+    const { k, scale } = log.resolve(this.model);
+    if (k !== before.k || scale !== before.scale) {
+      this.#host.emit('knn-change', { changed: 'options' });
     }
-    this.#settledAt = Math.max(this.#settledAt, log.time);
   }
 
-  /** New examples bring their own choices, or none. A failure to choose is left for the next call to report. */
-  async #settleAfresh(log: OptionLog, signal?: AbortSignal): Promise<void> {
-    this.#settledAt = Math.max(this.#settledAt, log.time);
-    await this.#settle(log, signal).catch(() => {});
+  /** An edit by id is refused if another tab replaces the examples before its turn. */
+  protected override editCommitter(
+    byId: boolean,
+  ): (read: EditReader, call: CallOptions) => Promise<void> {
+    let { epoch } = this.#editor;
+    // A load that is still to come decides which examples the caller means.
+    if (this.#load) this.queue.inTurn(() => (epoch = this.#editor.epoch));
+    return (read, call) => this.#editor.edit(read, call, byId ? epoch : undefined);
   }
 
-  #call<T>(
-    task: Task | undefined,
+  protected override async commitReplacement(
+    { model, fitted, keepsEdits }: Refit,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    await this.#editor.replace((present) => {
+      const state = stateOf(succeeding(present.model, model), { origin: 'call', fitted });
+      return keepsEdits ? rebase(present, state, true, signal) : state;
+    }, signal);
+    this.#loadError = undefined;
+  }
+
+  /** New examples bring their own selection, or none. A failure to select is left for the next call to report. */
+  async #selectAfresh(log: OptionLog, signal?: AbortSignal): Promise<void> {
+    this.selectedAt = Math.max(this.selectedAt, log.time);
+    await this.updateSelection(log, { signal }).catch(() => {});
+  }
+
+  /** With no `task` it shows no progress. Only a call that prepares or replaces the examples may follow a failed load. */
+  protected override schedule<T>(
+    task: ActivityName | undefined,
     effect: Effect,
     given: CallOptions,
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const log = this.#log;
+    const log = this.log;
     const writes = effect === 'edits' || effect === 'replaces';
     if (this.#load && this.#load.awaitedBy !== 'writes') {
       this.#load.awaitedBy = writes ? 'writes' : 'reads';
       this.#load.log ??= log;
     }
-    return this.#queue.run(async () => {
+    return this.queue.run(async () => {
       const usesExamples = effect === 'reads' || effect === 'edits';
       const blocked = log.error ?? (usesExamples ? this.#loadError : undefined);
       if (blocked) throw blocked;
       try {
-        if (usesExamples) await this.#settle(log, given.signal);
         const result = await (task ? this.#tracker.track(task, given, work) : work(given));
         if (task) this.dismiss(this.#callError);
         return result;
@@ -424,23 +341,31 @@ export class ModelController {
     }, given.signal);
   }
 
-  /** `make` does the long work aside, and `next` fits its result to the state as it then is. */
-  #replace<T>(
-    task: Task,
+  /** `next` fits the page's data, once it has loaded, to the state as it then is. */
+  #replaceWithPage(
+    task: ActivityName,
     given: CallOptions,
-    make: (call: CallOptions) => T | Promise<T>,
-    next: (made: T, present: State) => State | Promise<State>,
-    fromPage = false,
-  ): Promise<T> {
-    const log = this.#log;
-    return this.#call(task, 'replaces', given, async (call) => {
-      const made = await withProgress(call, make);
-      await this.#editor.replace((present) => next(made, present), call.signal);
-      this.#loadError = undefined;
-      await this.#settleAfresh(log);
-      if (fromPage) this.#announceReady();
-      return made;
+    how: Parameters<DataSource['load']>[1],
+    next: (page: State | undefined, present: State) => State | Promise<State>,
+  ): Promise<void> {
+    const { log } = this;
+    return this.schedule(task, 'replaces', given, async (call) => {
+      const page = await withProgress(call, (step) =>
+        this.#loader.source.load(this.#loader.attributes, how, step),
+      );
+      await this.#commit(log, call.signal, (present) => next(page, present));
+      if (how.fresh) this.#announceReady();
     });
+  }
+
+  async #commit(
+    log: OptionLog,
+    signal: AbortSignal | undefined,
+    next: (present: State) => State | Promise<State>,
+  ): Promise<void> {
+    await this.#editor.replace(next, signal);
+    this.#loadError = undefined;
+    await this.#selectAfresh(log);
   }
 
   /**
@@ -463,7 +388,7 @@ export class ModelController {
       return;
     }
     const load = (this.#load = { attributes, reason, attempt: new AbortController() });
-    this.ready = this.#queue.run(() => this.#open(load));
+    this.ready = this.queue.run(() => this.#open(load));
     this.ready.catch(() => {});
     this.#host.redraw();
   }
@@ -478,7 +403,7 @@ export class ModelController {
         ),
       ]);
       if (outcome.status === 'fulfilled' && outcome.value) {
-        await this.#settleAfresh(load.log ?? this.#log, attempt.signal);
+        await this.#selectAfresh(load.log ?? this.log, attempt.signal);
       }
       if (attempt.signal.aborted) continue;
       if (this.#load === load) this.#load = undefined;
@@ -502,13 +427,12 @@ export class ModelController {
   }
 
   #announceReady(): void {
-    const { model, provenance } = this.state;
-    const report = provenance.fitted?.report;
+    const { size, dimensions, classes } = this;
     this.#host.emit('knn-ready', {
-      size: model.examples.size,
-      dimensions: dimensionsOf(model),
-      classes: [...classesOf(model, this.options.task)],
-      report,
+      size,
+      dimensions,
+      classes,
+      report: this.state.provenance.fitted?.report,
     });
   }
 
@@ -517,7 +441,7 @@ export class ModelController {
   }
 
   #catchUp(): void {
-    this.#queue
+    this.queue
       .run(() => this.#editor.catchUp())
       .catch((error: Error) => error === this.#loadError || this.report(error));
   }
@@ -527,17 +451,20 @@ export class ModelController {
     this.#comparing?.abort();
     if (!this.state.provenance.page || !this.#loader.source.exists(this.#loader.attributes)) return;
     const { signal } = (this.#comparing = new AbortController());
-    this.#loader.compare(signal).then(
-      (note) => this.#queue.inTurn(note),
-      () => {},
-    );
+    void this.#loader
+      .compare(signal)
+      .then((note) => this.queue.run(note))
+      .catch((error: Error) => this.report(error));
   }
 
   #changed(before: State): void {
     const { model, provenance } = this.state;
     this.#host.redraw();
+    if (provenance.update && !before.provenance.update) {
+      this.#host.emit('knn-change', { changed: 'source' });
+    }
     if (model === before.model) return;
-    this.#searcher.releaseUnless(model.examples.corpus);
+    if (model.examples !== before.model.examples) this.searcher.release();
     if (!isBlank(this.state)) this.#loadError = undefined;
     // Another tab's page, or this one at an earlier time, may have had other data.
     if (provenance.restored && !samePage(before, this.state) && !this.#load) this.#compare();
@@ -545,3 +472,7 @@ export class ModelController {
     this.#host.emit('knn-change', { changed: 'examples' });
   }
 }
+
+/** Its code loads on demand, as only edits need it. */
+const rebase: typeof import('./rebase.js').rebase = async (...args) =>
+  (await import('./rebase.js')).rebase(...args);

@@ -1,5 +1,7 @@
 import CRC32 from 'crc-32';
 import { hasCode } from '../core/error.js';
+import { crcOf } from '../core/checksum.js';
+import { lastingFields } from '../dataset/fields.js';
 import { fitTable } from '../learn/fit.js';
 import type { Model } from '../learn/model.js';
 import type { Requested } from '../learn/options.js';
@@ -10,7 +12,7 @@ import type { Table } from '../table/table.js';
 import { subProgress, type CallOptions } from '../core/call.js';
 import { inBlocks } from '../core/scheduling.js';
 import { adapted, type Choice } from './choice.js';
-import { stateOf, type State } from './provenance.js';
+import { stateOf, type PageVersion, type State } from './provenance.js';
 
 /** Enough of a file to tell a saved model from a table. */
 const HEAD_BYTES = 256;
@@ -30,7 +32,7 @@ export interface DataAttributes {
 
 /** How the page's data is reached. */
 export interface Page {
-  download(url: string, fresh: boolean, call: CallOptions): Promise<Blob>;
+  download(url: string, call: CallOptions): Promise<Blob>;
   /** Whether there is a child table, or the parser may yet reach one. */
   mayHaveChildTable(): boolean;
   readChildTable(options: ReadTableOptions, call: CallOptions): Promise<Table | undefined>;
@@ -46,27 +48,24 @@ export async function readFile(
 }
 
 /** Of what the data means and not of its bytes, so that a file which is only saved anew is the same. */
-async function checksumOf(
-  { examples, encoder, options }: Model,
-  signal?: AbortSignal,
-): Promise<number> {
-  const { corpus, ids, labels } = examples;
-  let crc = CRC32.str(JSON.stringify([labels, encoder, options]));
-  const { payloads = [] } = examples;
-  await inBlocks(
-    payloads.length,
-    256,
+async function checksumOf({ examples, options }: Model, signal?: AbortSignal): Promise<number> {
+  const { schema, cells, labels, fields } = examples;
+  let crc = await crcOf(
+    cells.data,
     { signal },
-    (start, end) => (crc = CRC32.str(payloads.slice(start, end).join(), crc)),
+    CRC32.str(JSON.stringify([labels, schema, options])),
   );
-  for (const { buffer, byteOffset, byteLength } of [corpus.data, corpus.voteKeys, ids]) {
-    const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-    await inBlocks(
-      byteLength,
-      1,
-      { signal },
-      (start, end) => (crc = CRC32.buf(bytes.subarray(start, end), crc)),
-    );
+
+  for (const entries of Object.values(lastingFields(fields, cells.count))) {
+    if (!Array.isArray(entries)) crc = await crcOf(entries as Uint32Array, { signal }, crc);
+    else {
+      await inBlocks(
+        entries.length,
+        256,
+        { signal },
+        (start, end) => (crc = CRC32.str(entries.slice(start, end).join(), crc)),
+      );
+    }
   }
   return crc;
 }
@@ -77,14 +76,19 @@ async function pageState(
   choice: Choice | undefined,
   call: CallOptions,
 ): Promise<State> {
-  const { fitted, ...model } =
+  const { model, fitted } =
     data instanceof Blob
       ? {
-          ...(await (await import('../format/persistence.js')).loadModel(data, call)),
+          model: await (await import('../format/persistence.js')).loadModel(data, 'auto', call),
           fitted: undefined,
         }
       : await fitTable(data, choice ? adapted(data, choice.fit) : fit, task, call);
-  const page = { checksum: await checksumOf(model, call.signal), choice: fitted && choice };
+  const page = {
+    checksum: await checksumOf(model, call.signal),
+    ofRecords: true as const,
+    task,
+    choice: fitted && choice,
+  };
   return stateOf(model, { origin: 'page', page, fitted });
 }
 
@@ -110,7 +114,7 @@ export class DataSource {
     return !!src || this.#page.mayHaveChildTable();
   }
 
-  /** Nothing if the page has no data. With `fresh`, no copy is used without asking the server. */
+  /** Nothing if the page has no data. With `fresh`, it is fetched again even if this element has it. */
   async load(
     attributes: DataAttributes,
     { fresh = false, choice }: { fresh?: boolean; choice?: Choice },
@@ -127,10 +131,11 @@ export class DataSource {
 
   /** The latest version, read as the user chose for an earlier one if that still works. */
   loadLatest(
-    attributes: DataAttributes,
-    choice: Choice | undefined,
+    given: DataAttributes,
+    { choice, task }: Partial<PageVersion> = {},
     call: CallOptions,
   ): Promise<State | undefined> {
+    const attributes = (given.task ?? 'auto') === 'auto' ? { ...given, task } : given;
     return this.load(attributes, { fresh: true, choice }, call).catch((error: unknown) => {
       if (!choice || call.signal?.aborted || hasCode(error, 'fetchFailed')) throw error;
       return this.load(attributes, {}, call);
@@ -153,7 +158,7 @@ export class DataSource {
     const latest: Latest =
       this.#latest && !fresh
         ? this.#latest
-        : { src, file: await this.#page.download(src, fresh, subProgress(call, 0, 0.4)) };
+        : { src, file: await this.#page.download(src, subProgress(call, 0, 0.4)) };
     this.#latest = latest;
     const reading = JSON.stringify(options, Object.keys(options).sort());
     if (latest.reading === reading) return latest.data;

@@ -25,14 +25,14 @@ async function receive(response: Response, onProgress?: (fraction: number) => vo
   return new Blob(parts);
 }
 
-/** With `fresh`, the browser asks the server before it uses a cached copy. */
-export async function download(url: string, fresh: boolean, call: CallOptions): Promise<Blob> {
+/** The browser asks the server before it uses a cached copy. With only `Last-Modified` to go by, it would keep one for days. */
+export async function download(url: string, call: CallOptions): Promise<Blob> {
   const failed = (status: number): Error =>
     Object.assign(knnError('fetchFailed', { url, status }), { url, status });
   try {
     const response = await fetch(url, {
       signal: call.signal,
-      cache: fresh ? 'no-cache' : 'default',
+      cache: 'no-cache',
     });
     if (!response.ok) throw failed(response.status);
     return await receive(response, call.onProgress);

@@ -1,8 +1,9 @@
 import { hasCode, knnError } from '../core/error.js';
-import { newIds, prepareEdit, sizeOf, type Edit } from '../dataset/edits.js';
+import type { EditReader } from '../api/session.js';
+
 import type { Model } from '../learn/model.js';
 import { withProgress, type CallOptions } from '../core/call.js';
-import { editFor, History, inverseOf, type Direction, type Step } from './history.js';
+import { History, type Direction, type Step } from './history.js';
 import {
   blankState,
   hasOwnExamples,
@@ -91,9 +92,9 @@ export class Editor {
     this.#set(withProvenance(this.#state, facts));
   }
 
-  /** Notes what the model has chosen. It is stored with the next snapshot, as it can be chosen again. */
-  choose(chosen: Model['chosen']): void {
-    this.#state = { ...this.#state, model: { ...this.#state.model, chosen } };
+  /** Notes what is derived from the examples, which is no change to them. A selection is stored with the next snapshot. */
+  amend(facts: Pick<Model, 'selection' | 'table'>): void {
+    this.#state = { ...this.#state, model: { ...this.#state.model, ...facts } };
   }
 
   /** Shows what the attributes call for. The store holds nothing of the user's, and is left alone. */
@@ -107,22 +108,17 @@ export class Editor {
 
   /**
    * `read` checks the caller's input against a model, again if another tab comes between. With
-   * `epoch`, the edit is refused if ids have changed their meaning since then. Gives any new ids.
+   * `epoch`, the edit is refused if ids have changed their meaning since then.
    */
-  async edit(
-    read: (model: Model, call: CallOptions) => Promise<Edit>,
-    call: CallOptions,
-    epoch?: number,
-  ): Promise<number[]> {
+  async edit(read: EditReader, call: CallOptions, epoch?: number): Promise<void> {
     for (let attempt = call; ; attempt = { signal: call.signal }) {
       await this.catchUp();
       if (epoch !== undefined && epoch !== this.epoch) throw knnError('replacedElsewhere');
-      const ids = await this.#tryEdit(
-        read,
-        attempt,
-        (inverse) => inverse && this.history.record(inverse),
-      );
-      if (ids) return ids;
+      if (
+        await this.#tryEdit(read, attempt, (inverse) => inverse && this.history.record(inverse))
+      ) {
+        return;
+      }
     }
   }
 
@@ -152,24 +148,27 @@ export class Editor {
   /** Whether there was a step to take. */
   async travel(direction: Direction, call: CallOptions): Promise<boolean> {
     let moved = false;
-    for (let attempt = call; ; attempt = moved ? {} : { signal: call.signal }) {
+    for (let attempt = call; !moved; attempt = { signal: call.signal }) {
       await this.catchUp();
       const step = this.history.next(direction);
-      if (!step) return withProgress(attempt, () => moved);
-      let ended = false;
+      if (!step) return withProgress(attempt, () => false);
       const note = (inverse?: Step): void => {
-        this.history.took(direction, inverse && { ...inverse, joined: moved });
-        moved ||= !!inverse;
-        ended = moved && !step.joined;
+        this.history.took(direction, inverse);
+        moved = !!inverse;
       };
       if (step.type === 'replace') {
         await withProgress(attempt, () => {});
         await this.#tryReplace(this.#state, step.state, note);
       } else {
-        await this.#tryEdit((model, { signal }) => editFor(model, step, signal), attempt, note);
+        await this.#tryEdit(
+          async ({ examples }, { signal }) =>
+            (await import('./state-edit.js')).remainderOf(examples, step, signal),
+          attempt,
+          note,
+        );
       }
-      if (ended) return true;
     }
+    return true;
   }
 
   /** Its code loads on demand. If that fails, so does every change, rather than go unstored. */
@@ -180,36 +179,36 @@ export class Editor {
     return (this.#log = new StoredLog(await this.#host.openStore(storage.key)));
   }
 
-  /** Gives nothing if another tab wrote first. An edit of no examples is not stored, and has no inverse. */
+  /** False if another tab wrote first. An edit of no examples is not stored, and has no inverse. */
   async #tryEdit(
-    read: (model: Model, call: CallOptions) => Promise<Edit>,
+    read: EditReader,
     given: CallOptions,
     note: (inverse?: Step) => void,
-  ): Promise<number[] | undefined> {
+  ): Promise<boolean> {
     const state = this.#state;
     const { model } = state;
     const prepared = await withProgress(given, async (call) => {
       const edit = await read(model, call);
-      if (sizeOf(edit) === 0) return undefined;
-      const apply = await prepareEdit(model, edit, call.signal);
-      const inverse = await inverseOf(model, edit, call.signal);
-      return { edit, apply, inverse, ids: await newIds(model, edit, call.signal) };
+      if (!edit) return undefined;
+      const { inverseOf, prepareStateEdit } = await import('./state-edit.js');
+      const commit = await prepareStateEdit(state, edit, call.signal);
+      return { edit, commit, inverse: await inverseOf(model.examples, edit, call.signal) };
     });
     if (!prepared) {
       note();
-      return [];
+      return true;
     }
     const log = this.#log;
-    const storage = await log?.writeEdit(state, prepared.edit, prepared.apply);
-    if (log && !storage) return undefined;
+    const storage = await log?.writeEdit(state, prepared.edit);
+    if (log && !storage) return false;
     note(prepared.inverse);
-    this.#set({ model: prepared.apply(), provenance: { ...state.provenance, storage } });
-    if (log?.isLong(this.#state)) {
+    this.#set(withProvenance(prepared.commit(), { storage }));
+    if (log?.needsSnapshot(this.#state)) {
       // The edit is safe already. If there is no room for a snapshot, the log simply stays longer.
       const shorter = await log.writeWhole(this.#state).catch(() => undefined);
       if (shorter) this.annotate({ storage: shorter });
     }
-    return prepared.ids;
+    return true;
   }
 
   /** False if another tab wrote first. */

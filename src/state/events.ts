@@ -1,15 +1,14 @@
+import type { ActivityName } from '../api/session.js';
 import type { Classification } from '../learn/answers.js';
 import type { TableReport } from '../dataset/fit-table.js';
 import type { Label } from '../core/label.js';
-
-export type Task = 'load' | 'fit' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
 
 export interface KnnEventDetails {
   /** The data from `src`, a child table or storage has been loaded. */
   'knn-ready': { size: number; dimensions: number; classes: Label[]; report?: TableReport };
   'knn-prediction': Classification;
-  'knn-progress': { task: Task; fraction: number };
-  'knn-change': { changed: 'examples' | 'options' };
+  'knn-progress': { task: ActivityName; fraction: number };
+  'knn-change': { changed: 'examples' | 'options' | 'source' };
   'knn-error': { error: Error };
 }
 

@@ -1,16 +1,33 @@
 import { openDB, type IDBPDatabase } from 'idb';
-import { knnError } from '../core/error.js';
-import { sameHead, type Entry, type Head, type Store } from './store.js';
+import { hasCode, knnError } from '../core/error.js';
+import { sameHead, type Entry, type Head, type Store, type WriteOptions } from './store.js';
 
 const DATABASE = 'knn-classifier';
-/** Version 2 has the same object store, so upgrading moves nothing. It keeps out releases that would misread its entries. */
-const VERSION = 2;
+/** Upgrading moves no entry. The version keeps out releases that would misread them. */
+const VERSION = 3;
 const ENTRIES = 'entries';
+
+/**
+ * Holds one value, which only takes up room. A full store refuses even the entry that records a removal,
+ * so the value is deleted at the first refusal. A write that adds anything must put it back.
+ */
+const RESERVE = 'reserve';
+const RESERVE_BYTES = 2 ** 18;
 
 /** Asked for once per page, as a browser may put the question to its user. */
 let persistence: Promise<boolean> | undefined;
 
+/** Browsers compress what they store. */
+function randomBytes(length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  for (let at = 0; at < length; at += 2 ** 16) {
+    crypto.getRandomValues(bytes.subarray(at, at + 2 ** 16));
+  }
+  return bytes;
+}
+
 export class IndexedDbStore implements Store {
+  full = false;
   readonly #key: string;
   #channel?: BroadcastChannel;
 
@@ -28,23 +45,14 @@ export class IndexedDbStore implements Store {
     });
   }
 
-  async write(head: Head | undefined, entries: Entry[], restarts: boolean): Promise<boolean> {
-    const written = await this.#use(async (database) => {
-      const transaction = database.transaction(ENTRIES, 'readwrite', { durability: 'strict' });
-      const { store, done } = transaction;
-      done.catch(() => {});
-      const last = await store.openCursor(this.#range(0, Infinity), 'prev');
-      if (!sameHead(last?.value as Entry | undefined, head)) return false;
-      try {
-        for (const entry of entries) await store.add({ key: this.#key, ...entry });
-        if (restarts) await store.delete(this.#range(0, entries[0].position - 1));
-      } catch (error) {
-        // A request that fails aborts the transaction by itself, but one that throws does not.
-        if (!transaction.error) transaction.abort();
-        throw error;
-      }
-      await done;
-      return true;
+  async write(head: Head | undefined, entries: Entry[], options: WriteOptions): Promise<boolean> {
+    const attempt = (): Promise<boolean> =>
+      this.#use((database) => this.#write(database, head, entries, options));
+    const written = await attempt().catch(async (error: unknown) => {
+      if (!hasCode(error, 'storageFull')) throw error;
+      await this.#use((database) => database.clear(RESERVE));
+      if (options.shrinks) return attempt();
+      throw error;
     });
     if (!written) return false;
     this.#announce();
@@ -58,6 +66,36 @@ export class IndexedDbStore implements Store {
     this.#channel?.close();
     this.#channel = listener && this.#openChannel();
     if (listener) this.#channel?.addEventListener('message', listener);
+  }
+
+  async #write(
+    database: IDBPDatabase,
+    head: Head | undefined,
+    entries: Entry[],
+    { restarts, shrinks }: WriteOptions,
+  ): Promise<boolean> {
+    const transaction = database.transaction([ENTRIES, RESERVE], 'readwrite', {
+      durability: 'strict',
+    });
+    transaction.done.catch(() => {});
+    const [store, reserve] = [transaction.objectStore(ENTRIES), transaction.objectStore(RESERVE)];
+    const [last, reserves] = await Promise.all([
+      store.openCursor(this.#range(0, Infinity), 'prev'),
+      reserve.count(),
+    ]);
+    if (!sameHead(last?.value as Entry | undefined, head)) return false;
+    try {
+      if (restarts) await store.delete(this.#range(0, Infinity));
+      for (const entry of entries) await store.add({ key: this.#key, ...entry });
+      if (reserves === 0 && !shrinks) await reserve.add(randomBytes(RESERVE_BYTES), 0);
+    } catch (error) {
+      // A request that fails aborts the transaction by itself, but one that throws does not.
+      if (!transaction.error) transaction.abort();
+      throw error;
+    }
+    await transaction.done;
+    this.full = reserves === 0 && shrinks;
+    return true;
   }
 
   #openChannel(): BroadcastChannel {
@@ -81,6 +119,7 @@ export class IndexedDbStore implements Store {
       database = await openDB(DATABASE, VERSION, {
         upgrade(opened, from) {
           if (from === 0) opened.createObjectStore(ENTRIES, { keyPath: ['key', 'position'] });
+          if (from < 3) opened.createObjectStore(RESERVE);
         },
       });
       return await work(database);

@@ -1,3 +1,4 @@
+import { hasCode } from '../core/error.js';
 import type { CallOptions } from '../core/call.js';
 import { DataSource, type DataAttributes, type Page } from './data-source.js';
 import type { Editor } from './editor.js';
@@ -71,6 +72,7 @@ export class PageLoader {
     const { state } = editor;
     if (next && isPristine(state) && samePage(state, next)) {
       const { page, fitted } = next.provenance;
+      editor.amend({ table: next.model.table });
       editor.annotate({ page, fitted, restored: false, update: undefined });
     } else if (next) editor.show(inheriting(state, next), undoable);
     else if (state.provenance.origin === 'page' && isPristine(state)) {
@@ -83,25 +85,58 @@ export class PageLoader {
    * Fetches the page's data, to compare it with the version that the examples began from. It may run
    * outside the queue, and gives a step to take in it.
    */
-  async compare(signal: AbortSignal): Promise<() => void> {
+  async compare(signal: AbortSignal): Promise<() => Promise<void>> {
     const editor = this.#editor;
     const compared = editor.state;
-    const { choice } = compared.provenance.page ?? {};
-    const latest = await this.source.loadLatest(this.attributes, choice, { signal });
-    const { columnMap } = await import('./rebase.js');
-    return () => {
+    const { page } = compared.provenance;
+    const stillWanted = (): boolean => !signal.aborted && samePage(editor.state, compared);
+    let latest: State | undefined;
+    try {
+      latest = await this.source.loadLatest(this.attributes, page, { signal });
+    } catch (error) {
+      // To be offline says nothing about the data.
+      if (signal.aborted || hasCode(error, 'fetchFailed')) return async () => {};
+      return async () => {
+        if (!stillWanted()) return;
+        editor.annotate({ update: { orphans: [] } });
+        throw error;
+      };
+    }
+    const { fits, orphanedValues } = await import('./rebase.js');
+    return async () => {
+      if (!stillWanted()) return;
       const { state } = editor;
-      if (signal.aborted || !samePage(state, compared)) return;
-      if (latest && !samePage(state, latest)) {
-        editor.annotate({ update: { fits: !!columnMap(state.model, latest.model) } });
-      } else {
+      if (latest && !(await isSameData(state, latest, signal))) {
         editor.annotate({
-          update: undefined,
-          fitted: state.provenance.fitted ?? latest?.provenance.fitted,
+          update: {
+            fits: fits(state.model, latest.model),
+            orphans: orphanedValues(state, latest.model),
+          },
         });
-      }
+      } else this.confirm(latest);
     };
   }
+
+  /** Notes that the page's data is still what the examples began from. A stored model thereby gets its table back. */
+  confirm(latest?: State): void {
+    const { model, provenance } = this.#editor.state;
+    this.#editor.amend({ table: model.table ?? latest?.model.table });
+    this.#editor.annotate({
+      update: undefined,
+      page: latest?.provenance.page ?? provenance.page,
+      fitted: provenance.fitted ?? latest?.provenance.fitted,
+    });
+  }
+}
+
+/** Where the checksum is of an earlier format, the examples themselves are compared. */
+export async function isSameData(
+  state: State,
+  latest: State,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  if (state.provenance.page?.ofRecords) return samePage(state, latest);
+  return (await import('./rebase.js')).beganAs(state, latest.model, signal);
 }
 
 /**

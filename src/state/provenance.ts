@@ -1,6 +1,9 @@
 /** Where an element's examples came from, and where they are kept. */
+import type { Label } from '../core/label.js';
+
 import type { FittedTable } from '../learn/fit.js';
 import { emptyModel, type Model } from '../learn/model.js';
+import type { Requested } from '../learn/options.js';
 import type { Choice } from './choice.js';
 import type { Head } from './store.js';
 
@@ -8,6 +11,10 @@ import type { Head } from './store.js';
 export interface PageVersion {
   /** A checksum of the examples that it gave. */
   checksum: number;
+  /** Absent in a store before version 3, whose checksums were of encoded rows and so cannot be compared. */
+  ofRecords?: true;
+  /** The task that it was read for. */
+  task?: Requested['task'];
   /** What the user chose in the controls, in place of the attributes. */
   choice?: Choice;
 }
@@ -22,18 +29,27 @@ export interface Storage {
   mirrored: boolean;
 }
 
+export interface PageUpdate {
+  /** Whether the user's edits could move to it. Absent if it cannot be fitted. */
+  fits?: boolean;
+  /** The categories and classes of the additions that it no longer has. */
+  orphans: string[];
+}
+
 export interface Provenance {
   /** What supplied the examples that the edits began from: nothing yet, the page's data or a call. */
   origin: 'none' | 'page' | 'call';
   page?: PageVersion;
   /** Those examples. The edits since are what the model has beyond them, or lacks of them. */
   base: { size: number; nextId: number };
+  /** By id, the label that one of those examples had before it was changed. */
+  corrections?: ReadonlyMap<number, Label>;
   /** The table behind them, while this tab has it. It is never stored. */
   fitted?: FittedTable;
   /** Set if they were read from the store, having been put there by another tab or on another visit. */
   restored?: boolean;
-  /** Set once the page's data is known to differ. `fits` says that added examples could join it. */
-  update?: { fits: boolean };
+  /** Set once the page's data is known to differ. */
+  update?: PageUpdate;
   storage?: Storage;
 }
 
@@ -66,19 +82,25 @@ export function samePage({ provenance: a }: State, { provenance: b }: State): bo
 }
 
 /** Ids only ever rise, so the added examples are the last rows. */
-export function editsOf({ model, provenance }: State): { added: number; removed: number } {
+export function editsOf({ model, provenance }: State): {
+  added: number;
+  removed: number;
+  corrected: number;
+} {
   const { examples } = model;
   const { size, nextId } = provenance.base;
   let added = 0;
-  for (let row = examples.firstRowFrom(nextId); row < examples.corpus.count; row++) {
-    if (examples.corpus.has(row)) added++;
+  for (let row = examples.firstRowFrom(nextId); row < examples.cells.count; row++) {
+    if (examples.cells.has(row)) added++;
   }
-  return { added, removed: size + added - examples.size };
+  const corrected = [...(provenance.corrections?.keys() ?? [])].filter(
+    (id) => examples.rowOf(id) >= 0,
+  ).length;
+  return { added, removed: size + added - examples.size, corrected };
 }
 
 export function hasUserEdits(state: State): boolean {
-  const { added, removed } = editsOf(state);
-  return added + removed > 0;
+  return Object.values(editsOf(state)).some(Boolean);
 }
 
 /** Whether it holds something that loading the page's data again would not bring back. */

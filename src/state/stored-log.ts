@@ -5,27 +5,18 @@
  * still ends there. So every tab applies the same changes in the same order, and gives the same ids.
  */
 import { hasCode } from '../core/error.js';
-import { addition, classRemoval, prepareEdit, removal, type Edit } from '../dataset/edits.js';
-import { emptyModel, type Model } from '../learn/model.js';
-import { loadModel, saveModel } from '../format/persistence.js';
+import type { ModelEdit } from '../learn/model-edit.js';
+import { applyChange, changeFor, snapshotOf } from './changes.js';
 import {
   blankState,
   editsOf,
   isPristine,
   samePage,
-  stateOf,
   withProvenance,
   type State,
   type Storage,
 } from './provenance.js';
-import {
-  sameHead,
-  type Change,
-  type Entry,
-  type Head,
-  type Snapshot,
-  type Store,
-} from './store.js';
+import { sameHead, type Change, type Entry, type Head, type Store } from './store.js';
 
 /** A log of more entries than this is replaced by one snapshot. */
 const MAX_ENTRIES = 256;
@@ -46,52 +37,6 @@ function newGeneration(): number {
   return (high >>> 12) * 2 ** 32 + low;
 }
 
-async function snapshotOf({ model, provenance: { page, base } }: State): Promise<Snapshot> {
-  const bytes = await saveModel(model, model.options ?? {}, {});
-  return { type: 'model', bytes, withOptions: !!model.options, page: page && { ...page, ...base } };
-}
-
-async function stateFrom({ bytes, withOptions, page }: Snapshot): Promise<State> {
-  const loaded = await loadModel(bytes, {});
-  const model = { ...loaded, options: withOptions ? loaded.options : undefined };
-  if (!page) return stateOf(model, { origin: 'call' });
-  const { size, nextId, ...version } = page;
-  return { model, provenance: { origin: 'page', page: version, base: { size, nextId } } };
-}
-
-async function changeFor(model: Model, edit: Exclude<Edit, { type: 'restore' }>): Promise<Change> {
-  if (edit.type === 'remove') return { type: 'remove', ids: await model.examples.idsAt(edit.rows) };
-  const { rows, labels, groups, payloads } = edit.examples;
-  const { data, dimensions } = rows;
-  return {
-    type: 'add',
-    rows: { data, dimensions },
-    labels: Array.from(groups, (group) => labels[group]),
-    ...(payloads && { payloads }),
-  };
-}
-
-async function applied(state: State, change: Change): Promise<State> {
-  const { model } = state;
-  if (change.type === 'model') return stateFrom(change);
-  if (change.type === 'clear') return stateOf(emptyModel(), { origin: 'call' });
-  try {
-    const edit = await (change.type === 'add'
-      ? addition(model, change.rows, change.labels, {})
-      : change.type === 'remove'
-        ? removal(model, change.ids, {})
-        : classRemoval(model, change.label, {}));
-    if (edit.type === 'add' && change.type === 'add') edit.examples.payloads = change.payloads;
-    return { ...state, model: (await prepareEdit(model, edit))() };
-  } catch (error) {
-    // A log may hold an edit that its writer went on to refuse. Every reader refuses it too.
-    if (hasCode(error, 'unknownId', 'unknownClass', 'wrongDimensions', 'tooManyNumbers')) {
-      return state;
-    }
-    throw error;
-  }
-}
-
 export class StoredLog {
   readonly store: Store;
 
@@ -109,7 +54,7 @@ export class StoredLog {
       let state = start;
       for (const entry of entries) {
         const length = state.provenance.storage!.length + 1;
-        const next = await applied(state, entry.change);
+        const next = await applyChange(state, entry.change);
         state = withProvenance(next, { storage: { ...storage, head: headOf(entry), length } });
         adopt(state, 'edited');
       }
@@ -130,14 +75,16 @@ export class StoredLog {
     if (isReset(last)) return adopt(withProvenance(blankState(), { storage: read }), 'reset');
 
     let state = blankState();
-    for (const { change } of entries) state = await applied(state, change);
+    for (const { change } of entries) state = await applyChange(state, change);
     const own = start.provenance;
     const stored = { ...read, mirrored: true };
     if (storage.mirrored && last.generation === storage.head?.generation) {
-      const model = { ...state.model, loadedAt: start.model.loadedAt };
-      return adopt({ model, provenance: { ...own, storage: stored } }, 'edited');
+      const model = { ...state.model, loadedAt: start.model.loadedAt, table: start.model.table };
+      const { corrections } = state.provenance;
+      return adopt({ model, provenance: { ...own, corrections, storage: stored } }, 'edited');
     }
     const same = samePage(start, state);
+    if (same) state = { ...state, model: { ...state.model, table: start.model.table } };
     const kept = same ? { fitted: own.fitted, update: own.update } : {};
     adopt(
       withProvenance(state, { ...kept, restored: true, storage: stored }),
@@ -156,45 +103,69 @@ export class StoredLog {
   }
 
   /** These give the storage as of their write, or nothing if another tab has written first. */
-  async writeEdit(state: State, edit: Edit, next: () => Model): Promise<Storage | undefined> {
+  async writeEdit(state: State, edit: ModelEdit): Promise<Storage | undefined> {
     const { mirrored } = state.provenance.storage!;
-    // A restored example has an old id, which no entry but a snapshot can give it.
-    if (edit.type === 'restore') {
-      return this.#write(state, [await snapshotOf({ ...state, model: next() })], mirrored);
+    const change = changeFor(edit);
+    if (!mirrored) return this.#write(state, [await snapshotOf(state), change]);
+    const how = { sameIds: true, shrinks: edit.type === 'delete' };
+    try {
+      return await this.#write(state, [change], how);
+    } catch (error) {
+      if (!how.shrinks || !hasCode(error, 'storageFull')) throw error;
+      // What is left may take less room than the ids of what goes. It is made from a copy, as an edit works in place.
+      const copy = await applyChange(blankState(), await snapshotOf(state));
+      return this.#write(state, [await snapshotOf(await applyChange(copy, change))], how);
     }
-    const change = await changeFor(state.model, edit);
-    return this.#write(state, mirrored ? [change] : [await snapshotOf(state), change], mirrored);
   }
 
   async writeReplacement(state: State, next: State): Promise<Storage | undefined> {
-    if (!isPristine(next)) return this.#write(state, [await snapshotOf(next)], false);
+    if (!isPristine(next)) {
+      const snapshot = await snapshotOf(next);
+      return next.model.examples.size > 0
+        ? this.#write(state, [snapshot])
+        : this.#empty(state, snapshot);
+    }
     const storage = state.provenance.storage!;
     const written = storage.head
-      ? await this.#write(state, [{ type: 'clear', reset: true }], false)
+      ? await this.#empty(state, { type: 'clear', reset: true })
       : storage;
     return written && { ...written, mirrored: false };
   }
 
-  /** Stores a model that the log does not hold, or puts one snapshot in the place of a long log. */
+  /** Stores a model that the log does not hold, or puts one snapshot in the place of the log. */
   async writeWhole(state: State): Promise<Storage | undefined> {
-    return this.#write(state, [await snapshotOf(state)], state.provenance.storage!.mirrored);
+    const { mirrored } = state.provenance.storage!;
+    return this.#write(state, [await snapshotOf(state)], { sameIds: mirrored, shrinks: mirrored });
   }
 
-  isLong({ provenance }: State): boolean {
-    return provenance.storage!.length % MAX_ENTRIES === 0;
+  /** Removed examples stay in the log, and take up room, until a snapshot replaces it. */
+  needsSnapshot({ provenance }: State): boolean {
+    return this.store.full || provenance.storage!.length % MAX_ENTRIES === 0;
+  }
+
+  /** Gives up the stored examples. If there is no room for the entry that says so, the log is left with none. */
+  async #empty(state: State, change: Change): Promise<Storage | undefined> {
+    try {
+      return await this.#write(state, [change], { shrinks: true });
+    } catch (error) {
+      if (!hasCode(error, 'storageFull')) throw error;
+      const { key, head } = state.provenance.storage!;
+      const emptied = await this.store.write(head, [], { restarts: true, shrinks: true });
+      return emptied ? { key, length: 0, mirrored: false } : undefined;
+    }
   }
 
   async #write(
     { provenance }: State,
     changes: Change[],
-    sameIds: boolean,
+    { sameIds = false, shrinks = false } = {},
   ): Promise<Storage | undefined> {
     const { key, head, length } = provenance.storage!;
     const generation = sameIds ? head!.generation : newGeneration();
     const first = (head?.position ?? 0) + 1;
     const entries = changes.map((change, i) => ({ position: first + i, generation, change }));
     const restarts = changes[0].type === 'model' || changes[0].type === 'clear';
-    if (!(await this.store.write(head, entries, restarts))) return undefined;
+    if (!(await this.store.write(head, entries, { restarts, shrinks }))) return undefined;
     return {
       key,
       head: headOf(entries.at(-1)!),

@@ -1,9 +1,11 @@
-/** The curves that put a value at its place among its column's values. */
+/** `scale: 'rank'`: a quantile transform, which puts a value at its place among its column's values. */
 import type { Corpus } from '../core/corpus.js';
 import { sorted } from '../core/sorting.js';
 import type { Curves } from './curves.js';
 import { inBlocks } from '../core/scheduling.js';
-import { differByRounding } from './linear.js';
+import { differByRounding } from '../core/tolerance.js';
+import type { Scaler, ScalerInput } from './scalers.js';
+import { identity } from './transform.js';
 
 /** Curves go to the workers with every batch, so all columns share about this many knots. */
 const MAX_KNOTS = 1 << 17;
@@ -44,24 +46,20 @@ async function placesOf(values: Float64Array, steps: number, signal?: AbortSigna
   return knots;
 }
 
-/** `skipped` marks the columns that get no curve. `reshape` may change the knots of one, given its sorted values. */
+/** One-hot columns get no curve. `reshape` may change the knots of any other, given its sorted values. */
 export async function rankCurves(
-  corpus: Corpus,
-  skipped: boolean[],
-  {
-    signal,
-    steps = Infinity,
-    reshape,
-  }: { signal?: AbortSignal; steps?: number; reshape?(knots: Knots, values: Float64Array): void },
+  { corpus, oneHot, usedWidth, signal }: ScalerInput,
+  steps = Infinity,
+  reshape?: (knots: Knots, values: Float64Array) => void,
 ): Promise<Curves> {
   const { data, dimensions } = corpus;
   const rows = await corpus.rows(signal);
-  const affordable = Math.min(steps, Math.max(MIN_STEPS, MAX_KNOTS / dimensions));
+  const affordable = Math.min(steps, Math.max(MIN_STEPS, MAX_KNOTS / usedWidth));
   const starts = new Uint32Array(dimensions + 1);
   const all: Knots = { from: [], to: [] };
   const column = new Float64Array(rows.length);
   for (let j = 0; j < dimensions; starts[++j] = all.from.length) {
-    if (skipped[j]) continue;
+    if (oneHot[j]) continue;
     await inBlocks(rows.length, 4, { signal }, (start, end) => {
       for (let i = start; i < end; i++) column[i] = data[rows[i] * dimensions + j] + 0;
     });
@@ -78,15 +76,12 @@ export async function rankCurves(
 
 const kept = new WeakMap<Corpus, { edits: number; curves: Curves }>();
 
-/** The curves of `scale: 'rank'`. They are kept with the corpus until it is edited. */
-export async function currentRanks(
-  corpus: Corpus,
-  skipped: boolean[],
-  signal?: AbortSignal,
-): Promise<Curves> {
+/** The curves are kept with the corpus until it is edited. */
+export const rank: Scaler = async (input) => {
+  const { corpus } = input;
   const edits = corpus.count + corpus.removed.length;
   if (kept.get(corpus)?.edits !== edits) {
-    kept.set(corpus, { edits, curves: await rankCurves(corpus, skipped, { signal }) });
+    kept.set(corpus, { edits, curves: await rankCurves(input) });
   }
-  return kept.get(corpus)!.curves;
-}
+  return { ...identity(corpus.dimensions), curves: kept.get(corpus)!.curves };
+};

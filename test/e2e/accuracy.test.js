@@ -25,6 +25,7 @@ const textOf = (page, part) => page.locator(`[part=${part}]`).innerText();
 it('says what it chose, draws the weights, and saves the bytes that Node saves', async () => {
   const table = asCsv(mixedTable(1, 300));
   const page = await show(table, '');
+  await page.getByText('against').waitFor();
   expect(await textOf(page, 'choice')).to.match(/k = \d+ and learned feature weights.*against/);
   const names = await page.locator('[part=weights] .labelled').allInnerTexts();
   expect(names.slice(0, 2)).to.have.members(['signal', 'kind']);
@@ -37,8 +38,9 @@ it('says what it chose, draws the weights, and saves the bytes that Node saves',
 
 it('warns of a column that decides the distance, and of a model at the baseline', async () => {
   const page = await show(asCsv(mixedTable(1, 300)), 'k="1" scale="none"');
+  await page.getByText('commonest class').waitFor();
   const warnings = await textOf(page, 'warnings');
-  expect(warnings).to.include('“loud” decides').and.include('commonest class');
+  expect(warnings).to.include('“loud” makes up').and.include('commonest class');
   await onElement(page, (element) => element.removeAttribute('scale'));
   await page.locator('[part=warnings]').waitFor({ state: 'detached' });
 });
@@ -79,7 +81,7 @@ it('corrects a mislabelled row from the mistakes, in one step that lasts through
   );
   await press(page, 'Label it “yes”');
   const after = await state();
-  expect(after).to.include({ size: 120, last: 120, yes: before.yes + 1 });
+  expect(after).to.include({ size: 120, last: 119, yes: before.yes + 1 });
   for (const [direction, expected] of [
     ['undo', before],
     ['redo', after],
@@ -94,6 +96,17 @@ it('corrects a mislabelled row from the mistakes, in one step that lasts through
   await page.reload();
   await page.locator('[part=label]').waitFor();
   expect(await state()).to.eql(after);
+});
+
+it('keeps corrected labels when a column is then left out', async () => {
+  const table = mixedTable(2, 60);
+  const page = await show(asCsv(table));
+  await onElement(page, (element) => element.relabel([3, 4], 'maybe'));
+  await press(page, 'Features: 4 of 4');
+  await page.getByRole('checkbox', { name: 'loud' }).click();
+  await page.getByRole('button', { name: 'Features: 3 of 4' }).waitFor();
+  const { labels } = await onElement(page, (element) => element.examples());
+  expect(labels).to.eql(table.map(({ label }, i) => (i === 3 || i === 4 ? 'maybe' : label)));
 });
 
 it("keeps a person's rows together, and shows the baseline", async () => {

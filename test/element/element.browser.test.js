@@ -50,7 +50,11 @@ it('uses an attribute that was set on the line before, and not one set on the li
     element.options.metric,
   ]).to.eql([7, 2, 'manhattan']);
   element.removeAttribute('k');
-  expect(element.k).to.equal(1);
+  const unset = mount('<knn-classifier src="/data/iris.csv" metric="manhattan"></knn-classifier>');
+  const [own, fresh] = await Promise.all(
+    [element, unset].map((one) => one.neighbors([5, 3, 1, 0])),
+  );
+  expect(own.k).to.equal(fresh.k).and.not.to.equal(2);
 });
 
 it('keeps a later attribute from a call that waits for the load', async () => {

@@ -11,6 +11,7 @@ const fixture = (name) =>
   new Uint8Array(readFileSync(new URL(`../fixtures/${name}`, import.meta.url)));
 const V1 = fixture('model-v1.knn');
 const V2 = fixture('model-v2.knn');
+const V3 = fixture('model-v3.knn');
 const json = (value) => new TextEncoder().encode(JSON.stringify(value));
 
 async function loaded(bytes) {
@@ -45,7 +46,7 @@ it('opens a file of format version 1 whole', async () => {
   expect(await knn.add({ size: '-', colour: 'red' }, 'c')).to.eql([5]);
 });
 
-it('opens a file of format version 2 whole, and writes the same bytes', async () => {
+it('opens a file of format version 2 whole', async () => {
   const knn = await loaded(V2);
   const row = {
     mass: '1.200 g',
@@ -56,16 +57,35 @@ it('opens a file of format version 2 whole, and writes the same bytes', async ()
     paid: 'yes',
   };
   expect([...(await knn.encode(row)).data]).to.eql([1.2, 2, 19_754, 1, 2, 0, 1, 1]);
-  expect([(await knn.examples()).labels, knn.options.k, await knn.save()]).to.eql([
-    ['a', 'b', 'a'],
-    2,
-    V2,
-  ]);
+  expect([(await knn.examples()).labels, knn.options.k]).to.eql([['a', 'b', 'a'], 2]);
 });
 
-it('writes a model of version 1 as version 2, with nothing lost', async () => {
+it('opens a file of format version 3 whole, and writes the same bytes', async () => {
+  const knn = await loaded(V3);
+  const { ids, labels, data, payloads, sampleWeights } = await knn.examples();
+  expect([[...ids], labels, payloads.map(({ name }) => name), [...sampleWeights]]).to.eql([
+    [0, 2, 3, 4],
+    ['b', 'a', 'b', 'c'],
+    ['Ann', 'Cy', 'Di', 'Ed'],
+    [1, 2, 0.5, 3],
+  ]);
+  // The mass, the size, the day, the list, and then blue, a colour that is gone, red and teal.
+  expect([...data.subarray(27)]).to.eql([2, 1, 19_756, 7, 8, 0, 0, 0, 1]);
+  expect([knn.options.scale, await knn.save()]).to.eql(['learned', V3]);
+});
+
+it('names what a file of version 3 requires, if this release lacks it', async () => {
+  const text = Buffer.from(V3).toString('latin1').replace('column:date', 'column:text');
+  await rejects(
+    loaded(resealed(Uint8Array.from(Buffer.from(text, 'latin1')))),
+    '"column:text"',
+    'Upgrade',
+  );
+});
+
+it('writes a model of version 1 as version 3, with nothing lost', async () => {
   const bytes = await (await loaded(fixture('release-0.1.0/table.knn'))).save();
-  expect(bytes[4]).to.equal(2);
+  expect(bytes[4]).to.equal(3);
   const knn = await loaded(bytes);
   expect([...(await knn.encode({ size: 1, weight: '2 kg', colour: 'RED' })).data]).to.eql([
     1, 2, 0, 0, 1,
@@ -127,7 +147,7 @@ it('refuses truncated, altered, newer and foreign files, and keeps the model', a
   await knn.fit(...TEXTBOOK);
   await rejects(knn.load(V1.subarray(0, -9)), 'truncated');
   await rejects(knn.load(V1.with(-9, V1.at(-9) ^ 1)), 'checksum');
-  await rejects(knn.load(resealed(V1.with(4, 3))), 'version 3', 'newer');
+  await rejects(knn.load(resealed(V1.with(4, 4))), 'version 4', 'newer');
   await rejects(knn.load(fixture('inputs/clean.csv')), 'not a saved model');
   await rejects(knn.load(json({ dataset: {}, tensors: [] })), 'no examples');
   expect([knn.size, knn.options.k]).to.eql([6, 3]);
@@ -137,7 +157,8 @@ it('gives a clear error or a working model for mutated files', async () => {
   const random = generator(5);
   let refused = 0;
   for (let round = 0; round < 3000; round++) {
-    const original = round % 3 === 2 ? fixture('inputs/ml5-saved.json') : round % 2 ? V1 : V2;
+    const original =
+      round % 3 === 2 ? fixture('inputs/ml5-saved.json') : [V1, V2, V3][random.integer(3)];
     const bytes = original.slice(
       0,
       random.uniform() < 0.1 ? 4 + random.integer(original.length) : undefined,

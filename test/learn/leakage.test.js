@@ -1,18 +1,12 @@
 /** A score must not be better than what unseen rows would get. */
 import { it } from 'node:test';
-import { KnnClassifier } from 'knn-classifier/core';
+import { KnnClassifier, KnnRegressor } from 'knn-classifier/core';
 import { generator, times } from '../support/data.js';
 import { expect, rejects } from '../support/expect.js';
 import { mixedTable, shuffled } from '../support/synthetic.js';
-import { input } from '../support/tables.js';
+import { fitted, input } from '../support/tables.js';
 
 const PLAIN = { k: 1, scale: 'none' };
-
-async function fitted(table, options, fitOptions) {
-  const knn = new KnnClassifier(options);
-  await knn.fitTable(table, fitOptions);
-  return knn;
-}
 
 it('scores random labels near 50%, though learned weights can fit them', async () => {
   const { gaussian } = generator(1);
@@ -92,4 +86,71 @@ it('gives the same score for any order of the rows', async () => {
     return { confusion, spread };
   };
   expect(await scoresOf(shuffled(table, 2))).to.eql(await scoresOf(table));
+});
+
+const VISITS = String(input('visits-by-patient.csv'));
+const BY_PATIENT = { features: ['a', 'b', 'c'] };
+
+it('keeps a relabelled row in its group', async () => {
+  const knn = await fitted(VISITS, {}, BY_PATIENT);
+  await knn.relabel(5, 'well');
+  const evaluation = await knn.evaluate({ groups: 'patient_id' });
+  expect(evaluation).to.include({ accuracy: 0.495, folds: 8 });
+  const corrected = await fitted(VISITS.replace('0.505,ill', '0.505,well'), {}, BY_PATIENT);
+  expect(evaluation).to.eql(await corrected.evaluate({ groups: 'patient_id' }));
+});
+
+it('knows the group of an added record, and refuses one that has none', async () => {
+  const { gaussian, integer } = generator(4);
+  const patients = times(60, (i) => ({
+    patient_id: `P${i}`,
+    at: times(3, gaussian),
+    dx: 'ab'[integer(2)],
+  }));
+  const visits = times(5, () =>
+    patients.map(({ patient_id, at, dx }) => ({
+      patient_id,
+      ...Object.fromEntries(at.map((value, j) => ['abc'[j], value + gaussian() / 100])),
+      dx,
+    })),
+  ).flat();
+  const knn = await fitted(visits.slice(0, 240), {}, { ...BY_PATIENT, label: 'dx' });
+  await knn.add(
+    visits.slice(240),
+    visits.slice(240).map(({ dx }) => dx),
+  );
+  const { accuracy, folds } = await knn.evaluate({ groups: 'patient_id' });
+  expect(accuracy).to.be.within(0.3, 0.65);
+  expect(folds).to.equal(10);
+  knn.configure(PLAIN);
+  expect((await knn.evaluate({ groups: 'patient_id' })).folds).to.equal(60);
+
+  await knn.add({ a: 0, b: 0, c: 0 }, 'a');
+  const { code, values } = await rejects(knn.evaluate({ groups: 'patient_id' }));
+  expect([code, values]).to.eql(['missingGroup', { id: 300, column: 'patient_id' }]);
+});
+
+it('gives every tuned combination the score that evaluate then gives', async () => {
+  const knn = await fitted(input('tune-25-rows.csv'), {}, { label: 'outcome' });
+  const { results } = await knn.tune({
+    k: [1, 7, 22],
+    metric: ['l1', 'cosine'],
+    scale: ['rank', 'learned'],
+    classWeights: [null, 'balanced'],
+  });
+  expect(results).to.have.length(24);
+  for (const { options, accuracy, balancedAccuracy } of results) {
+    knn.configure(options);
+    expect(await knn.evaluate(), JSON.stringify(options)).to.include({
+      accuracy,
+      balancedAccuracy,
+    });
+  }
+});
+
+it('counts an unanswered row in the MAE as it does in the RMSE', async () => {
+  const knn = new KnnRegressor({ maxDistance: 2 });
+  await knn.fit([[0], [1], [50]], [1, 2, 9]);
+  // The last has no voter, so it counts as if the mean, 4, had been predicted.
+  expect(await knn.evaluate()).to.include({ unanswered: 1, mae: 7 / 3, rmse: 3 });
 });

@@ -4,15 +4,10 @@ import { KnnClassifier, KnnRegressor } from 'knn-classifier/core';
 import { times } from '../support/data.js';
 import { expect, rejects } from '../support/expect.js';
 import { mixedTable, priceTable, shuffled } from '../support/synthetic.js';
+import { fitted } from '../support/tables.js';
 
 const TABLE = mixedTable(1, 300);
 const UNSEEN = mixedTable(2, 300);
-
-async function fitted(table, options, Estimator = KnnClassifier) {
-  const knn = new Estimator(options);
-  await knn.fitTable(table);
-  return knn;
-}
 
 const weightsOf = async (knn) =>
   Object.fromEntries((await knn.describe()).features.map(({ name, weight }) => [name, weight]));
@@ -67,26 +62,8 @@ for (const rows of [150, 4500]) {
   });
 }
 
-it('keeps its choice through edits and a save, until the option is set again', async () => {
-  const knn = await fitted(TABLE);
-  const chosen = await stateOf(knn);
-  const contrary = UNSEEN.map(({ loud }) => (loud > 1e5 ? 'yes' : 'no'));
-  await knn.add(UNSEEN, contrary);
-  await knn.remove(times(290, (i) => i));
-  expect(await stateOf(knn)).to.eql(chosen);
-
-  const loaded = new KnnClassifier();
-  await loaded.load(await knn.save());
-  expect(await stateOf(loaded)).to.eql(chosen);
-  expect(await loaded.classifyAll(TABLE)).to.eql(await knn.classifyAll(TABLE));
-
-  loaded.configure({ scale: 'learned' });
-  const { loud, signal } = await weightsOf(loaded);
-  expect(loud).to.be.above(signal);
-});
-
 it('keeps the model that it had when choosing is cancelled', async () => {
-  const knn = await fitted(priceTable(1, 100), {}, KnnRegressor);
+  const knn = await fitted(priceTable(1, 100), {}, {}, KnnRegressor);
   const before = await knn.save();
   const aborter = new AbortController();
   const fractions = [];

@@ -10,13 +10,10 @@ import { importSource } from '../support/source.js';
 const { KnnClassifier } = await importSource('core.ts');
 const { knnError } = await importSource('core/error.ts');
 const { classify } = await importSource('learn/prediction.ts');
-const { classRemoval, removal } = await importSource('dataset/edits.ts');
-const { fitRows } = await importSource('learn/fit.ts');
 const { listExamples } = await importSource('learn/inspection.ts');
-const { emptyModel } = await importSource('learn/model.ts');
 const { ModelController } = await importSource('state/controller.ts');
 
-const SEEDS = Number(process.env.TEST_SEEDS ?? 150);
+const SEEDS = Number(process.env.TEST_SEEDS ?? 120);
 const STEPS = 70;
 
 const split = (pairs) => [pairs.map(([x]) => [x]), pairs.map(([, label]) => label)];
@@ -28,7 +25,7 @@ async function modelBytes(pairs, k) {
 }
 
 /** Both sides' worlds: the files on the server, and the stores of the browser. */
-async function setUp(random) {
+async function setUp(random, auto) {
   const pick = (list) => list[random.integer(list.length)];
   let serial = 0;
   // Every example has its own value, so that one in the wrong place cannot pass for another.
@@ -48,7 +45,10 @@ async function setUp(random) {
     }
   };
   async function publish(src) {
-    const file = { pairs: pairs(4), k: src === 'model' ? 2 + random.integer(2) : undefined };
+    const file = {
+      pairs: pairs(auto ? 12 : 4),
+      k: src === 'model' ? 2 + random.integer(2) : undefined,
+    };
     const content = file.k
       ? await modelBytes(file.pairs, file.k)
       : `x,label\n${file.pairs.join('\n')}`;
@@ -67,8 +67,8 @@ async function setUp(random) {
       emit() {},
       redraw() {},
     });
-    // The reference measures plain distances. Of four rows, `auto` always chooses a k of 1, as it does.
-    controller.setOption('scale', 'none');
+
+    if (!auto) controller.setOption('scale', 'none');
     controller.setConnected(true);
     return { controller, reference: new ReferenceTab(world) };
   }
@@ -105,27 +105,24 @@ const ACTIONS = {
   },
   remove({ controller, reference }, { pick }) {
     const ids = [pick([...reference.doc.rows.map(({ id }) => id), 999])];
-    return both(
-      controller.remove((model) => removal(model, ids, {}), true, {}),
-      () => reference.remove(ids),
-    );
+    return both(controller.remove(ids), () => reference.remove(ids));
+  },
+  relabel({ controller, reference }, { pick }) {
+    const [id, label] = [
+      pick([...reference.doc.rows.map((row) => row.id), 999]),
+      pick(['a', 'b', 'c']),
+    ];
+    return both(controller.relabel(id, label), () => reference.relabel(id, label));
   },
   removeClass({ controller, reference }, { pick }) {
     const label = pick(['a', 'b', 'c']);
-    return both(
-      controller.remove((model) => classRemoval(model, label, {}), false, {}),
-      () => reference.removeClass(label),
-    );
+    return both(controller.removeClass(label), () => reference.removeClass(label));
   },
   fit({ controller, reference }, { pairs }) {
     const rows = pairs(3);
-    return both(
-      controller.fit({}, (task, call) => fitRows(...split(rows), task, call)),
-      () => reference.fit(rows),
-    );
+    return both(controller.fit(...split(rows)), () => reference.fit(rows));
   },
-  clear: ({ controller, reference }) =>
-    both(controller.fit({}, emptyModel), () => reference.fit([])),
+  clear: ({ controller, reference }) => both(controller.clear(), () => reference.fit([])),
   async load({ controller, reference }, { pairs }) {
     const rows = pairs(4);
     await both(controller.load(await modelBytes(rows, 4), {}), () => reference.load(rows, 4));
@@ -143,7 +140,7 @@ const ACTIONS = {
     const call = { signal: aborter.signal, onProgress };
     const started = pick([
       () => controller.add(...split(pairs(1)), call),
-      () => controller.fit(call, (task, step) => fitRows(...split(pairs(2)), task, step)),
+      () => controller.fit(...split(pairs(2)), call),
       () => controller.reset(call),
       () => controller.travel('undo', call),
     ])();
@@ -216,6 +213,7 @@ const LIKELIER = [
   'add',
   'remove',
   'remove',
+  'relabel',
   'undo',
   'undo',
   'undo',
@@ -224,29 +222,50 @@ const LIKELIER = [
   'changeFile',
 ];
 
+/** What was chosen must be a fresh fit's choice, unless under a fifth of the examples have changed since. */
+async function compareSelection({ model, requested, options }, rows) {
+  const { selection, examples } = model;
+  if ((requested.k !== 'auto' && requested.scale !== 'auto') || rows.length === 0) return;
+  const changed = examples.lineage.edits - selection.basis.edits;
+  expect(changed).to.be.below(selection.basis.size / 5);
+  if (changed > 0) return;
+  const fresh = new KnnClassifier({ k: requested.k, scale: requested.scale });
+  await fresh.fit(...split(rows.map(({ x, label }) => [x, label])));
+  expect(options).to.include({ k: fresh.options.k, scale: fresh.options.scale });
+}
+
 async function compare({ controller, reference }) {
   const { rows } = reference.doc;
-  const { ids, data, labels } = await controller.peek(({ model }) => listExamples(model, {}, {}));
+  const { ids, data, labels } = await controller.peek((run) => listExamples(run, {}));
   expect(labels.map((label, i) => ({ id: ids[i], x: data[i], label }))).to.eql(rows);
+  // The reference has the default of 1 where the controller chooses.
+  const k =
+    controller.requested.k === 'auto' && reference.k === 1 ? controller.options.k : reference.k;
+  await compareSelection(controller, rows);
   expect({
     k: controller.options.k,
     failed: !!controller.blockingError,
     undo: controller.can('undo'),
     redo: controller.can('redo'),
   }).to.eql({
-    k: reference.k,
+    k,
     failed: reference.failed,
     undo: reference.steps.undo.length > 0,
     redo: reference.steps.redo.length > 0,
   });
-  if (rows.length < reference.k) return;
+  if (rows.length < k) return;
+  const { learned } = controller.model.selection ?? {};
   const query = [rows.at(-1).x - 2];
   const { result } = await controller.peek((run) => classify(run, query));
   const expected = oracle.classify(
     rows.map(({ x }) => [x]),
     rows.map(({ label }) => label),
     query,
-    { k: reference.k },
+    {
+      k,
+      scale: controller.options.scale,
+      learned: learned && { curves: learned, weight: learned.weight },
+    },
   );
   expect([result.label, result.neighbors.map(({ id }) => id)]).to.eql([
     expected.label,
@@ -254,10 +273,10 @@ async function compare({ controller, reference }) {
   ]);
 }
 
-it('agrees with the reference through random loads, edits, failures and reloads', async () => {
+async function play(seeds, auto) {
   const names = [...Object.keys(ACTIONS), ...LIKELIER];
-  for (let seed = 0; seed < SEEDS; seed++) {
-    const scene = await setUp(generator(seed));
+  for (let seed = 0; seed < seeds; seed++) {
+    const scene = await setUp(generator(seed), auto);
     const { pick, tabs, random } = scene;
     const start = {
       src: pick([undefined, 'one', 'model']),
@@ -277,4 +296,9 @@ it('agrees with the reference through random loads, edits, failures and reloads'
       throw error;
     }
   }
-});
+}
+
+it('agrees with the reference through random loads, edits, failures and reloads', () =>
+  play(SEEDS, false));
+
+it('does so under auto, with a selection that follows the examples', () => play(SEEDS / 4, true));

@@ -139,6 +139,46 @@ it('rejects, and changes nothing, when the store is full', async () => {
   expect([element.size, (await open()).size, errors.length]).to.eql([6, 6, 2]);
 });
 
+it('gives up the stored examples even where no entry can be written', async () => {
+  const element = await open();
+  await element.fit(...TEXTBOOK);
+  await withBroken(
+    IDBObjectStore.prototype,
+    'add',
+    new DOMException('', 'QuotaExceededError'),
+    () => element.clear(),
+  );
+  expect([element.size, (await open()).size]).to.eql([0, 0]);
+  await element.add([1], 'a');
+  expect(await labelsOf(await open())).to.eql(['a']);
+});
+
+it('stores labels that were corrected and sample weights, and undoes them', async () => {
+  const element = await open('hidden k="3"');
+  await element.fit([[0], [1], [2]], ['a', 'a', 'b'], { sampleWeights: [1, 1, 5] });
+  await element.add([3], 'c', { sampleWeights: [0.5] });
+  await element.relabel(2, 'd');
+  await element.remove(2);
+  await element.undo();
+  const again = await open('hidden k="3"');
+  const { labels, sampleWeights } = await again.examples();
+  expect([labels, [...sampleWeights]]).to.eql([
+    ['a', 'a', 'd', 'c'],
+    [1, 1, 5, 0.5],
+  ]);
+  expect(await again.predict([0])).to.eql(['d']);
+});
+
+it('stores the task with the labels that were added for it', async () => {
+  const src = `hidden src="${served(`x,price\n${times(40, (i) => `${i},${i * 1.5 + 0.25}`).join('\n')}`).url}"`;
+  const element = await open(src);
+  expect(element.options.task).to.equal('regression');
+  element.task = 'classification';
+  await element.add([99], 'unsold');
+  const again = await open(`${src} k="1"`);
+  expect([again.options.task, await again.predict([99])]).to.eql(['classification', ['unsold']]);
+});
+
 it('rejects when the store is forbidden', async () => {
   await withBroken(IDBFactory.prototype, 'open', new DOMException('denied', 'SecurityError'), () =>
     rejects(open(), `test ${key}`, 'denied'),
@@ -172,7 +212,7 @@ for (const [name, { entries, expected }] of Object.entries(RELEASED)) {
     expect([...(await (await open()).examples()).ids]).to.eql([...expected.ids, expected.nextId]);
     const upgraded = await settled(indexedDB.open('knn-classifier'));
     upgraded.close();
-    expect(upgraded.version).to.equal(2);
+    expect(upgraded.version).to.equal(3);
   });
 }
 
@@ -296,6 +336,42 @@ describe('when the file at src changes', () => {
     await press(element, 'Undo');
     await until(() => element.size === 3);
     expect(await labelsOf(await visit('hidden'))).to.eql(['old', 'old', 'mine']);
+  });
+
+  it('keeps an addition whole when a typo is corrected, and names what the data no longer has', async () => {
+    file.body = 'shop,x,label\nAldi,1,fod\nShel,2,car\nAldi,3,fod\nShel,4,car';
+    await (await visit()).add({ shop: 'Shel', x: 9 }, 'fod');
+    file.body = file.body.replaceAll('Shel', 'Shell').replaceAll('fod', 'food');
+    const element = await visit('k="1"');
+    await press(element, 'Use the new data');
+    await until(() => /now answers.*Shel.*fod.*no longer has/.test(shown(element, 'notice')));
+    const { label, neighbors } = await element.classify({ shop: 'Shel', x: 9 });
+    expect([element.size, label, neighbors[0].distance]).to.eql([5, 'fod', 0]);
+  });
+
+  it('tells a script, which can move on with the corrections and additions', async () => {
+    const first = await visit('hidden');
+    await first.add({ x: 7, y: 9 }, 'mine');
+    await first.relabel(1, 'corrected');
+    file.body = `${OLD}\n3,3,new`;
+    const changes = heard(document.body, 'knn-change');
+    const element = await visit('hidden');
+    await until(() => element.outdated);
+    expect(changes).to.deep.include({ changed: 'source' });
+    await element.refresh();
+    expect([element.outdated, await labelsOf(element)]).to.eql([
+      false,
+      ['old', 'corrected', 'new', 'mine'],
+    ]);
+  });
+
+  it('fires knn-error if the new file cannot be fitted, and keeps answering', async () => {
+    await (await visit('hidden')).add([7, 9], 'mine');
+    file.body = 'x,y,label';
+    const errors = heard(document.body, 'knn-error');
+    const element = await visit('hidden k="1"');
+    await until(() => errors.length > 0);
+    expect([element.outdated, await element.predict([7, 9])]).to.eql([true, ['mine']]);
   });
 
   it('asks first if the added examples do not fit the new columns', async () => {

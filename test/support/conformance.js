@@ -1,20 +1,18 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { settle } from '../../src/learn/selection/select-model.ts';
+import { selectModel } from '../../src/learn/selection/select-model.ts';
 import { classifyAll, predictLabels } from '../../src/learn/prediction.ts';
-import { addition, prepareEdit, removal } from '../../src/dataset/edits.ts';
-import { fitRows } from '../../src/learn/fit.ts';
+import { fitTable } from '../../src/learn/fit.ts';
 import { readRows } from '../../src/dataset/read-rows.ts';
-import { scalingOf } from '../../src/learn/space.ts';
-import { dimensionsOf } from '../../src/learn/model.ts';
-import { DEFAULTS } from '../../src/learn/options.ts';
+import { spaceOf } from '../../src/learn/space.ts';
 import { buildQuantised } from '../../src/search/backends/simd/simd-scan.ts';
 import { distanceIn } from '../../src/metrics/distance.ts';
-import { spaceFor, transformQueries, transformRow } from '../../src/metrics/space.ts';
+import { transformQueries, transformRow } from '../../src/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
 import { dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
+import { added, modelOf, removed, runOf, settingsOf } from './runs.js';
 import { searchConformance } from './search-conformance.js';
 
 const METRICS = [
@@ -32,17 +30,14 @@ const METRICS = [
 const isBitExact = ({ metric, scale, featureWeights }) =>
   scale === 'none' && !featureWeights && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
 
-const spaceOf = async (model, settings) =>
-  spaceFor(settings.metric, settings.p, dimensionsOf(model), await scalingOf(model, settings));
-
 /** The product's float64 distance from each query to every row, with no index in between. */
 async function exhaustive(model, queries, settings) {
   const space = await spaceOf(model, settings);
   const points = transformQueries(space, await readRows(queries, 0, {}));
   const measure = distanceIn(space);
-  const rows = Array.from(await model.examples.corpus.rows(), (row) => {
+  const rows = Array.from(await model.examples.cells.rows(), (row) => {
     const point = new Float64Array(space.width);
-    transformRow(space, model.examples.corpus, row, point, 0);
+    transformRow(space, model.examples.cells, row, point, 0);
     return point;
   });
   return times(queries.length, (q) => rows.map((point) => measure(points, q * space.width, point)));
@@ -65,27 +60,22 @@ function checkDistances(all, rows, queries, settings, learned) {
 
 /** Whether the scan, given the choice, puts a sketch before these rows. */
 async function usesSketch(model, options, simd) {
-  const { corpus: matrix } = model.examples;
-  const space = await spaceOf(model, { ...DEFAULTS, ...options });
+  const { cells: matrix } = model.examples;
+  const space = await spaceOf(model, settingsOf(options));
   const { signal } = new AbortController();
   const source = { matrix, rows: await matrix.rows(), space, simd, signal };
   return !!(await buildQuantised(source, true)).projection;
 }
 
-async function edited(model, read, ...args) {
-  return (await prepareEdit(model, await read(model, ...args, {})))();
-}
-
 async function check(searcher, fitted, { rows, labels, queries, ids }, options) {
-  const settings = { ...DEFAULTS, ...options };
-  const model = await settle(fitted, settings, {});
-  const run = { model, options: settings, searcher, call: {} };
-  const result = await classifyAll(run, queries);
+  const settings = settingsOf(options);
+  const model = await selectModel(fitted, settings, {});
+  const result = await classifyAll(runOf(model, options, searcher), queries);
   const exact = isBitExact(settings);
   const all = exact
     ? queries.map((query) => rows.map((row) => oracle.distance(query, row, settings)))
     : await exhaustive(model, queries, settings);
-  if (!exact) checkDistances(all, rows, queries, settings, model.chosen?.learned);
+  if (!exact) checkDistances(all, rows, queries, settings, model.selection?.learned);
   expect(result).to.have.length(queries.length);
   result.forEach((actual, q) => {
     const expected = oracle.vote(all[q], labels, options);
@@ -134,7 +124,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       searchRadius: (...args) => ((plans = 0), searcher.searchRadius(...args)),
     };
   };
-  const modelOf = ({ rows, labels }) => fitRows(rows, labels, 'auto', {});
+
   async function checkFresh(data, ...optionSets) {
     const searcher = searcherFor();
     const model = await modelOf(data);
@@ -237,8 +227,8 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       const model = await modelOf({ ...data, labels });
       const searcher = searcherFor();
       for (const given of [{ k: 1 }, { k: 6, weights: 'distance' }, { k: 6, ties: 'first' }]) {
-        const options = { ...DEFAULTS, ...given, task: 'regression', gpu };
-        const answers = await classifyAll({ model, options, searcher, call: {} }, data.queries);
+        const run = runOf(model, { ...given, task: 'regression', gpu }, searcher);
+        const answers = await classifyAll(run, data.queries);
         data.queries.forEach((query, q) => {
           const { value, range } = oracle.average(
             oracle.distances(data.rows, query, {}),
@@ -252,6 +242,39 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       searcher.release();
     });
   }
+
+  models('takes a missing or unknown category for a mismatch with every other', async () => {
+    const { integer } = generator(19);
+    const record = (shops) => ({ shop: shops[integer(shops.length)], amount: integer(40) / 8 });
+    const rows = times(300, () => ({
+      ...record(['Aldi', 'Shell', 'Lidl', '']),
+      label: `c${integer(3)}`,
+    }));
+    const queries = times(12, () => record(['Aldi', 'Lidl', 'Vet', '']));
+    const { model } = await fitTable(rows, { label: 'label' }, 'classification', {});
+    const searcher = searcherFor();
+    for (const metric of ['euclidean', 'manhattan', 'chebyshev']) {
+      const answers = await classifyAll(runOf(model, { metric, k: 40, gpu }, searcher), queries);
+      queries.forEach((query, q) => {
+        const all = rows.map(({ shop, amount }) => {
+          const mismatch = Number(!shop || shop !== query.shop);
+          return oracle.distance([query.amount, mismatch, 0], [amount, 0, mismatch], { metric });
+        });
+        const expected = oracle.vote(
+          all,
+          rows.map(({ label }) => label),
+          { k: 40 },
+        );
+        const { label, tied, neighbors } = answers[q];
+        expect([label, tied]).to.eql([expected.label, expected.tied]);
+        neighbors.forEach(({ id, distance }, i) => {
+          expect(distance).to.be.closeTo(all[id], 1e-12);
+          expect(distance).to.be.closeTo(expected.neighbors[i].distance, 1e-12);
+        });
+      });
+    }
+    searcher.release();
+  });
 
   bounds('matches the oracle on wide rows that a projection can prune', async () => {
     const data = dataset({ kind: 'lowRank', seed: 5, rows: 2100, dimensions: 100, queries: 10 });
@@ -293,12 +316,12 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       const searcher = searcherFor();
       for (const [i, metric] of METRICS.slice(0, 4).entries()) {
         const given = { ...metric, k: [4, 1, 7, 2][i], ties: i % 2 ? 'first' : 'include' };
-        const options = { ...DEFAULTS, ...given, gpu };
+        const options = settingsOf({ ...given, gpu });
         const expected = (await exhaustive(model, data.queries, options)).map(
           (all) => oracle.vote(all, labels, given).label,
         );
         expect(
-          await predictLabels({ model, options, searcher, call: {} }, data.queries),
+          await predictLabels(runOf(model, options, searcher), data.queries),
           `${kind} ${metric.metric}`,
         ).to.eql(expected);
       }
@@ -328,9 +351,8 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
         expect(await usesSketch(model, {}, route.simd)).to.equal(true);
         await check(searcher, model, data, { k: 300 });
         const far = times(300, (i) => data.rows[i].map((value) => 40 - value));
-        model = await edited(
+        model = await added(
           model,
-          addition,
           far,
           far.map(() => 0),
         );
@@ -374,8 +396,11 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
     const labels = times(2800, (i) => i >> 1);
     const queries = times(420, (i) => [i % 3, 1 + (i < 400 ? i : 0) / 1024]);
     const searcher = searcherFor();
-    const options = { ...DEFAULTS, k: 3, weights: 'distance', gpu };
-    const run = { model: await modelOf({ rows, labels }), options, searcher, call: {} };
+    const run = runOf(
+      await modelOf({ rows, labels }),
+      { k: 3, weights: 'distance', gpu },
+      searcher,
+    );
     const answers = await classifyAll(run, queries);
     searcher.release();
     expect(answers.map(({ label, tied, neighbors }) => [label, tied, neighbors[2].id])).to.eql(
@@ -400,7 +425,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
         const row = scale === 'minmax' ? [-size * stretch, -size] : [size * (stretch - 1), 7];
         data.rows.push(row);
         data.labels.push(0);
-        model = await edited(model, addition, row, [0]);
+        model = await added(model, row, [0]);
       }
       searcher.release();
     }
@@ -432,14 +457,14 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
           data.ids.push(model.examples.nextId);
           data.rows.push(row);
           data.labels.push(round);
-          model = await edited(model, addition, row, [round]);
+          model = await added(model, row, [round]);
           const [{ id: nearest }] = oracle.classify(
             data.rows,
             data.labels,
             data.queries[3 - round],
             {},
           ).neighbors;
-          model = await edited(model, removal, data.ids[nearest]);
+          model = await removed(model, data.ids[nearest]);
           for (const list of [data.ids, data.rows, data.labels]) list.splice(nearest, 1);
         }
         await check(searcher, model, data, { ...options, k: 3, gpu });

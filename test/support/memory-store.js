@@ -5,7 +5,7 @@ export function memoryStores() {
   const pause = () => new Promise(setImmediate);
   const same = (a, b) => a?.position === b?.position && a?.generation === b?.generation;
   const profile = {
-    /** While it is set, writing fails with it. */
+    /** While it is set, writing an entry fails with it. */
     failure: undefined,
     wipe: () => logs.clear(),
     open: (key) => ({
@@ -15,9 +15,9 @@ export function memoryStores() {
         const at = head ? log.findIndex((entry) => same(entry, head)) : -1;
         return { entries: structuredClone(log.slice(at + 1)), continues: at >= 0 };
       },
-      async write(head, entries, restarts) {
+      async write(head, entries, { restarts }) {
         await pause();
-        if (profile.failure) throw profile.failure;
+        if (profile.failure && entries.length > 0) throw profile.failure;
         const log = logs.get(key) ?? [];
         if (!same(log.at(-1), head)) return false;
         logs.set(key, [...(restarts ? [] : log), ...structuredClone(entries)]);

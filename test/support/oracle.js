@@ -59,7 +59,7 @@ export function scaler(rows, { scale = 'none', featureWeights, learned }) {
   return (row) => unweighted(row).map((value, j) => value * (featureWeights?.[j] ?? 1));
 }
 
-function follower({ curves: { starts, from, to }, weight }) {
+function follower({ starts, from, to, weight }) {
   const knots = Array.from(from, (value, i) => [value, to[i]]);
   return (row) =>
     row.map((value, j) => interpolate(knots.slice(starts[j], starts[j + 1]), value) * weight[j]);
@@ -95,7 +95,7 @@ export function sortedClasses(labels) {
 function votersAmong(
   distances,
   labels,
-  { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity },
+  { k = 1, ties = 'include', weights = 'uniform', maxDistance = Infinity, sampleWeights },
 ) {
   const all = distances
     .map((d, id) => ({ id, distance: d, label: labels[id] }))
@@ -106,13 +106,13 @@ function votersAmong(
         i < k || (ties === 'include' && row.distance <= all[k - 1].distance * (1 + TOLERANCE)),
     )
     .filter((row) => row.distance <= maxDistance);
-  const weight = (row) =>
+  const closeness = (row) =>
     weights === 'uniform'
       ? 1
       : all[0].distance === 0
         ? Number(row.distance === 0)
         : 1 / row.distance;
-  return { all, voters, weight };
+  return { all, voters, weight: (row) => closeness(row) * (sampleWeights?.[row.id] ?? 1) };
 }
 
 export function average(distances, labels, options) {

@@ -13,7 +13,11 @@ const addedTo = (doc) => doc.rows.filter(({ id }) => id >= doc.page.size);
 
 /** Whether it holds anything that the page's data would not bring back. */
 const isOwn = (doc) =>
-  doc.page ? addedTo(doc).length > 0 || doc.rows.length !== doc.page.size : doc.rows.length > 0;
+  doc.page
+    ? addedTo(doc).length > 0 ||
+      doc.rows.length !== doc.page.size ||
+      doc.rows.some(({ id, label }) => label !== doc.page.file.pairs[id][1])
+    : doc.rows.length > 0;
 
 const isPristine = (doc) => !doc.byCall && !isOwn(doc);
 
@@ -104,13 +108,14 @@ export class ReferenceTab {
   }
 
   remove(ids) {
-    this.replaced = false;
-    this.#startEdit();
-    if (this.replaced) throw new Refusal('replacedElsewhere');
-    if (ids.some((id) => !this.doc.rows.some((row) => row.id === id))) {
-      throw new Refusal('unknownId');
-    }
+    this.#startEditOf(ids);
     this.#record(this.#edit({ drop: ids }));
+  }
+
+  relabel(id, to) {
+    this.#startEditOf([id]);
+    const from = this.doc.rows.find((row) => row.id === id).label;
+    if (from !== to) this.#record(this.#edit({ relabel: { id, from, to } }));
   }
 
   removeClass(label) {
@@ -180,6 +185,15 @@ export class ReferenceTab {
     this.mirrored = false;
   }
 
+  #startEditOf(ids) {
+    this.replaced = false;
+    this.#startEdit();
+    if (this.replaced) throw new Refusal('replacedElsewhere');
+    if (ids.some((id) => !this.doc.rows.some((row) => row.id === id))) {
+      throw new Refusal('unknownId');
+    }
+  }
+
   #startEdit() {
     if (this.failed) throw new Refusal('fetchFailed');
     this.#syncOrRefuse();
@@ -193,16 +207,23 @@ export class ReferenceTab {
   }
 
   /** Gives the step that takes it back, or nothing if it changes nothing. */
-  #edit({ add = [], drop = [] }, newIds = 0) {
-    const dropped = this.doc.rows.filter(({ id }) => drop.includes(id));
-    if (add.length + dropped.length === 0) return undefined;
-    const rows = [...this.doc.rows.filter((row) => !dropped.includes(row)), ...add].sort(
-      (a, b) => a.id - b.id,
+  #edit({ add = [], drop = [], relabel }, newIds = 0) {
+    const changed = this.doc.rows.find(
+      ({ id, label }) => id === relabel?.id && label === relabel.from,
     );
+    const dropped = this.doc.rows.filter(({ id }) => drop.includes(id));
+    if (add.length + dropped.length === 0 && !changed) return undefined;
+    const rows = [...this.doc.rows.filter((row) => !dropped.includes(row)), ...add]
+      .map((row) => (row === changed ? { ...row, label: relabel.to } : row))
+      .sort((a, b) => a.id - b.id);
     const doc = { ...this.doc, rows, nextId: this.doc.nextId + newIds };
     this.#write(doc, this.mirrored);
     this.doc = doc;
-    return { add: dropped, drop: add.map(({ id }) => id) };
+    return {
+      add: dropped,
+      drop: add.map(({ id }) => id),
+      relabel: changed && { id: changed.id, from: relabel.to, to: relabel.from },
+    };
   }
 
   #replace(make) {
@@ -213,6 +234,7 @@ export class ReferenceTab {
 
   #swap(doc) {
     if (!isPristine(doc)) this.#write(doc, false);
+    else if (this.seen && this.world.full) this.#wipe();
     else if (this.seen) this.#write(undefined, false);
     const inverse = { doc: this.doc };
     this.doc = doc;
@@ -225,6 +247,12 @@ export class ReferenceTab {
     this.seen = { doc, lineage: sameIds ? this.seen.lineage : {} };
     this.mirrored = !!doc;
     this.world.stores.set(this.attributes.key, this.seen);
+    this.world.announce(this);
+  }
+
+  #wipe() {
+    [this.seen, this.mirrored] = [undefined, false];
+    this.world.stores.delete(this.attributes.key);
     this.world.announce(this);
   }
 

@@ -2,13 +2,12 @@
 import { asNeighbors } from '../../src/learn/answers.ts';
 import { neighborsOf, within } from '../../src/learn/neighborhoods.ts';
 import { classifyAll, predict, predictLabels } from '../../src/learn/prediction.ts';
-import { scoped } from '../../src/api/search-options.ts';
-import { addition, prepareEdit, removal } from '../../src/dataset/edits.ts';
-import { fitRows } from '../../src/learn/fit.ts';
-import { DEFAULTS } from '../../src/learn/options.ts';
+import { withSearchOptions } from '../../src/api/search-options.ts';
+
 import { dataset, generator, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
+import { added, modelOf, removed, runOf } from './runs.js';
 
 const pairsOf = ({ ids, distances }, start, end) =>
   times(end - start, (i) => [ids[start + i], distances[start + i]]);
@@ -28,9 +27,8 @@ export function searchConformance(searcherFor, gpu, of) {
   let searcher;
   beforeEach(() => void (searcher = searcherFor()));
   afterEach(() => searcher.release());
-  const modelOf = ({ rows, labels }) => fitRows(rows, labels, 'auto', {});
-  const ask = (model, options, own, work) =>
-    scoped(own, work)[1]({ model, options: { ...DEFAULTS, ...options, gpu }, searcher, call: {} });
+  const ask = async (model, options, own, work) =>
+    work(await withSearchOptions(runOf(model, { ...options, gpu }, searcher), own));
 
   for (const [kind, rows, dimensions, metric] of [
     ['grid', 700, 3, 'euclidean'],
@@ -114,8 +112,8 @@ export function searchConformance(searcherFor, gpu, of) {
         data.rows.push(data.queries[i]);
         data.labels.push(0);
         gone.add(answers[1].neighbors[0]?.id ?? 5);
-        model = (await prepareEdit(model, await addition(model, data.queries[i], [0], {})))();
-        model = (await prepareEdit(model, await removal(model, [...gone].at(-1), {})))();
+        model = await added(model, data.queries[i], [0]);
+        model = await removed(model, [...gone].at(-1));
       }
     });
   }
@@ -130,17 +128,14 @@ export function searchConformance(searcherFor, gpu, of) {
       for (const [filter, k] of [
         [undefined, 5],
         [(id) => id % 2, 5],
-        [(id) => id < 3, 2],
+        [(id) => id < 3, 3],
       ]) {
         const found = await ask(model, { k: 5 }, { filter }, (run) => neighborsOf(run, ids));
+        const none = times(k, () => [2 ** 32 - 1, Infinity]);
+        const others = (own) => (id) => id !== own && (filter?.(id) ?? true);
         expect(byK(found, ids.length)).to.eql(
           ids.map((own) =>
-            ranked(
-              data.rows,
-              data.rows[own],
-              {},
-              (id) => id !== own && (filter?.(id) ?? true),
-            ).slice(0, k),
+            [...ranked(data.rows, data.rows[own], {}, others(own)), ...none].slice(0, k),
           ),
         );
       }

@@ -144,7 +144,7 @@ it('fills in, encodes and skips, and reports each', async () => {
   expect(notes)
     .to.include('the mean, 2,')
     .and.include('2 0/1 columns')
-    .and.include('1 missing value');
+    .and.include('a missing value counts as unlike any other');
   expect([
     ...(
       await knn.encode([

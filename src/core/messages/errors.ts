@@ -31,6 +31,7 @@ const EXPECTED = {
   count: 'a positive integer',
   filter: 'a function that answers at once, not with a promise',
   payloads: 'an array with one JSON value per row',
+  sampleWeights: 'an array with one number per row',
   neighborCount: 'a positive integer, or auto',
   featureWeights: 'a factor from 0 to 1e6 for each feature, in an array or by name, and not all 0',
   classWeights: 'balanced, or an object with a factor from 0 to 1e6 by label',
@@ -77,7 +78,9 @@ const DAMAGE = {
   length: 'its length does not match its header',
   ids: 'its ids do not ascend',
   labels: 'a row has no label',
-  payloads: 'its payloads are not valid',
+
+  fields: 'an example’s payload or weight is not valid',
+  cells: 'a cell is not one of its column’s values',
   learned: 'its learned scaling is not valid',
 };
 
@@ -162,6 +165,18 @@ export const RANGE_ERRORS = {
     `The model has no column ${quote(column)} to group by${columns.length > 0 ? `; it has ${listed(columns)}` : ''}. A saved model keeps only its features, so give one value per example.`,
   wrongGroupCount: ({ groups, examples }: { groups: number; examples: number }) =>
     `The option groups has ${counted(groups, 'value')}; expected one for each of the ${counted(examples, 'example')}.`,
+  missingGroup: ({ id, column }: { id: number; column: string }) =>
+    `The example with id ${id} has no value in ${quote(column)}, so its group is not known. Give groups one value per example.`,
+  ambiguousColumns: ({
+    label,
+    position,
+    features,
+  }: {
+    label: string;
+    position: number;
+    features: number;
+  }) =>
+    `The table has no header, and one column more than the ${counted(features, 'feature')}. That could be the last, or column ${position}, where the examples had ${quote(label)}. Add a header, or leave that column out.`,
   oneGroup: () => 'All examples are in one group, so none can be predicted from another.',
   weightTooLarge: ({ limit }: { limit: number }) =>
     `The option featureWeights takes a value past ${limit}; expected a smaller factor.`,
@@ -182,6 +197,12 @@ export const RANGE_ERRORS = {
     `Found ${counted(labels, 'label')} for ${counted(rows, 'row')}; expected one label per row.`,
   wrongPayloadCount: ({ payloads, rows }: { payloads: number; rows: number }) =>
     `Found ${counted(payloads, 'payload')} for ${counted(rows, 'row')}; expected one per row.`,
+  wrongSampleWeightCount: ({ weights, rows }: { weights: number; rows: number }) =>
+    `Found ${counted(weights, 'sample weight')} for ${counted(rows, 'row')}; expected one per row.`,
+  invalidSampleWeight: ({ row, value, limit }: { row: number; value: unknown; limit: number }) =>
+    `The sample weight of row ${row} is ${quote(value)}; expected a number from 0 to ${limit}.`,
+  invalidWeightCell: (cell: CellPlace & { limit: number }) =>
+    `${cite(cell)}; expected a sample weight from 0 to ${cell.limit}.`,
   payloadTooLarge: ({ row, limit }: { row?: number; limit: number }) =>
     `${row === undefined ? 'The payloads together are' : `The payload of row ${row} is`} over the limit of ${number(limit)} characters of JSON.`,
   notPlaces: ({ dimensions, value }: { dimensions: number; value?: number }) =>
@@ -278,8 +299,10 @@ export const OTHER_ERRORS = {
     `Could not use the storage for key "${key}": the browser’s storage is full. Nothing was changed.`,
   storageRefused: ({ key, detail }: { key: string; detail: string }) =>
     `Could not use the storage for key "${key}": the browser refused (${detail}). Nothing was changed.`,
+  editsDoNotFit: ({ edits }: { edits: number }) =>
+    `The page’s data now has another label or other features, so the ${counted(edits, 'added or corrected example')} cannot move to it. Nothing was changed; reset gives them up.`,
   replacedElsewhere: () =>
-    'Another tab has replaced the examples, so these ids no longer mean the same rows. Nothing was removed.',
+    'Another tab has replaced the examples, so these ids no longer mean the same rows. Nothing was changed.',
   damagedFile: ({ format }: { format: 'gzip' | 'xlsx' | 'parquet' | 'npy' }) =>
     `The ${format} file is truncated or damaged. Download or save it again.`,
   notModel: () =>

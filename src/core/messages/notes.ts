@@ -37,13 +37,14 @@ export const NOTE_TEXTS = {
   oneHot: (column: string, count: number) =>
     `${quote(column)} is text, and is encoded as ${counted(count, '0/1 column')}.`,
   missingText: (column: string, count: number) =>
-    `In ${quote(column)}, all zeros stand in for ${counted(count, 'missing value')}.`,
+    `In ${quote(column)}, a missing value counts as unlike any other (${counted(count, 'cell')}).`,
   rowNumbers: () => 'It holds row numbers.',
   identifiers: () => 'It holds identifiers.',
   dates: () => 'It holds dates or times.',
   freeText: () => 'It holds free text, or too many different values.',
   empty: () => 'It is empty.',
   declared: () => 'The file says that it is no feature.',
+  sampleWeights: () => 'It holds the sample weights.',
   unlisted: () => 'It is not among the chosen features.',
 };
 

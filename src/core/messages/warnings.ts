@@ -48,6 +48,10 @@ export const WARNING_TEXTS = {
   numbersAsText: ({ column, text }: AboutColumn & { text: string }) =>
     `${quote(column)} has numbers, but also values such as ${quote(text)}, so it is read as categories.`,
 
+  smallClass: ({ label, count, k }: { label: string | number; count: number; k: number }) =>
+    `The class ${quote(label)} has only ${counted(count, 'example')}, so at k = ${k} it is outvoted even where it is nearest. Add more, lower k or weigh votes by distance.`,
+  scalingWouldHelp: () =>
+    'The features are not scaled, so that maxDistance is in their own units, but a scaling would predict clearly better.',
   unknownValue: ({ column, text }: AboutColumn & { text: string }) =>
     `No example has ${quote(text)} in ${quote(column)}, so it counts as missing.`,
   missingValues: ({ column, count }: AboutColumn & { count: number }) =>

@@ -1,20 +1,31 @@
 /** Shows an example by its name, and with its values as the table had them. */
-import { isGap } from '../../dataset/impute.js';
+
+import { rowAt } from '../../core/matrix.js';
 import type { Feature } from '../../learn/inspection.js';
-import { transformRow, type Space } from '../../metrics/space.js';
+
 import type { State } from '../../state/provenance.js';
-import { cellText, nameWords } from '../../table/table.js';
+import { cellText, nameWords, type TableRecord } from '../../table/table.js';
 import type { Strings } from '../../locales/en/element.js';
 import { valueText } from './values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
 const ID = /(^| )(id|sku|code|key|编号)$/;
 
+const namesRows = (column: string): boolean =>
+  [NAME, ID].some((pattern) => pattern.test(nameWords(column)));
+
 /** The likeliest of some columns to name a row. */
 function namingColumn(columns: string[]): string | undefined {
   const matching = (pattern: RegExp): string | undefined =>
     columns.find((name) => pattern.test(nameWords(name)));
   return matching(NAME) ?? matching(ID) ?? columns[0];
+}
+
+/** An added record may have any other columns, so only one that is named like a name or an id is taken. */
+function nameInRecord(record: TableRecord = {}): string | undefined {
+  return nameInPayload(
+    Object.fromEntries(Object.entries(record).filter(([column]) => namesRows(column))),
+  );
 }
 
 function nameInPayload(payload: unknown): string | undefined {
@@ -32,7 +43,7 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
   const names = ignored.filter(
     ({ column }, i) =>
       ['identifiers', 'freeText', 'rowNumbers'].includes(details.ignored[i].code) ||
-      [NAME, ID].some((pattern) => pattern.test(nameWords(column))),
+      namesRows(column),
   );
   const column = namingColumn(names.map((each) => each.column));
   const name = column && cellText(fitted.table.cell(row, fitted.table.indexOf(column)));
@@ -41,10 +52,12 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
 
 /** An example's name, if any, and its `place`: its row in the table, counting from 1, or else its id. */
 export function identify(t: Strings, state: State, id: number): { name?: string; place: string } {
-  const { examples, origins } = state.model;
-  const row = origins?.[id];
-  const payload = examples.payloadAt(examples.rowOf(id));
-  const name = nameInPayload(payload) || (row === undefined ? undefined : nameInTable(state, row));
+  const { examples } = state.model;
+  const at = examples.rowOf(id);
+  const row = examples.sourceRowAt(at);
+  const name =
+    nameInPayload(examples.payloadAt(at)) ||
+    (row === undefined ? nameInRecord(examples.fields.otherCells?.[at]) : nameInTable(state, row));
   return {
     name: name?.slice(0, 200) || undefined,
     place: row === undefined ? t.idName(id) : t.rowName(row + 1),
@@ -59,32 +72,17 @@ export function featureText(t: Strings, feature: Feature, values: ArrayLike<numb
   return valueText(feature, value) || t.plain(value, Number.isInteger(value) ? undefined : 7);
 }
 
-export function valuesOf(
+/** An example's encoded row as it is to be shown: a missing number is NaN, and not the mean that stands in for it. */
+export function knownValuesOf(
   { model: { examples } }: Pick<State, 'model'>,
   id: number,
 ): ArrayLike<number> {
-  const { data, dimensions } = examples.corpus;
-  const row = examples.rowOf(id);
-  return data.slice(row * dimensions, (row + 1) * dimensions);
-}
-
-/** The values to show: NaN where a mean stands in for a missing cell. */
-export function knownValuesOf({ model }: Pick<State, 'model'>, id: number): ArrayLike<number> {
-  const values = valuesOf({ model }, id);
-  const { gaps } = model;
-  return gaps
-    ? Float64Array.from(values, (value, j) => (isGap(gaps, id * values.length + j) ? NaN : value))
-    : values;
-}
-
-export function pointOf(space: Space, values: ArrayLike<number>): Float64Array {
-  const point = new Float64Array(space.width);
-  transformRow(
-    space,
-    { data: Float64Array.from(values), dimensions: values.length, count: 1 },
-    0,
-    point,
-    0,
-  );
-  return point;
+  const cells = rowAt(examples.cells, examples.rowOf(id));
+  if (!examples.schema) return cells.slice();
+  const values = new Float64Array(examples.dimensions);
+  examples.encoding.features.forEach(({ column, oneHot }, j) => {
+    if (!oneHot) values[column] = cells[j];
+    else if (cells[j] >= 0) values[column + cells[j]] = 1;
+  });
+  return values;
 }

@@ -2,6 +2,17 @@ import { knnError } from '../../core/error.js';
 import type { Examples } from '../../dataset/examples.js';
 import type { InForce } from '../options.js';
 
+/** Throws if the option names a class that there never was. After a removal or a relabelling, it may be one that is gone. */
+export function checkClassWeights(examples: Examples, given: InForce['classWeights']): void {
+  if (typeof given !== 'object' || examples.size < examples.nextId || examples.lineage.relabelled) {
+    return;
+  }
+  const known = examples.classes.labels.map(String);
+  const names = new Set(known);
+  const key = Object.keys(given).find((name) => !names.has(name));
+  if (key !== undefined) throw knnError('unknownWeight', { name: 'classWeights', key, known });
+}
+
 /** The option `classWeights` as a factor per class. `balanced` is scikit-learn's: n / (classes × the class's n). */
 export function classFactors(
   examples: Examples,
@@ -10,13 +21,8 @@ export function classFactors(
   if (!given) return undefined;
   const { labels } = examples.classes;
   if (given === 'balanced') {
-    return examples.classSizes().map((size) => examples.size / (labels.length * size));
+    return examples.labelCounts.classSizes().map((size) => examples.size / (labels.length * size));
   }
-  const known = labels.map(String);
   const factors = new Map(Object.entries(given));
-  // Once examples have been removed, a name that no class has may be that of a class that is gone.
-  const names = new Set(examples.size < examples.nextId ? factors.keys() : known);
-  const key = [...factors.keys()].find((name) => !names.has(name));
-  if (key !== undefined) throw knnError('unknownWeight', { name: 'classWeights', key, known });
-  return Float64Array.from(known, (name) => factors.get(name) ?? 1);
+  return Float64Array.from(labels, (label) => factors.get(String(label)) ?? 1);
 }

@@ -1,36 +1,38 @@
-import type { Examples } from '../../dataset/examples.js';
-import { TIE_TOLERANCE } from '../../search/types.js';
+import { Adder } from 'd3-array';
 import type { Label } from '../../core/label.js';
+import { TIE_TOLERANCE } from '../../core/tolerance.js';
+import type { TrainingSet } from '../../dataset/training-set.js';
+import { addTimes, Voters, type Probability, type Verdict, type VotingOptions } from '../voters.js';
 import { classFactors } from './class-weights.js';
-import { Voters, type VotingOptions } from '../voters.js';
 
-export const NO_WINNER = -1;
+const NO_WINNER = -1;
 
 /** The majority vote. A class is known by its position in the examples' classes. */
 export class VoteCounter extends Voters {
-  /** That of the latest prediction. */
-  winner = NO_WINNER;
-  readonly #examples: Examples;
+  #winner = NO_WINNER;
   readonly #labels: readonly Label[];
-  readonly #classOf: Int32Array;
+  readonly #positionOf: Int32Array;
   readonly #factors?: Float64Array;
-  readonly #balanced: boolean;
+  /** By label code. Only under balanced class weights. */
+  readonly #sizes?: readonly number[];
   /** By class, its votes before any class weight, and the distance of its nearest voter. */
   readonly #votes: Float64Array;
   readonly #nearest: Float64Array;
+  /** By class, under sample weights: equally near votes then differ, and only an exact sum is the same in any order. */
+  readonly #sums: Adder[] = [];
   /** The classes that have voters, in order of their nearest. */
   readonly #standing: Int32Array;
   #standingCount = 0;
   #total = 0;
 
-  constructor(examples: Examples, options: VotingOptions) {
-    super(examples, options);
-    const { labels, ofGroup } = examples.classes;
-    this.#examples = examples;
+  constructor(training: TrainingSet, options: VotingOptions) {
+    super(training, options);
+    const { examples } = training;
+    const { labels, positionOf } = examples.classes;
     this.#labels = labels;
-    this.#classOf = ofGroup;
+    this.#positionOf = positionOf;
     this.#factors = classFactors(examples, options.classWeights);
-    this.#balanced = options.classWeights === 'balanced';
+    this.#sizes = options.classWeights === 'balanced' ? examples.labelCounts.sizes : undefined;
     this.#votes = new Float64Array(labels.length);
     this.#nearest = new Float64Array(labels.length).fill(-1);
     this.#standing = new Int32Array(labels.length);
@@ -41,11 +43,6 @@ export class VoteCounter extends Voters {
     return this.#standing.subarray(0, this.#standingCount);
   }
 
-  /** The winner's share of the votes. */
-  get confidence(): number {
-    return this.winner === NO_WINNER ? 0 : this.probability(this.winner);
-  }
-
   /** A class's share of the votes. */
   probability(position: number): number {
     return this.#total > 0 && this.#votes[position] > 0
@@ -53,12 +50,34 @@ export class VoteCounter extends Voters {
       : 0;
   }
 
-  /** What a class's votes are multiplied by. An example that is left out does not count toward the balance. */
-  factor(position: number): number {
-    if (!this.#factors) return 1;
-    const own = this.#balanced && this.ownGroup >= 0 && this.#classOf[this.ownGroup] === position;
-    const size = own ? this.#examples.sizeOf(this.ownGroup) : 0;
-    return this.#factors[position] * (size > 1 ? size / (size - 1) : 1);
+  verdict(): Verdict {
+    const winner = this.#winner;
+    return winner === NO_WINNER
+      ? { label: null, confidence: 0 }
+      : { label: this.#labels[winner], confidence: this.probability(winner) };
+  }
+
+  /** Only the classes with votes need sorting. The others follow in their own order. */
+  ranking(): Probability[] {
+    const winner = this.#winner;
+    const positions = [...this.standing].filter((position) => this.probability(position) > 0);
+    positions.sort(
+      (a, b) =>
+        Number(b === winner) - Number(a === winner) ||
+        this.probability(b) - this.probability(a) ||
+        a - b,
+    );
+    for (let position = 0; position < this.#labels.length; position++) {
+      if (this.probability(position) === 0) positions.push(position);
+    }
+    return positions.map((position) => ({
+      label: this.#labels[position],
+      probability: this.probability(position),
+    }));
+  }
+
+  protected classWeight(key: number): number {
+    return this.#factor(this.#positionOf[this.labelCode(key)]);
   }
 
   protected reset(): void {
@@ -69,28 +88,29 @@ export class VoteCounter extends Voters {
     this.#total = this.#standingCount = 0;
   }
 
-  protected cast(group: number, distance: number): void {
-    const weight = this.weight(distance);
-    this.#add(group, distance, weight);
-    this.#total += weight;
+  protected cast(key: number, distance: number): void {
+    this.#add(key, distance, 1);
+    this.#total += this.distanceWeight(distance);
   }
 
-  /** The groups come in any order, so the total gets their whole count at once, and the same bits. */
-  protected castTies(start: number, end: number, distance: number, skipped: number): number {
+  /** The keys come in any order, so the total gets their whole count at once, and the same bits. */
+  protected castTies(start: number, end: number, distance: number, skippedKey: number): number {
     const { ties } = this.batch;
-    const weight = this.weight(distance);
     let voters = 0;
     for (let i = start; i < end; i += 2) {
-      const count = ties[i + 1] - Number(ties[i] === skipped);
-      if (count > 0) this.#add(ties[i], distance, weight * count);
+      const count = ties[i + 1] - Number(ties[i] === skippedKey);
+      if (count > 0) this.#add(ties[i], distance, count);
       voters += count;
     }
-    this.#total += weight * voters;
+    this.#total += this.distanceWeight(distance) * voters;
     return voters;
   }
 
   protected result(): Label | null {
-    if (this.#factors) {
+    if (this.ballots) {
+      for (const position of this.standing) this.#votes[position] = this.#sums[position].valueOf();
+    }
+    if (this.#factors || this.ballots) {
       this.#total = this.standing
         .toSorted()
         .reduce((sum, position) => sum + this.#weighted(position), 0);
@@ -111,20 +131,32 @@ export class VoteCounter extends Voters {
         winner = position;
       }
     }
-    this.winner = winner;
+    this.#winner = winner;
     return winner === NO_WINNER ? null : this.#labels[winner];
   }
 
-  #weighted(position: number): number {
-    return this.#votes[position] * this.factor(position);
+  /** What a class's votes are multiplied by. An example that is left out does not count toward the balance. */
+  #factor(position: number): number {
+    if (!this.#factors) return 1;
+    const own = this.#sizes && this.leftOutKey >= 0 ? this.labelCode(this.leftOutKey) : -1;
+    const size = own >= 0 && this.#positionOf[own] === position ? this.#sizes![own] : 0;
+    return this.#factors[position] * (size > 1 ? size / (size - 1) : 1);
   }
 
-  #add(group: number, distance: number, votes: number): void {
-    const position = this.#classOf[group];
+  #weighted(position: number): number {
+    return this.#votes[position] * this.#factor(position);
+  }
+
+  #add(key: number, distance: number, count: number): void {
+    if (this.sampleWeight(key) === 0) return;
+    const position = this.#positionOf[this.labelCode(key)];
     if (this.#nearest[position] < 0) {
       this.#nearest[position] = distance;
       this.#standing[this.#standingCount++] = position;
+      if (this.ballots) this.#sums[position] = new Adder();
     }
-    this.#votes[position] += votes;
+    if (this.ballots) {
+      addTimes(this.#sums[position], this.relativeWeight(distance) * this.sampleWeight(key), count);
+    } else this.#votes[position] += this.distanceWeight(distance) * count;
   }
 }

@@ -1,16 +1,18 @@
-/** `scale: 'learned'`: a curve for each column, and a weight for each feature. */
-import type { Learned } from './selection.js';
-import { columnWeights, featuresOf } from '../../dataset/features.js';
-import type { Contents } from '../model.js';
-import type { InForce } from '../options.js';
-import { oneHotColumns } from '../../columns/schema.js';
-import { rankCurves, type Knots } from '../../transforms/rank.js';
-import { followCurve } from '../../transforms/curves.js';
-import { identity, spaceFor } from '../../metrics/space.js';
+/** `scale: 'learned'`: a curve for each feature, then a weight for each by neighbourhood components analysis. */
 import { subProgress, type CallOptions } from '../../core/call.js';
+import type { Examples } from '../../dataset/examples.js';
+import { spaceFor } from '../../metrics/space.js';
+import { followCurve, type Curves } from '../../transforms/curves.js';
+import { learnedTransform, reindexed, type Learned } from '../../transforms/learned.js';
+import { rankCurves, type Knots } from '../../transforms/rank.js';
+import { identity } from '../../transforms/transform.js';
+import type { InForce } from '../options.js';
+import { factorsOf, scalerInput, withFactors } from '../space.js';
+import { TASKS } from '../tasks.js';
 import { learnWeights, type Problem } from './nca.js';
+import { sampleOf } from './sample.js';
 import { pointsOf } from './scan-sample.js';
-import type { Outcome, Trial } from './trial.js';
+import { Trial, type Outcome } from './trial.js';
 
 const CURVE_STEPS = 32;
 
@@ -49,75 +51,153 @@ function blend(knots: Knots, values: Float64Array): void {
   knots.to = knots.from.map(standardised(values, (value) => rank(value) + size(value)));
 }
 
-/**
- * Fills in `outcomes` honestly: each fold of the sample is predicted under the weights that the others
- * taught. Gives a function that goes on from the mean of those, to the weights of the whole sample.
- */
-export async function tryLearning(
-  sample: Contents,
-  { task, featureWeights }: InForce,
-  trial: Trial,
-  outcomes: Outcome[],
-  call: CallOptions,
-): Promise<(call: CallOptions) => Promise<Learned>> {
-  const { signal } = call;
-  const { corpus } = sample.examples;
-  const oneHot = sample.encoder ? oneHotColumns(sample.encoder) : [];
-  const curves = await rankCurves(corpus, oneHot, { signal, steps: CURVE_STEPS, reshape: blend });
-  const curved = { ...identity(corpus.dimensions), curves };
-  const { points } = await pointsOf(
-    corpus,
-    spaceFor('euclidean', 2, corpus.dimensions, curved),
-    signal,
-  );
-  const given = featureWeights && columnWeights(sample, featureWeights);
-  const features = featuresOf(sample);
-  const featureOf = new Uint32Array(corpus.dimensions);
-  features.forEach(({ column, width }, f) => featureOf.fill(f, column, column + width));
-  const { targets, masses } = trial;
-  const problem: Problem = {
+/** What the folds of a sample have taught. */
+interface Folds {
+  /** By column of the sample. */
+  curves: Curves;
+  /** Per feature: 1, or 0 if the user has turned it off. */
+  start: Float64Array;
+  /** Per row of the sample, its fold. */
+  foldOf: Uint32Array;
+  /** Per fold, the weights that the other folds taught. */
+  weights: Float64Array[];
+}
+
+async function problemOf(
+  { sample, options, loss }: Trial,
+  curves: Curves,
+  signal?: AbortSignal,
+): Promise<Problem> {
+  const { corpus, featureOf } = await scalerInput({ examples: sample }, signal);
+  const space = spaceFor('euclidean', 2, corpus.dimensions, {
+    ...identity(corpus.dimensions),
+    curves,
+  });
+  const { points } = await pointsOf(corpus, space, new Uint32Array(0), signal);
+  return {
     data: points,
     featureOf,
-    targets,
-    masses,
-    regression: task === 'regression',
+    targets: loss.targets,
+    rowWeights: loss.rowWeights,
+    regression: TASKS[options.task].numeric,
   };
-  const start = Float64Array.from(features, ({ column }) => Number(given?.[column] !== 0));
-  // The heaviest feature weighs 1, and the power of 3/4 keeps the others from being lost to chance.
-  const byColumn = (weights: Float64Array): Float64Array => {
-    const most = weights.reduce((a, b) => Math.max(a, b));
-    const roots = weights.map((weight, f) => Math.sqrt(most > 0 ? weight / most : start[f]));
-    return Float64Array.from(featureOf, (f) => roots[f] * Math.sqrt(roots[f]));
-  };
+}
 
-  const rows = await corpus.rows(signal);
-  const small = rows.length <= SMALL_SAMPLE;
-  const folds = small ? 5 : 2;
-  const foldOf = rows.map((row) => row % folds);
-  trial.queries.forEach((row, i) => (foldOf[row] = i % folds));
-  const mean = new Float64Array(features.length);
-  for (let fold = 0; fold < folds && rows.length > 1; fold++) {
-    const part = (from: number, to: number): CallOptions =>
-      subProgress(call, (fold + from) / folds, (fold + to) / folds);
-    const weights = await learnWeights(
-      problem,
-      rows.filter((row) => foldOf[row] !== fold),
-      start,
-      FOLD_STEPS,
-      part(0, 0.8),
-    );
-    weights.forEach((weight, f) => (mean[f] += weight / folds));
-    const weight = byColumn(weights).map((factor, j) => factor * (given?.[j] ?? 1));
-    await trial.run(
-      { ...curved, weight },
-      outcomes,
-      part(0.8, 1),
-      trial.queries.filter((row) => foldOf[row] === fold),
+async function learnInFolds(trial: Trial, call: CallOptions): Promise<Folds> {
+  const { sample, options } = trial;
+  const curves = await rankCurves(
+    await scalerInput({ examples: sample }, call.signal),
+    CURVE_STEPS,
+    blend,
+  );
+  const problem = await problemOf(trial, curves, call.signal);
+  const factors = options.featureWeights && factorsOf(sample, options.featureWeights);
+  const start = Float64Array.from(sample.encoding.features, (_, f) => Number(factors?.[f] !== 0));
+  const rows = await sample.cells.rows(call.signal);
+  const count = rows.length <= SMALL_SAMPLE ? 5 : 2;
+  const foldOf = rows.map((row) => row % count);
+  trial.queries.forEach((row, i) => (foldOf[row] = i % count));
+  const weights: Float64Array[] = [];
+  for (let fold = 0; fold < count && rows.length > 1; fold++) {
+    const training = rows.filter((row) => foldOf[row] !== fold);
+    weights.push(
+      await learnWeights(
+        problem,
+        training,
+        start,
+        FOLD_STEPS,
+        subProgress(call, fold / count, (fold + 1) / count),
+      ),
     );
   }
-  const restart = mean.map((weight, f) => start[f] && Math.max(weight, RESTART));
-  return async (last) => ({
-    curves,
-    weight: byColumn(small ? mean : await learnWeights(problem, rows, restart, FINAL_STEPS, last)),
-  });
+  return { curves, start, foldOf, weights };
+}
+
+/** The heaviest feature weighs 1, and the power of 3/4 keeps the others from being lost to chance. */
+function learnedFrom(sample: Examples, { curves, start }: Folds, weights: Float64Array): Learned {
+  const most = weights.reduce((a, b) => Math.max(a, b));
+  const roots = weights.map((weight, f) => Math.sqrt(most > 0 ? weight / most : start[f]));
+  const byFeature = reindexed(
+    { ...curves, weight: weights },
+    sample.encoding.features.map(({ column }) => column),
+  );
+  return { ...byFeature, weight: roots.map((root) => root * Math.sqrt(root)) };
+}
+
+/** Learns from one version of the examples, and keeps the result. It holds for any k, metric and weighting by distance. */
+class WeightLearner {
+  readonly #examples: Examples;
+  readonly #options: InForce;
+  #folds?: Folds;
+  #learned?: Learned;
+
+  constructor(examples: Examples, options: InForce) {
+    this.#examples = examples;
+    this.#options = options;
+  }
+
+  /** Fills in `outcomes` with no leakage: each fold of the sample is predicted under the weights that the others taught. */
+  async crossValidate(trial: Trial, outcomes: Outcome[], call: CallOptions): Promise<void> {
+    const { sample, options, queries } = trial;
+    const folds = (this.#folds ??= await learnInFolds(trial, subProgress(call, 0, 0.8)));
+    const count = folds.weights.length;
+    for (const [fold, weights] of folds.weights.entries()) {
+      const scaling = learnedTransform(
+        learnedFrom(sample, folds, weights),
+        sample.encoding.featureOf,
+      );
+      const part = subProgress(call, 0.8 + (0.2 * fold) / count, 0.8 + (0.2 * (fold + 1)) / count);
+      await trial.run(
+        withFactors(sample, options, scaling),
+        outcomes,
+        part,
+        queries.filter((row) => folds.foldOf[row] === fold),
+      );
+    }
+  }
+
+  /** The weights of the whole sample, which go on from the mean of the folds'. */
+  async learn(call: CallOptions, given?: Examples): Promise<Learned> {
+    if (this.#learned) return this.#learned;
+    const sample = given ?? (await sampleOf(this.#examples, call.signal));
+    const trial = new Trial(sample, this.#options);
+    const share = this.#folds ? 0 : 0.6;
+    const folds = (this.#folds ??= await learnInFolds(trial, subProgress(call, 0, share)));
+    let weights: Float64Array = folds.start.map((_, f) =>
+      folds.weights.reduce((sum, each) => sum + each[f] / folds.weights.length, 0),
+    );
+    if (sample.size > SMALL_SAMPLE) {
+      const restart = weights.map((weight, f) => folds.start[f] && Math.max(weight, RESTART));
+      const problem = await problemOf(trial, folds.curves, call.signal);
+      weights = await learnWeights(
+        problem,
+        await sample.cells.rows(call.signal),
+        restart,
+        FINAL_STEPS,
+        subProgress(call, share, 1),
+      );
+    }
+    return (this.#learned = learnedFrom(sample, folds, weights));
+  }
+}
+
+/** As many as `tune` usually goes back and forth between. */
+const KEPT_LEARNERS = 4;
+
+const kept = new WeakMap<Examples, [key: string, learner: WeightLearner][]>();
+
+/** The same learner for as long as the examples, and the options that learning goes by, stay the same. */
+export function learnerFor(examples: Examples, options: InForce): WeightLearner {
+  const key = JSON.stringify([
+    examples.lineage.edits,
+    options.task,
+    options.classWeights,
+    options.featureWeights,
+  ]);
+  const learners = kept.get(examples) ?? [];
+  const known = learners.find(([each]) => each === key);
+  if (known) return known[1];
+  const learner = new WeightLearner(examples, options);
+  kept.set(examples, [[key, learner], ...learners.slice(0, KEPT_LEARNERS - 1)]);
+  return learner;
 }

@@ -25,10 +25,10 @@ const penalty = (rows: number): number => 0.0002 + 0.15 / rows;
 /** Added to the right class's share before its logarithm, so that a mislabelled row cannot pull hard. */
 const FLOOR = 0.1;
 
-/** A row that is farther than the nearest by this much has no chance worth counting. */
+/** A row that is farther than the nearest by this much has a negligible softmax. */
 const REACH = 8;
 
-/** Rows with less than one chance in this many are not all followed up: some stand in for the others. */
+/** Rows whose softmax is below 1 in this many are sampled systematically: each one that is taken stands for that share. */
 const PICKS = 64;
 
 export interface Problem {
@@ -36,9 +36,9 @@ export interface Problem {
   data: Float64Array;
   /** Per column, its feature. */
   featureOf: Uint32Array;
-  /** Per row: its class or standardised label, and what it counts for. */
+  /** Per row: its class or standardised label, and the weight of its class. */
   targets: Float64Array;
-  masses: Float64Array;
+  rowWeights: Float64Array;
   regression: boolean;
 }
 
@@ -55,7 +55,7 @@ class Batch {
   readonly #rows: Uint32Array;
   readonly #points: Float64Array;
   readonly #distances: Float64Array;
-  readonly #chances: Float64Array;
+  readonly #softmax: Float64Array;
   /** The columns whose weight is above 0. */
   #columns: number[] = [];
 
@@ -65,7 +65,7 @@ class Batch {
     this.#rows = rows;
     this.#points = new Float64Array(padded * problem.featureOf.length);
     this.#distances = new Float64Array(2 * padded);
-    this.#chances = new Float64Array(padded);
+    this.#softmax = new Float64Array(padded);
   }
 
   /** The mean loss's slope along each weight. */
@@ -74,23 +74,23 @@ class Batch {
     queries: number,
     signal?: AbortSignal,
   ): Promise<Float64Array> {
-    const { featureOf, masses } = this.#problem;
+    const { featureOf, rowWeights } = this.#problem;
     this.#weigh(weights);
-    const slopes = new Float64Array(this.#columns.length);
-    const padded = this.#chances.length;
-    let mass = 0;
+    const byColumn = new Float64Array(this.#columns.length);
+    const padded = this.#softmax.length;
+    let total = 0;
     for (let query = 0; query < queries; query++) {
       if (query % 2 === 0) {
-        squaredDistances(this.#points, slopes.length, padded, query, query + 1, this.#distances);
+        squaredDistances(this.#points, byColumn.length, padded, query, query + 1, this.#distances);
       }
-      this.#addSlopes(query, this.#distances.subarray((query % 2) * padded), slopes);
-      mass += masses[this.#rows[query]];
+      this.#addGradient(query, this.#distances.subarray((query % 2) * padded), byColumn);
+      total += rowWeights[this.#rows[query]];
       if (query % 2 === 0) await yieldIfDue(signal);
     }
     const gradient = new Float64Array(weights.length);
     this.#columns.forEach(
       (column, j) =>
-        (gradient[featureOf[column]] += slopes[j] / weights[featureOf[column]] / (mass || 1)),
+        (gradient[featureOf[column]] += byColumn[j] / weights[featureOf[column]] / (total || 1)),
     );
     return gradient;
   }
@@ -110,9 +110,9 @@ class Batch {
   }
 
   /** Adds the slope of one query's loss along the logarithm of each column's weight. */
-  #addSlopes(query: number, distances: Float64Array, slopes: Float64Array): void {
-    const { targets, masses, regression } = this.#problem;
-    const [rows, points, chances] = [this.#rows, this.#points, this.#chances];
+  #addGradient(query: number, distances: Float64Array, gradient: Float64Array): void {
+    const { targets, rowWeights, regression } = this.#problem;
+    const [rows, points, softmax] = [this.#rows, this.#points, this.#softmax];
     const own = targets[rows[query]];
     let nearest = Infinity;
     for (let i = 0; i < rows.length; i++) {
@@ -124,28 +124,30 @@ class Batch {
     let expected = 0;
     for (let i = 0; i < rows.length; i++) {
       const beyond = distances[i] - nearest;
-      chances[i] = beyond < REACH ? decay(beyond) * masses[rows[i]] : 0;
-      total += chances[i];
-      expected += chances[i] * (regression ? targets[rows[i]] : Number(targets[rows[i]] === own));
+      softmax[i] = beyond < REACH ? decay(beyond) * rowWeights[rows[i]] : 0;
+      total += softmax[i];
+      expected += softmax[i] * (regression ? targets[rows[i]] : Number(targets[rows[i]] === own));
     }
     if (total === 0) return;
     expected /= total;
-    const pull =
-      (masses[rows[query]] / total) * (regression ? 2 * (own - expected) : 1 / (expected + FLOOR));
-    const width = slopes.length;
+    const outerGradient =
+      (rowWeights[rows[query]] / total) *
+      (regression ? 2 * (own - expected) : 1 / (expected + FLOOR));
+    const width = gradient.length;
     const least = total / PICKS;
-    let owed = least / 2;
+    let carried = least / 2;
     for (let i = 0; i < rows.length; i++) {
-      if (chances[i] < least) {
-        owed += chances[i];
-        if (owed < least) continue;
-        owed -= least;
+      if (softmax[i] < least) {
+        carried += softmax[i];
+        if (carried < least) continue;
+        carried -= least;
       }
       const given = regression ? targets[rows[i]] : Number(targets[rows[i]] === own);
-      const factor = (pull * Math.max(least, chances[i]) * (given - expected)) / distances[i];
+      const factor =
+        (outerGradient * Math.max(least, softmax[i]) * (given - expected)) / distances[i];
       for (let j = 0, at = i * width, from = query * width; j < width; j++) {
         const difference = points[at + j] - points[from + j];
-        slopes[j] += factor * difference * difference;
+        gradient[j] += factor * difference * difference;
       }
     }
   }

@@ -1,17 +1,20 @@
-/** Chooses k and the scaling by trying them on a sample. docs/accuracy.md describes the method. */
-import { chosenFor, inForce, type Chosen, type Questions } from './selection.js';
-import { scalingOf } from '../space.js';
-import { dimensionsOf, type Contents, type Model } from '../model.js';
-import type { InForce, Requested, Scale } from '../options.js';
+/** Chooses k and the scaling by a grid search on a sample. docs/accuracy.md describes the method. */
 import { subProgress, type CallOptions } from '../../core/call.js';
-import { classFactors } from '../classification/class-weights.js';
-import { requireExamples, requirePlaces } from '../run.js';
-import { SMALL_SAMPLE, tryLearning } from './learn-weights.js';
+import type { Examples } from '../../dataset/examples.js';
+import { METRICS } from '../../metrics/metrics.js';
+import type { Scale } from '../../transforms/scalers.js';
+import type { Model } from '../model.js';
+import type { InForce, Requested } from '../options.js';
+import { checkExamples } from '../run.js';
+import { checkDomain, transformOf } from '../space.js';
+import { TASKS } from '../tasks.js';
+import { learnerFor, SMALL_SAMPLE } from './learn-weights.js';
 import { sampleOf } from './sample.js';
+import { inForce, type SelectedParameters } from './selection.js';
 import { Trial, type Outcome } from './trial.js';
 
-/** An even k adds nothing to a vote but ties. */
-const USUAL_KS = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 61];
+/** The values of k that `auto` and `tune` try. */
+export const K_GRID = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 61];
 
 /** Ranks and weights cost time for each column, so `auto` does not try them on more than this. */
 const MAX_LEARNED_COLUMNS = 4096;
@@ -19,26 +22,23 @@ const MAX_LEARNED_COLUMNS = 4096;
 /** By how many standard errors a scaling must lead the unscaled distances. No scaling of six rows can. */
 const clearLead = (rows: number): number => 1 + 12 / rows;
 
-function ksToTry({ examples }: Contents, { task }: InForce): number[] {
-  const regression = task === 'regression';
-  const most = Math.min(
-    examples.size / 3,
-    regression ? Infinity : Math.max(...examples.classSizes()),
+/** By how many standard errors a k must lead those that let every class win. */
+const OUTVOTING_LEAD = 2;
+
+function ksToTry(sample: Examples, { task }: InForce): number[] {
+  return K_GRID.filter(
+    (k) => k === 1 || (k <= sample.size / 3 && (TASKS[task].worthTrying?.(k, sample) ?? true)),
   );
-  return USUAL_KS.filter((k) => k === 1 || (k <= most && (regression || k % 2 === 1)));
 }
 
-function scalesToTry(sample: Contents, { maxDistance, metric }: InForce): Scale[] {
-  // A distance that the user has set is in the table's own units.
-  if (maxDistance !== null || metric === 'haversine') return ['none'];
-  if (dimensionsOf(sample) > MAX_LEARNED_COLUMNS) return ['none', 'standard'];
+function scalesToTry(sample: Examples, { metric }: InForce): Scale[] {
+  if (METRICS[metric].domain) return ['none'];
+  if (sample.dimensions > MAX_LEARNED_COLUMNS) return ['none', 'standard'];
   // With rows enough, learning finds whatever a plain scaling would.
-  return sample.examples.size > SMALL_SAMPLE
-    ? ['none', 'learned']
-    : ['none', 'standard', 'rank', 'learned'];
+  return sample.size > SMALL_SAMPLE ? ['none', 'learned'] : ['none', 'standard', 'rank', 'learned'];
 }
 
-type Tried = Outcome & { scale: Scale };
+type Candidate = Outcome & { scale: Scale };
 
 function leastLoss<Item extends Outcome>(trial: Trial, items: Item[]): Item {
   return items.reduce((best, item) =>
@@ -46,12 +46,23 @@ function leastLoss<Item extends Outcome>(trial: Trial, items: Item[]): Item {
   );
 }
 
+/** A k that would outvote a small class is taken only where it is clearly better on the others. */
+function bestK(trial: Trial, outcomes: Outcome[], examples: Examples, options: InForce): Outcome {
+  const best = leastLoss(trial, outcomes);
+  const fair = outcomes.filter(
+    ({ k }) => !TASKS[options.task].outvotedClass?.(examples, { ...options, k }),
+  );
+  if (fair.length === 0) return best;
+  const bestFair = leastLoss(trial, fair);
+  return trial.lead(best.errors, bestFair.errors) > OUTVOTING_LEAD ? best : bestFair;
+}
+
 /** The first stays unless another is clearly better. Learned weights had only part of the rows, so they win a close call. */
-function bestOf(trial: Trial, [plain, ...others]: Tried[]): Tried {
+function bestScale(trial: Trial, [plain, ...others]: Candidate[]): Candidate {
   const better = others.filter(
     (each) =>
       trial.lead(each.losses, plain.losses) > clearLead(trial.queries.length) &&
-      trial.score(each) >= trial.score(plain),
+      trial.mean(each.errors) <= trial.mean(plain.errors),
   );
   const leader = leastLoss(trial, better.length > 0 ? better : [plain]);
   return (
@@ -61,53 +72,72 @@ function bestOf(trial: Trial, [plain, ...others]: Tried[]): Tried {
   );
 }
 
-export async function choose(
-  model: Model,
+/** The best k under each scaling. */
+async function tryScales(
+  examples: Examples,
+  sample: Examples,
   requested: Requested,
-  questions: Questions,
+  options: InForce,
+  scales: Scale[],
   call: CallOptions,
-): Promise<Chosen> {
-  const { signal } = call;
-  const options = inForce(requested, model);
-  requireExamples(model, { ...options, k: 1 });
-  if (options.task === 'classification') classFactors(model.examples, options.classWeights);
-  await requirePlaces(model, options, signal);
-  const sample = await sampleOf(model, signal);
-  const { size } = sample.examples;
-  const ks = questions.k ? ksToTry(sample, options) : [Math.max(1, Math.min(options.k, size - 1))];
-  const scales = questions.scale ? scalesToTry(sample, options) : [options.scale];
-  const trial = new Trial(sample.examples, options);
-
-  let finishLearning: Awaited<ReturnType<typeof tryLearning>> | undefined;
-  const tried: Tried[] = [];
+): Promise<[Trial, Candidate[]]> {
+  const ks =
+    requested.k === 'auto'
+      ? ksToTry(sample, options)
+      : [Math.max(1, Math.min(options.k, sample.size - 1))];
+  const trial = new Trial(sample, options);
+  const candidates: Candidate[] = [];
   for (const [i, scale] of scales.entries()) {
     const outcomes = trial.outcomes(ks);
     if (scale === 'learned') {
-      finishLearning = await tryLearning(
-        sample,
-        options,
+      await learnerFor(examples, options).crossValidate(
         trial,
         outcomes,
-        subProgress(call, 0.1 * i, 0.75),
+        subProgress(call, 0.1 * i, 1),
       );
-    } else if (size > 1) {
-      const scaling = await scalingOf(sample, { ...options, scale }, signal);
-      await trial.run(scaling, outcomes, subProgress(call, 0.1 * i, 0.1 * (i + 1)));
+    } else if (sample.size > 1) {
+      const transform = await transformOf({ examples: sample }, { ...options, scale }, call.signal);
+      await trial.run(transform, outcomes, subProgress(call, 0.1 * i, 0.1 * (i + 1)));
     }
-    tried.push({ ...leastLoss(trial, outcomes), scale });
+    candidates.push({ ...bestK(trial, outcomes, examples, options), scale });
+  }
+  return [trial, candidates];
+}
+
+export async function selectParameters(
+  { examples, task }: Model,
+  requested: Requested,
+  call: CallOptions,
+): Promise<SelectedParameters> {
+  const model = { examples, task };
+  const options = inForce(requested, model);
+  checkExamples(model, { ...options, k: 1 });
+  await checkDomain(examples, options, call.signal);
+  if (requested.k !== 'auto' && requested.scale === 'learned') {
+    return { learned: await learnerFor(examples, options).learn(call) };
   }
 
-  const best = bestOf(trial, tried);
-  const learns = best.scale === 'learned' && (questions.scale || questions.learned);
-  const before = chosenFor(requested, model);
-  return {
-    task: options.task,
-    k: questions.k ? best.k : before.k,
-    scale: questions.scale ? best.scale : before.scale,
-    learned: learns ? await finishLearning!(subProgress(call, 0.75, 1)) : before.learned,
-    evidence: {
-      ...trial.evidence(best, best.scale),
-      unscaled: scales.length > 1 ? trial.score(tried[0]) : undefined,
-    },
-  };
+  const sample = await sampleOf(examples, call.signal);
+  const scales = requested.scale === 'auto' ? scalesToTry(sample, options) : [options.scale];
+  const choose = async (
+    under: InForce,
+    among: Scale[],
+    from: number,
+    to: number,
+  ): Promise<Candidate> =>
+    bestScale(
+      ...(await tryScales(examples, sample, requested, under, among, subProgress(call, from, to))),
+    );
+  if (options.maxDistance !== null && scales.length > 1) {
+    // That distance is in the features' own units, so the scalings are compared without it, and only for a warning.
+    const { scale } = await choose({ ...options, maxDistance: null }, scales, 0, 0.9);
+    const { k } = await choose(options, ['none'], 0.9, 1);
+    return { k, scale: 'none', ...(scale !== 'none' && { scalingWouldHelp: true }) };
+  }
+  const { k, scale } = await choose(options, scales, 0, 0.75);
+  const learned =
+    scale === 'learned'
+      ? await learnerFor(examples, options).learn(subProgress(call, 0.75, 1), sample)
+      : undefined;
+  return { k, scale, learned };
 }

@@ -1,94 +1,156 @@
-/** What a model has chosen or learned from its examples. Edits leave it alone. */
-import type { Scaling } from '../../metrics/space.js';
-import type { Model } from '../model.js';
-import type { InForce, OptionName, Requested, Scale, Task } from '../options.js';
+/** What a model has chosen or learned from its examples, and when that no longer holds. */
+import type { Schema } from '../../columns/schema.js';
+import type { Label } from '../../core/label.js';
+import { differByRounding } from '../../core/tolerance.js';
+import type { Examples } from '../../dataset/examples.js';
+import { trainingSetOf } from '../../dataset/training-set.js';
+import { METRICS } from '../../metrics/metrics.js';
+import type { Learned } from '../../transforms/learned.js';
+import type { Scale } from '../../transforms/scalers.js';
+import { summarizeColumns, type ColumnSummary } from '../../transforms/statistics.js';
+import { classesOf, type Model } from '../model.js';
+import {
+  SAVED_OPTION_NAMES,
+  savedOptions,
+  type InForce,
+  type Requested,
+  type SavedOptions,
+} from '../options.js';
+import type { Task } from '../tasks.js';
 
-export type Learned = Required<Pick<Scaling, 'curves' | 'weight'>>;
+/** A selection is made again once this share of the examples has changed. */
+const MAX_CHANGED = 1 / 5;
 
-/** How a trial went, in which examples were predicted from the others. */
-export interface Evidence {
-  k: number;
-  scale: Scale;
-  /** What the scores are. Under class weights, each example counts by that of its class. */
-  measure: 'accuracy' | 'weightedAccuracy' | 'r2';
-  score: number;
-  /** The score of always giving one answer, and whether the trial was clearly better than that. */
-  baseline: number;
-  beatsBaseline: boolean;
-  /** Where the scaling was chosen, the best score with none. */
-  unscaled?: number;
-}
+/** Or once a column's values reach this share of its range beyond either end, or keep only this share of it. */
+const MAX_SHIFT = 1 / 2;
 
-export interface Chosen {
-  task: Task;
-  /** These apply while their option is `auto`. */
+export interface SelectedParameters {
+  /** These apply where their option is `auto`. */
   k?: number;
   scale?: Scale;
   learned?: Learned;
-  evidence?: Evidence;
-  /** Set where the user stopped the choosing, so that plain values stand in. */
+  /** Set where `maxDistance` kept the features unscaled, although a scaling was clearly better. */
+  scalingWouldHelp?: true;
+  /** Set where the user stopped the selection, so that these are fallback values. */
   cancelled?: true;
 }
 
-/** What is yet to be chosen or learned. */
-export interface Questions {
-  k: boolean;
-  scale: boolean;
-  learned: boolean;
+/** The examples that a selection was made on. */
+export interface Basis {
+  size: number;
+  /** Their count of edits at the time. */
+  edits: number;
+  schema?: Schema;
+  classes: readonly Label[];
+  /** By column of an encoded row. */
+  columns: ColumnSummary[];
 }
 
-function taskOf({ task }: Requested, model: Model): Task {
+export interface ModelSelection extends SelectedParameters {
+  /** The options that it was made for. One from a file before version 3 has none until it is first used. */
+  options?: SavedOptions;
+  task: Task;
+  basis: Basis;
+}
+
+export function taskOf({ task }: Pick<Requested, 'task'>, model: Model): Task {
   if (task !== 'auto') return task;
-  return model.task === 'regression' ? model.task : 'classification';
+  return model.task === 'regression' && model.examples.labelCounts.nonTarget === undefined
+    ? model.task
+    : 'classification';
 }
 
-/** A choice for the other task is no answer. */
-export function chosenFor(requested: Requested, model: Model): Chosen {
-  const task = taskOf(requested, model);
-  return model.chosen?.task === task ? model.chosen : { task };
+/** Whether the options leave anything to be chosen or learned. */
+export function needsSelection({ k, scale }: Pick<Requested, 'k' | 'scale'>): boolean {
+  return k === 'auto' || scale === 'auto' || scale === 'learned';
 }
 
-/** Until a choice is made, the textbook's values stand in. */
+/** Whether distances must stay in the features' own units, so that `scale: 'auto'` is `none`. */
+export function keepsUnits({ maxDistance, metric }: SavedOptions): boolean {
+  return maxDistance !== null || !!METRICS[metric].domain;
+}
+
+/** Takes a selection that does not say what it was made for as being for these options, if it has all that they leave open. */
+export function boundTo(
+  selection: ModelSelection,
+  options: SavedOptions,
+): ModelSelection | undefined {
+  if (selection.options) return selection;
+  const scale = options.scale === 'auto' ? selection.scale : options.scale;
+  const complete =
+    (options.k !== 'auto' || selection.k) &&
+    scale &&
+    (scale !== 'learned' || selection.learned || selection.cancelled);
+  return complete ? { ...selection, options: savedOptions(options) } : undefined;
+}
+
+/** Learning weights goes by few of the options, and choosing by all. */
+export function isFor(selection: ModelSelection, requested: Requested, model: Model): boolean {
+  const options = boundTo(selection, requested)?.options;
+  const chooses = requested.k === 'auto' || requested.scale === 'auto';
+  const names = chooses
+    ? SAVED_OPTION_NAMES
+    : (['scale', 'featureWeights', 'classWeights'] as const);
+  const same = (a: unknown, b: unknown): boolean =>
+    a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
+  return (
+    !!options &&
+    selection.task === taskOf(requested, model) &&
+    names.every((name) => same(options[name], requested[name]))
+  );
+}
+
+/** Until a selection is made for these options, the latest one's values or the textbook's stand in. */
 export function inForce(requested: Requested, model: Model): InForce {
-  const { task, k = 1, scale = 'none' } = chosenFor(requested, model);
+  const { selection, examples } = model;
+  const unscaled = keepsUnits(requested) && !(selection && isFor(selection, requested, model));
   return {
     ...requested,
-    task,
-    k: requested.k === 'auto' ? Math.min(k, model.examples.size || 1) : requested.k,
+    task: taskOf(requested, model),
+    k: requested.k === 'auto' ? Math.min(selection?.k ?? 1, examples.size || 1) : requested.k,
     scale:
       requested.scale !== 'auto'
         ? requested.scale
-        : requested.metric === 'haversine'
+        : unscaled
           ? 'none'
-          : scale,
+          : (selection?.scale ?? 'none'),
   };
 }
 
-/** Nothing if all is settled. `setAgain` are the options that have been set since the last choice. */
-export function openQuestions(
-  requested: Requested,
-  model: Model,
-  setAgain: OptionName[] = [],
-): Questions | undefined {
-  const chosen = chosenFor(requested, model);
-  const open = (name: 'k' | 'scale', value: string, answer: unknown): boolean =>
-    requested[name] === value && (!answer || setAgain.includes(name));
-  const questions = {
-    k: open('k', 'auto', chosen.k),
-    scale: open('scale', 'auto', chosen.scale),
-    learned: open('scale', 'learned', chosen.learned ?? chosen.cancelled),
-  };
-  return model.examples.size > 0 && Object.values(questions).includes(true) ? questions : undefined;
-}
-
-/** What is in force where the choosing was cancelled: a usual k, and a scaling that needs no trial. */
-export function standIns(requested: Requested, model: Model, questions: Questions): Chosen {
-  const { task, k, scale, learned } = chosenFor(requested, model);
+export async function basisOf(model: Model, task: Task, signal?: AbortSignal): Promise<Basis> {
+  const { size, lineage, schema } = model.examples;
   return {
-    task,
-    k: questions.k ? 5 : k,
-    scale: questions.scale ? 'standard' : scale,
-    learned,
-    cancelled: true,
+    size,
+    edits: lineage.edits,
+    schema,
+    classes: classesOf(model, task),
+    columns: await columnsOf(model.examples, signal),
   };
+}
+
+async function columnsOf(examples: Examples, signal?: AbortSignal): Promise<ColumnSummary[]> {
+  return summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
+}
+
+/** Whether a column has begun to vary, or has a range unlike the one that was learned. */
+function hasShifted(before: ColumnSummary, now: ColumnSummary): boolean {
+  if (differByRounding(before.min, before.max)) return !differByRounding(now.min, now.max);
+  const reach = MAX_SHIFT * (before.max - before.min);
+  return now.min < before.min - reach || now.max > before.max + reach || now.max - now.min < reach;
+}
+
+/** Whether the examples have changed by a fifth since the selection, or in a way that it cannot express. */
+export async function isOutdated(
+  model: Model,
+  { basis, task }: ModelSelection,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const { examples } = model;
+  const changed = examples.lineage.edits - basis.edits;
+  if (changed === 0 || examples.lineage.legacyMeans) return false;
+  if (changed >= MAX_CHANGED * basis.size || examples.schema !== basis.schema) return true;
+  const classes = classesOf(model, task);
+  const known = classes === basis.classes ? undefined : new Set(basis.classes);
+  if (known && classes.some((label) => !known.has(label))) return true;
+  return (await columnsOf(examples, signal)).some((now, j) => hasShifted(basis.columns[j], now));
 }

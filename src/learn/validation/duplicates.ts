@@ -1,22 +1,21 @@
-import { contentOrder } from '../../dataset/content-order.js';
-import type { Model } from '../model.js';
+import { rowAt } from '../../core/matrix.js';
 import { inBlocks } from '../../core/scheduling.js';
+import { contentOrder } from '../../dataset/content-order.js';
+import type { Examples } from '../../dataset/examples.js';
 
-/** Per row, 1 if an example with a lower id has the same numbers and the same label. */
+/** Per row, 1 if an example with a lower id has the same cells and the same label. */
 export async function markCopies(
-  model: Model,
+  examples: Examples,
   signal?: AbortSignal,
 ): Promise<{ copies: Uint8Array; count: number }> {
-  const { data, dimensions, voteKeys: groups, count: length } = model.examples.corpus;
-  const { rows, hashes } = await contentOrder(model, signal);
+  const { cells, fields } = examples;
+  const { rows, hashes } = await contentOrder(examples, signal);
   const equal = (a: number, b: number): boolean =>
-    groups[a] === groups[b] &&
-    data
-      .subarray(a * dimensions, (a + 1) * dimensions)
-      .every((value, j) => value === data[b * dimensions + j]);
-  const copies = new Uint8Array(length);
+    fields.label[a] === fields.label[b] &&
+    rowAt(cells, a).every((cell, j) => Object.is(cell, cells.data[b * cells.dimensions + j]));
+  const copies = new Uint8Array(cells.count);
   let count = 0;
-  await inBlocks(rows.length, dimensions, { signal }, (start, end) => {
+  await inBlocks(rows.length, cells.dimensions, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
       if (hashes[i] === hashes[i - 1] && equal(rows[i], rows[i - 1])) count += copies[rows[i]] = 1;
     }

@@ -1,9 +1,12 @@
-/** Decides which examples are held out together. */
+/** Decides which examples are held out together: leave-one-out, stratified k-fold or group k-fold. */
 import { knnError } from '../../core/error.js';
-import { contentOrder } from '../../dataset/content-order.js';
-import type { Model } from '../model.js';
 import { inBlocks } from '../../core/scheduling.js';
+import { contentOrder } from '../../dataset/content-order.js';
+import type { Examples } from '../../dataset/examples.js';
+import type { Requested } from '../options.js';
 import type { Run } from '../run.js';
+import { needsSelection } from '../selection/selection.js';
+import { TASKS } from '../tasks.js';
 import { rowsByGroup, type Groups } from './groups.js';
 
 export interface EvaluateOptions {
@@ -23,7 +26,7 @@ export interface Split {
 
 /** A fold of a small table trains on more of it, where each example counts and a fold costs little. */
 const SMALL_TABLE = 500;
-const USUAL_FOLDS = { small: 10, large: 5 };
+export const USUAL_FOLDS = { small: 10, large: 5, groups: 10 };
 
 function checkFolds(folds: number, size: number, grouped?: boolean): void {
   if (Number.isInteger(folds) && folds >= 2 && folds <= size) return;
@@ -31,41 +34,39 @@ function checkFolds(folds: number, size: number, grouped?: boolean): void {
 }
 
 /** Each class is dealt out in turn, in the order of `rows`, so that every fold has the whole set's mix. */
-async function dealt(
+async function stratifiedKFold(
   { model: { examples }, options, call: { signal } }: Run,
   rows: Uint32Array,
   folds: number,
 ): Promise<Split> {
-  const { corpus } = examples;
-  const classes = options.task === 'regression' ? undefined : examples.classes;
+  const classes = TASKS[options.task].numeric ? undefined : examples.classes;
   const eachRow = (use: (row: number, position: number) => void): Promise<void> =>
     inBlocks(rows.length, 4, { signal }, (start, end) => {
-      for (let i = start; i < end; i++)
-        use(rows[i], classes?.ofGroup[corpus.voteKeys[rows[i]]] ?? 0);
+      for (let i = start; i < end; i++) {
+        use(rows[i], classes?.positionOf[examples.fields.label[rows[i]]] ?? 0);
+      }
     });
   const next = new Uint32Array((classes?.labels.length ?? 1) + 1);
   await eachRow((_, position) => next[position + 1]++);
   for (let position = 1; position < next.length; position++) next[position] += next[position - 1];
-  const foldOf = new Uint32Array(corpus.count);
+  const foldOf = new Uint32Array(examples.cells.count);
   await eachRow((row, position) => (foldOf[row] = next[position]++ % folds));
   return { foldOf, folds, heldOut: Math.ceil(rows.length / folds) };
 }
 
-/** As scikit-learn's GroupKFold: from the largest down, each group joins the fold that has the fewest rows. */
-async function grouped(
-  model: Model,
-  groups: Groups,
+/** As scikit-learn's GroupKFold: from the largest down, each group joins the fold that has the fewest rows. With no `folds`, each is one. */
+async function groupKFold(
+  examples: Examples,
+  groups: number[][],
   folds: number | undefined,
   signal?: AbortSignal,
 ): Promise<Split> {
-  const members = await rowsByGroup(model, groups, signal);
-  if (members.length < 2) throw knnError('oneGroup');
-  if (folds !== undefined) {
-    checkFolds(folds, members.length, true);
-    members.sort((a, b) => a.length - b.length).reverse();
-  }
+  if (groups.length < 2) throw knnError('oneGroup');
+  if (folds !== undefined) checkFolds(folds, groups.length, true);
+  const members =
+    folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
   const sizes = new Uint32Array(folds ?? members.length);
-  const foldOf = new Uint32Array(model.examples.corpus.count);
+  const foldOf = new Uint32Array(examples.cells.count);
   await inBlocks(members.length, 16 + (folds ?? 0), { signal }, (start, end) => {
     for (let group = start; group < end; group++) {
       const fold =
@@ -77,23 +78,43 @@ async function grouped(
   return { foldOf, folds: sizes.length, heldOut: sizes.reduce((a, b) => Math.max(a, b)) };
 }
 
-/** With `choosing`, each fold has something to choose or learn. `k` is the most neighbours that are asked for. */
-export async function splitFor(
+/**
+ * Gives the split that a combination of options is scored on. Every caller that scores those options gets
+ * the same one, and so the same score. Combinations that share a split get the same object.
+ */
+export async function splitter(
   run: Run,
   { folds, groups }: EvaluateOptions,
-  choosing: boolean,
-  k: number,
-): Promise<Split> {
+): Promise<(options: Pick<Requested, 'k' | 'scale'>) => Promise<Split>> {
   const { model, call } = run;
-  const { size, corpus } = model.examples;
-  if (groups !== undefined) return grouped(model, groups, folds, call.signal);
-  if (folds !== undefined) {
-    checkFolds(folds, size);
-    return dealt(run, await corpus.rows(call.signal), folds);
-  }
-  if (!choosing || size < 2) return { folds: size, heldOut: 1 };
-  const usual = Math.min(size, size < SMALL_TABLE ? USUAL_FOLDS.small : USUAL_FOLDS.large);
-  // A k near the number of examples needs smaller folds.
-  const needed = Math.min(size, Math.ceil(size / Math.max(1, size - k)));
-  return dealt(run, (await contentOrder(model, call.signal)).rows, Math.max(usual, needed));
+  const { examples } = model;
+  const { size } = examples;
+  const members = groups === undefined ? undefined : await rowsByGroup(model, groups, call.signal);
+  if (!members && folds !== undefined) checkFolds(folds, size);
+
+  const foldsFor = (options: Pick<Requested, 'k' | 'scale'>): number | undefined => {
+    if (folds !== undefined || !needsSelection(options) || size < 2) return folds;
+    if (members) return members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined;
+    // A k near the number of examples needs smaller folds.
+    const needed = Math.ceil(size / Math.max(1, size - (options.k === 'auto' ? 1 : options.k)));
+    return Math.min(
+      size,
+      Math.max(needed, size < SMALL_TABLE ? USUAL_FOLDS.small : USUAL_FOLDS.large),
+    );
+  };
+  const split = async (count?: number): Promise<Split> => {
+    if (members) return groupKFold(examples, members, count, call.signal);
+    if (count === undefined) return { folds: size, heldOut: 1 };
+    const rows =
+      folds === undefined
+        ? (await contentOrder(examples, call.signal)).rows
+        : await examples.cells.rows(call.signal);
+    return stratifiedKFold(run, rows, count);
+  };
+  const made = new Map<number | undefined, Split>();
+  return async (options) => {
+    const count = foldsFor(options);
+    if (!made.has(count)) made.set(count, await split(count));
+    return made.get(count)!;
+  };
 }

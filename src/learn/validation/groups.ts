@@ -1,44 +1,41 @@
 /** The option `groups`, which names the examples that belong together. */
 import { knnError } from '../../core/error.js';
-import { featuresOf } from '../../dataset/features.js';
-import { isGap } from '../../dataset/impute.js';
-import { isList } from '../../dataset/read-rows.js';
-import type { Model } from '../model.js';
 import { compareLabels, isLabel, type Label } from '../../core/label.js';
-import { cellText } from '../../table/table.js';
 import { inBlocks } from '../../core/scheduling.js';
+import { isList } from '../../dataset/read-rows.js';
+import { Missing } from '../../table/infer/missing.js';
+import { cellText } from '../../table/table.js';
+import { columnNames, otherCellAt } from '../example-cells.js';
+import type { Model } from '../model.js';
 
 export type Groups = string | ArrayLike<Label>;
 
-/** The group of the i-th example, which is in `row`. Nothing if it has none. */
-type GroupReader = (row: number, i: number) => Label | undefined;
+/** The group of the i-th example, which is in `row`. */
+type GroupReader = (row: number, i: number) => Label;
 
-/** The columns that `groups` may name. One that is no feature is known only where the table was fitted. */
-export function groupColumns({ encoder, table }: Model): readonly string[] {
-  const names = table?.columns ?? encoder?.features.map(({ name }) => name) ?? [];
-  return names.filter((name) => name !== encoder?.label);
-}
-
-function columnReader(model: Model, name: string): GroupReader {
-  const { examples, table, gaps } = model;
-  const { data, dimensions } = examples.corpus;
-  const feature = featuresOf(model).find((each) => each.name === name);
-  if (feature) {
-    const { column, width, source } = feature;
-    return (row) => {
-      const values = data.subarray(row * dimensions + column, row * dimensions + column + width);
-      if (source?.type === 'category') return source.categories[values.indexOf(1)];
-      return gaps && isGap(gaps, examples.ids[row] * dimensions + column) ? undefined : values[0];
-    };
+function columnReader(model: Model, column: string): GroupReader {
+  const { examples } = model;
+  const { cells, encoding } = examples;
+  const j = encoding.features.findIndex(({ name }) => name === column);
+  const columns = columnNames(model);
+  if (j < 0 && !columns.includes(column) && (model.table?.indexOf(column) ?? -1) < 0) {
+    throw knnError('unknownGroups', { column, columns });
   }
-  const index = table?.indexOf(name) ?? -1;
-  if (!table || index < 0) {
-    throw knnError('unknownGroups', { column: name, columns: groupColumns(model) });
-  }
+  const missing = new Missing(examples.schema?.missing);
+  const groupAt = (row: number): Label | undefined => {
+    if (j >= 0) {
+      const cell = cells.data[row * cells.dimensions + j];
+      return encoding.features[j].oneHot ? encoding.features[j].values![cell] : cell;
+    }
+    const text = cellText(otherCellAt(model, row, column) ?? '');
+    // `NA` may be a country or a pair of initials.
+    if (text !== 'NA' && missing.asText(text)) return undefined;
+    return String(Number(text)) === text ? Number(text) : text;
+  };
   return (row) => {
-    const text =
-      examples.ids[row] < table.size ? cellText(table.cell(examples.ids[row], index)) : '';
-    return String(Number(text)) === text && text !== 'NaN' ? Number(text) : text || undefined;
+    const group = groupAt(row);
+    if (!isLabel(group)) throw knnError('missingGroup', { id: examples.fields.id[row], column });
+    return group;
   };
 }
 
@@ -56,23 +53,21 @@ function readerOf(model: Model, groups: Groups): GroupReader {
   };
 }
 
-/** The rows of each group, with the groups in order of their values. An example with none is a group of its own. */
+/** The rows of each group, with the groups in order of their values. */
 export async function rowsByGroup(
   model: Model,
   groups: Groups,
   signal?: AbortSignal,
 ): Promise<number[][]> {
   const read = readerOf(model, groups);
-  const rows = await model.examples.corpus.rows(signal);
+  const rows = await model.examples.cells.rows(signal);
   const members = new Map<Label, number[]>();
-  const alone: number[][] = [];
   await inBlocks(rows.length, 32, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
       const group = read(rows[i], i);
-      if (group === undefined) alone.push([rows[i]]);
-      else if (members.has(group)) members.get(group)!.push(rows[i]);
+      if (members.has(group)) members.get(group)!.push(rows[i]);
       else members.set(group, [rows[i]]);
     }
   });
-  return [...[...members.keys()].sort(compareLabels).map((group) => members.get(group)!), ...alone];
+  return [...members.keys()].sort(compareLabels).map((group) => members.get(group)!);
 }

@@ -1,88 +1,163 @@
-/** A quick look at the model as it stands, for an interface that warns of what makes its answers doubtful. */
-import type { Evidence } from '../selection/selection.js';
-import { featuresOf } from '../../dataset/features.js';
-import { scalingOf } from '../space.js';
-import { classesOf, dimensionsOf } from '../model.js';
+/** A look at the model in force, for an interface that says how good it is and warns of what makes it doubtful. */
+import { rowAt } from '../../core/matrix.js';
 import { spread } from '../../core/sampling.js';
-import { spaceFor } from '../../metrics/space.js';
-import type { Run } from '../run.js';
-import { sampleAt } from '../selection/sample.js';
-import { pointsOf } from '../selection/scan-sample.js';
+import { contentOrder } from '../../dataset/content-order.js';
+import { Examples } from '../../dataset/examples.js';
+import { pick } from '../../dataset/records.js';
+import { trainingSetOf } from '../../dataset/training-set.js';
+import { distanceShares } from '../../metrics/shares.js';
+import type { Space } from '../../metrics/space.js';
+import { Searcher } from '../../search/searcher.js';
+import { classesOf } from '../model.js';
+import type { Requested } from '../options.js';
+import { checkExamples, type Run } from '../run.js';
+import { scanSample } from '../selection/scan-sample.js';
+import { needsSelection } from '../selection/selection.js';
 import { Trial } from '../selection/trial.js';
+import { spaceOf } from '../space.js';
+import type { Loss } from '../task.js';
+import { crossValidate, optionsToScore } from './cross-validation.js';
+import { splitter } from './folds.js';
 
-const MAX_ROWS = 2000;
+/** It looks at all examples up to these limits, and otherwise at a sample. */
+const MAX_ROWS = { fixed: 2000, selecting: 1000 };
 const MAX_NUMBERS = 1 << 18;
 
-/** Fewer rows than this show nothing, and a sample must have this many for each class. */
+/** Fewer rows than this cannot be clearly better than anything, and a sample must have this many for each class. */
 const MIN_ROWS = 20;
 
-const DOMINANT_SHARE = 0.9;
+/**
+ * A k near the number of examples needs more folds than this. Each example is then left out in turn
+ * under the selection in force. That flatters the model, so the score is given only if it is poor.
+ */
+const MAX_FOLDS = 20;
 
-export interface Review {
-  /** A feature that decides nearly all of the distance. */
-  dominant?: { name: string; share: number };
-  /** Set if the model does no better than the baseline. */
-  poor?: Evidence;
+const DOMINANT_SHARE = 0.9;
+const DOMINANCE_QUERIES = 200;
+const DOMINANCE_NEIGHBORS = 25;
+
+/** A cross-validated score, which is the one that `evaluate` gives unless it is of a sample. */
+export interface Score {
+  measure: Loss['measure'];
+  score: number;
+  /** That of always giving one answer. */
+  baseline: number;
+  /** Set if the score is not clearly better than that. */
+  poor: boolean;
+  /** The score with no scaling, where a scaling was chosen. */
+  unscaled?: number;
+  /** The size of the sample, if it is of one. */
+  sample?: number;
 }
 
-/** Copies a sample, and gives the function that looks at it. That needs nothing more of the model. */
-export async function prepareReview({
-  model,
-  options,
-  call: { signal },
-}: Run): Promise<() => Promise<Review>> {
-  const { examples, chosen } = model;
-  const dimensions = dimensionsOf(model);
-  const size = Math.min(examples.size, MAX_ROWS, Math.floor(MAX_NUMBERS / dimensions));
-  if (size < Math.min(examples.size, MIN_ROWS) || examples.size < 3) return async () => ({});
-  const sample = await sampleAt(model, spread(await examples.corpus.rows(signal), size), signal);
-  const scaling = await scalingOf(model, options, signal);
-  const classes = classesOf(model, options.task).length;
-  const telling =
-    size >= MIN_ROWS &&
-    options.k < size &&
-    classes !== 1 &&
-    (size === examples.size || size >= MIN_ROWS * classes);
+export interface Review {
+  /** A feature that makes up nearly all of the distance to the neighbours. */
+  dominant?: { name: string; share: number };
+  score?: Score;
+}
 
-  const dominant = async (): Promise<Review['dominant']> => {
-    const weighed = featuresOf(model).filter(({ column }) => scaling?.weight?.[column] !== 0);
-    const { points, width } = await pointsOf(
-      sample.examples.corpus,
-      spaceFor('euclidean', 2, dimensions, scaling),
-      signal,
-    );
-    // A feature's part of the squared distance between two rows is on average twice its variance.
-    let j = 0;
-    const parts = weighed.map((feature) => {
-      let squares = 0;
-      for (const end = j + feature.width; j < end; j++) {
-        let mean = 0;
-        for (let row = 0; row < size; row++) mean += points[row * width + j] / size;
-        for (let row = 0; row < size; row++) squares += (points[row * width + j] - mean) ** 2;
+async function dominantFeature(
+  sample: Examples,
+  space: Space,
+  k: number,
+  signal?: AbortSignal,
+): Promise<Review['dominant']> {
+  const { corpus } = await trainingSetOf(sample, signal);
+  const { features, featureOf } = sample.encoding;
+  const queries = spread(await corpus.rows(signal), Math.min(corpus.size, DOMINANCE_QUERIES));
+  const totals = new Float64Array(features.length);
+  await scanSample(
+    corpus,
+    queries,
+    { space, k: Math.min(k + 1, DOMINANCE_NEIGHBORS, corpus.size) },
+    { signal },
+    ({ rows }, own) => {
+      for (const row of rows.filter((each) => each !== own.row)) {
+        distanceShares(space, featureOf, rowAt(corpus, own.row), rowAt(corpus, row)).forEach(
+          (share, f) => (totals[f] += share),
+        );
       }
-      return squares;
-    });
-    const most = Math.max(...parts);
-    const share = most / parts.reduce((sum, part) => sum + part);
-    const rivals = parts.filter(Boolean).length > 1;
-    return rivals && share > DOMINANT_SHARE
-      ? { name: weighed[parts.indexOf(most)].name, share }
-      : undefined;
-  };
+    },
+  );
+  const most = totals.reduce((a, b) => Math.max(a, b));
+  const share = most / totals.reduce((a, b) => a + b);
+  return totals.filter(Boolean).length > 1 && share > DOMINANT_SHARE
+    ? { name: features[totals.indexOf(most)].name, share }
+    : undefined;
+}
 
-  const evidence = async (): Promise<Evidence | undefined> => {
-    // The examples would flatter the weights that they taught, so only the trial before the learning counts.
-    if (options.scale === 'learned') {
-      return chosen?.evidence?.scale === 'learned' ? chosen.evidence : undefined;
-    }
-    const trial = new Trial(sample.examples, options);
-    const outcomes = trial.outcomes([options.k]);
-    await trial.run(scaling, outcomes, { signal });
-    return trial.evidence(outcomes[0], options.scale);
+async function scoreOf(run: Run, requested: Requested): Promise<Score | undefined> {
+  const { model, options } = run;
+  const { size } = model.examples;
+  const folded = await (await splitter(run, {}))(requested);
+  const flatters = !!folded.foldOf && folded.folds > MAX_FOLDS;
+  const split = flatters ? { folds: size, heldOut: 1 } : folded;
+  if (requested.k !== 'auto' && requested.k > size - split.heldOut) return undefined;
+  const trial = new Trial(model.examples, options, size);
+  const compared = !flatters && requested.scale === 'auto' && options.scale !== 'none';
+  const candidates = [requested, ...(compared ? [{ ...requested, scale: 'none' as const }] : [])];
+  const errors = candidates.map(() => new Float64Array(size));
+  await crossValidate(
+    run,
+    split,
+    candidates.map((each, c) => ({
+      requested: each,
+      selections: flatters ? [model.selection] : undefined,
+      hear: (row, predicted) => (errors[c][row] = trial.loss.error(row, predicted)),
+    })),
+  );
+  const lead = trial.lead(errors[0], trial.loss.baseline);
+  const poor =
+    classesOf(model, options.task).length !== 1 &&
+    (size >= MIN_ROWS ? lead <= 1 : size >= MIN_ROWS / 2 && lead < 0);
+  if (flatters && !poor) return undefined;
+  return {
+    measure: trial.loss.measure,
+    score: trial.score(errors[0]),
+    baseline: trial.score(trial.loss.baseline),
+    poor,
+    unscaled: compared ? trial.score(errors[1]) : undefined,
   };
+}
 
-  return async () => {
-    const found = telling ? await evidence() : undefined;
-    return { dominant: await dominant(), poor: found?.beatsBaseline === false ? found : undefined };
+/** Copies what it needs, and gives the steps of the review. Those need nothing more of the model, so it may change meanwhile. */
+export async function prepareReview(run: Run): Promise<(() => Promise<Review>)[]> {
+  const { model, options, call } = run;
+  const { examples } = model;
+  const requested = optionsToScore(run);
+  const rowLimit = Math.max(
+    2 * options.k,
+    needsSelection(requested) ? MAX_ROWS.selecting : MAX_ROWS.fixed,
+  );
+  const size = Math.min(examples.size, rowLimit, Math.floor(MAX_NUMBERS / examples.dimensions));
+  if (size < Math.min(examples.size, MIN_ROWS) || examples.size < 3) return [];
+  checkExamples(model, options);
+  const whole = size === examples.size;
+  const rows =
+    whole || !needsSelection(requested)
+      ? await examples.cells.rows(call.signal)
+      : (await contentOrder(examples, call.signal)).rows;
+  const records = await pick(examples, spread(rows, size).sort(), call.signal);
+  const sample = await Examples.of(records, { ...examples.lineage, relabelled: true }, call.signal);
+  const space = await spaceOf(model, options, call.signal);
+  const telling = whole || size >= MIN_ROWS * classesOf(model, options.task).length;
+
+  const dominance = async (): Promise<Review> => ({
+    dominant: await dominantFeature(sample, space, options.k, call.signal),
+  });
+  const scoring = async (): Promise<Review> => {
+    const searcher = new Searcher();
+    // It is a small job, which is not worth a GPU's start-up even where the user names that backend.
+    const own = {
+      ...run,
+      model: { examples: sample, task: options.task, selection: model.selection },
+      searcher,
+      onPlan: undefined,
+    };
+    const score = await scoreOf(own, { ...requested, backend: 'auto' }).finally(() =>
+      searcher.release(),
+    );
+    return { score: score && { ...score, sample: whole ? undefined : size } };
   };
+  return telling ? [dominance, scoring] : [dominance];
 }

@@ -1,19 +1,19 @@
+/** A grid search, scored by cross-validation. */
+import { CALL_RULES, subProgress } from '../../core/call.js';
 import { checkKeys } from '../../core/check-options.js';
 import { knnError } from '../../core/error.js';
-import type { Chosen } from '../selection/selection.js';
+import { METRICS } from '../../metrics/metrics.js';
+import type { ClassScores } from '../classification/evaluation.js';
 import { readOption, type InForce, type KnnOptions } from '../options.js';
-import { CALL_RULES, subProgress } from '../../core/call.js';
-import { classFactors } from '../classification/class-weights.js';
-import { requireExamples, type Run } from '../run.js';
-import type { Voters } from '../voters.js';
-import { classScoring, type ClassScores } from '../classification/scores.js';
-import { crossValidate, type FoldScorer } from './cross-validation.js';
-import { splitFor, type EvaluateOptions } from './folds.js';
-import { regressionScoring, type RegressionScores } from '../regression/scores.js';
-import type { Scoring } from './scores.js';
+import type { RegressionScores } from '../regression/evaluation.js';
+import { checkExamples, type Run } from '../run.js';
+import { K_GRID } from '../selection/select-parameters.js';
+import { TASKS } from '../tasks.js';
+import { crossValidate, type Candidate } from './cross-validation.js';
+import { splitter, type EvaluateOptions, type Split } from './folds.js';
 
 const USUAL_GRID = {
-  k: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15, 17, 19, 21, 25, 30],
+  k: K_GRID,
   metric: ['euclidean', 'manhattan', 'cosine'],
   weights: ['uniform', 'distance'],
   scale: ['none', 'standard', 'minmax'],
@@ -70,91 +70,101 @@ function listed<Name extends Tunable | 'classWeights'>(
   return [...new Set(read)] as InForce[Name][];
 }
 
-/** One search per metric and scaling, at the largest k, serves every k and every weighting. */
-async function tune<Scores extends object>(
+/** Those of the usual values of k that leave every fold enough to train on, under each of the scalings. */
+export async function usualKs(
   run: Run,
-  given: TuneOptions,
-  scoring: Scoring<Scores, Voters>,
-): Promise<Ranking<Scores & { options: Tried }>> {
-  const { model, options } = run;
-  const { examples } = model;
-  const score = (given.score ?? scoring.names[0]) as keyof Scores & string;
-  if (!scoring.names.includes(score)) {
-    throw knnError('invalidOption', { name: 'score', value: score, expected: scoring.names });
+  given: EvaluateOptions,
+  scales: readonly InForce['scale'][],
+): Promise<number[]> {
+  const splitFor = await splitter(run, given);
+  let heldOut = 0;
+  for (const scale of scales) {
+    heldOut = Math.max(heldOut, (await splitFor({ k: 1, scale })).heldOut);
   }
-  requireExamples(model, { ...options, k: 0 });
+  return K_GRID.filter((k) => k === 1 || k <= run.model.examples.size - heldOut);
+}
+
+async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
+  const { metric } = run.options;
+  const fixedUnits = !!METRICS[metric].domain;
+  const scale = fixedUnits
+    ? (['none'] as const)
+    : run.model.examples.schema
+      ? TABLE_SCALES
+      : USUAL_GRID.scale;
+  return {
+    ...USUAL_GRID,
+    k: await usualKs(run, given, scale),
+    scale,
+    ...(fixedUnits && { metric }),
+    ...(given.score === 'balancedAccuracy' && { classWeights: [null, 'balanced'] }),
+  };
+}
+
+/** Each combination gets the score that `evaluate` would give under it. */
+export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ options: Tried }>> {
+  const { model, options, call } = run;
+  const task = TASKS[options.task];
+  checkKeys(given, [
+    ...TUNABLE,
+    'folds',
+    'groups',
+    ...Object.keys(CALL_RULES),
+    ...task.tuneOptions,
+  ]);
+  const score = given.score ?? task.rankings[0];
+  if (!task.rankings.includes(score)) {
+    throw knnError('invalidOption', { name: 'score', value: score, expected: task.rankings });
+  }
+  checkExamples(model, { ...options, k: 0 });
   const usual = [...TUNABLE, 'classWeights' as const].every(
     (name) => (given[name] ?? undefined) === undefined,
   );
-  const grid: TuneOptions = !usual
-    ? given
-    : {
-        ...USUAL_GRID,
-        ...(model.encoder && { scale: TABLE_SCALES }),
-        ...(options.metric === 'haversine' && { metric: options.metric, scale: 'none' }),
-        ...(score === 'balancedAccuracy' && { classWeights: [null, 'balanced'] }),
+  const grid = usual ? await usualGrid(run, given) : given;
+  const each = <Name extends Tunable | 'classWeights'>(name: Name): InForce[Name][] =>
+    listed(name, grid, options);
+  const combinations = each('metric').flatMap((metric) =>
+    each('scale').flatMap((scale) =>
+      each('classWeights').flatMap((classWeights) =>
+        each('weights').map((weights) => ({ metric, weights, scale, classWeights })),
+      ),
+    ),
+  );
+  const ks = each('k').sort((a, b) => a - b);
+
+  const splitFor = await splitter(run, given);
+  const bySplit = new Map<Split, Candidate[]>();
+  const entries: { options: Tried; tally: ReturnType<typeof task.tally> }[] = [];
+  for (const { classWeights, ...tried } of combinations) {
+    const parts = new Map<Split, typeof entries>();
+    for (const k of ks) {
+      const split = await splitFor({ k, scale: tried.scale });
+      checkExamples(model, { ...options, classWeights, k }, split.heldOut);
+      const entry = {
+        options: { k, ...tried, ...(grid.classWeights && { classWeights: classWeights ?? null }) },
+        tally: task.tally(),
       };
-  const scales = listed('scale', grid, options);
-  const spaces = listed('metric', grid, options).flatMap((metric) =>
-    scales.map((scale) => ({ metric, scale })),
-  );
-  const weightings = listed('classWeights', grid, options).flatMap((classWeights) =>
-    listed('weights', grid, options).map((weights) => ({ weights, classWeights })),
-  );
-  if (options.task === 'classification') {
-    for (const each of weightings) classFactors(examples, each.classWeights);
+      entries.push(entry);
+      parts.set(split, [...(parts.get(split) ?? []), entry]);
+    }
+    for (const [split, part] of parts) {
+      const candidate: Candidate = {
+        requested: { ...options, ...tried, classWeights, k: part[0].options.k },
+        ks: part.map((entry) => entry.options.k),
+        hear: (row, predicted, { i }) => part[i].tally.add(model.examples.labelAt(row), predicted),
+      };
+      bySplit.set(split, [...(bySplit.get(split) ?? []), candidate]);
+    }
   }
-
-  // Weights that are learned must not have seen the rows that score them, which takes folds.
-  let ks = listed('k', grid, options).sort((a, b) => a - b);
-  const plain = await splitFor(run, given, false, 0);
-  if (usual) ks = ks.filter((k) => k === 1 || k <= examples.size - plain.heldOut);
-  const largestK = ks[ks.length - 1];
-  requireExamples(model, { ...options, k: largestK }, plain.heldOut);
-  const learning =
-    plain.foldOf || !scales.includes('learned')
-      ? plain
-      : await splitFor(run, given, true, largestK);
-  const choices: Chosen[] = [];
-
-  const results: (Scores & { options: Tried })[] = [];
-  for (const [step, { metric, scale }] of spaces.entries()) {
-    const tallies = weightings.map(() => ks.map(() => scoring.tally(examples)));
-    const scorer: FoldScorer = (training) => {
-      const all = weightings.map((weighting) =>
-        scoring.voters(training, { ...options, ...weighting }),
-      );
-      return (row, batch, at, self) =>
-        all.forEach((voters, w) => {
-          voters.open(batch, at, self);
-          for (let i = 0; i < ks.length; i++) tallies[w][i].add(row, voters.predict(ks[i]));
-        });
-    };
-    const call = subProgress(run.call, step / spaces.length, (step + 1) / spaces.length);
+  for (const [i, [split, candidates]] of [...bySplit].entries()) {
     await crossValidate(
-      { ...run, requested: { ...options, metric, scale, k: largestK }, call },
-      scale === 'learned' ? { split: learning, scorer, choices } : { split: plain, scorer },
+      { ...run, call: subProgress(call, i / bySplit.size, (i + 1) / bySplit.size) },
+      split,
+      candidates,
     );
-    weightings.forEach(({ weights, classWeights = null }, w) => {
-      const tried = { metric, weights, scale, ...(grid.classWeights && { classWeights }) };
-      ks.forEach((k, i) => results.push({ options: { k, ...tried }, ...tallies[w][i].scores() }));
-    });
   }
-  results.sort((a, b) => (b[score] as number) - (a[score] as number));
+  const results = entries.map((entry) => ({ options: entry.options, ...entry.tally.scores() }));
+  const scoreOf = (result: object): number => (result as Record<string, number>)[score];
+  results.sort((a, b) => scoreOf(b) - scoreOf(a));
   return { best: results[0], results };
-}
-
-const COMMON_KEYS = [...TUNABLE, 'folds', 'groups', ...Object.keys(CALL_RULES)];
-
-export async function tuneClasses(run: Run, given: TuneOptions): Promise<Tuning> {
-  checkKeys(given, [...COMMON_KEYS, 'classWeights', 'score']);
-  return tune(run, given, classScoring);
-}
-
-export async function tuneRegression(
-  run: Run,
-  given: RegressionTuneOptions,
-): Promise<RegressionTuning> {
-  checkKeys(given, COMMON_KEYS);
-  return tune(run, given, regressionScoring);
 }

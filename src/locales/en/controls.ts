@@ -96,7 +96,7 @@ export const englishControls = {
   recall: 'Recall',
   support: 'Examples',
   tuneTitle: 'Which options are best?',
-  tuneHint: 'Evaluates every k from 1 to 30.',
+  tuneHint: 'Evaluates values of k from 1 up to 61.',
   tune: 'Tune',
   tuneFor: 'Tune for',
   tuneAll: 'Also try other metrics, weights and scalings',

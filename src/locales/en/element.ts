@@ -2,6 +2,7 @@ import { NOTE_TEXTS } from '../../core/messages/notes.js';
 import { WARNING_TEXTS } from '../../core/messages/warnings.js';
 import { formatsFor, type Formats } from '../formats.js';
 import type { Rewordings } from '../messages.js';
+import { listed } from '../../core/messages/errors.js';
 import { counted, number } from '../../core/messages/quote.js';
 
 /** The element's English strings, except those that load with the controls. */
@@ -80,16 +81,20 @@ export const englishElement = {
   against: (score: string) => `, against ${score} with no scaling`,
   noGain: ', and scaling did not clearly help',
   chosenEarlier: (parts: string[]) =>
-    `It uses ${parts.join(' and ')}, chosen before the options changed.`,
+    `It uses ${parts.join(' and ')}, chosen before the latest edits.`,
+  chosenByTrial: (parts: string[]) =>
+    `It uses ${parts.join(' and ')}, which did best when examples were predicted from the others.`,
+  scoreNow: (score: string) => `With each example predicted from others, it now gets ${score}.`,
+  onSample: (size: number) => `That is on a sample of ${counted(size, 'example')}.`,
   choiceCancelled: (parts: string[]) =>
     `Choosing was cancelled, so it uses ${parts.join(' and ')}.`,
   featureWeights: 'Feature weights',
   lighter: (count: number, unused: number) =>
     `and ${number(count)} more${unused > 0 ? `, of which ${number(unused)} at 0` : ''}`,
   noBetter: (score: string, baseline?: string) =>
-    `In a quick trial this model got ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
+    `With each example predicted from others, this model gets ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
   dominant: (column: string, share: string) =>
-    `“${column}” decides ${share} of the distance, so the other features hardly count.`,
+    `“${column}” makes up ${share} of the distance to the neighbours, so the other features hardly count.`,
 
   stored: 'These are the examples stored in this browser, not the page’s own data.',
   discardStored: 'Discard them',
@@ -98,11 +103,17 @@ export const englishElement = {
   additionsKept: (count: number) => `What you added (${counted(count, 'example')}) will be kept.`,
   additionsLost: (count: number) =>
     `Its columns no longer fit what you added (${counted(count, 'example')}).`,
+  orphans: (values: string[]) =>
+    `What you added still has ${listed(values)}, which the new data no longer has.`,
+  correctionsKept: (count: number) =>
+    `What you corrected (${counted(count, 'label')}) will be kept where the row is unchanged.`,
+  correctionsLost: (count: number) =>
+    `Its columns no longer fit what you corrected (${counted(count, 'label')}).`,
   removalsLost: (count: number) => `What you removed (${counted(count, 'example')}) may come back.`,
   useNewData: 'Use the new data',
   nowPageData: 'The page’s latest data now answers.',
   questions: {
-    replace: 'This replaces the present examples, with what you added or removed.',
+    replace: 'This replaces the present examples, with what you added, corrected or removed.',
     discard:
       'This deletes the examples stored in this browser, and goes back to the page’s own data.',
   },

@@ -29,6 +29,7 @@ const EXPECTED = {
   count: '正整数',
   filter: '立即返回结果而不是 Promise 的函数',
   payloads: '每行对应一个 JSON 值的数组',
+  sampleWeights: '每行对应一个数的数组',
   neighborCount: '正整数或 auto',
   featureWeights: '每个特征一个 0 到 1e6 的系数（数组或按名称给出），且不全为 0',
   classWeights: ' balanced，或按标签给出 0 到 1e6 的系数的对象',
@@ -68,7 +69,8 @@ const DAMAGE = {
   length: '长度与文件头不符',
   ids: '编号不是递增的',
   labels: '有一行没有标签',
-  payloads: '附加数据无效',
+  fields: '某个样本的附带数据或权重无效',
+  cells: '某个单元格不是所在列的取值',
   learned: '学习到的缩放无效',
 };
 
@@ -106,6 +108,17 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
     `模型中没有可用于分组的列${shown(column)}${columns.length > 0 ? `，现有的列是${listed(columns)}` : ''}。已保存的模型只保留特征，请为每个样本给出一个值。`,
   wrongGroupCount: ({ groups, examples }) =>
     `选项 groups 有 ${number(groups)} 个值，而样本有 ${number(examples)} 个。`,
+  missingGroup: ({ id, column }) =>
+    `编号为 ${id} 的样本在${shown(column)}中没有值，无法确定其分组。请在 groups 中为每个样本给出一个值。`,
+  ambiguousColumns: ({ label, position, features }) =>
+    `表格没有表头，且比 ${number(features)} 个特征多一列。多出的可能是最后一列，也可能是第 ${position} 列（样本的${shown(label)}所在位置）。请加上表头，或去掉该列。`,
+  wrongSampleWeightCount: ({ weights, rows }) =>
+    `${number(rows)} 行数据有 ${number(weights)} 个样本权重，应为每行一个。`,
+  invalidSampleWeight: ({ row, value, limit }) =>
+    `第 ${row} 行（从 0 数起）的样本权重是${shown(value)}，应为 0 到 ${limit} 之间的数。`,
+  invalidWeightCell: (cell) => `${cite(cell)}，应为 0 到 ${cell.limit} 之间的样本权重。`,
+  editsDoNotFit: ({ edits }) =>
+    `页面数据的标签或特征已改变，添加或更正的 ${number(edits)} 个样本无法迁移。未做任何更改；reset 会放弃它们。`,
   oneGroup: () => '所有样本都在同一组，无法用其他组来预测。',
   weightTooLarge: ({ limit }) => `选项 featureWeights 使某个值超过了 ${limit}，请使用较小的系数。`,
   unknownWeight: ({ name, key, known }) =>
@@ -176,7 +189,7 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   storageFull: ({ key }) => `无法使用键为“${key}”的存储：浏览器的存储空间已满。未做任何更改。`,
   storageRefused: ({ key, detail }) =>
     `无法使用键为“${key}”的存储：浏览器拒绝了请求（${detail}）。未做任何更改。`,
-  replacedElsewhere: () => '另一个标签页已替换了样本，这些编号不再对应原来的行。未删除任何样本。',
+  replacedElsewhere: () => '另一个标签页已替换了样本，这些编号不再对应原来的行。未做任何更改。',
 
   invalidModelSource: ({ value }) =>
     `已保存的模型是${shown(value)}，应为 Uint8Array、ArrayBuffer 或 Blob。`,
@@ -276,12 +289,14 @@ export default function chinese(formats: Formats): Messages {
       filled: (column, count, mean) =>
         `“${column}”缺少 ${number(count)} 个数值，已用均值 ${plain(mean, 6)} 填补。`,
       oneHot: (column, count) => `“${column}”是文本，已编码为 ${number(count)} 个 0/1 列。`,
-      missingText: (column, count) => `“${column}”缺少 ${number(count)} 个值，已按全零处理。`,
+      missingText: (column, count) =>
+        `“${column}”缺少 ${number(count)} 个值，缺失值视为与任何值都不同。`,
       rowNumbers: () => '该列是行号。',
       identifiers: () => '该列是标识符。',
       dates: () => '该列是日期或时间。',
       freeText: () => '该列是自由文本，或不同的值太多。',
       empty: () => '该列为空。',
+      sampleWeights: () => '该列是样本权重。',
       unlisted: () => '该列不在所选特征之中。',
     },
     warnings: {
@@ -312,6 +327,10 @@ export default function chinese(formats: Formats): Messages {
       mostlyMissing: ({ column }) => `“${column}”的大部分值缺失，已被填补。`,
       numbersAsText: ({ column, text }) =>
         `“${column}”既有数值，也有“${text}”这样的值，因此按类别读取。`,
+      smallClass: ({ label, count, k }) =>
+        `类别“${label}”只有 ${number(count)} 个样本，k = ${k} 时即使离得最近也会被其他类别的票数超过。请添加样本、减小 k 或按距离加权。`,
+      scalingWouldHelp: () =>
+        '为使 maxDistance 保持特征本身的单位，特征未经缩放；但缩放后的预测会明显更好。',
       unknownValue: ({ column, text }) => `没有样本的“${column}”是“${text}”，因此按缺失处理。`,
       missingValues: ({ column, count }) =>
         `“${column}”${count > 1 ? `等 ${number(count)} 个特征` : ''}没有值。`,
@@ -341,11 +360,14 @@ export default function chinese(formats: Formats): Messages {
       `页面的数据已更新。当前结果仍来自${stored ? '保存在此浏览器中的' : ''}旧版本。`,
     additionsKept: (count) => `你添加的 ${number(count)} 个样本会保留。`,
     additionsLost: (count) => `新数据的列与你添加的 ${number(count)} 个样本不再匹配。`,
+    orphans: (values) => `你添加的样本中仍有${listed(values)}，而新数据中已没有这些值。`,
+    correctionsKept: (count) => `你更正的 ${number(count)} 个标签，只要所在行未变就会保留。`,
+    correctionsLost: (count) => `新数据的列与你更正的 ${number(count)} 个标签不再匹配。`,
     removalsLost: (count) => `你删除的 ${number(count)} 个样本可能重新出现。`,
     useNewData: '使用新数据',
     nowPageData: '现在使用的是页面的最新数据。',
     questions: {
-      replace: '这会替换现有样本，包括你所做的添加和删除。',
+      replace: '这会替换现有样本，包括你所做的添加、更正和删除。',
       discard: '这会删除此浏览器中保存的样本，并恢复页面自带的数据。',
     },
     answers: { replace: '替换', discard: '丢弃' },
@@ -401,14 +423,17 @@ export default function chinese(formats: Formats): Messages {
       `采用：${parts.join('，')}。用其余样本预测各样本时，这样的效果最好：${score}${rival}。`,
     against: (score) => `，不缩放时${score}`,
     noGain: '，各种缩放都没有明显更好',
-    chosenEarlier: (parts) => `采用：${parts.join('，')}。这是在选项改变之前选定的。`,
+    chosenEarlier: (parts) => `采用：${parts.join('，')}。这是在最近的编辑之前选定的。`,
+    chosenByTrial: (parts) => `采用：${parts.join('，')}。用其余样本预测各样本时，这样的效果最好。`,
+    scoreNow: (score) => `用其余样本预测各样本，目前的${score}。`,
+    onSample: (size) => `该结果基于 ${number(size)} 个样本的抽样。`,
     choiceCancelled: (parts) => `选择已取消，因此采用：${parts.join('，')}。`,
     featureWeights: '特征权重',
     lighter: (count, unused) =>
       `另有 ${number(count)} 个${unused > 0 ? `，其中 ${number(unused)} 个为 0` : ''}`,
     noBetter: (score, baseline) =>
-      `快速测试中此模型的${score}，并不明显优于总是回答${baseline ? `最常见的类别（${baseline}）` : '均值'}。`,
-    dominant: (column, share) => `“${column}”决定了距离的 ${share}，其他特征几乎不起作用。`,
+      `用其余样本预测各样本时，此模型的${score}，并不明显优于总是回答${baseline ? `最常见的类别（${baseline}）` : '均值'}。`,
+    dominant: (column, share) => `“${column}”占与近邻距离的 ${share}，其他特征几乎不起作用。`,
 
     plot: '决策图',
     plotHelp:
@@ -549,7 +574,7 @@ export default function chinese(formats: Formats): Messages {
     recall: '召回率',
     support: '样本数',
     tuneTitle: '哪些选项最好？',
-    tuneHint: '逐一评估 1 到 30 的 k。',
+    tuneHint: '评估从 1 到最多 61 的多个 k。',
     tune: '调参',
     tuneFor: '调参目标',
     tuneAll: '同时尝试其他度量、权重和缩放',

@@ -3,7 +3,8 @@
  * from before the latest edits, as long as the difference is bounded. docs/architecture.md proves it.
  */
 import type { IndexKind } from '../types.js';
-import type { Scaling, Space } from '../../metrics/space.js';
+import type { Space } from '../../metrics/space.js';
+import { stretchBetween } from '../../transforms/transform.js';
 
 /** With d the index's distance: `low * d <= true distance <= high * d`, but for rounding. */
 export interface Distortion {
@@ -27,39 +28,12 @@ export function indexOrder(kind: IndexKind, p: number): number {
   return p > MAX_INDEX_ORDER ? Infinity : p;
 }
 
-/** A worker gets a new copy of the space with every batch, so the contents decide. */
-function sameCurvesAndWeights(a?: Scaling, b?: Scaling): boolean {
-  const [ours, theirs] = [a, b].map((each) => [
-    each?.weight,
-    each?.curves?.starts,
-    each?.curves?.from,
-    each?.curves?.to,
-  ]);
-  return ours.every((values, i) => {
-    const others = theirs[i];
-    return (
-      values === others ||
-      (values?.length === others?.length && values!.every((value, j) => value === others![j]))
-    );
-  });
-}
-
 /** How distances in `built` relate to those in `wanted`. Undefined if no bound holds, so that the index must be rebuilt. */
 export function distortionBetween(built: Space, wanted: Space): Distortion | undefined {
-  const { scaling: before } = built;
-  const { scaling: after } = wanted;
-  if (built.geometry !== wanted.geometry || !before !== !after) return undefined;
-  if (!sameCurvesAndWeights(before, after)) return undefined;
-  let [least, most, shift] = [1, 1, 0];
-  for (let j = 0; before && after && j < before.divisor.length; j++) {
-    const stretch = before.divisor[j] / after.divisor[j];
-    least = Math.min(least, stretch);
-    most = Math.max(most, stretch);
-    shift = Math.max(shift, Math.abs(before.offset[j] - after.offset[j]) / after.divisor[j]);
-  }
-  const moved = before?.offset.some(
-    (offset, j) => offset !== after!.offset[j] || before.divisor[j] !== after!.divisor[j],
-  );
+  const stretch = stretchBetween(built.transform, wanted.transform);
+  if (!stretch || built.geometry !== wanted.geometry) return undefined;
+  const { least, most, shift } = stretch;
+  const moved = !stretch.equal;
   // A new offset can turn a short row any way at all, so a geometry allows none.
   if (moved && (wanted.geometry || least < 1 / MAX_STRETCH || most > MAX_STRETCH || shift > 1)) {
     return undefined;

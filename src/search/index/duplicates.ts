@@ -5,7 +5,8 @@
 import { inBlocks } from '../../core/scheduling.js';
 import type { Corpus } from '../../core/corpus.js';
 import { randomSequence } from '../../core/sampling.js';
-import { identity, transformRow, type Space } from '../../metrics/space.js';
+import { transformRow, type Space } from '../../metrics/space.js';
+import { identity } from '../../transforms/transform.js';
 import type { ResultSet } from '../results/result-set.js';
 import type { TieCounter } from '../results/tie-counter.js';
 
@@ -142,13 +143,13 @@ export async function findDuplicates(
 ): Promise<Duplicates | undefined> {
   // Offsets and divisors may change while the index is kept, and rows that round to one point now may then
   // differ. So rows are compared only under what is fixed for an index: the curves, and which weights are 0.
-  const { curves, weight } = space.scaling ?? {};
-  const scaling = (curves || weight) && {
+  const { curves, weight } = space.transform ?? {};
+  const transform = (curves || weight) && {
     ...identity(corpus.dimensions),
     curves,
     weight: weight?.map(Math.sign),
   };
-  const comparer = new PointComparer(corpus, space.geometry ? space : { ...space, scaling });
+  const comparer = new PointComparer(corpus, space.geometry ? space : { ...space, transform });
   if (!hasManyDuplicates(comparer, rows)) return undefined;
   // An open-addressed table of row numbers plus 1, so that 0 is a free slot.
   const slots = new Uint32Array(2 * rows.length);

@@ -1,5 +1,5 @@
 /** Top-k selection with a bounded binary max-heap. */
-import { TIE_TOLERANCE } from '../types.js';
+import { TIE_TOLERANCE } from '../../core/tolerance.js';
 import type { BatchWriter } from './batch-writer.js';
 import type { ResultSet } from './result-set.js';
 import type { TieCounter } from './tie-counter.js';

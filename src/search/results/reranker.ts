@@ -3,10 +3,10 @@ import type { Corpus } from '../../core/corpus.js';
 import type { IndexDelta } from '../index/index-delta.js';
 import { distanceIn, type Distance } from '../../metrics/distance.js';
 import { roundingSlack, type Distortion } from '../index/distortion.js';
-import { GEOMETRIES, type Geometry } from '../../metrics/geometry.js';
-import { transformRow, transformQueries, type Space } from '../../metrics/space.js';
+import type { Geometry } from '../../metrics/metric.js';
+import { TIE_TOLERANCE } from '../../core/tolerance.js';
+import { geometryOf, transformRow, transformQueries, type Space } from '../../metrics/space.js';
 import {
-  TIE_TOLERANCE,
   ASSUMED_RADIUS_RESULTS,
   type QueryBatch,
   type Candidates,
@@ -98,7 +98,7 @@ export class Reranker implements QueryBatch, Ranker {
     this.#space = space;
     this.#tieCounter = nearest?.countTies ? tieCounterFor(corpus) : undefined;
     this.#request = request;
-    this.#geometry = space.geometry && GEOMETRIES[space.geometry];
+    this.#geometry = geometryOf(space);
     this.#distance = distanceIn(space);
     const length = this.count * space.width;
     if (scratch.points.length < length) scratch.points = new Float64Array(length);

@@ -125,26 +125,32 @@ function uniqueBy(
   return (text) => positions.get(keyOf(text));
 }
 
-/** Per row of a later table, its position among a model's `names`, or why it has none. */
+/**
+ * Per row of a later table, its position among a model's `names`, or why it has none. If `loose`, a short
+ * code in another letter case is taken for a known one, as it cannot become a category of its own.
+ */
 export async function matchCategories(
   table: Table,
   column: number,
   names: readonly string[],
   { missing, matchCase }: CategoryRules,
+  loose: boolean,
   signal?: AbortSignal,
 ): Promise<Int32Array> {
   const { texts, codes } = (await readSpellings(table, column, Infinity, signal))!;
-  const exact = new Map(names.map((name, position) => [name, position]));
+  const exact = new Map(names.flatMap((name, position) => (name ? [[name, position]] : [])));
   let others: ((text: string) => number | undefined)[] | undefined;
   const otherWays = (): NonNullable<typeof others> =>
     (others ??= [
       uniqueBy(names, (name) => spellingKey(name, matchCase)),
-      ...(areBooleans(names) ? [uniqueBy(names, truthOf)] : []),
-      // A number has many spellings, and a short code in another case is no other code if there is none.
+      ...(areBooleans(names.filter(Boolean))
+        ? [uniqueBy(names, (name) => truthOf(name) ?? name)]
+        : []),
+      // A number has many spellings.
       uniqueBy(names, (name) =>
         /^-?\d+(\.\d+)?$/.test(name) && !/^0\d/.test(name)
           ? Number(name)
-          : matchCase
+          : matchCase || !loose
             ? name
             : looseKey(name),
       ),

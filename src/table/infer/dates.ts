@@ -4,7 +4,7 @@ import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 /** The day of 1970-01-01 in a spreadsheet's count. */
 const SPREADSHEET_EPOCH = 25_569;

@@ -1,6 +1,6 @@
 /** An evaluation by class. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Evaluation } from '../../../learn/classification/scores.js';
+import type { Evaluation } from '../../../learn/classification/evaluation.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withSymbol, type Palette } from '../../views/symbols.js';
 

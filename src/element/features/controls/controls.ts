@@ -2,6 +2,8 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { asNeighbors } from '../../../learn/answers.js';
 import { predict } from '../../../learn/prediction.js';
 import type { OptionName } from '../../../learn/options.js';
+import { suits } from '../../../learn/space.js';
+import type { Metric } from '../../../metrics/metrics.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { Direction } from '../../../state/history.js';
 import { readTable } from '../../../table/read.js';
@@ -117,8 +119,8 @@ export class Controls {
       values: controller.options,
       requested: controller.requested,
       written: { k: host.k, p: host.p },
-      numeric: controller.model.examples.nonTarget === undefined,
-      places: host.dimensions === 2,
+      numeric: controller.model.examples.labelCounts.nonTarget === undefined,
+      suits: (metric: Metric) => suits(metric, controller.model.examples),
       onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
     };
     const toolbar = html`<div part="toolbar" class="toolbar">
@@ -166,13 +168,8 @@ export class Controls {
     this.#query.beginBlank(features);
   }
 
-  /** Under `k = auto`, a change to an option that affects the answers has k chosen again. */
   #setOption(name: OptionName, value: unknown): void {
-    const controller = this.#controller;
     this.#owners.setByUser(name, value);
-    if (name !== 'k' && name !== 'backend' && controller.requested.k === 'auto') {
-      controller.setOption('k', 'auto');
-    }
     if (name === 'task' || name === 'metric') this.#chooser.retry();
   }
 

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Evaluation } from '../../../learn/classification/scores.js';
-import type { RegressionEvaluation } from '../../../learn/regression/scores.js';
+import type { Evaluation } from '../../../learn/classification/evaluation.js';
+import type { RegressionEvaluation } from '../../../learn/regression/evaluation.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Palette } from '../../views/symbols.js';
 import { byClass, confusionMatrix } from './class-tables.js';

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Mistake } from '../../../learn/classification/scores.js';
+import type { Mistake } from '../../../learn/classification/evaluation.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { FeatureHost } from '../../host.js';
 import { identify } from '../../views/example.js';
@@ -117,7 +117,10 @@ export class Mistakes {
     const { state, optionsVersion, model } = this.#controller;
     const found = this.#found;
     if (found?.base !== state.provenance.base || found.optionsVersion !== optionsVersion) return [];
-    return found.list.filter(({ id }) => model.examples.rowOf(id) >= 0);
+    return found.list.filter(({ id, label }) => {
+      const row = model.examples.rowOf(id);
+      return row >= 0 && model.examples.labelAt(row) === label;
+    });
   }
 
   async #show(mistake: Mistake): Promise<void> {

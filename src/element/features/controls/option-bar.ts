@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { OPTIONS, type InForce, type OptionName, type Requested } from '../../../learn/options.js';
+import { METRICS, type Metric } from '../../../metrics/metrics.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { choiceField } from './fields.js';
 
@@ -11,8 +12,8 @@ export interface OptionsView {
   written: Record<'k' | 'p', unknown>;
   /** Whether the labels are numbers, which either task can use. */
   numeric: boolean;
-  /** Whether the rows could be a latitude and a longitude. */
-  places: boolean;
+  /** Whether a metric can measure the examples. */
+  suits(metric: Metric): boolean;
   onChange(name: OptionName, value: unknown): void;
 }
 
@@ -57,13 +58,13 @@ function kField(t: ControlStrings, view: OptionsView): TemplateResult {
 
 function optionField(
   t: ControlStrings,
-  { values, requested, places, onChange }: OptionsView,
+  { values, requested, suits, onChange }: OptionsView,
   name: 'metric' | 'weights' | 'scale' | 'task' | 'backend',
 ): TemplateResult {
   const names = { ...t.choices, ...t.taskNames };
   const resolved = requested[name] !== values[name];
   const offered = OPTIONS[name].choices.filter(
-    (choice) => choice !== 'haversine' || places || choice === values.metric,
+    (choice) => name !== 'metric' || suits(choice as Metric) || choice === values.metric,
   );
   const choices = offered.map(
     (choice) =>
@@ -107,7 +108,7 @@ function classWeightsField(
 export function optionBar(t: ControlStrings, view: OptionsView): TemplateResult {
   const { metric, task, p, classWeights = {} } = view.values;
   // A field that does not apply is hidden, unless its value may be the cause of an error.
-  const showsP = metric === 'minkowski' || view.written.p !== p;
+  const showsP = METRICS[metric].order === undefined || view.written.p !== p;
   const showsClassWeights = task !== 'regression' || Object.keys(classWeights).length > 0;
   return html`<div class="options" role="group" aria-label=${t.options}>
     ${kField(t, view)} ${optionField(t, view, 'metric')}

@@ -1,6 +1,7 @@
 /** The classified rows of a table, and their download. */
-import type { Verdict } from '../../../learn/answers.js';
-import { answer, formsFor, readQueries } from '../../../learn/prediction.js';
+import { asVerdicts } from '../../../learn/answers.js';
+import type { Verdict } from '../../../learn/voters.js';
+import { answer, queriesOf } from '../../../learn/prediction.js';
 import type { Run } from '../../../learn/run.js';
 import type { Cell } from '../../../table/cells.js';
 import type { Label } from '../../../core/label.js';
@@ -24,13 +25,13 @@ export interface Predictions {
 }
 
 export async function predictRows(run: Run, table: Table): Promise<Predictions> {
-  const queries = await readQueries(run, table);
+  const queries = await queriesOf(run, table);
   const { warningsOf, rows } = queries;
   let doubtful = 0;
   await inBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (start, end) => {
     for (let row = start; row < end; row++) if (warningsOf(row).length > 0) doubtful++;
   });
-  const verdicts = await answer(run, queries, (await formsFor(run)).verdicts);
+  const verdicts = await answer(run, queries, asVerdicts);
   return { table, regression: run.options.task === 'regression', warningsOf, doubtful, verdicts };
 }
 

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { RegressionEvaluation } from '../../../learn/regression/scores.js';
+import type { RegressionEvaluation } from '../../../learn/regression/evaluation.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { drawAxes, labelWidth, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';

@@ -121,7 +121,8 @@ export class TableChooser {
 
   /** Changes the choices of the model in force. */
   change(draft: Draft): void {
-    this.#ask(true, () => this.#try(draft, true));
+    if (this.#keepsEdits(draft)) this.#try(draft, true);
+    else this.#ask(true, () => this.#try(draft, true));
   }
 
   /** Tries what was refused in another way. */
@@ -175,24 +176,32 @@ export class TableChooser {
       : undefined;
   }
 
+  /** Whether it is the table in force, with the same reading and label, so that every edit still means the same. */
+  #keepsEdits({ table, read, fit }: Draft): boolean {
+    const { fitted, update } = this.#controller.state.provenance;
+    if (!fitted || update || table?.origin !== fitted.table.origin) return false;
+    return sameReading(table.origin.options, read) && fit.label === fitted.report.label;
+  }
+
   #try(draft: Draft, inForce: boolean): void {
     const { source, read, fit, table } = draft;
     const controller = this.#controller;
     const signal = this.#restart();
     const pending = (this.#pending = { draft, inForce });
     this.#redraw();
+    const keepsEdits = this.#keepsEdits(draft);
     const fitFile = (): Promise<unknown> =>
-      controller.fit({ signal }, async (task, call) => {
+      controller.fitWith({ signal }, async (task, call) => {
         const used =
           table && (sameReading(table.origin.options, read) || !source)
             ? table
             : await readTable(source!, read, { signal: call.signal });
-        return fitTable(used, adapted(used, fit), task, call);
+        return { ...(await fitTable(used, adapted(used, fit), task, call)), keepsEdits };
       });
     const { fitted } = controller.state.provenance;
     const sameColumns = !!table && String(table.columns) === String(fitted?.table.columns);
     let fitting: Promise<unknown>;
-    if (source === 'page') fitting = controller.choosePage({ read, fit }, { signal });
+    if (source === 'page') fitting = controller.choosePage({ read, fit }, keepsEdits, { signal });
     else if (inForce || this.#inherited.length === 0) fitting = fitFile();
     else if (!sameColumns || table.size < controller.options.k) {
       fitting = this.#withoutInherited(fitFile, signal);

@@ -6,6 +6,7 @@ import type {
   TuningResult,
 } from '../../../learn/validation/tuning.js';
 import { OPTIONS, type InForce } from '../../../learn/options.js';
+import { METRICS } from '../../../metrics/metrics.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { drawAxes, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';
@@ -14,7 +15,6 @@ import { choiceField } from './fields.js';
 import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
 
-const MAX_K = 30;
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
 
 type Score = keyof ControlStrings['scores'];
@@ -31,24 +31,20 @@ export interface TuningChoices {
   score: NonNullable<TuneOptions['score']>;
 }
 
-/** The grid to tune over. With `categories` it omits Chebyshev, where any one mismatch would decide the distance. */
+/** All of the grid but k. */
 export function gridFor(
   { everything, score }: TuningChoices,
-  { task, classWeights, metric }: InForce,
-  { training, categories }: { training: number; categories: boolean },
-): TuneOptions {
+  { task, classWeights, metric, scale }: InForce,
+  hasCategories: boolean,
+): TuneOptions & { scale: InForce['scale'][] } {
   const own = classWeights ?? null;
   const others = {
-    metric: OPTIONS.metric.choices.filter(
-      (name) =>
-        name !== 'minkowski' && name !== 'haversine' && !(categories && name === 'chebyshev'),
-    ),
-    weights: OPTIONS.weights.choices,
+    metric: OPTIONS.metric.choices.filter((name) => METRICS[name].worthTuning(hasCategories)),
     scale: OPTIONS.scale.choices.filter((name) => name !== 'auto'),
   };
   return {
-    k: Array.from({ length: Math.max(1, Math.min(MAX_K, training)) }, (_, i) => i + 1),
-    ...(everything && (metric === 'haversine' ? { weights: others.weights } : others)),
+    scale: [scale],
+    ...(everything && { weights: OPTIONS.weights.choices, ...(!METRICS[metric].domain && others) }),
     ...(task === 'classification' && {
       score,
       classWeights: everything ? [own === 'balanced' ? null : own, 'balanced'] : [own],
@@ -82,7 +78,7 @@ function curve(t: ControlStrings, k: number, { name, results }: Tuned): Template
   const worst = Math.min(...line.map(({ score }) => score));
   const padding = Math.max(0.005, (best.score - worst) * 0.12);
   const { width, height, left, top, right, bottom } = CHART;
-  const x = new Axis(undefined, 0, line.length + 1, width);
+  const x = new Axis(undefined, 0, line.at(-1)!.options.k + 1, width);
   const y = new Axis(undefined, best.score + padding, worst - padding, height);
   const at = ({ options, score }: typeof best): number[] => [x.pixel(options.k), y.pixel(score)];
   const across = ticksOf(t, x, 50).filter(({ value }) => Number.isInteger(value) && value > 0);
@@ -103,7 +99,7 @@ function curve(t: ControlStrings, k: number, { name, results }: Tuned): Template
       viewBox="${-left} ${-top} ${left + width + right} ${top + height + bottom}"
     >
       ${drawAxes(across, up, width, height)}
-      ${k <= line.length ? svg`<path class="present" d="M${x.pixel(k)} 0v${height}"></path>` : nothing}
+      ${k <= line.at(-1)!.options.k ? svg`<path class="present" d="M${x.pixel(k)} 0v${height}"></path>` : nothing}
       <path class="line" d="M${line.map(at).join('L')}"></path>
       ${line.map((result) => svg`<circle class=${result === best ? 'best' : ''} cx=${at(result)[0]} cy=${at(result)[1]} r=${result === best ? 4.5 : 2}><title>k = ${result.options.k}: ${scoreText(t, name, result.score)}</title></circle>`)}
     </svg>`;

@@ -1,6 +1,8 @@
 import { html, type TemplateResult } from 'lit';
-import type { EvaluateOptions } from '../../../learn/validation/folds.js';
-import { groupColumns, rowsByGroup } from '../../../learn/validation/groups.js';
+import { columnNames } from '../../../learn/example-cells.js';
+import { USUAL_FOLDS, type EvaluateOptions } from '../../../learn/validation/folds.js';
+import { rowsByGroup } from '../../../learn/validation/groups.js';
+import { usualKs } from '../../../learn/validation/tuning.js';
 import type { OptionName } from '../../../learn/options.js';
 import type { ModelController } from '../../../state/controller.js';
 import type { FeatureHost } from '../../host.js';
@@ -11,9 +13,6 @@ import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
 import { Mistakes } from './mistakes.js';
 import { PanelTask } from './panel-task.js';
 import { gridFor, tuned, tuningPanel, type Tuned, type TuningChoices } from './tuning-panel.js';
-
-/** More groups than this share folds, as leaving each out in turn would take long. */
-const MAX_FOLDS = 10;
 
 /** Ties the panels that evaluate and tune to the element. Both keep the same rows together. */
 export class ValidationPanels {
@@ -64,7 +63,7 @@ export class ValidationPanels {
   render(t: ControlStrings, scene: Scene): TemplateResult {
     const host = this.#host;
     return html`${evaluationPanel(t, this.#evaluation, {
-      columns: groupColumns(this.#controller.model),
+      columns: columnNames(this.#controller.model),
       groups: this.#groups,
       palette: scene,
       mistakes: this.mistakes.list(t, scene),
@@ -96,36 +95,35 @@ export class ValidationPanels {
 
   /** The chosen column, while the model has it. */
   get #groups(): string | undefined {
-    return groupColumns(this.#controller.model).find((name) => name === this.#groupedBy);
+    return columnNames(this.#controller.model).find((name) => name === this.#groupedBy);
   }
 
-  /** The cross-validation options, with a lower bound on the size of a training fold. */
-  async #split(signal: AbortSignal): Promise<EvaluateOptions & { training: number }> {
+  /** Many groups share a few folds, whether or not the options are chosen in them, so that both panels give one score. */
+  async #split(signal: AbortSignal): Promise<EvaluateOptions> {
     const groups = this.#groups;
-    const { size } = this.#host;
-    if (groups === undefined) return { training: size - 1 };
-    const members = await this.#controller.peek(
-      ({ model }) => rowsByGroup(model, groups, signal),
-      signal,
-    );
-    const largest = members.reduce((most, { length }) => Math.max(most, length), 0);
-    if (members.length <= MAX_FOLDS) return { groups, training: size - largest };
-    return { groups, folds: MAX_FOLDS, training: size - largest - Math.floor(size / MAX_FOLDS) };
+    if (groups === undefined) return {};
+    // If the groups cannot be read, the call that follows reports it.
+    const members = await this.#controller
+      .peek(({ model }) => rowsByGroup(model, groups, signal), signal)
+      .catch(() => []);
+    return { groups, folds: members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined };
   }
 
   async #evaluate(signal: AbortSignal): Promise<AnyEvaluation> {
-    const { folds, groups } = await this.#split(signal);
-    const evaluation = await this.#host.evaluate({ folds, groups, signal });
+    const evaluation = await this.#host.evaluate({ ...(await this.#split(signal)), signal });
     this.mistakes.take(evaluation);
     return evaluation;
   }
 
   async #tune(signal: AbortSignal): Promise<Tuned> {
-    const { training, ...split } = await this.#split(signal);
-    const categories = !!this.#controller.model.encoder?.features.some(
-      ({ type }) => type === 'category',
+    const split = await this.#split(signal);
+    const { options } = this.#host;
+    const grid = gridFor(
+      this.#choices,
+      options,
+      this.#controller.model.examples.encoding.hasCategories,
     );
-    const grid = gridFor(this.#choices, this.#host.options, { training, categories });
-    return tuned(await this.#host.tune({ ...grid, ...split, signal }), grid);
+    const k = await this.#controller.peek((run) => usualKs(run, split, grid.scale), signal);
+    return tuned(await this.#host.tune({ ...grid, ...split, k, signal }), grid);
   }
 }

@@ -83,7 +83,7 @@ function textInput(
   const onChange = (event: Event): void =>
     onCategory(feature, (event.target as HTMLSelectElement).selectedIndex);
   return html`<select part="input" name=${name} @change=${onChange}>
-    ${categories.map((category, i) => html`<option .selected=${live(i === chosen)}>${category}</option>`)}
+    ${categories.map((category, i) => html`<option ?hidden=${!category} .selected=${live(i === chosen)}>${category}</option>`)}
     <option value="" .selected=${live(chosen < 0)}>${t.unknownCategory}</option>
   </select>`;
 }

@@ -1,13 +1,15 @@
 import { initialState, Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Run } from '../../../learn/run.js';
-import { scalingOf } from '../../../learn/space.js';
+import { spaceOf } from '../../../learn/space.js';
 import { distanceIn } from '../../../metrics/distance.js';
-import { spaceFor, type Space } from '../../../metrics/space.js';
+import { rowAt } from '../../../core/matrix.js';
+import { METRICS } from '../../../metrics/metrics.js';
+import { pointOf, type Space } from '../../../metrics/space.js';
 import type { ModelController } from '../../../state/controller.js';
 import { adopt } from '../../adopt.js';
 import type { FeatureHost } from '../../host.js';
-import { featureText, identify, pointOf, valuesOf } from '../../views/example.js';
+import { featureText, identify } from '../../views/example.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Drawing } from '../map/overlay.js';
@@ -32,12 +34,12 @@ interface LessonTree extends Pick<Stage, 'root' | 'rows' | 'labels'> {
 async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
   const { model, options } = run;
   const { examples } = model;
-  const scaling = await scalingOf(model, options);
-  const space = spaceFor(options.metric, options.p, examples.corpus.dimensions, scaling);
-  const ids = [...(await examples.idsAt(await examples.corpus.rows()))];
-  const rows = ids.map((id) => valuesOf(run, id));
+  const space = await spaceOf(model, options);
+  const present = await examples.cells.rows();
+  const ids = [...(await examples.idsAt(present))];
+  const rows = Array.from(present, (row) => rowAt(scene.corpus, row).slice());
   const points = rows.map((row) => pointOf(space, row));
-  const axes = [...points[0].keys()].filter((axis) => scaling?.weight?.[axis] !== 0);
+  const axes = [...rows[0].keys()].filter((axis) => space.transform?.weight?.[axis] !== 0);
   const labels = ids.map((id) => examples.labelAt(examples.rowOf(id)));
   return { scene, space, ids, rows, points, labels, root: buildTextbookTree(points, axes)! };
 }
@@ -107,7 +109,7 @@ export class Lesson {
 
     const { root, points, space } = tree;
     const k = Math.min(tree.scene.options.k, points.length);
-    const steps = searchSteps(root, points, pointOf(space, row), k, distanceIn(space));
+    const steps = searchSteps(root, points, pointOf(space, row, true), k, distanceIn(space));
     const at = Math.min(this.#position, steps.length - 1);
     const past = steps.slice(0, at + 1);
     const stage: Stage = {
@@ -131,7 +133,7 @@ export class Lesson {
 
   #obstacle({ options: { metric } }: Scene): 'size' | 'metric' | undefined {
     if (this.#controller.model.examples.size > MAX_POINTS) return 'size';
-    return metric === 'cosine' || metric === 'haversine' ? 'metric' : undefined;
+    return METRICS[metric].geometry ? 'metric' : undefined;
   }
 
   #names(t: Strings, { scene: { features }, rows, ids }: LessonTree): string[] {

@@ -1,3 +1,4 @@
+import { isGeographic } from '../../../metrics/metrics.js';
 import type { Feature, NumberFeature } from '../../../learn/inspection.js';
 import type { Settings } from '../../../learn/options.js';
 import { followCurve } from '../../../transforms/curves.js';
@@ -28,15 +29,12 @@ export function ballPath(
   // The features off the axes are the same all over the plane. Under any metric they count only by
   // their length, so one coordinate stands for them all, however many they are.
   const axes = [x, y].flatMap(({ feature }) => feature ?? []);
-  const places = metric === 'haversine';
+  const places = isGeographic(metric);
   let rest = 0;
   for (const feature of features) {
     const { column } = feature;
     if (feature.kind === 'text') {
-      rest = Math.hypot(
-        rest,
-        feature.categories.some((_, i) => row[column + i]) ? feature.weight : 0,
-      );
+      rest = Math.hypot(rest, feature.weight);
     } else if (!axes.some((axis) => axis.column === column)) {
       rest = Math.hypot(rest, scaled(feature, row[column]));
     }

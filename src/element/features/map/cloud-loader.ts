@@ -35,12 +35,12 @@ async function loadCloud(
   { x, y }: Plane,
   earlier?: LoadedCloud,
 ): Promise<LoadedCloud> {
-  const { size, corpus } = run.model.examples;
+  const { size, dimensions } = run.model.examples;
   // A projection stays through edits, until the examples have doubled.
   const kept = earlier && size < 2 * earlier.fittedOn ? earlier : undefined;
   const projection = x ? undefined : (kept?.projection ?? (await fitProjection(run)));
   const cloud = await (projection
-    ? cloudOf(run, projection.locate, 4 * corpus.dimensions)
+    ? cloudOf(run, projection.locate, 4 * dimensions)
     : cloudOf(run, (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0], 0));
   if (size === 0) {
     const [across, up] = [x, y].map((feature): Pair => [feature?.min ?? 0, feature?.max ?? 0]);

@@ -1,4 +1,5 @@
 /** The examples as points of a plane. */
+import { trainingSetOf } from '../../../dataset/training-set.js';
 import type { Run } from '../../../learn/run.js';
 import type { Label } from '../../../core/label.js';
 import { inBlocks } from '../../../core/scheduling.js';
@@ -54,7 +55,7 @@ export async function cloudOf(
   locate: Locator,
   cost: number,
 ): Promise<Cloud> {
-  const { corpus } = examples;
+  const { corpus } = await trainingSetOf(examples, signal);
   const rows = await corpus.rows(signal);
   const [xs, ys] = [new Float64Array(rows.length), new Float64Array(rows.length)];
   const labels: Label[] = [];

@@ -1,8 +1,9 @@
 /** What the user's presses, drags and keys do on the map. */
 import type { TemplateResult } from 'lit';
+import { isGeographic } from '../../../metrics/metrics.js';
 import type { NumberFeature } from '../../../learn/inspection.js';
 import type { ModelController } from '../../../state/controller.js';
-import { valuesOf } from '../../views/example.js';
+
 import type { LiveQuery } from '../../live-query.js';
 import type { Marker } from '../../marker.js';
 import { showsDates } from '../../views/values.js';
@@ -112,7 +113,7 @@ export class MapInteraction implements GestureTarget {
       return [
         [
           feature,
-          i === 1 && scene.options.metric === 'haversine'
+          i === 1 && isGeographic(scene.options.metric)
             ? Math.max(-90, Math.min(90, value))
             : value,
         ],
@@ -185,9 +186,7 @@ export class MapInteraction implements GestureTarget {
   }
 
   #tryExample(id?: number): void {
-    const { controller, query } = this.#parts;
-    if (id === undefined || controller.model.examples.rowOf(id) < 0) return;
-    query.setRow(Array.from(valuesOf(controller, id)));
+    if (id !== undefined) this.#parts.query.takeExample(id);
   }
 
   #inspect(id?: number): void {

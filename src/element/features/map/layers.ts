@@ -1,3 +1,4 @@
+import { isGeographic } from '../../../metrics/metrics.js';
 import { Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
 import { predictLabels } from '../../../learn/prediction.js';
@@ -147,7 +148,7 @@ export class Layers {
       viewport,
       row,
       palette: scene,
-      places: scene.options.metric === 'haversine',
+      places: isGeographic(scene.options.metric),
       predict: (rows) => this.#controller.peek((run) => predictLabels(run, rows), signal),
     })) {
       signal.throwIfAborted();

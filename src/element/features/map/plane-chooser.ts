@@ -1,4 +1,5 @@
 /** Decides what is on the map's axes, and offers the user the others. */
+import { isGeographic } from '../../../metrics/metrics.js';
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { NumberFeature } from '../../../learn/inspection.js';
@@ -23,7 +24,7 @@ function weightOf({ deviation, divisor, weight, curve }: NumberFeature): number 
 
 /** The longitude and the latitude, if the features have both. */
 function placeIn(numbers: NumberFeature[], { options }: Scene): NumberFeature[] {
-  if (options.metric === 'haversine' && numbers.length === 2) return [numbers[1], numbers[0]];
+  if (isGeographic(options.metric) && numbers.length === 2) return [numbers[1], numbers[0]];
   const find = (pattern: RegExp, limit: number): NumberFeature | undefined =>
     numbers.find(({ name, mean }) => Math.abs(mean) <= limit && pattern.test(nameWords(name)));
   const pair = [find(LONGITUDE, 360), find(LATITUDE, 90)];

@@ -2,11 +2,11 @@
  * Two directions that separate the classes: Fisher's linear discriminants, among a sample's principal components.
  * There are far fewer of those than rows, so that the discriminants cannot overfit noise.
  */
-import { sampleAt } from '../../../learn/selection/sample.js';
+import { trainingSetOf } from '../../../dataset/training-set.js';
 import type { Run } from '../../../learn/run.js';
-import { scalingOf } from '../../../learn/space.js';
+import { spaceOf } from '../../../learn/space.js';
 import { randomSequence, spread } from '../../../core/sampling.js';
-import { spaceFor, transformRow } from '../../../metrics/space.js';
+import { transformRow } from '../../../metrics/space.js';
 import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
 import type { Locator } from './cloud.js';
 
@@ -140,23 +140,15 @@ export async function fitProjection({
   options,
   call: { signal },
 }: Run): Promise<MapProjection> {
-  const { corpus } = model.examples;
+  const { examples } = model;
+  const { corpus } = await trainingSetOf(examples, signal);
   const { dimensions } = corpus;
   const size = Math.min(corpus.size, MAX_ROWS, Math.max(8, Math.floor(MAX_NUMBERS / dimensions)));
-  const { examples: sample } = await sampleAt(
-    { examples: model.examples },
-    spread(await corpus.rows(signal), size),
-    signal,
-  );
-  const space = spaceFor(
-    options.metric,
-    options.p,
-    dimensions,
-    await scalingOf(model, options, signal),
-  );
+  const sample = spread(await corpus.rows(signal), size);
+  const space = await spaceOf(model, options, signal);
   const points: DenseVector[] = [];
   for (let row = 0; row < size; row++, await yieldIfDue(signal)) {
-    transformRow(space, sample.corpus, row, (points[row] = new Float64Array(space.width)), 0);
+    transformRow(space, corpus, sample[row], (points[row] = new Float64Array(space.width)), 0);
   }
   const { rows, center, unit } = await robustCenter(points, signal);
   const count = Math.max(
@@ -165,10 +157,10 @@ export async function fitProjection({
   );
   let axes = await eigenvectors((vector) => scatter(rows, vector), space.width, count, 3, signal);
 
-  let groups = sample.corpus.voteKeys;
+  let groups = sample.map((row) => examples.fields.label[row]);
   if (options.task === 'regression') {
     const order = [...groups.keys()].sort(
-      (a, b) => (sample.labelAt(a) as number) - (sample.labelAt(b) as number),
+      (a, b) => (examples.labelAt(sample[a]) as number) - (examples.labelAt(sample[b]) as number),
     );
     groups = groups.slice();
     order.forEach((row, place) => (groups[row] = Math.floor((place * BANDS) / size)));

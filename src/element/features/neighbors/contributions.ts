@@ -3,11 +3,13 @@ import type { Neighbor } from '../../../learn/answers.js';
 import { classify } from '../../../learn/prediction.js';
 import type { Run } from '../../../learn/run.js';
 import type { Feature } from '../../../learn/inspection.js';
-import { scalingOf } from '../../../learn/space.js';
-import { spaceFor, type Space } from '../../../metrics/space.js';
+import { spaceOf } from '../../../learn/space.js';
+import { distanceShares } from '../../../metrics/shares.js';
+import { rowAt } from '../../../core/matrix.js';
+import { trainingSetOf } from '../../../dataset/training-set.js';
 import { yieldIfDue } from '../../../core/scheduling.js';
 import type { Answer } from '../../live-query.js';
-import { knownValuesOf, pointOf, valuesOf } from '../../views/example.js';
+import { knownValuesOf } from '../../views/example.js';
 
 export const SHOWN_NEIGHBORS = 100;
 
@@ -21,7 +23,7 @@ export interface NeighborContribution {
   tied: boolean;
   values: ArrayLike<number>;
   /** Per feature, its part of the distance. They add up to 1, or are all 0. */
-  shares: Float32Array;
+  shares: Float64Array;
   /** The positions of the two largest. */
   topFeatures: number[];
 }
@@ -34,40 +36,8 @@ export interface DistanceBreakdown {
   columns: number[];
 }
 
-/** The absolute difference in each coordinate. Under haversine they are north-south and east-west. */
-function differencesBetween(
-  space: Space,
-  a: ArrayLike<number>,
-  b: ArrayLike<number>,
-): Float64Array {
-  if (space.geometry === 'haversine') {
-    const east = Math.abs(a[1] - b[1]) % 360;
-    return Float64Array.of(
-      Math.abs(a[0] - b[0]),
-      Math.min(east, 360 - east) * Math.cos(((a[0] + b[0]) * Math.PI) / 360),
-    );
-  }
-  const other = pointOf(space, b);
-  return pointOf(space, a).map((value, j) => Math.abs(value - other[j]));
-}
-
-/** A feature's terms as a share of the sum of all, before the root is taken. */
-function sharesOf(differences: Float64Array, features: Feature[], p: number): Float32Array {
-  const largest = differences.reduce((a, b) => Math.max(a, b));
-  const shares = Float32Array.from(features, (feature) => {
-    const end = feature.column + (feature.kind === 'text' ? feature.categories.length : 1);
-    let sum = 0;
-    for (let j = feature.column; j < end; j++) {
-      sum += differences[j] === largest ? Math.sign(largest) : (differences[j] / largest) ** p;
-    }
-    return sum;
-  });
-  const total = shares.reduce((a, b) => a + b);
-  return shares.map((share) => share / total || 0);
-}
-
 /** The positions of the `count` largest values, largest first. */
-function largest(values: Float32Array, count: number): number[] {
+function largest(values: Float64Array, count: number): number[] {
   const best: number[] = [];
   values.forEach((value, i) => {
     const at = best.findLastIndex((other) => values[other] >= value) + 1;
@@ -90,14 +60,19 @@ export async function breakDownDistances(
     wanted > k
       ? (await classify({ ...run, passing, options: { ...options, k: wanted } }, row)).result
       : result;
-  const scaling = await scalingOf(model, options, call.signal);
-  const space = spaceFor(options.metric, options.p, row.length, scaling);
+  const { examples } = model;
+  const space = await spaceOf(model, options, call.signal);
+  const { corpus } = await trainingSetOf(examples, call.signal);
   const contributions: NeighborContribution[] = [];
-  const totals = new Float32Array(features.length);
+  const totals = new Float64Array(features.length);
   for (const [i, neighbor] of neighbors.slice(0, wanted).entries()) {
     await yieldIfDue(call.signal);
-    const values = valuesOf(run, neighbor.id);
-    const shares = sharesOf(differencesBetween(space, row, values), features, space.p);
+    const shares = distanceShares(
+      space,
+      examples.encoding.featureOf,
+      row,
+      rowAt(corpus, examples.rowOf(neighbor.id)),
+    );
     shares.forEach((share, f) => (totals[f] += share));
     contributions.push({
       neighbor,

@@ -13,6 +13,8 @@ export class DataNotice {
   readonly #redraw: () => void;
   /** The examples' version after one of these buttons was pressed. Undo is offered until it changes. */
   #reached?: number;
+  /** The values of the user's additions that the data then lacked. */
+  #orphans: string[] = [];
 
   constructor(controller: ModelController, consent: Consent, redraw: () => void) {
     this.#controller = controller;
@@ -29,9 +31,10 @@ export class DataNotice {
     if (question) return questionNotice(t, question);
     if (update) {
       const edits = editsOf(state);
+      const lost = edits.added + edits.corrected > 0 && !update.fits;
       const accept = (): void =>
-        this.#consent.ask('replace', edits.added > 0 && !update.fits, () =>
-          this.#follow(controller.update({})),
+        this.#consent.ask('replace', lost, () =>
+          this.#follow(lost ? controller.reset({}) : controller.refresh({}), update.orphans),
         );
       return updateNotice(t, { ...edits, ...update, stored: !!storage?.mirrored }, accept);
     }
@@ -40,17 +43,20 @@ export class DataNotice {
         this.#consent.ask('discard', true, () => this.#follow(controller.reset({}))),
       );
     }
-    if (!offersUndo || this.#reached !== controller.examplesVersion || !controller.can('undo')) {
+    const worthSaying = offersUndo || this.#orphans.length > 0;
+    if (!worthSaying || this.#reached !== controller.examplesVersion || !controller.can('undo')) {
       return nothing;
     }
     return undoNotice(
       t,
+      this.#orphans,
       () => ignoreFailure(controller.travel('undo', {})),
       () => this.#reach(undefined),
     );
   }
 
-  #follow(change: Promise<void>): void {
+  #follow(change: Promise<void>, orphans: string[] = []): void {
+    this.#orphans = orphans;
     ignoreFailure(change.then(() => this.#reach(this.#controller.examplesVersion)));
   }
 

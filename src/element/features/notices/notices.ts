@@ -1,5 +1,6 @@
 /** The banners that say which data answers, and that ask before work is lost. */
 import { html, type TemplateResult } from 'lit';
+import type { editsOf, PageUpdate } from '../../../state/provenance.js';
 import type { Question } from '../../consent.js';
 import type { Strings } from '../../../locales/en/element.js';
 
@@ -37,13 +38,18 @@ export function updateNotice(
     stored,
     added,
     removed,
+    corrected,
     fits,
-  }: { stored: boolean; added: number; removed: number; fits: boolean },
+    orphans,
+  }: PageUpdate & ReturnType<typeof editsOf> & { stored: boolean },
   onAccept: () => void,
 ): TemplateResult {
+  if (fits === undefined) return banner(t.dataChanged(stored), 'status');
   const sentences = [
     t.dataChanged(stored),
     added > 0 && (fits ? t.additionsKept(added) : t.additionsLost(added)),
+    fits && orphans.length > 0 && t.orphans(orphans),
+    corrected > 0 && (fits ? t.correctionsKept(corrected) : t.correctionsLost(corrected)),
     removed > 0 && t.removalsLost(removed),
   ];
   return banner(
@@ -53,6 +59,16 @@ export function updateNotice(
   );
 }
 
-export function undoNotice(t: Strings, onUndo: () => void, onClose: () => void): TemplateResult {
-  return banner(t.nowPageData, 'status', button(t.undo, onUndo), button(t.close, onClose));
+export function undoNotice(
+  t: Strings,
+  orphans: string[],
+  onUndo: () => void,
+  onClose: () => void,
+): TemplateResult {
+  return banner(
+    orphans.length > 0 ? `${t.nowPageData} ${t.orphans(orphans)}` : t.nowPageData,
+    'status',
+    button(t.undo, onUndo),
+    button(t.close, onClose),
+  );
 }

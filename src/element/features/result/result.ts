@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Classification, Verdict } from '../../../learn/answers.js';
+import type { Classification } from '../../../learn/answers.js';
+import type { Verdict } from '../../../learn/voters.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { colourOf, withSymbol, type Palette } from '../../views/symbols.js';
 

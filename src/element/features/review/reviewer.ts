@@ -1,37 +1,39 @@
-import { initialState, Task } from '@lit/task';
+import { Task } from '@lit/task';
 import type { LitElement } from 'lit';
 import { prepareReview, type Review } from '../../../learn/validation/review.js';
 import type { ModelController } from '../../../state/controller.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
+import type { LiveQuery } from '../../live-query.js';
 
-/** Edits come in bursts, so a review after one waits for a pause of this length. */
+/** A review waits this long, as edits come in bursts and the map is drawn first. */
 const PAUSE_MS = 400;
 
-/** Reviews the model on show in the background. A review stays until the next is ready, so nothing flickers. */
+/** Reviews the model on show in the background. What it found of an earlier model goes at once, as it may no longer be true. */
 export class Reviewer {
-  readonly #query: LiveQuery;
-  readonly #task: Task<[Scene | undefined], { review: Review; scene: Scene }>;
+  readonly #controller: ModelController;
+  #found?: { review: Review; version: number };
 
   constructor(host: LitElement, controller: ModelController, query: LiveQuery) {
-    let previous: Scene | undefined;
-    this.#query = query;
+    this.#controller = controller;
     // A failure is ignored here: the element shows the same one for the query.
-    this.#task = new Task(host, {
-      args: () => [host.isConnected ? query.scene : undefined],
+    new Task(host, {
+      args: () => [
+        host.isConnected && query.scene?.version === controller.version ? query.scene : undefined,
+      ],
       task: async ([scene], { signal }) => {
-        const edited =
-          scene?.base === previous?.base && scene?.examplesVersion !== previous?.examplesVersion;
-        previous = scene;
-        if (!scene?.features.length) return initialState;
-        await new Promise((resolve) => setTimeout(resolve, edited ? PAUSE_MS : 0));
-        const finish = await controller.peek(prepareReview, signal);
-        return { review: await finish(), scene };
+        if (!scene?.features.length) return;
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+        let review: Review = {};
+        for (const step of await controller.peek(prepareReview, signal)) {
+          review = { ...review, ...(await step()) };
+          signal.throwIfAborted();
+          this.#found = { review, version: scene.version };
+          host.requestUpdate();
+        }
       },
     });
   }
 
   get review(): Review {
-    const { value } = this.#task;
-    return value && value.scene.base === this.#query.scene?.base ? value.review : {};
+    return this.#found?.version === this.#controller.version ? this.#found.review : {};
   }
 }

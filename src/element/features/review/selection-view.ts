@@ -1,17 +1,20 @@
 /** What the model has chosen and learned, and what a review finds doubtful. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Review } from '../../../learn/validation/review.js';
-import type { Evidence } from '../../../learn/selection/selection.js';
+import type { Warning } from '../../../core/messages/warnings.js';
+import type { Model } from '../../../learn/model.js';
+import type { Review, Score } from '../../../learn/validation/review.js';
+import { keepsUnits } from '../../../learn/selection/selection.js';
 import type { Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 
 const SHOWN_WEIGHTS = 8;
 
-function scoreText(t: Strings, { measure }: Evidence, score: number, more = 0): string {
+function scoreText(t: Strings, { measure }: Score, score: number, more = 0): string {
   return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
 }
 
-export function reviewLines(t: Strings, { dominant, poor }: Review): string[] {
+export function reviewLines(t: Strings, { dominant, score }: Review): string[] {
+  const poor = score?.poor && score;
   return [
     ...(poor
       ? [
@@ -25,23 +28,33 @@ export function reviewLines(t: Strings, { dominant, poor }: Review): string[] {
   ];
 }
 
-function sentence(t: Strings, { requested, options: { k, scale }, chosen }: Scene): string {
+/** `validated` is the model's cross-validated score, once that is known. */
+function sentence(
+  t: Strings,
+  { requested, options: { k, scale }, selection, editedSince }: Scene,
+  validated?: Score,
+): string {
   const parts = [
     ...(requested.k === 'auto' ? [`k = ${k}`] : []),
     ...(requested.scale === 'auto' ? [t.scalings[scale]] : []),
   ];
-  const evidence = chosen?.evidence;
-  if (parts.length === 0) return '';
-  if (chosen?.cancelled) return t.choiceCancelled(parts);
-  if (evidence?.k !== k || evidence.scale !== scale) return t.chosenEarlier(parts);
-  const { score, unscaled } = evidence;
+  if (parts.length === 0 || !selection) return '';
+  if (selection.cancelled) return t.choiceCancelled(parts);
+  if (!validated) return (editedSince ? t.chosenEarlier : t.chosenByTrial)(parts);
+  const { score, unscaled, sample } = validated;
   // Two close scores get a digit more, to tell them apart.
-  const more = Number(scale !== 'none' && Math.abs(score - unscaled!) < 0.01);
+  const more = Number(Math.abs(score - unscaled!) < 0.01);
+  const text = scoreText(t, validated, score, more);
   const rival =
-    requested.scale === 'auto' &&
-    unscaled !== undefined &&
-    (scale === 'none' ? t.noGain : t.against(scoreText(t, evidence, unscaled, more)));
-  return t.chosen(parts, scoreText(t, evidence, score, more), rival || '');
+    unscaled !== undefined
+      ? t.against(scoreText(t, validated, unscaled, more))
+      : requested.scale === 'auto' && !keepsUnits(requested)
+        ? t.noGain
+        : '';
+  const sentences = editedSince
+    ? [t.chosenEarlier(parts), t.scoreNow(text)]
+    : [t.chosen(parts, text, rival)];
+  return [...sentences, ...(sample ? [t.onSample(sample)] : [])].join(' ');
 }
 
 function weights(t: Strings, { features }: Scene): TemplateResult | undefined {
@@ -65,8 +78,12 @@ function weights(t: Strings, { features }: Scene): TemplateResult | undefined {
   </div>`;
 }
 
-export function choice(t: Strings, scene: Scene): TemplateResult | typeof nothing {
-  const [text, bars] = [sentence(t, scene), weights(t, scene)];
+export function choice(
+  t: Strings,
+  scene: Scene,
+  { score }: Review,
+): TemplateResult | typeof nothing {
+  const [text, bars] = [sentence(t, scene, score), weights(t, scene)];
   if (!text && !bars) return nothing;
   return html`<div class="choice">
     ${
@@ -79,4 +96,21 @@ export function choice(t: Strings, scene: Scene): TemplateResult | typeof nothin
     }
     ${bars}
   </div>`;
+}
+
+/** The report's warnings, less those about the examples that edits have made untrue. */
+export function standingWarnings(
+  warnings: readonly Warning[],
+  { classes }: Scene,
+  { examples }: Model,
+): Warning[] {
+  const missingIn = (column: string): number =>
+    examples.cellCounts?.missing[
+      examples.encoding.features.findIndex(({ source }) => source?.name === column)
+    ] ?? 0;
+  return warnings.filter(({ code, values }) => {
+    if (code === 'oneClass') return classes.length === 1;
+    if (code === 'manyClasses') return classes.length >= values.count;
+    return code !== 'mostlyMissing' || 2 * missingIn(values.column) > examples.size;
+  });
 }

@@ -26,7 +26,7 @@ export const UNSPLIT = -2;
 export async function buildTree({ matrix, rows, space, signal }: IndexSource): Promise<KdTree> {
   const { width } = space;
   // Float32 holds narrower values exactly, and half as much memory is faster to sort and to scan.
-  const narrow = !space.scaling && !space.geometry && !(matrix.data instanceof Float64Array);
+  const narrow = !space.transform && !space.geometry && !(matrix.data instanceof Float64Array);
   const points = new (narrow ? Float32Array : Float64Array)(rows.length * width);
   const min = new Float64Array(width).fill(Infinity);
   const max = new Float64Array(width).fill(-Infinity);

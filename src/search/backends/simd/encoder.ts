@@ -60,7 +60,7 @@ export class Encoder {
     this.#input = arena.allocate(8 * space.width * ENCODE_ROWS + 32);
     this.framed = arena.allocate(4 * this.padded * ENCODE_ROWS);
     arena.f64(this.#centre, space.width).set(frame.centre);
-    const { offset, divisor, weight } = space.scaling ?? {};
+    const { offset, divisor, weight } = space.transform ?? {};
     this.#scaling = [offset, divisor, weight].map((values) => {
       if (!values) return 0;
       const address = arena.allocate(8 * values.length + 8);
@@ -73,10 +73,11 @@ export class Encoder {
   load(matrix: Matrix, rows: Uint32Array): void {
     const { data, dimensions } = matrix;
     const { kernels } = this.#arena;
-    const { width, scaling, geometry } = this.#space;
+    const { width, transform, geometry } = this.#space;
     const cosine = geometry === 'cosine';
     const bytes = data instanceof Uint8Array;
-    if (scaling?.curves || (geometry && !cosine) || !(bytes || data instanceof Float32Array)) {
+    const linear = !transform?.curves && !transform?.missingCategories;
+    if (!linear || (geometry && !cosine) || !(bytes || data instanceof Float32Array)) {
       return transformRows(this.#space, matrix, rows, this.input);
     }
     const length = rows.length * dimensions;
@@ -87,7 +88,7 @@ export class Encoder {
       copyValues(data, rows[i] * dimensions, dimensions, copy, i * dimensions);
     }
     kernels.widen(this.#narrow, rows.length, dimensions, Number(bytes), this.#input, width);
-    if (scaling) kernels.scale(this.#input, rows.length, width, dimensions, ...this.#scaling);
+    if (transform) kernels.scale(this.#input, rows.length, width, dimensions, ...this.#scaling);
     if (cosine) kernels.normalize(this.#input, rows.length, width);
   }
 

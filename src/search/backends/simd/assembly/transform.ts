@@ -1,4 +1,4 @@
-/** `scaleRow` and the cosine metric's `normalize`, on float64 rows of `width` numbers. They give the same bits. */
+/** `applyTransform` and the cosine metric's `normalize`, on float64 rows of `width` numbers. They give the same bits. */
 
 /** `weight` may be 0, for none. */
 export function scale(

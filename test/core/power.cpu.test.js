@@ -1,4 +1,4 @@
-import { integerRoot, power } from '../../src/metrics/power.ts';
+import { integerRoot, power } from '../../src/core/power.ts';
 import { generator } from '../support/data.js';
 import { expect } from '../support/expect.js';
 

@@ -1,9 +1,9 @@
 import { knnError } from '../../core/error.js';
-import type { Examples } from '../../dataset/examples.js';
 import type { Label } from '../../core/label.js';
 import { inBlocks } from '../../core/scheduling.js';
-import { VoteCounter } from './vote-counter.js';
-import type { Reliability, Scoring } from '../validation/scores.js';
+import type { Examples } from '../../dataset/examples.js';
+import type { Details, Tally } from '../task.js';
+import type { Reliability } from '../validation/evaluation.js';
 
 export interface ClassScores {
   accuracy: number;
@@ -19,7 +19,7 @@ export interface Mistake {
 }
 
 /** An example with no voter counts as wrong, and is in no column. */
-export interface Evaluation extends ClassScores, Reliability {
+interface ClassDetails {
   /** The accuracy of always naming the commonest class. */
   baseline: number;
   classes: Label[];
@@ -30,6 +30,8 @@ export interface Evaluation extends ClassScores, Reliability {
   mistakes: Mistake[];
 }
 
+export interface Evaluation extends ClassScores, ClassDetails, Reliability {}
+
 /** Its confusion matrix has 25 million cells. More classes suggest a label that is a measurement. */
 const MAX_CONFUSED_CLASSES = 5000;
 
@@ -37,41 +39,32 @@ function ratio(part: number, whole: number): number {
   return whole > 0 ? part / whole : 0;
 }
 
-export const classScoring: Scoring<ClassScores, VoteCounter> = {
-  names: ['accuracy', 'balancedAccuracy'],
-  voters: (training, options) => new VoteCounter(training, options),
-  tally(examples) {
-    /** By group. */
-    const classes = new Map<number, { right: number; all: number }>();
-    return {
-      add(row, predicted) {
-        const group = examples.corpus.voteKeys[row];
-        if (!classes.has(group)) classes.set(group, { right: 0, all: 0 });
-        const counts = classes.get(group)!;
-        counts.all++;
-        if (predicted === examples.labels[group]) counts.right++;
-      },
-      scores() {
-        const counts = [...classes.values()];
-        const sum = (values: number[]): number =>
-          values.sort((a, b) => a - b).reduce((a, b) => a + b, 0);
-        return {
-          accuracy: sum(counts.map(({ right }) => right)) / sum(counts.map(({ all }) => all)),
-          balancedAccuracy: sum(counts.map(({ right, all }) => right / all)) / counts.length,
-        };
-      },
-    };
-  },
-};
+export function classTally(): Tally<ClassScores> {
+  const classes = new Map<Label, { right: number; all: number }>();
+  return {
+    add(actual, predicted) {
+      let counts = classes.get(actual);
+      if (!counts) classes.set(actual, (counts = { right: 0, all: 0 }));
+      counts.all++;
+      if (predicted === actual) counts.right++;
+    },
+    scores() {
+      const counts = [...classes.values()];
+      const sum = (values: number[]): number =>
+        values.sort((a, b) => a - b).reduce((a, b) => a + b, 0);
+      return {
+        accuracy: sum(counts.map(({ right }) => right)) / sum(counts.map(({ all }) => all)),
+        balancedAccuracy: sum(counts.map(({ right, all }) => right / all)) / counts.length,
+      };
+    },
+  };
+}
 
 /** Collects which class is taken for which. */
-export async function confusionOf(
+export async function classDetails(
   examples: Examples,
   signal?: AbortSignal,
-): Promise<{
-  add(row: number, predicted: Label | null, counter: VoteCounter): void;
-  result(): Omit<Evaluation, keyof (ClassScores & Reliability)>;
-}> {
+): Promise<Details<ClassDetails>> {
   const classes = [...examples.classes.labels];
   if (classes.length > MAX_CONFUSED_CLASSES) {
     throw knnError('confusionTooLarge', { classes: classes.length, limit: MAX_CONFUSED_CLASSES });
@@ -84,17 +77,22 @@ export async function confusionOf(
   const predictions = new Uint32Array(classes.length);
   const mistakes: Mistake[] = [];
   return {
-    add(row, predicted, { confidence }) {
+    add(row, predicted, voters) {
       if (predicted === null) return;
       const [label, column] = [examples.labelAt(row), positionOf.get(predicted)!];
       confusion[positionOf.get(label)!][column]++;
       predictions[column]++;
       if (predicted !== label) {
-        mistakes.push({ id: examples.ids[row], label, predicted, confidence });
+        mistakes.push({
+          id: examples.fields.id[row],
+          label,
+          predicted,
+          confidence: voters.verdict().confidence,
+        });
       }
     },
     result() {
-      const sizes = examples.classSizes();
+      const sizes = examples.labelCounts.classSizes();
       const perClass = classes.map((label, c) => {
         const precision = ratio(confusion[c][c], predictions[c]);
         const recall = ratio(confusion[c][c], sizes[c]);

@@ -1,8 +1,8 @@
-/** Payloads in a model file: a line of JSON for each row, which is empty where it has none. */
+/** A field of JSON texts in a model file: a line of JSON for each row, which is empty where it has none. */
 import { knnError } from '../core/error.js';
 import { MAX_PAYLOAD } from '../core/limits.js';
 import { inBlocks } from '../core/scheduling.js';
-import type { PayloadTexts } from '../dataset/examples.js';
+import type { JsonTexts } from '../dataset/fields.js';
 
 const NEWLINE = 10;
 
@@ -10,7 +10,7 @@ const NEWLINE = 10;
 const LINE_COST = 512;
 
 export async function writeLines(
-  texts: PayloadTexts,
+  texts: JsonTexts,
   count: number,
   signal?: AbortSignal,
 ): Promise<Uint8Array> {
@@ -28,9 +28,10 @@ export async function writeLines(
 export async function readLines(
   bytes: Uint8Array,
   count: number,
+  isValid: (entry: never) => boolean = () => true,
   signal?: AbortSignal,
-): Promise<PayloadTexts> {
-  const texts: PayloadTexts = [];
+): Promise<JsonTexts> {
+  const texts: JsonTexts = [];
   const decoder = new TextDecoder('utf-8', { fatal: true });
   let at = 0;
   await inBlocks(count, LINE_COST, { signal }, (_, end) => {
@@ -39,12 +40,12 @@ export async function readLines(
         const stop = bytes.indexOf(NEWLINE, at);
         const text = decoder.decode(bytes.subarray(at, stop)) || undefined;
         if (stop < 0 || (text && text.length > MAX_PAYLOAD)) throw new RangeError();
-        if (text) JSON.parse(text);
+        if (text && !isValid(JSON.parse(text) as never)) throw new RangeError();
         texts.push(text);
         at = stop + 1;
       }
     } catch {
-      throw knnError('damagedModel', { damage: 'payloads' });
+      throw knnError('damagedModel', { damage: 'fields' });
     }
   });
   return texts;

@@ -1,0 +1,483 @@
+import { readCall, subProgress, withProgress, type CallOptions } from '../core/call.js';
+import type { Label } from '../core/label.js';
+import { Queue } from '../core/queue.js';
+import { inBlocks } from '../core/scheduling.js';
+import type { Edit } from '../dataset/edits.js';
+import type { Examples, Ids } from '../dataset/examples.js';
+import type { FitTableOptions, TableReport } from '../dataset/fit-table.js';
+import {
+  readQueries,
+  type EncodedRows,
+  type ExampleOptions,
+  type Input,
+} from '../dataset/read-input.js';
+import { UNLABELLED, type Labels } from '../dataset/read-labels.js';
+import type { Rows, Vector } from '../dataset/read-rows.js';
+import type { ModelSource } from '../format/persistence.js';
+import { asNeighbors, type Classification, type Neighbors } from '../learn/answers.js';
+import { fitRows, fitTable, type Fit } from '../learn/fit.js';
+import {
+  describe,
+  listExamples,
+  type Description,
+  type ExampleFilter,
+  type ExampleList,
+} from '../learn/inspection.js';
+import { classesOf, emptyModel, succeeding, type Model } from '../learn/model.js';
+import type { ModelEdit } from '../learn/model-edit.js';
+import type { Neighborhoods } from '../learn/neighborhoods.js';
+import {
+  readOptions,
+  savedOptions,
+  type ElementOptions,
+  type InForce,
+  type OptionName,
+  type Requested,
+} from '../learn/options.js';
+import {
+  classify,
+  classifyAll,
+  predict,
+  predictLabels,
+  predictProbabilities,
+  score,
+} from '../learn/prediction.js';
+import type { Run } from '../learn/run.js';
+import { modelWarnings, mustSelect, select, selectModel } from '../learn/selection/select-model.js';
+import { boundTo, needsSelection, type ModelSelection } from '../learn/selection/selection.js';
+import { checkTargets, type Purpose } from '../learn/tasks.js';
+import type { Reliability } from '../learn/validation/evaluation.js';
+import type { EvaluateOptions } from '../learn/validation/folds.js';
+import type { tune, TuneOptions } from '../learn/validation/tuning.js';
+import type { Plan } from '../search/planner/plan.js';
+import { Searcher } from '../search/searcher.js';
+import type { BackendName } from '../search/types.js';
+import { asTable, type TableSource } from '../table/read.js';
+import type { Table, TableRecord } from '../table/table.js';
+import type { ClassMethods, LabelMethods, RemovalMethods, SearchMethods } from './methods.js';
+import { OptionLog } from './option-log.js';
+import {
+  EXAMPLE_RULES,
+  FILTER_RULES,
+  PAYLOAD_RULES,
+  readLastArgument,
+  SEARCH_RULES,
+  withSearchOptions,
+  type FilterOptions,
+  type SearchOptions,
+} from './search-options.js';
+
+/** What a call's progress goes by. */
+export type ActivityName =
+  'load' | 'fit' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
+
+/** What a call does to the examples. One that `prepares` reads a file that may then replace them. */
+export type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
+
+/** Checks the caller's input against a model, and gives nothing if that changes no example. It may be asked again, for a later model. */
+export type EditReader = (model: Model, call: CallOptions) => Promise<ModelEdit | undefined>;
+
+/** The features that a first prediction does not need. */
+const LOAD = {
+  edits: () => import('../learn/model-edit.js'),
+  files: () => import('../format/persistence.js'),
+  neighborhoods: () => import('../learn/neighborhoods.js'),
+  evaluation: () => import('../learn/validation/evaluation.js'),
+  tuning: () => import('../learn/validation/tuning.js'),
+};
+
+type Edits = Awaited<ReturnType<typeof LOAD.edits>>;
+
+/** The share of a call's progress that goes to selection, where one must be made. */
+const SELECTING = 0.5;
+
+/**
+ * The one implementation of the API. It owns a model, the options, the search's index and the order of calls.
+ * Here a change is committed by swapping the model. A subclass may commit through a history and a store.
+ */
+export class Session implements SearchMethods, RemovalMethods, LabelMethods<Label>, ClassMethods {
+  /** Of the latest search that a caller asked for. */
+  plan?: Plan;
+  protected readonly queue = new Queue();
+  protected readonly searcher = new Searcher();
+  /** A call keeps the log as it was when the call was made. */
+  protected log = new OptionLog();
+  /** The log's time at the latest selection. To set `k` or `scale` after that asks for a fresh one. */
+  protected selectedAt = 0;
+  /** `auto` leaves it to the option `task`. */
+  readonly #purpose: Purpose | 'auto';
+  #model = emptyModel();
+
+  constructor(purpose: Purpose | 'auto') {
+    this.#purpose = purpose;
+    if (purpose !== 'auto' && purpose !== 'search') this.log = this.log.with('task', purpose);
+  }
+
+  get model(): Model {
+    return this.#model;
+  }
+
+  get size(): number {
+    return this.model.examples.size;
+  }
+
+  get dimensions(): number {
+    return this.model.examples.dimensions;
+  }
+
+  get classes(): Label[] {
+    return [...classesOf(this.model, this.options.task)];
+  }
+
+  get options(): InForce {
+    return this.log.resolve(this.model);
+  }
+
+  get requested(): Requested {
+    return this.log.requested(this.model);
+  }
+
+  get backendUsed(): BackendName | undefined {
+    return this.plan?.backend;
+  }
+
+  get backendReason(): string | undefined {
+    return this.plan?.reason;
+  }
+
+  /** Throws, changing nothing, if an option is not among `names` or is not valid. */
+  configure(options: ElementOptions, names?: readonly OptionName[]): void {
+    for (const name of Object.keys(readOptions(options, names)) as OptionName[]) {
+      this.setOption(name, options[name]);
+    }
+  }
+
+  setOption(name: OptionName, value: unknown): void {
+    this.log = this.log.with(name, value);
+  }
+
+  dispose(): void {
+    this.queue.inTurn(() => this.searcher.release());
+  }
+
+  async fit(rows: Rows, labels: Labels, options?: ExampleOptions): Promise<void> {
+    const [call, fields] = this.#readExampleOptions(options);
+    await this.fitWith(call, (task, step) => fitRows(rows, labels, task, { ...fields, ...step }));
+  }
+
+  async fitTable(
+    table: Table | TableSource,
+    options: FitTableOptions = {},
+    call?: CallOptions,
+  ): Promise<TableReport> {
+    const { log } = this;
+    const { model, fitted } = await this.fitWith(readCall(call), (task, step) =>
+      fitTable(table, options, task, step),
+    );
+    const { report } = fitted!;
+    return {
+      ...report,
+      warnings: [
+        ...report.warnings,
+        ...modelWarnings(model, log.requested(model), log.resolve(model)),
+      ],
+    };
+  }
+
+  async load(source: ModelSource, call?: CallOptions): Promise<void> {
+    const loadedAt = this.log.time;
+    await this.#replace('load', readCall(call), async (step) => ({
+      model: { ...(await (await LOAD.files()).loadModel(source, this.#purpose, step)), loadedAt },
+    }));
+  }
+
+  async clear(call?: CallOptions): Promise<void> {
+    await this.fitWith(readCall(call), async () => ({ model: emptyModel() }));
+  }
+
+  async add(rows: Input, labels: Labels, options?: ExampleOptions): Promise<number[]> {
+    const [call, fields] = this.#readExampleOptions(options);
+    const given = this.#purpose === 'search' ? UNLABELLED : labels;
+    const ids: number[] = [];
+    await this.#edit(call, false, async ({ addition, idsOf }, examples, step) => {
+      const edit = await addition(examples, rows, given, { ...fields, ...step });
+      const added = idsOf(edit);
+      ids.length = 0;
+      await inBlocks(added.length, 1, { signal: step.signal }, (start, end) => {
+        for (let i = start; i < end; i++) ids.push(added[i]);
+      });
+      return edit;
+    });
+    return ids;
+  }
+
+  async remove(ids: Ids, call?: CallOptions): Promise<void> {
+    await this.#edit(readCall(call), true, ({ removal }, examples, { signal }) =>
+      removal(examples, ids, signal),
+    );
+  }
+
+  async removeClass(label: Label, call?: CallOptions): Promise<void> {
+    await this.#edit(readCall(call), false, ({ classRemoval }, examples, { signal }) =>
+      classRemoval(examples, label, signal),
+    );
+  }
+
+  async relabel(ids: Ids, labels: Labels, call?: CallOptions): Promise<void> {
+    await this.#edit(readCall(call), true, ({ relabelling }, examples, { signal }) =>
+      relabelling(examples, ids, labels, signal),
+    );
+  }
+
+  predict(rows: Input, options?: SearchOptions): Promise<(Label | null)[]> {
+    return this.search(options, (run) => predictLabels(run, rows));
+  }
+
+  predictTable(table: Table | TableSource, options?: SearchOptions): Promise<(Label | null)[]> {
+    return this.search(options, async (run) =>
+      predictLabels(run, await asTable(table, run.call.signal)),
+    );
+  }
+
+  predictProba(rows: Input, options?: SearchOptions): Promise<number[][]> {
+    return this.search(options, (run) => predictProbabilities(run, rows));
+  }
+
+  async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
+    return (await this.search(options, (run) => classify(run, row))).result;
+  }
+
+  classifyAll(rows: Input, options?: SearchOptions): Promise<Classification[]> {
+    return this.search(options, (run) => classifyAll(run, rows));
+  }
+
+  score(rows: Input, labels: Labels, options?: SearchOptions): Promise<number> {
+    return this.search(options, (run) => score(run, rows, labels));
+  }
+
+  neighbors(rows: Input, options?: SearchOptions): Promise<Neighbors> {
+    return this.search(options, (run) => predict(run, rows, asNeighbors));
+  }
+
+  neighborsOf(ids: Ids, options?: SearchOptions): Promise<Neighbors> {
+    return this.search(options, async (run) => (await LOAD.neighborhoods()).neighborsOf(run, ids));
+  }
+
+  within(rows: Input, radius: number, options?: FilterOptions): Promise<Neighborhoods> {
+    return this.search(
+      options,
+      async (run) => (await LOAD.neighborhoods()).within(run, rows, radius),
+      FILTER_RULES,
+    );
+  }
+
+  async evaluate(
+    options: EvaluateOptions & CallOptions = {},
+    call?: CallOptions,
+  ): Promise<Reliability> {
+    return this.read('evaluate', readCall(call, options), async (run) =>
+      (await LOAD.evaluation()).evaluate(run, options),
+    );
+  }
+
+  async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): ReturnType<typeof tune> {
+    return this.read('tune', readCall(call, options), async (run) =>
+      (await LOAD.tuning()).tune(run, options),
+    );
+  }
+
+  async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return this.read('save', readCall(call), async ({ model, requested, options, call: step }) => {
+      const selection = needsSelection(requested) ? model.selection : undefined;
+      return (await LOAD.files()).writeModel(
+        { ...model, selection, task: this.#taskUnder(options) },
+        savedOptions(requested),
+        step,
+      );
+    });
+  }
+
+  async describe(call?: CallOptions): Promise<Description> {
+    return this.read(undefined, readCall(call), describe);
+  }
+
+  async encode(rows: Input, call?: CallOptions): Promise<EncodedRows> {
+    return this.read(
+      undefined,
+      readCall(call),
+      async (run) => (await readQueries(run.model.examples, rows, 'encoding', run.call)).rows,
+      false,
+    );
+  }
+
+  async examples(filter: ExampleFilter = {}, call?: CallOptions): Promise<ExampleList> {
+    const list = await this.read(
+      undefined,
+      readCall(call),
+      (run) => listExamples(run, filter),
+      false,
+    );
+    if (this.#purpose === 'search') delete (list as Partial<ExampleList>).labels;
+    return list;
+  }
+
+  /** A call that changes no example. Unless it `answers`, it does not wait for a selection. */
+  read<T>(
+    activity: ActivityName | undefined,
+    given: CallOptions,
+    work: (run: Run) => T | Promise<T>,
+    answers = true,
+  ): Promise<T> {
+    const { log } = this;
+    return this.schedule(activity, 'reads', given, (call) =>
+      withProgress(call, async (step) =>
+        work(this.runOf(log, answers ? await this.updateSelection(log, step) : step)),
+      ),
+    );
+  }
+
+  /** A read under a search's last argument. */
+  async search<T>(
+    options: SearchOptions | undefined,
+    work: (run: Run) => Promise<T>,
+    rules: typeof FILTER_RULES = SEARCH_RULES,
+  ): Promise<T> {
+    const [call, own] = readLastArgument(options, rules);
+    return this.read('search', call, async (run) => work(await withSearchOptions(run, own)));
+  }
+
+  /** Replaces the examples with those that `make` gives, once all that the options leave open is selected for them. */
+  fitWith(
+    given: CallOptions,
+    make: (task: Purpose | 'auto', call: CallOptions) => Promise<Fit>,
+  ): Promise<Fit> {
+    const { log } = this;
+    return this.#replace('fit', given, (call) =>
+      make(this.#purpose === 'auto' ? log.requested(this.model).task : this.#purpose, call),
+    );
+  }
+
+  protected runOf(log: OptionLog, call: CallOptions): Run {
+    const { model, searcher } = this;
+    return {
+      model,
+      requested: log.requested(model),
+      options: log.resolve(model),
+      searcher,
+      onPlan: (plan) => (this.plan = plan),
+      call,
+    };
+  }
+
+  /** Selects again if the examples or the options call for that. Gives the rest of the call's progress. */
+  protected async updateSelection(log: OptionLog, call: CallOptions): Promise<CallOptions> {
+    const { model } = this;
+    const requested = log.requested(model);
+    const askedAgain = (['k', 'scale'] as const).some(
+      (name) =>
+        log.isSetSince(name, this.selectedAt) &&
+        needsSelection({ k: 1, scale: 'none', [name]: requested[name] }),
+    );
+    const due = await mustSelect(
+      askedAgain ? { ...model, selection: undefined } : model,
+      requested,
+      call.signal,
+    );
+    if (due) {
+      this.commitSelection(
+        await this.select(model, requested, subProgress(call, 0, SELECTING)),
+        log,
+      );
+    } else if (model.selection && !model.selection.options) {
+      this.commitSelection(boundTo(model.selection, requested), log);
+    }
+    this.selectedAt = Math.max(this.selectedAt, log.time);
+    return due ? subProgress(call, SELECTING, 1) : call;
+  }
+
+  protected select(model: Model, requested: Requested, call: CallOptions): Promise<ModelSelection> {
+    return select(model, requested, call);
+  }
+
+  /** Runs a call in its turn. */
+  protected schedule<T>(
+    _activity: ActivityName | undefined,
+    _effect: Effect,
+    call: CallOptions,
+    work: (call: CallOptions) => Promise<T>,
+  ): Promise<T> {
+    return this.queue.run(() => work(call), call.signal);
+  }
+
+  protected commitSelection(selection: ModelSelection | undefined, _log: OptionLog): void {
+    this.#model = { ...this.#model, selection };
+  }
+
+  /** Called when an edit is asked for. Gives what makes it in its turn. `byId` says that it names examples by their ids. */
+  protected editCommitter(_byId: boolean): (read: EditReader, call: CallOptions) => Promise<void> {
+    return async (read, call) => {
+      const commit = await withProgress(call, async (step) => {
+        const edit = await read(this.#model, step);
+        return edit && (await LOAD.edits()).prepareModelEdit(this.#model, edit, step.signal);
+      });
+      if (commit) this.#swap(commit());
+    };
+  }
+
+  protected async commitReplacement({ model }: Fit, _signal?: AbortSignal): Promise<void> {
+    this.#swap(succeeding(this.#model, model));
+  }
+
+  #swap(model: Model): void {
+    if (model.examples !== this.#model.examples) this.searcher.release();
+    this.#model = model;
+  }
+
+  #taskUnder({ task }: InForce): Purpose {
+    return this.#purpose === 'search' ? 'search' : task;
+  }
+
+  #readExampleOptions(options?: ExampleOptions): [CallOptions, ExampleOptions] {
+    return readLastArgument(options, this.#purpose === 'search' ? PAYLOAD_RULES : EXAMPLE_RULES);
+  }
+
+  #edit(
+    given: CallOptions,
+    byId: boolean,
+    read: (edits: Edits, examples: Examples, call: CallOptions) => Promise<Edit>,
+  ): Promise<void> {
+    const { log } = this;
+    const commit = this.editCommitter(byId);
+    const checked: EditReader = async (model, call) => {
+      const task = this.#taskUnder(log.resolve(model));
+      const edits = await LOAD.edits();
+      const edit = await read(edits, model.examples, call);
+      checkTargets(edits.labelsOf(edit), task);
+      return edits.idsOf(edit).length > 0 ? { ...edit, task } : undefined;
+    };
+    return this.schedule('add', 'edits', given, (call) => commit(checked, call));
+  }
+
+  #replace(
+    activity: ActivityName,
+    given: CallOptions,
+    make: (call: CallOptions) => Promise<Fit>,
+  ): Promise<Fit> {
+    const { log } = this;
+    return this.schedule(activity, 'replaces', given, async (call) => {
+      const fit = await withProgress(call, async (step) => {
+        const made = await make(subProgress(step, 0, 1 - SELECTING));
+        const next = succeeding(this.model, made.model);
+        const model = await selectModel(
+          next,
+          log.requested(next),
+          subProgress(step, 1 - SELECTING, 1),
+        );
+        return { ...made, model: { ...made.model, selection: model.selection } };
+      });
+      await this.commitReplacement(fit, call.signal);
+      this.selectedAt = Math.max(this.selectedAt, log.time);
+      return { ...fit, model: this.model };
+    });
+  }
+}

@@ -1,0 +1,57 @@
+/** An example's cells by column name, whether they are features or not. */
+import { descriptorOf, lengthOf } from '../columns/columns.js';
+import type { Schema } from '../columns/schema.js';
+import { rowAt } from '../core/matrix.js';
+import type { Cell } from '../table/cells.js';
+import { toCell } from '../table/readers/records.js';
+import { nameKey, type TableRecord } from '../table/table.js';
+import type { Model } from './model.js';
+
+/** The columns that the model knows, less the label. One that is no feature is known only with its table, or if it is kept. */
+export function columnNames({ examples: { schema }, table }: Model): readonly string[] {
+  const names =
+    table?.columns ??
+    new Set([...(schema?.features.map(({ name }) => name) ?? []), ...(schema?.keep ?? [])]);
+  return [...names].filter((name) => name !== schema?.label);
+}
+
+function cellIn(record: unknown, column: string): Cell | undefined {
+  if (typeof record !== 'object' || record === null) return undefined;
+  const key = Object.hasOwn(record, column)
+    ? column
+    : Object.keys(record).find((name) => nameKey(name) === nameKey(column));
+  return key === undefined ? undefined : toCell((record as TableRecord)[key]);
+}
+
+/** A cell of a column that is no feature: from the fitted table, the added record or the payload. */
+export function otherCellAt(
+  { examples, table }: Model,
+  row: number,
+  column: string,
+): Cell | undefined {
+  const [sourceRow, index] = [examples.sourceRowAt(row), table?.indexOf(column) ?? -1];
+  if (sourceRow !== undefined && index >= 0) return table!.cell(sourceRow, index);
+  return (
+    cellIn(examples.fields.otherCells?.[row], column) ??
+    cellIn(examples.frozenPayloadAt(row), column)
+  );
+}
+
+/** A record's cells as a caller would give them. A missing one is `null`. */
+export function recordOf(
+  { features }: Schema,
+  cells: ArrayLike<number> & { slice(start: number, end: number): ArrayLike<number> },
+): TableRecord {
+  let at = 0;
+  return Object.fromEntries(
+    features.map((column) => {
+      const cell = cells.slice(at, (at += lengthOf(column)));
+      return [column.name, Number.isNaN(cell[0]) ? null : descriptorOf(column).show(column, cell)];
+    }),
+  );
+}
+
+/** The features of an example from a table. */
+export function recordAt({ examples }: Model, row: number): TableRecord {
+  return recordOf(examples.schema!, rowAt(examples.cells, row));
+}
