@@ -30,7 +30,7 @@ import { classify } from '../learn/prediction.js';
 import type { RegressionEvaluation } from '../learn/regression/evaluation.js';
 import type { EvaluateOptions } from '../learn/validation/folds.js';
 import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
-import { ModelController } from '../state/controller.js';
+import { ElementSession } from '../state/element-session.js';
 import { download } from '../state/download.js';
 import type { Emit, KnnEventMap } from '../state/events.js';
 import type { TableRecord } from '../table/table.js';
@@ -134,13 +134,13 @@ export class KnnClassifierElement extends LitElement {
     delegate(
       this.prototype,
       { ...SEARCH_METHODS, ...LABEL_METHODS, ...CLASS_METHODS },
-      (element, calling) => (calling ? element.#settled() : element.#controller),
+      (element, calling) => (calling ? element.#settled() : element.#session),
     );
     for (const name of OPTION_NAMES satisfies (keyof OptionProperties)[]) {
       Object.defineProperty(this.prototype, name, {
         configurable: true,
         get(this: KnnClassifierElement): unknown {
-          return this.#controller.option(name);
+          return this.#session.option(name);
         },
         set(this: KnnClassifierElement, value: unknown): void {
           this.#owners.setByPage(name, value);
@@ -149,10 +149,10 @@ export class KnnClassifierElement extends LitElement {
     }
   }
 
-  readonly #children = new ChildTable(this, () => this.#controller.childrenChanged());
+  readonly #children = new ChildTable(this, () => this.#session.childrenChanged());
   readonly #emit: Emit = (name, detail) =>
     void this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
-  readonly #controller: ModelController = new ModelController({
+  readonly #session: ElementSession = new ElementSession({
     download,
     mayHaveChildTable: () => this.#children.possible,
     readChildTable: (options, call) => this.#children.read(options, call),
@@ -160,18 +160,18 @@ export class KnnClassifierElement extends LitElement {
     emit: this.#emit,
     redraw: () => this.requestUpdate(),
   });
-  readonly #owners = new OptionOwners(this.#controller);
-  readonly #query = new LiveQuery(this, this.#controller, this.#emit);
+  readonly #owners = new OptionOwners(this.#session);
+  readonly #query = new LiveQuery(this, this.#session, this.#emit);
   readonly #layout: ElementLayout = new ElementLayout(
     this,
-    this.#controller,
+    this.#session,
     this.#query,
     this.#owners,
   );
 
   /** A page in the back/forward cache misses the messages of other tabs. */
   readonly #onPageShow = ({ persisted }: PageTransitionEvent): void => {
-    if (persisted) this.#controller.setConnected(true);
+    if (persisted) this.#session.setConnected(true);
   };
   /** The window that the element is in, while it is connected. */
   #window?: Window | null;
@@ -189,17 +189,17 @@ export class KnnClassifierElement extends LitElement {
 
   /** Whether the page's data has changed under the user's edits. `knn-change` says when it has. */
   get outdated(): boolean {
-    return this.#controller.outdated;
+    return this.#session.outdated;
   }
 
   /** The options in force, in canonical form. For `auto` it has what was chosen. */
   get options(): InForce {
-    return this.#controller.options;
+    return this.#session.options;
   }
 
   /** What was decided about the table that the examples came from. */
   get report(): TableReport | undefined {
-    return this.#controller.state.provenance.fitted?.report;
+    return this.#session.state.provenance.fitted?.report;
   }
 
   /** The row on show, as numbers that `classify` takes. */
@@ -244,11 +244,11 @@ export class KnnClassifierElement extends LitElement {
 
   /** Also shows the row and its result, and fires `knn-prediction`. */
   async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
-    const controller = this.#settled();
-    const { optionsVersion } = controller;
-    const answer = await controller.search(options, async (run) => ({
+    const session = this.#settled();
+    const { optionsVersion } = session;
+    const answer = await session.search(options, async (run) => ({
       ...(await classify(run, row)),
-      version: optionsVersion + controller.examplesVersion,
+      version: optionsVersion + session.examplesVersion,
       passing: run.passing,
     }));
     this.#query.show({ ...answer, row: [...answer.row.data] });
@@ -261,7 +261,7 @@ export class KnnClassifierElement extends LitElement {
     super.connectedCallback();
     this.#window = this.ownerDocument.defaultView;
     this.#window?.addEventListener('pageshow', this.#onPageShow);
-    this.#controller.setConnected(true);
+    this.#session.setConnected(true);
   }
 
   /** @internal */
@@ -275,7 +275,7 @@ export class KnnClassifierElement extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#window?.removeEventListener('pageshow', this.#onPageShow);
-    this.#controller.setConnected(false);
+    this.#session.setConnected(false);
     // The views' tasks stop in the next update.
     this.requestUpdate();
     // An element that is only being moved keeps its index.
@@ -315,9 +315,9 @@ export class KnnClassifierElement extends LitElement {
     if (toggled && typeof this[toggled] !== 'boolean') this[toggled] = !!flag(this[toggled]);
     // Lit calls this from its own constructor, before this class's fields exist.
     if (!(#layout in this) || !Object.hasOwn(DATA_PROPERTIES, name)) return;
-    const { src } = this.#controller.attributes;
-    this.#controller.setAttributes(dataAttributesOf(this));
-    if (this.#controller.attributes.src !== src) this.#owners.release();
+    const { src } = this.#session.attributes;
+    this.#session.setAttributes(dataAttributesOf(this));
+    if (this.#session.attributes.src !== src) this.#owners.release();
   }
 
   /** @internal */
@@ -326,10 +326,10 @@ export class KnnClassifierElement extends LitElement {
   }
 
   /** Lit applies properties that were set before the element was defined only in its first update. */
-  #settled(): ModelController {
+  #settled(): ElementSession {
     if (!this.hasUpdated && this.isConnected) this.performUpdate();
     this.#children.flush();
-    return this.#controller;
+    return this.#session;
   }
 }
 

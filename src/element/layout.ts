@@ -1,5 +1,5 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
-import type { ModelController } from '../state/controller.js';
+import type { ElementSession } from '../state/element-session.js';
 import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
 import type { FeatureHost } from './host.js';
@@ -29,7 +29,7 @@ import { hasUserEdits } from '../state/provenance.js';
 /** Gives each view what it draws. The lesson and the controls load when they are first needed. */
 export class ElementLayout implements ReactiveController {
   readonly #host: FeatureHost;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #query: LiveQuery;
   readonly #owners: OptionOwners;
   readonly #language: Language;
@@ -46,24 +46,19 @@ export class ElementLayout implements ReactiveController {
   #inputPages = 0;
   #focused?: Element | null;
 
-  constructor(
-    host: FeatureHost,
-    controller: ModelController,
-    query: LiveQuery,
-    owners: OptionOwners,
-  ) {
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, owners: OptionOwners) {
     const redraw = (): void => host.requestUpdate();
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     this.#query = query;
     this.#owners = owners;
     this.#language = new Language(host);
-    this.#consent = new Consent(redraw, () => controller.state.provenance.base);
+    this.#consent = new Consent(redraw, () => session.state.provenance.base);
     this.#marker = new Marker(redraw);
-    this.#neighbors = new NeighborTable(host, controller, query, this.#marker);
-    this.#reviewer = new Reviewer(host, controller, query);
-    this.#notice = new DataNotice(controller, this.#consent, redraw);
-    this.#plot = new Plot(host, controller, query, this.#marker);
+    this.#neighbors = new NeighborTable(host, session, query, this.#marker);
+    this.#reviewer = new Reviewer(host, session, query);
+    this.#notice = new DataNotice(session, this.#consent, redraw);
+    this.#plot = new Plot(host, session, query, this.#marker);
     host.addController(this);
   }
 
@@ -82,21 +77,21 @@ export class ElementLayout implements ReactiveController {
   }
 
   render(): TemplateResult {
-    const [host, controller, query] = [this.#host, this.#controller, this.#query];
+    const [host, session, query] = [this.#host, this.#session, this.#query];
     const t = this.#language.strings;
     if (host.controls) {
       this.#need('controls', async () => {
         const { Controls } = await import('./features/controls/controls.js');
-        this.#controls = new Controls(host, controller, query, this.#consent, this.#owners);
+        this.#controls = new Controls(host, session, query, this.#consent, this.#owners);
       });
     }
     const controls = host.controls ? this.#controls : undefined;
     const scene =
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
-    const error = controller.error ?? (this.#shortOfK ? undefined : query.error);
-    const empty = { waiting: controller.loading || host.size > 0, action: controls?.beginnings(t) };
+    const error = session.error ?? (this.#shortOfK ? undefined : query.error);
+    const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
-      ${controller.activity ? progress(t, controller.activity, host.controls || controller.activity.task === 'choose') : nothing}
+      ${session.activity ? progress(t, session.activity, host.controls || session.activity.task === 'choose') : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
@@ -108,7 +103,7 @@ export class ElementLayout implements ReactiveController {
 
   /** While the user adds and removes points, to have fewer than k is no error. */
   get #shortOfK(): boolean {
-    return hasCode(this.#query.error, 'kTooLarge') && hasUserEdits(this.#controller.state);
+    return hasCode(this.#query.error, 'kTooLarge') && hasUserEdits(this.#session.state);
   }
 
   #body(scene: Scene, controls?: Controls): TemplateResult {
@@ -120,7 +115,7 @@ export class ElementLayout implements ReactiveController {
     if (host.view === 'tree') {
       this.#need('lesson', async () => {
         const { Lesson } = await import('./features/lesson/lesson.js');
-        this.#lesson = new Lesson(host, this.#controller, query);
+        this.#lesson = new Lesson(host, this.#session, query);
       });
     }
     const form = inputs(t, {
@@ -156,7 +151,7 @@ export class ElementLayout implements ReactiveController {
         <div class="side">
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#controller.model)], reviewLines(t, this.#reviewer.review))}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model)], reviewLines(t, this.#reviewer.review))}
           ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
@@ -168,7 +163,7 @@ export class ElementLayout implements ReactiveController {
         size: host.size,
         features: features.length,
         classes: scene.range ? undefined : scene.classes.length,
-        plan: this.#controller.plan,
+        plan: this.#session.plan,
         report: host.report,
       })}`;
   }
@@ -178,7 +173,7 @@ export class ElementLayout implements ReactiveController {
     this.#requested.add(part);
     load().then(
       () => this.#host.requestUpdate(),
-      (error: Error) => this.#controller.report(error),
+      (error: Error) => this.#session.report(error),
     );
   }
 }

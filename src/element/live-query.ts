@@ -16,13 +16,13 @@ import {
 } from '../learn/inspection.js';
 import { classesOf } from '../learn/model.js';
 import type { InForce, Requested } from '../learn/options.js';
-import type { ModelController } from '../state/controller.js';
+import type { ElementSession } from '../state/element-session.js';
 import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
 import type { Label } from '../core/label.js';
 import type { Palette } from './views/symbols.js';
 
-/** What the views draw, as of one version of the controller. */
+/** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {
   version: number;
   examplesVersion: number;
@@ -40,7 +40,7 @@ export interface Scene extends Description, Palette {
 export interface Answer {
   row: readonly number[];
   result: Classification;
-  /** The controller's version when the answer was computed. */
+  /** The session's version when the answer was computed. */
   version: number;
   /** The examples that passed the call's filter, if it had one. */
   passing?: Run['passing'];
@@ -126,7 +126,7 @@ export class LiveQuery implements ReactiveController {
   /** The axes of a map that the user began with no examples. */
   #blank?: { features: Feature[]; base: Provenance['base'] };
   readonly #host: ReactiveControllerHost & HTMLElement;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #emit: Emit;
   #done?: { version: number; row: readonly number[] };
   /** The version whose options do not fit its examples, so that it has no scene. */
@@ -136,10 +136,10 @@ export class LiveQuery implements ReactiveController {
   #chosen = false;
   #picks = 0;
 
-  constructor(host: ReactiveControllerHost & HTMLElement, controller: ModelController, emit: Emit) {
+  constructor(host: ReactiveControllerHost & HTMLElement, session: ElementSession, emit: Emit) {
     this.#emit = emit;
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     host.addController(this);
   }
 
@@ -151,9 +151,9 @@ export class LiveQuery implements ReactiveController {
   get outdated(): boolean {
     return (
       !!this.answer &&
-      (this.#controller.loading ||
+      (this.#session.loading ||
         this.answer.row !== this.row ||
-        this.#done?.version !== this.#controller.version)
+        this.#done?.version !== this.#session.version)
     );
   }
 
@@ -169,7 +169,7 @@ export class LiveQuery implements ReactiveController {
 
   /** Takes the values of an example, if the scene still has it. */
   takeExample(id: number): void {
-    const { model, examplesVersion } = this.#controller;
+    const { model, examplesVersion } = this.#session;
     const row = model.examples.rowOf(id);
     if (row >= 0 && this.scene?.examplesVersion === examplesVersion) {
       this.setRow([...rowAt(this.scene.corpus, row)]);
@@ -178,9 +178,9 @@ export class LiveQuery implements ReactiveController {
 
   /** Takes the values of another example. */
   pickAnother(): void {
-    const { model } = this.#controller;
+    const { model } = this.#session;
     if (
-      this.scene?.examplesVersion !== this.#controller.examplesVersion ||
+      this.scene?.examplesVersion !== this.#session.examplesVersion ||
       model.examples.size === 0
     ) {
       return;
@@ -197,7 +197,7 @@ export class LiveQuery implements ReactiveController {
 
   /** Shows a map with these features, though there are no examples yet. */
   beginBlank(features: NumberFeature[]): void {
-    this.#blank = { features, base: this.#controller.state.provenance.base };
+    this.#blank = { features, base: this.#session.state.provenance.base };
     this.scene = undefined;
     this.#choose(features.map(({ mean }) => mean));
   }
@@ -224,7 +224,7 @@ export class LiveQuery implements ReactiveController {
 
   /** Clears the view when the examples are gone, so that one storage key's data never shows under another. */
   hostUpdate(): void {
-    const { state } = this.#controller;
+    const { state } = this.#session;
     if (
       !isBlank(state) ||
       !this.scene?.features.length ||
@@ -237,7 +237,7 @@ export class LiveQuery implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const { version, optionsVersion, loading } = this.#controller;
+    const { version, optionsVersion, loading } = this.#session;
     const current =
       this.#done?.version === version &&
       this.#done.row === this.row &&
@@ -254,12 +254,12 @@ export class LiveQuery implements ReactiveController {
     }
     // One refresh at a time: a drag then costs one search per answer, and answers keep their order.
     this.#busy = true;
-    void this.#controller
+    void this.#session
       .peek((run) => this.#refresh(run, optionsVersion), undefined, true)
       .catch((error: Error) => {
         this.#refused = version;
         // The inputs and the map of replaced examples would pass for those of the new ones.
-        if (this.scene?.base !== this.#controller.state.provenance.base) this.scene = undefined;
+        if (this.scene?.base !== this.#session.state.provenance.base) this.scene = undefined;
         this.#fail(error);
       })
       .finally(() => {
@@ -276,13 +276,13 @@ export class LiveQuery implements ReactiveController {
 
   async #refresh(run: Run, optionsVersion: number): Promise<void> {
     const { model, options, requested } = run;
-    const { examplesVersion, blockingError } = this.#controller;
+    const { examplesVersion, blockingError } = this.#session;
     const version = optionsVersion + examplesVersion;
     checkTargets([model.examples.labelCounts.nonTarget], options.task);
     if (this.scene?.version !== version) {
       const description = await describe(run);
       const { corpus } = await trainingSetOf(model.examples, run.call.signal);
-      const { base } = this.#controller.state.provenance;
+      const { base } = this.#session.state.provenance;
       const earlier = this.scene?.base === base ? this.scene : undefined;
       const empty = model.examples.size === 0;
       // A map stays when its last example is removed.

@@ -34,8 +34,8 @@ export class ActivityTracker {
     given: CallOptions,
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const controller = following(given.signal ? [given.signal] : []);
-    const activity = { task, fraction: 0, cancel: (): void => controller.abort() };
+    const session = following(given.signal ? [given.signal] : []);
+    const activity = { task, fraction: 0, cancel: (): void => session.abort() };
     const timer = setTimeout(() => {
       this.#shown.push(activity);
       this.#redraw();
@@ -48,9 +48,9 @@ export class ActivityTracker {
       this.#announce(task, fraction);
     };
     try {
-      return await work({ signal: controller.signal, onProgress });
+      return await work({ signal: session.signal, onProgress });
     } finally {
-      controller.abort();
+      session.abort();
       clearTimeout(timer);
       this.#shown = this.#shown.filter((each) => each !== activity);
       this.#redraw();

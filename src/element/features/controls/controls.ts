@@ -4,7 +4,7 @@ import { predict } from '../../../learn/prediction.js';
 import type { OptionName } from '../../../learn/options.js';
 import { suits } from '../../../learn/space.js';
 import type { Metric } from '../../../metrics/metrics.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { Direction } from '../../../state/history.js';
 import { readTable } from '../../../table/read.js';
 import { subProgress } from '../../../core/call.js';
@@ -37,7 +37,7 @@ import { blankFeatures } from './blank-map.js';
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
   readonly #host: FeatureHost;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #query: LiveQuery;
   readonly #owners: OptionOwners;
   readonly #tools: EditTools;
@@ -51,7 +51,7 @@ export class Controls {
 
   constructor(
     host: FeatureHost,
-    controller: ModelController,
+    session: ElementSession,
     query: LiveQuery,
     consent: Consent,
     owners: OptionOwners,
@@ -62,7 +62,7 @@ export class Controls {
       ignoreFailure(change);
     };
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     this.#query = query;
     this.#owners = owners;
     this.#tools = new EditTools({
@@ -71,13 +71,13 @@ export class Controls {
       remove: (id) => edit(host.remove(id)),
       removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
     });
-    this.#chooser = new TableChooser(controller, consent, owners, redraw);
+    this.#chooser = new TableChooser(session, consent, owners, redraw);
     this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
-    this.#validation = new ValidationPanels(host, controller, query, owners);
+    this.#validation = new ValidationPanels(host, session, query, owners);
     this.#batch = new PanelTask(
       host,
-      () => controller.version,
-      (error) => controller.dismiss(error),
+      () => session.version,
+      (error) => session.dismiss(error),
     );
     adopt(host, styles);
     host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
@@ -89,7 +89,7 @@ export class Controls {
   /** The buttons of the empty state: open a file, paste a table, or draw points. */
   beginnings(strings: Strings): TemplateResult {
     const t = withControls(strings);
-    const features = blankFeatures(this.#controller.model);
+    const features = blankFeatures(this.#session.model);
     return html`<div class="row">
       ${this.#openers(t, true)}
       ${features && html`<button @click=${() => this.#draw(features)}>${t.drawPoints}</button>`}
@@ -107,20 +107,20 @@ export class Controls {
   /** `mapped` says that the map is on show, as it may be with no examples. */
   header(strings: Strings, mapped: boolean, error?: Error): TemplateResult {
     const t = withControls(strings);
-    const [host, controller] = [this.#host, this.#controller];
-    const can = { undo: controller.can('undo'), redo: controller.can('redo') };
+    const [host, session] = [this.#host, this.#session];
+    const can = { undo: session.can('undo'), redo: session.can('redo') };
     const filled = host.size > 0;
     // An option may be what keeps the examples from loading, so it must be within reach without them.
     const blocked =
       !!(error ?? this.#chooser.refusal) &&
-      (controller.requested.task !== 'auto' || hasCode(error, 'invalidOption'));
+      (session.requested.task !== 'auto' || hasCode(error, 'invalidOption'));
     const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
     const options = {
-      values: controller.options,
-      requested: controller.requested,
+      values: session.options,
+      requested: session.requested,
       written: { k: host.k, p: host.p },
-      numeric: controller.model.examples.labelCounts.nonTarget === undefined,
-      suits: (metric: Metric) => suits(metric, controller.model.examples),
+      numeric: session.model.examples.labelCounts.nonTarget === undefined,
+      suits: (metric: Metric) => suits(metric, session.model.examples),
       onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
     };
     const toolbar = html`<div part="toolbar" class="toolbar">
@@ -128,7 +128,7 @@ export class Controls {
         ${filled || mapped ? this.#openers(t, false) : nothing}
         ${filled ? html`<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
         <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
-        ${filled ? this.#data.columns(t, controller.state.provenance.fitted) : nothing}
+        ${filled ? this.#data.columns(t, session.state.provenance.fitted) : nothing}
       </div>
       ${filled || mapped || blocked ? optionBar(t, options) : nothing}
     </div>`;
@@ -140,9 +140,9 @@ export class Controls {
 
   panels(strings: Strings, scene: Scene): TemplateResult {
     const t = withControls(strings);
-    const { fitted } = this.#controller.state.provenance;
+    const { fitted } = this.#session.state.provenance;
     // What the user chose for the model's own file is likely to hold for the next, but its layout is not.
-    const { encoding, decimal } = this.#chooser.current?.read ?? this.#controller.attributes.read;
+    const { encoding, decimal } = this.#chooser.current?.read ?? this.#session.attributes.read;
     return html`<div class="panels" aria-busy=${this.#chooser.busy}>
       ${this.#validation.render(t, scene)}
       ${batchPanel(t, this.#batch, {
@@ -159,7 +159,7 @@ export class Controls {
   #openers(t: ControlStrings, primary: boolean): TemplateResult {
     const open = (file: File): void => this.#chooser.open(file);
     return html`<span part="open" class="row"
-      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#controller.attributes.read.decimal }))}</span
+      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#session.attributes.read.decimal }))}</span
     >`;
   }
 
@@ -175,9 +175,9 @@ export class Controls {
 
   #classify(batch: BatchInput): void {
     const { file, read, lenient = false } = (this.#latestBatch = batch);
-    const { fitted } = this.#controller.state.provenance;
+    const { fitted } = this.#session.state.provenance;
     this.#batch.start((signal) =>
-      this.#controller.read('search', { signal }, async (run) => {
+      this.#session.read('search', { signal }, async (run) => {
         const table = file
           ? await readTable(file, read, subProgress(run.call, 0, 0.2))
           : fitted!.table.select(fitted!.report.details.unlabelledRows);
@@ -191,7 +191,7 @@ export class Controls {
   }
 
   #download(t: ControlStrings, predictions: Predictions, format: 'csv' | 'xlsx'): void {
-    const writing = this.#controller.read('save', {}, ({ call }) =>
+    const writing = this.#session.read('save', {}, ({ call }) =>
       predictionsFile(predictions, format, t.warnings, call),
     );
     ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
@@ -201,7 +201,7 @@ export class Controls {
   #removeNearest(row: readonly number[]): Promise<void> {
     return this.#presses.run(async () => {
       if (this.#host.size === 0) return;
-      const { ids } = await this.#controller.peek((run) =>
+      const { ids } = await this.#session.peek((run) =>
         predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
       );
       await this.#host.remove(ids);

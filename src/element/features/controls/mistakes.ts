@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Mistake } from '../../../learn/classification/evaluation.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import { identify } from '../../views/example.js';
 import { ignoreFailure } from '../../ignore-failure.js';
@@ -37,20 +37,20 @@ function predictedText(t: ControlStrings, { predicted }: Mistake, { range }: Sce
 /** The worst mistakes of the latest evaluation. They outlast edits, so that one after another can be mended. */
 export class Mistakes {
   readonly #host: FeatureHost;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #query: LiveQuery;
   #found?: { list: Mistake[]; base: Scene['base']; optionsVersion: number };
   /** It is on show for as long as the query is its row. */
   #selected?: { mistake: Mistake; row: number[] };
 
-  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     this.#query = query;
   }
 
   take(evaluation: AnyEvaluation): void {
-    const { state, optionsVersion } = this.#controller;
+    const { state, optionsVersion } = this.#session;
     this.#found = { list: worstOf(evaluation), base: state.provenance.base, optionsVersion };
     this.#selected = undefined;
   }
@@ -98,7 +98,7 @@ export class Mistakes {
     const mend = (relabel: boolean): Promise<void> => {
       this.#selected = undefined;
       this.#host.requestUpdate();
-      return relabel ? this.#controller.relabel(id, predicted) : this.#host.remove(id);
+      return relabel ? this.#session.relabel(id, predicted) : this.#host.remove(id);
     };
     return html`<div class="banner selection" tabindex="-1">
       <p>
@@ -110,11 +110,11 @@ export class Mistakes {
   }
 
   #placeOf(t: ControlStrings, { id }: Mistake): string {
-    return identify(t, this.#controller.state, id).place;
+    return identify(t, this.#session.state, id).place;
   }
 
   #present(): Mistake[] {
-    const { state, optionsVersion, model } = this.#controller;
+    const { state, optionsVersion, model } = this.#session;
     const found = this.#found;
     if (found?.base !== state.provenance.base || found.optionsVersion !== optionsVersion) return [];
     return found.list.filter(({ id, label }) => {

@@ -1,7 +1,7 @@
 import { hasCode } from '../../../core/error.js';
 import { attemptBehind, fitTable, type FittedTable } from '../../../learn/fit.js';
 import { adapted, isVersionOf, type Choice } from '../../../state/choice.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import { readFile } from '../../../state/data-source.js';
 import { hasOwnExamples, hasUserEdits } from '../../../state/provenance.js';
 import { defaultLabel } from '../../../table/infer/default-label.js';
@@ -26,7 +26,7 @@ export interface Refusal {
 
 /** Opens files and tries the user's choices for a table. It asks before it replaces their edits. */
 export class TableChooser {
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #consent: Consent;
   readonly #owners: OptionOwners;
   readonly #redraw: () => void;
@@ -37,13 +37,8 @@ export class TableChooser {
   /** What the user had set for the table in force when the latest file was opened. */
   #inherited: UserSetting[] = [];
 
-  constructor(
-    controller: ModelController,
-    consent: Consent,
-    owners: OptionOwners,
-    redraw: () => void,
-  ) {
-    this.#controller = controller;
+  constructor(session: ElementSession, consent: Consent, owners: OptionOwners, redraw: () => void) {
+    this.#session = session;
     this.#consent = consent;
     this.#owners = owners;
     this.#redraw = redraw;
@@ -57,7 +52,7 @@ export class TableChooser {
   /** The choices of the model in force, or those that are about to be. */
   get current(): Draft | undefined {
     if (this.#pending?.inForce) return this.#pending.draft;
-    const { origin, fitted } = this.#controller.state.provenance;
+    const { origin, fitted } = this.#session.state.provenance;
     return (
       fitted &&
       draftOf(
@@ -77,24 +72,24 @@ export class TableChooser {
 
   /** The column that the label of a table is taken from where none is named. */
   defaultLabelOf(table: Table): number {
-    return defaultLabel(table, this.#controller.requested.task).column;
+    return defaultLabel(table, this.#session.requested.task).column;
   }
 
   /** A failed load stays until it is mended. */
   get dismissible(): boolean {
-    return !!this.#refusal || !this.#controller.blockingError;
+    return !!this.#refusal || !this.#session.blockingError;
   }
 
   open(file: File, given?: ReadTableOptions): void {
-    const controller = this.#controller;
-    const { fitted, origin } = controller.state.provenance;
+    const session = this.#session;
+    const { fitted, origin } = session.state.provenance;
     // Unlike `current`, this has no label where that was only guessed.
     const inForce = this.busy ? this.current : fitted && draftOf(fitted, origin === 'page');
     const earlier = [this.refusal?.draft, inForce];
     const again = earlier.find(
       (draft) => draft?.source instanceof File && draft.source.name === file.name,
     );
-    const read = given ?? again?.read ?? controller.attributes.read;
+    const read = given ?? again?.read ?? session.attributes.read;
     this.#refusal = undefined;
     this.#inherited = this.#owners.tableSpecific;
     const signal = this.#restart();
@@ -102,11 +97,11 @@ export class TableChooser {
       this.#refuse({ source: file, read, fit: {} }, error, signal);
     const use = (data: Table | Blob): void => {
       if (data instanceof Blob) {
-        return void this.#withoutInherited(() => controller.load(data, { signal }), signal).catch(
+        return void this.#withoutInherited(() => session.load(data, { signal }), signal).catch(
           refuse,
         );
       }
-      const { features, ...fit } = controller.attributes.fit;
+      const { features, ...fit } = session.attributes.fit;
       const has = (name?: string): boolean => name !== undefined && data.indexOf(name) >= 0;
       // Choices carry over only to a version of their table, as when a file has been mended.
       const same = earlier.find((draft) => draft?.table && isVersionOf(data, draft.table));
@@ -114,7 +109,7 @@ export class TableChooser {
       const chosen = same?.fit ?? { ...fit, features: features?.every(has) ? features : undefined };
       this.#try({ source: file, read, table: data, fit: { ...chosen, label } }, false);
     };
-    controller
+    session
       .prepare({ signal }, (call) => readFile(file, read, call))
       .then((data) => this.#ask(false, () => use(data)), refuse);
   }
@@ -145,19 +140,19 @@ export class TableChooser {
     return (
       refusal?.error === error ||
       (refusal?.draft.source === 'page' &&
-        error === this.#controller.blockingError &&
+        error === this.#session.blockingError &&
         !hasCode(error, 'invalidOption'))
     );
   }
 
   dismiss(): void {
-    this.#controller.dismiss(this.refusal?.error);
+    this.#session.dismiss(this.refusal?.error);
     this.#restart();
     this.#refusal = undefined;
   }
 
   #foreignRefusal(): Refusal | undefined {
-    const { error, blockingError, attributes } = this.#controller;
+    const { error, blockingError, attributes } = this.#session;
     const attempt =
       error && !hasCode(error, 'invalidOption', 'unknownOption', 'invalidOptions')
         ? attemptBehind(error)
@@ -178,32 +173,32 @@ export class TableChooser {
 
   /** Whether it is the table in force, with the same reading and label, so that every edit still means the same. */
   #keepsEdits({ table, read, fit }: Draft): boolean {
-    const { fitted, update } = this.#controller.state.provenance;
+    const { fitted, update } = this.#session.state.provenance;
     if (!fitted || update || table?.origin !== fitted.table.origin) return false;
     return sameReading(table.origin.options, read) && fit.label === fitted.report.label;
   }
 
   #try(draft: Draft, inForce: boolean): void {
     const { source, read, fit, table } = draft;
-    const controller = this.#controller;
+    const session = this.#session;
     const signal = this.#restart();
     const pending = (this.#pending = { draft, inForce });
     this.#redraw();
     const keepsEdits = this.#keepsEdits(draft);
     const fitFile = (): Promise<unknown> =>
-      controller.fitWith({ signal }, async (task, call) => {
+      session.fitWith({ signal }, async (task, call) => {
         const used =
           table && (sameReading(table.origin.options, read) || !source)
             ? table
             : await readTable(source!, read, { signal: call.signal });
         return { ...(await fitTable(used, adapted(used, fit), task, call)), keepsEdits };
       });
-    const { fitted } = controller.state.provenance;
+    const { fitted } = session.state.provenance;
     const sameColumns = !!table && String(table.columns) === String(fitted?.table.columns);
     let fitting: Promise<unknown>;
-    if (source === 'page') fitting = controller.choosePage({ read, fit }, keepsEdits, { signal });
+    if (source === 'page') fitting = session.choosePage({ read, fit }, keepsEdits, { signal });
     else if (inForce || this.#inherited.length === 0) fitting = fitFile();
-    else if (!sameColumns || table.size < controller.options.k) {
+    else if (!sameColumns || table.size < session.options.k) {
       fitting = this.#withoutInherited(fitFile, signal);
     } else {
       // A corrected file keeps the user's settings, unless it is refused under them.
@@ -242,7 +237,7 @@ export class TableChooser {
       error,
       draft: attempt ? draftOf(attempt, draft.source === 'page') : { ...draft, table: undefined },
     };
-    this.#controller.dismiss(error);
+    this.#session.dismiss(error);
   }
 
   #restart(): AbortSignal {
@@ -253,7 +248,7 @@ export class TableChooser {
 
   /** Asks before edits are lost. Undo does not survive a reload, so it also asks before another table replaces stored examples. */
   #ask(sameTable: boolean, action: () => void): void {
-    const { state } = this.#controller;
+    const { state } = this.#session;
     const stored = !!state.provenance.storage && hasOwnExamples(state);
     // An addition that was taken back counts too, as it could no longer be redone.
     const edited =

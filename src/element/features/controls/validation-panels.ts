@@ -4,7 +4,7 @@ import { USUAL_FOLDS, type EvaluateOptions } from '../../../learn/validation/fol
 import { rowsByGroup } from '../../../learn/validation/groups.js';
 import { usualKs } from '../../../learn/validation/tuning.js';
 import type { OptionName } from '../../../learn/options.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { OptionOwners } from '../../option-owners.js';
@@ -18,36 +18,27 @@ import { gridFor, tuned, tuningPanel, type Tuned, type TuningChoices } from './t
 export class ValidationPanels {
   readonly mistakes: Mistakes;
   readonly #host: FeatureHost;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #owners: OptionOwners;
   readonly #evaluation: PanelTask<AnyEvaluation>;
   readonly #tuning: PanelTask<Tuned>;
   #groupedBy?: string;
   #choices: TuningChoices = { everything: true, score: 'accuracy' };
 
-  constructor(
-    host: FeatureHost,
-    controller: ModelController,
-    query: LiveQuery,
-    owners: OptionOwners,
-  ) {
-    const dismiss = (error: Error): void => controller.dismiss(error);
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, owners: OptionOwners) {
+    const dismiss = (error: Error): void => session.dismiss(error);
     this.#host = host;
     this.#owners = owners;
-    this.#controller = controller;
-    this.mistakes = new Mistakes(host, controller, query);
-    this.#evaluation = new PanelTask(
-      host,
-      () => [controller.version, this.#groups].join(),
-      dismiss,
-    );
+    this.#session = session;
+    this.mistakes = new Mistakes(host, session, query);
+    this.#evaluation = new PanelTask(host, () => [session.version, this.#groups].join(), dismiss);
     // A tuning result stays valid when one of the options in its grid changes, so only the others are dependencies.
     this.#tuning = new PanelTask(
       host,
       () => {
-        const { p, ties, maxDistance, featureWeights, task } = controller.options;
+        const { p, ties, maxDistance, featureWeights, task } = session.options;
         return JSON.stringify([
-          controller.examplesVersion,
+          session.examplesVersion,
           this.#groups,
           String(p),
           ties,
@@ -63,7 +54,7 @@ export class ValidationPanels {
   render(t: ControlStrings, scene: Scene): TemplateResult {
     const host = this.#host;
     return html`${evaluationPanel(t, this.#evaluation, {
-      columns: columnNames(this.#controller.model),
+      columns: columnNames(this.#session.model),
       groups: this.#groups,
       palette: scene,
       mistakes: this.mistakes.list(t, scene),
@@ -95,7 +86,7 @@ export class ValidationPanels {
 
   /** The chosen column, while the model has it. */
   get #groups(): string | undefined {
-    return columnNames(this.#controller.model).find((name) => name === this.#groupedBy);
+    return columnNames(this.#session.model).find((name) => name === this.#groupedBy);
   }
 
   /** Many groups share a few folds, whether or not the options are chosen in them, so that both panels give one score. */
@@ -103,7 +94,7 @@ export class ValidationPanels {
     const groups = this.#groups;
     if (groups === undefined) return {};
     // If the groups cannot be read, the call that follows reports it.
-    const members = await this.#controller
+    const members = await this.#session
       .peek(({ model }) => rowsByGroup(model, groups, signal), signal)
       .catch(() => []);
     return { groups, folds: members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined };
@@ -121,9 +112,9 @@ export class ValidationPanels {
     const grid = gridFor(
       this.#choices,
       options,
-      this.#controller.model.examples.encoding.hasCategories,
+      this.#session.model.examples.encoding.hasCategories,
     );
-    const k = await this.#controller.peek((run) => usualKs(run, split, grid.scale), signal);
+    const k = await this.#session.peek((run) => usualKs(run, split, grid.scale), signal);
     return tuned(await this.#host.tune({ ...grid, ...split, k, signal }), grid);
   }
 }

@@ -6,7 +6,7 @@ import { distanceIn } from '../../../metrics/distance.js';
 import { rowAt } from '../../../core/matrix.js';
 import { METRICS } from '../../../metrics/metrics.js';
 import { pointOf, type Space } from '../../../metrics/space.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import { adopt } from '../../adopt.js';
 import type { FeatureHost } from '../../host.js';
 import { featureText, identify } from '../../views/example.js';
@@ -47,30 +47,28 @@ async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
 /** `view="tree"`: steps through the search of the textbook's KD-tree for the query on show. */
 export class Lesson {
   readonly #host: FeatureHost;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #query: LiveQuery;
   readonly #task: Task<[Scene | undefined], LessonTree>;
   /** `Infinity` keeps to the end while the query moves. */
   #position = 0;
 
-  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery) {
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     this.#query = query;
     adopt(host, styles);
     // A failure is ignored here: the element shows the same one for the query.
     this.#task = new Task(host, {
       args: () => [
-        host.view === 'tree' && query.scene?.version === controller.version
-          ? query.scene
-          : undefined,
+        host.view === 'tree' && query.scene?.version === session.version ? query.scene : undefined,
       ],
       task: async ([scene], { signal }) =>
         !scene || this.#obstacle(scene)
           ? initialState
-          : controller.peek(
+          : session.peek(
               async (run) =>
-                controller.examplesVersion === scene.examplesVersion
+                session.examplesVersion === scene.examplesVersion
                   ? buildLessonTree(run, scene)
                   : initialState,
               signal,
@@ -102,7 +100,7 @@ export class Lesson {
       tree?.scene.base !== scene.base ||
       tree.rows[0].length !== row.length ||
       incomplete ||
-      this.#controller.model.examples.size === 0
+      this.#session.model.examples.size === 0
     ) {
       return { panel: framed(nothing) };
     }
@@ -132,7 +130,7 @@ export class Lesson {
   }
 
   #obstacle({ options: { metric } }: Scene): 'size' | 'metric' | undefined {
-    if (this.#controller.model.examples.size > MAX_POINTS) return 'size';
+    if (this.#session.model.examples.size > MAX_POINTS) return 'size';
     return METRICS[metric].geometry ? 'metric' : undefined;
   }
 
@@ -141,7 +139,7 @@ export class Lesson {
       if (features.length <= MAX_SPELT) {
         return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
       }
-      const { name, place } = identify(t, this.#controller.state, ids[point]);
+      const { name, place } = identify(t, this.#session.state, ids[point]);
       return name ?? place;
     });
   }

@@ -1,7 +1,7 @@
 import { initialState, Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
 import type { Run } from '../../../learn/run.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { Scene } from '../../live-query.js';
 import { cloudOf, type Cloud, type Pair } from './cloud.js';
 import { fitProjection, type MapProjection } from './projection.js';
@@ -55,7 +55,7 @@ export class CloudLoader {
   wanted?: { scene: Scene; plane: Plane };
   readonly #task: Task<unknown[], LoadedCloud>;
 
-  constructor(host: ReactiveControllerHost, controller: ModelController) {
+  constructor(host: ReactiveControllerHost, session: ElementSession) {
     // A failure is ignored here: the element shows the same one for the query.
     this.#task = new Task(host, {
       autoRun: 'afterUpdate',
@@ -67,9 +67,9 @@ export class CloudLoader {
         if (!this.wanted) return initialState;
         const { scene, plane } = this.wanted;
         const key = planeKey(scene, plane);
-        return controller.peek(
+        return session.peek(
           async (run) =>
-            controller.examplesVersion === scene.examplesVersion
+            session.examplesVersion === scene.examplesVersion
               ? loadCloud(run, key, plane, this.loadedFor(key))
               : initialState,
           signal,

@@ -2,7 +2,7 @@
 import type { TemplateResult } from 'lit';
 import { isGeographic } from '../../../metrics/metrics.js';
 import type { NumberFeature } from '../../../learn/inspection.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 
 import type { LiveQuery } from '../../live-query.js';
 import type { Marker } from '../../marker.js';
@@ -53,7 +53,7 @@ export interface PlotTools {
 }
 
 interface Parts {
-  controller: ModelController;
+  session: ElementSession;
   query: LiveQuery;
   marker: Marker;
   camera: Camera;

@@ -2,7 +2,7 @@ import { isGeographic } from '../../../metrics/metrics.js';
 import { Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
 import { predictLabels } from '../../../learn/prediction.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { Scene } from '../../live-query.js';
 import type { Cloud } from './cloud.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
@@ -47,15 +47,15 @@ function regionsKey({
 export class Layers {
   /** Whether refining the regions stopped early for lack of time. */
   coarse = false;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   /** What each canvas shows, and of which viewport. */
   readonly #painted = new WeakMap<HTMLCanvasElement, { content: unknown; viewport: Viewport }>();
   #surface?: Surface;
   /** The plane that the points were last asked for. */
   #plane?: string;
 
-  constructor(host: ReactiveControllerHost, controller: ModelController) {
-    this.#controller = controller;
+  constructor(host: ReactiveControllerHost, session: ElementSession) {
+    this.#session = session;
     // Paints one canvas again whenever the range in view or one of its own inputs changes.
     const repaint = (
       inputs: (surface: Surface) => unknown[],
@@ -149,7 +149,7 @@ export class Layers {
       row,
       palette: scene,
       places: isGeographic(scene.options.metric),
-      predict: (rows) => this.#controller.peek((run) => predictLabels(run, rows), signal),
+      predict: (rows) => this.#session.peek((run) => predictLabels(run, rows), signal),
     })) {
       signal.throwIfAborted();
       clearTimeout(expiry);

@@ -7,7 +7,7 @@ import {
   type TemplateResult,
 } from 'lit';
 import type { Neighbor } from '../../../learn/answers.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Marker } from '../../marker.js';
@@ -48,7 +48,7 @@ function axesOf(t: Strings, { x, y }: Viewport, scale: number): TemplateResult {
 /** The map: it measures its room, and puts together a plane, a camera, the canvases and what lies over them. */
 export class Plot implements ReactiveController {
   readonly #host: LitElement;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #query: LiveQuery;
   readonly #marker: Marker;
   readonly #planes: PlaneChooser;
@@ -65,15 +65,15 @@ export class Plot implements ReactiveController {
   #inView = false;
   #wanted?: { scene: Scene; plane: Plane };
 
-  constructor(host: LitElement, controller: ModelController, query: LiveQuery, marker: Marker) {
+  constructor(host: LitElement, session: ElementSession, query: LiveQuery, marker: Marker) {
     const redraw = (): void => host.requestUpdate();
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     this.#query = query;
     this.#marker = marker;
     this.#planes = new PlaneChooser(redraw);
     this.#interaction = new MapInteraction({
-      controller,
+      session,
       query,
       marker,
       camera: this.#camera,
@@ -82,8 +82,8 @@ export class Plot implements ReactiveController {
     this.#gestures = new Gestures(this.#interaction);
     // Added first, so that the tasks of these two see what `hostUpdated` has asked of them.
     host.addController(this);
-    this.#clouds = new CloudLoader(host, controller);
-    this.#layers = new Layers(host, controller);
+    this.#clouds = new CloudLoader(host, session);
+    this.#layers = new Layers(host, session);
   }
 
   hostConnected(): void {
@@ -95,10 +95,10 @@ export class Plot implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const [host, controller] = [this.#host, this.#controller];
+    const [host, session] = [this.#host, this.#session];
     const box = (host.isConnected && host.renderRoot.querySelector('.plot-box')) || undefined;
     if (box !== this.#box) this.#watch(box);
-    if (!box || this.#wanted?.scene.version !== controller.version || !this.#inView) return;
+    if (!box || this.#wanted?.scene.version !== session.version || !this.#inView) return;
     const { scene, plane } = this.#wanted;
     this.#clouds.wanted = this.#wanted;
     const [regionCanvas, pointCanvas] = box.querySelectorAll('canvas');
@@ -107,7 +107,7 @@ export class Plot implements ReactiveController {
     this.#layers.update({
       ...this.#interaction.shown!,
       row: this.#query.row,
-      blocked: !!controller.blockingError,
+      blocked: !!session.blockingError,
       plane: planeKey(scene, plane),
       colours: scene.range ? SHADES : Array.from(swatches, (each) => getComputedStyle(each).color),
       regionCanvas,
@@ -296,7 +296,7 @@ export class Plot implements ReactiveController {
         </svg>
         ${interaction.draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
         <div aria-live="polite">
-          ${marked && id === interaction.inspected ? tip(t, drawing, this.#controller.state, id!, marked) : nothing}
+          ${marked && id === interaction.inspected ? tip(t, drawing, this.#session.state, id!, marked) : nothing}
         </div>
       </div>`;
   }

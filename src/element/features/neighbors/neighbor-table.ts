@@ -2,7 +2,7 @@ import { initialState, Task } from '@lit/task';
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { Neighbor } from '../../../learn/answers.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import type { Answer, LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
@@ -19,7 +19,7 @@ import { featureText, identify } from '../../views/example.js';
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
 export class NeighborTable implements ReactiveController {
   readonly #host: FeatureHost;
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #query: LiveQuery;
   readonly #marker: Marker;
   /** Its value stays until the next is ready, so nothing flickers. */
@@ -29,25 +29,25 @@ export class NeighborTable implements ReactiveController {
   >;
   #scrolledTo?: number;
 
-  constructor(host: FeatureHost, controller: ModelController, query: LiveQuery, marker: Marker) {
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, marker: Marker) {
     this.#host = host;
-    this.#controller = controller;
+    this.#session = session;
     this.#query = query;
     this.#marker = marker;
     // A failure is ignored here: the element shows the same one for the query.
     this.#task = new Task(host, {
       args: () => {
         const { answer, scene, incomplete, error } = query;
-        const current = scene?.version === controller.version && answer?.version === scene.version;
+        const current = scene?.version === session.version && answer?.version === scene.version;
         return [current ? answer : undefined, !scene || incomplete || !!error || host.size === 0];
       },
       task: async ([answer, unanswerable], { signal }) => {
         if (unanswerable) return undefined;
         if (!answer) return initialState;
         const scene = query.scene!;
-        return controller.peek(
+        return session.peek(
           async (run) =>
-            controller.examplesVersion === scene.examplesVersion
+            session.examplesVersion === scene.examplesVersion
               ? { ...(await breakDownDistances(run, answer, scene.features)), scene }
               : initialState,
           signal,
@@ -68,7 +68,7 @@ export class NeighborTable implements ReactiveController {
   /** Nothing once the examples have been replaced. */
   get #breakdown(): (DistanceBreakdown & { scene: Scene }) | undefined {
     const { value } = this.#task;
-    return value?.scene.base === this.#controller.state.provenance.base ? value : undefined;
+    return value?.scene.base === this.#session.state.provenance.base ? value : undefined;
   }
 
   hostUpdated(): void {
@@ -151,7 +151,7 @@ export class NeighborTable implements ReactiveController {
   /** The page's function runs once for each neighbour of each answer. */
   #name(t: Strings, neighbor: Neighbor): unknown {
     const { renderNeighbor } = this.#host;
-    const { state } = this.#controller;
+    const { state } = this.#session;
     return guard([neighbor, renderNeighbor, t.language, state.provenance.fitted], () => {
       try {
         const own = renderNeighbor?.(neighbor);

@@ -1,5 +1,5 @@
 import { nothing, type TemplateResult } from 'lit';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import { editsOf, hasOwnExamples } from '../../../state/provenance.js';
 import type { Consent } from '../../consent.js';
 import { ignoreFailure } from '../../ignore-failure.js';
@@ -8,7 +8,7 @@ import { questionNotice, storedNotice, undoNotice, updateNotice } from './notice
 
 /** Says when the examples in force are not the page's own data, and offers the way to that and back. */
 export class DataNotice {
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   readonly #consent: Consent;
   readonly #redraw: () => void;
   /** The examples' version after one of these buttons was pressed. Undo is offered until it changes. */
@@ -16,16 +16,16 @@ export class DataNotice {
   /** The values of the user's additions that the data then lacked. */
   #orphans: string[] = [];
 
-  constructor(controller: ModelController, consent: Consent, redraw: () => void) {
-    this.#controller = controller;
+  constructor(session: ElementSession, consent: Consent, redraw: () => void) {
+    this.#session = session;
     this.#consent = consent;
     this.#redraw = redraw;
   }
 
   /** `offersUndo` is false where the controls have a button for that. */
   render(t: Strings, offersUndo: boolean): TemplateResult | typeof nothing {
-    const controller = this.#controller;
-    const { state } = controller;
+    const session = this.#session;
+    const { state } = session;
     const { update, restored, storage } = state.provenance;
     const { question } = this.#consent;
     if (question) return questionNotice(t, question);
@@ -34,30 +34,30 @@ export class DataNotice {
       const lost = edits.added + edits.corrected > 0 && !update.fits;
       const accept = (): void =>
         this.#consent.ask('replace', lost, () =>
-          this.#follow(lost ? controller.reset({}) : controller.refresh({}), update.orphans),
+          this.#follow(lost ? session.reset({}) : session.refresh({}), update.orphans),
         );
       return updateNotice(t, { ...edits, ...update, stored: !!storage?.mirrored }, accept);
     }
-    if (restored && controller.hasPageData && hasOwnExamples(state)) {
+    if (restored && session.hasPageData && hasOwnExamples(state)) {
       return storedNotice(t, () =>
-        this.#consent.ask('discard', true, () => this.#follow(controller.reset({}))),
+        this.#consent.ask('discard', true, () => this.#follow(session.reset({}))),
       );
     }
     const worthSaying = offersUndo || this.#orphans.length > 0;
-    if (!worthSaying || this.#reached !== controller.examplesVersion || !controller.can('undo')) {
+    if (!worthSaying || this.#reached !== session.examplesVersion || !session.can('undo')) {
       return nothing;
     }
     return undoNotice(
       t,
       this.#orphans,
-      () => ignoreFailure(controller.travel('undo', {})),
+      () => ignoreFailure(session.travel('undo', {})),
       () => this.#reach(undefined),
     );
   }
 
   #follow(change: Promise<void>, orphans: string[] = []): void {
     this.#orphans = orphans;
-    ignoreFailure(change.then(() => this.#reach(this.#controller.examplesVersion)));
+    ignoreFailure(change.then(() => this.#reach(this.#session.examplesVersion)));
   }
 
   #reach(version: number | undefined): void {

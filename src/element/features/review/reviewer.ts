@@ -1,7 +1,7 @@
 import { Task } from '@lit/task';
 import type { LitElement } from 'lit';
 import { prepareReview, type Review } from '../../../learn/validation/review.js';
-import type { ModelController } from '../../../state/controller.js';
+import type { ElementSession } from '../../../state/element-session.js';
 import type { LiveQuery } from '../../live-query.js';
 
 /** A review waits this long, as edits come in bursts and the map is drawn first. */
@@ -9,21 +9,21 @@ const PAUSE_MS = 400;
 
 /** Reviews the model on show in the background. What it found of an earlier model goes at once, as it may no longer be true. */
 export class Reviewer {
-  readonly #controller: ModelController;
+  readonly #session: ElementSession;
   #found?: { review: Review; version: number };
 
-  constructor(host: LitElement, controller: ModelController, query: LiveQuery) {
-    this.#controller = controller;
+  constructor(host: LitElement, session: ElementSession, query: LiveQuery) {
+    this.#session = session;
     // A failure is ignored here: the element shows the same one for the query.
     new Task(host, {
       args: () => [
-        host.isConnected && query.scene?.version === controller.version ? query.scene : undefined,
+        host.isConnected && query.scene?.version === session.version ? query.scene : undefined,
       ],
       task: async ([scene], { signal }) => {
         if (!scene?.features.length) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
         let review: Review = {};
-        for (const step of await controller.peek(prepareReview, signal)) {
+        for (const step of await session.peek(prepareReview, signal)) {
           review = { ...review, ...(await step()) };
           signal.throwIfAborted();
           this.#found = { review, version: scene.version };
@@ -34,6 +34,6 @@ export class Reviewer {
   }
 
   get review(): Review {
-    return this.#found?.version === this.#controller.version ? this.#found.review : {};
+    return this.#found?.version === this.#session.version ? this.#found.review : {};
   }
 }

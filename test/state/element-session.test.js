@@ -1,4 +1,4 @@
-/** Two tabs do random things, and after each the controller must agree with a plain reference. */
+/** Two tabs do random things, and after each the session must agree with a plain reference. */
 import { it } from 'node:test';
 import { generator, times } from '../support/data.js';
 import { expect, until } from '../support/expect.js';
@@ -11,7 +11,7 @@ const { KnnClassifier } = await importSource('core.ts');
 const { knnError } = await importSource('core/error.ts');
 const { classify } = await importSource('learn/prediction.ts');
 const { listExamples } = await importSource('learn/inspection.ts');
-const { ModelController } = await importSource('state/controller.ts');
+const { ElementSession } = await importSource('state/element-session.ts');
 
 const SEEDS = Number(process.env.TEST_SEEDS ?? 120);
 const STEPS = 70;
@@ -55,7 +55,7 @@ async function setUp(random, auto) {
     world.files[src] = Object.assign(file, { blob: new Blob([content]) });
   }
   function open() {
-    const controller = new ModelController({
+    const session = new ElementSession({
       async download(url) {
         await new Promise(setImmediate);
         if (!world.files[url]) throw knnError('fetchFailed', { url, status: 503 });
@@ -68,21 +68,21 @@ async function setUp(random, auto) {
       redraw() {},
     });
 
-    if (!auto) controller.setOption('scale', 'none');
-    controller.setConnected(true);
-    return { controller, reference: new ReferenceTab(world) };
+    if (!auto) session.setOption('scale', 'none');
+    session.setConnected(true);
+    return { session, reference: new ReferenceTab(world) };
   }
   for (const src of ['one', 'two', 'model']) await publish(src);
   tabs.push(open(), open());
   return { random, pick, pairs, profile, world, tabs, publish, open };
 }
 
-function setAttributes({ controller, reference }, attributes) {
+function setAttributes({ session, reference }, attributes) {
   const { src, key } = attributes;
   if (src === reference.attributes.src && key === reference.attributes.key) return undefined;
-  controller.setAttributes({ src, storageKey: key, read: {}, fit: {} });
+  session.setAttributes({ src, storageKey: key, read: {}, fit: {} });
   reference.setAttributes(attributes);
-  return controller.ready.catch(({ code }) => expect(code).to.equal('fetchFailed'));
+  return session.ready.catch(({ code }) => expect(code).to.equal('fetchFailed'));
 }
 
 /** Makes a call on both sides. They must give the same result, or be refused with the same code. */
@@ -99,50 +99,50 @@ async function both(actual, expected) {
 }
 
 const ACTIONS = {
-  add({ controller, reference }, { pairs, random }) {
+  add({ session, reference }, { pairs, random }) {
     const added = pairs(1 + random.integer(2));
-    return both(controller.add(...split(added), {}), () => reference.add(added));
+    return both(session.add(...split(added), {}), () => reference.add(added));
   },
-  remove({ controller, reference }, { pick }) {
+  remove({ session, reference }, { pick }) {
     const ids = [pick([...reference.doc.rows.map(({ id }) => id), 999])];
-    return both(controller.remove(ids), () => reference.remove(ids));
+    return both(session.remove(ids), () => reference.remove(ids));
   },
-  relabel({ controller, reference }, { pick }) {
+  relabel({ session, reference }, { pick }) {
     const [id, label] = [
       pick([...reference.doc.rows.map((row) => row.id), 999]),
       pick(['a', 'b', 'c']),
     ];
-    return both(controller.relabel(id, label), () => reference.relabel(id, label));
+    return both(session.relabel(id, label), () => reference.relabel(id, label));
   },
-  removeClass({ controller, reference }, { pick }) {
+  removeClass({ session, reference }, { pick }) {
     const label = pick(['a', 'b', 'c']);
-    return both(controller.removeClass(label), () => reference.removeClass(label));
+    return both(session.removeClass(label), () => reference.removeClass(label));
   },
-  fit({ controller, reference }, { pairs }) {
+  fit({ session, reference }, { pairs }) {
     const rows = pairs(3);
-    return both(controller.fit(...split(rows)), () => reference.fit(rows));
+    return both(session.fit(...split(rows)), () => reference.fit(rows));
   },
-  clear: ({ controller, reference }) => both(controller.clear(), () => reference.fit([])),
-  async load({ controller, reference }, { pairs }) {
+  clear: ({ session, reference }) => both(session.clear(), () => reference.fit([])),
+  async load({ session, reference }, { pairs }) {
     const rows = pairs(4);
-    await both(controller.load(await modelBytes(rows, 4), {}), () => reference.load(rows, 4));
+    await both(session.load(await modelBytes(rows, 4), {}), () => reference.load(rows, 4));
   },
-  reset: ({ controller, reference }) => both(controller.reset({}), () => reference.reset()),
-  undo: ({ controller, reference }) =>
-    both(controller.travel('undo', {}), () => reference.travel('undo')),
-  redo: ({ controller, reference }) =>
-    both(controller.travel('redo', {}), () => reference.travel('redo')),
+  reset: ({ session, reference }) => both(session.reset({}), () => reference.reset()),
+  undo: ({ session, reference }) =>
+    both(session.travel('undo', {}), () => reference.travel('undo')),
+  redo: ({ session, reference }) =>
+    both(session.travel('redo', {}), () => reference.travel('redo')),
 
-  async cancel({ controller, reference }, { pick, pairs }) {
+  async cancel({ session, reference }, { pick, pairs }) {
     if (reference.failed || !reference.connected) return;
     const aborter = new AbortController();
     const onProgress = pick([() => aborter.abort(), () => expect.fail('the listener failed')]);
     const call = { signal: aborter.signal, onProgress };
     const started = pick([
-      () => controller.add(...split(pairs(1)), call),
-      () => controller.fit(...split(pairs(2)), call),
-      () => controller.reset(call),
-      () => controller.travel('undo', call),
+      () => session.add(...split(pairs(1)), call),
+      () => session.fit(...split(pairs(2)), call),
+      () => session.reset(call),
+      () => session.travel('undo', call),
     ])();
     expect(
       await started.then(
@@ -162,17 +162,17 @@ const ACTIONS = {
     if (tabs.some(({ reference }) => reference.failed || !reference.connected)) return;
     const order = [];
     await Promise.all(
-      tabs.map(async ({ controller, reference }) => {
+      tabs.map(async ({ session, reference }) => {
         const added = pairs(1);
-        order.push({ reference, added, ids: await controller.add(...split(added), {}) });
+        order.push({ reference, added, ids: await session.add(...split(added), {}) });
       }),
     );
     for (const { reference, added, ids } of order) expect(ids).to.eql(reference.add(added));
   },
 
-  setK({ controller, reference }, { pick }) {
+  setK({ session, reference }, { pick }) {
     const k = pick([null, 1, 2, 3]);
-    controller.setOption('k', k && String(k));
+    session.setOption('k', k && String(k));
     reference.setOption(k);
   },
   setSrc: (tab, { pick }) =>
@@ -185,18 +185,18 @@ const ACTIONS = {
       ...tab.reference.attributes,
       key: pick([undefined, 'first', 'first', 'second']),
     }),
-  toggleConnection({ controller, reference }) {
-    controller.setConnected((reference.connected = !reference.connected));
+  toggleConnection({ session, reference }) {
+    session.setConnected((reference.connected = !reference.connected));
     if (reference.connected) reference.sync();
   },
   async reload(tab, { tabs, open, world }) {
-    tab.controller.setConnected(false);
+    tab.session.setConnected(false);
     const fresh = (tabs[tabs.indexOf(tab)] = open());
     await setAttributes(fresh, tab.reference.attributes);
     const { doc, attributes, hasOwnPageEdits } = fresh.reference;
     const file = world.files[attributes.src];
     if (hasOwnPageEdits && file && file !== doc.page.file) {
-      await until(() => fresh.controller.state.provenance.update);
+      await until(() => fresh.session.state.provenance.update);
     }
   },
   changeFile: (_, { pick, publish }) => publish(pick(['one', 'two', 'model'])),
@@ -234,19 +234,18 @@ async function compareSelection({ model, requested, options }, rows) {
   expect(options).to.include({ k: fresh.options.k, scale: fresh.options.scale });
 }
 
-async function compare({ controller, reference }) {
+async function compare({ session, reference }) {
   const { rows } = reference.doc;
-  const { ids, data, labels } = await controller.peek((run) => listExamples(run, {}));
+  const { ids, data, labels } = await session.peek((run) => listExamples(run, {}));
   expect(labels.map((label, i) => ({ id: ids[i], x: data[i], label }))).to.eql(rows);
-  // The reference has the default of 1 where the controller chooses.
-  const k =
-    controller.requested.k === 'auto' && reference.k === 1 ? controller.options.k : reference.k;
-  await compareSelection(controller, rows);
+  // The reference has the default of 1 where the session chooses.
+  const k = session.requested.k === 'auto' && reference.k === 1 ? session.options.k : reference.k;
+  await compareSelection(session, rows);
   expect({
-    k: controller.options.k,
-    failed: !!controller.blockingError,
-    undo: controller.can('undo'),
-    redo: controller.can('redo'),
+    k: session.options.k,
+    failed: !!session.blockingError,
+    undo: session.can('undo'),
+    redo: session.can('redo'),
   }).to.eql({
     k,
     failed: reference.failed,
@@ -254,16 +253,16 @@ async function compare({ controller, reference }) {
     redo: reference.steps.redo.length > 0,
   });
   if (rows.length < k) return;
-  const { learned } = controller.model.selection ?? {};
+  const { learned } = session.model.selection ?? {};
   const query = [rows.at(-1).x - 2];
-  const { result } = await controller.peek((run) => classify(run, query));
+  const { result } = await session.peek((run) => classify(run, query));
   const expected = oracle.classify(
     rows.map(({ x }) => [x]),
     rows.map(({ label }) => label),
     query,
     {
       k,
-      scale: controller.options.scale,
+      scale: session.options.scale,
       learned: learned && { curves: learned, weight: learned.weight },
     },
   );

@@ -26,7 +26,7 @@ import {
 } from './provenance.js';
 import type { Store } from './store.js';
 
-/** All that the controller needs of a page, so that it runs without one too. */
+/** All that the session needs of a page, so that it runs without one too. */
 export interface Host extends Page {
   openStore(key: string): Promise<Store>;
   emit: Emit;
@@ -52,7 +52,7 @@ export type Refit = Fit & { keepsEdits?: boolean };
  * An element's session. It commits through an editor, which has the history and the store, and puts loads
  * and other tabs' news in one order with the calls. It fires the events, and holds what the views show of work and errors.
  */
-export class ModelController extends Session {
+export class ElementSession extends Session {
   /** Settles when the latest load does. */
   ready: Promise<void> = Promise.resolve();
   /** As they are now, whereas a queued call sees them as they were when it was made. */
