@@ -12,11 +12,11 @@ import type { Records } from './records.js';
 type MixtureEntry = [feature: number, category: string, value: number];
 
 /** Cells, with any mixtures of categories. */
-export type Cells = Pick<Records, 'cells'> & { fields?: { mixture?: JsonTexts } };
+export type RecordCells = Pick<Records, 'cells'> & { fields?: { mixture?: JsonTexts } };
 
 /** The rows from `first` on. `imputed` is absent if none of them lacks a number. They may share the cells' array. */
 export async function encodeCells(
-  { cells, fields }: Cells,
+  { cells, fields }: RecordCells,
   schema: Schema | undefined,
   imputed: Float64Array | undefined,
   first: number,
@@ -70,7 +70,7 @@ export async function meansFor(
 /** Cells under the examples' schema as rows of numbers, with the examples' means for those that are missing. */
 export async function encodeQueries(
   examples: Examples,
-  queries: Cells,
+  queries: RecordCells,
   signal?: AbortSignal,
 ): Promise<Matrix> {
   const { schema } = examples;
@@ -83,7 +83,7 @@ export async function decodeRows(
   rows: Matrix,
   schema: Schema | undefined,
   signal?: AbortSignal,
-): Promise<Cells> {
+): Promise<RecordCells> {
   if (!schema || !encodingOf(schema).hasCategories) return { cells: rows };
   const { features } = encodingOf(schema);
   const { count, dimensions } = rows;

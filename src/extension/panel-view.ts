@@ -3,7 +3,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import { until } from 'lit/directives/until.js';
 import type { PanelStrings } from '../locales/en/panel.js';
-import type { Session } from './session.js';
+import type { PanelSession } from './session.js';
 import type { Source } from './sheet.js';
 
 const SHOWN_ROWS = 100;
@@ -32,7 +32,7 @@ function nameOf(t: PanelStrings, source: Source, position: number): string {
 }
 
 /** What would be written, with how far to trust it. */
-function preview(t: PanelStrings, session: Session): TemplateResult | typeof nothing {
+function preview(t: PanelStrings, session: PanelSession): TemplateResult | typeof nothing {
   const { predictions, estimate, chosen } = session;
   if (predictions.length === 0) return nothing;
   return html`<p id="estimate">${keyed(estimate, until(estimate, t.estimating))}</p>
@@ -75,7 +75,7 @@ function preview(t: PanelStrings, session: Session): TemplateResult | typeof not
     </div>`;
 }
 
-export function panelView(t: PanelStrings, session: Session): TemplateResult {
+export function panelView(t: PanelStrings, session: PanelSession): TemplateResult {
   const { sources, chosen, sheet, label, decimal, status, element } = session;
   const marks = [
     [undefined, t.choices.auto],

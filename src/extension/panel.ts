@@ -4,13 +4,13 @@ import { withPanel } from '../locales/en/panel.js';
 import { stringsFor } from '../locales/registry.js';
 import { tabId } from './page.js';
 import { panelView } from './panel-view.js';
-import { Session } from './session.js';
+import { PanelSession } from './session.js';
 
 async function start(): Promise<void> {
   const t = withPanel(await stringsFor(navigator.language));
   Object.assign(document.documentElement, { lang: t.language, dir: t.direction });
   const draw = (): void => void render(panelView(t, session), document.querySelector('main')!);
-  const session = new Session(t, draw);
+  const session = new PanelSession(t, draw);
 
   // The element's own fields keep what is pasted into them.
   addEventListener('paste', (event) => {

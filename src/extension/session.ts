@@ -9,7 +9,7 @@ import { wordEstimate, wordPrediction, type Worded } from './wording.js';
 /** A page's tables have ids from 1. */
 const PASTED = 0;
 
-export class Session {
+export class PanelSession {
   sources: Source[] = [];
   chosen?: Source;
   decimal?: '.' | ',';
