@@ -1,3 +1,4 @@
+import { lazy } from '../core/lazy.js';
 import { readCall, subProgress, withProgress, type CallOptions } from '../core/call.js';
 import type { Label } from '../core/label.js';
 import { Queue } from '../core/queue.js';
@@ -79,11 +80,11 @@ export type EditReader = (model: Model, call: CallOptions) => Promise<ModelEdit 
 
 /** The features that a first prediction does not need. */
 const LOAD = {
-  edits: () => import('../learn/model-edit.js'),
-  files: () => import('../format/persistence.js'),
-  neighborhoods: () => import('../learn/neighborhoods.js'),
-  evaluation: () => import('../learn/validation/evaluation.js'),
-  tuning: () => import('../learn/validation/tuning.js'),
+  edits: lazy(() => import('../learn/model-edit.js')),
+  files: lazy(() => import('../format/persistence.js')),
+  neighborhoods: lazy(() => import('../learn/neighborhoods.js')),
+  evaluation: lazy(() => import('../learn/validation/evaluation.js')),
+  tuning: lazy(() => import('../learn/validation/tuning.js')),
 };
 
 type Edits = Awaited<ReturnType<typeof LOAD.edits>>;

@@ -1,4 +1,5 @@
 /** Reads what a caller gives, as queries or as new records. */
+import { lazy } from '../core/lazy.js';
 import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
 import type { Matrix } from '../core/matrix.js';
@@ -15,6 +16,8 @@ import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { isList, readRows, type Rows } from './read-rows.js';
 import type { Records } from './records.js';
 import { readSampleWeights } from './sample-weights.js';
+
+const loadCellReader = lazy(() => import('./read-cells.js'));
 
 /** Rows of numbers or, for a model that was fitted from a table, a table or records by column name. */
 export type Input = Rows | Table | TableRecord | readonly TableRecord[];
@@ -70,7 +73,7 @@ export async function readQueries(
   if (!table) {
     return { rows: await readRows(input as Rows, examples.dimensions, call), warningsOf: () => [] };
   }
-  const { readCells } = await import('./read-cells.js');
+  const { readCells } = await loadCellReader();
   const read = await readCells(await table, examples, strictness, call.signal);
   return { rows: await encodeQueries(examples, read, call.signal), warningsOf: read.warningsOf };
 }
@@ -102,7 +105,7 @@ export async function readRecords(
     const rows = await readRows(input as Rows, dimensions, options);
     return withFields({ schema, ...(await decodeRows(rows, schema, signal)) }, labels, options);
   }
-  const { otherCellsOf, readCells } = await import('./read-cells.js');
+  const { otherCellsOf, readCells } = await loadCellReader();
   const { schema, cells, indexes } = await readCells(table, examples, 'examples', signal);
   const fields = {
     ...(await readFieldColumns(table, schema, signal)),

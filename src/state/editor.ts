@@ -1,3 +1,4 @@
+import { lazy } from '../core/lazy.js';
 import { hasCode, knnError } from '../core/error.js';
 import type { EditReader } from '../api/session.js';
 
@@ -14,6 +15,8 @@ import {
 } from './provenance.js';
 import type { Store } from './store.js';
 import type { News, StoredLog } from './stored-log.js';
+
+const loadEdits = lazy(() => import('./state-edit.js'));
 
 export interface EditorHost {
   openStore(key: string): Promise<Store>;
@@ -162,7 +165,7 @@ export class Editor {
       } else {
         await this.#tryEdit(
           async ({ examples }, { signal }) =>
-            (await import('./state-edit.js')).remainderOf(examples, step, signal),
+            (await loadEdits()).remainderOf(examples, step, signal),
           attempt,
           note,
         );
@@ -190,7 +193,7 @@ export class Editor {
     const prepared = await withProgress(given, async (call) => {
       const edit = await read(model, call);
       if (!edit) return undefined;
-      const { inverseOf, prepareStateEdit } = await import('./state-edit.js');
+      const { inverseOf, prepareStateEdit } = await loadEdits();
       const commit = await prepareStateEdit(state, edit, call.signal);
       return { edit, commit, inverse: await inverseOf(model.examples, edit, call.signal) };
     });
