@@ -34,6 +34,6 @@ export async function choose({ rows: count, columns }) {
   const knn = new KnnClassifier();
   await knn.fit({ data, dimensions: columns }, labels);
   knn.configure({ k: 'auto', scale: 'auto' });
-  const { time, stall } = await watched(() => timed(() => knn.encode([data.slice(0, columns)])));
+  const { time, stall } = await watched(() => timed(() => knn.describe()));
   return { time, stall, scale: knn.options.scale };
 }

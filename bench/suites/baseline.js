@@ -1,5 +1,6 @@
 import { inPage } from '../harness.js';
-import { checked, duration, spread, table, times } from '../report.js';
+import { median } from '../page/measure.js';
+import { checked, duration, megabytes, spread, table, times } from '../report.js';
 
 const PAIRS = 5;
 
@@ -40,12 +41,20 @@ export async function baseline() {
   const rows = [];
   for (const [name, source, [task, input], right] of ROWS) {
     const durations = [[], []];
+    const memories = [[], []];
     let answers = '';
     for (let run = 0; run < 2 * PAIRS; run++) {
       const side = (run + (run >> 1)) % 2;
       const outcome = await inPage(
         'ours',
-        (call) => call('hold', source).then(() => call(task, input)),
+        async (call, { memory }) => {
+          await call('hold', source);
+          memory.resetPeak();
+          const before = memory.now();
+          const result = await call(task, input);
+          memories[side].push(memory.peak() - before);
+          return result;
+        },
         { dist: builds[side] },
       );
       durations[side].push(outcome.time ?? outcome);
@@ -56,12 +65,13 @@ export async function baseline() {
       name,
       ...durations.map((each) => spread(each, duration)),
       spread(ratios, times),
+      memories.map((each) => megabytes(median(each))).join('; '),
       answers,
     ]);
   }
   table(
     'Beside another build',
-    ['Workload', 'This', 'Baseline', 'This over baseline', 'Right'],
+    ['Workload', 'This', 'Baseline', 'This over baseline', 'Peak extra memory of each', 'Right'],
     rows,
   );
 }
