@@ -154,7 +154,9 @@ it('fills in, encodes and skips, and reports each', async () => {
     ).data,
   ]).to.eql([2, 1, 0, 4, 0, 0]);
   knn.configure({ scale: 'standard' });
-  expect((await knn.classify({ size: 1, colour: 'green' })).neighbors[0].distance).to.equal(1);
+  expect((await knn.classify({ size: 1, colour: 'green' })).neighbors[0].distance).to.equal(
+    Math.SQRT2,
+  );
 });
 
 it('keeps labels as they were meant', async () => {
