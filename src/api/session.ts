@@ -236,7 +236,14 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
 
   predictTable(table: Table | TableSource, options?: SearchOptions): Promise<(Label | null)[]> {
     return this.search(options, async (run) =>
-      predictLabels(run, await asTable(table, run.call.signal)),
+      predictLabels(
+        run,
+        await asTable(
+          table,
+          run.call.signal,
+          run.model.examples.schema?.features.map(({ name }) => name),
+        ),
+      ),
     );
   }
 

@@ -11,7 +11,8 @@ export interface DateSpec {
 }
 
 export const date: ColumnTypeDescriptor<DateSpec> = {
-  async fit({ column: { table, index, name } }, { missing, dayFirst: chosen, findings, signal }) {
+  async fit({ column: { table, index, name } }, { missing, dayFirst: given, findings, signal }) {
+    const chosen = given ?? table.origin.options?.dayFirst;
     const { values, unread, dayFirst } = await readDates(table, index, { missing, chosen }, signal);
     if (unread.length > 0) {
       throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'date' });
@@ -25,7 +26,7 @@ export const date: ColumnTypeDescriptor<DateSpec> = {
     const { values, unread } = await readDates(
       table,
       index,
-      { missing, remembered: spec.dayFirst },
+      { missing, chosen: table.origin.options?.dayFirst, remembered: spec.dayFirst },
       signal,
     );
     return { spec, cells: values, unread };

@@ -14,6 +14,7 @@ export interface Schema {
   features: SchemaColumn[];
   matchCase: boolean;
   missing?: string[];
+  missingIn?: Readonly<Record<string, readonly string[]>>;
   /** The columns that make an example's payload. */
   keep?: string[];
   /** The column of sample weights. */
@@ -158,6 +159,7 @@ export function isSchema({
   features,
   matchCase,
   missing = [],
+  missingIn = {},
   keep = [],
   sampleWeights = '',
   layout,
@@ -171,9 +173,19 @@ export function isSchema({
     isTextList([label, sampleWeights]) &&
     typeof matchCase === 'boolean' &&
     isTextList(missing) &&
+    isWordsByColumn(missingIn) &&
     isTextList(keep) &&
     (!layout || (isCount(layout.width) && isCount(layout.label))) &&
     features.length > 0 &&
     features.every(isColumn)
+  );
+}
+
+export function isWordsByColumn(value: unknown): boolean {
+  return (
+    typeof value === 'object' &&
+    !!value &&
+    !Array.isArray(value) &&
+    Object.values(value).every(isTextList)
   );
 }

@@ -1,7 +1,7 @@
 /** Turns a table into records, and reports every decision on the way. */
 import { isTextList, type ColumnCells, type FitContext } from '../columns/column-type.js';
 import { descriptorOf, type ColumnSpec } from '../columns/columns.js';
-import type { Schema } from '../columns/schema.js';
+import { isWordsByColumn, type Schema } from '../columns/schema.js';
 import { subProgress, type CallOptions } from '../core/call.js';
 import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../core/check-options.js';
 import { knnError } from '../core/error.js';
@@ -41,6 +41,8 @@ export interface FitTableOptions {
   columns?: Readonly<Record<string, ColumnType>>;
   /** What stands for a missing value, in place of NA, N/A, NaN, null and ?. */
   missing?: readonly string[];
+  /** Further words for a missing value, by the name of the one column that they hold for. */
+  missingIn?: Readonly<Record<string, readonly string[]>>;
   /** Keeps spellings apart that differ only in letter case. */
   matchCase?: boolean;
   /** Whether 01/02/2024 is the first of February. By default the column's other dates decide. */
@@ -96,6 +98,7 @@ const RULES: Record<keyof FitTableOptions, Rule> = {
   sampleWeights: ['columnName', (value) => typeof value === 'string'],
   columns: ['columnTypes', isTypeMap],
   missing: ['strings', isTextList],
+  missingIn: ['wordsByColumn', isWordsByColumn],
   matchCase: BOOLEAN,
   dayFirst: BOOLEAN,
 };
@@ -151,18 +154,20 @@ async function readLabelsOf(
 }
 
 export async function recordsOfTable(
-  whole: Table,
+  given: Table,
   options: FitTableOptions,
   task: LabelTask | 'search',
   call: CallOptions,
 ): Promise<TableRecords> {
   checkOptions(options, RULES);
+  for (const name of Object.keys(options.missingIn ?? {})) given.find(name);
   if (task === 'search') {
     checkKeys(
       options,
       Object.keys(RULES).filter((name) => name !== 'label' && name !== 'sampleWeights'),
     );
   }
+  const whole = given.without(options.missingIn);
   if (whole.size === 0) throw knnError('onlyHeader');
   const searching = task === 'search';
   if (whole.columns.length < 2 && !searching) {
@@ -234,8 +239,8 @@ export async function recordsOfTable(
   for (const column of columns) {
     await yieldIfDue(signal);
     const { index } = column;
-    const given = chosenTypes.get(index) ?? declaredType(index);
-    const type = given === 'ignore' ? undefined : given;
+    const chosen = chosenTypes.get(index) ?? declaredType(index);
+    const type = chosen === 'ignore' ? undefined : chosen;
     const wanted = !!listed || chosenTypes.has(index) || others.length === 1 || type === 'number';
     const guess = guessType(column, points);
     const fitted = await fitColumn(column, guess, { type, wanted }, labelled, context);
@@ -264,6 +269,7 @@ export async function recordsOfTable(
     })),
     matchCase,
     missing: options.missing && [...options.missing],
+    missingIn: options.missingIn && structuredClone(options.missingIn),
     keep,
     sampleWeights: whole.columns[weightIndex ?? NO_COLUMN],
     // With no label, it is as if one followed the last column.

@@ -70,7 +70,13 @@ export async function readCells(
   const schema = examples.schema!;
   const { features } = schema;
   const indexes = matchColumns(table, examples);
-  const columns = await readColumns(table, indexes, examples, strictness === 'examples', signal);
+  const columns = await readColumns(
+    table.without(schema.missingIn),
+    indexes,
+    examples,
+    strictness === 'examples',
+    signal,
+  );
 
   columns.forEach(({ spec, cells, unread }, c) => {
     if (unread.length === 0 || strictness === 'lenient') return;

@@ -27,13 +27,11 @@ function list(value?: string | readonly string[] | null): readonly string[] | un
     : (value ?? undefined);
 }
 
-function columnTypes(
-  value?: string | FitTableOptions['columns'] | null,
-): FitTableOptions['columns'] {
+function json<Value extends object | undefined>(value?: string | Value | null): Value {
   try {
-    return typeof value === 'string' ? JSON.parse(value || '{}') : (value ?? undefined);
+    return typeof value === 'string' ? JSON.parse(value || '{}') : ((value ?? undefined) as Value);
   } catch {
-    return value as FitTableOptions['columns'];
+    return value as Value;
   }
 }
 
@@ -56,9 +54,11 @@ export const DATA_PROPERTIES = {
   /** The name of the column of numbers that multiply each example's vote. */
   sampleWeights: text,
   /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
-  columns: columnTypes,
+  columns: json<FitTableOptions['columns']>,
   /** The words for a missing value: an array, or words separated by commas. */
   missing: list,
+  /** Further such words by column name, as an object or as JSON. */
+  missingIn: json<FitTableOptions['missingIn']>,
   /** Treats values that differ only in letter case as different. */
   matchCase: flag,
   /** Whether 01/02/2024 is the first of February, for dates that leave it in doubt. */
@@ -67,6 +67,10 @@ export const DATA_PROPERTIES = {
   header: flag,
   /** The sheet of a workbook. */
   sheet: text,
+  /** A block such as B3:F20, in place of the one that is found. */
+  range: text,
+  /** If false, a quotation mark in a text file is a character like any other. */
+  quotes: flag,
   /** The delimiter of a text file. A tab may be written as \t. */
   separator: text,
   /** The text encoding of `src` and of opened files, if it is not UTF-8. */
@@ -80,17 +84,36 @@ type Parsers = typeof DATA_PROPERTIES;
 export type DataProperties = { [Name in keyof Parsers]?: Parameters<Parsers[Name]>[0] };
 
 export function dataAttributesOf(element: DataProperties): DataAttributes {
-  const { src, storageKey, encoding, decimal, separator, header, sheet, labelColumn, ...fit } =
-    Object.fromEntries(
-      Object.entries(DATA_PROPERTIES).map(([name, parse]) => [
-        name,
-        parse(element[name as keyof Parsers] as never),
-      ]),
-    ) as { [Name in keyof Parsers]: ReturnType<Parsers[Name]> };
+  const {
+    src,
+    storageKey,
+    encoding,
+    decimal,
+    separator,
+    header,
+    sheet,
+    range,
+    quotes,
+    labelColumn,
+    ...fit
+  } = Object.fromEntries(
+    Object.entries(DATA_PROPERTIES).map(([name, parse]) => [
+      name,
+      parse(element[name as keyof Parsers] as never),
+    ]),
+  ) as { [Name in keyof Parsers]: ReturnType<Parsers[Name]> };
   return {
     src,
     storageKey,
-    read: { encoding, decimal, separator: separator?.replace('\\t', '\t'), header, sheet },
+    read: {
+      encoding,
+      decimal,
+      separator: separator?.replace('\\t', '\t'),
+      header,
+      sheet,
+      range,
+      quotes,
+    },
     fit: { label: labelColumn, ...fit, features: fit.features?.length ? fit.features : undefined },
   };
 }

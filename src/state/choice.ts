@@ -17,6 +17,8 @@ export function isVersionOf(table: Table, earlier: Table): boolean {
 /** As much of `fit` as still applies, where a table has been read anew and may have other columns. */
 export function adapted(table: Table, fit: FitTableOptions): FitTableOptions {
   const has = (name: string): boolean => table.indexOf(name) >= 0;
+  const present = <Value>(byName?: Readonly<Record<string, Value>>): typeof byName =>
+    byName && Object.fromEntries(Object.entries(byName).filter(([name]) => has(name)));
   const label = fit.label !== undefined && has(fit.label) ? fit.label : undefined;
   const features = fit.features?.filter(
     (name) => has(name) && (label === undefined || table.indexOf(name) !== table.indexOf(label)),
@@ -26,7 +28,7 @@ export function adapted(table: Table, fit: FitTableOptions): FitTableOptions {
     label,
     keep: fit.keep?.filter(has),
     features: features?.length ? features : undefined,
-    columns:
-      fit.columns && Object.fromEntries(Object.entries(fit.columns).filter(([name]) => has(name))),
+    columns: present(fit.columns),
+    missingIn: present(fit.missingIn),
   };
 }

@@ -1,12 +1,26 @@
 /** Cells of text are kept as they were typed. Only records and lists can hold numbers. */
 export type Cell = string | number;
 
+/** A workbook's cell as it is stored and as it shows. */
+export interface TypedCell {
+  /** A date or a time is a number of days in the spreadsheet's 1900 system. An error is its code, such as `#N/A`. */
+  value: number | string | boolean;
+  error?: true;
+  /** The number format, unless it is General. */
+  format?: string;
+  shown: string;
+}
+
 /** Rows of cells, which may differ in length. */
 export interface Cells {
   readonly count: number;
   width(row: number): number;
   /** Empty beyond the row's end. */
   at(row: number, column: number): Cell;
+  /** For a format whose cells have types. Nothing for an empty cell. */
+  typed?(row: number, column: number): TypedCell | undefined;
+  /** For a format that has lists of numbers, so that they need not go through text. */
+  list?(row: number, column: number): ArrayLike<number> | undefined;
 }
 
 export function listedCells(rows: readonly (readonly Cell[])[]): Cells {

@@ -4,7 +4,7 @@ import { checkFileSize, MAX_TEXT_BYTES } from '../core/limits.js';
 import { CALL_RULES, readCall, subProgress, withProgress, type CallOptions } from '../core/call.js';
 import type { Cell } from './cells.js';
 import { read as readDelimited } from './readers/delimited.js';
-import { BINARY_READERS, TEXT_READERS } from './readers/reader.js';
+import { BINARY_READERS, TEXT_READERS, type ReaderOptions } from './readers/reader.js';
 import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
@@ -21,8 +21,14 @@ export interface ReadTableOptions {
   separator?: string;
   decimal?: DecimalMark;
   header?: boolean;
-  /** A workbook's sheet. By default the first that holds a table. */
+  /** A workbook's sheet. By default the active one, if it holds the main table. */
   sheet?: string;
+  /** A block such as `B3:F20`, in place of the one that is found. */
+  range?: string;
+  /** With `false`, a quotation mark is a character like any other. */
+  quotes?: boolean;
+  /** Whether 01/02/2024 is the first of February in this table, whatever a model's own table had. */
+  dayFirst?: boolean;
   /** A language tag, whose decimal mark is assumed where the cells leave it in doubt. */
   locale?: string;
 }
@@ -33,6 +39,9 @@ const RULES: Record<keyof (ReadTableOptions & CallOptions), Rule> = {
   decimal: ['decimalMark', (value) => value === '.' || value === ','],
   header: BOOLEAN,
   sheet: ['sheetName', (value) => typeof value === 'string'],
+  range: CHECKED_LATER,
+  quotes: BOOLEAN,
+  dayFirst: BOOLEAN,
   locale: CHECKED_LATER,
   ...CALL_RULES,
 };
@@ -71,7 +80,7 @@ async function contentsOf(source: FileSource): Promise<string | Uint8Array> {
 /** Detects the format from the file's content, never from its name. */
 async function readFile(
   source: FileSource,
-  options: ReadTableOptions,
+  options: ReaderOptions,
   call: CallOptions,
 ): Promise<Table> {
   let contents = await contentsOf(source);
@@ -94,23 +103,37 @@ export async function readTable(
   options: ReadTableOptions & CallOptions = {},
   call?: CallOptions,
 ): Promise<Table> {
+  return readTableFor([], source, options, call);
+}
+
+/** Of a workbook, it takes the sheet that has the `wanted` columns. */
+export async function readTableFor(
+  wanted: readonly string[],
+  source: TableSource,
+  options: ReadTableOptions & CallOptions,
+  call?: CallOptions,
+): Promise<Table> {
   checkOptions(options, RULES);
   const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
       ? tableOfList(source, options, step.signal)
-      : readFile(source as FileSource, options, subProgress(step, 0, 0.95)),
+      : readFile(source as FileSource, { ...options, wanted }, subProgress(step, 0, 0.95)),
   );
-  const { encoding, separator, decimal, header, sheet, locale } = options;
+  const { encoding, separator, decimal, header, sheet, range, quotes, dayFirst, locale } = options;
   // The caller may change bytes and arrays afterwards, so only an immutable source is kept for re-reading.
   const kept = typeof source === 'string' || source instanceof Blob ? source : undefined;
   return table.with({
     decimal: table.origin.decimal ?? decimal,
     usualDecimal: usualDecimal(locale),
     source: kept,
-    options: { encoding, separator, decimal, header, sheet, locale },
+    options: { encoding, separator, decimal, header, sheet, range, quotes, dayFirst, locale },
   });
 }
 
-export async function asTable(source: Table | TableSource, signal?: AbortSignal): Promise<Table> {
-  return source instanceof Table ? source : readTable(source, { signal });
+export async function asTable(
+  source: Table | TableSource,
+  signal?: AbortSignal,
+  wanted: readonly string[] = [],
+): Promise<Table> {
+  return source instanceof Table ? source : readTableFor(wanted, source, { signal });
 }

@@ -1,6 +1,6 @@
 import { knnError } from '../core/error.js';
 import type { CellPlace, Place } from '../core/messages/errors.js';
-import type { Cell, Cells } from './cells.js';
+import type { Cell, Cells, TypedCell } from './cells.js';
 import { note, type Note } from '../core/messages/notes.js';
 import type { ReadTableOptions } from './read.js';
 import type { Findings } from '../core/messages/warnings.js';
@@ -27,7 +27,13 @@ export interface Grid {
   /** Set where the user or the format has said which it is. */
   decimal?: DecimalMark;
   /** What the format itself says of the columns. If it is `sparse`, a column that it lacks is all zeros. */
-  declared?: { label?: number; types: (ColumnType | undefined)[]; sparse?: boolean };
+  declared?: {
+    label?: number;
+    types: (ColumnType | undefined)[];
+    /** Per column, the values that it may have. Each of those is taken as it is spelt. */
+    values?: (readonly string[] | undefined)[];
+    sparse?: boolean;
+  };
 }
 
 /** Where a table's cells came from, as far as reading them needs to know. */
@@ -37,6 +43,8 @@ export interface Origin extends Grid, Findings {
   header: readonly Cell[];
   /** The mark that is usual in the table's language, if that is known. */
   usualDecimal?: DecimalMark;
+  /** The block that the table was found in, such as `B3:F20`, for a format that has a grid. */
+  range?: string;
   /** A workbook's sheets, and the one that was read. */
   sheets?: string[];
   sheet?: string;
@@ -139,6 +147,16 @@ export class Table {
     return this.origin.cells.at(this.#rows[row], column);
   }
 
+  /** @internal */
+  typed(row: number, column: number): TypedCell | undefined {
+    return this.origin.cells.typed?.(this.#rows[row], column);
+  }
+
+  /** @internal */
+  list(row: number, column: number): ArrayLike<number> | undefined {
+    return this.origin.cells.list?.(this.#rows[row], column);
+  }
+
   row(row: number): Cell[] {
     return this.columns.map((_, column) => this.cell(row, column));
   }
@@ -160,6 +178,30 @@ export class Table {
   /** @internal */
   with(facts: Partial<Origin>): Table {
     return new Table(this.columns, this.#rows, { ...this.origin, ...facts });
+  }
+
+  /** @internal The same table, with these words emptied from the columns that it has of those named. */
+  without(words: Readonly<Record<string, readonly string[]>> = {}): Table {
+    const { cells } = this.origin;
+    const byColumn = new Map(
+      Object.entries(words).map(([name, list]) => [
+        this.indexOf(name),
+        new Set(list.map((each) => each.trim())),
+      ]),
+    );
+    if (byColumn.size === 0) return this;
+    const at = (row: number, column: number): Cell => {
+      const cell = cells.at(row, column);
+      return byColumn.get(column)?.has(cellText(cell)) ? '' : cell;
+    };
+    return this.with({
+      cells: {
+        count: cells.count,
+        width: (row) => cells.width(row),
+        at,
+        list: cells.list?.bind(cells),
+      },
+    });
   }
 
   /** @internal The first column of that name, in any letter case if none has it exactly. -1 if there is none. */

@@ -46,6 +46,8 @@ const EXPECTED = {
   columnNames: 'an array of column names',
   columnPositions: 'an array of positions in a row',
   strings: 'an array of strings',
+  wordsByColumn: 'an object that gives an array of strings by column name',
+  range: 'a block of cells, such as "B3:F20"',
   values: 'at least one value, and not auto',
   sheetName: "a sheet's name",
   columnTypes: 'an object that gives number, category, date, vector or ignore by column name',
@@ -128,7 +130,9 @@ export const TYPE_ERRORS = {
   invalidTableSource: ({ value }: { value: unknown }) =>
     `The table is ${quote(value)}; expected text, bytes, a Blob or an array of records.`,
   wordInExamples: (cell: StrayCell) =>
-    `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, list it under missing, or give the column another type under columns.`,
+    `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, list it under missingIn, or give the column another type under columns.`,
+  cutVector: (cell: CellPlace) =>
+    `${cite(cell)}, a list that NumPy cut short when it was written. Save the lists whole, with tolist() or as Parquet.`,
   wordInQueries: (cell: StrayCell) =>
     `${cite(cell)}; expected ${expectedCell(cell)}. Correct it, or leave it empty.`,
   wrongUnit: (cell: CellPlace & { expected?: string }) =>

@@ -8,9 +8,14 @@ export interface OpenText {
   rest: AsyncIterable<string>;
 }
 
+export interface ReaderOptions extends ReadTableOptions {
+  /** The columns that a model needs, if the table is for one. */
+  wanted: readonly string[];
+}
+
 export type Read<Input> = (
   input: Input,
-  options: ReadTableOptions,
+  options: ReaderOptions,
   call: CallOptions,
 ) => Promise<Table>;
 
