@@ -27,7 +27,9 @@ const common: UserConfig = {
       'fzstd',
       'hyparquet',
       'npyjs',
-      'read-excel-file/universal',
+      'hucre/xlsx',
+      'numfmt',
+      '@exodus/bytes/encoding-browser.js',
     ],
   },
 };

@@ -73,6 +73,16 @@ export class OptionLog {
       const entry = this.#current(name, model);
       if (entry && !entry.error) options[name] = entry.value ?? defaults[name];
     }
+    // Degrees cannot be scaled, so a user who asks for a scaling or weights means a flat map.
+    const isFlat = options.featureWeights || !['auto', 'none'].includes(options.scale as string);
+    if (
+      model.examples.schema?.places &&
+      !model.options &&
+      !this.#current('metric', model)?.value &&
+      !isFlat
+    ) {
+      options.metric = 'haversine';
+    }
     return options as Requested;
   }
 

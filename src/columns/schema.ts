@@ -12,6 +12,8 @@ export type SchemaColumn = ColumnSpec & {
 export interface Schema {
   label: string;
   features: SchemaColumn[];
+  /** Set if the features are a latitude and then a longitude. */
+  places?: true;
   matchCase: boolean;
   missing?: string[];
   missingIn?: Readonly<Record<string, readonly string[]>>;

@@ -27,6 +27,9 @@ export const MAX_TEXT_BYTES = 256 * 2 ** 20;
 const MAX_TABLE_ROWS = 10_000_000;
 const MAX_TABLE_COLUMNS = 250_000;
 
+/** Merged cells may cover this many places beyond their own. A few can ask for billions. */
+export const MAX_SPANNED = 1_000_000;
+
 /** The most numbers as float64, with room for their ids and labels. */
 export const MAX_MODEL_BYTES = 2 ** 31 - 2 ** 21;
 

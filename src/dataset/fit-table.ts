@@ -11,13 +11,15 @@ import { note, NOTE_TEXTS, type Note } from '../core/messages/notes.js';
 import { warning, type Findings, type Warning } from '../core/messages/warnings.js';
 import { yieldIfDue } from '../core/scheduling.js';
 import { readColumns, type Column } from '../table/infer/columns.js';
+import { inHours } from '../table/infer/dates.js';
 import { detectDecimalMark } from '../table/infer/decimal-marks.js';
 import { defaultLabel, type LabelTask } from '../table/infer/default-label.js';
 import { readLabelColumn, type LabelColumn } from '../table/infer/labels.js';
 import { Missing } from '../table/infer/missing.js';
 import { MISSING } from '../table/infer/numerals.js';
 import { numberIn } from '../table/infer/quantities.js';
-import { exclusionOf } from '../table/infer/roles.js';
+import { withDegrees } from '../table/infer/places.js';
+import { exclusionOf, workingAfter } from '../table/infer/roles.js';
 import { withoutSummaries } from '../table/infer/summary-rows.js';
 import { guessType, type Guess } from '../table/infer/types.js';
 import type { ReadTableOptions } from '../table/read.js';
@@ -27,6 +29,7 @@ import { readFieldColumns } from './read-fields.js';
 import { readLabels, UNLABELLED } from './read-labels.js';
 import { readTargets } from './read-targets.js';
 import type { Records } from './records.js';
+import { placeAmong, withPlaces } from './places.js';
 
 export interface FitTableOptions {
   /** By default a column named label, class or target, or else the last if that looks like classes. */
@@ -142,7 +145,7 @@ async function readLabelsOf(
       ? undefined
       : await readLabelColumn(table, column, context, findings, context.signal);
   const mayBeAmounts = (label: Label): boolean =>
-    typeof label === 'string' && !Number.isNaN(numberIn(label));
+    typeof label === 'string' && !Number.isNaN(numberIn(String(inHours(label))));
   if (!read || (task === 'auto' && (read.measured || mayBeAmounts(read.labels[0])))) {
     const own = { ...context, findings: fresh() };
     const targets = await readTargets(table, column, !read, own);
@@ -167,7 +170,10 @@ export async function recordsOfTable(
       Object.keys(RULES).filter((name) => name !== 'label' && name !== 'sampleWeights'),
     );
   }
-  const whole = given.without(options.missingIn);
+  const whole = withDegrees(
+    given.without(options.missingIn),
+    given.columns.map((name, index) => [name, index]),
+  );
   if (whole.size === 0) throw knnError('onlyHeader');
   const searching = task === 'search';
   if (whole.columns.length < 2 && !searching) {
@@ -223,6 +229,8 @@ export async function recordsOfTable(
   const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
   const declaredType = (index: number): ColumnType | undefined =>
     table.origin.declared?.types[index];
+  const working =
+    workingAfter(table) === labelIndex + 1 && labelIndex > 0 ? labelIndex + 1 : Infinity;
   for (const index of others) {
     if (chosenTypes.get(index) === 'ignore' || listed?.has(index) === false) {
       omitted.set(index, note('unlisted'));
@@ -230,6 +238,11 @@ export async function recordsOfTable(
       omitted.set(index, note('sampleWeights'));
     } else if (declaredType(index) === 'ignore' && !listed && !chosenTypes.has(index)) {
       omitted.set(index, note('declared'));
+    } else if (index >= working && !listed && !chosenTypes.has(index)) {
+      omitted.set(index, note('working'));
+      if (index === working) {
+        findings.warnings.push(warning('likelyWorking', { column: table.columns[index] }));
+      }
     }
   }
   const candidates = [...(listed ?? others)].filter((index) => !omitted.has(index));
@@ -260,13 +273,16 @@ export async function recordsOfTable(
     );
   }
 
+  const place = placeAmong([...features]);
+  const ordered = place ?? [...features];
   const schema: Schema = {
     label,
-    features: Array.from(features, ([{ name, index }, { spec }]) => ({
+    features: ordered.map(([{ name, index }, { spec }]) => ({
       name,
       position: index,
       ...spec,
     })),
+    places: place && true,
     matchCase,
     missing: options.missing && [...options.missing],
     missingIn: options.missingIn && structuredClone(options.missingIn),
@@ -295,15 +311,20 @@ export async function recordsOfTable(
       options: { ...whole.origin.options, ...options },
     },
   };
-  const cells = await joinColumns([...features.values()], table.size, subProgress(call, 0.8, 1));
+  const cells = await joinColumns(
+    ordered.map(([, column]) => column),
+    table.size,
+    subProgress(call, 0.8, 1),
+  );
   const coded = await readLabels(searching ? UNLABELLED : labels, table.size, signal);
   const fields = {
     ...(await readFieldColumns(table, schema, signal)),
     label: coded.codes,
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
   };
+  const records = { schema, cells, labels: coded.labels, fields };
   return {
-    records: { schema, cells, labels: coded.labels, fields },
+    records: place ? await withPlaces(records, findings, signal) : records,
     measured,
     spellings,
     omittedTypes,

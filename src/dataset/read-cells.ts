@@ -9,6 +9,7 @@ import type { Matrix } from '../core/matrix.js';
 import { warning, type Warning } from '../core/messages/warnings.js';
 import { inBlocks } from '../core/scheduling.js';
 import { Missing } from '../table/infer/missing.js';
+import { withDegrees } from '../table/infer/places.js';
 import { cellText, type Table, type TableRecord } from '../table/table.js';
 import type { Examples } from './examples.js';
 import { ABSENT, matchColumns } from './match-columns.js';
@@ -70,8 +71,12 @@ export async function readCells(
   const schema = examples.schema!;
   const { features } = schema;
   const indexes = matchColumns(table, examples);
+  // A model with a unit such as °S was fitted on the bare numbers.
+  const bare = features.flatMap((spec, c) =>
+    spec.type === 'number' && !spec.unit ? [[spec.name, indexes[c]] as const] : [],
+  );
   const columns = await readColumns(
-    table.without(schema.missingIn),
+    withDegrees(table.without(schema.missingIn), bare),
     indexes,
     examples,
     strictness === 'examples',

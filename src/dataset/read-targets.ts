@@ -1,5 +1,6 @@
 /** Reads a label column as amounts, by the rules for a feature's numbers: `$1,200` is 1200. */
 import { readColumns, type Column } from '../table/infer/columns.js';
+import { inHours } from '../table/infer/dates.js';
 import { detectDecimalMark, resolveDecimalMarks } from '../table/infer/decimal-marks.js';
 import type { LabelColumn } from '../table/infer/labels.js';
 import { isMeasurement } from '../table/infer/measurement.js';
@@ -42,7 +43,9 @@ export async function readTargets(
   context: FitContext,
 ): Promise<LabelColumn | undefined> {
   const { missing, findings, signal } = context;
-  const [column] = await readColumns(table, [index], missing, { signal });
+  const [column] = await readColumns(table.mapped(new Map([[index, inHours]])), [index], missing, {
+    signal,
+  });
   const { type, unit, texts } = guessType(column, false);
   await column.readQuantities(unit, signal);
   const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));

@@ -35,6 +35,18 @@ function json<Value extends object | undefined>(value?: string | Value | null): 
   }
 }
 
+function columnTypes(
+  value?: string | FitTableOptions['columns'] | null,
+): FitTableOptions['columns'] {
+  return json(value);
+}
+
+function wordsByColumn(
+  value?: string | FitTableOptions['missingIn'] | null,
+): FitTableOptions['missingIn'] {
+  return json(value);
+}
+
 function decimalMark(value?: '.' | ',' | null): '.' | ',' | undefined {
   return value || undefined;
 }
@@ -54,11 +66,11 @@ export const DATA_PROPERTIES = {
   /** The name of the column of numbers that multiply each example's vote. */
   sampleWeights: text,
   /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
-  columns: json<FitTableOptions['columns']>,
+  columns: columnTypes,
   /** The words for a missing value: an array, or words separated by commas. */
   missing: list,
   /** Further such words by column name, as an object or as JSON. */
-  missingIn: json<FitTableOptions['missingIn']>,
+  missingIn: wordsByColumn,
   /** Treats values that differ only in letter case as different. */
   matchCase: flag,
   /** Whether 01/02/2024 is the first of February, for dates that leave it in doubt. */

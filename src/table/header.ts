@@ -1,7 +1,7 @@
 /** Finds where a table starts among its first rows, and whether it starts with a header. */
 import { LABEL_NAMES } from './infer/default-label.js';
 import { Missing } from './infer/missing.js';
-import { numberIn } from './infer/quantities.js';
+import { measureOf, numberIn } from './infer/quantities.js';
 import { nameKey } from './table.js';
 
 export interface TableStart {
@@ -72,47 +72,113 @@ function detectNumericHeader(
   return { hasHeader: false, doubtful: body.length >= 10 && apart && (named || steps.length > 0) };
 }
 
-/** `head` has the first rows that are not empty. */
-export function findStart(head: string[][]): TableStart {
-  const body = head.slice(head.length >> 1);
-  const usual = median(body.map(filled));
-  const width = median(body.map((row) => row.length));
-  const numeric = [...Array(width).keys()].filter((j) => {
-    const cells = body.map((row) => row[j] ?? '').filter((cell) => !missing.fillsGap(cell));
-    return cells.length > 0 && cells.filter(isNumeral).length > cells.length / 2;
-  });
-  const fullEnough = (row: string[]): boolean =>
-    filled(row) >= Math.min(usual, Math.max(2, usual / 2));
-  const isData = (row: string[]): boolean => {
-    const cells = numeric.map((j) => row[j] ?? '').filter((cell) => !missing.fillsGap(cell));
+/** What the rows of a table's body are like. */
+export class RowShape {
+  /** The usual number of cells in a row, and the columns that hold numbers. */
+  readonly width: number;
+  readonly numeric: number[];
+  readonly #filled: number;
+
+  /** The top of `head` may be anything, so its later half decides. */
+  constructor(head: string[][]) {
+    const body = head.slice(head.length >> 1);
+    this.#filled = median(body.map(filled));
+    this.width = median(body.map((row) => row.length));
+    this.numeric = [...Array(this.width).keys()].filter((j) => {
+      const cells = body.map((row) => row[j] ?? '').filter((cell) => !missing.fillsGap(cell));
+      return cells.length > 0 && cells.filter(isNumeral).length > cells.length / 2;
+    });
+  }
+
+  isFull(row: string[]): boolean {
+    return filled(row) >= Math.min(this.#filled, Math.max(2, this.#filled / 2));
+  }
+
+  isData(row: string[]): boolean {
+    const cells = this.#inNumeric(row);
     const numbers = cells.filter(isNumeral).length;
     return (
-      row.length >= width &&
-      (numbers === cells.length ? fullEnough(row) : numbers > cells.length / 2)
+      row.length >= this.width &&
+      (numbers === cells.length ? this.isFull(row) : numbers > cells.length / 2)
     );
-  };
+  }
 
-  if (numeric.length === 0) {
-    const start = Math.max(
-      0,
-      head.findIndex((row) => fullEnough(row) && row.length >= width - 1),
+  /** The words that a row has in place of numbers, if it has no number there. */
+  wordsForNumbers(row: string[]): string[] {
+    const cells = this.#inNumeric(row);
+    return cells.some(isNumeral) ? [] : cells;
+  }
+
+  #inNumeric(row: string[]): string[] {
+    return this.numeric.map((j) => row[j] ?? '').filter((cell) => !missing.fillsGap(cell));
+  }
+}
+
+/** A header may follow this many rows of numbers, such as a query and its working. */
+const MAX_PREAMBLE = 12;
+
+/** The first row of the body. Numbers above a header that names every numeric column are no part of it. */
+function findFirstData(head: string[][], shape: RowShape): number {
+  const dataFrom = (first: number): number => {
+    const found = head.findIndex((row, i) => i >= first && shape.isData(row));
+    return found < 0 ? head.length : found;
+  };
+  const names = head
+    .slice(0, Math.min(MAX_PREAMBLE, head.length >> 1))
+    .findIndex(
+      (row) =>
+        shape.wordsForNumbers(row).length === shape.numeric.length &&
+        new Set(row.filter(Boolean)).size >= shape.width - 1 &&
+        !row.some(isNumeral),
     );
+  return dataFrom(shape.numeric.length > 1 ? names + 1 : 0);
+}
+
+/** `head` has the first rows that are not empty. */
+export function findStart(head: string[][]): TableStart {
+  const shape = new RowShape(head);
+  const { width, numeric } = shape;
+  const mayBeHeader = (row: string[]): boolean => shape.isFull(row) && row.length >= width - 1;
+  if (numeric.length === 0) {
+    const start = Math.max(0, head.findIndex(mayBeHeader));
     const top = head[start];
     const below = head.slice(start + 1).filter((row) => row.some((cell, j) => cell !== top[j]));
     const recurring = top.filter((cell, j) => cell !== '' && below.some((row) => row[j] === cell));
     return { start, hasHeader: recurring.length < top.length / 2 };
   }
-  const found = head.findIndex(isData);
-  const firstData = found < 0 ? head.length : found;
-  // Of the rows above the data, the header is the one that names the most columns.
+  const firstData = findFirstData(head, shape);
+  // Of the rows above the data, the header is the one that names the most columns. A number is half a name.
   let start = firstData;
   let most = 0;
   head.slice(0, firstData).forEach((row, i) => {
     const names =
-      Math.min(width, new Set(row.filter(Boolean)).size) - Math.abs(row.length - width) / 2;
-    if (fullEnough(row) && row.length >= width - 1 && names > most) [start, most] = [i, names];
+      Math.min(width, new Set(row.filter(Boolean)).size) -
+      (Math.abs(row.length - width) + row.filter(isNumeral).length) / 2;
+    if (mayBeHeader(row) && names > most) [start, most] = [i, names];
   });
   if (start < firstData) return { start, hasHeader: true };
   if (start === head.length) return { start: 0, hasHeader: true };
   return { start, ...detectNumericHeader(head.slice(start), new Set(numeric)) };
+}
+
+/** Names such as "Leaf length", where a row of headings stands above names that repeat or have gaps. Nothing for any other two rows. */
+export function stackedNames(upper: string[], lower: string[]): string[] | undefined {
+  const width = Math.max(upper.findLastIndex(Boolean), lower.findLastIndex(Boolean)) + 1;
+  const isWhole = (row: string[]): boolean =>
+    new Set(row.slice(1).filter(Boolean)).size >= width - 1;
+  if (isWhole(upper) || isWhole(lower) || filled(upper) < 2 || filled(lower) < 2) return undefined;
+  let heading = '';
+  return Array.from({ length: width }, (_, j) => {
+    const name = lower[j] ?? '';
+    heading = upper[j] || (name && heading);
+    return heading === name ? name : `${heading} ${name}`.trim();
+  });
+}
+
+/** Whether the row under a header gives its columns' units. One word alone must be a known unit, or it may be a typo. */
+export function isUnitsLine(row: string[], shape: RowShape): boolean {
+  const words = shape.wordsForNumbers(row);
+  const isUnit = (word: string): boolean =>
+    !!measureOf(word) || /^[([].*[)\]]$|^[%°\p{Sc}]/u.test(word);
+  return words.length > 1 || (words.length === 1 && isUnit(words[0]));
 }

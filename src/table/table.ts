@@ -22,6 +22,8 @@ export interface Grid {
   lines?: number[];
   unit: Place['unit'];
   separator?: string;
+  /** Set for a sheet. Its rows have no end, so a cell beyond a table is never a sign of a misplaced separator. */
+  hidden?: Record<'rows' | 'columns', ReadonlySet<number>>;
   /** Set if the file quotes some text, and says whether `NA` is among that. */
   quoting?: 'na' | 'textButNa';
   /** Set where the user or the format has said which it is. */
@@ -180,19 +182,13 @@ export class Table {
     return new Table(this.columns, this.#rows, { ...this.origin, ...facts });
   }
 
-  /** @internal The same table, with these words emptied from the columns that it has of those named. */
-  without(words: Readonly<Record<string, readonly string[]>> = {}): Table {
+  /** @internal The same table, with each cell of some columns passed through a function. */
+  mapped(changes: ReadonlyMap<number, (cell: Cell) => Cell>): Table {
+    if (changes.size === 0) return this;
     const { cells } = this.origin;
-    const byColumn = new Map(
-      Object.entries(words).map(([name, list]) => [
-        this.indexOf(name),
-        new Set(list.map((each) => each.trim())),
-      ]),
-    );
-    if (byColumn.size === 0) return this;
     const at = (row: number, column: number): Cell => {
       const cell = cells.at(row, column);
-      return byColumn.get(column)?.has(cellText(cell)) ? '' : cell;
+      return changes.get(column)?.(cell) ?? cell;
     };
     return this.with({
       cells: {
@@ -202,6 +198,15 @@ export class Table {
         list: cells.list?.bind(cells),
       },
     });
+  }
+
+  /** @internal The same table, with these words emptied from the columns that it has of those named. */
+  without(words: Readonly<Record<string, readonly string[]>> = {}): Table {
+    const emptier = (list: readonly string[]) => (cell: Cell) =>
+      list.some((word) => word.trim() === cellText(cell)) ? '' : cell;
+    return this.mapped(
+      new Map(Object.entries(words).map(([name, list]) => [this.indexOf(name), emptier(list)])),
+    );
   }
 
   /** @internal The first column of that name, in any letter case if none has it exactly. -1 if there is none. */

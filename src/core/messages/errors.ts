@@ -61,7 +61,7 @@ export type Expected = keyof typeof EXPECTED | readonly string[];
 
 const FOREIGN_FILES = {
   zip: 'a ZIP archive, or a spreadsheet of another kind than .xlsx. Unpack it, or save the sheet as .xlsx or CSV.',
-  xls: 'an old or password-protected Excel workbook. Save the sheet as .xlsx with no password, or as CSV.',
+  xls: 'a password-protected Excel workbook, one from before 1997, or another Office document. Save the sheet as .xlsx with no password, or as CSV.',
   pdf: 'a PDF document, not a table. Export the data as CSV.',
   binary:
     'binary, and no table of a kind that can be read here. Export the data as CSV, .xlsx or Parquet.',
@@ -273,6 +273,8 @@ export const RANGE_ERRORS = {
     `The first ${counted(records, 'record')} have ${counted(keys, 'different key')}, so they are no table; expected the same keys in each.`,
   unknownSheet: ({ sheet, sheets }: { sheet: string; sheets: readonly string[] }) =>
     `There is no sheet ${quote(sheet)}; the sheets are ${listed(sheets)}.`,
+  scatteredCells: ({ cells, last }: { cells: number; last: string }) =>
+    `A sheet has ${counted(cells, 'cell')} scattered as far as ${last}, so it holds no table. Delete the stray ones, or set range.`,
   tooManySpans: ({ limit }: { limit: number }) =>
     `The table's merged cells cover more than the limit of ${number(limit)} places.`,
   unpacksTooLarge: ({ limit }: { limit: number }) =>
@@ -284,7 +286,7 @@ export const RANGE_ERRORS = {
 /** Text that cannot be parsed. `detail` is the JavaScript engine's own message. */
 export const SYNTAX_ERRORS = {
   unclosedQuote: ({ line }: { line: number }) =>
-    `Line ${line} has a quote that is not closed. Close it, or double a quote that is part of the text.`,
+    `Line ${line} has a quote that is not closed. Close it, double a quote that is part of the text, or set quotes to false.`,
   invalidLine: ({ format, line, text }: { format: string; line: number; text: string }) =>
     `Line ${line} is not valid ${format}: ${quote(text)}.`,
   invalidJson: ({ line, detail }: { line?: number; detail: string }) =>

@@ -6,6 +6,10 @@ export const NOTE_TEXTS = {
     `Skipped ${counted(count, 'line')} above the table, starting with ${quote(first)}.`,
   footer: (count: number, first: string) =>
     `Skipped ${counted(count, 'line')} below the table, starting with ${quote(first)}.`,
+  unitsLine: (first: string) =>
+    `Skipped a line of units under the header, starting with ${quote(first)}.`,
+  strayCells: (count: number, first: string) =>
+    `Skipped ${counted(count, 'cell')} far from all others, starting at ${first}.`,
   comments: (count: number) => `Skipped ${counted(count, 'comment line')}.`,
   totals: (count: number, first: string) =>
     `Skipped ${counted(count, 'row')} of totals, starting with ${quote(first)}.`,
@@ -43,6 +47,7 @@ export const NOTE_TEXTS = {
   dates: () => 'It holds dates or times.',
   freeText: () => 'It holds free text, or too many different values.',
   empty: () => 'It is empty.',
+  working: () => 'It holds distances or ranks that were worked out for one query.',
   declared: () => 'The file says that it is no feature.',
   sampleWeights: () => 'It holds the sample weights.',
   unlisted: () => 'It is not among the chosen features.',

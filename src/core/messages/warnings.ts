@@ -15,9 +15,9 @@ export interface AboutCells extends AboutColumn {
 
 export const WARNING_TEXTS = {
   guessedLabel: ({ column, last }: AboutColumn & { last: string }) =>
-    `${quote(column)} is taken for the label, as the last column, ${quote(last)}, does not look like one.`,
+    `${quote(column)} is taken for the label, but it may be the last column, ${quote(last)}.`,
   otherLabel: ({ column, other }: AboutColumn & { other: string }) =>
-    `The last column, ${quote(column)}, is taken for the label, but it may be ${quote(other)}.`,
+    `${quote(column)} is taken for the label, but it may be ${quote(other)}.`,
   manyClasses: ({ column, count }: AboutColumn & { count: number }) =>
     `${quote(column)} has ${counted(count, 'different value')}, so it may be a measurement and not a class.`,
   oneClass: ({ column }: AboutColumn) =>
@@ -31,6 +31,16 @@ export const WARNING_TEXTS = {
     'The first row is taken for data, though it is unlike the rest and may be a header.',
   otherSheets: ({ sheet, count }: { sheet: string; count: number }) =>
     `The sheet ${quote(sheet)} is read. There is a table in ${counted(count, 'other sheet')} too.`,
+  partOfGrid: ({ range, outside }: { range: string; outside: string }) =>
+    `Only the block ${range} is read as the table. There is more outside it, such as at ${outside}.`,
+  hiddenCells: ({ rows, columns }: { rows: number; columns: number }) =>
+    `What is hidden or filtered out is not read: ${[rows > 0 && counted(rows, 'row'), columns > 0 && counted(columns, 'column')].filter(Boolean).join(' and ')}.`,
+  oldWorkbook: () =>
+    'An .xls file is read with its hidden rows and without its number formats, so 88% is 0.88. Save it as .xlsx to have it read as it shows.',
+  likelyWorking: ({ column }: AboutColumn) =>
+    `${quote(column)} looks like the working for one query, so it is left out.`,
+  noPlace: ({ count }: { count: number }) =>
+    `Left out ${counted(count, 'row')} with no latitude or no longitude.`,
   totalsSkipped: ({ text, count }: Omit<AboutCells, 'column'>) =>
     `${counted(count, 'row')} with a label, such as ${quote(text)}, seemed to be totals and are not trained on.`,
   likelyIdentifiers: ({ column }: AboutColumn) =>

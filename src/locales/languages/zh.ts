@@ -43,6 +43,8 @@ const EXPECTED = {
   columnName: '列名',
   columnNames: '列名的数组',
   columnPositions: '行内位置的数组',
+  wordsByColumn: '按列名给出字符串数组的对象',
+  range: '单元格区域，例如 "B3:F20"',
   strings: '字符串数组',
   values: '至少一个值，且不是 auto',
   sheetName: '工作表名称',
@@ -54,7 +56,7 @@ const EXPECTED = {
 
 const FOREIGN_FILES = {
   zip: '该文件是 ZIP 压缩包，或 .xlsx 以外的电子表格。请先解压，或将工作表另存为 .xlsx 或 CSV。',
-  xls: '该文件是旧版或有密码的 Excel 工作簿。请另存为没有密码的 .xlsx 或 CSV。',
+  xls: '该文件是有密码的 Excel 工作簿、1997 年以前的工作簿，或其他 Office 文档。请另存为没有密码的 .xlsx 或 CSV。',
   pdf: '该文件是 PDF 文档，不是表格。请将数据导出为 CSV。',
   binary: '该文件是二进制文件，不是可以读取的表格。请导出为 CSV、.xlsx 或 Parquet。',
   model: '该文件是已保存的模型，不是表格。请用 load 打开。',
@@ -92,7 +94,11 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   noColumnNames: () => '这些样本并非来自 fitTable，没有列名；请传入数值行。',
   invalidTableSource: ({ value }) => `表格是${shown(value)}，应为文本、字节、Blob 或记录数组。`,
   wordInExamples: (cell) =>
-    `${stray(cell)}请更正它，将它列入 missing，或在 columns 中为该列指定其他类型。`,
+    `${stray(cell)}请更正它，将它列入 missingIn，或在 columns 中为该列指定其他类型。`,
+  cutVector: (cell) =>
+    `${cite(cell)}，这个列表在写出时被 NumPy 截短了。请用 tolist() 或 Parquet 保存完整的列表。`,
+  scatteredCells: ({ cells, last }) =>
+    `某个工作表的 ${cells} 个单元格零散分布，远至 ${last}，不构成表格。请删除零散的单元格，或设置 range。`,
   wordInQueries: (cell) => `${stray(cell)}请更正它，或将它留空。`,
   wrongUnit: (cell) =>
     `${cite(cell)}，应与样本一样，是${cell.expected ? `以${shown(cell.expected)}为单位` : '不带单位'}的数。`,
@@ -297,11 +303,16 @@ export default function chinese(formats: Formats): Messages {
       freeText: () => '该列是自由文本，或不同的值太多。',
       empty: () => '该列为空。',
       sampleWeights: () => '该列是样本权重。',
+      unitsLine: (first) => `已跳过表头下方的单位行，以${shown(first)}开头。`,
+      strayCells: (count, first) => `已跳过 ${count} 个远离其他内容的单元格，从 ${first} 开始。`,
+      working: () => '该列是为某一个查询算出的距离或名次。',
       unlisted: () => '该列不在所选特征之中。',
     },
     warnings: {
-      guessedLabel: ({ column, last }) => `最后一列“${last}”不像标签，因此以“${column}”为标签。`,
-      otherLabel: ({ column, other }) => `以最后一列“${column}”为标签，但标签也可能是“${other}”。`,
+      guessedLabel: ({ column, last }) =>
+        `${shown(column)}被当作标签，但标签也可能是最后一列${shown(last)}。`,
+      otherLabel: ({ column, other }) =>
+        `${shown(column)}被当作标签，但标签也可能是${shown(other)}。`,
       manyClasses: ({ column, count }) =>
         `“${column}”有 ${number(count)} 个不同的值，可能是测量值而不是类别。`,
       oneClass: ({ column }) => `“${column}”中的标签全都相同，可能选错了列。`,
@@ -311,6 +322,13 @@ export default function chinese(formats: Formats): Messages {
         `“${column}”中的“${text}”与其他代码同样处理，不算缺失值。`,
       numbersAsHeader: () => '第一行虽含数值，仍按表头处理。',
       headerAsData: () => '第一行按数据处理，但它与其余各行不同，可能是表头。',
+      partOfGrid: ({ range, outside }) =>
+        `只有 ${range} 区域被读作表格。区域之外还有内容，例如 ${outside}。`,
+      hiddenCells: ({ rows, columns }) => `未读取隐藏或被筛选掉的内容：${rows} 行，${columns} 列。`,
+      oldWorkbook: () =>
+        '读取 .xls 文件时会包含隐藏的行，且不带数字格式，因此 88% 读作 0.88。另存为 .xlsx 即可按显示的样子读取。',
+      likelyWorking: ({ column }) => `${shown(column)}看起来是针对某一个查询的演算，因此未使用。`,
+      noPlace: ({ count }) => `有 ${count} 行缺少纬度或经度，未使用。`,
       otherSheets: ({ sheet, count }) =>
         `已读取工作表“${sheet}”。另有 ${number(count)} 个工作表也含有表格。`,
       totalsSkipped: ({ text, count }) =>

@@ -1,8 +1,10 @@
 /** Reads dates and times as days since 1970. One with no zone counts as UTC, so machines agree. */
 import { knnError } from '../../core/error.js';
 import { inBlocks } from '../../core/scheduling.js';
+import type { Cell } from '../cells.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
+import { numeralOf } from './numerals.js';
 
 export const DAY_MS = 86_400_000;
 
@@ -128,4 +130,15 @@ export async function readDates(
     if (Number.isNaN(dates.values[row])) dates.unread.push(row);
   });
   return dates;
+}
+
+/** A time with no date, such as `2:54:00`, as a number of hours. Any other cell stays as it is. */
+export function inHours(cell: Cell): Cell {
+  const [, hours, minutes, seconds = 0] =
+    /^(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/.exec(cellText(cell)) ?? [];
+  return hours ? hoursText(3600 * Number(hours) + 60 * Number(minutes) + Number(seconds)) : cell;
+}
+
+export function hoursText(seconds: number): string {
+  return `${numeralOf(seconds / 3600)} h`;
 }

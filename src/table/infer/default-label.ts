@@ -1,17 +1,19 @@
 /** Chooses the label column where none is named. */
 import { cellText, nameKey, nameWords, type Table } from '../table.js';
 import { warning, type Warning } from '../../core/messages/warnings.js';
-import { looksLikeDate } from './dates.js';
+import { inHours, looksLikeDate } from './dates.js';
 import { MANY_CLASSES } from './measurement.js';
 import { Missing } from './missing.js';
 import { numberIn } from './quantities.js';
-import { isIdOrDateName } from './roles.js';
+import { isIdOrDateName, workingAfter } from './roles.js';
 
 export const LABEL_NAMES = ['label', 'class', 'target'];
 
 const LIKELY_NAME =
-  /(^| )(label|class|target|diagnosis|species|outcome|result|survived|churn|类别|标签)$/;
-const POSSIBLE_NAME = /(^| )(category|kind|type|group|variety|status|y)$/;
+  /(^| )(label|class|target|diagnosis|species|outcome|result|survived|churn|attrition|类别|标签)$|^(category|y|clase|classe|klasse|kelas)$|^label /;
+const POSSIBLE_NAME = /(^| )(category|cat|kind|type|group|variety|status|cluster|output|y)$/;
+const AMOUNT_NAME =
+  /(^| )(price|cost|rent|salary|sales|revenue|profit|charges|yield|output|价格)$|^y( |$)/;
 const REMARKS_NAME = /(^| )(remarks?|comments?|notes?|description|url|link|备注)$/;
 
 const SAMPLE = 1000;
@@ -33,6 +35,7 @@ interface Profile {
   notClasses: boolean;
   /** Whether it holds numbers that are no dates or identifiers. */
   amounts: boolean;
+  distinct: number;
 }
 
 function profileOf(table: Table, column: number): Profile {
@@ -41,7 +44,7 @@ function profileOf(table: Table, column: number): Profile {
   let filled = 0;
   // Every row may have to be looked at, as the labelled ones can be few, and anywhere.
   for (let row = 0; row < table.size; row += filled > 0 ? step : 1) {
-    const text = cellText(table.cell(row, column));
+    const text = cellText(inHours(table.cell(row, column)));
     if (text !== '') filled++;
     if (!missing.asText(text)) texts.push(text);
   }
@@ -60,11 +63,124 @@ function profileOf(table: Table, column: number): Profile {
   const notClasses = many || fractional || unique || other;
   return {
     filled,
+    distinct,
     text,
     notClasses,
     amounts: !text && !other && distinct > 1,
     classes: !notClasses && distinct >= 2 && distinct <= texts.length / 2,
   };
+}
+
+/** A choice, with another column that is about as likely. */
+type LabelChoice = [column: number, rival?: number];
+
+/** The columns that may be the label, in order, of which the last is the usual place for one. */
+class Candidates {
+  readonly columns: number[];
+  readonly last: number;
+  readonly #table: Table;
+  readonly #profiles = new Map<number, Profile>();
+
+  constructor(table: Table, allowed: number[]) {
+    this.#table = table;
+    const working = workingAfter(table);
+    const isPossible = (column: number): boolean =>
+      column < working &&
+      this.profile(column).filled > 0 &&
+      !REMARKS_NAME.test(nameWords(table.columns[column]));
+    this.last = allowed.findLast(isPossible) ?? allowed.at(-1) ?? 0;
+    this.columns = allowed.filter((column) => column <= this.last);
+  }
+
+  profile(column: number): Profile {
+    if (!this.#profiles.has(column)) this.#profiles.set(column, profileOf(this.#table, column));
+    return this.#profiles.get(column)!;
+  }
+
+  isNamed(column: number, pattern: RegExp): boolean {
+    return pattern.test(nameWords(this.#table.columns[column]));
+  }
+
+  /** Those before the last that have such a name and such values, latest first. */
+  named(pattern: RegExp, kind: 'classes' | 'amounts'): number[] {
+    return this.columns
+      .filter(
+        (column) =>
+          column < this.last && this.isNamed(column, pattern) && this.profile(column)[kind],
+      )
+      .reverse();
+  }
+}
+
+function pickAmounts(candidates: Candidates): LabelChoice {
+  const last =
+    candidates.columns.findLast((column) => candidates.profile(column).amounts) ?? candidates.last;
+  const [named] = candidates.named(AMOUNT_NAME, 'amounts').filter((column) => column < last);
+  if (named === undefined || candidates.isNamed(last, LIKELY_NAME)) return [last];
+  return candidates.isNamed(last, AMOUNT_NAME) || named > 1 ? [last, named] : [named, last];
+}
+
+/** A name outranks a place. Failing both, a label is first or last, but for identifiers before it and remarks after it. */
+function pickClasses(
+  candidates: Candidates,
+  { columns: names, origin }: Table,
+  orAmounts: boolean,
+): LabelChoice {
+  const { last } = candidates;
+  const profile = (column: number): Profile => candidates.profile(column);
+  const end = profile(last);
+  const [likely] = candidates.named(LIKELY_NAME, 'classes');
+  const [possible] = candidates.named(POSSIBLE_NAME, 'classes');
+  if (candidates.isNamed(last, LIKELY_NAME)) return [last, likely];
+  if (likely !== undefined) {
+    return end.classes && candidates.isNamed(last, POSSIBLE_NAME) ? [last, likely] : [likely, last];
+  }
+
+  const before = candidates.columns.slice(0, -1);
+  const fromStart = before.slice(0, END_COLUMNS).find((column) => !profile(column).notClasses);
+  const fromEnd = before.slice(-END_COLUMNS).findLast((column) => !profile(column).notClasses);
+  const twoValued =
+    fromStart !== undefined &&
+    fromStart <= 1 &&
+    profile(fromStart).classes &&
+    profile(fromStart).distinct === 2
+      ? fromStart
+      : undefined;
+  if (!end.notClasses) {
+    if (end.text || candidates.isNamed(last, POSSIBLE_NAME) || end.distinct <= 2) return [last];
+    // Whole numbers that seldom repeat are more likely counts.
+    return !end.classes && twoValued !== undefined
+      ? [twoValued, last]
+      : [last, origin.hasHeader ? (twoValued ?? possible) : undefined];
+  }
+  const plausible = (
+    end.text || isIdOrDateName(names[last]) ? [fromEnd, fromStart] : [fromStart, fromEnd]
+  ).filter(
+    (column) =>
+      column !== undefined &&
+      profile(column).classes &&
+      (profile(column).text || column <= 1 || column === last - 1),
+  );
+  const column =
+    possible ??
+    plausible.find((each) => profile(each!).text) ??
+    plausible.find((each) => !origin.hasHeader || (end.text && each === fromEnd)) ??
+    (orAmounts && end.amounts ? undefined : twoValued);
+  if (
+    orAmounts &&
+    origin.hasHeader &&
+    end.amounts &&
+    (column === undefined || column !== fromStart || candidates.isNamed(last, AMOUNT_NAME))
+  ) {
+    const [amounts, rival] = pickAmounts(candidates);
+    return [
+      amounts,
+      rival ??
+        (column === fromStart ? undefined : column) ??
+        (candidates.isNamed(last, AMOUNT_NAME) ? undefined : twoValued),
+    ];
+  }
+  return column === undefined ? [last] : [column, last];
 }
 
 /** `excluded` columns are never chosen, unless there is no other. */
@@ -73,70 +189,30 @@ export function defaultLabel(
   task: LabelTask,
   excluded: (column: number) => boolean = () => false,
 ): { column: number; warning?: Warning } {
-  const { columns, origin } = table;
-  const allowed = [...columns.keys()].filter((column) => !excluded(column));
+  const {
+    columns,
+    origin: { declared },
+  } = table;
+  if (declared?.label !== undefined && !excluded(declared.label)) return { column: declared.label };
+  const allowed = [...columns.keys()].filter(
+    (column) => !excluded(column) && declared?.types[column] !== 'ignore',
+  );
   const keys = allowed.map((column) => nameKey(columns[column]));
   const named = LABEL_NAMES.map((name) => keys.indexOf(name)).find((at) => at >= 0);
-  if (origin.declared?.label !== undefined && !excluded(origin.declared.label)) {
-    return { column: origin.declared.label };
-  }
   if (named !== undefined) return { column: allowed[named] };
 
-  const profiles = new Map<number, Profile>();
-  const profile = (column: number): Profile =>
-    profiles.get(column) ?? profiles.set(column, profileOf(table, column)).get(column)!;
-  const last = allowed.findLast((column) => profile(column).filled > 0) ?? 0;
-  if (task === 'regression') {
-    return { column: allowed.findLast((column) => profile(column).amounts) ?? last };
-  }
-  const before = allowed.filter((column) => column < last);
-  const byName = (pattern: RegExp): number | undefined =>
-    before.findLast(
-      (column) => pattern.test(nameWords(columns[column])) && profile(column).classes,
-    );
-  const likely = LIKELY_NAME.test(nameWords(columns[last])) ? undefined : byName(LIKELY_NAME);
-  if (!profile(last).notClasses) {
-    const other = likely === undefined ? undefined : columns[likely];
-    return {
-      column: last,
-      warning:
-        other === undefined ? undefined : warning('otherLabel', { column: columns[last], other }),
-    };
-  }
-  // A label is usually first or last, but for identifiers before it and remarks after it.
-  const fromStart = before.slice(0, END_COLUMNS).find((column) => !profile(column).notClasses);
-  const fromEnd = before.slice(-END_COLUMNS).findLast((column) => !profile(column).notClasses);
-  const nextToEnd =
-    profile(last).text || isIdOrDateName(columns[last])
-      ? [fromEnd, fromStart]
-      : [fromStart, fromEnd];
-  const plausible = (column?: number): boolean =>
-    column !== undefined &&
-    profile(column).classes &&
-    (profile(column).text || column <= 1 || column === last - 1);
-  const candidates = nextToEnd.filter(plausible);
-  const column =
-    likely ??
-    byName(POSSIBLE_NAME) ??
-    candidates.find((each) => profile(each!).text) ??
-    candidates.find((each) => !origin.hasHeader || (profile(last).text && each === fromEnd));
-  if (column === undefined || LIKELY_NAME.test(nameWords(columns[last]))) return { column: last };
-  // A numeric last column is the regression target, unless the column of classes comes first or
-  // has a label-like name.
-  if (
-    task === 'auto' &&
-    origin.hasHeader &&
-    profile(last).amounts &&
-    column !== likely &&
-    column !== fromStart
-  ) {
-    return {
-      column: last,
-      warning: warning('otherLabel', { column: columns[last], other: columns[column] }),
-    };
-  }
+  const candidates = new Candidates(table, allowed);
+  const [column, rival] =
+    task === 'regression'
+      ? pickAmounts(candidates)
+      : pickClasses(candidates, table, task === 'auto');
+  if (rival === undefined) return { column };
+  const [chosen, other] = [columns[column], columns[rival]];
   return {
     column,
-    warning: warning('guessedLabel', { column: columns[column], last: columns[last] }),
+    warning:
+      rival > column
+        ? warning('guessedLabel', { column: chosen, last: other })
+        : warning('otherLabel', { column: chosen, other }),
   };
 }

@@ -74,3 +74,8 @@ export class NumeralReader {
     return mark === '.' || group === ',' ? POINT : mark === ',' || group === '.' ? COMMA : PLAIN;
   }
 }
+
+/** Text that reads as this number, less the noise in its last digits. Three decimals would pass for a group of thousands. */
+export function numeralOf(value: number): string {
+  return String(Number(value.toPrecision(EXACT_DIGITS))).replace(/\.\d{3}$/, '$&0');
+}

@@ -80,7 +80,18 @@ const UNITS = new Map<string, readonly [measure: string, size: number]>([
 ]);
 
 /** After a currency sign, a letter is a multiple and no unit. */
-const MULTIPLES = new Map(Object.entries({ '': 1, k: 1e3, m: 1e6, b: 1e9, bn: 1e9 }));
+const MULTIPLES = new Map(
+  Object.entries({ '': 1, k: 1e3, m: 1e6, mn: 1e6, b: 1e9, bn: 1e9, tn: 1e12 }),
+);
+
+/** A multiple in words is an exponent, so that `2.1 billion` and `950,000` are in one unit. */
+const NAMED_MULTIPLE = /(?<=\d) ?(thousand|million|billion|trillion)\b/gi;
+const EXPONENTS: Record<string, string> = {
+  thousand: 'e3',
+  million: 'e6',
+  billion: 'e9',
+  trillion: 'e12',
+};
 
 const probe = new NumeralReader();
 
@@ -110,7 +121,8 @@ export function parseQuantity(cell: string): Quantity | undefined {
     .replace(/\s+/g, ' ')
     .replace(/m\^2/, 'm²')
     .replace(/m\^3/, 'm³')
-    .replace(PARENTHETICAL, '');
+    .replace(PARENTHETICAL, '')
+    .replace(NAMED_MULTIPLE, (_, name: string) => EXPONENTS[name.toLowerCase()]);
   const exact = text.replace(QUALIFIER, '');
   const parts = exact.split(RANGE).map(splitUnit);
   if (parts.length > 2 || !parts.every((part) => !!part)) return undefined;

@@ -1,6 +1,6 @@
 /** Detects the columns that are not features by default: identifiers, row numbers, dates and free text. */
 import { note, type Note } from '../../core/messages/notes.js';
-import { isUnnamed, nameWords } from '../table.js';
+import { isUnnamed, nameWords, type Table } from '../table.js';
 import type { Column } from './columns.js';
 import { MISSING } from './numerals.js';
 import type { Guess } from './types.js';
@@ -20,10 +20,35 @@ const MIN_UNIQUE_ROWS = 6;
 /** Up to this many distinct non-numeric values may be typos in a numeric column. */
 const MAX_NON_NUMERIC = 20;
 
+/** A lesson's table, which was worked out by hand, is no larger than this. */
+const MAX_LESSON_ROWS = 50;
+const MAX_WORKING = 8;
+
 export interface Exclusion {
   reason: Note;
   /** Set if the evidence is weak, such as long zero-padded numbers. */
   doubtful?: boolean;
+}
+
+const DISTANCE_NAME =
+  /^(eucl\S*|manhattan|minkowski|knn|jarak|dis|dist|distan[cz](e|ia)?|距离)( (dist|distance|rank))?( \d+)?$/;
+const RANK_NAME = /^(rank(ing)?|nearest|k|neighbou?rs?)( \d+)?$/;
+
+/**
+ * Where the working of a lesson begins: last columns of distances and their ranks, after two features and a column
+ * of words. Infinity if there is none.
+ */
+export function workingAfter(table: Table): number {
+  const names = table.columns.slice(-MAX_WORKING).map(nameWords);
+  const working = names.slice(
+    names.findLastIndex((name) => !DISTANCE_NAME.test(name) && !RANK_NAME.test(name)) + 1,
+  );
+  const first = table.columns.length - working.length;
+  const follows = first > 2 && table.size > 0 && /^\D/.test(String(table.cell(0, first - 1)));
+  // A lone "distance" is as likely to be a measurement.
+  const telling =
+    working.length > 1 || !/^distance$/.test(working[0]) || table.size <= MAX_LESSON_ROWS;
+  return follows && telling && working.some((name) => DISTANCE_NAME.test(name)) ? first : Infinity;
 }
 
 export function isIdOrDateName(name: string): boolean {

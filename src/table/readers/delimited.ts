@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { knnError } from '../../core/error.js';
+import { hasCode, knnError } from '../../core/error.js';
 import { checkTableSize } from '../../core/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
@@ -49,8 +49,13 @@ interface Split {
 }
 
 /** `Papa.Parser` can stop at an unfinished row, which its public API cannot. So its version is pinned. */
-function split(text: string, separator: string, more: boolean): Split {
-  const parser = new Papa.Parser({ delimiter: separator, newline: '\n' });
+function split(text: string, separator: string, more: boolean, quotes = true): Split {
+  // Papa's fast mode knows no quotes, and it takes that mode by itself where there are none.
+  const parser = new Papa.Parser({
+    delimiter: separator,
+    newline: '\n',
+    fastMode: !quotes || undefined,
+  });
   const { data, errors, meta } = parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
   return {
     rows: data,
@@ -67,7 +72,7 @@ function escapeLeadingQuotes(text: string, separator: string): string {
 }
 
 /** The separator that splits the most lines into the same number of cells. */
-function guessSeparator(head: string): string {
+function guessSeparator(head: string, quotes?: boolean): string {
   const sample = head.split('\n', SAMPLE_LINES).join('\n');
   let best = ',';
   let bestScore = 0;
@@ -77,6 +82,7 @@ function guessSeparator(head: string): string {
       separator === ' ' ? singleSpaced(sample) : sample,
       separator,
       false,
+      quotes,
     ).rows.filter((row) => row.join('').trim());
     const widths = new Map<number, number>();
     for (const { length } of rows) {
@@ -100,10 +106,14 @@ function lineBreaks(row: string[]): number {
   return count;
 }
 
-export async function readGrid({ first, rest }: OpenText, given?: string): Promise<Grid> {
+export async function readGrid(
+  { first, rest }: OpenText,
+  given?: string,
+  quotes = true,
+): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
-  const separator = given ?? declared ?? guessSeparator(pending);
+  const separator = given ?? declared ?? guessSeparator(pending, quotes);
   const cells = new PackedCells();
   const lines: number[] = [];
   let line = declaration ? 2 : 1;
@@ -122,13 +132,13 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
         text.replace(/^[^\t\n]+(?=\t)/gm, (lead) => lead.trim().replace(/ +/g, '\t')),
       );
     }
-    let parsed = split(pending, separator, more);
+    let parsed = split(pending, separator, more, quotes);
     if (parsed.misquoted.size > 0 && separator.length === 1 && separator !== ' ') {
       rewrite((text) => escapeLeadingQuotes(text, separator));
       parsed = split(pending, separator, more);
     }
     const { rows, misquoted } = parsed;
-    const quoted = pending.includes('"');
+    const quoted = quotes && pending.includes('"');
     if (quoted && quoting !== 'na') quoting = pending.includes('"NA"') ? 'na' : 'textButNa';
     rows.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
@@ -158,5 +168,29 @@ export async function readGrid({ first, rest }: OpenText, given?: string): Promi
   return { cells, lines, unit: 'Line', separator: separator.trim() || separator, quoting };
 }
 
-export const read: Read<OpenText> = async (text, { separator, header }, { signal }) =>
-  tableOfGrid(await readGrid(text, separator), header, signal);
+/** Many tab-separated files never quote. It shows where quotes would break or join lines that are each a whole row. */
+async function readGuessingQuotes(text: OpenText, separator?: string): Promise<Grid> {
+  const [quoted] = await Promise.allSettled([readGrid(text, separator)]);
+  const grid = quoted.status === 'fulfilled' ? quoted.value : undefined;
+  const doubtful = grid
+    ? grid.separator === '\t' && grid.lines!.at(-1)! - grid.lines![0] >= grid.cells.count
+    : hasCode((quoted as PromiseRejectedResult).reason, 'unclosedQuote') &&
+      text.first.includes('\t');
+  if (doubtful) {
+    const literal = await readGrid(await text.again(), separator, false);
+    const { cells } = literal;
+    const isWhole = (_: number, row: number): boolean =>
+      cells.width(row) === cells.width(0) || (cells.width(row) === 1 && cells.at(row, 0) === '');
+    if (literal.separator === '\t' && literal.lines!.every(isWhole)) return literal;
+  }
+  if (!grid) throw (quoted as PromiseRejectedResult).reason;
+  return grid;
+}
+
+export const read: Read<OpenText> = async (text, options, { signal }) => {
+  const { separator, quotes } = options;
+  const grid = await (quotes === undefined
+    ? readGuessingQuotes(text, separator)
+    : readGrid(text, separator, quotes));
+  return tableOfGrid(grid, options, signal);
+};

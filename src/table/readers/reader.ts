@@ -6,6 +6,8 @@ import type { Table } from '../table.js';
 export interface OpenText {
   first: string;
   rest: AsyncIterable<string>;
+  /** The same text from its start. */
+  again(): Promise<OpenText>;
 }
 
 export interface ReaderOptions extends ReadTableOptions {
@@ -27,7 +29,10 @@ export interface Reader<Input> {
 
 /** Their `sniff` gets the file's first bytes as a Latin-1 string. */
 export const BINARY_READERS: Reader<Uint8Array>[] = [
-  { sniff: (start) => start.startsWith('PK\x03\x04'), load: () => import('./xlsx.js') },
+  {
+    sniff: (start) => ['PK\x03\x04', '\xd0\xcf\x11\xe0'].some((mark) => start.startsWith(mark)),
+    load: () => import('./workbook.js'),
+  },
   { sniff: (start) => start.startsWith('PAR1\x15'), load: () => import('./parquet.js') },
   { sniff: (start) => start.startsWith('\x93NUMPY'), load: () => import('./npy.js') },
 ];

@@ -3,7 +3,7 @@ import { knnError } from '../../core/error.js';
 import { checkTableSize } from '../../core/limits.js';
 import { inBlocks } from '../../core/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
-import { tableOfGrid } from '../layout.js';
+import { tableOfGrid, type LayoutOptions } from '../layout.js';
 import { namedTable, nameKey, type Table } from '../table.js';
 
 /**
@@ -133,7 +133,7 @@ export async function tableOfColumns(
 /** Records, or rows of cells with or without a header. */
 export async function tableOfList(
   list: readonly unknown[],
-  { header }: { header?: boolean },
+  layout: LayoutOptions,
   signal?: AbortSignal,
 ): Promise<Table> {
   if (!Array.isArray(list[0])) return tableOfRecords(list, signal);
@@ -144,5 +144,5 @@ export async function tableOfList(
       rows.push(Array.from(Array.isArray(list[i]) ? (list[i] as unknown[]) : [list[i]], toCell));
     }
   });
-  return tableOfGrid({ cells: listedCells(rows), unit: 'Row' }, header, signal);
+  return tableOfGrid({ cells: listedCells(rows), unit: 'Row' }, layout, signal);
 }

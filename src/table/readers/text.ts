@@ -1,4 +1,5 @@
 /** Decodes a file into chunks of text. A file that is not text is refused with its format. */
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { knnError } from '../../core/error.js';
 import type { ForeignFormat } from '../../core/messages/errors.js';
 import type { CallOptions } from '../../core/call.js';
@@ -10,7 +11,6 @@ import type { OpenText } from './reader.js';
 const PIECE = 1 << 18;
 
 const SIGNATURES: [start: string, format: ForeignFormat][] = [
-  ['\xd0\xcf\x11\xe0', 'xls'],
   ['%PDF-', 'pdf'],
   ['<stata_dta>', 'binary'],
 ];
@@ -51,7 +51,8 @@ async function* piecesOf(
   encoding: string,
   { signal, onProgress }: CallOptions,
 ): AsyncGenerator<string> {
-  const decoder = typeof source === 'string' ? undefined : decoderFor(encoding);
+  const decoder =
+    typeof source === 'string' ? undefined : decoderFor(getBOMEncoding(source) ?? encoding);
   const decode = (start: number, end: number): string | undefined => {
     if (typeof source === 'string') {
       return source.slice(start === 0 && source[0] === '\ufeff' ? 1 : start, end);
@@ -91,7 +92,7 @@ export async function openText(
   const rest = piecesOf(source, encoding, call);
   const first = ((await rest.next()).value as string | undefined) ?? '';
   if (MARKUP.test(first)) throw knnError('foreignFile', { format: 'markup' });
-  return { first, rest };
+  return { first, rest, again: () => openText(source, encoding, { signal: call.signal }) };
 }
 
 /**

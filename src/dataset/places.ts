@@ -1,0 +1,37 @@
+/** A table whose only features are a latitude and a longitude. */
+import type { ColumnCells } from '../columns/column-type.js';
+import { warning, type Findings } from '../core/messages/warnings.js';
+import { METRICS } from '../metrics/metrics.js';
+import type { Column } from '../table/infer/columns.js';
+import { placeColumns } from '../table/infer/places.js';
+import { pick, withUsedLabels, type Records } from './records.js';
+
+type Feature = [Column, ColumnCells];
+
+/** The two features with the latitude first, if they are named so and their values can be degrees. */
+export function placeAmong(features: Feature[]): Feature[] | undefined {
+  const order =
+    features.length === 2 ? placeColumns(features.map(([{ name }]) => name)) : undefined;
+  const place = order?.map((at) => features[at]);
+  const { limits } = METRICS.haversine.domain!;
+  const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean =>
+    spec.type === 'number' &&
+    !spec.unit &&
+    !cells.some((value) => Math.abs(value) > Math.min(limits[j], 360));
+  return place?.every(areDegrees) ? place : undefined;
+}
+
+/** Leaves out the rows that lack a coordinate, as the mean of the others is a place where they never were. */
+export async function withPlaces(
+  records: Records,
+  { warnings }: Findings,
+  signal?: AbortSignal,
+): Promise<Records> {
+  const { data, count } = records.cells;
+  const placed = Uint32Array.from({ length: count }, (_, row) => row).filter(
+    (row) => !Number.isNaN(data[2 * row] + data[2 * row + 1]),
+  );
+  if (placed.length === count || placed.length === 0) return records;
+  warnings.push(warning('noPlace', { count: count - placed.length }));
+  return withUsedLabels(await pick(records, placed, signal), signal);
+}
