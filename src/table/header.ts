@@ -103,10 +103,14 @@ export class RowShape {
     );
   }
 
-  /** The words that a row has in place of numbers, if it has no number there. */
+  /** The words that a row has in place of numbers. */
+  words(row: string[]): string[] {
+    return this.#inNumeric(row).filter((cell) => !isNumeral(cell));
+  }
+
+  /** The same, if it has no number there at all. */
   wordsForNumbers(row: string[]): string[] {
-    const cells = this.#inNumeric(row);
-    return cells.some(isNumeral) ? [] : cells;
+    return this.#inNumeric(row).some(isNumeral) ? [] : this.words(row);
   }
 
   #inNumeric(row: string[]): string[] {

@@ -116,10 +116,14 @@ function goesOn(window: Window, from: number, { names, shape }: Top, isSheet: bo
     .filter((row) => row.filter(Boolean).length > 1);
   if (next.length === 0) return true;
   // Text files are often joined end to end, whereas a sheet repeats its header above another version of the table.
-  if (names.every((name, j) => name === next[0][j])) return !isSheet;
-  if (next.slice(0, 2).some((row) => shape.wordsForNumbers(row).length > 1)) return false;
+  if (next.some((row) => names.every((name, j) => name === row[j]))) return !isSheet;
+  if (next.some((row) => shape.words(row).length > 1)) return false;
   return (
-    2 * next.filter((row) => row.length < shape.width || shape.isData(row)).length >= next.length
+    2 *
+      next.filter(
+        (row) => row.length < shape.width || (shape.isFull(row) && shape.words(row).length === 0),
+      ).length >=
+    next.length
   );
 }
 

@@ -100,7 +100,7 @@ export async function openText(
  * stays linear.
  */
 export async function eachLine(
-  { first, rest }: OpenText,
+  { first, rest }: Omit<OpenText, 'again'>,
   use: (line: string, number: number) => void,
 ): Promise<void> {
   let pending = '';
