@@ -1,9 +1,12 @@
 /** A table whose only features are a latitude and a longitude. */
 import type { ColumnCells } from '../columns/column-type.js';
+import { knnError } from '../core/error.js';
+import type { Matrix } from '../core/matrix.js';
 import { warning, type Findings } from '../core/messages/warnings.js';
 import { METRICS } from '../metrics/metrics.js';
 import type { Column } from '../table/infer/columns.js';
 import { placeColumns } from '../table/infer/places.js';
+import type { Table } from '../table/table.js';
 import { pick, withUsedLabels, type Records } from './records.js';
 
 type Feature = [Column, ColumnCells];
@@ -34,4 +37,10 @@ export async function withPlaces(
   if (placed.length === count || placed.length === 0) return records;
   warnings.push(warning('noPlace', { count: count - placed.length }));
   return withUsedLabels(await pick(records, placed, signal), signal);
+}
+
+/** Throws at a row to add that lacks a coordinate. `indexes` are the two columns' positions in its table. */
+export function checkPlaces(table: Table, { data, count }: Matrix, indexes: number[]): void {
+  const at = data.subarray(0, 2 * count).findIndex(Number.isNaN);
+  if (at >= 0) throw knnError('missingPlace', table.cite(at >> 1, indexes[at & 1]));
 }

@@ -11,6 +11,7 @@ import type { Examples } from './examples.js';
 import type { Fields } from './fields.js';
 import { readPayloads } from './payloads.js';
 import type { Strictness } from './read-cells.js';
+import { checkPlaces } from './places.js';
 import { readFieldColumns } from './read-fields.js';
 import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { isList, readRows, type Rows } from './read-rows.js';
@@ -107,6 +108,7 @@ export async function readRecords(
   }
   const { otherCellsOf, readCells } = await loadCellReader();
   const { schema, cells, indexes } = await readCells(table, examples, 'examples', signal);
+  if (schema.places) checkPlaces(table, cells, indexes);
   const fields = {
     ...(await readFieldColumns(table, schema, signal)),
     otherCells: await otherCellsOf(table, [...indexes, table.indexOf(schema.label)], signal),

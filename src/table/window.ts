@@ -4,9 +4,6 @@ import { addressOf, type Block } from './address.js';
 import type { Cell, Cells, TypedCell } from './cells.js';
 import { cellText, type Grid } from './table.js';
 
-/** No sheet has more. */
-const SHEET_COLUMNS = 16_384;
-
 const EVERYTHING: Block = { top: 0, left: 0, bottom: Infinity, right: Infinity };
 
 export class Window implements Cells {
@@ -24,7 +21,7 @@ export class Window implements Cells {
     this.count = Math.min(grid.cells.count, bottom + 1);
     if (hidden?.size) {
       this.#shown = Array.from(
-        { length: Math.min(right + 1, SHEET_COLUMNS) - left },
+        { length: Math.min(right + 1, grid.cells.width(0)) - left },
         (_, j) => left + j,
       ).filter((column) => !hidden.has(column));
     }
@@ -45,7 +42,9 @@ export class Window implements Cells {
   }
 
   columnAt(column: number): number {
-    return this.#shown ? (this.#shown[column] ?? SHEET_COLUMNS) : this.#block.left + column;
+    return this.#shown
+      ? (this.#shown[column] ?? this.#grid.cells.width(0))
+      : this.#block.left + column;
   }
 
   width(row: number): number {

@@ -135,7 +135,7 @@ it('refuses haversine for what are no places, and leaves places unscaled', async
   await rejects(knn.predict([1, 1]), 'a scaling');
   await rejects(knn.fitTable('a,b,c,label\n1,2,3,x\n2,3,4,y'), '3 dimensions');
   await rejects(
-    new KnnClassifier({ metric: 'haversine' }).fitTable('lon,lat,label\n120,30,x\n1,2,y'),
+    new KnnClassifier({ metric: 'haversine' }).fitTable('a,b,label\n120,30,x\n1,2,y'),
     'latitude of 120',
   );
 });

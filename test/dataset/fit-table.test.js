@@ -103,11 +103,11 @@ for (const [label, header, row] of LABELS) {
   });
 }
 
-it('keeps a last column of classes, and one of measurements where there is no other', async () => {
+it('takes a named column of classes over the last, and one of measurements where there is no other', async () => {
   const doubt = await fit(
     `species,x,sex\n${times(40, (i) => ['pqr'[i % 3], measurement(), 'mf'[i % 2]]).join('\n')}`,
   );
-  expect([doubt.report.label, doubt.warnings]).to.eql(['sex', ['otherLabel']]);
+  expect([doubt.report.label, doubt.warnings]).to.eql(['species', ['guessedLabel']]);
   const prices = await fit(
     `rooms,area,price\n${times(40, (i) => [i % 3, measurement(), measurement()]).join('\n')}`,
   );

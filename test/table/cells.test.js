@@ -1,7 +1,7 @@
 /** Places, multiples in words, missing words for one column, and a second file's own marks. */
 import { it } from 'node:test';
 import { NearestNeighbors, readTable } from 'knn-classifier/core';
-import { expect } from '../support/expect.js';
+import { expect, rejects } from '../support/expect.js';
 import { column, fit, fitted, input, reloaded } from '../support/tables.js';
 
 it('measures places by their names in kilometres, with or without the metric', async () => {
@@ -37,8 +37,9 @@ it('reads compass letters, minutes and seconds', async () => {
 });
 
 it('leaves out a place with no coordinates, with a warning', async () => {
-  const { labels, warnings } = await fit('lat,lon,label\n10,10,a\n,,lost\n30,30,b\n20,,lost');
+  const { knn, labels, warnings } = await fit('lat,lon,label\n10,10,a\n,,lost\n30,30,b\n20,,lost');
   expect([labels, warnings.includes('noPlace')]).to.eql([['a', 'b'], true]);
+  expect((await rejects(knn.add({ lat: 5, lon: null }, 'c'), 'lon')).code).to.equal('missingPlace');
 });
 
 it('reads multiples in words', async () => {

@@ -20,7 +20,7 @@ for (const [name, source, expected] of [
   [
     'the column before sparse notes',
     [['x', 'fruit', 'Notes'], ...times(9, (i) => [i * 1.5, 'ab'[i % 2], i % 4 ? '' : 'ripe'])],
-    ['fruit'],
+    ['fruit', 'Notes'],
   ],
 ]) {
   it(`takes ${name}, and names any rival`, async () => {

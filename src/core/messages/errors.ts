@@ -211,6 +211,8 @@ export const RANGE_ERRORS = {
     `${row === undefined ? 'The payloads together are' : `The payload of row ${row} is`} over the limit of ${number(limit)} characters of JSON.`,
   notPlaces: ({ dimensions, value }: { dimensions: number; value?: number }) =>
     `The haversine metric expects two unscaled features, latitude then longitude; found ${value !== undefined ? `a latitude of ${value}` : dimensions === 2 ? 'text, a scaling or weights' : counted(dimensions, 'dimension')}.`,
+  missingPlace: (cell: CellPlace) =>
+    `${cite(cell)}; expected degrees, as an example of a place needs both coordinates.`,
   nothingToFit: () => 'There are no examples in the rows; expected at least one.',
   nothingToScore: () => 'score was given no rows; expected at least one.',
   notOneRow: ({ rows }: { rows: number }) =>

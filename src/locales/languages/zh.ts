@@ -95,6 +95,7 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   invalidTableSource: ({ value }) => `表格是${shown(value)}，应为文本、字节、Blob 或记录数组。`,
   wordInExamples: (cell) =>
     `${stray(cell)}请更正它，将它列入 missingIn，或在 columns 中为该列指定其他类型。`,
+  missingPlace: (cell) => `${cite(cell)}，应为度数：地点样本必须同时有纬度和经度。`,
   cutVector: (cell) =>
     `${cite(cell)}，这个列表在写出时被 NumPy 截短了。请用 tolist() 或 Parquet 保存完整的列表。`,
   scatteredCells: ({ cells, last }) =>

@@ -85,9 +85,7 @@ class Candidates {
     this.#table = table;
     const working = workingAfter(table);
     const isPossible = (column: number): boolean =>
-      column < working &&
-      this.profile(column).filled > 0 &&
-      !REMARKS_NAME.test(nameWords(table.columns[column]));
+      column < working && this.profile(column).filled > 0;
     this.last = allowed.findLast(isPossible) ?? allowed.at(-1) ?? 0;
     this.columns = allowed.filter((column) => column <= this.last);
   }

@@ -78,11 +78,14 @@ function isSumOfRest(table: Table, text: TextAt, row: number, first: number, end
   const numeric = columns.filter((j) => numberIn(text(row, j)) > 0);
   const isSum = (j: number): boolean => {
     const total = numberIn(text(row, j));
-    let sum = -total;
-    for (let other = first; other < end && sum <= 2 * total; other++) {
-      sum += numberIn(text(other, j)) || 0;
+    let rest = 2 * total;
+    // An ordinary row is soon outgrown, or meets a negative number, so few rows are read.
+    for (let other = first; other < end; other++) {
+      const value = numberIn(text(other, j)) || 0;
+      rest -= value;
+      if (value < 0 || rest < -total) return false;
     }
-    return Math.abs(sum - total) <= total / 500;
+    return Math.abs(rest) <= total / 500;
   };
   const lacks = columns.some((j) => text(row, j) === '' && text(first + 1, j) !== '');
   return numeric.length >= (lacks ? 1 : 2) && numeric.every(isSum);
