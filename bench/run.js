@@ -8,6 +8,7 @@ import { costs } from './suites/costs.js';
 import { cpu } from './suites/cpu.js';
 import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
+import { formats } from './suites/formats.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
 import { overhead } from './suites/overhead.js';
@@ -25,6 +26,7 @@ const SUITES = {
   growth,
   extremes,
   tables,
+  formats,
   auto,
   overhead,
   costs,

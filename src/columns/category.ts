@@ -8,6 +8,7 @@ import {
   type Categories,
 } from '../table/infer/categories.js';
 import type { Column } from '../table/infer/columns.js';
+import { conversion, parseQuantity } from '../table/infer/quantities.js';
 import { areBooleans, orderedLevels } from '../table/infer/spellings.js';
 import {
   isTextList,
@@ -40,8 +41,8 @@ type CodedSpec = CategorySpec | OrdinalSpec;
 /** A column with more spellings than this is a feature only when it is asked for. */
 const MAX_CATEGORIES = 250;
 
-/** No known scale has more steps than this, in all their spellings. */
-const MAX_LEVELS = 20;
+/** No known scale or set of bands has more steps than this, in all their spellings. */
+const MAX_LEVELS = 40;
 
 const listOf = (spec: CodedSpec): string[] =>
   spec.type === 'ordinal' ? spec.levels : spec.categories;
@@ -91,7 +92,13 @@ function fitted(
   return { spec, cells };
 }
 
-/** Nothing unless the column's values are the steps of a known scale. */
+function areQuantities(names: string[]): boolean {
+  const units = names.map((name) => parseQuantity(name)?.unit);
+  const common = units.find(Boolean) ?? '';
+  return units.every((unit) => unit !== undefined && !Number.isNaN(conversion(unit, common)));
+}
+
+/** For a column that is to be numbers. Nothing unless its values are steps that have no numbers of their own. */
 export async function fitOrdinal(
   column: Column,
   context: FitContext,
@@ -103,7 +110,8 @@ export async function fitOrdinal(
     MAX_LEVELS,
     context.signal,
   );
-  const levels = found && orderedLevels(found.names);
+  if (!found || areQuantities(found.names)) return undefined;
+  const levels = orderedLevels(found.names);
   return levels && fitted(column, found, { type: 'ordinal', levels }, context);
 }
 
@@ -145,7 +153,8 @@ export const category: ColumnTypeDescriptor<CategorySpec> = {
       ...(!declared && { guessed: true }),
     };
     const result = fitted(column, found, retyped(spec, found.names), context);
-    if (!declared && column.numbers > table.size / 5 && !areBooleans(guess.texts)) {
+    const mixed = result.spec.type === 'category' && column.numbers > table.size / 5;
+    if (!declared && mixed && !areBooleans(guess.texts)) {
       context.findings.warnings.push(
         warning('numbersAsText', { column: name, text: guess.nonNumeric[0] ?? '' }),
       );

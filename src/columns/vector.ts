@@ -1,7 +1,8 @@
 import { knnError } from '../core/error.js';
 import { MAX_DIMENSIONS } from '../core/limits.js';
 import { note } from '../core/messages/notes.js';
-import { parseVector, readVectors } from '../table/infer/vectors.js';
+import { isCutVector, parseVector, readVectors } from '../table/infer/vectors.js';
+import type { Table } from '../table/table.js';
 import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
 import { reportMissing } from './missing-values.js';
 
@@ -9,6 +10,11 @@ import { reportMissing } from './missing-values.js';
 export interface VectorSpec {
   type: 'vector';
   length: number;
+}
+
+function cutError(table: Table, row: number, index: number): Error | undefined {
+  const cell = table.cite(row, index);
+  return isCutVector(cell.text) ? knnError('cutVector', cell) : undefined;
 }
 
 export const vector: ColumnTypeDescriptor<VectorSpec> = {
@@ -22,11 +28,14 @@ export const vector: ColumnTypeDescriptor<VectorSpec> = {
     const length = median ?? 1;
     const { values, unread } = await readVectors(table, index, length, missing, signal);
     if (unread.length > 0) {
-      throw knnError('wordInExamples', {
-        ...table.cite(unread[0], index),
-        type: 'vector',
-        length: median,
-      });
+      throw (
+        cutError(table, unread[0], index) ??
+        knnError('wordInExamples', {
+          ...table.cite(unread[0], index),
+          type: 'vector',
+          length: median,
+        })
+      );
     }
     findings.notes.push(note('vector', name, length));
     reportMissing(name, values, findings, length);
@@ -39,6 +48,7 @@ export const vector: ColumnTypeDescriptor<VectorSpec> = {
   }),
 
   refuse: ({ length }, table, row, index) =>
+    cutError(table, row, index) ??
     knnError('wordInQueries', { ...table.cite(row, index), type: 'vector', length }),
 
   show: (_, cells) => cells,

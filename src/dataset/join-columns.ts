@@ -15,6 +15,9 @@ export async function joinColumns(
   const lengths = columns.map(({ spec }) => lengthOf(spec));
   const dimensions = lengths.reduce((a, b) => a + b);
   checkSize(count, dimensions);
+  if (columns.length === 1) {
+    return readRows({ data: columns[0].cells, dimensions }, dimensions, call, true);
+  }
   const data = new Float64Array(count * dimensions);
   await inBlocks(count, dimensions, call, (start, end) => {
     for (let c = 0, offset = 0; c < columns.length; offset += lengths[c++]) {

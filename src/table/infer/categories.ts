@@ -3,6 +3,7 @@ import type { Cell } from '../cells.js';
 import { note } from '../../core/messages/notes.js';
 import { cellText, type Table } from '../table.js';
 import { warning, type Findings } from '../../core/messages/warnings.js';
+import { bandFinder, bandKey, orderedBands } from './bands.js';
 import type { Missing } from './missing.js';
 import { areBooleans, looseKey, spellingKey, truthOf } from './spellings.js';
 
@@ -64,6 +65,12 @@ function naIsCode({ origin }: Table, present: string[], missing: Missing): boole
   return missing.guessed && amongCodes && origin.quoting !== 'textButNa';
 }
 
+/** The values that the file lists for a column. Only the user's own markers make one of them a missing value. */
+function declaredValues({ origin }: Table, column: number, missing: Missing): Set<string> {
+  const texts = origin.declared?.values?.[column]?.map((value) => cellText(value).normalize());
+  return new Set(texts?.filter((text) => text && (missing.guessed || !missing.asText(text))));
+}
+
 /** Groups a column's cells into values. Gives up, with nothing, beyond `limit` spellings. */
 export async function readCategories(
   table: Table,
@@ -78,22 +85,33 @@ export async function readCategories(
   const name = table.columns[column];
   const found: Categories = { names: [], codes, missingWords: new Map(), notes: [], warnings: [] };
   const present = texts.filter((text) => !missing.asText(text));
-  const keepsNa = texts.includes('NA') && naIsCode(table, present, missing);
+  const declared = declaredValues(table, column, missing);
+  const keepsNa = texts.includes('NA') && !declared.has('NA') && naIsCode(table, present, missing);
   if (keepsNa && table.origin.quoting !== 'na') {
     found.warnings.push(warning('missingWordKept', { column: name, text: 'NA' }));
   }
   const boolean = !matchCase && areBooleans(present);
+  // Bands stand for numbers, so a placeholder among them is a gap.
+  const banded = !!orderedBands(present.filter((text) => !missing.fillsGap(text)));
+  const isMissing = (text: string): boolean =>
+    !declared.has(text) &&
+    (banded ? missing.fillsGap(text) : missing.asText(text) && !(keepsNa && text === 'NA'));
+  const keyOf = (text: string): unknown => {
+    // No other key has a line break, so a declared value is merged with none.
+    if (declared.has(text)) return `\n${text}`;
+    return boolean ? truthOf(text) : banded ? bandKey(text) : spellingKey(text, matchCase);
+  };
 
   const groups = new Map<unknown, { code: number; uses: Map<string, number> }>();
   const codeOf = new Int32Array(texts.length).fill(NO_CATEGORY);
   await inBlocks(texts.length, 128, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
       const text = texts[i];
-      if (missing.asText(text) && !(keepsNa && text === 'NA')) {
+      if (isMissing(text)) {
         found.missingWords.set(text, (found.missingWords.get(text) ?? 0) + counts[i]);
         continue;
       }
-      const key = boolean ? truthOf(text) : spellingKey(text, matchCase);
+      const key = keyOf(text);
       const group = groups.get(key) ?? { code: groups.size, uses: new Map<string, number>() };
       groups.set(key, group);
       group.uses.set(text, (group.uses.get(text) ?? 0) + counts[i]);
@@ -139,6 +157,10 @@ export async function matchCategories(
 ): Promise<Int32Array> {
   const { texts, codes } = (await readSpellings(table, column, Infinity, signal))!;
   const exact = new Map(names.flatMap((name, position) => (name ? [[name, position]] : [])));
+  const declared = declaredValues(table, column, missing);
+  const banded = !!orderedBands(names.filter(Boolean));
+  const isMissing = (text: string): boolean =>
+    !declared.has(text) && (banded ? missing.fillsGap(text) : missing.asText(text));
   let others: ((text: string) => number | undefined)[] | undefined;
   const otherWays = (): NonNullable<typeof others> =>
     (others ??= [
@@ -146,6 +168,7 @@ export async function matchCategories(
       ...(areBooleans(names.filter(Boolean))
         ? [uniqueBy(names, (name) => truthOf(name) ?? name)]
         : []),
+      ...(banded ? [bandFinder(names)] : []),
       // A number has many spellings.
       uniqueBy(names, (name) =>
         /^-?\d+(\.\d+)?$/.test(name) && !/^0\d/.test(name)
@@ -158,9 +181,11 @@ export async function matchCategories(
   const positions: number[] = [];
   await inBlocks(texts.length, 128, { signal }, (start, end) => {
     for (const text of texts.slice(start, end)) {
-      let position = exact.get(text) ?? (missing.asText(text) ? NO_CATEGORY : undefined);
+      let position = exact.get(text) ?? (isMissing(text) ? NO_CATEGORY : undefined);
       for (const find of position === undefined ? otherWays() : []) position ??= find(text);
-      positions.push(position ?? UNKNOWN_CATEGORY);
+      const match = names[position ?? NO_CATEGORY];
+      const apart = match !== text && declared.has(text) && declared.has(match);
+      positions.push(position === undefined || apart ? UNKNOWN_CATEGORY : position);
     }
   });
   return codes.map((code) => positions[code]);

@@ -3,19 +3,20 @@ import type { Label } from '../../core/label.js';
 import { note } from '../../core/messages/notes.js';
 import type { Table } from '../table.js';
 import { warning, type Findings } from '../../core/messages/warnings.js';
-import { readCategories, type CategoryRules } from './categories.js';
+import { NO_CATEGORY, readCategories, type Categories, type CategoryRules } from './categories.js';
 import { isMeasurement, MANY_CLASSES } from './measurement.js';
+import { unsettledLabels } from './unsettled-labels.js';
 
 /** No leading zeros, and few enough digits for a number to hold them. */
 const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})([.,]\d{1,15})?$/;
 
 /** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
-function asNumbers(names: string[]): number[] | undefined {
+function asNumbers(names: string[], declared: boolean): number[] | undefined {
   if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name))) {
     return undefined;
   }
   const numbers = names.map((name) => Number(name.replace(',', '.')));
-  return numbers.every(Number.isInteger) || new Set(numbers).size === numbers.length
+  return (!declared && numbers.every(Number.isInteger)) || new Set(numbers).size === numbers.length
     ? numbers
     : undefined;
 }
@@ -31,6 +32,25 @@ export interface LabelColumn {
   measured: boolean;
 }
 
+/** Takes `TBD` and its like out of the classes, and warns of each. */
+function dropUnsettled(table: Table, column: string, found: Categories): void {
+  const { names, codes, warnings } = found;
+  const { missing, kept } = unsettledLabels(table, found);
+  for (const code of kept) warnings.push(warning('missingWordKept', { column, text: names[code] }));
+  if (missing.length === 0) return;
+  const counts = new Map(missing.map((code) => [code, 0]));
+  let next = 0;
+  const renumbered = names.map((_, code) => (counts.has(code) ? NO_CATEGORY : next++));
+  codes.forEach((code, row) => {
+    if (counts.has(code)) counts.set(code, counts.get(code)! + 1);
+    codes[row] = renumbered[code] ?? NO_CATEGORY;
+  });
+  for (const [code, count] of counts) {
+    warnings.push(warning('labelsMissing', { column, text: names[code], count }));
+  }
+  found.names = names.filter((_, code) => !counts.has(code));
+}
+
 export async function readLabelColumn(
   table: Table,
   column: number,
@@ -38,14 +58,14 @@ export async function readLabelColumn(
   findings: Findings,
   signal?: AbortSignal,
 ): Promise<LabelColumn> {
-  const { names, codes, missingWords, ...found } = (await readCategories(
-    table,
-    column,
-    rules,
-    Infinity,
-    signal,
-  ))!;
+  const found = (await readCategories(table, column, rules, Infinity, signal))!;
   const name = table.columns[column];
+  const { unit, declared } = table.origin;
+  // A program writes a missing label as null, and so means the words that it does write.
+  if (rules.missing.guessed && unit !== 'Record' && declared?.types[column] !== 'category') {
+    dropUnsettled(table, name, found);
+  }
+  const { names, codes, missingWords } = found;
   const labelled: number[] = [];
   const unlabelled: number[] = [];
   await inBlocks(codes.length, 1, { signal }, (start, end) => {
@@ -53,7 +73,7 @@ export async function readLabelColumn(
   });
 
   // Records have types of their own, so 1 stays a number and "1" stays text.
-  const numbers = table.origin.unit === 'Record' ? undefined : asNumbers(names);
+  const numbers = unit === 'Record' ? undefined : asNumbers(names, !!declared?.values?.[column]);
   const { notes, warnings } = findings;
   for (const each of found.notes) notes.push(each);
   warnings.push(...found.warnings);

@@ -2,7 +2,19 @@ export const USUAL_MISSING = ['NA', 'N/A', 'NaN', 'null', '?', 'n/a', 'nan', 'NU
 
 /** What statistical offices, spreadsheets and people put where a number is not known. */
 const PLACEHOLDER =
-  /^([.…:_*?]+|[-–—]+|unknown|missing|not available|n\.[ad]\.?|n\/d|#[a-z/0]+[!?])$/i;
+  /^([.…:_*?]+|[-–—]+|unknown|missing|not available|no data|n\.[ad]\.?|n\/d|#[a-z/0]+[!?])$/i;
+
+/** What stands for an answer that is still to come. In a feature it is an error, as it can be corrected. */
+const PENDING =
+  /^(tb[acd]\.?|to be (announced|confirmed|decided|determined)|not known|未知|待定)$/i;
+
+/** No marker or numeral is longer, and a longer text is not worth reading for each row that has it. */
+export const MAX_VALUE_LENGTH = 400;
+
+/** Whether a label's text says that there is none. */
+export function saysNoValue(text: string): boolean {
+  return text.length <= MAX_VALUE_LENGTH && (PLACEHOLDER.test(text) || PENDING.test(text));
+}
 
 /** What stands for a missing value. An empty cell always does. */
 export class Missing {
@@ -27,11 +39,18 @@ export class Missing {
   }
 
   asNumber(text: string): boolean {
-    return this.#anyCase.has(text.toLowerCase());
+    return text.length <= MAX_VALUE_LENGTH && this.#anyCase.has(text.toLowerCase());
   }
 
   /** Among numbers, a placeholder is a gap too. Among words, it is one of them. */
   fillsGap(text: string): boolean {
-    return this.asNumber(text) || PLACEHOLDER.test(text);
+    return this.asNumber(text) || (text.length <= MAX_VALUE_LENGTH && PLACEHOLDER.test(text));
+  }
+}
+
+/** For a column of amounts to predict, in which `TBD` is a gap too. */
+export class MissingTarget extends Missing {
+  override fillsGap(text: string): boolean {
+    return super.fillsGap(text) || saysNoValue(text);
   }
 }

@@ -1,4 +1,5 @@
 /** Which spellings stand for one value. */
+import { orderedBands } from './bands.js';
 
 /** Shorter words, such as `a` and `A` or the genotypes `AA` and `Aa`, are likely to differ on purpose. */
 const MIN_FOLDED_LENGTH = 3;
@@ -59,9 +60,11 @@ export function areBooleans(texts: readonly string[]): boolean {
   );
 }
 
-/** The values in order, if they are steps of one scale such as low, medium and high. */
+/** The values in order, if they are steps of one scale such as low, medium and high, or are bands. */
 export function orderedLevels(names: readonly string[]): string[] | undefined {
-  if (names.length < MIN_LEVELS || names.length > SCALES[0].length) return undefined;
+  if (names.length < MIN_LEVELS) return undefined;
+  const bands = orderedBands(names);
+  if (bands || names.length > SCALES[0].length) return bands;
   const keyOf = (name: string): string => looseKey(name).replace(/[_-]/g, ' ');
   const scale = SCALES.find((steps) => names.every((name) => steps.includes(keyOf(name))));
   if (!scale || new Set(names.map(keyOf)).size < names.length) return undefined;

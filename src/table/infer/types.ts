@@ -1,11 +1,13 @@
 /** Guesses what a column holds. */
+import { rollup, sum } from 'd3-array';
 import type { ColumnType } from '../table.js';
+import { bandsAmong } from './bands.js';
 import type { Column } from './columns.js';
 import { looksLikeDate } from './dates.js';
 import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
 import { conversion, measureOf, parseQuantity } from './quantities.js';
 import { areBooleans } from './spellings.js';
-import { parseVector } from './vectors.js';
+import { isCutVector, parseVector } from './vectors.js';
 
 export interface Guess {
   type: Exclude<ColumnType, 'ignore'>;
@@ -18,6 +20,9 @@ export interface Guess {
 
 /** More different ranges with a hyphen than this, among no plain numbers, are codes or phone numbers. */
 const MAX_RANGES = 30;
+
+/** Lists of numbers are long as text, and a few of them show their length. */
+const LISTS_SHOWN = 15;
 
 function commonest(values: string[]): string {
   const counts = new Map<string, number>();
@@ -42,16 +47,40 @@ function isMultiSelect(
   return counts[WORD] > 0 || (pointsElsewhere && table.origin.separator === ',');
 }
 
+/**
+ * Whether a column that could pass for numbers is the bands of a survey. Those repeat. If some are no
+ * numbers, less evidence will do, as the column would otherwise be refused.
+ */
+function isBanded({ missing }: Column, texts: string[], readable: boolean): boolean {
+  const answers = texts.filter((text) => !missing.fillsGap(text));
+  const distinct = [...new Set(answers)];
+  const bands = bandsAmong(distinct);
+  if (bands === 'apart') return !readable || distinct.length < answers.length;
+  return bands === 'overlapping' && !readable && distinct.length <= answers.length / 2;
+}
+
 export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const rows = column.sample();
+  const lists = rows.filter((row) => column.table.list(row, column.index)?.length);
+  if (lists.length > 0) {
+    const shown = lists.slice(0, LISTS_SHOWN).map((row) => column.text(row));
+    return { type: 'vector', unit: '', texts: shown, nonNumeric: shown };
+  }
   const texts = rows.map((row) => column.text(row));
   const allWords = texts.filter((_, i) => column.forms[rows[i]] === WORD);
   const plain = texts.length - allWords.length;
   const words = allWords.filter((text) => !column.missing.fillsGap(text));
+  // One long text may be in every row, so each is tested once.
+  const uses = rollup(
+    words,
+    (same) => same.length,
+    (word) => word,
+  );
   const mostly = (test: (text: string) => unknown): boolean =>
-    words.length > 0 && words.filter(test).length >= 0.8 * (plain + words.length);
+    words.length > 0 &&
+    sum(uses, ([word, count]) => (test(word) ? count : 0)) >= 0.8 * (plain + words.length);
   const as = (type: Guess['type']): Guess => ({ type, unit: '', texts, nonNumeric: words });
-  if (mostly(parseVector)) return as('vector');
+  if (mostly((text) => parseVector(text) ?? isCutVector(text))) return as('vector');
   if (mostly(looksLikeDate)) return as('date');
   if (words.length > 0 && areBooleans(texts)) return as('category');
   if (isMultiSelect(column, texts, pointsElsewhere)) {
@@ -73,6 +102,12 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const numeric = measured
     ? numbers >= nonNumeric.length
     : numbers > 0 && nonNumeric.length <= words.length / 10;
-  const ranges = plain === 0 ? new Set(words.filter((text) => /\d-\d/.test(text))).size : 0;
-  return { type: numeric && ranges <= MAX_RANGES ? 'number' : 'category', unit, texts, nonNumeric };
+  const ranges = plain === 0 ? [...uses.keys()].filter((text) => /\d-\d/.test(text)).length : 0;
+  const banded = words.length > 0 && isBanded(column, texts, nonNumeric.length === 0);
+  return {
+    type: numeric && !banded && ranges <= MAX_RANGES ? 'number' : 'category',
+    unit,
+    texts,
+    nonNumeric,
+  };
 }

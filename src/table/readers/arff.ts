@@ -1,8 +1,10 @@
 /** Weka's ARFF, dense or sparse. */
 import { knnError } from '../../core/error.js';
 import { checkTableSize } from '../../core/limits.js';
-import { listedCells, type Cell } from '../cells.js';
+import { type Cell, type Cells } from '../cells.js';
 import { namedTable, type ColumnType } from '../table.js';
+import { isoConverter } from './date-pattern.js';
+import { checkExpansion } from './expansion.js';
 import type { Read, OpenText } from './reader.js';
 import { eachLine } from './text.js';
 
@@ -11,6 +13,8 @@ interface Attribute {
   type?: ColumnType;
   /** The value where a sparse row omits the attribute: 0, or its first nominal value. */
   zero: Cell;
+  values?: string[];
+  toIso?: ReturnType<typeof isoConverter>;
 }
 
 const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '\r' };
@@ -43,21 +47,27 @@ function tokensOf(line: string): { text: string; bare: boolean }[] | undefined {
   return tokens;
 }
 
-function attributeOf([name, kind, first]: string[]): Attribute | undefined {
-  if (kind === '{') return { name, type: 'category', zero: first ?? '' };
-  return /^(numeric|real|integer|string|date)$/i.test(kind ?? '')
-    ? { name, zero: /^[sd]/i.test(kind) ? '' : 0 }
+function attributeOf([name, kind, ...rest]: string[]): Attribute | undefined {
+  if (kind === '{') {
+    return { name, type: 'category', zero: rest[0] ?? '', values: rest.slice(0, -1) };
+  }
+  if (/^date$/i.test(kind)) {
+    return { name, type: 'date', zero: '', toIso: isoConverter(rest.join(' ')) };
+  }
+  return /^(numeric|real|integer|string)$/i.test(kind ?? '')
+    ? { name, zero: /^s/i.test(kind) ? '' : 0 }
     : undefined;
 }
 
 export const read: Read<OpenText> = async (text) => {
   const attributes: Attribute[] = [];
-  const rows: Cell[][] = [];
+  const rows: (Cell[] | Map<number, Cell>)[] = [];
   const lines: number[] = [];
-  let inData = false;
+  let [inData, bytes] = [false, 0];
   await eachLine(text, (line, position) => {
     const invalid = (): Error =>
       knnError('invalidLine', { format: 'ARFF', line: position, text: line });
+    bytes += line.length + 1;
     const tokens = tokensOf(line);
     if (!tokens) throw knnError('unclosedQuote', { line: position });
     if (tokens.length === 0) return;
@@ -72,34 +82,53 @@ export const read: Read<OpenText> = async (text) => {
     }
     const brace = (which: string): number =>
       tokens.findIndex(({ text, bare }) => bare && text === which);
-    // A row may end with its weight, in braces.
-    const row: Cell[] =
-      brace('{') === 0
-        ? attributes.map(({ zero }) => zero)
-        : cells.slice(0, brace('{') < 0 ? undefined : brace('{'));
+    const cellOf = (cell: string, column: number): string => {
+      const { toIso } = attributes[column];
+      const value = toIso && cell ? toIso(cell) : cell;
+      if (value === undefined) throw invalid();
+      return value;
+    };
     if (brace('{') === 0) {
       const end = brace('}');
       if (end % 2 !== 1) throw invalid();
+      const row = new Map<number, Cell>();
       for (let i = 1; i < end; i += 2) {
-        if (!/^\d+$/.test(cells[i]) || Number(cells[i]) >= row.length) throw invalid();
-        row[Number(cells[i])] = cells[i + 1];
+        const column = Number(cells[i]);
+        if (!/^\d+$/.test(cells[i]) || column >= attributes.length) throw invalid();
+        row.set(column, cellOf(cells[i + 1], column));
       }
+      rows.push(row);
+    } else {
+      // A row may end with its weight, in braces.
+      const row = cells.slice(0, brace('{') < 0 ? undefined : brace('{'));
+      if (row.length !== attributes.length) {
+        throw knnError('wrongCellCount', {
+          unit: 'Line',
+          position,
+          cells: row.length,
+          expected: attributes.length,
+          hasHeader: true,
+        });
+      }
+      rows.push(row.map(cellOf));
     }
-    if (row.length !== attributes.length) {
-      throw knnError('wrongCellCount', {
-        unit: 'Line',
-        position,
-        cells: row.length,
-        expected: attributes.length,
-        hasHeader: true,
-      });
-    }
-    checkTableSize(rows.push(row), row.length);
-    lines.push(position);
+    checkTableSize(lines.push(position), attributes.length);
   });
-  const types = attributes.map(({ type }) => type);
+  checkExpansion('sparse', { rows: rows.length, values: rows.length * attributes.length, bytes });
+  const cells: Cells = {
+    count: rows.length,
+    width: () => attributes.length,
+    at(index, column) {
+      const row = rows[index];
+      return (Array.isArray(row) ? row[column] : row.get(column)) ?? attributes[column]?.zero ?? '';
+    },
+  };
+  const declared = {
+    types: attributes.map(({ type }) => type),
+    values: attributes.map(({ values }) => values),
+  };
   return namedTable(
     attributes.map(({ name }) => name),
-    { cells: listedCells(rows), lines, unit: 'Line', decimal: '.', declared: { types } },
+    { cells, lines, unit: 'Line', decimal: '.', declared },
   );
 };

@@ -3,14 +3,16 @@ import { knnError } from '../../core/error.js';
 import { checkTableSize } from '../../core/limits.js';
 import type { Cells } from '../cells.js';
 import { namedTable } from '../table.js';
+import { checkExpansion } from './expansion.js';
 import type { Read, OpenText } from './reader.js';
 import { eachLine } from './text.js';
 
 /** The columns are `label` and the indexes, and the cells stay sparse. */
 export const read: Read<OpenText> = async (text) => {
   const [labels, lines, starts, indexes, values] = [[], [], [0], [], []] as number[][];
-  let [first, last] = [1, 0];
+  let [first, last, bytes] = [1, 0, 0];
   await eachLine(text, (line, position) => {
+    bytes += line.length + 1;
     const [label, ...pairs] = line.split('#', 1)[0].trim().split(/\s+/);
     if (label === '') return;
     const invalid = (): Error =>
@@ -31,6 +33,7 @@ export const read: Read<OpenText> = async (text) => {
     starts.push(indexes.length);
     lines.push(position);
   });
+  checkExpansion('sparse', { rows: labels.length, values: labels.length * (last + 1), bytes });
   const names = ['label', ...Array.from({ length: last - first + 1 }, (_, i) => String(first + i))];
   const cells: Cells = {
     count: labels.length,

@@ -1,13 +1,22 @@
+import { sum } from 'd3-array';
 import { gunzipSync } from 'fflate';
 import { decompress } from 'fzstd';
-import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData } from 'hyparquet';
-import { knnError } from '../../core/error.js';
+import {
+  parquetMetadataAsync,
+  parquetRead,
+  type FileMetaData,
+  type ParquetReadOptions,
+  type RowGroup,
+} from 'hyparquet';
+import { hasCode, knnError } from '../../core/error.js';
 import { checkTableSize, MAX_TEXT_BYTES } from '../../core/limits.js';
-import { inBlocks, yieldIfDue } from '../../core/scheduling.js';
+import { yieldIfDue } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
-import { namedTable } from '../table.js';
+import { namedTable, type ColumnType } from '../table.js';
+import { checkExpansion } from './expansion.js';
+import { fieldsOf, type Field } from './parquet-fields.js';
 import type { Read } from './reader.js';
-import { toCell } from './records.js';
+import { cellColumn, listColumn, type StoredColumn } from './stored-columns.js';
 
 /** The codecs that hyparquet lacks: it has only Snappy. Polars writes Zstandard by default. */
 const COMPRESSORS = {
@@ -17,17 +26,29 @@ const COMPRESSORS = {
 
 const CODECS = ['UNCOMPRESSED', 'SNAPPY', ...Object.keys(COMPRESSORS)];
 
+/** Comparing two copies of a text this long, once for every row, would take noticeable time. */
+const LONG_TEXT = 1000;
+
+/** An ordered categorical is left to the guess, which keeps the order of numbers, scales and bands. */
+const TYPES: Partial<Record<string, ColumnType>> = { index: 'ignore', category: 'category' };
+
+const damaged = (): Error => knnError('damagedFile', { format: 'parquet' });
+const tooLarge = (): Error => knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+
 async function guarded<T>(work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
-  } catch {
-    throw knnError('damagedFile', { format: 'parquet' });
+  } catch (error) {
+    throw hasCode(error, 'unpacksTooLarge') ? error : damaged();
   }
 }
 
-function chunksOf(metadata: FileMetaData): { codec: string; bytes: number; values: number }[] {
+function chunksOf(
+  metadata: FileMetaData,
+  range: Field['chunks'] | [] = [],
+): { codec: string; bytes: number; values: number }[] {
   return metadata.row_groups.flatMap(({ columns }) =>
-    columns.map(({ meta_data: chunk }) => ({
+    columns.slice(...range).map(({ meta_data: chunk }) => ({
       codec: chunk!.codec,
       bytes: Number(chunk!.total_uncompressed_size),
       values: Number(chunk!.num_values),
@@ -35,49 +56,118 @@ function chunksOf(metadata: FileMetaData): { codec: string; bytes: number; value
   );
 }
 
-export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) => {
-  const file = new Uint8Array(bytes).buffer;
-  const metadata = await guarded(() => parquetMetadata(file));
+/** Refuses, from the footer alone, what would not fit in memory or cannot be unpacked. */
+async function checkContents(metadata: FileMetaData, width: number, bytes: number): Promise<void> {
   const chunks = await guarded(() => chunksOf(metadata));
-  const all = await guarded(() =>
-    parquetSchema(metadata).children.map(({ element }) => element.name),
+  const rows = Number(metadata.num_rows);
+  checkTableSize(rows, width);
+  const values = Math.max(
+    rows * width,
+    sum(chunks, (chunk) => chunk.values),
   );
-  // pandas stores an unnamed index as the column `__index_level_0__`.
-  const names = all.filter((name) => !/^__index_level_\d+__$/.test(name));
-  const count = Number(metadata.num_rows);
-  checkTableSize(count, names.length);
+  checkExpansion('packed', { rows, values, bytes });
   // Run-length and dictionary encoding compress too, so each value counts as at least a byte.
-  const unpacked = chunks.reduce((sum, chunk) => sum + Math.max(chunk.bytes, chunk.values), 0);
-  if (unpacked > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+  if (sum(chunks, (chunk) => Math.max(chunk.bytes, chunk.values)) > MAX_TEXT_BYTES) {
+    throw tooLarge();
+  }
   const codec = chunks.find((chunk) => !CODECS.includes(chunk.codec))?.codec;
   if (codec) throw knnError('unsupportedCodec', { codec, supported: CODECS });
+  if (rows < 0 || chunks.some((chunk) => !(chunk.values >= 0))) throw damaged();
+}
 
-  const columns: Cell[][] = [];
-  for (const name of names) {
-    const parts: { rowStart: number; columnData: ArrayLike<unknown> }[] = [];
-    await guarded(() =>
-      parquetRead({
-        file,
-        metadata,
-        columns: [name],
-        compressors: COMPRESSORS,
-        onChunk: (part) => parts.push(part),
-      }),
-    );
-    const cells: Cell[] = [];
-    for (const { columnData } of parts.sort((a, b) => a.rowStart - b.rowStart)) {
-      const cost = 8 * (1 + (Array.isArray(columnData[0]) ? columnData[0].length : 0));
-      await inBlocks(columnData.length, cost, { signal }, (start, end) => {
-        for (let i = start; i < end; i++) cells.push(toCell(columnData[i]));
-      });
-    }
-    if (cells.length !== count) throw knnError('damagedFile', { format: 'parquet' });
-    columns.push(cells);
-    onProgress?.(columns.length / names.length);
-    await yieldIfDue(signal);
+/** Each row group has a dictionary of its own. This gives them all the same copy of a long text. */
+function sharingDecoder(): (bytes: Uint8Array) => string {
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  const known = new Map<string, string>();
+  return (bytes) => {
+    const text = bytes && decoder.decode(bytes);
+    if (!(text?.length > LONG_TEXT)) return text;
+    return known.get(text) ?? (known.set(text, text), text);
+  };
+}
+
+/**
+ * Gives `use` the values of one field in one row group. The library is shown a file with nothing else
+ * in it, as it goes through the whole schema on every call.
+ */
+function readField(
+  source: Pick<ParquetReadOptions, 'file' | 'parsers'> & { metadata: FileMetaData },
+  { schema, chunks, path }: Field,
+  group: RowGroup,
+  use: (value: unknown) => void,
+): Promise<void> {
+  const columns = group.columns.slice(...chunks);
+  const row_groups = [{ ...group, columns }];
+  const metadata = { ...source.metadata, schema, row_groups, num_rows: group.num_rows };
+  const options = { ...source, metadata, compressors: COMPRESSORS };
+  if (columns.length === 1) {
+    // Page by page, the rows of a list never all exist as plain arrays.
+    return parquetRead({
+      ...options,
+      onPage({ columnData }) {
+        for (let i = 0; i < columnData.length; i++) use(columnData[i]);
+      },
+    });
   }
-  return namedTable(names, {
-    cells: { count, width: () => names.length, at: (row, column) => columns[column]?.[row] ?? '' },
-    unit: 'Record',
+  const inside = (value: unknown, key: string): unknown =>
+    (value as Record<string, unknown>)?.[key];
+  return parquetRead({
+    ...options,
+    rowFormat: 'object',
+    onComplete: (rows) => rows.forEach((row) => use(path.reduce(inside, row))),
   });
+}
+
+function textsOf(column: StoredColumn, count: number): string[] {
+  const cells = new Set<Cell>();
+  for (let row = 0; row < count; row++) cells.add(column.at(row));
+  return Array.from(cells, String).filter(Boolean);
+}
+
+export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) => {
+  const file = {
+    byteLength: bytes.length,
+    slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
+  };
+  const metadata = await guarded(() => parquetMetadataAsync(file));
+  const fields = await guarded(() => fieldsOf(metadata));
+  await checkContents(metadata, fields.length, bytes.length);
+  const count = Number(metadata.num_rows);
+  const source = { file, metadata, parsers: { stringFromBytes: sharingDecoder() } };
+
+  const columns: StoredColumn[] = [];
+  let written = 0;
+  for (const field of fields) {
+    const items = sum(chunksOf(metadata, field.chunks), (chunk) => chunk.values);
+    const column = field.List ? listColumn(count, new field.List(items)) : cellColumn(count);
+    let row = 0;
+    const use = (value: unknown): void => {
+      if ((written += column.set(row++, value)) > MAX_TEXT_BYTES) throw tooLarge();
+    };
+    for (const group of metadata.row_groups) {
+      await guarded(() => readField(source, field, group, use));
+      await yieldIfDue(signal);
+    }
+    if (row !== count) throw damaged();
+    columns.push(column);
+    onProgress?.(columns.length / fields.length);
+  }
+  return namedTable(
+    fields.map(({ name }) => name),
+    {
+      cells: {
+        count,
+        width: () => columns.length,
+        at: (row, column) => columns[column]?.at(row) ?? '',
+        list: (row, column) => columns[column]?.list?.(row),
+      },
+      unit: 'Record',
+      declared: {
+        types: fields.map(({ role }) => role && TYPES[role]),
+        values: fields.map(({ role }, i) =>
+          role && role !== 'index' ? textsOf(columns[i], count) : undefined,
+        ),
+      },
+    },
+  );
 };
