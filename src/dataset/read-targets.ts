@@ -4,6 +4,7 @@ import { inHours } from '../table/infer/dates.js';
 import { detectDecimalMark, resolveDecimalMarks } from '../table/infer/decimal-marks.js';
 import type { LabelColumn } from '../table/infer/labels.js';
 import { isMeasurement } from '../table/infer/measurement.js';
+import { MissingTarget } from '../table/infer/missing.js';
 import { COMMA_OR_GROUP, POINT_OR_GROUP } from '../table/infer/numerals.js';
 import { guessType } from '../table/infer/types.js';
 import { note } from '../core/messages/notes.js';
@@ -42,7 +43,8 @@ export async function readTargets(
   required: boolean,
   context: FitContext,
 ): Promise<LabelColumn | undefined> {
-  const { missing, findings, signal } = context;
+  const { findings, signal } = context;
+  const missing = context.missing.guessed ? new MissingTarget() : context.missing;
   const [column] = await readColumns(table.mapped(new Map([[index, inHours]])), [index], missing, {
     signal,
   });

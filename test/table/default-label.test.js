@@ -34,3 +34,10 @@ it('takes a price that comes first in a regression, and names the last column', 
     'age',
   ]);
 });
+
+it("never takes pandas' index", async () => {
+  const { label, features } = await new KnnRegressor().fitTable(
+    input('named-index-regression.parquet'),
+  );
+  expect([label, features]).to.eql(['rent', ['area']]);
+});

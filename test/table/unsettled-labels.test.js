@@ -1,4 +1,5 @@
 import { it } from 'node:test';
+import { KnnRegressor, readTable } from 'knn-classifier/core';
 import { expect } from '../support/expect.js';
 import { fit } from '../support/tables.js';
 
@@ -32,4 +33,10 @@ it('keeps signs, the words of records, and whatever the option missing does not 
   const all = [['TBD', 'cat', 'dog'], []];
   expect(await outcome(['cat', 'dog', 'TBD'].map((label, x) => ({ x, label })))).to.eql(all);
   expect(await outcome(csv('cat,dog,TBD'), { missing: [] })).to.eql(all);
+});
+
+it('takes TBD among amounts for a missing label', async () => {
+  const report = await new KnnRegressor().fitTable(await readTable(rows('1.5,TBD,3.25,No data,7')));
+  expect(report.details.unlabelledRows).to.eql([1, 3]);
+  expect(report.warnings.map(({ code }) => code)).to.eql(['placeholders']);
 });

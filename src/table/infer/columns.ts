@@ -4,7 +4,7 @@ import { checkSize, MAX_MAGNITUDE } from '../../core/limits.js';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
 import { cellText, type Table } from '../table.js';
-import { MAX_VALUE_LENGTH, type Missing } from './missing.js';
+import type { Missing } from './missing.js';
 import { FORMS, MISSING, NumeralReader, PLAIN, WORD } from './numerals.js';
 import { conversion, parseQuantity } from './quantities.js';
 
@@ -15,9 +15,6 @@ const CACHED_CELLS = 4096;
 const SAMPLE = 1000;
 
 const reader = new NumeralReader();
-
-const readNumeral = (text: string): number =>
-  text.length > MAX_VALUE_LENGTH ? WORD : reader.read(text);
 
 /** How many cells of one kind a column has, and the first of them. */
 export class CellCounter {
@@ -105,10 +102,10 @@ export class Column {
         reader.grouped = false;
         if (Number.isNaN(cell)) form = MISSING;
       } else {
-        form = readNumeral(cell);
+        form = reader.read(cell);
         if (form === WORD) {
           const text = cellText(cell);
-          form = missing.asNumber(text) ? MISSING : text === cell ? WORD : readNumeral(text);
+          form = missing.asNumber(text) ? MISSING : text === cell ? WORD : reader.read(text);
         }
       }
       if (form < MISSING && missing.numbers.length > 0 && missing.numbers.includes(reader.value)) {

@@ -39,6 +39,16 @@ interface Profile {
 }
 
 function profileOf(table: Table, column: number): Profile {
+  if (table.list(0, column)) {
+    return {
+      filled: table.size,
+      distinct: table.size,
+      text: true,
+      notClasses: true,
+      amounts: false,
+      classes: false,
+    };
+  }
   const step = Math.max(1, Math.floor(table.size / SAMPLE));
   const texts: string[] = [];
   let filled = 0;

@@ -2,6 +2,7 @@
  * Numbers as people write them. Most spellings have one meaning whatever the locale (`5,1`,
  * `1,234.5`), and they tell how to read the few that have two (`1,234`).
  */
+import { MAX_VALUE_LENGTH } from './missing.js';
 
 /** An integer, or another number that shows no decimal mark. */
 export const PLAIN = 0;
@@ -33,6 +34,7 @@ export class NumeralReader {
   /** Returns the form: `WORD` for whatever is no number. */
   read(text: string): number {
     this.grouped = false;
+    if (text.length > MAX_VALUE_LENGTH) return WORD;
     const start = text.charCodeAt(0) === 45 ? 1 : 0;
     let digits = 0;
     let mark = -1;
