@@ -22,17 +22,23 @@ function quoted(value: unknown): string {
   return text.includes('"') ? `'${text.replaceAll("'", '&#39;')}'` : `"${text}"`;
 }
 
+function json(byColumn: object = {}): string | undefined {
+  return Object.keys(byColumn).length > 0 ? JSON.stringify(byColumn) : undefined;
+}
+
 function readingOf({ report, task }: KnnClassifierElement): Attributes {
   const given = report?.details.options ?? {};
   return {
     'label-column': report?.label,
     features: given.features?.join(),
-    columns:
-      Object.keys(given.columns ?? {}).length > 0 ? JSON.stringify(given.columns) : undefined,
+    columns: json(given.columns),
     missing: given.missing?.join(),
+    'missing-in': json(given.missingIn),
     'match-case': given.matchCase || undefined,
     'day-first': given.dayFirst,
     header: given.header,
+    range: given.range,
+    quotes: given.quotes,
     separator: given.separator?.replace('\t', '\\t'),
     encoding: given.encoding,
     decimal: given.decimal,

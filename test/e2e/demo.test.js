@@ -93,6 +93,20 @@ it('puts what was chosen in the column view into the snippet', async () => {
   expect(await page.locator('#snippet').innerText()).to.include('dist/data/penguins.csv');
 });
 
+it("puts the block, the quotes and a column's missing words into the snippet", async () => {
+  const page = await openDemo();
+  await page.getByRole('button', { name: 'Penguins' }).click();
+  await page.getByRole('button', { name: /^Features: \d of [67]/ }).waitFor();
+  await page
+    .locator('knn-classifier')
+    .first()
+    .evaluate((element) =>
+      Object.assign(element, { range: 'A1:G101', quotes: false, missingIn: { island: ['Dream'] } }),
+    );
+  await page.locator('#snippet').getByText(`missing-in='{"island":["Dream"]}'`).waitFor();
+  expect(await page.locator('#snippet').innerText()).to.include('range="A1:G101" quotes="false"');
+});
+
 it("undoes a data set's chip, with the edits and the options before it", async () => {
   const page = await openDemo();
   await page.locator('[name=k]').fill('9');

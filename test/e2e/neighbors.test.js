@@ -41,9 +41,9 @@ it('shows each neighbour as its own row, with the tied ones, and markup as text'
   await classify(page, [2, 2]);
   await page.getByText('tied', { exact: true }).waitFor();
   expect(await cells(page)).to.eql([
-    [`${HOSTILE} Row 3`, 'cherry', '1.000', '2', '1', 'height 100%'],
-    ['Pip Row 1', 'cherry', '2.000', '1', '1', 'width 50%, height 50%'],
-    ['Moro Row 4', 'plum', 'tied 2.000', '1', '3', 'width 50%, height 50%'],
+    [`${HOSTILE} Row 4`, 'cherry', '1.000', '2', '1', 'height 100%'],
+    ['Pip Row 2', 'cherry', '2.000', '1', '1', 'width 50%, height 50%'],
+    ['Moro Row 5', 'plum', 'tied 2.000', '1', '3', 'width 50%, height 50%'],
   ]);
   expect([await page.locator('img').count(), await axeViolations(page)]).to.eql([0, []]);
   await press(page, 'Pick another');
@@ -56,7 +56,7 @@ it("shows a neighbour's missing cell as a dash, and R's row name only once", asy
   const page = await show(table, 'k="1" scale="none"');
   await classify(page, [1, 4]);
   await until(async () => (await cells(page))[0]?.[2] === '0');
-  expect(await cells(page)).to.eql([['Row 1', 'a', '0', '1', '–', 'no difference']]);
+  expect(await cells(page)).to.eql([['Row 2', 'a', '0', '1', '–', 'no difference']]);
 });
 
 it('marks a neighbour on the map from the table, and the reverse', async () => {

@@ -116,6 +116,6 @@ it('shows a relabelled or added example with its name and a dash for its missing
     await element.relabel(0, 'c');
     await element.add({ name: 'Lapin', x: 20, y: null }, 'd');
   });
-  await until(async () => (await nearest(1)) === 'Pip Row 1|c|0|1|–');
+  await until(async () => (await nearest(1)) === 'Pip Row 2|c|0|1|–');
   await until(async () => /^Lapin.*\|d\|0\|20\|–$/.test(await nearest(20)));
 });

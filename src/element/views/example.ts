@@ -6,7 +6,7 @@ import type { Feature } from '../../learn/inspection.js';
 import type { State } from '../../state/provenance.js';
 import { cellText, nameWords, type TableRecord } from '../../table/table.js';
 import type { Strings } from '../../locales/en/element.js';
-import { valueText } from './values.js';
+import { momentText, valueText } from './values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
 const ID = /(^| )(id|sku|code|key|编号)$/;
@@ -50,7 +50,14 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
   return name === String(row + 1) ? undefined : name;
 }
 
-/** An example's name, if any, and its `place`: its row in the table, counting from 1, or else its id. */
+/** The number that a spreadsheet or an editor shows beside a row. Other tables show none, so their rows count from 1. */
+function rowNumber({ provenance: { fitted } }: State, row: number): number {
+  const origin = fitted?.table.origin;
+  const isNumbered = origin?.unit === 'Line' || origin?.sheet !== undefined;
+  return isNumbered ? fitted!.table.position(row) : row + 1;
+}
+
+/** An example's name, if any, and its `place`: its row in the table, or else its id. */
 export function identify(t: Strings, state: State, id: number): { name?: string; place: string } {
   const { examples } = state.model;
   const at = examples.rowOf(id);
@@ -60,7 +67,7 @@ export function identify(t: Strings, state: State, id: number): { name?: string;
     (row === undefined ? nameInRecord(examples.fields.otherCells?.[at]) : nameInTable(state, row));
   return {
     name: name?.slice(0, 200) || undefined,
-    place: row === undefined ? t.idName(id) : t.rowName(row + 1),
+    place: row === undefined ? t.idName(id) : t.rowName(rowNumber(state, row)),
   };
 }
 
@@ -69,7 +76,8 @@ export function featureText(t: Strings, feature: Feature, values: ArrayLike<numb
   if (feature.kind === 'text') return feature.categories.find((_, i) => values[column + i]) ?? '–';
   const value = values[column];
   if (Number.isNaN(value)) return '–';
-  return valueText(feature, value) || t.plain(value, Number.isInteger(value) ? undefined : 7);
+  const text = valueText(feature, value) || (feature.date && momentText(feature, value));
+  return text || t.plain(value, Number.isInteger(value) ? undefined : 7);
 }
 
 /** An example's encoded row as it is to be shown: a missing number is NaN, and not the mean that stands in for it. */

@@ -31,6 +31,12 @@ export interface Palette {
   /** A class's position here gives its symbol. It keeps that while other classes come and go. */
   slots: Label[];
   range?: [number, number];
+  /** How the model's table writes the labels that are numbers. */
+  spellings?: ReadonlyMap<Label, string>;
+}
+
+export function labelText(label: Label, { spellings }: Palette): string {
+  return spellings?.get(label) ?? String(label);
 }
 
 /** From low to high. They grow lighter, and stand out from a light and a dark background alike. */
@@ -64,11 +70,15 @@ export function symbolOf(
 }
 
 /** A label, or some text for it, beside its symbol. */
-export function withSymbol(label: Label, palette: Palette, text = label): TemplateResult {
+export function withSymbol(
+  label: Label,
+  palette: Palette,
+  text = labelText(label, palette),
+): TemplateResult {
   const { colour, style, shape } = symbolOf(label, palette);
   return html`<span class="labelled"
     ><svg class="symbol ${colour}" .style=${style} viewBox="-7 -7 14 14" aria-hidden="true">
       <path d=${shape}></path></svg
-    ><span title=${label}>${text}</span></span
+    ><span title=${labelText(label, palette)}>${text}</span></span
   >`;
 }

@@ -13,3 +13,10 @@ export function valueText(feature: NumberFeature, value: number): string | undef
   if (!showsDates(feature)) return undefined;
   return Number.isInteger(value) ? (new Date(value * DAY_MS).toJSON()?.slice(0, 10) ?? '') : '';
 }
+
+/** A date with its time, or the time alone in a column that has no dates. Seconds show only if there are any. */
+export function momentText(feature: NumberFeature, value: number): string | undefined {
+  const moment = new Date(Math.round((value * DAY_MS) / 1000) * 1000).toJSON() as string | null;
+  const text = moment?.replace('T', ' ').replace(/(:00)?\.000Z$/, '');
+  return showsDates(feature) ? text : text?.split(' ')[1];
+}

@@ -56,6 +56,9 @@ export const englishControls = {
     task: 'Task',
     backend: 'Backend',
   },
+  byPlace: 'Measure by place, in km',
+  byPlaceHint: (latitude: string, longitude: string) =>
+    `Uses only “${latitude}” and “${longitude}”.`,
   auto: 'Auto',
   autoK: 'Choose k automatically',
   autoChoice: (choice: string) => `Auto: ${choice}`,
@@ -83,6 +86,7 @@ export const englishControls = {
   largestErrors: 'Largest errors',
   mistake: (place: string, label: string, predicted: string) =>
     `${place} is labelled “${label}”, but the others say “${predicted}”.`,
+  namedExample: (name: string, place: string) => `${name} (${place})`,
   relabel: (label: string) => `Label it “${label}”`,
   removeExample: 'Remove it',
   rightOf: (right: number, all: number) => `${number(right)} of ${number(all)} right`,
@@ -106,7 +110,10 @@ export const englishControls = {
   optimistic:
     'The best score of a search is optimistic: it was picked on the same examples that scored it. Expect a little less on new data.',
   predictTitle: 'Predict more rows',
-  predictHint: 'Columns are matched by name.',
+  predictHint: 'Choose, paste or drop them here. Columns are matched by name.',
+  dropRows: 'Drop the file to predict its rows',
+  rowsRefused: (name: string) => `The rows of “${name}” were not predicted`,
+  howRead: (name: string) => `How “${name}” is read`,
   classifyFile: (regression: boolean): string => `${regression ? 'Predict' : 'Classify'} a file`,
   classifyUnlabelled: (count: number, regression: boolean) =>
     `${regression ? 'Predict' : 'Classify'} the ${counted(count, 'unlabelled row')}`,
@@ -133,11 +140,15 @@ export const englishControls = {
   roles: { label: 'Label', feature: 'Feature', none: 'Left out' },
   reading: {
     sheet: 'Sheet',
+    range: 'Cells',
+    quotes: 'Quotation marks',
     header: 'First row',
     separator: 'Separator',
     encoding: 'Encoding',
     decimal: 'Decimal mark',
   },
+  rangeHelp: 'A block such as B3:F20, with its header. Leave it empty to have it found.',
+  quotes: { enclose: 'Enclose cells', plain: 'Are plain text' },
   firstRow: { names: 'Names', data: 'Data' },
   separators: { tab: 'Tab', spaces: 'Spaces' },
   missingWords: 'Words for a missing value',
@@ -146,6 +157,9 @@ export const englishControls = {
   dayFirst: 'Day first',
   monthFirst: 'Month first',
   countAsMissing: 'Count it as missing',
+  missingHere: 'Missing in this column:',
+  notMissing: (text: string, column: string) =>
+    `Stop counting ${quote(text)} as missing in ${quote(column)}`,
   makeCategory: 'Make the column a category',
   leaveOut: 'Leave the column out',
 };

@@ -54,6 +54,7 @@ export const englishElement = {
   rowName: (row: number) => `Row ${row}`,
   idName: (id: number) => `Id ${id}`,
   distance: 'Distance',
+  kilometres: (distance: string) => `${distance} km`,
   weight: 'Weight',
   mostlyFrom: 'Mostly from',
   sameValues: 'no difference',

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
 import type { Cell } from '../cells.js';
-import type { Worksheet } from './worksheet.js';
+import { shownCell, type Worksheet } from './worksheet.js';
 
 /** A signed number, bare or with a sign of currency or a unit. No reference or function can hide in it. */
 const SIGNED_AMOUNT =
@@ -23,7 +23,11 @@ export async function writeCsv(
   const parts: BlobPart[] = ['\ufeff'];
   const encoder = new TextEncoder();
   await inBlocks(count, 32 * width, call, (start, end) => {
-    const rows = Array.from({ length: end - start }, (_, i) => row(start + i).map(escapeFormula));
+    const rows = Array.from({ length: end - start }, (_, i) =>
+      row(start + i)
+        .map(shownCell)
+        .map(escapeFormula),
+    );
     parts.push(encoder.encode(`${Papa.unparse(rows, { delimiter })}\r\n`));
   });
   return new Blob(parts, { type: 'text/csv;charset=utf-8' });

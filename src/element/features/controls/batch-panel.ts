@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../../core/error.js';
 import { word } from '../../../core/messages/message.js';
 import type { ReadTableOptions } from '../../../table/read.js';
+import type { Table } from '../../../table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withSymbol, type Palette } from '../../views/symbols.js';
 import { warningList } from '../result/warnings.js';
@@ -14,20 +15,31 @@ import { refusalView } from './refusal-view.js';
 const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 12;
 
+/** The notes of a reader that leave out nothing that the user could miss. */
+const UNSHOWN_NOTES = ['noHeader', 'renamed', 'emptyRows', 'repeatedHeader'];
+
 /** What to classify: a file, or else the rows of the model's own table that have no label. */
 export interface BatchInput {
   file?: File;
   read: ReadTableOptions;
   lenient?: boolean;
+  /** The latest table that was read from the file, which says what choices it has. */
+  table?: Table;
+}
+
+export interface Batch extends Predictions {
+  input: BatchInput;
 }
 
 export interface BatchView {
   palette: Palette;
   /** How many rows of the model's own table have no label. */
   unlabelled: number;
-  /** How a new file is read, and what was tried last. */
-  read: ReadTableOptions;
+  /** What was tried last, and whether it is still at work. */
   latest?: BatchInput;
+  running: boolean;
+  /** Whether a file is being dragged over the panel. */
+  dragging: boolean;
   onStart(batch: BatchInput): void;
   onDownload(predictions: Predictions, format: 'csv' | 'xlsx'): void;
 }
@@ -48,7 +60,7 @@ function preview(t: ControlStrings, predictions: Predictions, palette: Palette):
       </td>
       <td>${palette.range ? range?.map(rounded).join(' – ') : t.percent(confidence)}</td>
       ${doubtful > 0 ? html`<td class="note">${note}</td>` : nothing}
-      ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => html`<td>${table.cell(row, column)}</td>`)}
+      ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => html`<td>${table.typed(row, column)?.shown ?? table.cell(row, column)}</td>`)}
     </tr>`;
   };
   return html`<div class="scroll" tabindex="0" role="group" aria-label=${t.predictTitle}>
@@ -74,9 +86,7 @@ function caveats(
   { table, doubtful }: Predictions,
 ): TemplateResult | typeof nothing {
   const { notes, warnings, selected } = table.origin;
-  const skipped = selected
-    ? []
-    : notes.filter(({ code }) => code === 'title' || code === 'footer' || code === 'comments');
+  const skipped = selected ? [] : notes.filter(({ code }) => !UNSHOWN_NOTES.includes(code));
   const lines = [
     ...(doubtful > 0 ? [t.doubtfulRows(doubtful)] : []),
     ...skipped.map((note) => word(note, t.notes)),
@@ -88,23 +98,37 @@ function refusal(t: ControlStrings, error: Error, { latest, onStart }: BatchView
   if (!latest) return refusalView(t, error);
   const mendable = hasCode(error, 'wordInQueries', 'wrongUnit', 'noKnownValues');
   return refusalView(t, error, {
+    title: latest.file && t.rowsRefused(latest.file.name),
     mends: mendable
       ? [{ text: t.classifyAnyway, onPress: () => onStart({ ...latest, lenient: true }) }]
       : [],
-    more:
-      latest.file &&
-      readingView(t, { read: latest.read, error, onRead: (read) => onStart({ ...latest, read }) }),
   });
+}
+
+function reading(
+  t: ControlStrings,
+  input: BatchInput | undefined,
+  { onStart }: BatchView,
+  error?: Error,
+): TemplateResult | typeof nothing {
+  if (!input?.file) return nothing;
+  const title = t.howRead(input.file.name);
+  const onRead = (read: ReadTableOptions): void => onStart({ ...input, read });
+  return html`<div class="reading" role="group" aria-label=${title}>
+    <p class="hint">${title}</p>
+    ${readingView(t, { ...input, error, complete: true, onRead })}
+  </div>`;
 }
 
 export function batchPanel(
   t: ControlStrings,
-  { result, error }: PanelOutcome<Predictions>,
+  { result, error }: PanelOutcome<Batch>,
   view: BatchView,
 ): TemplateResult {
-  const { palette, unlabelled, read, latest, onStart, onDownload } = view;
+  const { palette, unlabelled, latest, running, dragging, onStart, onDownload } = view;
   const regression = !!palette.range;
-  const sheets = latest?.file && result && !error && result.table.sheets.length > 1;
+  // A file that was cancelled gives the controls back to the one whose result is on show.
+  const controlled = error || running ? latest : result?.input;
   return html`<div part="batch" class="panel wide">
     <div class="panel-head">
       <div>
@@ -112,14 +136,15 @@ export function batchPanel(
         <p class="hint">${t.predictHint}</p>
       </div>
       <div class="row">
-        ${unlabelled > 0 ? html`<button @click=${() => onStart({ read })}>${t.classifyUnlabelled(unlabelled, regression)}</button>` : nothing}
-        ${fileButton(t.classifyFile(regression), 'queries', false, (file) => onStart({ file, read }))}
-        ${pasteField(t, t.pasteRows, (file) => onStart({ file, read: { decimal: read.decimal } }))}
+        ${unlabelled > 0 ? html`<button @click=${() => onStart({ read: {} })}>${t.classifyUnlabelled(unlabelled, regression)}</button>` : nothing}
+        ${fileButton(t.classifyFile(regression), 'queries', false, (file) => onStart({ file, read: {} }))}
+        ${pasteField(t, t.pasteRows, (file) => onStart({ file, read: {} }))}
       </div>
     </div>
-    ${error ? refusal(t, error, view) : nothing}
+    ${error ? refusal(t, error, view) : nothing} ${reading(t, controlled, view, error)}
     <div class="panel-head ${result ? '' : 'silent'}">
       <p aria-live="polite">
+        ${result?.input.file ? html`<strong class="file-name">${result.input.file.name}</strong>` : nothing}
         ${result ? t.classified(result.verdicts.length, SHOWN_ROWS, regression) : nothing}
       </p>
       ${
@@ -133,7 +158,7 @@ export function batchPanel(
           : nothing
       }
     </div>
-    ${sheets ? html`<div class="reading">${readingView(t, { read: latest.read, table: result.table, onRead: (next) => onStart({ ...latest, read: next }) })}</div>` : nothing}
     ${result ? [caveats(t, result), preview(t, result, palette)] : nothing}
+    ${dragging ? html`<div class="drop">${t.dropRows}</div>` : nothing}
   </div>`;
 }

@@ -6,7 +6,7 @@ import { USUAL_MISSING } from '../../../table/infer/missing.js';
 import { word } from '../../../core/messages/message.js';
 import { cellText, COLUMN_TYPES, type ColumnType, type Table } from '../../../table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import { withType } from './column-edits.js';
+import { missingWordsOf, withMissing, withType } from './column-edits.js';
 import { choiceField } from './fields.js';
 
 /** A table with more columns lists this many, and has a search box for the others. */
@@ -69,7 +69,7 @@ function someValues(table: Table, column: number): string {
     row < Math.min(table.size, SEARCHED_ROWS) && values.size < SHOWN_VALUES;
     row++
   ) {
-    const text = cellText(table.cell(row, column)).slice(0, 40);
+    const text = cellText(table.typed(row, column)?.shown ?? table.cell(row, column)).slice(0, 40);
     if (text) values.add(text);
   }
   return [...values].join(' · ');
@@ -140,6 +140,17 @@ export function columnView(t: ControlStrings, view: ColumnsView, reading: unknow
       ${COLUMN_TYPES.flatMap((type) => (type === 'ignore' ? [] : html`<option value=${type} .selected=${live(type === own)}>${t.types[type]}</option>`))}
     </select>`;
   };
+  const missingWords = (name: string): TemplateResult | typeof nothing => {
+    const words = missingWordsOf(table, view.fit, name);
+    const takeBack = (text: string): void =>
+      onFit((fit) => withMissing(table, fit, name, text, false));
+    return words.length === 0
+      ? nothing
+      : html`<span class="row missing-words"
+          ><span class="hint">${t.missingHere}</span
+          >${words.map((text) => html`<button aria-label=${t.notMissing(text, name)} title=${t.notMissing(text, name)} @click=${() => takeBack(text)}>${text} ×</button>`)}</span
+        >`;
+  };
   const row = (name: string): TemplateResult => {
     const reason = used.has(name) ? undefined : reasons.get(name);
     const ticked = (): ColumnType | undefined =>
@@ -164,6 +175,7 @@ export function columnView(t: ControlStrings, view: ColumnsView, reading: unknow
         ><strong>${role}</strong>
         ${reason && reason.code !== 'unlisted' ? word(reason, t.notes) : nothing}</span
       >
+      ${missingWords(name)}
     </li>`;
   };
   const onInput = (event: Event): void => onSearch((event.target as HTMLInputElement).value);

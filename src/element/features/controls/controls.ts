@@ -6,7 +6,7 @@ import { suits } from '../../../learn/space.js';
 import type { Metric } from '../../../metrics/metrics.js';
 import type { ElementSession } from '../../../state/element-session.js';
 import type { Direction } from '../../../state/history.js';
-import { readTable } from '../../../table/read.js';
+import { readTableFor } from '../../../table/read.js';
 import { subProgress } from '../../../core/call.js';
 import { hasCode } from '../../../core/error.js';
 import { Queue } from '../../../core/queue.js';
@@ -19,14 +19,15 @@ import type { OptionOwners } from '../../option-owners.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { PlotTools } from '../map/interaction.js';
-import { batchPanel, type BatchInput } from './batch-panel.js';
+import { batchPanel, type Batch, type BatchInput } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
 import { fileButton, pasteField, saveAs } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
 import { PanelTask } from './panel-task.js';
-import { predictionsFile, predictRows, type Predictions } from './predictions.js';
+import { placeOffer } from './place-offer.js';
+import { predictRows, type Predictions } from './predictions.js';
 import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
 import { TableChooser } from './table-chooser.js';
@@ -44,10 +45,11 @@ export class Controls {
   readonly #chooser: TableChooser;
   readonly #data: DataBar;
   readonly #validation: ValidationPanels;
-  readonly #batch: PanelTask<Predictions>;
+  readonly #batch: PanelTask<Batch>;
   readonly #presses = new Queue();
   #latestBatch?: BatchInput;
-  #dragging = false;
+  /** What a file that is being dragged would become. */
+  #dragging?: 'model' | 'batch';
 
   constructor(
     host: FeatureHost,
@@ -131,27 +133,27 @@ export class Controls {
         ${filled ? this.#data.columns(t, session.state.provenance.fitted) : nothing}
       </div>
       ${filled || mapped || blocked ? optionBar(t, options) : nothing}
+      ${filled ? placeOffer(t, session, this.#chooser, this.#owners) : nothing}
     </div>`;
     return html`${filled || mapped || blocked || can.undo || can.redo ? toolbar : nothing}
     ${this.#data.refusal(t)}
     ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
-    ${this.#dragging ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
+    ${this.#dragging === 'model' ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
   }
 
   panels(strings: Strings, scene: Scene): TemplateResult {
     const t = withControls(strings);
     const { fitted } = this.#session.state.provenance;
-    // What the user chose for the model's own file is likely to hold for the next, but its layout is not.
-    const { encoding, decimal } = this.#chooser.current?.read ?? this.#session.attributes.read;
     return html`<div class="panels" aria-busy=${this.#chooser.busy}>
       ${this.#validation.render(t, scene)}
       ${batchPanel(t, this.#batch, {
         palette: scene,
         unlabelled: fitted?.report.unlabelled ?? 0,
-        read: { encoding, decimal },
+        running: this.#batch.running,
+        dragging: this.#dragging === 'batch',
         latest: this.#latestBatch,
         onStart: (batch) => this.#classify(batch),
-        onDownload: (predictions, format) => this.#download(t, predictions, format),
+        onDownload: (predictions, format) => this.#download(t, scene, predictions, format),
       })}
     </div>`;
   }
@@ -159,7 +161,7 @@ export class Controls {
   #openers(t: ControlStrings, primary: boolean): TemplateResult {
     const open = (file: File): void => this.#chooser.open(file);
     return html`<span part="open" class="row"
-      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#session.attributes.read.decimal }))}</span
+      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#chooser.pageReading.decimal }))}</span
     >`;
   }
 
@@ -174,26 +176,35 @@ export class Controls {
   }
 
   #classify(batch: BatchInput): void {
-    const { file, read, lenient = false } = (this.#latestBatch = batch);
+    const input = (this.#latestBatch = { ...batch });
+    const { file, read, lenient = false } = input;
     const { fitted } = this.#session.state.provenance;
     this.#batch.start((signal) =>
       this.#session.read('search', { signal }, async (run) => {
-        const table = file
-          ? await readTable(file, read, subProgress(run.call, 0, 0.2))
+        const wanted = run.model.examples.schema?.features.map(({ name }) => name) ?? [];
+        input.table = file
+          ? await readTableFor(wanted, file, read, subProgress(run.call, 0, 0.2))
           : fitted!.table.select(fitted!.report.details.unlabelledRows);
         const predictions = await predictRows(
           { ...run, lenient, call: subProgress(run.call, 0.2, 1) },
-          table,
+          input.table,
         );
-        return { ...predictions, spellings: fitted?.spellings };
+        return { ...predictions, input };
       }),
     );
   }
 
-  #download(t: ControlStrings, predictions: Predictions, format: 'csv' | 'xlsx'): void {
-    const writing = this.#session.read('save', {}, ({ call }) =>
-      predictionsFile(predictions, format, t.warnings, call),
-    );
+  #download(
+    t: ControlStrings,
+    { spellings }: Scene,
+    predictions: Predictions,
+    format: 'csv' | 'xlsx',
+  ): void {
+    const { fitted } = this.#session.state.provenance;
+    const writing = this.#session.read('save', {}, async (run) => {
+      const { predictionsFile } = await import('./download.js');
+      return predictionsFile(run, predictions, { format, texts: t.warnings, fitted, spellings });
+    });
     ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
   }
 
@@ -222,9 +233,14 @@ export class Controls {
   #onDrag(event: DragEvent): void {
     if (!this.#host.controls || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
-    this.#dragging = event.type === 'dragover';
+    const panel = this.#host.renderRoot.querySelector('[part=batch]');
+    const target = panel && event.composedPath().includes(panel) ? 'batch' : 'model';
+    this.#dragging = event.type === 'dragover' ? target : undefined;
     const [file] = event.dataTransfer.files;
-    if (event.type === 'drop' && file) this.#chooser.open(file);
+    if (event.type === 'drop' && file) {
+      if (target === 'batch') this.#classify({ file, read: {} });
+      else this.#chooser.open(file);
+    }
     this.#host.requestUpdate();
   }
 }

@@ -6,7 +6,7 @@ import { identify } from '../../views/example.js';
 import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import { withSymbol } from '../../views/symbols.js';
+import { labelText, withSymbol } from '../../views/symbols.js';
 import type { AnyEvaluation } from './evaluation-panel.js';
 
 const KEPT = 100;
@@ -30,8 +30,8 @@ function worstOf(evaluation: AnyEvaluation): Mistake[] {
   }));
 }
 
-function predictedText(t: ControlStrings, { predicted }: Mistake, { range }: Scene): string {
-  return range ? t.amount(predicted as number, range) : String(predicted);
+function predictedText(t: ControlStrings, { predicted }: Mistake, scene: Scene): string {
+  return scene.range ? t.amount(predicted as number, scene.range) : labelText(predicted, scene);
 }
 
 /** The worst mistakes of the latest evaluation. They outlast edits, so that one after another can be mended. */
@@ -59,17 +59,18 @@ export class Mistakes {
     const shown = this.#present().slice(0, SHOWN);
     if (shown.length === 0) return nothing;
     const title = scene.range ? t.largestErrors : t.mistakes;
-    const line = (mistake: Mistake): TemplateResult =>
-      html`<tr>
+    const line = (mistake: Mistake): TemplateResult => {
+      const { name, place } = identify(t, this.#session.state, mistake.id);
+      return html`<tr>
         <td>${withSymbol(mistake.label, scene)}</td>
         <td>${withSymbol(mistake.predicted, scene, predictedText(t, mistake, scene))}</td>
         ${scene.range ? nothing : html`<td class="number">${t.percent(mistake.confidence)}</td>`}
         <td class="number">
-          <button class="link" @click=${() => ignoreFailure(this.#show(mistake))}>
-            ${this.#placeOf(t, mistake)}
-          </button>
+          ${name ? html`<span class="name" title=${name}>${name}</span>` : nothing}
+          <button class="link" @click=${() => ignoreFailure(this.#show(mistake))}>${place}</button>
         </td>
       </tr>`;
+    };
     return html`<div part="mistakes" class="mistakes">
       <p class="hint">${title}</p>
       <div class="scroll">
@@ -95,6 +96,7 @@ export class Mistakes {
     const { mistake, row } = this.#selected ?? {};
     if (!mistake || row !== this.#query.row || !this.#present().includes(mistake)) return nothing;
     const { id, label, predicted } = mistake;
+    const { name, place } = identify(t, this.#session.state, id);
     const mend = (relabel: boolean): Promise<void> => {
       this.#selected = undefined;
       this.#host.requestUpdate();
@@ -102,15 +104,11 @@ export class Mistakes {
     };
     return html`<div class="banner selection" tabindex="-1">
       <p>
-        ${t.mistake(this.#placeOf(t, mistake), String(label), predictedText(t, mistake, scene))}
+        ${t.mistake(name ? t.namedExample(name, place) : place, labelText(label, scene), predictedText(t, mistake, scene))}
       </p>
-      ${scene.range ? nothing : html`<button @click=${() => ignoreFailure(mend(true))}>${t.relabel(String(predicted))}</button>`}
+      ${scene.range ? nothing : html`<button @click=${() => ignoreFailure(mend(true))}>${t.relabel(labelText(predicted, scene))}</button>`}
       <button @click=${() => ignoreFailure(mend(false))}>${t.removeExample}</button>
     </div>`;
-  }
-
-  #placeOf(t: ControlStrings, { id }: Mistake): string {
-    return identify(t, this.#session.state, id).place;
   }
 
   #present(): Mistake[] {

@@ -1,4 +1,4 @@
-import { initialState, Task } from '@lit/task';
+import { initialState, Task, TaskStatus } from '@lit/task';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
 /** What a panel draws of its task. */
@@ -36,6 +36,10 @@ export class PanelTask<T> implements ReactiveController, PanelOutcome<T> {
         (error as Error).name === 'AbortError' || onError((this.error = error as Error)),
     });
     host.addController(this);
+  }
+
+  get running(): boolean {
+    return this.#task.status === TaskStatus.PENDING;
   }
 
   start(work: Work<T>): void {

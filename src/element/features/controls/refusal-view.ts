@@ -29,7 +29,7 @@ export function cellMends(
   }
   if (code !== 'wordInExamples' && code !== 'cellTooLarge') return [];
   return [
-    [t.countAsMissing, withMissing(fit, values.text)],
+    [t.countAsMissing, withMissing(table, fit, values.column, values.text)],
     [t.makeCategory, withType(table, fit, values.column, 'category')],
     [t.leaveOut, withType(table, fit, values.column, 'ignore')],
   ];

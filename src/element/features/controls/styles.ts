@@ -61,6 +61,30 @@ export const styles = css`
     flex-basis: 200px;
     max-width: 26em;
   }
+  .reading > p {
+    flex-basis: 100%;
+    margin-bottom: -4px;
+    overflow-wrap: anywhere;
+  }
+  .missing-words {
+    grid-column: 1 / -1;
+    gap: 4px 6px;
+    padding-bottom: 2px;
+  }
+  .missing-words button {
+    height: auto;
+    min-height: max(1.85em, 26px);
+    padding-block: 0;
+    overflow-wrap: anywhere;
+  }
+  .file-name {
+    display: block;
+    font-weight: 600;
+    overflow-wrap: anywhere;
+  }
+  [part='batch'] {
+    position: relative;
+  }
   .checks {
     max-height: 300px;
     overflow-y: auto;
@@ -251,6 +275,13 @@ export const styles = css`
     min-height: max(1.85em, 26px);
     margin: 0;
     background: none;
+  }
+  .mistakes .name {
+    display: block;
+    max-width: 10em;
+    margin-inline-start: auto;
+    overflow: hidden;
+    text-overflow: ellipsis;
   }
   .selection {
     margin-top: 10px;

@@ -80,6 +80,12 @@ export class TableChooser {
     return !!this.#refusal || !this.#session.blockingError;
   }
 
+  /** How the page says to read a file that the user opens. Beside `src`, its attributes are about that file alone. */
+  get pageReading(): ReadTableOptions {
+    const { src, read } = this.#session.attributes;
+    return src ? {} : read;
+  }
+
   open(file: File, given?: ReadTableOptions): void {
     const session = this.#session;
     const { fitted, origin } = session.state.provenance;
@@ -89,7 +95,7 @@ export class TableChooser {
     const again = earlier.find(
       (draft) => draft?.source instanceof File && draft.source.name === file.name,
     );
-    const read = given ?? again?.read ?? session.attributes.read;
+    const read = given ?? again?.read ?? this.pageReading;
     this.#refusal = undefined;
     this.#inherited = this.#owners.tableSpecific;
     const signal = this.#restart();
@@ -114,10 +120,10 @@ export class TableChooser {
       .then((data) => this.#ask(false, () => use(data)), refuse);
   }
 
-  /** Changes the choices of the model in force. */
-  change(draft: Draft): void {
-    if (this.#keepsEdits(draft)) this.#try(draft, true);
-    else this.#ask(true, () => this.#try(draft, true));
+  /** Changes the choices of the model in force. `onFitted` is called once they hold. */
+  change(draft: Draft, onFitted?: () => void): void {
+    if (this.#keepsEdits(draft)) this.#try(draft, true, onFitted);
+    else this.#ask(true, () => this.#try(draft, true, onFitted));
   }
 
   /** Tries what was refused in another way. */
@@ -178,7 +184,7 @@ export class TableChooser {
     return sameReading(table.origin.options, read) && fit.label === fitted.report.label;
   }
 
-  #try(draft: Draft, inForce: boolean): void {
+  #try(draft: Draft, inForce: boolean, onFitted?: () => void): void {
     const { source, read, fit, table } = draft;
     const session = this.#session;
     const signal = this.#restart();
@@ -213,7 +219,10 @@ export class TableChooser {
     };
     void fitting
       .then(
-        () => (this.#refusal = undefined),
+        () => {
+          this.#refusal = undefined;
+          onFitted?.();
+        },
         (error: Error) => this.#refuse(draft, error, signal),
       )
       .then(end);

@@ -84,6 +84,10 @@ export class NeighborTable implements ReactiveController {
     const weighted = contributions.some(({ neighbor }) => neighbor.weight !== 1);
     const hidden = neighbors.length + tied - SHOWN_NEIGHBORS;
     const align = (f: number): string => (features[f].kind === 'number' ? 'number' : '');
+    const distance = (value: number): string =>
+      breakdown.scene.options.metric === 'haversine'
+        ? t.kilometres(t.short(value))
+        : t.short(value);
     const notes = [
       hidden > 0 && t.more(hidden),
       tied > 0 && t.tied(tied),
@@ -102,7 +106,7 @@ export class NeighborTable implements ReactiveController {
         <th scope="row">${this.#name(t, neighbor)}</th>
         <td>${withSymbol(neighbor.label, breakdown.scene)}</td>
         <td class="number">
-          ${contribution.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${t.short(neighbor.distance)}
+          ${contribution.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${distance(neighbor.distance)}
         </td>
         ${weighted ? html`<td class="number">${t.short(neighbor.weight)}</td>` : nothing}
         ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--_knn-share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}

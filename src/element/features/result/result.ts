@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Classification } from '../../../learn/answers.js';
 import type { Verdict } from '../../../learn/voters.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { colourOf, withSymbol, type Palette } from '../../views/symbols.js';
+import { colourOf, labelText, withSymbol, type Palette } from '../../views/symbols.js';
 
 const SHOWN_CLASSES = 5;
 
@@ -34,7 +34,7 @@ export function verdictTexts(
   { label, confidence, range }: Verdict,
   palette: Palette,
 ): [string, string] {
-  if (!range) return [String(label), t.ofVote(t.percent(confidence))];
+  if (!range) return [labelText(label!, palette), t.ofVote(t.percent(confidence))];
   const [value, low, high] = [label as number, ...range].map((each) =>
     t.amount(each, palette.range ?? range),
   );

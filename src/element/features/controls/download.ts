@@ -1,0 +1,110 @@
+/** The file of a table's rows with their predictions. */
+import type { Label } from '../../../core/label.js';
+import type { WarningTexts } from '../../../core/messages/warnings.js';
+import { ABSENT, matchColumns } from '../../../dataset/match-columns.js';
+import type { FittedTable } from '../../../learn/fit.js';
+import type { Run } from '../../../learn/run.js';
+import type { Cell } from '../../../table/cells.js';
+import { nameKey, type Table } from '../../../table/table.js';
+import {
+  storedCells,
+  typedCells,
+  typedHeader,
+  type CellTyper,
+  type Reading,
+} from '../../../table/writers/typed-cells.js';
+import { typedNumeral } from '../../../table/writers/typed-numeral.js';
+import type { Worksheet, WrittenCell } from '../../../table/writers/worksheet.js';
+import { amountWriter, classWriter, type LabelWriter } from './label-cells.js';
+import { noteOf, type Predictions } from './predictions.js';
+
+export interface Download {
+  format: 'csv' | 'xlsx';
+  texts: WarningTexts;
+  /** The model's own table, if it is at hand, and how that writes the labels that are numbers. */
+  fitted?: FittedTable;
+  spellings?: ReadonlyMap<Label, string>;
+}
+
+interface Writers {
+  cell: CellTyper;
+  label: LabelWriter;
+  number(value: number): Cell;
+}
+
+/** The rows, with a prediction, its confidence or its neighbours' range and, if any row is doubtful, a note. */
+function sheetOf(predictions: Predictions, texts: WarningTexts, write: Writers): Worksheet {
+  const { table, verdicts, doubtful, regression } = predictions;
+  const { hasHeader } = table.origin;
+  const taken = new Set(table.columns.map(nameKey));
+  const added = [
+    'prediction',
+    ...(regression ? ['low', 'high'] : ['confidence']),
+    ...(doubtful > 0 ? ['note'] : []),
+  ].map((name) => (taken.has(name) ? `${name} (2)` : name));
+  const labelCell = (label?: Label | null): WrittenCell =>
+    label === null || label === undefined ? '' : write.label(label);
+  const row = (index: number): WrittenCell[] => {
+    if (index < 0) return [...typedHeader(table), ...added];
+    const { label, confidence, range } = verdicts[index];
+    // A mean's last digits are noise.
+    const cells = regression
+      ? [label && Number((label as number).toPrecision(12)), range?.[0], range?.[1]].map(labelCell)
+      : [labelCell(label), write.number(Number(confidence.toFixed(4)))];
+    return [
+      ...table.columns.map((_, column) => write.cell(index, column)),
+      ...cells,
+      ...(doubtful > 0 ? [noteOf(predictions, index, texts)] : []),
+    ];
+  };
+  return {
+    count: table.size + Number(hasHeader),
+    width: table.columns.length + added.length,
+    row: (index) => row(index - Number(hasHeader)),
+  };
+}
+
+function featuresIn(table: Table, { model: { examples } }: Run): Map<number, Reading> {
+  const features = examples.schema?.features;
+  const columns = features ? matchColumns(table, examples) : [];
+  return new Map(
+    columns.flatMap((column, f) => (column === ABSENT ? [] : [[column, features![f]]])),
+  );
+}
+
+export async function predictionsFile(
+  run: Run,
+  predictions: Predictions,
+  { format, texts, fitted, spellings }: Download,
+): Promise<Blob> {
+  const { table, regression } = predictions;
+  const { model, call } = run;
+  const isSheet = format === 'xlsx';
+  const typed = (of: Table): Promise<CellTyper> => typedCells(of, featuresIn(of, run), call);
+  // Where semicolons part the cells, a spreadsheet expects a decimal comma.
+  const delimiter = table.origin.separator === ';' ? ';' : ',';
+  const number = (value: number): Cell =>
+    !isSheet && delimiter === ';' ? String(value).replace('.', ',') : value;
+
+  let label: LabelWriter = (value) => {
+    if (typeof value !== 'number') return value;
+    const spelt = spellings?.get(value);
+    if (!spelt) return number(value);
+    return isSheet ? (typedNumeral(spelt, spelt.includes(',') ? ',' : '.') ?? value) : spelt;
+  };
+  if (fitted) {
+    const own = fitted.table;
+    const cellAt = isSheet || regression ? await typed(own) : storedCells(own);
+    const source = { table: own, column: own.indexOf(fitted.report.label), cellAt };
+    const textOf = (each: Label): string => spellings?.get(each) ?? String(each);
+    label = regression
+      ? amountWriter(source, model.examples, label)
+      : await classWriter(source, model.examples.labels, textOf, label, { signal: call.signal });
+  }
+
+  const cell = isSheet ? await typed(table) : storedCells(table);
+  const sheet = sheetOf(predictions, texts, { cell, label, number });
+  return isSheet
+    ? (await import('../../../table/writers/xlsx.js')).writeXlsx(sheet, call)
+    : (await import('../../../table/writers/csv.js')).writeCsv(sheet, delimiter, call);
+}
