@@ -14,13 +14,19 @@ const pages = site();
 const MODEL = file('x,label\n1,a\n9,b');
 const TYPED = join(ROOT, 'test/fixtures/inputs/typed-cells.xlsx');
 
+/** Spreadsheets count a 29 February 1900 that never was. */
+function serialOf(date) {
+  const days = date / 86_400_000 + 25_569;
+  return days < 61 ? days - 1 : days;
+}
+
 /** The first sheet's cells as another library reads them, with a date as its serial number. */
 async function cellsOf(bytes) {
   const [{ rows, cells }] = (await readXlsx(bytes, { readStyles: true })).sheets;
   return rows.map((row, r) =>
     row.map((given, c) => {
       const { type, style } = cells?.get(`${r},${c}`) ?? {};
-      const value = given instanceof Date ? given / 86_400_000 + 25_569 : given;
+      const value = given instanceof Date ? serialOf(given) : given;
       const code = style?.numFmt ?? 'General';
       const kind = given instanceof Date ? 'date' : type === 'error' ? type : typeof given;
       return {

@@ -113,7 +113,7 @@ export const englishControls = {
   predictHint: 'Choose, paste or drop them here. Columns are matched by name.',
   dropRows: 'Drop the file to predict its rows',
   rowsRefused: (name: string) => `The rows of “${name}” were not predicted`,
-  howRead: (name: string) => `How “${name}” is read`,
+  readingOf: (name: string) => `How “${name}” is read`,
   classifyFile: (regression: boolean): string => `${regression ? 'Predict' : 'Classify'} a file`,
   classifyUnlabelled: (count: number, regression: boolean) =>
     `${regression ? 'Predict' : 'Classify'} the ${counted(count, 'unlabelled row')}`,

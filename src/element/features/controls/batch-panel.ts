@@ -112,7 +112,7 @@ function reading(
   error?: Error,
 ): TemplateResult | typeof nothing {
   if (!input?.file) return nothing;
-  const title = t.howRead(input.file.name);
+  const title = t.readingOf(input.file.name);
   const onRead = (read: ReadTableOptions): void => onStart({ ...input, read });
   return html`<div class="reading" role="group" aria-label=${title}>
     <p class="hint">${title}</p>

@@ -16,7 +16,8 @@ export function placeOffer(
   const draft = chooser.current;
   const table = draft?.table;
   if (!table || session.options.metric === 'haversine') return nothing;
-  const place = placeColumns(table.columns.filter((name) => name !== draft.fit.label));
+  const names = table.columns.filter((name) => name !== draft.fit.label);
+  const place = placeColumns(names)?.map((column) => names[column]);
   if (!place) return nothing;
   const measure = (): void => {
     // Kilometres need the degrees as they are.
@@ -28,6 +29,6 @@ export function placeOffer(
   };
   return html`<div class="row">
     <button @click=${measure}>${t.byPlace}</button>
-    <span class="hint">${t.byPlaceHint(...place)}</span>
+    <span class="hint">${t.byPlaceHint(place[0], place[1])}</span>
   </div>`;
 }

@@ -54,7 +54,7 @@ export const styles = css`
     gap: 8px 10px;
   }
   .reading .field {
-    flex: 1 1 8.4em;
+    flex: 1 1 min(47%, 9.8em);
     max-width: 14em;
   }
   .reading .words {
@@ -81,6 +81,10 @@ export const styles = css`
     display: block;
     font-weight: 600;
     overflow-wrap: anywhere;
+  }
+  [part='batch'] .reading:not(:nth-last-child(2)) {
+    padding-bottom: 14px;
+    border-bottom: 1px solid var(--_knn-border);
   }
   [part='batch'] {
     position: relative;
@@ -277,11 +281,13 @@ export const styles = css`
     background: none;
   }
   .mistakes .name {
-    display: block;
-    max-width: 10em;
-    margin-inline-start: auto;
+    display: -webkit-box;
+    max-width: none;
     overflow: hidden;
-    text-overflow: ellipsis;
+    overflow-wrap: anywhere;
+    white-space: normal;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
   }
   .selection {
     margin-top: 10px;
