@@ -10,8 +10,6 @@ export interface Worksheet {
   row(index: number): WrittenCell[];
 }
 
-/** A number with no format keeps the digits that a narrow column would hide. */
 export function shownCell(cell: WrittenCell): Cell {
-  if (typeof cell !== 'object') return cell;
-  return typeof cell.value === 'number' && !cell.format ? cell.value : cell.shown;
+  return typeof cell === 'object' ? cell.shown : cell;
 }

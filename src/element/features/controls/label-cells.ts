@@ -40,10 +40,7 @@ export async function classWriter(
   const distinct = new Set(values).size === values.length;
   return (label) => {
     const cell = cells.get(label);
-    if (distinct && typeof cell === 'object') return cell;
-    return distinct && typeof cell === 'string' && table.origin.cells.typed
-      ? textOf(label)
-      : otherwise(label);
+    return distinct && typeof cell === 'object' ? cell : otherwise(label);
   };
 }
 
