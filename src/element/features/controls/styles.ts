@@ -55,7 +55,7 @@ export const styles = css`
   }
   .reading .field {
     flex: 1 1 min(47%, 9.8em);
-    max-width: 14em;
+    max-width: min(14em, 50% - 5px);
   }
   .reading .words {
     flex-basis: 200px;
