@@ -74,8 +74,9 @@ it('corrects a mislabelled row from the mistakes, in one step that lasts through
     });
   await press(page, 'Evaluate');
   const before = await state();
-  await press(page, `Row ${id + 1}`);
-  await page.getByText(`Row ${id + 1} is labelled “no”`).waitFor();
+  // The header is row 1.
+  await press(page, `Row ${id + 2}`);
+  await page.getByText(`Row ${id + 2} is labelled “no”`).waitFor();
   expect(await page.getByRole('spinbutton', { name: 'signal' }).inputValue()).to.equal(
     String(table[id].signal),
   );
