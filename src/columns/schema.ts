@@ -11,6 +11,8 @@ export type SchemaColumn = ColumnSpec & {
 
 export interface Schema {
   label: string;
+  /** How the table writes the labels that are numbers, where JavaScript would write them otherwise. */
+  spellings?: [label: number, text: string][];
   features: SchemaColumn[];
   /** Set if the features are a latitude and then a longitude. */
   places?: true;
@@ -158,6 +160,7 @@ export const isCount = (value: unknown): boolean =>
 /** Checks a schema from a saved file. It may throw, where a field is not even of the right kind. */
 export function isSchema({
   label,
+  spellings = [],
   features,
   matchCase,
   missing = [],
@@ -173,6 +176,7 @@ export function isSchema({
     descriptorOf(column).isValid(column);
   return (
     isTextList([label, sampleWeights]) &&
+    spellings.every(([value, text]) => typeof value === 'number' && typeof text === 'string') &&
     typeof matchCase === 'boolean' &&
     isTextList(missing) &&
     isWordsByColumn(missingIn) &&

@@ -79,8 +79,6 @@ export interface TableRecords {
   records: Records;
   /** Whether the labels are amounts. */
   measured: boolean;
-  /** How the table writes the labels that are numbers. */
-  spellings: Map<Label, string>;
   /** By the name of a column that is left out, what it would be read as. */
   omittedTypes: Map<string, Guess['type']>;
   report: TableReport;
@@ -277,6 +275,7 @@ export async function recordsOfTable(
   const ordered = place ?? [...features];
   const schema: Schema = {
     label,
+    spellings: spellings.size > 0 ? ([...spellings] as Schema['spellings']) : undefined,
     features: ordered.map(([{ name, index }, { spec }]) => ({
       name,
       position: index,
@@ -326,7 +325,6 @@ export async function recordsOfTable(
   return {
     records: place ? await withPlaces(records, findings, signal) : records,
     measured,
-    spellings,
     omittedTypes,
     report,
   };

@@ -85,7 +85,7 @@ export const DATA_PROPERTIES = {
   quotes: flag,
   /** The delimiter of a text file. A tab may be written as \t. */
   separator: text,
-  /** The text encoding of `src` and of opened files, if it is not UTF-8. */
+  /** The text encoding of `src`, or without one of opened files, if it is not UTF-8. */
   encoding: text,
   /** The decimal mark, for a table that leaves it in doubt. */
   decimal: decimalMark,

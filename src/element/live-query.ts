@@ -282,7 +282,7 @@ export class LiveQuery implements ReactiveController {
     if (this.scene?.version !== version) {
       const description = await describe(run);
       const { corpus } = await trainingSetOf(model.examples, run.call.signal);
-      const { base, fitted } = this.#session.state.provenance;
+      const { base } = this.#session.state.provenance;
       const earlier = this.scene?.base === base ? this.scene : undefined;
       const empty = model.examples.size === 0;
       // A map stays when its last example is removed.
@@ -311,7 +311,7 @@ export class LiveQuery implements ReactiveController {
         version,
         examplesVersion,
         classes,
-        spellings: fitted?.spellings,
+        spellings: new Map(model.examples.schema?.spellings),
         slots: slotsOf(model, classes, base.nextId, earlier?.slots),
         range:
           options.task !== 'regression' ? undefined : empty ? earlier?.range : labelRange(model),

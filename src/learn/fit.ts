@@ -17,8 +17,7 @@ export interface TableAttempt {
   options: FitTableOptions;
 }
 
-export type FittedTable = TableAttempt &
-  Pick<TableRecords, 'report' | 'spellings' | 'omittedTypes'>;
+export type FittedTable = TableAttempt & Pick<TableRecords, 'report' | 'omittedTypes'>;
 
 export interface Fit {
   model: Model;

@@ -154,6 +154,16 @@ it('names neighbours and mistakes by the rows of the file, with times and labels
   );
 });
 
+it('shows a label as it was typed after the model is saved and loaded', async () => {
+  const page = await trained(pages, file('x,label\n1,1.0\n9,2.0'), 'k="1"');
+  await page.getByText('2 examples ·').waitFor();
+  await page.locator('knn-classifier').evaluate(async (each) => each.load(await each.save()));
+  await page.locator('[part=label-column]').waitFor({ state: 'detached' });
+  await classify(page, file('x\n8'));
+  expect((await csvRows(page))[1][1]).to.equal('2.0');
+  expect((await page.locator('[part=label]').innerText()).trim()).to.equal('2.0');
+});
+
 it('measures by place in one press', async () => {
   const airports =
     'lon,lat,country,size\n10,60,NO,small\n14,60,SE,large\n10,50,NO,large\n18,50,SE,small';
