@@ -1,6 +1,9 @@
 /** Reads a `<table>` element as a person reads it. */
 import { knnError } from './core/error.js';
-import { visibleText, isHidden } from './html-table/cell-text.js';
+import { isHidden } from './html-table/cell-text.js';
+import { Grid, type Places } from './html-table/grid.js';
+import { kindOf } from './html-table/row-kinds.js';
+import { valuesOf } from './html-table/row-values.js';
 
 /** Merged cells may cover this many places beyond their own. A few can ask for billions. */
 const MAX_SPANNED = 1_000_000;
@@ -8,15 +11,13 @@ const MAX_SPANNED = 1_000_000;
 export interface HtmlTable {
   /** One name per column, or none if the table has no header row. Stacked headers are joined. */
   header?: string[];
-  /** The rows of data. A merged cell's text is repeated in every place that it covers. */
+  /** The rows of data. A merged cell's text is repeated in every place that it holds for. */
   rows: string[][];
   /** The cell that covers each place in `rows`. */
   cells: (HTMLTableCellElement | undefined)[][];
   /** The element of each of `rows`. */
   elements: HTMLTableRowElement[];
 }
-
-type Places = (HTMLTableCellElement | undefined)[];
 
 const isIgnored = (element: Element): boolean => element.hasAttribute('data-knn-ignore');
 
@@ -69,38 +70,25 @@ function coverage(rows: HTMLTableRowElement[]): Places[] {
   return grid.map((cells) => columns.map((column) => cells[column]));
 }
 
-/** Leaves out footers, captions that span the table, and header rows that recur inside the body. */
+/** Leaves out footers, titles, the headings of sections, and header rows that recur inside the body. */
 export function readHtmlTable(table: HTMLTableElement): HtmlTable {
   const all = [...table.rows].filter(isShown);
-  const grid = coverage(all);
-  const texts = new Map<Element | undefined, string>([[undefined, '']]);
-  const textOf = (cell: HTMLTableCellElement | undefined, inHeader: boolean): string =>
-    texts.get(cell) ?? texts.set(cell, visibleText(cell!, inHeader)).get(cell)!;
+  const grid = new Grid(coverage(all));
   const headers: Places[] = [];
   const result: HtmlTable = { rows: [], cells: [], elements: [] };
   all.forEach((row, r) => {
-    const cells = grid[r];
-    const section = row.parentElement?.localName;
-    const isBanner =
-      cells.length > 1 &&
-      cells[0] === cells[1] &&
-      cells.every((cell) => !cell || cell === cells[0]);
-    if (section === 'tfoot' || isBanner) return;
-    const isHeader =
-      section === 'thead' ||
-      cells.every((cell) => cell?.localName === 'th' || textOf(cell, false) === '');
-    const values = cells.map((cell) => textOf(cell, isHeader));
-    if (values.every((value) => value === '')) return;
-    if (!isHeader) {
-      result.rows.push(values);
-      result.cells.push(cells);
-      result.elements.push(row);
-    } else if (result.rows.length === 0) headers.push(cells);
+    const cells = grid.rows[r];
+    const kind = kindOf(grid, row, cells, headers);
+    if (kind === 'header' && result.rows.length === 0) headers.push(cells);
+    if (kind !== 'data') return;
+    result.rows.push(valuesOf(grid, cells));
+    result.cells.push(cells);
+    result.elements.push(row);
   });
   if (headers.length === 0) return result;
   const nameOf = (column: number): string =>
     [...new Set(headers.map((cells) => cells[column]))]
-      .map((cell) => textOf(cell, true))
+      .map((cell) => grid.name(cell))
       .filter(Boolean)
       .join(' ');
   return { ...result, header: headers[0].map((_, column) => nameOf(column)) };

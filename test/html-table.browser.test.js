@@ -101,3 +101,87 @@ it('is not held up by long runs of marks, or by huge spans', () => {
   ]);
   expect(() => read('<tr><td colspan=1000 rowspan=0>a'.repeat(3000))).to.throw('merged cells');
 });
+
+it('keeps the lines of a cell from running together as one number', () => {
+  const cells = {
+    '12<br>130': '12; 130',
+    '12 <br> <b>130</b>': '12; 130',
+    '<p>12</p><p>130</p>': '12; 130',
+    '12<hr>130': '12; 130',
+    '12<br>–130': '12; –130',
+    '12<span style="display:block">130</span>': '12; 130',
+    '<span style="white-space:pre-line">12\n130</span>': '12; 130',
+    '<s>12</s> 130': '130',
+    '12\n130': '12 130',
+    '<div style="display:flex"><b>12</b><i>.5</i></div>': '12.5',
+    '12<br>kg': '12 kg',
+    'New<br>York': 'New York',
+  };
+  expect(readInPage(`<tr><td>${Object.keys(cells).join('<td>')}`)[1]).to.eql(Object.values(cells));
+});
+
+const FRUIT_HEADER = '<tr><th>name<th>width<th>mass<th>kind';
+const FRUIT_ROWS = '<tr><td>Bing<td>2<td>10<td>cherry<tr><td>Galia<td>20<td>900<td>melon';
+const FRUIT = [
+  ['name', 'width', 'mass', 'kind'],
+  ['Bing', '2', '10', 'cherry'],
+  ['Galia', '20', '900', 'melon'],
+];
+
+it('takes words across columns of values for no value', () => {
+  const rows = {
+    '<td>Lost<td colspan=3>No data': ['Lost', '', '', ''],
+    '<th>Lost<td colspan=3>Eaten in 2020': ['Lost', '', '', ''],
+    '<td>Lost<td colspan=2>Not weighed<td>melon': ['Lost', '', '', 'melon'],
+    '<td>Lost<td>3<td colspan=2>cherry': ['Lost', '3', '', 'cherry'],
+    '<td colspan=2>Total<td>910<td>': ['Total', '', '910', ''],
+    '<td><td colspan=2>5<td>': ['', '5', '5', ''],
+  };
+  for (const [markup, row] of Object.entries(rows)) {
+    expect(read(`${FRUIT_HEADER}${FRUIT_ROWS}<tr>${markup}`), markup).to.eql([...FRUIT, row]);
+  }
+});
+
+it('repeats a word that columns of words share, but not a remark across them', () => {
+  const markup = `<tr><th>tool<th>a<th>b<th>c<tr><td>p<td>Yes<td>No<td>No
+    <tr><td>q<td colspan=3>Yes<tr><td>r<td colspan=2>Partly<td>No
+    <tr><td>s<td colspan=3>Discontinued<tr><td>t<td colspan=2>No data<td>No`;
+  expect(read(markup).slice(2)).to.eql([
+    ['q', 'Yes', 'Yes', 'Yes'],
+    ['r', 'Partly', 'Partly', 'No'],
+    ['s', '', '', ''],
+    ['t', '', '', 'No'],
+  ]);
+});
+
+it('takes a heading for neither the header nor a row, wherever it stands', () => {
+  for (const heading of [
+    '<th>Stone fruit',
+    '<th>Stone fruit<td><td><td>',
+    '<th colspan=2>Stone fruit',
+    '<td>Stone fruit',
+    '<td colspan=2>Stone fruit<td><td>',
+    '<td><td colspan=2>Stone fruit',
+    '<td colspan=2>2024<td colspan=2>',
+    '<td colspan=2>Stone fruit<td colspan=2>(continued)',
+  ]) {
+    const row = `<tr>${heading}`;
+    expect(read(row + FRUIT_HEADER + row + FRUIT_ROWS + row), heading).to.eql(FRUIT);
+    expect(read(row + FRUIT_ROWS), heading).to.eql([undefined, ...FRUIT.slice(1)]);
+  }
+});
+
+it('joins a lone group, a unit and years to the header, but not a total', () => {
+  const headerOf = (markup) => read(markup + FRUIT_ROWS)[0].join();
+  expect([
+    headerOf(`<tr><td><th colspan=2>Size<td>${FRUIT_HEADER}`),
+    headerOf(`${FRUIT_HEADER}<tr><th><th><th>g<th>`),
+    headerOf('<tr><th><th colspan=2>Crop<th><tr><th>name<th>2023<th>2024<th>kind'),
+    headerOf(`${FRUIT_HEADER}<tr><th>All<th>22<th>910<th>`),
+  ]).to.eql([
+    'name,Size width,Size mass,kind',
+    'name,width,mass g,kind',
+    'name,Crop 2023,Crop 2024,kind',
+    'name,width,mass,kind',
+  ]);
+});

@@ -13,6 +13,11 @@ const MARK_REACH = 32;
 
 const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅⬍]/gu;
 
+const BLOCKS = 'br, hr, p, div, li, dt, dd, pre, blockquote, center, h1, h2, h3, h4, h5, h6';
+
+/** With a mere space in its place, this break would make one number or a range of two values. */
+const BREAK_IN_NUMBERS = /(?<=\d)\n(?=[-−–+.,]?\d)/g;
+
 /** Elements of a frame are no instances of this window's classes. */
 const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
 
@@ -31,6 +36,22 @@ function isOffScreen(style: CSSStyleDeclaration): boolean {
   return (
     style.fontSize === '0px' || style.opacity === '0' || (style.position === 'absolute' && clipped)
   );
+}
+
+/** The items of a flexible row are computed as blocks, yet stand side by side. */
+function breaksLine(element: Element, { display }: CSSStyleDeclaration): boolean {
+  if (element.matches(BLOCKS)) return true;
+  if (!/^(block|flex|grid|list-item|flow-root)$/.test(display)) return false;
+  const parent = getComputedStyle(element.parentElement!);
+  return !(parent.display.endsWith('flex') && parent.flexDirection.startsWith('row'));
+}
+
+/** A line break of the markup is only a space, unless the style keeps it. */
+function shownText({ nodeValue, parentElement }: Node): string {
+  const text = nodeValue!;
+  const kept =
+    text.includes('\n') && /^(pre|break)/.test(getComputedStyle(parentElement!).whiteSpace);
+  return kept ? text : text.replaceAll('\n', ' ');
 }
 
 /** A raised number after a unit is a power, as in m². Any other short raised text is a footnote mark. */
@@ -69,7 +90,7 @@ class CellReader {
   }
 
   textOf(node: Node): string {
-    if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? node.nodeValue! : '';
+    if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? shownText(node) : '';
     // A header's name is often on the button that sorts by it, whereas a button in a row is an action.
     if (node.matches(NOISE) || (node.localName === 'button' && !this.#inHeader)) return '';
     const style = getComputedStyle(node);
@@ -92,16 +113,17 @@ class CellReader {
         node.getAttribute('title') ??
         node.querySelector(':scope > title')?.textContent;
       this.alternatives.push(text.trim() || (name ?? ''));
-      return isOffScreen(style) ? '' : node.localName === 'br' ? ' ' : text;
+      return isOffScreen(style) ? '' : breaksLine(node, style) ? '\n' : text;
     }
-    if (node.getAttribute('aria-hidden') === 'true') {
+    // A value that is struck out gives way to the one beside it.
+    if (node.matches('[aria-hidden="true"], s, del, strike')) {
       this.alternatives.push(text.trim());
       return '';
     }
     if (node.localName === 'sup') {
       return isFootnote(node) ? '' : /\d/.test(text) ? `^${text}` : text;
     }
-    return node.matches('p, div, li') ? ` ${text} ` : text;
+    return breaksLine(node, style) ? `\n${text}\n` : text;
   }
 }
 
@@ -120,7 +142,9 @@ export function visibleText(cell: HTMLTableCellElement, inHeader: boolean): stri
   // Soft hyphens, zero-width spaces and marks of direction are no more visible than a hidden element.
   const text = (inHeader ? shown.replace(SORT_ARROWS, '') : shown)
     .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, '')
-    .replace(/\s+/g, ' ')
+    .replace(/\s+/g, (space) => (space.includes('\n') && !inHeader ? '\n' : ' '))
+    .replace(BREAK_IN_NUMBERS, '; ')
+    .replaceAll('\n', ' ')
     .trim();
   const value = withoutFootnotes(text || (reader.alternatives.findLast(Boolean) ?? ''))
     .replace(/ ?[×x·] ?10\^/, 'e')
