@@ -81,7 +81,7 @@ export function readHtmlTable(table: HTMLTableElement): HtmlTable {
     const kind = kindOf(grid, row, cells, headers);
     if (kind === 'header' && result.rows.length === 0) headers.push(cells);
     if (kind !== 'data') return;
-    result.rows.push(valuesOf(grid, cells));
+    result.rows.push(valuesOf(grid, cells, headers.length + result.rows.length === 0));
     result.cells.push(cells);
     result.elements.push(row);
   });

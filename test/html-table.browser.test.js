@@ -171,17 +171,24 @@ it('takes a heading for neither the header nor a row, wherever it stands', () =>
   }
 });
 
-it('joins a lone group, a unit and years to the header, but not a total', () => {
+it('joins a lone group, a unit and years to the header, but not a total or a section', () => {
   const headerOf = (markup) => read(markup + FRUIT_ROWS)[0].join();
   expect([
     headerOf(`<tr><td><th colspan=2>Size<td>${FRUIT_HEADER}`),
     headerOf(`${FRUIT_HEADER}<tr><th><th><th>g<th>`),
     headerOf('<tr><th><th colspan=2>Crop<th><tr><th>name<th>2023<th>2024<th>kind'),
     headerOf(`${FRUIT_HEADER}<tr><th>All<th>22<th>910<th>`),
+    headerOf(`${FRUIT_HEADER}<tr><th>Europe<th colspan=3>First harvest`),
   ]).to.eql([
     'name,Size width,Size mass,kind',
     'name,width,mass g,kind',
     'name,Crop 2023,Crop 2024,kind',
     'name,width,mass,kind',
+    'name,width,mass,kind',
   ]);
+});
+
+it('keeps a name across columns of numbers in a header of plain cells', () => {
+  const [, first] = read(`<tr><td>name<td colspan=2>size<td>kind${FRUIT_ROWS}`);
+  expect(first).to.eql(['name', 'size', 'size', 'kind']);
 });

@@ -1,5 +1,6 @@
 /** Runs in the page, in the extension's isolated world. The panel calls it through `page.ts`. */
 import { readHtmlTable, type HtmlTable } from '../html-table.js';
+import { Following } from './following.js';
 import { Marks, type Annotation } from './marks.js';
 
 export interface PageTable extends Pick<HtmlTable, 'header' | 'rows'> {
@@ -13,6 +14,10 @@ const ids = new WeakMap<HTMLTableElement, number>();
 let lastId = 0;
 let tables: { id: number; element: HTMLTableElement; read: HtmlTable }[] = [];
 const marks = new Marks();
+const panels = new Set<chrome.runtime.Port>();
+const following = new Following(marks, () =>
+  panels.forEach((port) => port.postMessage('outdated')),
+);
 
 function titleOf(table: HTMLTableElement): string {
   const headings = [...table.ownerDocument.querySelectorAll('h1, h2, h3, h4')];
@@ -46,7 +51,7 @@ function tryReading(element: HTMLTableElement): typeof tables {
 const content = {
   /** The visible tables that hold data, as opposed to laying out a page. */
   list(): PageTable[] {
-    marks.remove();
+    following.stop();
     tables = tablesIn(document)
       .filter((table) => !table.matches('[role="presentation"], [role="none"]'))
       .flatMap(tryReading)
@@ -65,17 +70,15 @@ const content = {
     marks.outline(tables.find((each) => each.id === id)?.element);
   },
 
-  /** False if the table is no longer as it was listed, when a prediction could land in the wrong row. */
-  annotate(id: number, annotations: Annotation[], estimate: string): boolean {
-    marks.remove();
+  /** False if the table no longer has the rows that were listed. */
+  annotate(id: number, annotations: Annotation[], estimate: string, scroll: boolean): boolean {
     const listed = tables.find((each) => each.id === id);
-    const now = listed?.element.isConnected && readHtmlTable(listed.element);
-    if (!now || JSON.stringify(now.rows) !== JSON.stringify(listed.read.rows)) return false;
-    marks.write(listed.element, now, annotations, estimate);
-    return true;
+    const shown = !!listed && following.show({ ...listed, annotations, estimate });
+    if (shown && scroll) marks.scrollToFirst();
+    return shown;
   },
 
-  removeAnnotations: (): void => marks.remove(),
+  removeAnnotations: (): void => following.stop(),
 };
 
 export type Content = typeof content;
@@ -88,7 +91,11 @@ declare global {
 if (!globalThis.knnPage) {
   globalThis.knnPage = content;
   // A panel holds a port for as long as it is open.
-  chrome.runtime.onConnect.addListener((port) =>
-    port.onDisconnect.addListener(() => marks.outline()),
-  );
+  chrome.runtime.onConnect.addListener((port) => {
+    panels.add(port);
+    port.onDisconnect.addListener(() => {
+      panels.delete(port);
+      marks.outline();
+    });
+  });
 }

@@ -15,6 +15,18 @@ const STYLE = 'margin:0 2px;padding:0 4px;border-radius:4px;font-style:italic;';
 const SURE = 'border:1px dashed #8a6100;background:#fff4cc;color:#3d2c00';
 const DOUBTFUL = 'border:2px dotted #b3261e;background:#ffe4e1;color:#5c120d';
 
+/** A copy that the page makes of a mark has this attribute too. */
+const OWN = 'data-knn-mark';
+
+function copiesIn(root: Document | null): Element[] {
+  if (!root) return [];
+  const frames = [...root.querySelectorAll('iframe')];
+  return [
+    ...root.querySelectorAll(`[${OWN}]`),
+    ...frames.flatMap(({ contentDocument }) => copiesIn(contentDocument)),
+  ];
+}
+
 export class Marks {
   #written: Element[] = [];
   #outline?: Animation;
@@ -35,14 +47,11 @@ export class Marks {
     annotations: Annotation[],
     estimate: string,
   ): void {
-    const marks = annotations.map(({ row, column, text, rowName, doubt }) => {
+    for (const { row, column, text, rowName, doubt } of annotations) {
       let cell = cells[row][column];
-      for (
-        let missing = cells[row].indexOf(undefined);
-        !cells[row][column] && missing <= column;
-        missing++
-      ) {
-        this.#written.push((cell = elements[row].insertCell()));
+      // A short row gets the cells that it lacks.
+      for (const place of cell ? [] : cells[row].slice(0, column + 1)) {
+        if (!place) cell = this.#own(elements[row].insertCell());
       }
       const shared = cell!.rowSpan !== 1;
       const mark = this.#make(
@@ -52,21 +61,32 @@ export class Marks {
       );
       mark.title = doubt || estimate;
       if (shared) mark.style.display = 'block';
-      return cell!.appendChild(mark);
-    });
+      cell!.append(mark);
+    }
     table.before(this.#make('p', estimate, `${SURE};width:fit-content;margin:6px 0`));
-    marks[0]?.scrollIntoView({ block: 'nearest' });
   }
 
+  scrollToFirst(): void {
+    this.#written
+      .find(({ localName }) => localName === 'mark')
+      ?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** The page may have copied marks, or have taken rows with marks out of the document for a while. */
   remove(): void {
-    for (const element of this.#written.splice(0)) element.remove();
+    for (const element of [...this.#written.splice(0), ...copiesIn(document)]) element.remove();
+  }
+
+  #own<Own extends HTMLElement>(element: Own): Own {
+    element.setAttribute(OWN, '');
+    this.#written.push(element);
+    return element;
   }
 
   #make(tag: string, textContent: string, style: string): HTMLElement {
     const element = Object.assign(document.createElement(tag), { textContent });
     element.dataset.knnIgnore = '';
     element.style.cssText = STYLE + style;
-    this.#written.push(element);
-    return element;
+    return this.#own(element);
   }
 }

@@ -5,6 +5,9 @@ export const tabId = Number(new URLSearchParams(location.search).get('tab'));
 
 let port: chrome.runtime.Port | undefined;
 
+/** Gets an `outdated` event when the page has changed the data under the predictions on show. */
+export const pageEvents = new EventTarget();
+
 /** Rejects if the page may not be read. */
 export async function inPage<Name extends keyof Content>(
   name: Name,
@@ -17,6 +20,7 @@ export async function inPage<Name extends keyof Content>(
   if (!port) {
     // By this the page learns when the panel closes.
     port = chrome.tabs.connect(tabId);
+    port.onMessage.addListener((type: string) => pageEvents.dispatchEvent(new Event(type)));
     port.onDisconnect.addListener(() => (port = undefined));
   }
   const [{ result }] = await chrome.scripting.executeScript({ target, func, args: [name, args] });

@@ -2,7 +2,7 @@ import { render } from 'lit';
 import '../index.js';
 import { withPanel } from '../locales/en/panel.js';
 import { stringsFor } from '../locales/registry.js';
-import { tabId } from './page.js';
+import { pageEvents, tabId } from './page.js';
 import { panelView } from './panel-view.js';
 import { PanelSession } from './session.js';
 
@@ -25,6 +25,7 @@ async function start(): Promise<void> {
     addEventListener(type, (event) => event.stopPropagation(), true);
   }
 
+  pageEvents.addEventListener('outdated', () => session.outdate());
   chrome.runtime.onMessage.addListener((message: { tabId: number }) => {
     if (message.tabId === tabId) session.readPage();
   });

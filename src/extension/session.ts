@@ -2,6 +2,8 @@
 import type { KnnClassifierElement } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
 import { word } from '../locales/wording.js';
+import { likeliestLabel } from './gaps.js';
+import { labelWriter } from './label-style.js';
 import { inPage } from './page.js';
 import { PageSheet, type Source } from './sheet.js';
 import { wordEstimate, wordPrediction, type Worded } from './wording.js';
@@ -24,6 +26,8 @@ export class PanelSession {
   #steps: Promise<unknown> = Promise.resolve();
   #estimating?: AbortController;
   #stale = false;
+  /** Whether the user wants the chosen table's predictions in the page. */
+  #showing = false;
 
   constructor(t: PanelStrings, redraw: () => void) {
     this.#t = t;
@@ -41,6 +45,7 @@ export class PanelSession {
       const same =
         this.sources.find(({ id }) => id === chosen?.id) ??
         this.sources.find((each) => outward(each) === outward(chosen));
+      this.#showing &&= !!same;
       const said = await this.#open(same ?? this.sources[0], same && this.label);
       return said ?? (tables ? this.#t.noTables : this.#t.cannotRead);
     });
@@ -50,12 +55,16 @@ export class PanelSession {
     this.#step(() => {
       const source = { id: PASTED, title: this.#t.pasted, text };
       this.sources = [...this.sources.filter(({ id }) => id !== PASTED), source];
+      this.#showing = false;
       return this.#open(source);
     });
   }
 
   chooseTable(source: Source): void {
-    this.#step(() => this.#open(source));
+    this.#step(() => {
+      this.#showing = false;
+      return this.#open(source);
+    });
   }
 
   chooseDecimal(decimal?: '.' | ','): void {
@@ -68,25 +77,23 @@ export class PanelSession {
   }
 
   write(): void {
-    this.#step(async () => {
-      const { chosen, predictions } = this;
-      if (predictions.length === 0) return undefined;
-      const estimate = await this.estimate!;
-      const written = await inPage('annotate', chosen!.id, predictions, estimate).catch(
-        () => undefined,
-      );
-      if (written === undefined) return this.#t.cannotRead;
-      return written ? this.#t.shown(predictions.length) : this.#t.tableChanged;
-    });
+    this.#showing = true;
+    this.#step(() => this.#show(true));
   }
 
+  /** It waits for no other step, as one may be estimating for a long time. */
   unwrite(): void {
-    this.#step(() =>
-      inPage('removeAnnotations').then(
-        () => this.#t.removed,
-        () => this.#t.cannotRead,
-      ),
+    this.#showing = false;
+    const removed = inPage('removeAnnotations').then(
+      () => this.#t.removed,
+      () => this.#t.cannotRead,
     );
+    this.#step(() => removed);
+  }
+
+  outdate(): void {
+    this.#showing = false;
+    this.#step(async () => this.#t.tableChanged);
   }
 
   copy(): void {
@@ -110,18 +117,20 @@ export class PanelSession {
   }
 
   async #open(source?: Source, label?: string): Promise<string | undefined> {
-    this.#forget();
+    await this.#forget();
     [this.chosen, this.sheet, this.element] = [source, undefined, undefined];
     // Cells can be pasted where the page cannot be read.
     await inPage('outline', source?.id ?? PASTED).catch(() => {});
     if (!source) return undefined;
     const sheet = (this.sheet = await PageSheet.read(source, this.decimal));
-    return this.#fit(sheet.table.columns.find((name) => name === label) ?? sheet.likeliestLabel);
+    return this.#fit(
+      sheet.table.columns.find((name) => name === label) ?? likeliestLabel(sheet.table),
+    );
   }
 
   /** Each fit gets an element of its own, so that no undo can bring back another table's model. */
   async #fit(label: string): Promise<string | undefined> {
-    this.#forget();
+    await this.#forget();
     const element = Object.assign(document.createElement('knn-classifier'), {
       controls: true,
       showColumns: true,
@@ -133,6 +142,7 @@ export class PanelSession {
     element.addEventListener('knn-change', () => {
       if (element !== this.element || this.#stale) return;
       this.#stale = true;
+      this.#estimating?.abort();
       this.#step(() => this.#predict());
     });
     return this.#predict();
@@ -141,25 +151,44 @@ export class PanelSession {
   async #predict(): Promise<string | undefined> {
     const [t, { element, sheet }] = [this.#t, this];
     this.#stale = false;
-    this.#forget();
+    await this.#forget();
     const report = element?.report;
     if (!element || !sheet) return undefined;
     if (!report) return t.notUsable;
     this.label = report.label;
-    const column = sheet.table.indexOf(report.label);
-    this.predictions = (await sheet.predict(element)).map((each) =>
-      wordPrediction(t, each, report, column),
-    );
+    await sheet.follow(report);
+    const predicted = await sheet.predict(element, report);
+    const amounts = element.options.task === 'regression';
+    const write = await labelWriter(sheet.table, report, amounts);
+    this.predictions = predicted.map((each) => wordPrediction(t, each, write));
     const { signal } = (this.#estimating = new AbortController());
     this.estimate = element.evaluate({ signal }).then(
-      (result) => wordEstimate(t, result),
-      () => wordEstimate(t),
+      (result) => wordEstimate(t, result, write),
+      () => t.noEstimate,
     );
-    return t.rowCounts(element.size, report.unlabelled);
+    this.status = t.rowCounts(element.size, report.unlabelled);
+    this.#redraw();
+    return (await this.#show(false)) ?? this.status;
   }
 
-  #forget(): void {
+  async #show(scroll: boolean): Promise<string | undefined> {
+    const [t, { chosen, predictions }] = [this.#t, this];
+    if (!this.#showing || predictions.length === 0) return undefined;
+    const estimate = await this.estimate!;
+    // Meanwhile the user may have removed the predictions, or changed the model.
+    if (!this.#showing || this.#stale) return undefined;
+    const written = await inPage('annotate', chosen!.id, predictions, estimate, scroll).catch(
+      () => undefined,
+    );
+    this.#showing &&= !!written;
+    if (written === undefined) return t.cannotRead;
+    return written ? t.shown(predictions.length) : t.tableChanged;
+  }
+
+  /** No mark in the page outlives the predictions that it shows. */
+  async #forget(): Promise<void> {
     this.#estimating?.abort();
     [this.predictions, this.estimate] = [[], undefined];
+    await inPage('removeAnnotations').catch(() => {});
   }
 }

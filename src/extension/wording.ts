@@ -1,43 +1,32 @@
 /** Predictions and their estimated quality, in words for the panel and the page. */
-import type { Classification, Evaluation, RegressionEvaluation, TableReport } from '../index.js';
+import type { Evaluation, RegressionEvaluation } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
-import { digitsAmong } from '../locales/formats.js';
 import { word } from '../locales/wording.js';
+import type { LabelWriter } from './label-style.js';
 import type { Annotation } from './marks.js';
 import type { Predicted } from './sheet.js';
 
 /** A winner with a smaller share of the vote is doubtful. */
 const SURE = 0.6;
 
+/** An error may be smaller than the column's last digit. */
+const ERROR_DIGITS = 2;
+
 export interface Worded extends Annotation {
   label: string;
   agreement: string;
 }
 
-/** Numbers are written as the table writes them, whatever the panel's language. */
-function parts(
-  t: PanelStrings,
-  { label, confidence, range }: Classification,
-  report: TableReport,
-): [string, string] {
-  if (!range) return [String(label ?? '–'), t.percent(confidence)];
-  const comma = report.details.notes.some(({ code }) => code === 'decimalComma');
-  const [value, low, high] = [label as number, ...range].map((each) =>
-    String(Number(each.toPrecision(Math.max(3, digitsAmong(each, range) - 2)))).replace(
-      '.',
-      comma ? ',' : '.',
-    ),
-  );
-  return [value, t.between(low, high)];
-}
-
+/** Labels are written as the table writes them, whatever the panel's language. */
 export function wordPrediction(
   t: PanelStrings,
-  { row, cells, answer }: Predicted,
-  report: TableReport,
-  column: number,
+  { row, column, cells, answer }: Predicted,
+  write: LabelWriter,
 ): Worded {
-  const [label, agreement] = parts(t, answer, report);
+  const label = answer.label === null ? '–' : write(answer.label);
+  const agreement = answer.range
+    ? t.between(write(answer.range[0]), write(answer.range[1]))
+    : t.percent(answer.confidence);
   const doubts = answer.warnings.map((warning) => word(warning, t.warnings));
   if (!answer.range && answer.confidence < SURE) doubts.push(t.splitVote);
   const first = String(cells.find((cell) => cell !== '') ?? '').slice(0, 30);
@@ -52,9 +41,12 @@ export function wordPrediction(
   };
 }
 
-export function wordEstimate(t: PanelStrings, result?: Evaluation | RegressionEvaluation): string {
-  if (!result) return t.noEstimate;
+export function wordEstimate(
+  t: PanelStrings,
+  result: Evaluation | RegressionEvaluation,
+  write: LabelWriter,
+): string {
   return 'r2' in result
-    ? t.estimatedError(t.short(result.mae), t.fixed(result.r2, 2))
+    ? t.estimatedError(write(result.mae, ERROR_DIGITS), t.fixed(result.r2, 2))
     : t.estimatedAccuracy(t.percent(result.accuracy), t.percent(result.baseline));
 }

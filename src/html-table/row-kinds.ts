@@ -24,15 +24,23 @@ function isHeading(grid: Grid, filled: Span[], spans: Span[], width: number): bo
   );
 }
 
-/** Numbers in `<th>` cells are a further line of the header only while columns still share a name. */
-function isTotal(grid: Grid, row: HTMLTableRowElement, filled: Span[], headers: Places[]): boolean {
+/** Once each column has its own name, `<th>` cells across columns open a section, and numbers are a total. */
+function followsHeader(
+  grid: Grid,
+  row: HTMLTableRowElement,
+  filled: Span[],
+  headers: Places[],
+): boolean {
   const above = headers.at(-1);
   return (
     !!above &&
     spansOf(above).every(({ cell, columns }) => columns.length === 1 || !grid.name(cell)) &&
     filled.every(({ cell }) => cell.parentNode === row) &&
     filled[0].columns[0] === 0 &&
-    filled.some(({ cell, columns }) => isAmount(grid.name(cell)) && grid.column(columns[0]).numeric)
+    filled.some(
+      ({ cell, columns }) =>
+        columns.length > 1 || (isAmount(grid.name(cell)) && grid.column(columns[0]).numeric),
+    )
   );
 }
 
@@ -53,5 +61,5 @@ export function kindOf(
   if (cells.length === 1) return inHeader ? 'header' : 'data';
   if (!inHeader) return isHeading(grid, filled, spans, cells.length) ? 'other' : 'data';
   if (filled.length === 1) return namesColumns(filled[0], spans, headers) ? 'header' : 'other';
-  return isTotal(grid, row, filled, headers) ? 'other' : 'header';
+  return followsHeader(grid, row, filled, headers) ? 'other' : 'header';
 }

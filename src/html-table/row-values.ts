@@ -15,14 +15,17 @@ function columnsMeant(grid: Grid, { cell, columns }: Span): number[] {
   const numeric = columns.filter((column) => grid.column(column).numeric);
   if (isAmount(text)) return numeric.length > 0 ? numeric : columns;
   const others = columns.filter((column) => !grid.column(column).numeric);
-  // At the start of a row it is the row's name, by which a total is known.
-  if (columns[0] === 0) return others.length > 0 ? others : [0];
   if (numeric.length === 0 && columns.length <= MAX_SHARING) return columns;
   const usual = others.filter((column) => grid.column(column).texts.has(text));
-  return numeric.length === 0 && usual.length > 0 ? columns : usual;
+  if (usual.length > 0) return numeric.length === 0 ? columns : usual;
+  // At the start of a row it is the row's name, by which a total is known.
+  return columns[0] === 0 ? [others[0] ?? 0] : [];
 }
 
-export function valuesOf(grid: Grid, cells: Places): string[] {
+/** A first row that `mayName` the columns keeps its words above numbers, unless it has a number itself. */
+export function valuesOf(grid: Grid, cells: Places, mayName: boolean): string[] {
+  const texts = cells.map((cell) => grid.text(cell));
+  if (mayName && !texts.some((text) => isAmount(text) || NO_VALUE.test(text))) return texts;
   const values = cells.map(() => '');
   for (const span of spansOf(cells)) {
     for (const column of columnsMeant(grid, span)) values[column] = grid.text(span.cell);

@@ -249,3 +249,112 @@ it('writes values into the empty cells of a measurement', async () => {
   await panel.getByRole('button', { name: 'Show predictions' }).click();
   expect(parseFloat(await page.locator('mark').innerText())).to.be.closeTo(300_000, 20_000);
 });
+
+const tableOf = (rows) =>
+  `<!doctype html><meta charset="utf-8"><table>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
+
+async function openShown(path, body) {
+  server.routes.set(path, { body });
+  const { page, panel } = await openWithPanel(path);
+  await panel.getByRole('button', { name: 'Show predictions' }).click();
+  await page.locator('mark').first().waitFor();
+  const configure = (options) =>
+    panel.locator('knn-classifier').evaluate((each, given) => each.configure(given), options);
+  /** Waits until the marks are these, up to their brackets. */
+  const marksBecome = (...texts) =>
+    until(async () => {
+      const marks = await page.locator('mark').allInnerTexts();
+      return marks.map((text) => text.split(' (predicted')[0]).join('|') === texts.join('|');
+    });
+  return { page, panel, configure, marksBecome };
+}
+
+it("writes amounts in their column's unit, and rewrites them when k or the label changes", async () => {
+  const { page, panel, configure, marksBecome } = await openShown(
+    '/rodents.html',
+    tableOf([
+      ['length', 'year', 'mass', 'Notes'],
+      [10, 1995, '130 g', ''],
+      [13, 1997, '290 g', 'Seen once'],
+      [50, 1961, '2.5 kg', ''],
+      [60, 1950, '4.1 kg', ''],
+      [70, 1942, '7.3 kg', ''],
+      [80, 1933, '9.6 kg', ''],
+      [11, '?', 'TBD', ''],
+    ]),
+  );
+  expect(await panel.locator('#label').inputValue()).to.equal('mass');
+  await panel.locator('[part=columns]').getByRole('checkbox', { name: 'year' }).uncheck();
+  await configure({ k: 2, weights: 'uniform' });
+  await marksBecome('210 g');
+  expect(await page.locator('mark').innerText()).to.include('130 g to 290 g');
+  expect(await panel.locator('#estimate').innerText()).to.match(/error: [\d.]+ k?g on average/);
+  await configure({ k: 1 });
+  await marksBecome('130 g');
+
+  await panel.locator('#label').selectOption('year');
+  await page.locator('td:nth-child(2) mark').waitFor();
+  await panel.locator('[part=columns]').getByRole('checkbox', { name: 'mass' }).uncheck();
+  await configure({ k: 1 });
+  await marksBecome('1995');
+
+  await panel.locator('#label').selectOption('length');
+  await marksBecome();
+  expect(await page.getByText('Estimated').count()).to.equal(0);
+});
+
+it('rewrites the marks when a column is left out, and removes them with another table', async () => {
+  const { panel, configure, marksBecome } = await openShown(
+    '/columns.html',
+    `<!doctype html><table>${FRUIT}<tr><td>2<td>930<td>TBD</table><table>${FRUIT}<tr><td>2<td>9<td></table>`,
+  );
+  await configure({ k: 1 });
+  const column = (name) => panel.locator('[part=columns]').getByRole('checkbox', { name });
+  await column('mass').uncheck();
+  await marksBecome('cherry');
+  await column('mass').check();
+  await column('width').uncheck();
+  await marksBecome('melon');
+  await panel.locator('#table').selectOption({ index: 1 });
+  await marksBecome();
+});
+
+it('keeps marks in their rows when merged cells are split and sorted, and removes their copies', async () => {
+  const { page, panel, marksBecome } = await openShown(
+    '/split.html',
+    `<!doctype html><table>${FRUIT}<tr id="a"><td>2.1<td>11<td rowspan="2"><tr id="b"><td>21<td>940</table>`,
+  );
+  await page.evaluate(() => {
+    const [a, b] = document.querySelectorAll('#a, #b');
+    a.cells[2].rowSpan = 1;
+    b.append(a.cells[2].cloneNode(true));
+    a.parentNode.rows[0].after(b);
+  });
+  await marksBecome('melon', 'cherry');
+  expect(await page.locator('#b mark').innerText()).to.match(/^melon/);
+  await page.evaluate(() => (document.body.innerHTML += ''));
+  await panel.getByRole('button', { name: 'Remove them' }).click();
+  await panel.getByText('are removed').waitFor();
+  expect(await page.locator('mark, p').count()).to.equal(0);
+});
+
+it('removes the marks when the page changes a value', async () => {
+  const { page, panel } = await openShown(
+    '/live.html',
+    `<!doctype html><table>${FRUIT}<tr><td id="width">2.1<td>11<td></table>`,
+  );
+  await page.locator('#width').evaluate((cell) => (cell.textContent = '21'));
+  await panel.getByText('The table has changed').waitFor();
+  expect(await page.locator('mark, p').count()).to.equal(0);
+});
+
+it('finds the row among titles, headings and totals, and predicts none of those', async () => {
+  const { page, marksBecome } = await openShown(
+    '/sections.html',
+    `<!doctype html><table><tr><td>Harvest<td><td>${FRUIT.replaceAll('<th>', '<td>')}
+      <tr><td colspan="2">Picked later<td><tr><td>width<td>mass<td>kind
+      <tr><td colspan="2">No data<td>TBD<tr id="open"><td>21<td>940<td>Unknown</table>`,
+  );
+  await marksBecome('melon');
+  expect(await page.locator('#open td:nth-child(3) mark').count()).to.equal(1);
+});

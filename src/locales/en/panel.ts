@@ -36,7 +36,7 @@ export const englishPanel = {
   showPredictions: 'Show predictions',
   removePredictions: 'Remove them',
   copyPredictions: 'Copy the label column',
-  copied: 'Copied. Paste it over the range’s label column, below its name.',
+  copied: 'Copied. Paste it over the range’s label column, from its first row of data.',
   shown: (count: number) => `The page now shows ${counted(count, 'prediction')}.`,
   removed: 'The predictions are removed.',
   tableChanged: 'The table has changed. Read the page again.',
