@@ -1,5 +1,6 @@
+import { KnnClassifier } from '../src/core.ts';
 import { readHtmlTable } from '../src/html-table.ts';
-import { expect } from './support/expect.js';
+import { expect, rejects } from './support/expect.js';
 
 function read(markup) {
   const { header, rows } = readHtmlTable(
@@ -191,4 +192,25 @@ it('joins a lone group, a unit and years to the header, but not a total or a sec
 it('keeps a name across columns of numbers in a header of plain cells', () => {
   const [, first] = read(`<tr><td>name<td colspan=2>size<td>kind${FRUIT_ROWS}`);
   expect(first).to.eql(['name', 'size', 'size', 'kind']);
+});
+
+it('keeps the name of a subtotal that stands beside a merged group', () => {
+  const markup = `<tr><th>club<th>season<th>league<th>goals
+    <tr><td rowspan=3>Rovers<td>spring<td>first<td>4<tr><td>autumn<td>first<td>5
+    <tr><td colspan=2>Total<td>9`;
+  expect(read(markup).at(-1)[1]).to.equal('Total');
+  expect(read(markup.replace('first<td>4', '1<td>4').replace('first', '2')).at(-1)).to.eql([
+    'Rovers',
+    'Total',
+    '',
+    '9',
+  ]);
+});
+
+it('gives a fit no number for two lines of numbers, and no class for "No data"', async () => {
+  const model = new KnnClassifier({ k: 1 });
+  const fit = (row) => model.fitTable(read(FRUIT_HEADER + FRUIT_ROWS + row), { label: 'kind' });
+  expect((await fit('<tr><td>Lost<td colspan=3>No data')).unlabelled).to.equal(1);
+  expect((await model.examples()).labels).to.eql(['cherry', 'melon']);
+  await rejects(fit('<tr><td>Twin<td>3<td>12<br>130<td>cherry'), '"12; 130"');
 });

@@ -1,5 +1,5 @@
 /** What a row of data says in each column. A cell that spans several need not be a value of them all. */
-import { isAmount, spansOf, type Grid, type Places, type Span } from './grid.js';
+import { isAmount, spansOf, type Grid, type Place, type Places, type Span } from './grid.js';
 
 const NO_VALUE =
   /^\W*(no (data|information|results?|figures?)\b.*|(data )?(not |un)(available|known|reported|applicable)|n\/a|tb[acd])\W*$/i;
@@ -8,7 +8,7 @@ const NO_VALUE =
 const MAX_SHARING = 2;
 
 /** The columns for which a cell's text is a value. */
-function columnsMeant(grid: Grid, { cell, columns }: Span): number[] {
+function columnsMeant(grid: Grid, { cell, columns }: Span, cells: Places): number[] {
   if (columns.length === 1) return columns;
   const text = grid.text(cell);
   if (NO_VALUE.test(text)) return [];
@@ -18,8 +18,11 @@ function columnsMeant(grid: Grid, { cell, columns }: Span): number[] {
   if (numeric.length === 0 && columns.length <= MAX_SHARING) return columns;
   const usual = others.filter((column) => grid.column(column).texts.has(text));
   if (usual.length > 0) return numeric.length === 0 ? columns : usual;
-  // At the start of a row it is the row's name, by which a total is known.
-  return columns[0] === 0 ? [others[0] ?? 0] : [];
+  // Ahead of a row's own values it is the row's name, by which a total is known.
+  if (columns[0] === 0) return [others[0] ?? 0];
+  const isOwn = (each: Place): boolean => each?.parentNode === cell.parentNode && !!grid.text(each);
+  const leads = cells.find(isOwn) === cell && cells.findLast(isOwn) !== cell;
+  return leads ? others.slice(0, 1) : [];
 }
 
 /** A first row that `mayName` the columns keeps its words above numbers, unless it has a number itself. */
@@ -28,7 +31,7 @@ export function valuesOf(grid: Grid, cells: Places, mayName: boolean): string[] 
   if (mayName && !texts.some((text) => isAmount(text) || NO_VALUE.test(text))) return texts;
   const values = cells.map(() => '');
   for (const span of spansOf(cells)) {
-    for (const column of columnsMeant(grid, span)) values[column] = grid.text(span.cell);
+    for (const column of columnsMeant(grid, span, cells)) values[column] = grid.text(span.cell);
   }
   return values;
 }

@@ -358,3 +358,24 @@ it('finds the row among titles, headings and totals, and predicts none of those'
   await marksBecome('melon');
   expect(await page.locator('#open td:nth-child(3) mark').count()).to.equal(1);
 });
+
+it('finds the cell in a table with a margin, a line of units, a total and working beside it', async () => {
+  const { page, marksBecome, configure } = await openShown(
+    '/working.html',
+    tableOf([
+      ['', 'country', 'area', 'output', '', ''],
+      ['', '', 'km²', 'EUR', '', ''],
+      ['', 'World', 210, '2,100', '', ''],
+      ['', 'Avalon', 60, '600.5', '', 'checked'],
+      ['', 'Borland', 50, '499.5', '', ''],
+      ['', 'Gondal', 41, '?', '', ''],
+      ['', 'Cathay', 40, 400, '', ''],
+      ['', 'Dorne', 30, 300, '', ''],
+      ['', 'Elbonia', 20, 200, '', ''],
+      ['', 'Freedonia', 10, 100, '', ''],
+    ]),
+  );
+  await configure({ k: 1 });
+  await marksBecome('400');
+  expect(await page.locator('tr:nth-child(6) td:nth-child(4) mark').count()).to.equal(1);
+});
