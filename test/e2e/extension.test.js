@@ -288,7 +288,7 @@ it("writes amounts in their column's unit, and rewrites them when k or the label
   await configure({ k: 2, weights: 'uniform' });
   await marksBecome('210 g');
   expect(await page.locator('mark').innerText()).to.include('130 g to 290 g');
-  expect(await panel.locator('#estimate').innerText()).to.match(/error: [\d.]+ k?g on average/);
+  await panel.getByText(/error: [\d.]+ k?g on average/).waitFor();
   await configure({ k: 1 });
   await marksBecome('130 g');
 
@@ -356,7 +356,7 @@ it('finds the row among titles, headings and totals, and predicts none of those'
       <tr><td colspan="2">No data<td>TBD<tr id="open"><td>21<td>940<td>Unknown</table>`,
   );
   await marksBecome('melon');
-  expect(await page.locator('#open td:nth-child(3) mark').count()).to.equal(1);
+  await page.locator('#open td:nth-child(3) mark').waitFor();
 });
 
 it('finds the cell in a table with a margin, a line of units, a total and working beside it', async () => {
@@ -377,5 +377,5 @@ it('finds the cell in a table with a margin, a line of units, a total and workin
   );
   await configure({ k: 1 });
   await marksBecome('400');
-  expect(await page.locator('tr:nth-child(6) td:nth-child(4) mark').count()).to.equal(1);
+  await page.locator('tr:nth-child(6) td:nth-child(4) mark').waitFor();
 });
