@@ -6,7 +6,7 @@ import { fit, input } from '../support/tables.js';
 
 const choiceOf = ({ label, warnings }) => [
   label,
-  ...warnings.map(({ values }) => values.last ?? values.other),
+  ...warnings.flatMap(({ values }) => values.last ?? values.other ?? []),
 ];
 
 for (const [name, source, expected] of [
@@ -21,6 +21,14 @@ for (const [name, source, expected] of [
     'the column before sparse notes',
     [['x', 'fruit', 'Notes'], ...times(9, (i) => [i * 1.5, 'ab'[i % 2], i % 4 ? '' : 'ripe'])],
     ['fruit', 'Notes'],
+  ],
+  [
+    'no notes, even where nothing looks like classes',
+    [
+      ['year', 'sales', 'Notes'],
+      ...times(9, (i) => [1990 + 3 * i, 7 * i, i % 4 ? '' : `note ${i}`]),
+    ],
+    ['sales', 'Notes'],
   ],
 ]) {
   it(`takes ${name}, and names any rival`, async () => {

@@ -691,7 +691,7 @@ export default function chinese(formats: Formats): Messages {
     showPredictions: '在页面中显示预测',
     removePredictions: '移除预测',
     copyPredictions: '复制标签列',
-    copied: '已复制。请粘贴到该区域的标签列，从列名下方开始。',
+    copied: '已复制。请粘贴到该区域的标签列，从第一行数据开始。',
     shown: (count) => `页面中已显示 ${number(count)} 个预测。`,
     removed: '预测已移除。',
     tableChanged: '表格已改变，请重新读取页面。',

@@ -88,6 +88,8 @@ type LabelChoice = [column: number, rival?: number];
 class Candidates {
   readonly columns: number[];
   readonly last: number;
+  /** A column of remarks that follows it. */
+  readonly remarks?: number;
   readonly #table: Table;
   readonly #profiles = new Map<number, Profile>();
 
@@ -96,7 +98,12 @@ class Candidates {
     const working = workingAfter(table);
     const isPossible = (column: number): boolean =>
       column < working && this.profile(column).filled > 0;
-    this.last = allowed.findLast(isPossible) ?? allowed.at(-1) ?? 0;
+    const end = allowed.findLast(isPossible) ?? allowed.at(-1) ?? 0;
+    this.last =
+      allowed.findLast(
+        (column) => column > 0 && isPossible(column) && !this.isNamed(column, REMARKS_NAME),
+      ) ?? end;
+    this.remarks = end > this.last ? end : undefined;
     this.columns = allowed.filter((column) => column <= this.last);
   }
 
@@ -210,7 +217,7 @@ export function defaultLabel(
   if (named !== undefined) return { column: allowed[named] };
 
   const candidates = new Candidates(table, allowed);
-  const [column, rival] =
+  const [column, rival = candidates.remarks] =
     task === 'regression'
       ? pickAmounts(candidates)
       : pickClasses(candidates, table, task === 'auto');
