@@ -179,10 +179,14 @@ export function stackedNames(upper: string[], lower: string[]): string[] | undef
   });
 }
 
-/** Whether the row under a header gives its columns' units. One word alone must be a known unit, or it may be a typo. */
-export function isUnitsLine(row: string[], shape: RowShape): boolean {
+/**
+ * Whether the row under a header gives its columns' units: it has words for numbers, and nothing that the rows `below` have.
+ * One word alone must be a known unit, or it may be a typo.
+ */
+export function isUnitsLine(row: string[], below: string[][], shape: RowShape): boolean {
+  if (row.some((cell, j) => cell !== '' && below.some((other) => other[j] === cell))) return false;
   const words = shape.wordsForNumbers(row);
   const isUnit = (word: string): boolean =>
-    !!measureOf(word) || /^[([].*[)\]]$|^[%°\p{Sc}]/u.test(word);
+    !!measureOf(word) || /^[([]\p{L}[^,]*[)\]]$|^[%°\p{Sc}]\p{L}*$/u.test(word);
   return words.length > 1 || (words.length === 1 && isUnit(words[0]));
 }

@@ -88,7 +88,7 @@ function findTop(
     isWords(end) &&
     head[end + 1] &&
     String(head[end]) !== String(head[start]) &&
-    isUnitsLine(head[end], shape)
+    isUnitsLine(head[end], head.slice(end + 1), shape)
   ) {
     notes.push(note('unitsLine', head[end++].find(Boolean)!));
   }

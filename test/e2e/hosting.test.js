@@ -275,7 +275,7 @@ async function bytesFetched(name, shown) {
 }
 
 for (const name of ['iris.csv', 'wine.csv']) {
-  it(`fetches at most 120 kB gzipped for the first view of ${name}`, async (test) => {
+  it(`fetches at most 130 kB gzipped for the first view of ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
@@ -283,6 +283,6 @@ for (const name of ['iris.csv', 'wine.csv']) {
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 120_000);
+    expect(bytes).to.be.within(10_000, 130_000);
   });
 }

@@ -112,6 +112,7 @@ it('skips a line of units, but not a typo in the first row', async () => {
     500.5, 640, 700, 910,
   ]);
   await rejects(fit('x,label\nfoo,a\n1,a\n2,b\n3,b'), 'foo');
+  await rejects(fit('x,y,label\nfoo,bar,a\n1,1,a\n2,2,b\n3,3,b'), 'foo');
 });
 
 const OUTPUTS = [600.5, 499.5, 400, 300, 200, 100];

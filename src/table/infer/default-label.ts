@@ -10,7 +10,7 @@ import { isIdOrDateName, workingAfter } from './roles.js';
 export const LABEL_NAMES = ['label', 'class', 'target'];
 
 const LIKELY_NAME =
-  /(^| )(label|class|target|diagnosis|species|outcome|result|survived|churn|attrition|类别|标签)$|^(category|y|clase|classe|klasse|kelas)$|^label /;
+  /(^| )(label|class|target|diagnosis|species|outcome|result|survived|churn|attrition|admit|admitted|approved|类别|标签)$|^(category|y|clase|classe|klasse|kelas)$|^label /;
 const POSSIBLE_NAME = /(^| )(category|cat|kind|type|group|variety|status|cluster|output|y)$/;
 const AMOUNT_NAME =
   /(^| )(price|cost|rent|salary|sales|revenue|profit|charges|yield|output|价格)$|^y( |$)/;
