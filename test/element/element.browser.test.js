@@ -408,3 +408,9 @@ it('reads a sheet of a workbook, and the other formats, from src', async () => {
   element.src = urlOf(await new Response(packed).blob());
   expect(await element.predict([1])).to.eql(['a']);
 });
+
+it("does not train on a child table's leading total", async () => {
+  const { default: table } = await import('../fixtures/inputs/world-row.html?raw');
+  const element = mount(`<knn-classifier hidden>${table}</knn-classifier>`);
+  expect((await element.examples()).labels).to.eql([600.5, 499.5, 400, 300, 200, 100]);
+});
