@@ -139,8 +139,7 @@ function findFirstData(head: string[][], shape: RowShape): number {
 }
 
 /** `head` has the first rows that are not empty. */
-export function findStart(head: string[][]): TableStart {
-  const shape = new RowShape(head);
+export function findStart(head: string[][], shape = new RowShape(head)): TableStart {
   const { width, numeric } = shape;
   const mayBeHeader = (row: string[]): boolean => shape.isFull(row) && row.length >= width - 1;
   if (numeric.length === 0) {

@@ -68,7 +68,7 @@ function findTop(
 ): Top {
   const head = rows.map((row) => window.texts(row));
   const shape = new RowShape(head);
-  const { start: found, hasHeader: guessed, doubtful } = findStart(head);
+  const { start: found, hasHeader: guessed, doubtful } = findStart(head, shape);
   const hasHeader = header ?? guessed;
   if (doubtful && header === undefined) {
     warnings.push(warning(guessed ? 'numbersAsHeader' : 'headerAsData'));
@@ -107,24 +107,34 @@ function findTop(
   };
 }
 
-/** Whether the rows after a gap are more of the table, and not working or another table. */
-function goesOn(window: Window, from: number, { names, shape }: Top, isSheet: boolean): boolean {
-  // A line alone may be a heading, a comment or a remark, which have rules of their own.
-  const next = window
-    .filledRows(ROWS_AFTER_GAP, from)
-    .map((row) => window.texts(row))
-    .filter((row) => row.filter(Boolean).length > 1);
-  if (next.length === 0) return true;
-  // Text files are often joined end to end, whereas a sheet repeats its header above another version of the table.
-  if (next.some((row) => names.every((name, j) => name === row[j]))) return !isSheet;
-  if (next.some((row) => shape.words(row).length > 1)) return false;
-  return (
-    2 *
-      next.filter(
-        (row) => row.length < shape.width || (shape.isFull(row) && shape.words(row).length === 0),
-      ).length >=
-    next.length
-  );
+type Likeness = 'alone' | 'header' | 'words' | 'like' | 'unlike';
+
+function likenessOf(row: string[], { names, shape }: Top): Likeness {
+  if (row.filter(Boolean).length <= 1) return 'alone';
+  if (names.every((name, j) => name === row[j])) return 'header';
+  const { length: words } = shape.words(row);
+  if (words > 1) return 'words';
+  return row.length < shape.width || (shape.isFull(row) && words === 0) ? 'like' : 'unlike';
+}
+
+/** Gives whether the rows after a gap are more of the table, and not working or another table. */
+function continuation(window: Window, top: Top, isSheet: boolean): (from: number) => boolean {
+  // A file may have a gap after every row, so what was found of the rows ahead is kept for the next gap.
+  let ahead = new Map<number, Likeness>();
+  return (from) => {
+    ahead = new Map(
+      window
+        .filledRows(ROWS_AFTER_GAP, from)
+        .map((row) => [row, ahead.get(row) ?? likenessOf(window.texts(row), top)]),
+    );
+    // A line alone may be a heading, a comment or a remark, which have rules of their own.
+    const next = [...ahead.values()].filter((each) => each !== 'alone');
+    // Text files are often joined end to end, whereas a sheet repeats its header above another version of the table.
+    if (next.includes('header')) return !isSheet;
+    return (
+      !next.includes('words') && 2 * next.filter((each) => each === 'like').length >= next.length
+    );
+  };
 }
 
 /** The body's rows. Unless the block was `given`, it ends at an empty row that something else follows. */
@@ -150,6 +160,7 @@ async function findBody(
   };
   const fits = (row: number): boolean =>
     window.width(row) >= width && window.isEmptyFrom(row, width);
+  const goesOn = continuation(window, top, !!grid.hidden);
   let rows: number[] = [];
   const misfits: number[] = [];
   let below: number | undefined;
@@ -162,7 +173,7 @@ async function findBody(
         gap++;
         continue;
       }
-      if (gap > 0 && rows.length > 1 && !given && !goesOn(window, row, top, !!grid.hidden)) {
+      if (gap > 0 && rows.length > 1 && !given && !goesOn(row)) {
         below = row;
       } else {
         if (gap > 0) skipped.set('emptyRows', (skipped.get('emptyRows') ?? 0) + gap);

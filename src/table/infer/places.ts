@@ -37,8 +37,9 @@ export function withDegrees(
   table: Table,
   columns: readonly (readonly [name: string, index: number])[],
 ): Table {
-  const angles = columns.filter(([name]) =>
-    [LATITUDE, LONGITUDE].some((pattern) => pattern.test(nameWords(name))),
-  );
+  const angles = columns.filter(([name]) => {
+    const words = nameWords(name);
+    return LATITUDE.test(words) || LONGITUDE.test(words);
+  });
   return table.mapped(new Map(angles.map(([, index]) => [index, inDegrees])));
 }
