@@ -1,12 +1,10 @@
 /** Reads a `<table>` element as a person reads it. */
 import { knnError } from './core/error.js';
+import { MAX_SPANNED } from './core/limits.js';
 import { isHidden } from './html-table/cell-text.js';
 import { Grid, type Places } from './html-table/grid.js';
 import { kindOf } from './html-table/row-kinds.js';
 import { valuesOf } from './html-table/row-values.js';
-
-/** Merged cells may cover this many places beyond their own. A few can ask for billions. */
-const MAX_SPANNED = 1_000_000;
 
 export interface HtmlTable {
   /** One name per column, or none if the table has no header row. Stacked headers are joined. */

@@ -1,6 +1,5 @@
 import type { NumberFeature } from '../../learn/inspection.js';
-
-export const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../table/infer/dates.js';
 
 /** A column of times with no dates lies within day 0, so it shows as fractions of a day. */
 export function showsDates({ date, min, max }: NumberFeature): boolean {

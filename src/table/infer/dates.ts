@@ -9,7 +9,7 @@ import { numeralOf } from './numerals.js';
 export const DAY_MS = 86_400_000;
 
 /** The day of 1970-01-01 in a spreadsheet's count. */
-const SPREADSHEET_EPOCH = 25_569;
+export const SPREADSHEET_EPOCH = 25_569;
 
 const MONTH =
   '(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?';

@@ -3,16 +3,13 @@ import type { CallOptions } from '../../core/call.js';
 import { hasCode } from '../../core/error.js';
 import { inBlocks } from '../../core/scheduling.js';
 import type { TypedCell } from '../cells.js';
-import { readDates } from '../infer/dates.js';
+import { readDates, SPREADSHEET_EPOCH } from '../infer/dates.js';
 import { Missing } from '../infer/missing.js';
 import { COMMA, COMMA_OR_GROUP, POINT } from '../infer/numerals.js';
 import { cellText, type DecimalMark, type Table } from '../table.js';
 import { dateFormat } from './date-format.js';
 import { amountIn, GENERAL_LENGTH, typedNumeral } from './typed-numeral.js';
 import type { WrittenCell } from './worksheet.js';
-
-/** The day of 1970-01-01 in a spreadsheet's count. */
-const EPOCH = 25_569;
 
 /** Spreadsheets disagree on the days before 1900-03-01. */
 const FIRST_DAY = 61;
@@ -85,7 +82,7 @@ async function datesOf(
   return (row, shown) => {
     const format = dateFormat(shown, !!dates.dayFirst);
     const hasDay = !!format?.includes('y');
-    const value = dates.values[row] + (hasDay ? EPOCH : 0);
+    const value = dates.values[row] + (hasDay ? SPREADSHEET_EPOCH : 0);
     return format && value >= (hasDay ? FIRST_DAY : 0) ? { value, format, shown } : undefined;
   };
 }

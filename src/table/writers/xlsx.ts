@@ -6,6 +6,7 @@ import { strToU8, Zip, ZipDeflate } from 'fflate';
 import { knnError } from '../../core/error.js';
 import type { CallOptions } from '../../core/call.js';
 import { inBlocks } from '../../core/scheduling.js';
+import { columnLetters } from '../address.js';
 import { shownCell, type Worksheet, type WrittenCell } from './worksheet.js';
 
 const LIMITS = { rows: 1_048_576, columns: 16_384, characters: 32_767 };
@@ -47,13 +48,6 @@ function escaped(text: string): string {
   return text
     .replace(/_(?=x[\da-f]{4}_)|(?![\t\n\r\x7f-\x9f])\p{Cc}|[\ufffe\uffff]/giu, coded)
     .replace(/[&<>"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-function columnName(column: number): string {
-  return (
-    (column < 26 ? '' : columnName(Math.floor(column / 26) - 1)) +
-    String.fromCharCode(65 + (column % 26))
-  );
 }
 
 /** `styles` has each number format's style, and takes in a new one. Style 0 is General. */
@@ -129,7 +123,7 @@ export async function writeXlsx(worksheet: Worksheet, call: CallOptions): Promis
     open(name).push(strToU8(PROLOGUE + xml), true);
   }
   const sheet = open('xl/worksheets/sheet1.xml');
-  const letters = Array.from({ length: width }, (_, column) => columnName(column));
+  const letters = Array.from({ length: width }, (_, column) => columnLetters(column));
   const styles = new Map<string, number>();
   const columns = await columnsXml(worksheet, call.signal);
   sheet.push(strToU8(`${PROLOGUE}<worksheet xmlns="${MAIN}">${columns}<sheetData>`));

@@ -2,7 +2,8 @@ import { html, noChange, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Feature, NumberFeature, TextFeature } from '../../../learn/inspection.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { DAY_MS, showsDates } from '../../views/values.js';
+import { DAY_MS } from '../../../table/infer/dates.js';
+import { showsDates } from '../../views/values.js';
 
 /** More inputs than this start folded away. */
 const SHOWN_INPUTS = 14;
