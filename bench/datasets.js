@@ -1,9 +1,12 @@
 /** Writes each workload's arrays to files, so that the browser and Python read the very same data. */
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { gaussianSet } from './page/generate.js';
+import { setOf } from './page/measure.js';
+import { heldOut, WIDE_SETS } from './wide-sets.js';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const DATA = join(ROOT, 'build/bench-data');
@@ -40,19 +43,61 @@ function places() {
   return { ...set, dimensions: 2, rows: degrees(set.rows), queries: degrees(set.queries) };
 }
 
+/** Fashion-MNIST with each block of 4 × 4 pixels averaged. */
+function thumbnails() {
+  const pooled = (pixels) => {
+    const means = new Float32Array(pixels.length / 16);
+    pixels.forEach((value, i) => (means[7 * Math.floor(i / 112) + ((i % 28) >> 2)] += value / 16));
+    return means;
+  };
+  const set = fashion();
+  return { ...set, dimensions: 49, rows: pooled(set.rows), queries: pooled(set.queries) };
+}
+
+/** The lines of a table from an R package, as CSV. */
+export function linesOf({ from, name }) {
+  const folder = join(DATA, 'tables');
+  const file = join(folder, `${name}.csv`);
+  if (!existsSync(file)) {
+    mkdirSync(folder, { recursive: true });
+    execFileSync('Rscript', [join(ROOT, 'bench/export-tables.R'), folder, `${from}/${name}`]);
+  }
+  return readFileSync(file, 'utf8').trimEnd().split('\n');
+}
+
+/** Its columns of numbers, with a fifth of the rows as queries. */
+function numbersOf(from, name) {
+  const rows = linesOf({ from, name })
+    .slice(1)
+    .map((line) => line.replaceAll('"', '').split(',').map(Number).filter(Number.isFinite));
+  return heldOut(rows, Math.round(rows.length / 5));
+}
+
 const MAKERS = {
+  ...WIDE_SETS,
+  Shuttle: () => numbersOf('mlbench', 'Shuttle'),
+  LetterRecognition: () => numbersOf('mlbench', 'LetterRecognition'),
+  Satellite: () => numbersOf('mlbench', 'Satellite'),
+  DNA: () => numbersOf('mlbench', 'DNA'),
+  spam: () => numbersOf('kernlab', 'spam'),
+  thumbnails,
   fashion,
   embeddings: () => gaussianSet(100_000, 384, 1000),
   places,
   points: () => gaussianSet(1_000_000, 3, 100_000),
 };
 
-/** Rows and queries are float32, and labels are bytes. */
+/** Rows and queries are float32, and labels, if any, are bytes. */
 export function prepare(name) {
   const folder = join(DATA, name);
   if (existsSync(join(folder, 'dimensions'))) return;
   mkdirSync(folder, { recursive: true });
-  const { dimensions, ...arrays } = MAKERS[name]();
+  const { dimensions, ...arrays } = { labels: '', truth: '', ...MAKERS[name]() };
   for (const [part, values] of Object.entries(arrays)) writeFileSync(join(folder, part), values);
   writeFileSync(join(folder, 'dimensions'), String(dimensions));
+}
+
+/** A prepared set, as `load` gives it to a page. */
+export function read(name) {
+  return setOf((file) => new Uint8Array(readFileSync(join(DATA, name, file))).buffer);
 }

@@ -13,6 +13,12 @@ const ISOLATED = {
   'cross-origin-embedder-policy': 'require-corp',
 };
 
+/** Each round runs us and then every peer, so that a slow spell of the machine falls on both sides. */
+export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
+
+/** Whether a workload with this description is among those that BENCH_ONLY asks for. */
+export const selected = (description) => new RegExp(process.env.BENCH_ONLY ?? '').test(description);
+
 const bundled = new Set();
 
 /** These load `dist/` as it is, on an ordinary page. The others need bundling. */
@@ -90,6 +96,20 @@ export async function inPage(module, use, { webgpu = false, dist } = {}) {
     await browser.close();
     server.close();
   }
+}
+
+/** Runs an export of `page/<module>.js` on the library, a set and `input`, in a fresh browser. */
+export function inBrowser(module, task, name, input) {
+  return inPage('ours', (call) =>
+    call('hold', { name }).then(() => call('portable', { module, task, input })),
+  );
+}
+
+/** The same in a fresh Node process. */
+export function inNode(module, task, name, input) {
+  prepare(name);
+  const script = [join(ROOT, 'bench/in-node.js'), module, task, name, JSON.stringify(input)];
+  return JSON.parse(execFileSync(process.execPath, script));
 }
 
 export function peer(name, input, options) {

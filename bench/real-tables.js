@@ -1,9 +1,9 @@
 /** Public tables from R packages, split into files that the browser and Python both read. */
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generator } from '../test/support/data.js';
-import { DATA, ROOT } from './datasets.js';
+import { DATA, linesOf } from './datasets.js';
 
 const MAX_ROWS = 6000;
 
@@ -25,16 +25,6 @@ export const CLASS_TABLES = listed([
 ]);
 
 export const [CONCRETE] = listed([['modeldata', 'concrete', 'compressive_strength']]);
-
-function linesOf({ from, name }) {
-  const folder = join(DATA, 'tables');
-  const file = join(folder, `${name}.csv`);
-  if (!existsSync(file)) {
-    mkdirSync(folder, { recursive: true });
-    execFileSync('Rscript', [join(ROOT, 'bench/export-tables.R'), folder, `${from}/${name}`]);
-  }
-  return readFileSync(file, 'utf8').trimEnd().split('\n');
-}
 
 /** Shuffles a table, cuts it, and writes two thirds as `train.csv` and the rest as `test.csv`. Gives their folder. */
 export function split(table, seed) {

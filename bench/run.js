@@ -4,7 +4,7 @@ import { inPage } from './harness.js';
 import { accuracy } from './suites/accuracy.js';
 import { auto } from './suites/auto.js';
 import { baseline } from './suites/baseline.js';
-import { costs } from './suites/costs.js';
+
 import { cpu } from './suites/cpu.js';
 import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
@@ -15,8 +15,10 @@ import { overhead } from './suites/overhead.js';
 import { search } from './suites/search.js';
 import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
+import { wide } from './suites/wide.js';
 
 const SUITES = {
+  wide,
   cpu,
   gpu,
   sharing,
@@ -29,13 +31,12 @@ const SUITES = {
   formats,
   auto,
   overhead,
-  costs,
   baseline,
 };
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : Object.keys(SUITES).filter((name) => !['overhead', 'costs', 'baseline'].includes(name));
+    : Object.keys(SUITES).filter((name) => !['overhead', 'baseline'].includes(name));
 
 const unknown = names.find((name) => !(name in SUITES));
 if (unknown) {

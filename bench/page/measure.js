@@ -32,8 +32,8 @@ export async function watched(work) {
   return { ...outcome, stall };
 }
 
-export async function load(name) {
-  const part = async (file) => (await fetch(`/build/bench-data/${name}/${file}`)).arrayBuffer();
+/** `part` gives the contents of one of a set's files. */
+export async function setOf(part) {
   return {
     dimensions: Number(new TextDecoder().decode(await part('dimensions'))),
     rows: new Float32Array(await part('rows')),
@@ -41,6 +41,10 @@ export async function load(name) {
     queries: new Float32Array(await part('queries')),
     truth: new Uint8Array(await part('truth')),
   };
+}
+
+export function load(name) {
+  return setOf(async (file) => (await fetch(`/build/bench-data/${name}/${file}`)).arrayBuffer());
 }
 
 /** The queries from `start` on, in the form that the classifier takes. */

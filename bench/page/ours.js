@@ -1,8 +1,11 @@
 /** Measurements of the built package. Each runs in a fresh page, with no cross-origin isolation. */
-import { KnnClassifier, readTable } from '/dist/knn-classifier.js';
+import * as library from '/dist/knn-classifier.js';
+import { coldPredict } from './cold.js';
 import { csvText, gaussianSet } from './generate.js';
 import { gpuWorkload } from './gpu-check.js';
-import { countRight, load, median, medianTime, someQueries, timed, watched } from './measure.js';
+import { load, median, medianTime, someQueries, timed, watched } from './measure.js';
+
+const { KnnClassifier, readTable } = library;
 
 const fit = (knn, set) => knn.fit({ data: set.rows, dimensions: set.dimensions }, set.labels);
 
@@ -23,22 +26,13 @@ export async function hold({ name, shape, identical, float64 }) {
   return held.rows.byteLength + held.queries.byteLength;
 }
 
-/** `time` is a cold start: fitting, starting workers, building the index and answering. */
-export async function workload({ options, warm }) {
-  const set = held;
-  const queries = someQueries(set, set.truth.length);
-  const knn = new KnnClassifier(options);
-  return watched(async () => {
-    const { time, result } = await timed(() => fit(knn, set).then(() => knn.predict(queries)));
-    const outcome = { time, right: countRight(result, set.truth), backend: knn.backendUsed };
-    if (!warm) return outcome;
-    const again = await medianTime(3, () => knn.predict(queries));
-    return {
-      ...outcome,
-      again,
-      single: await medianTime(31, (i) => knn.predict(someQueries(set, 1, i))),
-    };
-  });
+/** Runs a measurement that Node runs too. */
+export async function portable({ module, task, input }) {
+  return (await import(`./${module}.js`))[task](library, held, input);
+}
+
+export function workload(input) {
+  return coldPredict(library, held, input);
 }
 
 /** The worst time from `abort()` to the rejection, and then to the answer of a new small job. */

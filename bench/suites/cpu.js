@@ -1,20 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
-import { ROOT } from '../datasets.js';
-import { inPage, native, nativeVersions, ours, peer } from '../harness.js';
+import { inNode, inPage, native, nativeVersions, ours, peer, ROUNDS } from '../harness.js';
 import { median } from '../page/measure.js';
 import { checked, duration, megabytes, spread, table, times } from '../report.js';
-
-/** Each round runs us and then every peer, so that a slow spell of the machine falls on both sides. */
-const ROUNDS = 5;
 
 /** FAISS has no fast path for Manhattan, so its rate comes from this many queries. */
 const MANHATTAN_QUERIES = 250;
 
 const FASHION = { name: 'fashion' };
 
-const inNode = () =>
-  JSON.parse(execFileSync(process.execPath, [join(ROOT, 'bench/fashion-node.js')]));
+const fashionInNode = () => inNode('cold', 'coldPredict', 'fashion', { options: { k: 5 } });
 
 /** `peers` gives, for one round, [the peer, its time, the key of ours, what that covers]. */
 const WORKLOADS = [
@@ -26,7 +19,7 @@ const WORKLOADS = [
     peers: (options) => [
       ['FAISS', native('fashion', 'faiss', options)?.time],
       ['scikit-learn', native('fashion', 'sklearn', options)?.time],
-      ['Ourselves, in Node', inNode().time],
+      ['Ourselves, in Node', fashionInNode().time],
     ],
   },
   {
@@ -144,7 +137,7 @@ export async function cpu() {
     footprints,
   );
   console.log(
-    `\nRight from a Float64Array with ties: first, as scikit-learn is: ${checked('the count', plain.right, 8554)}. In Node: ${checked('the count', inNode().right, 8567)}.`,
+    `\nRight from a Float64Array with ties: first, as scikit-learn is: ${checked('the count', plain.right, 8554)}. In Node: ${checked('the count', fashionInNode().right, 8567)}.`,
   );
   console.log(
     `\nNative peers: ${[...nativeVersions].join(', ') || 'none, as BENCH_PYTHON is not set'}.`,

@@ -1,8 +1,6 @@
 /** What the CPU spends on the WebGPU path, which no GPU can save. */
-import { inPage, native } from '../harness.js';
+import { inPage, native, ROUNDS } from '../harness.js';
 import { duration, spread, table, times } from '../report.js';
-
-const ROUNDS = 5;
 
 /** The processor time of the one thread that drives the GPU. */
 async function ownTime(call, { page }) {

@@ -1,8 +1,7 @@
-import { inPage, native } from '../harness.js';
+import { inPage, native, ROUNDS } from '../harness.js';
 import { median } from '../page/measure.js';
 import { checked, duration, spread, table, times } from '../report.js';
 
-const ROUNDS = 5;
 const EVERY = [2, 10, 1000];
 
 const RACES = [

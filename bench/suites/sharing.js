@@ -1,7 +1,6 @@
-import { inPage } from '../harness.js';
+import { inPage, ROUNDS } from '../harness.js';
 import { checked, duration, spread, table, times } from '../report.js';
 
-const ROUNDS = 5;
 const WEBGPU = { webgpu: true };
 
 const CASES = [
