@@ -1,57 +1,95 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
 const ID = 'virtual:kernels';
-const SOURCE = fileURLToPath(new URL('../src/search/backends/simd/assembly', import.meta.url));
+const PLAIN_TREE = 'plain-tree';
+const SOURCE = fileURLToPath(new URL('../src/search/backends', import.meta.url));
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/knn-kernels', import.meta.url));
 
-const FLAGS =
-  'index.ts --outFile out.wasm -O3 --runtime stub --noAssert --disableWarning 112 --enable simd --use abort=';
+const FLAGS = '--outFile out.wasm -O3 --runtime stub --noAssert --disableWarning 112 --use abort=';
 
-/** Named `ORDER-simd`. Chebyshev, order 0, has no use for relaxed SIMD. */
-const VARIANTS = ['2-relaxed', '2-plain', '1-relaxed', '1-plain', '0-plain'];
+/** Named `folder-ORDER-simd`. Only some have a use for relaxed SIMD. */
+const MODULES = [
+  'simd-2-relaxed',
+  'simd-2-plain',
+  'simd-1-relaxed',
+  'simd-1-plain',
+  'simd-0-plain',
+  'kdtree-2-relaxed',
+  'kdtree-2-plain',
+  'kdtree-1-plain',
+  'kdtree-0-plain',
+  'kdtree-3-plain',
+];
 
-async function compile(variant: string): Promise<string> {
+function readSource(name: string, scalar: boolean): string | null {
+  const file = resolve(SOURCE, scalar ? name.replace('/lanes.ts', '/lanes-scalar.ts') : name);
+  return existsSync(file) ? readFileSync(file, 'utf8') : null;
+}
+
+async function compile(name: string): Promise<Buffer> {
   const { default: asc } = await import('assemblyscript/asc');
-  const [order, simd] = variant.split('-');
-  const flags = `${FLAGS} --use ORDER=${order} ${simd === 'relaxed' ? '--use RELAXED=1 --enable relaxed-simd' : '--use RELAXED=0'}`;
-  let binary = '';
-  const { error, stderr } = await asc.main([...flags.split(' '), '--baseDir', SOURCE], {
-    writeFile: (_name, contents) => void (binary = Buffer.from(contents).toString('base64')),
+  const [folder, order, simd] = name.split('-');
+  const features = {
+    relaxed: '--enable simd,relaxed-simd',
+    plain: '--enable simd',
+    none: '--disable bulk-memory,nontrapping-f2i',
+  }[simd];
+  const flags = `${FLAGS} ${features} --use ORDER=${order} --use RELAXED=${Number(simd === 'relaxed')}`;
+  let binary = Buffer.alloc(0);
+  const { error, stderr } = await asc.main([`${folder}/assembly/index.ts`, ...flags.split(' ')], {
+    readFile: (file) => readSource(file, simd === 'none'),
+    writeFile: (_name, contents) => void (binary = Buffer.from(contents)),
   });
-  if (error) throw new Error(`The ${variant} kernel did not compile:\n${stderr.toString()}`);
+  if (error) throw new Error(`The ${name} kernel did not compile:\n${stderr.toString()}`);
   return binary;
 }
 
+/** Binaryen's wasm2js makes one instance, after the function that makes it. We keep only that function. */
+async function plainTree(): Promise<string> {
+  const { default: binaryen } = await import('assemblyscript/binaryen');
+  const script: string = binaryen.readBinary(await compile('kdtree-0-none')).emitAsmjs();
+  const factory = script.slice(0, script.indexOf('var retasmFunc')).replace(/^import .*$/m, '');
+  return `${factory}\nexport default asmFunc;`;
+}
+
 /** Compiling takes a second, so the result is kept under a hash of what it depends on. */
-async function compileCached(variant: string, files: string[]): Promise<string> {
-  const hash = createHash('sha256').update(FLAGS + variant);
+async function moduleText(name: string, files: string[]): Promise<string> {
+  const hash = createHash('sha256').update(name + FLAGS + compile + plainTree);
   for (const file of files) hash.update(readFileSync(file));
   const cached = join(CACHE, hash.digest('hex'));
   if (!existsSync(cached)) {
     mkdirSync(CACHE, { recursive: true });
-    writeFileSync(cached, await compile(variant));
+    const text =
+      name === PLAIN_TREE
+        ? await plainTree()
+        : `export default '${(await compile(name)).toString('base64')}';`;
+    writeFileSync(cached, text);
   }
   return readFileSync(cached, 'utf8');
 }
 
-/** Provides `virtual:kernels`: a loader for each variant of the AssemblyScript kernels. */
+/** Provides `virtual:kernels`, a loader for each WebAssembly module, and the KD-tree's as JavaScript. */
 export function kernels(): Plugin {
   return {
     name: 'kernels',
     resolveId: (id) => (id.startsWith(ID) ? `\0${id}` : undefined),
     async load(id) {
       if (!id.startsWith(`\0${ID}`)) return undefined;
-      const [, variant] = id.split('/wasm-');
-      if (!variant) {
-        return `export default {${VARIANTS.map((name) => `'${name}': () => import('${ID}/wasm-${name}')`).join()}};`;
+      const name = id.split('/')[1]?.replace('wasm-', '');
+      if (!name) {
+        return `export default {${MODULES.map((each) => `'${each}': () => import('${ID}/wasm-${each}')`).join()}};`;
       }
-      const files = readdirSync(SOURCE).map((file) => join(SOURCE, file));
+      const folder = name === PLAIN_TREE ? 'kdtree' : name.split('-')[0];
+      const files = [folder, 'wasm'].flatMap((each) => {
+        const path = join(SOURCE, each, 'assembly');
+        return readdirSync(path).map((file) => join(path, file));
+      });
       for (const file of files) this.addWatchFile(file);
-      return `export default '${await compileCached(variant, files)}';`;
+      return moduleText(name, files);
     },
   };
 }

@@ -60,9 +60,14 @@ export class Corpus implements Matrix {
     const rows = new Uint32Array(this.size);
     let length = 0;
     await inBlocks(this.count, 1, { signal }, (start, end) => {
-      for (let row = start; row < end; row++) {
-        if (this.has(row) && (!keep || keep(row))) rows[length++] = row;
+      let at = length;
+      if (!keep && this.#removed.length === 0) for (; at < end; at++) rows[at] = at;
+      else {
+        for (let row = start; row < end; row++) {
+          if (this.has(row) && (!keep || keep(row))) rows[at++] = row;
+        }
       }
+      length = at;
     });
     return rows.subarray(0, length);
   }

@@ -1,7 +1,7 @@
 import type { CallOptions } from './call.js';
 
-/** How long work may hold a thread before other tasks get a turn: about one frame. */
-const SLICE_MS = 12;
+/** How long work may hold a thread before other tasks get a turn. A worker that is starting needs several. */
+const SLICE_MS = 4;
 
 /** How many numbers a simple loop handles between calls to `yieldIfDue`: well under a millisecond. */
 const BLOCK_NUMBERS = 1 << 16;
@@ -9,7 +9,7 @@ const BLOCK_NUMBERS = 1 << 16;
 let sliceEnd = 0;
 
 /** Timers are throttled in background tabs, and an open port would keep Node alive. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { setImmediate } = globalThis as { setImmediate?: (run: () => void) => void };
     if (setImmediate) return setImmediate(resolve);

@@ -44,8 +44,35 @@ export function transformRow(
 ): void {
   const { dimensions } = rows;
   copyValues(rows.data, row * dimensions, dimensions, out, at);
-  if (space.transform) applyTransform(space.transform, out, at, asQuery);
-  if (space.geometry) METRICS[space.geometry].geometry!.embed(out, at, space.width - 1, asQuery);
+  transformInPlace(space, out, at, asQuery);
+}
+
+function transformInPlace(space: Space, values: Float64Array, at: number, asQuery: boolean): void {
+  if (space.transform) applyTransform(space.transform, values, at, asQuery);
+  if (space.geometry) METRICS[space.geometry].geometry!.embed(values, at, space.width - 1, asQuery);
+}
+
+/** Rows that follow each other, and keep their width, are copied at once. */
+function transformRun(
+  space: Space,
+  matrix: Matrix,
+  first: number,
+  count: number,
+  out: Float64Array,
+  at: number,
+  asQuery: boolean,
+): void {
+  const { width } = space;
+  if (width !== matrix.dimensions) {
+    for (let i = 0; i < count; i++) {
+      transformRow(space, matrix, first + i, out, at + i * width, asQuery);
+    }
+    return;
+  }
+  copyValues(matrix.data, first * width, count * width, out, at);
+  for (let i = 0; space.transform && i < count; i++) {
+    transformInPlace(space, out, at + i * width, asQuery);
+  }
 }
 
 /** The coordinates of one row of features. */
@@ -63,7 +90,11 @@ export function transformRows(
   rows: Uint32Array,
   out: Float64Array,
 ): void {
-  for (let i = 0; i < rows.length; i++) transformRow(space, matrix, rows[i], out, i * space.width);
+  for (let start = 0, end = 0; start < rows.length; start = end) {
+    do end++;
+    while (end < rows.length && rows[end] === rows[end - 1] + 1);
+    transformRun(space, matrix, rows[start], end - start, out, start * space.width, false);
+  }
 }
 
 export function transformQueries(
@@ -71,8 +102,6 @@ export function transformQueries(
   queries: Matrix,
   points: Float64Array = new Float64Array(queries.count * space.width),
 ): Float64Array {
-  for (let q = 0; q < queries.count; q++) {
-    transformRow(space, queries, q, points, q * space.width, true);
-  }
+  transformRun(space, queries, 0, queries.count, points, 0, true);
   return points;
 }

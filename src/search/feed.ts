@@ -30,6 +30,9 @@ const BATCH_RADIUS_RESULTS = 1 << 22;
 /** A worker's batch has at least this many queries, to share the cost of a pass over the rows. */
 const MIN_SHARE = 32;
 
+/** Threads that share out the queries get this many batches each, so that all end at about the same time. */
+const TREE_TURNS = 12;
+
 /** Numbers handed over between checks of the clock. */
 const YIELD_NUMBERS = 4096;
 
@@ -78,8 +81,15 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
   ): Promise<void> {
     const { queries } = this.search;
     // Equal batches, and as many for each worker, if there are queries enough.
-    const lanes = plan.workers > 1 && queries.count >= MIN_SHARE * plan.workers ? plan.workers : 1;
-    const full = Math.ceil(queries.count / (lanes * Math.ceil(queries.count / fitting / lanes)));
+    const threads = plan.workers + Number(!!plan.here);
+    const lanes = threads > 1 && queries.count >= MIN_SHARE * threads ? threads : 1;
+    const turns =
+      plan.backend === 'kdtree' && lanes > 1
+        ? Math.min(TREE_TURNS, queries.count / MIN_SHARE / lanes)
+        : 1;
+    const full = Math.ceil(
+      queries.count / (lanes * Math.ceil(Math.max(turns, queries.count / fitting / lanes))),
+    );
     for (let size = full; this.done < queries.count;) {
       const end = size < full ? this.done + 8 * executor.depth * size : Infinity;
       try {
@@ -125,7 +135,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
       return { answer, count: slice.count, positions };
     };
     try {
-      await abortable(executor.sync(signal ?? ended.signal), signal);
+      await abortable(executor.sync(ended.signal), signal);
       const inFlight: Asked[] = [];
       for (let sent = this.done; this.done < end;) {
         for (; sent < end && inFlight.length < executor.depth; sent += size) {

@@ -2,34 +2,23 @@ import { knnError } from '../core/error.js';
 import type { CallOptions } from '../core/call.js';
 import { defaultGpu, gpuFailuresOf, recordGpuFailure } from './backends/webgpu/provider.js';
 import type { Corpus } from '../core/corpus.js';
-import { deploy, splitsRows } from './deploy.js';
+import { Deployment } from './deployment.js';
 import { NearestFeed, RadiusFeed, type Feed } from './feed.js';
 import { distortionBetween } from './index/distortion.js';
 import { type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { GpuScheduler } from './planner/gpu-scheduler.js';
-import { plan, type Workload, type Machine, type Plan, type Route } from './planner/plan.js';
+import { plan, type Workload, type Machine, type Plan } from './planner/plan.js';
+import { treeShare } from './planner/trial.js';
 import { favoursSubset, nearestInSubset, radiusInSubset } from './subset.js';
 import {
   ASSUMED_RADIUS_RESULTS,
   backendFailure,
   type BackendErrorKind,
-  type Executor,
-  type GpuProvider,
   type RadiusSearch,
   type Search,
   type SearchInput,
 } from './types.js';
-
-interface Deployment {
-  executor: Executor;
-  corpus: Corpus;
-  /** The routes that one executor can serve share a layout. */
-  layout: string;
-  gpu?: GpuProvider;
-  /** The route that the executor's index was last used for. */
-  route?: Route;
-}
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
 const abandoned = new FinalizationRegistry<{ close(): void }>((held) => held.close());
@@ -44,6 +33,8 @@ export class Searcher {
   #deployment?: Deployment;
   #scheduler?: GpuScheduler;
   #space?: Space;
+  /** What the latest trial found, and the size of the corpus and the k that it was made for. */
+  #tried?: { treeShare: number; rows: number; k: number };
   #earlier = { calls: 0, queries: 0 };
 
   constructor(choose = plan) {
@@ -81,6 +72,7 @@ export class Searcher {
     if (this.#space?.p !== space.p || !distortionBetween(this.#space, space)) {
       // No index survives this change of space, so earlier queries no longer count towards repaying one.
       this.#earlier = { calls: 0, queries: 0 };
+      this.#tried = undefined;
       delete this.#deployment?.route;
       this.#closeScheduler();
     }
@@ -94,24 +86,31 @@ export class Searcher {
     };
     const met = new Map<BackendErrorKind, number>();
     for (;;) {
-      const chosen = this.#choose(
-        {
-          ...shape,
-          backend,
-          queries: queries.count - feed.done,
-          earlier: this.#earlier,
-          built: this.#deployment?.route,
-        },
-        this.#capabilities.describe(search.gpu),
-      );
+      const workload = {
+        ...shape,
+        treeShare: this.#treeShare(shape),
+        backend,
+        queries: queries.count - feed.done,
+        earlier: this.#earlier,
+        built: this.#deployment?.route,
+      };
+      const chosen = this.#choose(workload, this.#capabilities.describe(search.gpu));
       try {
-        const deployment = await this.#deploy(search, chosen);
+        if (chosen.trial) {
+          this.#tried = {
+            ...shape,
+            treeShare: await treeShare(search, shape.k, chosen.trial, call.signal),
+          };
+          continue;
+        }
+        const deployment = this.#deploymentFor(search);
+        const executor = await deployment.executorFor(chosen);
         const scheduler = chosen.gpuCandidate && (await this.#schedulerFor(search));
         let used = chosen;
         if (scheduler) {
-          used = await scheduler.run(feed, deployment.executor, chosen, call.signal);
+          used = await scheduler.run(feed, executor, chosen, call.signal);
         } else {
-          await feed.run(deployment.executor, {
+          await feed.run(executor, {
             ...chosen,
             maxTerms: gpuFailuresOf(search.gpu).maxTerms,
           });
@@ -129,7 +128,13 @@ export class Searcher {
         // A worker may lack WebGPU where this thread has it.
         if (failure.terms > 0 || chosen.workers === 0) recordGpuFailure(failure, search.gpu);
         met.set(failure.kind, (met.get(failure.kind) ?? 0) + 1);
-        if (!this.#capabilities.recordFailure(failure, chosen, met.get(failure.kind)!)) {
+        if (
+          !this.#capabilities.recordFailure(
+            failure,
+            chosen.trial ? { workers: 0 } : chosen,
+            met.get(failure.kind)!,
+          )
+        ) {
           throw knnError('webgpuFailed', { detail: failure.message });
         }
       }
@@ -141,6 +146,7 @@ export class Searcher {
     this.#close();
     this.#closeScheduler();
     this.#capabilities = new Capabilities();
+    this.#tried = undefined;
     this.#earlier = { calls: 0, queries: 0 };
   }
 
@@ -152,7 +158,7 @@ export class Searcher {
   #close(): void {
     if (!this.#deployment) return;
     abandoned.unregister(this.#deployment);
-    this.#deployment.executor.close();
+    this.#deployment.close();
     this.#deployment = undefined;
   }
 
@@ -174,15 +180,20 @@ export class Searcher {
     return this.#scheduler;
   }
 
-  async #deploy({ corpus, gpu }: SearchInput, route: Route): Promise<Deployment> {
-    const layout = [route.workers, splitsRows(route)].join();
-    if (this.#deployment?.layout === layout && this.#deployment.gpu === gpu) {
-      return this.#deployment;
+  /** A trial holds until the rows or k have doubled or halved. */
+  #treeShare({ rows, k }: Pick<Workload, 'rows' | 'k'>): number | undefined {
+    const tried = this.#tried;
+    const holds =
+      tried && Math.max(rows / tried.rows, tried.rows / rows, k / tried.k, tried.k / k) <= 2;
+    return holds ? tried.treeShare : undefined;
+  }
+
+  #deploymentFor({ corpus, gpu }: SearchInput): Deployment {
+    if (this.#deployment?.gpu !== gpu) this.#close();
+    if (!this.#deployment) {
+      this.#deployment = new Deployment(corpus, gpu);
+      abandoned.register(this, this.#deployment, this.#deployment);
     }
-    const executor = await deploy(corpus, route, gpu);
-    this.#close();
-    this.#deployment = { executor, corpus, layout, gpu };
-    abandoned.register(this, executor, this.#deployment);
     return this.#deployment;
   }
 }

@@ -70,7 +70,7 @@ export interface IndexSource {
   space: Space;
   simd: Simd;
   gpu?: GpuProvider;
-  signal: AbortSignal;
+  signal?: AbortSignal;
 }
 
 export interface Candidates {
@@ -79,15 +79,31 @@ export interface Candidates {
   offer(row: number, lower: number, upper: number): void;
 }
 
-export interface QueryBatch {
-  /** 1 for the rows that candidates will refuse, which an index need not offer. */
+interface Queries {
+  /** 1 for the rows that cannot be in an answer, which an index need not offer. */
   readonly hidden?: Uint8Array;
   count: number;
-  /** How many results a query is expected to have. It only sizes buffers. */
-  k: number;
   /** The queries, as points in the index's space. */
   points: Float64Array;
-  signal: AbortSignal;
+  signal?: AbortSignal;
+}
+
+/** For an index that keeps each query's limit itself, and hands over only the rows that are left. */
+export interface ShortlistBatch extends Queries {
+  /** k, or 0 in a radius search. */
+  readonly nearest: number;
+  /** A limit starts at `firstLimit`. Once k rows that are not hidden lie within d, it is `gain * d + allowance`. */
+  firstLimit(query: number): number;
+  readonly gain: number;
+  allowance(query: number): number;
+  /** Called once per query: the first `count` of `rows` are all that may vote. Gives about how many numbers it took. */
+  settle(query: number, rows: Uint32Array, count: number): number;
+}
+
+/** For an index that offers rows with their bounds. */
+export interface QueryBatch extends Queries {
+  /** How many results a query is expected to have. It only sizes buffers. */
+  k: number;
   /** As in the request. */
   maxTerms?: number;
   /** Called once per query, before its rows are offered. */
@@ -109,7 +125,7 @@ export async function closeAll(batch: QueryBatch, start = 0, end = batch.count):
 }
 
 export interface SearchIndex {
-  search(batch: QueryBatch): Promise<void>;
+  search(batch: QueryBatch & ShortlistBatch): Promise<void>;
   /** For an index that can grow: how many more rows it takes, and the way to give them. */
   readonly room?: number;
   add?(rows: Uint32Array): void;
@@ -193,7 +209,7 @@ export type BatchFor<Request extends SearchRequest> = Extract<ResultBatch, Pick<
 export interface Executor {
   /** How many batches to keep in flight. */
   readonly depth: number;
-  /** Catches up with changes to the corpus. */
+  /** Catches up with changes to the corpus, before the batches of one call. `signal` is aborted when that ends. */
   sync(signal: AbortSignal): Promise<void>;
   /** Gives a batch of the request's kind. `inStream` says that there are batches enough to keep every worker busy with one of its own. */
   search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<ResultBatch>;

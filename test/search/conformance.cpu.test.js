@@ -1,4 +1,4 @@
-import { detectSimd } from '../../src/search/backends/simd/detect.ts';
+import { detectSimd } from '../../src/search/backends/wasm/detect.ts';
 import { conformance } from '../support/conformance.js';
 import { expect } from '../support/expect.js';
 
@@ -16,15 +16,17 @@ const THOROUGH = navigator.userAgent.includes('Chrome');
 const IN_FULL = THOROUGH ? undefined : ['bounds'];
 
 const ROUTES = [
-  [{ index: 'kdtree', workers: 0 }],
+  [{ index: 'kdtree', simd: BEST, workers: 0 }],
+  [{ index: 'kdtree', simd: 'none', workers: 0 }, ['bounds']],
   [{ index: 'direct', workers: 0 }, IN_FULL],
   [{ index: 'codes', simd: BEST, workers: 0 }],
   [{ index: 'sketch', simd: BEST, workers: 0 }, IN_FULL],
   ...LEVELS.slice(1).flatMap((simd) =>
-    ['codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, ['bounds']]),
+    ['kdtree', 'codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, ['bounds']]),
   ),
   // Workers share out a tree's queries, and a scan's rows. Shortlists carry a kernel's bounds across.
   [{ index: 'kdtree', workers: 2 }, ['batches']],
+  [{ index: 'kdtree', workers: 1, here: true }, ['batches']],
   [{ index: 'codes', simd: BEST, workers: 2 }, THOROUGH ? ['bounds', 'batches'] : ['batches']],
   ...(THOROUGH ? ['direct', 'sketch'] : []).map((index) => [
     { index, simd: BEST, workers: 2 },
@@ -33,8 +35,8 @@ const ROUTES = [
 ];
 
 for (const [route, parts] of ROUTES) {
-  const { workers, ...kernel } = route;
-  describe(`${Object.values(kernel).join(', ')}, with ${workers} workers`, () => {
+  const { workers, here, ...kernel } = route;
+  describe(`${Object.values(kernel).join(', ')}, with ${workers} workers${here ? ' and this thread' : ''}`, () => {
     conformance(route, { runs: 16, parts });
   });
 }

@@ -23,6 +23,7 @@ const METRICS = [
   { metric: 'minkowski', p: 3 },
   { metric: 'minkowski', p: 1.5 },
   { metric: 'minkowski', p: 40 },
+  { metric: 'minkowski', p: 11.7 },
   { metric: 'minkowski', p: 1000 },
 ];
 

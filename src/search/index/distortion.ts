@@ -22,9 +22,13 @@ const MAX_INDEX_ORDER = 64;
 /** The proof needs every divisor to stay within this factor, and every offset within one divisor. */
 const MAX_STRETCH = 1.125;
 
-/** The order of the norm that an index works in. The tree and the direct scan know 1, 2 and ∞. */
+/** The tree takes powers by multiplying and by square roots. Above this order, they would soon overflow float32. */
+const MAX_TREE_ORDER = 12;
+
+/** The order of the norm that an index works in. The direct scan knows 1, 2 and ∞, and the tree multiples of a quarter. */
 export function indexOrder(kind: IndexKind, p: number): number {
-  if (kind === 'kdtree' || kind === 'direct') return p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
+  if (kind === 'direct') return p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
+  if (kind === 'kdtree') return p > MAX_TREE_ORDER ? Infinity : Math.round(4 * p) / 4;
   return p > MAX_INDEX_ORDER ? Infinity : p;
 }
 

@@ -139,7 +139,7 @@ export async function findDuplicates(
   corpus: Corpus,
   space: Space,
   rows: Uint32Array,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Duplicates | undefined> {
   // Offsets and divisors may change while the index is kept, and rows that round to one point now may then
   // differ. So rows are compared only under what is fixed for an index: the curves, and which weights are 0.

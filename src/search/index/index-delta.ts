@@ -30,7 +30,7 @@ export class IndexDelta {
   }
 
   /** All rows that are present, with one standing for each set of duplicates. */
-  async rowsToIndex(space: Space, signal: AbortSignal): Promise<Uint32Array> {
+  async rowsToIndex(space: Space, signal?: AbortSignal): Promise<Uint32Array> {
     const rows = await this.#corpus.rows(signal);
     if (rows.length < MIN_ROWS) return rows;
     this.duplicates = await findDuplicates(this.#corpus, space, rows, signal);

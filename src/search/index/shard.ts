@@ -1,6 +1,6 @@
 import { Queue } from '../../core/queue.js';
 import { buildDirect } from '../backends/brute/direct-scan.js';
-import { buildKdTree } from '../backends/kdtree/search.js';
+import { KdTree } from '../backends/kdtree/kd-tree.js';
 import type { Corpus } from '../../core/corpus.js';
 import { distortionBetween, indexOrder, type Distortion } from './distortion.js';
 import { type Space } from '../../metrics/space.js';
@@ -30,7 +30,7 @@ const loadScan = (): Promise<typeof import('../backends/simd/simd-scan.js')> =>
 /** The larger indexes load on first use. */
 const BUILDERS: Record<IndexKind, (source: IndexSource) => SearchIndex | Promise<SearchIndex>> = {
   direct: buildDirect,
-  kdtree: buildKdTree,
+  kdtree: (source) => KdTree.build(source),
   codes: async (source) => (await loadScan()).buildQuantised(source, false),
   sketch: async (source) => (await loadScan()).buildQuantised(source, true),
   webgpu: async (source) =>
@@ -72,7 +72,7 @@ export class Shard {
     this.#gpu = gpu;
   }
 
-  search(request: SearchRequest, signal: AbortSignal): Promise<ResultBatch> {
+  search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch> {
     return this.#queue.run(async () => {
       const { index: kind, simd, space } = request;
       const target = { ...space, p: indexOrder(kind, space.p) };

@@ -1,4 +1,4 @@
-import { detectSimd } from '../backends/simd/detect.js';
+import { detectSimd } from '../backends/wasm/detect.js';
 import { defaultGpu } from '../backends/webgpu/provider.js';
 import type { BackendFailure, GpuProvider } from '../types.js';
 import { hasWebWorkers, threadCount } from '../workers/platform.js';
@@ -32,7 +32,11 @@ export class Capabilities {
   }
 
   /** Notes that `route` failed for the `times`-th time in one call. False if nothing is left to try. */
-  recordFailure({ kind, message }: BackendFailure, route: Route, times: number): boolean {
+  recordFailure(
+    { kind, message }: BackendFailure,
+    route: Pick<Route, 'workers'>,
+    times: number,
+  ): boolean {
     const inWorker = route.workers > 0;
     if (kind === 'wasm') this.#lost[inWorker ? 'wasmInWorker' : 'wasmHere'] = message;
     else if (kind !== 'worker-start' && times < TRIES) return true;

@@ -13,7 +13,7 @@ import { gpuFailuresOf, recordGpuFailure } from '../backends/webgpu/provider.js'
 import type { Corpus } from '../../core/corpus.js';
 import { sliceRows } from '../../core/matrix.js';
 import { cancel } from '../cancel.js';
-import { deploy } from '../deploy.js';
+import { Deployment } from '../deployment.js';
 import type { Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
 import { HybridExecutor, MAX_SLOWDOWN, Processor } from './hybrid-executor.js';
@@ -217,7 +217,7 @@ export class GpuScheduler {
     const { queries, space } = search;
     if (!this.#gpuIndex) {
       const route = this.#workersFailed ? { ...wanted, workers: 0 } : wanted;
-      const executor = await deploy(this.#corpus, route, this.gpu);
+      const executor = await new Deployment(this.#corpus, this.gpu).executorFor(route);
       if (signal.aborted) executor.close();
       signal.throwIfAborted();
       this.#gpuIndex = { executor, route };

@@ -1,4 +1,4 @@
-/** The choice of backend, by a cost model: a pure function of the workload's shape and the machine's abilities. */
+/** The choice of backend, by a cost model: a pure function of the workload and the machine's abilities. */
 import {
   clause,
   explained,
@@ -8,10 +8,10 @@ import {
 import type { BackendName, IndexKind, Simd } from '../types.js';
 import {
   costOf,
-  treeVisits,
+  COPY_NUMBER,
+  WASM_START,
   WORKER_ROUND_TRIP,
   WORKER_START,
-  workerCopy,
   type CpuIndexKind,
   type Shape,
 } from './costs.js';
@@ -21,12 +21,16 @@ export interface Route {
   simd: Simd;
   /** 0 to run on the calling thread. */
   workers: number;
+  /** Whether the calling thread works beside them. */
+  here?: boolean;
 }
 
 export interface Plan extends Route, Explained {
   backend: BackendName;
   /** As in a request. */
   maxTerms?: number;
+  /** Set if a trial of the KD-tree might give a better plan. It says which kernels to try. */
+  trial?: Simd;
   /** Set under `auto` if a GPU might be faster, which only a measurement can tell. */
   gpuCandidate?: {
     /** The CPU's estimated milliseconds for this call. */
@@ -60,8 +64,8 @@ export interface Machine {
   lost: { workers?: string; wasm?: string };
 }
 
-/** A workload that takes the CPU less than this would not repay a GPU's latency. In nanoseconds. */
-const TINY_JOB = 5e6;
+/** About what a trial takes at least, in nanoseconds. */
+const TRIAL = 5e6;
 
 /** With fewer numbers in the rows, the CPU's own part of a GPU's query is most of a scan's. */
 const MIN_GPU_NUMBERS = 1 << 17;
@@ -70,11 +74,8 @@ const MIN_GPU_NUMBERS = 1 << 17;
 const MAX_GPU_WORKERS = 4;
 const MIN_GPU_SHARD_NUMBERS = 4e6;
 
-/** Shorter jobs start no workers, however many of them come. In nanoseconds. */
-const SMALL_JOB = 50e6;
-
-/** Longer jobs leave the calling thread even where that is no faster. In nanoseconds. */
-const LARGE_JOB = 150e6;
+/** A call with less work than this starts no workers. Until calls add up to it, no GPU is looked for. In nanoseconds. */
+const LARGE_JOB = 120e6;
 
 /** The scan must beat the tree by this factor, and by this many nanoseconds, to replace it. */
 const CLEAR_FACTOR = 1.1;
@@ -83,8 +84,9 @@ const CLEAR_MARGIN = 0.2e6;
 /** A tree that looks at less than this share of the rows beats a GPU that looks at all. */
 const WELL_PRUNED = 0.01;
 
-/** Beyond these, a sketch saves too little or its matrices grow too large. */
-const SKETCH_DIMENSIONS = [96, 4096];
+/** From this width on, a sketch finds the structure that a tree finds below it. Beyond the other, its matrices grow too large. */
+const WIDE = 96;
+const MAX_SKETCH_DIMENSIONS = 4096;
 
 /** The SIMD kernels sum in 32 bits, with up to 2^15 per coordinate. */
 const MAX_SIMD_DIMENSIONS = 65_000;
@@ -95,79 +97,80 @@ const MAX_TREE_NUMBERS = 32e6;
 /** A smaller share of a scan is not worth a worker. */
 const MIN_SHARD_NUMBERS = 20_000;
 
+/** As float64, a larger tree would not fit the memory of its kernels. */
+const MAX_TREE_SIZE = 200e6;
+
+/** A row that a call passes over is seldom asked about only once, so an index is built if this many calls repay it. */
+const EXPECTED_CALLS = 3;
+
 interface RouteEstimate extends Route {
   time: number;
 }
 
-function estimate(
+function estimate(workload: Workload, route: Route & { index: CpuIndexKind }): RouteEstimate {
+  const { built, earlier, rows, dimensions } = workload;
+  const { index, simd, workers, here } = route;
+  const lanes = workers + Number(here || workers === 0);
+  const parts = index === 'kdtree' ? 1 : lanes;
+  const [build, pass, query] = costOf(index, { ...workload, rows: rows / parts }, simd);
+  const calls = EXPECTED_CALLS + earlier.calls;
+  let time = calls * pass + ((workload.queries + earlier.queries) * query * parts) / lanes;
+  const sameIndex = built?.index === index && built.simd === simd;
+  if (!sameIndex || (built.workers !== workers && !here)) {
+    time += build + (simd === 'none' ? 0 : WASM_START);
+  }
+  if (workers > 0 && !here) time += calls * WORKER_ROUND_TRIP;
+  if (workers > 0 && !(sameIndex && built.workers === workers)) {
+    time +=
+      (WORKER_START + (rows * dimensions * COPY_NUMBER * workers) / parts) / (here ? lanes : 1);
+  }
+  return { ...route, time };
+}
+
+/** The ways to run an index: a small job starts no workers, and a large one takes every core. */
+function placements(
   workload: Workload,
+  machine: Machine,
   index: CpuIndexKind,
-  workers: number,
   simd: Simd,
-): RouteEstimate {
-  const { built, earlier } = workload;
-  const split = index !== 'kdtree';
-  const lanes = Math.max(1, workers);
-  const cost = costOf(index, split ? { ...workload, rows: workload.rows / lanes } : workload, simd);
-  const calls = 1 + earlier.calls;
-  const queries = workload.queries + earlier.queries;
-  let time =
-    calls * cost.pass + (queries * cost.query) / (split || workload.queries < 64 ? 1 : lanes);
-  const sameTeam =
-    built?.workers === workers && (workers < 2 || (built.index !== 'kdtree') === split);
-  // Workers share the lower levels of a tree.
-  if (!sameTeam || built.index !== index) time += cost.build * (split ? 1 : 0.3 + 0.7 / lanes);
-  if (workers > 0) time += calls * WORKER_ROUND_TRIP;
-  if (workers > 0 && !sameTeam) time += WORKER_START + workerCopy(workload) * (split ? 1 : workers);
-  return { index, simd, workers, time };
-}
-
-function workersFor(
-  { rows, dimensions, built }: Workload,
-  index: CpuIndexKind,
-  available: number,
-): number {
+): RouteEstimate[] {
+  const { rows, dimensions, queries, built } = workload;
+  const canHere = simd === 'none' || machine.wasmHere;
+  const canAway = machine.workers > 0 && (simd === 'none' || machine.wasmInWorker);
+  const [build, pass, query] = costOf(index, workload, simd);
+  const isTree = index === 'kdtree';
+  const large = (isTree ? 0 : build) + pass + queries * query > LARGE_JOB;
   // The number stays as it is while rows come and go, as a change would mean a rebuild.
-  if (built?.index === index && built.workers > 0) return built.workers;
-  const numbers = rows * dimensions;
-  const useful = index === 'kdtree' ? MAX_TREE_NUMBERS / numbers : numbers / MIN_SHARD_NUMBERS;
-  return Math.max(1, Math.min(available, Math.floor(useful)));
+  const kept = built?.index === index && built.workers;
+  const here = isTree && canHere;
+  const useful = isTree
+    ? MAX_TREE_NUMBERS / (rows * dimensions)
+    : (rows * dimensions) / MIN_SHARD_NUMBERS;
+  const workers = kept || Math.min(machine.workers - Number(here), Math.max(1, Math.floor(useful)));
+  const away = canAway && workers > 0 && (large || kept || !canHere);
+  return [
+    ...(canHere && !(away && (large || here))
+      ? [estimate(workload, { index, simd, workers: 0 })]
+      : []),
+    ...(away ? [estimate(workload, { index, simd, workers, here })] : []),
+  ];
 }
 
-/** The places where an index may run: small jobs start no workers, and large ones leave this thread. */
-function placements(workload: Workload, machine: Machine, index: CpuIndexKind): RouteEstimate[] {
-  const needsWasm = index === 'codes' || index === 'sketch';
-  const here = !needsWasm || machine.wasmHere;
-  const away = machine.workers > 0 && (!needsWasm || machine.wasmInWorker);
-  const { time } = estimate(
-    { ...workload, earlier: { calls: 0, queries: 0 } },
-    index,
-    0,
-    machine.simd,
-  );
-  const options: RouteEstimate[] = [];
-  if (here && !(away && time > LARGE_JOB)) {
-    options.push(estimate(workload, index, 0, machine.simd));
+function fastest(workload: Workload, machine: Machine, backend: 'kdtree' | 'scan'): RouteEstimate {
+  const { rows, dimensions, p } = workload;
+  const kinds: [CpuIndexKind, Simd][] = [];
+  if (backend === 'kdtree' && rows * dimensions <= MAX_TREE_SIZE) {
+    kinds.push(['kdtree', 'none'], ['kdtree', machine.simd]);
+  } else kinds.push(['direct', 'none']);
+  if (kinds.length === 1 && machine.simd !== 'none' && dimensions <= MAX_SIMD_DIMENSIONS) {
+    kinds.push(['codes', machine.simd]);
+    if (dimensions >= WIDE && dimensions <= MAX_SKETCH_DIMENSIONS && p !== Infinity) {
+      kinds.push(['sketch', machine.simd]);
+    }
   }
-  if (away && (!here || time > SMALL_JOB || workload.built?.workers)) {
-    options.push(
-      estimate(workload, index, workersFor(workload, index, machine.workers), machine.simd),
-    );
-  }
-  return options;
-}
-
-function fastest(workload: Workload, machine: Machine, indexes: CpuIndexKind[]): RouteEstimate {
-  return indexes
-    .flatMap((index) => placements(workload, machine, index))
+  return kinds
+    .flatMap(([index, simd]) => placements(workload, machine, index, simd))
     .reduce((a, b) => (b.time < a.time ? b : a));
-}
-
-function scanKinds({ dimensions, p }: Workload): CpuIndexKind[] {
-  if (dimensions > MAX_SIMD_DIMENSIONS) return ['direct'];
-  const sketchable =
-    dimensions >= SKETCH_DIMENSIONS[0] && dimensions <= SKETCH_DIMENSIONS[1] && p !== Infinity;
-  return sketchable ? ['direct', 'codes', 'sketch'] : ['direct', 'codes'];
 }
 
 function gpuRoute({ rows, dimensions, queries, built }: Workload, machine: Machine): Route {
@@ -186,44 +189,61 @@ interface RouteDecision {
 }
 
 function decide(workload: Workload, machine: Machine): RouteDecision {
-  const { backend, rows, dimensions } = workload;
-  const tree = fastest(workload, machine, ['kdtree']);
-  const scan = fastest(workload, machine, scanKinds(workload));
+  const { backend, rows, dimensions, treeShare = 1 } = workload;
   if (backend !== 'auto') {
-    const route = { webgpu: gpuRoute(workload, machine), kdtree: tree, scan }[backend];
+    const route =
+      backend === 'webgpu' ? gpuRoute(workload, machine) : fastest(workload, machine, backend);
     return { route, why: [clause('named', { backend })] };
   }
+  const [tree, scan] = [fastest(workload, machine, 'kdtree'), fastest(workload, machine, 'scan')];
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
   const route = scanWins ? scan : tree;
-  const prunes = treeVisits(workload) < rows * WELL_PRUNED;
+  const prunes = treeShare < WELL_PRUNED;
   const cpu: ReasonClause = !scanWins
     ? clause('tree')
-    : prunes
+    : dimensions < WIDE && (prunes || workload.treeShare === undefined)
       ? clause('fewQueries')
       : clause('noPruning', { dimensions });
   if (!machine.gpu) return { route, why: [clause('noWebGpu'), cpu] };
   if (prunes) return { route, why: [clause('fewDimensions', { dimensions }), cpu] };
-  const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= TINY_JOB;
+  const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= LARGE_JOB;
   return { route, why: [clause(open ? 'notLoaded' : 'smallJob'), cpu], open };
+}
+
+/** A trial is worth its time if the tree could save more than that, by pruning nearly everything. */
+function trialFor(workload: Workload, machine: Machine, time: number): Simd | undefined {
+  const { backend, dimensions, treeShare } = workload;
+  if (
+    treeShare !== undefined ||
+    !(backend === 'kdtree' || (backend === 'auto' && dimensions < WIDE))
+  ) {
+    return undefined;
+  }
+  const ideal = fastest({ ...workload, treeShare: 0 }, machine, 'kdtree');
+  if (time < ideal.time * CLEAR_FACTOR + TRIAL) return undefined;
+  return machine.wasmHere ? machine.simd : 'none';
 }
 
 export function plan(workload: Workload, machine: Machine): Plan {
   const { route, why, open } = decide(workload, machine);
-  const { index, simd, workers, time = 0 } = route;
+  const { time = 0, ...chosen } = route;
+  const { index, simd } = chosen;
+  const able = { ...machine, simd: 'plain' as const, wasmHere: true, wasmInWorker: true };
   const missesSimd =
     machine.lost.wasm &&
-    index !== decide(workload, { ...machine, wasmHere: true, wasmInWorker: true }).route.index;
+    simd === 'none' &&
+    index !== 'webgpu' &&
+    decide(workload, able).route.simd !== 'none';
   const { lost } = machine;
   if (lost.workers) why.push(clause('noWorkers', { detail: lost.workers }));
   if (missesSimd) why.push(clause('noWasm', { detail: lost.wasm!, second: !!lost.workers }));
   const backend = index === 'webgpu' || index === 'kdtree' ? index : 'scan';
   const share = workload.queries / (workload.queries + workload.earlier.queries);
   return {
-    index,
-    simd,
-    workers,
+    ...chosen,
     backend,
     ...explained(why),
+    trial: trialFor(workload, machine, time),
     gpuCandidate: open
       ? { time: (time * share) / 1e6, gpu: gpuRoute(workload, machine), cpuReason: why.slice(1) }
       : undefined,

@@ -110,6 +110,6 @@ export async function mergeRadius(
 }
 
 /** Shards work side by side. */
-export function meanTime(parts: ResultBatch[]): number {
+function meanTime(parts: ResultBatch[]): number {
   return parts.reduce((sum, { time }) => sum + time, 0) / parts.length;
 }

@@ -1,7 +1,8 @@
-/** Top-k selection with a bounded binary max-heap. */
+/** Top-k selection with a bounded binary max-heap, which is built only once a row has to make way. */
 import { TIE_TOLERANCE } from '../../core/tolerance.js';
 import type { BatchWriter } from './batch-writer.js';
 import type { ResultSet } from './result-set.js';
+import { precedes, sortByDistance } from './sort.js';
 import type { TieCounter } from './tie-counter.js';
 import { Ties, type Tied } from './ties.js';
 
@@ -15,6 +16,8 @@ export class NeighborHeap implements ResultSet {
   readonly #out: BatchWriter;
   readonly #ties?: Ties;
   #size = 0;
+  #isHeap = false;
+  #farthest = 0;
 
   /** Without a `tieCounter`, ties are dropped. */
   constructor(out: BatchWriter, tieCounter?: TieCounter) {
@@ -30,16 +33,19 @@ export class NeighborHeap implements ResultSet {
     const rows = this.#rows;
     const distances = this.#distances;
     if (this.#size < rows.length) {
-      this.#siftUp(this.#size++, row, distance);
-      if (this.#size === rows.length) this.radius = distances[0] * (1 + TIE_TOLERANCE);
+      rows[this.#size] = row;
+      distances[this.#size++] = distance;
+      if (distance > this.#farthest) this.#farthest = distance;
+      if (this.#size === rows.length) this.radius = this.#farthest * (1 + TIE_TOLERANCE);
       return;
     }
+    if (!this.#isHeap) this.#heapify();
     let outRow = row;
     let outDistance = distance;
     if (precedes(distance, row, distances[0], rows[0])) {
       outRow = rows[0];
       outDistance = distances[0];
-      this.#siftDown(this.#size, row, distance);
+      this.#siftDown(0, row, distance);
       this.radius = distances[0] * (1 + TIE_TOLERANCE);
     }
     this.addTied(outDistance, outRow);
@@ -52,39 +58,27 @@ export class NeighborHeap implements ResultSet {
 
   /** Writes the answer for `query` and starts afresh. */
   drain(query: number): void {
-    const out = this.#out;
-    const rows = this.#rows;
-    const distances = this.#distances;
-    for (let last = this.#size - 1; last >= 0; last--) {
-      out.rows[query * out.k + last] = rows[0];
-      out.distances[query * out.k + last] = distances[0];
-      this.#siftDown(last, rows[last], distances[last]);
-    }
+    const { rows, distances, k } = this.#out;
+    sortByDistance(this.#rows, this.#distances, this.#size, rows, distances, query * k);
     this.#ties?.drain(this.radius, query);
-    this.#size = 0;
+    this.#size = this.#farthest = 0;
+    this.#isHeap = false;
     this.radius = Infinity;
   }
 
-  #siftUp(from: number, row: number, distance: number): void {
-    const rows = this.#rows;
-    const distances = this.#distances;
-    let at = from;
-    while (at > 0) {
-      const parent = (at - 1) >> 1;
-      if (precedes(distance, row, distances[parent], rows[parent])) break;
-      rows[at] = rows[parent];
-      distances[at] = distances[parent];
-      at = parent;
+  #heapify(): void {
+    for (let at = (this.#size >> 1) - 1; at >= 0; at--) {
+      this.#siftDown(at, this.#rows[at], this.#distances[at]);
     }
-    rows[at] = row;
-    distances[at] = distance;
+    this.#isHeap = true;
   }
 
-  #siftDown(size: number, row: number, distance: number): void {
+  #siftDown(from: number, row: number, distance: number): void {
     const rows = this.#rows;
     const distances = this.#distances;
-    let at = 0;
-    for (let child = 1; child < size; child = 2 * at + 1) {
+    const size = this.#size;
+    let at = from;
+    for (let child = 2 * at + 1; child < size; child = 2 * at + 1) {
       const next = child + 1;
       if (next < size && precedes(distances[child], rows[child], distances[next], rows[next])) {
         child++;
@@ -97,8 +91,4 @@ export class NeighborHeap implements ResultSet {
     rows[at] = row;
     distances[at] = distance;
   }
-}
-
-function precedes(distance: number, row: number, otherDistance: number, otherRow: number): boolean {
-  return distance < otherDistance || (distance === otherDistance && row < otherRow);
 }

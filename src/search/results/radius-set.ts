@@ -6,8 +6,8 @@ export class RadiusSet implements ResultSet {
   readonly radius: number;
   readonly capacity = Infinity;
   readonly #out: RadiusWriter;
-  #rows: number[] = [];
-  #distances: number[] = [];
+  readonly #rows: number[] = [];
+  readonly #distances: number[] = [];
 
   constructor(out: RadiusWriter, radius: number) {
     this.#out = out;
@@ -25,12 +25,8 @@ export class RadiusSet implements ResultSet {
   addTied(): void {}
 
   drain(query: number): void {
-    const [rows, distances] = [this.#rows, this.#distances];
-    if (rows.length === 0) return;
-    const order = rows
-      .map((_, i) => i)
-      .sort((a, b) => distances[a] - distances[b] || rows[a] - rows[b]);
-    for (const i of order) this.#out.add(query, rows[i], distances[i]);
-    [this.#rows, this.#distances] = [[], []];
+    if (this.#rows.length === 0) return;
+    this.#out.write(query, this.#rows, this.#distances);
+    this.#rows.length = this.#distances.length = 0;
   }
 }

@@ -1,4 +1,5 @@
 import { batchOverflow, type RadiusBatch } from '../types.js';
+import { sortByDistance } from './sort.js';
 
 /** Collects the radius answers for a batch, in any order of queries. */
 export class RadiusWriter {
@@ -20,13 +21,12 @@ export class RadiusWriter {
     if ((this.#room -= 2) < 0) throw batchOverflow();
   }
 
-  /** A query's results must come one after another, nearest first. */
-  add(query: number, row: number, distance: number): void {
-    if (this.length === this.#rows.length) this.#grow();
-    if (this.#ranges[2 * query + 1] === 0) this.#ranges[2 * query] = this.length;
-    this.#rows[this.length] = row;
-    this.#distances[this.length] = distance;
-    this.#ranges[2 * query + 1] = ++this.length;
+  /** Takes all of a query's results, in any order. */
+  write(query: number, rows: number[], distances: number[]): void {
+    const start = (this.#ranges[2 * query] = this.length);
+    this.#ranges[2 * query + 1] = this.length += rows.length;
+    if (this.length > this.#rows.length) this.#grow();
+    sortByDistance(rows, distances, rows.length, this.#rows, this.#distances, start);
   }
 
   finish(): RadiusBatch {
@@ -41,7 +41,7 @@ export class RadiusWriter {
 
   #grow(): void {
     const [rows, distances] = [this.#rows, this.#distances];
-    (this.#rows = new Uint32Array(2 * rows.length + 16)).set(rows);
+    (this.#rows = new Uint32Array(2 * this.length)).set(rows);
     (this.#distances = new Float64Array(this.#rows.length)).set(distances);
   }
 }

@@ -12,6 +12,7 @@ import {
   type Candidates,
   type ResultBatch,
   type SearchRequest,
+  type ShortlistBatch,
   type Shortlists,
 } from '../types.js';
 import { CandidateList, type Ranker } from './candidate-list.js';
@@ -34,15 +35,19 @@ export interface Scratch {
 }
 
 /** One batch in progress: takes what an index offers and ranks it exactly. */
-export class Reranker implements QueryBatch, Ranker {
+export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
   readonly count: number;
   readonly k: number;
+  readonly nearest: number;
+  readonly gain: number;
   readonly points: Float64Array;
-  readonly signal: AbortSignal;
+  readonly signal?: AbortSignal;
   readonly maxTerms?: number;
   readonly hidden?: Uint8Array;
   readonly #corpus: Corpus;
   readonly #delta: IndexDelta;
+  /** Whether each row is in the index, and stands for itself alone. */
+  readonly #indexesAll: boolean;
   readonly #space: Space;
   /** Unset in a radius search. */
   readonly #k?: number;
@@ -56,7 +61,7 @@ export class Reranker implements QueryBatch, Ranker {
   /** Per query, what rounding can add to a distance or take from it. */
   readonly #slack: Float64Array;
   readonly #transformed: Float64Array;
-  readonly #high: number;
+
   /** Turns a true distance into a limit: covers ties, float64 rounding and the distortion. */
   readonly #widen: number;
   readonly #open: CandidateList[];
@@ -78,7 +83,7 @@ export class Reranker implements QueryBatch, Ranker {
     request: SearchRequest,
     distortion: Distortion,
     scratch: Scratch,
-    signal: AbortSignal,
+    signal?: AbortSignal,
   ) {
     const { queries, space } = request;
     const nearest = request.kind === 'nearest' ? request : undefined;
@@ -86,6 +91,7 @@ export class Reranker implements QueryBatch, Ranker {
     this.#bounds = nearest?.bounds;
     this.count = queries.count;
     this.k = k ?? ASSUMED_RADIUS_RESULTS;
+    this.nearest = k ?? 0;
     this.signal = signal;
     this.maxTerms = request.maxTerms;
     this.hidden = request.mask
@@ -95,6 +101,7 @@ export class Reranker implements QueryBatch, Ranker {
         : undefined;
     this.#corpus = corpus;
     this.#delta = delta;
+    this.#indexesAll = delta.recent.length === 0 && !delta.duplicates;
     this.#space = space;
     this.#tieCounter = nearest?.countTies ? tieCounterFor(corpus) : undefined;
     this.#request = request;
@@ -117,8 +124,9 @@ export class Reranker implements QueryBatch, Ranker {
       );
     }
     this.#transformed = new Float64Array(space.width);
-    this.#high = distortion.high;
+
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
+    this.gain = distortion.high * this.#widen;
     this.#open = new Array<CandidateList>(this.count);
     this.#results = new Array<ResultSet>(this.count);
     this.#out = outputFor(request, corpus);
@@ -132,33 +140,44 @@ export class Reranker implements QueryBatch, Ranker {
     };
   }
 
-  open(query: number): Candidates {
+  firstLimit(query: number): number {
     const { radius = Infinity } = this.#request;
+    return this.limitAfterRadius(query, Math.min(radius, this.#bounds?.[query] ?? Infinity));
+  }
+
+  allowance(query: number): number {
+    return 2 * this.#slack[query] * this.#widen;
+  }
+
+  open(query: number): Candidates {
     const list = this.#spare.pop() ?? new CandidateList(this.#k);
-    list.start(
-      this,
-      query,
-      this.limitAfterRadius(query, Math.min(radius, this.#bounds?.[query] ?? Infinity)),
-    );
+    list.start(this, query, this.firstLimit(query));
     return (this.#open[query] = list);
   }
 
   close(query: number): number {
-    const written = this.#out.written();
     const list = this.#open[query];
-    const { recent, duplicates } = this.#delta;
-    const complete = !this.#results[query] && recent.length === 0 && !duplicates;
-    if (!(complete && (this.#decideWinner(query, list) || this.#shortlist(query, list)))) {
-      const results = this.resultsOf(query);
-      list.rankWaiting();
-      for (const row of recent) if (this.#request.mask?.[row] !== 0) this.rank(query, row, results);
-      results.drain(query);
-      this.#spareResults.push(results);
-    }
     this.#spare.push(list);
-    const ranked = this.#ranked;
-    this.#ranked = 0;
-    return this.k + ranked * this.#space.width + this.#out.written() - written;
+    const unranked = !this.#results[query] && this.#indexesAll;
+    if (
+      unranked &&
+      (this.#decideWinner(query, list.rows, list.size) || this.#shortlist(query, list))
+    ) {
+      return this.k;
+    }
+    const results = this.resultsOf(query);
+    list.rankWaiting();
+    this.#spareResults.push(results);
+    return this.#conclude(query, results);
+  }
+
+  settle(query: number, rows: Uint32Array, count: number): number {
+    if (this.#indexesAll && this.#decideWinner(query, rows, count)) return count;
+    const results = (this.#spareResults[0] ??= this.#out.newResultSet());
+    // In a loop of their own, the rows' cache misses overlap.
+    for (let i = 0; i < count; i++) this.touch(rows[i]);
+    for (let i = 0; i < count; i++) this.rank(query, rows[i], results);
+    return this.#conclude(query, results);
   }
 
   finish(): ResultBatch {
@@ -172,7 +191,7 @@ export class Reranker implements QueryBatch, Ranker {
   }
 
   limitAfterBound(query: number, upper: number): number {
-    return (upper * this.#high + 2 * this.#slack[query]) * this.#widen;
+    return this.gain * upper + this.allowance(query);
   }
 
   limitAfterRadius(query: number, radius: number): number {
@@ -197,10 +216,23 @@ export class Reranker implements QueryBatch, Ranker {
     else results.add(row, distance);
   }
 
+  /** Ranks the rows that the index lacks, and writes the answer. Gives about how many numbers the query took. */
+  #conclude(query: number, results: ResultSet): number {
+    const written = this.#out.written();
+    const { recent } = this.#delta;
+    for (let i = 0; i < recent.length; i++) {
+      if (this.#request.mask?.[recent[i]] !== 0) this.rank(query, recent[i], results);
+    }
+    results.drain(query);
+    const ranked = this.#ranked;
+    this.#ranked = 0;
+    return this.k + ranked * this.#space.width + this.#out.written() - written;
+  }
+
   /** Names the winner with no ranking, if that is wanted and the candidates leave no doubt. */
-  #decideWinner(query: number, list: CandidateList): boolean {
+  #decideWinner(query: number, rows: Uint32Array, count: number): boolean {
     if (!this.#winners) return false;
-    for (let i = 0, { size, rows } = list; i < size; i++) this.#counter.add(rows[i]);
+    for (let i = 0; i < count; i++) this.#counter.add(rows[i]);
     return (this.#winners[query] = certainWinner(this.#counter, this.k)) >= 0;
   }
 

@@ -1,5 +1,6 @@
 import { KnnClassifier } from '../../../src/core.ts';
 import { plan } from '../../../src/search/planner/plan.ts';
+import { generator, times } from '../../support/data.js';
 import { expect, rejects } from '../../support/expect.js';
 import { TEXTBOOK } from '../../support/fixtures.js';
 
@@ -26,6 +27,26 @@ it('fails, and says why, when WebGPU is asked for by name', async () => {
   const knn = new KnnClassifier({ backend: 'webgpu' });
   await knn.fit(...TEXTBOOK);
   await rejects(knn.predict([3, 4]), 'webgpu backend cannot run', /no adapter|is missing/);
+});
+
+it('takes the tree for rows in clusters, and the scan for as many rows of noise', async () => {
+  const { gaussian, integer } = generator(1);
+  const centres = times(60, () => times(24, () => 20 * gaussian()));
+  const used = [];
+  for (const spread of [1, 1000]) {
+    const rows = times(40_000, () =>
+      centres[integer(60)].map((value) => value + spread * gaussian()),
+    );
+    const knn = new KnnClassifier({ k: 1 });
+    await knn.fit(
+      rows,
+      times(rows.length, (i) => i),
+    );
+    expect(await knn.predict(rows.slice(0, 4000))).to.eql(times(4000, (i) => i));
+    used.push(knn.backendUsed);
+    knn.dispose();
+  }
+  expect(used).to.eql(['kdtree', 'scan']);
 });
 
 describe('the plan', () => {
@@ -63,10 +84,35 @@ describe('the plan', () => {
   });
 
   it('builds a tree only once the queries repay it', () => {
-    expect(planFor(1e6, 3, 1).backend).to.equal('scan');
-    expect(planFor(1e6, 3, 1, { earlier: { calls: 1000, queries: 1000 } }).backend).to.equal(
-      'kdtree',
-    );
+    const pruning = { treeShare: 0.001 };
+    expect(planFor(1e6, 3, 1, pruning).backend).to.equal('scan');
+    expect(
+      planFor(1e6, 3, 1, { ...pruning, earlier: { calls: 1000, queries: 1000 } }).backend,
+    ).to.equal('kdtree');
+  });
+
+  it('asks for a trial of the tree only where that could pay, and then goes by it', () => {
+    const trials = [
+      [300_000, 20, 10_000],
+      [150, 4, 1],
+      [1e6, 3, 1],
+      [60_000, 784, 10_000],
+    ].map((shape) => planFor(...shape).trial);
+    expect(trials).to.eql(['relaxed', undefined, undefined, undefined]);
+    expect(planFor(300_000, 20, 10_000, { treeShare: 0.02 })).to.include({
+      backend: 'kdtree',
+      here: true,
+      workers: 3,
+      trial: undefined,
+    });
+    expect(planFor(300_000, 20, 10_000, { treeShare: 0.9 })).to.include({
+      backend: 'scan',
+      trial: undefined,
+    });
+  });
+
+  it('loads no WebAssembly for a small tree', () => {
+    expect(planFor(150, 4, 10)).to.include({ index: 'kdtree', simd: 'none', workers: 0 });
   });
 
   it('starts no worker for a small job', () => {
@@ -76,7 +122,7 @@ describe('the plan', () => {
   it('starts on the CPU, and leaves a GPU its chance except in few dimensions', () => {
     const { backend, gpuCandidate } = planFor(60_000, 784, 10_000, {}, { gpu: true });
     expect([backend, gpuCandidate.gpu.workers]).to.eql(['scan', 4]);
-    expect(planFor(1e6, 3, 100_000, {}, { gpu: true })).to.include({
+    expect(planFor(1e6, 3, 100_000, { treeShare: 0.001 }, { gpu: true })).to.include({
       backend: 'kdtree',
       gpuCandidate: undefined,
     });

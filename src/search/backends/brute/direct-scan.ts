@@ -13,7 +13,7 @@ const YIELD_QUERIES = 64;
 /** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
 export function buildDirect({ matrix, rows, space }: IndexSource): SearchIndex {
   const { width } = space;
-  const scan = runScanFor(space.p, width);
+  const scan = runScanFor(space.p);
   const tileRows = Math.min(rows.length, Math.ceil(TILE_NUMBERS / width));
   return {
     async search(batch) {
@@ -26,7 +26,7 @@ export function buildDirect({ matrix, rows, space }: IndexSource): SearchIndex {
         const part = rows.subarray(start, start + tileRows);
         transformRows(space, matrix, part, tile);
         for (let q = 0; q < queries.length; q++) {
-          scan(queries[q].point, tile, part, 0, part.length, queries[q].list);
+          scan(queries[q].point, tile, part, queries[q].list);
           if (q % YIELD_QUERIES === 0) await yieldIfDue(batch.signal);
         }
       }

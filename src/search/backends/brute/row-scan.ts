@@ -1,25 +1,22 @@
 /** The inner loops of a brute-force search. A sum stops once it passes the limit (partial distance search). */
 import type { Candidates } from '../../types.js';
 
-export type Points = Float32Array | Float64Array;
-
 /**
- * Offers a run of transformed rows to one query, in plain float64. These loops serve the direct scan
- * and the leaves of the KD-tree. Row `rows[i]` has its coordinates at `points[i * query.length]`.
+ * Offers a run of transformed rows to one query, in plain float64.
+ * Row `rows[i]` has its coordinates at `points[i * query.length]`.
  */
 export type RunScan = (
   query: Float64Array,
-  points: Points,
+  points: Float64Array,
   rows: Uint32Array,
-  start: number,
-  end: number,
+
   list: Candidates,
 ) => void;
 
-const scanSquares: RunScan = (query, points, rows, start, end, list) => {
+const scanSquares: RunScan = (query, points, rows, list) => {
   const width = query.length;
   let limit = list.limit * list.limit;
-  for (let i = start, at = start * width; i < end; i++, at += width) {
+  for (let i = 0, at = 0; i < rows.length; i++, at += width) {
     let sum = 0;
     let j = 0;
     for (; j + 4 <= width && sum <= limit; j += 4) {
@@ -41,28 +38,9 @@ const scanSquares: RunScan = (query, points, rows, start, end, list) => {
   }
 };
 
-/** For two or three coordinates, where a loop over them would take longer than their sum. */
-const scanFewSquares: RunScan = (query, points, rows, start, end, list) => {
+const scanAbsolutes: RunScan = (query, points, rows, list) => {
   const width = query.length;
-  const x = query[0];
-  const y = query[1];
-  const z = width > 2 ? query[2] : 0;
-  let limit = list.limit * list.limit;
-  for (let i = start, at = start * width; i < end; i++, at += width) {
-    const a = points[at] - x;
-    const b = points[at + 1] - y;
-    const c = width > 2 ? points[at + 2] - z : 0;
-    const sum = a * a + b * b + c * c;
-    if (sum > limit) continue;
-    const distance = Math.sqrt(sum);
-    list.offer(rows[i], distance, distance);
-    limit = list.limit * list.limit;
-  }
-};
-
-const scanAbsolutes: RunScan = (query, points, rows, start, end, list) => {
-  const width = query.length;
-  for (let i = start, at = start * width; i < end; i++, at += width) {
+  for (let i = 0, at = 0; i < rows.length; i++, at += width) {
     const { limit } = list;
     let sum = 0;
     for (let j = 0; j < width && sum <= limit; j++) sum += Math.abs(points[at + j] - query[j]);
@@ -70,9 +48,9 @@ const scanAbsolutes: RunScan = (query, points, rows, start, end, list) => {
   }
 };
 
-const scanLargest: RunScan = (query, points, rows, start, end, list) => {
+const scanLargest: RunScan = (query, points, rows, list) => {
   const width = query.length;
-  for (let i = start, at = start * width; i < end; i++, at += width) {
+  for (let i = 0, at = 0; i < rows.length; i++, at += width) {
     const { limit } = list;
     let largest = 0;
     for (let j = 0; j < width && largest <= limit; j++) {
@@ -82,7 +60,7 @@ const scanLargest: RunScan = (query, points, rows, start, end, list) => {
   }
 };
 
-export function runScanFor(p: number, width: number): RunScan {
-  if (p === 2) return width === 2 || width === 3 ? scanFewSquares : scanSquares;
+export function runScanFor(p: number): RunScan {
+  if (p === 2) return scanSquares;
   return p === 1 ? scanAbsolutes : scanLargest;
 }

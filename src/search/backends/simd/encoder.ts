@@ -2,7 +2,8 @@
 import { copyValues, type Matrix } from '../../../core/matrix.js';
 import { transformRows, type Space } from '../../../metrics/space.js';
 import { FRAME_BOUND, type Frame } from '../frame.js';
-import type { WasmArena } from './kernels.js';
+import { roundUp } from '../wasm/arena.js';
+import type { ScanArena } from './kernels.js';
 
 /** The size of a record's header, as in `assembly/record.ts`. */
 const HEADER = 32;
@@ -13,10 +14,6 @@ export const ENCODE_ROWS = 32;
 /** A key's coordinates, and the floats that it takes with its error, as in `assembly/tiles.ts`. */
 export const KEY_WIDTH = 16;
 export const KEY_FLOATS = 20;
-
-export function roundUp(value: number, multiple: number): number {
-  return Math.ceil(value / multiple) * multiple;
-}
 
 /** A linear map to few coordinates, whose distances bound the true ones from below. */
 export interface SketchProjection {
@@ -39,7 +36,7 @@ export class Encoder {
   readonly padded: number;
   /** The address of the latest rows in the frame, as float32. */
   readonly framed: number;
-  readonly #arena: WasmArena;
+  readonly #arena: ScanArena;
   readonly #space: Space;
   readonly #unit: number;
   readonly #centre: number;
@@ -50,7 +47,7 @@ export class Encoder {
   #projected = 0;
   #keys = 0;
 
-  constructor(arena: WasmArena, space: Space, frame: Frame) {
+  constructor(arena: ScanArena, space: Space, frame: Frame) {
     this.#arena = arena;
     this.#space = space;
     this.#unit = frame.unit;

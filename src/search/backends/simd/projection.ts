@@ -5,8 +5,9 @@
  */
 import { yieldIfDue } from '../../../core/scheduling.js';
 import { randomSequence } from '../../../core/sampling.js';
-import { KEY_WIDTH, roundUp, type SketchProjection } from './encoder.js';
-import type { WasmArena } from './kernels.js';
+import { roundUp } from '../wasm/arena.js';
+import { KEY_WIDTH, type SketchProjection } from './encoder.js';
+import type { ScanArena } from './kernels.js';
 
 /** Rows that the projection is learnt from, and further rows that it is tried on. */
 const LEARNING_ROWS = 768;
@@ -33,20 +34,20 @@ interface Dense {
   columns: number;
 }
 
-function allocate(arena: WasmArena, rows: number, columns: number): Dense {
+function allocate(arena: ScanArena, rows: number, columns: number): Dense {
   return { at: arena.allocate(4 * rows * columns), rows, columns };
 }
 
-function values(arena: WasmArena, { at, rows, columns }: Dense): Float32Array {
+function values(arena: ScanArena, { at, rows, columns }: Dense): Float32Array {
   return arena.f32(at, rows * columns);
 }
 
 async function multiply(
-  arena: WasmArena,
+  arena: ScanArena,
   a: Dense,
   b: Dense,
   product: Dense,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Dense> {
   for (let row = 0; row < a.rows; row += 16) {
     arena.kernels.multiply(
@@ -78,10 +79,10 @@ function transpose(
  * ones is redone, or zeroed, so that what remains is orthonormal far beyond float32's precision.
  */
 async function orthonormalise(
-  arena: WasmArena,
+  arena: ScanArena,
   axes: number[],
   length: number,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   const { dot, addMultiple } = arena.kernels;
   for (const [i, axis] of axes.entries()) {
@@ -107,7 +108,7 @@ function hartley(i: number, j: number, size: number): number {
 }
 
 /** Takes an L_2 sketch of `width` coordinates back to its first principal axes. */
-function keyMatrixFor(arena: WasmArena, width: number): number {
+function keyMatrixFor(arena: ScanArena, width: number): number {
   const matrix = allocate(arena, width, KEY_WIDTH);
   const entries = values(arena, matrix);
   for (let i = 0; i < width - RESIDUAL_SLOTS; i++) {
@@ -120,11 +121,11 @@ function keyMatrixFor(arena: WasmArena, width: number): number {
 
 /** Approximate principal axes, by subspace iteration. */
 async function principalAxes(
-  arena: WasmArena,
+  arena: ScanArena,
   sample: Dense,
   columns: Dense,
   matrix: Dense,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   const { rows: length, columns: width } = matrix;
   const count = width - RESIDUAL_SLOTS;
@@ -155,11 +156,11 @@ async function principalAxes(
 
 /** Averages groups of columns that rise and fall together, whose differences seldom cancel. */
 async function correlatedGroups(
-  arena: WasmArena,
+  arena: ScanArena,
   sample: Dense,
   columns: Dense,
   matrix: Dense,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   const { rows: length, columns: width } = matrix;
   const product = await multiply(arena, columns, sample, allocate(arena, length, length), signal);
@@ -229,11 +230,11 @@ function passRate(
  * noise, on which a projection would rule out too few rows to pay.
  */
 export async function learnProjection(
-  arena: WasmArena,
+  arena: ScanArena,
   at: number,
   length: number,
   p: number,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<SketchProjection | undefined> {
   const sample = { at, rows: LEARNING_ROWS, columns: length };
   const trial = { at: at + 4 * LEARNING_ROWS * length, rows: TRIAL_ROWS, columns: length };

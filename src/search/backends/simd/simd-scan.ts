@@ -20,15 +20,9 @@ import {
   type IndexSource,
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
-import {
-  ENCODE_ROWS,
-  Encoder,
-  KEY_FLOATS,
-  recordSize,
-  roundUp,
-  type SketchProjection,
-} from './encoder.js';
-import { WasmArena } from './kernels.js';
+import { roundUp } from '../wasm/arena.js';
+import { ENCODE_ROWS, Encoder, KEY_FLOATS, recordSize, type SketchProjection } from './encoder.js';
+import { openScanKernels, type ScanArena } from './kernels.js';
 import { learnProjection, SAMPLE_ROWS } from './projection.js';
 import { BOX_ROWS, Boxes, tileOrder } from './tiles.js';
 
@@ -65,20 +59,20 @@ export async function buildQuantised(
   source: IndexSource,
   trySketch: boolean,
 ): Promise<QuantisedScan> {
-  const { space, rows, simd, signal } = source;
-  const arena = await WasmArena.open(space.p, simd);
+  const { space, rows, simd } = source;
+  const arena = await openScanKernels(space.p, simd);
   shuffle(rows);
   const frame = await fitFrame(source, space.p !== 2);
   const encoder = new Encoder(arena, space, frame);
   const sketchable = trySketch && space.p !== Infinity && rows.length >= SAMPLE_ROWS;
   const projection = sketchable ? await projectionFor(arena, encoder, source) : undefined;
   const scan = new QuantisedScan(arena, encoder, source, frame.unit, projection);
-  await scan.fill(rows, signal);
+  await scan.fill(source);
   return scan;
 }
 
 async function projectionFor(
-  arena: WasmArena,
+  arena: ScanArena,
   encoder: Encoder,
   { matrix, rows, space, signal }: IndexSource,
 ): Promise<SketchProjection | undefined> {
@@ -97,7 +91,7 @@ async function projectionFor(
 class QuantisedScan implements SearchIndex {
   /** Set if a sketch was tried, and pruned well enough to be used. */
   readonly projection?: SketchProjection;
-  readonly #arena: WasmArena;
+  readonly #arena: ScanArena;
   readonly #encoder: Encoder;
   readonly #rows: Uint32Array;
   readonly #width: number;
@@ -118,7 +112,7 @@ class QuantisedScan implements SearchIndex {
   #count = 0;
 
   constructor(
-    arena: WasmArena,
+    arena: ScanArena,
     encoder: Encoder,
     { matrix, rows, space }: IndexSource,
     unit: number,
@@ -185,7 +179,7 @@ class QuantisedScan implements SearchIndex {
   }
 
   /** Takes the first rows. */
-  async fill(rows: Uint32Array, signal: AbortSignal): Promise<void> {
+  async fill({ rows, simd, signal }: IndexSource): Promise<void> {
     const keys = this.#boxes && new Float32Array(rows.length * KEY_FLOATS);
     const blocks = Math.ceil(rows.length / ENCODE_ROWS);
     await inBlocks(blocks, ENCODE_ROWS * this.#width, { signal }, (start, end) => {
@@ -195,7 +189,7 @@ class QuantisedScan implements SearchIndex {
       }
     });
     if (!keys) return;
-    const order = await tileOrder(keys, signal);
+    const order = await tileOrder(keys, simd, signal);
     await inBlocks(order.length, 4 * KEY_FLOATS, { signal }, (start, end) =>
       this.#boxes!.add(keys, order.subarray(start, end)),
     );
@@ -242,7 +236,7 @@ class QuantisedScan implements SearchIndex {
   }
 
   /** Tiles start small and double, because every row is a hit until the limits have tightened. */
-  async #visitAll(pass: Pass, signal: AbortSignal): Promise<void> {
+  async #visitAll(pass: Pass, signal?: AbortSignal): Promise<void> {
     const { length } = pass.lists;
     for (let first = 0, count; first < this.#count; first += count) {
       count = Math.min(this.#tileRows, Math.max(ENCODE_ROWS, first));
@@ -254,7 +248,7 @@ class QuantisedScan implements SearchIndex {
   }
 
   /** A query with no limit yet finds one in its nearest tiles. Then each tile has the queries that reach it. */
-  async #visitNear(pass: Pass, boxes: Boxes, signal: AbortSignal): Promise<void> {
+  async #visitNear(pass: Pass, boxes: Boxes, signal?: AbortSignal): Promise<void> {
     const { lists } = pass;
     await inBlocks(lists.length, this.#count / 16 + BOX_ROWS * 16, { signal }, (start, end) => {
       for (let q = start; q < end; q++) {
@@ -284,7 +278,7 @@ class QuantisedScan implements SearchIndex {
   }
 
   /** Moves the row at `order[i]` to `i`, one cycle at a time through the first free place. It overwrites `order`. */
-  async #reorder(order: Uint32Array, signal: AbortSignal): Promise<void> {
+  async #reorder(order: Uint32Array, signal?: AbortSignal): Promise<void> {
     const spare = this.#count;
     const move = (from: number, to: number): void => {
       this.#arena.kernels.copyRow(from, to);

@@ -1,27 +1,26 @@
 /**
- * Sorts rows into tiles of near ones, the leaves of a KD-tree that is split by quickselect, and keeps a
- * bounding box around each. `assembly/tiles.ts` has the layouts.
+ * Sorts rows into tiles of near ones, the leaves of a KD-tree on their keys, and keeps a bounding box around
+ * each as rows are added. `assembly/tiles.ts` has the layouts.
  */
-import { yieldIfDue } from '../../../core/scheduling.js';
+
+import type { Simd } from '../../types.js';
+import { KdTree } from '../kdtree/kd-tree.js';
 import { KEY_FLOATS, KEY_WIDTH } from './encoder.js';
-import type { WasmArena } from './kernels.js';
+import type { ScanArena } from './kernels.js';
 
 export const BOX_ROWS = 128;
 
 const BOX_FLOATS = 3 * KEY_WIDTH + 4;
 const HOMES = 4;
 
-/** Rows that an axis is chosen by. */
-const SAMPLE = 128;
-
 export class Boxes {
-  readonly #arena: WasmArena;
+  readonly #arena: ScanArena;
   readonly #boxes: number;
   readonly #queryKeys: number;
   readonly #homes: number;
   #count = 0;
 
-  constructor(arena: WasmArena, rows: number, queries: number) {
+  constructor(arena: ScanArena, rows: number, queries: number) {
     this.#arena = arena;
     this.#boxes = arena.allocate(4 * BOX_FLOATS * Math.ceil(rows / BOX_ROWS));
     this.#queryKeys = arena.allocate(4 * KEY_FLOATS * queries);
@@ -58,48 +57,14 @@ export class Boxes {
   }
 }
 
-function widestAxis(keys: Float32Array, order: Uint32Array): number {
-  const step = Math.ceil(order.length / SAMPLE);
-  const spreads = Array.from({ length: KEY_WIDTH }, (_, axis) => {
-    let [count, sum, squares] = [0, 0, 0];
-    for (let i = 0; i < order.length; i += step, count++) {
-      const value = keys[order[i] * KEY_FLOATS + axis];
-      sum += value;
-      squares += value * value;
-    }
-    return squares - (sum * sum) / count;
-  });
-  return spreads.indexOf(Math.max(...spreads));
-}
-
-/** Quickselect: moves the rows with the `count` least values on an axis to the front. */
-function select(keys: Float32Array, axis: number, order: Uint32Array, count: number): void {
-  for (let low = 0, high = order.length - 1; low < high;) {
-    const pivot = keys[order[count] * KEY_FLOATS + axis];
-    let i = low;
-    let j = high;
-    while (i <= j) {
-      while (keys[order[i] * KEY_FLOATS + axis] < pivot) i++;
-      while (keys[order[j] * KEY_FLOATS + axis] > pivot) j--;
-      if (i > j) break;
-      const row = order[i];
-      order[i++] = order[j];
-      order[j--] = row;
-    }
-    if (j < count) low = i;
-    if (i > count) high = j;
-  }
-}
-
-/** The rows in the order of a KD-tree on their keys, whose leaves are whole tiles. */
-export async function tileOrder(keys: Float32Array, signal: AbortSignal): Promise<Uint32Array> {
-  const all = new Uint32Array(keys.length / KEY_FLOATS).map((_, i) => i);
-  for (const pending = [all]; pending.length > 0; await yieldIfDue(signal)) {
-    const order = pending.pop()!;
-    if (order.length <= BOX_ROWS) continue;
-    const half = BOX_ROWS * (Math.ceil(order.length / BOX_ROWS) >> 1);
-    select(keys, widestAxis(keys, order), order, half);
-    pending.push(order.subarray(0, half), order.subarray(half));
-  }
-  return all;
+/** The rows in the order of a KD-tree on their keys, whose leaves are whole tiles. A key's error only rides along. */
+export async function tileOrder(
+  keys: Float32Array,
+  simd: Simd,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
+  const matrix = { data: keys, dimensions: KEY_FLOATS, count: keys.length / KEY_FLOATS };
+  const rows = new Uint32Array(matrix.count).map((_, i) => i);
+  const space = { p: 2, width: KEY_FLOATS };
+  return (await KdTree.build({ matrix, rows, space, simd, signal }, BOX_ROWS)).order;
 }

@@ -6,7 +6,7 @@ import { transformRows } from '../../../metrics/space.js';
 import { backendFailure, type IndexSource } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { ENCODE_ROWS, Encoder, recordSize } from '../simd/encoder.js';
-import { WasmArena } from '../simd/kernels.js';
+import { openScanKernels } from '../simd/kernels.js';
 import { BLOCK, errorsOf, NO_LIMIT, type Packer } from './packing.js';
 
 /** A dot product is summed in 32 bits, with up to 2^14 per coordinate. */
@@ -23,7 +23,7 @@ const MAX_PASS_RATE = 0.03;
 async function codePacker(source: IndexSource): Promise<Packer> {
   const { space, simd } = source;
   const { width, p } = space;
-  const arena = await WasmArena.open(p, simd);
+  const arena = await openScanKernels(p, simd);
   const frame = await fitFrame(source, p !== 2);
   const encoder = new Encoder(arena, space, frame);
   const size = recordSize(width);

@@ -259,7 +259,7 @@ class GpuScan implements SearchIndex {
           Math.min(NO_LIMIT, (limit / unit) * (1 + 2 ** -22)),
         );
         const hits = await lane.hits({ rows: buffer, firstRow, rowCount }, limits, expected);
-        signal.throwIfAborted();
+        signal?.throwIfAborted();
         room = hits ? 2 * room : Math.min(rowCount / 2, rowCount - BLOCK);
         if (!hits) continue;
         if (hits.length > HIT_WORDS * expected) {

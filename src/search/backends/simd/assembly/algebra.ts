@@ -1,9 +1,6 @@
 /** Dense linear algebra, for learning and applying projections. */
+import { multiplyAdd } from '../../wasm/assembly/lanes';
 import { storePair } from './record';
-
-function multiplyAdd(a: v128, b: v128, sum: v128): v128 {
-  return RELAXED ? f32x4.relaxed_madd(a, b, sum) : f32x4.add(f32x4.mul(a, b), sum);
-}
 
 /** c = a b in float32, for a of `rows` (a multiple of 4) × `inner` and b of `inner` × `columns`. */
 export function multiply(

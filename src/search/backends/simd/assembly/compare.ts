@@ -2,7 +2,8 @@
  * The inner loops. They yield one exact integer per pair of records, its "raw" value: the dot
  * product for L_2, the sum of minima for L_1 (as |a - b| = a + b - 2 min), or the largest gap.
  */
-import { HEADER, storePair, sumIntegers } from './record';
+import { sumIntegers } from '../../wasm/assembly/lanes';
+import { HEADER, storePair } from './record';
 
 /** Adds to each 32-bit lane the four products of `signed` and `small` (0 to 127) in that lane. */
 function dotAdd(signed: v128, small: v128, sum: v128): v128 {

@@ -1,16 +1,14 @@
 /** Turns float64 rows into records. Widths are multiples of 16, except where it says otherwise. */
+import { greatestOf, sumOf, sumIntegers } from '../../wasm/assembly/lanes';
 import {
   ERROR,
   EXCESS,
   HEADER,
   MARGIN,
-  maxFloats,
   QUERY_BIAS,
   SCALE,
   SQUARES,
   SUM,
-  sumFloats,
-  sumIntegers,
   UNDERFLOW,
 } from './record';
 
@@ -70,7 +68,7 @@ function squaredLength(row: usize, width: usize): f32 {
     const value = v128.load(row + j);
     sum = f32x4.add(sum, f32x4.mul(value, value));
   }
-  return sumFloats(sum);
+  return sumOf(sum);
 }
 
 /** Quantises float32 rows into records, and adds the error that this makes to each record's. */
@@ -90,7 +88,7 @@ export function quantise(
       for (let j: usize = 0; j < width << 2; j += 16) {
         largest = f32x4.pmax(largest, f32x4.abs(v128.load(source + j)));
       }
-      scale = maxFloats(largest) / levels;
+      scale = greatestOf(largest) / levels;
     }
     const scales = f32x4.splat(scale);
     const inverse = f32x4.splat(1 / scale);
@@ -118,9 +116,9 @@ export function quantise(
     const summation: f32 = 1 + MARGIN * f32(width);
     let error: f32;
     if (ORDER == 2) {
-      error = sqrt(sumFloats(errors)) * summation + sqrt(length) * MARGIN + UNDERFLOW * f32(width);
-    } else if (ORDER == 1) error = sumFloats(errors) * summation + GRID_ROUNDING * f32(width);
-    else error = maxFloats(errors) + GRID_ROUNDING;
+      error = sqrt(sumOf(errors)) * summation + sqrt(length) * MARGIN + UNDERFLOW * f32(width);
+    } else if (ORDER == 1) error = sumOf(errors) * summation + GRID_ROUNDING * f32(width);
+    else error = greatestOf(errors) + GRID_ROUNDING;
     store<f32>(records, scale, SCALE);
     store<i32>(records, sumIntegers(sums), SUM);
     store<f32>(records, length, SQUARES);

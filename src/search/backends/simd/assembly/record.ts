@@ -24,30 +24,6 @@ export const MARGIN: f32 = 1.0 / 262144.0;
 /** Covers squares that underflow in float32. */
 export const UNDERFLOW: f32 = 1.0 / 1099511627776.0;
 
-export function sumFloats(v: v128): f32 {
-  return (
-    f32x4.extract_lane(v, 0) +
-    f32x4.extract_lane(v, 1) +
-    (f32x4.extract_lane(v, 2) + f32x4.extract_lane(v, 3))
-  );
-}
-
-export function maxFloats(v: v128): f32 {
-  return max(
-    max(f32x4.extract_lane(v, 0), f32x4.extract_lane(v, 1)),
-    max(f32x4.extract_lane(v, 2), f32x4.extract_lane(v, 3)),
-  );
-}
-
-export function sumIntegers(v: v128): i32 {
-  return (
-    i32x4.extract_lane(v, 0) +
-    i32x4.extract_lane(v, 1) +
-    i32x4.extract_lane(v, 2) +
-    i32x4.extract_lane(v, 3)
-  );
-}
-
 export function storePair(to: usize, left: v128, right: v128): void {
   v128.store(to, left);
   v128.store(to, right, 16);

@@ -3,6 +3,7 @@
  * that it cannot rule out are compared again in the full layer, if there is one. What is left is
  * written out as hits: (query: u32, row: u32, lower: f32, upper: f32).
  */
+import { pow } from '../../wasm/assembly/host';
 import { compareLane, compareOne, comparePair, compareTile, sumPowers } from './compare';
 import {
   ERROR,
@@ -16,8 +17,6 @@ import {
   SUM,
 } from './record';
 import { needsVisit } from './tiles';
-
-declare function pow(base: f64, exponent: f64): f64;
 
 let denseRows: usize, denseQueries: usize, denseSize: usize;
 /** The four dense queries in hand, interleaved. */

@@ -2,7 +2,8 @@
  * Skips whole tiles of rows, for L_2. A key is a sketch of a row's sketch, so the distance from a query's
  * key to the box around a tile's keys is at most its distance to any row of the tile.
  */
-import { ERROR, HEADER, MARGIN, sumFloats, UNDERFLOW } from './record';
+import { sumOf } from '../../wasm/assembly/lanes';
+import { ERROR, HEADER, MARGIN, UNDERFLOW } from './record';
 
 /** A key is 16 float32 coordinates, and then a bound on their rounding error. */
 const KEY_BYTES: usize = 64;
@@ -40,7 +41,7 @@ export function storeKeys(
     }
     const error =
       load<f32>(records + i * (HEADER + 16), ERROR) + load<f32>(sketches + i * sketchSize, ERROR);
-    store<f32>(key, error + sqrt(sumFloats(squares)) * MARGIN + UNDERFLOW, KEY_BYTES);
+    store<f32>(key, error + sqrt(sumOf(squares)) * MARGIN + UNDERFLOW, KEY_BYTES);
   }
 }
 
@@ -57,7 +58,7 @@ export function findHomes(q: usize, tiles: i32): void {
       const gap = f32x4.sub(v128.load(key + j), v128.load(boxes + tile * BOX_SIZE + j, 128));
       squares = f32x4.add(squares, f32x4.mul(gap, gap));
     }
-    const distance = f32x4.splat(sumFloats(squares));
+    const distance = f32x4.splat(sumOf(squares));
     const nearer = f32x4.lt(distance, nearest);
     if (!v128.any_true(nearer)) continue;
     const pushed = v128.shuffle<i32>(nearer, i32x4.splat(0), 4, 0, 1, 2);
@@ -85,5 +86,5 @@ export function needsVisit(q: usize, tile: i32, limit: f32): bool {
   }
   const allowed = (limit + load<f32>(key, KEY_BYTES) + load<f32>(box, 192)) * (1 + MARGIN);
   const visited = v128.any_true(i32x4.eq(v128.load(homes + (q << 4)), i32x4.splat(tile)));
-  return bool(i32(sumFloats(squares) <= allowed * allowed) & i32(!visited));
+  return bool(i32(sumOf(squares) <= allowed * allowed) & i32(!visited));
 }

@@ -1,0 +1,6 @@
+export { setShortlist, setWanted } from '../../wasm/assembly/shortlist';
+export { buildNode, joinBoxes, setScratch, splitNode } from './build';
+export { loadPoints, setFrame } from './frame';
+export { setTree } from './layout';
+export { setNorm } from './norm';
+export { leafOf, setQuery, shortlist, takeWork } from './search';

@@ -1,0 +1,71 @@
+import { defaultGpu } from './backends/webgpu/provider.js';
+import type { Corpus } from '../core/corpus.js';
+import { Shard } from './index/shard.js';
+import type { Route } from './planner/plan.js';
+import { backendError, type Executor, type GpuProvider } from './types.js';
+
+function localExecutor(corpus: Corpus, gpu?: GpuProvider): Executor {
+  const shard = new Shard(corpus, gpu ?? defaultGpu());
+  return {
+    depth: 1,
+    sync: () => shard.idle(),
+    search: (request, signal) => shard.search(request, signal),
+    close: () => shard.close(),
+  };
+}
+
+/** Whether workers share out the rows, and not the queries. */
+function splitsRows({ index, workers }: Route): boolean {
+  return workers > 1 && index !== 'kdtree';
+}
+
+/** `local` is the calling thread's executor, if it is to work beside them. */
+async function startWorkers(corpus: Corpus, route: Route, local?: Executor): Promise<Executor> {
+  const { workerExecutor } = await import('./workers/executor.js').catch(() => {
+    throw backendError('worker-start', 'the workers’ code did not load');
+  });
+  return workerExecutor(corpus, route.workers, splitsRows(route), local);
+}
+
+/** What is kept from one search of a corpus to the next. */
+export class Deployment {
+  readonly corpus: Corpus;
+  readonly gpu?: GpuProvider;
+  /** The route that was last used. */
+  route?: Route;
+  #local?: Executor;
+  /** The routes that the same workers can serve share a layout. */
+  #workers?: { executor: Executor; layout: string };
+
+  constructor(corpus: Corpus, gpu?: GpuProvider) {
+    this.corpus = corpus;
+    this.gpu = gpu;
+  }
+
+  async executorFor(route: Route): Promise<Executor> {
+    const { workers, here = false } = route;
+    const local =
+      here || workers === 0 ? (this.#local ??= localExecutor(this.corpus, this.gpu)) : undefined;
+    const layout = workers > 0 ? [workers, here, splitsRows(route)].join() : undefined;
+    if (layout !== this.#workers?.layout) {
+      // The old workers go last, so that the pool keeps their threads for the new ones.
+      const before = this.#workers;
+      this.#workers = layout
+        ? { executor: await startWorkers(this.corpus, route, local), layout }
+        : undefined;
+      before?.executor.close();
+    }
+    if (!local) this.#closeLocal();
+    return this.#workers?.executor ?? local!;
+  }
+
+  close(): void {
+    this.#workers?.executor.close();
+    this.#closeLocal();
+  }
+
+  #closeLocal(): void {
+    this.#local?.close();
+    this.#local = undefined;
+  }
+}

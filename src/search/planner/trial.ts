@@ -1,0 +1,43 @@
+/** Tries a few queries on a scale model of the KD-tree: a sample of the rows, with smaller leaves and a smaller k. */
+import { gather } from '../../core/matrix.js';
+import { spread } from '../../core/sampling.js';
+import { transformQueries } from '../../metrics/space.js';
+import { KdTree } from '../backends/kdtree/kd-tree.js';
+import { indexOrder } from '../index/distortion.js';
+import type { SearchInput, Simd } from '../types.js';
+
+/** The model has one row in this many, but no fewer than `LEAST_ROWS`. */
+const SCALE = 16;
+const LEAST_ROWS = 2048;
+const LEAF_ROWS = 16;
+const QUERIES = 16;
+
+/** About what share of the rows the tree would look at for a query. */
+export async function treeShare(
+  { corpus, queries, space }: SearchInput,
+  k: number,
+  simd: Simd,
+  signal?: AbortSignal,
+): Promise<number> {
+  const all = await corpus.rows(signal);
+  const rows = spread(
+    all,
+    Math.min(all.length, Math.max(LEAST_ROWS, Math.ceil(all.length / SCALE))),
+  );
+  const model = { ...space, p: indexOrder('kdtree', space.p) };
+  const tree = await KdTree.build({ matrix: corpus, rows, space: model, simd, signal }, LEAF_ROWS);
+  // One query says little of those to come, so rows stand in for them.
+  const from = queries.count < QUERIES ? corpus : queries;
+  const asked = await gather(from, QUERIES, (i) => Math.floor(((i + 0.6) * from.count) / QUERIES));
+  await tree.search({
+    count: QUERIES,
+    points: transformQueries(space, asked),
+    nearest: Math.ceil((k * rows.length) / all.length) + Number(from === corpus),
+    signal,
+    gain: 1,
+    firstLimit: () => Infinity,
+    allowance: () => 0,
+    settle: () => 0,
+  });
+  return tree.visits / QUERIES / rows.length;
+}
