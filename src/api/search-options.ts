@@ -36,8 +36,9 @@ export function readLastArgument<Options extends SearchOptions | ExampleOptions>
   given: Options | null | undefined,
   rules: Record<string, Rule>,
 ): [CallOptions, Omit<Options, keyof CallOptions>] {
-  checkOptions<object>(given ?? {}, rules);
-  const { signal, onProgress, ...rest } = given ?? ({} as Options);
+  if (given === undefined || given === null) return [{}, {} as Options];
+  checkOptions<object>(given, rules);
+  const { signal, onProgress, ...rest } = given;
   return [readCall({ signal, onProgress }), rest];
 }
 

@@ -108,6 +108,8 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   /** `auto` leaves it to the option `task`. */
   readonly #purpose: Purpose | 'auto';
   #model = emptyModel();
+  /** The latest run that answered. Every edit makes a new lineage, so it is dropped with the examples that it was for. */
+  readonly #latest = new WeakMap<Examples['lineage'], { log: OptionLog; run: Run }>();
 
   constructor(purpose: Purpose | 'auto') {
     this.#purpose = purpose;
@@ -338,9 +340,10 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   ): Promise<T> {
     const { log } = this;
     return this.schedule(activity, 'reads', given, (call) =>
-      withProgress(call, async (step) =>
-        work(this.runOf(log, answers ? await this.updateSelection(log, step) : step)),
-      ),
+      withProgress(call, (step) => {
+        const run = this.#repeatedRun(log, step);
+        return run ? work(run) : this.#freshRun(log, step, answers).then(work);
+      }),
     );
   }
 
@@ -351,7 +354,11 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     rules: typeof FILTER_RULES = SEARCH_RULES,
   ): Promise<T> {
     const [call, own] = readLastArgument(options, rules);
-    return this.read('search', call, async (run) => work(await withSearchOptions(run, own)));
+    return this.read(
+      'search',
+      call,
+      options ? (run) => withSearchOptions(run, own).then(work) : work,
+    );
   }
 
   /** Replaces the examples with those that `make` gives, once all that the options leave open is selected for them. */
@@ -434,6 +441,19 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
 
   protected async commitReplacement({ model }: Fit, _signal?: AbortSignal): Promise<void> {
     this.#swap(succeeding(this.#model, model));
+  }
+
+  /** The short path, for a call that follows another with nothing changed in between. */
+  #repeatedRun(log: OptionLog, call: CallOptions): Run | undefined {
+    const { model } = this;
+    const latest = this.#latest.get(model.examples.lineage);
+    return latest?.log === log && latest.run.model === model ? { ...latest.run, call } : undefined;
+  }
+
+  async #freshRun(log: OptionLog, call: CallOptions, answers: boolean): Promise<Run> {
+    const run = this.runOf(log, answers ? await this.updateSelection(log, call) : call);
+    if (answers) this.#latest.set(run.model.examples.lineage, { log, run: { ...run, call: {} } });
+    return run;
   }
 
   #swap(model: Model): void {

@@ -15,12 +15,11 @@ export class Queue {
    */
   run<T>(task: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     const before = this.#tail;
+    const result = abortable(before, signal).then(task);
     this.#pending++;
-    const result = abortable(before, signal)
-      .then(task)
-      .finally(() => this.#pending--);
-    const settled = result.then(ignore, ignore);
-    this.#tail = before.then(() => settled);
+    // Only a task that was aborted can end before those ahead of it.
+    const done = (): unknown => (this.#pending--, signal && before);
+    this.#tail = result.then(done, done);
     return result;
   }
 
@@ -30,5 +29,3 @@ export class Queue {
     else void this.run(step);
   }
 }
-
-function ignore(): void {}

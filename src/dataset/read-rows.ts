@@ -2,7 +2,7 @@
 import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
 import { checkSize, MAX_MAGNITUDE } from '../core/limits.js';
-import { NUMBER_TYPES, resized, type Matrix, type Numbers } from '../core/matrix.js';
+import { NUMBER_TYPES, resized, typeOf, type Matrix, type Numbers } from '../core/matrix.js';
 import { yieldIfDue } from '../core/scheduling.js';
 
 /** An array of numbers, or a typed array. */
@@ -28,6 +28,8 @@ interface RowReader {
   count: number;
   dimensions: number;
   read(start: number, end: number, block: Float64Array): void;
+  /** The caller's own array, if all rows are in one that has a type of ours. */
+  typed?: Numbers;
 }
 
 /** Copies `length` values, of which the first is at flat position `position` of the whole input. */
@@ -63,6 +65,7 @@ function flatReader(data: ArrayLike<unknown>, dimensions: unknown): RowReader {
   return {
     count: data.length / dimensions,
     dimensions,
+    typed: typeOf(data as Numbers) >= 0 ? (data as Numbers) : undefined,
     read: (start, end, block) =>
       copyNumbers(
         data,
@@ -138,6 +141,16 @@ function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: num
   return j === length || (to[at + j] = values[j] & 255) === values[j];
 }
 
+/** For values whose type is already the one needed. False if it is not, or if one of them may not be allowed. */
+function copyWhole(values: Numbers, to: Numbers, at: number): boolean {
+  if (typeOf(values) !== typeOf(to)) return false;
+  to.set(values, at);
+  if (values.BYTES_PER_ELEMENT < 4) return true;
+  let j = 0;
+  while (j < values.length && Math.abs(values[j]) <= MAX_MAGNITUDE) j++;
+  return j === values.length;
+}
+
 /** Copies rows into the narrowest type that holds them exactly. `expected` 0 accepts any width, and `withMissing` accepts NaN. */
 export async function readRows(
   rows: Rows,
@@ -145,35 +158,36 @@ export async function readRows(
   { signal, onProgress }: CallOptions,
   withMissing = false,
 ): Promise<Matrix> {
-  const { count, dimensions, read } = readerOf(rows);
+  const { count, dimensions, read, typed } = readerOf(rows);
   if (count > 0 && expected > 0 && dimensions !== expected) {
     throw knnError('wrongDimensions', { dimensions, expected });
   }
   checkSize(count, dimensions);
   const step = Math.min(count, Math.ceil(BLOCK_NUMBERS / dimensions));
   const block = new Float64Array(step * dimensions);
-  let data: Numbers = new Uint8Array(0);
+  let data: Numbers | undefined;
   let type = 0;
   for (let start = 0, blocks = 0; start < count; start += step) {
     const length = Math.min(step, count - start) * dimensions;
-    read(start, start + length / dimensions, block);
     if (++blocks % 16 === 0) {
       onProgress?.(start / count);
       await yieldIfDue(signal);
     }
-    const bytes = start > 0 && type === 0;
-    if (bytes && copyBytes(block, length, data as Uint8Array, start * dimensions)) continue;
+    const at = start * dimensions;
+    if (data && typed && copyWhole(typed.subarray(at, at + length), data, at)) continue;
+    read(start, start + length / dimensions, block);
+    if (data instanceof Uint8Array && copyBytes(block, length, data, at)) continue;
     const needed = narrowest(block, length, type, withMissing);
     if (needed < 0) {
-      const at = block.findIndex((value) => !isAllowed(value, withMissing));
-      throw badCell(start + Math.floor(at / dimensions), at % dimensions, block[at]);
+      const bad = block.findIndex((value) => !isAllowed(value, withMissing));
+      throw badCell(start + Math.floor(bad / dimensions), bad % dimensions, block[bad]);
     }
-    if (start === 0) data = new NUMBER_TYPES[needed](count * dimensions);
+    if (!data) data = new NUMBER_TYPES[needed](count * dimensions);
     else if (needed > type) {
-      data = await resized(data, start * dimensions, needed, data.length, signal);
+      data = await resized(data, at, needed, data.length, signal);
     }
     type = needed;
-    data.set(block.subarray(0, length), start * dimensions);
+    data.set(length < block.length ? block.subarray(0, length) : block, at);
   }
-  return { data, dimensions: count > 0 ? dimensions : expected, count };
+  return { data: data ?? new Uint8Array(0), dimensions: count > 0 ? dimensions : expected, count };
 }

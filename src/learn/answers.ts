@@ -55,10 +55,12 @@ function voting(
   options: InForce,
   use: (voters: Voters, ...place: Parameters<Search['receive']>) => void,
 ): Receiver {
-  const voters = TASKS[options.task].voters(training, options);
+  // Where bounds decide every vote, none are needed.
+  let voters: Voters | undefined;
   return {
     countTies: options.ties === 'include',
     receive(query, batch, at) {
+      voters ??= TASKS[options.task].voters(training, options);
       voters.open(batch, at).predict(options.k);
       use(voters, query, batch, at);
     },
@@ -102,10 +104,9 @@ function labelling(
     maxDistance === null &&
     !classWeights &&
     !ballots;
-  return {
-    ...deciding(training, options, ({ label }, query) => use(label, query)),
-    receiveWinner: plain ? (query, code) => use(examples.labels[code], query) : undefined,
-  };
+  const receiver = deciding(training, options, ({ label }, query) => use(label, query));
+  if (plain) receiver.receiveWinner = (query, code) => use(examples.labels[code], query);
+  return receiver;
 }
 
 export const asLabels: AnswerForm<(Label | null)[]> = {

@@ -32,7 +32,8 @@ export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T
   const { model, passing, call } = given;
   const { examples } = model;
   const k = Math.min(given.options.k, passing?.size ?? Infinity);
-  const options = { ...given.options, k };
+  const run = k < given.options.k ? { ...given, options: { ...given.options, k } } : given;
+  const { options } = run;
   const { rows } = queries;
   const bytes = form.bytesPerRow(
     k,
@@ -40,7 +41,7 @@ export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T
     examples.payloadLength / examples.size,
   );
   checkAnswerSize(rows.count, bytes);
-  const { result, ...request } = form.open(
+  const { result, receive, receiveWinner, countTies } = form.open(
     await trainingSetOf(examples, call.signal),
     options,
     queries,
@@ -48,14 +49,18 @@ export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T
   if (k === 0) {
     const empty = new BatchWriter(1, 0, 0).finish();
     await inBlocks(rows.count, bytes, call, (start, end) => {
-      for (let query = start; query < end; query++) request.receive(query, empty, 0);
+      for (let query = start; query < end; query++) receive(query, empty, 0);
     });
   } else if (rows.count > 0) {
     const radius = form.listsNeighbors ? undefined : (options.maxDistance ?? undefined);
-    await search(
-      { ...given, options },
-      { ...request, queries: rows, radius, receiveCost: bytes / 8 },
-    );
+    await search(run, {
+      queries: rows,
+      radius,
+      countTies,
+      receive,
+      receiveWinner,
+      receiveCost: bytes / 8,
+    });
   }
   return result;
 }

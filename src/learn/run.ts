@@ -56,6 +56,9 @@ export async function search(
   >,
 ): Promise<void> {
   const basis = await searchBasis(run, request.queries);
-  const plan = await run.searcher.search({ ...request, ...basis, k: run.options.k }, run.call);
+  const plan = await run.searcher.search(
+    Object.assign(basis, request, { k: run.options.k }),
+    run.call,
+  );
   run.onPlan?.(plan);
 }

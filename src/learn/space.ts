@@ -151,18 +151,34 @@ export async function transformOf(
   return transform;
 }
 
+/** By the lineage of the examples, which every edit replaces: the latest space, and what it was made from. */
+const latestSpaces = new WeakMap<
+  Examples['lineage'],
+  { model: Model; options: SpaceOptions; space: Space }
+>();
+
+/** The same object for as long as the model and these options stay the same. */
 export async function spaceOf(
   model: Model,
   options: SpaceOptions,
   signal?: AbortSignal,
 ): Promise<Space> {
+  const { lineage, dimensions } = model.examples;
+  const { metric, p, scale, featureWeights } = options;
+  const latest = latestSpaces.get(lineage);
+  const before = latest?.model === model ? latest.options : undefined;
+  if (
+    before?.metric === metric &&
+    before.p === p &&
+    before.scale === scale &&
+    before.featureWeights === featureWeights
+  ) {
+    return latest!.space;
+  }
   await checkDomain(model.examples, options, signal);
-  return spaceFor(
-    options.metric,
-    options.p,
-    model.examples.dimensions,
-    await transformOf(model, options, signal),
-  );
+  const space = spaceFor(metric, p, dimensions, await transformOf(model, options, signal));
+  latestSpaces.set(lineage, { model, options, space });
+  return space;
 }
 
 /** Throws at a value outside the metric's domain, or one that a tiny divisor makes huge. A curve keeps it small. */

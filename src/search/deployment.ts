@@ -2,9 +2,9 @@ import { defaultGpu } from './backends/webgpu/provider.js';
 import type { Corpus } from '../core/corpus.js';
 import { Shard } from './index/shard.js';
 import type { Route } from './planner/plan.js';
-import { backendError, type Executor, type GpuProvider } from './types.js';
+import { backendError, type Executor, type GpuProvider, type LocalExecutor } from './types.js';
 
-function localExecutor(corpus: Corpus, gpu?: GpuProvider): Executor {
+function localExecutor(corpus: Corpus, gpu?: GpuProvider): LocalExecutor {
   const shard = new Shard(corpus, gpu ?? defaultGpu());
   return {
     depth: 1,
@@ -33,7 +33,8 @@ export class Deployment {
   readonly gpu?: GpuProvider;
   /** The route that was last used. */
   route?: Route;
-  #local?: Executor;
+  /** The calling thread's executor, if the latest route has one. */
+  local?: LocalExecutor;
   /** The routes that the same workers can serve share a layout. */
   #workers?: { executor: Executor; layout: string };
 
@@ -45,7 +46,7 @@ export class Deployment {
   async executorFor(route: Route): Promise<Executor> {
     const { workers, here = false } = route;
     const local =
-      here || workers === 0 ? (this.#local ??= localExecutor(this.corpus, this.gpu)) : undefined;
+      here || workers === 0 ? (this.local ??= localExecutor(this.corpus, this.gpu)) : undefined;
     const layout = workers > 0 ? [workers, here, splitsRows(route)].join() : undefined;
     if (layout !== this.#workers?.layout) {
       // The old workers go last, so that the pool keeps their threads for the new ones.
@@ -65,7 +66,7 @@ export class Deployment {
   }
 
   #closeLocal(): void {
-    this.#local?.close();
-    this.#local = undefined;
+    this.local?.close();
+    this.local = undefined;
   }
 }

@@ -9,6 +9,7 @@ import {
   type BackendName,
   type BaseRequest,
   type Executor,
+  type LocalExecutor,
   type NeighborBatch,
   type RadiusBatch,
   type RadiusSearch,
@@ -102,6 +103,23 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
     }
   }
 
+  /** For a few queries, which need no batches. */
+  async runAtOnce(executor: LocalExecutor, { index, simd }: Plan): Promise<void> {
+    const { queries, space, passing } = this.search;
+    const { signal } = this.#call;
+    await yieldIfDue(signal);
+    const request = this.request({
+      queries,
+      space,
+      mask: passing?.mask,
+      room: Infinity,
+      index,
+      simd,
+    });
+    const receive = this.receiver(await executor.search(request, signal));
+    for (; this.done < queries.count; this.done++) receive(this.done, this.done);
+  }
+
   protected abstract request(base: BaseRequest): SearchRequest;
 
   /** How many queries to ask at a time, after a batch of `size` did not fit. */
@@ -168,7 +186,13 @@ export class NearestFeed extends Feed<Search> {
 
   protected request(base: BaseRequest): SearchRequest {
     const { k, radius, countTies, receiveWinner } = this.search;
-    return { kind: 'nearest', k, radius, countTies, winners: !!receiveWinner, ...base };
+    return Object.assign(base, {
+      kind: 'nearest' as const,
+      k,
+      radius,
+      countTies,
+      winners: !!receiveWinner,
+    });
   }
 
   protected override sizeAfterOverflow(size: number): number {

@@ -20,6 +20,10 @@ import {
   type SearchInput,
 } from './types.js';
 
+/** Up to this many queries make a small call. Those are planned again each time that their number has grown by this factor. */
+const FEW_QUERIES = 8;
+const REPLAN_GROWTH = 1.25;
+
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
 const abandoned = new FinalizationRegistry<{ close(): void }>((held) => held.close());
 
@@ -36,15 +40,19 @@ export class Searcher {
   /** What the latest trial found, and the size of the corpus and the k that it was made for. */
   #tried?: { treeShare: number; rows: number; k: number };
   #earlier = { calls: 0, queries: 0 };
+  /** The plan of the latest small call, which serves others like it `until` that many calls have been made. */
+  #latest?: Pick<SearchInput, 'space' | 'backend'> & { k: number; plan: Plan; until: number };
 
   constructor(choose = plan) {
     this.#choose = choose;
   }
 
   /** Finds each query's k nearest rows. Resolves to the plan that gave the answers. */
-  async search(search: Search, call: CallOptions): Promise<Plan> {
+  search(search: Search, call: CallOptions): Promise<Plan> {
     if (!favoursSubset(search, search.k)) return this.#run(new NearestFeed(search, call), call);
-    return this.#runOnce(new NearestFeed(await nearestInSubset(search, call.signal), call), call);
+    return nearestInSubset(search, call.signal).then((own) =>
+      this.#runOnce(new NearestFeed(own, call), call),
+    );
   }
 
   /** Finds all rows within a radius of each query. Resolves to the plan that gave the answers. */
@@ -65,7 +73,38 @@ export class Searcher {
     }
   }
 
+  /** The short path: a small call like the last one goes straight to the index on this thread. */
   async #run(feed: Feed, call: CallOptions): Promise<Plan> {
+    const { corpus, queries, space, backend, gpu } = feed.search;
+    const latest = this.#latest;
+    const deployment = this.#deployment;
+    if (
+      latest?.space === space &&
+      latest.backend === backend &&
+      latest.k === feed.resultsPerQuery &&
+      latest.until > this.#earlier.calls &&
+      queries.count <= FEW_QUERIES &&
+      deployment?.corpus === corpus &&
+      deployment.gpu === gpu
+    ) {
+      try {
+        await feed.runAtOnce(deployment.local!, latest.plan);
+        this.#count(queries.count);
+        return latest.plan;
+      } catch (error) {
+        if (!backendFailure(error)) throw error;
+      }
+    }
+    this.#latest = undefined;
+    return this.#planAndRun(feed, call);
+  }
+
+  #count(queries: number): void {
+    this.#earlier.calls++;
+    this.#earlier.queries += queries;
+  }
+
+  async #planAndRun(feed: Feed, call: CallOptions): Promise<Plan> {
     const { search } = feed;
     const { corpus, queries, space, backend } = search;
     this.releaseUnless(corpus);
@@ -116,10 +155,16 @@ export class Searcher {
           });
         }
         deployment.route = chosen;
-        this.#earlier = {
-          calls: this.#earlier.calls + 1,
-          queries: this.#earlier.queries + queries.count,
-        };
+        this.#count(queries.count);
+        if (
+          deployment.local &&
+          !scheduler &&
+          chosen.index !== 'webgpu' &&
+          queries.count <= FEW_QUERIES
+        ) {
+          const until = REPLAN_GROWTH * this.#earlier.calls;
+          this.#latest = { space, backend, k: shape.k, plan: chosen, until };
+        }
         return used;
       } catch (error) {
         const failure = backendFailure(error);
@@ -156,6 +201,7 @@ export class Searcher {
   }
 
   #close(): void {
+    this.#latest = undefined;
     if (!this.#deployment) return;
     abandoned.unregister(this.#deployment);
     this.#deployment.close();

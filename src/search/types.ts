@@ -83,7 +83,7 @@ interface Queries {
   /** 1 for the rows that cannot be in an answer, which an index need not offer. */
   readonly hidden?: Uint8Array;
   count: number;
-  /** The queries, as points in the index's space. */
+  /** The queries, as points in the index's space. There may be spare room after them. */
   points: Float64Array;
   signal?: AbortSignal;
 }
@@ -214,6 +214,11 @@ export interface Executor {
   /** Gives a batch of the request's kind. `inStream` says that there are batches enough to keep every worker busy with one of its own. */
   search(request: SearchRequest, signal: AbortSignal, inStream: boolean): Promise<ResultBatch>;
   close(): void;
+}
+
+/** One on the calling thread, which needs no `sync`. */
+export interface LocalExecutor extends Executor {
+  search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch>;
 }
 
 export type BackendErrorKind = 'gpu' | 'wasm' | 'worker' | 'worker-start';

@@ -96,7 +96,8 @@ function fixedParts({
 /** Nothing if they differ in more than offsets and divisors. A worker gets a new copy with every batch, so the contents decide. */
 export function stretchBetween(before?: Transform, after?: Transform): Stretch | undefined {
   const stretch = { least: 1, most: 1, shift: 0, equal: true };
-  if (!before || !after) return before === after ? stretch : undefined;
+  if (before === after) return stretch;
+  if (!before || !after) return undefined;
   const others = fixedParts(after);
   if (!fixedParts(before).every((values, i) => sameNumbers(values, others[i]))) return undefined;
   for (let j = 0; j < before.divisor.length; j++) {

@@ -65,7 +65,7 @@ export class Shard {
   readonly #gpu?: GpuProvider;
   readonly #queue = new Queue();
   #built?: BuiltIndex;
-  readonly #scratch: Scratch = { points: new Float64Array(0), lists: [] };
+  readonly #scratch: Scratch = { points: new Float64Array(0), row: new Float64Array(0), lists: [] };
 
   constructor(corpus: Corpus, gpu?: GpuProvider) {
     this.#corpus = corpus;
@@ -75,11 +75,12 @@ export class Shard {
   search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch> {
     return this.#queue.run(async () => {
       const { index: kind, simd, space } = request;
-      const target = { ...space, p: indexOrder(kind, space.p) };
+      const p = indexOrder(kind, space.p);
       let built = this.#built;
-      const fits = built?.kind === kind && built.simd === simd && built.space.p === target.p;
+      const fits = built?.kind === kind && built.simd === simd && built.space.p === p;
       let distortion = fits ? distortionBetween(built!.space, space) : undefined;
       if (!built || !distortion || !this.#catchUp(built, request.queries.count, distortion)) {
+        const target = { ...space, p };
         const delta = new IndexDelta(this.#corpus);
         const rows = await delta.rowsToIndex(space, signal);
         const source = { matrix: this.#corpus, rows, space: target, simd, gpu: this.#gpu, signal };
@@ -99,7 +100,7 @@ export class Shard {
         signal,
       );
       await built.index.search(reranker);
-      return { ...reranker.finish(), time: performance.now() - start };
+      return reranker.finish(performance.now() - start);
     }, signal);
   }
 

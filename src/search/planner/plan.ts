@@ -67,6 +67,9 @@ export interface Machine {
 /** About what a trial takes at least, in nanoseconds. */
 const TRIAL = 5e6;
 
+/** No GPU answers a call in less than this. In nanoseconds. */
+const GPU_LATENCY = 0.2e6;
+
 /** With fewer numbers in the rows, the CPU's own part of a GPU's query is most of a scan's. */
 const MIN_GPU_NUMBERS = 1 << 17;
 
@@ -206,7 +209,10 @@ function decide(workload: Workload, machine: Machine): RouteDecision {
       : clause('noPruning', { dimensions });
   if (!machine.gpu) return { route, why: [clause('noWebGpu'), cpu] };
   if (prunes) return { route, why: [clause('fewDimensions', { dimensions }), cpu] };
-  const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= LARGE_JOB;
+  const open =
+    rows * dimensions >= MIN_GPU_NUMBERS &&
+    route.time >= LARGE_JOB &&
+    route.time >= GPU_LATENCY * workload.earlier.calls;
   return { route, why: [clause(open ? 'notLoaded' : 'smallJob'), cpu], open };
 }
 

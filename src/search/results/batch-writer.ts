@@ -1,5 +1,7 @@
 import { batchOverflow, type NeighborBatch } from '../types.js';
 
+const NO_TIES = new Float64Array(0);
+
 /** Collects the k-nearest answers for a batch, in any order of queries. */
 export class BatchWriter {
   readonly k: number;
@@ -8,7 +10,7 @@ export class BatchWriter {
   /** How many numbers of `ties` are written. */
   tieLength = 0;
   readonly #tieRanges: Uint32Array;
-  #ties = new Float64Array(0);
+  #ties = NO_TIES;
   #room: number;
 
   /** `room` is how many numbers the ties may take, those of open queries included. */
@@ -44,7 +46,7 @@ export class BatchWriter {
 
   finish(): NeighborBatch {
     const { k, rows, distances } = this;
-    const ties = this.#ties.subarray(0, this.tieLength);
+    const ties = this.tieLength > 0 ? this.#ties.subarray(0, this.tieLength) : NO_TIES;
     return { kind: 'nearest', k, rows, distances, ties, tieRanges: this.#tieRanges, time: 0 };
   }
 }

@@ -31,6 +31,8 @@ export interface Scratch {
   /** What the lists were made for. */
   k?: number;
   points: Float64Array;
+  /** For the row that is being ranked. */
+  row: Float64Array;
   lists: CandidateList[];
 }
 
@@ -109,9 +111,10 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
     this.#distance = distanceIn(space);
     const length = this.count * space.width;
     if (scratch.points.length < length) scratch.points = new Float64Array(length);
+    if (scratch.row.length !== space.width) scratch.row = new Float64Array(space.width);
     if (scratch.k !== k) Object.assign(scratch, { k, lists: [] });
     this.#spare = scratch.lists;
-    this.#exactPoints = transformQueries(space, queries, scratch.points.subarray(0, length));
+    this.#exactPoints = transformQueries(space, queries, scratch.points);
     this.points = distortion.querySpace
       ? transformQueries(distortion.querySpace, queries)
       : this.#exactPoints;
@@ -123,7 +126,7 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
         this.#exactPoints.subarray(start, end),
       );
     }
-    this.#transformed = new Float64Array(space.width);
+    this.#transformed = scratch.row;
 
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
     this.gain = distortion.high * this.#widen;
@@ -180,10 +183,15 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
     return this.#conclude(query, results);
   }
 
-  finish(): ResultBatch {
+  /** `time` is what the search took. */
+  finish(time: number): ResultBatch {
     const batch = this.#out.finish();
-    if (batch.kind === 'radius') return batch;
-    return { ...batch, winners: this.#winners, shortlists: this.#shortlists };
+    batch.time = time;
+    if (batch.kind === 'nearest') {
+      batch.winners = this.#winners;
+      batch.shortlists = this.#shortlists;
+    }
+    return batch;
   }
 
   resultsOf(query: number): ResultSet {

@@ -27,12 +27,18 @@ export class TieCounter {
   /** Gives the histogram and starts afresh. The next call overwrites the array. */
   take(): Float64Array {
     const pairs = this.#pairs.subarray(0, this.#length);
-    for (let i = 0; i < pairs.length; i += 2) {
-      pairs[i + 1] = this.#counts[pairs[i]];
-      this.#counts[pairs[i]] = 0;
+    this.drain((_, count, at) => (pairs[at + 1] = count));
+    return pairs;
+  }
+
+  /** Hands over each key with its count and its place in the histogram, and starts afresh. */
+  drain(use: (key: number, count: number, at: number) => void): void {
+    for (let at = 0; at < this.#length; at += 2) {
+      const key = this.#pairs[at];
+      use(key, this.#counts[key], at);
+      this.#counts[key] = 0;
     }
     this.#length = 0;
-    return pairs;
   }
 
   #count(key: number, count: number): void {

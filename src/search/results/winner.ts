@@ -5,15 +5,13 @@ import type { TieCounter } from './tie-counter.js';
  * do. A key that leads the next by more than n - k wins whichever rows vote. Gives that key, or -1.
  */
 export function certainWinner(counter: TieCounter, k: number): number {
-  const pairs = counter.take();
   let [winner, most, second, rows] = [-1, 0, 0, 0];
-  for (let i = 0; i < pairs.length; i += 2) {
-    const count = pairs[i + 1];
+  counter.drain((key, count) => {
     rows += count;
     second = Math.max(second, Math.min(most, count));
-    if (count <= most) continue;
+    if (count <= most) return;
     most = count;
-    winner = pairs[i];
-  }
+    winner = key;
+  });
   return most - (rows - k) > second ? winner : -1;
 }

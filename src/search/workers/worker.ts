@@ -42,7 +42,8 @@ const api = {
       ];
       return transfer(
         batch,
-        arrays.flatMap((array) => array?.buffer ?? []),
+        // An empty array may be one that all batches share.
+        arrays.flatMap((array) => (array?.length ? array.buffer : [])),
       );
     } finally {
       running.delete(job);

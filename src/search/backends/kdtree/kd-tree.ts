@@ -39,7 +39,8 @@ const CACHED_NUMBERS = 1 << 17;
 const ORDER_BINS = 1 << 12;
 
 /** A leaf is scanned many rows at a time, so it pays to be larger where a box costs more. */
-export function leafRowsFor(width: number): number {
+function leafRowsFor({ space: { width }, simd }: IndexSource): number {
+  if (simd === 'none') return 16;
   return width <= 3 ? 32 : width <= 6 ? 64 : 128;
 }
 
@@ -104,10 +105,7 @@ export class KdTree implements SearchIndex {
   }
 
   /** `leafRows` is a multiple of 16. */
-  static async build(
-    source: IndexSource,
-    leafRows = leafRowsFor(source.space.width),
-  ): Promise<KdTree> {
+  static async build(source: IndexSource, leafRows = leafRowsFor(source)): Promise<KdTree> {
     const tree = new KdTree(await openKernels(source), source, leafRows);
     await tree.#load(source);
     if (tree.#leaves > 0) await tree.#buildNode(0, tree.#leaves, source.signal);
