@@ -23,6 +23,7 @@ const MODULES = [
   'kdtree-1-plain',
   'kdtree-0-plain',
   'kdtree-3-plain',
+  'bits-3-plain',
 ];
 
 function readSource(name: string, scalar: boolean): string | null {

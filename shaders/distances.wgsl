@@ -1,15 +1,20 @@
 // Computes the distance from every query to every training row in a range, as a lower and an upper
 // bound. Selection and voting happen on the CPU. One of the products files goes before this one.
 //
-// A point is a record of 32-bit words: a header, as in the SIMD scan, and then four 8-bit codes or
-// one float32 per word. Records are interleaved in groups of four, so a vec4 is one word of each.
+// A point is a record of 32-bit words: a header, as in the SIMD scan, and then four 8-bit codes, 32 bits
+// or one float32 per word. Records are interleaved in groups of four, so a vec4 is one word of each.
 
 const MANHATTAN = 0u;
 const EUCLIDEAN = 1u; // Also cosine, whose rows arrive as unit vectors.
 const CHEBYSHEV = 2u;
 const MINKOWSKI = 3u;
 override METRIC: u32 = EUCLIDEAN;
-override CODES: bool = true;
+
+const FLOATS = 0u;
+const CODES = 1u;
+const DIFFERING = 2u; // Bits. The squared distance is the number of columns that differ,
+const DICE = 3u; // or twice that over the ones of both rows.
+override FORMAT: u32 = CODES;
 
 const HEADER = 8u;
 const SCALE = 0u;
@@ -65,11 +70,18 @@ struct Bounds {
 }
 
 fn byDotProduct() -> bool {
-  return CODES && METRIC == EUCLIDEAN;
+  return FORMAT != FLOATS && METRIC == EUCLIDEAN;
+}
+
+fn dotProducts(rows: vec4u, query: u32) -> Products {
+  if FORMAT >= DIFFERING {
+    return Products(countOneBits(rows & vec4u(query)));
+  }
+  return products(rows, query);
 }
 
 fn coordinate(words: vec4u, part: u32) -> vec4f {
-  if !CODES {
+  if FORMAT == FLOATS {
     return bitcast<vec4f>(words);
   }
   return vec4f(bitcast<vec4i>(words << vec4u(24u - 8u * part)) >> vec4u(24u));
@@ -118,8 +130,9 @@ fn bound(partial: Partial, group: u32, query: u32) -> Bounds {
     let squares = bitcast<vec4f>(rows[group + SQUARES]) + bitcast<f32>(queryField(query, SQUARES));
     let scales = bitcast<vec4f>(rows[group + SCALE]) * bitcast<f32>(queryField(query, SCALE));
     let overlap = 2.0 * scales * vec4f(partial.dotProduct);
-    least = sqrt(max(squares * (1.0 - MARGIN) - overlap, vec4f(TINY)));
-    most = sqrt(max(squares * (1.0 + MARGIN) - overlap, vec4f(TINY)));
+    let factor = select(vec4f(1.0), 2.0 / max(squares, vec4f(1.0)), FORMAT == DICE);
+    least = sqrt(max(factor * (squares * (1.0 - MARGIN) - overlap), vec4f(TINY)));
+    most = sqrt(max(factor * (squares * (1.0 + MARGIN) - overlap), vec4f(TINY)));
   } else {
     let computed = complete(partial);
     least = computed / range.relative;
@@ -155,7 +168,7 @@ fn report(partial: Partial, group: u32, firstRow: u32, query: u32) {
 }
 
 // For batches, tiled like a matrix product. A workgroup takes 64 rows by 64 queries through shared
-// memory, 16 words at a time, and each thread keeps 4 × 4 distances in registers.
+// memory, 16 words or floats at a time, and each thread keeps 4 × 4 distances in registers.
 @compute @workgroup_size(SIDE, SIDE)
 fn manyQueries(
   @builtin(workgroup_id) tile: vec3u,
@@ -167,40 +180,47 @@ fn manyQueries(
   var b = Partial();
   var c = Partial();
   var d = Partial();
-  for (var first = HEADER; first < range.words; first += SIDE) {
-    let steps = min(SIDE, range.words - first);
+  // Unless words are multiplied whole, codes become floats as they enter the tile, and so only once.
+  let whole = FORMAT >= DIFFERING || (byDotProduct() && PACKED);
+  let parts = select(1u, 4u, FORMAT == CODES && !whole);
+  for (var first = HEADER; first < range.words; first += SIDE / parts) {
+    let steps = min(SIDE, (range.words - first) * parts);
     if thread.x < steps {
-      let word = first + thread.x;
-      rowTile[thread.y * STRIDE + thread.x] = rows[(firstGroup + thread.y) * range.words + word];
-      queryTile[thread.y * STRIDE + thread.x] = queries[(tile.y * SIDE + thread.y) * range.words + word];
+      let word = first + thread.x / parts;
+      let row = rows[(firstGroup + thread.y) * range.words + word];
+      let query = queries[(tile.y * SIDE + thread.y) * range.words + word];
+      let at = thread.y * STRIDE + thread.x;
+      rowTile[at] = select(bitcast<vec4u>(coordinate(row, thread.x % parts)), row, whole);
+      queryTile[at] = select(bitcast<vec4u>(coordinate(query, thread.x % parts)), query, whole);
     }
     workgroupBarrier();
-    if byDotProduct() {
-      var sums = array<Products, 4>();
-      for (var j = 0u; j < steps; j++) {
-        let row = rowTile[thread.x * STRIDE + j];
-        let query = queryTile[thread.y * STRIDE + j];
-        sums[0] += products(row, query.x);
-        sums[1] += products(row, query.y);
-        sums[2] += products(row, query.z);
-        sums[3] += products(row, query.w);
-      }
-      a.dotProduct += vec4i(sums[0]);
-      b.dotProduct += vec4i(sums[1]);
-      c.dotProduct += vec4i(sums[2]);
-      d.dotProduct += vec4i(sums[3]);
-    } else {
-      for (var j = 0u; j < steps; j++) {
-        for (var part = 0u; part < select(1u, 4u, CODES); part++) {
-          let row = coordinate(rowTile[thread.x * STRIDE + j], part);
-          let query = coordinate(queryTile[thread.y * STRIDE + j], part);
-          a = accumulate(a, row - query.x);
-          b = accumulate(b, row - query.y);
-          c = accumulate(c, row - query.z);
-          d = accumulate(d, row - query.w);
-        }
+    var sums = array<Products, 4>();
+    for (var j = 0u; j < steps; j++) {
+      let row = rowTile[thread.x * STRIDE + j];
+      let query = queryTile[thread.y * STRIDE + j];
+      let values = bitcast<vec4f>(row);
+      let others = bitcast<vec4f>(query);
+      if whole {
+        sums[0] += dotProducts(row, query.x);
+        sums[1] += dotProducts(row, query.y);
+        sums[2] += dotProducts(row, query.z);
+        sums[3] += dotProducts(row, query.w);
+      } else if byDotProduct() {
+        sums[0] += Products(values * others.x);
+        sums[1] += Products(values * others.y);
+        sums[2] += Products(values * others.z);
+        sums[3] += Products(values * others.w);
+      } else {
+        a = accumulate(a, values - others.x);
+        b = accumulate(b, values - others.y);
+        c = accumulate(c, values - others.z);
+        d = accumulate(d, values - others.w);
       }
     }
+    a.dotProduct += vec4i(sums[0]);
+    b.dotProduct += vec4i(sums[1]);
+    c.dotProduct += vec4i(sums[2]);
+    d.dotProduct += vec4i(sums[3]);
     workgroupBarrier();
   }
   let group = (firstGroup + thread.x) * range.words;
@@ -230,9 +250,9 @@ fn oneQuery(
     let row = rows[group + word];
     let query = queryField(tile.y, word);
     if byDotProduct() {
-      share.dotProduct += vec4i(products(row, query));
+      share.dotProduct += vec4i(dotProducts(row, query));
     } else {
-      for (var part = 0u; part < select(1u, 4u, CODES); part++) {
+      for (var part = 0u; part < select(4u, 1u, FORMAT == FLOATS); part++) {
         share = accumulate(share, coordinate(row, part) - coordinate(vec4u(query), part));
       }
     }

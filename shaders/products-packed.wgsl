@@ -1,6 +1,8 @@
 // The dot products of four rows' words with a query's, where each word is four signed bytes.
 requires packed_4x8_integer_dot_product;
 
+const PACKED = true;
+
 alias Products = vec4i;
 
 fn products(rows: vec4u, query: u32) -> Products {

@@ -1,5 +1,7 @@
-// As products-packed.wgsl, for a browser that lacks the packed dot product. GPUs multiply floats faster
-// than integers, and a sum of up to 1,024 such products is exact in float32.
+// As products-packed.wgsl, where the packed dot product is missing or slow.
+// A sum of up to 1,024 such products is exact in float32.
+const PACKED = false;
+
 alias Products = vec4f;
 
 fn products(rows: vec4u, query: u32) -> Products {

@@ -1,6 +1,6 @@
 import { MAX_NUMBERS } from './limits.js';
 import { inBlocks } from './scheduling.js';
-import { resized, typeOf, type Matrix, type Numbers } from './matrix.js';
+import { holdsOnlyBits, resized, typeOf, type Matrix, type Numbers } from './matrix.js';
 
 const GROWTH = 1.25;
 
@@ -35,6 +35,9 @@ export class Corpus implements Matrix {
   /** 1 for a removed row. It ends before the rows that were appended since the last removal. */
   #mask = new Uint8Array(0);
 
+  /** How many rows are known to hold only bits, or -1 once one does not. */
+  #bitRows = 0;
+
   constructor(rows: Matrix, voteKeys: Uint32Array) {
     this.data = rows.data;
     this.count = rows.count;
@@ -49,6 +52,12 @@ export class Corpus implements Matrix {
 
   get size(): number {
     return this.count - this.#removed.length;
+  }
+
+  /** Whether all rows, removed ones too, are bytes of 0 and 1. */
+  get holdsOnlyBits(): boolean {
+    if (this.#bitRows >= 0) this.#bitRows = holdsOnlyBits(this, this.#bitRows) ? this.count : -1;
+    return this.#bitRows >= 0;
   }
 
   has(row: number): boolean {

@@ -115,3 +115,25 @@ export function sameNumbers(a?: ArrayLike<number>, b?: ArrayLike<number>): boole
 export function rowAt({ data, dimensions }: Matrix, row: number): Numbers {
   return data.subarray(row * dimensions, (row + 1) * dimensions);
 }
+
+/** Calls `use` for each stretch of a list whose rows follow each other, with where it starts and its length. */
+export function forEachRun(rows: Uint32Array, use: (start: number, count: number) => void): void {
+  for (let start = 0, end = 0; start < rows.length; start = end) {
+    do end++;
+    while (end < rows.length && rows[end] === rows[end - 1] + 1);
+    use(start, end - start);
+  }
+}
+
+/** Whether the rows from `first` on are bytes of 0 and 1. It reads four at a time. */
+export function holdsOnlyBits({ data, dimensions, count }: Matrix, first = 0): boolean {
+  if (!(data instanceof Uint8Array)) return false;
+  const [start, end] = [first * dimensions, count * dimensions];
+  let at = start;
+  if (end - start > 64) {
+    const view = new DataView(data.buffer, data.byteOffset);
+    while (at + 4 <= end && (view.getInt32(at, true) & ~0x01010101) === 0) at += 4;
+  }
+  while (at < end && data[at] <= 1) at++;
+  return at === end;
+}

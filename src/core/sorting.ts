@@ -38,7 +38,7 @@ export function lowerBound(values: ArrayLike<number>, value: number, end = value
 }
 
 /** A counting sort: the positions of `bins`, in order of their values, which are below `count`. */
-export function orderOfBins(bins: Uint16Array, count: number): Uint32Array {
+export function orderOfBins(bins: Uint16Array | Uint32Array, count: number): Uint32Array {
   const next = new Uint32Array(count + 1);
   for (let i = 0; i < bins.length; i++) next[bins[i] + 1]++;
   for (let bin = 1; bin < count; bin++) next[bin] += next[bin - 1];

@@ -16,11 +16,11 @@ export function placeAmong(features: Feature[]): Feature[] | undefined {
   const order =
     features.length === 2 ? placeColumns(features.map(([{ name }]) => name)) : undefined;
   const place = order?.map((at) => features[at]);
-  const { limits } = METRICS.haversine.domain!;
+  const { allows } = METRICS.haversine.domain!;
   const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean =>
     spec.type === 'number' &&
     !spec.unit &&
-    !cells.some((value) => Math.abs(value) > Math.min(limits[j], 360));
+    !cells.some((value) => Math.abs(value) > 360 || !(Number.isNaN(value) || allows(value, j)));
   return place?.every(areDegrees) ? place : undefined;
 }
 

@@ -5,6 +5,7 @@ import { trainingSetOf } from '../dataset/training-set.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Search } from '../search/types.js';
+import { checkValues } from './domain.js';
 import type { Model } from './model.js';
 import type { InForce, Requested } from './options.js';
 import { checkQueries, spaceOf } from './space.js';
@@ -43,7 +44,8 @@ export async function searchBasis(
   queries: Matrix,
 ): Promise<Pick<Search, 'corpus' | 'queries' | 'space' | 'passing' | 'backend' | 'gpu'>> {
   const space = await spaceOf(model, options, signal);
-  await checkQueries(queries, options.metric, space, signal);
+  if (space.geometry) await checkValues(options.metric, queries, model.examples, 0, signal);
+  if (space.transform) await checkQueries(queries, space, signal);
   const { corpus } = await trainingSetOf(model.examples, signal);
   return { corpus, queries, space, passing, backend: options.backend, gpu: options.gpu };
 }

@@ -6,11 +6,12 @@ import type { Matrix } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
 import type { Examples } from '../dataset/examples.js';
 import { trainingSetOf } from '../dataset/training-set.js';
-import { METRICS, type Metric } from '../metrics/metrics.js';
+
 import { orderOf, spaceFor, type Space } from '../metrics/space.js';
 import { SCALERS, type ScalerInput } from '../transforms/scalers.js';
 import { summarizeColumns } from '../transforms/statistics.js';
 import { identity, type Transform } from '../transforms/transform.js';
+import { checkDomain } from './domain.js';
 import type { Model } from './model.js';
 import type { InForce } from './options.js';
 
@@ -96,37 +97,6 @@ export function withFactors(
   return transform;
 }
 
-/** Whether a metric can measure rows of this kind at all. */
-export function suits(metric: Metric, examples: Examples): boolean {
-  const { domain } = METRICS[metric];
-  return (
-    !domain || (examples.dimensions === domain.limits.length && !examples.encoding.hasCategories)
-  );
-}
-
-function checkInDomain(metric: Metric, dimensions: number, column: number, value: number): void {
-  const { limits, error } = METRICS[metric].domain!;
-  if (Math.abs(value) > limits[column]) throw knnError(error, { dimensions, value });
-}
-
-/** Throws unless the examples are what a metric with a domain needs. */
-export async function checkDomain(
-  examples: Examples,
-  { metric, scale, featureWeights }: SpaceOptions,
-  signal?: AbortSignal,
-): Promise<void> {
-  const { domain } = METRICS[metric];
-  if (!domain) return;
-  const { dimensions } = examples;
-  if (!suits(metric, examples) || scale !== 'none' || featureWeights) {
-    throw knnError(domain.error, { dimensions });
-  }
-  const summaries = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
-  summaries.forEach(({ min, max }, j) =>
-    [min, max].forEach((value) => checkInDomain(metric, dimensions, j, value)),
-  );
-}
-
 /** The model must have examples. */
 export async function transformOf(
   model: Model,
@@ -181,21 +151,19 @@ export async function spaceOf(
   return space;
 }
 
-/** Throws at a value outside the metric's domain, or one that a tiny divisor makes huge. A curve keeps it small. */
+/** Throws at a value that a tiny divisor makes huge. A curve keeps it small. */
 export async function checkQueries(
   { data, dimensions, count }: Matrix,
-  metric: Metric,
   { transform }: Space,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { domain } = METRICS[metric];
-  if (!domain && (!transform || transform.curves)) return;
-  const { offset, divisor, weight } = transform ?? identity(dimensions);
+  if (!transform || transform.curves) return;
+  const { offset, divisor, weight } = transform;
   await inBlocks(count, dimensions, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       for (let j = 0; j < dimensions; j++) {
         const value = data[row * dimensions + j];
-        if (domain) checkInDomain(metric, dimensions, j, value);
+
         if (
           Math.abs(value - offset[j]) * Math.max(1, weight?.[j] ?? 1) >
           MAX_MAGNITUDE * divisor[j]

@@ -62,6 +62,11 @@ const geometry: Geometry = {
 export const haversine: MetricDescriptor = {
   order: 2,
   geometry,
-  domain: { limits: [90, Infinity], error: 'notPlaces', geographic: true },
+  domain: {
+    dimensions: 2,
+    allows: (value, column) => column > 0 || Math.abs(value) <= 90,
+    error: 'notPlaces',
+    geographic: true,
+  },
   worthTuning: () => false,
 };

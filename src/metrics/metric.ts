@@ -15,11 +15,15 @@ export interface MetricDescriptor {
 export interface Geometry {
   /** Turns the row of `dimensions` numbers at `values[at]` into a point with one more coordinate. */
   embed(values: Float64Array, at: number, dimensions: number, asQuery: boolean): void;
-  /** Between two points. It must rise with their Euclidean distance. */
+  /** Between two points. */
   distance: Distance;
-  /** From one of its distances to the Euclidean one, and back. */
-  toNorm(distance: number): number;
-  fromNorm(norm: number): number;
+  /** From one of its distances to the Euclidean one, and back. Both rise. */
+  toNorm(distance: number, dimensions: number): number;
+  fromNorm(norm: number, dimensions: number): number;
+  /** Where the two are not tied exactly: `toNorm` gives at least the Euclidean distance, and at most this multiple of it. */
+  stretch?: number;
+  /** For rows of bits, the square of what `toNorm` gives: the count of `differing` columns, or twice the `dice` distance. */
+  bitNorm?: 'differing' | 'dice';
   /** The same from its square, where that takes only operations that IEEE 754 defines exactly. */
   fromSquaredNorm?(square: number): number;
   /** How far two rows are apart along each feature, where a point's coordinates are not the features. */
@@ -28,10 +32,13 @@ export interface Geometry {
 
 /** For a metric whose features have units of their own. They must be numbers, with no scaling or weights. */
 export interface Domain {
-  /** Per feature, the greatest size of a value. */
-  limits: readonly number[];
+  /** The number of features, if it is fixed. */
+  dimensions?: number;
+  allows(value: number, column: number): boolean;
   /** The error for any other rows. */
-  error: Extract<ErrorCode, 'notPlaces'>;
+  error: Extract<ErrorCode, 'notPlaces' | 'notBits'>;
+  /** Set if it allows just 0 and 1. */
+  bits?: true;
   /** Set if the features are a latitude and a longitude. */
   geographic?: true;
 }

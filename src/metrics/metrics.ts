@@ -1,4 +1,5 @@
 /** The values of the option `metric`. */
+import { hamming, jaccard } from './bits.js';
 import { cosine } from './cosine.js';
 import { haversine } from './haversine.js';
 import type { MetricDescriptor } from './metric.js';
@@ -15,7 +16,16 @@ const chebyshev: MetricDescriptor = {
   worthTuning: (hasCategories) => !hasCategories,
 };
 
-export const METRICS = { euclidean, manhattan, minkowski, chebyshev, cosine, haversine };
+export const METRICS = {
+  euclidean,
+  manhattan,
+  minkowski,
+  chebyshev,
+  cosine,
+  haversine,
+  hamming,
+  jaccard,
+};
 
 export type Metric = keyof typeof METRICS;
 

@@ -1,4 +1,4 @@
-import { copyValues, type Matrix } from '../core/matrix.js';
+import { copyValues, forEachRun, type Matrix } from '../core/matrix.js';
 import { applyTransform, outputWidth, type Transform } from '../transforms/transform.js';
 import type { Geometry } from './metric.js';
 import { METRICS, type Metric } from './metrics.js';
@@ -90,11 +90,9 @@ export function transformRows(
   rows: Uint32Array,
   out: Float64Array,
 ): void {
-  for (let start = 0, end = 0; start < rows.length; start = end) {
-    do end++;
-    while (end < rows.length && rows[end] === rows[end - 1] + 1);
-    transformRun(space, matrix, rows[start], end - start, out, start * space.width, false);
-  }
+  forEachRun(rows, (start, count) =>
+    transformRun(space, matrix, rows[start], count, out, start * space.width, false),
+  );
 }
 
 export function transformQueries(

@@ -132,7 +132,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
 
   async #stream(
     executor: Executor,
-    { index, simd, maxTerms }: Plan,
+    { index, simd, maxTerms, floatProducts }: Plan,
     size: number,
     end: number,
     inStream: boolean,
@@ -147,7 +147,16 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
       // One query cannot be split, and its results take no more than a few numbers per row.
       const room = part.count > 1 ? this.room : Infinity;
       const mask = passing?.mask;
-      const request = this.request({ queries: part, space, mask, room, maxTerms, index, simd });
+      const request = this.request({
+        queries: part,
+        space,
+        mask,
+        room,
+        maxTerms,
+        floatProducts,
+        index,
+        simd,
+      });
       const answer = executor.search(request, ended.signal, inStream && part.count > 1);
       answer.catch(() => {});
       return { answer, count: slice.count, positions };

@@ -5,7 +5,8 @@ import type { Corpus } from '../core/corpus.js';
 import { Deployment } from './deployment.js';
 import { NearestFeed, RadiusFeed, type Feed } from './feed.js';
 import { distortionBetween } from './index/distortion.js';
-import { type Space } from '../metrics/space.js';
+import { holdsOnlyBits } from '../core/matrix.js';
+import { geometryOf, type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { GpuScheduler } from './planner/gpu-scheduler.js';
 import { plan, type Workload, type Machine, type Plan } from './planner/plan.js';
@@ -26,6 +27,19 @@ const REPLAN_GROWTH = 1.25;
 
 /** Frees the workers and GPU buffers of a searcher that was dropped without `release`. */
 const abandoned = new FinalizationRegistry<{ close(): void }>((held) => held.close());
+
+/** A GPU job of this many terms repays timing the shader's two ways to multiply. */
+const TIMED_TERMS = 2 ** 33;
+
+async function tunedForGpu(
+  plan: Plan,
+  { corpus, queries, space, gpu = defaultGpu() }: SearchInput,
+): Promise<Plan> {
+  const timed = gpu && space.p === 2 && corpus.size * space.width * queries.count >= TIMED_TERMS;
+  const loaded = timed && (await import('./backends/webgpu/benchmark.js').catch(() => undefined));
+  const speed = loaded ? await loaded.benchmarkGpu(gpu, 2) : undefined;
+  return { ...plan, maxTerms: gpuFailuresOf(gpu).maxTerms, floatProducts: speed?.floatProducts };
+}
 
 /**
  * Runs searches, one at a time: plans each, keeps its index for the next, and feeds it batches.
@@ -122,6 +136,9 @@ export class Searcher {
       k: feed.resultsPerQuery,
       p: space.p,
       transformed: !!(space.geometry ?? space.transform),
+      bits: space.geometry
+        ? !!geometryOf(space)!.bitNorm
+        : !space.transform && corpus.holdsOnlyBits && holdsOnlyBits(queries),
     };
     const met = new Map<BackendErrorKind, number>();
     for (;;) {
@@ -149,10 +166,10 @@ export class Searcher {
         if (scheduler) {
           used = await scheduler.run(feed, executor, chosen, call.signal);
         } else {
-          await feed.run(executor, {
-            ...chosen,
-            maxTerms: gpuFailuresOf(search.gpu).maxTerms,
-          });
+          await feed.run(
+            executor,
+            chosen.index === 'webgpu' ? await tunedForGpu(chosen, search) : chosen,
+          );
         }
         deployment.route = chosen;
         this.#count(queries.count);

@@ -16,8 +16,8 @@ export const ASSUMED_RADIUS_RESULTS = 32;
 
 export type BackendName = 'webgpu' | 'kdtree' | 'scan';
 
-/** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it. */
-export type IndexKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch';
+/** `direct` is plain JavaScript, `codes` is 8-bit SIMD, `sketch` puts a projection before it, `bits` packs rows of 0 and 1. */
+export type IndexKind = 'webgpu' | 'kdtree' | 'direct' | 'codes' | 'sketch' | 'bits';
 
 export type Simd = 'relaxed' | 'plain' | 'none';
 
@@ -70,6 +70,8 @@ export interface IndexSource {
   space: Space;
   simd: Simd;
   gpu?: GpuProvider;
+  /** As in the request. */
+  floatProducts?: boolean;
   signal?: AbortSignal;
 }
 
@@ -126,6 +128,8 @@ export async function closeAll(batch: QueryBatch, start = 0, end = batch.count):
 
 export interface SearchIndex {
   search(batch: QueryBatch & ShortlistBatch): Promise<void>;
+  /** Set if it counts bits, so that its distances are just what a geometry's `toNorm` gives. */
+  readonly onBits?: boolean;
   /** For an index that can grow: how many more rows it takes, and the way to give them. */
   readonly room?: number;
   add?(rows: Uint32Array): void;
@@ -139,6 +143,8 @@ export interface BaseRequest extends Pick<SearchInput, 'queries' | 'space'> {
   room: number;
   /** Set once a GPU has been lost: the most terms that one dispatch may take. */
   maxTerms?: number;
+  /** Set where a GPU was timed, and multiplies floats faster than packed integers. */
+  floatProducts?: boolean;
   index: IndexKind;
   simd: Simd;
 }

@@ -21,6 +21,7 @@ const ROUTES = [
   [{ index: 'direct', workers: 0 }, IN_FULL],
   [{ index: 'codes', simd: BEST, workers: 0 }],
   [{ index: 'sketch', simd: BEST, workers: 0 }, IN_FULL],
+  [{ index: 'bits', workers: 0 }],
   ...LEVELS.slice(1).flatMap((simd) =>
     ['kdtree', 'codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, ['bounds']]),
   ),
@@ -28,7 +29,7 @@ const ROUTES = [
   [{ index: 'kdtree', workers: 2 }, ['batches']],
   [{ index: 'kdtree', workers: 1, here: true }, ['batches']],
   [{ index: 'codes', simd: BEST, workers: 2 }, THOROUGH ? ['bounds', 'batches'] : ['batches']],
-  ...(THOROUGH ? ['direct', 'sketch'] : []).map((index) => [
+  ...(THOROUGH ? ['direct', 'sketch', 'bits'] : []).map((index) => [
     { index, simd: BEST, workers: 2 },
     ['batches'],
   ]),

@@ -6,10 +6,12 @@ import { fitTable } from '../../src/learn/fit.ts';
 import { readRows } from '../../src/dataset/read-rows.ts';
 import { spaceOf } from '../../src/learn/space.ts';
 import { buildQuantised } from '../../src/search/backends/simd/simd-scan.ts';
+import { withSearchOptions } from '../../src/api/search-options.ts';
+import { within } from '../../src/learn/neighborhoods.ts';
 import { distanceIn } from '../../src/metrics/distance.ts';
 import { transformQueries, transformRow } from '../../src/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
-import { dataset, generator, KINDS, times } from './data.js';
+import { bitRows, dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
 import { added, modelOf, removed, runOf, settingsOf } from './runs.js';
@@ -29,7 +31,9 @@ const METRICS = [
 
 /** With these the oracle's plain arithmetic has the very same bits as the product's. */
 const isBitExact = ({ metric, scale, featureWeights }) =>
-  scale === 'none' && !featureWeights && ['euclidean', 'manhattan', 'chebyshev'].includes(metric);
+  scale === 'none' &&
+  !featureWeights &&
+  ['euclidean', 'manhattan', 'chebyshev', 'hamming', 'jaccard'].includes(metric);
 
 /** The product's float64 distance from each query to every row, with no index in between. */
 async function exhaustive(model, queries, settings) {
@@ -149,10 +153,69 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
   // Holds the workers or the device, which would otherwise start afresh for every case.
   const keeper = searcherFor();
   before(async () => {
-    const data = dataset({ kind: 'grid', seed: 1, rows: 3, dimensions: 2, queries: 1 });
+    const data = bitRows(1, 3, 2, 1);
     await check(keeper, await modelOf(data), data, { gpu });
   });
   after(() => keeper.release());
+
+  of('bounds', 'batches')(
+    'matches the oracle on bits, under Hamming’s and Jaccard’s distances',
+    async () => {
+      for (const [seed, rows, dimensions, queries, k] of [
+        [1, 1, 1, 3, 1],
+        [2, 130, 5, 9, 7],
+        [3, 700, 127, 70, 4],
+        [4, 600, 128, 1, 40],
+        [5, 300, 300, 9, 300],
+      ]) {
+        await checkFresh(
+          bitRows(seed, rows, dimensions, queries),
+          { k, metric: 'hamming' },
+          { k, metric: 'jaccard', weights: 'distance' },
+        );
+      }
+    },
+  );
+
+  of('bounds', 'batches')(
+    'follows edits to bits, and finds those within a radius or a filter',
+    async () => {
+      for (const metric of ['hamming', 'jaccard']) {
+        const data = bitRows(6, 600, 70, 9);
+        const searcher = searcherFor();
+        let model = await modelOf(data);
+        await check(searcher, model, data, { metric, k: 3, gpu });
+        model = await removed(await added(model, data.queries[4], [0]), 0);
+        const edited = {
+          ...data,
+          rows: [...data.rows.slice(1), data.queries[4]],
+          labels: [...data.labels.slice(1), 0],
+          ids: times(600, (i) => i + 1),
+        };
+        await check(searcher, model, edited, { metric, k: 3, gpu });
+        const all = edited.rows.map((row) => oracle.distance(data.queries[5], row, { metric }));
+        const radius = all.toSorted((a, b) => a - b)[40];
+        const run = await withSearchOptions(runOf(model, { metric, gpu }, searcher), {
+          filter: (id) => id % 3,
+        });
+        expect([...(await within(run, data.queries[5], radius)).ids].sort((a, b) => a - b)).to.eql(
+          edited.ids.filter((id, i) => id % 3 && all[i] <= radius),
+        );
+        searcher.release();
+      }
+    },
+  );
+
+  // That index takes no other rows.
+  if (route.index === 'bits') {
+    bounds('matches the oracle under any norm, for queries that are not bits too', async () => {
+      const data = bitRows(7, 700, 90, 12);
+      data.queries.slice(6).forEach((query, q) => (query[q] = [0.4, 0.6, -3, 2, 1e30, 0.5][q]));
+      const finite = METRICS.filter(({ metric }) => !['cosine', 'chebyshev'].includes(metric));
+      await checkFresh(data, ...finite.map((metric) => ({ ...metric, k: 5 })));
+    });
+    return;
+  }
 
   describe('the search API', () => searchConformance(searcherFor, gpu, of));
 

@@ -56,3 +56,17 @@ export function dataset({ kind, seed, rows, dimensions, queries, classes = 3 }) 
     queries: times(queries, (i) => (i % 3 === 2 ? [...training[random.integer(rows)]] : make(i))),
   };
 }
+
+/** Rows of 0 and 1. Each has a density of its own, so that some are all zeros, all ones or equal. */
+export function bitRows(seed, rows, dimensions, queries) {
+  const { uniform, integer } = generator(seed);
+  const make = (i) => {
+    const density = [0, 1, 0.02][i % 23] ?? uniform() ** 2;
+    return times(dimensions, () => Number(uniform() < density));
+  };
+  return {
+    rows: times(rows, make),
+    labels: times(rows, () => integer(3)),
+    queries: times(queries, make),
+  };
+}

@@ -13,7 +13,7 @@ export function watchedGpu({
     destroyed: 0,
     dispatches: 0,
     kernels: new Set(),
-    /** 1 for a shader on codes, and 0 for one on float32. */
+    /** The shaders' `FORMAT`: 0 for float32, 1 for codes, and more for bits. */
     formats: new Set(),
     adapters: 0,
     reads: 0,
@@ -35,7 +35,7 @@ export function watchedGpu({
     wrap(device, 'destroy', () => seen.destroyed++);
     wrap(device, 'createComputePipelineAsync', (_, { compute }) => {
       seen.kernels.add(compute.entryPoint);
-      if (compute.constants) seen.formats.add(compute.constants.CODES);
+      if (compute.constants) seen.formats.add(compute.constants.FORMAT);
     });
     wrap(
       device.queue,

@@ -25,6 +25,10 @@ function greatCircle(...places) {
 export function distance(a, b, { metric = 'euclidean', p = 2 }) {
   if (metric === 'haversine') return greatCircle(a, b);
   const differences = a.map((value, j) => value - b[j]);
+  if (metric === 'hamming') return differences.filter(Boolean).length / a.length;
+  if (metric === 'jaccard') {
+    return differences.filter(Boolean).length / a.filter((value, j) => value || b[j]).length || 0;
+  }
   if (metric === 'euclidean') return Math.sqrt(sum(differences.map((v) => v * v)));
   if (metric === 'manhattan') return sum(differences.map(Math.abs));
   if (metric === 'chebyshev') return largest(differences);

@@ -4,6 +4,14 @@
  */
 import { counted, number, quote } from './quote.js';
 
+/** With no `value`, it is the features or their scaling that a metric cannot take. */
+interface OutsideDomain {
+  metric: string;
+  dimensions: number;
+  column?: string | number;
+  value?: number;
+}
+
 /** A place in a table's file, counting from 1. */
 export interface Place {
   unit: 'Line' | 'Record' | 'Row';
@@ -209,7 +217,9 @@ export const RANGE_ERRORS = {
     `${cite(cell)}; expected a sample weight from 0 to ${cell.limit}.`,
   payloadTooLarge: ({ row, limit }: { row?: number; limit: number }) =>
     `${row === undefined ? 'The payloads together are' : `The payload of row ${row} is`} over the limit of ${number(limit)} characters of JSON.`,
-  notPlaces: ({ dimensions, value }: { dimensions: number; value?: number }) =>
+  notBits: ({ metric, column, value }: OutsideDomain) =>
+    `The ${metric} metric expects unscaled features of 0 and 1; found ${column === undefined ? 'a scaling or weights' : `${value ?? 'categories'} in column ${quote(column)}`}.${typeof column === 'string' && value! > 0 && value! < 1 ? ' An empty cell counts as its column’s mean.' : ''}`,
+  notPlaces: ({ dimensions, value }: OutsideDomain) =>
     `The haversine metric expects two unscaled features, latitude then longitude; found ${value !== undefined ? `a latitude of ${value}` : dimensions === 2 ? 'text, a scaling or weights' : counted(dimensions, 'dimension')}.`,
   missingPlace: (cell: CellPlace) =>
     `${cite(cell)}; expected degrees, as an example of a place needs both coordinates.`,

@@ -140,6 +140,8 @@ export const englishElement = {
     chebyshev: 'Chebyshev',
     cosine: 'Cosine',
     haversine: 'Haversine (km)',
+    hamming: 'Hamming',
+    jaccard: 'Jaccard',
     uniform: 'Uniform',
     distance: 'By distance',
     none: 'Unscaled',

@@ -27,6 +27,7 @@ const MAX_TREE_ORDER = 12;
 
 /** The order of the norm that an index works in. The direct scan knows 1, 2 and ∞, and the tree multiples of a quarter. */
 export function indexOrder(kind: IndexKind, p: number): number {
+  if (kind === 'bits') return Math.min(p, MAX_INDEX_ORDER);
   if (kind === 'direct') return p < 4 / 3 ? 1 : p <= 4 ? 2 : Infinity;
   if (kind === 'kdtree') return p > MAX_TREE_ORDER ? Infinity : Math.round(4 * p) / 4;
   return p > MAX_INDEX_ORDER ? Infinity : p;

@@ -3,7 +3,7 @@ import { buildDirect } from '../backends/brute/direct-scan.js';
 import { KdTree } from '../backends/kdtree/kd-tree.js';
 import type { Corpus } from '../../core/corpus.js';
 import { distortionBetween, indexOrder, type Distortion } from './distortion.js';
-import { type Space } from '../../metrics/space.js';
+import { geometryOf, type Space } from '../../metrics/space.js';
 import { Reranker, type Scratch } from '../results/reranker.js';
 import {
   backendError,
@@ -33,6 +33,10 @@ const BUILDERS: Record<IndexKind, (source: IndexSource) => SearchIndex | Promise
   kdtree: (source) => KdTree.build(source),
   codes: async (source) => (await loadScan()).buildQuantised(source, false),
   sketch: async (source) => (await loadScan()).buildQuantised(source, true),
+  bits: async (source) =>
+    (
+      await import('../backends/bits/bit-scan.js').catch(notLoaded('wasm', 'the WebAssembly code'))
+    ).buildBitScan(source),
   webgpu: async (source) =>
     (
       await import('../backends/webgpu/gpu-scan.js').catch(notLoaded('gpu', 'its code'))
@@ -74,7 +78,7 @@ export class Shard {
 
   search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch> {
     return this.#queue.run(async () => {
-      const { index: kind, simd, space } = request;
+      const { index: kind, simd, space, floatProducts } = request;
       const p = indexOrder(kind, space.p);
       let built = this.#built;
       const fits = built?.kind === kind && built.simd === simd && built.space.p === p;
@@ -83,13 +87,22 @@ export class Shard {
         const target = { ...space, p };
         const delta = new IndexDelta(this.#corpus);
         const rows = await delta.rowsToIndex(space, signal);
-        const source = { matrix: this.#corpus, rows, space: target, simd, gpu: this.#gpu, signal };
+        const source = {
+          matrix: this.#corpus,
+          rows,
+          space: target,
+          simd,
+          gpu: this.#gpu,
+          floatProducts,
+          signal,
+        };
         // The old index goes last, so that it keeps a shared GPU device alive for the new one.
         const index = await BUILDERS[kind](source);
         this.#drop();
         this.#built = built = { kind, simd, space: target, delta, index, wasted: 0 };
         distortion = distortionBetween(target, space)!;
       }
+      if (!built.index.onBits) distortion.high *= geometryOf(space)?.stretch ?? 1;
       const start = performance.now();
       const reranker = new Reranker(
         this.#corpus,

@@ -11,6 +11,8 @@ export interface Shape {
   p: number;
   /** Whether transforming a row takes arithmetic, for a scaling or for the cosine metric. */
   transformed: boolean;
+  /** Whether rows and queries are untransformed, and hold only 0 and 1. */
+  bits: boolean;
   /** The share of the rows that the KD-tree looks at for a query, once a trial has told. */
   treeShare?: number;
 }
@@ -31,6 +33,9 @@ export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd): Cost {
   const powers = p !== 1 && p !== 2 && p !== Infinity;
   const rank = k * (60 + read + width * (powers ? 20 : 1));
   if (index === 'direct') return [0, rows * read, rows * (3 + width * 0.7) + 3 * rank];
+  if (index === 'bits') {
+    return [rows * (40 + width * 0.6), 0, rows * (0.2 + width * 0.002) + 2 * rank];
+  }
   if (index === 'kdtree') {
     const term = (simd === 'none' ? 0.8 : 0.11) * (powers ? 3 : 1);
     const split = Math.log2(1 + rows / 64) * (4 + 3 * width * term);

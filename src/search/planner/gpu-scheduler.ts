@@ -223,7 +223,8 @@ export class GpuScheduler {
       this.#gpuIndex = { executor, route };
     }
     const held = this.#gpuIndex;
-    const change = { index: held.route.index, maxTerms: gpuFailuresOf(this.gpu).maxTerms };
+    const { maxTerms } = gpuFailuresOf(this.gpu);
+    const change = { index: held.route.index, maxTerms, floatProducts: this.#speed!.floatProducts };
     await held.executor.sync(signal);
     if (!held.built) {
       const request = {

@@ -29,6 +29,7 @@ export interface Plan extends Route, Explained {
   backend: BackendName;
   /** As in a request. */
   maxTerms?: number;
+  floatProducts?: boolean;
   /** Set if a trial of the KD-tree might give a better plan. It says which kernels to try. */
   trial?: Simd;
   /** Set under `auto` if a GPU might be faster, which only a measurement can tell. */
@@ -166,8 +167,13 @@ function fastest(workload: Workload, machine: Machine, backend: 'kdtree' | 'scan
     kinds.push(['kdtree', 'none'], ['kdtree', machine.simd]);
   } else kinds.push(['direct', 'none']);
   if (kinds.length === 1 && machine.simd !== 'none' && dimensions <= MAX_SIMD_DIMENSIONS) {
-    kinds.push(['codes', machine.simd]);
-    if (dimensions >= WIDE && dimensions <= MAX_SKETCH_DIMENSIONS && p !== Infinity) {
+    kinds.push([workload.bits && p !== Infinity ? 'bits' : 'codes', machine.simd]);
+    if (
+      dimensions >= WIDE &&
+      dimensions <= MAX_SKETCH_DIMENSIONS &&
+      p !== Infinity &&
+      !workload.bits
+    ) {
       kinds.push(['sketch', machine.simd]);
     }
   }

@@ -203,7 +203,10 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
   }
 
   limitAfterRadius(query: number, radius: number): number {
-    return ((this.#geometry?.toNorm(radius) ?? radius) + this.#slack[query]) * this.#widen;
+    return (
+      ((this.#geometry?.toNorm(radius, this.#space.width - 1) ?? radius) + this.#slack[query]) *
+      this.#widen
+    );
   }
 
   touch(row: number): void {
@@ -258,7 +261,7 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
     }
     ranges[2 * query + 1] = this.#listed;
     const reach = farthest(list.reach);
-    radii[query] = this.#geometry?.fromNorm(reach) ?? reach;
+    radii[query] = this.#geometry?.fromNorm(reach, this.#space.width - 1) ?? reach;
     return true;
   }
 }

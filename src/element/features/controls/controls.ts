@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { asNeighbors } from '../../../learn/answers.js';
 import { predict } from '../../../learn/prediction.js';
 import type { OptionName } from '../../../learn/options.js';
-import { suits } from '../../../learn/space.js';
+import { suits } from '../../../learn/domain.js';
 import type { Metric } from '../../../metrics/metrics.js';
 import type { ElementSession } from '../../../state/element-session.js';
 import type { Direction } from '../../../state/history.js';

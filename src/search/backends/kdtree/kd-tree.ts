@@ -8,6 +8,7 @@ import { orderOfBins } from '../../../core/sorting.js';
 import { transformRows } from '../../../metrics/space.js';
 import type { IndexSource, ShortlistBatch, SearchIndex } from '../../types.js';
 import { fitFrame, FRAME_BOUND } from '../frame.js';
+import { checkModule } from '../self-test.js';
 import { IMPORTS, roundUp, WasmArena, type Exports } from '../wasm/arena.js';
 import { Shortlister, shortlistSizes, type ShortlistKernels } from '../wasm/shortlist.js';
 
@@ -44,12 +45,8 @@ function leafRowsFor({ space: { width }, simd }: IndexSource): number {
   return width <= 3 ? 32 : width <= 6 ? 64 : 128;
 }
 
-function openKernels({
-  space: { p },
-  simd,
-}: IndexSource): WasmArena<Kernels> | Promise<WasmArena<Kernels>> {
-  if (simd === 'none') return new WasmArena(instantiatePlain(IMPORTS));
-  return WasmArena.open(`kdtree-${p === 1 || p === 2 ? p : p === Infinity ? 0 : 3}`, simd);
+function moduleFor({ space: { p } }: IndexSource): string {
+  return `kdtree-${p === 1 || p === 2 ? p : p === Infinity ? 0 : 3}`;
 }
 
 export class KdTree implements SearchIndex {
@@ -106,7 +103,22 @@ export class KdTree implements SearchIndex {
 
   /** `leafRows` is a multiple of 16. */
   static async build(source: IndexSource, leafRows = leafRowsFor(source)): Promise<KdTree> {
-    const tree = new KdTree(await openKernels(source), source, leafRows);
+    if (source.simd === 'none') {
+      return KdTree.#buildIn(new WasmArena(instantiatePlain(IMPORTS)), source, leafRows);
+    }
+    const name = moduleFor(source);
+    const build = async (own: IndexSource, leaf = 16): Promise<KdTree> =>
+      KdTree.#buildIn(await WasmArena.open(name, own.simd), own, leaf);
+    await checkModule(name, source, build);
+    return build(source, leafRows);
+  }
+
+  static async #buildIn(
+    arena: WasmArena<Kernels>,
+    source: IndexSource,
+    leafRows: number,
+  ): Promise<KdTree> {
+    const tree = new KdTree(arena, source, leafRows);
     await tree.#load(source);
     if (tree.#leaves > 0) await tree.#buildNode(0, tree.#leaves, source.signal);
     return tree;

@@ -1,5 +1,4 @@
-import type { Simd } from '../../types.js';
-import { WasmArena, type Exports } from '../wasm/arena.js';
+import type { Exports, WasmArena } from '../wasm/arena.js';
 
 /** With the exports of `assembly/index.ts`. */
 export type ScanArena = WasmArena<
@@ -30,6 +29,6 @@ export type ScanArena = WasmArena<
 >;
 
 /** Other Minkowski orders are filtered through L_1. */
-export function openScanKernels(p: number, simd: Simd): Promise<ScanArena> {
-  return WasmArena.open(`simd-${p === 2 ? 2 : p === Infinity ? 0 : 1}`, simd);
+export function moduleFor(p: number): string {
+  return `simd-${p === 2 ? 2 : p === Infinity ? 0 : 1}`;
 }

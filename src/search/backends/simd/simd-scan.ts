@@ -20,9 +20,10 @@ import {
   type IndexSource,
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
-import { roundUp } from '../wasm/arena.js';
+import { checkModule } from '../self-test.js';
+import { roundUp, WasmArena } from '../wasm/arena.js';
 import { ENCODE_ROWS, Encoder, KEY_FLOATS, recordSize, type SketchProjection } from './encoder.js';
-import { openScanKernels, type ScanArena } from './kernels.js';
+import { moduleFor, type ScanArena } from './kernels.js';
 import { learnProjection, SAMPLE_ROWS } from './projection.js';
 import { BOX_ROWS, Boxes, tileOrder } from './tiles.js';
 
@@ -59,8 +60,13 @@ export async function buildQuantised(
   source: IndexSource,
   trySketch: boolean,
 ): Promise<QuantisedScan> {
+  await checkModule(moduleFor(source.space.p), source, (tiny) => build(tiny, false));
+  return build(source, trySketch);
+}
+
+async function build(source: IndexSource, trySketch: boolean): Promise<QuantisedScan> {
   const { space, rows, simd } = source;
-  const arena = await openScanKernels(space.p, simd);
+  const arena: ScanArena = await WasmArena.open(moduleFor(space.p), simd);
   shuffle(rows);
   const frame = await fitFrame(source, space.p !== 2);
   const encoder = new Encoder(arena, space, frame);

@@ -2,7 +2,7 @@
 import peak from '../../../../shaders/peak.wgsl?raw';
 import type { GpuProvider } from '../../types.js';
 import { SharedDevice, USAGE } from './device.js';
-import { GpuLane, MAP_READ, termsPerRow } from './lane.js';
+import { GpuLane, termsPerRow } from './lane.js';
 import { BLOCK, NO_LIMIT } from './packing.js';
 import { gpuFailuresOf } from './provider.js';
 
@@ -11,6 +11,8 @@ export interface GpuSpeed {
   latency: number;
   /** Coordinates compared per millisecond. */
   rate: number;
+  /** Set if the shader was faster on floats than with the packed dot product. */
+  floatProducts?: boolean;
 }
 
 /** The first step has this many terms, and each further one four times as many. */
@@ -59,14 +61,25 @@ async function peakTrial(owner: SharedDevice): Promise<Microbenchmark> {
     pass.end();
     encoder.copyBufferToBuffer(values, 1024, readback, 0, 4);
     device.queue.submit([encoder.finish()]);
-    await readback.mapAsync(MAP_READ, 0, 4);
+    await owner.map(readback, 4);
     readback.unmap();
   };
   return { run: (step) => owner.guard(() => dispatch(step)), cost: 1, made: [values, readback] };
 }
 
-async function shaderTrial(owner: SharedDevice, p: number): Promise<Microbenchmark> {
-  const layout = { codes: true, words: WORDS, maxError: NO_LIMIT, width: WIDTH, p };
+async function shaderTrial(
+  owner: SharedDevice,
+  p: number,
+  floatProducts?: boolean,
+): Promise<Microbenchmark> {
+  const layout = {
+    format: 'codes' as const,
+    words: WORDS,
+    maxError: NO_LIMIT,
+    width: WIDTH,
+    p,
+    floatProducts,
+  };
   const most = BLOCK << STEPS;
   const [rows, lane] = await owner.guard(() => {
     const buffer = owner.device.createBuffer({ size: 4 * WORDS * most, usage: USAGE.storage });
@@ -81,13 +94,17 @@ async function shaderTrial(owner: SharedDevice, p: number): Promise<Microbenchma
   return { run, cost: termsPerRow(layout, 1, false) / WIDTH, made: [rows, lane] };
 }
 
-async function measure(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
-  const owner = await SharedDevice.acquire(gpu);
+async function measure(
+  gpu: GpuProvider,
+  owner: SharedDevice,
+  p?: number,
+  floatProducts?: boolean,
+): Promise<GpuSpeed> {
   let trial: Microbenchmark | undefined;
   try {
     const { run, cost } = (trial = await (p === undefined
       ? peakTrial(owner)
-      : shaderTrial(owner, p)));
+      : shaderTrial(owner, p, floatProducts)));
     const time = async (step: number): Promise<number> => {
       const start = performance.now();
       await run(step);
@@ -101,12 +118,23 @@ async function measure(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
       const last = step === STEPS || work > LONGEST || 4 * terms * cost > allowed;
       // A busy thread hears late of any dispatch, so a time counts only once it grows with the work.
       if (last || (before > Math.max(TELLING, latency / 4) && work > 2.5 * before)) {
-        return { latency, rate: terms / Math.max(work, 0.25) };
+        return { latency, rate: terms / Math.max(work, 0.25), floatProducts };
       }
       before = work;
     }
   } finally {
     for (const each of trial?.made ?? []) each.destroy();
+  }
+}
+
+/** A browser lists the packed dot product even where the GPU only emulates it, as Apple's do. So both ways are timed. */
+async function measureFaster(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
+  const owner = await SharedDevice.acquire(gpu);
+  try {
+    const first = await measure(gpu, owner, p);
+    const second = p === 2 && owner.hasPackedDot ? await measure(gpu, owner, p, true) : first;
+    return second.rate > first.rate ? second : first;
+  } finally {
     owner.release();
   }
 }
@@ -118,7 +146,7 @@ export function benchmarkGpu(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
   if (!measured.has(gpu)) measured.set(gpu, new Map());
   const known = measured.get(gpu)!;
   if (!known.has(p)) {
-    known.set(p, measure(gpu, p));
+    known.set(p, measureFaster(gpu, p));
     known.get(p)!.catch(() => known.delete(p));
   }
   return known.get(p)!;

@@ -6,7 +6,8 @@ import { transformRows } from '../../../metrics/space.js';
 import { backendFailure, type IndexSource } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { ENCODE_ROWS, Encoder, recordSize } from '../simd/encoder.js';
-import { openScanKernels } from '../simd/kernels.js';
+import { moduleFor, type ScanArena } from '../simd/kernels.js';
+import { WasmArena } from '../wasm/arena.js';
 import { BLOCK, errorsOf, NO_LIMIT, type Packer } from './packing.js';
 
 /** A dot product is summed in 32 bits, with up to 2^14 per coordinate. */
@@ -20,10 +21,10 @@ const TRIAL_QUERIES = 8;
 /** Ranking a row costs the CPU far more than float32 costs the GPU, so codes may let through only this few false positives. */
 const MAX_PASS_RATE = 0.03;
 
-async function codePacker(source: IndexSource): Promise<Packer> {
+export async function codePacker(source: IndexSource): Promise<Packer> {
   const { space, simd } = source;
   const { width, p } = space;
-  const arena = await openScanKernels(p, simd);
+  const arena: ScanArena = await WasmArena.open(moduleFor(p), simd);
   const frame = await fitFrame(source, p !== 2);
   const encoder = new Encoder(arena, space, frame);
   const size = recordSize(width);
@@ -41,7 +42,7 @@ async function codePacker(source: IndexSource): Promise<Packer> {
   }
 
   return {
-    codes: true,
+    format: 'codes',
     words: size / 4,
     // On a grid, row and query each round by at most half a step, and a little, on every axis.
     maxError: p === 2 ? NO_LIMIT : 1.01 * width ** (1 / p),

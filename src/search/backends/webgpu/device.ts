@@ -4,9 +4,15 @@ import unpacked from '../../../../shaders/products-unpacked.wgsl?raw';
 import { abortable } from '../../../core/scheduling.js';
 import { backendError, type GpuProvider } from '../../types.js';
 import { requestAdapter } from './adapter.js';
+import type { LaneLayout } from './lane.js';
+import { FORMATS } from './packing.js';
 
 /** WebGPU's flag values, because in Node their globals need not exist. */
 export const USAGE = { mapRead: 1, copyFrom: 4, copyTo: 8, uniform: 64, storage: 128 };
+
+const MAP_READ = 1;
+
+const POLL_MS = 1;
 
 export type Kernel = 'manyQueries' | 'oneQuery';
 
@@ -23,7 +29,7 @@ export class SharedDevice {
   readonly device: GPUDevice;
   /** The most terms that a dispatch should have, by the times of earlier ones. */
   terms = TERMS.first;
-  readonly #code: string;
+  readonly hasPackedDot: boolean;
   readonly #gone = new AbortController();
   readonly #pipelines = new Map<string, Promise<GPUComputePipeline>>();
   #users = 0;
@@ -31,8 +37,7 @@ export class SharedDevice {
 
   private constructor(gpu: GpuProvider, device: GPUDevice) {
     this.device = device;
-    const hasPackedDot = gpu.wgslLanguageFeatures?.has('packed_4x8_integer_dot_product');
-    this.#code = (hasPackedDot ? packed : unpacked) + distances;
+    this.hasPackedDot = !!gpu.wgslLanguageFeatures?.has('packed_4x8_integer_dot_product');
     this.#gone.signal.addEventListener('abort', () => shared.delete(gpu));
     void device.lost.then(({ message }) =>
       this.#gone.abort(new Error(`the device was lost (${message})`)),
@@ -64,13 +69,15 @@ export class SharedDevice {
     this.device.destroy();
   }
 
-  /** For the norm of order `p`, on codes or on float32. */
-  pipeline(kernel: Kernel, p: number, codes: boolean): Promise<GPUComputePipeline> {
-    const constants = { METRIC: [1, 2, Infinity, p].indexOf(p), CODES: Number(codes) };
-    const key = [kernel, ...Object.values(constants)].join();
+  pipeline(kernel: Kernel, { p, format, floatProducts }: LaneLayout): Promise<GPUComputePipeline> {
+    const constants = { METRIC: [1, 2, Infinity, p].indexOf(p), FORMAT: FORMATS.indexOf(format) };
+    const isPacked = this.hasPackedDot && !floatProducts;
+    const key = [kernel, isPacked, ...Object.values(constants)].join();
     if (!this.#pipelines.has(key)) {
       const compute = {
-        module: this.device.createShaderModule({ code: this.#code }),
+        module: this.device.createShaderModule({
+          code: (isPacked ? packed : unpacked) + distances,
+        }),
         entryPoint: kernel,
         constants,
       };
@@ -80,6 +87,17 @@ export class SharedDevice {
       );
     }
     return this.#pipelines.get(key)!;
+  }
+
+  /** Maps the start of a buffer for reading. Firefox looks for finished work only every 100 ms, or on a submit. */
+  async map(buffer: GPUBuffer, bytes: number): Promise<void> {
+    const polls = /Firefox/.test(globalThis.navigator?.userAgent);
+    const timer = polls ? setInterval(() => this.device.queue.submit([]), POLL_MS) : undefined;
+    try {
+      await buffer.mapAsync(MAP_READ, 0, bytes);
+    } finally {
+      clearInterval(timer);
+    }
   }
 
   /** Runs `count` dispatches of up to `terms`, and sizes later ones by their time. A failure tells their size. */

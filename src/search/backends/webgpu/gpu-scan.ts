@@ -7,6 +7,7 @@
  */
 import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
 import { shuffle } from '../../../core/sampling.js';
+import { geometryOf } from '../../../metrics/space.js';
 import {
   backendError,
   closeAll,
@@ -16,7 +17,9 @@ import {
   type QueryBatch,
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
-import { usefulCodes } from './codes.js';
+import { passesSelfTest } from '../self-test.js';
+import { bitPacker } from './bits.js';
+import { codePacker, usefulCodes } from './codes.js';
 import { SharedDevice, USAGE } from './device.js';
 import { HIT_WORDS, GpuLane, termsPerRow, type LaneLayout, type RowRange } from './lane.js';
 import { BLOCK, floatPacker, NO_LIMIT, type Packer } from './packing.js';
@@ -48,23 +51,61 @@ interface Segment {
 
 const wholeBlocks = (rows: number): number => BLOCK * Math.ceil(rows / BLOCK);
 
-export async function buildGpuScan(source: IndexSource): Promise<SearchIndex> {
-  const owner = await SharedDevice.acquire(source.gpu);
-  let index: GpuScan | undefined;
+/** A way to run the shader: what makes its records, and whether it multiplies codes as floats. */
+type Variant = [pack: (source: IndexSource) => Packer | Promise<Packer>, floatProducts?: boolean];
+
+const asFloats = async (source: IndexSource): Promise<Packer> =>
+  floatPacker(source.space, await fitFrame(source, false));
+
+async function build(
+  source: IndexSource,
+  packer: Packer,
+  floatProducts?: boolean,
+): Promise<GpuScan> {
+  const index = new GpuScan(await SharedDevice.acquire(source.gpu), source, packer, floatProducts);
   try {
-    shuffle(source.rows);
-    const packer =
-      (await usefulCodes(source)) ?? floatPacker(source.space, await fitFrame(source, false));
-    await (index = new GpuScan(owner, source, packer)).upload(source);
+    await index.upload(source);
     return index;
   } catch (error) {
-    if (index) index.dispose();
-    else owner.release();
+    index.dispose();
     throw error;
   }
 }
 
+/** Takes the first variant of the shader that suits the rows and passes its self-test. */
+export async function buildGpuScan(source: IndexSource): Promise<SearchIndex> {
+  const { p } = source.space;
+  const owner = await SharedDevice.acquire(source.gpu);
+  try {
+    shuffle(source.rows);
+    const onBits = !!geometryOf(source.space)?.bitNorm;
+    const codes = onBits ? undefined : await usefulCodes(source);
+    const variants: Variant[] = onBits
+      ? [[bitPacker]]
+      : codes
+        ? [[codePacker, source.floatProducts]]
+        : [];
+    if (codes && p === 2 && owner.hasPackedDot) variants.push([codePacker, !source.floatProducts]);
+    variants.push([asFloats]);
+    for (const [pack, floatProducts] of variants) {
+      const name = [
+        pack === bitPacker ? source.space.geometry : pack === asFloats,
+        p,
+        !!floatProducts,
+      ].join();
+      const tiny = async (own: IndexSource): Promise<GpuScan> =>
+        build(own, await pack(own), floatProducts);
+      if (!(await passesSelfTest('gpu', name, source, tiny, pack === bitPacker))) continue;
+      return await build(source, pack === codePacker ? codes! : await pack(source), floatProducts);
+    }
+    throw backendError('gpu', 'the shader gave a wrong answer to a known search');
+  } finally {
+    owner.release();
+  }
+}
+
 class GpuScan implements SearchIndex {
+  readonly onBits: boolean;
   readonly #owner: SharedDevice;
   readonly #packer: Packer;
   readonly #layout: LaneLayout;
@@ -76,11 +117,17 @@ class GpuScan implements SearchIndex {
   /** How many more hits ranges have had than exact distances would give. */
   #surplus = 1.5;
 
-  constructor(owner: SharedDevice, { space, rows }: IndexSource, packer: Packer) {
+  constructor(
+    owner: SharedDevice,
+    { space, rows }: IndexSource,
+    packer: Packer,
+    floatProducts?: boolean,
+  ) {
     const { maxStorageBufferBindingSize, maxBufferSize } = owner.device.limits;
     this.#owner = owner;
     this.#packer = packer;
-    this.#layout = { ...packer, width: space.width, p: space.p };
+    this.onBits = packer.format !== 'floats' && packer.format !== 'codes';
+    this.#layout = { ...packer, width: space.width, p: space.p, floatProducts };
     this.#size = rows.length;
     this.#bindingWords = Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / 4);
     this.#rowsPerBinding = Math.floor(this.#bindingWords / (BLOCK * packer.words)) * BLOCK;

@@ -6,12 +6,12 @@ import { BLOCK, relativeError, type RecordFormat } from './packing.js';
 const HEADER_WORDS = 2;
 export const HIT_WORDS = 3;
 
-export const MAP_READ = 1;
-
 /** What the lanes of one index have in common. */
 export interface LaneLayout extends RecordFormat {
   width: number;
   p: number;
+  /** Whether codes are multiplied as floats, even where the packed dot product exists. */
+  floatProducts?: boolean;
 }
 
 export interface RowRange {
@@ -97,9 +97,9 @@ export class GpuLane {
   ): Promise<Uint32Array> {
     const owner = this.#owner;
     const { device } = owner;
-    const { words, width, p, codes, maxError } = this.#layout;
+    const { words, width, p, maxError } = this.#layout;
     const { range: uniform, queries } = this.#inputs;
-    const pipeline = await owner.pipeline(limits ? 'manyQueries' : 'oneQuery', p, codes);
+    const pipeline = await owner.pipeline(limits ? 'manyQueries' : 'oneQuery', this.#layout);
     const queryTiles = limits ? Math.ceil(queryCount / BLOCK) : queryCount;
     const fields = new Uint32Array(8);
     new Float32Array(fields.buffer).set(
@@ -150,7 +150,7 @@ export class GpuLane {
       const encoder = device.createCommandEncoder();
       encoder.copyBufferToBuffer(this.#results, 0, this.#readback, 0, bytes);
       device.queue.submit([encoder.finish()]);
-      await this.#readback.mapAsync(MAP_READ, 0, bytes);
+      await this.#owner.map(this.#readback, bytes);
       const words = new Uint32Array(this.#readback.getMappedRange(0, bytes)).slice();
       this.#readback.unmap();
       return words;
@@ -160,10 +160,10 @@ export class GpuLane {
 
 /** The work that a row adds to a dispatch, in units of one product of codes. */
 export function termsPerRow(
-  { width, p, codes }: LaneLayout,
+  { width, p, format }: LaneLayout,
   queries: number,
   tiled: boolean,
 ): number {
-  const cost = p === 2 && codes ? 1 : [1, 2, Infinity].includes(p) ? 2 : 16;
+  const cost = p === 2 && format !== 'floats' ? 1 : [1, 2, Infinity].includes(p) ? 2 : 16;
   return cost * width * (tiled ? BLOCK * Math.ceil(queries / BLOCK) : queries);
 }

@@ -6,16 +6,26 @@ import { FRAME_BOUND, type Frame } from '../frame.js';
 /** Rows per block: a workgroup takes one, and buffers hold whole ones. */
 export const BLOCK = 64;
 
-const HEADER = 8;
-const ERROR = 3;
+export const HEADER = 8;
+export const SCALE = 0;
+export const SQUARES = 2;
+export const ERROR = 3;
 const EXCESS = 4;
 
 /** Stands for an infinity, which WGSL may assume never occurs. */
 export const NO_LIMIT = 3e38;
 
+/** What a record's words hold, in the order of the shader's constants. The last two are bits, under a geometry's `bitNorm`. */
+export const FORMATS = ['floats', 'codes', 'differing', 'dice'] as const;
+
+/** Where a row's first word is in its block. Records are interleaved in groups of four. */
+export function laneOf(row: number, words: number): number {
+  return (row - (row % 4)) * words + (row % 4);
+}
+
 /** What the shader must know of the records. */
 export interface RecordFormat {
-  codes: boolean;
+  format: (typeof FORMATS)[number];
   /** Per record, with its header. */
   words: number;
   /** The most that two points' errors add up to. */
@@ -45,7 +55,7 @@ export function floatPacker(space: Space, { centre, unit }: Frame): Packer {
 
   function packPoints(points: Float64Array): Uint8Array {
     for (let row = 0; row * width < points.length; row++) {
-      const lane = (row - (row % 4)) * words + (row % 4);
+      const lane = laneOf(row, words);
       let size = 0;
       let excess = 0;
       for (let j = 0; j < width; j++) {
@@ -64,7 +74,7 @@ export function floatPacker(space: Space, { centre, unit }: Frame): Packer {
   }
 
   return {
-    codes: false,
+    format: 'floats',
     words,
     maxError: NO_LIMIT,
     unit,
@@ -80,7 +90,7 @@ export function floatPacker(space: Space, { centre, unit }: Frame): Packer {
 export function errorsOf(block: Uint8Array, words: number): number[] {
   const fields = new Float32Array(block.buffer, block.byteOffset, BLOCK * words);
   return Array.from({ length: BLOCK }, (_, row) => {
-    const lane = (row - (row % 4)) * words + (row % 4);
+    const lane = laneOf(row, words);
     return fields[lane + 4 * ERROR] + fields[lane + 4 * EXCESS];
   });
 }

@@ -36,7 +36,7 @@ import {
   rowsBefore,
   splitOf,
 } from './layout';
-import { accumulate, combine, errorFor, farthest, greatestKey } from './norm';
+import { accumulate, combine, errorFor, farthest, greatestKey } from '../../wasm/assembly/norm';
 
 /** A block is given up if all its rows are out of reach after this many columns, and more than as many remain. */
 const STRETCH: usize = 8 * REAL;

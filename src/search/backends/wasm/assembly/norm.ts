@@ -2,7 +2,7 @@
  * A key is a distance before its root is taken: a sum of powers, or for L_∞ the greatest gap. docs/architecture.md
  * proves the bounds. The compile-time constant ORDER is 1, 2, 0 for L_∞, or 3 for any multiple of a quarter.
  */
-import { pow } from '../../wasm/assembly/host';
+import { pow } from './host';
 import {
   absolute,
   add,
@@ -18,7 +18,7 @@ import {
   root,
   sumOf,
   TINY,
-} from '../../wasm/assembly/lanes';
+} from './lanes';
 
 /** As ORDER, for the build in JavaScript, where one copy serves every norm. */
 let chosen: i32;
