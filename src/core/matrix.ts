@@ -29,21 +29,7 @@ export async function resized(
   return copy;
 }
 
-/** A copy of the rows from `first` on. */
-export async function copyRows(
-  { data, dimensions, count }: Matrix,
-  first: number,
-  signal?: AbortSignal,
-): Promise<Matrix> {
-  const length = (count - first) * dimensions;
-  return {
-    data: await resized(data.subarray(first * dimensions), length, typeOf(data), length, signal),
-    dimensions,
-    count: count - first,
-  };
-}
-
-/** A copy of `count` rows, the i-th being row `sourceRow(i)` of the source. */
+/** A copy of `count` rows, the i-th being row `sourceRow(i)` of the source. Rows that follow each other are copied at once. */
 export async function gather(
   { data, dimensions }: Matrix,
   count: number,
@@ -52,8 +38,10 @@ export async function gather(
 ): Promise<Matrix> {
   const copy = new NUMBER_TYPES[typeOf(data)](count * dimensions);
   await inBlocks(count, dimensions, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      copyValues(data, sourceRow(i) * dimensions, dimensions, copy, i * dimensions);
+    for (let i = start, next = sourceRow(i); i < end;) {
+      const [from, to] = [next, i];
+      while (++i < end && (next = sourceRow(i)) === from + i - to);
+      copyValues(data, from * dimensions, (i - to) * dimensions, copy, to * dimensions);
     }
   });
   return { data: copy, dimensions, count };
@@ -125,14 +113,23 @@ export function forEachRun(rows: Uint32Array, use: (start: number, count: number
   }
 }
 
-/** Whether the rows from `first` on are bytes of 0 and 1. It reads four at a time. */
+/** Whether the rows from `first` on are bytes of 0 and 1. It reads 16 at a time. */
 export function holdsOnlyBits({ data, dimensions, count }: Matrix, first = 0): boolean {
   if (!(data instanceof Uint8Array)) return false;
   const [start, end] = [first * dimensions, count * dimensions];
   let at = start;
   if (end - start > 64) {
-    const view = new DataView(data.buffer, data.byteOffset);
-    while (at + 4 <= end && (view.getInt32(at, true) & ~0x01010101) === 0) at += 4;
+    for (; (data.byteOffset + at) % 4 > 0; at++) if (data[at] > 1) return false;
+    const words = new Int32Array(data.buffer, data.byteOffset + at, (end - at) >> 2);
+    const last = words.length - 4;
+    let i = 0;
+    while (
+      i <= last &&
+      ((words[i] | words[i + 1] | words[i + 2] | words[i + 3]) & ~0x01010101) === 0
+    ) {
+      i += 4;
+    }
+    at += 4 * i;
   }
   while (at < end && data[at] <= 1) at++;
   return at === end;

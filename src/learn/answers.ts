@@ -185,11 +185,14 @@ export const asNeighbors: AnswerForm<Neighbors> = {
   listsNeighbors: true,
   open({ examples }, { k }, { rows: { count } }) {
     const result = { k, ids: new Uint32Array(count * k), distances: new Float64Array(count * k) };
+    const { ids, distances } = result;
     const { id } = examples.fields;
-    const receive: Search['receive'] = (query, batch, at) => {
-      for (let i = 0; i < k; i++) {
-        result.ids[query * k + i] = id[batch.rows[at * k + i]];
-        result.distances[query * k + i] = batch.distances[at * k + i];
+    // Ids ascend, so if the last is its row then all are, which saves a cache miss for each neighbour.
+    const inOrder = id[examples.cells.count - 1] === examples.cells.count - 1;
+    const receive: Search['receive'] = (query, { rows, distances: found }, at) => {
+      for (let from = at * k, to = query * k, end = to + k; to < end; from++, to++) {
+        ids[to] = inOrder ? rows[from] : id[rows[from]];
+        distances[to] = found[from];
       }
     };
     return { result, receive };

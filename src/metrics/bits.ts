@@ -16,9 +16,10 @@ const shareOfColumns: Geometry = {
     values[at + dimensions] = 0;
   },
   distance(a, at, b) {
+    const { length } = b;
     let differing = 0;
-    for (let j = 0; j < b.length; j++) differing += Math.abs(a[at + j] - b[j]);
-    return differing / (b.length - 1);
+    for (let j = 0; j < length; j++) differing += a[at + j] ^ b[j];
+    return differing / (length - 1);
   },
   toNorm: (distance, dimensions) => Math.sqrt(distance * dimensions),
   fromNorm: (norm, dimensions) => (norm * norm) / dimensions,
@@ -41,7 +42,7 @@ const shareOfOnes: Geometry = {
   distance(a, at, b) {
     let differing = 0;
     let either = 0;
-    for (let j = 0; j < b.length; j++) {
+    for (let j = 0, { length } = b; j < length; j++) {
       const inA = Number(a[at + j] > 0);
       const inB = Number(b[j] > 0);
       differing += inA ^ inB;

@@ -14,17 +14,16 @@ function localExecutor(corpus: Corpus, gpu?: GpuProvider): LocalExecutor {
   };
 }
 
-/** Whether workers share out the rows, and not the queries. */
-function splitsRows({ index, workers }: Route): boolean {
-  return workers > 1 && index !== 'kdtree';
-}
-
-/** `local` is the calling thread's executor, if it is to work beside them. */
-async function startWorkers(corpus: Corpus, route: Route, local?: Executor): Promise<Executor> {
-  const { workerExecutor } = await import('./workers/executor.js').catch(() => {
+/** `local` is the calling thread's executor, if it is to share the queries with them. */
+async function startWorkers(
+  corpus: Corpus,
+  { workers, here = false, split }: Route,
+  local?: Executor,
+): Promise<Executor> {
+  const { sharingQueries, sharingRows } = await import('./workers/executor.js').catch(() => {
     throw backendError('worker-start', 'the workers’ code did not load');
   });
-  return workerExecutor(corpus, route.workers, splitsRows(route), local);
+  return split ? sharingRows(corpus, workers, here) : sharingQueries(corpus, workers, local);
 }
 
 /** What is kept from one search of a corpus to the next. */
@@ -33,7 +32,7 @@ export class Deployment {
   readonly gpu?: GpuProvider;
   /** The route that was last used. */
   route?: Route;
-  /** The calling thread's executor, if the latest route has one. */
+  /** The calling thread's executor of all rows, if the latest route has one. */
   local?: LocalExecutor;
   /** The routes that the same workers can serve share a layout. */
   #workers?: { executor: Executor; layout: string };
@@ -44,10 +43,12 @@ export class Deployment {
   }
 
   async executorFor(route: Route): Promise<Executor> {
-    const { workers, here = false } = route;
+    const { workers, here = false, split = false } = route;
     const local =
-      here || workers === 0 ? (this.local ??= localExecutor(this.corpus, this.gpu)) : undefined;
-    const layout = workers > 0 ? [workers, here, splitsRows(route)].join() : undefined;
+      (here && !split) || workers === 0
+        ? (this.local ??= localExecutor(this.corpus, this.gpu))
+        : undefined;
+    const layout = workers > 0 ? [workers, here, split].join() : undefined;
     if (layout !== this.#workers?.layout) {
       // The old workers go last, so that the pool keeps their threads for the new ones.
       const before = this.#workers;

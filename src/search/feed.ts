@@ -31,7 +31,7 @@ const BATCH_RADIUS_RESULTS = 1 << 22;
 /** A worker's batch has at least this many queries, to share the cost of a pass over the rows. */
 const MIN_SHARE = 32;
 
-/** Threads that share out the queries get this many batches each, so that all end at about the same time. */
+/** Threads that search a tree get this many batches each, so that all end at about the same time. */
 const TREE_TURNS = 12;
 
 /** Numbers handed over between checks of the clock. */

@@ -25,9 +25,12 @@ const ROUTES = [
   ...LEVELS.slice(1).flatMap((simd) =>
     ['kdtree', 'codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, ['bounds']]),
   ),
-  // Workers share out a tree's queries, and a scan's rows. Shortlists carry a kernel's bounds across.
-  [{ index: 'kdtree', workers: 2 }, ['batches']],
-  [{ index: 'kdtree', workers: 1, here: true }, ['batches']],
+  // Workers share out the queries or the rows. Shortlists carry a kernel's bounds across.
+  ...[false, true].map((split) => [{ index: 'kdtree', workers: 2, split }, ['batches']]),
+  ...['kdtree', 'codes'].map((index) => [
+    { index, simd: BEST, workers: 1, here: true },
+    ['batches'],
+  ]),
   [{ index: 'codes', simd: BEST, workers: 2 }, THOROUGH ? ['bounds', 'batches'] : ['batches']],
   ...(THOROUGH ? ['direct', 'sketch', 'bits'] : []).map((index) => [
     { index, simd: BEST, workers: 2 },
@@ -36,8 +39,8 @@ const ROUTES = [
 ];
 
 for (const [route, parts] of ROUTES) {
-  const { workers, here, ...kernel } = route;
-  describe(`${Object.values(kernel).join(', ')}, with ${workers} workers${here ? ' and this thread' : ''}`, () => {
+  const { workers, here, split, ...kernel } = route;
+  describe(`${Object.values(kernel).join(', ')}, with ${workers} workers${here ? ' and this thread' : ''}${split ? ' that share out the rows' : ''}`, () => {
     conformance(route, { runs: 16, parts });
   });
 }

@@ -121,7 +121,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
     const searcher = new Searcher(() => {
       // Planning twice for one search means that the route failed and is being retried.
       if (++plans > 1) throw new Error('the route did not run');
-      return { simd: 'plain', ...route, backend, reason: '' };
+      return { simd: 'plain', split: route.index !== 'kdtree', ...route, backend, reason: '' };
     });
     return {
       release: () => searcher.release(),

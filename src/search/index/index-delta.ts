@@ -2,6 +2,7 @@
 import type { Corpus } from '../../core/corpus.js';
 import type { Space } from '../../metrics/space.js';
 import { findDuplicates, type Duplicates } from './duplicates.js';
+import type { Partition } from './partition.js';
 
 /** With fewer rows, ranking every duplicate is cheaper than looking for them. */
 const MIN_ROWS = 512;
@@ -14,11 +15,13 @@ export class IndexDelta {
   recent: number[] = [];
   duplicates?: Duplicates;
   readonly #corpus: Corpus;
+  readonly #partition: Partition;
   #seenRows: number;
   #seenRemovals: number;
 
-  constructor(corpus: Corpus) {
+  constructor(corpus: Corpus, partition: Partition) {
     this.#corpus = corpus;
+    this.#partition = partition;
     this.#seenRows = corpus.count;
     this.#seenRemovals = corpus.removed.length;
     this.hidden = new Uint8Array(corpus.count);
@@ -31,22 +34,29 @@ export class IndexDelta {
 
   /** All rows that are present, with one standing for each set of duplicates. */
   async rowsToIndex(space: Space, signal?: AbortSignal): Promise<Uint32Array> {
-    const rows = await this.#corpus.rows(signal);
+    const partition = this.#partition;
+    const rows = await this.#corpus.rows(
+      signal,
+      partition.isWhole ? undefined : (row) => partition.owns(row),
+    );
     if (rows.length < MIN_ROWS) return rows;
     this.duplicates = await findDuplicates(this.#corpus, space, rows, signal);
     if (!this.duplicates) return rows;
     const { sets, first } = this.duplicates;
-    const indexed = (row: number): boolean => first[row] === row || !sets.has(first[row]);
+    const indexed = (row: number): boolean =>
+      partition.owns(row) && (first[row] === row || !sets.has(first[row]));
     return (await this.#corpus.rows(signal, indexed)).slice();
   }
 
   catchUp(): void {
     const { count, removed } = this.#corpus;
-    while (this.#seenRows < count) this.recent.push(this.#seenRows++);
+    for (; this.#seenRows < count; this.#seenRows++) {
+      if (this.#partition.owns(this.#seenRows)) this.recent.push(this.#seenRows);
+    }
     if (this.#seenRemovals === removed.length) return;
     while (this.#seenRemovals < removed.length) {
       const row = removed[this.#seenRemovals++];
-      if (row < this.hidden.length) this.#hide(row);
+      if (row < this.hidden.length && this.#partition.owns(row)) this.#hide(row);
     }
     this.recent = this.recent.filter((row) => this.#corpus.has(row));
   }

@@ -11,12 +11,13 @@ import {
   type SearchIndex,
   type IndexKind,
   type IndexSource,
-  type ResultBatch,
+  type BatchFor,
   type GpuProvider,
   type SearchRequest,
   type Simd,
 } from '../types.js';
 import { IndexDelta } from './index-delta.js';
+import { Partition } from './partition.js';
 
 function notLoaded(kind: BackendErrorKind, what: string): () => never {
   return () => {
@@ -67,16 +68,21 @@ interface BuiltIndex {
 export class Shard {
   readonly #corpus: Corpus;
   readonly #gpu?: GpuProvider;
+  readonly #partition: Partition;
   readonly #queue = new Queue();
   #built?: BuiltIndex;
   readonly #scratch: Scratch = { points: new Float64Array(0), row: new Float64Array(0), lists: [] };
 
-  constructor(corpus: Corpus, gpu?: GpuProvider) {
+  constructor(corpus: Corpus, gpu?: GpuProvider, partition = new Partition()) {
+    this.#partition = partition;
     this.#corpus = corpus;
     this.#gpu = gpu;
   }
 
-  search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch> {
+  search<Request extends SearchRequest>(
+    request: Request,
+    signal?: AbortSignal,
+  ): Promise<BatchFor<Request>> {
     return this.#queue.run(async () => {
       const { index: kind, simd, space, floatProducts } = request;
       const p = indexOrder(kind, space.p);
@@ -85,7 +91,7 @@ export class Shard {
       let distortion = fits ? distortionBetween(built!.space, space) : undefined;
       if (!built || !distortion || !this.#catchUp(built, request.queries.count, distortion)) {
         const target = { ...space, p };
-        const delta = new IndexDelta(this.#corpus);
+        const delta = new IndexDelta(this.#corpus, this.#partition);
         const rows = await delta.rowsToIndex(space, signal);
         const source = {
           matrix: this.#corpus,
@@ -113,7 +119,7 @@ export class Shard {
         signal,
       );
       await built.index.search(reranker);
-      return reranker.finish(performance.now() - start);
+      return reranker.finish(performance.now() - start) as BatchFor<Request>;
     }, signal);
   }
 

@@ -27,30 +27,37 @@ export const WORKER_START = 50e6;
 export const WORKER_ROUND_TRIP = 0.4e6;
 export const COPY_NUMBER = 3;
 
-export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd): Cost {
-  const { rows, dimensions: width, k, p, treeShare = 1 } = shape;
+/** The tree takes one query at a time, so it waits for memory if a query looks at more than this. */
+const CACHED_NUMBERS = 2e6;
+
+/** For one of `parts` equal shares of the rows. */
+export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd, parts = 1): Cost {
+  const { dimensions: width, k, p, treeShare = 1 } = shape;
+  const rows = shape.rows / parts;
   const read = 7 + width * (shape.transformed ? 3.5 : 1);
   const powers = p !== 1 && p !== 2 && p !== Infinity;
-  const rank = k * (60 + read + width * (powers ? 20 : 1));
+  const rank = (parts > 1 ? 1000 : 0) + k * (60 + read + width * (powers ? 20 : 1));
   if (index === 'direct') return [0, rows * read, rows * (3 + width * 0.7) + 3 * rank];
   if (index === 'bits') {
-    return [rows * (40 + width * 0.6), 0, rows * (0.2 + width * 0.002) + 2 * rank];
+    return [rows * (40 + width * 0.8), 0, rows * (0.2 + width * 0.001) + 2 * rank];
   }
   if (index === 'kdtree') {
     const term = (simd === 'none' ? 0.8 : 0.11) * (powers ? 3 : 1);
+    // A tree with fewer rows prunes a smaller share of them.
+    const visits = rows * Math.min(1, treeShare * parts ** 0.3);
     const split = Math.log2(1 + rows / 64) * (4 + 3 * width * term);
     return [
       rows * (read + 5 * width + split),
       0,
-      600 + treeShare * rows * (1 + width * term) + rank,
+      600 + visits * (1 + width * term * (visits * width > CACHED_NUMBERS ? 3 : 1)) + rank,
     ];
   }
-  const term = powers ? 0.6 : (simd === 'relaxed' ? 0.016 : 0.035) * (p === 2 ? 1 : 1.6);
+  const term = powers ? 0.6 : (simd === 'relaxed' ? 0.012 : 0.035) * (p === 2 ? 1 : 1.6);
   // Whether a sketch will prune is unknown until it is tried, so it is credited with half.
   const [sketch, compared] =
     index === 'sketch' ? [10e6 + width ** 2 * (150 + width * 0.15 + rows * 0.004), 0.5] : [0, 1];
   // Until its limit tightens, a query meets many rows that it later discards.
-  const earlyHits = 700 * k * Math.log2(2 + rows / 32);
+  const earlyHits = 250 * k * Math.log2(2 + rows / 32);
   return [
     sketch + rows * (120 + read + 3 * width),
     rows * (5 + width * 0.12),

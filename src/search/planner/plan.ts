@@ -23,6 +23,8 @@ export interface Route {
   workers: number;
   /** Whether the calling thread works beside them. */
   here?: boolean;
+  /** Whether the threads share out the rows, and each sees every query. Otherwise each holds all rows. */
+  split?: boolean;
 }
 
 export interface Plan extends Route, Explained {
@@ -86,7 +88,7 @@ const CLEAR_FACTOR = 1.1;
 const CLEAR_MARGIN = 0.2e6;
 
 /** A tree that looks at less than this share of the rows beats a GPU that looks at all. */
-const WELL_PRUNED = 0.01;
+const WELL_PRUNED = 0.03;
 
 /** From this width on, a sketch finds the structure that a tree finds below it. Beyond the other, its matrices grow too large. */
 const WIDE = 96;
@@ -97,6 +99,10 @@ const MAX_SIMD_DIMENSIONS = 65_000;
 
 /** Each worker holds a whole tree, so their number is limited to this many coordinates in all. */
 const MAX_TREE_NUMBERS = 32e6;
+
+/** On few cores the calling thread takes a share of the rows, unless that is so long that a worker's start does not count. */
+const FEW_CORES = 3;
+const LONG_JOB = 10e9;
 
 /** A smaller share of a scan is not worth a worker. */
 const MIN_SHARD_NUMBERS = 20_000;
@@ -111,53 +117,58 @@ interface RouteEstimate extends Route {
   time: number;
 }
 
+type Placement = Pick<Route, 'workers' | 'here' | 'split'>;
+
 function estimate(workload: Workload, route: Route & { index: CpuIndexKind }): RouteEstimate {
   const { built, earlier, rows, dimensions } = workload;
-  const { index, simd, workers, here } = route;
+  const { index, simd, workers, here, split } = route;
   const lanes = workers + Number(here || workers === 0);
-  const parts = index === 'kdtree' ? 1 : lanes;
-  const [build, pass, query] = costOf(index, { ...workload, rows: rows / parts }, simd);
+  const parts = split ? lanes : 1;
+  const [build, pass, query] = costOf(index, workload, simd, parts);
   const calls = EXPECTED_CALLS + earlier.calls;
-  let time = calls * pass + ((workload.queries + earlier.queries) * query * parts) / lanes;
-  const sameIndex = built?.index === index && built.simd === simd;
-  if (!sameIndex || (built.workers !== workers && !here)) {
-    time += build + (simd === 'none' ? 0 : WASM_START);
-  }
-  if (workers > 0 && !here) time += calls * WORKER_ROUND_TRIP;
-  if (workers > 0 && !(sameIndex && built.workers === workers)) {
-    time +=
-      (WORKER_START + (rows * dimensions * COPY_NUMBER * workers) / parts) / (here ? lanes : 1);
+  const queries = workload.queries + earlier.queries;
+  const isBuilt =
+    built?.index === index &&
+    built.simd === simd &&
+    !built.split === !split &&
+    (built.workers === workers || (!split && (built.here || built.workers === 0)));
+  let time = calls * pass + (queries * query * parts) / lanes;
+  if (!isBuilt) time += build + (simd === 'none' ? 0 : WASM_START);
+  if (workers > 0 && (split || !here)) time += calls * WORKER_ROUND_TRIP;
+  if (workers > 0 && !(isBuilt && built.workers === workers)) {
+    time += WORKER_START + (rows * dimensions * COPY_NUMBER * workers) / parts;
   }
   return { ...route, time };
 }
 
-/** The ways to run an index: a small job starts no workers, and a large one takes every core. */
+/** A small job starts no workers, and a large one takes every core. */
 function placements(
   workload: Workload,
   machine: Machine,
   index: CpuIndexKind,
   simd: Simd,
-): RouteEstimate[] {
+): Placement[] {
   const { rows, dimensions, queries, built } = workload;
   const canHere = simd === 'none' || machine.wasmHere;
-  const canAway = machine.workers > 0 && (simd === 'none' || machine.wasmInWorker);
+  const alone = canHere ? [{ workers: 0 }] : [];
+  if (machine.workers === 0 || !(simd === 'none' || machine.wasmInWorker)) return alone;
   const [build, pass, query] = costOf(index, workload, simd);
-  const isTree = index === 'kdtree';
-  const large = (isTree ? 0 : build) + pass + queries * query > LARGE_JOB;
+  const [isTree, numbers] = [index === 'kdtree', rows * dimensions];
+  // What workers would take over must outweigh the copies of the rows that they need.
+  const shared = (isTree ? 0 : build) + pass + queries * query;
+  const small = canHere && shared < LARGE_JOB + (isTree ? 0 : numbers * COPY_NUMBER);
   // The number stays as it is while rows come and go, as a change would mean a rebuild.
-  const kept = built?.index === index && built.workers;
-  const here = isTree && canHere;
-  const useful = isTree
-    ? MAX_TREE_NUMBERS / (rows * dimensions)
-    : (rows * dimensions) / MIN_SHARD_NUMBERS;
-  const workers = kept || Math.min(machine.workers - Number(here), Math.max(1, Math.floor(useful)));
-  const away = canAway && workers > 0 && (large || kept || !canHere);
-  return [
-    ...(canHere && !(away && (large || here))
-      ? [estimate(workload, { index, simd, workers: 0 })]
-      : []),
-    ...(away ? [estimate(workload, { index, simd, workers, here })] : []),
-  ];
+  const kept =
+    built?.index === index && built.workers > 0
+      ? [{ workers: built.workers, here: built.here, split: built.split }]
+      : [];
+  if (small || kept.length > 0) return [...kept, ...(small ? alone : [])];
+  return (isTree ? [false, true] : [true]).map((split) => {
+    const here = canHere && (!split || (machine.workers <= FEW_CORES && shared < LONG_JOB));
+    const useful = split ? numbers / MIN_SHARD_NUMBERS : 1 + MAX_TREE_NUMBERS / numbers;
+    const workers = Math.max(1, Math.min(machine.workers, Math.floor(useful))) - Number(here);
+    return workers > 0 ? { workers, here, split } : { workers };
+  });
 }
 
 function fastest(workload: Workload, machine: Machine, backend: 'kdtree' | 'scan'): RouteEstimate {
@@ -178,7 +189,11 @@ function fastest(workload: Workload, machine: Machine, backend: 'kdtree' | 'scan
     }
   }
   return kinds
-    .flatMap(([index, simd]) => placements(workload, machine, index, simd))
+    .flatMap(([index, simd]) =>
+      placements(workload, machine, index, simd).map((where) =>
+        estimate(workload, { index, simd, ...where }),
+      ),
+    )
     .reduce((a, b) => (b.time < a.time ? b : a));
 }
 
@@ -187,7 +202,7 @@ function gpuRoute({ rows, dimensions, queries, built }: Workload, machine: Machi
   const useful = numbers * (queries + 50) > 1e9 ? Math.ceil(numbers / MIN_GPU_SHARD_NUMBERS) : 0;
   const wanted = (built?.index === 'webgpu' && built.workers) || useful;
   const workers = machine.gpuInWorker ? Math.min(wanted, MAX_GPU_WORKERS, machine.workers) : 0;
-  return { index: 'webgpu', simd: machine.simd, workers };
+  return { index: 'webgpu', simd: machine.simd, workers, split: true };
 }
 
 interface RouteDecision {

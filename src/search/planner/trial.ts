@@ -1,6 +1,6 @@
 /** Tries a few queries on a scale model of the KD-tree: a sample of the rows, with smaller leaves and a smaller k. */
 import { gather } from '../../core/matrix.js';
-import { spread } from '../../core/sampling.js';
+
 import { transformQueries } from '../../metrics/space.js';
 import { KdTree } from '../backends/kdtree/kd-tree.js';
 import { indexOrder } from '../index/distortion.js';
@@ -19,11 +19,10 @@ export async function treeShare(
   simd: Simd,
   signal?: AbortSignal,
 ): Promise<number> {
-  const all = await corpus.rows(signal);
-  const rows = spread(
-    all,
-    Math.min(all.length, Math.max(LEAST_ROWS, Math.ceil(all.length / SCALE))),
-  );
+  const size = Math.min(corpus.count, Math.max(LEAST_ROWS, Math.ceil(corpus.count / SCALE)));
+  // Removed rows serve as well as any.
+  const rows = new Uint32Array(size);
+  for (let i = 0; i < size; i++) rows[i] = (i * corpus.count) / size;
   const model = { ...space, p: indexOrder('kdtree', space.p) };
   const tree = await KdTree.build({ matrix: corpus, rows, space: model, simd, signal }, LEAF_ROWS);
   // One query says little of those to come, so rows stand in for them.
@@ -32,12 +31,12 @@ export async function treeShare(
   await tree.search({
     count: QUERIES,
     points: transformQueries(space, asked),
-    nearest: Math.ceil((k * rows.length) / all.length) + Number(from === corpus),
+    nearest: Math.ceil((k * size) / corpus.count) + Number(from === corpus),
     signal,
     gain: 1,
     firstLimit: () => Infinity,
     allowance: () => 0,
     settle: () => 0,
   });
-  return tree.visits / QUERIES / rows.length;
+  return tree.visits / QUERIES / size;
 }

@@ -21,9 +21,9 @@ import { certainWinner } from './winner.js';
 /** The listed rows of all shards that may vote on a query. */
 function possibleVoters(shards: Shortlists[], query: number, k: number): number[] {
   const each = (use: (row: number, lower: number, upper: number) => void): void =>
-    shards.forEach(({ entries, ranges }, shard) => {
+    shards.forEach(({ entries, ranges }) => {
       for (let i = ranges[2 * query]; i < ranges[2 * query + 1]; i += 3) {
-        use(entries[i] * shards.length + shard, entries[i + 1], entries[i + 2]);
+        use(entries[i], entries[i + 1], entries[i + 2]);
       }
     });
   const [uppers, rows]: number[][] = [[], []];
@@ -34,8 +34,7 @@ function possibleVoters(shards: Shortlists[], query: number, k: number): number[
 }
 
 /**
- * Joins the answers of shards, where row r of shard s is row `r * shards + s` of the whole. No
- * shard's k-th distance is below the overall one, so every voter is in some shard's answer.
+ * Joins the answers of shards. No shard's k-th distance is below the overall one, so every voter is in some shard's answer.
  */
 export async function mergeNearest(
   parts: NeighborBatch[],
@@ -71,9 +70,9 @@ export async function mergeNearest(
   await inBlocks(queries.count, cost, { signal }, (start, end) => {
     for (let q = start; q < end; q++) {
       if (winners && decideWinner(q)) continue;
-      parts.forEach(({ rows, distances }, shard) => {
+      parts.forEach(({ rows, distances }) => {
         for (let i = q * k; i < (q + 1) * k && distances[i] < Infinity; i++) {
-          results.add(rows[i] * parts.length + shard, distances[i]);
+          results.add(rows[i], distances[i]);
         }
       });
       parts.forEach(({ ties, tieRanges }) => {
@@ -98,9 +97,9 @@ export async function mergeRadius(
   const cost = (32 * parts[0].rows.length) / queries.count;
   await inBlocks(queries.count, cost, { signal }, (start, end) => {
     for (let q = start; q < end; q++) {
-      parts.forEach(({ rows, distances, ranges }, shard) => {
+      parts.forEach(({ rows, distances, ranges }) => {
         for (let i = ranges[2 * q]; i < ranges[2 * q + 1]; i++) {
-          results.add(rows[i] * parts.length + shard, distances[i]);
+          results.add(rows[i], distances[i]);
         }
       });
       results.drain(q);

@@ -1,4 +1,6 @@
 import type { Corpus } from '../../core/corpus.js';
+import { Partition } from '../index/partition.js';
+import { Shard } from '../index/shard.js';
 import { mergeNearest, mergeRadius } from '../results/merge.js';
 import type { Executor, NearestRequest, NeighborBatch } from '../types.js';
 import { RemoteShard } from './remote-shard.js';
@@ -12,21 +14,25 @@ const SHORTLIST_MAX_K = 64;
 const MAX_UNDECIDED = 1 / 3;
 
 /**
- * Ordinary pages have no shared memory, so each worker holds its own rows. With `split`, they share
- * out the rows and each sees every query, which suits a scan. Otherwise each holds all rows and
- * they share out the queries with `local`, which suits a tree.
+ * Ordinary pages have no shared memory, so each worker holds its own rows. Here each holds them all,
+ * and they share out the queries, with `local` too if it is given.
  */
-export function workerExecutor(
-  corpus: Corpus,
-  workers: number,
-  split: boolean,
-  local?: Executor,
-): Executor {
-  const shards = Array.from(
-    { length: workers },
-    (_, slot) => new RemoteShard(slot, corpus, split ? workers : 1),
+export function sharingQueries(corpus: Corpus, workers: number, local?: Executor): Executor {
+  return replicaExecutor(
+    Array.from({ length: workers }, (_, slot) => new RemoteShard(slot, corpus, new Partition())),
+    local,
   );
-  if (!split) return replicaExecutor(shards, local);
+}
+
+/** They share out the rows, and each sees every query. With `here`, the calling thread keeps a share, which needs no copy. */
+export function sharingRows(corpus: Corpus, workers: number, here: boolean): Executor {
+  const parts = workers + Number(here);
+  const remotes = Array.from(
+    { length: workers },
+    (_, slot) => new RemoteShard(slot, corpus, new Partition(slot + Number(here), parts)),
+  );
+  const local = here ? new Shard(corpus, undefined, new Partition(0, parts)) : undefined;
+  const shards: Pick<RemoteShard, 'search' | 'close'>[] = local ? [...remotes, local] : remotes;
   let turn = 0;
   let shortlistsFail = false;
 
@@ -42,7 +48,7 @@ export function workerExecutor(
     if (!inStream) {
       return Promise.all(shards.map((shard) => shard.search(request, signal)));
     }
-    const leader = shards[turn++ % workers];
+    const leader = shards[turn++ % parts];
     const first = await leader.search(request, signal);
     const { k, queries } = request;
     const bounds = Float64Array.from({ length: queries.count }, (_, q) =>
@@ -57,16 +63,18 @@ export function workerExecutor(
 
   return {
     // Enough batches that no worker waits for this thread, or for a slower worker.
-    depth: 2 * workers + 1,
+    depth: 2 * parts + 1,
     async sync(signal) {
       shortlistsFail = false;
-      for (const shard of shards) await shard.sync(signal);
+      await local?.idle();
+      for (const remote of remotes) await remote.sync(signal);
     },
     async search(request, signal, inStream) {
-      const room = request.room / workers;
+      if (parts === 1) return shards[0].search(request, signal);
+      const room = request.room / parts;
       if (request.kind === 'radius') {
-        const parts = shards.map((shard) => shard.search({ ...request, room }, signal));
-        return mergeRadius(await Promise.all(parts), request, signal);
+        const found = shards.map((shard) => shard.search({ ...request, room }, signal));
+        return mergeRadius(await Promise.all(found), request, signal);
       }
 
       const winners =
@@ -74,8 +82,8 @@ export function workerExecutor(
         !shortlistsFail &&
         request.space.width >= SHORTLIST_MIN_WIDTH &&
         request.k <= SHORTLIST_MAX_K;
-      const parts = await searchAll({ ...request, room, winners, partial: true }, signal, inStream);
-      const batch = await mergeNearest(parts, corpus, request, signal);
+      const found = await searchAll({ ...request, room, winners, partial: true }, signal, inStream);
+      const batch = await mergeNearest(found, corpus, request, signal);
       const undecided = batch.winners?.filter((voteKey) => voteKey < 0).length ?? 0;
       if (inStream && undecided > MAX_UNDECIDED * request.queries.count) shortlistsFail = true;
       return batch;

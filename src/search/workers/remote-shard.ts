@@ -1,50 +1,47 @@
 import { transfer } from 'comlink';
 import type { Corpus } from '../../core/corpus.js';
-import { copyRows, gather } from '../../core/matrix.js';
+import { gather } from '../../core/matrix.js';
+import type { Partition } from '../index/partition.js';
 import type { BatchFor, ResultBatch, SearchRequest } from '../types.js';
 import { PooledWorker } from './pool.js';
 
 let lastId = 0;
 
-/** A worker's copy of every `stride`-th row of a corpus, from row `offset` on. */
+/** A worker's copy of some or all rows of a corpus. */
 export class RemoteShard {
   /** Searches sent and not yet answered. */
   load = 0;
   readonly #id = ++lastId;
   readonly #worker: PooledWorker;
   readonly #corpus: Corpus;
-  readonly #offset: number;
-  readonly #stride: number;
+  readonly #partition: Partition;
   readonly #masks = new WeakMap<Uint8Array, Uint8Array>();
   #sentRows = 0;
   #sentRemovals = 0;
   #updated?: Promise<void>;
 
-  constructor(slot: number, corpus: Corpus, stride: number) {
+  constructor(slot: number, corpus: Corpus, partition: Partition) {
     this.#worker = PooledWorker.acquire(slot);
     this.#corpus = corpus;
-    this.#offset = slot % stride;
-    this.#stride = stride;
+    this.#partition = partition;
   }
 
   /** Sends what has changed since last time. It does not wait for the worker; `search` does. */
   async sync(signal: AbortSignal): Promise<void> {
     const corpus = this.#corpus;
-    const stride = this.#stride;
-    const first = this.#offset + this.#sentRows * stride;
-    const count = Math.max(0, Math.ceil((corpus.count - first) / stride));
+    const partition = this.#partition;
+    const count = partition.before(corpus.count) - this.#sentRows;
+    const sourceRow = (i: number): number => partition.toCorpus(this.#sentRows + i);
     if (this.#updated && count === 0 && this.#sentRemovals === corpus.removed.length) return;
     await this.#updated;
-    const rows = await (stride === 1
-      ? copyRows(corpus, first, signal)
-      : gather(corpus, count, (i) => first + i * stride, signal));
+    const rows = await gather(corpus, count, sourceRow, signal);
     signal.throwIfAborted();
-    const voteKeys = corpus.voteKeys.slice(first, first + count);
-    for (let i = 0; stride > 1 && i < count; i++) voteKeys[i] = corpus.voteKeys[first + i * stride];
+    const voteKeys = new Uint32Array(count);
+    for (let i = 0; i < count; i++) voteKeys[i] = corpus.voteKeys[sourceRow(i)];
     const removed = corpus.removed
       .slice(this.#sentRemovals)
-      .filter((row) => row % stride === this.#offset)
-      .map((row) => Math.floor(row / stride));
+      .filter((row) => partition.owns(row))
+      .map((row) => partition.before(row));
     this.#sentRows += count;
     this.#sentRemovals = corpus.removed.length;
     this.#updated = this.#worker.call((api) =>
@@ -71,6 +68,7 @@ export class RemoteShard {
       signal.addEventListener('abort', cancel);
       const own = { ...request, mask: request.mask && this.#maskOf(request.mask) };
       const batch = await this.#worker.call<ResultBatch>((api) => api.search(this.#id, job, own));
+      if (!this.#partition.isWhole) this.#renumber(batch);
       return batch as BatchFor<Request>;
     } finally {
       this.load--;
@@ -83,11 +81,22 @@ export class RemoteShard {
     this.#worker.release();
   }
 
+  /** Turns the numbers of this shard's rows into the corpus's. */
+  #renumber(batch: ResultBatch): void {
+    const partition = this.#partition;
+    const { rows } = batch;
+    for (let i = 0; i < rows.length; i++) rows[i] = partition.toCorpus(rows[i]);
+    const entries = batch.kind === 'nearest' ? batch.shortlists?.entries : undefined;
+    for (let i = 0; entries && i < entries.length; i += 3) {
+      entries[i] = partition.toCorpus(entries[i]);
+    }
+  }
+
   #maskOf(whole: Uint8Array): Uint8Array {
-    if (this.#stride === 1) return whole;
+    if (this.#partition.isWhole) return whole;
     if (!this.#masks.has(whole)) {
       const own = new Uint8Array(this.#sentRows);
-      for (let i = 0; i < own.length; i++) own[i] = whole[this.#offset + i * this.#stride];
+      for (let i = 0; i < own.length; i++) own[i] = whole[this.#partition.toCorpus(i)];
       this.#masks.set(whole, own);
     }
     return this.#masks.get(whole)!;

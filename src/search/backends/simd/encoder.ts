@@ -94,7 +94,8 @@ export class Encoder {
     return this.#arena.f64(this.#input, this.#space.width * ENCODE_ROWS);
   }
 
-  encode(count: number, records: number, asQueries: boolean): void {
+  /** `chunk` is the columns of a chunk, for a layer whose sums are narrow. */
+  encode(count: number, records: number, asQueries: boolean, chunk = 0): void {
     const { kernels } = this.#arena;
     const { width, p } = this.#space;
     const [low, high] = p === 2 ? [-FRAME_BOUND, FRAME_BOUND] : [-128, 127];
@@ -110,7 +111,7 @@ export class Encoder {
       this.padded,
       records,
     );
-    kernels.quantise(this.framed, count, this.padded, records, Number(asQueries));
+    kernels.quantise(this.framed, count, this.padded, records, Number(asQueries), chunk);
   }
 
   /** Makes the second records of the L_2 queries that were last encoded. This overwrites their input. */
@@ -124,6 +125,7 @@ export class Encoder {
     projection: SketchProjection,
     records: number,
     asQueries: boolean,
+    chunk: number,
     keys?: number,
   ): void {
     const { kernels } = this.#arena;
@@ -138,6 +140,6 @@ export class Encoder {
       kernels.startSketch(projected, count, width, this.#keys, KEY_WIDTH, headers);
       kernels.storeKeys(this.#keys, count, headers, records, recordSize(width), keys);
     }
-    kernels.quantise(projected, count, width, records, Number(asQueries));
+    kernels.quantise(projected, count, width, records, Number(asQueries), chunk);
   }
 }

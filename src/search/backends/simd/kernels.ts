@@ -21,6 +21,7 @@ export type ScanArena = WasmArena<
     | 'setHidden'
     | 'setScratch'
     | 'sweep'
+    | 'favoursNarrowSums'
     | 'copyRow'
     | 'setTiles'
     | 'storeKeys'

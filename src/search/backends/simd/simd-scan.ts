@@ -37,6 +37,10 @@ const MAX_TILE_ROWS = 512;
 /** Queries per kernel call, without boxes. Bounds the hit list, and the time between checks of the clock. */
 const CALL_QUERIES = 32;
 
+/** Narrow sums take a row in up to six chunks. The longer those are, the coarser its codes. */
+const MAX_CHUNKS = 6;
+const CHUNK_COLUMNS = { best: 72, alone: 128, most: 136 };
+
 /** Leaves room for added rows. Memory that is never written costs nothing. */
 const CAPACITY = 1.25;
 
@@ -94,6 +98,14 @@ async function projectionFor(
   return learnProjection(arena, sample, encoder.padded, space.p, signal);
 }
 
+/** The columns of a chunk for narrow sums, or 0 if rows are too wide for those. */
+function chunkFor(width: number): number {
+  const { best, alone, most } = CHUNK_COLUMNS;
+  const chunks = width <= alone ? 1 : Math.min(MAX_CHUNKS, Math.round(width / best));
+  const columns = roundUp(roundUp(width, 16) / chunks, 8);
+  return columns <= most ? columns : 0;
+}
+
 class QuantisedScan implements SearchIndex {
   /** Set if a sketch was tried, and pruned well enough to be used. */
   readonly projection?: SketchProjection;
@@ -107,6 +119,8 @@ class QuantisedScan implements SearchIndex {
   readonly #boxes?: Boxes;
   /** 0 unless the norm is L_2. */
   readonly #fineQueries: number;
+  /** The columns of a chunk, if the dense layer's sums are narrow. Otherwise 0. */
+  readonly #chunk: number;
   readonly #passQueries: number;
   readonly #tileRows: number;
   readonly #limits: number;
@@ -143,7 +157,9 @@ class QuantisedScan implements SearchIndex {
       size,
     });
     const generalOrder = p !== 1 && p !== 2 && p !== Infinity;
-    const dense = (this.#dense = layer(recordSize(projection?.width ?? width)));
+    const denseWidth = roundUp(projection?.width ?? width, 8);
+    const dense = (this.#dense = layer(recordSize(denseWidth)));
+    this.#chunk = kernels.favoursNarrowSums() ? chunkFor(denseWidth) : 0;
     // By Hölder's inequality an L_1 distance is at most this multiple of an L_p distance.
     const holder = generalOrder ? width ** (1 - 1 / p) : 1;
     this.#fineQueries = p === 2 ? arena.allocate(this.#passQueries * recordSize(width)) : 0;
@@ -154,6 +170,8 @@ class QuantisedScan implements SearchIndex {
       arena.allocate(4 * dense.size),
       dense.size,
       holder * (projection?.gain ?? 1),
+      denseWidth,
+      this.#chunk,
     );
     if (projection || generalOrder) {
       const full = (this.#full = layer(recordSize(width)));
@@ -310,8 +328,9 @@ class QuantisedScan implements SearchIndex {
     keys?: number,
   ): void {
     if (full) this.#encoder.encode(count, full, asQueries);
-    if (this.projection) this.#encoder.sketch(count, this.projection, dense, asQueries, keys);
-    else this.#encoder.encode(count, dense, asQueries);
+    if (this.projection) {
+      this.#encoder.sketch(count, this.projection, dense, asQueries, this.#chunk, keys);
+    } else this.#encoder.encode(count, dense, asQueries, this.#chunk);
   }
 
   #encodeQueries(points: Float64Array): void {

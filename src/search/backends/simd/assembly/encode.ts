@@ -1,11 +1,14 @@
 /** Turns float64 rows into records. Widths are multiples of 16, except where it says otherwise. */
 import { greatestOf, sumOf, sumIntegers } from '../../wasm/assembly/lanes';
 import {
+  CHUNK_SUMS,
   ERROR,
   EXCESS,
   HEADER,
   MARGIN,
   QUERY_BIAS,
+  QUERY_LENGTH,
+  ROW_LENGTH,
   SCALE,
   SQUARES,
   SUM,
@@ -71,14 +74,16 @@ function squaredLength(row: usize, width: usize): f32 {
   return sumOf(sum);
 }
 
-/** Quantises float32 rows into records, and adds the error that this makes to each record's. */
+/** Quantises float32 rows into records, and adds the error that this makes to each record's. `chunk` is 0 unless sums are narrow. */
 export function quantise(
   source: usize,
   count: i32,
   width: usize,
   records: usize,
   asQueries: bool,
+  chunk: usize,
 ): void {
+  const shift = f32x4.splat(12582912);
   const levels: f32 = asQueries ? 63 : 127;
   const bias = i8x16.splat(i8(ORDER == 2 && asQueries ? QUERY_BIAS : 0));
   for (let i = 0; i < count; i++, source += width << 2, records += HEADER + width) {
@@ -89,28 +94,40 @@ export function quantise(
         largest = f32x4.pmax(largest, f32x4.abs(v128.load(source + j)));
       }
       scale = greatestOf(largest) / levels;
+      // Rounding adds at most half a step on each axis.
+      const room = (asQueries ? QUERY_LENGTH : ROW_LENGTH) - sqrt(f32(chunk)) / 2 - 0.5;
+      for (let j: usize = 0; chunk > 0 && j < width; j += chunk) {
+        scale = max(scale, sqrt(squaredLength(source + (j << 2), min(chunk, width - j))) / room);
+      }
     }
     const scales = f32x4.splat(scale);
     const inverse = f32x4.splat(1 / scale);
     let errors = f32x4.splat(0);
-    let sums = i32x4.splat(0);
     let squares = i32x4.splat(0);
-    for (let j: usize = 0; j < width; j += 4) {
-      const value = v128.load(source + (j << 2));
-      const rounded = f32x4.nearest(f32x4.mul(value, inverse));
-      const error = f32x4.abs(f32x4.sub(value, f32x4.mul(rounded, scales)));
-      if (ORDER == 2) errors = f32x4.add(errors, f32x4.mul(error, error));
-      else if (ORDER == 1) errors = f32x4.add(errors, error);
-      else errors = f32x4.pmax(errors, error);
-      const code = i32x4.trunc_sat_f32x4_s(rounded);
-      sums = i32x4.add(sums, code);
-      squares = i32x4.add(squares, i32x4.mul(code, code));
-      const words = i16x8.narrow_i32x4_s(code, code);
-      v128.store32_lane(
-        records + HEADER + j,
-        i8x16.add(i8x16.narrow_i16x8_s(words, words), bias),
-        0,
-      );
+    let sum = 0;
+    for (let j: usize = 0, field = records + CHUNK_SUMS; j < width; field += 2) {
+      let sums = i32x4.splat(0);
+      for (const end = chunk > 0 ? min(width, j + chunk) : width; j < end; j += 4) {
+        const value = v128.load(source + (j << 2));
+        // Adding 1.5 * 2^23 rounds to a whole number, which is then the low bits of the float.
+        const shifted = f32x4.add(f32x4.mul(value, inverse), shift);
+        const rounded = f32x4.sub(shifted, shift);
+        const error = f32x4.abs(f32x4.sub(value, f32x4.mul(rounded, scales)));
+        if (ORDER == 2) errors = f32x4.add(errors, f32x4.mul(error, error));
+        else if (ORDER == 1) errors = f32x4.add(errors, error);
+        else errors = f32x4.pmax(errors, error);
+        const code = i32x4.sub(shifted, shift);
+        sums = i32x4.add(sums, code);
+        squares = i32x4.add(squares, i32x4.mul(code, code));
+        const words = i16x8.narrow_i32x4_s(code, code);
+        v128.store32_lane(
+          records + HEADER + j,
+          i8x16.add(i8x16.narrow_i16x8_s(words, words), bias),
+          0,
+        );
+      }
+      store<i16>(field, sumIntegers(sums));
+      sum += sumIntegers(sums);
     }
     const length = f32(sumIntegers(squares)) * scale * scale;
     const summation: f32 = 1 + MARGIN * f32(width);
@@ -120,7 +137,7 @@ export function quantise(
     } else if (ORDER == 1) error = sumOf(errors) * summation + GRID_ROUNDING * f32(width);
     else error = greatestOf(errors) + GRID_ROUNDING;
     store<f32>(records, scale, SCALE);
-    store<i32>(records, sumIntegers(sums), SUM);
+    store<i32>(records, sum, SUM);
     store<f32>(records, length, SQUARES);
     store<f32>(records, (load<f32>(records, ERROR) + error) * (1 + MARGIN), ERROR);
   }
@@ -144,7 +161,7 @@ export function refine(source: usize, count: i32, width: usize, coarse: usize, f
       );
     }
     store<f32>(fine, sqrt(load<f32>(coarse, SQUARES)) * MARGIN, ERROR);
-    quantise(source, 1, width, fine, true);
+    quantise(source, 1, width, fine, true, 0);
     let products = 0;
     for (let j: usize = 0; j < width; j++) {
       products +=

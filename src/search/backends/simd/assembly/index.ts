@@ -1,4 +1,5 @@
 export { addMultiple, dot, multiply } from './algebra';
+export { favoursNarrowSums } from './compare';
 export { interleave, quantise, refine, startSketch, toFrame } from './encode';
 export {
   copyRow,

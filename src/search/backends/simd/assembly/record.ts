@@ -15,6 +15,16 @@ export const ERROR: usize = 12;
 /** At least the distance from the row to the clamped one. Clamping never lengthens a distance. */
 export const EXCESS: usize = 16;
 
+/** For narrow sums, the sum of the codes in each of up to six chunks of columns, as i16. */
+export const CHUNK_SUMS: usize = 20;
+
+/**
+ * Narrow sums wrap at 16 bits. A chunk of a row's codes and one of a query's are at most this long, so by
+ * Cauchy and Schwarz their dot product fits.
+ */
+export const ROW_LENGTH: f32 = 224;
+export const QUERY_LENGTH: f32 = 146;
+
 /** Relaxed SIMD multiplies 8 bits by 7, so L_2 queries are stored as 64 + a code from -63 to 63. */
 export const QUERY_BIAS: i32 = 64;
 

@@ -5,20 +5,12 @@
  */
 import { pow } from '../../wasm/assembly/host';
 import { compareLane, compareOne, comparePair, compareTile, sumPowers } from './compare';
-import {
-  ERROR,
-  EXCESS,
-  HEADER,
-  MARGIN,
-  QUERY_BIAS,
-  SCALE,
-  SQUARES,
-  storePair,
-  SUM,
-} from './record';
+import { ERROR, EXCESS, HEADER, MARGIN, SCALE, SQUARES, storePair, SUM } from './record';
 import { needsVisit } from './tiles';
 
 let denseRows: usize, denseQueries: usize, denseSize: usize;
+/** The columns in use, and those of a chunk if sums are narrow. Otherwise that is 0. */
+let denseWidth: usize, chunkColumns: usize;
 /** The four dense queries in hand, interleaved. */
 let queryBlock: usize;
 /** For L_2, the second record of each query: see `refine`. */
@@ -39,7 +31,11 @@ export function setDenseLayer(
   block: usize,
   size: usize,
   gain: f32,
+  width: usize,
+  chunk: usize,
 ): void {
+  denseWidth = width;
+  chunkColumns = chunk;
   queryBlock = block;
   denseRows = rows;
   denseQueries = queries;
@@ -94,11 +90,11 @@ function markRows(blocks: usize, rows: usize, query: usize, values: usize, limit
     let bits: u32 = 0;
     for (let shift: u32 = 0; shift < 32; shift += 4, blocks += block, values += 16) {
       const value = v128.load(values);
-      const sum = v128.load(blocks, SUM << 2);
+
       let allowed = f32x4.add(reach, v128.load(blocks, ERROR << 2));
       let distance: v128;
       if (ORDER == 2) {
-        const dot = f32x4.convert_i32x4_s(i32x4.sub(value, i32x4.shl(sum, ctz(QUERY_BIAS))));
+        const dot = f32x4.convert_i32x4_s(value);
         const squares = f32x4.mul(f32x4.add(querySquares, v128.load(blocks, SQUARES << 2)), shrink);
         distance = f32x4.sub(
           squares,
@@ -106,6 +102,7 @@ function markRows(blocks: usize, rows: usize, query: usize, values: usize, limit
         );
         allowed = f32x4.mul(allowed, allowed);
       } else if (ORDER == 1) {
+        const sum = v128.load(blocks, SUM << 2);
         distance = f32x4.convert_i32x4_s(i32x4.sub(i32x4.add(sum, querySum), i32x4.shl(value, 1)));
       } else {
         distance = f32x4.convert_i32x4_s(value);
@@ -141,7 +138,7 @@ function judge(
   if (ORDER == 2) {
     const rowSquares = load<f32>(record + (SQUARES << spread));
     const twiceScale: f32 = 2 * load<f32>(record + (SCALE << spread));
-    let dot = load<f32>(query, SCALE) * f32(value - QUERY_BIAS * sum);
+    let dot = load<f32>(query, SCALE) * f32(value);
     const allowed = (limit + error) * (1 + MARGIN);
     if (
       (rowSquares + load<f32>(query, SQUARES)) * (1 - MARGIN) - twiceScale * dot >
@@ -156,7 +153,7 @@ function judge(
       spread == 0
         ? comparePair(record, fine, fullSize)
         : compareLane(record - (lane << 2), lane, fine, denseSize);
-    dot += load<f32>(fine, SCALE) * f32(fineValue - QUERY_BIAS * sum);
+    dot += load<f32>(fine, SCALE) * f32(fineValue);
     const squares = rowSquares + load<f32>(fine, SQUARES);
     error = rowError + load<f32>(fine, ERROR);
     least = sqrt(max<f32>(0, squares * (1 - MARGIN) - twiceScale * dot));
@@ -240,6 +237,36 @@ function gatherQueries(first: usize, last: usize): void {
   }
 }
 
+function compareGroup(blocks: usize, rows: usize, rawStride: usize): void {
+  if (ORDER != 2 || !RELAXED || chunkColumns == 0) {
+    compareTile<i32>(
+      blocks,
+      rows,
+      denseSize,
+      queryBlock,
+      raw,
+      rawStride,
+      0,
+      denseWidth,
+      denseWidth,
+    );
+    return;
+  }
+  for (let chunk: usize = 0; chunk * chunkColumns < denseWidth; chunk++) {
+    compareTile<i16>(
+      blocks,
+      rows,
+      denseSize,
+      queryBlock,
+      raw,
+      rawStride,
+      chunk,
+      chunkColumns,
+      denseWidth,
+    );
+  }
+}
+
 /**
  * Returns the number of hits. `first` is a multiple of 32. Unless `tile` is -1, it is the box around
  * these rows, and only the queries that need to visit it do.
@@ -264,7 +291,7 @@ export function sweep(
       compareOne(blocks, rows, denseSize, denseQueries + visitor(group) * denseSize, raw);
     } else {
       gatherQueries(group, count - 1);
-      compareTile(blocks, rows, denseSize, queryBlock, raw, rawStride);
+      compareGroup(blocks, rows, rawStride);
     }
     for (let i = group; i < min(group + 4, count); i++) {
       sift(visitor(i), first, rows, raw + (i - group) * rawStride);
