@@ -64,8 +64,8 @@ def pykdtree(points):
 # By name: how it builds, its package, and whether it can do this workload.
 PEERS = {
     "FAISS": (binary if metric == "hamming" else flat, "faiss-cpu", True),
-    "cKDTree": (scipy_tree, "scipy", metric != "hamming" and dimensions < 128),
-    "pykdtree": (pykdtree, "pykdtree", metric != "hamming" and dimensions < 128 and order == 2),
+    "cKDTree": (scipy_tree, "scipy", metric != "hamming" and dimensions < 64),
+    "pykdtree": (pykdtree, "pykdtree", metric != "hamming" and dimensions < 64 and order == 2),
 }
 
 

@@ -23,6 +23,8 @@ export async function hold({ name, shape, identical, float64 }) {
     };
   }
   globalThis.gc();
+  // A browser that has just started is still busy for a while.
+  await new Promise((resolve) => setTimeout(resolve, 500));
   return held.rows.byteLength + held.queries.byteLength;
 }
 

@@ -129,7 +129,7 @@ function narrowest(
 }
 
 /** Checks and copies in one pass, for the commonest large input. False if a value is no byte. */
-function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: number): boolean {
+function copyBytes(values: Numbers, length: number, to: Uint8Array, at: number): boolean {
   let j = 0;
   for (; j + 2 <= length; j += 2) {
     const a = values[j];
@@ -141,9 +141,11 @@ function copyBytes(values: Float64Array, length: number, to: Uint8Array, at: num
   return j === length || (to[at + j] = values[j] & 255) === values[j];
 }
 
-/** For values whose type is already the one needed. False if it is not, or if one of them may not be allowed. */
+/** For values that are bytes, or whose type is already the one needed. False otherwise, or if one may not be allowed. */
 function copyWhole(values: Numbers, to: Numbers, at: number): boolean {
-  if (typeOf(values) !== typeOf(to)) return false;
+  if (typeOf(values) !== typeOf(to)) {
+    return to instanceof Uint8Array && copyBytes(values, values.length, to, at);
+  }
   to.set(values, at);
   if (values.BYTES_PER_ELEMENT < 4) return true;
   let j = 0;

@@ -33,11 +33,12 @@ const geometry: Geometry = {
   },
   /** Each form is used where it does not cancel, so 0 and 1 come out exactly. */
   distance(a, at, b) {
+    const { length } = b;
     let dot = 0;
-    for (let j = 0; j < b.length; j++) dot += a[at + j] * b[j];
+    for (let j = 0; j < length; j++) dot += a[at + j] * b[j];
     if (dot <= 0.5) return Math.min(2, 1 - dot);
     let squares = 0;
-    for (let j = 0; j < b.length; j++) squares += (a[at + j] - b[j]) * (a[at + j] - b[j]);
+    for (let j = 0; j < length; j++) squares += (a[at + j] - b[j]) * (a[at + j] - b[j]);
     return squares / 2;
   },
   toNorm: (distance) => Math.sqrt(2 * distance),

@@ -31,8 +31,8 @@ const BATCH_RADIUS_RESULTS = 1 << 22;
 /** A worker's batch has at least this many queries, to share the cost of a pass over the rows. */
 const MIN_SHARE = 32;
 
-/** Threads that search a tree get this many batches each, so that all end at about the same time. */
-const TREE_TURNS = 12;
+/** Threads that share out the queries get this many batches each, so that all end at about the same time. */
+const TURNS = 12;
 
 /** Numbers handed over between checks of the clock. */
 const YIELD_NUMBERS = 4096;
@@ -84,10 +84,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
     // Equal batches, and as many for each worker, if there are queries enough.
     const threads = plan.workers + Number(!!plan.here);
     const lanes = threads > 1 && queries.count >= MIN_SHARE * threads ? threads : 1;
-    const turns =
-      plan.backend === 'kdtree' && lanes > 1
-        ? Math.min(TREE_TURNS, queries.count / MIN_SHARE / lanes)
-        : 1;
+    const turns = !plan.split && lanes > 1 ? Math.min(TURNS, queries.count / MIN_SHARE / lanes) : 1;
     const full = Math.ceil(
       queries.count / (lanes * Math.ceil(Math.max(turns, queries.count / fitting / lanes))),
     );

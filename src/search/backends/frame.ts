@@ -27,7 +27,7 @@ export async function fitFrame(
   const { width } = space;
   const size = Math.min(
     rows.length,
-    Math.max(16, Math.min(rows.length >> 5, 256, (1 << 20) / width) | 0),
+    Math.max(16, Math.min(rows.length >> 5, 256, (1 << 17) / width) | 0),
   );
   const centre = new Float64Array(width);
   if (size === 0) return { centre, unit: 1 };

@@ -52,10 +52,10 @@ export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd, parts = 1)
       600 + visits * (1 + width * term * (visits * width > CACHED_NUMBERS ? 3 : 1)) + rank,
     ];
   }
-  const term = powers ? 0.6 : (simd === 'relaxed' ? 0.012 : 0.035) * (p === 2 ? 1 : 1.6);
+  const term = powers ? 0.6 : (simd === 'relaxed' ? 0.02 : 0.035) * (p === 2 ? 1 : 1.6);
   // Whether a sketch will prune is unknown until it is tried, so it is credited with half.
   const [sketch, compared] =
-    index === 'sketch' ? [10e6 + width ** 2 * (150 + width * 0.15 + rows * 0.004), 0.5] : [0, 1];
+    index === 'sketch' ? [10e6 + width * Math.min(width, 960) * (50 + rows * 0.003), 0.5] : [0, 1];
   // Until its limit tightens, a query meets many rows that it later discards.
   const earlyHits = 250 * k * Math.log2(2 + rows / 32);
   return [

@@ -37,7 +37,7 @@ export function sharingRows(corpus: Corpus, workers: number, here: boolean): Exe
   let shortlistsFail = false;
 
   /**
-   * Much of a shard's time goes on finding a first limit. In a stream, the shards take turns to do
+   * Much of a scan's time goes on finding a first limit. In a stream, the shards take turns to do
    * that for a batch, and the others start from the k-th distance that it found.
    */
   async function searchAll(
@@ -45,7 +45,7 @@ export function sharingRows(corpus: Corpus, workers: number, here: boolean): Exe
     signal: AbortSignal,
     inStream: boolean,
   ): Promise<NeighborBatch[]> {
-    if (!inStream) {
+    if (!inStream || request.index === 'kdtree') {
       return Promise.all(shards.map((shard) => shard.search(request, signal)));
     }
     const leader = shards[turn++ % parts];

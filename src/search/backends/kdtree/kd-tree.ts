@@ -42,7 +42,7 @@ const ORDER_BINS = 1 << 12;
 /** A leaf is scanned many rows at a time, so it pays to be larger where a box costs more. */
 function leafRowsFor({ space: { width }, simd }: IndexSource): number {
   if (simd === 'none') return 16;
-  return width <= 3 ? 32 : width <= 6 ? 64 : 128;
+  return width <= 2 ? 48 : width <= 6 ? 64 : 128;
 }
 
 function moduleFor({ space: { p } }: IndexSource): string {

@@ -22,6 +22,9 @@ const MAX_PASS_RATE = 0.2;
 /** Columns per projected coordinate. */
 const REDUCTION = 10;
 
+/** Each axis costs a pass over every row's columns, and data that this many do not describe seldom prunes. */
+const MAX_AXES = 96;
+
 /** Coordinates at the end of an L_2 sketch that hold the length of what the axes miss. */
 const RESIDUAL_SLOTS = 4;
 
@@ -238,7 +241,10 @@ export async function learnProjection(
 ): Promise<SketchProjection | undefined> {
   const sample = { at, rows: LEARNING_ROWS, columns: length };
   const trial = { at: at + 4 * LEARNING_ROWS * length, rows: TRIAL_ROWS, columns: length };
-  const width = Math.max(32, roundUp(length / REDUCTION - 8, 16));
+  const width = Math.max(
+    32,
+    Math.min(p === 2 ? MAX_AXES : Infinity, roundUp(length / REDUCTION - 8, 16)),
+  );
   const matrix = allocate(arena, length, width);
   const columns = allocate(arena, length, LEARNING_ROWS);
   transpose(values(arena, sample), length, values(arena, columns));

@@ -32,7 +32,7 @@ const PASS_QUERIES = 512;
 
 /** A tile's codes stay in the second-level cache while all queries visit them. */
 const TILE_BYTES = 400_000;
-const MAX_TILE_ROWS = 512;
+const MAX_TILE_ROWS = 256;
 
 /** Queries per kernel call, without boxes. Bounds the hit list, and the time between checks of the clock. */
 const CALL_QUERIES = 32;

@@ -3,6 +3,7 @@
  * that it cannot rule out are compared again in the full layer, if there is one. What is left is
  * written out as hits: (query: u32, row: u32, lower: f32, upper: f32).
  */
+import { multiplyAdd } from '../../wasm/assembly/lanes';
 import { pow } from '../../wasm/assembly/host';
 import { compareLane, compareOne, comparePair, compareTile, sumPowers } from './compare';
 import { ERROR, EXCESS, HEADER, MARGIN, SCALE, SQUARES, storePair, SUM } from './record';
@@ -78,38 +79,44 @@ export function setScratch(
   hits = hitsAt;
 }
 
+/** Ones in the lane of each of four rows whose distance may be within `reach` and its own error. */
+function mayBeNear(
+  block: usize,
+  raws: usize,
+  reach: v128,
+  twiceScale: v128,
+  querySquares: v128,
+  querySum: v128,
+): v128 {
+  const allowed = f32x4.add(reach, v128.load(block, ERROR << 2));
+  let value = v128.load(raws);
+  if (ORDER == 1) {
+    value = i32x4.sub(i32x4.add(v128.load(block, SUM << 2), querySum), i32x4.shl(value, 1));
+  }
+  if (ORDER != 2) return f32x4.le(f32x4.convert_i32x4_s(value), allowed);
+  const squares = f32x4.add(querySquares, v128.load(block, SQUARES << 2));
+  const scales = f32x4.mul(twiceScale, v128.load(block, SCALE << 2));
+  return f32x4.le(
+    multiplyAdd(scales, f32x4.convert_i32x4_s(value), squares),
+    f32x4.mul(allowed, allowed),
+  );
+}
+
 /** Sets a bit in `kept` for each row whose dense distance may be within `limit`. */
 function markRows(blocks: usize, rows: usize, query: usize, values: usize, limit: f32): void {
-  const reach = f32x4.splat((limit * denseGain + load<f32>(query, ERROR)) * (1 + MARGIN));
-  const twiceScale = f32x4.splat(2 * load<f32>(query, SCALE));
+  const reach = f32x4.splat((limit * denseGain + load<f32>(query, ERROR)) * (1 + 2 * MARGIN));
+  // Both sides of the test for L_2 are divided by the squares' `1 - MARGIN`, for which the reach has room.
+  const twiceScale = f32x4.splat((-2 * load<f32>(query, SCALE)) / (1 - MARGIN));
   const querySquares = f32x4.splat(load<f32>(query, SQUARES));
   const querySum = i32x4.splat(load<i32>(query, SUM));
-  const shrink = f32x4.splat(1 - MARGIN);
   const block = denseSize << 2;
-  for (let row: usize = 0; row < rows; row += 32) {
-    let bits: u32 = 0;
-    for (let shift: u32 = 0; shift < 32; shift += 4, blocks += block, values += 16) {
-      const value = v128.load(values);
-
-      let allowed = f32x4.add(reach, v128.load(blocks, ERROR << 2));
-      let distance: v128;
-      if (ORDER == 2) {
-        const dot = f32x4.convert_i32x4_s(value);
-        const squares = f32x4.mul(f32x4.add(querySquares, v128.load(blocks, SQUARES << 2)), shrink);
-        distance = f32x4.sub(
-          squares,
-          f32x4.mul(f32x4.mul(twiceScale, v128.load(blocks, SCALE << 2)), dot),
-        );
-        allowed = f32x4.mul(allowed, allowed);
-      } else if (ORDER == 1) {
-        const sum = v128.load(blocks, SUM << 2);
-        distance = f32x4.convert_i32x4_s(i32x4.sub(i32x4.add(sum, querySum), i32x4.shl(value, 1)));
-      } else {
-        distance = f32x4.convert_i32x4_s(value);
-      }
-      bits |= i32x4.bitmask(f32x4.le(distance, allowed)) << shift;
-    }
-    store<u32>(kept + (row >> 3), bits);
+  for (let row: usize = 0; row < rows; row += 16, blocks += 4 * block, values += 64) {
+    const a = mayBeNear(blocks, values, reach, twiceScale, querySquares, querySum);
+    const b = mayBeNear(blocks + block, values + 16, reach, twiceScale, querySquares, querySum);
+    const c = mayBeNear(blocks + 2 * block, values + 32, reach, twiceScale, querySquares, querySum);
+    const d = mayBeNear(blocks + 3 * block, values + 48, reach, twiceScale, querySquares, querySum);
+    const bytes = i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d));
+    store<u16>(kept + (row >> 3), i8x16.bitmask(bytes));
   }
 }
 
