@@ -2,6 +2,14 @@ import { defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
 import { compactTemplates } from './scripts/templates-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
 
+/** The worker has the searcher's code, which can start workers. It never asks for any, and must not contain itself. */
+const noNestedWorkers: Plugin = {
+  name: 'no-nested-workers',
+  enforce: 'pre',
+  resolveId: (id) => (id.endsWith('?worker&url') ? '\0no-worker' : undefined),
+  load: (id) => (id === '\0no-worker' ? "export default '';" : undefined),
+};
+
 const common: UserConfig = {
   base: './',
   publicDir: false,
@@ -10,7 +18,7 @@ const common: UserConfig = {
   // One self-contained file, so that a bundler can copy it as an asset.
   worker: {
     format: 'es',
-    plugins: () => [kernels()],
+    plugins: () => [kernels(), noNestedWorkers],
     rolldownOptions: { output: { codeSplitting: false, entryFileNames: 'knn-worker.js' } },
   },
   server: { host: '127.0.0.1' },

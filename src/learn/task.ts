@@ -13,7 +13,7 @@ export interface Tally<Scores> {
 
 /** Collects what an evaluation says beyond its scores. */
 export interface Details<Result> {
-  add(row: number, predicted: Label | null, voters: Voters): void;
+  add(row: number, predicted: Label | null, confidence: number): void;
   result(): Result | Promise<Result>;
 }
 

@@ -3,7 +3,7 @@
 import { integerPower, integerRoot, power } from '../core/power.js';
 import { geometryOf, type Space } from './space.js';
 
-/** From the point at `a[at]` to the point that fills `b`. */
+/** From the point at `a[at]` to the point that fills `b`. It has the same bits with the points swapped. */
 export type Distance = (a: Float64Array, at: number, b: Float64Array) => number;
 
 /** Outside this range a sum of powers may have lost terms to underflow, or overflowed. */

@@ -61,6 +61,11 @@ export class Searcher {
     this.#choose = choose;
   }
 
+  /** One that uses neither workers nor a GPU. */
+  static onThisThread(): Searcher {
+    return new Searcher((job, machine) => plan(job, { ...machine, workers: 0, gpu: false }));
+  }
+
   /** Finds each query's k nearest rows. Resolves to the plan that gave the answers. */
   search(search: Search, call: CallOptions): Promise<Plan> {
     if (!favoursSubset(search, search.k)) return this.#run(new NearestFeed(search, call), call);

@@ -77,7 +77,7 @@ export async function classDetails(
   const predictions = new Uint32Array(classes.length);
   const mistakes: Mistake[] = [];
   return {
-    add(row, predicted, voters) {
+    add(row, predicted, confidence) {
       if (predicted === null) return;
       const [label, column] = [examples.labelAt(row), positionOf.get(predicted)!];
       confusion[positionOf.get(label)!][column]++;
@@ -87,7 +87,7 @@ export async function classDetails(
           id: examples.fields.id[row],
           label,
           predicted,
-          confidence: voters.verdict().confidence,
+          confidence,
         });
       }
     },

@@ -1,186 +1,153 @@
 /** The one way that options are scored: every example is predicted from others, which alone impute, scale, choose and learn. */
 import { subProgress } from '../../core/call.js';
 import type { Label } from '../../core/label.js';
-import type { Matrix } from '../../core/matrix.js';
-import { encodeQueries } from '../../dataset/encoding.js';
-import { Examples } from '../../dataset/examples.js';
 import { pick } from '../../dataset/records.js';
-import { trainingSetOf } from '../../dataset/training-set.js';
-import { distanceIn } from '../../metrics/distance.js';
-import { transformRow } from '../../metrics/space.js';
 import { Searcher } from '../../search/searcher.js';
-import type { Model } from '../model.js';
-import type { InForce, Requested } from '../options.js';
-import { search, type Run } from '../run.js';
-import { selectModel } from '../selection/select-model.js';
-import { inForce, needsSelection, type ModelSelection } from '../selection/selection.js';
-import { spaceOf } from '../space.js';
-import { TASKS } from '../tasks.js';
-import type { LeftOut, Voters } from '../voters.js';
+import type { Requested } from '../options.js';
+import type { Run } from '../run.js';
+import { needsSelection, type ModelSelection } from '../selection/selection.js';
+import {
+  foldOfRecords,
+  leaveOneOut,
+  scoreFold,
+  type Entry,
+  type FoldRecords,
+  type Listener,
+} from './fold.js';
 import type { Split } from './folds.js';
 
 /** A combination of options. One search serves all that differ only in how they vote. */
-export interface Candidate {
-  requested: Requested;
-  /** Ascending values to try in the place of its k. */
-  ks?: number[];
-  /** Hears the prediction of each row of the model, for the i-th of `ks`. */
-  hear(
-    row: number,
-    predicted: Label | null,
-    details: { voters: Voters; fold: number; i: number },
-  ): void;
+export interface Candidate extends Omit<Entry, 'selection'> {
+  split: Split;
+  /** Hears the prediction of each row of the model, fold by fold, for the i-th of `ks`. With `ks` it gets no confidence. */
+  hear(row: number, predicted: Label | null, i: number, fold: number, confidence: number): void;
   /** By fold, what it selected. A later validation of the same folds that is given them selects nothing. */
   selections?: (ModelSelection | undefined)[];
 }
 
-interface Fold {
-  index: number;
-  training: Examples;
-  queries: Matrix;
-  /** Per query, its row in the whole model. */
-  rows: Uint32Array;
-  /** In leave-one-out: per query, its row in `training`. */
-  own?: ArrayLike<number>;
+/** Some candidates on one fold. Jobs share nothing, so that any thread can take one. */
+export interface Job {
+  /** Copies out all that it needs. */
+  open(): Promise<{ records: FoldRecords; listener: Listener }>;
+  /** Runs it on this thread, straight to the candidates' ears. */
+  stream(run: Run): Promise<void>;
 }
 
-/** A candidate with its selection for one fold. */
-interface Entrant {
-  candidate: Candidate;
-  model: Model;
-  options: InForce;
-}
+/** Jobs go to workers only if their copies of the examples are no larger than this. Beyond it, each search uses every core. */
+const MAX_SHARED = { rows: 1 << 17, numbers: 1 << 22 };
 
-/** Gives each query's distance from its own example, as the search works it out. */
-async function leftOutOf(
-  { model, options }: Entrant,
-  { training, queries, own }: Fold,
-  signal?: AbortSignal,
-): Promise<(query: number) => LeftOut | undefined> {
-  if (!own) return () => undefined;
-  const space = await spaceOf(model, options, signal);
-  const { corpus } = await trainingSetOf(training, signal);
-  const [distance, a, b] = [
-    distanceIn(space),
-    new Float64Array(space.width),
-    new Float64Array(space.width),
-  ];
-  return (query) => {
-    transformRow(space, queries, query, a, 0, true);
-    transformRow(space, corpus, own[query], b, 0);
-    return { row: own[query], distance: distance(a, 0, b) };
+/** With fewer numbers in all jobs' examples, they are done before a worker could start. */
+const MIN_SHARED_NUMBERS = 1 << 14;
+
+function jobOf(
+  { model: { examples }, options: { task }, call: { signal } }: Run,
+  candidates: Candidate[],
+  fold: number,
+  own: Searcher,
+  keep?: (row: number) => boolean,
+): Job {
+  const { foldOf } = candidates[0].split;
+  const entries = candidates.map(({ requested, ks, selections }) => ({
+    requested,
+    ks,
+    selection: selections?.[fold],
+  }));
+  const side = (tested: boolean): Promise<Uint32Array> =>
+    examples.cells.rows(
+      signal,
+      (row) => (!foldOf || (foldOf[row] === fold) === tested) && (keep?.(row) ?? true),
+    );
+  const listenerFor = (rows: Uint32Array): Listener => ({
+    hear: (entry, query, i, predicted, confidence) =>
+      candidates[entry].hear(rows[query], predicted, i, fold, confidence),
+    selected(entry, selection) {
+      const { selections } = candidates[entry];
+      if (selections) selections[fold] = selection;
+    },
+  });
+  const open: Job['open'] = async () => {
+    const rows = await side(true);
+    const records = {
+      training: await pick(examples, await side(false), signal),
+      tested: foldOf && (await pick(examples, rows, signal)),
+      // A part may lack a class that the options name, as after a removal.
+      lineage: { ...examples.lineage, relabelled: true },
+      task,
+      entries,
+    };
+    return { records, listener: listenerFor(rows) };
+  };
+  return {
+    open,
+    async stream(run) {
+      if (foldOf || keep) {
+        const { records, listener } = await open();
+        return scoreFold(
+          { ...run, searcher: own },
+          await foldOfRecords(records, signal),
+          task,
+          entries,
+          listener,
+        );
+      }
+      // The model itself serves, and its own searcher keeps its index.
+      const fold = await leaveOneOut(examples, signal);
+      return scoreFold(run, fold, task, entries, listenerFor(fold.own!));
+    },
   };
 }
 
-/** The entrants must share a space. */
-async function searchFold(run: Run, fold: Fold, entrants: Entrant[]): Promise<void> {
-  const [{ model, options }] = entrants;
-  const training = await trainingSetOf(fold.training, run.call.signal);
-  const leftOutAt = await leftOutOf(entrants[0], fold, run.call.signal);
-  const ballots = entrants.map(({ candidate: { ks, hear }, options: own }) => ({
-    hear,
-    ks: ks ?? [own.k],
-    voters: TASKS[own.task].voters(training, own),
-  }));
-  // Leave-one-out asks for one neighbour more, as the row itself has no vote. Its duplicates still do.
-  const k = Math.max(...ballots.map(({ ks }) => ks.at(-1)!)) + Number(!!fold.own);
-  await search(
-    { ...run, model, options: { ...options, k } },
-    {
-      queries: fold.queries,
-      countTies: options.ties === 'include',
-      receive(query, batch, at) {
-        const leftOut = leftOutAt(query);
-        for (const { hear, ks, voters } of ballots) {
-          voters.open(batch, at, leftOut);
-          ks.forEach((each, i) =>
-            hear(fold.rows[query], voters.predict(each), { voters, fold: fold.index, i }),
-          );
-        }
-      },
-      receiveCost: 16 * ballots.reduce((sum, { ks }) => sum + ks.length, 0),
-    },
-  );
-}
-
-async function scoreFold(run: Run, fold: Fold, candidates: Candidate[]): Promise<void> {
-  const { call } = run;
-  const bySpace = new Map<string, Entrant[]>();
-  let share = 0;
-  for (const [i, candidate] of candidates.entries()) {
-    const { requested, selections } = candidate;
-    let model: Model = {
-      examples: fold.training,
-      task: run.options.task,
-      selection: selections?.[fold.index],
-    };
-    const part = subProgress(
-      call,
-      (0.8 * i) / candidates.length,
-      (0.8 * (i + 1)) / candidates.length,
-    );
-    if (!model.selection) model = await selectModel(model, requested, part);
-    if (selections) selections[fold.index] = model.selection;
-    if (model.selection) share = 0.8;
-    const options = inForce(requested, model);
-    const key = JSON.stringify([
-      options.metric,
-      options.scale,
-      model.selection?.learned && options.classWeights,
-    ]);
-    bySpace.set(key, [...(bySpace.get(key) ?? []), { candidate, model, options }]);
+/** The candidates of a fold share its examples and what is learned from them. With no folds, only those of one space share any work. */
+function teamsOf(candidates: Candidate[]): Candidate[][] {
+  const splits = [...new Set(candidates.map(({ split }) => split))];
+  const teams = new Map<string, Candidate[]>();
+  for (const candidate of candidates) {
+    const { split, requested } = candidate;
+    const key = [
+      splits.indexOf(split),
+      split.foldOf ? [] : [requested.metric, requested.scale],
+    ].join();
+    teams.set(key, [...(teams.get(key) ?? []), candidate]);
   }
-  for (const [i, entrants] of [...bySpace.values()].entries()) {
-    const part = subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size);
-    await searchFold({ ...run, call: part }, fold, entrants);
-  }
+  // The longest jobs go first, so that no thread is left with one at the end.
+  const selects = (team: Candidate[]): number => Number(needsSelection(team[0].requested));
+  return [...teams.values()].sort((a, b) => selects(b) - selects(a));
 }
 
 /** It goes by the candidates' options alone, and not by what the model has selected. `keep` leaves some rows out of both sides. */
 export async function crossValidate(
   run: Run,
-  { foldOf, folds }: Split,
   candidates: Candidate[],
   keep?: (row: number) => boolean,
 ): Promise<void> {
-  const { examples } = run.model;
-  const { signal } = run.call;
-  // A part may lack a class that the options name, as after a removal.
-  const partOf = async (rows: Uint32Array): Promise<Examples> =>
-    Examples.of(
-      await pick(examples, rows, signal),
-      { ...examples.lineage, relabelled: true },
-      signal,
+  const { size, dimensions } = run.model.examples;
+  const { backend, gpu } = run.options;
+  const own = new Searcher();
+  const jobs = teamsOf(candidates).flatMap((team) => {
+    const { foldOf, folds } = team[0].split;
+    return Array.from({ length: foldOf ? folds : 1 }, (_, fold) =>
+      jobOf(run, team, fold, own, keep),
     );
-  // The model's own searcher keeps its index.
-  const searcher = new Searcher();
+  });
+  const numbers = size * dimensions;
+  const shares =
+    jobs.length > 1 &&
+    size <= MAX_SHARED.rows &&
+    numbers <= MAX_SHARED.numbers &&
+    numbers * jobs.length >= MIN_SHARED_NUMBERS &&
+    backend !== 'webgpu' &&
+    !gpu;
   try {
-    if (!foldOf) {
-      const rows = await examples.cells.rows(signal, keep);
-      const training = keep ? await partOf(rows) : examples;
-      const queries = await encodeQueries(training, await training.all(signal), signal);
-      const own = keep ? rows.map((_, i) => i) : rows;
-      return await scoreFold(
-        keep ? { ...run, searcher } : run,
-        { index: 0, training, queries, rows, own },
-        candidates,
-      );
-    }
-    for (let index = 0; index < folds; index++) {
-      const side = (tested: boolean): Promise<Uint32Array> =>
-        examples.cells.rows(
-          signal,
-          (row) => (foldOf[row] === index) === tested && (keep?.(row) ?? true),
-        );
-      const rows = await side(true);
-      if (rows.length === 0) continue;
-      const training = await partOf(await side(false));
-      const queries = await encodeQueries(training, await pick(examples, rows, signal), signal);
-      const call = subProgress(run.call, index / folds, (index + 1) / folds);
-      await scoreFold({ ...run, searcher, call }, { index, training, queries, rows }, candidates);
+    const sharing = shares && (await import('./fold-workers.js').catch(() => undefined));
+    if (sharing) return await sharing.shareJobs({ ...run, searcher: own }, jobs);
+    for (const [i, job] of jobs.entries()) {
+      await job.stream({
+        ...run,
+        call: subProgress(run.call, i / jobs.length, (i + 1) / jobs.length),
+      });
     }
   } finally {
-    searcher.release();
+    own.release();
   }
 }
 

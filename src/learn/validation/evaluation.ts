@@ -61,15 +61,16 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   let unanswered = 0;
   const candidate: Candidate = {
     requested,
+    split,
     selections: [],
-    hear(row, predicted, { voters, fold }) {
+    hear(row, predicted, _, fold, confidence) {
       all.add(examples.labelAt(row), predicted);
       if (split.foldOf) (byFold[fold] ??= task.tally()).add(examples.labelAt(row), predicted);
       if (predicted === null) unanswered++;
-      details.add(row, predicted, voters);
+      details.add(row, predicted, confidence);
     },
   };
-  await crossValidate({ ...run, call: subProgress(call, 0, share) }, split, [candidate]);
+  await crossValidate({ ...run, call: subProgress(call, 0, share) }, [candidate]);
 
   // The same again without the copies, if that leaves every fold enough to train on.
   let gain: number | null = count === 0 ? 0 : null;
@@ -80,7 +81,6 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
       distinct.add(examples.labelAt(row), predicted);
     await crossValidate(
       { ...run, onPlan: undefined, call: subProgress(call, share, 1) },
-      split,
       [{ ...candidate, hear }],
       keep,
     );

@@ -99,9 +99,9 @@ async function scoreOf(run: Run, requested: Requested): Promise<Score | undefine
   const errors = candidates.map(() => new Float64Array(size));
   await crossValidate(
     run,
-    split,
     candidates.map((each, c) => ({
       requested: each,
+      split,
       selections: flatters ? [model.selection] : undefined,
       hear: (row, predicted) => (errors[c][row] = trial.loss.error(row, predicted)),
     })),

@@ -1,5 +1,5 @@
 /** A grid search, scored by cross-validation. */
-import { CALL_RULES, subProgress } from '../../core/call.js';
+import { CALL_RULES } from '../../core/call.js';
 import { checkKeys } from '../../core/check-options.js';
 import { knnError } from '../../core/error.js';
 import { METRICS } from '../../metrics/metrics.js';
@@ -103,7 +103,7 @@ async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
 
 /** Each combination gets the score that `evaluate` would give under it. */
 export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ options: Tried }>> {
-  const { model, options, call } = run;
+  const { model, options } = run;
   const task = TASKS[options.task];
   checkKeys(given, [
     ...TUNABLE,
@@ -133,7 +133,7 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
   const ks = each('k').sort((a, b) => a - b);
 
   const splitFor = await splitter(run, given);
-  const bySplit = new Map<Split, Candidate[]>();
+  const candidates: Candidate[] = [];
   const entries: { options: Tried; tally: ReturnType<typeof task.tally> }[] = [];
   for (const { classWeights, ...tried } of combinations) {
     const parts = new Map<Split, typeof entries>();
@@ -148,21 +148,15 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
       parts.set(split, [...(parts.get(split) ?? []), entry]);
     }
     for (const [split, part] of parts) {
-      const candidate: Candidate = {
+      candidates.push({
+        split,
         requested: { ...options, ...tried, classWeights, k: part[0].options.k },
         ks: part.map((entry) => entry.options.k),
-        hear: (row, predicted, { i }) => part[i].tally.add(model.examples.labelAt(row), predicted),
-      };
-      bySplit.set(split, [...(bySplit.get(split) ?? []), candidate]);
+        hear: (row, predicted, i) => part[i].tally.add(model.examples.labelAt(row), predicted),
+      });
     }
   }
-  for (const [i, [split, candidates]] of [...bySplit].entries()) {
-    await crossValidate(
-      { ...run, call: subProgress(call, i / bySplit.size, (i + 1) / bySplit.size) },
-      split,
-      candidates,
-    );
-  }
+  await crossValidate(run, candidates);
   const results = entries.map((entry) => ({ options: entry.options, ...entry.tally.scores() }));
   const scoreOf = (result: object): number => (result as Record<string, number>)[score];
   results.sort((a, b) => scoreOf(b) - scoreOf(a));

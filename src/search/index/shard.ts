@@ -1,9 +1,10 @@
 import { Queue } from '../../core/queue.js';
 import { buildDirect } from '../backends/brute/direct-scan.js';
-import { KdTree } from '../backends/kdtree/kd-tree.js';
+import { buildPlainTree } from '../backends/kdtree/kd-tree.js';
 import type { Corpus } from '../../core/corpus.js';
 import { distortionBetween, indexOrder, type Distortion } from './distortion.js';
 import { geometryOf, type Space } from '../../metrics/space.js';
+import { PointCache } from '../results/point-cache.js';
 import { Reranker, type Scratch } from '../results/reranker.js';
 import {
   backendError,
@@ -25,19 +26,23 @@ function notLoaded(kind: BackendErrorKind, what: string): () => never {
   };
 }
 
+const noWasm = notLoaded('wasm', 'the WebAssembly code');
+
 const loadScan = (): Promise<typeof import('../backends/simd/simd-scan.js')> =>
-  import('../backends/simd/simd-scan.js').catch(notLoaded('wasm', 'the WebAssembly code'));
+  import('../backends/simd/simd-scan.js').catch(noWasm);
+
+export const loadTree = (): Promise<typeof import('../backends/kdtree/simd-tree.js')> =>
+  import('../backends/kdtree/simd-tree.js').catch(noWasm);
 
 /** The larger indexes load on first use. */
 const BUILDERS: Record<IndexKind, (source: IndexSource) => SearchIndex | Promise<SearchIndex>> = {
   direct: buildDirect,
-  kdtree: (source) => KdTree.build(source),
+  kdtree: async (source) =>
+    source.simd === 'none' ? buildPlainTree(source) : (await loadTree()).buildSimdTree(source),
   codes: async (source) => (await loadScan()).buildQuantised(source, false),
   sketch: async (source) => (await loadScan()).buildQuantised(source, true),
   bits: async (source) =>
-    (
-      await import('../backends/bits/bit-scan.js').catch(notLoaded('wasm', 'the WebAssembly code'))
-    ).buildBitScan(source),
+    (await import('../backends/bits/bit-scan.js').catch(noWasm)).buildBitScan(source),
   webgpu: async (source) =>
     (
       await import('../backends/webgpu/gpu-scan.js').catch(notLoaded('gpu', 'its code'))
@@ -71,12 +76,18 @@ export class Shard {
   readonly #partition: Partition;
   readonly #queue = new Queue();
   #built?: BuiltIndex;
-  readonly #scratch: Scratch = { points: new Float64Array(0), row: new Float64Array(0), lists: [] };
+  readonly #scratch: Scratch;
 
   constructor(corpus: Corpus, gpu?: GpuProvider, partition = new Partition()) {
     this.#partition = partition;
     this.#corpus = corpus;
     this.#gpu = gpu;
+    this.#scratch = {
+      points: new Float64Array(0),
+      query: new Float64Array(0),
+      rows: new PointCache(corpus),
+      lists: [],
+    };
   }
 
   search<Request extends SearchRequest>(

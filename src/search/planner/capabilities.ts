@@ -1,11 +1,8 @@
 import { detectSimd } from '../backends/wasm/detect.js';
 import { defaultGpu } from '../backends/webgpu/provider.js';
 import type { BackendFailure, GpuProvider } from '../types.js';
-import { hasWebWorkers, threadCount } from '../workers/platform.js';
+import { hasWebWorkers, MAX_WORKERS, threadCount } from '../workers/platform.js';
 import type { Machine, Route } from './plan.js';
-
-/** More workers than this are limited by memory bandwidth, and by the thread that feeds them. */
-const MAX_WORKERS = 12;
 
 /** A lost device or a dead worker may be bad luck, so each gets this many tries per call. */
 const TRIES = 3;

@@ -2,8 +2,9 @@
 import { gather } from '../../core/matrix.js';
 
 import { transformQueries } from '../../metrics/space.js';
-import { KdTree } from '../backends/kdtree/kd-tree.js';
+import { buildPlainTree } from '../backends/kdtree/kd-tree.js';
 import { indexOrder } from '../index/distortion.js';
+import { loadTree } from '../index/shard.js';
 import type { SearchInput, Simd } from '../types.js';
 
 /** The model has one row in this many, but no fewer than `LEAST_ROWS`. */
@@ -24,7 +25,8 @@ export async function treeShare(
   const rows = new Uint32Array(size);
   for (let i = 0; i < size; i++) rows[i] = (i * corpus.count) / size;
   const model = { ...space, p: indexOrder('kdtree', space.p) };
-  const tree = await KdTree.build({ matrix: corpus, rows, space: model, simd, signal }, LEAF_ROWS);
+  const build = simd === 'none' ? buildPlainTree : (await loadTree()).buildSimdTree;
+  const tree = await build({ matrix: corpus, rows, space: model, simd, signal }, LEAF_ROWS);
   // One query says little of those to come, so rows stand in for them.
   const from = queries.count < QUERIES ? corpus : queries;
   const asked = await gather(from, QUERIES, (i) => Math.floor(((i + 0.6) * from.count) / QUERIES));

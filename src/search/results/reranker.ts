@@ -1,11 +1,12 @@
 /** The refine step of multi-step k-NN search: exact float64 distances for the candidates that are left. */
 import type { Corpus } from '../../core/corpus.js';
+import { copyValues } from '../../core/matrix.js';
 import type { IndexDelta } from '../index/index-delta.js';
 import { distanceIn, type Distance } from '../../metrics/distance.js';
 import { roundingSlack, type Distortion } from '../index/distortion.js';
 import type { Geometry } from '../../metrics/metric.js';
 import { TIE_TOLERANCE } from '../../core/tolerance.js';
-import { geometryOf, transformRow, transformQueries, type Space } from '../../metrics/space.js';
+import { geometryOf, transformQueries, type Space } from '../../metrics/space.js';
 import {
   ASSUMED_RADIUS_RESULTS,
   type QueryBatch,
@@ -16,6 +17,7 @@ import {
   type Shortlists,
 } from '../types.js';
 import { CandidateList, type Ranker } from './candidate-list.js';
+import type { PointCache } from './point-cache.js';
 import { outputFor, type BatchOutput, type ResultSet } from './result-set.js';
 import { tieCounterFor, type TieCounter } from './tie-counter.js';
 import { certainWinner } from './winner.js';
@@ -31,8 +33,9 @@ export interface Scratch {
   /** What the lists were made for. */
   k?: number;
   points: Float64Array;
-  /** For the row that is being ranked. */
-  row: Float64Array;
+  /** For the query whose rows are being ranked. */
+  query: Float64Array;
+  rows: PointCache;
   lists: CandidateList[];
 }
 
@@ -62,7 +65,12 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
   readonly #exactPoints: Float64Array;
   /** Per query, what rounding can add to a distance or take from it. */
   readonly #slack: Float64Array;
-  readonly #transformed: Float64Array;
+  readonly #rows: PointCache;
+  /** The exact point of the query whose number is `#current`. */
+  readonly #query: Float64Array;
+  #current = -1;
+  /** Where `touch` puts what it reads, so that the read is not optimised away. */
+  touched = 0.5;
 
   /** Turns a true distance into a limit: covers ties, float64 rounding and the distortion. */
   readonly #widen: number;
@@ -111,7 +119,7 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
     this.#distance = distanceIn(space);
     const length = this.count * space.width;
     if (scratch.points.length < length) scratch.points = new Float64Array(length);
-    if (scratch.row.length !== space.width) scratch.row = new Float64Array(space.width);
+    if (scratch.query.length !== space.width) scratch.query = new Float64Array(space.width);
     if (scratch.k !== k) Object.assign(scratch, { k, lists: [] });
     this.#spare = scratch.lists;
     this.#exactPoints = transformQueries(space, queries, scratch.points);
@@ -126,7 +134,8 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
         this.#exactPoints.subarray(start, end),
       );
     }
-    this.#transformed = scratch.row;
+    this.#query = scratch.query;
+    (this.#rows = scratch.rows).open(space, this.count * this.k);
 
     this.#widen = (1 + 2 * TIE_TOLERANCE + space.width * 2 ** -48) / distortion.low;
     this.gain = distortion.high * this.#widen;
@@ -210,17 +219,17 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
   }
 
   touch(row: number): void {
-    this.#transformed[0] = this.#corpus.data[row * this.#corpus.dimensions];
+    this.touched = this.#corpus.data[row * this.#corpus.dimensions];
   }
 
   rank(query: number, row: number, results: ResultSet): void {
     this.#ranked++;
-    transformRow(this.#space, this.#corpus, row, this.#transformed, 0);
-    const distance = this.#distance(
-      this.#exactPoints,
-      query * this.#transformed.length,
-      this.#transformed,
-    );
+    const point = this.#query;
+    if (query !== this.#current) {
+      copyValues(this.#exactPoints, query * point.length, point.length, point, 0);
+    }
+    this.#current = query;
+    const distance = this.#distance(this.#rows.points, this.#rows.find(row), point);
     if (distance > results.radius) return;
     const duplicates = this.#delta.duplicates?.sets.get(row);
     if (duplicates) duplicates.addTo(results, distance, this.#tieCounter, this.#request.mask);

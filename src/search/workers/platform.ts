@@ -16,6 +16,9 @@ interface NodeModules {
   };
 }
 
+/** More workers than this are limited by memory bandwidth, and by the thread that feeds them. */
+export const MAX_WORKERS = 12;
+
 export const hasWebWorkers = (): boolean =>
   typeof Worker !== 'undefined' && typeof location !== 'undefined';
 

@@ -2,7 +2,7 @@ import { wrap, type Remote } from 'comlink';
 import { abortable } from '../../core/scheduling.js';
 import { backendError } from '../types.js';
 import { FORBIDDEN, spawn, type Thread } from './spawn.js';
-import type { WorkerApi } from './worker.js';
+import type { WorkerApi } from './shard-host.js';
 
 /**
  * A worker that is killed sends no event, so a busy one is pinged. It yields several times a
@@ -13,6 +13,8 @@ const MISSED_BEATS = 8;
 
 /** Starting includes fetching the script, which a slow network may drag out. */
 const MISSED_BEATS_AT_START = 30;
+
+let lastJob = 0;
 
 const pool: (PooledWorker | undefined)[] = [];
 
@@ -72,6 +74,22 @@ export class PooledWorker {
       return await abortable(use(this.#api), this.#dead.signal);
     } finally {
       if (--this.#calls === 0) clearInterval(this.#heartbeat);
+    }
+  }
+
+  /** As `call`, for work that `signal` stops. `use` is given the number that the worker knows it by. `More` is any further API that it has. */
+  async run<T, More = unknown>(
+    signal: AbortSignal,
+    use: (api: Remote<WorkerApi> & More, job: number) => Promise<T>,
+  ): Promise<T> {
+    const job = ++lastJob;
+    const cancel = (): void => this.tell((api) => api.cancel(job));
+    signal.throwIfAborted();
+    signal.addEventListener('abort', cancel);
+    try {
+      return await this.call((api) => use(api as Remote<WorkerApi> & More, job));
+    } finally {
+      signal.removeEventListener('abort', cancel);
     }
   }
 

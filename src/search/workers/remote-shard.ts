@@ -59,20 +59,18 @@ export class RemoteShard {
     request: Request,
     signal: AbortSignal,
   ): Promise<BatchFor<Request>> {
-    const job = ++lastId;
-    const cancel = (): void => this.#worker.tell((api) => api.cancel(job));
     this.load++;
     try {
       await this.#updated;
-      signal.throwIfAborted();
-      signal.addEventListener('abort', cancel);
+
       const own = { ...request, mask: request.mask && this.#maskOf(request.mask) };
-      const batch = await this.#worker.call<ResultBatch>((api) => api.search(this.#id, job, own));
+      const batch = await this.#worker.run<ResultBatch>(signal, (api, job) =>
+        api.search(this.#id, job, own),
+      );
       if (!this.#partition.isWhole) this.#renumber(batch);
       return batch as BatchFor<Request>;
     } finally {
       this.load--;
-      signal.removeEventListener('abort', cancel);
     }
   }
 

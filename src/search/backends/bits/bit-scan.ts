@@ -8,8 +8,9 @@ import { orderOfBins } from '../../../core/sorting.js';
 import { geometryOf } from '../../../metrics/space.js';
 import type { IndexSource, SearchIndex, ShortlistBatch } from '../../types.js';
 import { checkModule } from '../self-test.js';
-import { roundUp, WasmArena, type Exports } from '../wasm/arena.js';
+import { roundUp, type Exports } from '../wasm/arena.js';
 import { Shortlister, shortlistSizes, type ShortlistKernels } from '../wasm/shortlist.js';
+import { openArena } from '../wasm/modules.js';
 
 /** The exports of `assembly/index.ts`. */
 type Kernels = ShortlistKernels &
@@ -32,7 +33,7 @@ export async function buildBitScan(source: IndexSource): Promise<SearchIndex> {
 
 async function build({ matrix, rows, space, signal }: IndexSource): Promise<SearchIndex> {
   const { dimensions } = matrix;
-  const arena = await WasmArena.open<Kernels>(MODULE, 'plain');
+  const arena = await openArena<Kernels>(MODULE, 'plain');
   const { kernels } = arena;
   const rowSize = roundUp(dimensions + 1, 128) / 8;
   const step = Math.ceil(INPUT_BYTES / dimensions);

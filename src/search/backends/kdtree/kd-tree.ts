@@ -7,13 +7,12 @@ import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
 import { orderOfBins } from '../../../core/sorting.js';
 import { transformRows } from '../../../metrics/space.js';
 import type { IndexSource, ShortlistBatch, SearchIndex } from '../../types.js';
-import { fitFrame, FRAME_BOUND } from '../frame.js';
-import { checkModule } from '../self-test.js';
+import type { Frame } from '../frame.js';
 import { IMPORTS, roundUp, WasmArena, type Exports } from '../wasm/arena.js';
 import { Shortlister, shortlistSizes, type ShortlistKernels } from '../wasm/shortlist.js';
 
 /** The exports of `assembly/index.ts`. */
-type Kernels = ShortlistKernels &
+export type Kernels = ShortlistKernels &
   Exports<
     | 'setTree'
     | 'setNorm'
@@ -39,14 +38,13 @@ const STEP_NUMBERS = 1 << 16;
 const CACHED_NUMBERS = 1 << 17;
 const ORDER_BINS = 1 << 12;
 
-/** A leaf is scanned many rows at a time, so it pays to be larger where a box costs more. */
-function leafRowsFor({ space: { width }, simd }: IndexSource): number {
-  if (simd === 'none') return 16;
-  return width <= 2 ? 48 : width <= 6 ? 64 : 128;
-}
+/** With the size at which its coordinates are clamped. */
+type TreeFrame = Frame & { bound: number };
 
-function moduleFor({ space: { p } }: IndexSource): string {
-  return `kdtree-${p === 1 || p === 2 ? p : p === Infinity ? 0 : 3}`;
+/** On the kernels in JavaScript. Float64 needs no frame. */
+export function buildPlainTree(source: IndexSource, leafRows = 16): Promise<KdTree> {
+  const frame = { centre: new Float64Array(0), unit: 1, bound: Infinity };
+  return KdTree.build(new WasmArena(instantiatePlain(IMPORTS)), source, leafRows, frame);
 }
 
 export class KdTree implements SearchIndex {
@@ -102,24 +100,14 @@ export class KdTree implements SearchIndex {
   }
 
   /** `leafRows` is a multiple of 16. */
-  static async build(source: IndexSource, leafRows = leafRowsFor(source)): Promise<KdTree> {
-    if (source.simd === 'none') {
-      return KdTree.#buildIn(new WasmArena(instantiatePlain(IMPORTS)), source, leafRows);
-    }
-    const name = moduleFor(source);
-    const build = async (own: IndexSource, leaf = 16): Promise<KdTree> =>
-      KdTree.#buildIn(await WasmArena.open(name, own.simd), own, leaf);
-    await checkModule(name, source, build);
-    return build(source, leafRows);
-  }
-
-  static async #buildIn(
+  static async build(
     arena: WasmArena<Kernels>,
     source: IndexSource,
     leafRows: number,
+    frame: TreeFrame,
   ): Promise<KdTree> {
     const tree = new KdTree(arena, source, leafRows);
-    await tree.#load(source);
+    await tree.#load(source, frame);
     if (tree.#leaves > 0) await tree.#buildNode(0, tree.#leaves, source.signal);
     return tree;
   }
@@ -151,13 +139,13 @@ export class KdTree implements SearchIndex {
     return rows * this.#width;
   }
 
-  async #load(source: IndexSource): Promise<void> {
-    const { matrix, rows, space, simd, signal } = source;
+  async #load(
+    { matrix, rows, space, signal }: IndexSource,
+    { centre, unit, bound }: TreeFrame,
+  ): Promise<void> {
     const [kernels, input] = [this.#kernels, this.#input];
-    // Float64 needs no frame.
-    const frame = simd === 'none' ? undefined : await fitFrame(source, false);
-    if (frame) this.#centre.set(frame.centre);
-    kernels.setFrame(this.#centre.byteOffset, frame?.unit ?? 1, frame ? FRAME_BOUND : Infinity);
+    this.#centre.set(centre);
+    kernels.setFrame(this.#centre.byteOffset, unit, bound);
     const step = input.length / space.width;
     await inBlocks(rows.length, space.width, { signal }, (start, end) => {
       for (let first = start; first < end; first += step) {

@@ -21,7 +21,8 @@ import {
 } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { checkModule } from '../self-test.js';
-import { roundUp, WasmArena } from '../wasm/arena.js';
+import { roundUp } from '../wasm/arena.js';
+import { openArena } from '../wasm/modules.js';
 import { ENCODE_ROWS, Encoder, KEY_FLOATS, recordSize, type SketchProjection } from './encoder.js';
 import { moduleFor, type ScanArena } from './kernels.js';
 import { learnProjection, SAMPLE_ROWS } from './projection.js';
@@ -70,7 +71,7 @@ export async function buildQuantised(
 
 async function build(source: IndexSource, trySketch: boolean): Promise<QuantisedScan> {
   const { space, rows, simd } = source;
-  const arena: ScanArena = await WasmArena.open(moduleFor(space.p), simd);
+  const arena: ScanArena = await openArena(moduleFor(space.p), simd);
   shuffle(rows);
   const frame = await fitFrame(source, space.p !== 2);
   const encoder = new Encoder(arena, space, frame);

@@ -4,7 +4,7 @@
  */
 
 import type { Simd } from '../../types.js';
-import { KdTree } from '../kdtree/kd-tree.js';
+import { buildSimdTree } from '../kdtree/simd-tree.js';
 import { KEY_FLOATS, KEY_WIDTH } from './encoder.js';
 import type { ScanArena } from './kernels.js';
 
@@ -66,5 +66,5 @@ export async function tileOrder(
   const matrix = { data: keys, dimensions: KEY_FLOATS, count: keys.length / KEY_FLOATS };
   const rows = new Uint32Array(matrix.count).map((_, i) => i);
   const space = { p: 2, width: KEY_FLOATS };
-  return (await KdTree.build({ matrix, rows, space, simd, signal }, BOX_ROWS)).order;
+  return (await buildSimdTree({ matrix, rows, space, simd, signal }, BOX_ROWS)).order;
 }

@@ -1,5 +1,4 @@
-import loaders from 'virtual:kernels';
-import { backendError, type Simd } from '../../types.js';
+import { backendError } from '../../types.js';
 
 /** The functions that a module exports, which its AssemblyScript documents. All arguments are numbers. */
 export type Exports<Name extends string> = Record<Name, (...args: number[]) => number>;
@@ -15,21 +14,6 @@ export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
 
-const modules = new Map<string, Promise<WebAssembly.Module>>();
-
-async function load(name: string): Promise<WebAssembly.Module> {
-  const { default: base64 } = await loaders[name]();
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return WebAssembly.compile(bytes);
-}
-
-function compile(name: string): Promise<WebAssembly.Module> {
-  if (!modules.has(name)) modules.set(name, load(name));
-  return modules.get(name)!;
-}
-
 /** One instance of a module with its own memory, which is freed when the arena is dropped. */
 export class WasmArena<Kernels = unknown> {
   readonly kernels: Kernels;
@@ -40,22 +24,6 @@ export class WasmArena<Kernels = unknown> {
   constructor(exports: WebAssembly.Exports) {
     this.kernels = exports as Kernels;
     this.#memory = exports.memory as WebAssembly.Memory;
-  }
-
-  /** `scripts/kernels-plugin.ts` lists the modules. One with no use for relaxed SIMD has only a plain build. */
-  static async open<Kernels>(name: string, simd: Simd): Promise<WasmArena<Kernels>> {
-    try {
-      const module = await compile(`${name}-${`${name}-${simd}` in loaders ? simd : 'plain'}`);
-      return new WasmArena((await WebAssembly.instantiate(module, IMPORTS)).exports);
-    } catch (error) {
-      const forbidden = /Security Policy|CSP|unsafe-eval/.test(String(error));
-      throw backendError(
-        'wasm',
-        forbidden
-          ? 'the page’s policy forbids WebAssembly'
-          : `WebAssembly could not start (${(error as Error).message})`,
-      );
-    }
   }
 
   /** `allocate` for each entry, with one growth of the memory. */

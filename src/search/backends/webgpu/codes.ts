@@ -7,7 +7,8 @@ import { backendFailure, type IndexSource } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { ENCODE_ROWS, Encoder, recordSize } from '../simd/encoder.js';
 import { moduleFor, type ScanArena } from '../simd/kernels.js';
-import { WasmArena } from '../wasm/arena.js';
+import { openArena } from '../wasm/modules.js';
+
 import { BLOCK, errorsOf, NO_LIMIT, type Packer } from './packing.js';
 
 /** A dot product is summed in 32 bits, with up to 2^14 per coordinate. */
@@ -24,7 +25,7 @@ const MAX_PASS_RATE = 0.03;
 export async function codePacker(source: IndexSource): Promise<Packer> {
   const { space, simd } = source;
   const { width, p } = space;
-  const arena: ScanArena = await WasmArena.open(moduleFor(p), simd);
+  const arena: ScanArena = await openArena(moduleFor(p), simd);
   const frame = await fitFrame(source, p !== 2);
   const encoder = new Encoder(arena, space, frame);
   const size = recordSize(width);

@@ -1,17 +1,29 @@
-/** The entry point of a worker. It hosts shards for any number of classifiers. */
-import { expose, transfer } from 'comlink';
+/** A worker's side of the search. */
+import { transfer } from 'comlink';
 import { defaultGpu } from '../backends/webgpu/provider.js';
 import { Corpus } from '../../core/corpus.js';
 import type { Matrix } from '../../core/matrix.js';
 import { Shard } from '../index/shard.js';
 import type { ResultBatch, SearchRequest } from '../types.js';
-import { endpointOf } from './node-endpoint.js';
-import { nodeModule } from './platform.js';
 
 const hosted = new Map<number, { corpus: Corpus; shard: Shard }>();
 const running = new Map<number, AbortController>();
 
-const api = {
+/** Runs work that the caller can stop by its number. */
+export async function cancellable<T>(
+  job: number,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  running.set(job, controller);
+  try {
+    return await work(controller.signal);
+  } finally {
+    running.delete(job);
+  }
+}
+
+export const shardHost = {
   ping(): void {},
 
   /** Opens the shard on first use. The caller waits for this before it searches. */
@@ -29,25 +41,19 @@ const api = {
   },
 
   async search(id: number, job: number, request: SearchRequest): Promise<ResultBatch> {
-    const controller = new AbortController();
-    running.set(job, controller);
-    try {
-      const batch = await hosted.get(id)!.shard.search(request, controller.signal);
-      const arrays = [
-        batch.rows,
-        batch.distances,
-        ...(batch.kind === 'radius'
-          ? [batch.ranges]
-          : [batch.ties, batch.tieRanges, batch.shortlists?.entries]),
-      ];
-      return transfer(
-        batch,
-        // An empty array may be one that all batches share.
-        arrays.flatMap((array) => (array?.length ? array.buffer : [])),
-      );
-    } finally {
-      running.delete(job);
-    }
+    const batch = await cancellable(job, (signal) => hosted.get(id)!.shard.search(request, signal));
+    const arrays = [
+      batch.rows,
+      batch.distances,
+      ...(batch.kind === 'radius'
+        ? [batch.ranges]
+        : [batch.ties, batch.tieRanges, batch.shortlists?.entries]),
+    ];
+    return transfer(
+      batch,
+      // An empty array may be one that all batches share.
+      arrays.flatMap((array) => (array?.length ? array.buffer : [])),
+    );
   },
 
   cancel(job: number): void {
@@ -60,7 +66,4 @@ const api = {
   },
 };
 
-export type WorkerApi = typeof api;
-
-const port = typeof self === 'undefined' && nodeModule('worker_threads')?.parentPort;
-expose(api, port ? endpointOf(port) : undefined);
+export type WorkerApi = typeof shardHost;

@@ -1,0 +1,178 @@
+/** Scores combinations of options on one fold. */
+import { subProgress } from '../../core/call.js';
+import type { Label } from '../../core/label.js';
+import type { Matrix } from '../../core/matrix.js';
+
+import { encodeQueries } from '../../dataset/encoding.js';
+import { Examples, type Lineage } from '../../dataset/examples.js';
+import type { Records } from '../../dataset/records.js';
+import { trainingSetOf } from '../../dataset/training-set.js';
+import { distanceIn } from '../../metrics/distance.js';
+import { transformRow } from '../../metrics/space.js';
+
+import type { Model } from '../model.js';
+import type { InForce, Requested } from '../options.js';
+import { search, type Run } from '../run.js';
+import { selectModel } from '../selection/select-model.js';
+import { inForce, type ModelSelection } from '../selection/selection.js';
+import { spaceOf } from '../space.js';
+import { TASKS, type Task } from '../tasks.js';
+import type { LeftOut } from '../voters.js';
+
+/** A combination of options. */
+export interface Entry {
+  requested: Requested;
+  /** Ascending values to try in the place of its k. */
+  ks?: number[];
+  /** What it selected on this fold before. */
+  selection?: ModelSelection;
+}
+
+export interface Listener {
+  selected(entry: number, selection?: ModelSelection): void;
+  /** For the i-th of the entry's `ks`. One that has those gets no confidence. */
+  hear(entry: number, query: number, i: number, predicted: Label | null, confidence: number): void;
+}
+
+/** A fold and what to score on it, as plain data that can be sent to a worker. */
+export interface FoldRecords {
+  training: Records;
+  /** Without these, each of the training records is left out in turn. */
+  tested?: Records;
+  lineage: Lineage;
+  task: Task;
+  entries: Entry[];
+}
+
+interface Fold {
+  training: Examples;
+  queries: Matrix;
+  /** In leave-one-out: per query, its row in `training`. */
+  own?: Uint32Array;
+}
+
+export type FoldRun = Pick<Run, 'searcher' | 'onPlan' | 'call'>;
+
+/** An entry with its selection for one fold. */
+interface Entrant {
+  entry: number;
+  ks?: number[];
+  model: Model;
+  options: InForce;
+}
+
+export async function leaveOneOut(training: Examples, signal?: AbortSignal): Promise<Fold> {
+  const queries = await encodeQueries(training, await training.all(signal), signal);
+  return { training, queries, own: await training.cells.rows(signal) };
+}
+
+export async function foldOfRecords(
+  { training: records, tested, lineage }: FoldRecords,
+  signal?: AbortSignal,
+): Promise<Fold> {
+  const training = await Examples.of(records, lineage, signal);
+  return tested
+    ? { training, queries: await encodeQueries(training, tested, signal) }
+    : leaveOneOut(training, signal);
+}
+
+/** Gives each query's distance from its own example, as the search works it out. */
+async function leftOutOf(
+  { model, options }: Entrant,
+  { training, queries, own }: Fold,
+  signal?: AbortSignal,
+): Promise<(query: number) => LeftOut | undefined> {
+  if (!own) return () => undefined;
+  const space = await spaceOf(model, options, signal);
+  const { corpus } = await trainingSetOf(training, signal);
+  const [distance, a, b] = [
+    distanceIn(space),
+    new Float64Array(space.width),
+    new Float64Array(space.width),
+  ];
+  return (query) => {
+    transformRow(space, queries, query, a, 0, true);
+    transformRow(space, corpus, own[query], b, 0);
+    return { row: own[query], distance: distance(a, 0, b) };
+  };
+}
+
+/** The entrants must share a space. */
+async function searchFold(
+  run: FoldRun,
+  fold: Fold,
+  entrants: Entrant[],
+  listener: Listener,
+): Promise<void> {
+  const [{ model, options }] = entrants;
+  const training = await trainingSetOf(fold.training, run.call.signal);
+  const leftOutAt = await leftOutOf(entrants[0], fold, run.call.signal);
+  const ballots = entrants.map(({ entry, ks, options: own }) => ({
+    entry,
+    confident: !ks,
+    ks: ks ?? [own.k],
+    voters: TASKS[own.task].voters(training, own),
+  }));
+  // Leave-one-out asks for one neighbour more, as the row itself has no vote. Its duplicates still do.
+  const k = Math.max(...ballots.map(({ ks }) => ks.at(-1)!)) + Number(!!fold.own);
+  await search(
+    { ...run, model, requested: options, options: { ...options, k } },
+    {
+      queries: fold.queries,
+      countTies: options.ties === 'include',
+      receive(query, batch, at) {
+        const leftOut = leftOutAt(query);
+        for (const { entry, confident, ks, voters } of ballots) {
+          voters.open(batch, at, leftOut);
+          for (let i = 0; i < ks.length; i++) {
+            const predicted = voters.predict(ks[i]);
+            listener.hear(
+              entry,
+              query,
+              i,
+              predicted,
+              confident ? voters.verdict().confidence : NaN,
+            );
+          }
+        }
+      },
+      receiveCost: 16 * ballots.reduce((sum, { ks }) => sum + ks.length, 0),
+    },
+  );
+}
+
+/** `task` is the one in force. */
+export async function scoreFold(
+  run: FoldRun,
+  fold: Fold,
+  task: Task,
+  entries: Entry[],
+  listener: Listener,
+): Promise<void> {
+  const { call } = run;
+  if (fold.queries.count === 0) return;
+  const bySpace = new Map<string, Entrant[]>();
+  let share = 0;
+  for (const [entry, { requested, ks, selection }] of entries.entries()) {
+    let model: Model = { examples: fold.training, task, selection };
+    const part = subProgress(
+      call,
+      (0.8 * entry) / entries.length,
+      (0.8 * (entry + 1)) / entries.length,
+    );
+    if (!model.selection) model = await selectModel(model, requested, part);
+    listener.selected(entry, model.selection);
+    if (model.selection) share = 0.8;
+    const options = inForce(requested, model);
+    const key = JSON.stringify([
+      options.metric,
+      options.scale,
+      model.selection?.learned && options.classWeights,
+    ]);
+    bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, options }]);
+  }
+  for (const [i, entrants] of [...bySpace.values()].entries()) {
+    const part = subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size);
+    await searchFold({ ...run, call: part }, fold, entrants, listener);
+  }
+}

@@ -1,0 +1,35 @@
+/** Fetches and compiles the WebAssembly modules, each once. */
+import loaders from 'virtual:kernels';
+import { backendError, type Simd } from '../../types.js';
+import { IMPORTS, WasmArena } from './arena.js';
+
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
+async function load(name: string): Promise<WebAssembly.Module> {
+  const { default: base64 } = await loaders[name]();
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return WebAssembly.compile(bytes);
+}
+
+function compile(name: string): Promise<WebAssembly.Module> {
+  if (!modules.has(name)) modules.set(name, load(name));
+  return modules.get(name)!;
+}
+
+/** `scripts/kernels-plugin.ts` lists the modules. One with no use for relaxed SIMD has only a plain build. */
+export async function openArena<Kernels>(name: string, simd: Simd): Promise<WasmArena<Kernels>> {
+  try {
+    const module = await compile(`${name}-${`${name}-${simd}` in loaders ? simd : 'plain'}`);
+    return new WasmArena((await WebAssembly.instantiate(module, IMPORTS)).exports);
+  } catch (error) {
+    const forbidden = /Security Policy|CSP|unsafe-eval/.test(String(error));
+    throw backendError(
+      'wasm',
+      forbidden
+        ? 'the page’s policy forbids WebAssembly'
+        : `WebAssembly could not start (${(error as Error).message})`,
+    );
+  }
+}
