@@ -22,7 +22,7 @@ export const selected = (description) => new RegExp(process.env.BENCH_ONLY ?? ''
 const bundled = new Set();
 
 /** These load `dist/` as it is, on an ordinary page. The others need bundling. */
-const OURS = ['ours', 'accuracy', 'extremes', 'search', 'sharing', 'tables'];
+const OURS = ['ours', 'cold', 'methods', 'accuracy', 'extremes', 'search', 'sharing', 'tables'];
 
 async function scriptFor(module) {
   if (OURS.includes(module)) return `/bench/page/${module}.js`;
@@ -99,17 +99,18 @@ export async function inPage(module, use, { webgpu = false, dist } = {}) {
 }
 
 /** Runs an export of `page/<module>.js` on the library, a set and `input`, in a fresh browser. */
-export function inBrowser(module, task, name, input) {
+export async function inBrowser(module, task, name, input) {
+  const script = await scriptFor(module);
   return inPage('ours', (call) =>
-    call('hold', { name }).then(() => call('portable', { module, task, input })),
+    call('hold', { name }).then(() => call('portable', { script, task, input })),
   );
 }
 
 /** The same in a fresh Node process. */
 export function inNode(module, task, name, input) {
   prepare(name);
-  const script = [join(ROOT, 'bench/in-node.js'), module, task, name, JSON.stringify(input)];
-  return JSON.parse(execFileSync(process.execPath, script));
+  const script = [join(ROOT, 'bench/in-node.js'), module, task, name];
+  return JSON.parse(execFileSync(process.execPath, script, { input: JSON.stringify(input) }));
 }
 
 export function peer(name, input, options) {

@@ -5,6 +5,7 @@ import { accuracy } from './suites/accuracy.js';
 import { auto } from './suites/auto.js';
 import { baseline } from './suites/baseline.js';
 
+import { calls } from './suites/calls.js';
 import { cpu } from './suites/cpu.js';
 import { extremes } from './suites/extremes.js';
 import { features } from './suites/features.js';
@@ -19,6 +20,7 @@ import { wide } from './suites/wide.js';
 
 const SUITES = {
   wide,
+  calls,
   cpu,
   gpu,
   sharing,

@@ -29,8 +29,8 @@ export async function hold({ name, shape, identical, float64 }) {
 }
 
 /** Runs a measurement that Node runs too. */
-export async function portable({ module, task, input }) {
-  return (await import(`./${module}.js`))[task](library, held, input);
+export async function portable({ script, task, input }) {
+  return (await import(script))[task](library, held, input);
 }
 
 export function workload(input) {

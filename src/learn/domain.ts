@@ -63,8 +63,13 @@ export async function checkDomain(
   const { domain } = METRICS[metric];
   if (!domain) return;
   if (!hasFeaturesFor(metric, examples) || scale !== 'none' || featureWeights) {
-    const column = examples.encoding.features.find(({ oneHot }) => oneHot)?.name;
-    throw knnError(domain.error, { metric, dimensions: examples.dimensions, column });
+    const { name: column, values } = examples.encoding.features.find(({ oneHot }) => oneHot) ?? {};
+    throw knnError(domain.error, {
+      metric,
+      dimensions: examples.dimensions,
+      column,
+      category: values?.[0],
+    });
   }
   const { corpus } = await trainingSetOf(examples, signal);
   await checkValues(metric, corpus, examples, checked.get(corpus)?.[metric] ?? 0, signal);

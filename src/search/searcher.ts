@@ -8,9 +8,10 @@ import { distortionBetween } from './index/distortion.js';
 import { holdsOnlyBits } from '../core/matrix.js';
 import { geometryOf, type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
+import type { Trial } from './planner/costs.js';
 import type { GpuScheduler } from './planner/gpu-scheduler.js';
 import { plan, type Workload, type Machine, type Plan } from './planner/plan.js';
-import { treeShare } from './planner/trial.js';
+import { tryTree } from './planner/trial.js';
 import { favoursSubset, nearestInSubset, radiusInSubset } from './subset.js';
 import {
   ASSUMED_RADIUS_RESULTS,
@@ -52,7 +53,7 @@ export class Searcher {
   #scheduler?: GpuScheduler;
   #space?: Space;
   /** What the latest trial found, and the size of the corpus and the k that it was made for. */
-  #tried?: { treeShare: number; rows: number; k: number };
+  #tried?: { trial: Trial; rows: number; k: number };
   #earlier = { calls: 0, queries: 0 };
   /** The plan of the latest small call, which serves others like it `until` that many calls have been made. */
   #latest?: Pick<SearchInput, 'space' | 'backend'> & { k: number; plan: Plan; until: number };
@@ -149,7 +150,7 @@ export class Searcher {
     for (;;) {
       const workload = {
         ...shape,
-        treeShare: this.#treeShare(shape),
+        tried: this.#trialFor(shape),
         backend,
         queries: queries.count - feed.done,
         earlier: this.#earlier,
@@ -160,7 +161,7 @@ export class Searcher {
         if (chosen.trial) {
           this.#tried = {
             ...shape,
-            treeShare: await treeShare(search, shape.k, chosen.trial, call.signal),
+            trial: await tryTree(search, shape.k, chosen.trial, call.signal),
           };
           continue;
         }
@@ -249,11 +250,11 @@ export class Searcher {
   }
 
   /** A trial holds until the rows or k have doubled or halved. */
-  #treeShare({ rows, k }: Pick<Workload, 'rows' | 'k'>): number | undefined {
+  #trialFor({ rows, k }: Pick<Workload, 'rows' | 'k'>): Trial | undefined {
     const tried = this.#tried;
     const holds =
       tried && Math.max(rows / tried.rows, tried.rows / rows, k / tried.k, tried.k / k) <= 2;
-    return holds ? tried.treeShare : undefined;
+    return holds ? tried.trial : undefined;
   }
 
   #deploymentFor({ corpus, gpu }: SearchInput): Deployment {

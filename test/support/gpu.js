@@ -17,7 +17,9 @@ export function watchedGpu({
     formats: new Set(),
     adapters: 0,
     reads: 0,
+    /** The workgroups of the largest dispatch, and of the latest. */
     largest: 0,
+    latest: 0,
     bytesRead: 0,
     bytesWritten: 0,
     buffers: new Set(),
@@ -50,14 +52,15 @@ export function watchedGpu({
         seen.reads++;
         seen.bytesRead += size;
         await map(mode, offset, size);
-        if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
+        const wait = typeof delay === 'function' ? delay() : delay;
+        if (wait) await new Promise((resolve) => setTimeout(resolve, wait));
       };
     });
     wrap(device, 'createCommandEncoder', (encoder) =>
       wrap(encoder, 'beginComputePass', (pass) =>
         wrap(pass, 'dispatchWorkgroups', (_, x, y) => {
           seen.dispatches++;
-          seen.largest = Math.max(seen.largest, x * y);
+          seen.largest = Math.max(seen.largest, (seen.latest = x * y));
         }),
       ),
     );

@@ -5,11 +5,13 @@
 import { counted, number, quote } from './quote.js';
 
 /** With no `value`, it is the features or their scaling that a metric cannot take. */
-interface OutsideDomain {
+export interface OutsideDomain {
   metric: string;
   dimensions: number;
   column?: string | number;
   value?: number;
+  /** One of the column's, if it has categories. */
+  category?: string;
 }
 
 /** A place in a table's file, counting from 1. */
@@ -217,8 +219,8 @@ export const RANGE_ERRORS = {
     `${cite(cell)}; expected a sample weight from 0 to ${cell.limit}.`,
   payloadTooLarge: ({ row, limit }: { row?: number; limit: number }) =>
     `${row === undefined ? 'The payloads together are' : `The payload of row ${row} is`} over the limit of ${number(limit)} characters of JSON.`,
-  notBits: ({ metric, column, value }: OutsideDomain) =>
-    `The ${metric} metric expects unscaled features of 0 and 1; found ${column === undefined ? 'a scaling or weights' : `${value ?? 'categories'} in column ${quote(column)}`}.${typeof column === 'string' && value! > 0 && value! < 1 ? ' An empty cell counts as its column’s mean.' : ''}`,
+  notBits: ({ metric, column, value, category }: OutsideDomain) =>
+    `The ${metric} metric expects unscaled features of 0 and 1; found ${column === undefined ? 'a scaling or weights' : `${value ?? quote(category)} in column ${quote(column)}`}.${typeof column === 'string' && value! > 0 && value! < 1 ? ' An empty cell counts as its column’s mean.' : ''}`,
   notPlaces: ({ dimensions, value }: OutsideDomain) =>
     `The haversine metric expects two unscaled features, latitude then longitude; found ${value !== undefined ? `a latitude of ${value}` : dimensions === 2 ? 'text, a scaling or weights' : counted(dimensions, 'dimension')}.`,
   missingPlace: (cell: CellPlace) =>

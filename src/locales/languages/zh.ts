@@ -146,8 +146,8 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
     `${number(rows)} 行数据有 ${number(payloads)} 份附加数据，应为每行一份。`,
   payloadTooLarge: ({ row, limit }) =>
     `${row === undefined ? '全部' : `第 ${row} 行的`}附加数据超过了 ${number(limit)} 个 JSON 字符的上限。`,
-  notBits: ({ metric, column, value }) =>
-    `${metric} 距离需要只含 0 和 1 的未缩放特征；但${column === undefined ? '设置了缩放或权重' : `列${shown(column)}中有${value === undefined ? '类别值' : ` ${value}`}`}。${typeof column === 'string' && value! > 0 && value! < 1 ? '空单元格按该列的平均值计。' : ''}`,
+  notBits: ({ metric, column, value, category }) =>
+    `${metric} 距离需要只含 0 和 1 的未缩放特征；但${column === undefined ? '设置了缩放或权重' : `列${shown(column)}中有${value === undefined ? shown(category) : ` ${value}`}`}。${typeof column === 'string' && value! > 0 && value! < 1 ? '空单元格按该列的平均值计。' : ''}`,
   notPlaces: ({ dimensions, value }) =>
     `球面距离需要两个未缩放的特征，先纬度后经度；但${value !== undefined ? `有一个纬度是 ${value}` : dimensions === 2 ? '其中有文本、缩放或权重' : `数据有 ${number(dimensions)} 维`}。`,
   nothingToFit: () => '数据中没有样本，应至少有一个。',

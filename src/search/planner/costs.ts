@@ -4,6 +4,12 @@
  */
 import type { IndexKind, Simd } from '../types.js';
 
+/** The shares of the rows that the KD-tree looks at for a query, and that float32 cannot tell from its nearest. */
+export interface Trial {
+  visited: number;
+  blurred: number;
+}
+
 export interface Shape {
   rows: number;
   dimensions: number;
@@ -13,8 +19,7 @@ export interface Shape {
   transformed: boolean;
   /** Whether rows and queries are untransformed, and hold only 0 and 1. */
   bits: boolean;
-  /** The share of the rows that the KD-tree looks at for a query, once a trial has told. */
-  treeShare?: number;
+  tried?: Trial;
 }
 
 export type CpuIndexKind = Exclude<IndexKind, 'webgpu'>;
@@ -32,11 +37,13 @@ const CACHED_NUMBERS = 2e6;
 
 /** For one of `parts` equal shares of the rows. */
 export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd, parts = 1): Cost {
-  const { dimensions: width, k, p, treeShare = 1 } = shape;
+  const { dimensions: width, k, p } = shape;
+  const { visited = 1, blurred = 0 } = shape.tried ?? {};
   const rows = shape.rows / parts;
   const read = 7 + width * (shape.transformed ? 3.5 : 1);
   const powers = p !== 1 && p !== 2 && p !== Infinity;
-  const rank = (parts > 1 ? 1000 : 0) + k * (60 + read + width * (powers ? 20 : 1));
+  const ranked = k + (simd === 'none' ? 0 : blurred * rows);
+  const rank = (parts > 1 ? 1000 : 0) + ranked * (60 + read + width * (powers ? 20 : 1));
   if (index === 'direct') return [0, rows * read, rows * (3 + width * 0.7) + 3 * rank];
   if (index === 'bits') {
     return [rows * (40 + width * 0.8), 0, rows * (0.2 + width * 0.001) + 2 * rank];
@@ -44,7 +51,7 @@ export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd, parts = 1)
   if (index === 'kdtree') {
     const term = (simd === 'none' ? 0.8 : 0.11) * (powers ? 3 : 1);
     // A tree with fewer rows prunes a smaller share of them.
-    const visits = rows * Math.min(1, treeShare * parts ** 0.3);
+    const visits = rows * Math.min(1, visited * parts ** 0.3);
     const split = Math.log2(1 + rows / 64) * (4 + 3 * width * term);
     return [
       rows * (read + 5 * width + split),

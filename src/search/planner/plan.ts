@@ -213,7 +213,7 @@ interface RouteDecision {
 }
 
 function decide(workload: Workload, machine: Machine): RouteDecision {
-  const { backend, rows, dimensions, treeShare = 1 } = workload;
+  const { backend, rows, dimensions, tried } = workload;
   if (backend !== 'auto') {
     const route =
       backend === 'webgpu' ? gpuRoute(workload, machine) : fastest(workload, machine, backend);
@@ -222,10 +222,10 @@ function decide(workload: Workload, machine: Machine): RouteDecision {
   const [tree, scan] = [fastest(workload, machine, 'kdtree'), fastest(workload, machine, 'scan')];
   const scanWins = tree.time > scan.time * CLEAR_FACTOR + CLEAR_MARGIN;
   const route = scanWins ? scan : tree;
-  const prunes = treeShare < WELL_PRUNED;
+  const prunes = !!tried && tried.visited < WELL_PRUNED;
   const cpu: ReasonClause = !scanWins
     ? clause('tree')
-    : dimensions < WIDE && (prunes || workload.treeShare === undefined)
+    : dimensions < WIDE && (prunes || !tried)
       ? clause('fewQueries')
       : clause('noPruning', { dimensions });
   if (!machine.gpu) return { route, why: [clause('noWebGpu'), cpu] };
@@ -239,14 +239,11 @@ function decide(workload: Workload, machine: Machine): RouteDecision {
 
 /** A trial is worth its time if the tree could save more than that, by pruning nearly everything. */
 function trialFor(workload: Workload, machine: Machine, time: number): Simd | undefined {
-  const { backend, dimensions, treeShare } = workload;
-  if (
-    treeShare !== undefined ||
-    !(backend === 'kdtree' || (backend === 'auto' && dimensions < WIDE))
-  ) {
+  const { backend, dimensions, tried } = workload;
+  if (tried || !(backend === 'kdtree' || (backend === 'auto' && dimensions < WIDE))) {
     return undefined;
   }
-  const ideal = fastest({ ...workload, treeShare: 0 }, machine, 'kdtree');
+  const ideal = fastest({ ...workload, tried: { visited: 0, blurred: 0 } }, machine, 'kdtree');
   if (time < ideal.time * CLEAR_FACTOR + TRIAL) return undefined;
   return machine.wasmHere ? machine.simd : 'none';
 }

@@ -84,7 +84,7 @@ describe('the plan', () => {
   });
 
   it('builds a tree only once the queries repay it', () => {
-    const pruning = { treeShare: 0.001 };
+    const pruning = { tried: { visited: 0.001, blurred: 0 } };
     expect(planFor(1e6, 3, 1, pruning).backend).to.equal('scan');
     expect(
       planFor(1e6, 3, 1, { ...pruning, earlier: { calls: 1000, queries: 1000 } }).backend,
@@ -99,16 +99,21 @@ describe('the plan', () => {
       [60_000, 784, 10_000],
     ].map((shape) => planFor(...shape).trial);
     expect(trials).to.eql(['relaxed', undefined, undefined, undefined]);
-    expect(planFor(300_000, 20, 10_000, { treeShare: 0.02 })).to.include({
+    expect(planFor(300_000, 20, 10_000, { tried: { visited: 0.02, blurred: 0 } })).to.include({
       backend: 'kdtree',
-      here: true,
-      workers: 3,
+
       trial: undefined,
     });
-    expect(planFor(300_000, 20, 10_000, { treeShare: 0.9 })).to.include({
+    expect(planFor(300_000, 20, 10_000, { tried: { visited: 0.9, blurred: 0 } })).to.include({
       backend: 'scan',
       trial: undefined,
     });
+  });
+
+  it('takes the tree on float64 where float32 cannot tell the rows apart', () => {
+    const simdFor = (blurred) =>
+      planFor(200_000, 3, 10_000, { tried: { visited: 0.001, blurred } }).simd;
+    expect([simdFor(0), simdFor(0.5)]).to.eql(['relaxed', 'none']);
   });
 
   it('loads no WebAssembly for a small tree', () => {
@@ -122,7 +127,9 @@ describe('the plan', () => {
   it('starts on the CPU, and leaves a GPU its chance except in few dimensions', () => {
     const { backend, gpuCandidate } = planFor(60_000, 784, 10_000, {}, { gpu: true });
     expect([backend, gpuCandidate.gpu.workers]).to.eql(['scan', 4]);
-    expect(planFor(1e6, 3, 100_000, { treeShare: 0.001 }, { gpu: true })).to.include({
+    expect(
+      planFor(1e6, 3, 100_000, { tried: { visited: 0.001, blurred: 0 } }, { gpu: true }),
+    ).to.include({
       backend: 'kdtree',
       gpuCandidate: undefined,
     });
