@@ -95,7 +95,7 @@ const builds: Record<string, UserConfig> = {
           paths: { '@lit/reactive-element': 'lit' },
           // A service worker may not call `import()`, so the estimators' own code comes whole.
           codeSplitting: {
-            groups: [{ name: 'api', test: /src[\\/](api|format|learn|dataset)[\\/]/ }],
+            groups: [{ name: 'api', test: /src[\\/](api|format|learn|dataset)[\\/](?!.*fold-workers)/ }],
           },
         },
       },

@@ -196,13 +196,7 @@ export class Searcher {
         // A worker may lack WebGPU where this thread has it.
         if (failure.terms > 0 || chosen.workers === 0) recordGpuFailure(failure, search.gpu);
         met.set(failure.kind, (met.get(failure.kind) ?? 0) + 1);
-        if (
-          !this.#capabilities.recordFailure(
-            failure,
-            chosen.trial ? { workers: 0 } : chosen,
-            met.get(failure.kind)!,
-          )
-        ) {
+        if (!this.#capabilities.recordFailure(failure, chosen, met.get(failure.kind)!)) {
           throw knnError('webgpuFailed', { detail: failure.message });
         }
       }

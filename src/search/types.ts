@@ -227,7 +227,7 @@ export interface LocalExecutor extends Executor {
   search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch>;
 }
 
-export type BackendErrorKind = 'gpu' | 'wasm' | 'worker' | 'worker-start';
+export type BackendErrorKind = 'gpu' | 'wasm' | 'worker-wasm' | 'worker' | 'worker-start';
 
 /**
  * A failure of the machine, not of the input: another attempt or another route may succeed. `terms` is

@@ -89,7 +89,7 @@ it('refuses a query that scaling makes too large', async () => {
 it('refuses bad options whole, by name', () => {
   const knn = new KnnClassifier({ metric: 'Chebyshev', weights: 'DISTANCE' });
   for (const [name, value] of [
-    ['metric', 'hamming'],
+    ['metric', 'canberra'],
     ['p', 0.5],
     ['p', NaN],
     ['k', '3'],

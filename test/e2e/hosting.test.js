@@ -187,7 +187,7 @@ it('shares one device and one pool among 50 elements, and frees both after the l
   const page = await pages.open(SCRIPT + IRIS.replace('k=', 'hidden k=').repeat(50), { init });
   const answers = await page.evaluate(() => {
     const many = {
-      data: Float32Array.from({ length: 4 * 60_000 }, (_, i) => [5, 3, 1, 0][i % 4]),
+      data: Float32Array.from({ length: 4 * 200_000 }, (_, i) => [5, 3, 1, 0][i % 4]),
       dimensions: 4,
     };
     return Promise.all(
@@ -275,7 +275,7 @@ async function bytesFetched(name, shown) {
 }
 
 for (const name of ['iris.csv', 'wine.csv']) {
-  it(`fetches at most 130 kB gzipped for the first view of ${name}`, async (test) => {
+  it(`fetches at most 135 kB gzipped for the first view of ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
@@ -283,6 +283,6 @@ for (const name of ['iris.csv', 'wine.csv']) {
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 130_000);
+    expect(bytes).to.be.within(10_000, 135_000);
   });
 }

@@ -114,11 +114,12 @@ function teamsOf(candidates: Candidate[]): Candidate[][] {
   return [...teams.values()].sort((a, b) => selects(b) - selects(a));
 }
 
-/** It goes by the candidates' options alone, and not by what the model has selected. `keep` leaves some rows out of both sides. */
+/** It goes by the candidates' options alone, and not by what the model has selected. `keep` leaves some rows out of both sides.
+ * One that nobody waits for runs in the `background`, and starts no workers for its folds. */
 export async function crossValidate(
   run: Run,
   candidates: Candidate[],
-  keep?: (row: number) => boolean,
+  { keep, background }: { keep?: (row: number) => boolean; background?: boolean } = {},
 ): Promise<void> {
   const { size, dimensions } = run.model.examples;
   const { backend, gpu } = run.options;
@@ -131,6 +132,7 @@ export async function crossValidate(
   });
   const numbers = size * dimensions;
   const shares =
+    !background &&
     jobs.length > 1 &&
     size <= MAX_SHARED.rows &&
     numbers <= MAX_SHARED.numbers &&

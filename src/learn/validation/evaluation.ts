@@ -82,7 +82,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     await crossValidate(
       { ...run, onPlan: undefined, call: subProgress(call, share, 1) },
       [{ ...candidate, hear }],
-      keep,
+      { keep },
     );
     gain = mainScore(all) - mainScore(distinct);
   }

@@ -105,6 +105,7 @@ async function scoreOf(run: Run, requested: Requested): Promise<Score | undefine
       selections: flatters ? [model.selection] : undefined,
       hear: (row, predicted) => (errors[c][row] = trial.loss.error(row, predicted)),
     })),
+    { background: true },
   );
   const lead = trial.lead(errors[0], trial.loss.baseline);
   const poor =

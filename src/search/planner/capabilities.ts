@@ -29,16 +29,12 @@ export class Capabilities {
   }
 
   /** Notes that `route` failed for the `times`-th time in one call. False if nothing is left to try. */
-  recordFailure(
-    { kind, message }: BackendFailure,
-    route: Pick<Route, 'workers'>,
-    times: number,
-  ): boolean {
-    const inWorker = route.workers > 0;
-    if (kind === 'wasm') this.#lost[inWorker ? 'wasmInWorker' : 'wasmHere'] = message;
+  recordFailure({ kind, message }: BackendFailure, route: Route, times: number): boolean {
+    if (kind === 'wasm') this.#lost.wasmHere = message;
+    else if (kind === 'worker-wasm') this.#lost.wasmInWorker = message;
     else if (kind !== 'worker-start' && times < TRIES) return true;
     else if (kind !== 'gpu') this.#lost.workers = message;
-    else if (inWorker) this.#lost.gpuInWorker = message;
+    else if (route.workers > 0) this.#lost.gpuInWorker = message;
     else return false;
     return true;
   }

@@ -67,11 +67,11 @@ export interface Machine {
   lost: { workers?: string; wasm?: string };
 }
 
-/** About what a trial takes at least, in nanoseconds. */
-const TRIAL = 5e6;
+/** Less work than this repays neither a trial nor a look for a GPU. In nanoseconds. */
+const TINY_JOB = 5e6;
 
 /** No GPU answers a call in less than this. In nanoseconds. */
-const GPU_LATENCY = 0.2e6;
+const GPU_LATENCY = 0.1e6;
 
 /** With fewer numbers in the rows, the CPU's own part of a GPU's query is most of a scan's. */
 const MIN_GPU_NUMBERS = 1 << 17;
@@ -80,7 +80,7 @@ const MIN_GPU_NUMBERS = 1 << 17;
 const MAX_GPU_WORKERS = 4;
 const MIN_GPU_SHARD_NUMBERS = 4e6;
 
-/** A call with less work than this starts no workers. Until calls add up to it, no GPU is looked for. In nanoseconds. */
+/** A call with less work than this starts no workers.  In nanoseconds. */
 const LARGE_JOB = 120e6;
 
 /** The scan must beat the tree by this factor, and by this many nanoseconds, to replace it. */
@@ -232,8 +232,7 @@ function decide(workload: Workload, machine: Machine): RouteDecision {
   if (prunes) return { route, why: [clause('fewDimensions', { dimensions }), cpu] };
   const open =
     rows * dimensions >= MIN_GPU_NUMBERS &&
-    route.time >= LARGE_JOB &&
-    route.time >= GPU_LATENCY * workload.earlier.calls;
+    route.time >= Math.max(scanWins ? TINY_JOB : LARGE_JOB, GPU_LATENCY * workload.earlier.calls);
   return { route, why: [clause(open ? 'notLoaded' : 'smallJob'), cpu], open };
 }
 
@@ -244,7 +243,7 @@ function trialFor(workload: Workload, machine: Machine, time: number): Simd | un
     return undefined;
   }
   const ideal = fastest({ ...workload, tried: { visited: 0, blurred: 0 } }, machine, 'kdtree');
-  if (time < ideal.time * CLEAR_FACTOR + TRIAL) return undefined;
+  if (time < ideal.time * CLEAR_FACTOR + TINY_JOB) return undefined;
   return machine.wasmHere ? machine.simd : 'none';
 }
 

@@ -2,7 +2,13 @@ import { transfer } from 'comlink';
 import type { Corpus } from '../../core/corpus.js';
 import { gather } from '../../core/matrix.js';
 import type { Partition } from '../index/partition.js';
-import type { BatchFor, ResultBatch, SearchRequest } from '../types.js';
+import {
+  backendError,
+  backendFailure,
+  type BatchFor,
+  type ResultBatch,
+  type SearchRequest,
+} from '../types.js';
 import { PooledWorker } from './pool.js';
 
 let lastId = 0;
@@ -69,6 +75,9 @@ export class RemoteShard {
       );
       if (!this.#partition.isWhole) this.#renumber(batch);
       return batch as BatchFor<Request>;
+    } catch (error) {
+      // This thread may have WebAssembly where the worker has none, or the other way round.
+      throw backendFailure(error)?.kind === 'wasm' ? backendError('worker-wasm', error) : error;
     } finally {
       this.load--;
     }

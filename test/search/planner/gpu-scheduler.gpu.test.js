@@ -21,8 +21,8 @@ Shard.prototype.search = async function (request, signal) {
   const [call, query] = handicap[request.index === 'webgpu' ? 'gpu' : 'cpu'] ?? [0, 0];
   const extra = call + query * request.queries.count;
   const end = performance.now() + extra;
-  await until(() => signal.aborted || performance.now() >= end, Infinity);
-  signal.throwIfAborted();
+  await until(() => signal?.aborted || performance.now() >= end, Infinity);
+  signal?.throwIfAborted();
   return { ...batch, time: batch.time + extra };
 };
 // Workers would not have the handicap.
@@ -89,19 +89,24 @@ it('keeps single calls on a CPU that answers them sooner', async () => {
 
 it('moves single calls to a faster GPU, at one read-back each, and back when it slows', async () => {
   const { gpu, seen } = watchedGpu({ hardware: true });
-  const knn = await fitted({ gpu });
+  // A scan of these takes long enough that a GPU might beat it.
+  const wide = flat(random, 2000, 512);
+  const row = (i) => wide.data.subarray(512 * i, 512 * (i + 1));
+  const reference = await fitted({ backend: 'scan' }, wide);
+  const expected = await Promise.all(times(3, (i) => reference.classify(row(i))));
+  const knn = await fitted({ gpu }, wide);
   // The planner considers a GPU only after many such calls, which need not be slow ones.
-  for (let i = 0; i < 100; i++) await knn.classify(one(0));
+  for (let i = 0; i < 100; i++) await knn.classify(row(0));
   expect(knn.backendUsed).to.equal('scan');
   handicap.cpu = [600, 0];
   const answeredBy = (backend) =>
     until(async () => {
-      expect(await knn.classify(one(1))).to.eql(expected[1]);
+      expect(await knn.classify(row(1))).to.eql(expected[1]);
       return knn.backendUsed === backend;
     }, 120_000);
   await answeredBy('webgpu');
   const { reads } = seen;
-  expect(await knn.classify(one(2))).to.eql(expected[2]);
+  expect(await knn.classify(row(2))).to.eql(expected[2]);
   expect([knn.backendUsed, seen.reads - reads]).to.eql(['webgpu', 1]);
   handicap = { cpu: [600, 0], gpu: [2000, 0] };
   await answeredBy('scan');

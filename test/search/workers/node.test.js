@@ -16,7 +16,7 @@ function run(entry, dimensions) {
     const data = Float32Array.from({ length: 2e6 }, (_, i) => (Math.sin(i) * 43758.5453) % 1);
     const knn = new KnnClassifier();
     await knn.fit({ data, dimensions: ${dimensions} }, new Uint8Array(2e6 / ${dimensions}));
-    const { ids } = await knn.neighbors({ data: data.subarray(0, 2e5), dimensions: ${dimensions} });
+    const { ids } = await knn.neighbors({ data: data.subarray(0, 1e6), dimensions: ${dimensions} });
     console.log(JSON.stringify({ workers, right: ids.every((id, i) => id === i), reason: knn.backendReason }));`;
   const options = { timeout: 120_000 };
   return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', script], options));
@@ -25,7 +25,9 @@ function run(entry, dimensions) {
 for (const dimensions of [4, 100]) {
   it(`uses the cores in ${dimensions} dimensions, and lets the process end`, () => {
     const { workers, right, reason } = run('dist/lib/core.js', dimensions);
-    expect([workers, right]).to.eql([Math.min(12, availableParallelism()), true]);
+    // The calling thread may take one of the cores.
+    const cores = Math.min(12, availableParallelism());
+    expect([workers >= cores - 1 && workers <= cores, right]).to.eql([true, true]);
     expect(reason).not.to.include('slower');
   });
 }

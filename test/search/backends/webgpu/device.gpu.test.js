@@ -41,7 +41,7 @@ it('uploads a byte per number, and answers one query with one read-back', async 
   const knn = new KnnClassifier({ k: 5, backend: 'webgpu', gpu });
   made.push(knn);
   // The shader's self-test comes first.
-  await knn.fit([[0]], [0]).then(() => knn.predict([0]));
+  await knn.fit([[0]], [0]).then(() => knn.predict([0], { k: 1 }));
   Object.assign(seen, { reads: 0, bytesWritten: 0 });
   await knn.fit({ data: rows.data, dimensions: 240 }, labels.slice(0, 3000));
   const { ids } = await knn.neighbors(rows.data.subarray(240, 480));
