@@ -51,6 +51,12 @@ const crcAsModule: Plugin = {
   },
 };
 
+/** What a middling job needs of WebAssembly comes in one file, as three round trips would take as long as the job. */
+const COMMON_KERNELS = {
+  name: 'simd-tree',
+  test: /backends[\\/](frame|self-test|wasm[\\/]modules|kdtree[\\/]simd-tree)|virtual:kernels($|\/wasm-kdtree-2)/,
+};
+
 const builds: Record<string, UserConfig> = {
   // For a plain script tag: everything bundled, with what is seldom needed in chunks beside it.
   browser: {
@@ -66,7 +72,7 @@ const builds: Record<string, UserConfig> = {
           // Code that is always fetched together compresses better as one file.
           codeSplitting: {
             includeDependenciesRecursively: false,
-            groups: [{ name: 'main', tags: ['$initial'], priority: 1 }],
+            groups: [{ name: 'main', tags: ['$initial'], priority: 1 }, COMMON_KERNELS],
           },
           comments: { annotation: false },
         },
@@ -95,7 +101,9 @@ const builds: Record<string, UserConfig> = {
           paths: { '@lit/reactive-element': 'lit' },
           // A service worker may not call `import()`, so the estimators' own code comes whole.
           codeSplitting: {
-            groups: [{ name: 'api', test: /src[\\/](api|format|learn|dataset)[\\/](?!.*fold-workers)/ }],
+            groups: [
+              { name: 'api', test: /src[\\/](api|format|learn|dataset)[\\/](?!.*fold-workers)/ },
+            ],
           },
         },
       },

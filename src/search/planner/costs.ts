@@ -49,7 +49,7 @@ export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd, parts = 1)
     return [rows * (40 + width * 0.8), 0, rows * (0.2 + width * 0.001) + 2 * rank];
   }
   if (index === 'kdtree') {
-    const term = (simd === 'none' ? 0.8 : 0.11) * (powers ? 3 : 1);
+    const term = (simd === 'none' ? 1.5 : 0.11) * (powers ? 3 : 1);
     // A tree with fewer rows prunes a smaller share of them.
     const visits = rows * Math.min(1, visited * parts ** 0.3);
     const split = Math.log2(1 + rows / 64) * (4 + 3 * width * term);
@@ -64,7 +64,7 @@ export function costOf(index: CpuIndexKind, shape: Shape, simd: Simd, parts = 1)
   const [sketch, compared] =
     index === 'sketch' ? [10e6 + width * Math.min(width, 960) * (50 + rows * 0.003), 0.5] : [0, 1];
   // Until its limit tightens, a query meets many rows that it later discards.
-  const earlyHits = 250 * k * Math.log2(2 + rows / 32);
+  const earlyHits = (250 * k * Math.log2(2 + rows / 32)) / parts;
   return [
     sketch + rows * (120 + read + 3 * width),
     rows * (5 + width * 0.12),

@@ -133,7 +133,9 @@ function estimate(workload: Workload, route: Route & { index: CpuIndexKind }): R
     !built.split === !split &&
     (built.workers === workers || (!split && (built.here || built.workers === 0)));
   let time = calls * pass + (queries * query * parts) / lanes;
-  if (!isBuilt) time += build + (simd === 'none' ? 0 : WASM_START);
+  if (!isBuilt) {
+    time += build + (simd === 'none' || (index === 'kdtree' && workload.tried) ? 0 : WASM_START);
+  }
   if (workers > 0 && (split || !here)) time += calls * WORKER_ROUND_TRIP;
   if (workers > 0 && !(isBuilt && built.workers === workers)) {
     time += WORKER_START + (rows * dimensions * COPY_NUMBER * workers) / parts;
@@ -232,7 +234,11 @@ function decide(workload: Workload, machine: Machine): RouteDecision {
   if (prunes) return { route, why: [clause('fewDimensions', { dimensions }), cpu] };
   const open =
     rows * dimensions >= MIN_GPU_NUMBERS &&
-    route.time >= Math.max(scanWins ? TINY_JOB : LARGE_JOB, GPU_LATENCY * workload.earlier.calls);
+    route.time >=
+      Math.max(
+        scanWins && !workload.bits ? TINY_JOB : LARGE_JOB,
+        GPU_LATENCY * workload.earlier.calls,
+      );
   return { route, why: [clause(open ? 'notLoaded' : 'smallJob'), cpu], open };
 }
 
