@@ -3,7 +3,7 @@ import type { ColumnCells } from '../columns/column-type.js';
 import { knnError } from '../core/error.js';
 import type { Matrix } from '../core/matrix.js';
 import { warning, type Findings } from '../core/messages/warnings.js';
-import { METRICS } from '../metrics/metrics.js';
+import { nearestAllowed } from '../metrics/metrics.js';
 import type { Column } from '../table/infer/columns.js';
 import { placeColumns } from '../table/infer/places.js';
 import type { Table } from '../table/table.js';
@@ -16,11 +16,13 @@ export function placeAmong(features: Feature[]): Feature[] | undefined {
   const order =
     features.length === 2 ? placeColumns(features.map(([{ name }]) => name)) : undefined;
   const place = order?.map((at) => features[at]);
-  const { allows } = METRICS.haversine.domain!;
+
   const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean =>
     spec.type === 'number' &&
     !spec.unit &&
-    !cells.some((value) => Math.abs(value) > 360 || !(Number.isNaN(value) || allows(value, j)));
+    !cells.some(
+      (value) => Math.abs(value) > Math.min(360, nearestAllowed('haversine', Infinity, j)),
+    );
   return place?.every(areDegrees) ? place : undefined;
 }
 

@@ -43,7 +43,7 @@ export async function checkValues(
       if ('has' in rows && !rows.has(row)) continue;
       for (let j = 0; j < dimensions; j++) {
         const value = data[row * dimensions + j];
-        if (domain.allows(value, j)) continue;
+        if (domain.nearest(value, j) === value) continue;
         const column = schema ? encoding.features[j].name : j;
         throw knnError(domain.error, { metric, dimensions, value, column });
       }

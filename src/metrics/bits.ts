@@ -3,7 +3,7 @@ import type { Domain, Geometry, MetricDescriptor } from './metric.js';
 
 const domain: Domain = {
   bits: true,
-  allows: (value) => value === 0 || value === 1,
+  nearest: (value) => Number(value >= 0.5),
   error: 'notBits',
 };
 

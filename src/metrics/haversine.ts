@@ -64,7 +64,7 @@ export const haversine: MetricDescriptor = {
   geometry,
   domain: {
     dimensions: 2,
-    allows: (value, column) => column > 0 || Math.abs(value) <= 90,
+    nearest: (value, column) => (column > 0 ? value : Math.max(-90, Math.min(90, value))),
     error: 'notPlaces',
     geographic: true,
   },

@@ -34,7 +34,8 @@ export interface Geometry {
 export interface Domain {
   /** The number of features, if it is fixed. */
   dimensions?: number;
-  allows(value: number, column: number): boolean;
+  /** The nearest value that it allows in a column. */
+  nearest(value: number, column: number): number;
   /** The error for any other rows. */
   error: Extract<ErrorCode, 'notPlaces' | 'notBits'>;
   /** Set if it allows just 0 and 1. */

@@ -40,3 +40,8 @@ export const METRIC_ALIASES = {
 export function isGeographic(metric: Metric): boolean {
   return !!METRICS[metric].domain?.geographic;
 }
+
+/** The nearest value that the metric takes in a column. */
+export function nearestAllowed(metric: Metric, value: number, column: number): number {
+  return METRICS[metric].domain?.nearest(value, column) ?? value;
+}

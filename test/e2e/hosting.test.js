@@ -275,14 +275,17 @@ async function bytesFetched(name, shown) {
 }
 
 for (const name of ['iris.csv', 'wine.csv']) {
-  it(`fetches at most 135 kB gzipped for the first view of ${name}`, async (test) => {
+  it(`fetches at most 142 kB gzipped for the first view of ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
         page.locator('[part=neighbors]').waitFor(),
+        until(
+          async () => (await page.locator('canvas[data-cells]').getAttribute('data-cells')) >= 256,
+        ),
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 135_000);
+    expect(bytes).to.be.within(10_000, 142_000);
   });
 }

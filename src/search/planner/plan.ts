@@ -104,6 +104,9 @@ const MAX_TREE_NUMBERS = 32e6;
 const FEW_CORES = 3;
 const LONG_JOB = 10e9;
 
+/** A tree's root is split in one step. Beyond this size, with 16 numbers more for each row, that would stall the page. */
+const MAX_LOCAL_SPLIT = 64e6;
+
 /** A smaller share of a scan is not worth a worker. */
 const MIN_SHARD_NUMBERS = 20_000;
 
@@ -151,11 +154,12 @@ function placements(
   simd: Simd,
 ): Placement[] {
   const { rows, dimensions, queries, built } = workload;
-  const canHere = simd === 'none' || machine.wasmHere;
-  const alone = canHere ? [{ workers: 0 }] : [];
+  const runsHere = simd === 'none' || machine.wasmHere;
+  const alone = runsHere ? [{ workers: 0 }] : [];
   if (machine.workers === 0 || !(simd === 'none' || machine.wasmInWorker)) return alone;
   const [build, pass, query] = costOf(index, workload, simd);
   const [isTree, numbers] = [index === 'kdtree', rows * dimensions];
+  const canHere = runsHere && !(isTree && rows * (16 + dimensions) > MAX_LOCAL_SPLIT);
   // What workers would take over must outweigh the copies of the rows that they need.
   const shared = (isTree ? 0 : build) + pass + queries * query;
   const small = canHere && shared < LARGE_JOB + (isTree ? 0 : numbers * COPY_NUMBER);

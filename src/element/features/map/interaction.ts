@@ -1,6 +1,6 @@
 /** What the user's presses, drags and keys do on the map. */
 import type { TemplateResult } from 'lit';
-import { isGeographic } from '../../../metrics/metrics.js';
+import { nearestAllowed } from '../../../metrics/metrics.js';
 import type { NumberFeature } from '../../../learn/inspection.js';
 import type { ElementSession } from '../../../state/element-session.js';
 
@@ -110,14 +110,7 @@ export class MapInteraction implements GestureTarget {
       const [{ feature, span }, pixel] = [axis, to[i]];
       if (!feature || pixel === undefined) return [];
       const value = roundForDisplay(axis.value(axis.clamp(pixel)), feature, span);
-      return [
-        [
-          feature,
-          i === 1 && isGeographic(scene.options.metric)
-            ? Math.max(-90, Math.min(90, value))
-            : value,
-        ],
-      ];
+      return [[feature, nearestAllowed(scene.options.metric, value, feature.column)]];
     });
     this.#inspect();
     this.#parts.query.setNumbers(...values);

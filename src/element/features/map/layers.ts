@@ -1,4 +1,3 @@
-import { isGeographic } from '../../../metrics/metrics.js';
 import { Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
 import { predictLabels } from '../../../learn/prediction.js';
@@ -148,7 +147,7 @@ export class Layers {
       viewport,
       row,
       palette: scene,
-      places: isGeographic(scene.options.metric),
+      metric: scene.options.metric,
       predict: (rows) => this.#session.peek((run) => predictLabels(run, rows), signal),
     })) {
       signal.throwIfAborted();

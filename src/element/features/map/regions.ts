@@ -1,4 +1,5 @@
 /** Has the model predict a grid of cells, coarse first and then sharper, while time allows. */
+import { nearestAllowed, type Metric } from '../../../metrics/metrics.js';
 import type { Label } from '../../../core/label.js';
 import { levelOf, type Palette } from '../../views/symbols.js';
 import type { Viewport } from './viewport.js';
@@ -38,8 +39,8 @@ export interface RegionJob {
   /** Supplies the features that are not on an axis. */
   row: readonly number[];
   palette: Palette;
-  /** Whether the axis that goes up is a latitude, which ends at the poles. */
-  places: boolean;
+  /** A cell stands for the nearest values that this takes, such as a latitude up to a pole. */
+  metric: Metric;
   predict(rows: { data: Float64Array; dimensions: number }): Promise<(Label | null)[]>;
 }
 
@@ -75,7 +76,7 @@ export async function* computeRegions({
   viewport: { x, y },
   row,
   palette,
-  places,
+  metric,
   predict,
 }: RegionJob): AsyncGenerator<Regions> {
   const dimensions = row.length;
@@ -93,15 +94,14 @@ export async function* computeRegions({
       const data = new Float64Array(part.length * dimensions);
       for (let i = 0; i < part.length; i++) {
         for (let j = 0; j < dimensions; j++) data[i * dimensions + j] = row[j];
-        data[i * dimensions + x.feature!.column] = x.value(
-          (((part[i] % side) + 0.5) / side) * x.length,
-        );
-        if (y.feature) {
-          const value = y.value(((Math.floor(part[i] / side) + 0.5) / side) * y.length);
-          data[i * dimensions + y.feature.column] = places
-            ? Math.max(-90, Math.min(90, value))
-            : value;
-        }
+        const place = (axis: typeof x, cell: number): void => {
+          const { feature } = axis;
+          if (!feature) return;
+          const at = axis.value(((cell + 0.5) / side) * axis.length);
+          data[i * dimensions + feature.column] = nearestAllowed(metric, at, feature.column);
+        };
+        place(x, part[i] % side);
+        place(y, Math.floor(part[i] / side));
       }
       const began = performance.now();
       const labels = await predict({ data, dimensions });

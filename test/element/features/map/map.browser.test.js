@@ -61,6 +61,25 @@ for (const [metric, share] of [
   });
 }
 
+it('maps a table of bits under Hamming’s distance, by the nearest 0 or 1', async () => {
+  const element = mount(
+    '<knn-classifier metric="hamming" style="--knn-class-1: #f00; --knn-class-2: #00f"></knn-classifier>',
+  );
+  await element.fit(
+    [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ],
+    ['low', 'high', 'low', 'high'],
+  );
+  const canvas = await sharpMap(element);
+  const redAt = (down) =>
+    canvas.getContext('2d').getImageData(10, down * canvas.height, 1, 1).data[0];
+  expect([redAt(0.48), redAt(0.52)]).to.eql([255, 0]);
+});
+
 it('says that the map is a slice when there are more features', async () => {
   const element = mount('<knn-classifier src="/data/iris.csv"></knn-classifier>');
   await until(() => shown(element, 'plot')?.includes('other 2 features held'));
