@@ -1,4 +1,4 @@
-import { isGeographic } from '../../../metrics/metrics.js';
+import { isGeographic, METRICS } from '../../../metrics/metrics.js';
 import type { Feature, NumberFeature } from '../../../learn/inspection.js';
 import type { Settings } from '../../../learn/options.js';
 import { followCurve } from '../../../transforms/curves.js';
@@ -86,4 +86,9 @@ export function ballPath(
   });
   if (!y.feature) return `M${outline[0][0]} ${centreY - 16}v32H${outline[1][0]}v-32Z`;
   return `M${outline.join('L')}Z`;
+}
+
+/** Between 0 and 1 there is no distance to draw a line through. */
+export function hasBall({ metric }: Settings): boolean {
+  return !METRICS[metric].domain?.bits;
 }

@@ -8,7 +8,7 @@ import { featureText, identify, knownValuesOf } from '../../views/example.js';
 import type { Answer, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { symbolOf, withSymbol } from '../../views/symbols.js';
-import { ballPath } from './ball.js';
+import { ballPath, hasBall } from './ball.js';
 import type { Cloud, Pair } from './cloud.js';
 import { pixelsOf, type Viewport } from './viewport.js';
 
@@ -40,7 +40,8 @@ export function ball(
   row: readonly number[],
   radius: number,
 ): SVGTemplateResult | typeof nothing {
-  if (!viewport.x.feature || !Number.isFinite(radius)) return nothing;
+  if (!viewport.x.feature || !Number.isFinite(radius) || !hasBall(scene.options)) return nothing;
+
   return svg`<path class="ball" d=${ballPath(row, radius, scene.features, scene.options, viewport)}></path>`;
 }
 

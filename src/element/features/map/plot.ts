@@ -12,6 +12,7 @@ import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Marker } from '../../marker.js';
 import { colourOf, COLOURS, SHADES } from '../../views/symbols.js';
+import { hasBall } from './ball.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
 import { Camera } from './camera.js';
 import { CloudLoader, planeKey } from './cloud-loader.js';
@@ -187,8 +188,11 @@ export class Plot implements ReactiveController {
     const others = scene.features.length - (y ? 2 : 1);
     return [
       others > 0 ? t.mapSlice(others) : t.mapWhole,
-      !decorate && t.mapBall,
-      !decorate && this.#interaction.shown?.viewport.stretched && t.mapStretched,
+      !decorate && hasBall(scene.options) && t.mapBall,
+      !decorate &&
+        hasBall(scene.options) &&
+        this.#interaction.shown?.viewport.stretched &&
+        t.mapStretched,
       this.#layers.coarse && t.mapCoarse,
     ];
   }

@@ -83,6 +83,11 @@ export async function* computeRegions({
   const positionOf = positionsIn(palette);
   // A regression has no class borders to refine.
   const finest = Math.max(FULL, palette.range ? 0 : x.length * devicePixelRatio);
+  const place = (data: Float64Array, i: number, axis: typeof x, share: number): void => {
+    if (!axis.feature) return;
+    const { column } = axis.feature;
+    data[i * dimensions + column] = nearestAllowed(metric, axis.value(share * axis.length), column);
+  };
   let regions: Regions | undefined;
   let msPerCell = Infinity;
   let batch = LEVELS[0] ** 2;
@@ -94,14 +99,8 @@ export async function* computeRegions({
       const data = new Float64Array(part.length * dimensions);
       for (let i = 0; i < part.length; i++) {
         for (let j = 0; j < dimensions; j++) data[i * dimensions + j] = row[j];
-        const place = (axis: typeof x, cell: number): void => {
-          const { feature } = axis;
-          if (!feature) return;
-          const at = axis.value(((cell + 0.5) / side) * axis.length);
-          data[i * dimensions + feature.column] = nearestAllowed(metric, at, feature.column);
-        };
-        place(x, part[i] % side);
-        place(y, Math.floor(part[i] / side));
+        place(data, i, x, ((part[i] % side) + 0.5) / side);
+        place(data, i, y, (Math.floor(part[i] / side) + 0.5) / side);
       }
       const began = performance.now();
       const labels = await predict({ data, dimensions });
