@@ -1,7 +1,7 @@
 import { defaultGpu } from './backends/webgpu/provider.js';
 import type { Corpus } from '../core/corpus.js';
 import { Shard } from './index/shard.js';
-import type { Route } from './planner/plan.js';
+import type { Route } from './planner/routes.js';
 import { backendError, type Executor, type GpuProvider, type LocalExecutor } from './types.js';
 
 function localExecutor(corpus: Corpus, gpu?: GpuProvider): LocalExecutor {

@@ -10,7 +10,8 @@ import { geometryOf, type Space } from '../metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { Trial } from './planner/costs.js';
 import type { GpuScheduler } from './planner/gpu-scheduler.js';
-import { plan, type Workload, type Machine, type Plan } from './planner/plan.js';
+import { plan, type Plan } from './planner/plan.js';
+import type { Machine, Workload } from './planner/routes.js';
 import { tryTree } from './planner/trial.js';
 import { favoursSubset, nearestInSubset, radiusInSubset } from './subset.js';
 import {

@@ -17,7 +17,8 @@ import { Deployment } from '../deployment.js';
 import type { Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
 import { HybridExecutor, MAX_SLOWDOWN, Processor } from './hybrid-executor.js';
-import type { Plan, Route } from './plan.js';
+import type { Plan } from './plan.js';
+import type { Route } from './routes.js';
 
 /** After this many failures, the page does without the GPU. */
 const MAX_GPU_FAILURES = 2;

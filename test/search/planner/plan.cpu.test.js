@@ -49,6 +49,18 @@ it('takes the tree for rows in clusters, and the scan for as many rows of noise'
   expect(used).to.eql(['kdtree', 'scan']);
 });
 
+it('scans where there is no memory for a tree', async () => {
+  const knn = new KnnClassifier({ k: 3, metric: 'manhattan' });
+  await knn.fit(...TEXTBOOK);
+  // A tree in JavaScript takes its memory in pages of 64 kB.
+  const real = ArrayBuffer;
+  window.ArrayBuffer = new Proxy(real, {
+    construct: (_, [bytes]) => new real(bytes >= 65536 ? -1 : bytes),
+  });
+  const labels = await knn.predict([3, 4]).finally(() => (window.ArrayBuffer = real));
+  expect([labels, knn.backendUsed]).to.eql([[1], 'scan']);
+});
+
 describe('the plan', () => {
   const machine = {
     gpu: false,
