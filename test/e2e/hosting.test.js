@@ -274,15 +274,21 @@ async function bytesFetched(name, shown) {
   return (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
 }
 
-for (const name of ['iris.csv', 'wine.csv']) {
+// Wine's map is a projection, which has no shading to wait for.
+for (const [name, shaded] of [
+  ['iris.csv', true],
+  ['wine.csv', false],
+]) {
   it(`fetches at most 142 kB gzipped for the first view of ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
         page.locator('[part=neighbors]').waitFor(),
-        until(
-          async () => (await page.locator('canvas[data-cells]').getAttribute('data-cells')) >= 256,
-        ),
+        shaded &&
+          until(
+            async () =>
+              (await page.locator('canvas[data-cells]').getAttribute('data-cells')) >= 256,
+          ),
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
