@@ -17,12 +17,12 @@ export function placeAmong(features: Feature[]): Feature[] | undefined {
     features.length === 2 ? placeColumns(features.map(([{ name }]) => name)) : undefined;
   const place = order?.map((at) => features[at]);
 
-  const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean =>
-    spec.type === 'number' &&
-    !spec.unit &&
-    !cells.some(
-      (value) => Math.abs(value) > Math.min(360, nearestAllowed('haversine', Infinity, j)),
+  const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean => {
+    const greatest = nearestAllowed('haversine', 360, j);
+    return (
+      spec.type === 'number' && !spec.unit && !cells.some((value) => Math.abs(value) > greatest)
     );
+  };
   return place?.every(areDegrees) ? place : undefined;
 }
 

@@ -17,7 +17,7 @@ export class Ties {
   #distances: number[] = [];
   #items: Tied[] = [];
   /** The numbers that the last fold left, which count against the batch's room. */
-  #gpuIndex = 0;
+  #held = 0;
 
   constructor(tieCounter: TieCounter, out: BatchWriter) {
     this.#tieCounter = tieCounter;
@@ -27,12 +27,12 @@ export class Ties {
   /** `radius` is the largest distance that may still be a tie. */
   add(distance: number, item: Tied, radius: number): void {
     this.#distances.push(distance);
-    if (this.#items.push(item) >= FIRST_FOLD + 2 * this.#gpuIndex) this.#fold(radius);
+    if (this.#items.push(item) >= FIRST_FOLD + 2 * this.#held) this.#fold(radius);
   }
 
   /** Writes the summaries within `radius` for `query`, and starts afresh. */
   drain(radius: number, query: number): void {
-    if (this.#items.length === 0 && this.#gpuIndex === 0) return;
+    if (this.#items.length === 0 && this.#held === 0) return;
     this.#hold(0);
     this.#summarize(radius, (distance, summary) => this.#out.addTies(query, distance, summary));
   }
@@ -48,8 +48,8 @@ export class Ties {
   }
 
   #hold(numbers: number): void {
-    this.#out.reserve(numbers - this.#gpuIndex);
-    this.#gpuIndex = numbers;
+    this.#out.reserve(numbers - this.#held);
+    this.#held = numbers;
   }
 
   /** Empties the list, nearest first. `only` is the item at a distance that has no other. */

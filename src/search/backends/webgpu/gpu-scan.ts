@@ -51,11 +51,39 @@ interface Segment {
 
 const wholeBlocks = (rows: number): number => BLOCK * Math.ceil(rows / BLOCK);
 
-/** A way to run the shader: what makes its records, and whether it multiplies codes as floats. */
-type Variant = [pack: (source: IndexSource) => Packer | Promise<Packer>, floatProducts?: boolean];
+/** A way to run the shader. */
+interface Variant {
+  /** What its self-test is remembered by, with the order of the norm. */
+  name: string;
+  pack(source: IndexSource): Packer | Promise<Packer>;
+  /** Its packer for the real rows, if that is already made. */
+  packer?: Packer;
+  floatProducts?: boolean;
+  onBits?: boolean;
+}
 
-const asFloats = async (source: IndexSource): Promise<Packer> =>
-  floatPacker(source.space, await fitFrame(source, false));
+const ON_FLOATS: Variant = {
+  name: 'floats',
+  pack: async (source) => floatPacker(source.space, await fitFrame(source, false)),
+};
+
+/** Those that suit the rows, the fastest first. */
+async function variantsFor(source: IndexSource, hasPackedDot: boolean): Promise<Variant[]> {
+  const { space, floatProducts = false } = source;
+  if (geometryOf(space)?.bitNorm) {
+    return [{ name: space.geometry!, pack: bitPacker, onBits: true }, ON_FLOATS];
+  }
+  const packer = await usefulCodes(source);
+  if (!packer) return [ON_FLOATS];
+  const ways = space.p === 2 && hasPackedDot ? [floatProducts, !floatProducts] : [floatProducts];
+  const onCodes = ways.map((way) => ({
+    name: way ? 'unpacked codes' : 'codes',
+    pack: codePacker,
+    packer,
+    floatProducts: way,
+  }));
+  return [...onCodes, ON_FLOATS];
+}
 
 async function build(
   source: IndexSource,
@@ -74,29 +102,16 @@ async function build(
 
 /** Takes the first variant of the shader that suits the rows and passes its self-test. */
 export async function buildGpuScan(source: IndexSource): Promise<SearchIndex> {
-  const { p } = source.space;
   const owner = await SharedDevice.acquire(source.gpu);
   try {
     shuffle(source.rows);
-    const onBits = !!geometryOf(source.space)?.bitNorm;
-    const codes = onBits ? undefined : await usefulCodes(source);
-    const variants: Variant[] = onBits
-      ? [[bitPacker]]
-      : codes
-        ? [[codePacker, source.floatProducts]]
-        : [];
-    if (codes && p === 2 && owner.hasPackedDot) variants.push([codePacker, !source.floatProducts]);
-    variants.push([asFloats]);
-    for (const [pack, floatProducts] of variants) {
-      const name = [
-        pack === bitPacker ? source.space.geometry : pack === asFloats,
-        p,
-        !!floatProducts,
-      ].join();
+    const variants = await variantsFor(source, owner.hasPackedDot);
+    for (const { name, pack, packer, floatProducts, onBits } of variants) {
       const tiny = async (own: IndexSource): Promise<GpuScan> =>
         build(own, await pack(own), floatProducts);
-      if (!(await passesSelfTest('gpu', name, source, tiny, pack === bitPacker))) continue;
-      return await build(source, pack === codePacker ? codes! : await pack(source), floatProducts);
+      if (await passesSelfTest('gpu', `${name} ${source.space.p}`, source, tiny, onBits)) {
+        return await build(source, packer ?? (await pack(source)), floatProducts);
+      }
     }
     throw backendError('gpu', 'the shader gave a wrong answer to a known search');
   } finally {

@@ -7,7 +7,7 @@ import { LANES, REAL } from '../../wasm/assembly/lanes';
 export const BLOCK: usize = 4 * LANES;
 
 /** Per inner node: its split, then its axis. */
-export const SPLIT_SIZE: usize = 2 * REAL;
+const SPLIT_SIZE: usize = 2 * REAL;
 
 export let rowCount: usize, leafRows: usize;
 /** The bytes of a point, and of one that is padded to whole lanes. */
