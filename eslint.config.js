@@ -59,7 +59,7 @@ export default typescript.config(
     },
   },
   // In AssemblyScript `==` is the ordinary comparison.
-  { files: ['src/search/backends/*/assembly/**'], rules: { eqeqeq: 'off' } },
+  { files: ['src/**/assembly/**'], rules: { eqeqeq: 'off' } },
   {
     files: ['test/**'],
     languageOptions: { globals: { ...globals.mocha, GPUAdapter: 'readonly' } },

@@ -79,7 +79,7 @@ const builds: Record<string, UserConfig> = {
       },
     },
   },
-  // For bundlers and Node. They resolve only Lit and React: some of the others are CommonJS or need `exports`, which not all take.
+  // For bundlers and Node. They resolve only Lit and the optional peers: some of the others are CommonJS or need `exports`, which not all take.
   library: {
     build: {
       outDir: 'dist/lib',
@@ -90,11 +90,12 @@ const builds: Record<string, UserConfig> = {
           core: 'src/core.ts',
           'html-table': 'src/html-table.ts',
           react: 'src/react.ts',
+          transformers: 'src/transformers.ts',
         },
         formats: ['es'],
       },
       rolldownOptions: {
-        external: /^(lit|react|@lit\/reactive-element)($|\/)/,
+        external: /^(lit|react|@huggingface\/transformers|@lit\/reactive-element)($|\/)/,
         output: {
           chunkFileNames: '[name]-[hash].js',
           // `@lit/task` is bundled, and must share the page's copy of Lit.

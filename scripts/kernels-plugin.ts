@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
 const ID = 'virtual:kernels';
-const PLAIN_TREE = 'plain-tree';
-const SOURCE = fileURLToPath(new URL('../src/search/backends', import.meta.url));
+
+const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/knn-kernels', import.meta.url));
 
 const FLAGS = '--outFile out.wasm -O3 --runtime stub --noAssert --disableWarning 112 --use abort=';
@@ -24,10 +24,24 @@ const MODULES = [
   'kdtree-0-plain',
   'kdtree-3-plain',
   'bits-3-plain',
+  'training-0-plain',
 ];
 
-function readSource(name: string, scalar: boolean): string | null {
-  const file = resolve(SOURCE, scalar ? name.replace('/lanes.ts', '/lanes-scalar.ts') : name);
+/** Those that are also built as JavaScript, by the name that they are imported under. */
+const PLAIN: Record<string, string> = {
+  'plain-tree': 'kdtree-0-none',
+  'plain-training': 'training-0-none',
+};
+
+function assemblyOf(folder: string): string {
+  return `${folder === 'training' ? 'learn' : 'search/backends'}/${folder}/assembly`;
+}
+
+/** The JavaScript builds have one lane. Training's keeps to float32, as it must give the same bits. */
+function readSource(name: string, folder: string, scalar: boolean): string | null {
+  const precision = folder === 'training' ? '/precision-single.ts' : '/precision.ts';
+  const plain = name.replace('/lanes.ts', '/lanes-scalar.ts').replace('/precision.ts', precision);
+  const file = resolve(SOURCE, scalar ? plain : name);
   return existsSync(file) ? readFileSync(file, 'utf8') : null;
 }
 
@@ -41,39 +55,42 @@ async function compile(name: string): Promise<Buffer> {
   }[simd];
   const flags = `${FLAGS} ${features} --use ORDER=${order} --use RELAXED=${Number(simd === 'relaxed')}`;
   let binary = Buffer.alloc(0);
-  const { error, stderr } = await asc.main([`${folder}/assembly/index.ts`, ...flags.split(' ')], {
-    readFile: (file) => readSource(file, simd === 'none'),
-    writeFile: (_name, contents) => void (binary = Buffer.from(contents)),
-  });
+  const { error, stderr } = await asc.main(
+    [`${assemblyOf(folder)}/index.ts`, ...flags.split(' ')],
+    {
+      readFile: (file) => readSource(file, folder, simd === 'none'),
+      writeFile: (_name, contents) => void (binary = Buffer.from(contents)),
+    },
+  );
   if (error) throw new Error(`The ${name} kernel did not compile:\n${stderr.toString()}`);
   return binary;
 }
 
 /** Binaryen's wasm2js makes one instance, after the function that makes it. We keep only that function. */
-async function plainTree(): Promise<string> {
+async function asJavaScript(name: string): Promise<string> {
   const { default: binaryen } = await import('assemblyscript/binaryen');
-  const script: string = binaryen.readBinary(await compile('kdtree-0-none')).emitAsmjs();
+  const script: string = binaryen.readBinary(await compile(name)).emitAsmjs();
   const factory = script.slice(0, script.indexOf('var retasmFunc')).replace(/^import .*$/m, '');
   return `${factory}\nexport default asmFunc;`;
 }
 
 /** Compiling takes a second, so the result is kept under a hash of what it depends on. */
 async function moduleText(name: string, files: string[]): Promise<string> {
-  const hash = createHash('sha256').update(name + FLAGS + compile + plainTree);
+  const hash = createHash('sha256').update(name + FLAGS + compile + asJavaScript);
   for (const file of files) hash.update(readFileSync(file));
   const cached = join(CACHE, hash.digest('hex'));
   if (!existsSync(cached)) {
     mkdirSync(CACHE, { recursive: true });
     const text =
-      name === PLAIN_TREE
-        ? await plainTree()
+      name in PLAIN
+        ? await asJavaScript(PLAIN[name])
         : `export default '${(await compile(name)).toString('base64')}';`;
     writeFileSync(cached, text);
   }
   return readFileSync(cached, 'utf8');
 }
 
-/** Provides `virtual:kernels`, a loader for each WebAssembly module, and the KD-tree's as JavaScript. */
+/** Provides `virtual:kernels`, a loader for each WebAssembly module, and the builds in JavaScript. */
 export function kernels(): Plugin {
   return {
     name: 'kernels',
@@ -84,9 +101,9 @@ export function kernels(): Plugin {
       if (!name) {
         return `export default {${MODULES.map((each) => `'${each}': () => import('${ID}/wasm-${each}')`).join()}};`;
       }
-      const folder = name === PLAIN_TREE ? 'kdtree' : name.split('-')[0];
+      const folder = (PLAIN[name] ?? name).split('-')[0];
       const files = [folder, 'wasm'].flatMap((each) => {
-        const path = join(SOURCE, each, 'assembly');
+        const path = join(SOURCE, assemblyOf(each));
         return readdirSync(path).map((file) => join(path, file));
       });
       for (const file of files) this.addWatchFile(file);

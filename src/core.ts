@@ -16,7 +16,14 @@ export type {
   Tuning,
   TuningResult,
 } from './learn/validation/tuning.js';
-export type { EncodedRows, ExampleOptions, Input, PayloadOptions } from './dataset/read-input.js';
+export type {
+  EncodedRows,
+  ExampleOptions,
+  Input,
+  PayloadOptions,
+  Texts,
+} from './dataset/read-input.js';
+export type { Embedder } from './dataset/embedder.js';
 export type { Payload } from './dataset/examples.js';
 export type { Labels } from './dataset/read-labels.js';
 export type { Rows, Vector } from './dataset/read-rows.js';
@@ -25,6 +32,7 @@ export type {
   ExampleFilter,
   ExampleList,
   Feature,
+  FreeTextFeature,
   NumberFeature,
   TextFeature,
 } from './learn/inspection.js';

@@ -4,7 +4,20 @@ declare module 'virtual:kernels' {
   export default loaders;
 }
 
-/** The KD-tree's kernels as plain JavaScript. Each call makes an instance. */
-declare module 'virtual:kernels/plain-tree' {
+/** The kernels of the KD-tree or of training, as plain JavaScript. Each call makes an instance. */
+declare module 'virtual:kernels/plain-*' {
   export default function instantiate(imports: WebAssembly.Imports): WebAssembly.Exports;
+}
+
+/** What is used of Transformers.js. It is an optional peer of 475 MB, which building and testing do without. */
+declare module '@huggingface/transformers' {
+  export type FeatureExtractionPipeline = (
+    text: string,
+    options: object,
+  ) => Promise<{ data: Float32Array }>;
+  export function pipeline(
+    task: 'feature-extraction',
+    model: string,
+    options: object,
+  ): Promise<FeatureExtractionPipeline>;
 }

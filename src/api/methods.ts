@@ -3,7 +3,7 @@ import type { CallOptions } from '../core/call.js';
 import type { Label } from '../core/label.js';
 import type { Ids } from '../dataset/examples.js';
 import type { FitTableOptions, TableReport } from '../dataset/fit-table.js';
-import type { EncodedRows, ExampleOptions, Input } from '../dataset/read-input.js';
+import type { EncodedRows, ExampleOptions, Input, Texts } from '../dataset/read-input.js';
 import type { Rows, Vector } from '../dataset/read-rows.js';
 import type { ModelSource } from '../format/persistence.js';
 import type { Classification, Neighbors } from '../learn/answers.js';
@@ -62,7 +62,11 @@ export interface RemovalMethods {
 /** What classes and amounts have in common. */
 export interface LabelMethods<Target extends Label> {
   /** Replaces the examples. */
-  fit(rows: Rows, labels: ArrayLike<Target> | Target, options?: ExampleOptions): Promise<void>;
+  fit(
+    rows: Rows | Texts,
+    labels: ArrayLike<Target> | Target,
+    options?: ExampleOptions,
+  ): Promise<void>;
   /** Adds examples, and resolves to their ids. */
   add(rows: Input, labels: ArrayLike<Target> | Target, options?: ExampleOptions): Promise<number[]>;
   /** Gives examples other labels: one each, or one for all. They keep their ids and all else. */
@@ -83,7 +87,7 @@ export interface ClassMethods {
   /** One array of probabilities per row, in the order of `classes`. */
   predictProba(rows: Input, options?: SearchOptions): Promise<number[][]>;
   /** The label of one row, with the probabilities and neighbours behind it. */
-  classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification>;
+  classify(row: Vector | TableRecord | string, options?: SearchOptions): Promise<Classification>;
   /** The result of `classify` for every row. */
   classifyAll(rows: Input, options?: SearchOptions): Promise<Classification[]>;
 }

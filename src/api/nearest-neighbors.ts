@@ -1,11 +1,20 @@
 import { knnError } from '../core/error.js';
-import type { Input, PayloadOptions } from '../dataset/read-input.js';
+import type { Input, PayloadOptions, Texts } from '../dataset/read-input.js';
 import type { Rows } from '../dataset/read-rows.js';
 import type { ExampleList } from '../learn/inspection.js';
 import { readOptions, type KnnOptions } from '../learn/options.js';
 import { Estimator } from './estimator.js';
 
-const NAMES = ['k', 'metric', 'p', 'scale', 'featureWeights', 'backend', 'gpu'] as const;
+const NAMES = [
+  'k',
+  'metric',
+  'p',
+  'scale',
+  'featureWeights',
+  'backend',
+  'gpu',
+  'embedder',
+] as const;
 
 const SCALES = ['none', 'standard', 'minmax', 'rank'] as const;
 
@@ -33,7 +42,7 @@ export class NearestNeighbors extends Estimator<SearchSettings, Omit<ExampleList
   }
 
   /** Replaces the examples. */
-  fit(rows: Rows, options?: PayloadOptions): Promise<void> {
+  fit(rows: Rows | Texts, options?: PayloadOptions): Promise<void> {
     return Estimator.sessionOf(this).fit(rows, [], options);
   }
 

@@ -42,7 +42,7 @@ export class KnnRegressor extends Estimator<RegressorOptions> {
   }
 
   /** The value for one row, with the neighbours behind it and the range of their labels. */
-  async estimate(row: Vector | TableRecord, options?: SearchOptions): Promise<Estimate> {
+  async estimate(row: Vector | TableRecord | string, options?: SearchOptions): Promise<Estimate> {
     return estimateOf(await Estimator.sessionOf(this).classify(row, options));
   }
 

@@ -11,6 +11,7 @@ import {
   type EncodedRows,
   type ExampleOptions,
   type Input,
+  type Texts,
 } from '../dataset/read-input.js';
 import { UNLABELLED, type Labels } from '../dataset/read-labels.js';
 import type { Rows, Vector } from '../dataset/read-rows.js';
@@ -67,10 +68,11 @@ import {
   type FilterOptions,
   type SearchOptions,
 } from './search-options.js';
+import { lacksVectors, recordsWithVectors, withVectors } from '../learn/vectors.js';
 
 /** What a call's progress goes by. */
 export type ActivityName =
-  'load' | 'fit' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
+  'load' | 'fit' | 'embed' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
 
 /** What a call does to the examples. One that `prepares` reads a file that may then replace them. */
 export type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
@@ -163,7 +165,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     this.queue.inTurn(() => this.searcher.release());
   }
 
-  async fit(rows: Rows, labels: Labels, options?: ExampleOptions): Promise<void> {
+  async fit(rows: Rows | Texts, labels: Labels, options?: ExampleOptions): Promise<void> {
     const [call, fields] = this.#readExampleOptions(options);
     await this.fitWith(call, (task, step) => fitRows(rows, labels, task, { ...fields, ...step }));
   }
@@ -253,7 +255,10 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return this.search(options, (run) => predictProbabilities(run, rows));
   }
 
-  async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
+  async classify(
+    row: Vector | TableRecord | string,
+    options?: SearchOptions,
+  ): Promise<Classification> {
     return (await this.search(options, (run) => classify(run, row))).result;
   }
 
@@ -386,6 +391,10 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
 
   /** Selects again if the examples or the options call for that. Gives the rest of the call's progress. */
   protected async updateSelection(log: OptionLog, call: CallOptions): Promise<CallOptions> {
+    const { embedder } = log.requested(this.model);
+    if (lacksVectors(this.model.examples, embedder)) {
+      await this.embed(embedder, subProgress(call, 0, SELECTING));
+    }
     const { model } = this;
     const requested = log.requested(model);
     const askedAgain = (['k', 'scale'] as const).some(
@@ -412,6 +421,11 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
 
   protected select(model: Model, requested: Requested, call: CallOptions): Promise<ModelSelection> {
     return select(model, requested, call);
+  }
+
+  /** Gives the examples the vectors that they lack, as when an embedder is set after the fit. */
+  protected async embed(embedder: Requested['embedder'], call: CallOptions): Promise<void> {
+    this.#swap(await withVectors(this.model, embedder, call));
   }
 
   /** Runs a call in its turn. */
@@ -477,10 +491,19 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     const { log } = this;
     const commit = this.editCommitter(byId);
     const checked: EditReader = async (model, call) => {
-      const task = this.#taskUnder(log.resolve(model));
+      const options = log.resolve(model);
+      const task = this.#taskUnder(options);
       const edits = await LOAD.edits();
       const edit = await read(edits, model.examples, call);
       checkTargets(edits.labelsOf(edit), task);
+      if (edit.type === 'insert') {
+        edit.records = await recordsWithVectors(
+          model.examples,
+          edit.records,
+          options.embedder,
+          call,
+        );
+      }
       return edits.idsOf(edit).length > 0 ? { ...edit, task } : undefined;
     };
     return this.schedule('add', 'edits', given, (call) => commit(checked, call));
@@ -494,13 +517,12 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     const { log } = this;
     return this.schedule(activity, 'replaces', given, async (call) => {
       const fit = await withProgress(call, async (step) => {
-        const made = await make(subProgress(step, 0, 1 - SELECTING));
+        const { embedder } = log.requested(this.model);
+        const [read, embedded] = embedder ? [0.05, 0.9] : [1 - SELECTING, 1 - SELECTING];
+        const made = await make(subProgress(step, 0, read));
+        made.model = await withVectors(made.model, embedder, subProgress(step, read, embedded));
         const next = succeeding(this.model, made.model);
-        const model = await selectModel(
-          next,
-          log.requested(next),
-          subProgress(step, 1 - SELECTING, 1),
-        );
+        const model = await selectModel(next, log.requested(next), subProgress(step, embedded, 1));
         return { ...made, model: { ...made.model, selection: model.selection } };
       });
       await this.commitReplacement(fit, call.signal);

@@ -24,6 +24,8 @@ export interface FitContext extends CategoryRules {
 export interface ColumnCells {
   spec: ColumnSpec;
   cells: Float64Array;
+  /** Per row, for a type that has them. */
+  texts?: string[];
 }
 
 export interface ReadContext extends CategoryRules {
@@ -54,8 +56,8 @@ export interface ColumnTypeDescriptor<Spec> {
   read(columns: LaterColumn<Spec>[], context: ReadContext): Promise<ReadCells[]>;
   /** The error for a cell that `read` left unread. Without it, such a cell counts as missing. */
   refuse?(spec: Spec, table: Table, row: number, index: number): Error;
-  /** A known value as a record would give it. */
-  show(spec: Spec, cells: ArrayLike<number>): TableRecord[string];
+  /** A known value as a record would give it, unless that is its text. */
+  show?(spec: Spec, cells: ArrayLike<number>): TableRecord[string];
   /** Checks a spec from a saved file. */
   isValid(spec: Spec): boolean;
   /** How many numbers a cell is, if it is a list of them. */
@@ -64,6 +66,8 @@ export interface ColumnTypeDescriptor<Spec> {
   values?(spec: Spec): readonly string[];
   /** Set if each of those values gets a 0/1 column. */
   oneHot?: true;
+  /** Set if a cell stands for a text, which is among the record's fields. */
+  hasText?: true;
   /** What `describe` says of it, beyond its numbers. */
   describe?(spec: Spec): { date?: true; levels?: string[] };
 }

@@ -3,12 +3,13 @@ import { category, ordinal, type CategorySpec, type OrdinalSpec } from './catego
 import type { ColumnTypeDescriptor } from './column-type.js';
 import { date, type DateSpec } from './date.js';
 import { number, type NumberSpec } from './number.js';
+import { text, type TextSpec } from './text.js';
 import { vector, type VectorSpec } from './vector.js';
 
-export const COLUMNS = { number, ordinal, date, vector, category };
+export const COLUMNS = { number, ordinal, date, vector, category, text };
 
 /** A column's type, with what it takes to read later cells as the first were. */
-export type ColumnSpec = NumberSpec | OrdinalSpec | DateSpec | VectorSpec | CategorySpec;
+export type ColumnSpec = NumberSpec | OrdinalSpec | DateSpec | VectorSpec | CategorySpec | TextSpec;
 
 export function descriptorOf({ type }: Pick<ColumnSpec, 'type'>): ColumnTypeDescriptor<ColumnSpec> {
   return COLUMNS[type];

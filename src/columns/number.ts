@@ -87,9 +87,10 @@ export function reportNumbers(column: Column, findings: Findings): void {
 export const number: ColumnTypeDescriptor<NumberSpec> = {
   /** Words that were declared to be numbers may be yes and no, or the steps of a scale. */
   async fit({ column, guess }, context) {
-    if (guess.type === 'category' && guess.texts.every((text) => truthOf(text) !== undefined)) {
+    const worded = guess.type === 'category' || guess.type === 'text';
+    if (worded && guess.texts.every((text) => truthOf(text) !== undefined)) {
       await readTruths(column, true, context.signal);
-    } else if (guess.type === 'category') {
+    } else if (worded) {
       const steps = await fitOrdinal(column, context);
       if (steps) return steps;
     }

@@ -23,6 +23,8 @@ export interface Schema {
   keep?: string[];
   /** The column of sample weights. */
   sampleWeights?: string;
+  /** The embedder that made the texts' vectors, and their length. */
+  embedder?: { id: string; length: number };
   /** How many columns the table had, and which was the label, for later tables that have no header. */
   layout?: { width: number; label: number };
 }
@@ -37,6 +39,12 @@ export interface FeatureSlot {
   /** The values that it is a code for, if it is one. */
   values?: readonly string[];
   oneHot?: boolean;
+  /** For a text, its position among a record's texts. */
+  text?: number;
+}
+
+export function isNumber({ oneHot, text }: FeatureSlot): boolean {
+  return !oneHot && text === undefined;
 }
 
 /** Where the features of a record go in its encoded row. */
@@ -47,6 +55,8 @@ export interface Encoding {
   featureOf: Uint32Array;
   oneHot: boolean[];
   hasCategories: boolean;
+  /** The features that are texts. */
+  texts: FeatureSlot[];
 }
 
 function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encoding {
@@ -58,19 +68,21 @@ function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encodi
   const featureOf = new Uint32Array(dimensions);
   features.forEach(({ column, width }, f) => featureOf.fill(f, column, column + width));
   const oneHot = Array.from(featureOf, (f) => !!features[f].oneHot);
-  return { features, dimensions, featureOf, oneHot, hasCategories: oneHot.includes(true) };
+  const texts = features.filter(({ text }) => text !== undefined);
+  return { features, dimensions, featureOf, oneHot, hasCategories: oneHot.includes(true), texts };
 }
 
 const encodings = new WeakMap<Schema, Encoding>();
 
 export function encodingOf(schema: Schema): Encoding {
   if (!encodings.has(schema)) {
+    let texts = 0;
     const slots = schema.features.flatMap((source) => {
       const { name } = source;
-      const { length, oneHot } = descriptorOf(source);
+      const { length, oneHot, hasText } = descriptorOf(source);
       return length
         ? Array.from({ length: length(source) }, (_, j) => ({ name: `${name}[${j}]`, source }))
-        : { name, source, values: valuesOf(source), oneHot };
+        : { name, source, values: valuesOf(source), oneHot, text: hasText && texts++ };
     });
     encodings.set(schema, encodingOfSlots(slots));
   }
@@ -168,6 +180,7 @@ export function isSchema({
   keep = [],
   sampleWeights = '',
   layout,
+  embedder,
 }: Schema): boolean {
   const isColumn = (column: SchemaColumn): boolean =>
     typeof column.name === 'string' &&
@@ -182,6 +195,8 @@ export function isSchema({
     isWordsByColumn(missingIn) &&
     isTextList(keep) &&
     (!layout || (isCount(layout.width) && isCount(layout.label))) &&
+    (!embedder ||
+      (typeof embedder.id === 'string' && isCount(embedder.length) && embedder.length > 0)) &&
     features.length > 0 &&
     features.every(isColumn)
   );

@@ -41,6 +41,14 @@ export function checkPayloadTotal(size: number): void {
   if (size > MAX_PAYLOADS) throw knnError('payloadTooLarge', { limit: MAX_PAYLOADS });
 }
 
+/** In characters, for one text and for all that one call brings in a column. */
+export const MAX_TEXT_LENGTH = 100_000;
+const MAX_TEXTS = 200_000_000;
+
+export function checkTextTotal(length: number): void {
+  if (length > MAX_TEXTS) throw knnError('tooMuchText', { limit: MAX_TEXTS });
+}
+
 export function checkSize(rows: number, dimensions: number): void {
   if (dimensions > MAX_DIMENSIONS) {
     throw knnError('tooManyDimensions', { dimensions, limit: MAX_DIMENSIONS });

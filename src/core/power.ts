@@ -23,14 +23,24 @@ function twoTo(exponent: number): number {
   return bits.getFloat64(0);
 }
 
-/** `x` to the power `y`, for `x >= 0` and `y > 0`. Subnormal arguments and results count as 0. */
-export function power(x: number, y: number): number {
+/** To the base 2. A subnormal number counts as 0. */
+function log2(x: number): number {
   bits.setFloat64(0, x * Math.SQRT2);
   const exponent = (bits.getUint32(0) >>> 20) - 1023;
-  if (exponent < SMALLEST_EXPONENT) return 0;
+  if (exponent < SMALLEST_EXPONENT) return -Infinity;
   const mantissa = x / twoTo(exponent);
   const z = (mantissa - 1) / (mantissa + 1);
-  const log = y * (exponent + 2 * z * polynomial(ATANH, z * z) * Math.LOG2E);
+  return exponent + 2 * z * polynomial(ATANH, z * z) * Math.LOG2E;
+}
+
+/** The natural one. */
+export function logarithm(x: number): number {
+  return log2(x) * Math.LN2;
+}
+
+/** `x` to the power `y`, for `x >= 0` and `y > 0`. Subnormal arguments and results count as 0. */
+export function power(x: number, y: number): number {
+  const log = y * log2(x);
   const whole = Math.round(log);
   if (whole < SMALLEST_EXPONENT) return 0;
   return twoTo(whole) * polynomial(EXP, (log - whole) * Math.LN2);

@@ -1,18 +1,27 @@
 /** Between records and rows of numbers: missing numbers are imputed, and categories are one-hot encoded. */
-import { encodingOf, type Schema } from '../columns/schema.js';
+import { encodingOf, isNumber, type Encoding, type Schema } from '../columns/schema.js';
 import { checkSize } from '../core/limits.js';
 import { NUMBER_TYPES, typeOf, type Matrix } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
 import { CellCounts } from './cell-counts.js';
 import type { Examples } from './examples.js';
-import type { JsonTexts } from './fields.js';
+import type { Fields, JsonTexts } from './fields.js';
 import { imputedValues } from './impute.js';
 import type { Records } from './records.js';
+import { cellOfText } from '../columns/text.js';
+import type { FeatureRows } from './texts.js';
 
 type MixtureEntry = [feature: number, category: string, value: number];
 
 /** Cells, with any mixtures of categories. */
-export type RecordCells = Pick<Records, 'cells'> & { fields?: { mixture?: JsonTexts } };
+export type RecordCells = Pick<Records, 'cells'> & {
+  fields?: Pick<Fields, 'mixture' | 'texts' | 'vectors'>;
+};
+
+/** Whether records with no gaps are their own encoding. */
+export function isPlain({ hasCategories, texts }: Encoding): boolean {
+  return !hasCategories && texts.length === 0;
+}
 
 /** The rows from `first` on. `imputed` is absent if none of them lacks a number. They may share the cells' array. */
 export async function encodeCells(
@@ -24,7 +33,7 @@ export async function encodeCells(
 ): Promise<Matrix> {
   const count = cells.count - first;
   const encoding = schema && encodingOf(schema);
-  if (!encoding || (!encoding.hasCategories && !imputed)) {
+  if (!encoding || (isPlain(encoding) && !imputed)) {
     const { data, dimensions } = cells;
     return { data: data.subarray(first * dimensions, cells.count * dimensions), dimensions, count };
   }
@@ -35,8 +44,8 @@ export async function encodeCells(
     count * dimensions,
   );
   await inBlocks(count, dimensions, { signal }, (start, end) => {
-    features.forEach(({ column, oneHot }, j) => {
-      for (let row = start; row < end; row++) {
+    features.forEach(({ column, oneHot, text }, j) => {
+      for (let row = start; text === undefined && row < end; row++) {
         const cell = cells.data[(first + row) * features.length + j];
         if (!oneHot) {
           data[row * dimensions + column] = Number.isNaN(cell) ? (imputed?.[j] ?? 0) : cell;
@@ -62,7 +71,7 @@ export async function meansFor(
   signal?: AbortSignal,
 ): Promise<Float64Array | undefined> {
   const lacksNumber = counts?.missing.some(
-    (count, j) => count > 0 && !examples.encoding.features[j].oneHot,
+    (count, j) => count > 0 && isNumber(examples.encoding.features[j]),
   );
   return lacksNumber ? imputedValues(examples, counts!.missing, signal) : undefined;
 }
@@ -72,19 +81,27 @@ export async function encodeQueries(
   examples: Examples,
   queries: RecordCells,
   signal?: AbortSignal,
-): Promise<Matrix> {
+): Promise<FeatureRows> {
   const { schema } = examples;
   const counts = schema && (await CellCounts.of(schema, queries.cells, undefined, signal));
-  return encodeCells(queries, schema, await meansFor(examples, counts, signal), 0, signal);
+  const rows = await encodeCells(
+    queries,
+    schema,
+    await meansFor(examples, counts, signal),
+    0,
+    signal,
+  );
+  const { texts, vectors } = queries.fields ?? {};
+  return texts ? { ...rows, texts, vectors } : rows;
 }
 
 /** The cells that rows of numbers stand for. A block of zeros is a missing category. */
 export async function decodeRows(
-  rows: Matrix,
+  rows: FeatureRows,
   schema: Schema | undefined,
   signal?: AbortSignal,
 ): Promise<RecordCells> {
-  if (!schema || !encodingOf(schema).hasCategories) return { cells: rows };
+  if (!schema || isPlain(encodingOf(schema))) return { cells: rows };
   const { features } = encodingOf(schema);
   const { count, dimensions } = rows;
   const data = new Float64Array(count * features.length);
@@ -92,14 +109,15 @@ export async function decodeRows(
   await inBlocks(count, 4 * dimensions, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       const mixed: MixtureEntry[] = [];
-      features.forEach(({ column, width, oneHot, values }, j) => {
+      features.forEach(({ column, width, oneHot, values, text }, j) => {
         const at = row * dimensions + column;
         const codes: number[] = [];
         for (let code = 0; oneHot && code < width; code++) {
           if (rows.data[at + code] !== 0) codes.push(code);
         }
         const single = codes.length === 1 && rows.data[at + codes[0]] === 1;
-        data[row * features.length + j] = !oneHot ? rows.data[at] : single ? codes[0] : NaN;
+        const own = text === undefined ? rows.data[at] : cellOfText(rows.texts![row][text]);
+        data[row * features.length + j] = !oneHot ? own : single ? codes[0] : NaN;
         for (const code of single ? [] : codes) {
           mixed.push([j, values![code], rows.data[at + code]]);
         }
@@ -109,5 +127,8 @@ export async function decodeRows(
       }
     }
   });
-  return { cells: { data, dimensions: features.length, count }, fields: { mixture } };
+  return {
+    cells: { data, dimensions: features.length, count },
+    fields: { mixture, texts: rows.texts, vectors: rows.vectors },
+  };
 }

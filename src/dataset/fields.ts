@@ -25,6 +25,10 @@ export interface Fields {
   payload?: JsonTexts;
   /** For a row of numbers whose category columns are not one-hot: `[feature, category, value]` for each that is not 0. */
   mixture?: JsonTexts;
+  /** One for each text column. A missing one is empty. */
+  texts?: string[][];
+  /** What the schema's embedder makes of each of those. A row may lack them until they are needed. */
+  vectors?: (Float32Array[] | undefined)[];
   /** The cells of an added record that are no features, such as its name or its group. */
   otherCells?: (TableRecord | undefined)[];
 }
@@ -55,6 +59,8 @@ export const FIELDS: Record<FieldName, FieldDescriptor> = {
     isValid: (entries: unknown[][]) =>
       entries.every(([, , value]) => typeof value === 'number' && Math.abs(value) <= MAX_MAGNITUDE),
   },
+  texts: {},
+  vectors: {},
   otherCells: { transient: true },
 };
 

@@ -1,6 +1,6 @@
 /** Turns a table into records, and reports every decision on the way. */
 import { isTextList, type ColumnCells, type FitContext } from '../columns/column-type.js';
-import { descriptorOf, type ColumnSpec } from '../columns/columns.js';
+import { COLUMNS, descriptorOf, type ColumnSpec } from '../columns/columns.js';
 import { isWordsByColumn, type Schema } from '../columns/schema.js';
 import { subProgress, type CallOptions } from '../core/call.js';
 import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../core/check-options.js';
@@ -30,11 +30,13 @@ import { readLabels, UNLABELLED } from './read-labels.js';
 import { readTargets } from './read-targets.js';
 import type { Records } from './records.js';
 import { placeAmong, withPlaces } from './places.js';
+import { joinTexts } from './texts.js';
+import { areNames, haveWords, seldomRepeat } from '../table/infer/phrases.js';
 
 export interface FitTableOptions {
   /** By default a column named label, class or target, or else the last if that looks like classes. */
   label?: string;
-  /** By default the other columns, less row numbers, identifiers, dates and free text. */
+  /** By default the other columns, less row numbers, identifiers, names and dates. */
   features?: readonly string[];
   /** Columns to carry with each example, as its payload. */
   keep?: readonly string[];
@@ -113,15 +115,26 @@ async function fitColumn(
   context: FitContext,
 ): Promise<ColumnCells | Note> {
   if (column.counts[MISSING] === column.table.size) return note('empty');
-  const typed = { ...guess, type: type ?? guess.type };
-  const omission = wanted ? undefined : exclusionOf(column, typed, positions);
+  // As categories, words that seldom repeat would each be a column that tells nothing.
+  const asText =
+    wanted &&
+    guess.type === 'category' &&
+    column.numbers === 0 &&
+    guess.texts.length > 20 &&
+    seldomRepeat(guess.texts);
+  const typed = { ...guess, type: type ?? (asText ? 'text' : guess.type) };
+  const omission = wanted || type === 'text' ? undefined : exclusionOf(column, typed, positions);
   if (omission?.doubtful) {
     context.findings.warnings.push(warning('likelyIdentifiers', { column: column.name }));
   }
+  if (omission) return omission.reason;
+  const source = { column, guess, declared: !!type, wanted };
+  // Phrases may repeat, and still be too many for categories.
   return (
-    omission?.reason ??
-    (await descriptorOf(typed).fit!({ column, guess, declared: !!type, wanted }, context)) ??
-    note('freeText')
+    (await descriptorOf(typed).fit!(source, context)) ??
+    (haveWords(guess.texts) && !areNames(column.name, guess.texts)
+      ? (await COLUMNS.text.fit!(source, context))!
+      : note('freeText'))
   );
 }
 
@@ -319,6 +332,7 @@ export async function recordsOfTable(
   const fields = {
     ...(await readFieldColumns(table, schema, signal)),
     label: coded.codes,
+    texts: joinTexts(ordered.map(([, column]) => column)),
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
   };
   const records = { schema, cells, labels: coded.labels, fields };

@@ -3,6 +3,7 @@ import { Adder } from 'd3-array';
 import type { Corpus } from '../core/corpus.js';
 import { inBlocks } from '../core/scheduling.js';
 import type { Examples } from './examples.js';
+import { isNumber } from '../columns/schema.js';
 
 /** The mean of one column's known values. It catches up with the rows that have come and gone since it was last asked. */
 class RunningMean {
@@ -41,7 +42,7 @@ export async function imputedValues(
   const means = kept.get(examples)!;
   const values = new Float64Array(missing.length);
   for (let j = 0; j < missing.length; j++) {
-    if (missing[j] === 0 || encoding.features[j].oneHot) continue;
+    if (missing[j] === 0 || !isNumber(encoding.features[j])) continue;
     values[j] =
       lineage.legacyMeans?.[j] ?? (await (means[j] ??= new RunningMean()).of(cells, j, signal));
   }

@@ -14,6 +14,8 @@ import { cellText, type Table, type TableRecord } from '../table/table.js';
 import type { Examples } from './examples.js';
 import { ABSENT, matchColumns } from './match-columns.js';
 import { joinColumns } from './join-columns.js';
+import type { Fields } from './fields.js';
+import { joinTexts } from './texts.js';
 
 /**
  * What to do about cells that the examples give no meaning to.
@@ -28,6 +30,7 @@ export interface TableCells {
   /** The examples' own, with any values that were taken in. */
   schema: Schema;
   cells: Matrix;
+  fields: Pick<Fields, 'texts'>;
   /** Per feature column, its position in the table. */
   indexes: number[];
   warningsOf(row: number): Warning[];
@@ -49,7 +52,9 @@ async function readColumns(
   const later = features.map((spec, position) => {
     const length = lengthOf(spec);
     if (indexes[position] === ABSENT) {
-      columns[position] = { spec, cells: new Float64Array(table.size * length), unread: [] };
+      const texts = descriptorOf(spec).hasText && new Array<string>(table.size).fill('');
+      const cells = new Float64Array(table.size * length).fill(texts ? NaN : 0);
+      columns[position] = { spec, cells, texts, unread: [] };
     }
     return { spec, position, index: indexes[position], known: inUse[(slot += length) - length] };
   });
@@ -128,6 +133,7 @@ export async function readCells(
       ? { ...schema, features: columns.map(({ spec }, c) => ({ ...features[c], ...spec })) }
       : schema,
     cells: await joinColumns(columns, table.size, { signal }),
+    fields: { texts: joinTexts(columns) },
     indexes,
     warningsOf,
   };

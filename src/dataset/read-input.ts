@@ -2,12 +2,12 @@
 import { lazy } from '../core/lazy.js';
 import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
-import type { Matrix } from '../core/matrix.js';
+
 import type { Warning } from '../core/messages/warnings.js';
-import { tableOfRecords } from '../table/readers/records.js';
+import { isListOfStrings, tableOfRecords, tableOfStrings } from '../table/readers/records.js';
 import { Table, type TableRecord } from '../table/table.js';
 import { decodeRows, encodeQueries } from './encoding.js';
-import type { Examples } from './examples.js';
+import { Examples } from './examples.js';
 import type { Fields } from './fields.js';
 import { readPayloads } from './payloads.js';
 import type { Strictness } from './read-cells.js';
@@ -17,13 +17,19 @@ import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { isList, readRows, type Rows } from './read-rows.js';
 import type { Records } from './records.js';
 import { readSampleWeights } from './sample-weights.js';
+import { encodingOf } from '../columns/schema.js';
+import { schemaOfStrings, withGivenTexts, type FeatureRows } from './texts.js';
 
 const loadCellReader = lazy(() => import('./read-cells.js'));
 
-/** Rows of numbers or, for a model that was fitted from a table, a table or records by column name. */
-export type Input = Rows | Table | TableRecord | readonly TableRecord[];
+/** One text, or a list of them. It stands for a table of one text column. */
+export type Texts = string | readonly (string | null)[];
 
-export type EncodedRows = Matrix;
+/** Rows of numbers, texts or, for a model that was fitted from a table, a table or records by column name. */
+export type Input = Rows | Texts | Table | TableRecord | readonly TableRecord[];
+
+/** Under a model with text columns it has each row's `texts` too, whose own columns hold 0. */
+export type EncodedRows = Omit<FeatureRows, 'vectors'>;
 
 export interface PayloadOptions extends CallOptions {
   /** One JSON value per row, which is kept with its example. */
@@ -36,7 +42,7 @@ export interface ExampleOptions extends PayloadOptions {
 }
 
 export interface Queries {
-  rows: Matrix;
+  rows: FeatureRows;
   /** What is doubtful about one row. */
   warningsOf(row: number): Warning[];
 }
@@ -50,12 +56,26 @@ function isRecord(value: unknown, { schema }: Examples): value is TableRecord {
   );
 }
 
+const areStrings = (input: Input): boolean => typeof input === 'string' || isListOfStrings(input);
+
+async function readNumbers(
+  { schema, dimensions }: Examples,
+  input: Rows,
+  call: CallOptions,
+): Promise<FeatureRows> {
+  const columns = schema ? encodingOf(schema).texts.map(({ name }) => name) : [];
+  const rows = withGivenTexts(await readRows(input, dimensions, call), input, columns);
+  return rows.vectors && !schema?.embedder ? { ...rows, vectors: undefined } : rows;
+}
+
 /** Nothing if the input is rows of numbers. */
 function tableOf(
   examples: Examples,
   input: Input,
   signal?: AbortSignal,
 ): Table | Promise<Table> | undefined {
+  const [text] = examples.schema ? examples.encoding.texts : [];
+  if (text && areStrings(input)) return tableOfStrings([input].flat(), text.name);
   if (!(input instanceof Table) && !isRecord(Array.isArray(input) ? input[0] : input, examples)) {
     return undefined;
   }
@@ -72,7 +92,7 @@ export async function readQueries(
 ): Promise<Queries> {
   const table = tableOf(examples, input, call.signal);
   if (!table) {
-    return { rows: await readRows(input as Rows, examples.dimensions, call), warningsOf: () => [] };
+    return { rows: await readNumbers(examples, input as Rows, call), warningsOf: () => [] };
   }
   const { readCells } = await loadCellReader();
   const read = await readCells(await table, examples, strictness, call.signal);
@@ -94,22 +114,30 @@ async function withFields(
 
 /** Records that can join the examples. Their schema lists any values that are new. */
 export async function readRecords(
-  examples: Examples,
+  given: Examples,
   input: Input,
   labels: Labels | typeof UNLABELLED,
   options: ExampleOptions,
 ): Promise<Records> {
   const { signal } = options;
+  const begins = given.dimensions === 0 && areStrings(input);
+  const examples = begins ? Examples.empty(given.lineage, schemaOfStrings()) : given;
   const table = await tableOf(examples, input, signal);
   if (!table) {
-    const { schema, dimensions } = examples;
-    const rows = await readRows(input as Rows, dimensions, options);
+    const { schema } = examples;
+    const rows = await readNumbers(examples, input as Rows, options);
     return withFields({ schema, ...(await decodeRows(rows, schema, signal)) }, labels, options);
   }
   const { otherCellsOf, readCells } = await loadCellReader();
-  const { schema, cells, indexes } = await readCells(table, examples, 'examples', signal);
+  const {
+    schema,
+    cells,
+    indexes,
+    fields: own,
+  } = await readCells(table, examples, 'examples', signal);
   if (schema.places) checkPlaces(table, cells, indexes);
   const fields = {
+    ...own,
     ...(await readFieldColumns(table, schema, signal)),
     otherCells: await otherCellsOf(table, [...indexes, table.indexOf(schema.label)], signal),
   };

@@ -20,7 +20,12 @@ export interface Records {
 
 /** About how much memory they take. */
 export function bytesOf({ cells, fields }: Records): number {
-  return cells.data.byteLength + 8 * cells.count + textLength(fields.payload, cells.count);
+  let bytes = cells.data.byteLength + 8 * cells.count + textLength(fields.payload, cells.count);
+  for (const texts of fields.texts ?? []) for (const text of texts) bytes += text.length;
+  for (const own of fields.vectors ?? []) {
+    for (const vector of own ?? []) bytes += vector.byteLength;
+  }
+  return bytes;
 }
 
 /** With only the labels that some row has, in order of first appearance. */
@@ -73,13 +78,18 @@ export function recoder(
 
 /** The same records under a schema that has the same columns, and lists all their values. */
 export async function conform(
-  records: Records,
+  given: Records,
   schema: Schema | undefined,
   signal?: AbortSignal,
 ): Promise<Records> {
-  if (!schema || !records.schema || schema === records.schema) return records;
+  if (!schema || !given.schema || schema === given.schema) return given;
+  // Another embedder's vectors are dropped, to be made again.
+  const comparable = given.schema.embedder?.id === schema.embedder?.id;
+  const records = comparable
+    ? given
+    : { ...given, fields: { ...given.fields, vectors: undefined } };
   const slots = encodingOf(schema).features;
-  const recoders = encodingOf(records.schema).features.map((slot, j) => recoder(slot, slots[j]));
+  const recoders = encodingOf(given.schema).features.map((slot, j) => recoder(slot, slots[j]));
   if (!recoders.some(Boolean)) return { ...records, schema };
   const { count, dimensions } = records.cells;
   const length = count * dimensions;

@@ -1,9 +1,10 @@
 /** What a search reads of the examples. It is derived from their records, and catches up with edits when it is next asked for. */
 import { Corpus } from '../core/corpus.js';
-import { sameNumbers } from '../core/matrix.js';
+import { gather, sameNumbers } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
-import { encodeCells, meansFor } from './encoding.js';
+import { encodeCells, isPlain, meansFor } from './encoding.js';
 import type { Examples } from './examples.js';
+import type { FeatureRows } from './texts.js';
 
 /** How all rows with one vote key vote. */
 export interface Ballot {
@@ -53,7 +54,7 @@ export async function trainingSetOf(
 ): Promise<TrainingSet> {
   const { schema, cells, fields } = examples;
   const means = schema && (await meansFor(examples, examples.cellCounts, signal));
-  if (!means && !fields.weight && !(schema && examples.encoding.hasCategories)) {
+  if (!means && !fields.weight && (!schema || isPlain(examples.encoding))) {
     return { examples, corpus: cells };
   }
 
@@ -78,4 +79,36 @@ export async function trainingSetOf(
   }
   corpus.remove(cells.removed.slice(corpus.removed.length));
   return derived;
+}
+
+/** The encoded examples from the row `first` on, removed ones too. */
+export async function featureRowsOf(
+  examples: Examples,
+  signal?: AbortSignal,
+  first = 0,
+): Promise<FeatureRows> {
+  const { data, dimensions, count } = (await trainingSetOf(examples, signal)).corpus;
+  const { texts, vectors } = examples.fields;
+  return {
+    data: data.subarray(first * dimensions, count * dimensions),
+    dimensions,
+    count: count - first,
+    texts: texts?.slice(first, count),
+    vectors: vectors?.slice(first, count),
+  };
+}
+
+/** A copy of some of the encoded examples. */
+export async function featureRowsAt(
+  examples: Examples,
+  rows: ArrayLike<number>,
+  signal?: AbortSignal,
+): Promise<FeatureRows> {
+  const { corpus } = await trainingSetOf(examples, signal);
+  const { texts, vectors } = examples.fields;
+  return {
+    ...(await gather(corpus, rows.length, (i) => rows[i], signal)),
+    texts: texts && Array.from(rows, (row) => texts[row]),
+    vectors: vectors && Array.from(rows, (row) => vectors[row]),
+  };
 }

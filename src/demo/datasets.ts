@@ -1,6 +1,7 @@
 import iris from '../../data/iris.csv?url&no-inline';
 import penguins from '../../data/penguins.csv?url&no-inline';
 import textbook from '../../data/textbook.csv?url&no-inline';
+import tickets from '../../data/tickets.csv?url&no-inline';
 import wine from '../../data/wine.csv?url&no-inline';
 
 export const DATASETS = [
@@ -42,6 +43,16 @@ export const DATASETS = [
     scale: 'auto',
     about:
       '178 wines with 13 measurements in very different units. Evaluate it with and without scaling.',
+  },
+  {
+    name: 'Tickets',
+    file: 'tickets.csv',
+    src: tickets,
+    labelColumn: 'team',
+    k: 'auto',
+    scale: 'auto',
+    about:
+      '180 made-up messages to a shop, each with the team that should answer. Type one of your own.',
   },
 ] as const;
 

@@ -60,8 +60,8 @@ function optionsOf({ options, k, scale }: KnnClassifierElement): Attributes {
 }
 
 async function examplesOf(element: KnnClassifierElement): Promise<unknown[]> {
-  const { labels, data } = await element.examples();
-  return [labels, [...data]];
+  const { labels, data, texts } = await element.examples();
+  return [labels, [...data], texts];
 }
 
 /** Whether an element with these attributes is the same as `element` in what `read` takes. */
@@ -98,11 +98,19 @@ function dataUrl(blob: Blob): Promise<string> {
   return new Promise((resolve) => (reader.onload = () => resolve(reader.result as string)));
 }
 
+/** A row as JavaScript. With `<` escaped, no text can end the script that it stands in. */
+function literalOf(query: KnnClassifierElement['query']): string {
+  const { texts, length: dimensions } = query;
+  if (!texts) return `[${query.join(', ')}]`;
+  const row = dimensions === 1 ? texts[0][0] : { data: query, dimensions, texts };
+  return JSON.stringify(row).replaceAll('<', '\\u003c');
+}
+
 /** `query` is the row to classify, unless the element's first one will do. */
 export async function snippetFor(
   element: KnnClassifierElement,
   dataset?: Dataset,
-  query?: number[],
+  query?: KnnClassifierElement['query'],
 ): Promise<Snippet> {
   const model = new Blob([await element.save()]);
   const settings = { ...readingOf(element), ...optionsOf(element) };
@@ -125,7 +133,7 @@ export async function snippetFor(
     '<script type="module" src="dist/knn-classifier.js"></script>',
     ...(query
       ? [
-          `<script type="module">document.getElementById('knn').classify([${query.join(', ')}]);</script>`,
+          `<script type="module">document.getElementById('knn').classify(${literalOf(query)});</script>`,
         ]
       : []),
     `<knn-classifier ${query ? 'id="knn" ' : ''}controls ${written.join(' ')}></knn-classifier>`,

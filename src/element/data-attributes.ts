@@ -65,7 +65,7 @@ export const DATA_PROPERTIES = {
   keep: list,
   /** The name of the column of numbers that multiply each example's vote. */
   sampleWeights: text,
-  /** The types of some columns by name, as an object or as JSON: number, category, date, vector or ignore. */
+  /** The types of some columns by name, as an object or as JSON: number, category, text, date, vector or ignore. */
   columns: columnTypes,
   /** The words for a missing value: an array, or words separated by commas. */
   missing: list,

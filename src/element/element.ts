@@ -37,7 +37,7 @@ import type { TableRecord } from '../table/table.js';
 import { ChildTable } from './child-table.js';
 import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
 import { ElementLayout } from './layout.js';
-import { LiveQuery } from './live-query.js';
+import { LiveQuery, queryRowOf } from './live-query.js';
 import { OptionOwners } from './option-owners.js';
 import type { OptionProperties } from './props.js';
 import { containEvents } from './contain-events.js';
@@ -202,9 +202,10 @@ export class KnnClassifierElement extends LitElement {
     return this.#session.state.provenance.fitted?.report;
   }
 
-  /** The row on show, as numbers that `classify` takes. */
-  get query(): number[] {
-    return [...this.#query.row];
+  /** The row on show, as numbers that `classify` takes. Under a model with text columns it has their `texts` too. */
+  get query(): number[] & { texts?: string[][] } {
+    const { row } = this.#query;
+    return Object.assign([...row], row.texts && { texts: [[...row.texts[0]]] });
   }
 
   /** Sets several options. Throws, changing nothing, if one is not valid. */
@@ -243,7 +244,10 @@ export class KnnClassifierElement extends LitElement {
   }
 
   /** Also shows the row and its result, and fires `knn-prediction`. */
-  async classify(row: Vector | TableRecord, options?: SearchOptions): Promise<Classification> {
+  async classify(
+    row: Vector | TableRecord | string,
+    options?: SearchOptions,
+  ): Promise<Classification> {
     const session = this.#settled();
     const { optionsVersion } = session;
     const answer = await session.search(options, async (run) => ({
@@ -251,7 +255,7 @@ export class KnnClassifierElement extends LitElement {
       version: optionsVersion + session.examplesVersion,
       passing: run.passing,
     }));
-    this.#query.show({ ...answer, row: [...answer.row.data] });
+    this.#query.show({ ...answer, row: queryRowOf(answer.row), searched: answer.row });
     this.#emit('knn-prediction', answer.result);
     return answer.result;
   }

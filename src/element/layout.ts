@@ -91,7 +91,7 @@ export class ElementLayout implements ReactiveController {
     const error = session.error ?? (this.#shortOfK ? undefined : query.error);
     const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
-      ${session.activity ? progress(t, session.activity, host.controls || session.activity.task === 'choose') : nothing}
+      ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'embed'].includes(session.activity.task)) : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
@@ -128,6 +128,7 @@ export class ElementLayout implements ReactiveController {
       },
       onAnother: () => query.pickAnother(),
       onNumber: (feature, value) => query.setNumbers([feature, value]),
+      onText: (feature, text) => query.setText(feature, text),
       onCategory: (feature, position) => query.setCategory(feature, position),
     });
     const lesson = host.view === 'tree' ? this.#lesson?.render(t, scene) : undefined;
@@ -140,25 +141,27 @@ export class ElementLayout implements ReactiveController {
         decorate: lesson?.decorate,
       });
     const lack = incomplete
-      ? t.incomplete
+      ? plottable
+        ? t.incomplete
+        : t.noText
       : host.size === 0
         ? t.emptyTitle
         : this.#shortOfK
           ? t.tooFew(scene.options.k)
           : undefined;
     const selection = controls?.selection(t, scene);
+    const { review } = this.#reviewer;
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model)], reviewLines(t, this.#reviewer.review))}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(review.leftOut ? [review.leftOut] : [])], reviewLines(t, review), controls && ((each) => controls.mend(t, each)))}
           ${lesson?.panel} ${plottable ? nothing : selection}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
         ${this.#neighbors.render(t)}
       </div>
-      ${choice(t, scene, this.#reviewer.review)}
-      ${host.size > 0 ? controls?.panels(t, scene) : nothing}
+      ${choice(t, scene, review)} ${host.size > 0 ? controls?.panels(t, scene) : nothing}
       ${footer(t, {
         size: host.size,
         features: features.length,

@@ -21,6 +21,9 @@ import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
 import type { Label } from '../core/label.js';
 import type { Palette } from './views/symbols.js';
+import type { Examples } from '../dataset/examples.js';
+import type { FeatureRows } from '../dataset/texts.js';
+import type { FreeTextFeature } from '../learn/inspection.js';
 
 /** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {
@@ -37,8 +40,30 @@ export interface Scene extends Description, Palette {
   base: Provenance['base'];
 }
 
+/** A row of numbers, with its texts if the model has any, and their vectors once those are known. */
+export type QueryRow = readonly number[] & Pick<FeatureRows, 'texts' | 'vectors'>;
+
+export function queryRowOf({ data, texts, vectors }: Omit<FeatureRows, 'count'>): QueryRow {
+  return texts ? Object.assign([...data], { texts, vectors }) : [...data];
+}
+
+/** Other numbers beside the same texts. */
+function withNumbers({ texts, vectors }: QueryRow, numbers: number[]): QueryRow {
+  return texts ? Object.assign(numbers, { texts, vectors }) : numbers;
+}
+
+export function exampleRow({ fields }: Examples, corpus: Corpus, row: number): QueryRow {
+  const [texts, vectors] = [
+    fields.texts && [fields.texts[row]],
+    fields.vectors && [fields.vectors[row]],
+  ];
+  return queryRowOf({ data: rowAt(corpus, row), dimensions: corpus.dimensions, texts, vectors });
+}
+
 export interface Answer {
-  row: readonly number[];
+  row: QueryRow;
+  /** The same as it was searched for. */
+  searched: FeatureRows;
   result: Classification;
   /** The session's version when the answer was computed. */
   version: number;
@@ -47,11 +72,11 @@ export interface Answer {
 }
 
 /** The values of a real example. The first is the middle one, and the golden ratio spreads the later ones evenly. */
-function pickedRow(corpus: Corpus, pick: number): number[] {
+function pickedRow(examples: Examples, corpus: Corpus, pick: number): QueryRow {
   const { count } = corpus;
   let row = Math.floor(((0.5 + pick * 0.618034) % 1) * count);
   while (row < count && !corpus.has(row)) row = (row + 1) % count;
-  return [...rowAt(corpus, row)];
+  return exampleRow(examples, corpus, row);
 }
 
 /** The order in which classes get symbols: those of the original data first, then those that edits added. */
@@ -94,11 +119,15 @@ function labelRange({ examples }: Run['model']): [number, number] {
 }
 
 function shapeOf(features: Feature[]): string {
-  return JSON.stringify(features.map((feature) => [feature.name, wordsOf(feature)]));
+  return JSON.stringify(features.map((feature) => [feature.name, feature.kind, wordsOf(feature)]));
 }
 
 function wordsOf(feature: Feature): string[] | undefined {
-  return feature.kind === 'text' ? feature.categories : feature.levels;
+  return feature.kind === 'text'
+    ? feature.categories
+    : feature.kind === 'number'
+      ? feature.levels
+      : undefined;
 }
 
 /** The same values under features whose lists of words have changed, as an edit may add a category or a step. */
@@ -111,7 +140,8 @@ function reshaped(row: readonly number[], from: Feature[], to: Feature[]): numbe
     if (feature.kind === 'text') {
       return feature.categories.map((category) => Number(category === word));
     }
-    return feature.levels ? Math.max(0, feature.levels.indexOf(word!)) : row[column];
+    const levels = wordsOf(feature);
+    return levels ? Math.max(0, levels.indexOf(word!)) : row[column];
   });
 }
 
@@ -119,7 +149,7 @@ function reshaped(row: readonly number[], from: Feature[], to: Feature[]): numbe
 export class LiveQuery implements ReactiveController {
   scene?: Scene;
   /** Replaced on every change. NaN stands for an input that holds no number. */
-  row: readonly number[] = [];
+  row: QueryRow = [];
   /** The latest answer, with the row that it is for. */
   answer?: Answer;
   error?: Error;
@@ -135,6 +165,8 @@ export class LiveQuery implements ReactiveController {
   /** Whether the page or the user has set the row. Until then it is copied from an example, and fires no events. */
   #chosen = false;
   #picks = 0;
+  /** Whose vectors the row has. */
+  #embedderId?: string;
 
   constructor(host: ReactiveControllerHost & HTMLElement, session: ElementSession, emit: Emit) {
     this.#emit = emit;
@@ -144,7 +176,10 @@ export class LiveQuery implements ReactiveController {
   }
 
   get incomplete(): boolean {
-    return this.row.some(Number.isNaN);
+    const { length, texts } = this.row;
+    return (
+      this.row.some(Number.isNaN) || (texts?.[0].length === length && !texts[0].join('').trim())
+    );
   }
 
   /** Whether the answer on show is for an earlier row or model, as while other work holds the queue. */
@@ -160,10 +195,16 @@ export class LiveQuery implements ReactiveController {
   setNumbers(...values: [NumberFeature, number][]): void {
     const row = [...this.row];
     for (const [{ column }, value] of values) row[column] = value;
-    this.#choose(row);
+    this.#choose(withNumbers(this.row, row));
   }
 
-  setRow(row: number[]): void {
+  setText({ text: position }: FreeTextFeature, text: string): void {
+    this.#choose(
+      Object.assign([...this.row], { texts: [this.row.texts![0].with(position, text)] }),
+    );
+  }
+
+  setRow(row: QueryRow): void {
     this.#choose(row);
   }
 
@@ -172,7 +213,7 @@ export class LiveQuery implements ReactiveController {
     const { model, examplesVersion } = this.#session;
     const row = model.examples.rowOf(id);
     if (row >= 0 && this.scene?.examplesVersion === examplesVersion) {
-      this.setRow([...rowAt(this.scene.corpus, row)]);
+      this.setRow(exampleRow(model.examples, this.scene.corpus, row));
     }
   }
 
@@ -186,10 +227,12 @@ export class LiveQuery implements ReactiveController {
       return;
     }
     // In a small table, the next pick may be the same.
-    const rows = [1, 2, 3].map((step) => pickedRow(this.scene!.corpus, this.#picks + step));
+    const rows = [1, 2, 3].map((step) =>
+      pickedRow(model.examples, this.scene!.corpus, this.#picks + step),
+    );
     const step = Math.max(
       0,
-      rows.findIndex((row) => String(row) !== String(this.row)),
+      rows.findIndex((row) => String([row, row.texts]) !== String([this.row, this.row.texts])),
     );
     this.#picks += step + 1;
     this.#choose(rows[step]);
@@ -208,11 +251,10 @@ export class LiveQuery implements ReactiveController {
   }
 
   setCategory({ column, categories }: TextFeature, position: number): void {
-    this.#choose(
-      this.row.map((value, j) =>
-        j >= column && j < column + categories.length ? Number(j === column + position) : value,
-      ),
+    const numbers = this.row.map((value, j) =>
+      j >= column && j < column + categories.length ? Number(j === column + position) : value,
     );
+    this.#choose(withNumbers(this.row, numbers));
   }
 
   /** Shows the result of the page's own `classify`. */
@@ -268,7 +310,7 @@ export class LiveQuery implements ReactiveController {
       });
   }
 
-  #choose(row: readonly number[]): void {
+  #choose(row: QueryRow): void {
     this.row = row;
     this.#chosen = true;
     this.#host.requestUpdate();
@@ -296,11 +338,15 @@ export class LiveQuery implements ReactiveController {
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
       if (!shown && !sameShape) {
         if (earlier?.features.length === description.features.length) {
-          this.row = reshaped(this.row, earlier.features, description.features);
+          this.row = withNumbers(
+            this.row,
+            reshaped(this.row, earlier.features, description.features),
+          );
         } else this.#chosen = false;
       }
       if (!this.#chosen && !empty && this.scene?.examplesVersion !== examplesVersion) {
-        this.row = pickedRow(corpus, (this.#picks = 0));
+        this.#embedderId = model.examples.schema?.embedder?.id;
+        this.row = pickedRow(model.examples, corpus, (this.#picks = 0));
       }
       const sameLabels =
         this.scene?.examplesVersion === examplesVersion && this.scene.options.task === options.task;
@@ -325,15 +371,20 @@ export class LiveQuery implements ReactiveController {
       if (shown) return;
     }
     const { row } = this;
+    const embedderId = model.examples.schema?.embedder?.id;
+    if (embedderId !== this.#embedderId) delete row.vectors;
+    this.#embedderId = embedderId;
     this.#done = { version, row };
     this.error = undefined;
     try {
-      const result =
+      const found =
         model.examples.size === 0 || this.incomplete || blockingError
           ? undefined
-          : (await classify(run, row)).result;
-      this.answer = result && { row, result, version };
-      if (result && this.#chosen) this.#emit('knn-prediction', result);
+          : await classify(run, row);
+      // A text is embedded once, however often the numbers beside it or the options change.
+      if (found?.row.vectors) row.vectors = found.row.vectors;
+      this.answer = found && { row, searched: found.row, result: found.result, version };
+      if (found && this.#chosen) this.#emit('knn-prediction', found.result);
     } catch (error) {
       this.#fail(error as Error);
     }

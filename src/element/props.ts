@@ -34,6 +34,8 @@ export interface OptionProperties {
   set backend(value: KnnOptions['backend']);
   get gpu(): Settings['gpu'];
   set gpu(value: KnnOptions['gpu']);
+  get embedder(): Settings['embedder'];
+  set embedder(value: KnnOptions['embedder']);
 }
 
 /** The properties that say what the element shows. */

@@ -155,6 +155,7 @@ export const styles = css`
   }
 
   input,
+  textarea,
   select,
   button {
     font: inherit;
@@ -162,6 +163,7 @@ export const styles = css`
     accent-color: var(--_knn-accent);
   }
   input:where([type='number'], [type='text'], [type='date']),
+  textarea,
   select,
   button {
     height: max(2.3em, 32px);
@@ -171,6 +173,11 @@ export const styles = css`
     border: 1px solid var(--_knn-edge);
     border-radius: 6px;
     text-overflow: ellipsis;
+  }
+  textarea {
+    height: auto;
+    padding: 6px 8px;
+    resize: vertical;
   }
   button {
     height: auto;
@@ -183,6 +190,7 @@ export const styles = css`
   /* With smaller text, an iPhone zooms the page when a field is tapped. */
   @media (pointer: coarse) {
     input,
+    textarea,
     select {
       font-size: max(1em, 16px);
     }
@@ -239,6 +247,9 @@ export const styles = css`
     display: grid;
     gap: 2px;
     grid-template-columns: minmax(0, 1fr);
+  }
+  .field.whole {
+    grid-column: 1 / -1;
   }
   .field > span {
     color: var(--_knn-muted);
@@ -392,6 +403,10 @@ export const styles = css`
     border-radius: 4px;
     font-size: max(0.93em, 12px);
     overflow-wrap: anywhere;
+  }
+  .warnings button {
+    display: block;
+    margin-top: 4px;
   }
   .warnings[tabindex] {
     max-height: 220px;

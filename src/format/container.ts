@@ -23,7 +23,7 @@ const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
-export type SectionArray = InstanceType<(typeof ARRAY_TYPES)[keyof typeof ARRAY_TYPES]>;
+export type SectionArray = Uint8Array | Int16Array | Uint32Array | Float32Array | Float64Array;
 
 /** An array that follows the header. */
 export interface Section {

@@ -1,8 +1,6 @@
 /** A field of JSON texts in a model file: a line of JSON for each row, which is empty where it has none. */
 import { knnError } from '../core/error.js';
-import { MAX_PAYLOAD } from '../core/limits.js';
 import { inBlocks } from '../core/scheduling.js';
-import type { JsonTexts } from '../dataset/fields.js';
 
 const NEWLINE = 10;
 
@@ -10,7 +8,7 @@ const NEWLINE = 10;
 const LINE_COST = 512;
 
 export async function writeLines(
-  texts: JsonTexts,
+  lineAt: (row: number) => string | undefined,
   count: number,
   signal?: AbortSignal,
 ): Promise<Uint8Array> {
@@ -18,30 +16,29 @@ export async function writeLines(
   await inBlocks(count, LINE_COST, { signal }, (start, end) => {
     parts.push(
       new Blob([
-        Array.from({ length: end - start }, (_, i) => `${texts[start + i] ?? ''}\n`).join(''),
+        Array.from({ length: end - start }, (_, i) => `${lineAt(start + i) ?? ''}\n`).join(''),
       ]),
     );
   });
   return new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
-export async function readLines(
+/** `read` gives a line's entry, and throws if it is not valid. */
+export async function readLines<Entry>(
   bytes: Uint8Array,
   count: number,
-  isValid: (entry: never) => boolean = () => true,
-  signal?: AbortSignal,
-): Promise<JsonTexts> {
-  const texts: JsonTexts = [];
+  signal: AbortSignal | undefined,
+  read: (line: string) => Entry,
+): Promise<Entry[]> {
+  const texts: Entry[] = [];
   const decoder = new TextDecoder('utf-8', { fatal: true });
   let at = 0;
   await inBlocks(count, LINE_COST, { signal }, (_, end) => {
     try {
       while (texts.length < end) {
         const stop = bytes.indexOf(NEWLINE, at);
-        const text = decoder.decode(bytes.subarray(at, stop)) || undefined;
-        if (stop < 0 || (text && text.length > MAX_PAYLOAD)) throw new RangeError();
-        if (text && !isValid(JSON.parse(text) as never)) throw new RangeError();
-        texts.push(text);
+        if (stop < 0) throw new RangeError();
+        texts.push(read(decoder.decode(bytes.subarray(at, stop))));
         at = stop + 1;
       }
     } catch {

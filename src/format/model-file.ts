@@ -4,7 +4,7 @@ import { subProgress, type CallOptions } from '../core/call.js';
 import { NUMBER_TYPES } from '../core/matrix.js';
 import { inBlocks } from '../core/scheduling.js';
 import { Examples } from '../dataset/examples.js';
-import { FIELD_NAMES, FIELDS, type Fields, type JsonTexts } from '../dataset/fields.js';
+
 import { readRows } from '../dataset/read-rows.js';
 import type { Records } from '../dataset/records.js';
 import type { Model } from '../learn/model.js';
@@ -17,14 +17,12 @@ import {
 } from '../learn/options.js';
 import { basisOf, isOutdated, type ModelSelection } from '../learn/selection/selection.js';
 
-import type { Learned } from '../transforms/learned.js';
 import {
   arrayIn,
   damaged,
   readContainer,
   VERSION,
   writeContainer,
-  type Arrays,
   type Container,
   type Section,
 } from './container.js';
@@ -35,13 +33,9 @@ import {
   type Header,
   type SavedSelection,
 } from './header.js';
-import { readLines, writeLines } from './json-lines.js';
+import { fieldSections, readFields } from './field-sections.js';
+import { learnedSections, readLearned } from './learned-sections.js';
 import { migrate } from './migrate.js';
-
-/** A learned curve gives standard deviations, so its values are far below this. */
-const MAX_LEARNED = 1e9;
-
-const LASTING_FIELDS = FIELD_NAMES.filter((name) => !FIELDS[name].transient);
 
 function mapValues(options: object, change: (value: unknown) => unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, change(value)]));
@@ -78,7 +72,8 @@ export async function writeModel(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { examples, task } = model;
   const { signal } = call;
-  const { cells, labels, fields } = await examples.all(signal);
+  const records = await examples.all(signal);
+  const { cells, labels, fields } = records;
   const { count, dimensions } = cells;
   const { nextId, edits, relabelled, legacyMeans } = examples.lineage;
   const selection =
@@ -90,26 +85,19 @@ export async function writeModel(
     ? examples.schema
     : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
 
-  const arrays: Parameters<typeof writeContainer>[1] = {
+  const sections = await fieldSections(records, signal);
+  const arrays = {
     cells: cells.data.subarray(0, count * dimensions),
+    ...sections,
+    ...learnedSections(selection ?? {}),
   };
-  const present = LASTING_FIELDS.filter((name) => fields[name]);
-  for (const name of present) {
-    const entries = fields[name] as Uint32Array | JsonTexts;
-    arrays[name] = Array.isArray(entries)
-      ? await writeLines(entries, count, signal)
-      : entries.subarray(0, count);
-  }
-  for (const name of selection?.learned ? (['weight', 'starts', 'from', 'to'] as const) : []) {
-    arrays[`learned.${name}`] = selection!.learned![name];
-  }
   const header: Header = {
     requires: requirements({
       task: [task],
       metric: [options.metric],
       scale: [options.scale, selection?.scale],
       column: schema?.features.map(({ type }) => type) ?? [],
-      field: present,
+      field: Object.keys(sections),
       option: SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
     }),
     count,
@@ -145,32 +133,6 @@ async function open(bytes: Uint8Array, call: CallOptions): Promise<Container<Hea
   throw damaged('header');
 }
 
-async function readFields(
-  { header: { count, labels, nextId }, arrays }: Container<Header>,
-  signal?: AbortSignal,
-): Promise<Fields> {
-  const entries: Record<string, unknown> = {};
-  for (const name of LASTING_FIELDS.filter(
-    (each) => arrays[each] || each === 'id' || each === 'label',
-  )) {
-    const { type, isValid } = FIELDS[name];
-    const array = type && arrayIn(arrays, name, [type], count).slice();
-    if (array && isValid && !array.every((entry) => isValid(entry as never))) {
-      throw damaged('fields');
-    }
-    entries[name] =
-      array ?? (await readLines(arrayIn(arrays, name, [Uint8Array]), count, isValid, signal));
-  }
-  const fields = entries as unknown as Required<Fields>;
-  await inBlocks(count, 2, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      if (fields.id[row] >= (row + 1 < count ? fields.id[row + 1] : nextId)) throw damaged('ids');
-      if (fields.label[row] >= labels.length) throw damaged('labels');
-    }
-  });
-  return fields;
-}
-
 async function readRecords(file: Container<Header>, call: CallOptions): Promise<Records> {
   const { count, dimensions, labels, schema } = file.header;
   if (count > 0 && dimensions === 0) throw damaged('length');
@@ -196,36 +158,9 @@ async function readRecords(file: Container<Header>, call: CallOptions): Promise<
   return { schema, cells, labels, fields };
 }
 
-function readLearned(arrays: Arrays, features: number): Learned {
-  const starts = arrayIn(arrays, 'learned.starts', [Uint32Array], features + 1).slice();
-  const [from, to] = ['from', 'to'].map((name) =>
-    arrayIn(arrays, `learned.${name}`, [Float64Array], starts[features]).slice(),
-  );
-  const weight = arrayIn(arrays, 'learned.weight', [Float64Array], features).slice();
-  const rises = (j: number): boolean =>
-    starts[j] <= starts[j + 1] &&
-    from
-      .subarray(starts[j], starts[j + 1])
-      .every((value, i, all) => i === 0 || value >= all[i - 1]);
-  const valid =
-    weight.every((value, j) => value >= 0 && value <= 1 && rises(j)) &&
-    to.every((value) => Math.abs(value) <= MAX_LEARNED) &&
-    from.every(Number.isFinite);
-  if (!valid) throw damaged('learned');
-  return { starts, from, to, weight };
-}
-
 export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<Model> {
   const file = await open(bytes, subProgress(call, 0, 0.5));
-  const {
-    dimensions,
-    nextId,
-    task,
-    relabelled,
-    legacyMeans,
-    options,
-    selection: saved,
-  } = file.header;
+  const { nextId, task, relabelled, legacyMeans, options, selection: saved } = file.header;
   const records = await readRecords(file, subProgress(call, 0.5, 1));
   const examples = await Examples.of(
     records,
@@ -240,7 +175,7 @@ export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<M
     scale,
     scalingWouldHelp,
     cancelled,
-    learned: file.arrays['learned.weight'] && readLearned(file.arrays, dimensions),
+    ...readLearned(file.arrays, examples),
     task: saved.task,
     options: saved.options && optionsFromJson(saved.options),
     basis: { ...(await basisOf(model, saved.task, call.signal)), size, edits: 0 },

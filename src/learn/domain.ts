@@ -7,11 +7,11 @@ import type { Examples } from '../dataset/examples.js';
 import { trainingSetOf } from '../dataset/training-set.js';
 import { METRICS, type Metric } from '../metrics/metrics.js';
 import type { InForce } from './options.js';
+import { isNumber } from '../columns/schema.js';
+import { isPlain } from '../dataset/encoding.js';
 
 function hasFeaturesFor(metric: Metric, { dimensions, encoding }: Examples): boolean {
-  return (
-    (METRICS[metric].domain!.dimensions ?? dimensions) === dimensions && !encoding.hasCategories
-  );
+  return (METRICS[metric].domain!.dimensions ?? dimensions) === dimensions && isPlain(encoding);
 }
 
 /** Whether a metric can measure rows of this kind at all. */
@@ -63,12 +63,13 @@ export async function checkDomain(
   const { domain } = METRICS[metric];
   if (!domain) return;
   if (!hasFeaturesFor(metric, examples) || scale !== 'none' || featureWeights) {
-    const { name: column, values } = examples.encoding.features.find(({ oneHot }) => oneHot) ?? {};
+    const { name: column, values } =
+      examples.encoding.features.find((slot) => !isNumber(slot)) ?? {};
     throw knnError(domain.error, {
       metric,
       dimensions: examples.dimensions,
       column,
-      category: values?.[0],
+      category: values?.[0] ?? examples.fields.texts?.[0][0],
     });
   }
   const { corpus } = await trainingSetOf(examples, signal);

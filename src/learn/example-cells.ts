@@ -1,6 +1,6 @@
 /** An example's cells by column name, whether they are features or not. */
 import { descriptorOf, lengthOf } from '../columns/columns.js';
-import type { Schema } from '../columns/schema.js';
+
 import { rowAt } from '../core/matrix.js';
 import type { Cell } from '../table/cells.js';
 import { toCell } from '../table/readers/records.js';
@@ -37,21 +37,16 @@ export function otherCellAt(
   );
 }
 
-/** A record's cells as a caller would give them. A missing one is `null`. */
-export function recordOf(
-  { features }: Schema,
-  cells: ArrayLike<number> & { slice(start: number, end: number): ArrayLike<number> },
-): TableRecord {
-  let at = 0;
+/** An example's features as a caller would give them. A missing one is `null`. It must be from a table. */
+export function recordAt({ examples }: Model, row: number): TableRecord {
+  const cells = rowAt(examples.cells, row);
+  let [at, text] = [0, 0];
   return Object.fromEntries(
-    features.map((column) => {
+    examples.schema!.features.map((column) => {
       const cell = cells.slice(at, (at += lengthOf(column)));
-      return [column.name, Number.isNaN(cell[0]) ? null : descriptorOf(column).show(column, cell)];
+      const { show, hasText } = descriptorOf(column);
+      if (hasText) return [column.name, examples.fields.texts![row][text++] || null];
+      return [column.name, Number.isNaN(cell[0]) ? null : show!(column, cell)];
     }),
   );
-}
-
-/** The features of an example from a table. */
-export function recordAt({ examples }: Model, row: number): TableRecord {
-  return recordOf(examples.schema!, rowAt(examples.cells, row));
 }

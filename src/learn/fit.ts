@@ -3,7 +3,7 @@ import { subProgress, type CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
 import { Examples } from '../dataset/examples.js';
 import { recordsOfTable, type FitTableOptions, type TableRecords } from '../dataset/fit-table.js';
-import { readRecords, type ExampleOptions } from '../dataset/read-input.js';
+import { readRecords, type ExampleOptions, type Texts } from '../dataset/read-input.js';
 import { UNLABELLED, type Labels } from '../dataset/read-labels.js';
 import type { Rows } from '../dataset/read-rows.js';
 import { isMeasurement } from '../table/infer/measurement.js';
@@ -36,7 +36,7 @@ const purposeOf = (task: Purpose | 'auto', measured: boolean): Purpose | undefin
 
 /** Beside rows of numbers, whole numbers are taken for the names of classes, however many they are. */
 export async function fitRows(
-  rows: Rows,
+  rows: Rows | Texts,
   labels: Labels,
   task: Purpose | 'auto',
   options: ExampleOptions,

@@ -32,6 +32,7 @@ export interface NumberFeature extends ColumnSummary {
   levels?: string[];
 }
 
+/** A column of categories. */
 export interface TextFeature {
   kind: 'text';
   name: string;
@@ -44,7 +45,17 @@ export interface TextFeature {
   commonest: string;
 }
 
-export type Feature = NumberFeature | TextFeature;
+/** A column of the type `text`. */
+export interface FreeTextFeature {
+  kind: 'freeText';
+  name: string;
+  /** Its position in a row, where it holds 0, and among the row's `texts`. */
+  column: number;
+  text: number;
+  weight: number;
+}
+
+export type Feature = NumberFeature | TextFeature | FreeTextFeature;
 
 export interface Description {
   /** The label column's name, for a model fitted from a table. */
@@ -69,6 +80,8 @@ export interface ExampleList {
   /** If any example of the model has one. */
   payloads?: (Payload | undefined)[];
   sampleWeights?: Float64Array;
+  /** For a model with text columns: each example's texts. */
+  texts?: string[][];
 }
 
 export async function describe({
@@ -83,9 +96,12 @@ export async function describe({
   const summaries = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
   const scaling = await transformOf(model, options, signal);
   const curves = scaling?.curves;
+  const embedding = options.scale === 'embedding' ? model.selection?.embedding : undefined;
   const features = examples.encoding.features.map(
-    ({ name, column, source, oneHot, values }): Feature => {
-      const weight = scaling?.weight?.[column] ?? 1;
+    ({ name, column, source, oneHot, values, text }): Feature => {
+      const weight =
+        embedding?.factors[examples.encoding.featureOf[column]] ?? scaling?.weight?.[column] ?? 1;
+      if (text !== undefined) return { kind: 'freeText', name, column, text, weight };
       if (oneHot) {
         const categories = [...values!];
         const commonest = categories.reduce(
@@ -148,6 +164,7 @@ export async function listExamples(
     data,
     dimensions: columns.length,
     ...(payloads && { payloads }),
+    ...(fields.texts && { texts: Array.from(rows, (row) => [...fields.texts![row]]) }),
     ...(fields.weight && { sampleWeights: Float64Array.from(rows, (row) => fields.weight![row]) }),
   };
 }

@@ -1,11 +1,11 @@
 /** The searches that need no labels, beyond `neighbors`. */
 import { knnError } from '../core/error.js';
 import { checkAnswerSize, MAX_ANSWER_BYTES } from '../core/limits.js';
-import { gather } from '../core/matrix.js';
+
 import { inBlocks } from '../core/scheduling.js';
 import { rowsOf, type Ids } from '../dataset/examples.js';
 import type { Input } from '../dataset/read-input.js';
-import { trainingSetOf } from '../dataset/training-set.js';
+import { featureRowsAt } from '../dataset/training-set.js';
 import type { RadiusSearch } from '../search/types.js';
 import type { Neighbors } from './answers.js';
 import { queriesOf } from './prediction.js';
@@ -90,12 +90,7 @@ export async function neighborsOf(run: Run, given: Ids): Promise<Neighbors> {
   await search(
     { ...run, options: { ...options, k: Math.min(k + 1, passing?.size ?? Infinity) } },
     {
-      queries: await gather(
-        (await trainingSetOf(examples, call.signal)).corpus,
-        rows.length,
-        (i) => rows[i],
-        call.signal,
-      ),
+      queries: await featureRowsAt(examples, rows, call.signal),
       receive(query, batch, at) {
         for (
           let i = at * batch.k, to = query * k;

@@ -6,6 +6,7 @@ import { METRIC_ALIASES, METRICS, type Metric } from '../metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 import { SCALERS, type Scale } from '../transforms/scalers.js';
 import { TASKS, type Task } from './tasks.js';
+import type { Embedder } from '../dataset/embedder.js';
 
 export type Weights = 'uniform' | 'distance';
 
@@ -138,13 +139,31 @@ const MACHINE_OPTIONS = {
   } as Descriptor<GpuProvider | undefined, GpuProvider>,
 };
 
+/** A saved model names it, but cannot hold it. */
+const INPUT_OPTIONS = {
+  /** A pretrained model that turns texts into vectors, in place of the built-in way. */
+  embedder: {
+    default: undefined,
+    expected: 'embedder',
+    read: (given) =>
+      typeof given.id === 'string' && given.id && typeof given.embed === 'function'
+        ? given
+        : undefined,
+  } as Descriptor<Embedder | undefined, Embedder>,
+};
+
 /** Elsewhere the estimator's class says it. */
 const ELEMENT_OPTIONS = {
   /** Whether labels are voted on or averaged. */
   task: choice<Task | 'auto'>(['auto', ...(Object.keys(TASKS) as Task[])]),
 };
 
-export const OPTIONS = { ...ANSWER_OPTIONS, ...MACHINE_OPTIONS, ...ELEMENT_OPTIONS };
+export const OPTIONS = {
+  ...ANSWER_OPTIONS,
+  ...MACHINE_OPTIONS,
+  ...INPUT_OPTIONS,
+  ...ELEMENT_OPTIONS,
+};
 
 type Options = typeof OPTIONS;
 

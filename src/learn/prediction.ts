@@ -2,7 +2,9 @@
 import { knnError } from '../core/error.js';
 import type { Label } from '../core/label.js';
 import { checkAnswerSize } from '../core/limits.js';
-import type { Matrix } from '../core/matrix.js';
+import { subProgress } from '../core/call.js';
+import { warning, type Warning } from '../core/messages/warnings.js';
+import type { FeatureRows } from '../dataset/texts.js';
 import { inBlocks } from '../core/scheduling.js';
 import { readQueries, type Input, type Queries } from '../dataset/read-input.js';
 import { readLabels, type Labels } from '../dataset/read-labels.js';
@@ -19,12 +21,43 @@ import {
 import { classesOf } from './model.js';
 import { checkExamples, search, type Run } from './run.js';
 import { checkTargets, TASKS } from './tasks.js';
+import { searchSpaceOf } from './search-space.js';
+import { queriesWithVectors } from './vectors.js';
 
-export function queriesOf({ model, options, lenient, call }: Run, input: Input): Promise<Queries> {
+/** A text is unknown where this share of its squared weights is in terms that the model lacks. */
+const UNKNOWN_TEXT = 0.9;
+
+/** With the vectors of their texts, or else with a warning for each text that the model cannot place. */
+async function withTexts(
+  { model, options, call }: Run,
+  { rows, warningsOf }: Queries,
+): Promise<Queries> {
+  const { examples } = model;
+  if (examples.schema!.embedder) {
+    return {
+      rows: await queriesWithVectors(examples, rows, options.embedder, subProgress(call, 0, 0.9)),
+      warningsOf,
+    };
+  }
+  const { readers } = (await searchSpaceOf(model, options, call.signal)).projection!;
+  const unknown = (row: number): Warning[] =>
+    examples.encoding.texts.flatMap(({ name }, column) => {
+      const text = rows.texts![row][column];
+      const read = text ? readers[column]?.read(text, column) : undefined;
+      return read && (read.length === 0 || read.unknown > UNKNOWN_TEXT)
+        ? warning('unknownWords', { column: name })
+        : [];
+    });
+  return { rows, warningsOf: (row) => [...warningsOf(row), ...unknown(row)] };
+}
+
+export function queriesOf(run: Run, input: Input): Promise<Queries> {
+  const { model, options, lenient, call } = run;
   checkExamples(model, options);
-  return readQueries(model.examples, input, lenient ? 'lenient' : 'queries', {
+  const reading = readQueries(model.examples, input, lenient ? 'lenient' : 'queries', {
     signal: call.signal,
   });
+  return model.examples.fields.texts ? reading.then((queries) => withTexts(run, queries)) : reading;
 }
 
 /** Where a filter passes fewer than k examples, all of them are the neighbours. */
@@ -86,7 +119,7 @@ export function classifyAll(run: Run, input: Input): Promise<Classification[]> {
 export async function classify(
   run: Run,
   input: Input,
-): Promise<{ row: Matrix; result: Classification }> {
+): Promise<{ row: FeatureRows; result: Classification }> {
   const queries = await queriesOf(run, input);
   const row = queries.rows;
   if (row.count !== 1) throw knnError('notOneRow', { rows: row.count });

@@ -1,14 +1,15 @@
 import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
-import type { Matrix } from '../core/matrix.js';
-import { trainingSetOf } from '../dataset/training-set.js';
+
+import type { FeatureRows } from '../dataset/texts.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Search } from '../search/types.js';
 import { checkValues } from './domain.js';
 import type { Model } from './model.js';
 import type { InForce, Requested } from './options.js';
-import { checkQueries, spaceOf } from './space.js';
+import { placed, searchSpaceOf } from './search-space.js';
+import { checkQueries } from './space.js';
 import { checkTargets, TASKS } from './tasks.js';
 
 /** All that an operation reads. It has no state or queue of its own: the session keeps those. */
@@ -41,12 +42,13 @@ export function checkExamples({ examples }: Model, options: InForce, heldOut = 0
 /** What every kind of search needs: the model's examples, in the space that the options define. */
 export async function searchBasis(
   { model, options, passing, call: { signal } }: Run,
-  queries: Matrix,
+  rows: FeatureRows,
 ): Promise<Pick<Search, 'corpus' | 'queries' | 'space' | 'passing' | 'backend' | 'gpu'>> {
-  const space = await spaceOf(model, options, signal);
-  if (space.geometry) await checkValues(options.metric, queries, model.examples, 0, signal);
-  if (space.transform) await checkQueries(queries, space, signal);
-  const { corpus } = await trainingSetOf(model.examples, signal);
+  const where = await searchSpaceOf(model, options, signal);
+  const { corpus, space, featureSpace } = where;
+  if (space.geometry) await checkValues(options.metric, rows, model.examples, 0, signal);
+  if (featureSpace.transform) await checkQueries(rows, featureSpace, signal);
+  const queries = where.projection ? await placed(where, rows, signal) : rows;
   return { corpus, queries, space, passing, backend: options.backend, gpu: options.gpu };
 }
 
@@ -59,7 +61,7 @@ export async function search(
 ): Promise<void> {
   const basis = await searchBasis(run, request.queries);
   const plan = await run.searcher.search(
-    Object.assign(basis, request, { k: run.options.k }),
+    Object.assign(request, basis, { k: run.options.k }),
     run.call,
   );
   run.onPlan?.(plan);

@@ -12,8 +12,14 @@ import { SCALERS, type ScalerInput } from '../transforms/scalers.js';
 import { summarizeColumns } from '../transforms/statistics.js';
 import { identity, type Transform } from '../transforms/transform.js';
 import { checkDomain } from './domain.js';
-import type { Model } from './model.js';
+import type { SelectedParameters } from './selection/selection.js';
 import type { InForce } from './options.js';
+
+/** What a space needs of a model. */
+export interface SpaceBasis {
+  examples: Examples;
+  selection?: SelectedParameters;
+}
 
 export type SpaceOptions = Pick<InForce, 'metric' | 'p' | 'scale' | 'featureWeights'>;
 
@@ -50,7 +56,7 @@ export function factorsOf(
 }
 
 export async function scalerInput(
-  { examples, selection }: Model,
+  { examples, selection }: SpaceBasis,
   signal?: AbortSignal,
 ): Promise<ScalerInput> {
   const { schema, cellCounts, encoding, lineage } = examples;
@@ -99,7 +105,7 @@ export function withFactors(
 
 /** The model must have examples. */
 export async function transformOf(
-  model: Model,
+  model: SpaceBasis,
   options: SpaceOptions,
   signal?: AbortSignal,
 ): Promise<Transform | undefined> {
@@ -124,12 +130,12 @@ export async function transformOf(
 /** By the lineage of the examples, which every edit replaces: the latest space, and what it was made from. */
 const latestSpaces = new WeakMap<
   Examples['lineage'],
-  { model: Model; options: SpaceOptions; space: Space }
+  { model: SpaceBasis; options: SpaceOptions; space: Space }
 >();
 
 /** The same object for as long as the model and these options stay the same. */
 export async function spaceOf(
-  model: Model,
+  model: SpaceBasis,
   options: SpaceOptions,
   signal?: AbortSignal,
 ): Promise<Space> {

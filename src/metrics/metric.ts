@@ -7,6 +7,8 @@ export interface MetricDescriptor {
   order?: number;
   geometry?: Geometry;
   domain?: Domain;
+  /** Set if it is the norm between rows that are whitened by the examples' covariance. */
+  whitens?: true;
   /** Whether tuning tries it on a table, which may have category features. */
   worthTuning(hasCategories: boolean): boolean;
 }

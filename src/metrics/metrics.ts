@@ -10,6 +10,8 @@ const manhattan: MetricDescriptor = { order: 1, worthTuning: () => true };
 
 const minkowski: MetricDescriptor = { worthTuning: () => false };
 
+const mahalanobis: MetricDescriptor = { order: 2, whitens: true, worthTuning: () => false };
+
 /** One category that differs would decide the whole distance. */
 const chebyshev: MetricDescriptor = {
   order: Infinity,
@@ -22,6 +24,7 @@ export const METRICS = {
   minkowski,
   chebyshev,
   cosine,
+  mahalanobis,
   haversine,
   hamming,
   jaccard,

@@ -95,8 +95,8 @@ export class Editor {
     this.#set(withProvenance(this.#state, facts));
   }
 
-  /** Notes what is derived from the examples, which is no change to them. A selection is stored with the next snapshot. */
-  amend(facts: Pick<Model, 'selection' | 'table'>): void {
+  /** Notes what is derived from the examples, which is no change to them. A selection, or their vectors, are stored with the next snapshot. */
+  amend(facts: Partial<Pick<Model, 'examples' | 'selection' | 'table'>>): void {
     this.#state = { ...this.#state, model: { ...this.#state.model, ...facts } };
   }
 

@@ -7,7 +7,7 @@ import { succeeding, type Model } from '../learn/model.js';
 import { OPTIONS, type OptionName, type Requested } from '../learn/options.js';
 import type { Run } from '../learn/run.js';
 import { fallbackSelection } from '../learn/selection/select-model.js';
-import type { ModelSelection } from '../learn/selection/selection.js';
+import { isLearned, type ModelSelection } from '../learn/selection/selection.js';
 import { ActivityTracker, type Activity } from './activity.js';
 import type { Choice } from './choice.js';
 import type { DataAttributes, DataSource, Page } from './data-source.js';
@@ -25,6 +25,7 @@ import {
   type State,
 } from './provenance.js';
 import type { Store } from './store.js';
+import { withVectors } from '../learn/vectors.js';
 
 /** All that the session needs of a page, so that it runs without one too. */
 export interface Host extends Page {
@@ -147,8 +148,8 @@ export class ElementSession extends Session {
     // Even the same value is logged anew, as it must outrank a `load` that is still waiting.
     const log = (this.log = this.log.with(name, given));
     const asksAgain =
-      ['auto', 'learned'].includes(this.requested[name] as string) &&
-      (name === 'k' || name === 'scale');
+      (name === 'k' || name === 'scale') &&
+      (this.requested[name] === 'auto' || isLearned(this.requested[name]));
     if (Object.is(before, given) && !(asksAgain && given !== undefined)) return;
     this.#callError = undefined;
     this.optionsVersion++;
@@ -275,6 +276,16 @@ export class ElementSession extends Session {
         return fallbackSelection(model, requested);
       }),
     );
+  }
+
+  protected override async embed(
+    embedder: Requested['embedder'],
+    given: CallOptions,
+  ): Promise<void> {
+    const { examples, selection } = await this.#tracker.track('embed', given, (call) =>
+      withVectors(this.model, embedder, call),
+    );
+    this.#editor.amend({ examples, selection });
   }
 
   protected override commitSelection(selection: ModelSelection | undefined, log: OptionLog): void {

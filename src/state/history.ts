@@ -20,12 +20,9 @@ export type Step = InverseEdit | { type: 'replace'; state: State };
 function sizeOf(step: Step): number {
   if (step.type === 'insert') return bytesOf(step.records);
   if (step.type !== 'replace') return step.ids.byteLength * (step.undoes ? 3 : 1);
-  const { cells, payloadLength } = step.state.model.examples;
   const table = step.state.provenance.fitted?.table;
   return (
-    cells.data.byteLength +
-    8 * cells.count +
-    payloadLength +
+    bytesOf(step.state.model.examples) +
     (table ? CELL_BYTES * table.size * table.columns.length : 0)
   );
 }

@@ -147,6 +147,8 @@ async function additions(
         ...read.fields,
         ...records.fields,
         label: read.fields.label,
+        texts: read.fields.texts,
+        vectors: undefined,
         otherCells: read.fields.otherCells,
       },
     };

@@ -11,7 +11,7 @@ export type TableRecord = Readonly<
 
 export type DecimalMark = '.' | ',';
 
-export const COLUMN_TYPES = ['number', 'category', 'date', 'vector', 'ignore'] as const;
+export const COLUMN_TYPES = ['number', 'category', 'text', 'date', 'vector', 'ignore'] as const;
 
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 

@@ -21,6 +21,7 @@ export type Scaler = (input: ScalerInput) => Promise<Transform | undefined>;
 
 const none: Scaler = async () => undefined;
 
-export const SCALERS = { none, standard, minmax, rank, learned };
+/** An embedding is no mere scaling, and is in `learn/embedding`. Standard scaling stands in where its learning was cancelled. */
+export const SCALERS = { none, standard, minmax, rank, learned, embedding: standard };
 
 export type Scale = keyof typeof SCALERS;

@@ -49,6 +49,7 @@ const EXPECTED = {
   order: 'a number from 1 up, or Infinity',
   distance: 'a number from 0 up',
   gpu: 'a GPU object, such as navigator.gpu',
+  embedder: 'an object with a string id and a function embed',
   signal: 'an AbortSignal',
   function: 'a function',
   boolean: 'true or false',
@@ -59,8 +60,9 @@ const EXPECTED = {
   wordsByColumn: 'an object that gives an array of strings by column name',
   range: 'a block of cells, such as "B3:F20"',
   values: 'at least one value, and not auto',
+  modelName: "a model's name on the hub, or a folder",
   sheetName: "a sheet's name",
-  columnTypes: 'an object that gives number, category, date, vector or ignore by column name',
+  columnTypes: 'an object that gives number, category, text, date, vector or ignore by column name',
   separator: 'text such as "," or ";"',
   decimalMark: '"." or ","',
   encoding: 'a name such as "utf-8" or "windows-1252"',
@@ -91,7 +93,7 @@ const DAMAGE = {
   ids: 'its ids do not ascend',
   labels: 'a row has no label',
 
-  fields: 'an example’s payload or weight is not valid',
+  fields: 'an example’s payload, weight or text is not valid',
   cells: 'a cell is not one of its column’s values',
   learned: 'its learned scaling is not valid',
 };
@@ -121,10 +123,40 @@ export const TYPE_ERRORS = {
   unknownOption: ({ name, known }: { name: string; known: readonly string[] }) =>
     `There is no option ${quote(name)}; expected one of ${known.join(', ')}.`,
   invalidRows: ({ value }: { value: unknown }) =>
-    `The rows are ${quote(value)}; expected an array of numeric arrays, or { data, dimensions }.`,
+    `The rows are ${quote(value)}; expected an array of numeric arrays or of strings, or { data, dimensions }.`,
   invalidRow: ({ row, value }: { row: number; value: unknown }) =>
     `Row ${row} is ${quote(value)}; expected an array of numbers.`,
   invalidNumber: (where: Coordinate) => `${at(where)}; expected a finite number.`,
+  invalidText: ({ row, value }: { row: number; value: unknown }) =>
+    `Row ${row} is ${quote(value)}; expected a string, as the others are texts.`,
+  textNeeded: ({ column }: { column: string }) =>
+    `The feature ${quote(column)} is text, which a row of numbers cannot hold; expected strings, records or a table.`,
+  wrongVectorCount: ({
+    id,
+    found,
+    value,
+    expected,
+  }: {
+    id: string;
+    found?: number;
+    value: unknown;
+    expected: number;
+  }) =>
+    `The embedder ${quote(id)} gave ${found === undefined ? quote(value) : counted(found, 'vector')} for ${counted(expected, 'input')}; expected an array with one vector for each.`,
+  invalidVector: ({ id, value }: { id: string; value: unknown }) =>
+    `The embedder ${quote(id)} gave ${quote(value)}; expected vectors of finite numbers, at most 1e15 in size.`,
+  wrongVectorLength: ({
+    id,
+    length,
+    expected,
+    limit,
+  }: {
+    id: string;
+    length: number;
+    expected?: number;
+    limit: number;
+  }) =>
+    `The embedder ${quote(id)} gave a vector of ${counted(length, 'number')}; expected ${expected ? `${number(expected)}, as in the others` : `from 1 to ${number(limit)}`}.`,
   invalidLabels: ({ value }: { value: unknown }) =>
     `The labels are ${quote(value)}; expected an array of strings or numbers.`,
   invalidLabel: ({ row, value }: { row?: number; value: unknown }) =>
@@ -219,6 +251,12 @@ export const RANGE_ERRORS = {
     `${cite(cell)}; expected a sample weight from 0 to ${cell.limit}.`,
   payloadTooLarge: ({ row, limit }: { row?: number; limit: number }) =>
     `${row === undefined ? 'The payloads together are' : `The payload of row ${row} is`} over the limit of ${number(limit)} characters of JSON.`,
+  textTooLong: (cell: CellPlace & { length: number; limit: number }) =>
+    `${cite(cell)}, a text of ${counted(cell.length, 'character')}; the limit is ${number(cell.limit)}.`,
+  tooMuchText: ({ limit }: { limit: number }) =>
+    `The texts together are over the limit of ${number(limit)} characters.`,
+  tooWideToWhiten: ({ dimensions, limit }: { dimensions: number; limit: number }) =>
+    `The mahalanobis metric takes at most ${counted(limit, 'dimension')}; the rows have ${number(dimensions)}.`,
   notBits: ({ metric, column, value, category }: OutsideDomain) =>
     `The ${metric} metric expects unscaled features of 0 and 1; found ${column === undefined ? 'a scaling or weights' : `${value ?? quote(category)} in column ${quote(column)}`}.${typeof column === 'string' && value! > 0 && value! < 1 ? ' An empty cell counts as its column’s mean.' : ''}`,
   notPlaces: ({ dimensions, value }: OutsideDomain) =>
@@ -246,7 +284,7 @@ export const RANGE_ERRORS = {
   labelAsFeature: ({ column }: { column: string }) =>
     `The column ${quote(column)} is the label, so it cannot be a feature too.`,
   noFeatures: ({ ignored }: { ignored: readonly string[] }) =>
-    `No column is left to be a feature once row numbers, identifiers, dates, free text and empty columns are left out: ${listed(ignored)}. Give those to use a type under columns.`,
+    `No column is left to be a feature once row numbers, identifiers, names, dates and empty columns are left out: ${listed(ignored)}. Give those to use a type under columns.`,
   wrongCellCount: (row: Place & { cells: number; expected: number; hasHeader: boolean }) =>
     `${row.unit} ${row.position} has ${counted(row.cells, 'cell')}; expected ${row.expected}, as in the ${row.hasHeader ? 'header' : 'first row'}. Look for a missing separator, or for one inside a cell that has no quotes.`,
   cellTooLarge: (cell: CellPlace & { limit: number }) =>
@@ -310,6 +348,10 @@ export const SYNTAX_ERRORS = {
 export const OTHER_ERRORS = {
   noExamples: () => 'There are no examples; fit, add or load some first.',
   noClasses: () => 'The task is regression, so there are no classes to give probabilities for.',
+  embedderFailed: ({ id, detail }: { id: string; detail: string }) =>
+    `The embedder ${quote(id)} failed (${detail}). Nothing was changed.`,
+  wrongEmbedder: ({ id, given }: { id: string; given?: string }) =>
+    `The examples’ vectors are from the embedder ${JSON.stringify(id)}, but ${given === undefined ? 'none is set' : `the one that is set is ${JSON.stringify(given)}`}. Set that embedder, or fit again.`,
   webgpuFailed: ({ detail }: { detail: string }) =>
     `The webgpu backend cannot run: ${detail}. Use backend "auto" to fall back to the CPU.`,
 

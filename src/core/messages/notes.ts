@@ -39,13 +39,15 @@ export const NOTE_TEXTS = {
   filled: (column: string, count: number, mean: number) =>
     `In ${quote(column)}, the mean, ${Number(mean.toPrecision(6))}, stands in for ${counted(count, 'missing number')}.`,
   oneHot: (column: string, count: number) =>
-    `${quote(column)} is text, and is encoded as ${counted(count, '0/1 column')}.`,
+    `${quote(column)} holds categories, and is encoded as ${counted(count, '0/1 column')}.`,
+  words: (column: string) => `${quote(column)} is free text, and is compared by its words.`,
   missingText: (column: string, count: number) =>
     `In ${quote(column)}, a missing value counts as unlike any other (${counted(count, 'cell')}).`,
   rowNumbers: () => 'It holds row numbers.',
   identifiers: () => 'It holds identifiers.',
+  names: () => 'It holds names.',
   dates: () => 'It holds dates or times.',
-  freeText: () => 'It holds free text, or too many different values.',
+  freeText: () => 'It holds too many different values.',
   empty: () => 'It is empty.',
   working: () => 'It holds distances or ranks that were worked out for one query.',
   declared: () => 'The file says that it is no feature.',

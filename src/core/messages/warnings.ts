@@ -64,6 +64,10 @@ export const WARNING_TEXTS = {
     'The features are not scaled, so that maxDistance is in their own units, but a scaling would predict clearly better.',
   unknownValue: ({ column, text }: AboutColumn & { text: string }) =>
     `No example has ${quote(text)} in ${quote(column)}, so it counts as missing.`,
+  unknownWords: ({ column }: AboutColumn) =>
+    `The model knows hardly any of the words in ${quote(column)}, so they say little.`,
+  columnWouldHelp: ({ column }: AboutColumn & { type: string }) =>
+    `${quote(column)} is left out, but the predictions would be clearly better with it.`,
   missingValues: ({ column, count }: AboutColumn & { count: number }) =>
     `There is no value for ${quote(column)}${count > 1 ? ` and ${counted(count - 1, 'more feature')}` : ''}.`,
   noValues: () => 'This row has no value for any feature, so its prediction says nothing about it.',

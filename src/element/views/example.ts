@@ -42,7 +42,7 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
   const { ignored, details } = fitted.report;
   const names = ignored.filter(
     ({ column }, i) =>
-      ['identifiers', 'freeText', 'rowNumbers'].includes(details.ignored[i].code) ||
+      ['identifiers', 'names', 'freeText', 'rowNumbers'].includes(details.ignored[i].code) ||
       namesRows(column),
   );
   const column = namingColumn(names.map((each) => each.column));
@@ -71,8 +71,11 @@ export function identify(t: Strings, state: State, id: number): { name?: string;
   };
 }
 
-export function featureText(t: Strings, feature: Feature, values: ArrayLike<number>): string {
+export type RowValues = ArrayLike<number> & { texts?: string[][] };
+
+export function featureText(t: Strings, feature: Feature, values: RowValues): string {
   const { column } = feature;
+  if (feature.kind === 'freeText') return values.texts?.[0][feature.text] || '–';
   if (feature.kind === 'text') return feature.categories.find((_, i) => values[column + i]) ?? '–';
   const value = values[column];
   if (Number.isNaN(value)) return '–';
@@ -84,13 +87,14 @@ export function featureText(t: Strings, feature: Feature, values: ArrayLike<numb
 export function knownValuesOf(
   { model: { examples } }: Pick<State, 'model'>,
   id: number,
-): ArrayLike<number> {
-  const cells = rowAt(examples.cells, examples.rowOf(id));
+): RowValues {
+  const row = examples.rowOf(id);
+  const cells = rowAt(examples.cells, row);
   if (!examples.schema) return cells.slice();
   const values = new Float64Array(examples.dimensions);
   examples.encoding.features.forEach(({ column, oneHot }, j) => {
     if (!oneHot) values[column] = cells[j];
     else if (cells[j] >= 0) values[column + cells[j]] = 1;
   });
-  return values;
+  return Object.assign(values, { texts: examples.fields.texts?.slice(row, row + 1) });
 }

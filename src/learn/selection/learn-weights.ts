@@ -2,19 +2,18 @@
 import { subProgress, type CallOptions } from '../../core/call.js';
 import type { Examples } from '../../dataset/examples.js';
 import { spaceFor } from '../../metrics/space.js';
-import { followCurve, type Curves } from '../../transforms/curves.js';
-import { learnedTransform, reindexed, type Learned } from '../../transforms/learned.js';
-import { rankCurves, type Knots } from '../../transforms/rank.js';
+import type { Curves } from '../../transforms/curves.js';
+import { blendedCurves, reindexed, type Learned } from '../../transforms/learned.js';
+
 import { identity } from '../../transforms/transform.js';
 import type { InForce } from '../options.js';
-import { factorsOf, scalerInput, withFactors } from '../space.js';
+import { factorsOf, scalerInput } from '../space.js';
 import { TASKS } from '../tasks.js';
-import { learnWeights, type Problem } from './nca.js';
+import { learnWeights, type Problem } from '../training/feature-weights.js';
 import { sampleOf } from './sample.js';
 import { pointsOf } from './scan-sample.js';
 import { Trial, type Outcome } from './trial.js';
-
-const CURVE_STEPS = 32;
+import { keptByLearningOptions } from './kept.js';
 
 /** Up to this many rows, the mean of five folds' weights does better than weights that all rows have taught. */
 export const SMALL_SAMPLE = 1000;
@@ -24,32 +23,6 @@ const FINAL_STEPS = 80;
 
 /** A feature that the folds dropped gets another chance on all rows, from this weight. */
 const RESTART = 0.3;
-
-/** The function that standardises what `measure` makes of the values. */
-function standardised(
-  values: Float64Array,
-  measure: (value: number) => number,
-): (value: number) => number {
-  const measures = values.map(measure);
-  const mean = measures.reduce((sum, each) => sum + each) / values.length;
-  const squares = measures.reduce((sum, each) => sum + (each - mean) * (each - mean), 0);
-  const deviation = Math.sqrt(squares / values.length);
-  return (value) => (deviation > 0 ? (measure(value) - mean) / deviation : 0);
-}
-
-/**
- * Blends a value with its rank, both standardised: the rank opens up what a long tail squeezes, and the
- * value keeps gaps that mean something. The curve goes on for one range beyond each end.
- */
-function blend(knots: Knots, values: Float64Array): void {
-  const { from, to } = knots;
-  if (to[0] === to.at(-1)) return void to.fill(0);
-  const [min, range] = [from[0], from.at(-1)! - from[0]];
-  const rank = standardised(values, (value) => followCurve(from, to, 0, from.length, value));
-  const size = standardised(values, (value) => (value - min) / range);
-  knots.from = [min - range, ...from, from.at(-1)! + range];
-  knots.to = knots.from.map(standardised(values, (value) => rank(value) + size(value)));
-}
 
 /** What the folds of a sample have taught. */
 interface Folds {
@@ -85,11 +58,7 @@ async function problemOf(
 
 async function learnInFolds(trial: Trial, call: CallOptions): Promise<Folds> {
   const { sample, options } = trial;
-  const curves = await rankCurves(
-    await scalerInput({ examples: sample }, call.signal),
-    CURVE_STEPS,
-    blend,
-  );
+  const curves = await blendedCurves(await scalerInput({ examples: sample }, call.signal));
   const problem = await problemOf(trial, curves, call.signal);
   const factors = options.featureWeights && factorsOf(sample, options.featureWeights);
   const start = Float64Array.from(sample.encoding.features, (_, f) => Number(factors?.[f] !== 0));
@@ -121,7 +90,10 @@ function learnedFrom(sample: Examples, { curves, start }: Folds, weights: Float6
     { ...curves, weight: weights },
     sample.encoding.features.map(({ column }) => column),
   );
-  return { ...byFeature, weight: roots.map((root) => root * Math.sqrt(root)) };
+  const weight = roots.map((root) => root * Math.sqrt(root));
+  // The weights see only numbers, so a text keeps the one that it began with.
+  sample.encoding.features.forEach(({ text }, f) => text === undefined || (weight[f] = start[f]));
+  return { ...byFeature, weight };
 }
 
 /** Learns from one version of the examples, and keeps the result. It holds for any k, metric and weighting by distance. */
@@ -138,17 +110,15 @@ class WeightLearner {
 
   /** Fills in `outcomes` with no leakage: each fold of the sample is predicted under the weights that the others taught. */
   async crossValidate(trial: Trial, outcomes: Outcome[], call: CallOptions): Promise<void> {
-    const { sample, options, queries } = trial;
+    const { sample, queries } = trial;
     const folds = (this.#folds ??= await learnInFolds(trial, subProgress(call, 0, 0.8)));
     const count = folds.weights.length;
     for (const [fold, weights] of folds.weights.entries()) {
-      const scaling = learnedTransform(
-        learnedFrom(sample, folds, weights),
-        sample.encoding.featureOf,
-      );
+      const learned = learnedFrom(sample, folds, weights);
       const part = subProgress(call, 0.8 + (0.2 * fold) / count, 0.8 + (0.2 * (fold + 1)) / count);
       await trial.run(
-        withFactors(sample, options, scaling),
+        'learned',
+        learned,
         outcomes,
         part,
         queries.filter((row) => folds.foldOf[row] === fold),
@@ -181,23 +151,6 @@ class WeightLearner {
   }
 }
 
-/** As many as `tune` usually goes back and forth between. */
-const KEPT_LEARNERS = 4;
-
-const kept = new WeakMap<Examples, [key: string, learner: WeightLearner][]>();
-
-/** The same learner for as long as the examples, and the options that learning goes by, stay the same. */
-export function learnerFor(examples: Examples, options: InForce): WeightLearner {
-  const key = JSON.stringify([
-    examples.lineage.edits,
-    options.task,
-    options.classWeights,
-    options.featureWeights,
-  ]);
-  const learners = kept.get(examples) ?? [];
-  const known = learners.find(([each]) => each === key);
-  if (known) return known[1];
-  const learner = new WeightLearner(examples, options);
-  kept.set(examples, [[key, learner], ...learners.slice(0, KEPT_LEARNERS - 1)]);
-  return learner;
-}
+export const learnerFor = keptByLearningOptions(
+  (examples, options) => new WeightLearner(examples, options),
+);

@@ -17,6 +17,8 @@ import {
   type SavedOptions,
 } from '../options.js';
 import type { Task } from '../tasks.js';
+import type { Embedding } from '../embedding/embedding.js';
+import { loadProjections } from '../search-space.js';
 
 /** A selection is made again once this share of the examples has changed. */
 const MAX_CHANGED = 1 / 5;
@@ -29,6 +31,7 @@ export interface SelectedParameters {
   k?: number;
   scale?: Scale;
   learned?: Learned;
+  embedding?: Embedding;
   /** Set where `maxDistance` kept the features unscaled, although a scaling was clearly better. */
   scalingWouldHelp?: true;
   /** Set where the user stopped the selection, so that these are fallback values. */
@@ -40,6 +43,8 @@ export interface Basis {
   size: number;
   /** Their count of edits at the time. */
   edits: number;
+  /** The id that the next of them was to get. */
+  nextId: number;
   schema?: Schema;
   classes: readonly Label[];
   /** By column of an encoded row. */
@@ -60,14 +65,19 @@ export function taskOf({ task }: Pick<Requested, 'task'>, model: Model): Task {
     : 'classification';
 }
 
+/** Whether a scaling is learned from the labels. */
+export function isLearned(scale: unknown): boolean {
+  return scale === 'learned' || scale === 'embedding';
+}
+
 /** Whether the options leave anything to be chosen or learned. */
 export function needsSelection({ k, scale }: Pick<Requested, 'k' | 'scale'>): boolean {
-  return k === 'auto' || scale === 'auto' || scale === 'learned';
+  return k === 'auto' || scale === 'auto' || isLearned(scale);
 }
 
 /** Whether distances must stay in the features' own units, so that `scale: 'auto'` is `none`. */
 export function keepsUnits({ maxDistance, metric }: SavedOptions): boolean {
-  return maxDistance !== null || !!METRICS[metric].domain;
+  return maxDistance !== null || !!(METRICS[metric].domain ?? METRICS[metric].whitens);
 }
 
 /** Takes a selection that does not say what it was made for as being for these options, if it has all that they leave open. */
@@ -80,7 +90,7 @@ export function boundTo(
   const complete =
     (options.k !== 'auto' || selection.k) &&
     scale &&
-    (scale !== 'learned' || selection.learned || selection.cancelled);
+    (!isLearned(scale) || selection.learned || selection.cancelled);
   return complete ? { ...selection, options: savedOptions(options) } : undefined;
 }
 
@@ -122,6 +132,7 @@ export async function basisOf(model: Model, task: Task, signal?: AbortSignal): P
   return {
     size,
     edits: lineage.edits,
+    nextId: lineage.nextId,
     schema,
     classes: classesOf(model, task),
     columns: await columnsOf(model.examples, signal),
@@ -142,7 +153,7 @@ function hasShifted(before: ColumnSummary, now: ColumnSummary): boolean {
 /** Whether the examples have changed by a fifth since the selection, or in a way that it cannot express. */
 export async function isOutdated(
   model: Model,
-  { basis, task }: ModelSelection,
+  { basis, task, embedding }: ModelSelection,
   signal?: AbortSignal,
 ): Promise<boolean> {
   const { examples } = model;
@@ -152,5 +163,11 @@ export async function isOutdated(
   const classes = classesOf(model, task);
   const known = classes === basis.classes ? undefined : new Set(basis.classes);
   if (known && classes.some((label) => !known.has(label))) return true;
-  return (await columnsOf(examples, signal)).some((now, j) => hasShifted(basis.columns[j], now));
+  if ((await columnsOf(examples, signal)).some((now, j) => hasShifted(basis.columns[j], now))) {
+    return true;
+  }
+  const readsTerms = embedding && examples.fields.texts && !examples.schema!.embedder;
+  return (
+    !!readsTerms && (await loadProjections()).hasNewTerms(embedding, examples, basis.nextId, signal)
+  );
 }

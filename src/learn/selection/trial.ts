@@ -2,9 +2,17 @@
 import type { CallOptions } from '../../core/call.js';
 import { spread } from '../../core/sampling.js';
 import type { Examples } from '../../dataset/examples.js';
-import { trainingSetOf } from '../../dataset/training-set.js';
+import { featureRowsAt, trainingSetOf } from '../../dataset/training-set.js';
 import { spaceFor } from '../../metrics/space.js';
-import type { Transform } from '../../transforms/transform.js';
+import { Corpus } from '../../core/corpus.js';
+import { gather, type Matrix } from '../../core/matrix.js';
+import { Searcher } from '../../search/searcher.js';
+import type { NeighborBatch, Search } from '../../search/types.js';
+import type { Learned } from '../../transforms/learned.js';
+import type { Scale } from '../../transforms/scalers.js';
+import { leftOutOf, placed, searchSpaceOf } from '../search-space.js';
+import type { LeftOut } from '../voters.js';
+
 import type { InForce } from '../options.js';
 import type { Loss } from '../task.js';
 import { TASKS } from '../tasks.js';
@@ -18,6 +26,20 @@ export interface Outcome {
   errors: Float64Array;
   /** The error with the task's tie-break. */
   losses: Float64Array;
+}
+
+/** A projection's points are wide or well parted, so an index repays itself. */
+async function searchOnce(
+  request: Pick<Search, 'corpus' | 'queries' | 'space' | 'k' | 'countTies'>,
+  call: CallOptions,
+  receive: Search['receive'],
+): Promise<void> {
+  const searcher = Searcher.onThisThread();
+  try {
+    await searcher.search({ ...request, backend: 'auto', receive }, call);
+  } finally {
+    searcher.release();
+  }
 }
 
 export class Trial {
@@ -44,24 +66,72 @@ export class Trial {
 
   /** Fills in the outcomes, whose k must ascend, for some queries. */
   async run(
-    transform: Transform | undefined,
+    scale: Scale,
+    learned: Learned | undefined,
     outcomes: Outcome[],
     call: CallOptions,
     rows = this.queries,
   ): Promise<void> {
+    const { sample } = this;
+    const model = { examples: sample, selection: { learned } };
+    const where = await searchSpaceOf(model, { ...this.options, scale }, call.signal);
+    const { corpus, space } = where;
+    const score = await this.#scorer(outcomes, call.signal);
+    const request = {
+      space,
+      k: outcomes.at(-1)!.k + 1,
+      countTies: this.options.ties === 'include',
+    };
+    if (!where.projection) {
+      return scanSample(corpus, rows, request, call, (batch, own) => score(own.row, batch, 0, own));
+    }
+    const queries = await placed(
+      where,
+      await featureRowsAt(sample, rows, call.signal),
+      call.signal,
+    );
+    const leftOutAt = leftOutOf(where, queries, rows);
+    await searchOnce({ ...request, corpus, queries }, call, (query, batch, at) =>
+      score(rows[query], batch, at, leftOutAt(query)),
+    );
+  }
+
+  /** The same for rows that are held out together, given the points of the whole sample. */
+  async runHeldOut(
+    points: Matrix,
+    rows: Uint32Array,
+    outcomes: Outcome[],
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const { metric, p, ties } = this.options;
+    const corpus = new Corpus(points, (await trainingSetOf(this.sample, signal)).corpus.voteKeys);
+    corpus.remove(rows);
+    const score = await this.#scorer(outcomes, signal, corpus.size);
+    const request = {
+      corpus,
+      queries: await gather(points, rows.length, (i) => rows[i], signal),
+      space: spaceFor(metric, p, points.dimensions),
+      k: Math.min(corpus.size, outcomes.at(-1)!.k),
+      countTies: ties === 'include',
+    };
+    await searchOnce(request, { signal }, (query, batch, at) => score(rows[query], batch, at));
+  }
+
+  /** Gives what notes the outcomes of one row from its neighbours, of which there are at most `available`. */
+  async #scorer(
+    outcomes: Outcome[],
+    signal?: AbortSignal,
+    available = Infinity,
+  ): Promise<(row: number, batch: NeighborBatch, at: number, leftOut?: LeftOut) => void> {
     const { sample, options, loss } = this;
-    const training = await trainingSetOf(sample, call.signal);
-    const voters = TASKS[options.task].voters(training, options);
-    const space = spaceFor(options.metric, options.p, sample.dimensions, transform);
-    const request = { space, k: outcomes.at(-1)!.k + 1, countTies: options.ties === 'include' };
-    await scanSample(training.corpus, rows, request, call, (batch, leftOut) => {
-      const { row } = leftOut;
-      voters.open(batch, 0, leftOut);
+    const voters = TASKS[options.task].voters(await trainingSetOf(sample, signal), options);
+    return (row, batch, at, leftOut) => {
+      voters.open(batch, at, leftOut);
       for (const { k, errors, losses } of outcomes) {
-        errors[row] = loss.error(row, voters.predict(k));
+        errors[row] = loss.error(row, voters.predict(Math.min(k, available)));
         losses[row] = errors[row] + (loss.tieBreak?.(row, voters) ?? 0);
       }
-    });
+    };
   }
 
   /** Over the queries, with each weighed by its class. */

@@ -5,7 +5,7 @@ import { pick } from '../../dataset/records.js';
 import { Searcher } from '../../search/searcher.js';
 import type { Requested } from '../options.js';
 import type { Run } from '../run.js';
-import { needsSelection, type ModelSelection } from '../selection/selection.js';
+import { isLearned, needsSelection, type ModelSelection } from '../selection/selection.js';
 import {
   foldOfRecords,
   leaveOneOut,
@@ -48,7 +48,8 @@ function jobOf(
 ): Job {
   const { foldOf } = candidates[0].split;
   const entries = candidates.map(({ requested, ks, selections }) => ({
-    requested,
+    // The examples have their vectors, and a worker could not be sent a function.
+    requested: { ...requested, embedder: undefined },
     ks,
     selection: selections?.[fold],
   }));
@@ -159,6 +160,6 @@ export function optionsToScore({ model: { selection }, requested, options }: Run
   return {
     ...requested,
     k: options.k,
-    scale: options.scale === 'learned' ? 'standard' : options.scale,
+    scale: isLearned(options.scale) ? 'standard' : options.scale,
   };
 }

@@ -1,23 +1,20 @@
 /** Scores combinations of options on one fold. */
 import { subProgress } from '../../core/call.js';
 import type { Label } from '../../core/label.js';
-import type { Matrix } from '../../core/matrix.js';
+import type { FeatureRows } from '../../dataset/texts.js';
 
 import { encodeQueries } from '../../dataset/encoding.js';
 import { Examples, type Lineage } from '../../dataset/examples.js';
 import type { Records } from '../../dataset/records.js';
 import { trainingSetOf } from '../../dataset/training-set.js';
-import { distanceIn } from '../../metrics/distance.js';
-import { transformRow } from '../../metrics/space.js';
 
 import type { Model } from '../model.js';
 import type { InForce, Requested } from '../options.js';
 import { search, type Run } from '../run.js';
 import { selectModel } from '../selection/select-model.js';
 import { inForce, type ModelSelection } from '../selection/selection.js';
-import { spaceOf } from '../space.js';
+import { leftOutOf, placed, searchSpaceOf } from '../search-space.js';
 import { TASKS, type Task } from '../tasks.js';
-import type { LeftOut } from '../voters.js';
 
 /** A combination of options. */
 export interface Entry {
@@ -46,7 +43,7 @@ export interface FoldRecords {
 
 interface Fold {
   training: Examples;
-  queries: Matrix;
+  queries: FeatureRows;
   /** In leave-one-out: per query, its row in `training`. */
   own?: Uint32Array;
 }
@@ -76,27 +73,6 @@ export async function foldOfRecords(
     : leaveOneOut(training, signal);
 }
 
-/** Gives each query's distance from its own example, as the search works it out. */
-async function leftOutOf(
-  { model, options }: Entrant,
-  { training, queries, own }: Fold,
-  signal?: AbortSignal,
-): Promise<(query: number) => LeftOut | undefined> {
-  if (!own) return () => undefined;
-  const space = await spaceOf(model, options, signal);
-  const { corpus } = await trainingSetOf(training, signal);
-  const [distance, a, b] = [
-    distanceIn(space),
-    new Float64Array(space.width),
-    new Float64Array(space.width),
-  ];
-  return (query) => {
-    transformRow(space, queries, query, a, 0, true);
-    transformRow(space, corpus, own[query], b, 0);
-    return { row: own[query], distance: distance(a, 0, b) };
-  };
-}
-
 /** The entrants must share a space. */
 async function searchFold(
   run: FoldRun,
@@ -106,7 +82,9 @@ async function searchFold(
 ): Promise<void> {
   const [{ model, options }] = entrants;
   const training = await trainingSetOf(fold.training, run.call.signal);
-  const leftOutAt = await leftOutOf(entrants[0], fold, run.call.signal);
+  const where = await searchSpaceOf(model, options, run.call.signal);
+  const leftOutAt =
+    fold.own && leftOutOf(where, await placed(where, fold.queries, run.call.signal), fold.own);
   const ballots = entrants.map(({ entry, ks, options: own }) => ({
     entry,
     confident: !ks,
@@ -121,7 +99,7 @@ async function searchFold(
       queries: fold.queries,
       countTies: options.ties === 'include',
       receive(query, batch, at) {
-        const leftOut = leftOutAt(query);
+        const leftOut = leftOutAt?.(query);
         for (const { entry, confident, ks, voters } of ballots) {
           voters.open(batch, at, leftOut);
           for (let i = 0; i < ks.length; i++) {
@@ -167,7 +145,7 @@ export async function scoreFold(
     const key = JSON.stringify([
       options.metric,
       options.scale,
-      model.selection?.learned && options.classWeights,
+      (model.selection?.learned ?? model.selection?.embedding) && options.classWeights,
     ]);
     bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, options }]);
   }

@@ -24,6 +24,8 @@ function columnReader(model: Model, column: string): GroupReader {
   const missing = new Missing(examples.schema?.missing);
   const groupAt = (row: number): Label | undefined => {
     if (j >= 0) {
+      const { text } = encoding.features[j];
+      if (text !== undefined) return examples.fields.texts![row][text] || undefined;
       const cell = cells.data[row * cells.dimensions + j];
       return encoding.features[j].oneHot ? encoding.features[j].values![cell] : cell;
     }

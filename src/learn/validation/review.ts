@@ -18,6 +18,9 @@ import { spaceOf } from '../space.js';
 import type { Loss } from '../task.js';
 import { crossValidate, optionsToScore } from './cross-validation.js';
 import { splitter } from './folds.js';
+import type { Warning } from '../../core/messages/warnings.js';
+import type { FittedTable } from '../fit.js';
+import { isProjected } from '../search-space.js';
 
 /** It looks at all examples up to these limits, and otherwise at a sample. */
 const MAX_ROWS = { fixed: 2000, selecting: 1000 };
@@ -54,6 +57,8 @@ export interface Review {
   /** A feature that makes up nearly all of the distance to the neighbours. */
   dominant?: { name: string; share: number };
   score?: Score;
+  /** Names a column that is left out, although it would help. */
+  leftOut?: Warning;
 }
 
 async function dominantFeature(
@@ -122,7 +127,10 @@ async function scoreOf(run: Run, requested: Requested): Promise<Score | undefine
 }
 
 /** Copies what it needs, and gives the steps of the review. Those need nothing more of the model, so it may change meanwhile. */
-export async function prepareReview(run: Run): Promise<(() => Promise<Review>)[]> {
+export async function prepareReview(
+  run: Run,
+  fitted?: FittedTable,
+): Promise<(() => Promise<Review>)[]> {
   const { model, options, call } = run;
   const { examples } = model;
   const requested = optionsToScore(run);
@@ -160,5 +168,13 @@ export async function prepareReview(run: Run): Promise<(() => Promise<Review>)[]
     );
     return { score: score && { ...score, sample: whole ? undefined : size } };
   };
-  return telling ? [dominance, scoring] : [dominance];
+  const helping = async (): Promise<Review> => ({
+    leftOut: await (await import('./left-out.js')).helpfulColumn(run, fitted!),
+  });
+  // Under a projection no feature has a term of its own in the distance.
+  return [
+    ...(isProjected(model, options) ? [] : [dominance]),
+    ...(telling ? [scoring] : []),
+    ...(fitted?.omittedTypes.size ? [helping] : []),
+  ];
 }

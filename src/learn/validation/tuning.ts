@@ -7,10 +7,11 @@ import type { ClassScores } from '../classification/evaluation.js';
 import { readOption, type InForce, type KnnOptions } from '../options.js';
 import type { RegressionScores } from '../regression/evaluation.js';
 import { checkExamples, type Run } from '../run.js';
-import { K_GRID } from '../selection/select-parameters.js';
+import { K_GRID, mayEmbed } from '../selection/grid-search.js';
 import { TASKS } from '../tasks.js';
 import { crossValidate, type Candidate } from './cross-validation.js';
 import { splitter, type EvaluateOptions, type Split } from './folds.js';
+import type { Examples } from '../../dataset/examples.js';
 
 const USUAL_GRID = {
   k: K_GRID,
@@ -19,7 +20,16 @@ const USUAL_GRID = {
   scale: ['none', 'standard', 'minmax'],
 } as const;
 
-const TABLE_SCALES = [...USUAL_GRID.scale, 'rank', 'learned'] as const;
+/** The scalings that are worth trying on a table. Those of numbers would all leave a text as it is. */
+export function tableScales(examples: Examples): InForce['scale'][] {
+  const { features, texts } = examples.encoding;
+  return [
+    ...(texts.length < features.length
+      ? ([...USUAL_GRID.scale, 'rank', 'learned'] as const)
+      : (['none'] as const)),
+    ...(mayEmbed(examples, { metric: 'euclidean' }) ? (['embedding'] as const) : []),
+  ];
+}
 
 type Tunable = keyof typeof USUAL_GRID;
 
@@ -87,10 +97,11 @@ export async function usualKs(
 async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
   const { metric } = run.options;
   const fixedUnits = !!METRICS[metric].domain;
+  const { schema } = run.model.examples;
   const scale = fixedUnits
     ? (['none'] as const)
-    : run.model.examples.schema
-      ? TABLE_SCALES
+    : schema
+      ? tableScales(run.model.examples)
       : USUAL_GRID.scale;
   return {
     ...USUAL_GRID,

@@ -132,6 +132,7 @@ export const englishControls = {
   types: {
     number: 'Number',
     category: 'Category',
+    text: 'Free text',
     ordinal: 'Ordered',
     date: 'Date',
     vector: 'List of numbers',
@@ -161,6 +162,7 @@ export const englishControls = {
   notMissing: (text: string, column: string) =>
     `Stop counting ${quote(text)} as missing in ${quote(column)}`,
   makeCategory: 'Make the column a category',
+  useColumn: 'Use the column',
   leaveOut: 'Leave the column out',
 };
 

@@ -22,6 +22,7 @@ export const englishElement = {
   tasks: {
     load: 'Loading…',
     fit: 'Reading the examples…',
+    embed: 'Running the embedder…',
     choose: 'Choosing k and the scaling…',
     add: 'Changing the examples…',
     search: 'Predicting…',
@@ -38,6 +39,8 @@ export const englishElement = {
   moreFeatures: (count: number) => `Show more of the other ${number(count)} features`,
   fewerFeatures: 'Show fewer',
   incomplete: 'Enter a number for every feature.',
+  typeHere: 'Type a text',
+  noText: 'Type a text to see its prediction.',
   prediction: 'Prediction',
   tooFew: (k: number) => `It takes ${counted(k, 'example')} to predict, as that is k.`,
   noVoters: 'No example is close enough',
@@ -60,6 +63,7 @@ export const englishElement = {
   sameValues: 'no difference',
   tiedMark: 'tied',
   tied: (count: number) => `${counted(count, 'more example')} at the same distance also voted.`,
+  sharedWords: 'Marked words are in your text too.',
   shading: 'The stronger a cell’s colour, the more of the distance it makes up.',
   someFeatures: (shown: number, all: number) =>
     `These are the ${number(shown)} of ${number(all)} features that make up most.`,
@@ -71,6 +75,7 @@ export const englishElement = {
     minmax: 'min–max scaling',
     rank: 'scaling by rank',
     learned: 'learned feature weights',
+    embedding: 'a learned embedding',
   },
   measures: {
     accuracy: (score: string) => `${score} right`,
@@ -79,7 +84,9 @@ export const englishElement = {
   },
   chosen: (parts: string[], score: string, rival: string) =>
     `It uses ${parts.join(' and ')}, which did best when examples were predicted from the others: ${score}${rival}.`,
-  against: (score: string) => `, against ${score} with no scaling`,
+
+  plainText: 'the texts as they are',
+  against: (score: string, rival: string) => `, against ${score} with ${rival}`,
   noGain: ', and scaling did not clearly help',
   chosenEarlier: (parts: string[]) =>
     `It uses ${parts.join(' and ')}, chosen before the latest edits.`,
@@ -139,6 +146,7 @@ export const englishElement = {
     minkowski: 'Minkowski',
     chebyshev: 'Chebyshev',
     cosine: 'Cosine',
+    mahalanobis: 'Mahalanobis',
     haversine: 'Haversine (km)',
     hamming: 'Hamming',
     jaccard: 'Jaccard',
@@ -149,6 +157,7 @@ export const englishElement = {
     minmax: 'Min–max',
     rank: 'Rank',
     learned: 'Learned',
+    embedding: 'Embedding',
     auto: 'Automatic',
     webgpu: 'WebGPU',
     kdtree: 'KD-tree',
@@ -172,6 +181,7 @@ export const englishElement = {
     `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${number(others)} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
   mapProjection: (features: number, byLabels: boolean) =>
     `All ${number(features)} features, projected on the two directions that ${byLabels ? 'best part these examples’ labels, which flatters them' : 'spread the examples most'}. Distances use every direction, so a point that looks close may be far. Press a point to try it.`,
+  mapNoText: 'Texts are not part of the picture.',
   mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
   mapStretched: 'The axes have different scales, which stretches it.',
   mapCoarse: 'The shading is coarse, as finer would take too long.',
@@ -183,6 +193,7 @@ export const englishElement = {
   lessonTooLarge: (limit: number) =>
     `The KD-tree lesson draws tables of up to ${limit} examples, and this one has more.`,
   lessonMetric: 'The KD-tree lesson needs the Euclidean, Manhattan, Chebyshev or Minkowski metric.',
+  lessonProjection: 'The KD-tree lesson splits on features, so it takes no text and no embedding.',
   lessonNoSplits: 'The map shows the splits only where there are two features, both numbers.',
   lessonLeaves:
     'This is the textbook’s tree. The real index keeps up to 64 points in a leaf, which is faster and finds the same neighbours.',

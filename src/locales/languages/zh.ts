@@ -48,7 +48,9 @@ const EXPECTED = {
   strings: '字符串数组',
   values: '至少一个值，且不是 auto',
   sheetName: '工作表名称',
-  columnTypes: '按列名给出 number、category、date、vector 或 ignore 的对象',
+  embedder: '带有字符串 id 和函数 embed 的对象',
+  modelName: '模型在 Hub 上的名称或一个文件夹',
+  columnTypes: '按列名给出 number、category、text、date、vector 或 ignore 的对象',
   separator: '“,”或“;”这样的文本',
   decimalMark: '“.”或“,”',
   encoding: '“utf-8”或“gbk”这样的名称',
@@ -146,6 +148,22 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
     `${number(rows)} 行数据有 ${number(payloads)} 份附加数据，应为每行一份。`,
   payloadTooLarge: ({ row, limit }) =>
     `${row === undefined ? '全部' : `第 ${row} 行的`}附加数据超过了 ${number(limit)} 个 JSON 字符的上限。`,
+  invalidText: ({ row, value }) => `第 ${row} 行是${shown(value)}；其他行是文本，因此应为字符串。`,
+  textNeeded: ({ column }) => `特征“${column}”是文本，数值行无法容纳；应为字符串、记录或表格。`,
+  wrongVectorCount: ({ id, found, value, expected }) =>
+    `嵌入模型“${id}”对 ${number(expected)} 个输入给出了${found === undefined ? `${shown(value)}` : ` ${number(found)} 个向量`}；应为每个输入各有一个向量的数组。`,
+  invalidVector: ({ id, value }) =>
+    `嵌入模型“${id}”给出了${shown(value)}；应为由有限数值组成的向量，绝对值不超过 1e15。`,
+  wrongVectorLength: ({ id, length, expected, limit }) =>
+    `嵌入模型“${id}”给出了长度为 ${number(length)} 的向量；应为${expected ? ` ${number(expected)}，与其他向量相同` : ` 1 到 ${number(limit)}`}。`,
+  textTooLong: (cell) =>
+    `${cite(cell)}，共 ${number(cell.length)} 个字符；上限为 ${number(cell.limit)}。`,
+  tooMuchText: ({ limit }) => `文本总长超过了 ${number(limit)} 个字符的上限。`,
+  tooWideToWhiten: ({ dimensions, limit }) =>
+    `马氏距离最多支持 ${number(limit)} 维；这些行有 ${number(dimensions)} 维。`,
+  embedderFailed: ({ id, detail }) => `嵌入模型“${id}”运行失败（${detail}）。没有做任何更改。`,
+  wrongEmbedder: ({ id, given }) =>
+    `样本的向量来自嵌入模型“${id}”，但${given === undefined ? '目前没有设置嵌入模型' : `目前设置的是“${given}”`}。请设置该模型，或重新拟合。`,
   notBits: ({ metric, column, value, category }) =>
     `${metric} 距离需要只含 0 和 1 的未缩放特征；但${column === undefined ? '设置了缩放或权重' : `列${shown(column)}中有${value === undefined ? shown(category) : ` ${value}`}`}。${typeof column === 'string' && value! > 0 && value! < 1 ? '空单元格按该列的平均值计。' : ''}`,
   notPlaces: ({ dimensions, value }) =>
@@ -297,13 +315,15 @@ export default function chinese(formats: Formats): Messages {
       unit: (column, unit) => `“${column}”去掉单位“${unit}”后按数字读取。`,
       filled: (column, count, mean) =>
         `“${column}”缺少 ${number(count)} 个数值，已用均值 ${plain(mean, 6)} 填补。`,
-      oneHot: (column, count) => `“${column}”是文本，已编码为 ${number(count)} 个 0/1 列。`,
+      oneHot: (column, count) => `“${column}”是类别，已编码为 ${number(count)} 个 0/1 列。`,
+      words: (column) => `“${column}”是自由文本，按其中的词语比较。`,
       missingText: (column, count) =>
         `“${column}”缺少 ${number(count)} 个值，缺失值视为与任何值都不同。`,
       rowNumbers: () => '该列是行号。',
       identifiers: () => '该列是标识符。',
       dates: () => '该列是日期或时间。',
-      freeText: () => '该列是自由文本，或不同的值太多。',
+      names: () => '该列是名称。',
+      freeText: () => '该列不同的值太多。',
       empty: () => '该列为空。',
       sampleWeights: () => '该列是样本权重。',
       unitsLine: (first) => `已跳过表头下方的单位行，以${shown(first)}开头。`,
@@ -355,6 +375,8 @@ export default function chinese(formats: Formats): Messages {
       unknownValue: ({ column, text }) => `没有样本的“${column}”是“${text}”，因此按缺失处理。`,
       missingValues: ({ column, count }) =>
         `“${column}”${count > 1 ? `等 ${number(count)} 个特征` : ''}没有值。`,
+      unknownWords: ({ column }) => `模型几乎不认识“${column}”中的词语，因此它们说明不了什么。`,
+      columnWouldHelp: ({ column }) => `“${column}”未被使用，但用上它会使预测明显更好。`,
       noValues: () => '该行的所有特征都没有值，预测结果不能说明任何问题。',
     },
     doubts: '存疑之处',
@@ -367,6 +389,7 @@ export default function chinese(formats: Formats): Messages {
     tasks: {
       load: '正在加载…',
       fit: '正在读取样本…',
+      embed: '正在运行嵌入模型…',
       choose: '正在选择 k 和缩放方式…',
       add: '正在修改样本…',
       search: '正在预测…',
@@ -404,6 +427,8 @@ export default function chinese(formats: Formats): Messages {
     allFeatures: (count) => `显示全部 ${number(count)} 个特征`,
     moreFeatures: (count) => `显示更多（还有 ${number(count)} 个特征）`,
     fewerFeatures: '收起',
+    typeHere: '输入文本',
+    noText: '输入文本即可看到预测。',
     incomplete: '请为每个特征输入数值。',
     prediction: '预测',
     tooFew: (k) => `k 为 ${k}，因此需要 ${number(k)} 个样本才能预测。`,
@@ -434,6 +459,7 @@ export default function chinese(formats: Formats): Messages {
       minmax: '归一化',
       rank: '按秩缩放',
       learned: '学习到的特征权重',
+      embedding: '学习到的嵌入',
     },
     measures: {
       accuracy: (score) => `正确率 ${score}`,
@@ -442,7 +468,8 @@ export default function chinese(formats: Formats): Messages {
     },
     chosen: (parts, score, rival) =>
       `采用：${parts.join('，')}。用其余样本预测各样本时，这样的效果最好：${score}${rival}。`,
-    against: (score) => `，不缩放时${score}`,
+    plainText: '文本原样',
+    against: (score, rival) => `，${rival}时${score}`,
     noGain: '，各种缩放都没有明显更好',
     chosenEarlier: (parts) => `采用：${parts.join('，')}。这是在最近的编辑之前选定的。`,
     chosenByTrial: (parts) => `采用：${parts.join('，')}。用其余样本预测各样本时，这样的效果最好。`,
@@ -465,6 +492,7 @@ export default function chinese(formats: Formats): Messages {
     mapWhole: '各区域的底色表示模型在该处的预测。',
     mapSlice: (others) =>
       `底色是一个切面：其余 ${number(others)} 个特征固定为待分类样本的取值时的预测。距离按全部特征计算，所以看起来近的点可能很远。`,
+    mapNoText: '图中不包含文本。',
     mapBall: '虚线轮廓（若在图内）位于最远那个近邻的距离处。',
     mapStretched: '两轴比例不同，因此轮廓被拉伸。',
     example: '样本',
@@ -474,6 +502,7 @@ export default function chinese(formats: Formats): Messages {
     mostlyFrom: '主要来自',
     sameValues: '没有差别',
     tiedMark: '并列',
+    sharedWords: '标出的词语也出现在你的文本中。',
     shading: '单元格的颜色越浓，在距离中所占的比重越大。',
     someFeatures: (shown, all) => `这里是 ${number(all)} 个特征中比重最大的 ${number(shown)} 个。`,
     plane: '显示',
@@ -490,6 +519,7 @@ export default function chinese(formats: Formats): Messages {
     diagram: '树的结构，根结点在最上方',
     lessonTooLarge: (limit) => `KD 树演示最多绘制 ${limit} 个样本，而这张表的样本更多。`,
     lessonMetric: 'KD 树演示需要欧氏、曼哈顿、切比雪夫或闵可夫斯基距离。',
+    lessonProjection: 'KD 树教程按特征划分，因此不支持文本和嵌入。',
     lessonNoSplits: '只有恰好两个数值特征时，图上才会画出切分线。',
     lessonLeaves:
       '这是教科书中的树。实际的索引在每个叶结点中保存至多 64 个点，速度更快，找到的近邻相同。',
@@ -516,6 +546,7 @@ export default function chinese(formats: Formats): Messages {
       minkowski: '闵可夫斯基距离',
       chebyshev: '切比雪夫距离',
       cosine: '余弦距离',
+      mahalanobis: '马氏距离',
       haversine: '球面距离（千米）',
       hamming: '汉明距离',
       jaccard: '杰卡德距离',
@@ -526,6 +557,7 @@ export default function chinese(formats: Formats): Messages {
       minmax: '归一化',
       rank: '按秩',
       learned: '学习权重',
+      embedding: '嵌入',
       auto: '自动',
       webgpu: 'WebGPU',
       kdtree: 'KD 树',
@@ -627,7 +659,14 @@ export default function chinese(formats: Formats): Messages {
 
     columns: '各列',
     typeOf: (column) => `“${column}”的类型`,
-    types: { number: '数值', category: '类别', ordinal: '等级', date: '日期', vector: '数值列表' },
+    types: {
+      number: '数值',
+      category: '类别',
+      text: '自由文本',
+      ordinal: '等级',
+      date: '日期',
+      vector: '数值列表',
+    },
     guessed: (choice) => `${choice}（推测）`,
     roles: { label: '标签', feature: '特征', none: '未使用' },
     reading: {
@@ -652,6 +691,7 @@ export default function chinese(formats: Formats): Messages {
     missingHere: '仅在此列视为缺失：',
     notMissing: (text, column) => `不再将“${column}”中的“${text}”视为缺失`,
     makeCategory: '将该列设为类别',
+    useColumn: '使用该列',
     leaveOut: '不使用该列',
     mendable: {
       wordInExamples: stray,

@@ -1,9 +1,10 @@
-/** Detects the columns that are not features by default: identifiers, row numbers, dates and free text. */
+/** Detects the columns that are not features by default: identifiers, names, row numbers and dates. */
 import { note, type Note } from '../../core/messages/notes.js';
 import { isUnnamed, nameWords, type Table } from '../table.js';
 import type { Column } from './columns.js';
 import { MISSING } from './numerals.js';
 import type { Guess } from './types.js';
+import { areNames, seldomRepeat } from './phrases.js';
 
 /** These match a name's words, in lower case with one space between them. */
 const IDENTIFIER =
@@ -73,15 +74,13 @@ export function exclusionOf(
   // Two digits are too few for a date, whatever the column is called: they code a month or a day.
   const namedDate = DATE_NAME.test(name) && texts.some((text) => text.length > 2);
   if (type === 'date' || namedDate) return { reason: note('dates') };
+  if (type === 'text') {
+    if (IDENTIFIER.test(name)) return identifiers;
+    return areNames(unnamed ? '' : column.name, texts) ? { reason: note('names') } : undefined;
+  }
   if (type === 'category') {
-    const unique =
-      distinct === texts.length &&
-      texts.length >= MIN_UNIQUE_ROWS &&
-      column.numbers < table.size / 2;
-    if (!unique && distinct <= Math.max(MAX_NON_NUMERIC, texts.length / 2)) return undefined;
-    return nonNumeric.some((text) => text.includes(' ')) && !IDENTIFIER.test(name)
-      ? { reason: note('freeText') }
-      : identifiers;
+    const repeats = distinct <= MAX_NON_NUMERIC && column.numbers >= table.size / 2;
+    return repeats || !seldomRepeat(texts) ? undefined : identifiers;
   }
   if (new Set(nonNumeric).size > MAX_NON_NUMERIC && nonNumeric.length > texts.length / 10) {
     return identifiers;

@@ -8,6 +8,7 @@ import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
 import { conversion, measureOf, parseQuantity } from './quantities.js';
 import { areBooleans } from './spellings.js';
 import { isCutVector, parseVector } from './vectors.js';
+import { arePhrases } from './phrases.js';
 
 export interface Guess {
   type: Exclude<ColumnType, 'ignore'>;
@@ -104,8 +105,9 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
     : numbers > 0 && nonNumeric.length <= words.length / 10;
   const ranges = plain === 0 ? [...uses.keys()].filter((text) => /\d-\d/.test(text)).length : 0;
   const banded = words.length > 0 && isBanded(column, texts, nonNumeric.length === 0);
+  const other = !banded && arePhrases(texts) ? 'text' : 'category';
   return {
-    type: numeric && !banded && ranges <= MAX_RANGES ? 'number' : 'category',
+    type: numeric && !banded && ranges <= MAX_RANGES ? 'number' : other,
     unit,
     texts,
     nonNumeric,

@@ -130,12 +130,34 @@ export async function tableOfColumns(
   return namedTable(names, { cells: listedCells(rows), unit: 'Record' });
 }
 
-/** Records, or rows of cells with or without a header. */
+/** The name of the one column that a list of strings is. */
+export const TEXT_COLUMN = 'text';
+
+/** Whether a list is one of texts, some of which may be missing. */
+export function isListOfStrings(list: unknown): list is (string | null | undefined)[] {
+  return (
+    Array.isArray(list) &&
+    typeof list.find((item) => item !== null && item !== undefined) === 'string'
+  );
+}
+
+export function tableOfStrings(list: readonly unknown[], name = TEXT_COLUMN): Table {
+  checkTableSize(list.length, 1);
+  const texts = Array.from(list, (value, row) => {
+    if (typeof (value ?? '') === 'string') return (value ?? '') as string;
+    throw knnError('invalidText', { row, value });
+  });
+  const cells = { count: texts.length, width: () => 1, at: (row: number) => texts[row] };
+  return namedTable([name], { cells, unit: 'Record', declared: { types: ['text'] } });
+}
+
+/** Strings, records, or rows of cells with or without a header. */
 export async function tableOfList(
   list: readonly unknown[],
   layout: LayoutOptions,
   signal?: AbortSignal,
 ): Promise<Table> {
+  if (isListOfStrings(list)) return tableOfStrings(list);
   if (!Array.isArray(list[0])) return tableOfRecords(list, signal);
   checkTableSize(list.length, list[0].length);
   const rows: Cell[][] = [];

@@ -34,6 +34,8 @@ import { TableChooser } from './table-chooser.js';
 import { ValidationPanels } from './validation-panels.js';
 import type { NumberFeature } from '../../../learn/inspection.js';
 import { blankFeatures } from './blank-map.js';
+import type { Warning } from '../../../core/messages/warnings.js';
+import { mendButton } from './mends.js';
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
@@ -104,6 +106,10 @@ export class Controls {
 
   selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
     return this.#validation.mistakes.selection(withControls(strings), scene);
+  }
+
+  mend(strings: Strings, warning: Warning): TemplateResult | typeof nothing {
+    return mendButton(withControls(strings), warning, this.#chooser);
   }
 
   /** `mapped` says that the map is on show, as it may be with no examples. */

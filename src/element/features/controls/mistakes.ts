@@ -4,7 +4,7 @@ import type { ElementSession } from '../../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import { identify } from '../../views/example.js';
 import { ignoreFailure } from '../../ignore-failure.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
+import { queryRowOf, type LiveQuery, type QueryRow, type Scene } from '../../live-query.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { labelText, withSymbol } from '../../views/symbols.js';
 import type { AnyEvaluation } from './evaluation-panel.js';
@@ -41,7 +41,7 @@ export class Mistakes {
   readonly #query: LiveQuery;
   #found?: { list: Mistake[]; base: Scene['base']; optionsVersion: number };
   /** It is on show for as long as the query is its row. */
-  #selected?: { mistake: Mistake; row: number[] };
+  #selected?: { mistake: Mistake; row: QueryRow };
 
   constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
     this.#host = host;
@@ -122,7 +122,7 @@ export class Mistakes {
   }
 
   async #show(mistake: Mistake): Promise<void> {
-    const row = [...(await this.#host.examples({ ids: mistake.id })).data];
+    const row = queryRowOf(await this.#host.examples({ ids: mistake.id }));
     this.#selected = { mistake, row };
     this.#query.setRow(row);
     await this.#host.updateComplete;

@@ -14,6 +14,9 @@ import { scoreText } from './evaluation-panel.js';
 import { choiceField } from './fields.js';
 import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
+import { isPlain } from '../../../dataset/encoding.js';
+import type { Examples } from '../../../dataset/examples.js';
+import { tableScales } from '../../../learn/validation/tuning.js';
 
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
 
@@ -35,12 +38,14 @@ export interface TuningChoices {
 export function gridFor(
   { everything, score }: TuningChoices,
   { task, classWeights, metric, scale }: InForce,
-  hasCategories: boolean,
+  examples: Examples,
 ): TuneOptions & { scale: InForce['scale'][] } {
   const own = classWeights ?? null;
   const others = {
-    metric: OPTIONS.metric.choices.filter((name) => METRICS[name].worthTuning(hasCategories)),
-    scale: OPTIONS.scale.choices.filter((name) => name !== 'auto'),
+    metric: OPTIONS.metric.choices.filter((name) =>
+      METRICS[name].worthTuning(!isPlain(examples.encoding)),
+    ),
+    scale: tableScales(examples),
   };
   return {
     scale: [scale],

@@ -109,11 +109,7 @@ export class ValidationPanels {
   async #tune(signal: AbortSignal): Promise<Tuned> {
     const split = await this.#split(signal);
     const { options } = this.#host;
-    const grid = gridFor(
-      this.#choices,
-      options,
-      this.#session.model.examples.encoding.hasCategories,
-    );
+    const grid = gridFor(this.#choices, options, this.#session.model.examples);
     const k = await this.#session.peek((run) => usualKs(run, split, grid.scale), signal);
     return tuned(await this.#host.tune({ ...grid, ...split, k, signal }), grid);
   }

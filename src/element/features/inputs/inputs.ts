@@ -1,9 +1,15 @@
 import { html, noChange, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { Feature, NumberFeature, TextFeature } from '../../../learn/inspection.js';
+import type {
+  Feature,
+  FreeTextFeature,
+  NumberFeature,
+  TextFeature,
+} from '../../../learn/inspection.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { DAY_MS } from '../../../table/infer/dates.js';
 import { showsDates } from '../../views/values.js';
+import type { QueryRow } from '../../live-query.js';
 
 /** More inputs than this start folded away. */
 const SHOWN_INPUTS = 14;
@@ -14,12 +20,13 @@ const PAGE = 1000;
 
 export interface InputsView {
   features: Feature[];
-  row: readonly number[];
+  row: QueryRow;
   /** How many pages are unfolded. */
   pages: number;
   onPages(pages: number): void;
   onAnother(): void;
   onNumber(feature: NumberFeature, value: number): void;
+  onText(feature: FreeTextFeature, text: string): void;
   onCategory(feature: TextFeature, position: number): void;
 }
 
@@ -68,13 +75,31 @@ function levelInput(
   </select>`;
 }
 
+/** A composition, as in Chinese, is not disturbed: the box is written to only when it holds another text. */
+function textBox(
+  t: Strings,
+  { row, onText }: InputsView,
+  feature: FreeTextFeature,
+): TemplateResult {
+  return html`<textarea
+    part="input"
+    name=${feature.name}
+    rows="3"
+    dir="auto"
+    placeholder=${t.typeHere}
+    .value=${live(row.texts?.[0][feature.text] ?? '')}
+    @input=${(event: Event) => onText(feature, (event.target as HTMLTextAreaElement).value)}
+  ></textarea>`;
+}
+
 function inputFor(t: Strings, view: InputsView, feature: Feature): TemplateResult {
-  if (feature.kind === 'text') return textInput(t, view, feature);
+  if (feature.kind === 'freeText') return textBox(t, view, feature);
+  if (feature.kind === 'text') return categoryInput(t, view, feature);
   if (feature.levels) return levelInput(t, view, feature);
   return showsDates(feature) ? dateInput(view, feature) : numberInput(view, feature);
 }
 
-function textInput(
+function categoryInput(
   t: Strings,
   { row, onCategory }: InputsView,
   feature: TextFeature,
@@ -90,7 +115,12 @@ function textInput(
 }
 
 export function inputs(t: Strings, view: InputsView): TemplateResult {
-  const { features, pages, onPages } = view;
+  const { pages, onPages } = view;
+  // A text comes first, so that it is never folded away.
+  const isText = ({ kind }: Feature): number => Number(kind === 'freeText');
+  const features = view.row.texts
+    ? view.features.toSorted((a, b) => isText(b) - isText(a))
+    : view.features;
   const folds = features.length > SHOWN_INPUTS;
   const open = folds && pages > 0;
   const shown = folds ? features.slice(0, open ? pages * PAGE : FOLDED_INPUTS) : features;
@@ -103,7 +133,7 @@ export function inputs(t: Strings, view: InputsView): TemplateResult {
     <div class="fields ${open ? 'many' : ''}">
       ${shown.map(
         (feature) =>
-          html`<label class="field"
+          html`<label class="field ${feature.kind === 'freeText' ? 'whole' : ''}"
             ><span title=${feature.name}>${feature.name}</span>${inputFor(t, view, feature)}</label
           >`,
       )}

@@ -16,6 +16,7 @@ import type { Drawing } from '../map/overlay.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
 import { buildTextbookTree, searchSteps, type SearchStep, type TreeNode } from './textbook-tree.js';
+import { isProjected } from '../../../learn/search-space.js';
 
 /** The size of a full binary tree of depth 7. */
 const MAX_POINTS = 127;
@@ -90,7 +91,9 @@ export class Lesson {
     if (obstacle) {
       return {
         panel: framed(
-          html`<p>${obstacle === 'size' ? t.lessonTooLarge(MAX_POINTS) : t.lessonMetric}</p>`,
+          html`<p>
+            ${obstacle === 'size' ? t.lessonTooLarge(MAX_POINTS) : obstacle === 'metric' ? t.lessonMetric : t.lessonProjection}
+          </p>`,
         ),
       };
     }
@@ -129,9 +132,11 @@ export class Lesson {
     return { panel, decorate: (drawing) => onMap(stage, drawing, row, flat) };
   }
 
-  #obstacle({ options: { metric } }: Scene): 'size' | 'metric' | undefined {
+  #obstacle({ options }: Scene): 'size' | 'metric' | 'projection' | undefined {
     if (this.#session.model.examples.size > MAX_POINTS) return 'size';
-    return METRICS[metric].geometry ? 'metric' : undefined;
+    const { geometry, whitens } = METRICS[options.metric];
+    if (geometry || whitens) return 'metric';
+    return isProjected(this.#session.model, options) ? 'projection' : undefined;
   }
 
   #names(t: Strings, { scene: { features }, rows, ids }: LessonTree): string[] {

@@ -33,7 +33,7 @@ export function ballPath(
   let rest = 0;
   for (const feature of features) {
     const { column } = feature;
-    if (feature.kind === 'text') {
+    if (feature.kind !== 'number') {
       rest = Math.hypot(rest, feature.weight);
     } else if (!axes.some((axis) => axis.column === column)) {
       rest = Math.hypot(rest, scaled(feature, row[column]));
@@ -88,7 +88,7 @@ export function ballPath(
   return `M${outline.join('L')}Z`;
 }
 
-/** Between 0 and 1 there is no distance to draw a line through. */
-export function hasBall({ metric }: Settings): boolean {
-  return !METRICS[metric].domain?.bits;
+/** Between 0 and 1 there is no distance to draw a line through, and a projection is too slow to follow. */
+export function hasBall({ metric, scale }: Settings): boolean {
+  return !METRICS[metric].domain?.bits && !METRICS[metric].whitens && scale !== 'embedding';
 }

@@ -2,11 +2,12 @@ import { Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
 import { predictLabels } from '../../../learn/prediction.js';
 import type { ElementSession } from '../../../state/element-session.js';
-import type { Scene } from '../../live-query.js';
+import type { QueryRow, Scene } from '../../live-query.js';
 import type { Cloud } from './cloud.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
+import type { FeatureRows } from '../../../dataset/texts.js';
 
 /** While the user zooms or pans, the canvases are only stretched. They are painted after a pause of this many ms. */
 const PAUSE = 120;
@@ -14,7 +15,7 @@ const PAUSE = 120;
 export interface Surface {
   scene: Scene;
   /** Supplies the features that are not on an axis. */
-  row: readonly number[];
+  row: QueryRow;
   /** Whether the model refuses to answer. */
   blocked: boolean;
   /** The plane's key, from `planeKey`. */
@@ -38,8 +39,16 @@ function regionsKey({
 }: Surface): string | undefined {
   const columns = [x, y].flatMap(({ feature }) => feature?.column ?? []);
   return (
-    x.feature && [plane, colours, scene.version, row.filter((_, j) => !columns.includes(j))].join()
+    x.feature &&
+    [plane, colours, scene.version, row.texts, row.filter((_, j) => !columns.includes(j))].join()
   );
+}
+
+/** The rows, each with the query's texts. */
+function besideTexts(rows: Omit<FeatureRows, 'count'>, { texts, vectors }: QueryRow): typeof rows {
+  const repeated = <Entry>(one?: Entry[]): Entry[] | undefined =>
+    one && new Array<Entry>(rows.data.length / rows.dimensions).fill(one[0]);
+  return { ...rows, texts: repeated(texts), vectors: repeated(vectors) };
 }
 
 /** Keeps the two canvases, of regions and of points, in step with the model and the viewport. */
@@ -148,7 +157,8 @@ export class Layers {
       row,
       palette: scene,
       metric: scene.options.metric,
-      predict: (rows) => this.#session.peek((run) => predictLabels(run, rows), signal),
+      predict: (rows) =>
+        this.#session.peek((run) => predictLabels(run, besideTexts(rows, row)), signal),
     })) {
       signal.throwIfAborted();
       clearTimeout(expiry);

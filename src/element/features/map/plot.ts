@@ -127,7 +127,13 @@ export class Plot implements ReactiveController {
       loaded && this.#width > 0 ? this.#area(t, view, plane, loaded.cloud, height) : undefined;
     const caption = plane.x
       ? this.#sliceCaption(t, view, plane)
-      : [t.mapProjection(scene.features.length, loaded?.projection?.byLabels ?? true)];
+      : [
+          t.mapProjection(
+            scene.features.filter(({ kind }) => kind !== 'freeText').length,
+            loaded?.projection?.byLabels ?? true,
+          ),
+          !!this.#query.row.texts && t.mapNoText,
+        ];
     if (loaded?.cloud.outliers) caption.push(t.mapOutliers(loaded.cloud.outliers));
     return html`<figure part="plot" aria-label=${t.plot}>
       ${pinned(t, this.#query.answer?.result, scene)}

@@ -3,13 +3,12 @@ import type { Neighbor } from '../../../learn/answers.js';
 import { classify } from '../../../learn/prediction.js';
 import type { Run } from '../../../learn/run.js';
 import type { Feature } from '../../../learn/inspection.js';
-import { spaceOf } from '../../../learn/space.js';
-import { distanceShares } from '../../../metrics/shares.js';
-import { rowAt } from '../../../core/matrix.js';
-import { trainingSetOf } from '../../../dataset/training-set.js';
+import { featureShares, searchSpaceOf } from '../../../learn/search-space.js';
+import { lazy } from '../../../core/lazy.js';
+import { featureRowsAt } from '../../../dataset/training-set.js';
 import { yieldIfDue } from '../../../core/scheduling.js';
 import type { Answer } from '../../live-query.js';
-import { knownValuesOf } from '../../views/example.js';
+import { knownValuesOf, type RowValues } from '../../views/example.js';
 
 export const SHOWN_NEIGHBORS = 100;
 
@@ -17,11 +16,13 @@ export const SHOWN_NEIGHBORS = 100;
 const ALL_FEATURES = 12;
 const SOME_FEATURES = 8;
 
+const loadMarker = lazy(() => import('./shared-words.js'));
+
 export interface NeighborContribution {
   neighbor: Neighbor;
   /** Whether it comes after the k-th, and votes as it is just as near. */
   tied: boolean;
-  values: ArrayLike<number>;
+  values: RowValues;
   /** Per feature, its part of the distance. They add up to 1, or are all 0. */
   shares: Float64Array;
   /** The positions of the two largest. */
@@ -34,6 +35,8 @@ export interface DistanceBreakdown {
   contributions: NeighborContribution[];
   /** The positions of the features to show. */
   columns: number[];
+  /** Per text of the query, what marks its words in a neighbour's. */
+  markers?: ((text: string) => unknown)[];
 }
 
 /** The positions of the `count` largest values, largest first. */
@@ -53,7 +56,7 @@ export async function breakDownDistances(
   features: Feature[],
 ): Promise<DistanceBreakdown> {
   const { model, options, call } = run;
-  const { row, result, passing } = answer;
+  const { row, searched, result, passing } = answer;
   const { length: k } = result.neighbors;
   const wanted = Math.min(SHOWN_NEIGHBORS, k + result.tied);
   const { neighbors } =
@@ -61,18 +64,13 @@ export async function breakDownDistances(
       ? (await classify({ ...run, passing, options: { ...options, k: wanted } }, row)).result
       : result;
   const { examples } = model;
-  const space = await spaceOf(model, options, call.signal);
-  const { corpus } = await trainingSetOf(examples, call.signal);
+  const where = await searchSpaceOf(model, options, call.signal);
   const contributions: NeighborContribution[] = [];
   const totals = new Float64Array(features.length);
   for (const [i, neighbor] of neighbors.slice(0, wanted).entries()) {
     await yieldIfDue(call.signal);
-    const shares = distanceShares(
-      space,
-      examples.encoding.featureOf,
-      row,
-      rowAt(corpus, examples.rowOf(neighbor.id)),
-    );
+    const example = await featureRowsAt(examples, [examples.rowOf(neighbor.id)], call.signal);
+    const shares = await featureShares(where, examples.encoding, searched, example, call.signal);
     shares.forEach((share, f) => (totals[f] += share));
     contributions.push({
       neighbor,
@@ -82,7 +80,11 @@ export async function breakDownDistances(
       topFeatures: largest(shares, 2).filter((f) => shares[f] >= 0.005),
     });
   }
+  // A text is always shown.
+  features.forEach(({ kind }, f) => kind === 'freeText' && (totals[f] = Infinity));
   const columns =
     features.length > ALL_FEATURES ? largest(totals, SOME_FEATURES) : [...features.keys()];
-  return { answer, features, contributions, columns };
+  const marker = row.texts && (await loadMarker()).sharedWordMarker;
+  const markers = row.texts?.[0].map((text) => marker!(text));
+  return { answer, features, contributions, columns, markers };
 }

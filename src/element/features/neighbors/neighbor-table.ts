@@ -14,7 +14,7 @@ import {
   type DistanceBreakdown,
   type NeighborContribution,
 } from './contributions.js';
-import { featureText, identify } from '../../views/example.js';
+import { featureText, identify, type RowValues } from '../../views/example.js';
 
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
 export class NeighborTable implements ReactiveController {
@@ -78,12 +78,21 @@ export class NeighborTable implements ReactiveController {
   render(t: Strings): TemplateResult | typeof nothing {
     const breakdown = this.#breakdown;
     if (!breakdown?.contributions.length) return nothing;
-    const { answer, features, columns, contributions } = breakdown;
+    const { answer, features, columns, contributions, markers } = breakdown;
+    // With one text and nothing else, there are no shares to tell.
+    const lone = !!markers && features.length === 1;
     const { neighbors, tied } = answer.result;
     const title = t.neighbors(neighbors.length);
     const weighted = contributions.some(({ neighbor }) => neighbor.weight !== 1);
     const hidden = neighbors.length + tied - SHOWN_NEIGHBORS;
-    const align = (f: number): string => (features[f].kind === 'number' ? 'number' : '');
+    const align = (f: number): string =>
+      ({ number: 'number', text: '', freeText: 'words' })[features[f].kind];
+    const cell = (f: number, values: RowValues): unknown => {
+      const [feature, text] = [features[f], featureText(t, features[f], values)];
+      return feature.kind === 'freeText'
+        ? html`<span dir="auto">${markers![feature.text](text)}</span>`
+        : text;
+    };
     const distance = (value: number): string =>
       breakdown.scene.options.metric === 'haversine'
         ? t.kilometres(t.short(value))
@@ -91,7 +100,8 @@ export class NeighborTable implements ReactiveController {
     const notes = [
       hidden > 0 && t.more(hidden),
       tied > 0 && t.tied(tied),
-      t.shading,
+      markers && t.sharedWords,
+      !lone && t.shading,
       columns.length < features.length && t.someFeatures(columns.length, features.length),
     ];
     const line = (contribution: NeighborContribution, i: number): TemplateResult => {
@@ -109,15 +119,15 @@ export class NeighborTable implements ReactiveController {
           ${contribution.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${distance(neighbor.distance)}
         </td>
         ${weighted ? html`<td class="number">${t.short(neighbor.weight)}</td>` : nothing}
-        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--_knn-share:${Math.round(42 * shares[f])}%`}>${featureText(t, features[f], values)}</td>`)}
-        <td class="hint">
+        ${columns.map((f) => html`<td class="value ${align(f)}" .style=${`--_knn-share:${lone ? 0 : Math.round(42 * shares[f])}%`}>${cell(f, values)}</td>`)}
+        <td class="hint" ?hidden=${lone}>
           ${topFeatures.map((f) => `${features[f].name} ${t.percent(shares[f])}`).join(', ') || t.sameValues}
         </td>
       </tr>`;
     };
     return html`<div part="neighbors" class="neighbor-section">
       <p class="heading">${title}</p>
-      <div class="scroll neighbors">
+      <div class="scroll neighbors ${markers ? 'with-text' : ''} ${lone ? 'lone' : ''}">
         <table aria-label=${title}>
           <thead>
             <tr>
@@ -126,13 +136,13 @@ export class NeighborTable implements ReactiveController {
               <th class="number">${t.distance}</th>
               ${weighted ? html`<th class="number">${t.weight}</th>` : nothing}
               ${columns.map((f) => html`<th class="value ${align(f)}" title=${features[f].name}>${features[f].name}</th>`)}
-              <th>${t.mostlyFrom}</th>
+              <th ?hidden=${lone}>${t.mostlyFrom}</th>
             </tr>
-            <tr class="own">
+            <tr class="own" ?hidden=${lone}>
               <th scope="row">${t.query}</th>
               <td colspan=${weighted ? 3 : 2}></td>
               ${columns.map((f) => html`<td class="value ${align(f)}">${featureText(t, features[f], answer.row)}</td>`)}
-              <td></td>
+              <td ?hidden=${lone}></td>
             </tr>
           </thead>
           <tbody

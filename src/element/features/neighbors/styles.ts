@@ -54,6 +54,51 @@ export const styles = css`
     display: block;
     max-height: 64px;
   }
+  .with-text {
+    max-height: 26em;
+  }
+  .with-text tbody :is(th, td) {
+    vertical-align: top;
+  }
+  tbody .words {
+    width: 100%;
+    min-width: 16em;
+    max-width: none;
+    white-space: pre-line;
+    overflow-wrap: anywhere;
+  }
+  .words > span {
+    display: block;
+  }
+  .lone .labelled {
+    max-width: 16em;
+  }
+  mark {
+    color: inherit;
+    background: color-mix(in srgb, #e69f00 34%, transparent);
+    border-radius: 2px;
+  }
+  /* On a phone a text has a line of its own, beneath its label. */
+  @container (max-width: 36em) {
+    .lone tr {
+      display: grid;
+      grid-template-columns: minmax(4.5em, auto) minmax(0, 1fr) auto auto;
+    }
+    .lone :is([hidden], thead .words) {
+      display: none;
+    }
+    .lone tbody :is(th, td:not(.words)) {
+      border: 0;
+      padding-bottom: 0;
+    }
+    .lone .labelled {
+      max-width: 100%;
+    }
+    .lone .words {
+      grid-column: 1 / -1;
+      min-width: 0;
+    }
+  }
   .tag {
     padding: 0 5px;
     border: 1px solid var(--_knn-edge);

@@ -5,13 +5,17 @@ import type { Strings } from '../../../locales/en/element.js';
 
 const SHOWN_WARNINGS = 6;
 
-/** The list of warnings, which scrolls beyond a few. `lines` come first, already worded. */
+/** The list of warnings, which scrolls beyond a few. `lines` come first, already worded. `mend` may give a warning a button. */
 export function warningList(
   t: Strings,
   warnings: readonly Warning[],
   lines: string[] = [],
+  mend?: (warning: Warning) => unknown,
 ): TemplateResult | typeof nothing {
-  const all = [...lines, ...warnings.slice(0, 100).map((each) => word(each, t.warnings))];
+  const all: unknown[] = [
+    ...lines,
+    ...warnings.slice(0, 100).map((each) => [word(each, t.warnings), mend?.(each)]),
+  ];
   if (all.length === 0) return nothing;
   if (warnings.length > 100) all.push(t.more(warnings.length - 100));
   return html`<ul

@@ -23,7 +23,10 @@ export class Reviewer {
         if (!scene?.features.length) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
         let review: Review = {};
-        for (const step of await session.peek(prepareReview, signal)) {
+        for (const step of await session.peek(
+          (run) => prepareReview(run, session.state.provenance.fitted),
+          signal,
+        )) {
           review = { ...review, ...(await step()) };
           signal.throwIfAborted();
           this.#found = { review, version: scene.version };

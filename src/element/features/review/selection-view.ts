@@ -31,12 +31,14 @@ export function reviewLines(t: Strings, { dominant, score }: Review): string[] {
 /** `validated` is the model's cross-validated score, once that is known. */
 function sentence(
   t: Strings,
-  { requested, options: { k, scale }, selection, editedSince }: Scene,
+  { requested, options: { k, scale }, selection, editedSince, features }: Scene,
   validated?: Score,
 ): string {
+  const onlyText = features.every(({ kind }) => kind === 'freeText');
+  const unlearned = onlyText ? t.plainText : t.scalings.none;
   const parts = [
     ...(requested.k === 'auto' ? [`k = ${k}`] : []),
-    ...(requested.scale === 'auto' ? [t.scalings[scale]] : []),
+    ...(requested.scale === 'auto' ? [scale === 'none' ? unlearned : t.scalings[scale]] : []),
   ];
   if (parts.length === 0 || !selection) return '';
   if (selection.cancelled) return t.choiceCancelled(parts);
@@ -47,8 +49,8 @@ function sentence(
   const text = scoreText(t, validated, score, more);
   const rival =
     unscaled !== undefined
-      ? t.against(scoreText(t, validated, unscaled, more))
-      : requested.scale === 'auto' && !keepsUnits(requested)
+      ? t.against(scoreText(t, validated, unscaled, more), unlearned)
+      : requested.scale === 'auto' && !keepsUnits(requested) && !onlyText
         ? t.noGain
         : '';
   const sentences = editedSince

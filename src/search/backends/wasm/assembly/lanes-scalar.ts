@@ -1,20 +1,19 @@
-/** `lanes.ts` with one float64 number in place of four float32, as JavaScript computes. */
-export type Real = f64;
-export type Lanes = f64;
+/** `lanes.ts` with one number in place of four. */
+import { REAL, Real } from './precision';
+
+export { EPSILON, HUGE, REAL, Real, TINY } from './precision';
+
+export type Lanes = Real;
 
 export const LANES: usize = 1;
-export const REAL: usize = 8;
-export const STEP: usize = 8;
-export const EPSILON: f64 = 4 * f64.EPSILON;
-export const TINY: f64 = f64.MIN_NORMAL_VALUE;
-export const HUGE: Real = f64.MAX_VALUE;
+export const STEP: usize = REAL;
 
 export function splat(value: Real): Lanes {
   return value;
 }
 
 export function loadSplat(at: usize): Lanes {
-  return load<f64>(at);
+  return load<Real>(at);
 }
 
 export function add(a: Lanes, b: Lanes): Lanes {
@@ -27,6 +26,14 @@ export function subtract(a: Lanes, b: Lanes): Lanes {
 
 export function multiply(a: Lanes, b: Lanes): Lanes {
   return a * b;
+}
+
+export function divide(a: Lanes, b: Lanes): Lanes {
+  return a / b;
+}
+
+export function wherePositive(test: Lanes, a: Lanes): Lanes {
+  return test > 0 ? a : 0;
 }
 
 export function multiplyAdd(a: Lanes, b: Lanes, sum: Lanes): Lanes {
@@ -62,7 +69,7 @@ export function bitsAtMost(a: Lanes, b: Lanes): u32 {
 }
 
 export function countAtMost(a: Lanes, b: Lanes, counts: Lanes): Lanes {
-  return counts + f64(i32(a <= b));
+  return counts + <Real>i32(a <= b);
 }
 
 export function sumIntegers(counts: Lanes): i32 {

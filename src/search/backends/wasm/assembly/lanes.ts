@@ -38,6 +38,15 @@ export function multiply(a: Lanes, b: Lanes): Lanes {
   return f32x4.mul(a, b);
 }
 
+export function divide(a: Lanes, b: Lanes): Lanes {
+  return f32x4.div(a, b);
+}
+
+/** `a` in the lanes in which `test` is above 0, and 0 in the others. */
+export function wherePositive(test: Lanes, a: Lanes): Lanes {
+  return v128.and(a, f32x4.gt(test, splat(0)));
+}
+
 export function multiplyAdd(a: Lanes, b: Lanes, sum: Lanes): Lanes {
   return RELAXED ? f32x4.relaxed_madd(a, b, sum) : f32x4.add(f32x4.mul(a, b), sum);
 }

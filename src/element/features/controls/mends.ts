@@ -1,0 +1,29 @@
+/** The buttons beside the warnings that a change to the columns mends. */
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Warning } from '../../../core/messages/warnings.js';
+import type { FitTableOptions } from '../../../dataset/fit-table.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { ColumnType, Table } from '../../../table/table.js';
+import { withType } from './column-edits.js';
+import type { TableChooser } from './table-chooser.js';
+
+type Mend = [text: string, change: (table: Table, fit: FitTableOptions) => FitTableOptions];
+
+function mendOf(t: ControlStrings, { code, values }: Warning): Mend | undefined {
+  if (code !== 'columnWouldHelp') return undefined;
+  return [
+    t.useColumn,
+    (table, fit) => withType(table, fit, values.column, values.type as ColumnType),
+  ];
+}
+
+export function mendButton(
+  t: ControlStrings,
+  warning: Warning,
+  chooser: TableChooser,
+): TemplateResult | typeof nothing {
+  const [mend, draft] = [mendOf(t, warning), chooser.current];
+  if (!mend || !draft?.table) return nothing;
+  const press = (): void => chooser.change({ ...draft, fit: mend[1](draft.table!, draft.fit) });
+  return html`<button @click=${press}>${mend[0]}</button>`;
+}
