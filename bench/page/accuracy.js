@@ -37,3 +37,39 @@ export async function choose({ rows: count, columns }) {
   const { time, stall } = await watched(() => timed(() => knn.describe()));
   return { time, stall, scale: knn.options.scale };
 }
+
+const textSet = async (name) => (await fetch(`/build/bench-data/text/${name}.json`)).json();
+
+export async function fitAndScoreTexts({ set, evaluates }) {
+  const { train, test } = await textSet(set);
+  const knn = new KnnClassifier();
+  const { time, stall } = await watched(() => timed(() => knn.fit(train.texts, train.labels)));
+  return {
+    time,
+    stall,
+    score: await knn.score(test.texts, test.labels),
+    bytes: (await knn.save()).length,
+    evaluated: evaluates ? (await knn.evaluate()).accuracy : undefined,
+  };
+}
+
+/** Each of `count` texts joins two of one class. */
+export async function fitManyTexts({ set, count }) {
+  const { texts, labels } = (await textSet(set)).train;
+  const byClass = Map.groupBy(texts, (_, i) => labels[i]);
+  const rows = Array.from({ length: count }, (_, i) => i % texts.length);
+  const joined = rows.map((row, i) => {
+    const others = byClass.get(labels[row]);
+    return `${texts[row]} ${others[(7 * i + Math.floor(i / texts.length)) % others.length]}`;
+  });
+  const knn = new KnnClassifier();
+  const work = async () => {
+    await knn.fit(
+      joined,
+      rows.map((row) => labels[row]),
+    );
+    await knn.predict(texts.slice(0, 1000));
+  };
+  const { time, stall } = await watched(() => timed(work));
+  return { time, stall };
+}

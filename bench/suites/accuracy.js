@@ -1,8 +1,9 @@
 import { DATA } from '../datasets.js';
-import { inPage, python } from '../harness.js';
+import { inPage, python, selected } from '../harness.js';
 import { median } from '../page/measure.js';
 import { CLASS_TABLES, CONCRETE, split } from '../real-tables.js';
 import { duration, spread, table, times } from '../report.js';
+import { textAccuracy } from './text.js';
 
 const SEEDS = [1, 2, 3, 4, 5];
 const SHAPES = [
@@ -134,11 +135,16 @@ async function reportChoosing() {
 }
 
 export async function accuracy() {
-  if (process.env.BENCH_PYTHON) {
-    const runs = [];
-    for (const seed of SEEDS) runs.push(await run(seed));
-    reportScores(runs);
-    reportSplits(runs);
-  } else console.log('\nThe real tables are left out, as BENCH_PYTHON is not set.');
-  await reportChoosing();
+  if (!process.env.BENCH_PYTHON) {
+    console.log('\nThe real tables and texts are left out, as BENCH_PYTHON is not set.');
+  } else {
+    if (selected('tables')) {
+      const runs = [];
+      for (const seed of SEEDS) runs.push(await run(seed));
+      reportScores(runs);
+      reportSplits(runs);
+    }
+    await textAccuracy();
+  }
+  if (selected('choosing')) await reportChoosing();
 }

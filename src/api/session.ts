@@ -69,6 +69,7 @@ import {
   type SearchOptions,
 } from './search-options.js';
 import { lacksVectors, recordsWithVectors, withVectors } from '../learn/vectors.js';
+import { wantedBy } from '../columns/schema.js';
 
 /** What a call's progress goes by. */
 export type ActivityName =
@@ -242,11 +243,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return this.search(options, async (run) =>
       predictLabels(
         run,
-        await asTable(
-          table,
-          run.call.signal,
-          run.model.examples.schema?.features.map(({ name }) => name),
-        ),
+        await asTable(table, run.call.signal, wantedBy(run.model.examples.schema)),
       ),
     );
   }

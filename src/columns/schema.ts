@@ -2,6 +2,7 @@
 import { retyped, withValues, type CategorySpec, type OrdinalSpec } from './category.js';
 import { isTextList } from './column-type.js';
 import { COLUMNS, descriptorOf, lengthOf, valuesOf, type ColumnSpec } from './columns.js';
+import type { Wanted } from '../table/readers/reader.js';
 
 export type SchemaColumn = ColumnSpec & {
   name: string;
@@ -209,4 +210,10 @@ export function isWordsByColumn(value: unknown): boolean {
     !Array.isArray(value) &&
     Object.values(value).every(isTextList)
   );
+}
+
+export function wantedBy(schema?: Schema): Wanted {
+  const features = schema?.features ?? [];
+  const loneText = features.length === 1 && descriptorOf(features[0]).hasText;
+  return { wanted: features.map(({ name }) => name), loneText };
 }

@@ -156,7 +156,7 @@ export class ElementLayout implements ReactiveController {
           ${form}
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
           ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(review.leftOut ? [review.leftOut] : [])], reviewLines(t, review), controls && ((each) => controls.mend(t, each)))}
-          ${lesson?.panel} ${plottable ? nothing : selection}
+          ${lesson?.panel} ${plottable ? nothing : [selection, controls?.editTools(t, scene)]}
         </div>
         ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
         ${this.#neighbors.render(t)}

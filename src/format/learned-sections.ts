@@ -17,7 +17,12 @@ export function learnedSections({
   embedding,
 }: SelectedParameters): Record<string, SectionArray> {
   const parts = {
-    learned,
+    learned: learned && {
+      weight: learned.weight,
+      starts: learned.starts,
+      from: learned.from,
+      to: learned.to,
+    },
     embedding: embedding && {
       ...embedding,
       keys: Uint32Array.from(embedding.keys),
@@ -27,9 +32,7 @@ export function learnedSections({
   };
   return Object.fromEntries(
     Object.entries(parts).flatMap(([part, arrays]) =>
-      Object.entries(arrays ?? {})
-        .sort(([a], [b]) => (a < b ? -1 : 1))
-        .map(([name, array]) => [`${part}.${name}`, array]),
+      Object.entries(arrays ?? {}).map(([name, array]) => [`${part}.${name}`, array]),
     ),
   );
 }
@@ -63,10 +66,10 @@ function readEmbedding(arrays: Arrays, { schema, encoding }: Examples): Embeddin
   const terms = Int32Array.from(whole('terms'));
   const tokens = {
     ...readCurves(arrays, 'embedding', features),
-    keys: Int32Array.from(whole('keys')),
     terms,
     frequencies: whole('frequencies', terms.length),
     texts: whole('texts', 1)[0],
+    keys: Int32Array.from(whole('keys')),
     factors: arrayIn(arrays, 'embedding.factors', [Float64Array], features).slice(),
     centres: real(
       'centres',

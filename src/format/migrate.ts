@@ -133,7 +133,7 @@ export async function migrate(
     label: old.groups,
     sourceRow: origins && ids.map((id) => origins[id] ?? NO_ROW),
     payload: old.payloads,
-    mixture: fields?.mixture && (await writeLines((row) => fields.mixture[row], count, signal)),
+    mixture: fields?.mixture && (await writeLines((row) => fields.mixture![row], count, signal)),
     ...(chosen && old.weights && learnedFrom(old, schema, dimensions)),
   };
   const selection = chosen && {

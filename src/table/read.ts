@@ -8,6 +8,7 @@ import { BINARY_READERS, TEXT_READERS, type ReaderOptions } from './readers/read
 import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
+import type { Wanted } from './readers/reader.js';
 
 type FileSource = string | Blob | ArrayBuffer | ArrayBufferView;
 
@@ -103,12 +104,12 @@ export async function readTable(
   options: ReadTableOptions & CallOptions = {},
   call?: CallOptions,
 ): Promise<Table> {
-  return readTableFor([], source, options, call);
+  return readTableFor({}, source, options, call);
 }
 
-/** Of a workbook, it takes the sheet that has the `wanted` columns. */
+/** For rows that a model is to read. */
 export async function readTableFor(
-  wanted: readonly string[],
+  wanted: Wanted,
   source: TableSource,
   options: ReadTableOptions & CallOptions,
   call?: CallOptions,
@@ -117,7 +118,7 @@ export async function readTableFor(
   const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
       ? tableOfList(source, options, step.signal)
-      : readFile(source as FileSource, { ...options, wanted }, subProgress(step, 0, 0.95)),
+      : readFile(source as FileSource, { ...options, ...wanted }, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, range, quotes, dayFirst, locale } = options;
   // The caller may change bytes and arrays afterwards, so only an immutable source is kept for re-reading.
@@ -133,7 +134,7 @@ export async function readTableFor(
 export async function asTable(
   source: Table | TableSource,
   signal?: AbortSignal,
-  wanted: readonly string[] = [],
+  wanted: Wanted = {},
 ): Promise<Table> {
   return source instanceof Table ? source : readTableFor(wanted, source, { signal });
 }

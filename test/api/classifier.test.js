@@ -70,7 +70,8 @@ const BAD_FITS = [
   [[[1], [2]], [0, undefined], 'label of row 1 is undefined'],
   [[], [], 'no examples'],
   [{ data: new Float32Array(5), dimensions: 2 }, [0, 1], 'multiple of its 2 dimensions'],
-  ['1,2', [0], 'The rows are "1,2"'],
+  [12, [0], 'The rows are 12'],
+  [['a', 2], [0, 1], 'Row 1 is 2; expected a string'],
   [new Array(250_001).fill(new Uint8Array(1000)), [], 'the limit is 250,000,000'],
 ];
 for (const [rows, labels, message] of BAD_FITS) {

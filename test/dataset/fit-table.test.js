@@ -215,7 +215,7 @@ it('lets columns overrule each guess, and keeps the others', async () => {
   await rejects(shape({ remark: 'number' }), '"note no 0"', 'a number');
   await rejects(shape({ rooms: 'vector' }), 'Line 2', 'a list of numbers');
   await rejects(shape({ room: 'number' }), 'no column "room"');
-  await rejects(shape({ rooms: 'text' }), 'option columns');
+  await rejects(shape({ rooms: 'words' }), 'option columns');
 });
 
 it('gets past a stray word by any of three options, without taking in ids or remarks', async () => {

@@ -75,10 +75,10 @@ it('opens a file of format version 3 whole, and writes the same bytes', async ()
 });
 
 it('names what a file of version 3 requires, if this release lacks it', async () => {
-  const text = Buffer.from(V3).toString('latin1').replace('column:date', 'column:text');
+  const text = Buffer.from(V3).toString('latin1').replace('column:date', 'column:tone');
   await rejects(
     loaded(resealed(Uint8Array.from(Buffer.from(text, 'latin1')))),
-    '"column:text"',
+    '"column:tone"',
     'Upgrade',
   );
 });

@@ -30,7 +30,9 @@ it('learns which columns of a table matter, unless the options are set', async (
   const plain = await fitted(TABLE, { k: 1, scale: 'none' });
   expect(plain.options).to.include({ k: 1, scale: 'none' });
   expect(await accuracyOf(plain)).to.be.below(0.6);
-  expect((await fitted(TABLE, { k: 40 })).options).to.include({ k: 40, scale: 'learned' });
+  const { k, scale } = (await fitted(TABLE, { k: 40 })).options;
+  expect(k).to.equal(40);
+  expect(scale).to.be.oneOf(['learned', 'embedding']);
 });
 
 it("keeps the textbook's defaults for rows of numbers, and chooses there when asked", async () => {

@@ -39,3 +39,40 @@ export function shuffled(list, seed) {
 
 export const asCsv = (records) =>
   [Object.keys(records[0]), ...records.map(Object.values)].join('\n');
+
+/** Made-up words, the same for the same seed. */
+export function madeUpWords(seed, count) {
+  const { integer } = generator(seed);
+  return times(count, () =>
+    times(3, () => 'bdfgklmnprstvz'[integer(14)] + 'aeiou'[integer(5)]).join(''),
+  );
+}
+
+/** Each text has one word of its class, among common ones that say nothing. */
+export function topicTexts(seed, rows, classes = 4) {
+  const { integer } = generator(seed);
+  const [topical, common] = [madeUpWords(1001, 6 * classes), madeUpWords(1002, 40)];
+  const labels = times(rows, () => integer(classes));
+  const texts = labels.map((label) =>
+    times(7, () => common[integer(40)])
+      .toSpliced(integer(8), 0, topical[6 * label + integer(6)])
+      .join(' '),
+  );
+  return [texts, labels.map((label) => `topic ${label}`)];
+}
+
+/** The class is the sign of a product of two differences, which no weighing of the columns shows. */
+export function interactingTable(seed, rows, gap = 1) {
+  const { gaussian } = generator(seed);
+  return times(rows, () => {
+    const [a, c, u, v] = times(4, gaussian);
+    return {
+      a,
+      b: a + gap * u,
+      c,
+      d: c + gap * v,
+      noise: gaussian(),
+      label: u * v > 0 ? 'same' : 'opposite',
+    };
+  });
+}

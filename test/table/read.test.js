@@ -56,7 +56,7 @@ const SAME_AS_CLEAN = {
       (line, i) =>
         (i ? `2024-03-${i},P${i},seen by the gate ${i} times,` : 'day,code,remark,') + line,
     ).join('\n'),
-    'free text',
+    'identifiers',
   ],
 };
 for (const [name, [source, said = '']] of Object.entries(SAME_AS_CLEAN)) {

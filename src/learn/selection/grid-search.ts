@@ -136,9 +136,11 @@ export class GridSearch {
     const embedding = await this.#try('embedding', call);
     const textbook = best.scale === 'none' && !sample.fields.texts;
     const needed = textbook ? clearLead(queries.length) : 0;
-    const rival =
-      sample.fields.texts && !learns(best) ? await this.#inFolds(best, call.signal) : best;
-    return trial.lead(embedding.losses, rival.losses) > needed ? embedding : best;
+    const beats = (rival: Outcome): boolean => trial.lead(embedding.losses, rival.losses) > needed;
+    const wins =
+      beats(best) ||
+      (sample.fields.texts && !learns(best) && beats(await this.#inFolds(best, call.signal)));
+    return wins ? embedding : best;
   }
 
   /** A scaling's outcome with only the voters that the embedding had. Texts often have many small classes, where a fold's rows are missed. */

@@ -11,8 +11,8 @@ import { inForce, keepsUnits, type SelectedParameters } from './selection.js';
 import type { Examples } from '../../dataset/examples.js';
 import { factorsOf } from '../space.js';
 
-/** By how many standard errors the other features alone must lead, for the texts to get the weight 0. */
-const MUTING_LEAD = 1;
+/** By how many standard errors the other features alone must lead, for the texts to get the weight 0. No handful of rows can. */
+const mutingLead = (rows: number): number => 20 / rows;
 
 /** Nothing if the user has turned all else off. */
 function withoutTexts(examples: Examples, options: InForce): InForce | undefined {
@@ -73,7 +73,7 @@ export async function selectParameters(
       await other.best(['learned'], subProgress(call, 0.5, 0.6)),
       subProgress(call, 0.6, 0.7),
     );
-    if (search.trial.lead(rival.losses, best.losses) > MUTING_LEAD) {
+    if (search.trial.lead(rival.losses, best.losses) > mutingLead(search.trial.queries.length)) {
       return other.conclude(rival, subProgress(call, 0.7, 1));
     }
   }

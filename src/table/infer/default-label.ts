@@ -6,6 +6,7 @@ import { MANY_CLASSES } from './measurement.js';
 import { Missing } from './missing.js';
 import { numberIn } from './quantities.js';
 import { isIdOrDateName, workingAfter } from './roles.js';
+import { arePhrases } from './phrases.js';
 
 export const LABEL_NAMES = ['label', 'class', 'target'];
 
@@ -36,6 +37,8 @@ interface Profile {
   /** Whether it holds numbers that are no dates or identifiers. */
   amounts: boolean;
   distinct: number;
+  /** Whether it holds free text of some length, which is no rival for a label. */
+  sentences?: boolean;
 }
 
 function profileOf(table: Table, column: number): Profile {
@@ -76,6 +79,7 @@ function profileOf(table: Table, column: number): Profile {
     distinct,
     text,
     notClasses,
+    sentences: text && many && arePhrases(texts),
     amounts: !text && !other && distinct > 1,
     classes: !notClasses && distinct >= 2 && distinct <= texts.length / 2,
   };
@@ -221,7 +225,12 @@ export function defaultLabel(
     task === 'regression'
       ? pickAmounts(candidates)
       : pickClasses(candidates, table, task === 'auto');
-  if (rival === undefined) return { column };
+  if (
+    rival === undefined ||
+    (rival !== candidates.remarks && candidates.profile(rival).sentences)
+  ) {
+    return { column };
+  }
   const [chosen, other] = [columns[column], columns[rival]];
   return {
     column,

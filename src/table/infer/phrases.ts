@@ -55,6 +55,11 @@ export function arePhrases(texts: string[]): boolean {
   return texts.length > 1 && new Set(texts).size === texts.length && meanOf(texts, wordCount) >= 3;
 }
 
+/** Such as "Sample 1" and "Sample 2". */
+export function differOnlyInDigits(texts: string[]): boolean {
+  return new Set(texts.map((text) => text.replace(/\d+/g, '0'))).size === 1;
+}
+
 /** Whether a column of phrases names its rows, as people's names do. Its own name outranks its values. */
 export function areNames(column: string, texts: string[]): boolean {
   const name = nameWords(column);

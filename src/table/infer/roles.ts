@@ -4,7 +4,7 @@ import { isUnnamed, nameWords, type Table } from '../table.js';
 import type { Column } from './columns.js';
 import { MISSING } from './numerals.js';
 import type { Guess } from './types.js';
-import { areNames, seldomRepeat } from './phrases.js';
+import { areNames, differOnlyInDigits, seldomRepeat } from './phrases.js';
 
 /** These match a name's words, in lower case with one space between them. */
 const IDENTIFIER =
@@ -75,7 +75,7 @@ export function exclusionOf(
   const namedDate = DATE_NAME.test(name) && texts.some((text) => text.length > 2);
   if (type === 'date' || namedDate) return { reason: note('dates') };
   if (type === 'text') {
-    if (IDENTIFIER.test(name)) return identifiers;
+    if (IDENTIFIER.test(name) || differOnlyInDigits(texts)) return identifiers;
     return areNames(unnamed ? '' : column.name, texts) ? { reason: note('names') } : undefined;
   }
   if (type === 'category') {

@@ -4,8 +4,8 @@ import { checkTableSize } from '../../core/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
 import { tableOfGrid } from '../layout.js';
-import type { Grid } from '../table.js';
-import type { OpenText, Read } from './reader.js';
+import { cellText, nameKey, Table, type Grid } from '../table.js';
+import type { OpenText, Read, ReaderOptions } from './reader.js';
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
 const SEPARATORS = ['\t', ';', '|', ',', ', ', ' '];
@@ -71,8 +71,8 @@ function escapeLeadingQuotes(text: string, separator: string): string {
   return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
 }
 
-/** The separator that splits the most lines into the same number of cells. */
-function guessSeparator(head: string, quotes?: boolean): string {
+/** The separator that splits the most lines into the same number of cells, and the share of the lines that are. */
+function guessSeparator(head: string, quotes?: boolean): [separator: string, share: number] {
   const sample = head.split('\n', SAMPLE_LINES).join('\n');
   let best = ',';
   let bestScore = 0;
@@ -89,13 +89,15 @@ function guessSeparator(head: string, quotes?: boolean): string {
       if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
     }
     const score = Math.max(0, ...widths.values()) / rows.length;
+    // Sentences have spaces too, but seldom the same number.
+    if (separator === ' ' && score < 0.5 && !/\d +[-+]?\.?\d/.test(sample)) break;
     // An earlier separator that fits 80% of the lines wins, as titles and typos lower its score. A
     // comma does not.
     if (score > bestScore && (bestScore < 0.8 || best === ',')) {
       [best, bestScore] = [separator, score];
     }
   }
-  return best;
+  return [best, bestScore];
 }
 
 function lineBreaks(row: string[]): number {
@@ -113,7 +115,7 @@ export async function readGrid(
 ): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
-  const separator = given ?? declared ?? guessSeparator(pending, quotes);
+  const separator = given ?? declared ?? guessSeparator(pending, quotes)[0];
   const cells = new PackedCells();
   const lines: number[] = [];
   let line = declaration ? 2 : 1;
@@ -187,8 +189,45 @@ async function readGuessingQuotes(text: OpenText, separator?: string): Promise<G
   return grid;
 }
 
+/** A control character that no text has, so that no line is split. */
+const NO_SEPARATOR = '\x1f';
+
+/** Nothing if the file has columns. A line is then a text, commas and all, and only the column's own name is a header. */
+async function readTextLines(
+  text: OpenText,
+  name: string,
+  { header, quotes }: ReaderOptions,
+): Promise<Table | undefined> {
+  const isName = (cell: string): boolean => nameKey(cell.replace(/^"|"$/g, '')) === nameKey(name);
+  const [separator, share] = guessSeparator(text.first, quotes);
+  const [first] = text.first.split('\n', 1);
+  const hasColumns =
+    first.split(separator).some(isName) ||
+    (share >= 0.8 &&
+      ![' ', ', '].includes(separator) &&
+      /^\S|^$/.test(first.split(separator)[1] ?? ' '));
+  if (!isName(first) && hasColumns) return undefined;
+  const grid = await readGrid(text, NO_SEPARATOR, quotes);
+  const hasHeader = header ?? isName(first);
+  const rows = [...grid.lines!.keys()]
+    .slice(Number(hasHeader))
+    .filter((row) => cellText(grid.cells.at(row, 0)));
+  const names = hasHeader ? [grid.cells.at(0, 0)] : [];
+  return new Table([name], rows, {
+    ...grid,
+    separator: ',',
+    hasHeader,
+    header: names,
+    notes: [],
+    warnings: [],
+  });
+}
+
 export const read: Read<OpenText> = async (text, options, { signal }) => {
-  const { separator, quotes } = options;
+  const { separator, quotes, range, loneText, wanted } = options;
+  const lines =
+    loneText && !separator && !range && (await readTextLines(text, wanted![0], options));
+  if (lines) return lines;
   const grid = await (quotes === undefined
     ? readGuessingQuotes(text, separator)
     : readGrid(text, separator, quotes));

@@ -10,10 +10,7 @@ export interface OpenText {
   again(): Promise<OpenText>;
 }
 
-export interface ReaderOptions extends ReadTableOptions {
-  /** The columns that a model needs, if the table is for one. */
-  wanted: readonly string[];
-}
+export type ReaderOptions = ReadTableOptions & Wanted;
 
 export type Read<Input> = (
   input: Input,
@@ -89,3 +86,11 @@ export const TEXT_READERS: Reader<OpenText>[] = [
   { sniff: isLibsvm, load: () => import('./libsvm.js') },
   { sniff: isOrange, load: () => import('./orange.js') },
 ];
+
+/** What a model expects of a file. */
+export interface Wanted {
+  /** Its features' names. Of a workbook, the sheet that has them is read. */
+  wanted?: readonly string[];
+  /** Set if its only feature is a text, so that a file may have one on each line. */
+  loneText?: boolean;
+}

@@ -96,7 +96,7 @@ export const read: Read<Uint8Array> = async (bytes, options, { signal, onProgres
       warnings: [...origin.warnings, ...warnings],
     });
   };
-  const { sheet, wanted } = options;
+  const { sheet, wanted = [] } = options;
   if (sheet === undefined) return likeliestTable(workbook, wanted, tableAt);
   const index = sheets.includes(sheet)
     ? sheets.indexOf(sheet)

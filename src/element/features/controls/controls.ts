@@ -36,6 +36,7 @@ import type { NumberFeature } from '../../../learn/inspection.js';
 import { blankFeatures } from './blank-map.js';
 import type { Warning } from '../../../core/messages/warnings.js';
 import { mendButton } from './mends.js';
+import { wantedBy } from '../../../columns/schema.js';
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
@@ -102,6 +103,10 @@ export class Controls {
 
   plotTools(strings: Strings, scene: Scene): PlotTools {
     return this.#tools.forPlot(withControls(strings), scene);
+  }
+
+  editTools(strings: Strings, scene: Scene): TemplateResult {
+    return this.#tools.alone(withControls(strings), scene);
   }
 
   selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
@@ -187,7 +192,7 @@ export class Controls {
     const { fitted } = this.#session.state.provenance;
     this.#batch.start((signal) =>
       this.#session.read('search', { signal }, async (run) => {
-        const wanted = run.model.examples.schema?.features.map(({ name }) => name) ?? [];
+        const wanted = wantedBy(run.model.examples.schema);
         input.table = file
           ? await readTableFor(wanted, file, read, subProgress(run.call, 0, 0.2))
           : fitted!.table.select(fitted!.report.details.unlabelledRows);

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { numberIn } from '../../../table/infer/quantities.js';
 import type { Label } from '../../../core/label.js';
@@ -53,19 +53,28 @@ export class EditTools {
     };
   }
 
-  #render(t: ControlStrings, palette: Palette): TemplateResult {
+  /** For a model that has no map. */
+  alone(t: ControlStrings, palette: Palette): TemplateResult {
+    return this.#render(t, palette, false);
+  }
+
+  #render(t: ControlStrings, palette: Palette, mapped = true): TemplateResult {
     const { classes } = palette;
     const choose = (tool: (typeof TOOLS)[number]): void => {
       this.tool = tool;
       this.#actions.redraw();
     };
     return html`<div class="edit-tools">
-      <div class="field">
-        <span id="tool">${t.tool}</span>
-        <div class="segments" role="radiogroup" aria-labelledby="tool">
-          ${TOOLS.map((tool) => html`<label class=${tool === this.tool ? 'chosen' : ''}><input type="radio" name="tool" value=${tool} .checked=${live(tool === this.tool)} @change=${() => choose(tool)} />${t.tools[tool]}</label>`)}
-        </div>
-      </div>
+      ${
+        mapped
+          ? html`<div class="field">
+              <span id="tool">${t.tool}</span>
+              <div class="segments" role="radiogroup" aria-labelledby="tool">
+                ${TOOLS.map((tool) => html`<label class=${tool === this.tool ? 'chosen' : ''}><input type="radio" name="tool" value=${tool} .checked=${live(tool === this.tool)} @change=${() => choose(tool)} />${t.tools[tool]}</label>`)}
+              </div>
+            </div>`
+          : nothing
+      }
       <label class="field new-label"
         ><span>${t.newLabel}</span>
         <input
