@@ -183,6 +183,27 @@ it('marks a row with an irregular cell as doubtful, and ties the notes of a merg
   expect(await page.locator('mark').last().getAttribute('title')).to.include('"big"');
 });
 
+it('fills in a table of texts', async () => {
+  const rows = [
+    'CORNER CAFE #12<td>food',
+    'FUEL STOP #4<td>car',
+    'THE OLD BAKERY #9<td>food',
+    'CITY PARKING #31<td>car',
+    'CORNER CAFE #77<td>food',
+    'FUEL STOP #5<td>car',
+    'Old Bakery #4<td>',
+    'PARKING #12<td>',
+  ];
+  server.routes.set('/payees.html', {
+    body: `<!doctype html><table><tr><th>payee<th>budget<tr><td>${rows.join('<tr><td>')}</table>`,
+  });
+  const { page, panel } = await openWithPanel('/payees.html');
+  await panel.getByRole('button', { name: 'Show predictions' }).click();
+  await page.locator('mark').first().waitFor();
+  const marks = await page.locator('mark').allInnerTexts();
+  expect(marks.map((text) => text.split(' ')[0])).to.eql(['food', 'car']);
+});
+
 it('keeps to the chosen table when it is sorted and read again, and to its model when a file is dropped', async () => {
   server.routes.set('/sorted.html', {
     body: `<!doctype html><table>${FRUIT}</table><table id="second">${FRUIT}<tr id="open"><td>21<td>910<td></table>`,

@@ -14,6 +14,7 @@ import { keptByLearningOptions } from './kept.js';
 import { isLearned, type SelectedParameters } from './selection.js';
 import { Trial, type Outcome } from './trial.js';
 import { searchSpaceOf } from '../search-space.js';
+import { spaceFor, transformRows } from '../../metrics/space.js';
 
 /** The values of k that `auto` and `tune` try. */
 export const K_GRID = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 61];
@@ -27,6 +28,9 @@ const MIN_EMBEDDED = { rows: 100, texts: 30, errors: 10 };
 
 /** An embedding draws each class together, so more neighbours than this tell nothing new. */
 const MAX_EMBEDDED_K = 15;
+
+/** Distances in this many columns can be checked by hand, which is worth a little accuracy. */
+const BY_HAND = 4;
 
 const loadEmbedding = lazy(() => import('../embedding/learner.js'));
 const embeddingOf = keptByLearningOptions((): Pick<SelectedParameters, 'embedding'> => ({}));
@@ -125,7 +129,7 @@ export class GridSearch {
     return bestScale(this.trial, candidates);
   }
 
-  /** The scaling stays unless an embedding does better on rows that did not train it. Unscaled numbers need a clear lead here too. */
+  /** The scaling stays unless an embedding does better on rows that did not train it. A few unscaled numbers need a clear lead here too. */
   async challenge(best: Candidate, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
     const { sample, options, queries } = trial;
@@ -134,26 +138,33 @@ export class GridSearch {
       : trial.mean(best.errors) * queries.length >= MIN_EMBEDDED.errors;
     if (!mendable || !mayEmbed(sample, options)) return best;
     const embedding = await this.#try('embedding', call);
-    const textbook = best.scale === 'none' && !sample.fields.texts;
+    const textbook = best.scale === 'none' && !sample.fields.texts && sample.dimensions <= BY_HAND;
     const needed = textbook ? clearLead(queries.length) : 0;
     const beats = (rival: Outcome): boolean => trial.lead(embedding.losses, rival.losses) > needed;
-    const wins =
-      beats(best) ||
-      (sample.fields.texts && !learns(best) && beats(await this.#inFolds(best, call.signal)));
+    const handicapped = sample.fields.texts || sample.size <= SMALL_SAMPLE;
+    const wins = beats(best) || (handicapped && beats(await this.#inFolds(best, call.signal)));
     return wins ? embedding : best;
   }
 
-  /** A scaling's outcome with only the voters that the embedding had. Texts often have many small classes, where a fold's rows are missed. */
+  /** A scaling's outcome with only the voters that the embedding had. A fold's rows are missed where there are few, or many small classes as with texts. */
   async #inFolds({ k, scale }: Candidate, signal?: AbortSignal): Promise<Outcome> {
     const { trial } = this;
-    const { corpus } = await searchSpaceOf(
-      { examples: trial.sample },
+    const selection = await this.learn(scale, { signal });
+    const { corpus, space } = await searchSpaceOf(
+      { examples: trial.sample, selection },
       { ...trial.options, scale },
       signal,
     );
+    const flat = spaceFor('euclidean', 2, corpus.dimensions, space.transform);
+    const points = {
+      data: new Float64Array(corpus.count * flat.width),
+      dimensions: flat.width,
+      count: corpus.count,
+    };
+    transformRows(flat, corpus, await corpus.rows(signal), points.data);
     const outcomes = trial.outcomes([k]);
     for (const rows of this.#embedding!.folds) {
-      await trial.runHeldOut(corpus, rows, outcomes, signal);
+      await trial.runHeldOut(points, rows, outcomes, signal);
     }
     return outcomes[0];
   }
