@@ -26,7 +26,7 @@ it('says what it chose, draws the weights, and saves the bytes that Node saves',
   const table = asCsv(mixedTable(1, 300));
   const page = await show(table, '');
   await page.getByText('against').waitFor();
-  expect(await textOf(page, 'choice')).to.match(/k = \d+ and learned feature weights.*against/);
+  expect(await textOf(page, 'choice')).to.match(/k = \d+ and (a )?learned .*against/);
   const names = await page.locator('[part=weights] .labelled').allInnerTexts();
   expect(names.slice(0, 2)).to.have.members(['signal', 'kind']);
   const knn = new KnnClassifier();
@@ -58,7 +58,7 @@ it('answers with plain options when choosing is cancelled, and chooses when aske
   await session.send('Emulation.setCPUThrottlingRate', { rate: 1 });
   expect(await textOf(page, 'choice')).to.include('cancelled, so it uses k = 5 and standard');
   await onElement(page, (element) => element.configure({ k: 'auto', scale: 'auto' }));
-  await page.getByText('and learned feature weights').waitFor();
+  await page.getByText(/and (a )?learned/).waitFor();
 });
 
 it('corrects a mislabelled row from the mistakes, in one step that lasts through a reload', async () => {

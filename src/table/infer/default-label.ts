@@ -19,6 +19,9 @@ const REMARKS_NAME = /(^| )(remarks?|comments?|notes?|description|url|link|å¤‡æ³
 
 const SAMPLE = 1000;
 
+/** Phrases that are longer than this on average are no names of classes. */
+const SENTENCE_LENGTH = 30;
+
 /** How many columns from each end are candidates, besides those with a label-like name. */
 const END_COLUMNS = 8;
 
@@ -79,7 +82,8 @@ function profileOf(table: Table, column: number): Profile {
     distinct,
     text,
     notClasses,
-    sentences: text && many && arePhrases(texts),
+    sentences:
+      text && many && texts.join('').length > SENTENCE_LENGTH * texts.length && arePhrases(texts),
     amounts: !text && !other && distinct > 1,
     classes: !notClasses && distinct >= 2 && distinct <= texts.length / 2,
   };

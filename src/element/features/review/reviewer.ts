@@ -1,6 +1,6 @@
 import { Task } from '@lit/task';
 import type { LitElement } from 'lit';
-import { prepareReview, type Review } from '../../../learn/validation/review.js';
+import type { Review } from '../../../learn/validation/review.js';
 import type { ElementSession } from '../../../state/element-session.js';
 import type { LiveQuery } from '../../live-query.js';
 
@@ -22,6 +22,7 @@ export class Reviewer {
       task: async ([scene], { signal }) => {
         if (!scene?.features.length) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+        const { prepareReview } = await import('../../../learn/validation/review.js');
         let review: Review = {};
         for (const step of await session.peek(
           (run) => prepareReview(run, session.state.provenance.fitted),
