@@ -44,3 +44,13 @@ export function split(table, seed) {
   write('test.csv', rows.slice(training));
   return folder;
 }
+
+export const AMOUNT_TABLES = [
+  CONCRETE,
+  ...listed([
+    ['modeldata', 'car_prices', 'Price'],
+    ['modeldata', 'Sacramento', 'price'],
+    ['modeldata', 'ames', 'Sale_Price'],
+    ['mlbench', 'BostonHousing', 'medv'],
+  ]),
+];

@@ -8,6 +8,7 @@ export type { Neighborhoods } from './learn/neighborhoods.js';
 export type { FilterOptions, SearchOptions } from './api/search-options.js';
 export type { Evaluation, Mistake } from './learn/classification/evaluation.js';
 export type { EvaluateOptions } from './learn/validation/folds.js';
+export type { Importance } from './learn/validation/importances.js';
 export type { RegressionEvaluation } from './learn/regression/evaluation.js';
 export type {
   RegressionTuneOptions,

@@ -73,3 +73,62 @@ export async function fitManyTexts({ set, count }) {
   const { time, stall } = await watched(() => timed(work));
   return { time, stall };
 }
+
+const share = (list, test) => list.filter(test).length / list.length;
+
+/** Under a coverage of 0.9. `constant` is the width of the conformal interval that is the same for all rows, from the same residuals. */
+export async function coverAndReject({ folder, label, regression }) {
+  const read = async (name) =>
+    readTable(await (await fetch(`/build/bench-data/${folder}/${name}`)).blob());
+  const [train, test] = [await read('train.csv'), await read('test.csv')];
+  const Estimator = regression ? KnnRegressor : KnnClassifier;
+  const [knn, truth] = [new Estimator({ coverage: 0.9 }), new Estimator({ k: 1, scale: 'none' })];
+  const { warnings } = await knn.fitTable(train, { label });
+  await truth.fitTable(test, { label });
+  const { labels } = await truth.examples();
+  const answers = await (regression
+    ? knn.estimateAll(test, { lenient: true })
+    : knn.classifyAll(test, { lenient: true }));
+  const holds = ({ set, interval }, i) =>
+    set?.includes(labels[i]) ?? (interval[0] <= labels[i] && labels[i] <= interval[1]);
+  const sizes = answers.map(({ set, interval }) => set?.length ?? interval[1] - interval[0]);
+  const residuals = regression && heldOutResiduals(await knn.save());
+  knn.configure({ unknown: 0.05 });
+  return {
+    covered: share(answers, holds),
+    size: sizes.reduce((a, b) => a + b) / sizes.length,
+    constant: residuals && 2 * residuals[Math.ceil(0.9 * (residuals.length + 1)) - 1],
+    rejected: share(await knn.predict(test, { lenient: true }), (each) => each === null),
+    suspects: warnings
+      .filter(({ code }) => ['likelyLeak', 'outlier'].includes(code))
+      .map(({ message }) => message),
+  };
+}
+
+/** Ascending, from a model file. */
+function heldOutResiduals({ buffer }) {
+  const [length] = new Uint32Array(buffer, 12, 1);
+  const { sections } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 16, length)));
+  const section = sections.find(({ name }) => name === 'calibration.errors');
+  return new Float64Array(
+    buffer,
+    8 * Math.ceil((16 + length) / 8) + section.offset,
+    section.length,
+  ).toSorted();
+}
+
+/** The ROC curve of `unknown`: at each value, the share of the test texts that are rejected, and of those outside every class. */
+export async function rejectOutside({ set }) {
+  const { train, test, outside } = await textSet(set);
+  const knn = new KnnClassifier();
+  await knn.fit(train.texts, train.labels);
+  const points = [];
+  for (const unknown of [
+    0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 0.8,
+  ]) {
+    knn.configure({ unknown });
+    const rejected = async ({ texts }) => share(await knn.predict(texts), (each) => each === null);
+    points.push({ unknown, inside: await rejected(test), outside: await rejected(outside) });
+  }
+  return points;
+}

@@ -4,6 +4,7 @@ import { median } from '../page/measure.js';
 import { CLASS_TABLES, CONCRETE, split } from '../real-tables.js';
 import { duration, spread, table, times } from '../report.js';
 import { textAccuracy } from './text.js';
+import { doubt } from './doubt.js';
 
 const SEEDS = [1, 2, 3, 4, 5];
 const SHAPES = [
@@ -145,6 +146,7 @@ export async function accuracy() {
       reportSplits(runs);
     }
     await textAccuracy();
+    if (selected('doubt')) await doubt();
   }
   if (selected('choosing')) await reportChoosing();
 }

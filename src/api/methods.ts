@@ -14,6 +14,7 @@ import type { BackendName } from '../search/types.js';
 import type { TableSource } from '../table/read.js';
 import type { Table, TableRecord } from '../table/table.js';
 import type { FilterOptions, SearchOptions } from './search-options.js';
+import type { Importance } from '../learn/validation/importances.js';
 
 /** What needs no labels. Calls take effect in the order in which they are made. */
 export interface SearchMethods<List = ExampleList> {
@@ -75,6 +76,8 @@ export interface LabelMethods<Target extends Label> {
   predict(rows: Input, options?: SearchOptions): Promise<(Target | null)[]>;
   /** One label per row of a table, whose columns are matched by name. */
   predictTable(table: Table | TableSource, options?: SearchOptions): Promise<(Target | null)[]>;
+  /** Per feature, the held-out score that is lost when its values are shuffled, greatest first. */
+  importances(call?: CallOptions): Promise<Importance[]>;
   /** The share of rows whose class is predicted right, or in a regression R². */
   score(rows: Input, labels: ArrayLike<Target> | Target, options?: SearchOptions): Promise<number>;
 }
@@ -132,6 +135,7 @@ export const LABEL_METHODS: Members<
   predict: false,
   predictTable: false,
   score: false,
+  importances: false,
   evaluate: false,
   tune: false,
 };

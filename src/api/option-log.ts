@@ -1,4 +1,4 @@
-import { inForce } from '../learn/selection/selection.js';
+import { inForce, taskOf } from '../learn/selection/selection.js';
 import type { Model } from '../learn/model.js';
 import {
   DEFAULTS,
@@ -29,7 +29,11 @@ export class OptionLog {
   readonly time: number;
   readonly #entries: Partial<Record<OptionName, Entry>>;
 
-  constructor(entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
+  /** The `coverage` of a regression that sets none. */
+  readonly #usualCoverage?: number;
+
+  constructor(usualCoverage?: number, entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
+    this.#usualCoverage = usualCoverage;
     this.#entries = entries;
     this.time = time;
   }
@@ -52,6 +56,7 @@ export class OptionLog {
       entry.error = error as Error;
     }
     return new OptionLog(
+      this.#usualCoverage,
       { ...this.#entries, [name]: given === undefined ? undefined : entry },
       entry.time,
     );
@@ -82,6 +87,9 @@ export class OptionLog {
       !isFlat
     ) {
       options.metric = 'haversine';
+    }
+    if (this.#usualCoverage && taskOf(options as Requested, model) === 'regression') {
+      options.coverage ??= this.#usualCoverage;
     }
     return options as Requested;
   }

@@ -10,20 +10,36 @@ import { Estimator } from './estimator.js';
 import { delegate, LABEL_METHODS, type LabelMethods, type ValidationMethods } from './methods.js';
 import type { SearchOptions } from './search-options.js';
 
-const NAMES = OPTION_NAMES.filter((name) => name !== 'task' && name !== 'classWeights');
+const NAMES = OPTION_NAMES.filter(
+  (name) => name !== 'task' && name !== 'classWeights' && name !== 'threshold',
+);
 
-export type RegressorOptions = Omit<KnnOptions, 'classWeights'>;
+export type RegressorOptions = Omit<KnnOptions, 'classWeights' | 'threshold'>;
 
 export interface Estimate extends Pick<
   Classification,
-  'range' | 'neighbors' | 'tied' | 'warnings'
+  'range' | 'interval' | 'neighbors' | 'tied' | 'warnings'
 > {
-  /** `null` when no example is within `maxDistance`. */
+  /** `null` when no example is within `maxDistance`, or the row is `unknown`. */
   value: number | null;
 }
 
-function estimateOf({ label, range, neighbors, tied, warnings }: Classification): Estimate {
-  return { value: label as number | null, range, neighbors, tied, warnings };
+function estimateOf({
+  label,
+  range,
+  interval,
+  neighbors,
+  tied,
+  warnings,
+}: Classification): Estimate {
+  return {
+    value: label as number | null,
+    range,
+    ...(interval && { interval }),
+    neighbors,
+    tied,
+    warnings,
+  };
 }
 
 export interface KnnRegressor

@@ -70,10 +70,26 @@ import {
 } from './search-options.js';
 import { lacksVectors, recordsWithVectors, withVectors } from '../learn/vectors.js';
 import { wantedBy } from '../columns/schema.js';
+import {
+  calibrationOf,
+  loadDoubt,
+  needsCalibration,
+  type Calibration,
+} from '../learn/doubt/calibration.js';
+import type { Importance } from '../learn/validation/importances.js';
 
 /** What a call's progress goes by. */
 export type ActivityName =
-  'load' | 'fit' | 'embed' | 'choose' | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
+  | 'load'
+  | 'fit'
+  | 'embed'
+  | 'choose'
+  | 'calibrate'
+  | 'add'
+  | 'search'
+  | 'evaluate'
+  | 'tune'
+  | 'save';
 
 /** What a call does to the examples. One that `prepares` reads a file that may then replace them. */
 export type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
@@ -87,6 +103,7 @@ const LOAD = {
   files: lazy(() => import('../format/persistence.js')),
   neighborhoods: lazy(() => import('../learn/neighborhoods.js')),
   evaluation: lazy(() => import('../learn/validation/evaluation.js')),
+  importances: lazy(() => import('../learn/validation/importances.js')),
   tuning: lazy(() => import('../learn/validation/tuning.js')),
 };
 
@@ -287,22 +304,33 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     options: EvaluateOptions & CallOptions = {},
     call?: CallOptions,
   ): Promise<Reliability> {
-    return this.read('evaluate', readCall(call, options), async (run) =>
-      (await LOAD.evaluation()).evaluate(run, options),
-    );
+    return this.read('evaluate', readCall(call, options), async (run) => {
+      const [split, named] = await this.splitFor(run, options);
+      return {
+        ...(await (await LOAD.evaluation()).evaluate(run, split)),
+        ...(named && { time: named }),
+      };
+    });
   }
 
   async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): ReturnType<typeof tune> {
     return this.read('tune', readCall(call, options), async (run) =>
-      (await LOAD.tuning()).tune(run, options),
+      (await LOAD.tuning()).tune(run, (await this.splitFor(run, options))[0]),
+    );
+  }
+
+  async importances(call?: CallOptions): Promise<Importance[]> {
+    return this.read('evaluate', readCall(call), async (run) =>
+      (await LOAD.importances()).importances(run),
     );
   }
 
   async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
     return this.read('save', readCall(call), async ({ model, requested, options, call: step }) => {
       const selection = needsSelection(requested) ? model.selection : undefined;
+      const calibration = needsCalibration(options) ? model.calibration : undefined;
       return (await LOAD.files()).writeModel(
-        { ...model, selection, task: this.#taskUnder(options) },
+        { ...model, selection, calibration, task: this.#taskUnder(options) },
         savedOptions(requested),
         step,
       );
@@ -390,7 +418,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   protected async updateSelection(log: OptionLog, call: CallOptions): Promise<CallOptions> {
     const { embedder } = log.requested(this.model);
     if (lacksVectors(this.model.examples, embedder)) {
-      await this.embed(embedder, subProgress(call, 0, SELECTING));
+      this.amend(await this.embed(embedder, subProgress(call, 0, SELECTING)));
     }
     const { model } = this;
     const requested = log.requested(model);
@@ -413,7 +441,12 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
       this.commitSelection(boundTo(model.selection, requested), log);
     }
     this.selectedAt = Math.max(this.selectedAt, log.time);
-    return due ? subProgress(call, SELECTING, 1) : call;
+    const rest = due ? subProgress(call, SELECTING, 1) : call;
+    if (!needsCalibration(requested) || this.size === 0) return rest;
+    const run = { ...this.runOf(log, subProgress(rest, 0, SELECTING)), onPlan: undefined };
+    if (await calibrationOf(run.model, run.options, call.signal)) return rest;
+    this.amend({ calibration: await this.calibrate(run) });
+    return subProgress(rest, SELECTING, 1);
   }
 
   protected select(model: Model, requested: Requested, call: CallOptions): Promise<ModelSelection> {
@@ -421,8 +454,25 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   }
 
   /** Gives the examples the vectors that they lack, as when an embedder is set after the fit. */
-  protected async embed(embedder: Requested['embedder'], call: CallOptions): Promise<void> {
-    this.#swap(await withVectors(this.model, embedder, call));
+  protected embed(embedder: Requested['embedder'], call: CallOptions): Promise<Model> {
+    return withVectors(this.model, embedder, call);
+  }
+
+  protected async calibrate(run: Run): Promise<Calibration> {
+    return (await loadDoubt()).calibrate(run);
+  }
+
+  /** Notes what is derived from the examples, which is no change to them. */
+  protected amend(facts: Partial<Model>): void {
+    this.#swap({ ...this.#model, ...facts });
+  }
+
+  /** How `evaluate` and `tune` hold rows out. A result gets `named` as its `time`. */
+  protected async splitFor<Options extends EvaluateOptions>(
+    _run: Run,
+    options: Options,
+  ): Promise<[Options, named?: string]> {
+    return [options];
   }
 
   /** Runs a call in its turn. */
@@ -436,7 +486,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   }
 
   protected commitSelection(selection: ModelSelection | undefined, _log: OptionLog): void {
-    this.#model = { ...this.#model, selection };
+    this.amend({ selection });
   }
 
   /** Called when an edit is asked for. Gives what makes it in its turn. `byId` says that it names examples by their ids. */

@@ -25,6 +25,8 @@ import { emptyState, errorMessage, progress } from './views/status.js';
 import { warningList } from './features/result/warnings.js';
 import { hasCode } from '../core/error.js';
 import { hasUserEdits } from '../state/provenance.js';
+import { trustLine } from './features/result/trust.js';
+import { identify } from './views/example.js';
 
 /** Gives each view what it draws. The lesson and the controls load when they are first needed. */
 export class ElementLayout implements ReactiveController {
@@ -91,7 +93,7 @@ export class ElementLayout implements ReactiveController {
     const error = session.error ?? (this.#shortOfK ? undefined : query.error);
     const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
-      ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'embed'].includes(session.activity.task)) : nothing}
+      ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
       ${scene ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
@@ -151,10 +153,19 @@ export class ElementLayout implements ReactiveController {
           : undefined;
     const selection = controls?.selection(t, scene);
     const { review } = this.#reviewer;
+    const leftOut =
+      answer?.leftOut === undefined
+        ? undefined
+        : identify(t, this.#session.state, answer.leftOut).place;
+    const flattered = !!leftOut && scene.options.scale === 'embedding';
+    const notes = [
+      answer && !flattered ? trustLine(t, answer.result, scene, review.heldOut) : '',
+      leftOut ? t.withoutItself(leftOut, flattered) : '',
+    ];
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
           ${form}
-          ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack })}
+          ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack, notes })}
           ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(review.leftOut ? [review.leftOut] : [])], reviewLines(t, review), controls && ((each) => controls.mend(t, each)))}
           ${lesson?.panel} ${plottable ? nothing : [selection, controls?.editTools(t, scene)]}
         </div>

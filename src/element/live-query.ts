@@ -21,9 +21,10 @@ import type { Emit } from '../state/events.js';
 import { isBlank, type Provenance } from '../state/provenance.js';
 import type { Label } from '../core/label.js';
 import type { Palette } from './views/symbols.js';
-import type { Examples } from '../dataset/examples.js';
+import type { State } from '../state/provenance.js';
 import type { FeatureRows } from '../dataset/texts.js';
 import type { FreeTextFeature } from '../learn/inspection.js';
+import type { ViewProperties } from './props.js';
 
 /** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {
@@ -40,8 +41,9 @@ export interface Scene extends Description, Palette {
   base: Provenance['base'];
 }
 
-/** A row of numbers, with its texts if the model has any, and their vectors once those are known. */
-export type QueryRow = readonly number[] & Pick<FeatureRows, 'texts' | 'vectors'>;
+/** A row of numbers, with its texts if the model has any, and their vectors once those are known. A stored example's has its id. */
+export type QueryRow = readonly number[] &
+  Pick<FeatureRows, 'texts' | 'vectors'> & { example?: { id: number; base: Provenance['base'] } };
 
 export function queryRowOf({ data, texts, vectors }: Omit<FeatureRows, 'count'>): QueryRow {
   return texts ? Object.assign([...data], { texts, vectors }) : [...data];
@@ -52,12 +54,19 @@ function withNumbers({ texts, vectors }: QueryRow, numbers: number[]): QueryRow 
   return texts ? Object.assign(numbers, { texts, vectors }) : numbers;
 }
 
-export function exampleRow({ fields }: Examples, corpus: Corpus, row: number): QueryRow {
+function exampleRow({ model, provenance: { base } }: State, corpus: Corpus, row: number): QueryRow {
+  const { fields } = model.examples;
   const [texts, vectors] = [
     fields.texts && [fields.texts[row]],
     fields.vectors && [fields.vectors[row]],
   ];
-  return queryRowOf({ data: rowAt(corpus, row), dimensions: corpus.dimensions, texts, vectors });
+  const values = queryRowOf({
+    data: rowAt(corpus, row),
+    dimensions: corpus.dimensions,
+    texts,
+    vectors,
+  });
+  return Object.assign(values, { example: { id: fields.id[row], base } });
 }
 
 export interface Answer {
@@ -69,14 +78,16 @@ export interface Answer {
   version: number;
   /** The examples that passed the call's filter, if it had one. */
   passing?: Run['passing'];
+  /** The id of the stored example that the row is, if that was kept from voting. */
+  leftOut?: number;
 }
 
 /** The values of a real example. The first is the middle one, and the golden ratio spreads the later ones evenly. */
-function pickedRow(examples: Examples, corpus: Corpus, pick: number): QueryRow {
+function pickedRow(state: State, corpus: Corpus, pick: number): QueryRow {
   const { count } = corpus;
   let row = Math.floor(((0.5 + pick * 0.618034) % 1) * count);
   while (row < count && !corpus.has(row)) row = (row + 1) % count;
-  return exampleRow(examples, corpus, row);
+  return exampleRow(state, corpus, row);
 }
 
 /** The order in which classes get symbols: those of the original data first, then those that edits added. */
@@ -155,10 +166,11 @@ export class LiveQuery implements ReactiveController {
   error?: Error;
   /** The axes of a map that the user began with no examples. */
   #blank?: { features: Feature[]; base: Provenance['base'] };
-  readonly #host: ReactiveControllerHost & HTMLElement;
+  readonly #host: ReactiveControllerHost & HTMLElement & ViewProperties;
   readonly #session: ElementSession;
   readonly #emit: Emit;
   #done?: { version: number; row: readonly number[] };
+  #view?: ViewProperties['view'];
   /** The version whose options do not fit its examples, so that it has no scene. */
   #refused?: number;
   #busy = false;
@@ -168,11 +180,19 @@ export class LiveQuery implements ReactiveController {
   /** Whose vectors the row has. */
   #embedderId?: string;
 
-  constructor(host: ReactiveControllerHost & HTMLElement, session: ElementSession, emit: Emit) {
+  constructor(
+    host: ReactiveControllerHost & HTMLElement & ViewProperties,
+    session: ElementSession,
+    emit: Emit,
+  ) {
     this.#emit = emit;
     this.#host = host;
     this.#session = session;
     host.addController(this);
+  }
+
+  get chosen(): boolean {
+    return this.#chosen;
   }
 
   get incomplete(): boolean {
@@ -180,6 +200,13 @@ export class LiveQuery implements ReactiveController {
     return (
       this.row.some(Number.isNaN) || (texts?.[0].length === length && !texts[0].join('').trim())
     );
+  }
+
+  /** The id of the stored example that is on show, if the row is one. */
+  get example(): number | undefined {
+    const { model, provenance } = this.#session.state;
+    const { id, base } = this.row.example ?? {};
+    return base === provenance.base && model.examples.rowOf(id!) >= 0 ? id : undefined;
   }
 
   /** Whether the answer on show is for an earlier row or model, as while other work holds the queue. */
@@ -204,16 +231,12 @@ export class LiveQuery implements ReactiveController {
     );
   }
 
-  setRow(row: QueryRow): void {
-    this.#choose(row);
-  }
-
   /** Takes the values of an example, if the scene still has it. */
   takeExample(id: number): void {
     const { model, examplesVersion } = this.#session;
     const row = model.examples.rowOf(id);
     if (row >= 0 && this.scene?.examplesVersion === examplesVersion) {
-      this.setRow(exampleRow(model.examples, this.scene.corpus, row));
+      this.#choose(exampleRow(this.#session.state, this.scene.corpus, row));
     }
   }
 
@@ -228,7 +251,7 @@ export class LiveQuery implements ReactiveController {
     }
     // In a small table, the next pick may be the same.
     const rows = [1, 2, 3].map((step) =>
-      pickedRow(model.examples, this.scene!.corpus, this.#picks + step),
+      pickedRow(this.#session.state, this.scene!.corpus, this.#picks + step),
     );
     const step = Math.max(
       0,
@@ -245,8 +268,9 @@ export class LiveQuery implements ReactiveController {
     this.#choose(features.map(({ mean }) => mean));
   }
 
-  /** Keeps the row where it is when the examples change. */
+  /** Keeps the row where it is when the examples change. It is then a place, and no longer a stored example. */
   pin(): void {
+    if (this.row.example) this.row = withNumbers(this.row, [...this.row]);
     this.#chosen = true;
   }
 
@@ -280,6 +304,8 @@ export class LiveQuery implements ReactiveController {
 
   hostUpdated(): void {
     const { version, optionsVersion, loading } = this.#session;
+    if (this.#view !== this.#host.view && this.row.example) this.#done = undefined;
+    this.#view = this.#host.view;
     const current =
       this.#done?.version === version &&
       this.#done.row === this.row &&
@@ -338,15 +364,13 @@ export class LiveQuery implements ReactiveController {
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
       if (!shown && !sameShape) {
         if (earlier?.features.length === description.features.length) {
-          this.row = withNumbers(
-            this.row,
-            reshaped(this.row, earlier.features, description.features),
-          );
+          const numbers = reshaped(this.row, earlier.features, description.features);
+          this.row = Object.assign(withNumbers(this.row, numbers), { example: this.row.example });
         } else this.#chosen = false;
       }
       if (!this.#chosen && !empty && this.scene?.examplesVersion !== examplesVersion) {
         this.#embedderId = model.examples.schema?.embedder?.id;
-        this.row = pickedRow(model.examples, corpus, (this.#picks = 0));
+        this.row = pickedRow(this.#session.state, corpus, (this.#picks = 0));
       }
       const sameLabels =
         this.scene?.examplesVersion === examplesVersion && this.scene.options.task === options.task;
@@ -377,13 +401,31 @@ export class LiveQuery implements ReactiveController {
     this.#done = { version, row };
     this.error = undefined;
     try {
-      const found =
-        model.examples.size === 0 || this.incomplete || blockingError
+      const { examples } = model;
+      // The lesson's tree has every example, so its search and this one must see the same.
+      const leftOut =
+        this.#host.view === 'tree' || examples.size <= options.k ? undefined : this.example;
+      const passing =
+        leftOut === undefined
           ? undefined
-          : await classify(run, row);
+          : { mask: new Uint8Array(examples.cells.count).fill(1), size: examples.size - 1 };
+      for (const hidden of passing ? [...examples.cells.removed, examples.rowOf(leftOut!)] : []) {
+        passing!.mask[hidden] = 0;
+      }
+      const found =
+        examples.size === 0 || this.incomplete || blockingError
+          ? undefined
+          : await classify({ ...run, passing }, row);
       // A text is embedded once, however often the numbers beside it or the options change.
       if (found?.row.vectors) row.vectors = found.row.vectors;
-      this.answer = found && { row, searched: found.row, result: found.result, version };
+      this.answer = found && {
+        row,
+        searched: found.row,
+        result: found.result,
+        version,
+        passing,
+        leftOut,
+      };
       if (found && this.#chosen) this.#emit('knn-prediction', found.result);
     } catch (error) {
       this.#fail(error as Error);

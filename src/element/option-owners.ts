@@ -10,7 +10,7 @@ export interface UserSetting {
 function isTableSpecific({ name, value }: UserSetting): boolean {
   return name === 'metric'
     ? !!METRICS[value as Metric]?.domain
-    : ['k', 'task', 'classWeights'].includes(name);
+    : ['k', 'task', 'classWeights', 'threshold'].includes(name);
 }
 
 /**

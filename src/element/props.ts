@@ -30,6 +30,12 @@ export interface OptionProperties {
   set ties(value: KnnOptions['ties']);
   get maxDistance(): number | null;
   set maxDistance(value: KnnOptions['maxDistance'] | Numeral);
+  get coverage(): Settings['coverage'];
+  set coverage(value: KnnOptions['coverage'] | Numeral);
+  get unknown(): Settings['unknown'];
+  set unknown(value: KnnOptions['unknown'] | Numeral);
+  get threshold(): Settings['threshold'];
+  set threshold(value: KnnOptions['threshold'] | string);
   get backend(): NonNullable<KnnOptions['backend']>;
   set backend(value: KnnOptions['backend']);
   get gpu(): Settings['gpu'];
@@ -63,13 +69,16 @@ type Handlers = { [Name in keyof KnnEventMap as `on${Name}`]?: (event: KnnEventM
 /** What `<knn-classifier>` takes in JSX, beyond the attributes of every HTML element. */
 export interface KnnClassifierProps
   extends
-    Omit<ElementOptions, 'k' | 'p'>,
+    Omit<ElementOptions, 'k' | 'p' | 'coverage' | 'unknown' | 'threshold'>,
     DataProperties,
     DataAttributeProps,
     ViewProperties,
     Handlers {
   k?: number | Numeral | 'auto';
   p?: number | Numeral;
+  coverage?: number | Numeral;
+  unknown?: number | Numeral;
+  threshold?: KnnOptions['threshold'] | string;
   'max-distance'?: number | Numeral;
   'feature-weights'?: string;
   'class-weights'?: string;

@@ -314,6 +314,9 @@ export const styles = css`
     height: 0.75em;
     margin-inline-end: 0.25em;
   }
+  .trust {
+    margin-top: 8px;
+  }
   .verdict.none {
     margin: 4px 0 0;
     color: var(--_knn-muted);

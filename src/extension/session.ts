@@ -98,7 +98,9 @@ export class PanelSession {
 
   copy(): void {
     this.#step(async () => {
-      const filled = new Map(this.predictions.map(({ row, label }) => [row, label]));
+      const filled = new Map(
+        this.predictions.flatMap(({ row, label, answered }) => (answered ? [[row, label]] : [])),
+      );
       await navigator.clipboard.writeText(this.sheet!.columnText(this.label!, filled));
       return this.#t.copied;
     });

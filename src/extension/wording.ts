@@ -15,6 +15,7 @@ const ERROR_DIGITS = 2;
 export interface Worded extends Annotation {
   label: string;
   agreement: string;
+  answered: boolean;
 }
 
 /** Labels are written as the table writes them, whatever the panel's language. */
@@ -23,18 +24,20 @@ export function wordPrediction(
   { row, column, cells, answer }: Predicted,
   write: LabelWriter,
 ): Worded {
-  const label = answer.label === null ? '–' : write(answer.label);
-  const agreement = answer.range
-    ? t.between(write(answer.range[0]), write(answer.range[1]))
-    : t.percent(answer.confidence);
+  const label = answer.label === null ? (answer.unknown ? t.unknown : '–') : write(answer.label);
+  const bounds = answer.interval?.every(Number.isFinite) ? answer.interval : answer.range;
+  const agreement = bounds
+    ? t.between(write(bounds[0]), write(bounds[1]))
+    : t.percent(answer.confidence || 0);
   const doubts = answer.warnings.map((warning) => word(warning, t.warnings));
-  if (!answer.range && answer.confidence < SURE) doubts.push(t.splitVote);
+  if (answer.label !== null && answer.confidence < SURE) doubts.push(t.splitVote);
   const first = String(cells.find((cell) => cell !== '') ?? '').slice(0, 30);
   return {
     row,
     column,
     label,
     agreement,
+    answered: answer.label !== null,
     text: t.predicted(label, agreement, doubts.length > 0),
     rowName: `${t.rowName(row + 1)} (${first})`,
     doubt: doubts.join(' '),

@@ -33,6 +33,8 @@ export interface Header {
   schema?: Schema;
   task?: Purpose;
   selection?: SavedSelection;
+  /** What it holds is in sections. It was made on `size` examples, of which `changed` have changed since. */
+  calibration?: Pick<SavedSelection, 'task' | 'size' | 'changed'> & { key: string };
   relabelled?: boolean;
   legacyMeans?: readonly number[];
 }
@@ -96,6 +98,7 @@ export function isHeader({
   schema,
   task,
   selection,
+  calibration,
   legacyMeans,
 }: Header): boolean {
   return (
@@ -106,6 +109,7 @@ export function isHeader({
     options instanceof Object &&
     KNOWN.task.includes(task ?? 'search') &&
     (selection === undefined || isSelection(selection)) &&
+    (calibration === undefined || isSelection(calibration)) &&
     (legacyMeans ?? []).every(
       (mean) => typeof mean === 'number' && Math.abs(mean) <= MAX_MAGNITUDE,
     ) &&

@@ -5,6 +5,7 @@ import type { SelectedParameters } from '../learn/selection/selection.js';
 import type { Curves } from '../transforms/curves.js';
 import type { Learned } from '../transforms/learned.js';
 import { arrayIn, damaged, type Arrays, type SectionArray } from './container.js';
+import type { HeldOutScores } from '../learn/doubt/calibration.js';
 
 /** What is learned is in standard deviations or the like, so its values are far below this. */
 const MAX_LEARNED = 1e9;
@@ -93,4 +94,20 @@ export function readLearned(arrays: Arrays, examples: Examples): SelectedParamet
     learned: arrays['learned.weight'] && readWeights(arrays, examples.cells.dimensions),
     embedding: arrays['embedding.codes'] && readEmbedding(arrays, examples),
   };
+}
+
+const HELD_OUT = ['errors', 'agreement', 'strangeness'] as const;
+
+export function calibrationSections(scores: HeldOutScores): Record<string, SectionArray> {
+  return Object.fromEntries(HELD_OUT.map((name) => [`calibration.${name}`, scores[name]]));
+}
+
+export function readCalibration(arrays: Arrays): HeldOutScores {
+  const length = arrays['calibration.errors']?.length;
+  const [errors, agreement, strangeness] = HELD_OUT.map((name) => {
+    const values = arrayIn(arrays, `calibration.${name}`, [Float64Array], length).slice();
+    if (!values.every((value) => value >= 0)) throw damaged('learned');
+    return values;
+  });
+  return { errors, agreement, strangeness };
 }

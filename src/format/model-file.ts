@@ -15,7 +15,12 @@ import {
   savedOptions,
   type SavedOptions,
 } from '../learn/options.js';
-import { basisOf, isOutdated, type ModelSelection } from '../learn/selection/selection.js';
+import {
+  basisOf,
+  isOutdated,
+  type Basis,
+  type ModelSelection,
+} from '../learn/selection/selection.js';
 
 import {
   arrayIn,
@@ -34,7 +39,12 @@ import {
   type SavedSelection,
 } from './header.js';
 import { fieldSections, readFields } from './field-sections.js';
-import { learnedSections, readLearned } from './learned-sections.js';
+import {
+  calibrationSections,
+  learnedSections,
+  readCalibration,
+  readLearned,
+} from './learned-sections.js';
 import { migrate } from './migrate.js';
 
 function mapValues(options: object, change: (value: unknown) => unknown): Record<string, unknown> {
@@ -80,6 +90,15 @@ export async function writeModel(
     model.selection && count > 0 && !(await isOutdated(model, model.selection, signal))
       ? model.selection
       : undefined;
+  const made = model.calibration;
+  const calibration =
+    made &&
+    count > 0 &&
+    !made.cancelled &&
+    (!model.selection || made.selection === selection) &&
+    !(await isOutdated(model, made, signal))
+      ? made
+      : undefined;
   const namesMatter = !examples.schema || legacyMeans || fields.mixture;
   const schema = namesMatter
     ? examples.schema
@@ -90,6 +109,7 @@ export async function writeModel(
     cells: cells.data.subarray(0, count * dimensions),
     ...sections,
     ...learnedSections(selection ?? {}),
+    ...(calibration && calibrationSections(calibration)),
   };
   const header: Header = {
     requires: requirements({
@@ -108,6 +128,12 @@ export async function writeModel(
     schema,
     task,
     selection: selection && savedSelection(selection, edits),
+    calibration: calibration && {
+      task: calibration.task,
+      key: calibration.key,
+      size: calibration.basis.size,
+      changed: edits - calibration.basis.edits,
+    },
     relabelled,
     legacyMeans,
   };
@@ -160,25 +186,45 @@ async function readRecords(file: Container<Header>, call: CallOptions): Promise<
 
 export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<Model> {
   const file = await open(bytes, subProgress(call, 0, 0.5));
-  const { nextId, task, relabelled, legacyMeans, options, selection: saved } = file.header;
+  const {
+    nextId,
+    task,
+    relabelled,
+    legacyMeans,
+    options,
+    selection: saved,
+    calibration: calibrated,
+  } = file.header;
+  const edits = Math.max(saved?.changed ?? 0, calibrated?.changed ?? 0);
   const records = await readRecords(file, subProgress(call, 0.5, 1));
   const examples = await Examples.of(
     records,
-    { nextId, edits: saved?.changed ?? 0, relabelled, legacyMeans },
+    { nextId, edits, relabelled, legacyMeans },
     call.signal,
   );
   const model = { examples, task, options: optionsFromJson(options) };
-  if (!saved || examples.size === 0) return model;
-  const { k, scale, scalingWouldHelp, cancelled, size } = saved;
-  const selection: ModelSelection = {
-    k,
-    scale,
-    scalingWouldHelp,
-    cancelled,
+  if (examples.size === 0) return model;
+  const basisFor = async ({ task: own, size, changed }: SavedSelection): Promise<Basis> => ({
+    ...(await basisOf(model, own, call.signal)),
+    size,
+    edits: edits - changed,
+  });
+  const selection: ModelSelection | undefined = saved && {
+    k: saved.k,
+    scale: saved.scale,
+    scalingWouldHelp: saved.scalingWouldHelp,
+    cancelled: saved.cancelled,
     ...readLearned(file.arrays, examples),
     task: saved.task,
     options: saved.options && optionsFromJson(saved.options),
-    basis: { ...(await basisOf(model, saved.task, call.signal)), size, edits: 0 },
+    basis: await basisFor(saved),
   };
-  return { ...model, selection };
+  const calibration = calibrated && {
+    ...readCalibration(file.arrays),
+    key: String(calibrated.key),
+    selection,
+    task: calibrated.task,
+    basis: await basisFor(calibrated),
+  };
+  return { ...model, selection, calibration };
 }

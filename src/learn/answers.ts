@@ -1,6 +1,6 @@
 /** The forms that an answer takes. Each is made from the neighbours of one query after another. */
 import type { Label } from '../core/label.js';
-import type { Warning } from '../core/messages/warnings.js';
+import { warning, type Warning } from '../core/messages/warnings.js';
 import type { Payload } from '../dataset/examples.js';
 import type { Queries } from '../dataset/read-input.js';
 import type { TrainingSet } from '../dataset/training-set.js';
@@ -9,6 +9,7 @@ import type { VoteCounter } from './classification/vote-counter.js';
 import type { InForce } from './options.js';
 import { TASKS } from './tasks.js';
 import type { Probability, Verdict, Voters } from './voters.js';
+import type { Assessor } from './doubt/assessor.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -45,9 +46,19 @@ export interface AnswerForm<T> {
   bytesPerRow(k: number, classes: number, payload: number): number;
   /** Whether it has neighbours beyond `maxDistance` too. If not, that limits the search. */
   listsNeighbors?: boolean;
+  /** Whether it needs the rows' warnings, and which of the options that need calibration change it. */
+  warns?: boolean;
+  heeds?: readonly ('coverage' | 'unknown')[];
   /** `result` is whole once `receive` has had all queries. */
-  open(training: TrainingSet, options: InForce, queries: Queries): { result: T } & Receiver;
+  open(
+    training: TrainingSet,
+    options: InForce,
+    queries: Queries,
+    assessor?: Assessor,
+  ): { result: T } & Receiver;
 }
+
+type Opening = Parameters<AnswerForm<unknown>['open']>;
 
 /** `use` gets the voters of each query, once they have voted. */
 function voting(
@@ -67,61 +78,82 @@ function voting(
   };
 }
 
+/** These make a row unknown, however near its neighbours seem. */
+const BEYOND = ['outOfRange', 'unknownWords', 'noValues'];
+
+function amended(verdict: Verdict, warnings: Warning[], assessor: Assessor): Verdict {
+  return warnings.some(({ code }) => BEYOND.includes(code)) ? assessor.asUnknown(verdict) : verdict;
+}
+
+/** What is doubtful in a verdict itself. */
+function verdictWarnings({ unknown }: Verdict, assessor?: Assessor): Warning[] {
+  return [...(unknown ? [warning('unlikeExamples')] : []), ...(assessor?.warnings ?? [])];
+}
+
 /** A verdict is small however many rows voted, so equal queries share one count. */
 function deciding(
-  training: TrainingSet,
-  options: InForce,
+  [training, options, queries, assessor]: Opening,
   use: (verdict: Verdict, query: number) => void,
 ): Receiver {
   let current: NeighborBatch | undefined;
   let verdicts: Verdict[] = [];
-  const { receive, countTies } = voting(
-    training,
-    options,
-    (voters, _, __, at) => (verdicts[at] = voters.verdict()),
-  );
+  const { receive, countTies } = voting(training, options, (voters, _, batch, at) => {
+    verdicts[at] = assessor?.assess(voters.verdict(), batch, at) ?? voters.verdict();
+  });
   return {
     countTies,
     receive(query, batch, at) {
       if (batch !== current) [current, verdicts] = [batch, []];
       if (!verdicts[at]) receive(query, batch, at);
-      use(verdicts[at], query);
+      use(
+        assessor ? amended(verdicts[at], queries.warningsOf(query), assessor) : verdicts[at],
+        query,
+      );
     },
   };
 }
 
 /** Where every voter counts alike, a class needs no distances. */
-function labelling(
-  training: TrainingSet,
-  options: InForce,
-  use: (label: Label | null, query: number) => void,
-): Receiver {
-  const { task, weights, maxDistance, classWeights } = options;
+function labelling(opening: Opening, use: (label: Label | null, query: number) => void): Receiver {
+  const [training, { task, weights, maxDistance, classWeights, threshold }, , assessor] = opening;
   const { examples, ballots } = training;
   const plain =
     !TASKS[task].numeric &&
     weights === 'uniform' &&
     maxDistance === null &&
     !classWeights &&
+    !threshold &&
+    !assessor &&
     !ballots;
-  const receiver = deciding(training, options, ({ label }, query) => use(label, query));
+  const receiver = deciding(opening, ({ label }, query) => use(label, query));
   if (plain) receiver.receiveWinner = (query, code) => use(examples.labels[code], query);
   return receiver;
 }
 
 export const asLabels: AnswerForm<(Label | null)[]> = {
   bytesPerRow: () => 8,
-  open(training, options) {
+  heeds: ['unknown'],
+  open(...opening) {
     const result: (Label | null)[] = [];
-    return { result, ...labelling(training, options, (label) => result.push(label)) };
+    return { result, ...labelling(opening, (label) => result.push(label)) };
   },
 };
 
-export const asVerdicts: AnswerForm<Verdict[]> = {
+export const asVerdicts: AnswerForm<{ verdicts: Verdict[]; warningsOf(row: number): Warning[] }> = {
   bytesPerRow: (_, classes) => (classes > 0 ? 64 : 128),
-  open(training, options) {
-    const result: Verdict[] = [];
-    return { result, ...deciding(training, options, (verdict) => result.push(verdict)) };
+  warns: true,
+  heeds: ['coverage', 'unknown'],
+  open(...opening) {
+    const [, , queries, assessor] = opening;
+    const verdicts: Verdict[] = [];
+    const warningsOf = (row: number): Warning[] => [
+      ...queries.warningsOf(row),
+      ...verdictWarnings(verdicts[row], assessor),
+    ];
+    return {
+      result: { verdicts, warningsOf },
+      ...deciding(opening, (verdict) => verdicts.push(verdict)),
+    };
   },
 };
 
@@ -146,8 +178,9 @@ function neighborsAt(
   voters: Voters,
   { k, rows, distances }: NeighborBatch,
   at: number,
+  count: number,
 ): Neighbor[] {
-  return Array.from(rows.subarray(at * k, (at + 1) * k), (row, i) => {
+  return Array.from(rows.subarray(at * k, at * k + count), (row, i) => {
     const distance = distances[at * k + i];
     const neighbor: Neighbor = {
       id: examples.fields.id[row],
@@ -165,17 +198,23 @@ function neighborsAt(
 export const asClassifications: AnswerForm<Classification[]> = {
   bytesPerRow: (k, classes, payload) => 256 + (96 + 2 * payload) * k + 64 * classes,
   listsNeighbors: true,
-  open(training, options, { warningsOf }) {
+  warns: true,
+  heeds: ['coverage', 'unknown'],
+  open(training, options, { warningsOf }, assessor) {
     const result: Classification[] = [];
-    const receiver = voting(training, options, (voters, query, batch, at) =>
+    const receiver = voting(training, options, (voters, query, batch, at) => {
+      const warnings = warningsOf(query);
+      const verdict = assessor
+        ? amended(assessor.assess(voters.verdict(), batch, at), warnings, assessor)
+        : voters.verdict();
       result.push({
-        ...voters.verdict(),
+        ...verdict,
         probabilities: voters.ranking(),
-        neighbors: neighborsAt(training, voters, batch, at),
-        tied: Math.max(0, voters.count - batch.k),
-        warnings: warningsOf(query),
-      }),
-    );
+        neighbors: neighborsAt(training, voters, batch, at, options.k),
+        tied: Math.max(0, voters.count - options.k),
+        warnings: assessor ? [...warnings, ...verdictWarnings(verdict, assessor)] : warnings,
+      });
+    });
     return { result, ...receiver };
   },
 };
@@ -203,12 +242,13 @@ export const asNeighbors: AnswerForm<Neighbors> = {
 export function asScore(actual: (query: number) => Label): AnswerForm<() => number> {
   return {
     bytesPerRow: () => 0,
-    open(training, options) {
-      const { tally, rankings } = TASKS[options.task];
+    heeds: ['unknown'],
+    open(...opening) {
+      const { tally, rankings } = TASKS[opening[1].task];
       const counted = tally();
       return {
         result: () => (counted.scores() as Record<string, number>)[rankings[0]],
-        ...labelling(training, options, (label, query) => counted.add(actual(query), label)),
+        ...labelling(opening, (label, query) => counted.add(actual(query), label)),
       };
     },
   };

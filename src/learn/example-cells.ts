@@ -6,6 +6,8 @@ import type { Cell } from '../table/cells.js';
 import { toCell } from '../table/readers/records.js';
 import { nameKey, type TableRecord } from '../table/table.js';
 import type { Model } from './model.js';
+import type { Schema } from '../columns/schema.js';
+import type { RecordCells } from '../dataset/encoding.js';
 
 /** The columns that the model knows, less the label. One that is no feature is known only with its table, or if it is kept. */
 export function columnNames({ examples: { schema }, table }: Model): readonly string[] {
@@ -39,13 +41,17 @@ export function otherCellAt(
 
 /** An example's features as a caller would give them. A missing one is `null`. It must be from a table. */
 export function recordAt({ examples }: Model, row: number): TableRecord {
-  const cells = rowAt(examples.cells, row);
+  return recordIn(examples, row);
+}
+
+export function recordIn(records: RecordCells & { schema?: Schema }, row: number): TableRecord {
+  const cells = rowAt(records.cells, row);
   let [at, text] = [0, 0];
   return Object.fromEntries(
-    examples.schema!.features.map((column) => {
+    records.schema!.features.map((column) => {
       const cell = cells.slice(at, (at += lengthOf(column)));
       const { show, hasText } = descriptorOf(column);
-      if (hasText) return [column.name, examples.fields.texts![row][text++] || null];
+      if (hasText) return [column.name, records.fields!.texts![row][text++] || null];
       return [column.name, Number.isNaN(cell[0]) ? null : show!(column, cell)];
     }),
   );

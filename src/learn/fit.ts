@@ -11,6 +11,7 @@ import { asTable, type TableSource } from '../table/read.js';
 import type { Table } from '../table/table.js';
 import type { Model } from './model.js';
 import { checkTargets, type Purpose } from './tasks.js';
+import { suspectsIn } from '../dataset/suspects.js';
 
 export interface TableAttempt {
   table: Table;
@@ -75,6 +76,11 @@ export async function fitTable(
   });
   checkTargets(records.labels, task);
   const examples = await Examples.numbered(records, call.signal);
+  const amounts =
+    task === 'regression' ||
+    (task === 'auto' && measured && examples.labelCounts.nonTarget === undefined);
+  const labels = task === 'search' ? 'none' : amounts ? 'amounts' : 'classes';
+  facts.report.warnings.push(...(await suspectsIn(examples, table, labels, call.signal)));
   return {
     model: {
       examples,

@@ -24,7 +24,7 @@ export interface NumberFeature extends ColumnSummary {
   offset: number;
   divisor: number;
   weight: number;
-  /** Under `rank` and `learned`: straight lines between these knots, and level beyond them. */
+  /** Under `rank` and `learned`: straight lines between these knots, and their mean slope beyond them. */
   curve?: { from: number[]; to: number[] };
   /** Set if its values are days since 1970. */
   date?: true;

@@ -26,6 +26,7 @@ export async function prepareModelEdit(
       examples,
       task: edit.task ?? model.task,
       selection: outlives ? model.selection : undefined,
+      calibration: outlives ? model.calibration : undefined,
     };
   };
 }

@@ -5,6 +5,7 @@ import type { Table } from '../table/table.js';
 import type { SavedOptions } from './options.js';
 import type { ModelSelection } from './selection/selection.js';
 import { TASKS, type Purpose, type Task } from './tasks.js';
+import type { Calibration } from './doubt/calibration.js';
 
 /** A model is data. Functions search it or make another from it, and its session swaps that in whole. */
 export interface Model {
@@ -12,6 +13,7 @@ export interface Model {
   /** What the labels call for, or what they were last edited or saved for. Without it, classification. */
   readonly task?: Purpose;
   readonly selection?: ModelSelection;
+  readonly calibration?: Calibration;
   /** The table that was fitted, if some of its columns are no features. It is never saved. */
   readonly table?: Table;
   /** Those of the latest saved model that was opened. New examples leave them as they are. */

@@ -28,7 +28,7 @@ type AnyCase<Name extends string> = Name | Uppercase<Name> | Capitalize<Name>;
 
 const NUMERAL = /^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)\s*$/i;
 
-function numeric<Value extends number | null = number>(
+function numeric<Value extends number | null | undefined = number>(
   initial: NoInfer<Value>,
   expected: Expected,
   accepts: (value: number) => boolean,
@@ -127,6 +127,26 @@ const ANSWER_OPTIONS = {
   maxDistance: numeric<number | null>(null, 'distance', (distance) => distance >= 0),
 };
 
+const share = numeric<number | undefined>(undefined, 'share', (value) => value > 0 && value < 1);
+
+/** These act on the vote's result, so nothing is chosen again for them. They are saved too. */
+const DOUBT_OPTIONS = {
+  /** How often an interval, or a set of labels, is to hold the truth. */
+  coverage: share,
+  /** The share of ordinary rows that may be called unknown, along with those that are unlike the examples. */
+  unknown: share,
+  /** For two classes: one of them by its label, with the probability from which it wins. */
+  threshold: {
+    default: undefined,
+    expected: 'threshold',
+    read(given) {
+      const values = Array.isArray(given) ? [] : Object.values(readFactors(given) ?? {});
+      return values.length === 1 && values[0] <= 1 ? readFactors(given) : undefined;
+    },
+    parse: parseFactors,
+  } as Descriptor<Factors | undefined, Factors>,
+};
+
 /** These say where the search runs, which changes no answer. */
 const MACHINE_OPTIONS = {
   /** Which backend searches. */
@@ -160,6 +180,7 @@ const ELEMENT_OPTIONS = {
 
 export const OPTIONS = {
   ...ANSWER_OPTIONS,
+  ...DOUBT_OPTIONS,
   ...MACHINE_OPTIONS,
   ...INPUT_OPTIONS,
   ...ELEMENT_OPTIONS,
@@ -171,7 +192,11 @@ export type OptionName = keyof Options;
 
 export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
-export const SAVED_OPTION_NAMES = Object.keys(ANSWER_OPTIONS) as (keyof SavedOptions)[];
+export const ANSWER_SHAPING = Object.keys(ANSWER_OPTIONS) as (keyof typeof ANSWER_OPTIONS)[];
+export const SAVED_OPTION_NAMES = [
+  ...ANSWER_SHAPING,
+  ...Object.keys(DOUBT_OPTIONS),
+] as (keyof SavedOptions)[];
 
 /** All options as they are asked for, with their defaults filled in and their names in canonical form. */
 export type Requested = { [Name in keyof Options]: Options[Name]['default'] };
@@ -185,7 +210,10 @@ export type InForce = Omit<Requested, 'k' | 'scale' | 'task'> & {
 
 export type Settings = Omit<InForce, 'task'>;
 
-export type SavedOptions = Pick<Requested, keyof typeof ANSWER_OPTIONS>;
+export type SavedOptions = Pick<
+  Requested,
+  keyof typeof ANSWER_OPTIONS | keyof typeof DOUBT_OPTIONS
+>;
 
 /** `undefined` leaves an option as it is, and `null` restores its default. */
 export type ElementOptions = {

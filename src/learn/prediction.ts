@@ -23,6 +23,8 @@ import { checkExamples, search, type Run } from './run.js';
 import { checkTargets, TASKS } from './tasks.js';
 import { searchSpaceOf } from './search-space.js';
 import { queriesWithVectors } from './vectors.js';
+import { loadDoubt } from './doubt/calibration.js';
+import { withRangeWarnings } from './doubt/out-of-range.js';
 
 /** A text is unknown where this share of its squared weights is in terms that the model lacks. */
 const UNKNOWN_TEXT = 0.9;
@@ -61,12 +63,14 @@ export function queriesOf(run: Run, input: Input): Promise<Queries> {
 }
 
 /** Where a filter passes fewer than k examples, all of them are the neighbours. */
-export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T>): Promise<T> {
+export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>): Promise<T> {
   const { model, passing, call } = given;
   const { examples } = model;
   const k = Math.min(given.options.k, passing?.size ?? Infinity);
   const run = k < given.options.k ? { ...given, options: { ...given.options, k } } : given;
   const { options } = run;
+  const assessed = form.heeds?.some((name) => options[name] !== undefined);
+  const queries = form.warns || assessed ? await withRangeWarnings(run, read) : read;
   const { rows } = queries;
   const bytes = form.bytesPerRow(
     k,
@@ -74,10 +78,20 @@ export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T
     examples.payloadLength / examples.size,
   );
   checkAnswerSize(rows.count, bytes);
+  const training = await trainingSetOf(examples, call.signal);
+  const assessor = assessed
+    ? new (await loadDoubt()).Assessor(
+        training,
+        options,
+        model.calibration!,
+        passing?.size ?? examples.size,
+      )
+    : undefined;
   const { result, receive, receiveWinner, countTies } = form.open(
-    await trainingSetOf(examples, call.signal),
+    training,
     options,
     queries,
+    assessor,
   );
   if (k === 0) {
     const empty = new BatchWriter(1, 0, 0).finish();
@@ -85,8 +99,8 @@ export async function answer<T>(given: Run, queries: Queries, form: AnswerForm<T
       for (let query = start; query < end; query++) receive(query, empty, 0);
     });
   } else if (rows.count > 0) {
-    const radius = form.listsNeighbors ? undefined : (options.maxDistance ?? undefined);
-    await search(run, {
+    const radius = form.listsNeighbors || assessor ? undefined : (options.maxDistance ?? undefined);
+    await search(assessor ? { ...run, options: { ...options, k: assessor.width } } : run, {
       queries: rows,
       radius,
       countTies,

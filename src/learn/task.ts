@@ -3,7 +3,7 @@ import type { Label } from '../core/label.js';
 import type { Examples } from '../dataset/examples.js';
 import type { TrainingSet } from '../dataset/training-set.js';
 import type { InForce } from './options.js';
-import type { Voters, VotingOptions } from './voters.js';
+import type { Observation, Voters, VotingOptions } from './voters.js';
 
 /** Adds up predictions. `null` stands for a row that had no voter. */
 export interface Tally<Scores> {
@@ -13,8 +13,8 @@ export interface Tally<Scores> {
 
 /** Collects what an evaluation says beyond its scores. */
 export interface Details<Result> {
-  add(row: number, predicted: Label | null, confidence: number): void;
-  result(): Result | Promise<Result>;
+  add(row: number, seen: Observation): void;
+  result(options: InForce): Result | Promise<Result>;
 }
 
 /** How wrong each example's prediction is. The arrays are by row, of examples with none removed. */

@@ -27,8 +27,8 @@ export async function withVectors(
 ): Promise<Model> {
   if (!lacksVectors(model.examples, embedder)) return model;
   const examples = await (await load()).embeddedExamples(model.examples, embedder, call);
-  const selection = examples.schema === model.examples.schema ? model.selection : undefined;
-  return { ...model, examples, selection };
+  const same = examples.schema === model.examples.schema;
+  return { ...model, examples, ...(!same && { selection: undefined, calibration: undefined }) };
 }
 
 /** For records that are to join the examples. */

@@ -7,7 +7,10 @@ import type { InForce } from './options.js';
 /** When the nearest voter is closer than this, 1/d could overflow, so all weights are scaled down. */
 const SMALLEST_DISTANCE = 1e-290;
 
-export type VotingOptions = Pick<InForce, 'weights' | 'ties' | 'maxDistance' | 'classWeights'>;
+export type VotingOptions = Pick<
+  InForce,
+  'weights' | 'ties' | 'maxDistance' | 'classWeights' | 'threshold'
+>;
 
 /** What is used of d3's `Adder`, whose types a user of this package need not have. */
 interface ExactSum {
@@ -15,13 +18,21 @@ interface ExactSum {
 }
 
 export interface Verdict {
-  /** `null` when no example is within `maxDistance`. */
+  /** `null` when no example is within `maxDistance`, or the row is `unknown`. */
   label: Label | null;
   /** NaN in a regression. */
   confidence: number;
   /** Only in a regression: the least and the greatest label among the voters. */
   range?: [number, number];
+  /** Under `coverage`: where the true amount lies, or the labels that cannot be ruled out, likeliest first. */
+  interval?: [number, number];
+  set?: Label[];
+  /** Set if `unknown` has made the label `null`. */
+  unknown?: true;
 }
+
+/** A held-out verdict, with the probabilities that are above 0. */
+export type Observation = Verdict & { shares: Probability[] };
 
 export interface Probability {
   label: Label;
@@ -45,7 +56,7 @@ export function addTimes(sum: ExactSum, term: number, count: number): void {
  * Who has a say on one query at a time, and with what weight. Voters are taken nearest first, so going
  * on to a larger k continues where the last stopped, and one pass serves every k.
  */
-export abstract class Voters {
+export abstract class VoterWalk {
   /** How many rows have voted. */
   count = 0;
   protected readonly includeTies: boolean;
@@ -53,7 +64,7 @@ export abstract class Voters {
   protected batch!: NeighborBatch;
   /** The vote key of the row that is left out, or -1. */
   protected leftOutKey = -1;
-  readonly #keys: Uint32Array;
+  protected readonly keys: Uint32Array;
   readonly #byDistance: boolean;
   readonly #maxDistance: number;
   /** Where the query's neighbours start in the batch, and which of them is left out. */
@@ -65,8 +76,11 @@ export abstract class Voters {
   #nextTie = 0;
   #tieEnd = 0;
 
-  constructor({ corpus, ballots }: TrainingSet, { weights, ties, maxDistance }: VotingOptions) {
-    this.#keys = corpus.voteKeys;
+  constructor(
+    { corpus, ballots }: TrainingSet,
+    { weights, ties, maxDistance }: Omit<VotingOptions, 'classWeights' | 'threshold'>,
+  ) {
+    this.keys = corpus.voteKeys;
     this.ballots = ballots;
     this.#byDistance = weights === 'distance';
     this.includeTies = ties === 'include';
@@ -85,7 +99,7 @@ export abstract class Voters {
     this.#skippedDistance = NaN;
     this.leftOutKey = -1;
     if (!leftOut) return this;
-    this.leftOutKey = this.#keys[leftOut.row];
+    this.leftOutKey = this.keys[leftOut.row];
     let i = 0;
     while (i < batch.k && batch.rows[this.#start + i] !== leftOut.row) i++;
     if (i < batch.k) this.#skipped = i;
@@ -93,15 +107,15 @@ export abstract class Voters {
     return this;
   }
 
-  /** The prediction for `k`, which must not be below the last one's. `null` if nobody has a say. */
-  predict(k: number): Label | null {
+  /** Casts the votes up to `k`, which must not be below the last one. */
+  take(k: number): void {
     const { rows, distances, ties } = this.batch;
     const reach = Math.min(this.#maxDistance, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
     const listed = this.includeTies ? this.batch.k - Number(this.#skipped < Infinity) : k;
     for (; this.#counted < listed; this.#counted++) {
       const at = this.#at(this.#counted);
       if (distances[at] > reach) break;
-      this.cast(this.#keys[rows[at]], distances[at]);
+      this.cast(this.keys[rows[at]], distances[at]);
       this.count++;
     }
     while (this.#nextTie < this.#tieEnd && ties[this.#nextTie] <= reach) {
@@ -114,22 +128,7 @@ export abstract class Voters {
         distance === this.#skippedDistance ? this.leftOutKey : -1,
       );
     }
-    return this.result();
   }
-
-  /** The weight of a row's vote on the open query. */
-  weightOf(row: number, distance: number): number {
-    const key = this.#keys[row];
-    return this.distanceWeight(distance) * this.sampleWeight(key) * this.classWeight(key);
-  }
-
-  /** The latest prediction, with how far its voters agree. */
-  abstract verdict(): Verdict;
-
-  /** Every class: the winner first, then by falling probability. */
-  abstract ranking(): Probability[];
-
-  protected abstract classWeight(key: number): number;
 
   protected sampleWeight(key: number): number {
     return this.ballots ? this.ballots[key].weight : 1;
@@ -165,10 +164,32 @@ export abstract class Voters {
     skippedKey: number,
   ): number;
 
-  protected abstract result(): Label | null;
-
   /** Where the i-th neighbour with a vote is in the batch. */
   #at(i: number): number {
     return this.#start + (i < this.#skipped ? i : i + 1);
   }
+}
+
+/** A walk whose votes make a prediction. */
+export abstract class Voters extends VoterWalk {
+  /** The prediction for `k`, which must not be below the last one's. `null` if nobody has a say. */
+  predict(k: number): Label | null {
+    this.take(k);
+    return this.result();
+  }
+
+  /** The weight of a row's vote on the open query. */
+  weightOf(row: number, distance: number): number {
+    const key = this.keys[row];
+    return this.distanceWeight(distance) * this.sampleWeight(key) * this.classWeight(key);
+  }
+
+  /** The latest prediction, with how far its voters agree. */
+  abstract verdict(): Verdict;
+  /** Every class: the winner first, then by falling probability. */
+  abstract ranking(): Probability[];
+  /** The classes whose probability is above 0, in any order. */
+  abstract shares(): Probability[];
+  protected abstract classWeight(key: number): number;
+  protected abstract result(): Label | null;
 }

@@ -96,7 +96,7 @@ export class Editor {
   }
 
   /** Notes what is derived from the examples, which is no change to them. A selection, or their vectors, are stored with the next snapshot. */
-  amend(facts: Partial<Pick<Model, 'examples' | 'selection' | 'table'>>): void {
+  amend(facts: Partial<Model>): void {
     this.#state = { ...this.#state, model: { ...this.#state.model, ...facts } };
   }
 

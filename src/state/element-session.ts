@@ -1,4 +1,4 @@
-import type { OptionLog } from '../api/option-log.js';
+import { OptionLog } from '../api/option-log.js';
 import { Session, type ActivityName, type EditReader, type Effect } from '../api/session.js';
 import { withProgress, type CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
@@ -25,7 +25,8 @@ import {
   type State,
 } from './provenance.js';
 import type { Store } from './store.js';
-import { withVectors } from '../learn/vectors.js';
+import { loadDoubt, type Calibration } from '../learn/doubt/calibration.js';
+import type { EvaluateOptions } from '../learn/validation/folds.js';
 
 /** All that the session needs of a page, so that it runs without one too. */
 export interface Host extends Page {
@@ -33,6 +34,9 @@ export interface Host extends Page {
   emit: Emit;
   redraw(): void;
 }
+
+/** An amount is always shown with an interval. */
+const USUAL_COVERAGE = 0.9;
 
 /** A load that is queued or running. */
 interface Load {
@@ -76,6 +80,7 @@ export class ElementSession extends Session {
 
   constructor(host: Host) {
     super('auto');
+    this.log = new OptionLog(USUAL_COVERAGE);
     this.#host = host;
     this.#editor = new Editor({
       openStore: (key) => host.openStore(key),
@@ -278,14 +283,33 @@ export class ElementSession extends Session {
     );
   }
 
-  protected override async embed(
-    embedder: Requested['embedder'],
-    given: CallOptions,
-  ): Promise<void> {
-    const { examples, selection } = await this.#tracker.track('embed', given, (call) =>
-      withVectors(this.model, embedder, call),
+  protected override embed(embedder: Requested['embedder'], given: CallOptions): Promise<Model> {
+    return this.#tracker.track('embed', given, (call) => super.embed(embedder, call));
+  }
+
+  protected override calibrate(run: Run): Promise<Calibration> {
+    return this.#tracker.track('calibrate', run.call, (call) =>
+      super.calibrate({ ...run, call }).catch(async (error: unknown) => {
+        if (run.call.signal?.aborted || !call.signal!.aborted) throw error;
+        return (await loadDoubt()).calibrate(run, true);
+      }),
     );
-    this.#editor.amend({ examples, selection });
+  }
+
+  protected override amend(facts: Partial<Model>): void {
+    this.#editor.amend(facts);
+  }
+
+  /** Unless the caller says how, it goes by time where the rows follow a date and that lowers the score. */
+  protected override async splitFor<Options extends EvaluateOptions>(
+    run: Run,
+    options: Options,
+  ): Promise<[Options, string?]> {
+    if ([options.folds, options.groups, options.time].some((each) => each !== undefined)) {
+      return [options];
+    }
+    const drift = await (await import('../learn/validation/drift.js')).driftOf(run);
+    return drift ? [{ ...options, time: drift.times }, drift.column] : [options];
   }
 
   protected override commitSelection(selection: ModelSelection | undefined, log: OptionLog): void {

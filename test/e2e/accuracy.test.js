@@ -22,12 +22,12 @@ const press = (page, name) => page.getByRole('button', { name, exact: true }).cl
 const onElement = (page, use, argument) => page.locator('knn-classifier').evaluate(use, argument);
 const textOf = (page, part) => page.locator(`[part=${part}]`).innerText();
 
-it('says what it chose, draws the weights, and saves the bytes that Node saves', async () => {
+it('says what it chose, shows what matters, and saves the bytes that Node saves', async () => {
   const table = asCsv(mixedTable(1, 300));
   const page = await show(table, '');
   await page.getByText('against').waitFor();
   expect(await textOf(page, 'choice')).to.match(/k = \d+ and (a )?learned .*against/);
-  const names = await page.locator('[part=weights] .labelled').allInnerTexts();
+  const names = await page.locator('[part~=weights] .labelled').allInnerTexts();
   expect(names.slice(0, 2)).to.have.members(['signal', 'kind']);
   const knn = new KnnClassifier();
   await knn.fitTable(table);
@@ -140,7 +140,7 @@ it('predicts a price, scores it, and writes it into a file', async () => {
   await until(
     async () => Math.abs((await textOf(page, 'label')).replace(',', '') - 180_000) < 15_000,
   );
-  expect(await textOf(page, 'prediction')).to.match(/neighbours from [\d,]+ to [\d,]+/);
+  expect(await textOf(page, 'prediction')).to.match(/[\d,]+ to [\d,]+/);
   await press(page, 'Evaluate');
   expect(Number(await page.locator('.figure').innerText())).to.be.within(0.97, 1);
 

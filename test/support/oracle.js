@@ -39,10 +39,13 @@ export function distance(a, b, { metric = 'euclidean', p = 2 }) {
     : Math.max(0, 1 - sum(a.map((value, j) => (value / x) * (b[j] / y))));
 }
 
-/** Straight lines between the knots, and level beyond them. */
+/** Straight lines between the knots, and the line through the ends' slope beyond them. */
 function interpolate(knots, value) {
   const next = knots.findIndex(([from]) => from > value);
-  if (next <= 0) return knots.at(next)[1];
+  if (next <= 0) {
+    const [[firstX, firstY], [lastX, lastY], [endX, endY]] = [0, -1, next].map((i) => knots.at(i));
+    return endY + ((lastY - firstY) * ((value - endX) / (lastX - firstX)) || 0);
+  }
   const [[x0, y0], [x1, y1]] = knots.slice(next - 1);
   return y0 + ((y1 - y0) * (value - x0)) / (x1 - x0);
 }

@@ -76,3 +76,15 @@ export function interactingTable(seed, rows, gap = 1) {
     };
   });
 }
+
+/** A row a day, in which the price and three features are unrelated random walks. */
+export function randomWalks(seed, rows) {
+  const { gaussian } = generator(seed);
+  let walks = [0, 0, 0, 0];
+  return times(rows, (day) => {
+    const [a, b, c, price] = (walks = walks.map((value) =>
+      Number((value + gaussian()).toFixed(2)),
+    ));
+    return { date: new Date(Date.UTC(2020, 0, day + 1)).toJSON().slice(0, 10), a, b, c, price };
+  });
+}

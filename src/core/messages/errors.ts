@@ -46,6 +46,9 @@ const EXPECTED = {
   featureWeights: 'a factor from 0 to 1e6 for each feature, in an array or by name, and not all 0',
   classWeights: 'balanced, or an object with a factor from 0 to 1e6 by label',
   groups: "a column's name, or an array with a string or number for each example",
+  share: 'a number above 0 and below 1',
+  threshold: 'an object with one label and a probability from 0 to 1, such as { "fraud": 0.3 }',
+  times: "a column's name, or an array with a number or date for each example",
   order: 'a number from 1 up, or Infinity',
   distance: 'a number from 0 up',
   gpu: 'a GPU object, such as navigator.gpu',
@@ -223,6 +226,16 @@ export const RANGE_ERRORS = {
     features: number;
   }) =>
     `The table has no header, and one column more than the ${counted(features, 'feature')}. That could be the last, or column ${position}, where the examples had ${quote(label)}. Add a header, or leave that column out.`,
+  unknownTime: ({ column, columns }: { column: string; columns: readonly string[] }) =>
+    `The model has no column ${quote(column)} to order by${columns.length > 0 ? `; it has ${listed(columns)}` : ''}. A saved model keeps only its features, so give one value per example.`,
+  missingTime: ({ id }: { id: number }) =>
+    `The example with id ${id} has no time; expected a number or a date for each.`,
+  oneTime: () => 'All examples have the same time, so none can be predicted from earlier ones.',
+  timeWithGroups: () => 'The options time and groups are both given; expected one of them.',
+  notTwoClasses: ({ classes }: { classes: number }) =>
+    `The option threshold is for two classes; there are ${number(classes)}.`,
+  tooManyToShuffle: ({ features, limit }: { features: number; limit: number }) =>
+    `There are ${counted(features, 'feature')}; importances are limited to ${number(limit)}.`,
   oneGroup: () => 'All examples are in one group, so none can be predicted from another.',
   weightTooLarge: ({ limit }: { limit: number }) =>
     `The option featureWeights takes a value past ${limit}; expected a smaller factor.`,

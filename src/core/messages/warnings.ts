@@ -64,6 +64,17 @@ export const WARNING_TEXTS = {
     'The features are not scaled, so that maxDistance is in their own units, but a scaling would predict clearly better.',
   unknownValue: ({ column, text }: AboutColumn & { text: string }) =>
     `No example has ${quote(text)} in ${quote(column)}, so it counts as missing.`,
+  likelyLeak: ({ column }: AboutColumn) =>
+    `${quote(column)} alone all but gives the label away. If it is not known beforehand, the score means nothing.`,
+  outlier: ({ column, text }: AboutColumn & { text: string; value: number }) =>
+    `In ${quote(column)}, ${quote(text)} dwarfs the other values. It may stand for a missing one.`,
+  outOfRange: ({ column, above }: AboutColumn & { above: boolean }) =>
+    `${quote(column)} is far ${above ? 'above' : 'below'} that of every example, so they say little about this row.`,
+  unlikeExamples: () => 'This row is unlike the examples, so it gets no prediction.',
+  tooFewForCoverage: ({ coverage, needed }: { coverage: number; needed: number }) =>
+    `It takes ${counted(needed, 'example')} to promise a coverage of ${Number((100 * coverage).toPrecision(6))}%, so nothing is ruled out.`,
+  notCalibrated: () =>
+    'Calibration was cancelled, so nothing is ruled out and no row is called unknown.',
   unknownWords: ({ column }: AboutColumn) =>
     `The model knows hardly any of the words in ${quote(column)}, so they say little.`,
   columnWouldHelp: ({ column }: AboutColumn & { type: string }) =>

@@ -3,14 +3,18 @@ import type { Examples } from '../../dataset/examples.js';
 import type { InForce } from '../options.js';
 
 /** Throws if the option names a class that there never was. After a removal or a relabelling, it may be one that is gone. */
-export function checkClassWeights(examples: Examples, given: InForce['classWeights']): void {
+export function checkClassWeights(
+  examples: Examples,
+  given: InForce['classWeights'],
+  name = 'classWeights',
+): void {
   if (typeof given !== 'object' || examples.size < examples.nextId || examples.lineage.relabelled) {
     return;
   }
   const known = examples.classes.labels.map(String);
   const names = new Set(known);
-  const key = Object.keys(given).find((name) => !names.has(name));
-  if (key !== undefined) throw knnError('unknownWeight', { name: 'classWeights', key, known });
+  const key = Object.keys(given).find((each) => !names.has(each));
+  if (key !== undefined) throw knnError('unknownWeight', { name, key, known });
 }
 
 /** The option `classWeights` as a factor per class. `balanced` is scikit-learn's: n / (classes × the class's n). */

@@ -4,6 +4,7 @@ import { inBlocks } from '../../core/scheduling.js';
 import type { Examples } from '../../dataset/examples.js';
 import type { Details, Tally } from '../task.js';
 import type { Reliability } from '../validation/evaluation.js';
+import { ProbabilityTally, type ProbabilityScores } from './probability-scores.js';
 
 export interface ClassScores {
   accuracy: number;
@@ -19,7 +20,7 @@ export interface Mistake {
 }
 
 /** An example with no voter counts as wrong, and is in no column. */
-interface ClassDetails {
+interface ClassDetails extends ProbabilityScores {
   /** The accuracy of always naming the commonest class. */
   baseline: number;
   classes: Label[];
@@ -76,8 +77,12 @@ export async function classDetails(
   const positionOf = new Map(classes.map((label, position) => [label, position]));
   const predictions = new Uint32Array(classes.length);
   const mistakes: Mistake[] = [];
+  const sizes = new Uint32Array(classes.length);
+  const probabilities = new ProbabilityTally(classes);
   return {
-    add(row, predicted, confidence) {
+    add(row, { label: predicted, confidence, shares }) {
+      sizes[positionOf.get(examples.labelAt(row))!]++;
+      probabilities.add(examples.labelAt(row), shares);
       if (predicted === null) return;
       const [label, column] = [examples.labelAt(row), positionOf.get(predicted)!];
       confusion[positionOf.get(label)!][column]++;
@@ -91,8 +96,7 @@ export async function classDetails(
         });
       }
     },
-    result() {
-      const sizes = examples.labelCounts.classSizes();
+    result({ threshold = {} }) {
       const perClass = classes.map((label, c) => {
         const precision = ratio(confusion[c][c], predictions[c]);
         const recall = ratio(confusion[c][c], sizes[c]);
@@ -101,7 +105,8 @@ export async function classDetails(
       });
       mistakes.sort((a, b) => b.confidence - a.confidence || a.id - b.id);
       return {
-        baseline: Math.max(...sizes) / examples.size,
+        ...probabilities.scores(Object.keys(threshold)[0]),
+        baseline: Math.max(...sizes) / sizes.reduce((a, b) => a + b),
         classes,
         confusion,
         perClass,

@@ -5,6 +5,7 @@ import type { Loss, TaskDescriptor } from '../task.js';
 import { checkClassWeights, classFactors } from './class-weights.js';
 import { classDetails, classTally, type ClassScores } from './evaluation.js';
 import { VoteCounter } from './vote-counter.js';
+import { knnError } from '../../core/error.js';
 
 /** The 0-1 loss, with half the Brier score to tell apart what so few errors cannot. */
 function zeroOneLoss(examples: Examples, { classWeights }: InForce): Loss {
@@ -55,7 +56,13 @@ function outvotedClass(
 export const classification: TaskDescriptor<ClassScores> = {
   numeric: false,
   classesOf: (examples) => examples.classes.labels,
-  checkOptions: (examples, { classWeights }) => checkClassWeights(examples, classWeights),
+  checkOptions(examples, { classWeights, threshold }) {
+    checkClassWeights(examples, classWeights);
+    if (!threshold) return;
+    const { length } = examples.classes.labels;
+    if (length > 2) throw knnError('notTwoClasses', { classes: length });
+    if (length === 2) checkClassWeights(examples, threshold, 'threshold');
+  },
   voters: (training, options) => new VoteCounter(training, options),
   rankings: ['accuracy', 'balancedAccuracy'],
   tuneOptions: ['classWeights', 'score'],

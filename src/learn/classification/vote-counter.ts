@@ -23,6 +23,8 @@ export class VoteCounter extends Voters {
   /** The classes that have voters, in order of their nearest. */
   readonly #standing: Int32Array;
   #standingCount = 0;
+  /** Of two classes: the position of the one that wins from a probability up, and that probability. */
+  readonly #threshold?: [position: number, least: number];
   #total = 0;
 
   constructor(training: TrainingSet, options: VotingOptions) {
@@ -33,6 +35,10 @@ export class VoteCounter extends Voters {
     this.#positionOf = positionOf;
     this.#factors = classFactors(examples, options.classWeights);
     this.#sizes = options.classWeights === 'balanced' ? examples.labelCounts.sizes : undefined;
+    const [[named, least] = []] = Object.entries(options.threshold ?? {});
+    const position =
+      named === undefined || labels.length !== 2 ? -1 : labels.map(String).indexOf(named);
+    this.#threshold = position < 0 ? undefined : [position, least!];
     this.#votes = new Float64Array(labels.length);
     this.#nearest = new Float64Array(labels.length).fill(-1);
     this.#standing = new Int32Array(labels.length);
@@ -60,7 +66,11 @@ export class VoteCounter extends Voters {
   /** Only the classes with votes need sorting. The others follow in their own order. */
   ranking(): Probability[] {
     const winner = this.#winner;
-    const positions = [...this.standing].filter((position) => this.probability(position) > 0);
+    const isListed = (position: number): boolean =>
+      position === winner || this.probability(position) > 0;
+    const positions = [...new Set([...this.standing, winner])].filter(
+      (position) => position >= 0 && isListed(position),
+    );
     positions.sort(
       (a, b) =>
         Number(b === winner) - Number(a === winner) ||
@@ -68,12 +78,21 @@ export class VoteCounter extends Voters {
         a - b,
     );
     for (let position = 0; position < this.#labels.length; position++) {
-      if (this.probability(position) === 0) positions.push(position);
+      if (!isListed(position)) positions.push(position);
     }
     return positions.map((position) => ({
       label: this.#labels[position],
       probability: this.probability(position),
     }));
+  }
+
+  shares(): Probability[] {
+    const shares: Probability[] = [];
+    for (let i = 0; i < this.#standingCount; i++) {
+      const probability = this.probability(this.#standing[i]);
+      if (probability > 0) shares.push({ label: this.#labels[this.#standing[i]], probability });
+    }
+    return shares;
   }
 
   protected classWeight(key: number): number {
@@ -130,6 +149,10 @@ export class VoteCounter extends Voters {
       if (winner === NO_WINNER || (position < winner && this.#nearest[position] <= reach)) {
         winner = position;
       }
+    }
+    if (this.#threshold && winner !== NO_WINNER) {
+      const [position, least] = this.#threshold;
+      winner = this.probability(position) * (1 + TIE_TOLERANCE) >= least ? position : 1 - position;
     }
     this.#winner = winner;
     return winner === NO_WINNER ? null : this.#labels[winner];

@@ -49,6 +49,10 @@ export class Averager extends Voters {
     return [];
   }
 
+  shares(): Probability[] {
+    return [];
+  }
+
   protected classWeight(): number {
     return 1;
   }

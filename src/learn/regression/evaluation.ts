@@ -12,7 +12,7 @@ export interface RegressionScores {
 interface RegressionDetails {
   /** The RMSE of always predicting the mean label. */
   baseline: number;
-  /** One entry per example, in order of id. A prediction is NaN where there was no voter. */
+  /** One entry per example that was predicted, in order of id. A prediction is NaN where there was no voter. */
   predictions: { ids: Uint32Array; actual: Float64Array; predicted: Float64Array };
 }
 
@@ -61,11 +61,11 @@ export async function regressionDetails(
   examples: Examples,
   signal?: AbortSignal,
 ): Promise<Details<RegressionDetails>> {
-  const byRow = new Float64Array(examples.cells.count);
+  const byRow = new Float64Array(examples.cells.count).fill(Infinity);
   return {
-    add: (row, value) => (byRow[row] = (value as number) ?? NaN),
+    add: (row, { label }) => (byRow[row] = (label as number) ?? NaN),
     async result() {
-      const rows = await examples.cells.rows(signal);
+      const rows = await examples.cells.rows(signal, (row) => byRow[row] !== Infinity);
       const [actual, predicted] = [new Float64Array(rows.length), new Float64Array(rows.length)];
       const alwaysMean = new Residuals();
       await inBlocks(rows.length, 8, { signal }, (start, end) => {

@@ -29,7 +29,8 @@ export async function selectParameters(
   call: CallOptions,
 ): Promise<SelectedParameters> {
   const model = { examples, task };
-  const options = inForce(requested, model);
+  // A threshold changes no probability, so it must not change k.
+  const options = { ...inForce(requested, model), threshold: undefined };
   checkExamples(model, { ...options, k: 1 });
   await checkDomain(examples, options, call.signal);
   if (requested.k !== 'auto' && requested.scale === 'learned') {

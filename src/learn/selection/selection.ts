@@ -10,7 +10,7 @@ import type { Scale } from '../../transforms/scalers.js';
 import { summarizeColumns, type ColumnSummary } from '../../transforms/statistics.js';
 import { classesOf, type Model } from '../model.js';
 import {
-  SAVED_OPTION_NAMES,
+  ANSWER_SHAPING,
   savedOptions,
   type InForce,
   type Requested,
@@ -98,9 +98,7 @@ export function boundTo(
 export function isFor(selection: ModelSelection, requested: Requested, model: Model): boolean {
   const options = boundTo(selection, requested)?.options;
   const chooses = requested.k === 'auto' || requested.scale === 'auto';
-  const names = chooses
-    ? SAVED_OPTION_NAMES
-    : (['scale', 'featureWeights', 'classWeights'] as const);
+  const names = chooses ? ANSWER_SHAPING : (['scale', 'featureWeights', 'classWeights'] as const);
   const same = (a: unknown, b: unknown): boolean =>
     a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
   return (
@@ -153,7 +151,7 @@ function hasShifted(before: ColumnSummary, now: ColumnSummary): boolean {
 /** Whether the examples have changed by a fifth since the selection, or in a way that it cannot express. */
 export async function isOutdated(
   model: Model,
-  { basis, task, embedding }: ModelSelection,
+  { basis, task, embedding }: Pick<ModelSelection, 'basis' | 'task' | 'embedding'>,
   signal?: AbortSignal,
 ): Promise<boolean> {
   const { examples } = model;

@@ -15,12 +15,13 @@ import {
   type Listener,
 } from './fold.js';
 import type { Split } from './folds.js';
+import type { Observation } from '../voters.js';
 
 /** A combination of options. One search serves all that differ only in how they vote. */
 export interface Candidate extends Omit<Entry, 'selection'> {
   split: Split;
-  /** Hears the prediction of each row of the model, fold by fold, for the i-th of `ks`. With `ks` it gets no confidence. */
-  hear(row: number, predicted: Label | null, i: number, fold: number, confidence: number): void;
+  /** Hears the prediction of each row of the model, fold by fold, for the i-th of `ks`. With `ks` it gets no observation. */
+  hear(row: number, predicted: Label | null, i: number, fold: number, seen?: Observation): void;
   /** By fold, what it selected. A later validation of the same folds that is given them selects nothing. */
   selections?: (ModelSelection | undefined)[];
 }
@@ -46,7 +47,9 @@ function jobOf(
   own: Searcher,
   keep?: (row: number) => boolean,
 ): Job {
-  const { foldOf } = candidates[0].split;
+  const { foldOf, ordered } = candidates[0].split;
+  const isOn = (tested: boolean, own: number): boolean =>
+    ordered ? (tested ? own === fold + 1 : own <= fold) : (own === fold) === tested;
   const entries = candidates.map(({ requested, ks, selections }) => ({
     // The examples have their vectors, and a worker could not be sent a function.
     requested: { ...requested, embedder: undefined },
@@ -56,11 +59,11 @@ function jobOf(
   const side = (tested: boolean): Promise<Uint32Array> =>
     examples.cells.rows(
       signal,
-      (row) => (!foldOf || (foldOf[row] === fold) === tested) && (keep?.(row) ?? true),
+      (row) => (!foldOf || isOn(tested, foldOf[row])) && (keep?.(row) ?? true),
     );
   const listenerFor = (rows: Uint32Array): Listener => ({
-    hear: (entry, query, i, predicted, confidence) =>
-      candidates[entry].hear(rows[query], predicted, i, fold, confidence),
+    hear: (entry, query, i, predicted, seen) =>
+      candidates[entry].hear(rows[query], predicted, i, fold, seen),
     selected(entry, selection) {
       const { selections } = candidates[entry];
       if (selections) selections[fold] = selection;

@@ -8,6 +8,8 @@ import { TASKS } from '../tasks.js';
 import { crossValidate, optionsToScore, type Candidate } from './cross-validation.js';
 import { markCopies } from './duplicates.js';
 import { splitter, type EvaluateOptions, type Split } from './folds.js';
+import type { Label } from '../../core/label.js';
+import type { Verdict } from '../voters.js';
 
 /** What an evaluation says of its own score. */
 export interface Reliability {
@@ -17,14 +19,25 @@ export interface Reliability {
   spread: number | null;
   /** How many examples repeat an earlier one, and by how much the score is higher than without them. */
   duplicates: { count: number; gain: number | null };
-  /** Examples with no voter within `maxDistance`. */
+  /** Examples with no voter within `maxDistance`, or that were called `unknown`. */
   unanswered: number;
+  /** Under that option: the share of the intervals or sets that held the truth. */
+  coverage?: number;
+  /** Set if the folds went by time: to the column's name, if it was one. */
+  time?: string | true;
 }
 
 function deviation(values: number[]): number {
   const mean = values.reduce((sum, value) => sum + value) / values.length;
   return Math.sqrt(
     values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / values.length,
+  );
+}
+
+function covers({ set, interval }: Verdict, actual: Label): boolean {
+  return (
+    set?.includes(actual) ??
+    (!!interval && interval[0] <= (actual as number) && (actual as number) <= interval[1])
   );
 }
 
@@ -41,7 +54,7 @@ async function mostHeldOut(
 
 /** Gives the task's scores and details, with their reliability. */
 export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliability> {
-  checkKeys(given, ['folds', 'groups', ...Object.keys(CALL_RULES)]);
+  checkKeys(given, ['folds', 'groups', 'time', ...Object.keys(CALL_RULES)]);
   const { model, options, call } = run;
   const { examples } = model;
   const task = TASKS[options.task];
@@ -58,16 +71,18 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
 
   const all = task.tally();
   const byFold: Tally<object>[] = [];
-  let unanswered = 0;
+  let [unanswered, covered, heard] = [0, 0, 0];
   const candidate: Candidate = {
     requested,
     split,
     selections: [],
-    hear(row, predicted, _, fold, confidence) {
+    hear(row, predicted, _, fold, seen) {
       all.add(examples.labelAt(row), predicted);
       if (split.foldOf) (byFold[fold] ??= task.tally()).add(examples.labelAt(row), predicted);
       if (predicted === null) unanswered++;
-      details.add(row, predicted, confidence);
+      details.add(row, seen!);
+      covered += Number(covers(seen!, examples.labelAt(row)));
+      heard++;
     },
   };
   await crossValidate({ ...run, call: subProgress(call, 0, share) }, [candidate]);
@@ -75,13 +90,17 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   // The same again without the copies, if that leaves every fold enough to train on.
   let gain: number | null = count === 0 ? 0 : null;
   const keep = (row: number): boolean => !copies[row];
-  if (count > 0 && examples.size - count - (await mostHeldOut(run, split, keep)) >= k) {
+  if (
+    count > 0 &&
+    !split.ordered &&
+    examples.size - count - (await mostHeldOut(run, split, keep)) >= k
+  ) {
     const distinct = task.tally();
     const hear: Candidate['hear'] = (row, predicted) =>
       distinct.add(examples.labelAt(row), predicted);
     await crossValidate(
       { ...run, onPlan: undefined, call: subProgress(call, share, 1) },
-      [{ ...candidate, hear }],
+      [{ ...candidate, requested: { ...requested, coverage: undefined }, hear }],
       { keep },
     );
     gain = mainScore(all) - mainScore(distinct);
@@ -92,6 +111,8 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     spread: split.foldOf ? deviation(byFold.map(mainScore)) : null,
     duplicates: { count, gain },
     unanswered,
-    ...(await details.result()),
+    ...(requested.coverage !== undefined && { coverage: covered / heard }),
+    ...(split.ordered && { time: typeof given.time === 'string' ? given.time : true }),
+    ...(await details.result(options)),
   };
 }

@@ -6,7 +6,7 @@ import type { FeatureRows } from '../../dataset/texts.js';
 import { encodeQueries } from '../../dataset/encoding.js';
 import { Examples, type Lineage } from '../../dataset/examples.js';
 import type { Records } from '../../dataset/records.js';
-import { trainingSetOf } from '../../dataset/training-set.js';
+import { trainingSetOf, type TrainingSet } from '../../dataset/training-set.js';
 
 import type { Model } from '../model.js';
 import type { InForce, Requested } from '../options.js';
@@ -15,6 +15,9 @@ import { selectModel } from '../selection/select-model.js';
 import { inForce, type ModelSelection } from '../selection/selection.js';
 import { leftOutOf, placed, searchSpaceOf } from '../search-space.js';
 import { TASKS, type Task } from '../tasks.js';
+import type { Assessor } from '../doubt/assessor.js';
+import { loadDoubt, needsCalibration } from '../doubt/calibration.js';
+import type { Observation } from '../voters.js';
 
 /** A combination of options. */
 export interface Entry {
@@ -27,8 +30,8 @@ export interface Entry {
 
 export interface Listener {
   selected(entry: number, selection?: ModelSelection): void;
-  /** For the i-th of the entry's `ks`. One that has those gets no confidence. */
-  hear(entry: number, query: number, i: number, predicted: Label | null, confidence: number): void;
+  /** For the i-th of the entry's `ks`. One that has those gets no observation. */
+  hear(entry: number, query: number, i: number, predicted: Label | null, seen?: Observation): void;
 }
 
 /** A fold and what to score on it, as plain data that can be sent to a worker. */
@@ -56,6 +59,7 @@ interface Entrant {
   ks?: number[];
   model: Model;
   options: InForce;
+  assessor?(training: TrainingSet, available: number): Assessor;
 }
 
 export async function leaveOneOut(training: Examples, signal?: AbortSignal): Promise<Fold> {
@@ -85,14 +89,18 @@ async function searchFold(
   const where = await searchSpaceOf(model, options, run.call.signal);
   const leftOutAt =
     fold.own && leftOutOf(where, await placed(where, fold.queries, run.call.signal), fold.own);
-  const ballots = entrants.map(({ entry, ks, options: own }) => ({
+  const available = fold.training.size - Number(!!fold.own);
+  const ballots = entrants.map(({ entry, ks, options: own, assessor }) => ({
     entry,
-    confident: !ks,
+    observed: !ks,
     ks: ks ?? [own.k],
     voters: TASKS[own.task].voters(training, own),
+    assessor: assessor?.(training, available),
   }));
   // Leave-one-out asks for one neighbour more, as the row itself has no vote. Its duplicates still do.
-  const k = Math.max(...ballots.map(({ ks }) => ks.at(-1)!)) + Number(!!fold.own);
+  const k =
+    Math.max(...ballots.map(({ ks, assessor }) => assessor?.width ?? ks.at(-1)!)) +
+    Number(!!fold.own);
   await search(
     { ...run, model, requested: options, options: { ...options, k } },
     {
@@ -100,17 +108,19 @@ async function searchFold(
       countTies: options.ties === 'include',
       receive(query, batch, at) {
         const leftOut = leftOutAt?.(query);
-        for (const { entry, confident, ks, voters } of ballots) {
+        for (const { entry, observed, ks, voters, assessor } of ballots) {
           voters.open(batch, at, leftOut);
           for (let i = 0; i < ks.length; i++) {
             const predicted = voters.predict(ks[i]);
-            listener.hear(
-              entry,
-              query,
-              i,
-              predicted,
-              confident ? voters.verdict().confidence : NaN,
-            );
+            const verdict =
+              observed &&
+              (assessor?.assess(voters.verdict(), batch, at, leftOut) ?? voters.verdict());
+            if (verdict) {
+              listener.hear(entry, query, i, verdict.label, {
+                ...verdict,
+                shares: voters.shares(),
+              });
+            } else listener.hear(entry, query, i, predicted);
           }
         }
       },
@@ -142,12 +152,23 @@ export async function scoreFold(
     listener.selected(entry, model.selection);
     if (model.selection) share = 0.8;
     const options = inForce(requested, model);
+    const doubt = needsCalibration(options) ? await loadDoubt() : undefined;
+    const calibration = await doubt?.calibrate({
+      model,
+      options,
+      requested,
+      searcher: run.searcher,
+      call: { signal: call.signal },
+    });
+    const assessor: Entrant['assessor'] =
+      doubt &&
+      ((training, available) => new doubt.Assessor(training, options, calibration!, available));
     const key = JSON.stringify([
       options.metric,
       options.scale,
       (model.selection?.learned ?? model.selection?.embedding) && options.classWeights,
     ]);
-    bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, options }]);
+    bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, options, assessor }]);
   }
   for (const [i, entrants] of [...bySpace.values()].entries()) {
     const part = subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size);

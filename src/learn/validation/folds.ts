@@ -1,4 +1,4 @@
-/** Decides which examples are held out together: leave-one-out, stratified k-fold or group k-fold. */
+/** Decides which examples are held out together: leave-one-out, stratified k-fold group k-fold or by time. */
 import { knnError } from '../../core/error.js';
 import { inBlocks } from '../../core/scheduling.js';
 import { contentOrder } from '../../dataset/content-order.js';
@@ -8,12 +8,15 @@ import type { Run } from '../run.js';
 import { needsSelection } from '../selection/selection.js';
 import { TASKS } from '../tasks.js';
 import { rowsByGroup, type Groups } from './groups.js';
+import { timeBlocks, timesOf, type Time } from './time.js';
 
 export interface EvaluateOptions {
   /** The number of folds. Without it each example or group is left out in turn, unless folds must choose or learn. */
   folds?: number;
   /** A column's name, or one value per example. A group is never on both sides. */
   groups?: Groups;
+  /** A column's name, or one value per example. Each fold trains on earlier rows only. */
+  time?: Time;
 }
 
 export interface Split {
@@ -22,6 +25,8 @@ export interface Split {
   folds: number;
   /** The most examples that are held out at a time. */
   heldOut: number;
+  /** Set if `foldOf` has blocks of time. Fold i trains on the blocks up to i, and predicts the next. */
+  ordered?: true;
 }
 
 /** A fold of a small table trains on more of it, where each example counts and a fold costs little. */
@@ -78,17 +83,36 @@ async function groupKFold(
   return { foldOf, folds: sizes.length, heldOut: sizes.reduce((a, b) => Math.max(a, b)) };
 }
 
+async function timeSplit({ model, call }: Run, time: Time, folds?: number): Promise<Split> {
+  const { examples } = model;
+  if (folds !== undefined) checkFolds(folds, examples.size);
+  const rows = await examples.cells.rows(call.signal);
+  const times = await timesOf(model, time, rows, call.signal);
+  const lacking = times.findIndex((each) => !Number.isFinite(each));
+  if (lacking >= 0) throw knnError('missingTime', { id: examples.fields.id[rows[lacking]] });
+  const { blocks, sizes } = timeBlocks(times, folds ?? USUAL_FOLDS.large);
+  if (sizes.length < 2) throw knnError('oneTime');
+  const foldOf = new Uint32Array(examples.cells.count);
+  rows.forEach((row, i) => (foldOf[row] = blocks[i]));
+  return { foldOf, folds: sizes.length - 1, heldOut: rows.length - sizes[0], ordered: true };
+}
+
 /**
  * Gives the split that a combination of options is scored on. Every caller that scores those options gets
  * the same one, and so the same score. Combinations that share a split get the same object.
  */
 export async function splitter(
   run: Run,
-  { folds, groups }: EvaluateOptions,
+  { folds, groups, time }: EvaluateOptions,
 ): Promise<(options: Pick<Requested, 'k' | 'scale'>) => Promise<Split>> {
   const { model, call } = run;
   const { examples } = model;
   const { size } = examples;
+  if (time !== undefined) {
+    if (groups !== undefined) throw knnError('timeWithGroups');
+    const split = await timeSplit(run, time, folds);
+    return async () => split;
+  }
   const members = groups === undefined ? undefined : await rowsByGroup(model, groups, call.signal);
   if (!members && folds !== undefined) checkFolds(folds, size);
 

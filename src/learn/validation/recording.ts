@@ -4,6 +4,7 @@ import { inBlocks } from '../../core/scheduling.js';
 import type { ModelSelection } from '../selection/selection.js';
 import { TASKS } from '../tasks.js';
 import { foldOfRecords, scoreFold, type FoldRecords, type FoldRun, type Listener } from './fold.js';
+import type { Observation } from '../voters.js';
 
 /** All that a listener would hear of one entry. The arrays are by query, and then by k. */
 export interface Recording {
@@ -11,7 +12,7 @@ export interface Recording {
   /** NaN for none. Otherwise the amount, or with `labels` a position in those. */
   predictions: Float64Array;
   labels?: readonly Label[];
-  confidences?: Float64Array;
+  observations?: Observation[];
   kCount: number;
 }
 
@@ -23,16 +24,16 @@ export async function scoreRecordedFold(records: FoldRecords, run: FoldRun): Pro
   const recordings = entries.map(({ ks }): Recording => ({
     predictions: new Float64Array(fold.queries.count * (ks?.length ?? 1)),
     labels,
-    confidences: ks ? undefined : new Float64Array(fold.queries.count),
+    observations: ks ? undefined : [],
     kCount: ks?.length ?? 1,
   }));
   await scoreFold(run, fold, task, entries, {
     selected: (entry, selection) => (recordings[entry].selection = selection),
-    hear(entry, query, i, predicted, confidence) {
-      const { predictions, confidences, kCount } = recordings[entry];
+    hear(entry, query, i, predicted, seen) {
+      const { predictions, observations, kCount } = recordings[entry];
       predictions[query * kCount + i] =
         predicted === null ? NaN : labels ? positions.get(predicted)! : (predicted as number);
-      if (confidences) confidences[query] = confidence;
+      if (observations) observations[query] = seen!;
     },
   });
   return recordings;
@@ -45,20 +46,14 @@ export async function replay(
 ): Promise<void> {
   for (const [
     entry,
-    { selection, predictions, labels, confidences, kCount },
+    { selection, predictions, labels, observations, kCount },
   ] of recordings.entries()) {
     listener.selected(entry, selection);
     await inBlocks(predictions.length, 16, { signal }, (start, end) => {
       for (let at = start; at < end; at++) {
         const value = predictions[at];
         const predicted = Number.isNaN(value) ? null : (labels?.[value] ?? value);
-        listener.hear(
-          entry,
-          Math.floor(at / kCount),
-          at % kCount,
-          predicted,
-          confidences?.[at] ?? NaN,
-        );
+        listener.hear(entry, Math.floor(at / kCount), at % kCount, predicted, observations?.[at]);
       }
     });
   }

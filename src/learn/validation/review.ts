@@ -8,7 +8,7 @@ import { trainingSetOf } from '../../dataset/training-set.js';
 import { distanceShares } from '../../metrics/shares.js';
 import type { Space } from '../../metrics/space.js';
 import { Searcher } from '../../search/searcher.js';
-import { classesOf } from '../model.js';
+import { classesOf, type Model } from '../model.js';
 import type { Requested } from '../options.js';
 import { checkExamples, type Run } from '../run.js';
 import { scanSample } from '../selection/scan-sample.js';
@@ -21,6 +21,11 @@ import { splitter } from './folds.js';
 import type { Warning } from '../../core/messages/warnings.js';
 import type { FittedTable } from '../fit.js';
 import { isProjected } from '../search-space.js';
+import { lowerBound } from '../../core/sorting.js';
+import { calibrate } from '../doubt/calibrate.js';
+import { calibrationOf, type HeldOutScores } from '../doubt/calibration.js';
+import { driftOf } from './drift.js';
+import { importances, type Importance } from './importances.js';
 
 /** It looks at all examples up to these limits, and otherwise at a sample. */
 const MAX_ROWS = { fixed: 2000, selecting: 1000 };
@@ -34,6 +39,10 @@ const MIN_ROWS = 20;
  * under the selection in force. That flatters the model, so the score is given only if it is poor.
  */
 const MAX_FOLDS = 20;
+
+/** Up to this many rows, the model itself is calibrated. Up to this many features, their importances are found. */
+const MAX_SHARED_ROWS = 1 << 18;
+const MAX_SHUFFLED = 1024;
 
 const DOMINANT_SHARE = 0.9;
 const DOMINANCE_QUERIES = 200;
@@ -51,6 +60,8 @@ export interface Score {
   unscaled?: number;
   /** The size of the sample, if it is of one. */
   sample?: number;
+  /** The column by whose dates the folds went, where shuffled ones would flatter the model. */
+  time?: string;
 }
 
 export interface Review {
@@ -59,6 +70,9 @@ export interface Review {
   score?: Score;
   /** Names a column that is left out, although it would help. */
   leftOut?: Warning;
+  /** For classes: how sure held-out answers were, and whether they were right. */
+  heldOut?: HeldOutScores;
+  importances?: Importance[];
 }
 
 async function dominantFeature(
@@ -91,24 +105,39 @@ async function dominantFeature(
     : undefined;
 }
 
-async function scoreOf(run: Run, requested: Requested): Promise<Score | undefined> {
+async function scoreOf(
+  run: Run,
+  requested: Requested,
+  time?: Float64Array,
+): Promise<Score | undefined> {
   const { model, options } = run;
   const { size } = model.examples;
-  const folded = await (await splitter(run, {}))(requested);
+  const folded = await (await splitter(run, { time }))(requested);
   const flatters = !!folded.foldOf && folded.folds > MAX_FOLDS;
   const split = flatters ? { folds: size, heldOut: 1 } : folded;
   if (requested.k !== 'auto' && requested.k > size - split.heldOut) return undefined;
-  const trial = new Trial(model.examples, options, size);
+  // By time, the earliest rows are never predicted.
+  const tested = await model.examples.cells.rows(
+    run.call.signal,
+    (row) => !split.ordered || split.foldOf![row] > 0,
+  );
+  const scored = split.ordered
+    ? await Examples.of(await pick(model.examples, tested), model.examples.lineage)
+    : model.examples;
+  const trial = new Trial(scored, options, size);
   const compared = !flatters && requested.scale === 'auto' && options.scale !== 'none';
   const candidates = [requested, ...(compared ? [{ ...requested, scale: 'none' as const }] : [])];
-  const errors = candidates.map(() => new Float64Array(size));
+  const errors = candidates.map(() => new Float64Array(tested.length));
   await crossValidate(
     run,
     candidates.map((each, c) => ({
       requested: each,
       split,
       selections: flatters ? [model.selection] : undefined,
-      hear: (row, predicted) => (errors[c][row] = trial.loss.error(row, predicted)),
+      hear(row, predicted) {
+        const at = lowerBound(tested, row);
+        errors[c][at] = trial.loss.error(at, predicted);
+      },
     })),
     { background: true },
   );
@@ -133,7 +162,7 @@ export async function prepareReview(
 ): Promise<(() => Promise<Review>)[]> {
   const { model, options, call } = run;
   const { examples } = model;
-  const requested = optionsToScore(run);
+  const requested = { ...optionsToScore(run), coverage: undefined };
   const rowLimit = Math.max(
     2 * options.k,
     needsSelection(requested) ? MAX_ROWS.selecting : MAX_ROWS.fixed,
@@ -146,7 +175,8 @@ export async function prepareReview(
     whole || !needsSelection(requested)
       ? await examples.cells.rows(call.signal)
       : (await contentOrder(examples, call.signal)).rows;
-  const records = await pick(examples, spread(rows, size).sort(), call.signal);
+  const taken = spread(rows, size).sort();
+  const records = await pick(examples, taken, call.signal);
   const sample = await Examples.of(records, { ...examples.lineage, relabelled: true }, call.signal);
   const space = await spaceOf(model, options, call.signal);
   const telling = whole || size >= MIN_ROWS * classesOf(model, options.task).length;
@@ -154,26 +184,46 @@ export async function prepareReview(
   const dominance = async (): Promise<Review> => ({
     dominant: await dominantFeature(sample, space, options.k, call.signal),
   });
-  const scoring = async (): Promise<Review> => {
+  const drift = telling ? await driftOf(run) : undefined;
+  const present = drift && (await examples.cells.rows(call.signal));
+  const times = drift && Float64Array.from(taken, (row) => drift.times[lowerBound(present!, row)]);
+  const onSample = { examples: sample, task: options.task, selection: model.selection };
+  // This shares the arrays, whose rows no edit overwrites.
+  const all = examples.size <= MAX_SHARED_ROWS ? await examples.all(call.signal) : undefined;
+  const copy = all && {
+    ...onSample,
+    examples: await Examples.of(all, examples.lineage, call.signal),
+  };
+  const calibration = await calibrationOf(model, options, call.signal);
+
+  /** A step is a small job, which is not worth a GPU's start-up even where the user names that backend. */
+  const stepOn = (own: Model, work: (run: Run) => Promise<Review>) => (): Promise<Review> => {
     const searcher = new Searcher();
-    // It is a small job, which is not worth a GPU's start-up even where the user names that backend.
-    const own = {
-      ...run,
-      model: { examples: sample, task: options.task, selection: model.selection },
-      searcher,
-      onPlan: undefined,
-    };
-    const score = await scoreOf(own, { ...requested, backend: 'auto' }).finally(() =>
+    const local = { ...options, backend: 'auto' as const };
+    return work({ model: own, options: local, requested, searcher, call }).finally(() =>
       searcher.release(),
     );
-    return { score: score && { ...score, sample: whole ? undefined : size } };
   };
+  const trusting = stepOn(copy ?? onSample, async (own) => ({
+    heldOut: calibration ?? (copy && (await calibrate(own))),
+  }));
+  const scoring = stepOn(onSample, async (own) => {
+    const score = await scoreOf(own, { ...requested, backend: 'auto' }, times);
+    return { score: score && { ...score, sample: whole ? undefined : size, time: drift?.column } };
+  });
+  const shuffling = stepOn(
+    copy && examples.size * examples.dimensions <= 4 * MAX_NUMBERS ? copy : onSample,
+    async (own) => ({ importances: await importances(own) }),
+  );
+  const features = examples.schema?.features.length ?? examples.dimensions;
   const helping = async (): Promise<Review> => ({
     leftOut: await (await import('./left-out.js')).helpfulColumn(run, fitted!),
   });
   // Under a projection no feature has a term of its own in the distance.
   return [
     ...(isProjected(model, options) ? [] : [dominance]),
+    ...(options.task === 'classification' && !drift ? [trusting] : []),
+    ...(features > 1 && features <= MAX_SHUFFLED && size >= MIN_ROWS ? [shuffling] : []),
     ...(telling ? [scoring] : []),
     ...(fitted?.omittedTypes.size ? [helping] : []),
   ];

@@ -112,7 +112,7 @@ async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
   };
 }
 
-/** Each combination gets the score that `evaluate` would give under it. */
+/** Each combination gets the score that `evaluate` would give under it, were `unknown` not set. */
 export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ options: Tried }>> {
   const { model, options } = run;
   const task = TASKS[options.task];
@@ -120,6 +120,7 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
     ...TUNABLE,
     'folds',
     'groups',
+    'time',
     ...Object.keys(CALL_RULES),
     ...task.tuneOptions,
   ]);
@@ -161,7 +162,14 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
     for (const [split, part] of parts) {
       candidates.push({
         split,
-        requested: { ...options, ...tried, classWeights, k: part[0].options.k },
+        requested: {
+          ...options,
+          ...tried,
+          classWeights,
+          k: part[0].options.k,
+          coverage: undefined,
+          unknown: undefined,
+        },
         ks: part.map((entry) => entry.options.k),
         hear: (row, predicted, i) => part[i].tally.add(model.examples.labelAt(row), predicted),
       });

@@ -24,6 +24,7 @@ export const englishElement = {
     fit: 'Reading the examples…',
     embed: 'Running the embedder…',
     choose: 'Choosing k and the scaling…',
+    calibrate: 'Finding how far to trust it…',
     add: 'Changing the examples…',
     search: 'Predicting…',
     evaluate: 'Evaluating…',
@@ -48,6 +49,16 @@ export const englishElement = {
   ofVote: (share: string) => `${share} of the vote`,
   neighborRange: (low: string, high: string) =>
     low === high ? `all neighbours at ${low}` : `neighbours from ${low} to ${high}`,
+  between: (low: string, high: string) => `${low} to ${high}`,
+  unknown: 'Unknown',
+  intervalHolds: (share: string) =>
+    `Such an interval holds the true value for ${share} of rows like the examples.`,
+  setHolds: (labels: string[], share: string) =>
+    `Not ruled out: ${labels.join(', ')}. Such a list has the true label for at least ${share} of rows like the examples.`,
+  wasRight: (low: string, high: string, right: string, count: number) =>
+    `Of ${counted(count, 'held-out answer')} with ${low === high ? low : `${low} to ${high}`} of the vote, ${right} were right.`,
+  withoutItself: (place: string, flattered: boolean) =>
+    `This is ${place}, predicted without itself.${flattered ? ' It helped to train the embedding, which flatters it.' : ''}`,
   probabilities: 'Probabilities',
   more: (count: number) => `and ${number(count)} more`,
   label: 'Label',
@@ -96,9 +107,11 @@ export const englishElement = {
   onSample: (size: number) => `That is on a sample of ${counted(size, 'example')}.`,
   choiceCancelled: (parts: string[]) =>
     `Choosing was cancelled, so it uses ${parts.join(' and ')}.`,
-  featureWeights: 'Feature weights',
-  lighter: (count: number, unused: number) =>
-    `and ${number(count)} more${unused > 0 ? `, of which ${number(unused)} at 0` : ''}`,
+  importances: 'What matters most',
+  importanceHint: (regression: boolean, more: number) =>
+    `The ${regression ? 'R²' : 'accuracy'} that is lost when a feature is shuffled.${more > 0 ? ` ${counted(more, 'other matters', 'others matter')} less.` : ''}`,
+  byTime: (column: string, score: string) =>
+    `The rows follow “${column}”, so they are scored by predicting later ones from earlier ones. That gives ${score}, which is clearly worse than in a shuffled order.`,
   noBetter: (score: string, baseline?: string) =>
     `With each example predicted from others, this model gets ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
   dominant: (column: string, share: string) =>

@@ -32,7 +32,7 @@ export const englishPanel = {
   doubtful: 'doubtful',
   predicted: (label: string, agreement: string, doubtful: boolean) =>
     `${label} (predicted, ${agreement}${doubtful ? ', doubtful' : ''})`,
-  between: (low: string, high: string) => `${low} to ${high}`,
+
   showPredictions: 'Show predictions',
   removePredictions: 'Remove them',
   copyPredictions: 'Copy the label column',

@@ -50,6 +50,9 @@ const EXPECTED = {
   sheetName: '工作表名称',
   embedder: '带有字符串 id 和函数 embed 的对象',
   modelName: '模型在 Hub 上的名称或一个文件夹',
+  share: '大于 0 且小于 1 的数',
+  threshold: '包含一个标签及其 0 到 1 概率的对象，例如 { "fraud": 0.3 }',
+  times: '列名，或为每个样本给出数值或日期的数组',
   columnTypes: '按列名给出 number、category、text、date、vector 或 ignore 的对象',
   separator: '“,”或“;”这样的文本',
   decimalMark: '“.”或“,”',
@@ -128,6 +131,14 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   invalidWeightCell: (cell) => `${cite(cell)}，应为 0 到 ${cell.limit} 之间的样本权重。`,
   editsDoNotFit: ({ edits }) =>
     `页面数据的标签或特征已改变，添加或更正的 ${number(edits)} 个样本无法迁移。未做任何更改；reset 会放弃它们。`,
+  unknownTime: ({ column, columns }) =>
+    `模型中没有可用于排序的列“${column}”${columns.length > 0 ? `；现有的列是${listed(columns)}` : ''}。保存的模型只保留特征，请为每个样本给出一个值。`,
+  missingTime: ({ id }) => `id 为 ${id} 的样本没有时间；每个样本都应有数值或日期。`,
+  oneTime: () => '所有样本的时间都相同，无法用较早的样本预测较晚的样本。',
+  timeWithGroups: () => '同时给出了选项 time 和 groups；应只给出其中一个。',
+  notTwoClasses: ({ classes }) => `选项 threshold 只适用于两个类别；现有 ${number(classes)} 个。`,
+  tooManyToShuffle: ({ features, limit }) =>
+    `共有 ${number(features)} 个特征；重要性最多支持 ${number(limit)} 个。`,
   oneGroup: () => '所有样本都在同一组，无法用其他组来预测。',
   weightTooLarge: ({ limit }) => `选项 featureWeights 使某个值超过了 ${limit}，请使用较小的系数。`,
   unknownWeight: ({ name, key, known }) =>
@@ -375,6 +386,15 @@ export default function chinese(formats: Formats): Messages {
       unknownValue: ({ column, text }) => `没有样本的“${column}”是“${text}”，因此按缺失处理。`,
       missingValues: ({ column, count }) =>
         `“${column}”${count > 1 ? `等 ${number(count)} 个特征` : ''}没有值。`,
+      likelyLeak: ({ column }) =>
+        `仅凭“${column}”就几乎能得出标签。如果事先无法知道它，得分就没有意义。`,
+      outlier: ({ column, text }) => `“${column}”中的“${text}”远远超出其他值，可能表示缺失值。`,
+      outOfRange: ({ column, above }) =>
+        `“${column}”远${above ? '高' : '低'}于所有样本，因此样本对该行说明不了什么。`,
+      unlikeExamples: () => '该行与样本都不相似，因此不作预测。',
+      tooFewForCoverage: ({ coverage, needed }) =>
+        `至少需要 ${number(needed)} 个样本才能保证 ${Number((100 * coverage).toPrecision(6))}% 的覆盖率，因此不排除任何可能。`,
+      notCalibrated: () => '校准已取消，因此不排除任何可能，也不会把任何行判为未知。',
       unknownWords: ({ column }) => `模型几乎不认识“${column}”中的词语，因此它们说明不了什么。`,
       columnWouldHelp: ({ column }) => `“${column}”未被使用，但用上它会使预测明显更好。`,
       noValues: () => '该行的所有特征都没有值，预测结果不能说明任何问题。',
@@ -390,6 +410,7 @@ export default function chinese(formats: Formats): Messages {
       load: '正在加载…',
       fit: '正在读取样本…',
       embed: '正在运行嵌入模型…',
+      calibrate: '正在评估可信程度…',
       choose: '正在选择 k 和缩放方式…',
       add: '正在修改样本…',
       search: '正在预测…',
@@ -427,6 +448,14 @@ export default function chinese(formats: Formats): Messages {
     allFeatures: (count) => `显示全部 ${number(count)} 个特征`,
     moreFeatures: (count) => `显示更多（还有 ${number(count)} 个特征）`,
     fewerFeatures: '收起',
+    unknown: '未知',
+    intervalHolds: (share) => `对于与样本相似的行，这样的区间有 ${share} 包含真实值。`,
+    setHolds: (labels, share) =>
+      `不能排除：${labels.join('、')}。对于与样本相似的行，这样的列表至少有 ${share} 包含真实标签。`,
+    wasRight: (low, high, right, count) =>
+      `在得票率为 ${low === high ? low : `${low} 至 ${high}`} 的 ${number(count)} 个留出预测中，${right} 是正确的。`,
+    withoutItself: (place, flattered) =>
+      `这是${place}，预测时未使用它自己。${flattered ? '它参与了嵌入的训练，因此结果偏乐观。' : ''}`,
     typeHere: '输入文本',
     noText: '输入文本即可看到预测。',
     incomplete: '请为每个特征输入数值。',
@@ -476,9 +505,11 @@ export default function chinese(formats: Formats): Messages {
     scoreNow: (score) => `用其余样本预测各样本，目前的${score}。`,
     onSample: (size) => `该结果基于 ${number(size)} 个样本的抽样。`,
     choiceCancelled: (parts) => `选择已取消，因此采用：${parts.join('，')}。`,
-    featureWeights: '特征权重',
-    lighter: (count, unused) =>
-      `另有 ${number(count)} 个${unused > 0 ? `，其中 ${number(unused)} 个为 0` : ''}`,
+    importances: '哪些特征最重要',
+    importanceHint: (regression, more) =>
+      `打乱某个特征后损失的${regression ? ' R²' : '准确率'}。${more > 0 ? `其余 ${number(more)} 个特征影响较小。` : ''}`,
+    byTime: (column, score) =>
+      `各行按“${column}”排列，因此用较早的行预测较晚的行来评分。结果是${score}，明显差于打乱顺序时。`,
     noBetter: (score, baseline) =>
       `用其余样本预测各样本时，此模型的${score}，并不明显优于总是回答${baseline ? `最常见的类别（${baseline}）` : '均值'}。`,
     dominant: (column, share) => `“${column}”占与近邻距离的 ${share}，其他特征几乎不起作用。`,
@@ -591,6 +622,8 @@ export default function chinese(formats: Formats): Messages {
       classWeights: '类别权重',
       task: '任务',
       backend: '后端',
+      coverage: '覆盖率',
+      unknown: '判为未知',
     },
     auto: '自动',
     byPlace: '按地点度量（千米）',
@@ -619,12 +652,12 @@ export default function chinese(formats: Formats): Messages {
     mistakes: '最有把握的错误，可能是标错的样本',
     largestErrors: '误差最大的样本',
     mistake: (place, label, predicted) =>
-      `${place}的标签是“${label}”，但其他样本给出的是“${predicted}”。`,
+      `${place}的标签是“${label}”，但评估时预测为“${predicted}”。`,
     namedExample: (name, place) => `${name}（${place}）`,
     relabel: (label) => `改为“${label}”`,
     removeExample: '删除它',
     rightOf: (right, all) => `${number(all)} 个中正确 ${number(right)} 个`,
-    unanswered: (count) => `有 ${number(count)} 个样本没有任何近邻投票，因此得分更低。`,
+    unanswered: (count) => `有 ${number(count)} 个样本没有得到预测，因此得分更低。`,
     confusion: '混淆矩阵：行为实际类别，列为预测类别',
     tooManyClasses: '类别太多，无法显示混淆矩阵。',
     actual: '实际',
@@ -651,7 +684,7 @@ export default function chinese(formats: Formats): Messages {
     classified: (count, shown) =>
       `已预测 ${number(count)} 行${shown < count ? `，显示前 ${number(shown)} 行` : ''}`,
     confidence: '置信度',
-    range: '近邻范围',
+    range: '区间',
     download: { csv: '下载 CSV', xlsx: '下载 .xlsx' },
     note: '备注',
     doubtfulRows: (count) => `有 ${number(count)} 行存疑，下载的文件中逐行附有备注。`,
@@ -691,6 +724,28 @@ export default function chinese(formats: Formats): Messages {
     missingHere: '仅在此列视为缺失：',
     notMissing: (text, column) => `不再将“${column}”中的“${text}”视为缺失`,
     makeCategory: '将该列设为类别',
+    advanced: '高级',
+    off: '关闭',
+    labelled: (place, label) => `${place}的标签是“${label}”。`,
+    otherLabel: '其他标签',
+    otherValue: '其他值',
+    correct: '更正',
+    inTime: (column) => `各行按“${column}”排列，因此每一折都只用较早的行来预测。`,
+    auc: 'ROC 曲线下面积',
+    covered: '包含真实值的比例',
+    callFrom: (label, share) => `得票率达到 ${share} 即判为“${label}”`,
+    caught: '检出',
+    falseAlarms: '误报',
+    partOf: (part, whole) => `${number(part)} / ${number(whole)}`,
+    useThreshold: '使用该阈值',
+    dropThreshold: '恢复多数表决',
+    leastSureFirst: '最不确定的排在前面',
+    correction: '更正',
+    trueLabel: '真实标签',
+    trueValue: '真实值',
+    teach: '教给模型',
+    correctedMark: '已更正',
+    correctedNote: '由你给出，并非预测。',
     useColumn: '使用该列',
     leaveOut: '不使用该列',
     mendable: {

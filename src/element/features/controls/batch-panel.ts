@@ -4,16 +4,23 @@ import { word } from '../../../core/messages/message.js';
 import type { ReadTableOptions } from '../../../table/read.js';
 import type { Table } from '../../../table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import { withSymbol, type Palette } from '../../views/symbols.js';
+import { labelText, withSymbol, type Palette } from '../../views/symbols.js';
 import { warningList } from '../result/warnings.js';
 import { fileButton, pasteField } from './files.js';
 import type { PanelOutcome } from './panel-task.js';
 import { noteOf, type Predictions } from './predictions.js';
 import { readingView } from './reading-view.js';
 import { refusalView } from './refusal-view.js';
+import { live } from 'lit/directives/live.js';
+import type { Label } from '../../../core/label.js';
+import { correctionForm } from './label-field.js';
 
 const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 12;
+
+/** A longer cell is wrapped, as a text must be read to be corrected, and is cut at the greater length. */
+const WRAPPED_LENGTH = 28;
+const SHOWN_LENGTH = 1000;
 
 /** The notes of a reader that leave out nothing that the user could miss. */
 const UNSHOWN_NOTES = ['noHeader', 'renamed', 'emptyRows', 'repeatedHeader'];
@@ -38,46 +45,106 @@ export interface BatchView {
   /** What was tried last, and whether it is still at work. */
   latest?: BatchInput;
   running: boolean;
+  /** Whether the result is from before the latest correction. */
+  stale: boolean;
+  leastSureFirst: boolean;
+  /** By row, the label that the user gave it. */
+  corrections: ReadonlyMap<number, Label>;
+  onOrder(leastSureFirst: boolean): void;
+  onCorrect(batch: Batch, row: number, label: Label): void;
   /** Whether a file is being dragged over the panel. */
   dragging: boolean;
   onStart(batch: BatchInput): void;
-  onDownload(predictions: Predictions, format: 'csv' | 'xlsx'): void;
+  onDownload(batch: Batch, format: 'csv' | 'xlsx'): void;
 }
 
-function preview(t: ControlStrings, predictions: Predictions, palette: Palette): TemplateResult {
-  const { table, verdicts, doubtful } = predictions;
-  const line = (
-    { label, confidence, range }: Predictions['verdicts'][0],
-    row: number,
-  ): TemplateResult => {
-    const note = noteOf(predictions, row, t.warnings);
-    const rounded = (value: number): string => t.amount(value, palette.range!);
+/** Greater for a row that is less sure: one with no prediction, then one with a warning, by its vote or its interval. */
+function doubtOf({ verdicts, warningsOf, doubtful }: Predictions, row: number): number[] {
+  const { label, confidence, interval, range } = verdicts[row];
+  const [low, high] = interval && Number.isFinite(interval[0]) ? interval : (range ?? []);
+  const warned = doubtful > 0 && warningsOf(row).length > 0;
+  return [Number(label === null), range ? high! - low! : -confidence || 0, Number(warned)];
+}
+
+const orders = new WeakMap<Predictions, number[]>();
+
+function leastSure(predictions: Predictions): number[] {
+  if (!orders.has(predictions)) {
+    const doubts = predictions.verdicts.map((_, row) => doubtOf(predictions, row));
+    const compare = (a: number, b: number): number =>
+      doubts[a].reduce((order, each, i) => order || doubts[b][i] - each, 0);
+    orders.set(predictions, [...doubts.keys()].sort(compare));
+  }
+  return orders.get(predictions)!;
+}
+
+/** The rows to list. In order of doubt, a corrected row gives way to the next, and the latest one stays on top. */
+function listedRows(batch: Batch, { leastSureFirst, corrections }: BatchView): number[] {
+  if (!leastSureFirst) return [...batch.verdicts.slice(0, SHOWN_ROWS).keys()];
+  const open = leastSure(batch)
+    .slice(0, SHOWN_ROWS + corrections.size)
+    .filter((row) => !corrections.has(row));
+  return [...[...corrections.keys()].slice(-1), ...open].slice(0, SHOWN_ROWS);
+}
+
+function preview(t: ControlStrings, batch: Batch, view: BatchView): TemplateResult {
+  const { palette, corrections } = view;
+  const { table, verdicts, doubtful } = batch;
+  const rounded = (value: Label): string =>
+    palette.range ? t.amount(value as number, palette.range) : labelText(value, palette);
+  const line = (row: number): TemplateResult => {
+    const { confidence, interval, label: predicted } = verdicts[row];
+    const label = corrections.get(row) ?? predicted;
+    const bounds = interval?.every(Number.isFinite) ? interval.map(rounded).join(' – ') : '';
+    const usual: [Label, string] | undefined =
+      label === null || palette.range ? undefined : [label, rounded(label)];
     return html`<tr>
+      <td><strong>${label === null ? '–' : withSymbol(label, palette, rounded(label))}</strong></td>
       <td>
-        <strong
-          >${label === null ? '–' : withSymbol(label, palette, range && rounded(label as number))}</strong
-        >
+        ${corrections.has(row) ? html`<span class="tag">${t.correctedMark}</span>` : palette.range ? bounds : t.percent(confidence)}
       </td>
-      <td>${palette.range ? range?.map(rounded).join(' – ') : t.percent(confidence)}</td>
-      ${doubtful > 0 ? html`<td class="note">${note}</td>` : nothing}
-      ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => html`<td>${table.typed(row, column)?.shown ?? table.cell(row, column)}</td>`)}
+      <td class="teach">
+        ${correctionForm({ name: palette.range ? t.trueValue : t.trueLabel, action: t.teach, usual }, palette, (own) => view.onCorrect(batch, row, own))}
+      </td>
+      ${doubtful > 0 ? html`<td class="note">${corrections.has(row) ? '' : noteOf(batch, row, t.warnings)}</td>` : nothing}
+      ${table.columns.slice(0, SHOWN_COLUMNS).map((_, column) => {
+        const cell = table.typed(row, column)?.shown ?? table.cell(row, column);
+        return html`<td class=${String(cell).length > WRAPPED_LENGTH ? 'note' : ''}>
+          ${String(cell).slice(0, SHOWN_LENGTH)}
+        </td>`;
+      })}
     </tr>`;
   };
-  return html`<div class="scroll" tabindex="0" role="group" aria-label=${t.predictTitle}>
-    <table class="preview">
-      <thead>
-        <tr>
-          <th>${t.prediction}</th>
-          <th>${palette.range ? t.range : t.confidence}</th>
-          ${doubtful > 0 ? html`<th>${t.note}</th>` : nothing}
-          ${table.columns.slice(0, SHOWN_COLUMNS).map((name) => html`<th>${name}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${verdicts.slice(0, SHOWN_ROWS).map(line)}
-      </tbody>
-    </table>
-  </div>`;
+  return html`<label class="check"
+      ><input
+        type="checkbox"
+        name="least-sure"
+        .checked=${live(view.leastSureFirst)}
+        @change=${() => view.onOrder(!view.leastSureFirst)}
+      />${t.leastSureFirst}</label
+    >
+    <div
+      aria-busy=${view.stale}
+      class="scroll"
+      tabindex="0"
+      role="group"
+      aria-label=${t.predictTitle}
+    >
+      <table class="preview">
+        <thead>
+          <tr>
+            <th>${t.prediction}</th>
+            <th>${palette.range ? t.range : t.confidence}</th>
+            <th>${t.correction}</th>
+            ${doubtful > 0 ? html`<th>${t.note}</th>` : nothing}
+            ${table.columns.slice(0, SHOWN_COLUMNS).map((name) => html`<th>${name}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${listedRows(batch, view).map(line)}
+        </tbody>
+      </table>
+    </div>`;
 }
 
 /** What is doubtful in the rows, and the lines of the file that were no rows. */
@@ -150,15 +217,21 @@ export function batchPanel(
       ${
         result
           ? html`<div class="row">
-              <button class="primary" @click=${() => onDownload(result, 'csv')}>
+              <button
+                class="primary"
+                ?disabled=${view.stale}
+                @click=${() => onDownload(result, 'csv')}
+              >
                 ${t.download.csv}
               </button>
-              <button @click=${() => onDownload(result, 'xlsx')}>${t.download.xlsx}</button>
+              <button ?disabled=${view.stale} @click=${() => onDownload(result, 'xlsx')}>
+                ${t.download.xlsx}
+              </button>
             </div>`
           : nothing
       }
     </div>
-    ${result ? [caveats(t, result), preview(t, result, palette)] : nothing}
+    ${result ? [caveats(t, result), preview(t, result, view)] : nothing}
     ${dragging ? html`<div class="drop">${t.dropRows}</div>` : nothing}
   </div>`;
 }

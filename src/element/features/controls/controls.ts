@@ -6,8 +6,6 @@ import { suits } from '../../../learn/domain.js';
 import type { Metric } from '../../../metrics/metrics.js';
 import type { ElementSession } from '../../../state/element-session.js';
 import type { Direction } from '../../../state/history.js';
-import { readTableFor } from '../../../table/read.js';
-import { subProgress } from '../../../core/call.js';
 import { hasCode } from '../../../core/error.js';
 import { Queue } from '../../../core/queue.js';
 import { adopt } from '../../adopt.js';
@@ -19,15 +17,12 @@ import type { OptionOwners } from '../../option-owners.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { PlotTools } from '../map/interaction.js';
-import { batchPanel, type Batch, type BatchInput } from './batch-panel.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
 import { fileButton, pasteField, saveAs } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
-import { PanelTask } from './panel-task.js';
 import { placeOffer } from './place-offer.js';
-import { predictRows, type Predictions } from './predictions.js';
 import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
 import { TableChooser } from './table-chooser.js';
@@ -36,7 +31,12 @@ import type { NumberFeature } from '../../../learn/inspection.js';
 import { blankFeatures } from './blank-map.js';
 import type { Warning } from '../../../core/messages/warnings.js';
 import { mendButton } from './mends.js';
-import { wantedBy } from '../../../columns/schema.js';
+import { isPlain } from '../../../dataset/encoding.js';
+import { BatchRun } from './batch.js';
+import { classList } from './label-field.js';
+
+/** A table of up to this many numbers may be the textbook's, which is about the metric. */
+const PLAIN_FEATURES = 3;
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls {
@@ -48,9 +48,10 @@ export class Controls {
   readonly #chooser: TableChooser;
   readonly #data: DataBar;
   readonly #validation: ValidationPanels;
-  readonly #batch: PanelTask<Batch>;
+  readonly #batch: BatchRun;
   readonly #presses = new Queue();
-  #latestBatch?: BatchInput;
+  /** Whether the advanced options are unfolded. */
+  #advanced = false;
   /** What a file that is being dragged would become. */
   #dragging?: 'model' | 'batch';
 
@@ -79,11 +80,7 @@ export class Controls {
     this.#chooser = new TableChooser(session, consent, owners, redraw);
     this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
     this.#validation = new ValidationPanels(host, session, query, owners);
-    this.#batch = new PanelTask(
-      host,
-      () => session.version,
-      (error) => session.dismiss(error),
-    );
+    this.#batch = new BatchRun(host, session);
     adopt(host, styles);
     host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
     for (const type of ['dragover', 'dragleave', 'drop'] as const) {
@@ -134,6 +131,11 @@ export class Controls {
       written: { k: host.k, p: host.p },
       numeric: session.model.examples.labelCounts.nonTarget === undefined,
       suits: (metric: Metric) => suits(metric, session.model.examples),
+      plain:
+        !session.model.examples.schema ||
+        (session.dimensions <= PLAIN_FEATURES && isPlain(session.model.examples.encoding)),
+      advanced: this.#advanced || blocked || hasCode(error, 'invalidOption'),
+      onAdvanced: (open: boolean) => (this.#advanced = open),
       onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
     };
     const toolbar = html`<div part="toolbar" class="toolbar">
@@ -149,23 +151,15 @@ export class Controls {
     return html`${filled || mapped || blocked || can.undo || can.redo ? toolbar : nothing}
     ${this.#data.refusal(t)}
     ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
+    ${this.#query.scene && classList(this.#query.scene)}
     ${this.#dragging === 'model' ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
   }
 
   panels(strings: Strings, scene: Scene): TemplateResult {
     const t = withControls(strings);
-    const { fitted } = this.#session.state.provenance;
     return html`<div class="panels" aria-busy=${this.#chooser.busy}>
       ${this.#validation.render(t, scene)}
-      ${batchPanel(t, this.#batch, {
-        palette: scene,
-        unlabelled: fitted?.report.unlabelled ?? 0,
-        running: this.#batch.running,
-        dragging: this.#dragging === 'batch',
-        latest: this.#latestBatch,
-        onStart: (batch) => this.#classify(batch),
-        onDownload: (predictions, format) => this.#download(t, scene, predictions, format),
-      })}
+      ${this.#batch.render(t, scene, this.#dragging === 'batch')}
     </div>`;
   }
 
@@ -184,39 +178,6 @@ export class Controls {
   #setOption(name: OptionName, value: unknown): void {
     this.#owners.setByUser(name, value);
     if (name === 'task' || name === 'metric') this.#chooser.retry();
-  }
-
-  #classify(batch: BatchInput): void {
-    const input = (this.#latestBatch = { ...batch });
-    const { file, read, lenient = false } = input;
-    const { fitted } = this.#session.state.provenance;
-    this.#batch.start((signal) =>
-      this.#session.read('search', { signal }, async (run) => {
-        const wanted = wantedBy(run.model.examples.schema);
-        input.table = file
-          ? await readTableFor(wanted, file, read, subProgress(run.call, 0, 0.2))
-          : fitted!.table.select(fitted!.report.details.unlabelledRows);
-        const predictions = await predictRows(
-          { ...run, lenient, call: subProgress(run.call, 0.2, 1) },
-          input.table,
-        );
-        return { ...predictions, input };
-      }),
-    );
-  }
-
-  #download(
-    t: ControlStrings,
-    { spellings }: Scene,
-    predictions: Predictions,
-    format: 'csv' | 'xlsx',
-  ): void {
-    const { fitted } = this.#session.state.provenance;
-    const writing = this.#session.read('save', {}, async (run) => {
-      const { predictionsFile } = await import('./download.js');
-      return predictionsFile(run, predictions, { format, texts: t.warnings, fitted, spellings });
-    });
-    ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
   }
 
   /** Searches again in the queue, as the answer on show may predate the last removal. */
@@ -249,7 +210,7 @@ export class Controls {
     this.#dragging = event.type === 'dragover' ? target : undefined;
     const [file] = event.dataTransfer.files;
     if (event.type === 'drop' && file) {
-      if (target === 'batch') this.#classify({ file, read: {} });
+      if (target === 'batch') this.#batch.start({ file, read: {} });
       else this.#chooser.open(file);
     }
     this.#host.requestUpdate();

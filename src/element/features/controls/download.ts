@@ -17,6 +17,7 @@ import { typedNumeral } from '../../../table/writers/typed-numeral.js';
 import type { Worksheet, WrittenCell } from '../../../table/writers/worksheet.js';
 import { amountWriter, classWriter, type LabelWriter } from './label-cells.js';
 import { noteOf, type Predictions } from './predictions.js';
+import type { Verdict } from '../../../learn/voters.js';
 
 export interface Download {
   format: 'csv' | 'xlsx';
@@ -24,6 +25,8 @@ export interface Download {
   /** The model's own table, if it is at hand, and how that writes the labels that are numbers. */
   fitted?: FittedTable;
   spellings?: ReadonlyMap<Label, string>;
+  /** By row, the labels that the user gave, which take the place of predictions. */
+  corrected: { labels: ReadonlyMap<number, Label>; note: string };
 }
 
 interface Writers {
@@ -32,29 +35,45 @@ interface Writers {
   number(value: number): Cell;
 }
 
-/** The rows, with a prediction, its confidence or its neighbours' range and, if any row is doubtful, a note. */
-function sheetOf(predictions: Predictions, texts: WarningTexts, write: Writers): Worksheet {
+/** The rows, with a prediction, its confidence and any set or else its interval, and, if any row is doubtful, a note. */
+function sheetOf(
+  predictions: Predictions,
+  { texts, corrected }: Download,
+  write: Writers,
+): Worksheet {
   const { table, verdicts, doubtful, regression } = predictions;
   const { hasHeader } = table.origin;
+  const hasSets = !!verdicts[0]?.set;
+  const hasNotes = doubtful + corrected.labels.size > 0;
   const taken = new Set(table.columns.map(nameKey));
   const added = [
     'prediction',
     ...(regression ? ['low', 'high'] : ['confidence']),
-    ...(doubtful > 0 ? ['note'] : []),
+    ...(hasSets ? ['set'] : []),
+    ...(hasNotes ? ['note'] : []),
   ].map((name) => (taken.has(name) ? `${name} (2)` : name));
   const labelCell = (label?: Label | null): WrittenCell =>
     label === null || label === undefined ? '' : write.label(label);
   const row = (index: number): WrittenCell[] => {
     if (index < 0) return [...typedHeader(table), ...added];
-    const { label, confidence, range } = verdicts[index];
-    // A mean's last digits are noise.
+    const own = corrected.labels.get(index);
+    const { label, confidence, interval, set }: Verdict =
+      own === undefined ? verdicts[index] : { label: own, confidence: NaN };
+    // A mean's last digits are noise, and an unbounded interval has no ends to write.
+    const amounts = [label as number, ...(interval ?? [NaN, NaN])].map((value) =>
+      Number.isFinite(value) ? Number(value.toPrecision(12)) : null,
+    );
     const cells = regression
-      ? [label && Number((label as number).toPrecision(12)), range?.[0], range?.[1]].map(labelCell)
-      : [labelCell(label), write.number(Number(confidence.toFixed(4)))];
+      ? amounts.map(labelCell)
+      : [
+          labelCell(label),
+          Number.isNaN(confidence) ? '' : write.number(Number(confidence.toFixed(4))),
+        ];
     return [
       ...table.columns.map((_, column) => write.cell(index, column)),
       ...cells,
-      ...(doubtful > 0 ? [noteOf(predictions, index, texts)] : []),
+      ...(hasSets ? [set?.join('; ') ?? ''] : []),
+      ...(hasNotes ? [own === undefined ? noteOf(predictions, index, texts) : corrected.note] : []),
     ];
   };
   return {
@@ -75,8 +94,9 @@ function featuresIn(table: Table, { model: { examples } }: Run): Map<number, Rea
 export async function predictionsFile(
   run: Run,
   predictions: Predictions,
-  { format, texts, fitted, spellings }: Download,
+  download: Download,
 ): Promise<Blob> {
+  const { format, fitted, spellings } = download;
   const { table, regression } = predictions;
   const { model, call } = run;
   const isSheet = format === 'xlsx';
@@ -103,7 +123,7 @@ export async function predictionsFile(
   }
 
   const cell = isSheet ? await typed(table) : storedCells(table);
-  const sheet = sheetOf(predictions, texts, { cell, label, number });
+  const sheet = sheetOf(predictions, download, { cell, label, number });
   return isSheet
     ? (await import('../../../table/writers/xlsx.js')).writeXlsx(sheet, call)
     : (await import('../../../table/writers/csv.js')).writeCsv(sheet, delimiter, call);

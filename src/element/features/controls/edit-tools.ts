@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { numberIn } from '../../../table/infer/quantities.js';
+import { typedLabel } from './label-field.js';
 import type { Label } from '../../../core/label.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { PlotTools } from '../map/interaction.js';
@@ -8,7 +8,6 @@ import type { Palette } from '../../views/symbols.js';
 import { digitsAmong } from '../../../locales/formats.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
-const SUGGESTED_CLASSES = 100;
 
 export interface EditActions {
   /** Adds the query as an example. */
@@ -59,7 +58,6 @@ export class EditTools {
   }
 
   #render(t: ControlStrings, palette: Palette, mapped = true): TemplateResult {
-    const { classes } = palette;
     const choose = (tool: (typeof TOOLS)[number]): void => {
       this.tool = tool;
       this.#actions.redraw();
@@ -86,9 +84,7 @@ export class EditTools {
           @input=${(event: Event) => (this.#typed = (event.target as HTMLInputElement).value)}
         />
       </label>
-      <datalist id="classes">
-        ${classes.slice(0, SUGGESTED_CLASSES).map((label) => html`<option value=${label}></option>`)}
-      </datalist>
+
       <div class="row">
         <button @click=${once(() => this.#actions.add(this.#label(palette)))}>${t.addHere}</button>
         <button @click=${once(() => this.#actions.removeNearest())}>${t.removeNearest}</button>
@@ -96,16 +92,7 @@ export class EditTools {
     </div>`;
   }
 
-  /** An existing class keeps its type, and a new one is a number if all the others are. */
   #label(palette: Palette): Label {
-    const { classes, range } = palette;
-    const text = this.#typed.trim() || String(usualLabel(palette));
-    // Text that is no number is passed on, so that the refusal quotes it.
-    if (range) return Number.isFinite(numberIn(text)) ? numberIn(text) : text;
-    const numeric =
-      classes.every((label) => typeof label === 'number') &&
-      Number.isFinite(Number(text)) &&
-      String(Number(text)) === text;
-    return classes.find((label) => String(label) === text) ?? (numeric ? Number(text) : text);
+    return typedLabel(this.#typed.trim() || String(usualLabel(palette)), palette);
   }
 }

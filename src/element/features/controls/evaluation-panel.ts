@@ -8,6 +8,7 @@ import { choiceField } from './fields.js';
 import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
 import { scatter } from './scatter.js';
+import { thresholdSlider, type ThresholdView } from './threshold-slider.js';
 
 export type AnyEvaluation = Evaluation | RegressionEvaluation;
 
@@ -16,6 +17,7 @@ export interface EvaluationView {
   columns: readonly string[];
   groups?: string;
   mistakes: unknown;
+  threshold: Omit<ThresholdView, 'palette'>;
   palette: Palette;
   onGroups(column?: string): void;
   onStart(): void;
@@ -29,7 +31,7 @@ export function scoreText(t: ControlStrings, name: string, score: number): strin
 }
 
 function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
-  const { folds, spread, duplicates, baseline, unanswered } = result;
+  const { folds, spread, duplicates, baseline, unanswered, coverage, time } = result;
   const regression = 'r2' in result;
   const [name, score] = regression
     ? (['r2', result.r2] as const)
@@ -45,9 +47,11 @@ function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
         [t.baseline, t.percent(baseline, 1)],
         [t.scores.balancedAccuracy, t.percent(result.balancedAccuracy, 1)],
       ];
+  if (!regression && result.auc !== null) figures.push([t.auc, t.fixed(result.auc, 3)]);
+  if (coverage !== undefined) figures.push([t.covered, t.percent(coverage, 1)]);
   if (folds) figures.push([t.spread(folds), `± ${scoreText(t, name, spread!)}`]);
   const notes = [
-    folds ? t.inFolds(folds) : t.leftOut,
+    time ? t.inTime(String(time)) : folds ? t.inFolds(folds) : t.leftOut,
     duplicates.count > 0 &&
       t.duplicates(
         duplicates.count,
@@ -91,6 +95,7 @@ export function evaluationPanel(
       ${result ? summary(t, result) : nothing}
     </div>
     ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result, view.palette), byClass(t, result, view.palette)]}
+    ${result && 'roc' in result ? thresholdSlider(t, result.roc!, { ...view.threshold, palette: view.palette }) : nothing}
     ${view.mistakes}
   </div>`;
 }

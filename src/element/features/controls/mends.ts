@@ -4,17 +4,28 @@ import type { Warning } from '../../../core/messages/warnings.js';
 import type { FitTableOptions } from '../../../dataset/fit-table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { ColumnType, Table } from '../../../table/table.js';
-import { withType } from './column-edits.js';
+import { withMissing, withType } from './column-edits.js';
 import type { TableChooser } from './table-chooser.js';
 
 type Mend = [text: string, change: (table: Table, fit: FitTableOptions) => FitTableOptions];
 
 function mendOf(t: ControlStrings, { code, values }: Warning): Mend | undefined {
-  if (code !== 'columnWouldHelp') return undefined;
-  return [
-    t.useColumn,
-    (table, fit) => withType(table, fit, values.column, values.type as ColumnType),
-  ];
+  switch (code) {
+    case 'columnWouldHelp':
+      return [
+        t.useColumn,
+        (table, fit) => withType(table, fit, values.column, values.type as ColumnType),
+      ];
+    case 'likelyLeak':
+      return [t.leaveOut, (table, fit) => withType(table, fit, values.column, 'ignore')];
+    case 'outlier':
+      return [
+        t.countAsMissing,
+        (table, fit) => withMissing(table, fit, values.column, values.text),
+      ];
+    default:
+      return undefined;
+  }
 }
 
 export function mendButton(

@@ -4,10 +4,12 @@ import type { ElementSession } from '../../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import { identify } from '../../views/example.js';
 import { ignoreFailure } from '../../ignore-failure.js';
-import { queryRowOf, type LiveQuery, type QueryRow, type Scene } from '../../live-query.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { labelText, withSymbol } from '../../views/symbols.js';
 import type { AnyEvaluation } from './evaluation-panel.js';
+import type { Label } from '../../../core/label.js';
+import { correctionForm } from './label-field.js';
 
 const KEPT = 100;
 const SHOWN = 8;
@@ -40,8 +42,6 @@ export class Mistakes {
   readonly #session: ElementSession;
   readonly #query: LiveQuery;
   #found?: { list: Mistake[]; base: Scene['base']; optionsVersion: number };
-  /** It is on show for as long as the query is its row. */
-  #selected?: { mistake: Mistake; row: QueryRow };
 
   constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
     this.#host = host;
@@ -52,7 +52,10 @@ export class Mistakes {
   take(evaluation: AnyEvaluation): void {
     const { state, optionsVersion } = this.#session;
     this.#found = { list: worstOf(evaluation), base: state.provenance.base, optionsVersion };
-    this.#selected = undefined;
+  }
+
+  forget(): void {
+    this.#found = undefined;
   }
 
   list(t: ControlStrings, scene: Scene): TemplateResult | typeof nothing {
@@ -91,23 +94,23 @@ export class Mistakes {
     </div>`;
   }
 
-  /** What can be done about the mistake on show. */
+  /** What can be done about the stored example on show, if the user has brought it up. */
   selection(t: ControlStrings, scene: Scene): TemplateResult | typeof nothing {
-    const { mistake, row } = this.#selected ?? {};
-    if (!mistake || row !== this.#query.row || !this.#present().includes(mistake)) return nothing;
-    const { id, label, predicted } = mistake;
-    const { name, place } = identify(t, this.#session.state, id);
-    const mend = (relabel: boolean): Promise<void> => {
-      this.#selected = undefined;
-      this.#host.requestUpdate();
-      return relabel ? this.#session.relabel(id, predicted) : this.#host.remove(id);
-    };
+    const { example: id, chosen } = this.#query;
+    if (id === undefined || !chosen) return nothing;
+    const { state, model } = this.#session;
+    const mistake = this.#present().find((each) => each.id === id);
+    const { name, place } = identify(t, state, id);
+    const example = name ? t.namedExample(name, place) : place;
+    const label = labelText(model.examples.labelAt(model.examples.rowOf(id)), scene);
+    const relabel = (next: Label): void => ignoreFailure(this.#session.relabel(id, next));
     return html`<div class="banner selection" tabindex="-1">
       <p>
-        ${t.mistake(name ? t.namedExample(name, place) : place, labelText(label, scene), predictedText(t, mistake, scene))}
+        ${mistake ? t.mistake(example, label, predictedText(t, mistake, scene)) : t.labelled(example, label)}
       </p>
-      ${scene.range ? nothing : html`<button @click=${() => ignoreFailure(mend(true))}>${t.relabel(labelText(predicted, scene))}</button>`}
-      <button @click=${() => ignoreFailure(mend(false))}>${t.removeExample}</button>
+      ${!mistake || scene.range ? nothing : html`<button @click=${() => relabel(mistake.predicted)}>${t.relabel(labelText(mistake.predicted, scene))}</button>`}
+      ${correctionForm({ name: scene.range ? t.otherValue : t.otherLabel, action: t.correct }, scene, relabel)}
+      <button @click=${() => ignoreFailure(this.#host.remove(id))}>${t.removeExample}</button>
     </div>`;
   }
 
@@ -122,9 +125,7 @@ export class Mistakes {
   }
 
   async #show(mistake: Mistake): Promise<void> {
-    const row = queryRowOf(await this.#host.examples({ ids: mistake.id }));
-    this.#selected = { mistake, row };
-    this.#query.setRow(row);
+    this.#query.takeExample(mistake.id);
     await this.#host.updateComplete;
     const root = this.#host.renderRoot;
     const selection = root.querySelector<HTMLElement>('.selection');

@@ -14,6 +14,10 @@ export interface OptionsView {
   numeric: boolean;
   /** Whether a metric can measure the examples. */
   suits(metric: Metric): boolean;
+  /** Whether the metric stays at hand. */
+  plain: boolean;
+  advanced: boolean;
+  onAdvanced(open: boolean): void;
   onChange(name: OptionName, value: unknown): void;
 }
 
@@ -105,17 +109,52 @@ function classWeightsField(
   );
 }
 
+/** The usual shares, and the one in force if it is another. */
+function shareField(
+  t: ControlStrings,
+  { values, onChange }: OptionsView,
+  name: 'coverage' | 'unknown',
+  usual: (number | undefined)[],
+): TemplateResult {
+  const choices = [...new Set([...usual, values[name]])].map(
+    (share) =>
+      [
+        share,
+        share === undefined ? t.off : t.percent(share, Number((share * 100) % 1 > 1e-6)),
+      ] as const,
+  );
+  return choiceField(
+    t.optionNames[name],
+    choices,
+    values[name],
+    (share) => onChange(name, share ?? null),
+    name,
+  );
+}
+
 export function optionBar(t: ControlStrings, view: OptionsView): TemplateResult {
   const { metric, task, p, classWeights = {} } = view.values;
   // A field that does not apply is hidden, unless its value may be the cause of an error.
   const showsP = METRICS[metric].order === undefined || view.written.p !== p;
   const showsClassWeights = task !== 'regression' || Object.keys(classWeights).length > 0;
-  return html`<div class="options" role="group" aria-label=${t.options}>
-    ${kField(t, view)} ${optionField(t, view, 'metric')}
-    ${showsP ? html`<label class="field"><span>${t.optionNames.p}</span>${numberInput(view, 'p')}</label>` : nothing}
-    ${optionField(t, view, 'weights')} ${optionField(t, view, 'scale')}
-    ${showsClassWeights ? classWeightsField(t, view) : nothing}
-    ${view.numeric || view.requested.task !== 'auto' ? optionField(t, view, 'task') : nothing}
-    ${optionField(t, view, 'backend')}
+  const distance = html`${optionField(t, view, 'metric')}
+  ${showsP ? html`<label class="field"><span>${t.optionNames.p}</span>${numberInput(view, 'p')}</label>` : nothing}`;
+  const onToggle = (event: Event): void =>
+    view.onAdvanced((event.target as HTMLDetailsElement).open);
+  return html`<div class="option-bar" role="group" aria-label=${t.options}>
+    <div class="options">
+      ${kField(t, view)} ${view.plain ? distance : nothing}
+      ${view.numeric || view.requested.task !== 'auto' ? optionField(t, view, 'task') : nothing}
+    </div>
+    <details part="advanced" .open=${view.advanced} @toggle=${onToggle}>
+      <summary>${t.advanced}</summary>
+      <div class="options">
+        ${view.plain ? nothing : distance} ${optionField(t, view, 'weights')}
+        ${optionField(t, view, 'scale')} ${showsClassWeights ? classWeightsField(t, view) : nothing}
+        ${shareField(t, view, 'coverage', [...(task === 'regression' ? [] : [undefined]), 0.8, 0.9, 0.95, 0.99])}
+        ${shareField(t, view, 'unknown', [undefined, 0.01, 0.05, 0.1])}
+        ${optionField(t, view, 'backend')}
+      </div>
+    </details>
   </div>`;
 }

@@ -20,12 +20,12 @@ export interface Predictions {
 
 export async function predictRows(run: Run, table: Table): Promise<Predictions> {
   const queries = await queriesOf(run, table);
-  const { warningsOf, rows } = queries;
+  const { rows } = queries;
+  const { verdicts, warningsOf } = await answer(run, queries, asVerdicts);
   let doubtful = 0;
   await inBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (start, end) => {
     for (let row = start; row < end; row++) if (warningsOf(row).length > 0) doubtful++;
   });
-  const verdicts = await answer(run, queries, asVerdicts);
   return { table, regression: run.options.task === 'regression', warningsOf, doubtful, verdicts };
 }
 

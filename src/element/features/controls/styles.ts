@@ -155,6 +155,38 @@ export const styles = css`
     grid-template-columns: repeat(auto-fit, minmax(min(47%, 8.4em), 1fr));
     gap: 8px 10px;
   }
+  .option-bar {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: end;
+    gap: 8px 16px;
+  }
+  .option-bar > .options {
+    display: flex;
+    flex-wrap: wrap;
+  }
+  .option-bar > .options > * {
+    width: 9.6em;
+  }
+  .option-bar summary {
+    padding-block: 6px;
+    color: var(--_knn-muted);
+  }
+  .option-bar details[open] {
+    flex-basis: 100%;
+  }
+  .correction {
+    display: flex;
+    gap: 4px;
+  }
+  .correction input {
+    width: 9em;
+  }
+  .threshold,
+  .threshold label {
+    display: grid;
+    gap: 6px;
+  }
   .with-auto {
     display: flex;
     gap: 4px;
@@ -369,6 +401,9 @@ export const styles = css`
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;
+  }
+  .preview .teach {
+    max-width: none;
   }
   .preview .note {
     min-width: 16em;

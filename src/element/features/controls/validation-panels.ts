@@ -13,6 +13,7 @@ import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
 import { Mistakes } from './mistakes.js';
 import { PanelTask } from './panel-task.js';
 import { gridFor, tuned, tuningPanel, type Tuned, type TuningChoices } from './tuning-panel.js';
+import { ignoreFailure } from '../../ignore-failure.js';
 
 /** Ties the panels that evaluate and tune to the element. Both keep the same rows together. */
 export class ValidationPanels {
@@ -23,6 +24,7 @@ export class ValidationPanels {
   readonly #evaluation: PanelTask<AnyEvaluation>;
   readonly #tuning: PanelTask<Tuned>;
   #groupedBy?: string;
+  #triedThreshold?: number;
   #choices: TuningChoices = { everything: true, score: 'accuracy' };
 
   constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, owners: OptionOwners) {
@@ -36,7 +38,7 @@ export class ValidationPanels {
     this.#tuning = new PanelTask(
       host,
       () => {
-        const { p, ties, maxDistance, featureWeights, task } = session.options;
+        const { p, ties, maxDistance, featureWeights, task, threshold } = session.options;
         return JSON.stringify([
           session.examplesVersion,
           this.#groups,
@@ -45,6 +47,7 @@ export class ValidationPanels {
           maxDistance,
           featureWeights,
           task,
+          threshold,
         ]);
       },
       dismiss,
@@ -53,6 +56,7 @@ export class ValidationPanels {
 
   render(t: ControlStrings, scene: Scene): TemplateResult {
     const host = this.#host;
+    const evaluate = (): void => this.#start(this.#evaluation, (signal) => this.#evaluate(signal));
     return html`${evaluationPanel(t, this.#evaluation, {
       columns: columnNames(this.#session.model),
       groups: this.#groups,
@@ -60,9 +64,22 @@ export class ValidationPanels {
       mistakes: this.mistakes.list(t, scene),
       onGroups: (column) => {
         this.#groupedBy = column;
+        this.mistakes.forget();
         host.requestUpdate();
       },
-      onStart: () => this.#evaluation.start((signal) => this.#evaluate(signal)),
+      threshold: {
+        threshold: host.options.threshold,
+        tried: this.#triedThreshold,
+        onTry: (value) => {
+          this.#triedThreshold = value;
+          host.requestUpdate();
+        },
+        onUse: (threshold) => {
+          this.#owners.setByUser('threshold', threshold ?? null);
+          evaluate();
+        },
+      },
+      onStart: evaluate,
     })}
     ${tuningPanel(t, this.#tuning, {
       options: host.options,
@@ -71,7 +88,7 @@ export class ValidationPanels {
         this.#choices = { ...this.#choices, ...change };
         host.requestUpdate();
       },
-      onStart: () => this.#tuning.start((signal) => this.#tune(signal)),
+      onStart: () => this.#start(this.#tuning, (signal) => this.#tune(signal)),
       onUse: ({ classWeights, ...options }) => {
         const best = {
           ...options,
@@ -82,6 +99,11 @@ export class ValidationPanels {
         }
       },
     })}`;
+  }
+
+  /** A press waits for any work that is ahead of it, such as a refit, whose end would otherwise cancel it. */
+  #start<T>(task: PanelTask<T>, work: (signal: AbortSignal) => Promise<T>): void {
+    ignoreFailure(this.#session.peek(async () => {}).finally(() => task.start(work)));
   }
 
   /** The chosen column, while the model has it. */
@@ -103,6 +125,7 @@ export class ValidationPanels {
   async #evaluate(signal: AbortSignal): Promise<AnyEvaluation> {
     const evaluation = await this.#host.evaluate({ ...(await this.#split(signal)), signal });
     this.mistakes.take(evaluation);
+    this.#triedThreshold = undefined;
     return evaluation;
   }
 

@@ -31,14 +31,15 @@ function probabilities(t: Strings, result: Classification, palette: Palette): Te
 /** A prediction in words, and how far its voters agree. */
 export function verdictTexts(
   t: Strings,
-  { label, confidence, range }: Verdict,
+  { label, confidence, range, interval }: Verdict,
   palette: Palette,
 ): [string, string] {
   if (!range) return [labelText(label!, palette), t.ofVote(t.percent(confidence))];
-  const [value, low, high] = [label as number, ...range].map((each) =>
+  const bounded = interval && Number.isFinite(interval[0]);
+  const [value, low, high] = [label as number, ...(bounded ? interval : range)].map((each) =>
     t.amount(each, palette.range ?? range),
   );
-  return [value, t.neighborRange(low, high)];
+  return [value, (bounded ? t.between : t.neighborRange)(low, high)];
 }
 
 export interface PredictionView {
@@ -48,17 +49,19 @@ export interface PredictionView {
   lack?: string;
   /** Whether a newer result is on its way. */
   outdated: boolean;
+  /** How far to trust it, and how it was made if that is unusual. */
+  notes: string[];
 }
 
 export function prediction(
   t: Strings,
-  { result, palette, lack = '–', outdated }: PredictionView,
+  { result, palette, lack = '–', outdated, notes }: PredictionView,
 ): TemplateResult {
   const [text, agreement] = result ? verdictTexts(t, result, palette) : [];
   const body = !result
     ? html`<p class="verdict none">${lack}</p>`
     : result.label === null
-      ? html`<p part="label" class="verdict none">${t.noVoters}</p>`
+      ? html`<p part="label" class="verdict none">${result.unknown ? t.unknown : t.noVoters}</p>`
       : html`<p class="verdict">
             <strong part="label">${withSymbol(result.label, palette, text)}</strong>
             <span class="hint">${agreement}</span>
@@ -67,9 +70,14 @@ export function prediction(
   return html`<div part="prediction" class="prediction" aria-busy=${outdated}>
     <p class="heading">${t.prediction}</p>
     ${body}
+    ${notes.some(Boolean) ? html`<p part="trust" class="hint trust">${notes.filter(Boolean).join(' ')}</p>` : nothing}
   </div>`;
 }
 
 export function announcement(t: Strings, result: Classification, palette: Palette): string {
-  return result.label === null ? t.noVoters : t.announce(...verdictTexts(t, result, palette));
+  return result.unknown
+    ? t.unknown
+    : result.label === null
+      ? t.noVoters
+      : t.announce(...verdictTexts(t, result, palette));
 }

@@ -6,8 +6,9 @@ import type { Review, Score } from '../../../learn/validation/review.js';
 import { keepsUnits } from '../../../learn/selection/selection.js';
 import type { Scene } from '../../live-query.js';
 import type { Strings } from '../../../locales/en/element.js';
+import type { Importance } from '../../../learn/validation/importances.js';
 
-const SHOWN_WEIGHTS = 8;
+const SHOWN_FEATURES = 5;
 
 function scoreText(t: Strings, { measure }: Score, score: number, more = 0): string {
   return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
@@ -16,6 +17,7 @@ function scoreText(t: Strings, { measure }: Score, score: number, more = 0): str
 export function reviewLines(t: Strings, { dominant, score }: Review): string[] {
   const poor = score?.poor && score;
   return [
+    ...(score?.time ? [t.byTime(score.time, scoreText(t, score, score.score))] : []),
     ...(poor
       ? [
           t.noBetter(
@@ -59,33 +61,37 @@ function sentence(
   return [...sentences, ...(sample ? [t.onSample(sample)] : [])].join(' ');
 }
 
-function weights(t: Strings, { features }: Scene): TemplateResult | undefined {
-  if (features.every(({ weight }) => weight === features[0].weight)) return undefined;
-  const heaviest = features.toSorted((a, b) => b.weight - a.weight);
-  const line = ({ name, weight }: Scene['features'][0]): TemplateResult =>
+function importanceBars(t: Strings, { range }: Scene, importances: Importance[]): TemplateResult {
+  const most = Math.max(importances[0].importance, 1e-9);
+  const line = ({ feature, importance }: Importance): TemplateResult =>
     html`<li>
-      <span class="labelled"><span title=${name}>${name}</span></span>
+      <span class="labelled"><span title=${feature}>${feature}</span></span>
       <svg class="bar c0" aria-hidden="true">
-        <rect width="${(100 * weight) / heaviest[0].weight}%" height="100%" rx="4"></rect>
+        <rect width="${(100 * Math.max(0, importance)) / most}%" height="100%" rx="4"></rect>
       </svg>
-      <span class="number">${t.fixed(weight, 2)}</span>
+      <span class="number"
+        >${range ? t.fixed(Math.max(0, importance), 2) : t.percent(Math.max(0, importance))}</span
+      >
     </li>`;
-  const rest = heaviest.slice(SHOWN_WEIGHTS);
-  return html`<div part="weights">
-    <p class="heading">${t.featureWeights}</p>
+  const rest = importances.length - SHOWN_FEATURES;
+  return html`<div part="importances weights">
+    <p class="heading">${t.importances}</p>
     <ul class="probabilities">
-      ${heaviest.slice(0, SHOWN_WEIGHTS).map(line)}
+      ${importances.slice(0, SHOWN_FEATURES).map(line)}
     </ul>
-    ${rest.length > 0 ? html`<p class="hint">${t.lighter(rest.length, rest.filter(({ weight }) => weight === 0).length)}</p>` : nothing}
+    <p class="hint">${t.importanceHint(!!range, Math.max(0, rest))}</p>
   </div>`;
 }
 
 export function choice(
   t: Strings,
   scene: Scene,
-  { score }: Review,
+  { score, importances }: Review,
 ): TemplateResult | typeof nothing {
-  const [text, bars] = [sentence(t, scene, score), weights(t, scene)];
+  const [text, bars] = [
+    sentence(t, scene, score),
+    importances && importanceBars(t, scene, importances),
+  ];
   if (!text && !bars) return nothing;
   return html`<div class="choice">
     ${
@@ -103,7 +109,7 @@ export function choice(
 /** The report's warnings, less those about the examples that edits have made untrue. */
 export function standingWarnings(
   warnings: readonly Warning[],
-  { classes }: Scene,
+  { classes, features }: Scene,
   { examples }: Model,
 ): Warning[] {
   const missingIn = (column: string): number =>
@@ -111,6 +117,13 @@ export function standingWarnings(
       examples.encoding.features.findIndex(({ source }) => source?.name === column)
     ] ?? 0;
   return warnings.filter(({ code, values }) => {
+    if (code === 'outlier') {
+      const feature = features.find(({ name }) => name === values.column);
+      if (feature?.kind === 'number') {
+        return values.value >= feature.min && values.value <= feature.max;
+      }
+      return examples.labelCounts.sizes[examples.labelCounts.codeOf.get(values.value) ?? -1] > 0;
+    }
     if (code === 'oneClass') return classes.length === 1;
     if (code === 'manyClasses') return classes.length >= values.count;
     return code !== 'mostlyMissing' || 2 * missingIn(values.column) > examples.size;

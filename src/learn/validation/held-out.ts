@@ -1,0 +1,148 @@
+/** A sample of the examples, each predicted under the k and the scaling in force by a model that has not seen it. */
+import { subProgress } from '../../core/call.js';
+import { spread } from '../../core/sampling.js';
+import { contentOrder } from '../../dataset/content-order.js';
+import { encodeQueries } from '../../dataset/encoding.js';
+import { Examples } from '../../dataset/examples.js';
+import { pick } from '../../dataset/records.js';
+import type { FeatureRows } from '../../dataset/texts.js';
+import { featureRowsAt, trainingSetOf, type TrainingSet } from '../../dataset/training-set.js';
+import { Searcher } from '../../search/searcher.js';
+import type { NeighborBatch } from '../../search/types.js';
+import type { InForce } from '../options.js';
+import { search, type Run } from '../run.js';
+import { leftOutOf, placed, searchSpaceOf } from '../search-space.js';
+import { selectModel } from '../selection/select-model.js';
+import { isLearned } from '../selection/selection.js';
+import type { LeftOut } from '../voters.js';
+import { factorsOf } from '../space.js';
+
+/** What is learned is learned again without each of this many parts. */
+const PARTS = 5;
+
+export interface HeldOut {
+  /** Its model has not learned from the rows. */
+  run: Run;
+  training: TrainingSet;
+  /** Rows of the model in force, and the same as queries. */
+  rows: Uint32Array;
+  queries: FeatureRows;
+  /** Set if they are among the training rows too, so that each must be left out of its own vote. */
+  included: boolean;
+  /** How many examples can be a row's neighbours. */
+  available: number;
+}
+
+/** Options that choose nothing, and give the model in force. */
+export function fixedOptions({
+  model: { examples, selection },
+  options,
+}: Pick<Run, 'model' | 'options'>): InForce {
+  const fixed = { ...options, coverage: undefined, unknown: undefined };
+  if (!isLearned(options.scale)) return fixed;
+  const weights = selection?.embedding?.factors ?? selection?.learned?.weight;
+  if (!weights) return { ...fixed, scale: 'standard' };
+  const { features } = examples.encoding;
+  const isMuted = (f: number): boolean => features[f].text !== undefined && weights[f] === 0;
+  if (!features.some((_, f) => isMuted(f))) return fixed;
+  const factors = factorsOf(examples, options.featureWeights ?? {});
+  return {
+    ...fixed,
+    featureWeights: Array.from(factors, (factor, f) => (isMuted(f) ? 0 : factor)),
+  };
+}
+
+/** Up to `limit` of a model's own examples, which it has seen if it has learned anything. `order` is theirs by content. */
+export async function leftOutInTurn(
+  run: Run,
+  limit: number,
+  order?: Uint32Array,
+): Promise<HeldOut> {
+  const { examples } = run.model;
+  const { signal } = run.call;
+  const rows = spread(
+    order ?? (await contentOrder(examples, signal)).rows,
+    Math.min(examples.size, limit),
+  );
+  const [training, queries] = [
+    await trainingSetOf(examples, signal),
+    await featureRowsAt(examples, rows, signal),
+  ];
+  return { run, training, rows, queries, included: true, available: examples.size - 1 };
+}
+
+/** Calls `use` with up to `limit` rows in all, in one part or several. They do not depend on the order of the examples. */
+export async function forEachHeldOut(
+  run: Run,
+  limit: number,
+  use: (part: HeldOut) => Promise<void>,
+): Promise<void> {
+  const { examples } = run.model;
+  const { signal } = run.call;
+  const { size } = examples;
+  if (size < 2 || limit === 0) return;
+  const fixed = fixedOptions(run);
+  const order = (await contentOrder(examples, signal)).rows;
+  const searcher = new Searcher();
+  const runWith = (available: number, own: Pick<Run, 'model' | 'call' | 'searcher'>): Run => {
+    const options = { ...fixed, k: Math.min(fixed.k, available) };
+    return { ...own, options, requested: options };
+  };
+  if (!isLearned(fixed.scale)) {
+    return use(await leftOutInTurn(runWith(size - 1, run), limit, order));
+  }
+  const parts = Math.max(Math.min(size, PARTS), Math.floor(size / limit));
+  const count = Math.min(parts, Math.ceil((limit * parts) / size - 0.25));
+  try {
+    for (let part = 0; part < count; part++) {
+      const call = subProgress(run.call, part / count, (part + 1) / count);
+      const rows = order.filter((_, i) => i % parts === part);
+      const others = await pick(
+        examples,
+        order.filter((_, i) => i % parts !== part).sort(),
+        signal,
+      );
+      const rest = await Examples.of(others, { ...examples.lineage, relabelled: true }, signal);
+      const own = runWith(rest.size, {
+        model: { examples: rest, task: fixed.task },
+        searcher,
+        call: subProgress(call, 0.8, 1),
+      });
+      own.model = await selectModel(own.model, own.requested, subProgress(call, 0, 0.8));
+      const queries = await encodeQueries(rest, await pick(examples, rows, signal), signal);
+      await use({
+        run: own,
+        training: await trainingSetOf(rest, signal),
+        rows,
+        queries,
+        included: false,
+        available: rest.size,
+      });
+    }
+  } finally {
+    searcher.release();
+  }
+}
+
+/** Finds `width` neighbours for each of `queries`, which stand for the part's rows in turn, once or several times over. */
+export async function searchHeldOut(
+  { run, rows, included }: HeldOut,
+  queries: FeatureRows,
+  width: number,
+  receive: (query: number, batch: NeighborBatch, at: number, leftOut?: LeftOut) => void,
+): Promise<void> {
+  const { model, options, call } = run;
+  const where = await searchSpaceOf(model, options, call.signal);
+  const own = Uint32Array.from({ length: queries.count }, (_, query) => rows[query % rows.length]);
+  const leftOutAt = included && leftOutOf(where, await placed(where, queries, call.signal), own);
+  await search(
+    { ...run, options: { ...options, k: width + Number(included) } },
+    {
+      queries,
+      countTies: options.ties === 'include',
+      receive: (query, batch, at) =>
+        receive(query, batch, at, leftOutAt ? leftOutAt(query) : undefined),
+      receiveCost: 32 * width,
+    },
+  );
+}
