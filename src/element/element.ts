@@ -75,7 +75,11 @@ const SERVER_NAMES = new Map(
  * @csspart probabilities - The list of probabilities.
  * @csspart neighbors - The table of neighbours.
  * @csspart choice - What was chosen for the examples, and why.
- * @csspart weights - The features' weights.
+ * @csspart trust - The line on how far to trust the answer.
+ * @csspart importances - How much each feature matters.
+ * @csspart weights - Another name for `importances`.
+ * @csspart advanced - The options that are folded away.
+ * @csspart threshold - The evaluation's slider for two classes.
  * @csspart mistakes - The evaluation's most confident mistakes.
  * @csspart plot - The decision map with its legend and caption.
  * @csspart lesson - The KD-tree lesson's steps and diagram.

@@ -83,7 +83,7 @@ it('measures by rank, with equal values sharing a place', async () => {
   const knn = new KnnClassifier({ k: 5, scale: 'rank' });
   await knn.fit([[1], [10], [10], [1000], [1e9]], ['a', 'b', 'c', 'd', 'e']);
   expect(await distancesOf(knn, [1])).to.eql([0, 0.375, 0.375, 0.75, 1]);
-  expect(await distancesOf(knn, [-50])).to.eql(await distancesOf(knn, [1]));
+  expect((await distancesOf(knn, [2e9]))[0]).to.be.closeTo(1, 1e-6);
   expect((await distancesOf(knn, [505]))[0]).to.equal(0.1875);
 });
 
