@@ -1,4 +1,5 @@
 import { it } from 'node:test';
+import { unfoldAdvanced } from '../support/controls.js';
 import { expect, until } from '../support/expect.js';
 import { axeViolations, site } from '../support/pages.js';
 
@@ -41,6 +42,7 @@ it('writes HTML that runs as pasted, for the chosen data and settings', async ()
   );
   await page.getByRole('button', { name: 'Textbook' }).click();
   await page.locator('#playground').getByText('6 examples').waitFor();
+  await unfoldAdvanced(page);
   await page.locator('[name=metric]').selectOption('minkowski');
   await page.locator('[name=p]').fill('3');
   await page.locator('[name=metric]').selectOption('manhattan');
@@ -136,6 +138,7 @@ it("opens a chip's data set after the user chose Haversine or Regression", async
     await element.getByText(summary).waitFor();
   };
   await press('Textbook', '6 examples');
+  await unfoldAdvanced(element);
   await element.locator('[name=metric]').selectOption('haversine');
   await press('Wine', '178 examples');
   await element.getByLabel('Label column').selectOption('alcohol');

@@ -1,5 +1,6 @@
 /** The element inside other people's layouts, styles and forms. */
 import { it } from 'node:test';
+import { unfoldAdvanced } from '../support/controls.js';
 import { expect, until } from '../support/expect.js';
 import { SCRIPT, site } from '../support/pages.js';
 
@@ -143,6 +144,7 @@ it('keeps its typing from a form around it, but not its own events', async () =>
   });
   await page.locator('[name=body_mass_g]').pressSequentially('1');
   await page.keyboard.press('Enter');
+  await unfoldAdvanced(page);
   await page.locator('[name=metric]').selectOption('manhattan');
   await until(() => page.evaluate(() => window.heard.has('knn-prediction')));
   expect(await page.evaluate(() => [...window.heard].sort())).to.eql(['Enter', 'knn-prediction']);

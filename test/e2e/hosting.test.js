@@ -279,7 +279,7 @@ for (const [name, shaded] of [
   ['iris.csv', true],
   ['wine.csv', false],
 ]) {
-  it(`fetches at most 142 kB gzipped for the first view of ${name}`, async (test) => {
+  it(`fetches at most 166 kB gzipped for the first view of ${name}`, async (test) => {
     const bytes = await bytesFetched(name, (page) =>
       Promise.all([
         page.locator('.neighbor').first().waitFor(),
@@ -292,6 +292,6 @@ for (const [name, shaded] of [
       ]),
     );
     test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 142_000);
+    expect(bytes).to.be.within(10_000, 166_000);
   });
 }

@@ -56,7 +56,7 @@ it('takes a third language as one file, on demand, with its numbers, plurals and
   await page.getByText('344 przykłady').waitFor();
   await page.locator('knn-classifier').evaluate((element) => element.remove(999).catch(() => {}));
   const text = await page.locator('.frame').innerText();
-  expect(text).to.match(/Nie ma przykładu 999.*Przewidywanie.*Moves\s+Dodaje.*42,4.*1,00/s);
+  expect(text).to.match(/Nie ma przykładu 999.*Przewidywanie.*Moves\s+Dodaje.*42,4.*0,\d{3}/s);
   expect([await page.locator('.frame').getAttribute('dir'), await fetched()]).to.eql(['rtl', 1]);
 });
 

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
+import { unfoldAdvanced } from '../support/controls.js';
 import { expect, until } from '../support/expect.js';
 import { axeViolations, ROOT, SCRIPT, site } from '../support/pages.js';
 
@@ -167,6 +168,7 @@ it('drops a result when its settings change, and lets long work be cancelled', a
   const page = await withControls('src="/data/digits.csv"');
   await button(page, 'Evaluate').click();
   await page.locator('.figure').waitFor();
+  await unfoldAdvanced(page);
   await page.getByLabel('Metric', { exact: false }).first().selectOption('minkowski');
   await page.locator('.figure').waitFor({ state: 'detached' });
   await page.evaluate(() =>

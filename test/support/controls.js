@@ -26,3 +26,8 @@ export async function download(page, name) {
 export async function csvRows(page) {
   return Papa.parse((await download(page, 'Download CSV')).toString().trimEnd()).data;
 }
+
+export async function unfoldAdvanced(page) {
+  const details = page.locator('[part=advanced]');
+  if ((await details.getAttribute('open')) === null) await details.locator('summary').click();
+}
