@@ -147,7 +147,7 @@ it('names neighbours and mistakes by the rows of the file, with times and labels
   ]);
   const table = file(`Visits\n\nname,seen,group\n${rows.join('\n')}`);
   const page = await trained(pages, table, 'k="3" features="seen" label-column="group"');
-  expect(await firstNeighbor(page)).to.match(/^Person E Row 8 2\.0 0 2025-07-14 23:17 /);
+  expect(await firstNeighbor(page)).to.match(/^Person D Row 7 1\.0 1\.000 2025-07-13 23:17 /);
   await button(page, 'Evaluate').click();
   expect(await page.locator('[part=mistakes] tbody').innerText()).to.match(
     /1\.0\s+2\.0\s+\S+\s+Person H\s+Row 11/,
@@ -161,7 +161,8 @@ it('shows a label as it was typed after the model is saved and loaded', async ()
   await page.locator('[part=label-column]').waitFor({ state: 'detached' });
   await classify(page, file('x\n8'));
   expect((await csvRows(page))[1][1]).to.equal('2.0');
-  expect((await page.locator('[part=label]').innerText()).trim()).to.equal('2.0');
+  // The example on show is predicted from the other.
+  expect((await page.locator('[part=label]').innerText()).trim()).to.equal('1.0');
 });
 
 it('measures by place in one press', async () => {

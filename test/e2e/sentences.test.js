@@ -57,7 +57,7 @@ it('gives the score of the examples as they are after contrary ones are added', 
 
 it('warns when a large k makes learned weights no better than the baseline', async () => {
   const page = await show(asCsv(mixedTable(1, 520)), 'scale="learned"');
-  await page.locator('[part=weights]').waitFor();
+  await page.locator('[part~=weights]').waitFor();
   await onElement(page, (element) => (element.k = 500));
   await page.getByText('not clearly better').waitFor();
 });
