@@ -361,19 +361,24 @@ export class ElementSession extends Session {
       this.#load.awaitedBy = writes ? 'writes' : 'reads';
       this.#load.log ??= log;
     }
-    return this.queue.run(async () => {
-      const usesExamples = effect === 'reads' || effect === 'edits';
-      const blocked = log.error ?? (usesExamples ? this.#loadError : undefined);
-      if (blocked) throw blocked;
-      try {
-        const result = await (task ? this.#tracker.track(task, given, work) : work(given));
-        if (task) this.dismiss(this.#callError);
-        return result;
-      } catch (error) {
-        if (!given.signal?.aborted && error !== this.#loadError) this.report(error as Error);
-        throw error;
-      }
-    }, given.signal);
+    const usesExamples = effect === 'reads' || effect === 'edits';
+    const tracked = (run: typeof work, call: CallOptions): Promise<T> =>
+      task ? this.#tracker.track(task, call, run) : run(call);
+    const inTurn = (call: CallOptions): Promise<T> =>
+      this.queue.run(async () => {
+        const blocked = log.error ?? (usesExamples ? this.#loadError : undefined);
+        if (blocked) throw blocked;
+        try {
+          const result = await (usesExamples ? tracked(work, call) : work(call));
+          if (task) this.dismiss(this.#callError);
+          return result;
+        } catch (error) {
+          if (!call.signal?.aborted && error !== this.#loadError) this.report(error as Error);
+          throw error;
+        }
+      }, call.signal);
+    // New examples show, and can be cancelled, while they wait for their turn too.
+    return usesExamples ? inTurn(given) : tracked(inTurn, given);
   }
 
   /** `next` fits the page's data, once it has loaded, to the state as it then is. */
