@@ -9,6 +9,7 @@ const LAYERS = [
   'metrics',
   'search',
   'table',
+  'pictures',
   'columns',
   'dataset',
   'learn',

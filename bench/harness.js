@@ -22,7 +22,17 @@ export const selected = (description) => new RegExp(process.env.BENCH_ONLY ?? ''
 const bundled = new Set();
 
 /** These load `dist/` as it is, on an ordinary page. The others need bundling. */
-const OURS = ['ours', 'cold', 'methods', 'accuracy', 'extremes', 'search', 'sharing', 'tables'];
+const OURS = [
+  'ours',
+  'cold',
+  'methods',
+  'accuracy',
+  'extremes',
+  'search',
+  'sharing',
+  'tables',
+  'pictures',
+];
 
 async function scriptFor(module) {
   if (OURS.includes(module)) return `/bench/page/${module}.js`;
@@ -66,7 +76,7 @@ async function memoryProbe(browser) {
 }
 
 /** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. `dist` is another build to run. */
-export async function inPage(module, use, { webgpu = false, dist } = {}) {
+export async function inPage(module, use, { webgpu = false, dist, flags = [] } = {}) {
   const script = await scriptFor(module);
   const server = await serve(ROOT, OURS.includes(module) ? {} : ISOLATED);
   server.routes.set('/page.html', { body: '<!doctype html><body>' });
@@ -76,6 +86,7 @@ export async function inPage(module, use, { webgpu = false, dist } = {}) {
   const browser = await launchChrome([
     ...(webgpu ? [...WEBGPU_FLAGS, '--disable-gpu-watchdog'] : NO_ADAPTER_FLAGS),
     '--js-flags=--expose-gc',
+    ...flags,
   ]);
   try {
     const page = await browser.newPage();

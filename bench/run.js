@@ -13,6 +13,7 @@ import { formats } from './suites/formats.js';
 import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
 import { overhead } from './suites/overhead.js';
+import { pictures } from './suites/pictures.js';
 import { search } from './suites/search.js';
 import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
@@ -26,6 +27,7 @@ const SUITES = {
   sharing,
   search,
   accuracy,
+  pictures,
   features,
   growth,
   extremes,

@@ -51,3 +51,4 @@ export type { Scale } from './transforms/scalers.js';
 export type { Task } from './learn/tasks.js';
 export type { CallOptions } from './core/call.js';
 export type { ErrorCode, ErrorValues, KnnError } from './core/error.js';
+export type { Picture, Pictures, Pixels } from './pictures/picture.js';

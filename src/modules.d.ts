@@ -11,13 +11,19 @@ declare module 'virtual:kernels/plain-*' {
 
 /** What is used of Transformers.js. It is an optional peer of 475 MB, which building and testing do without. */
 declare module '@huggingface/transformers' {
-  export type FeatureExtractionPipeline = (
-    text: string,
-    options: object,
-  ) => Promise<{ data: Float32Array }>;
-  export function pipeline(
-    task: 'feature-extraction',
-    model: string,
-    options: object,
-  ): Promise<FeatureExtractionPipeline>;
+  export interface Tensor {
+    data: Float32Array;
+    dims: number[];
+  }
+  export class RawImage {
+    constructor(
+      data: Uint8ClampedArray | Uint8Array,
+      width: number,
+      height: number,
+      channels: number,
+    );
+    rgb(): RawImage;
+  }
+  export type Pipeline = (input: string | RawImage, options?: object) => Promise<Tensor>;
+  export function pipeline(task: string, model: string, options: object): Promise<Pipeline>;
 }

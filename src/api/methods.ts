@@ -15,6 +15,7 @@ import type { TableSource } from '../table/read.js';
 import type { Table, TableRecord } from '../table/table.js';
 import type { FilterOptions, SearchOptions } from './search-options.js';
 import type { Importance } from '../learn/validation/importances.js';
+import type { Picture, Pictures } from '../pictures/picture.js';
 
 /** What needs no labels. Calls take effect in the order in which they are made. */
 export interface SearchMethods<List = ExampleList> {
@@ -64,7 +65,7 @@ export interface RemovalMethods {
 export interface LabelMethods<Target extends Label> {
   /** Replaces the examples. */
   fit(
-    rows: Rows | Texts,
+    rows: Rows | Texts | Pictures,
     labels: ArrayLike<Target> | Target,
     options?: ExampleOptions,
   ): Promise<void>;
@@ -90,7 +91,10 @@ export interface ClassMethods {
   /** One array of probabilities per row, in the order of `classes`. */
   predictProba(rows: Input, options?: SearchOptions): Promise<number[][]>;
   /** The label of one row, with the probabilities and neighbours behind it. */
-  classify(row: Vector | TableRecord | string, options?: SearchOptions): Promise<Classification>;
+  classify(
+    row: Vector | TableRecord | string | Picture,
+    options?: SearchOptions,
+  ): Promise<Classification>;
   /** The result of `classify` for every row. */
   classifyAll(rows: Input, options?: SearchOptions): Promise<Classification[]>;
 }

@@ -4,6 +4,7 @@ import type { Rows } from '../dataset/read-rows.js';
 import type { ExampleList } from '../learn/inspection.js';
 import { readOptions, type KnnOptions } from '../learn/options.js';
 import { Estimator } from './estimator.js';
+import type { Pictures } from '../pictures/picture.js';
 
 const NAMES = [
   'k',
@@ -42,7 +43,7 @@ export class NearestNeighbors extends Estimator<SearchSettings, Omit<ExampleList
   }
 
   /** Replaces the examples. */
-  fit(rows: Rows | Texts, options?: PayloadOptions): Promise<void> {
+  fit(rows: Rows | Texts | Pictures, options?: PayloadOptions): Promise<void> {
     return Estimator.sessionOf(this).fit(rows, [], options);
   }
 

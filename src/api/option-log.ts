@@ -4,11 +4,15 @@ import {
   DEFAULTS,
   OPTION_NAMES,
   readOption,
+  PICTURE_DEFAULTS,
   TABLE_DEFAULTS,
   type InForce,
   type OptionName,
   type Requested,
 } from '../learn/options.js';
+import { hasPictures } from '../columns/schema.js';
+
+type Usual = Record<'coverage' | 'unknown', number>;
 
 interface Entry {
   given: unknown;
@@ -29,11 +33,11 @@ export class OptionLog {
   readonly time: number;
   readonly #entries: Partial<Record<OptionName, Entry>>;
 
-  /** The `coverage` of a regression that sets none. */
-  readonly #usualCoverage?: number;
+  /** The `coverage` of a regression, and the `unknown` of pictures, where none is set. */
+  readonly #usual?: Usual;
 
-  constructor(usualCoverage?: number, entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
-    this.#usualCoverage = usualCoverage;
+  constructor(usual?: Usual, entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
+    this.#usual = usual;
     this.#entries = entries;
     this.time = time;
   }
@@ -56,7 +60,7 @@ export class OptionLog {
       entry.error = error as Error;
     }
     return new OptionLog(
-      this.#usualCoverage,
+      this.#usual,
       { ...this.#entries, [name]: given === undefined ? undefined : entry },
       entry.time,
     );
@@ -72,7 +76,13 @@ export class OptionLog {
   }
 
   requested(model: Model): Requested {
-    const defaults = model.examples.schema && model.task !== 'search' ? TABLE_DEFAULTS : DEFAULTS;
+    const pictures = hasPictures(model.examples.schema);
+    const defaults =
+      !model.examples.schema || model.task === 'search'
+        ? DEFAULTS
+        : pictures
+          ? PICTURE_DEFAULTS
+          : TABLE_DEFAULTS;
     const options: Record<string, unknown> = { ...defaults, ...model.options };
     for (const name of OPTION_NAMES) {
       const entry = this.#current(name, model);
@@ -88,9 +98,10 @@ export class OptionLog {
     ) {
       options.metric = 'haversine';
     }
-    if (this.#usualCoverage && taskOf(options as Requested, model) === 'regression') {
-      options.coverage ??= this.#usualCoverage;
+    if (this.#usual && taskOf(options as Requested, model) === 'regression') {
+      options.coverage ??= this.#usual.coverage;
     }
+    if (this.#usual && pictures) options.unknown ??= this.#usual.unknown;
     return options as Requested;
   }
 

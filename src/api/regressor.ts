@@ -9,6 +9,7 @@ import type { TableRecord } from '../table/table.js';
 import { Estimator } from './estimator.js';
 import { delegate, LABEL_METHODS, type LabelMethods, type ValidationMethods } from './methods.js';
 import type { SearchOptions } from './search-options.js';
+import type { Picture } from '../pictures/picture.js';
 
 const NAMES = OPTION_NAMES.filter(
   (name) => name !== 'task' && name !== 'classWeights' && name !== 'threshold',
@@ -58,7 +59,10 @@ export class KnnRegressor extends Estimator<RegressorOptions> {
   }
 
   /** The value for one row, with the neighbours behind it and the range of their labels. */
-  async estimate(row: Vector | TableRecord | string, options?: SearchOptions): Promise<Estimate> {
+  async estimate(
+    row: Vector | TableRecord | string | Picture,
+    options?: SearchOptions,
+  ): Promise<Estimate> {
     return estimateOf(await Estimator.sessionOf(this).classify(row, options));
   }
 

@@ -6,6 +6,7 @@ import { inBlocks } from '../core/scheduling.js';
 import type { ExampleOptions } from '../dataset/read-input.js';
 import { isList } from '../dataset/read-rows.js';
 import type { Run } from '../learn/run.js';
+import { isLabel } from '../core/label.js';
 
 export interface FilterOptions extends CallOptions {
   /** Only the examples that pass are searched. It is called once for each, with a payload that is frozen. */
@@ -29,7 +30,11 @@ export const SEARCH_RULES = {
 
 export const PAYLOAD_RULES = { ...CALL_RULES, payloads: ['payloads', Array.isArray] as Rule };
 
-export const EXAMPLE_RULES = { ...PAYLOAD_RULES, sampleWeights: ['sampleWeights', isList] as Rule };
+export const EXAMPLE_RULES = {
+  ...PAYLOAD_RULES,
+  sampleWeights: ['sampleWeights', isList] as Rule,
+  group: ['group', isLabel] as Rule,
+};
 
 /** Checks a last argument. Gives its signal and listener, and the rest. */
 export function readLastArgument<Options extends SearchOptions | ExampleOptions>(

@@ -10,6 +10,7 @@ import {
   readQueries,
   type EncodedRows,
   type ExampleOptions,
+  type ReadOptions,
   type Input,
   type Texts,
 } from '../dataset/read-input.js';
@@ -77,6 +78,7 @@ import {
   type Calibration,
 } from '../learn/doubt/calibration.js';
 import type { Importance } from '../learn/validation/importances.js';
+import type { Picture, Pictures } from '../pictures/picture.js';
 
 /** What a call's progress goes by. */
 export type ActivityName =
@@ -183,7 +185,11 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     this.queue.inTurn(() => this.searcher.release());
   }
 
-  async fit(rows: Rows | Texts, labels: Labels, options?: ExampleOptions): Promise<void> {
+  async fit(
+    rows: Rows | Texts | Pictures,
+    labels: Labels,
+    options?: ExampleOptions,
+  ): Promise<void> {
     const [call, fields] = this.#readExampleOptions(options);
     await this.fitWith(call, (task, step) => fitRows(rows, labels, task, { ...fields, ...step }));
   }
@@ -270,7 +276,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   }
 
   async classify(
-    row: Vector | TableRecord | string,
+    row: Vector | TableRecord | string | Picture,
     options?: SearchOptions,
   ): Promise<Classification> {
     return (await this.search(options, (run) => classify(run, row))).result;
@@ -345,7 +351,13 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return this.read(
       undefined,
       readCall(call),
-      async (run) => (await readQueries(run.model.examples, rows, 'encoding', run.call)).rows,
+      async (run) =>
+        (
+          await readQueries(run.model.examples, rows, 'encoding', {
+            ...run.call,
+            embedder: run.options.embedder,
+          })
+        ).rows,
       false,
     );
   }
@@ -526,8 +538,12 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return this.#purpose === 'search' ? 'search' : task;
   }
 
-  #readExampleOptions(options?: ExampleOptions): [CallOptions, ExampleOptions] {
-    return readLastArgument(options, this.#purpose === 'search' ? PAYLOAD_RULES : EXAMPLE_RULES);
+  #readExampleOptions(options?: ExampleOptions): [CallOptions, ReadOptions] {
+    const [call, own] = readLastArgument(
+      options,
+      this.#purpose === 'search' ? PAYLOAD_RULES : EXAMPLE_RULES,
+    );
+    return [call, { ...own, embedder: this.requested.embedder }];
   }
 
   #edit(

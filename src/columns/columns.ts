@@ -5,11 +5,13 @@ import { date, type DateSpec } from './date.js';
 import { number, type NumberSpec } from './number.js';
 import { text, type TextSpec } from './text.js';
 import { vector, type VectorSpec } from './vector.js';
+import { picture, type PictureSpec } from './picture.js';
 
-export const COLUMNS = { number, ordinal, date, vector, category, text };
+export const COLUMNS = { number, ordinal, date, vector, category, text, picture };
 
 /** A column's type, with what it takes to read later cells as the first were. */
-export type ColumnSpec = NumberSpec | OrdinalSpec | DateSpec | VectorSpec | CategorySpec | TextSpec;
+export type ColumnSpec =
+  NumberSpec | OrdinalSpec | DateSpec | VectorSpec | CategorySpec | TextSpec | PictureSpec;
 
 export function descriptorOf({ type }: Pick<ColumnSpec, 'type'>): ColumnTypeDescriptor<ColumnSpec> {
   return COLUMNS[type];

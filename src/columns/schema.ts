@@ -24,7 +24,7 @@ export interface Schema {
   keep?: string[];
   /** The column of sample weights. */
   sampleWeights?: string;
-  /** The embedder that made the texts' vectors, and their length. */
+  /** The embedder that made the vectors of the texts or pictures, and their length. */
   embedder?: { id: string; length: number };
   /** How many columns the table had, and which was the label, for later tables that have no header. */
   layout?: { width: number; label: number };
@@ -167,6 +167,10 @@ export function withoutUnusedNames(schema: Schema, counts: ValueCounts): Schema 
   );
 }
 
+export function hasPictures(schema?: Schema): boolean {
+  return schema?.features[0].type === 'picture';
+}
+
 export const isCount = (value: unknown): boolean =>
   Number.isSafeInteger(value) && (value as number) >= 0;
 
@@ -199,7 +203,8 @@ export function isSchema({
     (!embedder ||
       (typeof embedder.id === 'string' && isCount(embedder.length) && embedder.length > 0)) &&
     features.length > 0 &&
-    features.every(isColumn)
+    features.every(isColumn) &&
+    features.every(({ type }) => type !== 'picture' || (features.length === 1 && !!embedder))
   );
 }
 

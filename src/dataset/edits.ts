@@ -3,7 +3,7 @@ import { knnError } from '../core/error.js';
 import { isLabel, type Label } from '../core/label.js';
 import { inBlocks } from '../core/scheduling.js';
 import { rowsOf, withIds, type Examples, type Ids } from './examples.js';
-import { readRecords, type ExampleOptions, type Input } from './read-input.js';
+import { readRecords, type ReadOptions, type Input } from './read-input.js';
 import { checkLabel, readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 
 import type { Records } from './records.js';
@@ -30,7 +30,7 @@ export async function addition(
   examples: Examples,
   input: Input,
   labels: Labels | typeof UNLABELLED,
-  options: ExampleOptions,
+  options: ReadOptions,
 ): Promise<Edit> {
   const records = await readRecords(examples, input, labels, options);
   return { type: 'insert', records: await withIds(records, examples.nextId, options.signal) };

@@ -1,5 +1,5 @@
-/** The option `embedder`: a pretrained model that turns texts into vectors. */
-import { encodingOf, type Schema } from '../columns/schema.js';
+/** The option `embedder`: a pretrained model that turns texts or pictures into vectors. */
+import { encodingOf, hasPictures, type Schema } from '../columns/schema.js';
 import type { CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
 import { checkSize } from '../core/limits.js';
@@ -8,13 +8,14 @@ import { Examples } from './examples.js';
 import type { Fields } from './fields.js';
 import { isList } from './read-rows.js';
 import type { Records } from './records.js';
+import type { Pixels } from '../pictures/picture.js';
 
 export interface Embedder {
   /** Names the model. Vectors are only ever compared with others of the same id. */
   readonly id: string;
   /** Gives one vector for each input, all of one length. */
   embed(
-    inputs: string[],
+    inputs: string[] | Pixels[],
     options: { signal?: AbortSignal },
   ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
 }
@@ -32,14 +33,14 @@ export const isVectorValue = (value: unknown): boolean =>
   typeof value === 'number' && Math.abs(value) <= MAX_VALUE;
 
 /** Checked copies of the embedder's vectors. Without a `length`, the first one sets it. */
-async function embedBatch(
+export async function embedBatch(
   embedder: Embedder,
-  inputs: string[],
+  inputs: string[] | Pixels[],
   length: number | undefined,
   signal?: AbortSignal,
 ): Promise<Float32Array[]> {
   const { id } = embedder;
-  const run = async (): Promise<unknown> => embedder.embed([...inputs], { signal });
+  const run = async (): Promise<unknown> => embedder.embed(inputs.slice(), { signal });
   const given = await abortable(run(), signal).catch((cause: unknown) => {
     signal?.throwIfAborted();
     const detail = String((cause as Error | undefined)?.message ?? cause);
@@ -141,6 +142,7 @@ export async function vectorsFor(
       }
     }
   });
+  if (wanted.size > 0 && hasPictures(schema)) throw knnError('pictureNeeded');
   if (bound && wanted.size > 0 && embedder?.id !== bound.id) {
     throw knnError('wrongEmbedder', { id: bound.id, given: embedder?.id });
   }

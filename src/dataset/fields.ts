@@ -6,6 +6,7 @@ import { extended } from '../core/corpus.js';
 import { MAX_MAGNITUDE, MAX_SAMPLE_WEIGHT } from '../core/limits.js';
 import { inBlocks } from '../core/scheduling.js';
 import type { TableRecord } from '../table/table.js';
+import { isLabel } from '../core/label.js';
 
 /** Per row, a JSON text if it has one. */
 export type JsonTexts = (string | undefined)[];
@@ -25,7 +26,9 @@ export interface Fields {
   payload?: JsonTexts;
   /** For a row of numbers whose category columns are not one-hot: `[feature, category, value]` for each that is not 0. */
   mixture?: JsonTexts;
-  /** One for each text column. A missing one is empty. */
+  /** What it was added with, such as a recording. Validation holds a group out together. */
+  group?: JsonTexts;
+  /** One for each text column, or a picture's thumbnail. A missing one is empty. */
   texts?: string[][];
   /** What the schema's embedder makes of each of those. A row may lack them until they are needed. */
   vectors?: (Float32Array[] | undefined)[];
@@ -59,6 +62,7 @@ export const FIELDS: Record<FieldName, FieldDescriptor> = {
     isValid: (entries: unknown[][]) =>
       entries.every(([, , value]) => typeof value === 'number' && Math.abs(value) <= MAX_MAGNITUDE),
   },
+  group: { isValid: isLabel },
   texts: {},
   vectors: {},
   otherCells: { transient: true },

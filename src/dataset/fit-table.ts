@@ -55,7 +55,7 @@ export interface FitTableOptions {
 }
 
 /** What a column was read as. `ordinal` is the steps of a scale, as one number. */
-export type FeatureKind = ColumnSpec['type'];
+export type FeatureKind = Exclude<ColumnSpec['type'], 'picture'>;
 
 export interface TableReport {
   label: string;
@@ -319,7 +319,7 @@ export async function recordsOfTable(
       unlabelledRows: unlabelled.map((row) => kept[row]),
       ignored: ignored.map(([, reason]) => reason),
       notes: findings.notes,
-      types: schema.features.map(({ type }) => type),
+      types: schema.features.map(({ type }) => type as FeatureKind),
       options: { ...whole.origin.options, ...options },
     },
   };

@@ -13,6 +13,7 @@ import { appendFields, textLength } from './fields.js';
 import { countCodes } from './label-counts.js';
 import { merge, recodeLabels } from './merge.js';
 import { conform, pick, withUsedLabels, type Records } from './records.js';
+import { hasPictures } from '../columns/schema.js';
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
 const MIN_COMPACTION = 256;
@@ -41,7 +42,10 @@ async function prepareInsert(
       lineage,
       signal,
     );
-  if (examples.size === 0 && !schema) return replaceWith(examples, records, lineage, signal);
+  // Pictures bring their own schema, which names their embedder.
+  const begins =
+    examples.size === 0 && (!schema || hasPictures(records.schema) || hasPictures(schema));
+  if (begins) return replaceWith(examples, records, lineage, signal);
   if (examples.size === 0 || ids[0] < examples.nextId) return rebuild();
   if (schema && withValuesOf(schema, records.schema!) !== schema) return rebuild();
   const added = await conform(records, schema, signal);

@@ -17,16 +17,20 @@ import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { isList, readRows, type Rows } from './read-rows.js';
 import type { Records } from './records.js';
 import { readSampleWeights } from './sample-weights.js';
-import { encodingOf } from '../columns/schema.js';
+import { encodingOf, hasPictures } from '../columns/schema.js';
 import { schemaOfStrings, withGivenTexts, type FeatureRows } from './texts.js';
+import { isLabel, type Label } from '../core/label.js';
+import { arePictures, type Pictures } from '../pictures/picture.js';
+import type { Embedder } from './embedder.js';
 
+const loadPictureReader = lazy(() => import('./read-pictures.js'));
 const loadCellReader = lazy(() => import('./read-cells.js'));
 
 /** One text, or a list of them. It stands for a table of one text column. */
 export type Texts = string | readonly (string | null)[];
 
-/** Rows of numbers, texts or, for a model that was fitted from a table, a table or records by column name. */
-export type Input = Rows | Texts | Table | TableRecord | readonly TableRecord[];
+/** Rows of numbers, texts, pictures or, for a model that was fitted from a table, a table or records by column name. */
+export type Input = Rows | Texts | Pictures | Table | TableRecord | readonly TableRecord[];
 
 /** Under a model with text columns it has each row's `texts` too, whose own columns hold 0. */
 export type EncodedRows = Omit<FeatureRows, 'vectors'>;
@@ -39,7 +43,11 @@ export interface PayloadOptions extends CallOptions {
 export interface ExampleOptions extends PayloadOptions {
   /** One number of 0 or more per row, which multiplies its example's vote. */
   sampleWeights?: ArrayLike<number>;
+  /** Names a group that all the rows belong to, such as one recording. Validation never parts a group. */
+  group?: Label;
 }
+
+export type ReadOptions = ExampleOptions & { embedder?: Embedder };
 
 export interface Queries {
   rows: FeatureRows;
@@ -63,6 +71,7 @@ async function readNumbers(
   input: Rows,
   call: CallOptions,
 ): Promise<FeatureRows> {
+  if (hasPictures(schema) && !Object(input).texts) throw knnError('pictureNeeded');
   const columns = schema ? encodingOf(schema).texts.map(({ name }) => name) : [];
   const rows = withGivenTexts(await readRows(input, dimensions, call), input, columns);
   return rows.vectors && !schema?.embedder ? { ...rows, vectors: undefined } : rows;
@@ -88,8 +97,14 @@ export async function readQueries(
   examples: Examples,
   input: Input,
   strictness: Strictness,
-  call: CallOptions,
+  call: Pick<ReadOptions, 'signal' | 'onProgress' | 'embedder'>,
 ): Promise<Queries> {
+  if (arePictures(input)) {
+    const { rows } = await (
+      await loadPictureReader()
+    ).readPictures(examples, input, call.embedder, call);
+    return { rows, warningsOf: () => [] };
+  }
   const table = tableOf(examples, input, call.signal);
   if (!table) {
     return { rows: await readNumbers(examples, input as Rows, call), warningsOf: () => [] };
@@ -103,10 +118,11 @@ export async function readQueries(
 async function withFields(
   { schema, cells, fields }: Omit<Records, 'labels' | 'fields'> & { fields?: Partial<Fields> },
   given: Labels | typeof UNLABELLED,
-  { payloads, sampleWeights, signal }: ExampleOptions,
+  { payloads, sampleWeights, group, signal }: ExampleOptions,
 ): Promise<Records> {
   const { labels, codes } = await readLabels(given, cells.count, signal);
   const own = { ...fields, label: codes };
+  if (group !== undefined) own.group = new Array<string>(cells.count).fill(JSON.stringify(group));
   if (payloads) own.payload = await readPayloads(payloads, cells.count, signal);
   if (sampleWeights) own.weight = await readSampleWeights(sampleWeights, cells.count, signal);
   return { schema, cells, labels, fields: own };
@@ -117,9 +133,17 @@ export async function readRecords(
   given: Examples,
   input: Input,
   labels: Labels | typeof UNLABELLED,
-  options: ExampleOptions,
+  options: ReadOptions,
 ): Promise<Records> {
   const { signal } = options;
+  if (arePictures(input)) {
+    const { schema, rows } = await (
+      await loadPictureReader()
+    ).readPictures(given, input, options.embedder, options);
+    // Pictures mostly come a class at a time, so one label may stand for all.
+    const each = isLabel(labels) ? new Array<Label>(rows.count).fill(labels) : labels;
+    return withFields({ schema, ...(await decodeRows(rows, schema, signal)) }, each, options);
+  }
   const begins = given.dimensions === 0 && areStrings(input);
   const examples = begins ? Examples.empty(given.lineage, schemaOfStrings()) : given;
   const table = await tableOf(examples, input, signal);

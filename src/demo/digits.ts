@@ -1,82 +1,43 @@
-import { html, render, svg } from 'lit';
 import digits from '../../data/digits.csv?url&no-inline';
-import type { KnnClassifierElement } from '../index.js';
-import { LEVELS, sampleStrokes, SIDE, toPixels, trace, type Stroke } from './strokes.js';
+import type { KnnClassifierElement, Pixels } from '../index.js';
 
-const PEN = 34;
+/** The data set has 8 × 8 amounts of ink, each up to 16, and then the digit. */
+const SIDE = 8;
+const LEVELS = 16;
 
-/** It carries its own size and colour, as it may be shown inside the element, where the page's styles do not reach. */
-function picture(pixels: ArrayLike<number>, size: number): Node {
-  const holder = document.createDocumentFragment();
-  render(
-    html`<svg
-      role="img"
-      aria-label="A handwritten digit"
-      width=${size}
-      height=${size}
-      viewBox="0 0 ${SIDE} ${SIDE}"
-      shape-rendering="crispEdges"
-      fill="currentColor"
-    >
-      ${Array.from(pixels, (ink, i) => svg`<rect x=${i % SIDE} y=${Math.floor(i / SIDE)} width="1" height="1" opacity=${ink / LEVELS}></rect>`)}
-    </svg>`,
-    holder,
-  );
-  return holder.firstElementChild!;
+/** For visitors who have no pointer: a 2, a 3, a 7 and a 6, as SVG paths in a square of 480. */
+const SAMPLES = [
+  'M140 130C160 20 330 20 320 150C310 250 200 340 140 440H350',
+  'M140 70C260 0 380 110 230 225C400 230 370 490 140 425',
+  'M140 40H335L205 440M165 250H345',
+  'M270 40C160 140 120 310 165 395C230 490 375 410 330 305C295 235 200 250 150 320',
+];
+
+function pictureOf(ink: number[]): Pixels {
+  const data = new Uint8ClampedArray(4 * SIDE * SIDE);
+  for (let i = 0; i < SIDE * SIDE; i++) data[4 * i + 3] = (255 * ink[i]) / LEVELS;
+  return { data, width: SIDE, height: SIDE };
 }
 
-export function startDigitPad(): void {
-  const canvas = document.getElementById('pad') as HTMLCanvasElement;
-  const context = canvas.getContext('2d')!;
+function sample(turn: number): OffscreenCanvas {
+  const context = new OffscreenCanvas(480, 480).getContext('2d')!;
+  Object.assign(context, { lineWidth: 68, lineCap: 'round', lineJoin: 'round' });
+  context.stroke(new Path2D(SAMPLES[turn % SAMPLES.length]));
+  return context.canvas;
+}
+
+export async function startDigitPad(): Promise<void> {
   const element = document.getElementById('reader') as KnnClassifierElement;
-  element.src = digits;
+  const lines = (await (await fetch(digits)).text()).trim().split('\n').slice(1);
+  const rows = lines.map((line) => line.split(',').map(Number));
+  let turn = 0;
   // The element shows a failure itself.
-  element.examples().then(
-    ({ data, dimensions }) =>
-      (element.renderNeighbor = ({ id }) =>
-        picture(data.subarray(id * dimensions, (id + 1) * dimensions), 28)),
-    () => {},
-  );
-  let strokes: Stroke[] = [];
-  let samples = 0;
-
-  function draw(next: Stroke[]): void {
-    strokes = next;
-    context.clearRect(0, 0, canvas.width, canvas.height);
-    trace(context, strokes, PEN);
-  }
-
-  function read(): void {
-    const pixels = strokes.length > 0 ? toPixels(strokes) : undefined;
-    document.getElementById('reduced')!.replaceChildren(pixels ? picture(pixels, 64) : '');
-    if (pixels) element.classify(pixels).catch(() => {});
-  }
-
-  function replace(next: Stroke[]): void {
-    draw(next);
-    read();
-  }
-
-  const pointOf = ({ offsetX, offsetY }: PointerEvent): Stroke[0] => [
-    (offsetX * canvas.width) / canvas.clientWidth,
-    (offsetY * canvas.height) / canvas.clientHeight,
-  ];
-  let showsSample = true;
-  canvas.addEventListener('pointerdown', (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    draw([...(showsSample ? [] : strokes), [pointOf(event)]]);
-    showsSample = false;
-  });
-  canvas.addEventListener('pointermove', (event) => {
-    if (canvas.hasPointerCapture(event.pointerId)) {
-      draw(strokes.with(-1, [...strokes.at(-1)!, pointOf(event)]));
-    }
-  });
-  canvas.addEventListener('pointerup', () => read());
-  document.getElementById('erase')!.addEventListener('click', () => replace([]));
-  document.getElementById('sample')!.addEventListener('click', () => {
-    showsSample = true;
-    replace(sampleStrokes(++samples));
-  });
-  replace(sampleStrokes(samples));
+  const read = (): Promise<unknown> => element.classify(sample(turn++)).catch(() => {});
+  document.getElementById('sample')!.addEventListener('click', () => void read());
+  await element
+    .fit(
+      rows.map(pictureOf),
+      rows.map((row) => row.at(-1)!),
+    )
+    .then(read, () => {});
 }

@@ -6,5 +6,5 @@ import { startRace } from './race.js';
 
 startPlayground();
 startLesson();
-startDigitPad();
+void startDigitPad();
 startRace();

@@ -63,20 +63,31 @@ export function startPlayground(): void {
     return report && known.get(report);
   }
 
+  function clear(): void {
+    if (element.size > 0) keepOptions();
+    Object.assign(element, { k: 'auto', scale: 'none', metric: null });
+    element.clear().catch(() => {});
+  }
+
   function showDataset(shown?: Dataset): void {
     const chip = (dataset: Dataset): unknown =>
       html`<button aria-pressed=${dataset === shown} @click=${() => choose(dataset)}>
         ${dataset.name}
       </button>`;
-    render(DATASETS.map(chip), part('datasets'));
-    part('about').textContent = shown?.about ?? (element.size > 0 ? 'Your own data.' : '');
+    const blank = html`<button @click=${clear}>Blank map</button>`;
+    render([...DATASETS.map(chip), blank], part('datasets'));
+    part('about').textContent =
+      shown?.about ??
+      (element.size > 0 ? 'Your own data.' : 'Open a table, or draw points of your own.');
   }
 
   function showSnippet(snippet?: Snippet): void {
     part('snippet').textContent = snippet?.html ?? '';
     part('advice').textContent = snippet
       ? ADVICE[snippet.data]
-      : 'There are no examples to put in a page.';
+      : element.size > 0
+        ? 'Mend what the element reports, and the HTML will show here.'
+        : 'There are no examples to put in a page.';
     copy.disabled = !snippet;
     URL.revokeObjectURL(download.href);
     download.hidden = !snippet || snippet.data === 'table';
@@ -95,7 +106,7 @@ export function startPlayground(): void {
       const query = queried && element.query.every(Number.isFinite) ? element.query : undefined;
       // The element shows a failure itself.
       const snippet =
-        element.size > 0
+        element.size >= element.options.k
           ? await snippetFor(element, shown, query).catch(() => undefined)
           : undefined;
       if (own === timer) showSnippet(snippet);

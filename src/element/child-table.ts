@@ -30,14 +30,27 @@ export class ChildTable implements ReactiveController {
   /** It goes on watching while the element is off the page, so that it misses no change. */
   hostConnected(): void {
     if (this.#observer) return;
-    this.#observer = new MutationObserver(this.#onChange);
-    this.#observer.observe(this.#host, { childList: true, characterData: true, subtree: true });
+    this.#observer = new MutationObserver((records) => this.#hear(records));
+    this.#observer.observe(this.#host, {
+      childList: true,
+      characterData: true,
+      subtree: true,
+      attributeFilter: ['hidden'],
+    });
     this.#onChange();
   }
 
   /** An observer reports later, which is too late for a call on the line after the change. */
   flush(): void {
-    if (this.#observer?.takeRecords().length) this.#onChange();
+    this.#hear(this.#observer?.takeRecords() ?? []);
+  }
+
+  /** To hide the element, or to change the page's own input, changes no data. */
+  #hear(records: MutationRecord[]): void {
+    const input = this.#host.querySelector(':scope > [slot=input]');
+    const matters = ({ type, target }: MutationRecord): boolean =>
+      !input?.contains(target) && !(type === 'attributes' && target === this.#host);
+    if (records.some(matters)) this.#onChange();
   }
 
   async read(options: ReadTableOptions, call: CallOptions): Promise<Table | undefined> {

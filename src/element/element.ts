@@ -41,11 +41,18 @@ import { LiveQuery, queryRowOf } from './live-query.js';
 import { OptionOwners } from './option-owners.js';
 import type { OptionProperties } from './props.js';
 import { containEvents } from './contain-events.js';
+import type { Picture } from '../pictures/picture.js';
 
 /** Boolean properties that frameworks may set to text, which is on unless it is "false". */
 const SWITCHES = ['controls', 'showColumns'] as const;
 
-const PROPERTY_NAMES = [...OPTION_NAMES, ...Object.keys(DATA_PROPERTIES), ...SWITCHES, 'view'];
+const PROPERTY_NAMES = [
+  ...OPTION_NAMES,
+  ...Object.keys(DATA_PROPERTIES),
+  ...SWITCHES,
+  'view',
+  'input',
+];
 
 /** Server rendering writes the property `labelColumn` as an attribute, which HTML lower-cases to `labelcolumn`. */
 const SERVER_NAMES = new Map(
@@ -67,9 +74,14 @@ const SERVER_NAMES = new Map(
  * @fires {CustomEvent} knn-change - The examples, the options or the page's data changed. `detail` is `{ changed }`.
  * @fires {CustomEvent} knn-error - Something failed. `detail` is `{ error }`.
  *
+ * @slot input - The page's own input, in place of the element's.
+ *
  * @csspart frame - The outer box.
  * @csspart inputs - The group of inputs.
  * @csspart input - Each feature's input.
+ * @csspart picture - The camera's view, the picture on show or the drawing pad.
+ * @csspart classes - The classes that pictures are taught to.
+ * @csspart card - One of those.
  * @csspart prediction - The prediction with its probabilities.
  * @csspart label - The predicted label.
  * @csspart probabilities - The list of probabilities.
@@ -122,6 +134,7 @@ export class KnnClassifierElement extends LitElement {
     controls: {},
     showColumns: { attribute: 'show-columns' },
     view: {},
+    input: {},
     renderNeighbor: { attribute: false },
   };
 
@@ -131,6 +144,8 @@ export class KnnClassifierElement extends LitElement {
   declare showColumns: boolean;
   /** With tree, it shows how the textbook's KD-tree finds the neighbours. */
   declare view?: 'map' | 'tree' | null;
+  /** Any of camera, files and drawing. The element then teaches and classifies pictures. */
+  declare input?: string | null;
   /** Gives what stands for a neighbour in their table, such as a picture or a link. A string is text. */
   declare renderNeighbor?: ((neighbor: Neighbor) => Node | string | null | undefined) | null;
 
@@ -249,7 +264,7 @@ export class KnnClassifierElement extends LitElement {
 
   /** Also shows the row and its result, and fires `knn-prediction`. */
   async classify(
-    row: Vector | TableRecord | string,
+    row: Vector | TableRecord | string | Picture,
     options?: SearchOptions,
   ): Promise<Classification> {
     const session = this.#settled();

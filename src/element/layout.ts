@@ -27,8 +27,10 @@ import { hasCode } from '../core/error.js';
 import { hasUserEdits } from '../state/provenance.js';
 import { trustLine } from './features/result/trust.js';
 import { identify } from './views/example.js';
+import { hasPictures } from '../columns/schema.js';
+import type { PictureView } from './features/pictures/picture-view.js';
 
-/** Gives each view what it draws. The lesson and the controls load when they are first needed. */
+/** Gives each view what it draws. The lesson, the controls and the view of pictures load when they are first needed. */
 export class ElementLayout implements ReactiveController {
   readonly #host: FeatureHost;
   readonly #session: ElementSession;
@@ -44,6 +46,7 @@ export class ElementLayout implements ReactiveController {
   readonly #plot: Plot;
   #lesson?: Lesson;
   #controls?: Controls;
+  #pictures?: PictureView;
   /** How many pages of inputs are unfolded. */
   #inputPages = 0;
   #focused?: Element | null;
@@ -91,12 +94,13 @@ export class ElementLayout implements ReactiveController {
     const scene =
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
     const error = session.error ?? (this.#shortOfK ? undefined : query.error);
+    const pictures = host.size > 0 ? hasPictures(session.model.examples.schema) : !!host.input;
     const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${this.#notice.render(t, !host.controls)}
-      ${scene ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
+      ${pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
       </p>
@@ -106,6 +110,17 @@ export class ElementLayout implements ReactiveController {
   /** While the user adds and removes points, to have fewer than k is no error. */
   get #shortOfK(): boolean {
     return hasCode(this.#query.error, 'kTooLarge') && hasUserEdits(this.#session.state);
+  }
+
+  #pictureBody(scene?: Scene, controls?: Controls): TemplateResult {
+    const t = this.#language.strings;
+    this.#need('pictures', async () => {
+      const { PictureView } = await import('./features/pictures/picture-view.js');
+      this.#pictures = new PictureView(this.#host, this.#session, this.#query, this.#consent);
+    });
+    if (!this.#pictures) return emptyState(t, { waiting: true });
+    const taught = this.#host.size > 0 && scene?.pictures ? scene : undefined;
+    return html`${this.#pictures.render(t, taught && controls?.selection(t, taught))}${taught && controls?.panels(t, taught)}`;
   }
 
   #body(scene: Scene, controls?: Controls): TemplateResult {
@@ -123,6 +138,7 @@ export class ElementLayout implements ReactiveController {
     const form = inputs(t, {
       features,
       row,
+      opaque: scene.opaque,
       pages: this.#inputPages,
       onPages: (pages) => {
         this.#inputPages = pages;
@@ -164,7 +180,7 @@ export class ElementLayout implements ReactiveController {
     ];
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
-          ${form}
+          <slot name="input" class="input-slot">${form}</slot>
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack, notes })}
           ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(review.leftOut ? [review.leftOut] : [])], reviewLines(t, review), controls && ((each) => controls.mend(t, each)))}
           ${lesson?.panel} ${plottable ? nothing : [selection, controls?.editTools(t, scene)]}

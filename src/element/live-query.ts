@@ -25,6 +25,9 @@ import type { State } from '../state/provenance.js';
 import type { FeatureRows } from '../dataset/texts.js';
 import type { FreeTextFeature } from '../learn/inspection.js';
 import type { ViewProperties } from './props.js';
+import { hasPictures } from '../columns/schema.js';
+import type { Pixels } from '../pictures/picture.js';
+import { MAX_UNNAMED } from '../learn/doubt/out-of-range.js';
 
 /** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {
@@ -32,6 +35,10 @@ export interface Scene extends Description, Palette {
   examplesVersion: number;
   options: InForce;
   requested: Requested;
+  /** Whether the examples are pictures. */
+  pictures: boolean;
+  /** Whether a row is a long list of numbers with no names, of which no one means anything. */
+  opaque: boolean;
   selection?: ModelSelection;
   /** Whether the examples have been edited since that was made. */
   editedSince: boolean;
@@ -41,9 +48,12 @@ export interface Scene extends Description, Palette {
   base: Provenance['base'];
 }
 
-/** A row of numbers, with its texts if the model has any, and their vectors once those are known. A stored example's has its id. */
+/** A row of numbers, with its texts if the model has any, and their vectors once those are known. A stored example's has its id, and a picture that is yet to be read has its pixels. */
 export type QueryRow = readonly number[] &
-  Pick<FeatureRows, 'texts' | 'vectors'> & { example?: { id: number; base: Provenance['base'] } };
+  Pick<FeatureRows, 'texts' | 'vectors'> & {
+    example?: { id: number; base: Provenance['base'] };
+    picture?: Pixels;
+  };
 
 export function queryRowOf({ data, texts, vectors }: Omit<FeatureRows, 'count'>): QueryRow {
   return texts ? Object.assign([...data], { texts, vectors }) : [...data];
@@ -231,6 +241,11 @@ export class LiveQuery implements ReactiveController {
     );
   }
 
+  /** With none, there is nothing to classify. */
+  setPicture(picture?: Pixels): void {
+    this.#choose(picture ? Object.assign([0], { picture }) : [NaN]);
+  }
+
   /** Takes the values of an example, if the scene still has it. */
   takeExample(id: number): void {
     const { model, examplesVersion } = this.#session;
@@ -299,7 +314,7 @@ export class LiveQuery implements ReactiveController {
       return;
     }
     this.scene = this.answer = this.error = undefined;
-    this.row = [];
+    if (!this.row.picture) this.row = [];
   }
 
   hostUpdated(): void {
@@ -362,13 +377,17 @@ export class LiveQuery implements ReactiveController {
       const shown = this.#done?.version === version && this.#done.row === this.row;
       const sameShape =
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
-      if (!shown && !sameShape) {
+      const pictures = hasPictures(model.examples.schema);
+      if (pictures) {
+        // What the camera or the pad shows outlasts any change of the examples.
+        if (!shown && !this.row.picture && !(sameShape && earlier)) this.row = [NaN];
+      } else if (!shown && !sameShape) {
         if (earlier?.features.length === description.features.length) {
           const numbers = reshaped(this.row, earlier.features, description.features);
           this.row = Object.assign(withNumbers(this.row, numbers), { example: this.row.example });
         } else this.#chosen = false;
       }
-      if (!this.#chosen && !empty && this.scene?.examplesVersion !== examplesVersion) {
+      if (!pictures && !this.#chosen && !empty && this.scene?.examplesVersion !== examplesVersion) {
         this.#embedderId = model.examples.schema?.embedder?.id;
         this.row = pickedRow(this.#session.state, corpus, (this.#picks = 0));
       }
@@ -387,6 +406,11 @@ export class LiveQuery implements ReactiveController {
           options.task !== 'regression' ? undefined : empty ? earlier?.range : labelRange(model),
         options,
         requested,
+        pictures,
+        opaque:
+          model.examples.dimensions > MAX_UNNAMED &&
+          (model.examples.schema?.features.length ?? 1) === 1 &&
+          description.features.length > 1,
         selection: model.selection,
         editedSince: model.selection?.basis.edits !== model.examples.lineage.edits,
         corpus,
@@ -415,9 +439,10 @@ export class LiveQuery implements ReactiveController {
       const found =
         examples.size === 0 || this.incomplete || blockingError
           ? undefined
-          : await classify({ ...run, passing }, row);
+          : await classify({ ...run, passing }, (!row.vectors && row.picture) || row);
       // A text is embedded once, however often the numbers beside it or the options change.
       if (found?.row.vectors) row.vectors = found.row.vectors;
+      if (found && row.picture) row.texts = found.row.texts;
       this.answer = found && {
         row,
         searched: found.row,

@@ -49,6 +49,7 @@ export interface ViewProperties {
   controls?: boolean;
   showColumns?: boolean;
   view?: 'map' | 'tree' | null;
+  input?: string | null;
   renderNeighbor?: ((neighbor: Neighbor) => Node | string | null | undefined) | null;
 }
 

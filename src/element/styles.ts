@@ -104,7 +104,11 @@ export const styles = css`
   .side {
     display: contents;
   }
-  .inputs,
+  .input-slot {
+    display: block;
+    min-width: 0;
+  }
+  .input-slot,
   .main {
     order: -2;
   }
@@ -371,7 +375,7 @@ export const styles = css`
     white-space: nowrap;
   }
   table .labelled {
-    max-width: 9.5em;
+    max-width: min(9.5em, 26cqi);
   }
 
   .footer {

@@ -34,7 +34,7 @@ export interface Header {
   task?: Purpose;
   selection?: SavedSelection;
   /** What it holds is in sections. It was made on `size` examples, of which `changed` have changed since. */
-  calibration?: Pick<SavedSelection, 'task' | 'size' | 'changed'> & { key: string };
+  calibration?: Pick<SavedSelection, 'task' | 'size' | 'changed'> & { key: string; lone?: true };
   relabelled?: boolean;
   legacyMeans?: readonly number[];
 }

@@ -131,6 +131,7 @@ export async function writeModel(
     calibration: calibration && {
       task: calibration.task,
       key: calibration.key,
+      lone: calibration.lone,
       size: calibration.basis.size,
       changed: edits - calibration.basis.edits,
     },
@@ -221,6 +222,7 @@ export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<M
   };
   const calibration = calibrated && {
     ...readCalibration(file.arrays),
+    lone: calibrated.lone,
     key: String(calibrated.key),
     selection,
     task: calibrated.task,

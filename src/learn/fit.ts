@@ -3,7 +3,7 @@ import { subProgress, type CallOptions } from '../core/call.js';
 import { knnError } from '../core/error.js';
 import { Examples } from '../dataset/examples.js';
 import { recordsOfTable, type FitTableOptions, type TableRecords } from '../dataset/fit-table.js';
-import { readRecords, type ExampleOptions, type Texts } from '../dataset/read-input.js';
+import { readRecords, type ReadOptions, type Texts } from '../dataset/read-input.js';
 import { UNLABELLED, type Labels } from '../dataset/read-labels.js';
 import type { Rows } from '../dataset/read-rows.js';
 import { isMeasurement } from '../table/infer/measurement.js';
@@ -12,6 +12,7 @@ import type { Table } from '../table/table.js';
 import type { Model } from './model.js';
 import { checkTargets, type Purpose } from './tasks.js';
 import { suspectsIn } from '../dataset/suspects.js';
+import type { Pictures } from '../pictures/picture.js';
 
 export interface TableAttempt {
   table: Table;
@@ -37,10 +38,10 @@ const purposeOf = (task: Purpose | 'auto', measured: boolean): Purpose | undefin
 
 /** Beside rows of numbers, whole numbers are taken for the names of classes, however many they are. */
 export async function fitRows(
-  rows: Rows | Texts,
+  rows: Rows | Texts | Pictures,
   labels: Labels,
   task: Purpose | 'auto',
-  options: ExampleOptions,
+  options: ReadOptions,
 ): Promise<Fit> {
   const records = await readRecords(
     Examples.empty(),

@@ -45,7 +45,7 @@ export interface TextFeature {
   commonest: string;
 }
 
-/** A column of the type `text`. */
+/** A column of the type `text`, or the pictures, whose texts are their thumbnails. */
 export interface FreeTextFeature {
   kind: 'freeText';
   name: string;

@@ -161,7 +161,7 @@ const MACHINE_OPTIONS = {
 
 /** A saved model names it, but cannot hold it. */
 const INPUT_OPTIONS = {
-  /** A pretrained model that turns texts into vectors, in place of the built-in way. */
+  /** A pretrained model that turns texts or pictures into vectors, in place of the built-in way. */
   embedder: {
     default: undefined,
     expected: 'embedder',
@@ -228,6 +228,9 @@ export const DEFAULTS = Object.fromEntries(
 ) as Readonly<Requested>;
 
 export const TABLE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto', scale: 'auto' };
+
+/** A picture's numbers are on one scale already. */
+export const PICTURE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto' };
 
 /** In kebab case, or false for an option that text cannot express. */
 export function attributeOf(name: OptionName): string | false {

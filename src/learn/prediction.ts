@@ -58,6 +58,7 @@ export function queriesOf(run: Run, input: Input): Promise<Queries> {
   checkExamples(model, options);
   const reading = readQueries(model.examples, input, lenient ? 'lenient' : 'queries', {
     signal: call.signal,
+    embedder: options.embedder,
   });
   return model.examples.fields.texts ? reading.then((queries) => withTexts(run, queries)) : reading;
 }

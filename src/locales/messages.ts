@@ -4,6 +4,7 @@ import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
 import type { englishPanel } from './en/panel.js';
 import type { Formats } from './formats.js';
+import type { englishPictures } from './en/pictures.js';
 
 export type ErrorTranslations = { [Code in ErrorCode]: (values: ErrorValues<Code>) => string };
 
@@ -18,6 +19,7 @@ export interface Rewordings {
 export type Messages = typeof englishElement &
   typeof englishControls &
   typeof englishPanel &
+  typeof englishPictures &
   Rewordings;
 
 /** A language, as its file exports it. What it leaves out stays English. */

@@ -35,8 +35,8 @@ export interface Host extends Page {
   redraw(): void;
 }
 
-/** An amount is always shown with an interval. */
-const USUAL_COVERAGE = 0.9;
+/** An amount is always shown with an interval, and a picture may always be unknown. */
+const USUAL = { coverage: 0.9, unknown: 0.05 };
 
 /** A load that is queued or running. */
 interface Load {
@@ -80,7 +80,7 @@ export class ElementSession extends Session {
 
   constructor(host: Host) {
     super('auto');
-    this.log = new OptionLog(USUAL_COVERAGE);
+    this.log = new OptionLog(USUAL);
     this.#host = host;
     this.#editor = new Editor({
       openStore: (key) => host.openStore(key),

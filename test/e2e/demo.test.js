@@ -155,7 +155,8 @@ it('reads drawn digits', async () => {
     await reads(digit);
     await page.getByRole('button', { name: 'Draw one for me' }).click();
   }
-  const { x, y } = await page.locator('#pad').boundingBox();
+  await page.locator('#reader .pad').scrollIntoViewIfNeeded();
+  const { x, y } = await page.locator('#reader .pad').boundingBox();
   for (let step = 0; step <= 24; step++) {
     await page.mouse.move(
       x + 120 + 55 * Math.sin((step * Math.PI) / 12),
@@ -165,9 +166,9 @@ it('reads drawn digits', async () => {
   }
   await page.mouse.up();
   await reads('0');
-  expect(
-    await page.locator('#reader').getByRole('img', { name: 'A handwritten digit' }).count(),
-  ).to.equal(5);
+  await until(async () => (await page.locator('#reader [part=neighbors] img').count()) === 5);
+  await page.locator('#reader').getByRole('button', { name: 'Erase' }).click();
+  await page.locator('#reader [part=label]').waitFor({ state: 'detached' });
 });
 
 it("reshapes the lesson's ball with its slider", async () => {

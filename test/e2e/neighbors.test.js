@@ -225,6 +225,19 @@ it("steps through the textbook's search", async () => {
     PHONE,
   );
   await classify(page, [3, 4.5]);
+  const built = () => page.locator('.diagram .node:not(.unsplit)').count();
+  expect(await built()).to.equal(0);
+  await press(page, 'Next');
+  expect(await page.locator('.step-text').innerText()).to.match(
+    /Split 6 points on \w+\. The median is \(7, 2\).* 3 on the left and 2 on the right/,
+  );
+  expect([
+    await built(),
+    await page.locator('.split').count(),
+    await page.locator('.diagram .axis').count(),
+  ]).to.eql([1, 1, 1]);
+  await press(page, 'Skip to the search');
+  expect(await built()).to.equal(6);
   for (let i = 0; i < 3; i++) await press(page, 'Next');
   expect(await page.locator('.step-text').innerText()).to.include('Reach (4, 7)');
   await press(page, 'End');

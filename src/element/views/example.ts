@@ -57,17 +57,23 @@ function rowNumber({ provenance: { fitted } }: State, row: number): number {
   return isNumbered ? fitted!.table.position(row) : row + 1;
 }
 
-/** An example's name, if any, and its `place`: its row in the table, or else its id. */
+/** An example's name, if any, and its `place`: its row in the table, its turn among those added to that, or else its id. */
 export function identify(t: Strings, state: State, id: number): { name?: string; place: string } {
   const { examples } = state.model;
   const at = examples.rowOf(id);
   const row = examples.sourceRowAt(at);
+  const added = id + 1 - state.provenance.base.nextId;
   const name =
     nameInPayload(examples.payloadAt(at)) ||
     (row === undefined ? nameInRecord(examples.fields.otherCells?.[at]) : nameInTable(state, row));
   return {
     name: name?.slice(0, 200) || undefined,
-    place: row === undefined ? t.idName(id) : t.rowName(rowNumber(state, row)),
+    place:
+      row !== undefined
+        ? t.rowName(rowNumber(state, row))
+        : state.provenance.fitted && added > 0
+          ? t.addedName(added)
+          : t.idName(id),
   };
 }
 

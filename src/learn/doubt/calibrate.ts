@@ -6,6 +6,7 @@ import { TASKS } from '../tasks.js';
 import { forEachHeldOut, leftOutInTurn, searchHeldOut } from '../validation/held-out.js';
 import { keyOf, type Calibration } from './calibration.js';
 import { nonconformity, Surroundings, widthFor } from './surroundings.js';
+import { isLearned } from '../selection/selection.js';
 
 export { Assessor } from './assessor.js';
 
@@ -13,6 +14,9 @@ export { Assessor } from './assessor.js';
 const MAX_ROWS = 2000;
 
 const TYPICAL_ROWS = 600;
+
+/** A class's only group has just other classes to be near to. A row of that class is expected within this share of their distance. */
+const LONE = 0.6;
 
 /** The mean strangeness of a model's own examples. Each learned map has a scale of its own, and this compares two. */
 async function typicalStrangeness(run: Run): Promise<number> {
@@ -35,6 +39,7 @@ export async function calibrate(run: Run, cancelled?: true): Promise<Calibration
   const { numeric, voters: votersOf } = TASKS[options.task];
   const [errors, agreement, strangeness]: number[][] = [[], [], []];
   let typical: number | undefined;
+  let lone: true | undefined;
   await forEachHeldOut(run, cancelled ? 0 : MAX_ROWS, async (part) => {
     const { training, run: own } = part;
     const [voters, around] = [
@@ -42,7 +47,7 @@ export async function calibrate(run: Run, cancelled?: true): Promise<Calibration
       new Surroundings(training, own.options),
     ];
     const width = widthFor(own.options, part.available);
-    const ratio = part.included
+    const ratio = !isLearned(own.options.scale)
       ? 1
       : (typical ??= await typicalStrangeness(run)) / (await typicalStrangeness(own));
     const factor = ratio > 0 && ratio < Infinity ? ratio : 1;
@@ -58,7 +63,14 @@ export async function calibrate(run: Run, cancelled?: true): Promise<Calibration
           : Math.abs((actual as number) - (predicted as number)),
       );
       agreement.push(support ? voters.verdict().confidence : around.spread(predicted as number));
-      strangeness.push(factor * around.strangeness(support));
+      const alone =
+        !numeric &&
+        !!model.examples.fields.group &&
+        !training.examples.labelCounts.codeOf.has(actual);
+      if (alone) lone = true;
+      strangeness.push(
+        factor * (alone ? LONE * around.strangeness() : around.strangeness(support)),
+      );
     });
   });
   return {
@@ -70,5 +82,6 @@ export async function calibrate(run: Run, cancelled?: true): Promise<Calibration
     task: options.task,
     basis: await basisOf(model, options.task, call.signal),
     cancelled,
+    lone,
   };
 }

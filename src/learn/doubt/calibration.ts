@@ -25,6 +25,8 @@ export interface Calibration extends HeldOutScores {
   basis: Basis;
   /** Set where the user stopped it, so that it has no rows. */
   cancelled?: true;
+  /** Set where some class had one group, so that its held-out rows could not be right. */
+  lone?: true;
 }
 
 export function keyOf(options: InForce): string {
@@ -50,6 +52,10 @@ export async function calibrationOf(
 ): Promise<Calibration | undefined> {
   const { calibration, selection, examples } = model;
   const fits =
-    examples.size > 0 && calibration?.key === keyOf(options) && calibration.selection === selection;
+    examples.size > 0 &&
+    calibration?.key === keyOf(options) &&
+    calibration.selection === selection &&
+    // A second group of a class changes all that is known of it.
+    (!calibration.lone || calibration.basis.edits === examples.lineage.edits);
   return fits && !(await isOutdated(model, calibration, signal)) ? calibration : undefined;
 }

@@ -12,7 +12,7 @@ import type { Run } from '../run.js';
 const margin = (examples: number): number => Math.max(0.25, 6 / examples);
 
 /** Wider rows are embeddings or pixels, in which no one number means anything. */
-const MAX_UNNAMED = 48;
+export const MAX_UNNAMED = 48;
 const MAX_NAMED = 4096;
 
 /** A column with one value says that others are strange only from this many examples on. */

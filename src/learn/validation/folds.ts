@@ -113,7 +113,10 @@ export async function splitter(
     const split = await timeSplit(run, time, folds);
     return async () => split;
   }
-  const members = groups === undefined ? undefined : await rowsByGroup(model, groups, call.signal);
+  const members =
+    groups === undefined && !examples.fields.group
+      ? undefined
+      : await rowsByGroup(model, groups, call.signal);
   if (!members && folds !== undefined) checkFolds(folds, size);
 
   const foldsFor = (options: Pick<Requested, 'k' | 'scale'>): number | undefined => {

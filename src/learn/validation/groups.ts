@@ -41,7 +41,10 @@ function columnReader(model: Model, column: string): GroupReader {
   };
 }
 
-function readerOf(model: Model, groups: Groups): GroupReader {
+/** With no `groups`, those that the examples were added with. One that has none is alone. */
+function readerOf(model: Model, groups?: Groups): GroupReader {
+  const { fields } = model.examples;
+  if (groups === undefined) return (row) => fields.group![row] ?? fields.id[row];
   if (typeof groups === 'string') return columnReader(model, groups);
   const invalid = (value: unknown): Error =>
     knnError('invalidOption', { name: 'groups', value, expected: 'groups' });
@@ -58,7 +61,7 @@ function readerOf(model: Model, groups: Groups): GroupReader {
 /** The rows of each group, with the groups in order of their values. */
 export async function rowsByGroup(
   model: Model,
-  groups: Groups,
+  groups: Groups | undefined,
   signal?: AbortSignal,
 ): Promise<number[][]> {
   const read = readerOf(model, groups);

@@ -16,6 +16,8 @@ import { selectModel } from '../selection/select-model.js';
 import { isLearned } from '../selection/selection.js';
 import type { LeftOut } from '../voters.js';
 import { factorsOf } from '../space.js';
+import { compareLabels } from '../../core/label.js';
+import { rowsByGroup } from './groups.js';
 
 /** What is learned is learned again without each of this many parts. */
 const PARTS = 5;
@@ -71,7 +73,7 @@ export async function leftOutInTurn(
   return { run, training, rows, queries, included: true, available: examples.size - 1 };
 }
 
-/** Calls `use` with up to `limit` rows in all, in one part or several. They do not depend on the order of the examples. */
+/** Calls `use` with up to `limit` rows in all, in one part or several. A group is held out whole. With no groups, the rows do not depend on the order of the examples. */
 export async function forEachHeldOut(
   run: Run,
   limit: number,
@@ -91,15 +93,26 @@ export async function forEachHeldOut(
   if (!isLearned(fixed.scale)) {
     return use(await leftOutInTurn(runWith(size - 1, run), limit, order));
   }
-  const parts = Math.max(Math.min(size, PARTS), Math.floor(size / limit));
+  const groups = examples.fields.group
+    ? await rowsByGroup(run.model, undefined, signal)
+    : undefined;
+  if (groups?.length === 1) return;
+  const parts = Math.min(groups?.length ?? size, Math.max(PARTS, Math.floor(size / limit)));
+  const partOf = new Uint32Array(examples.cells.count);
+  // The groups of one class go to different parts.
+  const byClass = groups?.sort(
+    (a, b) => compareLabels(examples.labelAt(a[0]), examples.labelAt(b[0])) || a[0] - b[0],
+  );
+  if (byClass) byClass.forEach((rows, i) => rows.forEach((row) => (partOf[row] = i % parts)));
+  else order.forEach((row, i) => (partOf[row] = i % parts));
   const count = Math.min(parts, Math.ceil((limit * parts) / size - 0.25));
   try {
     for (let part = 0; part < count; part++) {
       const call = subProgress(run.call, part / count, (part + 1) / count);
-      const rows = order.filter((_, i) => i % parts === part);
+      const rows = order.filter((row) => partOf[row] === part);
       const others = await pick(
         examples,
-        order.filter((_, i) => i % parts !== part).sort(),
+        order.filter((row) => partOf[row] !== part).sort(),
         signal,
       );
       const rest = await Examples.of(others, { ...examples.lineage, relabelled: true }, signal);

@@ -31,6 +31,7 @@ export const englishControls = {
   tools: { move: 'Moves', add: 'Adds', remove: 'Removes' },
   newLabel: 'Label to add',
   addHere: 'Add your example',
+  takeBack: 'Take back',
   removeNearest: 'Remove nearest',
 
   drawPoints: 'Draw points',

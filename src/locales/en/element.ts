@@ -66,6 +66,7 @@ export const englishElement = {
   neighbors: (k: number) => (k === 1 ? 'Nearest neighbour' : `${k} nearest neighbours`),
   example: 'Example',
   rowName: (row: number) => `Row ${row}`,
+  addedName: (position: number) => `Added ${position}`,
   idName: (id: number) => `Id ${id}`,
   distance: 'Distance',
   kilometres: (distance: string) => `${distance} km`,
@@ -194,6 +195,8 @@ export const englishElement = {
     `The shading is a slice: the prediction with the other ${others === 1 ? 'feature' : `${number(others)} features`} held at your example’s values. Distances use every feature, so a point that looks close may be far.`,
   mapProjection: (features: number, byLabels: boolean) =>
     `All ${number(features)} features, projected on the two directions that ${byLabels ? 'best part these examples’ labels, which flatters them' : 'spread the examples most'}. Distances use every direction, so a point that looks close may be far. Press a point to try it.`,
+  mapNoAdding:
+    'A place on a projection is no row, so a click adds nothing. Show two features, or press “Add your example”.',
   mapNoText: 'Texts are not part of the picture.',
   mapBall: 'The dashed outline, where in view, is as far as the last neighbour.',
   mapStretched: 'The axes have different scales, which stretches it.',
@@ -210,13 +213,20 @@ export const englishElement = {
   lessonNoSplits: 'The map shows the splits only where there are two features, both numbers.',
   lessonLeaves:
     'This is the textbook’s tree. The real index keeps up to 64 points in a leaf, which is faster and finds the same neighbours.',
+  skipBuild: 'Skip to the search',
   stepButtons: { start: 'Start', back: 'Back', next: 'Next', end: 'End' },
   stepOf: (step: number, steps: number) => `Step ${step} of ${number(steps)}`,
   examined: (count: number, all: number) =>
     `Examined ${number(count)} of ${counted(all, 'point')}. A full scan examines all ${number(all)}.`,
   steps: {
-    start: () =>
-      'Each node splits its region at the median, on each axis in turn. Step through the search.',
+    unbuilt: () =>
+      'Each node splits its points at the median, on each axis in turn. Step through the build.',
+    split: (node: string, feature: string, size: number, left: number, right: number) =>
+      `Split ${counted(size, 'point')} on ${feature}. The median is ${node}${size % 2 ? '' : ', the upper of the middle two'}. That leaves ${left} on the left and ${right} on the right.`,
+    equalValues: (count: number) =>
+      `Its value is shared by ${counted(count, 'other point')}; the earlier rows go left.`,
+    equalDistance: () => 'It ties with the k-th nearest, and the earlier row is listed.',
+    start: () => 'The tree is built. Step through the search.',
     descend: (node: string, feature: string, low: boolean) =>
       `Descend: your ${feature} is ${low ? 'below' : 'not below'} that of ${node}, so go ${low ? 'left' : 'right'}.`,
     examine: (node: string, distance: string, kept: boolean, leaf: boolean) =>

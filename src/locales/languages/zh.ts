@@ -1,5 +1,5 @@
 /** Simplified Chinese. */
-import type { CellPlace, Coordinate, StrayCell } from '../../core/messages/errors.js';
+import type { CellPlace, Coordinate, StrayCell, WhichPicture } from '../../core/messages/errors.js';
 import type { Formats } from '../formats.js';
 import type { ErrorTranslations, Messages } from '../messages.js';
 
@@ -25,6 +25,9 @@ const at = ({ row, column, value }: Coordinate): string =>
 const stray = (cell: StrayCell): string =>
   `${cite(cell)}，不是${{ number: '数值', date: '日期', vector: cell.length ? `由 ${cell.length} 个数组成的列表` : '数值列表' }[cell.type]}。`;
 
+const picture = ({ position, name }: WhichPicture): string =>
+  name ? `文件${shown(name)}` : `第 ${position} 张图片`;
+
 const EXPECTED = {
   count: '正整数',
   filter: '立即返回结果而不是 Promise 的函数',
@@ -49,6 +52,7 @@ const EXPECTED = {
   values: '至少一个值，且不是 auto',
   sheetName: '工作表名称',
   embedder: '带有字符串 id 和函数 embed 的对象',
+  group: '字符串或数字',
   modelName: '模型在 Hub 上的名称或一个文件夹',
   share: '大于 0 且小于 1 的数',
   threshold: '包含一个标签及其 0 到 1 概率的对象，例如 { "fraud": 0.3 }',
@@ -172,6 +176,25 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   tooMuchText: ({ limit }) => `文本总长超过了 ${number(limit)} 个字符的上限。`,
   tooWideToWhiten: ({ dimensions, limit }) =>
     `马氏距离最多支持 ${number(limit)} 维；这些行有 ${number(dimensions)} 维。`,
+  invalidPicture: ({ position }) =>
+    `第 ${position} 项不是图片；应为 Blob、ImageData，或图像、画布、视频元素。`,
+  wrongPixelCount: (which) => `${picture(which)}的数据不是每个像素四个字节。`,
+  unreadablePicture: (which) =>
+    `${picture(which)}已损坏、为空，或此浏览器无法读取其格式。请改用 JPEG 或 PNG。`,
+  foreignPicture: (which) => `${picture(which)}来自其他网站，对方未通过 CORS 允许读取。`,
+  pictureTooLarge: (values) =>
+    `${picture(values)}超过了 ${values.bytes / 2 ** 20} MB 或 ${number(values.pixels)} 像素的上限。`,
+  noPictureDecoder: () => '只有浏览器能解码图片。请以 { data, width, height } 的形式给出像素。',
+  pictureNeeded: () => '样本是图片，因此输入也必须是图片。',
+  notPictures: () => '样本不是图片，因此无法与图片比较。',
+  noPictures: () => '文件夹中没有图片。',
+  cameraFailed: ({ reason }) =>
+    ({
+      refused: '未获准使用摄像头。请在浏览器的网站设置中允许，然后重试。',
+      missing: '没有找到摄像头。请连接后重试。',
+      insecure: '浏览器只允许 HTTPS 或 localhost 上的页面使用摄像头。',
+      busy: '摄像头没有响应，可能正被其他程序使用。',
+    })[reason],
   embedderFailed: ({ id, detail }) => `嵌入模型“${id}”运行失败（${detail}）。没有做任何更改。`,
   wrongEmbedder: ({ id, given }) =>
     `样本的向量来自嵌入模型“${id}”，但${given === undefined ? '目前没有设置嵌入模型' : `目前设置的是“${given}”`}。请设置该模型，或重新拟合。`,
@@ -523,11 +546,14 @@ export default function chinese(formats: Formats): Messages {
     mapWhole: '各区域的底色表示模型在该处的预测。',
     mapSlice: (others) =>
       `底色是一个切面：其余 ${number(others)} 个特征固定为待分类样本的取值时的预测。距离按全部特征计算，所以看起来近的点可能很远。`,
+    mapNoAdding:
+      '投影上的位置不对应某一行，因此点击不会添加样本。请改为显示两个特征，或使用添加按钮。',
     mapNoText: '图中不包含文本。',
     mapBall: '虚线轮廓（若在图内）位于最远那个近邻的距离处。',
     mapStretched: '两轴比例不同，因此轮廓被拉伸。',
     example: '样本',
     rowName: (row) => `第 ${row} 行`,
+    addedName: (position) => `新增 ${position}`,
     idName: (id) => `编号 ${id}`,
     kilometres: (distance) => `${distance} 千米`,
     mostlyFrom: '主要来自',
@@ -554,12 +580,18 @@ export default function chinese(formats: Formats): Messages {
     lessonNoSplits: '只有恰好两个数值特征时，图上才会画出切分线。',
     lessonLeaves:
       '这是教科书中的树。实际的索引在每个叶结点中保存至多 64 个点，速度更快，找到的近邻相同。',
+    skipBuild: '跳到搜索',
     stepButtons: { start: '开头', back: '上一步', next: '下一步', end: '结尾' },
     stepOf: (step, steps) => `第 ${step} 步，共 ${number(steps)} 步`,
     examined: (count, all) =>
       `已检查 ${number(all)} 个点中的 ${number(count)} 个。线性扫描要检查全部 ${number(all)} 个。`,
     steps: {
-      start: () => '每个结点依次沿各坐标轴，在中位数处切分它的区域。请逐步查看搜索过程。',
+      unbuilt: () => '每个结点依次沿各坐标轴，在中位数处切分它的点。请逐步查看构造过程。',
+      split: (node, feature, size, left, right) =>
+        `沿 ${feature} 切分 ${size} 个点。中位数是 ${node}${size % 2 ? '' : '（中间两个中较大的一个）'}。左侧有 ${left} 个，右侧有 ${right} 个。`,
+      equalValues: (count) => `另有 ${count} 个点取值相同，靠前的行归入左侧。`,
+      equalDistance: () => '它与第 k 个近邻距离相同，列出的是靠前的行。',
+      start: () => '树已构造完毕。请逐步查看搜索过程。',
       descend: (node, feature, low) =>
         `向下：待分类样本的 ${feature} ${low ? '小于' : '不小于'} ${node} 的值，因此走向${low ? '左' : '右'}子树。`,
       examine: (node, distance, kept, leaf) =>
@@ -570,6 +602,38 @@ export default function chinese(formats: Formats): Messages {
         `球没有碰到 ${node} 处的切分线，因此剪去另一侧的 ${number(points)} 个点。`,
       end: (nearest) => `搜索结束。由近到远：${nearest}。`,
     },
+    sources: { camera: '摄像头', files: '文件', drawing: '手绘' },
+    pictureSource: '图片来源',
+    startCamera: '开启摄像头',
+    stopCamera: '停止',
+    switchCamera: '切换摄像头',
+    cameraOn: '摄像头已开启',
+    cameraPrivate: '画面不会离开本页面。',
+    tryPicture: '试一张图片',
+    dropPicture: '把图片拖到或粘贴到这里即可分类。',
+    shownPicture: '待分类的图片',
+    pad: '画板。方向键移动画笔，空格键落笔和抬笔，Delete 键擦除。',
+    drawHere: '在这里画',
+    erase: '擦除',
+    classesTitle: '类别',
+    className: '类别名称',
+    newClass: (position) => `类别 ${position}`,
+    addClass: '添加类别',
+    addFolders: '按文件夹添加类别',
+    removeClass: (name) => `删除“${name}”`,
+    pictureCount: (count) => `${number(count)} 张`,
+    record: '按住录制',
+    recording: (count) => `正在录制 ${count}`,
+    addShown: '添加这张图片',
+    addFiles: '添加文件',
+    removePicture: (position, name) => `删除“${name}”的第 ${position} 张图片`,
+    morePictures: '更早的图片',
+    openModel: '打开模型',
+    teachFirst: '请为两个类别各添加几张图片。',
+    noPicture: '还没有待分类的图片。',
+    recordAgain: '每个类别录制两次，即可知道它答对的比例。',
+    nearestPictures: '最近的图片',
+    noVote: '颜色较淡的不参与投票。',
     mapCoarse: '更精细的计算耗时过长，因此底色较粗略。',
     choices: {
       euclidean: '欧氏距离',
@@ -599,6 +663,7 @@ export default function chinese(formats: Formats): Messages {
     tools: { move: '移动', add: '添加', remove: '删除' },
     newLabel: '要添加的标签',
     addHere: '添加当前样本',
+    takeBack: '收回',
     removeNearest: '删除最近邻',
 
     drawPoints: '绘制样本点',

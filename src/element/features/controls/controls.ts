@@ -75,6 +75,7 @@ export class Controls {
       redraw,
       add: (label) => query.incomplete || edit(host.add(query.row, [label])),
       remove: (id) => edit(host.remove(id)),
+      undo: () => this.#travel('undo'),
       removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
     });
     this.#chooser = new TableChooser(session, consent, owners, redraw);
@@ -159,7 +160,7 @@ export class Controls {
     const t = withControls(strings);
     return html`<div class="panels" aria-busy=${this.#chooser.busy}>
       ${this.#validation.render(t, scene)}
-      ${this.#batch.render(t, scene, this.#dragging === 'batch')}
+      ${scene.pictures ? nothing : this.#batch.render(t, scene, this.#dragging === 'batch')}
     </div>`;
   }
 
@@ -199,12 +200,15 @@ export class Controls {
     const direction = this.#host.controls && shortcutOf(event);
     if (!direction) return;
     event.preventDefault();
+    event.stopPropagation();
     this.#travel(direction);
   }
 
   #onDrag(event: DragEvent): void {
     if (!this.#host.controls || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
+    // A page that counts its own drags must still hear them enter and leave.
+    if (event.type === 'drop') event.stopPropagation();
     const panel = this.#host.renderRoot.querySelector('[part=batch]');
     const target = panel && event.composedPath().includes(panel) ? 'batch' : 'model';
     this.#dragging = event.type === 'dragover' ? target : undefined;

@@ -14,6 +14,7 @@ export interface EditActions {
   add(label: Label): void;
   remove(id: number): void;
   removeNearest(): void;
+  undo(): void;
   redraw(): void;
 }
 
@@ -41,6 +42,7 @@ export class EditTools {
   forPlot(t: ControlStrings, palette: Palette): PlotTools {
     return {
       moving: this.tool === 'move',
+      adding: this.tool === 'add',
       content: this.#render(t, palette),
       press: (id, moveQuery) => {
         if (this.tool === 'add') {
@@ -88,6 +90,7 @@ export class EditTools {
       <div class="row">
         <button @click=${once(() => this.#actions.add(this.#label(palette)))}>${t.addHere}</button>
         <button @click=${once(() => this.#actions.removeNearest())}>${t.removeNearest}</button>
+        <button class="take-back" @click=${() => this.#actions.undo()}>${t.takeBack}</button>
       </div>
     </div>`;
   }

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 
 /** Long enough for the browser to have started reading the file. */
@@ -10,23 +10,47 @@ export function saveAs(content: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
 }
 
+interface Picker {
+  name: string;
+  primary?: boolean;
+  multiple?: boolean;
+  folders?: boolean;
+  accept?: string;
+}
+
 /** A button that opens the browser's file dialog. */
-export function fileButton(
+export function filesButton(
   text: string,
-  name: string,
-  primary: boolean,
-  onFile: (file: File) => void,
+  { name, primary, multiple, folders, accept }: Picker,
+  onFiles: (files: File[]) => void,
 ): TemplateResult {
   const onChange = (event: Event): void => {
     const input = event.target as HTMLInputElement;
-    if (input.files?.[0]) onFile(input.files[0]);
+    if (input.files?.length) onFiles([...input.files]);
     // Choosing the same file again, once it is mended, must count as a change.
     input.value = '';
   };
   const open = (event: Event): void =>
     ((event.currentTarget as Element).nextElementSibling as HTMLInputElement).click();
   return html`<button class=${primary ? 'primary' : ''} @click=${open}>${text}</button
-    ><input type="file" name=${name} hidden @change=${onChange} />`;
+    ><input
+      type="file"
+      name=${name}
+      hidden
+      accept=${accept ?? nothing}
+      ?multiple=${multiple}
+      ?webkitdirectory=${folders}
+      @change=${onChange}
+    />`;
+}
+
+export function fileButton(
+  text: string,
+  name: string,
+  primary: boolean,
+  onFile: (file: File) => void,
+): TemplateResult {
+  return filesButton(text, { name, primary }, ([file]) => onFile(file));
 }
 
 /** A field that takes a copied range of a spreadsheet as a file. Unlike a button, it needs no permission. */

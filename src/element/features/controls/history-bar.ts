@@ -26,7 +26,7 @@ export function historyButtons(
 export function shortcutOf(event: KeyboardEvent): Direction | undefined {
   const [target] = event.composedPath() as Element[];
   if (!(event.ctrlKey || event.metaKey) || event.altKey || event.defaultPrevented) return undefined;
-  if (target.matches('[type="text"], [type="number"]')) return undefined;
+  if (target.matches('[type="text"], [type="number"], textarea')) return undefined;
   // A layout with no Latin letters has its shortcuts where a US keyboard has them.
   const letter = (event.key < '\x80' ? event.key : event.code.replace('Key', '')).toLowerCase();
   if (letter === 'z') return event.shiftKey ? 'redo' : 'undo';

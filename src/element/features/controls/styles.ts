@@ -213,6 +213,12 @@ export const styles = css`
     pointer-events: none;
   }
 
+  /* Only on a phone is the toolbar's Undo far from the map. */
+  @container (min-width: 47em) {
+    .take-back {
+      display: none;
+    }
+  }
   .edit-tools {
     display: flex;
     flex-wrap: wrap;

@@ -21,6 +21,8 @@ const PAGE = 1000;
 export interface InputsView {
   features: Feature[];
   row: QueryRow;
+  /** Whether all inputs start folded away. */
+  opaque: boolean;
   /** How many pages are unfolded. */
   pages: number;
   onPages(pages: number): void;
@@ -123,7 +125,9 @@ export function inputs(t: Strings, view: InputsView): TemplateResult {
     : view.features;
   const folds = features.length > SHOWN_INPUTS;
   const open = folds && pages > 0;
-  const shown = folds ? features.slice(0, open ? pages * PAGE : FOLDED_INPUTS) : features;
+  const shown = folds
+    ? features.slice(0, open ? pages * PAGE : view.opaque ? 0 : FOLDED_INPUTS)
+    : features;
   const hidden = features.length - shown.length;
   const more =
     features.length > (pages + 1) * PAGE ? t.moreFeatures(hidden) : t.allFeatures(features.length);

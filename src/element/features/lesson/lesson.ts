@@ -15,7 +15,7 @@ import type { Strings } from '../../../locales/en/element.js';
 import type { Drawing } from '../map/overlay.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
-import { buildTextbookTree, searchSteps, type SearchStep, type TreeNode } from './textbook-tree.js';
+import { buildSteps, buildTextbookTree, searchSteps } from './textbook-tree.js';
 import { isProjected } from '../../../learn/search-space.js';
 
 /** The size of a full binary tree of depth 7. */
@@ -45,7 +45,7 @@ async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
   return { scene, space, ids, rows, points, labels, root: buildTextbookTree(points, axes)! };
 }
 
-/** `view="tree"`: steps through the search of the textbook's KD-tree for the query on show. */
+/** `view="tree"`: steps through the build of the textbook's KD-tree, and then its search for the query on show. */
 export class Lesson {
   readonly #host: FeatureHost;
   readonly #session: ElementSession;
@@ -110,13 +110,33 @@ export class Lesson {
 
     const { root, points, space } = tree;
     const k = Math.min(tree.scene.options.k, points.length);
-    const steps = searchSteps(root, points, pointOf(space, row, true), k, distanceIn(space));
+    const build = buildSteps(root, points);
+    const steps = [
+      ...build,
+      ...searchSteps(root, points, pointOf(space, row, true), k, distanceIn(space)),
+    ];
     const at = Math.min(this.#position, steps.length - 1);
     const past = steps.slice(0, at + 1);
     const stage: Stage = {
       ...tree,
       names: this.#names(t, tree),
+      axes: row.map((_, axis) => scene.features.findLast(({ column }) => column <= axis)!.name),
       step: steps[at],
+      // A lone point needs no split, so it is there once its parent is.
+      built: new Set(
+        past.flatMap((step) =>
+          step.kind === 'start'
+            ? root
+            : step.kind === 'split'
+              ? [
+                  step.node,
+                  ...[step.node.left, step.node.right].flatMap((child) =>
+                    child?.size === 1 ? child : [],
+                  ),
+                ]
+              : [],
+        ),
+      ),
       examined: new Set(past.flatMap((step) => (step.kind === 'examine' ? step.node : []))),
       pruned: new Set(past.flatMap((step) => (step.kind === 'prune' ? step.far : []))),
     };
@@ -124,9 +144,9 @@ export class Lesson {
     const panel = framed(
       html`${diagram(stage, scene, t.diagram)} ${this.#buttons(t, at, steps.length - 1)}
         <p class="step-text" aria-live="polite">
-          ${at > 0 ? html`<span class="hint">${t.stepOf(at, steps.length - 1)}</span><br />` : nothing}${describeStep(t, stage.step, stage.names, scene)}
+          ${at > 0 ? html`<span class="hint">${t.stepOf(at, steps.length - 1)}</span><br />` : nothing}${describeStep(t, stage)}
         </p>
-        <p>${t.examined(stage.examined.size, points.length)}</p>
+        ${at < build.length ? html`<button class="link" @click=${() => this.#go(build.length)}>${t.skipBuild}</button>` : html`<p>${t.examined(stage.examined.size, points.length)}</p>`}
         <p class="hint">${flat ? '' : t.lessonNoSplits} ${t.lessonLeaves}</p>`,
     );
     return { panel, decorate: (drawing) => onMap(stage, drawing, row, flat) };
@@ -149,6 +169,11 @@ export class Lesson {
     });
   }
 
+  #go(position: number): void {
+    this.#position = position;
+    this.#host.requestUpdate();
+  }
+
   #buttons(t: Strings, at: number, last: number): TemplateResult {
     const targets = {
       start: 0,
@@ -156,10 +181,7 @@ export class Lesson {
       next: Math.min(last, at + 1),
       end: last,
     };
-    const go = (target: number): void => {
-      this.#position = target === last ? Infinity : target;
-      this.#host.requestUpdate();
-    };
+    const go = (target: number): void => this.#go(target === last ? Infinity : target);
     return html`<div class="steps">
       ${Object.entries(targets).map(
         ([name, target]) =>
@@ -175,17 +197,22 @@ export class Lesson {
   }
 }
 
-function describeStep(t: Strings, step: SearchStep, names: string[], { features }: Scene): string {
+function describeStep(t: Strings, { step, names, axes }: Stage): string {
   const { steps } = t;
-  const featureOf = ({ axis }: TreeNode): string =>
-    features.findLast(({ column }) => column <= axis)!.name;
   switch (step.kind) {
+    case 'unbuilt':
+      return steps.unbuilt();
+    case 'split': {
+      const { point, axis, size, left, right } = step.node;
+      const text = steps.split(names[point], axes[axis], size, left?.size ?? 0, right?.size ?? 0);
+      return step.tied > 0 ? `${text} ${steps.equalValues(step.tied)}` : text;
+    }
     case 'start':
       return steps.start();
     case 'descend':
-      return steps.descend(names[step.node.point], featureOf(step.node), step.low);
+      return steps.descend(names[step.node.point], axes[step.node.axis], step.low);
     case 'examine':
-      return steps.examine(names[step.node.point], t.short(step.distance), step.kept, step.leaf);
+      return `${steps.examine(names[step.node.point], t.short(step.distance), step.kept, step.leaf)} ${step.tied ? steps.equalDistance() : ''}`;
     case 'cross':
       return steps.cross(names[step.node.point], step.radius < Infinity);
     case 'prune':

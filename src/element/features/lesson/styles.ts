@@ -39,6 +39,16 @@ export const styles = css`
     stroke: var(--_knn-background);
     stroke-width: 4;
   }
+  .diagram .axis {
+    fill: var(--_knn-muted);
+    font-style: italic;
+  }
+  .unsplit circle {
+    stroke-dasharray: 3 2;
+  }
+  .lesson .link {
+    justify-self: start;
+  }
   .branch {
     stroke: var(--_knn-edge);
   }

@@ -1,4 +1,4 @@
-/** The KD-tree as textbooks have it, with a search that records each of its steps. Points are known by position. */
+/** The KD-tree as textbooks have it, with each step of its build and of a search. Points are known by position. */
 import type { Distance } from '../../../metrics/distance.js';
 
 export interface TreeNode {
@@ -34,9 +34,17 @@ export interface Found {
 }
 
 type Action =
-  | { kind: 'start' | 'end' }
+  | { kind: 'unbuilt' | 'start' | 'end' }
+  | { kind: 'split'; node: TreeNode; tied: number }
   | { kind: 'descend'; node: TreeNode; low: boolean }
-  | { kind: 'examine'; node: TreeNode; distance: number; kept: boolean; leaf: boolean }
+  | {
+      kind: 'examine';
+      node: TreeNode;
+      distance: number;
+      kept: boolean;
+      leaf: boolean;
+      tied: boolean;
+    }
   | { kind: 'cross' | 'prune'; node: TreeNode; far: TreeNode };
 
 /** What was done, and how the search stands after it. */
@@ -46,6 +54,21 @@ export type SearchStep = Action & {
   /** The search radius, which is infinite until k points are found. */
   radius: number;
 };
+
+/** One step for each node that has others below it, from the root down and the left side first. `tied` counts the others with its value. */
+export function buildSteps(root: TreeNode, points: Float64Array[]): SearchStep[] {
+  const splits = (node?: TreeNode): Action[] => {
+    if (!node || node.size === 1) return [];
+    const { axis, point, left, right } = node;
+    const equal = inOrder(node).filter((each) => points[each.point][axis] === points[point][axis]);
+    return [{ kind: 'split', node, tied: equal.length - 1 }, ...splits(left), ...splits(right)];
+  };
+  return [{ kind: 'unbuilt' } as const, ...splits(root)].map((action) => ({
+    ...action,
+    nearest: [],
+    radius: Infinity,
+  }));
+}
 
 /** Equally near points go by position, so a side that the ball only touches is searched too. */
 export function searchSteps(
@@ -69,6 +92,7 @@ export function searchSteps(
       visit(near);
     }
     const found = { point, distance: measure(query, 0, points[point]) };
+    const tied = found.distance === radius();
     nearest = [...nearest, found]
       .sort((a, b) => a.distance - b.distance || a.point - b.point)
       .slice(0, k);
@@ -78,6 +102,7 @@ export function searchSteps(
       distance: found.distance,
       kept: nearest.includes(found),
       leaf: !near,
+      tied,
     });
     if (!far) return;
     // The allowance is for the rounding of a distance's root.

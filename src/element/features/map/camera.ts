@@ -11,6 +11,7 @@ const INSET = 24;
 /** What part of a plane is in view: the whole map, or where the user has zoomed and panned. */
 export class Camera {
   #key?: string;
+  #width?: number;
   #home?: Viewport;
   #own?: Viewport;
   #row?: readonly number[];
@@ -23,12 +24,12 @@ export class Camera {
   }
 
   /**
-   * `key` changes with the plane and its size. While that lasts the map stays put, so that it does not shift
+   * `key` changes with the plane. While that lasts the map stays put, so that it does not shift
    * under the pointer, unless a new example or a new query lies beyond it. A query that was `carried` there
    * on the map never narrows it.
    */
   frame(
-    key: string,
+    { key, width }: { key: string; width: number },
     plane: Plane,
     cloud: Cloud,
     { row, carried }: { row: readonly number[]; carried: boolean },
@@ -41,10 +42,12 @@ export class Camera {
       viewport.x.shows(point[0]) && viewport.y.shows(point[1]);
     const corners = [0, 1].map((end): Pair => [cloud.ranges[0][end], cloud.ranges[1][end]]);
     if (fresh) this.#own = undefined;
+    const before = width === this.#width ? undefined : this.#home;
     const asked = row !== this.#row && !carried && !this.#own;
     const needed = [...corners, ...(known && !this.#own ? [query] : [])];
     if (
       fresh ||
+      before ||
       (asked && this.#widened) ||
       !needed.every((point) => showing(this.#home!, point))
     ) {
@@ -56,6 +59,15 @@ export class Camera {
         );
       }
     }
+    if (this.#own && before) {
+      // Another width keeps the middle and the zoom.
+      const [x, y] = (['x', 'y'] as const).map((name) => {
+        const [{ feature, from, to }, home] = [this.#own![name], this.#home![name]];
+        const growth = ((to - from) * (home.span / before[name].span - 1)) / 2;
+        return new Axis(feature, from - growth, to + growth, home.length);
+      });
+      this.#own = { ...this.#home!, x, y };
+    }
     if (this.#own && known && row !== this.#row && !showing(this.#own, query)) {
       const { x, y } = this.#own;
       const shift = pixelsOf(this.#own, query).map(
@@ -63,7 +75,7 @@ export class Camera {
       );
       this.#own = moved(this.#own, 1, [0, 0], shift as Pair);
     }
-    [this.#key, this.#row] = [key, row];
+    [this.#key, this.#width, this.#row] = [key, width, row];
     const { x, y } = this.#home!;
     this.#widest =
       MAX_BEYOND *

@@ -27,6 +27,8 @@ interface LoadedCloud {
   projection?: MapProjection;
   /** The number of examples when the projection was fitted. */
   fittedOn: number;
+  /** The ranges of a map that has been empty, which it never shrinks below. */
+  least?: Pair[];
 }
 
 async function loadCloud(
@@ -42,11 +44,16 @@ async function loadCloud(
   const cloud = await (projection
     ? cloudOf(run, projection.locate, 4 * dimensions)
     : cloudOf(run, (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0], 0));
-  if (size === 0) {
-    const [across, up] = [x, y].map((feature): Pair => [feature?.min ?? 0, feature?.max ?? 0]);
-    cloud.ranges = cloud.extents = kept?.cloud.ranges ?? [across, up];
+  const blank = [x, y].map((feature): Pair => [feature?.min ?? 0, feature?.max ?? 0]);
+  const least = size === 0 ? (earlier?.cloud.ranges ?? blank) : earlier?.least;
+  const widened = (ranges: Pair[]): Pair[] =>
+    least!.map(([min, max], i) =>
+      size === 0 ? [min, max] : [Math.min(min, ranges[i][0]), Math.max(max, ranges[i][1])],
+    );
+  if (least) {
+    Object.assign(cloud, { ranges: widened(cloud.ranges), extents: widened(cloud.extents) });
   }
-  return { key, cloud, projection, fittedOn: kept?.fittedOn ?? size };
+  return { key, cloud, projection, fittedOn: kept?.fittedOn ?? size, least };
 }
 
 /** Keeps the examples' coordinates on the present plane. After an edit, the earlier ones stay until the next are ready. */

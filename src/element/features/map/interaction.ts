@@ -47,6 +47,7 @@ const ZOOMS: Record<string, number | undefined> = {
 export interface PlotTools {
   /** Whether a press only moves the query. */
   readonly moving: boolean;
+  readonly adding: boolean;
   readonly content: TemplateResult;
   /** `id` is the example under the pointer, if any. `moveQuery` moves the query there, where a pixel stands for a row. */
   press(id: number | undefined, moveQuery?: () => void): void;

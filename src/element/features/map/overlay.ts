@@ -67,7 +67,7 @@ export function neighborhoodOverlay(
 export function queryMark({ x, y }: Viewport, [px, py]: Pair): SVGTemplateResult {
   const outside = x.clamp(px) !== px || y.clamp(py) !== py;
   return svg`<g class="query ${outside ? 'outside' : ''}" transform="translate(${x.clamp(px)} ${y.clamp(py)})">
-    <circle r="7"></circle><path d="M-3.5 0h7M0-3.5v7"></path>
+    <circle class="halo" r="8"></circle><circle r="8"></circle><path d="M-13 0h5M8 0h5M0-13v5M0 8v5"></path>
   </g>`;
 }
 

@@ -133,6 +133,7 @@ export class Plot implements ReactiveController {
             loaded?.projection?.byLabels ?? true,
           ),
           !!this.#query.row.texts && t.mapNoText,
+          !!tools?.adding && t.mapNoAdding,
         ];
     if (loaded?.cloud.outliers) caption.push(t.mapOutliers(loaded.cloud.outliers));
     return html`<figure part="plot" aria-label=${t.plot}>
@@ -244,14 +245,13 @@ export class Plot implements ReactiveController {
     };
     const key = [
       planeKey(scene, plane),
-      this.#width,
       scene.options.scale,
       plane.x?.weight,
       plane.y?.weight,
     ].join();
     const { row } = this.#query;
     return this.#camera.frame(
-      key,
+      { key, width: this.#width },
       plane,
       cloud,
       { row, carried: row === this.#interaction.carried },

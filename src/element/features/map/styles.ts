@@ -199,17 +199,17 @@ export const styles = css`
     stroke-width: 1.1;
     stroke-linejoin: round;
   }
-  .query circle {
-    fill: var(--_knn-text);
-    stroke: var(--_knn-background);
+  /* It is hollow, so that a point beneath it shows. */
+  .query > * {
+    fill: none;
+    stroke: var(--_knn-text);
     stroke-width: 2;
   }
-  .query path {
+  .query .halo {
     stroke: var(--_knn-background);
-    stroke-width: 1.5;
+    stroke-width: 4;
   }
   .query.outside circle {
-    fill: var(--_knn-background);
-    stroke: var(--_knn-text);
+    stroke-dasharray: 3 2;
   }
 `;

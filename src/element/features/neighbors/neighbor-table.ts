@@ -38,7 +38,10 @@ export class NeighborTable implements ReactiveController {
     this.#task = new Task(host, {
       args: () => {
         const { answer, scene, incomplete, error } = query;
-        const current = scene?.version === session.version && answer?.version === scene.version;
+        const current =
+          scene?.version === session.version &&
+          !scene.pictures &&
+          answer?.version === scene.version;
         return [current ? answer : undefined, !scene || incomplete || !!error || host.size === 0];
       },
       task: async ([answer, unanswerable], { signal }) => {
@@ -78,9 +81,16 @@ export class NeighborTable implements ReactiveController {
   render(t: Strings): TemplateResult | typeof nothing {
     const breakdown = this.#breakdown;
     if (!breakdown?.contributions.length) return nothing;
-    const { answer, features, columns, contributions, markers } = breakdown;
-    // With one text and nothing else, there are no shares to tell.
-    const lone = !!markers && features.length === 1;
+    const {
+      answer,
+      features,
+      contributions,
+      markers,
+      scene: { opaque },
+    } = breakdown;
+    const columns = opaque ? [] : breakdown.columns;
+    // With one text and nothing else, or with an embedding's numbers, there are no shares to tell.
+    const lone = opaque || (!!markers && features.length === 1);
     const { neighbors, tied } = answer.result;
     const title = t.neighbors(neighbors.length);
     const weighted = contributions.some(({ neighbor }) => neighbor.weight !== 1);
@@ -102,7 +112,9 @@ export class NeighborTable implements ReactiveController {
       tied > 0 && t.tied(tied),
       markers && t.sharedWords,
       !lone && t.shading,
-      columns.length < features.length && t.someFeatures(columns.length, features.length),
+      !opaque &&
+        columns.length < features.length &&
+        t.someFeatures(columns.length, features.length),
     ];
     const line = (contribution: NeighborContribution, i: number): TemplateResult => {
       const { neighbor, values, shares, topFeatures } = contribution;
@@ -127,7 +139,9 @@ export class NeighborTable implements ReactiveController {
     };
     return html`<div part="neighbors" class="neighbor-section">
       <p class="heading">${title}</p>
-      <div class="scroll neighbors ${markers ? 'with-text' : ''} ${lone ? 'lone' : ''}">
+      <div
+        class="scroll neighbors ${markers ? 'with-text' : ''} ${lone ? 'lone' : ''} ${opaque ? 'opaque' : ''}"
+      >
         <table aria-label=${title}>
           <thead>
             <tr>

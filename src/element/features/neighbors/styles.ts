@@ -47,6 +47,11 @@ export const styles = css`
     max-width: 16em;
     vertical-align: top;
   }
+  .opaque tbody th .name {
+    max-width: 40em;
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
   tbody .value {
     background: color-mix(in srgb, var(--_knn-accent) var(--_knn-share), transparent);
   }

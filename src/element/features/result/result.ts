@@ -74,7 +74,13 @@ export function prediction(
   </div>`;
 }
 
-export function announcement(t: Strings, result: Classification, palette: Palette): string {
+export function announcement(
+  t: Strings,
+  result: Classification,
+  palette: Palette & { pictures: boolean },
+): string {
+  // A camera's share of the vote changes too often to be read out.
+  if (palette.pictures && result.label !== null) return verdictTexts(t, result, palette)[0];
   return result.unknown
     ? t.unknown
     : result.label === null

@@ -20,7 +20,7 @@ export class Reviewer {
         host.isConnected && query.scene?.version === session.version ? query.scene : undefined,
       ],
       task: async ([scene], { signal }) => {
-        if (!scene?.features.length) return;
+        if (!scene?.features.length || scene.pictures) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
         const { prepareReview } = await import('../../../learn/validation/review.js');
         let review: Review = {};

@@ -1,0 +1,45 @@
+import { counted } from '../../core/messages/quote.js';
+import { overlay } from '../messages.js';
+import type { Strings } from './element.js';
+
+/** What only the view of pictures says. It loads with that. */
+export const englishPictures = {
+  sources: { camera: 'Camera', files: 'Files', drawing: 'Drawing' },
+  pictureSource: 'Where the picture comes from',
+  startCamera: 'Start the camera',
+  stopCamera: 'Stop',
+  switchCamera: 'Switch camera',
+  cameraOn: 'Camera on',
+  cameraPrivate: 'No frame leaves this page.',
+  tryPicture: 'Try a picture',
+  dropPicture: 'Drop or paste one here to classify it.',
+  shownPicture: 'The picture to classify',
+  pad: 'Drawing pad. The arrow keys move the pen, Space lowers and lifts it, and Delete erases.',
+  drawHere: 'Draw here',
+  erase: 'Erase',
+  classesTitle: 'Classes',
+  className: 'Name of the class',
+  newClass: (position: number) => `Class ${position}`,
+  addClass: 'Add a class',
+  addFolders: 'Add a folder per class',
+  removeClass: (name: string) => `Remove ${name}`,
+  pictureCount: (count: number) => counted(count, 'picture'),
+  record: 'Hold to record',
+  recording: (count: number) => `Recording ${count}`,
+  addShown: 'Add this picture',
+  addFiles: 'Add files',
+  removePicture: (position: number, name: string) => `Remove picture ${position} of ${name}`,
+  morePictures: 'Earlier ones',
+  openModel: 'Open a model',
+  teachFirst: 'Give two classes a few pictures each.',
+  noPicture: 'There is no picture to classify yet.',
+  recordAgain: 'Record each class twice to learn how often it is right.',
+  nearestPictures: 'Nearest pictures',
+  noVote: 'The faint ones do not vote.',
+};
+
+export type PictureStrings = typeof englishPictures & Strings;
+
+export function withPictures(strings: Strings): PictureStrings {
+  return overlay(englishPictures, strings);
+}
