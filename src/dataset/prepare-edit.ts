@@ -13,6 +13,7 @@ import { appendFields, textLength } from './fields.js';
 import { countCodes } from './label-counts.js';
 import { merge, recodeLabels } from './merge.js';
 import { conform, pick, withUsedLabels, type Records } from './records.js';
+import { knnError } from '../core/error.js';
 import { hasPictures } from '../columns/schema.js';
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
@@ -46,6 +47,13 @@ async function prepareInsert(
   const begins =
     examples.size === 0 && (!schema || hasPictures(records.schema) || hasPictures(schema));
   if (begins) return replaceWith(examples, records, lineage, signal);
+  // An undo may bring back what another tab's examples have since taken the place of.
+  if (
+    (hasPictures(schema) || hasPictures(records.schema)) &&
+    schema?.embedder?.id !== records.schema?.embedder?.id
+  ) {
+    throw knnError('replacedElsewhere');
+  }
   if (examples.size === 0 || ids[0] < examples.nextId) return rebuild();
   if (schema && withValuesOf(schema, records.schema!) !== schema) return rebuild();
   const added = await conform(records, schema, signal);

@@ -166,7 +166,7 @@ it('reads drawn digits', async () => {
   }
   await page.mouse.up();
   await reads('0');
-  await until(async () => (await page.locator('#reader [part=neighbors] img').count()) === 5);
+  await until(async () => (await page.locator('#reader [part=neighbors] canvas').count()) === 5);
   await page.locator('#reader').getByRole('button', { name: 'Erase' }).click();
   await page.locator('#reader [part=label]').waitFor({ state: 'detached' });
 });

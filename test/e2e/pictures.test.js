@@ -57,13 +57,17 @@ async function record(page, name) {
   await page.keyboard.down('Space');
   await until(async () => /Recording ([4-9]|\d\d)/.test(await card(page, name).innerText()));
   await page.keyboard.up('Space');
-  await card(page, name).locator('img').first().waitFor();
+  await card(page, name).locator('canvas').first().waitFor();
 }
 
 it('learns from the camera, and keeps it through a reload, in a second tab and in a saved model', async () => {
   const page = await open('input="camera files drawing" storage-key="gestures"');
   const requests = [];
-  page.on('request', (request) => /^http/.test(request.url()) && requests.push(request));
+  page.on(
+    'request',
+    (request) =>
+      /^http/.test(request.url()) && requests.push(`${request.method()} ${request.url()}`),
+  );
   await showToCamera(page, 'disc');
   await record(page, 'Class 1');
   await card(page, 'Class 1').getByRole('textbox').fill('disc');
@@ -71,13 +75,13 @@ it('learns from the camera, and keeps it through a reload, in a second tab and i
   await showToCamera(page, 'cross');
   await record(page, 'Class 2');
   await says(page, 'Class 2');
-  await page.locator('[part=neighbors] img').first().waitFor();
+  await page.locator('[part=neighbors] canvas').first().waitFor();
   expect(await axeViolations(page)).to.eql([]);
   await showToCamera(page, 'stripes');
   await says(page, 'Unknown');
   expect((await onElement(page, (element) => element.evaluate())).folds).to.equal(2);
   expect(
-    requests.filter((each) => each.method() !== 'GET' || !each.url().includes('/dist/')),
+    requests.filter((each) => !/^GET \S+\/(dist\/[\w.-]+|data\/iris\.csv)$/.test(each)),
   ).to.eql([]);
 
   await page.reload();
@@ -141,6 +145,13 @@ it('learns a folder per class, takes a drop and a paste, and loses nothing to a 
   await sizeIs(page, 4);
   await until(async () => (await page.locator('[part=card]').count()) === 2);
   const good = await encoded(page, 'disc', 1);
+  // The middle of the disc's thumbnail is black, and its corner white.
+  const shades = (canvas) =>
+    [
+      [28, 21],
+      [0, 0],
+    ].map((at) => canvas.getContext('2d').getImageData(...at, 1, 1).data[0]);
+  expect(await card(page, 'disc').locator('canvas').first().evaluate(shades)).to.eql([0, 255]);
   const give = (target, type) =>
     target.evaluate(
       (node, [bytes, type]) => {

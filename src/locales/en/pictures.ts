@@ -29,7 +29,7 @@ export const englishPictures = {
   addShown: 'Add this picture',
   addFiles: 'Add files',
   removePicture: (position: number, name: string) => `Remove picture ${position} of ${name}`,
-  morePictures: 'Earlier ones',
+  morePictures: 'More',
   openModel: 'Open a model',
   teachFirst: 'Give two classes a few pictures each.',
   noPicture: 'There is no picture to classify yet.',

@@ -627,7 +627,7 @@ export default function chinese(formats: Formats): Messages {
     addShown: '添加这张图片',
     addFiles: '添加文件',
     removePicture: (position, name) => `删除“${name}”的第 ${position} 张图片`,
-    morePictures: '更早的图片',
+    morePictures: '更多',
     openModel: '打开模型',
     teachFirst: '请为两个类别各添加几张图片。',
     noPicture: '还没有待分类的图片。',

@@ -58,7 +58,7 @@ export class ValidationPanels {
     const host = this.#host;
     const evaluate = (): void => this.#start(this.#evaluation, (signal) => this.#evaluate(signal));
     return html`${evaluationPanel(t, this.#evaluation, {
-      columns: columnNames(this.#session.model),
+      columns: scene.pictures ? [] : columnNames(this.#session.model),
       groups: this.#groups,
       palette: scene,
       mistakes: this.mistakes.list(t, scene),

@@ -59,7 +59,7 @@ export function diagram(stage: Stage, scene: Scene, title: string): TemplateResu
         <circle r="10"></circle><path class=${colour} .style=${style} d=${shape}></path>
         ${named ? svg`<text y="24" text-anchor="middle">${names[node.point]}</text>` : nothing}
       </g>
-      ${axis ? svg`<text class="axis" x=${at(node)[0] + 4 + 10 * size} y=${at(node)[1] - 3}>${axis.length > room ? `${axis.slice(0, room - 1)}…` : axis}</text>` : nothing}
+      ${axis ? svg`<text class="axis" x=${at(node)[0] + 4 + 10 * size} y=${at(node)[1] + 8 * Math.sign(node.depth) - 2}>${axis.length > room ? `${axis.slice(0, room - 1)}…` : axis}</text>` : nothing}
     </g>`;
   };
   const depth = Math.max(...nodes.map((node) => node.depth));

@@ -3,7 +3,7 @@ import { guard } from 'lit/directives/guard.js';
 import type { PictureStrings } from '../../../locales/en/pictures.js';
 import { labelText, symbolOf, type Palette } from '../../views/symbols.js';
 import type { Card } from './cards.js';
-import { pickButton, thumbnail } from './parts.js';
+import { pickButton, painted } from './parts.js';
 
 const MORE = 60;
 
@@ -75,7 +75,7 @@ export function cardView(t: PictureStrings, card: Card, view: CardView): Templat
         .map(([id, text], i) => {
           const title = t.removePicture(pictures.length - i, name);
           return html`<button aria-label=${title} title=${title} @click=${() => view.onRemove(id)}>
-            ${thumbnail(text)}
+            ${painted(text)}
           </button>`;
         })}
     </div>`;

@@ -1,6 +1,6 @@
 /** The classes as cards. A card may have no examples yet, and keeps its place through edits. */
 import type { Label } from '../../../core/label.js';
-import type { Examples } from '../../../dataset/examples.js';
+import type { ElementSession } from '../../../state/element-session.js';
 
 export interface Card {
   label: Label;
@@ -26,6 +26,7 @@ const cardFor = (label: Label, kept: boolean): Card => ({
 export class Cards {
   list: Card[] = [];
   #version?: number;
+  #base?: object;
 
   /** Gives the new card, under the first name that is free. */
   add(nameAt: (position: number) => string): Card {
@@ -39,10 +40,17 @@ export class Cards {
     this.list = this.list.filter((each) => each !== card);
   }
 
-  /** Takes in the examples, if their `version` is new. */
-  follow(examples: Examples, version: number): void {
-    if (version === this.#version) return;
-    this.#version = version;
+  /** Takes in the examples, if they have changed. Empty cards go when other examples replace them. */
+  follow({
+    examplesVersion,
+    state: {
+      model: { examples },
+      provenance: { base },
+    },
+  }: ElementSession): void {
+    if (examplesVersion === this.#version) return;
+    if (base !== this.#base && examples.size > 0) this.list = [];
+    [this.#version, this.#base] = [examplesVersion, base];
     const { cells, fields, classes } = examples;
     const byLabel = new Map<Label, Card['pictures']>(classes.labels.map((label) => [label, []]));
     for (let row = 0; row < cells.count; row++) {

@@ -9,7 +9,7 @@ import type { ElementSession } from '../../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import type { Answer, LiveQuery, Scene } from '../../live-query.js';
 import { withSymbol } from '../../views/symbols.js';
-import { thumbnail } from './parts.js';
+import { painted } from './parts.js';
 
 const SHOWN = 5;
 
@@ -50,7 +50,7 @@ export class NearestPictures {
     return html`<div part="neighbors">
       <p class="heading">${t.nearestPictures}</p>
       <ol class="nearest">
-        ${found.map(({ label, text, votes }) => html`<li class=${votes ? '' : 'faint'}>${thumbnail(text)}${withSymbol(label, scene)}</li>`)}
+        ${found.map(({ label, text, votes }) => html`<li class=${votes ? '' : 'faint'}>${painted(text)}${withSymbol(label, scene)}</li>`)}
       </ol>
       ${found.at(-1)!.votes ? nothing : html`<p class="hint">${t.noVote}</p>`}
     </div>`;

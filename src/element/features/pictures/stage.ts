@@ -9,7 +9,7 @@ import type { FeatureHost } from '../../host.js';
 import type { LiveQuery } from '../../live-query.js';
 import { Camera } from './camera.js';
 import { Pad } from './pad.js';
-import { pickButton, thumbnail } from './parts.js';
+import { pickButton, painted } from './parts.js';
 
 export const SOURCES = ['camera', 'files', 'drawing'] as const;
 export type Source = (typeof SOURCES)[number];
@@ -21,9 +21,7 @@ export class Stage {
   readonly #session: ElementSession;
   readonly #query: LiveQuery;
   readonly #pad: Pad;
-  readonly #still = document.createElement('canvas');
-  /** The picture that the canvas has. */
-  #painted?: Pixels;
+
   #opening?: Blob;
 
   /** `onFrame` hears each frame, and nothing when the camera starts or stops. */
@@ -62,10 +60,6 @@ export class Stage {
       const picture = await decode(file);
       if (this.#opening !== file) return;
       this.#choose('files');
-      const { data, width, height } = (this.#painted = picture);
-      Object.assign(this.#still, { width, height })
-        .getContext('2d')!
-        .putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
       this.#session.dismiss(this.#session.error);
       this.#query.setPicture(picture);
     } catch (error) {
@@ -81,7 +75,7 @@ export class Stage {
     }
     const { picture, texts } = this.#query.row;
     // The page has classified a picture of its own, or a stored one is on show.
-    const other = !picture && texts ? thumbnail(texts[0][0], t.shownPicture) : undefined;
+    const other = !picture && texts ? painted(texts[0][0], t.shownPicture) : undefined;
     if (!picture) this.#pad.wipe();
     const [view, actions] =
       this.source === 'camera'
@@ -126,8 +120,8 @@ export class Stage {
   #fileView(t: PictureStrings, other: unknown): [view: unknown, actions: unknown] {
     const { picture } = this.#query.row;
     return [
-      picture && picture === this.#painted
-        ? html`<div role="img" aria-label=${t.shownPicture}>${this.#still}</div>`
+      picture
+        ? painted(picture, t.shownPicture)
         : (other ?? html`<p class="hint">${t.dropPicture}</p>`),
       pickButton(t.tryPicture, 'picture', ([file]) => void this.open(file)),
     ];

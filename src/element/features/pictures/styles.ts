@@ -71,7 +71,7 @@ export const styles = css`
     padding: 16px;
     text-align: center;
   }
-  .stage :is(video, canvas, img, .pad, .pad svg) {
+  .stage :is(video, canvas, .pad, .pad svg) {
     position: absolute;
     inset: 0;
     width: 100%;
@@ -184,7 +184,7 @@ export const styles = css`
     background: #0009;
     color: #fff;
   }
-  :is(.strip, .nearest) img {
+  :is(.strip, .nearest) canvas {
     display: block;
     width: 100%;
     aspect-ratio: 1;
@@ -200,7 +200,7 @@ export const styles = css`
   }
   .nearest {
     display: grid;
-    grid-template-columns: repeat(5, minmax(0, 5em));
+    grid-template-columns: repeat(5, minmax(0, 6em));
     gap: 8px;
     margin: 0 0 4px;
     padding: 0;
@@ -209,8 +209,10 @@ export const styles = css`
   .nearest .labelled {
     max-width: 100%;
     margin-top: 4px;
+    gap: 2px;
+    font-size: max(0.85em, 11px);
   }
-  .faint img {
+  .faint canvas {
     opacity: 0.4;
   }
 `;

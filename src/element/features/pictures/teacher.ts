@@ -77,7 +77,7 @@ export class Teacher {
     const { storageKey } = session.attributes;
     if (storageKey !== this.#storageKey) cards.list = [];
     this.#storageKey = storageKey;
-    cards.follow(session.model.examples, session.examplesVersion);
+    cards.follow(session);
     if (cards.list.length === 0 && !session.loading) [0, 1].forEach(() => cards.add(t.newClass));
     const redraw = (): void => this.#host.requestUpdate();
     const { picture, texts } = this.#query.row;
@@ -127,7 +127,7 @@ export class Teacher {
 
   #dropEmptyCards(): void {
     const cards = this.#cards;
-    cards.follow(this.#session.model.examples, this.#session.examplesVersion);
+    cards.follow(this.#session);
     cards.list = cards.list.filter(({ pictures }) => pictures.length > 0);
     this.#host.requestUpdate();
   }
