@@ -8,7 +8,7 @@ const OLDEST = { safari: 16.4, chrome: 111, firefox: 115 };
 const OLDEST_FOR_EXTENSION = { chrome: 116 };
 
 /** The code looks for these, and does without them. */
-const OPTIONAL = /^api\.(GPU|Navigator\.gpu)/;
+const OPTIONAL = /^api\.(GPU|Navigator\.gpu|Element\.checkVisibility)/;
 
 const lacking = (path, browsers = OLDEST) =>
   Object.entries(browsers)

@@ -51,7 +51,6 @@ async function rasterized(picture: Exclude<Picture, Pixels>): Promise<Pixels> {
     const context = new OffscreenCanvas(width, height).getContext('2d', {
       willReadFrequently: true,
     })!;
-    context.imageSmoothingQuality = 'high';
     context.drawImage(bitmap, 0, 0, width, height);
     return context.getImageData(0, 0, width, height);
   } finally {

@@ -120,7 +120,7 @@ it("undoes a data set's chip, with the edits and the options before it", async (
   ]) {
     await page.getByRole('button', { name: chip }).click();
     await page.locator('#playground').getByText(summary).waitFor();
-    await page.getByRole('button', { name: 'Undo' }).click();
+    await page.locator('#playground').getByRole('button', { name: 'Undo' }).click();
     await page.getByText('345 examples').waitFor();
     await page.getByRole('button', { name: 'Penguins', pressed: true }).waitFor();
     expect([

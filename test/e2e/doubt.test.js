@@ -93,6 +93,17 @@ it('lists the least sure rows first, and learns each correction', async () => {
   expect((await state()).slice(0, 2)).to.eql([80, ['no', 'yes']]);
 });
 
+it('does not lend a close vote the record of unanimous ones', async () => {
+  const rows = Array.from({ length: 80 }, (_, i) => ({
+    x: (i % 2) * 100 + i / 2,
+    label: 'ab'[i % 2],
+  }));
+  const page = await show(rows, 'k="3" scale="none"');
+  await page.getByText('100% were right').waitFor();
+  await onElement(page, (element) => element.classify([69.8]));
+  await page.getByText('Too few held-out answers').waitFor();
+});
+
 it('corrects a mistake to any value, and shows it without its own vote', async () => {
   const rows = priceTable(1, 100);
   const page = await show(rows.with(9, { ...rows[9], price: 1_200_000 }), 'k="1" scale="standard"');

@@ -142,7 +142,7 @@ it('zooms by a pinch, and removes by a tap but never by a swipe', async () => {
   await page.getByLabel('Removes').check();
   await page.locator('.plot-area').scrollIntoViewIfNeeded();
   const size = () => onElement(page, async (element) => (await element.examples()).ids.length);
-  const query = () => centre(page.locator('.query circle'));
+  const query = () => centre(page.locator('.query .halo'));
   let [x, y] = await query();
   await touch(page, ...times(5, (i) => [[x, y + 12 * i]]));
   await until(async () => String([x, y]) === String(([x, y] = await query())));
@@ -186,7 +186,7 @@ it('opens wide data on a projection that parts classes which no loud feature doe
   const across = [[], []];
   for (let i = 0; i < 20; i++) {
     await classify(page, table[i]);
-    across[i % 2].push((await centre(page.locator('.query circle')))[0]);
+    across[i % 2].push((await centre(page.locator('.query .halo')))[0]);
   }
   const [left, right] = across.sort((a, b) => a[0] - b[0]);
   expect(Math.max(...left)).to.be.below(Math.min(...right));
@@ -242,7 +242,7 @@ it("steps through the textbook's search", async () => {
   expect(await page.locator('.step-text').innerText()).to.include('Reach (4, 7)');
   await press(page, 'End');
   expect(await page.locator('[part=lesson]').innerText()).to.match(
-    /Nearest first: \(2, 3\).*Examined 4 of 6.*64 points in a leaf/s,
+    /Nearest first: \(2, 3\).*Examined 4 of 6.*dozens of points in a leaf/s,
   );
   await page.locator('.pruned').first().waitFor();
   expect([await page.locator('.split').count(), await axeViolations(page)]).to.eql([6, []]);

@@ -55,6 +55,7 @@ export const englishElement = {
     `Such an interval holds the true value for ${share} of rows like the examples.`,
   setHolds: (labels: string[], share: string) =>
     `Not ruled out: ${labels.join(', ')}. Such a list has the true label for at least ${share} of rows like the examples.`,
+  fewAlike: 'Too few held-out answers had such a vote to say how often it is right.',
   wasRight: (low: string, high: string, right: string, count: number) =>
     `Of ${counted(count, 'held-out answer')} with ${low === high ? low : `${low} to ${high}`} of the vote, ${right} were right.`,
   withoutItself: (place: string, flattered: boolean) =>
@@ -212,7 +213,7 @@ export const englishElement = {
   lessonProjection: 'The KD-tree lesson splits on features, so it takes no text and no embedding.',
   lessonNoSplits: 'The map shows the splits only where there are two features, both numbers.',
   lessonLeaves:
-    'This is the textbook’s tree. The real index keeps up to 64 points in a leaf, which is faster and finds the same neighbours.',
+    'This is the textbook’s tree. The real index keeps dozens of points in a leaf, which is faster and finds the same neighbours.',
   skipBuild: 'Skip to the search',
   stepButtons: { start: 'Start', back: 'Back', next: 'Next', end: 'End' },
   stepOf: (step: number, steps: number) => `Step ${step} of ${number(steps)}`,

@@ -475,6 +475,7 @@ export default function chinese(formats: Formats): Messages {
     intervalHolds: (share) => `对于与样本相似的行，这样的区间有 ${share} 包含真实值。`,
     setHolds: (labels, share) =>
       `不能排除：${labels.join('、')}。对于与样本相似的行，这样的列表至少有 ${share} 包含真实标签。`,
+    fewAlike: '得票率相近的留出预测太少，无法估计答对的比例。',
     wasRight: (low, high, right, count) =>
       `在得票率为 ${low === high ? low : `${low} 至 ${high}`} 的 ${number(count)} 个留出预测中，${right} 是正确的。`,
     withoutItself: (place, flattered) =>
@@ -579,7 +580,7 @@ export default function chinese(formats: Formats): Messages {
     lessonProjection: 'KD 树教程按特征划分，因此不支持文本和嵌入。',
     lessonNoSplits: '只有恰好两个数值特征时，图上才会画出切分线。',
     lessonLeaves:
-      '这是教科书中的树。实际的索引在每个叶结点中保存至多 64 个点，速度更快，找到的近邻相同。',
+      '这是教科书中的树。实际的索引在每个叶结点中保存数十个点，速度更快，找到的近邻相同。',
     skipBuild: '跳到搜索',
     stepButtons: { start: '开头', back: '上一步', next: '下一步', end: '结尾' },
     stepOf: (step, steps) => `第 ${step} 步，共 ${number(steps)} 步`,

@@ -5,9 +5,12 @@ import type { Strings } from '../../../locales/en/element.js';
 import type { Scene } from '../../live-query.js';
 import { labelText } from '../../views/symbols.js';
 
-/** It goes by at least this many held-out answers, or by all if there are fewer. With under the least, it says nothing. */
+/** It goes by this many held-out answers where it can. With under the least, it gives no figure. */
 const LIKE_ANSWERS = 30;
 const LEAST = 10;
+
+/** Answers are alike within this share of the vote. A unanimous one is like no other. */
+const MAX_GAP = 0.15;
 
 const SHOWN_LABELS = 5;
 
@@ -16,8 +19,10 @@ function likeAnswers(
   { agreement, errors }: HeldOutScores,
   confidence: number,
 ): [low: number, high: number, count: number, right: number] {
-  const gaps = agreement.map((each) => Math.abs(each - confidence));
-  const reach = gaps.toSorted()[Math.min(gaps.length, LIKE_ANSWERS) - 1] + 1e-9;
+  const gaps = agreement.map((each) =>
+    (each === 1) === (confidence === 1) ? Math.abs(each - confidence) : 1,
+  );
+  const reach = Math.min(MAX_GAP, gaps.toSorted()[Math.min(gaps.length, LIKE_ANSWERS) - 1]) + 1e-9;
   const rows = [...gaps.keys()].filter((row) => gaps[row] <= reach);
   const shares = rows.map((row) => agreement[row]);
   return [
@@ -49,5 +54,7 @@ export function trustLine(
   }
   if (!heldOut || heldOut.errors.length < LEAST) return '';
   const [low, high, count, right] = likeAnswers(heldOut, confidence);
-  return t.wasRight(t.percent(low), t.percent(high), t.percent(right), count);
+  return count < LEAST
+    ? t.fewAlike
+    : t.wasRight(t.percent(low), t.percent(high), t.percent(right), count);
 }
