@@ -2,8 +2,8 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { generator } from '../test/support/data.js';
 import { DATA, linesOf } from './datasets.js';
+import { shuffleSplit } from './shuffle-split.js';
 
 const MAX_ROWS = 6000;
 
@@ -29,19 +29,13 @@ export const [CONCRETE] = listed([['modeldata', 'concrete', 'compressive_strengt
 /** Shuffles a table, cuts it, and writes two thirds as `train.csv` and the rest as `test.csv`. Gives their folder. */
 export function split(table, seed) {
   const [header, ...lines] = linesOf(table);
-  const { uniform } = generator(seed);
-  const rows = lines
-    .map((line) => [uniform(), line])
-    .sort(([a], [b]) => a - b)
-    .slice(0, MAX_ROWS)
-    .map(([, line]) => line);
-  const training = Math.round((2 * rows.length) / 3);
+  const { train, test } = shuffleSplit(lines, seed, MAX_ROWS);
   const folder = `tables/${table.name}-${seed}`;
   mkdirSync(join(DATA, folder), { recursive: true });
   const write = (name, part) =>
     writeFileSync(join(DATA, folder, name), [header, ...part].join('\n'));
-  write('train.csv', rows.slice(0, training));
-  write('test.csv', rows.slice(training));
+  write('train.csv', train);
+  write('test.csv', test);
   return folder;
 }
 

@@ -13,6 +13,14 @@ export function times(ratio) {
   return `${number(ratio)}×`;
 }
 
+export function points(share) {
+  return (100 * share).toFixed(1);
+}
+
+export function mean(values) {
+  return values.reduce((a, b) => a + b) / values.length;
+}
+
 export function megabytes(bytes) {
   return `${number(bytes / 1e6)} MB`;
 }

@@ -2,8 +2,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { generator } from '../test/support/data.js';
 import { DATA } from './datasets.js';
+import { shuffleSplit } from './shuffle-split.js';
 
 const FOLDER = process.env.TEXT_DATA_DIR;
 
@@ -18,17 +18,7 @@ const partOf = (pairs) => ({
   labels: pairs.map(([, label]) => label),
 });
 
-/** Shuffles them, and trains on two thirds. */
-function split(pairs, seed) {
-  const { uniform } = generator(seed);
-  const rows = pairs
-    .map((pair) => [uniform(), pair])
-    .sort(([a], [b]) => a - b)
-    .slice(0, MAX_ROWS)
-    .map(([, pair]) => pair);
-  const training = Math.round((2 * rows.length) / 3);
-  return { train: rows.slice(0, training), test: rows.slice(training) };
-}
+const split = (pairs, seed) => shuffleSplit(pairs, seed, MAX_ROWS);
 
 /** The first two have their publishers' own split, whatever the seed. */
 export const TEXT_SETS = {

@@ -2,7 +2,7 @@ import { DATA } from '../datasets.js';
 import { inPage, python, selected } from '../harness.js';
 import { median } from '../page/measure.js';
 import { CLASS_TABLES, CONCRETE, split } from '../real-tables.js';
-import { duration, spread, table, times } from '../report.js';
+import { duration, mean, points, spread, table, times } from '../report.js';
 import { textAccuracy } from './text.js';
 import { doubt } from './doubt.js';
 
@@ -14,8 +14,6 @@ const SHAPES = [
 ];
 
 const sum = (values) => values.reduce((a, b) => a + b);
-const mean = (values) => sum(values) / values.length;
-const points = (share) => (100 * share).toFixed(1);
 
 /** One split of every table, in a fresh browser and then in Python. */
 async function run(seed) {

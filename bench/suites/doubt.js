@@ -1,11 +1,8 @@
 /** The accuracy suite's part on `coverage` and `unknown`. */
 import { inPage, ROUNDS } from '../harness.js';
 import { AMOUNT_TABLES, CLASS_TABLES, split } from '../real-tables.js';
-import { table, times } from '../report.js';
+import { mean, points, table, times } from '../report.js';
 import { hasTexts, prepareTexts } from '../text-sets.js';
-
-const mean = (values) => values.reduce((a, b) => a + b) / values.length;
-const points = (share) => (100 * share).toFixed(1);
 
 async function reportTables(tables, regression) {
   const runs = tables.map(() => []);

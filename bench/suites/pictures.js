@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { inPage, ROUNDS, selected } from '../harness.js';
-import { duration, spread, table } from '../report.js';
+import { duration, megabytes, points, spread, table } from '../report.js';
 
 const { PHOTOS_DIR, PHOTOS_MODEL } = process.env;
 const TAUGHT = 20;
@@ -11,9 +11,6 @@ const CAMERA = [
   '--use-fake-ui-for-media-stream',
   '--enable-precise-memory-info',
 ];
-
-const points = (share) => (100 * share).toFixed(1);
-const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 async function reportFashion() {
   const { pictures, pixels } = await inPage('pictures', (call) =>

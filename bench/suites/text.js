@@ -3,14 +3,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA } from '../datasets.js';
 import { inPage, python, ROUNDS, selected } from '../harness.js';
-import { duration, spread, table, times } from '../report.js';
+import { duration, mean, megabytes, points, spread, table, times } from '../report.js';
 import { hasTexts, prepareTexts, TEXT_SETS } from '../text-sets.js';
 
 const MODEL = 'Xenova/all-MiniLM-L6-v2';
 
-const mean = (values) => values.reduce((a, b) => a + b) / values.length;
-const points = (share) => (100 * share).toFixed(1);
-const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 const fileOf = (set) => join(DATA, `text/${set}.json`);
 
 async function reportSets() {

@@ -12,7 +12,6 @@ const DIRECTIONS = 8;
 
 /** A cell has its directions, then its brightness and two colour differences. */
 const PER_CELL = DIRECTIONS + 3;
-const COLOUR_WEIGHT = 1;
 
 export function describePicture(picture: Pixels): Float32Array {
   const colours = resized(picture, SIDE, SIDE);
@@ -40,6 +39,6 @@ export function describePicture(picture: Pixels): Float32Array {
   // The square root keeps one strong edge from drowning the rest.
   return Float32Array.from(sums, (sum, j) => {
     const mean = sum / (CELL * CELL);
-    return j % PER_CELL < DIRECTIONS ? Math.sqrt(mean) : COLOUR_WEIGHT * mean;
+    return j % PER_CELL < DIRECTIONS ? Math.sqrt(mean) : mean;
   });
 }

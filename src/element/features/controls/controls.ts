@@ -19,7 +19,7 @@ import type { Strings } from '../../../locales/en/element.js';
 import type { PlotTools } from '../map/interaction.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
-import { fileButton, pasteField, saveAs } from './files.js';
+import { fileButton, pasteField, saveModel } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
 import { placeOffer } from './place-offer.js';
@@ -125,7 +125,6 @@ export class Controls {
     const blocked =
       !!(error ?? this.#chooser.refusal) &&
       (session.requested.task !== 'auto' || hasCode(error, 'invalidOption'));
-    const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
     const options = {
       values: session.options,
       requested: session.requested,
@@ -142,7 +141,7 @@ export class Controls {
     const toolbar = html`<div part="toolbar" class="toolbar">
       <div class="row">
         ${filled || mapped ? this.#openers(t, false) : nothing}
-        ${filled ? html`<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>` : nothing}
+        ${filled ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${t.saveModel}</button>` : nothing}
         <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
         ${filled ? this.#data.columns(t, session.state.provenance.fitted) : nothing}
       </div>

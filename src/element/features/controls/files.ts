@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { FeatureHost } from '../../host.js';
 
 /** Long enough for the browser to have started reading the file. */
 const REVOKE_AFTER_MS = 60_000;
@@ -8,6 +9,10 @@ export function saveAs(content: Blob, name: string): void {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
+}
+
+export async function saveModel(host: FeatureHost): Promise<void> {
+  saveAs(new Blob([await host.save()]), 'model.knn');
 }
 
 interface Picker {

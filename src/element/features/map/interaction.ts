@@ -13,6 +13,7 @@ import type { GestureTarget } from './gestures.js';
 import type { Drawing } from './overlay.js';
 import { exampleNear, exampleToward } from './picking.js';
 import { pixelsOf } from './viewport.js';
+import { ARROWS } from '../../arrow-keys.js';
 
 /** In pixels: the steps of the keys, and how near a press must be to an example or to the query. */
 const KEY_STEP = 6;
@@ -21,13 +22,6 @@ const HIT_RADIUS = 14;
 const GRIP_RADIUS = 22;
 
 export const ZOOM_STEP = 1.6;
-
-const ARROWS: Record<string, Pair | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 /** By physical key, whatever the keyboard's layout. */
 const PANS: Record<string, Pair | undefined> = {

@@ -9,9 +9,9 @@ const MORE = 60;
 
 export interface CardView {
   palette: Palette;
-  /** How the card takes the picture on show, if it can. */
-  takes?: 'recording' | 'picture';
-  /** Whether there is such a picture. */
+  /** Whether the card records the camera, in place of adding the picture on show. */
+  records: boolean;
+  /** Whether there is anything to take. */
   ready: boolean;
   takesFiles: boolean;
   /** How many frames it has recorded, while it is held. */
@@ -97,8 +97,7 @@ export function cardView(t: PictureStrings, card: Card, view: CardView): Templat
     </div>
     ${guard([pictures, shown, name, t.language], strip)}
     <div class="actions">
-      ${view.takes === 'recording' ? recordButton(t, view) : nothing}
-      ${view.takes === 'picture' ? html`<button aria-disabled=${!view.ready} @click=${view.onAdd}>${t.addShown}</button>` : nothing}
+      ${view.records ? recordButton(t, view) : html`<button aria-disabled=${!view.ready} @click=${view.onAdd}>${t.addShown}</button>`}
       ${view.takesFiles ? pickButton(t.addFiles, 'pictures', view.onFiles) : nothing}
       ${pictures.length > shown ? html`<button class="link" @click=${showMore}>${t.morePictures}</button>` : nothing}
     </div>

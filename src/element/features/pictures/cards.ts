@@ -14,7 +14,7 @@ export interface Card {
   pictures: [id: number, thumbnail: string][];
 }
 
-export const SHOWN_AT_FIRST = 8;
+const SHOWN_AT_FIRST = 8;
 
 const cardFor = (label: Label, kept: boolean): Card => ({
   label,
@@ -28,12 +28,11 @@ export class Cards {
   #version?: number;
   #base?: object;
 
-  /** Gives the new card, under the first name that is free. */
-  add(nameAt: (position: number) => string): Card {
+  /** Adds an empty card, under the first name that is free. */
+  add(nameAt: (position: number) => string): void {
     let position = this.list.length + 1;
     while (this.list.some(({ label }) => label === nameAt(position))) position++;
     this.list.push(cardFor(nameAt(position), true));
-    return this.list.at(-1)!;
   }
 
   drop(card: Card): void {

@@ -1,6 +1,7 @@
 /** A drawing pad, for a pointer or the keyboard. */
 import { html, svg, type TemplateResult } from 'lit';
 import type { Pixels } from '../../../pictures/picture.js';
+import { ARROWS } from '../../arrow-keys.js';
 
 type Point = [x: number, y: number];
 
@@ -11,13 +12,6 @@ const KEY_STEP = 15;
 /** A drawing is classified in a square of this many pixels, with a pen of this width. */
 const SIDE = 112;
 const PEN = 16;
-
-const ARROWS: Record<string, Point | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 /** The small step lets a single point show. */
 const pathOf = (strokes: Point[][]): string =>

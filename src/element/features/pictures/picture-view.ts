@@ -13,7 +13,7 @@ import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import { errorMessage } from '../../views/status.js';
 import { withSymbol } from '../../views/symbols.js';
-import { fileButton, saveAs } from '../controls/files.js';
+import { fileButton, saveModel } from '../controls/files.js';
 import { historyButtons, shortcutOf } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
@@ -118,12 +118,11 @@ export class PictureView implements ReactiveController {
   #toolbar(t: PictureStrings): TemplateResult {
     const [host, session, words] = [this.#host, this.#session, withControls(t)];
     const can = { undo: session.can('undo'), redo: session.can('redo') };
-    const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
     const open = (file: File): void =>
       this.#consent.ask('replace', host.size > 0, () => ignoreFailure(session.load(file)));
     return html`<div part="toolbar" class="actions">
       ${historyButtons(words, can, (direction) => this.#travel(direction))}
-      ${host.size > 0 ? html`<button @click=${() => ignoreFailure(save())}>${words.saveModel}</button>` : nothing}
+      ${host.size > 0 ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${words.saveModel}</button>` : nothing}
       ${fileButton(t.openModel, 'model', false, open)}
     </div>`;
   }

@@ -86,7 +86,7 @@ export class Teacher {
     const view = (card: Card): TemplateResult =>
       cardView(t, card, {
         palette,
-        takes: records ? 'recording' : 'picture',
+        records,
         ready: records ? this.#stage.camera.on : !!(picture ?? texts),
         takesFiles,
         recorded: this.#recording?.card === card ? this.#recording.frames.length : undefined,
