@@ -1,6 +1,6 @@
 import { runnerImport } from 'vite';
 
-const { OPTIONS } = (await runnerImport('./src/learn/options.ts', { configFile: false })).module;
+const { OPTIONS } = (await runnerImport('./src/model/options.ts', { configFile: false })).module;
 
 const ELEMENT_FILE = 'src/element/element.ts';
 
@@ -62,7 +62,7 @@ export default {
   globs: [
     ELEMENT_FILE,
     'src/element/data-attributes.ts',
-    'src/learn/options.ts',
+    'src/model/options.ts',
     'src/api/methods.ts',
   ],
   outdir: 'dist',

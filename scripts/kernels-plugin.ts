@@ -34,7 +34,7 @@ const PLAIN: Record<string, string> = {
 };
 
 function assemblyOf(folder: string): string {
-  return `${folder === 'training' ? 'learn' : 'search/backends'}/${folder}/assembly`;
+  return `${folder === 'training' ? 'features' : 'search/backends'}/${folder}/assembly`;
 }
 
 /** The JavaScript builds have one lane. Training's keeps to float32, as it must give the same bits. */

@@ -1,6 +1,6 @@
 /** Reads a `<table>` element as a person reads it. */
-import { knnError } from './core/error.js';
-import { MAX_SPANNED } from './core/limits.js';
+import { knnError } from './base/error.js';
+import { MAX_SPANNED } from './base/limits.js';
 import { isHidden } from './html-table/cell-text.js';
 import { Grid, type Places } from './html-table/grid.js';
 import { kindOf } from './html-table/row-kinds.js';

@@ -5,7 +5,7 @@ export { KnnClassifierElement };
 export { registerLocale } from './locales/registry.js';
 export type { Formats } from './locales/formats.js';
 export type { Locale, Messages } from './locales/messages.js';
-export type { KnnEventDetails, KnnEventMap } from './state/events.js';
+export type { KnnEventDetails, KnnEventMap } from './element/state/events.js';
 export type { KnnClassifierProps } from './element/props.js';
 
 // A page may load the script twice, and a content script has no registry at all.

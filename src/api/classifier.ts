@@ -1,8 +1,8 @@
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that `delegate` defines. */
-import type { Label } from '../core/label.js';
-import type { Evaluation } from '../learn/classification/evaluation.js';
-import { OPTION_NAMES, type KnnOptions } from '../learn/options.js';
-import type { TuneOptions, Tuning } from '../learn/validation/tuning.js';
+import type { Label } from '../model/label.js';
+import type { Evaluation } from '../features/validation/class-details.js';
+import { OPTION_NAMES, type KnnOptions } from '../model/options.js';
+import type { TuneOptions, Tuning } from '../features/validation/tuning.js';
 import { Estimator } from './estimator.js';
 import {
   CLASS_METHODS,

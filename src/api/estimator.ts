@@ -1,9 +1,9 @@
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that `delegate` defines. */
-import type { ExampleList } from '../learn/inspection.js';
-import type { KnnOptions, OptionName, Settings } from '../learn/options.js';
-import type { Purpose } from '../learn/tasks.js';
+import type { ExampleList } from '../model/inspection.js';
+import type { KnnOptions, OptionName, Settings } from '../model/options.js';
+import type { Purpose } from '../model/vote/tasks.js';
 import { delegate, SEARCH_METHODS, type RemovalMethods, type SearchMethods } from './methods.js';
-import { Session } from './session.js';
+import { Session } from '../model/session.js';
 
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Merged declarations must have the same parameters.
 export interface Estimator<Options, List> extends SearchMethods<List>, RemovalMethods {}

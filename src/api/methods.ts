@@ -1,21 +1,21 @@
 /** The public methods. `Session` implements them once, and the three classes and the element pass calls on to theirs. */
-import type { CallOptions } from '../core/call.js';
-import type { Label } from '../core/label.js';
-import type { Ids } from '../dataset/examples.js';
-import type { FitTableOptions, TableReport } from '../dataset/fit-table.js';
-import type { EncodedRows, ExampleOptions, Input, Texts } from '../dataset/read-input.js';
-import type { Rows, Vector } from '../dataset/read-rows.js';
-import type { ModelSource } from '../format/persistence.js';
-import type { Classification, Neighbors } from '../learn/answers.js';
-import type { Description, ExampleFilter, ExampleList } from '../learn/inspection.js';
-import type { Neighborhoods } from '../learn/neighborhoods.js';
-import type { EvaluateOptions } from '../learn/validation/folds.js';
+import type { CallOptions } from '../base/call.js';
+import type { Label } from '../model/label.js';
+import type { Ids } from '../model/examples/examples.js';
+import type { FitTableOptions, TableReport } from '../features/table/fit-table.js';
+import type { EncodedRows, ExampleOptions, Input, Texts } from '../model/input/read-input.js';
+import type { Rows, Vector } from '../model/input/read-rows.js';
+import type { ModelSource } from '../model/file/persistence.js';
+import type { Classification, Neighbors } from '../model/answers.js';
+import type { Description, ExampleFilter, ExampleList } from '../model/inspection.js';
+import type { Neighborhoods } from '../model/neighborhoods.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
 import type { BackendName } from '../search/types.js';
-import type { TableSource } from '../table/read.js';
-import type { Table, TableRecord } from '../table/table.js';
-import type { FilterOptions, SearchOptions } from './search-options.js';
-import type { Importance } from '../learn/validation/importances.js';
-import type { Picture, Pictures } from '../pictures/picture.js';
+import type { TableSource } from '../features/table/read.js';
+import type { Table, TableRecord } from '../features/table/table.js';
+import type { FilterOptions, SearchOptions } from '../model/search-options.js';
+import type { Importance } from '../features/validation/importances.js';
+import type { Picture, Pictures } from '../features/pictures/picture.js';
 
 /** What needs no labels. Calls take effect in the order in which they are made. */
 export interface SearchMethods<List = ExampleList> {

@@ -1,10 +1,10 @@
-import { knnError } from '../core/error.js';
-import type { Input, PayloadOptions, Texts } from '../dataset/read-input.js';
-import type { Rows } from '../dataset/read-rows.js';
-import type { ExampleList } from '../learn/inspection.js';
-import { readOptions, type KnnOptions } from '../learn/options.js';
+import { knnError } from '../base/error.js';
+import type { Input, PayloadOptions, Texts } from '../model/input/read-input.js';
+import type { Rows } from '../model/input/read-rows.js';
+import type { ExampleList } from '../model/inspection.js';
+import { readOptions, type KnnOptions } from '../model/options.js';
 import { Estimator } from './estimator.js';
-import type { Pictures } from '../pictures/picture.js';
+import type { Pictures } from '../features/pictures/picture.js';
 
 const NAMES = [
   'k',

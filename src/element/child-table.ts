@@ -1,9 +1,9 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { HtmlTable } from '../html-table.js';
-import { readTable, type ReadTableOptions } from '../table/read.js';
-import type { Table } from '../table/table.js';
-import type { CallOptions } from '../core/call.js';
-import { abortable } from '../core/scheduling.js';
+import { readTable, type ReadTableOptions } from '../features/table/read.js';
+import type { Table } from '../features/table/table.js';
+import type { CallOptions } from '../base/call.js';
+import { abortable } from '../base/scheduling.js';
 import { nearestLanguage } from './language.js';
 
 /** Reads and watches the `<table>` inside an element. */

@@ -2,8 +2,8 @@
  * The element's properties that say where its examples come from, and how to read them. Their
  * attributes, their types in TypeScript and JSX, and custom-elements.json all follow from one table.
  */
-import type { FitTableOptions } from '../dataset/fit-table.js';
-import type { DataAttributes } from '../state/data-source.js';
+import type { FitTableOptions } from '../features/table/fit-table.js';
+import type { DataAttributes } from './state/data-source.js';
 
 // A value that cannot be parsed is passed on as it is, so that the load fails with an error that quotes it.
 

@@ -9,14 +9,14 @@ import {
   type LabelMethods,
   type SearchMethods,
 } from '../api/methods.js';
-import type { SearchOptions } from '../api/search-options.js';
-import { readCall, type CallOptions } from '../core/call.js';
-import type { Label } from '../core/label.js';
-import type { Ids } from '../dataset/examples.js';
-import type { TableReport } from '../dataset/fit-table.js';
-import type { Vector } from '../dataset/read-rows.js';
-import type { Classification, Neighbor } from '../learn/answers.js';
-import type { Evaluation } from '../learn/classification/evaluation.js';
+import type { SearchOptions } from '../model/search-options.js';
+import { readCall, type CallOptions } from '../base/call.js';
+import type { Label } from '../model/label.js';
+import type { Ids } from '../model/examples/examples.js';
+import type { TableReport } from '../features/table/fit-table.js';
+import type { Vector } from '../model/input/read-rows.js';
+import type { Classification, Neighbor } from '../model/answers.js';
+import type { Evaluation } from '../features/validation/class-details.js';
 import {
   attributeOf,
   kebabCase,
@@ -25,15 +25,15 @@ import {
   type ElementOptions,
   type InForce,
   type OptionName,
-} from '../learn/options.js';
-import { classify } from '../learn/prediction.js';
-import type { RegressionEvaluation } from '../learn/regression/evaluation.js';
-import type { EvaluateOptions } from '../learn/validation/folds.js';
-import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
-import { ElementSession } from '../state/element-session.js';
-import { download } from '../state/download.js';
-import type { Emit, KnnEventMap } from '../state/events.js';
-import type { TableRecord } from '../table/table.js';
+} from '../model/options.js';
+import { classify } from '../model/prediction.js';
+import type { RegressionEvaluation } from '../features/validation/regression-details.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
+import { ElementSession } from './state/element-session.js';
+import { download } from './state/download.js';
+import type { Emit, KnnEventMap } from './state/events.js';
+import type { TableRecord } from '../features/table/table.js';
 import { ChildTable } from './child-table.js';
 import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
 import { ElementLayout } from './layout.js';
@@ -41,7 +41,7 @@ import { LiveQuery, queryRowOf } from './live-query.js';
 import { OptionOwners } from './option-owners.js';
 import type { OptionProperties } from './props.js';
 import { containEvents } from './contain-events.js';
-import type { Picture } from '../pictures/picture.js';
+import type { Picture } from '../features/pictures/picture.js';
 
 /** Boolean properties that frameworks may set to text, which is on unless it is "false". */
 const SWITCHES = ['controls', 'showColumns'] as const;
@@ -175,7 +175,8 @@ export class KnnClassifierElement extends LitElement {
     download,
     mayHaveChildTable: () => this.#children.possible,
     readChildTable: (options, call) => this.#children.read(options, call),
-    openStore: async (key) => new (await import('../state/indexeddb-store.js')).IndexedDbStore(key),
+    openStore: async (key) =>
+      new (await import('../features/storage/indexeddb-store.js')).IndexedDbStore(key),
     emit: this.#emit,
     redraw: () => this.requestUpdate(),
   });

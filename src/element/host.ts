@@ -1,15 +1,15 @@
 import type { LitElement } from 'lit';
-import type { Ids } from '../dataset/examples.js';
-import type { TableReport } from '../dataset/fit-table.js';
-import type { Input } from '../dataset/read-input.js';
-import type { Labels } from '../dataset/read-labels.js';
-import type { CallOptions } from '../core/call.js';
-import type { Evaluation } from '../learn/classification/evaluation.js';
-import type { ExampleFilter, ExampleList } from '../learn/inspection.js';
-import type { InForce } from '../learn/options.js';
-import type { RegressionEvaluation } from '../learn/regression/evaluation.js';
-import type { EvaluateOptions } from '../learn/validation/folds.js';
-import type { RegressionTuning, TuneOptions, Tuning } from '../learn/validation/tuning.js';
+import type { Ids } from '../model/examples/examples.js';
+import type { TableReport } from '../features/table/fit-table.js';
+import type { Input } from '../model/input/read-input.js';
+import type { Labels } from '../model/input/read-labels.js';
+import type { CallOptions } from '../base/call.js';
+import type { Evaluation } from '../features/validation/class-details.js';
+import type { ExampleFilter, ExampleList } from '../model/inspection.js';
+import type { InForce } from '../model/options.js';
+import type { RegressionEvaluation } from '../features/validation/regression-details.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
 import type { OptionProperties, ViewProperties } from './props.js';
 
 /** The part of the element that its features use. They depend on this, and never on the element's class. */

@@ -1,34 +1,34 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
-import type { ElementSession } from '../state/element-session.js';
+import type { ElementSession } from './state/element-session.js';
 import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
 import type { FeatureHost } from './host.js';
 import { Language } from './language.js';
-import type { Lesson } from './features/lesson/lesson.js';
+import type { Lesson } from './views/lesson/lesson.js';
 import type { LiveQuery, Scene } from './live-query.js';
 import { Marker } from './marker.js';
 import type { OptionOwners } from './option-owners.js';
-import type { Controls } from './features/controls/controls.js';
-import { Plot } from './features/map/plot.js';
-import { styles as mapStyles } from './features/map/styles.js';
-import { NeighborTable } from './features/neighbors/neighbor-table.js';
-import { styles as neighborStyles } from './features/neighbors/styles.js';
-import { DataNotice } from './features/notices/data-notice.js';
-import { footer } from './features/review/footer.js';
-import { Reviewer } from './features/review/reviewer.js';
-import { choice, reviewLines, standingWarnings } from './features/review/selection-view.js';
-import { styles as reviewStyles } from './features/review/styles.js';
+import type { Controls } from './views/controls/controls.js';
+import { Plot } from './views/map/plot.js';
+import { styles as mapStyles } from './views/map/styles.js';
+import { NeighborTable } from './views/neighbors/neighbor-table.js';
+import { styles as neighborStyles } from './views/neighbors/styles.js';
+import { DataNotice } from './views/notices/data-notice.js';
+import { footer } from './views/review/footer.js';
+import { Reviewer } from './views/review/reviewer.js';
+import { choice, reviewLines, standingWarnings } from './views/review/selection-view.js';
+import { styles as reviewStyles } from './views/review/styles.js';
 import { styles } from './styles.js';
-import { inputs } from './features/inputs/inputs.js';
-import { announcement, prediction } from './features/result/result.js';
+import { inputs } from './views/inputs/inputs.js';
+import { announcement, prediction } from './views/result/result.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
-import { warningList } from './features/result/warnings.js';
-import { hasCode } from '../core/error.js';
-import { hasUserEdits } from '../state/provenance.js';
-import { trustLine } from './features/result/trust.js';
+import { warningList } from './views/result/warnings.js';
+import { hasCode } from '../base/error.js';
+import { hasUserEdits } from '../features/storage/provenance.js';
+import { trustLine } from './views/result/trust.js';
 import { identify } from './views/example.js';
-import { hasPictures } from '../columns/schema.js';
-import type { PictureView } from './features/pictures/picture-view.js';
+import { hasPictures } from '../model/examples/schema.js';
+import type { PictureView } from './views/pictures/picture-view.js';
 
 /** Gives each view what it draws. The lesson, the controls and the view of pictures load when they are first needed. */
 export class ElementLayout implements ReactiveController {
@@ -86,7 +86,7 @@ export class ElementLayout implements ReactiveController {
     const t = this.#language.strings;
     if (host.controls) {
       this.#need('controls', async () => {
-        const { Controls } = await import('./features/controls/controls.js');
+        const { Controls } = await import('./views/controls/controls.js');
         this.#controls = new Controls(host, session, query, this.#consent, this.#owners);
       });
     }
@@ -115,7 +115,7 @@ export class ElementLayout implements ReactiveController {
   #pictureBody(scene?: Scene, controls?: Controls): TemplateResult {
     const t = this.#language.strings;
     this.#need('pictures', async () => {
-      const { PictureView } = await import('./features/pictures/picture-view.js');
+      const { PictureView } = await import('./views/pictures/picture-view.js');
       this.#pictures = new PictureView(this.#host, this.#session, this.#query, this.#consent);
     });
     if (!this.#pictures) return emptyState(t, { waiting: true });
@@ -131,7 +131,7 @@ export class ElementLayout implements ReactiveController {
     const plottable = features.some(({ kind }) => kind === 'number');
     if (host.view === 'tree') {
       this.#need('lesson', async () => {
-        const { Lesson } = await import('./features/lesson/lesson.js');
+        const { Lesson } = await import('./views/lesson/lesson.js');
         this.#lesson = new Lesson(host, this.#session, query);
       });
     }

@@ -1,33 +1,33 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { Classification } from '../learn/answers.js';
-import { classify } from '../learn/prediction.js';
-import type { Run } from '../learn/run.js';
-import type { Corpus } from '../core/corpus.js';
-import { rowAt } from '../core/matrix.js';
-import { trainingSetOf } from '../dataset/training-set.js';
-import type { ModelSelection } from '../learn/selection/selection.js';
-import { checkTargets } from '../learn/tasks.js';
+import type { Classification } from '../model/answers.js';
+import { classify } from '../model/prediction.js';
+import type { Run } from '../model/run.js';
+import type { Corpus } from '../search/corpus.js';
+import { rowAt } from '../base/matrix.js';
+import { trainingSetOf } from '../model/examples/training-set.js';
+import type { ModelSelection } from '../features/selection/selection.js';
+import { checkTargets } from '../model/vote/tasks.js';
 import {
   describe,
   type Description,
   type Feature,
   type NumberFeature,
   type TextFeature,
-} from '../learn/inspection.js';
-import { classesOf } from '../learn/model.js';
-import type { InForce, Requested } from '../learn/options.js';
-import type { ElementSession } from '../state/element-session.js';
-import type { Emit } from '../state/events.js';
-import { isBlank, type Provenance } from '../state/provenance.js';
-import type { Label } from '../core/label.js';
+} from '../model/inspection.js';
+import { classesOf } from '../model/model.js';
+import type { InForce, Requested } from '../model/options.js';
+import type { ElementSession } from './state/element-session.js';
+import type { Emit } from './state/events.js';
+import { isBlank, type Provenance } from '../features/storage/provenance.js';
+import type { Label } from '../model/label.js';
 import type { Palette } from './views/symbols.js';
-import type { State } from '../state/provenance.js';
-import type { FeatureRows } from '../dataset/texts.js';
-import type { FreeTextFeature } from '../learn/inspection.js';
+import type { State } from '../features/storage/provenance.js';
+import type { FeatureRows } from '../features/text/feature.js';
+import type { FreeTextFeature } from '../model/inspection.js';
 import type { ViewProperties } from './props.js';
-import { hasPictures } from '../columns/schema.js';
-import type { Pixels } from '../pictures/picture.js';
-import { MAX_UNNAMED } from '../learn/doubt/out-of-range.js';
+import { hasPictures } from '../model/examples/schema.js';
+import type { Pixels } from '../features/pictures/picture.js';
+import { MAX_UNNAMED } from '../features/doubt/out-of-range.js';
 
 /** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {

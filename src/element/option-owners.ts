@@ -1,5 +1,5 @@
-import { METRICS, type Metric } from '../metrics/metrics.js';
-import type { OptionName } from '../learn/options.js';
+import { METRICS, type Metric } from '../search/metrics/metrics.js';
+import type { OptionName } from '../model/options.js';
 
 export interface UserSetting {
   name: OptionName;

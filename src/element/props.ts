@@ -1,6 +1,6 @@
-import type { Neighbor } from '../learn/answers.js';
-import type { ElementOptions, KnnOptions, Settings } from '../learn/options.js';
-import type { KnnEventMap } from '../state/events.js';
+import type { Neighbor } from '../model/answers.js';
+import type { ElementOptions, KnnOptions, Settings } from '../model/options.js';
+import type { KnnEventMap } from './state/events.js';
 import type { DataProperties } from './data-attributes.js';
 
 type Numeral = `${number}`;

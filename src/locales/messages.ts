@@ -1,5 +1,5 @@
-import type { ErrorCode, ErrorValues } from '../core/error.js';
-import type { ReasonTexts } from '../core/messages/reasons.js';
+import type { ErrorCode, ErrorValues } from '../base/error.js';
+import type { ReasonTexts } from '../search/planner/reasons.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
 import type { englishPanel } from './en/panel.js';

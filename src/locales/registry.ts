@@ -1,4 +1,4 @@
-import { knnError } from '../core/error.js';
+import { knnError } from '../base/error.js';
 import { english, type Strings } from './en/element.js';
 import { formatsFor } from './formats.js';
 import { overlay, type Locale } from './messages.js';

@@ -1,1 +1,1 @@
-export { word } from '../core/messages/message.js';
+export { word } from '../base/messages/message.js';

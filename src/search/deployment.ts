@@ -1,5 +1,5 @@
 import { defaultGpu } from './backends/webgpu/provider.js';
-import type { Corpus } from '../core/corpus.js';
+import type { Corpus } from './corpus.js';
 import { Shard } from './index/shard.js';
 import type { Route } from './planner/routes.js';
 import { backendError, type Executor, type GpuProvider, type LocalExecutor } from './types.js';

@@ -1,6 +1,6 @@
-import type { CallOptions } from '../core/call.js';
-import { abortable, yieldIfDue } from '../core/scheduling.js';
-import { distinctRows, sliceRows } from '../core/matrix.js';
+import type { CallOptions } from '../base/call.js';
+import { abortable, yieldIfDue } from '../base/scheduling.js';
+import { distinctRows, sliceRows } from '../base/matrix.js';
 import { cancel } from './cancel.js';
 import type { Plan } from './planner/plan.js';
 import {

@@ -1,12 +1,12 @@
-import { knnError } from '../core/error.js';
-import type { CallOptions } from '../core/call.js';
+import { knnError } from '../base/error.js';
+import type { CallOptions } from '../base/call.js';
 import { defaultGpu, gpuFailuresOf, recordGpuFailure } from './backends/webgpu/provider.js';
-import type { Corpus } from '../core/corpus.js';
+import type { Corpus } from './corpus.js';
 import { Deployment } from './deployment.js';
 import { NearestFeed, RadiusFeed, type Feed } from './feed.js';
 import { distortionBetween } from './index/distortion.js';
-import { holdsOnlyBits } from '../core/matrix.js';
-import { geometryOf, type Space } from '../metrics/space.js';
+import { holdsOnlyBits } from '../base/matrix.js';
+import { geometryOf, type Space } from './metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { Trial } from './planner/costs.js';
 import type { GpuScheduler } from './planner/gpu-scheduler.js';

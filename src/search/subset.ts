@@ -2,8 +2,8 @@
  * Pre-filtering: where few rows pass the caller's predicate, a copy of those is quicker to search than
  * an index that hides the rest. These turn a search into one of the copy, which answers with the original rows.
  */
-import { Corpus } from '../core/corpus.js';
-import { gather } from '../core/matrix.js';
+import { Corpus } from './corpus.js';
+import { gather } from '../base/matrix.js';
 import type { NeighborBatch, RadiusSearch, Search, SearchInput } from './types.js';
 
 /** An index that hides most rows visits many in vain. The more queries there are, the sooner a new one repays itself. */

@@ -6,10 +6,10 @@
  * query's `limit`. What is left is ranked by one float64 function (see `results/`), so every backend
  * gives the same bits, and a loose bound costs time but never an answer.
  */
-import { yieldIfDue } from '../core/scheduling.js';
-import type { Corpus } from '../core/corpus.js';
-import type { Matrix } from '../core/matrix.js';
-import type { Space } from '../metrics/space.js';
+import { yieldIfDue } from '../base/scheduling.js';
+import type { Corpus } from './corpus.js';
+import type { Matrix } from '../base/matrix.js';
+import type { Space } from './metrics/space.js';
 
 /** How many results a query of a radius search is assumed to have, for sizing batches and buffers. */
 export const ASSUMED_RADIUS_RESULTS = 32;

@@ -1,4 +1,4 @@
-import { integerRoot, power } from '../../src/core/power.ts';
+import { integerRoot, power } from '../../src/base/power.ts';
 import { generator } from '../support/data.js';
 import { expect } from '../support/expect.js';
 

@@ -6,7 +6,7 @@ import { runInNewContext } from 'node:vm';
 import { expect } from '../support/expect.js';
 import { importSource } from '../support/source.js';
 
-const { Corpus } = await importSource('core/corpus.ts');
+const { Corpus } = await importSource('search/corpus.ts');
 const { Searcher } = await importSource('search/searcher.ts');
 
 setFlagsFromString('--expose-gc');

@@ -8,10 +8,10 @@ import { ReferenceTab, Refusal } from '../support/reference-tab.js';
 import { importSource } from '../support/source.js';
 
 const { KnnClassifier } = await importSource('core.ts');
-const { knnError } = await importSource('core/error.ts');
-const { classify } = await importSource('learn/prediction.ts');
-const { listExamples } = await importSource('learn/inspection.ts');
-const { ElementSession } = await importSource('state/element-session.ts');
+const { knnError } = await importSource('base/error.ts');
+const { classify } = await importSource('model/prediction.ts');
+const { listExamples } = await importSource('model/inspection.ts');
+const { ElementSession } = await importSource('element/state/element-session.ts');
 
 const SEEDS = Number(process.env.TEST_SEEDS ?? 120);
 const STEPS = 70;

@@ -1,15 +1,15 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { selectModel } from '../../src/learn/selection/select-model.ts';
-import { classifyAll, predictLabels } from '../../src/learn/prediction.ts';
-import { fitTable } from '../../src/learn/fit.ts';
-import { readRows } from '../../src/dataset/read-rows.ts';
-import { spaceOf } from '../../src/learn/space.ts';
+import { selectModel } from '../../src/features/selection/select-model.ts';
+import { classifyAll, predictLabels } from '../../src/model/prediction.ts';
+import { fitTable } from '../../src/model/fit.ts';
+import { readRows } from '../../src/model/input/read-rows.ts';
+import { spaceOf } from '../../src/model/scaling/space.ts';
 import { buildQuantised } from '../../src/search/backends/simd/simd-scan.ts';
-import { withSearchOptions } from '../../src/api/search-options.ts';
-import { within } from '../../src/learn/neighborhoods.ts';
-import { distanceIn } from '../../src/metrics/distance.ts';
-import { transformQueries, transformRow } from '../../src/metrics/space.ts';
+import { withSearchOptions } from '../../src/model/search-options.ts';
+import { within } from '../../src/model/neighborhoods.ts';
+import { distanceIn } from '../../src/search/metrics/distance.ts';
+import { transformQueries, transformRow } from '../../src/search/metrics/space.ts';
 import { Searcher } from '../../src/search/searcher.ts';
 import { bitRows, dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';

@@ -1,8 +1,8 @@
 /** Radius, filter, `neighborsOf` and haversine on one route, against brute force. */
-import { asNeighbors } from '../../src/learn/answers.ts';
-import { neighborsOf, within } from '../../src/learn/neighborhoods.ts';
-import { classifyAll, predict, predictLabels } from '../../src/learn/prediction.ts';
-import { withSearchOptions } from '../../src/api/search-options.ts';
+import { asNeighbors } from '../../src/model/answers.ts';
+import { neighborsOf, within } from '../../src/model/neighborhoods.ts';
+import { classifyAll, predict, predictLabels } from '../../src/model/prediction.ts';
+import { withSearchOptions } from '../../src/model/search-options.ts';
 
 import { dataset, generator, times } from './data.js';
 import { expect } from './expect.js';

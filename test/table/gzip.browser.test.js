@@ -1,6 +1,6 @@
 import { gzipSync } from 'fflate';
-import { gunzip } from '../../src/table/readers/gzip.ts';
-import { readTable } from '../../src/table/read.ts';
+import { gunzip } from '../../src/features/table/readers/gzip.ts';
+import { readTable } from '../../src/features/table/read.ts';
 // Inline, as a server would mark the file as compressed, and the browser would unpack it on the way.
 import appended from '../fixtures/inputs/appended.csv.gz?url&inline';
 import { expect, rejects } from '../support/expect.js';

@@ -1,10 +1,10 @@
 /** Shows an example by its name, and with its values as the table had them. */
 
-import { rowAt } from '../../core/matrix.js';
-import type { Feature } from '../../learn/inspection.js';
+import { rowAt } from '../../base/matrix.js';
+import type { Feature } from '../../model/inspection.js';
 
-import type { State } from '../../state/provenance.js';
-import { cellText, nameWords, type TableRecord } from '../../table/table.js';
+import type { State } from '../../features/storage/provenance.js';
+import { cellText, nameWords, type TableRecord } from '../../features/table/table.js';
 import type { Strings } from '../../locales/en/element.js';
 import { momentText, valueText } from './values.js';
 

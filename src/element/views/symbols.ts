@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { Label } from '../../core/label.js';
+import type { Label } from '../../model/label.js';
 
 /** Seven colours and eight shapes give 56 different symbols, and no two neighbours share either. */
 export const COLOURS = 7;

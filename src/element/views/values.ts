@@ -1,5 +1,5 @@
-import type { NumberFeature } from '../../learn/inspection.js';
-import { DAY_MS } from '../../table/infer/dates.js';
+import type { NumberFeature } from '../../model/inspection.js';
+import { DAY_MS } from '../../features/table/infer/dates.js';
 
 /** A column of times with no dates lies within day 0, so it shows as fractions of a day. */
 export function showsDates({ date, min, max }: NumberFeature): boolean {

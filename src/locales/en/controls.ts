@@ -1,6 +1,6 @@
-import type { ErrorCode, ErrorValues } from '../../core/error.js';
-import { cite, expectedCell } from '../../core/messages/errors.js';
-import { counted, number, quote } from '../../core/messages/quote.js';
+import type { ErrorCode, ErrorValues } from '../../base/error.js';
+import { cite, expectedCell } from '../../base/messages/errors.js';
+import { counted, number, quote } from '../../base/messages/quote.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
 

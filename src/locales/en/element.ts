@@ -1,9 +1,9 @@
-import { NOTE_TEXTS } from '../../core/messages/notes.js';
-import { WARNING_TEXTS } from '../../core/messages/warnings.js';
+import { NOTE_TEXTS } from '../../features/table/notes.js';
+import { WARNING_TEXTS } from '../../base/messages/warnings.js';
 import { formatsFor, type Formats } from '../formats.js';
 import type { Rewordings } from '../messages.js';
-import { listed } from '../../core/messages/errors.js';
-import { counted, number } from '../../core/messages/quote.js';
+import { listed } from '../../base/messages/errors.js';
+import { counted, number } from '../../base/messages/quote.js';
 
 /** The element's English strings, except those that load with the controls. */
 export const englishElement = {

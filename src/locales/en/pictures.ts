@@ -1,4 +1,4 @@
-import { counted } from '../../core/messages/quote.js';
+import { counted } from '../../base/messages/quote.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
 

@@ -1,5 +1,5 @@
 /** Simplified Chinese. */
-import type { CellPlace, Coordinate, StrayCell, WhichPicture } from '../../core/messages/errors.js';
+import type { CellPlace, Coordinate, StrayCell, WhichPicture } from '../../base/messages/errors.js';
 import type { Formats } from '../formats.js';
 import type { ErrorTranslations, Messages } from '../messages.js';
 

@@ -1,6 +1,6 @@
-import { inBlocks } from '../../core/scheduling.js';
-import { spread } from '../../core/sampling.js';
-import { transformRows } from '../../metrics/space.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { spread } from '../../base/sampling.js';
+import { transformRows } from '../metrics/space.js';
 import type { IndexSource } from '../types.js';
 
 /**

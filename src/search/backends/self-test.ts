@@ -2,9 +2,9 @@
  * Before its first use, each WebAssembly module and shader answers a tiny search whose answer is known. Some
  * engines accept code that they then compute wrongly, as iOS 16.4 does SIMD, and a wrong bound drops neighbours in silence.
  */
-import { randomSequence } from '../../core/sampling.js';
-import { distanceIn } from '../../metrics/distance.js';
-import { geometryOf, transformQueries, type Space } from '../../metrics/space.js';
+import { randomSequence } from '../../base/sampling.js';
+import { distanceIn } from '../metrics/distance.js';
+import { geometryOf, transformQueries, type Space } from '../metrics/space.js';
 import { backendError, type IndexSource, type SearchIndex } from '../types.js';
 
 /** Enough for several leaves and blocks, a partial vector, and both the tiled and the single-query kernels. */

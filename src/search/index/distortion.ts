@@ -3,8 +3,8 @@
  * from before the latest edits, as long as the difference is bounded. docs/architecture.md proves it.
  */
 import type { IndexKind } from '../types.js';
-import type { Space } from '../../metrics/space.js';
-import { stretchBetween } from '../../transforms/transform.js';
+import type { Space } from '../metrics/space.js';
+import { stretchBetween } from '../metrics/transform.js';
 
 /** With d the index's distance: `low * d <= true distance <= high * d`, but for rounding. */
 export interface Distortion {

@@ -2,11 +2,11 @@
  * Finds rows at the same point, with an open-addressed hash table. An index holds one row of each set,
  * which stands for all.
  */
-import { inBlocks } from '../../core/scheduling.js';
-import type { Corpus } from '../../core/corpus.js';
-import { randomSequence } from '../../core/sampling.js';
-import { transformRow, type Space } from '../../metrics/space.js';
-import { identity } from '../../transforms/transform.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { Corpus } from '../corpus.js';
+import { randomSequence } from '../../base/sampling.js';
+import { transformRow, type Space } from '../metrics/space.js';
+import { identity } from '../metrics/transform.js';
 import type { ResultSet } from '../results/result-set.js';
 import type { TieCounter } from '../results/tie-counter.js';
 

@@ -1,6 +1,6 @@
 /** Keeps a static index usable under edits, with tombstones for removed rows and a buffer of added ones. */
-import type { Corpus } from '../../core/corpus.js';
-import type { Space } from '../../metrics/space.js';
+import type { Corpus } from '../corpus.js';
+import type { Space } from '../metrics/space.js';
 import { findDuplicates, type Duplicates } from './duplicates.js';
 import type { Partition } from './partition.js';
 

@@ -1,9 +1,9 @@
-import { Queue } from '../../core/queue.js';
+import { Queue } from '../../base/queue.js';
 import { buildDirect } from '../backends/brute/direct-scan.js';
 import { buildPlainTree } from '../backends/kdtree/kd-tree.js';
-import type { Corpus } from '../../core/corpus.js';
+import type { Corpus } from '../corpus.js';
 import { distortionBetween, indexOrder, type Distortion } from './distortion.js';
-import { geometryOf, type Space } from '../../metrics/space.js';
+import { geometryOf, type Space } from '../metrics/space.js';
 import { PointCache } from '../results/point-cache.js';
 import { Reranker, type Scratch } from '../results/reranker.js';
 import {

@@ -5,13 +5,13 @@
  * For short calls it follows the ski-rental rule: the rows are uploaded once the time that a GPU would
  * have saved adds up to the cost of the upload.
  */
-import { clause, explained, type ReasonClause } from '../../core/messages/reasons.js';
-import { abortable } from '../../core/scheduling.js';
+import { clause, explained, type ReasonClause } from './reasons.js';
+import { abortable } from '../../base/scheduling.js';
 import { adapterKind, type AdapterKind } from '../backends/webgpu/adapter.js';
 import type { GpuSpeed } from '../backends/webgpu/benchmark.js';
 import { gpuFailuresOf, recordGpuFailure } from '../backends/webgpu/provider.js';
-import type { Corpus } from '../../core/corpus.js';
-import { sliceRows } from '../../core/matrix.js';
+import type { Corpus } from '../corpus.js';
+import { sliceRows } from '../../base/matrix.js';
 import { cancel } from '../cancel.js';
 import { Deployment } from '../deployment.js';
 import type { Feed } from '../feed.js';

@@ -3,7 +3,7 @@
  * queue as it gets free. Stragglers are met by speculative execution, as with the backup tasks of
  * MapReduce.
  */
-import { NUMBER_TYPES, typeOf, type Matrix } from '../../core/matrix.js';
+import { NUMBER_TYPES, typeOf, type Matrix } from '../../base/matrix.js';
 import { cancel } from '../cancel.js';
 import {
   isBatchOverflow,

@@ -1,10 +1,5 @@
 /** The choice of backend, with its reason: a pure function of the workload and the machine's abilities. */
-import {
-  clause,
-  explained,
-  type Explained,
-  type ReasonClause,
-} from '../../core/messages/reasons.js';
+import { clause, explained, type Explained, type ReasonClause } from './reasons.js';
 import type { BackendName, Simd } from '../types.js';
 import {
   fastest,

@@ -1,8 +1,8 @@
 /** Tries a few queries on a scale model of the KD-tree: a sample of the rows, with smaller leaves and a smaller k. */
-import { gather, rowAt } from '../../core/matrix.js';
+import { gather, rowAt } from '../../base/matrix.js';
 
-import { distanceIn } from '../../metrics/distance.js';
-import { pointOf, transformQueries } from '../../metrics/space.js';
+import { distanceIn } from '../metrics/distance.js';
+import { pointOf, transformQueries } from '../metrics/space.js';
 import { buildPlainTree } from '../backends/kdtree/kd-tree.js';
 import { indexOrder } from '../index/distortion.js';
 import { loadTree } from '../index/shard.js';

@@ -1,8 +1,8 @@
 /** The gather step of a scatter-gather search over shards of the rows. */
-import { inBlocks } from '../../core/scheduling.js';
-import type { Corpus } from '../../core/corpus.js';
-import { distanceIn } from '../../metrics/distance.js';
-import { transformRow } from '../../metrics/space.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { Corpus } from '../corpus.js';
+import { distanceIn } from '../metrics/distance.js';
+import { transformRow } from '../metrics/space.js';
 import type {
   NearestRequest,
   NeighborBatch,

@@ -1,5 +1,5 @@
 /** Top-k selection with a bounded binary max-heap, which is built only once a row has to make way. */
-import { TIE_TOLERANCE } from '../../core/tolerance.js';
+import { TIE_TOLERANCE } from '../../base/tolerance.js';
 import type { BatchWriter } from './batch-writer.js';
 import type { ResultSet } from './result-set.js';
 import { precedes, sortByDistance } from './sort.js';

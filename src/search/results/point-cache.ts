@@ -1,6 +1,6 @@
-import type { Corpus } from '../../core/corpus.js';
-import { transformRow, type Space } from '../../metrics/space.js';
-import { stretchBetween } from '../../transforms/transform.js';
+import type { Corpus } from '../corpus.js';
+import { transformRow, type Space } from '../metrics/space.js';
+import { stretchBetween } from '../metrics/transform.js';
 
 /** Rows of more numbers than this are seldom ranked twice. */
 const MAX_NUMBERS = 1 << 20;

@@ -1,12 +1,12 @@
 /** The refine step of multi-step k-NN search: exact float64 distances for the candidates that are left. */
-import type { Corpus } from '../../core/corpus.js';
-import { copyValues } from '../../core/matrix.js';
+import type { Corpus } from '../corpus.js';
+import { copyValues } from '../../base/matrix.js';
 import type { IndexDelta } from '../index/index-delta.js';
-import { distanceIn, type Distance } from '../../metrics/distance.js';
+import { distanceIn, type Distance } from '../metrics/distance.js';
 import { roundingSlack, type Distortion } from '../index/distortion.js';
-import type { Geometry } from '../../metrics/metric.js';
-import { TIE_TOLERANCE } from '../../core/tolerance.js';
-import { geometryOf, transformQueries, type Space } from '../../metrics/space.js';
+import type { Geometry } from '../metrics/metric.js';
+import { TIE_TOLERANCE } from '../../base/tolerance.js';
+import { geometryOf, transformQueries, type Space } from '../metrics/space.js';
 import {
   ASSUMED_RADIUS_RESULTS,
   type QueryBatch,

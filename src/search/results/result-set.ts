@@ -1,4 +1,4 @@
-import type { Corpus } from '../../core/corpus.js';
+import type { Corpus } from '../corpus.js';
 import type { ResultBatch, SearchRequest } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
 import { NeighborHeap } from './neighbor-heap.js';

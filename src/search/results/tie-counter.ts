@@ -2,7 +2,7 @@
  * A million rows may be tied with the k-th neighbour, so a search does not hand them over. It hands
  * over a histogram of their vote keys, one for each tied distance.
  */
-import type { Corpus } from '../../core/corpus.js';
+import type { Corpus } from '../corpus.js';
 
 /** Builds one histogram at a time: a (key, count) pair for each key that has rows, in no particular order. */
 export class TieCounter {

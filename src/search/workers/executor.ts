@@ -1,4 +1,4 @@
-import type { Corpus } from '../../core/corpus.js';
+import type { Corpus } from '../corpus.js';
 import { Partition } from '../index/partition.js';
 import { Shard } from '../index/shard.js';
 import { mergeNearest, mergeRadius } from '../results/merge.js';

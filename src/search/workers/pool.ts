@@ -1,5 +1,5 @@
 import { wrap, type Remote } from 'comlink';
-import { abortable } from '../../core/scheduling.js';
+import { abortable } from '../../base/scheduling.js';
 import { backendError } from '../types.js';
 import { FORBIDDEN, spawn, type Thread } from './spawn.js';
 import type { WorkerApi } from './shard-host.js';

@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
-import type { Corpus } from '../../core/corpus.js';
-import { gather } from '../../core/matrix.js';
+import type { Corpus } from '../corpus.js';
+import { gather } from '../../base/matrix.js';
 import type { Partition } from '../index/partition.js';
 import {
   backendError,

@@ -2,8 +2,8 @@
  * Shares out batches among threads that each hold all rows, by self-scheduling. The calling thread
  * starts at once, and a worker takes batches only when its index is built, so no job waits for one to start.
  */
-import { sliceRows } from '../../core/matrix.js';
-import { nextTask } from '../../core/scheduling.js';
+import { sliceRows } from '../../base/matrix.js';
+import { nextTask } from '../../base/scheduling.js';
 import type { Executor, ResultBatch, SearchRequest } from '../types.js';
 import type { RemoteShard } from './remote-shard.js';
 

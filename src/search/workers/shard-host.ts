@@ -1,8 +1,8 @@
 /** A worker's side of the search. */
 import { transfer } from 'comlink';
 import { defaultGpu } from '../backends/webgpu/provider.js';
-import { Corpus } from '../../core/corpus.js';
-import type { Matrix } from '../../core/matrix.js';
+import { Corpus } from '../corpus.js';
+import type { Matrix } from '../../base/matrix.js';
 import { Shard } from '../index/shard.js';
 import type { ResultBatch, SearchRequest } from '../types.js';
 

@@ -1,7 +1,7 @@
 import type { Endpoint } from 'comlink';
 import { endpointOf } from './node-endpoint.js';
 import { hasWebWorkers, nodeModule } from './platform.js';
-import scriptUrl from '../../worker.js?worker&url';
+import scriptUrl from './worker.js?worker&url';
 
 export interface Thread {
   endpoint: Endpoint;

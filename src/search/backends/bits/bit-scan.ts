@@ -2,10 +2,10 @@
  * A scan of rows of 0 and 1 as packed bits, for the Hamming and Jaccard metrics and for any L_p norm of finite order.
  * The rows are sorted by their number of ones, which alone rules out many (Swamidass and Baldi).
  */
-import { copyValues, forEachRun } from '../../../core/matrix.js';
-import { inBlocks } from '../../../core/scheduling.js';
-import { orderOfBins } from '../../../core/sorting.js';
-import { geometryOf } from '../../../metrics/space.js';
+import { copyValues, forEachRun } from '../../../base/matrix.js';
+import { inBlocks } from '../../../base/scheduling.js';
+import { orderOfBins } from '../../../base/sorting.js';
+import { geometryOf } from '../../metrics/space.js';
 import type { IndexSource, SearchIndex, ShortlistBatch } from '../../types.js';
 import { checkModule } from '../self-test.js';
 import { roundUp, type Exports } from '../wasm/arena.js';

@@ -1,6 +1,6 @@
 /** Brute-force search in float64, with the rows taken in tiles that fit the cache (loop blocking). */
-import { yieldIfDue } from '../../../core/scheduling.js';
-import { transformRows } from '../../../metrics/space.js';
+import { yieldIfDue } from '../../../base/scheduling.js';
+import { transformRows } from '../../metrics/space.js';
 import { closeAll, type SearchIndex, type IndexSource } from '../../types.js';
 import { runScanFor } from './row-scan.js';
 

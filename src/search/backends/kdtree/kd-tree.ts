@@ -3,9 +3,9 @@
  * float32, and as plain JavaScript on float64, which serves small jobs and pages without WebAssembly.
  */
 import instantiatePlain from 'virtual:kernels/plain-tree';
-import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
-import { orderOfBins } from '../../../core/sorting.js';
-import { transformRows } from '../../../metrics/space.js';
+import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
+import { orderOfBins } from '../../../base/sorting.js';
+import { transformRows } from '../../metrics/space.js';
 import type { IndexSource, ShortlistBatch, SearchIndex } from '../../types.js';
 import type { Frame } from '../frame.js';
 import { IMPORTS, roundUp, WasmArena, type Exports } from '../wasm/arena.js';

@@ -1,6 +1,6 @@
 /** Scalar quantisation to 8 bits. Each record keeps its own rounding error, from which the bounds follow. */
-import { copyValues, type Matrix } from '../../../core/matrix.js';
-import { transformRows, type Space } from '../../../metrics/space.js';
+import { copyValues, type Matrix } from '../../../base/matrix.js';
+import { transformRows, type Space } from '../../metrics/space.js';
 import { FRAME_BOUND, type Frame } from '../frame.js';
 import { roundUp } from '../wasm/arena.js';
 import type { ScanArena } from './kernels.js';

@@ -3,8 +3,8 @@
  * correlated columns for L_1. Its quality affects speed only: orthonormal axes never
  * lengthen an L_2 distance, and summing disjoint groups of columns never lengthens an L_1 distance.
  */
-import { yieldIfDue } from '../../../core/scheduling.js';
-import { randomSequence } from '../../../core/sampling.js';
+import { yieldIfDue } from '../../../base/scheduling.js';
+import { randomSequence } from '../../../base/sampling.js';
 import { roundUp } from '../wasm/arena.js';
 import { KEY_WIDTH, type SketchProjection } from './encoder.js';
 import type { ScanArena } from './kernels.js';

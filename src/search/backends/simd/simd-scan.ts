@@ -9,9 +9,9 @@
  * few pairs that pass are then compared in a full layer of codes. An L_2 sketch also sorts the rows
  * into tiles of near ones, most of which a query skips.
  */
-import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
-import type { Matrix } from '../../../core/matrix.js';
-import { shuffle, spread } from '../../../core/sampling.js';
+import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
+import type { Matrix } from '../../../base/matrix.js';
+import { shuffle, spread } from '../../../base/sampling.js';
 import {
   closeAll,
   type QueryBatch,

@@ -1,5 +1,5 @@
 /** The part that indexes share whose kernel keeps each query's limit itself, in `assembly/shortlist.ts`. */
-import { yieldIfDue } from '../../../core/scheduling.js';
+import { yieldIfDue } from '../../../base/scheduling.js';
 import type { ShortlistBatch } from '../../types.js';
 import type { Exports, WasmArena } from './arena.js';
 

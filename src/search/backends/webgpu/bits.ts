@@ -1,6 +1,6 @@
 /** Rows of 0 and 1 as the shader's records, with 32 columns to a word. */
-import type { Matrix } from '../../../core/matrix.js';
-import { geometryOf } from '../../../metrics/space.js';
+import type { Matrix } from '../../../base/matrix.js';
+import { geometryOf } from '../../metrics/space.js';
 import type { IndexSource } from '../../types.js';
 import { BLOCK, ERROR, HEADER, laneOf, SCALE, SQUARES, type Packer } from './packing.js';
 

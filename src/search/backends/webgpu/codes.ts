@@ -1,8 +1,8 @@
 /** The SIMD scan's 8-bit codes, as the shader's records. */
-import { yieldIfDue } from '../../../core/scheduling.js';
-import { spread } from '../../../core/sampling.js';
-import { distanceIn } from '../../../metrics/distance.js';
-import { transformRows } from '../../../metrics/space.js';
+import { yieldIfDue } from '../../../base/scheduling.js';
+import { spread } from '../../../base/sampling.js';
+import { distanceIn } from '../../metrics/distance.js';
+import { transformRows } from '../../metrics/space.js';
 import { backendFailure, type IndexSource } from '../../types.js';
 import { fitFrame } from '../frame.js';
 import { ENCODE_ROWS, Encoder, recordSize } from '../simd/encoder.js';

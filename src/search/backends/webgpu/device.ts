@@ -1,7 +1,7 @@
 import distances from '../../../../shaders/distances.wgsl?raw';
 import packed from '../../../../shaders/products-packed.wgsl?raw';
 import unpacked from '../../../../shaders/products-unpacked.wgsl?raw';
-import { abortable } from '../../../core/scheduling.js';
+import { abortable } from '../../../base/scheduling.js';
 import { backendError, type GpuProvider } from '../../types.js';
 import { requestAdapter } from './adapter.js';
 import type { LaneLayout } from './lane.js';

@@ -5,9 +5,9 @@
  * longer to read back than to compute. So rows are visited in growing ranges, and each dispatch
  * reports only the pairs within the limits that the earlier ranges have established.
  */
-import { inBlocks, yieldIfDue } from '../../../core/scheduling.js';
-import { shuffle } from '../../../core/sampling.js';
-import { geometryOf } from '../../../metrics/space.js';
+import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
+import { shuffle } from '../../../base/sampling.js';
+import { geometryOf } from '../../metrics/space.js';
 import {
   backendError,
   closeAll,

@@ -1,6 +1,6 @@
 /** Writes points as the shader's records, which `distances.wgsl` describes. */
-import type { Matrix } from '../../../core/matrix.js';
-import { transformRows, type Space } from '../../../metrics/space.js';
+import type { Matrix } from '../../../base/matrix.js';
+import { transformRows, type Space } from '../../metrics/space.js';
 import { FRAME_BOUND, type Frame } from '../frame.js';
 
 /** Rows per block: a workgroup takes one, and buffers hold whole ones. */

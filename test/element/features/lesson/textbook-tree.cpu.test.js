@@ -2,9 +2,9 @@ import { KnnClassifier } from '../../../../src/core.ts';
 import {
   buildTextbookTree,
   searchSteps,
-} from '../../../../src/element/features/lesson/textbook-tree.ts';
-import { distanceIn } from '../../../../src/metrics/distance.ts';
-import { spaceFor } from '../../../../src/metrics/space.ts';
+} from '../../../../src/element/views/lesson/textbook-tree.ts';
+import { distanceIn } from '../../../../src/search/metrics/distance.ts';
+import { spaceFor } from '../../../../src/search/metrics/space.ts';
 import { dataset } from '../../../support/data.js';
 import { expect } from '../../../support/expect.js';
 import { TEXTBOOK } from '../../../support/fixtures.js';

@@ -1,0 +1,171 @@
+import CRC32 from 'crc-32';
+import { hasCode } from '../../base/error.js';
+import { crcOf } from '../../base/checksum.js';
+import { lastingFields } from '../../model/examples/fields.js';
+import { fitTable } from '../../model/fit.js';
+import type { Model } from '../../model/model.js';
+import type { Requested } from '../../model/options.js';
+import type { FitTableOptions } from '../../features/table/fit-table.js';
+import { readTable, type ReadTableOptions } from '../../features/table/read.js';
+import { looksLikeModel } from '../../model/file/signature.js';
+import type { Table } from '../../features/table/table.js';
+import { subProgress, type CallOptions } from '../../base/call.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { adapted, type Choice } from '../../features/storage/choice.js';
+import { stateOf, type PageVersion, type State } from '../../features/storage/provenance.js';
+
+/** Enough of a file to tell a saved model from a table. */
+const HEAD_BYTES = 256;
+
+/** A table, or the bytes of a saved model. */
+export type Data = Table | Blob;
+
+/** The attributes that say where the examples come from. */
+export interface DataAttributes {
+  src?: string;
+  storageKey?: string;
+  read: ReadTableOptions;
+  fit: FitTableOptions;
+  /** It decides which column may be the label, and how that is read. */
+  task?: Requested['task'];
+}
+
+/** How the page's data is reached. */
+export interface Page {
+  download(url: string, call: CallOptions): Promise<Blob>;
+  /** Whether there is a child table, or the parser may yet reach one. */
+  mayHaveChildTable(): boolean;
+  readChildTable(options: ReadTableOptions, call: CallOptions): Promise<Table | undefined>;
+}
+
+export async function readFile(
+  file: Blob,
+  options: ReadTableOptions,
+  call: CallOptions,
+): Promise<Data> {
+  const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
+  return looksLikeModel(head) ? file : readTable(file, options, call);
+}
+
+/** Of what the data means and not of its bytes, so that a file which is only saved anew is the same. */
+async function checksumOf({ examples, options }: Model, signal?: AbortSignal): Promise<number> {
+  const { schema, cells, labels, fields } = examples;
+  let crc = await crcOf(
+    cells.data,
+    { signal },
+    CRC32.str(JSON.stringify([labels, schema, options])),
+  );
+
+  for (const entries of Object.values(lastingFields(fields, cells.count))) {
+    if (!Array.isArray(entries)) crc = await crcOf(entries as Uint32Array, { signal }, crc);
+    else {
+      await inBlocks(
+        entries.length,
+        256,
+        { signal },
+        (start, end) => (crc = CRC32.str(entries.slice(start, end).join(), crc)),
+      );
+    }
+  }
+  return crc;
+}
+
+async function pageState(
+  data: Data,
+  { fit, task = 'auto' }: DataAttributes,
+  choice: Choice | undefined,
+  call: CallOptions,
+): Promise<State> {
+  const { model, fitted } =
+    data instanceof Blob
+      ? {
+          model: await (
+            await import('../../model/file/persistence.js')
+          ).loadModel(data, 'auto', call),
+          fitted: undefined,
+        }
+      : await fitTable(data, choice ? adapted(data, choice.fit) : fit, task, call);
+  const page = {
+    checksum: await checksumOf(model, call.signal),
+    ofRecords: true as const,
+    task,
+    choice: fitted && choice,
+  };
+  return stateOf(model, { origin: 'page', page, fitted });
+}
+
+interface Latest {
+  src: string;
+  file: Blob;
+  /** The options that it was last read with, as JSON, and what that gave. */
+  reading?: string;
+  data?: Data;
+}
+
+/** The page's own data: the file at `src`, or else a child table. */
+export class DataSource {
+  readonly #page: Page;
+  /** Kept so that another choice needs no second download, and one of columns no second reading. */
+  #latest?: Latest;
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  exists({ src }: DataAttributes): boolean {
+    return !!src || this.#page.mayHaveChildTable();
+  }
+
+  /** Nothing if the page has no data. With `fresh`, it is fetched again even if this element has it. */
+  async load(
+    attributes: DataAttributes,
+    { fresh = false, choice }: { fresh?: boolean; choice?: Choice },
+    call: CallOptions,
+  ): Promise<State | undefined> {
+    const data = await this.#read(
+      attributes.src,
+      choice?.read ?? attributes.read,
+      fresh,
+      subProgress(call, 0, 0.7),
+    );
+    return data && pageState(data, attributes, choice, subProgress(call, 0.7, 1));
+  }
+
+  /** The latest version, read as the user chose for an earlier one if that still works. */
+  loadLatest(
+    given: DataAttributes,
+    { choice, task }: Partial<PageVersion> = {},
+    call: CallOptions,
+  ): Promise<State | undefined> {
+    const attributes = (given.task ?? 'auto') === 'auto' ? { ...given, task } : given;
+    return this.load(attributes, { fresh: true, choice }, call).catch((error: unknown) => {
+      if (!choice || call.signal?.aborted || hasCode(error, 'fetchFailed')) throw error;
+      return this.load(attributes, {}, call);
+    });
+  }
+
+  /** Another storage key may be another user, whose file it is not. */
+  forget(): void {
+    this.#latest = undefined;
+  }
+
+  async #read(
+    src: string | undefined,
+    options: ReadTableOptions,
+    fresh: boolean,
+    call: CallOptions,
+  ): Promise<Data | undefined> {
+    if (this.#latest?.src !== src) this.forget();
+    if (!src) return this.#page.readChildTable(options, call);
+    const latest: Latest =
+      this.#latest && !fresh
+        ? this.#latest
+        : { src, file: await this.#page.download(src, subProgress(call, 0, 0.4)) };
+    this.#latest = latest;
+    const reading = JSON.stringify(options, Object.keys(options).sort());
+    if (latest.reading === reading) return latest.data;
+    const data = await readFile(latest.file, options, subProgress(call, 0.4, 1));
+    this.#latest = { ...latest, reading, data };
+    return data;
+  }
+}

@@ -1,0 +1,221 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { asNeighbors } from '../../../model/answers.js';
+import { predict } from '../../../model/prediction.js';
+import type { OptionName } from '../../../model/options.js';
+import { suits } from '../../../model/scaling/domain.js';
+import type { Metric } from '../../../search/metrics/metrics.js';
+import type { ElementSession } from '../../state/element-session.js';
+import type { Direction } from '../../../features/storage/history.js';
+import { hasCode } from '../../../base/error.js';
+import { Queue } from '../../../base/queue.js';
+import { adopt } from '../../adopt.js';
+import type { Consent } from '../../consent.js';
+import type { FeatureHost } from '../../host.js';
+import { ignoreFailure } from '../../ignore-failure.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import type { OptionOwners } from '../../option-owners.js';
+import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
+import type { Strings } from '../../../locales/en/element.js';
+import type { PlotTools } from '../map/interaction.js';
+import { DataBar } from './data-bar.js';
+import { EditTools } from './edit-tools.js';
+import { fileButton, pasteField, saveModel } from './files.js';
+import { historyButtons, shortcutOf } from './history-bar.js';
+import { optionBar } from './option-bar.js';
+import { placeOffer } from './place-offer.js';
+import { refusalView } from './refusal-view.js';
+import { styles } from './styles.js';
+import { TableChooser } from './table-chooser.js';
+import { ValidationPanels } from './validation-panels.js';
+import type { NumberFeature } from '../../../model/inspection.js';
+import { blankFeatures } from './blank-map.js';
+import type { Warning } from '../../../base/messages/warnings.js';
+import { mendButton } from './mends.js';
+import { isPlain } from '../../../model/examples/encoding.js';
+import { BatchRun } from './batch.js';
+import { classList } from './label-field.js';
+
+/** A table of up to this many numbers may be the textbook's, which is about the metric. */
+const PLAIN_FEATURES = 3;
+
+/** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
+export class Controls {
+  readonly #host: FeatureHost;
+  readonly #session: ElementSession;
+  readonly #query: LiveQuery;
+  readonly #owners: OptionOwners;
+  readonly #tools: EditTools;
+  readonly #chooser: TableChooser;
+  readonly #data: DataBar;
+  readonly #validation: ValidationPanels;
+  readonly #batch: BatchRun;
+  readonly #presses = new Queue();
+  /** Whether the advanced options are unfolded. */
+  #advanced = false;
+  /** What a file that is being dragged would become. */
+  #dragging?: 'model' | 'batch';
+
+  constructor(
+    host: FeatureHost,
+    session: ElementSession,
+    query: LiveQuery,
+    consent: Consent,
+    owners: OptionOwners,
+  ) {
+    const redraw = (): void => host.requestUpdate();
+    const edit = (change: Promise<unknown>): void => {
+      query.pin();
+      ignoreFailure(change);
+    };
+    this.#host = host;
+    this.#session = session;
+    this.#query = query;
+    this.#owners = owners;
+    this.#tools = new EditTools({
+      redraw,
+      add: (label) => query.incomplete || edit(host.add(query.row, [label])),
+      remove: (id) => edit(host.remove(id)),
+      undo: () => this.#travel('undo'),
+      removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
+    });
+    this.#chooser = new TableChooser(session, consent, owners, redraw);
+    this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
+    this.#validation = new ValidationPanels(host, session, query, owners);
+    this.#batch = new BatchRun(host, session);
+    adopt(host, styles);
+    host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+      host.addEventListener(type, (event) => this.#onDrag(event));
+    }
+  }
+
+  /** The buttons of the empty state: open a file, paste a table, or draw points. */
+  beginnings(strings: Strings): TemplateResult {
+    const t = withControls(strings);
+    const features = blankFeatures(this.#session.model);
+    return html`<div class="row">
+      ${this.#openers(t, true)}
+      ${features && html`<button @click=${() => this.#draw(features)}>${t.drawPoints}</button>`}
+    </div>`;
+  }
+
+  plotTools(strings: Strings, scene: Scene): PlotTools {
+    return this.#tools.forPlot(withControls(strings), scene);
+  }
+
+  editTools(strings: Strings, scene: Scene): TemplateResult {
+    return this.#tools.alone(withControls(strings), scene);
+  }
+
+  selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
+    return this.#validation.mistakes.selection(withControls(strings), scene);
+  }
+
+  mend(strings: Strings, warning: Warning): TemplateResult | typeof nothing {
+    return mendButton(withControls(strings), warning, this.#chooser);
+  }
+
+  /** `mapped` says that the map is on show, as it may be with no examples. */
+  header(strings: Strings, mapped: boolean, error?: Error): TemplateResult {
+    const t = withControls(strings);
+    const [host, session] = [this.#host, this.#session];
+    const can = { undo: session.can('undo'), redo: session.can('redo') };
+    const filled = host.size > 0;
+    // An option may be what keeps the examples from loading, so it must be within reach without them.
+    const blocked =
+      !!(error ?? this.#chooser.refusal) &&
+      (session.requested.task !== 'auto' || hasCode(error, 'invalidOption'));
+    const options = {
+      values: session.options,
+      requested: session.requested,
+      written: { k: host.k, p: host.p },
+      numeric: session.model.examples.labelCounts.nonTarget === undefined,
+      suits: (metric: Metric) => suits(metric, session.model.examples),
+      plain:
+        !session.model.examples.schema ||
+        (session.dimensions <= PLAIN_FEATURES && isPlain(session.model.examples.encoding)),
+      advanced: this.#advanced || blocked || hasCode(error, 'invalidOption'),
+      onAdvanced: (open: boolean) => (this.#advanced = open),
+      onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
+    };
+    const toolbar = html`<div part="toolbar" class="toolbar">
+      <div class="row">
+        ${filled || mapped ? this.#openers(t, false) : nothing}
+        ${filled ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${t.saveModel}</button>` : nothing}
+        <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
+        ${filled ? this.#data.columns(t, session.state.provenance.fitted) : nothing}
+      </div>
+      ${filled || mapped || blocked ? optionBar(t, options) : nothing}
+      ${filled ? placeOffer(t, session, this.#chooser, this.#owners) : nothing}
+    </div>`;
+    return html`${filled || mapped || blocked || can.undo || can.redo ? toolbar : nothing}
+    ${this.#data.refusal(t)}
+    ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
+    ${this.#query.scene && classList(this.#query.scene)}
+    ${this.#dragging === 'model' ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
+  }
+
+  panels(strings: Strings, scene: Scene): TemplateResult {
+    const t = withControls(strings);
+    return html`<div class="panels" aria-busy=${this.#chooser.busy}>
+      ${this.#validation.render(t, scene)}
+      ${scene.pictures ? nothing : this.#batch.render(t, scene, this.#dragging === 'batch')}
+    </div>`;
+  }
+
+  #openers(t: ControlStrings, primary: boolean): TemplateResult {
+    const open = (file: File): void => this.#chooser.open(file);
+    return html`<span part="open" class="row"
+      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#chooser.pageReading.decimal }))}</span
+    >`;
+  }
+
+  #draw(features: NumberFeature[]): void {
+    this.#tools.tool = 'add';
+    this.#query.beginBlank(features);
+  }
+
+  #setOption(name: OptionName, value: unknown): void {
+    this.#owners.setByUser(name, value);
+    if (name === 'task' || name === 'metric') this.#chooser.retry();
+  }
+
+  /** Searches again in the queue, as the answer on show may predate the last removal. */
+  #removeNearest(row: readonly number[]): Promise<void> {
+    return this.#presses.run(async () => {
+      if (this.#host.size === 0) return;
+      const { ids } = await this.#session.peek((run) =>
+        predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
+      );
+      await this.#host.remove(ids);
+    });
+  }
+
+  #travel(direction: Direction): void {
+    ignoreFailure(this.#host[direction]());
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const direction = this.#host.controls && shortcutOf(event);
+    if (!direction) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#travel(direction);
+  }
+
+  #onDrag(event: DragEvent): void {
+    if (!this.#host.controls || !event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    // A page that counts its own drags must still hear them enter and leave.
+    if (event.type === 'drop') event.stopPropagation();
+    const panel = this.#host.renderRoot.querySelector('[part=batch]');
+    const target = panel && event.composedPath().includes(panel) ? 'batch' : 'model';
+    this.#dragging = event.type === 'dragover' ? target : undefined;
+    const [file] = event.dataTransfer.files;
+    if (event.type === 'drop' && file) {
+      if (target === 'batch') this.#batch.start({ file, read: {} });
+      else this.#chooser.open(file);
+    }
+    this.#host.requestUpdate();
+  }
+}

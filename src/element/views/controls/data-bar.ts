@@ -1,0 +1,112 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { hasCode } from '../../../base/error.js';
+import type { FittedTable } from '../../../model/fit.js';
+import type { ColumnType, Table } from '../../../features/table/table.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';
+import { readingView } from './reading-view.js';
+import { cellMends, refusalView } from './refusal-view.js';
+import type { Draft, TableChooser } from './table-chooser.js';
+
+/** Shows the columns of the model in force and, apart from them, those of a table that was refused. */
+export class DataBar {
+  readonly #chooser: TableChooser;
+  readonly #redraw: () => void;
+  /** The types of the columns that were left out by default. The report no longer lists one once it is ticked. */
+  readonly #omittedTypes = new WeakMap<readonly string[], Map<string, ColumnType>>();
+  #open: boolean;
+  #search = '';
+
+  constructor(chooser: TableChooser, redraw: () => void, open: boolean) {
+    this.#open = open;
+    this.#chooser = chooser;
+    this.#redraw = redraw;
+  }
+
+  columns(t: ControlStrings, fitted?: FittedTable): TemplateResult | typeof nothing {
+    const chooser = this.#chooser;
+    const draft = chooser.current;
+    if (!draft?.table || !fitted) return nothing;
+    const { columns } = fitted.table;
+    const omittedTypes = new Map([
+      ...(this.#omittedTypes.get(columns) ?? []),
+      ...fitted.omittedTypes,
+    ]);
+    this.#omittedTypes.set(columns, omittedTypes);
+    const change = (next: Draft): void => chooser.change(next);
+    const view = {
+      ...this.#view(draft.table, () => chooser.current!, change),
+      report: fitted.report,
+      omittedTypes,
+    };
+    const toggle = (): void => {
+      this.#open = !this.#open;
+      this.#redraw();
+    };
+    return html`<label part="label-column" class="inline"
+        >${labelChoice(t.labelColumn, view)}</label
+      >
+      <button class="disclosure" aria-expanded=${this.#open} @click=${toggle}>
+        ${t.features(featuresOf(view).size, draft.table.columns.length - 1)}
+      </button>
+      ${this.#open ? columnView(t, view, this.#reading(t, draft, change)) : nothing}`;
+  }
+
+  refusal(t: ControlStrings): TemplateResult | typeof nothing {
+    const chooser = this.#chooser;
+    if (!chooser.refusal) return nothing;
+    const { draft, error } = chooser.refusal;
+    const { source, table, fit } = draft;
+    const mend = (next: Draft): void => chooser.mend(next);
+    const mends = (table ? cellMends(t, error, table, fit) : []).map(([text, next]) => ({
+      text,
+      onPress: () => mend({ ...draft, fit: next }),
+    }));
+    const reading = this.#reading(t, draft, mend, error);
+    const view =
+      table &&
+      !hasCode(error, 'onlyHeader', 'oneColumn') &&
+      this.#view(table, () => chooser.refusal!.draft, mend);
+    return refusalView(t, error, {
+      title: source instanceof File ? t.notOpened(source.name) : undefined,
+      mends: chooser.dismissible
+        ? [...mends, { text: t.close, onPress: () => chooser.dismiss() }]
+        : mends,
+      more: view
+        ? html`<label class="inline">${labelChoice(t.label, view)}</label
+            >${columnView(t, view, reading)}`
+        : reading,
+    });
+  }
+
+  #reading(
+    t: ControlStrings,
+    draft: Draft,
+    use: (next: Draft) => void,
+    error?: Error,
+  ): TemplateResult[] {
+    return draft.source
+      ? readingView(t, { ...draft, error, onRead: (read) => use({ ...draft, read }) })
+      : [];
+  }
+
+  #view(table: Table, latest: () => Draft, use: (next: Draft) => void): ColumnsView {
+    const { fit } = latest();
+    const label =
+      table.columns[
+        fit.label === undefined ? this.#chooser.defaultLabelOf(table) : table.indexOf(fit.label)
+      ];
+    return {
+      table,
+      fit,
+      label,
+      search: this.#search,
+      onSearch: (text) => {
+        this.#search = text;
+        this.#redraw();
+      },
+      onFit: (change) =>
+        use({ ...latest(), fit: change({ ...latest().fit, label: latest().fit.label ?? label }) }),
+    };
+  }
+}

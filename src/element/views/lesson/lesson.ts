@@ -1,0 +1,223 @@
+import { initialState, Task } from '@lit/task';
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Run } from '../../../model/run.js';
+import { spaceOf } from '../../../model/scaling/space.js';
+import { distanceIn } from '../../../search/metrics/distance.js';
+import { rowAt } from '../../../base/matrix.js';
+import { METRICS } from '../../../search/metrics/metrics.js';
+import { pointOf, type Space } from '../../../search/metrics/space.js';
+import type { ElementSession } from '../../state/element-session.js';
+import { adopt } from '../../adopt.js';
+import type { FeatureHost } from '../../host.js';
+import { featureText, identify } from '../example.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import type { Strings } from '../../../locales/en/element.js';
+import type { Drawing } from '../map/overlay.js';
+import { diagram, onMap, type Stage } from './drawings.js';
+import { styles } from './styles.js';
+import { buildSteps, buildTextbookTree, searchSteps } from './textbook-tree.js';
+import { isProjected } from '../../../model/scaling/search-space.js';
+
+/** The size of a full binary tree of depth 7. */
+const MAX_POINTS = 127;
+
+/** With more features than this, a point goes by its name and not by its values. */
+const MAX_SPELT = 3;
+
+/** The tree of one scene. The arrays are by point, in order of id. */
+interface LessonTree extends Pick<Stage, 'root' | 'rows' | 'labels'> {
+  scene: Scene;
+  space: Space;
+  ids: number[];
+  points: Float64Array[];
+}
+
+async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
+  const { model, options } = run;
+  const { examples } = model;
+  const space = await spaceOf(model, options);
+  const present = await examples.cells.rows();
+  const ids = [...(await examples.idsAt(present))];
+  const rows = Array.from(present, (row) => rowAt(scene.corpus, row).slice());
+  const points = rows.map((row) => pointOf(space, row));
+  const axes = [...rows[0].keys()].filter((axis) => space.transform?.weight?.[axis] !== 0);
+  const labels = ids.map((id) => examples.labelAt(examples.rowOf(id)));
+  return { scene, space, ids, rows, points, labels, root: buildTextbookTree(points, axes)! };
+}
+
+/** `view="tree"`: steps through the build of the textbook's KD-tree, and then its search for the query on show. */
+export class Lesson {
+  readonly #host: FeatureHost;
+  readonly #session: ElementSession;
+  readonly #query: LiveQuery;
+  readonly #task: Task<[Scene | undefined], LessonTree>;
+  /** `Infinity` keeps to the end while the query moves. */
+  #position = 0;
+
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
+    this.#host = host;
+    this.#session = session;
+    this.#query = query;
+    adopt(host, styles);
+    // A failure is ignored here: the element shows the same one for the query.
+    this.#task = new Task(host, {
+      args: () => [
+        host.view === 'tree' && query.scene?.version === session.version ? query.scene : undefined,
+      ],
+      task: async ([scene], { signal }) =>
+        !scene || this.#obstacle(scene)
+          ? initialState
+          : session.peek(
+              async (run) =>
+                session.examplesVersion === scene.examplesVersion
+                  ? buildLessonTree(run, scene)
+                  : initialState,
+              signal,
+            ),
+    });
+  }
+
+  /** Its panel, and what it draws on the map. */
+  render(
+    t: Strings,
+    scene: Scene,
+  ): { panel: TemplateResult; decorate?(drawing: Drawing): unknown } {
+    const framed = (content: unknown): TemplateResult =>
+      html`<div part="lesson" class="lesson">
+        <p class="heading">${t.lesson}</p>
+        ${content}
+      </div>`;
+    const obstacle = this.#obstacle(scene);
+    if (obstacle) {
+      return {
+        panel: framed(
+          html`<p>
+            ${obstacle === 'size' ? t.lessonTooLarge(MAX_POINTS) : obstacle === 'metric' ? t.lessonMetric : t.lessonProjection}
+          </p>`,
+        ),
+      };
+    }
+    const tree = this.#task.value;
+    const { row, incomplete } = this.#query;
+    if (
+      tree?.scene.base !== scene.base ||
+      tree.rows[0].length !== row.length ||
+      incomplete ||
+      this.#session.model.examples.size === 0
+    ) {
+      return { panel: framed(nothing) };
+    }
+
+    const { root, points, space } = tree;
+    const k = Math.min(tree.scene.options.k, points.length);
+    const build = buildSteps(root, points);
+    const steps = [
+      ...build,
+      ...searchSteps(root, points, pointOf(space, row, true), k, distanceIn(space)),
+    ];
+    const at = Math.min(this.#position, steps.length - 1);
+    const past = steps.slice(0, at + 1);
+    const stage: Stage = {
+      ...tree,
+      names: this.#names(t, tree),
+      axes: row.map((_, axis) => scene.features.findLast(({ column }) => column <= axis)!.name),
+      step: steps[at],
+      // A lone point needs no split, so it is there once its parent is.
+      built: new Set(
+        past.flatMap((step) =>
+          step.kind === 'start'
+            ? root
+            : step.kind === 'split'
+              ? [
+                  step.node,
+                  ...[step.node.left, step.node.right].flatMap((child) =>
+                    child?.size === 1 ? child : [],
+                  ),
+                ]
+              : [],
+        ),
+      ),
+      examined: new Set(past.flatMap((step) => (step.kind === 'examine' ? step.node : []))),
+      pruned: new Set(past.flatMap((step) => (step.kind === 'prune' ? step.far : []))),
+    };
+    const flat = row.length === 2 && scene.features.every(({ kind }) => kind === 'number');
+    const panel = framed(
+      html`${diagram(stage, scene, t.diagram)} ${this.#buttons(t, at, steps.length - 1)}
+        <p class="step-text" aria-live="polite">
+          ${at > 0 ? html`<span class="hint">${t.stepOf(at, steps.length - 1)}</span><br />` : nothing}${describeStep(t, stage)}
+        </p>
+        ${at < build.length ? html`<button class="link" @click=${() => this.#go(build.length)}>${t.skipBuild}</button>` : html`<p>${t.examined(stage.examined.size, points.length)}</p>`}
+        <p class="hint">${flat ? '' : t.lessonNoSplits} ${t.lessonLeaves}</p>`,
+    );
+    return { panel, decorate: (drawing) => onMap(stage, drawing, row, flat) };
+  }
+
+  #obstacle({ options }: Scene): 'size' | 'metric' | 'projection' | undefined {
+    if (this.#session.model.examples.size > MAX_POINTS) return 'size';
+    const { geometry, whitens } = METRICS[options.metric];
+    if (geometry || whitens) return 'metric';
+    return isProjected(this.#session.model, options) ? 'projection' : undefined;
+  }
+
+  #names(t: Strings, { scene: { features }, rows, ids }: LessonTree): string[] {
+    return rows.map((row, point) => {
+      if (features.length <= MAX_SPELT) {
+        return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
+      }
+      const { name, place } = identify(t, this.#session.state, ids[point]);
+      return name ?? place;
+    });
+  }
+
+  #go(position: number): void {
+    this.#position = position;
+    this.#host.requestUpdate();
+  }
+
+  #buttons(t: Strings, at: number, last: number): TemplateResult {
+    const targets = {
+      start: 0,
+      back: Math.max(0, at - 1),
+      next: Math.min(last, at + 1),
+      end: last,
+    };
+    const go = (target: number): void => this.#go(target === last ? Infinity : target);
+    return html`<div class="steps">
+      ${Object.entries(targets).map(
+        ([name, target]) =>
+          html`<button
+            class=${name === 'next' ? 'primary' : ''}
+            aria-disabled=${target === at}
+            @click=${() => go(target)}
+          >
+            ${t.stepButtons[name as keyof typeof targets]}
+          </button>`,
+      )}
+    </div>`;
+  }
+}
+
+function describeStep(t: Strings, { step, names, axes }: Stage): string {
+  const { steps } = t;
+  switch (step.kind) {
+    case 'unbuilt':
+      return steps.unbuilt();
+    case 'split': {
+      const { point, axis, size, left, right } = step.node;
+      const text = steps.split(names[point], axes[axis], size, left?.size ?? 0, right?.size ?? 0);
+      return step.tied > 0 ? `${text} ${steps.equalValues(step.tied)}` : text;
+    }
+    case 'start':
+      return steps.start();
+    case 'descend':
+      return steps.descend(names[step.node.point], axes[step.node.axis], step.low);
+    case 'examine':
+      return `${steps.examine(names[step.node.point], t.short(step.distance), step.kept, step.leaf)} ${step.tied ? steps.equalDistance() : ''}`;
+    case 'cross':
+      return steps.cross(names[step.node.point], step.radius < Infinity);
+    case 'prune':
+      return steps.prune(names[step.node.point], step.far.size);
+    case 'end':
+      return steps.end(step.nearest.map(({ point }) => names[point]).join('; '));
+  }
+}

@@ -1,0 +1,184 @@
+/** What the user's presses, drags and keys do on the map. */
+import type { TemplateResult } from 'lit';
+import { nearestAllowed } from '../../../search/metrics/metrics.js';
+import type { NumberFeature } from '../../../model/inspection.js';
+import type { ElementSession } from '../../state/element-session.js';
+
+import type { LiveQuery } from '../../live-query.js';
+import type { Marker } from '../../marker.js';
+import { showsDates } from '../values.js';
+import type { Camera } from './camera.js';
+import type { Pair } from './cloud.js';
+import type { GestureTarget } from './gestures.js';
+import type { Drawing } from './overlay.js';
+import { exampleNear, exampleToward } from './picking.js';
+import { pixelsOf } from './viewport.js';
+import { ARROWS } from '../../arrow-keys.js';
+
+/** In pixels: the steps of the keys, and how near a press must be to an example or to the query. */
+const KEY_STEP = 6;
+const PAN_STEP = 40;
+const HIT_RADIUS = 14;
+const GRIP_RADIUS = 22;
+
+export const ZOOM_STEP = 1.6;
+
+/** By physical key, whatever the keyboard's layout. */
+const PANS: Record<string, Pair | undefined> = {
+  KeyA: [1, 0],
+  KeyD: [-1, 0],
+  KeyW: [0, 1],
+  KeyS: [0, -1],
+};
+
+const ZOOMS: Record<string, number | undefined> = {
+  '+': ZOOM_STEP,
+  '=': ZOOM_STEP,
+  '-': 1 / ZOOM_STEP,
+};
+
+/** Lets the controls add to the plot: tools of their own, and a meaning for a press. */
+export interface PlotTools {
+  /** Whether a press only moves the query. */
+  readonly moving: boolean;
+  readonly adding: boolean;
+  readonly content: TemplateResult;
+  /** `id` is the example under the pointer, if any. `moveQuery` moves the query there, where a pixel stands for a row. */
+  press(id: number | undefined, moveQuery?: () => void): void;
+}
+
+interface Parts {
+  session: ElementSession;
+  query: LiveQuery;
+  marker: Marker;
+  camera: Camera;
+  redraw(): void;
+}
+
+/** Rounds to about a thousandth of the range in view, as a person would type it. */
+function roundForDisplay(value: number, feature: NumberFeature, range: number): number {
+  const { levels } = feature;
+  if (levels) return Math.min(levels.length - 1, Math.max(0, Math.round(value)));
+  if (showsDates(feature) && range > 30) return Math.round(value);
+  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(range)) + 3;
+  return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
+}
+
+export class MapInteraction implements GestureTarget {
+  /** What is on show. */
+  shown?: Drawing & { tools?: PlotTools };
+  /** The example whose record is on show. */
+  inspected?: number;
+  /** The query as it was last moved on the map. */
+  carried?: readonly number[];
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Where the query is. A coordinate is NaN while its input is empty. */
+  get queryAt(): Pair {
+    const { viewport, cloud } = this.shown!;
+    return pixelsOf(viewport, cloud.locate(this.#parts.query.row));
+  }
+
+  get away(): boolean {
+    return this.#parts.camera.away;
+  }
+
+  get draggable(): boolean {
+    return !!this.shown!.viewport.x.feature && this.shown!.tools?.moving !== false;
+  }
+
+  carries([px, py]: Pair): boolean {
+    const [x, y] = this.queryAt;
+    return (
+      this.draggable && (!this.#parts.camera.away || Math.hypot(x - px, y - py) <= GRIP_RADIUS)
+    );
+  }
+
+  /** An axis that is given no pixel keeps its value. */
+  carry(to: Partial<Pair>): void {
+    const { viewport, scene } = this.shown!;
+    const values = [viewport.x, viewport.y].flatMap((axis, i): [NumberFeature, number][] => {
+      const [{ feature, span }, pixel] = [axis, to[i]];
+      if (!feature || pixel === undefined) return [];
+      const value = roundForDisplay(axis.value(axis.clamp(pixel)), feature, span);
+      return [[feature, nearestAllowed(scene.options.metric, value, feature.column)]];
+    });
+    this.#inspect();
+    this.#parts.query.setNumbers(...values);
+    this.carried = this.#parts.query.row;
+  }
+
+  tap(at: Pair): void {
+    const { viewport, tools } = this.shown!;
+    const id = exampleNear(this.shown!, at, HIT_RADIUS);
+    const moveQuery = viewport.x.feature && ((): void => this.carry(at));
+    if (tools && !tools.moving) return tools.press(id, moveQuery);
+    if (moveQuery) moveQuery();
+    else this.#tryExample(id);
+    this.#inspect(id);
+  }
+
+  move(factor: number, around?: Pair, by?: Pair): void {
+    const { x, y } = this.shown!.viewport;
+    const query = this.queryAt;
+    const inView = x.clamp(query[0]) === query[0] && y.clamp(query[1]) === query[1];
+    this.#parts.camera.move(factor, around ?? (inView ? query : [x.length / 2, y.length / 2]), by);
+    this.#parts.redraw();
+  }
+
+  goHome(): void {
+    this.#parts.camera.goHome();
+    this.#parts.redraw();
+  }
+
+  hover(at?: Pair): void {
+    this.#inspect(at && exampleNear(this.shown!, at, HIT_RADIUS));
+  }
+
+  onKey(event: KeyboardEvent): void {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const [arrow, pan, zoom] = [ARROWS[event.key], PANS[event.code], ZOOMS[event.key]];
+    if (arrow) this.#step(arrow, KEY_STEP * (event.shiftKey ? 5 : 1));
+    else if (pan) this.move(1, undefined, [PAN_STEP * pan[0], PAN_STEP * pan[1]]);
+    else if (zoom) this.move(zoom);
+    else if (event.key === '0') this.goHome();
+    else if (event.key === 'Enter') this.#enter();
+    else if (event.key === 'Escape' && this.inspected !== undefined) this.#inspect();
+    else return;
+    event.preventDefault();
+  }
+
+  #enter(): void {
+    const { tools, viewport } = this.shown!;
+    const id = exampleNear(this.shown!, this.queryAt, Infinity);
+    if (tools && !tools.moving) tools.press(id, viewport.x.feature && ((): void => {}));
+    else this.#inspect(id);
+  }
+
+  #step(direction: Pair, pixels: number): void {
+    const { x, y } = this.shown!.viewport;
+    const at = this.queryAt;
+    if (!x.feature) {
+      const id = exampleToward(this.shown!, at, direction);
+      this.#tryExample(id);
+      return this.#inspect(id);
+    }
+    const to = [x, y].map((axis, i) =>
+      direction[i] ? (axis.clamp(at[i]) || 0) + pixels * direction[i] : undefined,
+    );
+    this.carry(to as Partial<Pair>);
+  }
+
+  #tryExample(id?: number): void {
+    if (id !== undefined) this.#parts.query.takeExample(id);
+  }
+
+  #inspect(id?: number): void {
+    if (id !== this.inspected) this.#parts.redraw();
+    this.#parts.marker.set((this.inspected = id));
+  }
+}

@@ -1,0 +1,142 @@
+/** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
+import { inBlocks } from '../../../base/scheduling.js';
+import { SHADES, shapeOf, type Palette } from '../symbols.js';
+import type { Cloud } from './cloud.js';
+import { FULL, NO_CLASS, positionsIn, type Regions } from './regions.js';
+import type { Viewport } from './viewport.js';
+
+const REGION_ALPHA = 44;
+const BORDER_ALPHA = 130;
+const SHADE_ALPHA = 96;
+
+/** The side of a symbol's box at full size, in CSS pixels. */
+const SYMBOL_BOX = 14;
+
+/** Any CSS colour as red, green and blue. */
+function channels(colours: string[]): Uint8ClampedArray {
+  const context = new OffscreenCanvas(colours.length, 1).getContext('2d', {
+    willReadFrequently: true,
+  })!;
+  colours.forEach((colour, i) => {
+    context.fillStyle = colour;
+    context.fillRect(i, 0, 1, 1);
+  });
+  return context.getImageData(0, 0, colours.length, 1).data;
+}
+
+export function paintRegions(
+  canvas: HTMLCanvasElement,
+  { side, cells }: Regions,
+  colours: string[],
+): void {
+  const rgb = channels(colours);
+  const shaded = colours === SHADES;
+  const image = new ImageData(side, side);
+  const { data } = image;
+  for (let i = 0; i < cells.length; i++) {
+    const cell = cells[i];
+    if (cell === NO_CLASS) continue;
+    const colour = 4 * (cell % colours.length);
+    // Borders keep apart two classes that share a colour.
+    const border =
+      !shaded &&
+      side >= FULL &&
+      (((i + 1) % side !== 0 && cell !== cells[i + 1]) ||
+        (i + side < cells.length && cell !== cells[i + side]));
+    data[4 * i] = rgb[colour];
+    data[4 * i + 1] = rgb[colour + 1];
+    data[4 * i + 2] = rgb[colour + 2];
+    data[4 * i + 3] = shaded ? SHADE_ALPHA : border ? BORDER_ALPHA : REGION_ALPHA;
+  }
+  canvas.width = canvas.height = side;
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+  canvas.dataset.cells = String(side);
+}
+
+export function clearRegions(canvas: HTMLCanvasElement): void {
+  canvas.width = canvas.height = 1;
+  delete canvas.dataset.cells;
+}
+
+/** A symbol as red, green, blue and alpha, `box` device pixels a side. */
+function stampOf(shape: string, colour: string, box: number): Uint8ClampedArray {
+  const context = new OffscreenCanvas(box, box).getContext('2d', { willReadFrequently: true })!;
+  context.setTransform(box / SYMBOL_BOX, 0, 0, box / SYMBOL_BOX, box / 2, box / 2);
+  context.fillStyle = colour;
+  context.globalAlpha = 0.88;
+  context.fill(new Path2D(shape));
+  return context.getImageData(0, 0, box, box).data;
+}
+
+function stamp(
+  { data, width, height }: ImageData,
+  symbol: Uint8ClampedArray,
+  box: number,
+  left: number,
+  top: number,
+): void {
+  for (let y = Math.max(0, -top); y < Math.min(box, height - top); y++) {
+    for (let x = Math.max(0, -left); x < Math.min(box, width - left); x++) {
+      const from = 4 * (y * box + x);
+      if (symbol[from + 3] === 0) continue;
+      const to = 4 * ((top + y) * width + left + x);
+      const over = symbol[from + 3] / 255;
+      const under = (data[to + 3] / 255) * (1 - over);
+      for (let c = 0; c < 3; c++) {
+        data[to + c] = (symbol[from + c] * over + data[to + c] * under) / (over + under);
+      }
+      data[to + 3] = 255 * (over + under);
+    }
+  }
+}
+
+/**
+ * Symbols shrink as more are in view. They are stamped into pixels here, in slices, because a
+ * canvas would rasterise 100,000 of them in one long stall.
+ */
+export async function paintPoints(
+  canvas: HTMLCanvasElement,
+  { labels, xs, ys }: Cloud,
+  palette: Palette,
+  viewport: Viewport,
+  colours: string[],
+  signal: AbortSignal,
+): Promise<void> {
+  const { x, y } = viewport;
+  let visible = 0;
+  await inBlocks(labels.length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) visible += Number(x.shows(xs[i]) && y.shows(ys[i]));
+  });
+  const ratio = devicePixelRatio;
+  const image = new ImageData(
+    Math.round(viewport.x.length * ratio),
+    Math.round(viewport.y.length * ratio),
+  );
+  const box = Math.round(
+    ratio * SYMBOL_BOX * Math.min(1.1, Math.max(0.25, (40 / visible) ** 0.19)),
+  );
+  const positionOf = positionsIn(palette);
+  const symbols = new Map<string, Uint8ClampedArray>();
+  const symbolOf = (palette.range ? SHADES : palette.slots).map((_, position) => {
+    const [shape, colour] = [
+      shapeOf(palette.range ? 0 : position),
+      colours[position % colours.length],
+    ];
+    if (!symbols.has(shape + colour)) symbols.set(shape + colour, stampOf(shape, colour, box));
+    return symbols.get(shape + colour)!;
+  });
+  await inBlocks(labels.length, 4 * box * box, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      stamp(
+        image,
+        symbolOf[Math.max(0, positionOf(labels[i]))],
+        box,
+        Math.round(x.pixel(xs[i]) * ratio - box / 2),
+        Math.round(y.pixel(ys[i]) * ratio - box / 2),
+      );
+    }
+  });
+  canvas.width = image.width;
+  canvas.height = image.height;
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+}

@@ -1,0 +1,95 @@
+/** A camera that runs only from a press until its element is out of sight. */
+import { knnError } from '../../../base/error.js';
+import type { Pixels } from '../../../features/pictures/picture.js';
+
+const FRAME_MS = 30;
+const FRAME_SIDE = 320;
+
+const REASONS: Record<string, 'refused' | 'missing' | undefined> = {
+  NotAllowedError: 'refused',
+  SecurityError: 'refused',
+  NotFoundError: 'missing',
+  OverconstrainedError: 'missing',
+};
+
+export interface CameraListener {
+  frame(pixels: Pixels): void;
+  /** It has started or stopped. */
+  changed(error?: Error): void;
+}
+
+export class Camera {
+  readonly video = Object.assign(document.createElement('video'), {
+    muted: true,
+    playsInline: true,
+  });
+  facing: 'user' | 'environment' = 'user';
+  /** Whether there is more than one. */
+  canSwitch = false;
+  readonly #host: HTMLElement;
+  readonly #listener: CameraListener;
+  readonly #context = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
+  #stream?: MediaStream;
+  #timer?: ReturnType<typeof setInterval>;
+  /** Rises with each stop, so that a permission that comes after one starts nothing. */
+  #turn = 0;
+
+  constructor(host: HTMLElement, listener: CameraListener) {
+    this.#host = host;
+    this.#listener = listener;
+  }
+
+  get on(): boolean {
+    return !!this.#stream;
+  }
+
+  async start(facing = this.facing): Promise<void> {
+    this.stop();
+    const turn = this.#turn;
+    const devices = navigator.mediaDevices as MediaDevices | undefined;
+    if (!devices) return this.#listener.changed(knnError('cameraFailed', { reason: 'insecure' }));
+    try {
+      const stream = await devices.getUserMedia({ video: { facingMode: facing, width: 640 } });
+      if (turn !== this.#turn) return stream.getTracks().forEach((track) => track.stop());
+      this.facing = facing;
+      this.video.srcObject = this.#stream = stream;
+      stream.getTracks()[0].onended = () => this.stop(knnError('cameraFailed', { reason: 'busy' }));
+      this.#timer = setInterval(() => this.#tick(), FRAME_MS);
+      this.#listener.changed();
+      const all = await devices.enumerateDevices();
+      this.canSwitch = all.filter(({ kind }) => kind === 'videoinput').length > 1;
+    } catch (cause) {
+      const reason = REASONS[(cause as Error).name] ?? 'busy';
+      this.#listener.changed(Object.assign(knnError('cameraFailed', { reason }), { cause }));
+    }
+  }
+
+  stop(error?: Error): void {
+    this.#turn++;
+    if (!this.#stream) return;
+    clearInterval(this.#timer);
+    for (const track of this.#stream.getTracks()) track.stop();
+    this.#stream = undefined;
+    this.video.srcObject = null;
+    this.#listener.changed(error);
+  }
+
+  #tick(): void {
+    const [host, video, context] = [this.#host, this.video, this.#context];
+    const unseen =
+      host.ownerDocument.hidden ||
+      video.getClientRects().length === 0 ||
+      getComputedStyle(video).visibility !== 'visible' ||
+      video.checkVisibility?.() === false;
+    if (unseen) return this.stop();
+    if (video.paused) video.play().catch(() => {});
+    if (video.readyState < video.HAVE_CURRENT_DATA) return;
+    const scale = Math.min(1, FRAME_SIDE / Math.max(video.videoWidth, video.videoHeight));
+    const [width, height] = [video.videoWidth, video.videoHeight].map((side) =>
+      Math.ceil(side * scale),
+    );
+    Object.assign(context.canvas, { width, height });
+    context.drawImage(video, 0, 0, width, height);
+    this.#listener.frame(context.getImageData(0, 0, width, height));
+  }
+}

@@ -1,0 +1,58 @@
+/** The pictures that are nearest to the one on show. */
+import { Task } from '@lit/task';
+import { html, nothing, type TemplateResult } from 'lit';
+import { asNeighbors } from '../../../model/answers.js';
+import { predict } from '../../../model/prediction.js';
+import type { Label } from '../../../model/label.js';
+import type { PictureStrings } from '../../../locales/en/pictures.js';
+import type { ElementSession } from '../../state/element-session.js';
+import type { FeatureHost } from '../../host.js';
+import type { Answer, LiveQuery, Scene } from '../../live-query.js';
+import { withSymbol } from '../symbols.js';
+import { painted } from './parts.js';
+
+const SHOWN = 5;
+
+interface Near {
+  label: Label;
+  text: string;
+  votes: boolean;
+}
+
+export class NearestPictures {
+  readonly #task: Task<[Answer | undefined], Near[]>;
+
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
+    // A failure is ignored here: the element shows the same one for the query.
+    this.#task = new Task(host, {
+      args: () => [query.scene?.pictures ? query.answer : undefined],
+      task: async ([answer]) =>
+        !answer
+          ? []
+          : session.peek(async (run) => {
+              if (answer.version !== session.version) return [];
+              const { examples } = run.model;
+              const { searched, passing, result } = answer;
+              const options = { ...run.options, k: Math.min(SHOWN, examples.size) };
+              const { ids } = await predict({ ...run, options, passing }, searched, asNeighbors);
+              return Array.from(ids, (id, i) => ({
+                label: examples.labelAt(examples.rowOf(id)),
+                text: examples.fields.texts![examples.rowOf(id)][0],
+                votes: i < result.neighbors.length + result.tied,
+              }));
+            }),
+    });
+  }
+
+  render(t: PictureStrings, scene: Scene): TemplateResult | typeof nothing {
+    const found = this.#task.value;
+    if (!found?.length) return nothing;
+    return html`<div part="neighbors">
+      <p class="heading">${t.nearestPictures}</p>
+      <ol class="nearest">
+        ${found.map(({ label, text, votes }) => html`<li class=${votes ? '' : 'faint'}>${painted(text)}${withSymbol(label, scene)}</li>`)}
+      </ol>
+      ${found.at(-1)!.votes ? nothing : html`<p class="hint">${t.noVote}</p>`}
+    </div>`;
+  }
+}

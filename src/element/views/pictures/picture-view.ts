@@ -1,0 +1,172 @@
+/** The element's face for pictures. It loads on demand. */
+import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
+import { knnError } from '../../../base/error.js';
+import { withControls } from '../../../locales/en/controls.js';
+import type { Strings } from '../../../locales/en/element.js';
+import { withPictures, type PictureStrings } from '../../../locales/en/pictures.js';
+import type { ElementSession } from '../../state/element-session.js';
+import type { Direction } from '../../../features/storage/history.js';
+import { adopt } from '../../adopt.js';
+import type { Consent } from '../../consent.js';
+import type { FeatureHost } from '../../host.js';
+import { ignoreFailure } from '../../ignore-failure.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import { errorMessage } from '../status.js';
+import { withSymbol } from '../symbols.js';
+import { fileButton, saveModel } from '../controls/files.js';
+import { historyButtons, shortcutOf } from '../controls/history-bar.js';
+import { prediction } from '../result/result.js';
+import { trustLine } from '../result/trust.js';
+import { droppedFolders } from './folders.js';
+import { NearestPictures } from './nearest.js';
+import { SOURCES, Stage, type Source } from './stage.js';
+import { styles } from './styles.js';
+import { Teacher } from './teacher.js';
+
+export class PictureView implements ReactiveController {
+  readonly #host: FeatureHost;
+  readonly #session: ElementSession;
+  readonly #query: LiveQuery;
+  readonly #consent: Consent;
+  readonly #stage: Stage;
+  readonly #teacher: Teacher;
+  readonly #nearest: NearestPictures;
+  #document?: Document;
+
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, consent: Consent) {
+    this.#host = host;
+    this.#session = session;
+    this.#query = query;
+    this.#consent = consent;
+    this.#stage = new Stage(host, session, query, (frame) => this.#teacher.onFrame(frame));
+    this.#teacher = new Teacher(host, session, query, this.#stage);
+    this.#nearest = new NearestPictures(host, session, query);
+    adopt(host, styles);
+    host.addController(this);
+    host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
+  }
+
+  hostConnected(): void {
+    // With no field in focus, a browser may fire this at the body.
+    this.#document = this.#host.ownerDocument;
+    this.#document.addEventListener('paste', this.#onPaste);
+  }
+
+  hostDisconnected(): void {
+    this.#document?.removeEventListener('paste', this.#onPaste);
+    this.#stage.camera.stop();
+  }
+
+  /** Without `input` it classifies files, and teaches nothing. */
+  render(strings: Strings, extra: unknown): TemplateResult {
+    const t = withPictures(strings);
+    const [host, { scene: latest, answer }] = [this.#host, this.#query];
+    const sources = this.#sources;
+    if (!sources.every((source) => SOURCES.includes(source))) {
+      return errorMessage(
+        t,
+        knnError('invalidOption', { name: 'input', value: host.input, expected: SOURCES }),
+      );
+    }
+    const scene = host.size > 0 && latest?.pictures ? latest : undefined;
+    const result = scene && answer?.result;
+    const verdict = result
+      ? html`<span class="pill" aria-hidden="true"
+          >${result.label === null ? t.unknown : withSymbol(result.label, scene)}</span
+        >`
+      : nothing;
+    const slotted = !!host.querySelector(':scope > [slot=input]');
+    const onDrag = (event: DragEvent): void => this.#onDrag(event);
+    const teaches = !!host.input && !scene?.range;
+    return html`<div class="body pictures" @dragover=${onDrag} @drop=${onDrag}>
+      <div class="side">
+        ${slotted ? html`<slot name="input" class="source"></slot>` : this.#stage.render(t, sources, verdict)}
+        ${teaches ? this.#answer(t, scene) : nothing}${extra}
+      </div>
+      <div class="teaching">
+        ${teaches ? this.#teacher.render(t, sources, slotted) : this.#answer(t, scene)}
+        ${teaches && !host.controls ? this.#toolbar(t) : nothing}
+      </div>
+    </div>`;
+  }
+
+  get #sources(): Source[] {
+    const names = this.#host.input?.toLowerCase().match(/[^\s,]+/g) ?? ['files'];
+    return [...new Set(names)] as Source[];
+  }
+
+  get #shown(): boolean {
+    return !!this.#host.renderRoot.querySelector('.pictures');
+  }
+
+  #answer(t: PictureStrings, scene?: Scene): TemplateResult {
+    const { answer } = this.#query;
+    const { calibration } = this.#session.model;
+    const taught = !!scene && (!!scene.range || scene.classes.length > 1);
+    const result = scene && answer?.result;
+    const trust =
+      result && (calibration?.lone ? t.recordAgain : trustLine(t, result, scene, calibration));
+    return html`${prediction(t, {
+      result,
+      palette: scene ?? { classes: [], slots: [] },
+      outdated: false,
+      lack: taught ? t.noPicture : t.teachFirst,
+      notes: [result && !taught ? t.teachFirst : (trust ?? '')],
+    })}${scene && this.#nearest.render(t, scene)}`;
+  }
+
+  #toolbar(t: PictureStrings): TemplateResult {
+    const [host, session, words] = [this.#host, this.#session, withControls(t)];
+    const can = { undo: session.can('undo'), redo: session.can('redo') };
+    const open = (file: File): void =>
+      this.#consent.ask('replace', host.size > 0, () => ignoreFailure(session.load(file)));
+    return html`<div part="toolbar" class="actions">
+      ${historyButtons(words, can, (direction) => this.#travel(direction))}
+      ${host.size > 0 ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${words.saveModel}</button>` : nothing}
+      ${fileButton(t.openModel, 'model', false, open)}
+    </div>`;
+  }
+
+  #travel(direction: Direction): void {
+    ignoreFailure(this.#host[direction]());
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const direction = this.#shown && !!this.#host.input && shortcutOf(event);
+    if (!direction) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#travel(direction);
+  }
+
+  /** Files on a card teach its class. Elsewhere the first is classified. */
+  #take(files: File[], target?: Element | null): void {
+    if (files.length > 0 && !this.#teacher.addTo(target, files)) void this.#stage.open(files[0]);
+  }
+
+  #onDrag(event: DragEvent): void {
+    const { dataTransfer, type, target } = event;
+    if (!dataTransfer?.types.includes('Files') || !this.#sources.includes('files')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (type !== 'drop') return;
+    const folders = this.#host.input && droppedFolders(dataTransfer);
+    if (!folders) return this.#take([...dataTransfer.files], target as Element);
+    folders.then(
+      (filed) =>
+        this.#teacher.addTo(
+          target as Element,
+          filed.map(([, file]) => file),
+        ) || this.#teacher.addFolders(filed),
+      (error: Error) => this.#session.report(error),
+    );
+  }
+
+  readonly #onPaste = (event: ClipboardEvent): void => {
+    const focused = this.#host.shadowRoot!.activeElement;
+    const files = [...(event.clipboardData?.files ?? [])];
+    if (!focused || !this.#shown || !this.#sources.includes('files') || files.length === 0) return;
+    event.preventDefault();
+    this.#take(files, focused);
+  };
+}

@@ -1,0 +1,70 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { TableReport } from '../../../features/table/fit-table.js';
+import type { Plan } from '../../../search/planner/plan.js';
+import { word } from '../../../base/messages/message.js';
+import type { Strings } from '../../../locales/en/element.js';
+
+const SHOWN_NOTES = 100;
+const SHOWN_FEATURES = 20;
+
+function reportLines(
+  t: Strings,
+  { label, features, ignored, unlabelled, details }: TableReport,
+): string[] {
+  const names =
+    features.slice(0, SHOWN_FEATURES).join(', ') +
+    (features.length > SHOWN_FEATURES ? ` ${t.more(features.length - SHOWN_FEATURES)}` : '');
+  const lines = [
+    t.reportColumns(label, names),
+    ...ignored.map(({ column }, i) => t.ignored(column, word(details.ignored[i], t.notes))),
+    ...(unlabelled > 0 ? [t.unlabelled(unlabelled)] : []),
+    ...details.notes.map((note) => word(note, t.notes)),
+  ];
+  return lines.length > SHOWN_NOTES
+    ? [...lines.slice(0, SHOWN_NOTES), t.more(lines.length - SHOWN_NOTES)]
+    : lines;
+}
+
+function reasonFor({ reasons }: Strings, { reason, clauses }: Plan): TemplateResult {
+  const worded = clauses.map((clause) => word(clause, reasons));
+  return worded.includes(undefined)
+    ? html`<p lang="en" dir="ltr">${reason}</p>`
+    : html`<p>${worded.join('')}</p>`;
+}
+
+export interface FooterView {
+  size: number;
+  features: number;
+  /** A regression has none. */
+  classes?: number;
+  plan?: Plan;
+  report?: TableReport;
+}
+
+export function footer(
+  t: Strings,
+  { size, features, classes, plan, report }: FooterView,
+): TemplateResult {
+  const lines = report && reportLines(t, report);
+  return html`<div part="footer" class="footer">
+    <span>${t.summary(size, features, classes)}</span>
+    ${
+      plan
+        ? html`<details part="backend">
+            <summary>${t.answeredBy(t.choices[plan.backend])}</summary>
+            ${reasonFor(t, plan)}
+          </details>`
+        : nothing
+    }
+    ${
+      lines
+        ? html`<details part="report">
+            <summary>${t.report} (${t.number(lines.length)})</summary>
+            <ul>
+              ${lines.map((line) => html`<li>${line}</li>`)}
+            </ul>
+          </details>`
+        : nothing
+    }
+  </div>`;
+}

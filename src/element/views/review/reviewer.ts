@@ -1,0 +1,43 @@
+import { Task } from '@lit/task';
+import type { LitElement } from 'lit';
+import type { Review } from '../../../features/validation/review.js';
+import type { ElementSession } from '../../state/element-session.js';
+import type { LiveQuery } from '../../live-query.js';
+
+/** A review waits this long, as edits come in bursts and the map is drawn first. */
+const PAUSE_MS = 400;
+
+/** Reviews the model on show in the background. What it found of an earlier model goes at once, as it may no longer be true. */
+export class Reviewer {
+  readonly #session: ElementSession;
+  #found?: { review: Review; version: number };
+
+  constructor(host: LitElement, session: ElementSession, query: LiveQuery) {
+    this.#session = session;
+    // A failure is ignored here: the element shows the same one for the query.
+    new Task(host, {
+      args: () => [
+        host.isConnected && query.scene?.version === session.version ? query.scene : undefined,
+      ],
+      task: async ([scene], { signal }) => {
+        if (!scene?.features.length || scene.pictures) return;
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+        const { prepareReview } = await import('../../../features/validation/review.js');
+        let review: Review = {};
+        for (const step of await session.peek(
+          (run) => prepareReview(run, session.state.provenance.fitted),
+          signal,
+        )) {
+          review = { ...review, ...(await step()) };
+          signal.throwIfAborted();
+          this.#found = { review, version: scene.version };
+          host.requestUpdate();
+        }
+      },
+    });
+  }
+
+  get review(): Review {
+    return this.#found?.version === this.#session.version ? this.#found.review : {};
+  }
+}

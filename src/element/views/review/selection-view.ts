@@ -1,0 +1,131 @@
+/** What the model has chosen and learned, and what a review finds doubtful. */
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Warning } from '../../../base/messages/warnings.js';
+import type { Model } from '../../../model/model.js';
+import type { Review, Score } from '../../../features/validation/review.js';
+import { keepsUnits } from '../../../features/selection/selection.js';
+import type { Scene } from '../../live-query.js';
+import type { Strings } from '../../../locales/en/element.js';
+import type { Importance } from '../../../features/validation/importances.js';
+
+const SHOWN_FEATURES = 5;
+
+function scoreText(t: Strings, { measure }: Score, score: number, more = 0): string {
+  return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
+}
+
+export function reviewLines(t: Strings, { dominant, score }: Review): string[] {
+  const poor = score?.poor && score;
+  return [
+    ...(score?.time ? [t.byTime(score.time, scoreText(t, score, score.score))] : []),
+    ...(poor
+      ? [
+          t.noBetter(
+            scoreText(t, poor, poor.score),
+            poor.measure === 'r2' ? undefined : t.percent(poor.baseline),
+          ),
+        ]
+      : []),
+    ...(dominant ? [t.dominant(dominant.name, t.percent(dominant.share))] : []),
+  ];
+}
+
+/** `validated` is the model's cross-validated score, once that is known. */
+function sentence(
+  t: Strings,
+  { requested, options: { k, scale }, selection, editedSince, features }: Scene,
+  validated?: Score,
+): string {
+  const onlyText = features.every(({ kind }) => kind === 'freeText');
+  const unlearned = onlyText ? t.plainText : t.scalings.none;
+  const parts = [
+    ...(requested.k === 'auto' ? [`k = ${k}`] : []),
+    ...(requested.scale === 'auto' ? [scale === 'none' ? unlearned : t.scalings[scale]] : []),
+  ];
+  if (parts.length === 0 || !selection) return '';
+  if (selection.cancelled) return t.choiceCancelled(parts);
+  if (!validated) return (editedSince ? t.chosenEarlier : t.chosenByTrial)(parts);
+  const { score, unscaled, sample } = validated;
+  // Two close scores get a digit more, to tell them apart.
+  const more = Number(Math.abs(score - unscaled!) < 0.01);
+  const text = scoreText(t, validated, score, more);
+  const rival =
+    unscaled !== undefined
+      ? t.against(scoreText(t, validated, unscaled, more), unlearned)
+      : requested.scale === 'auto' && !keepsUnits(requested) && !onlyText
+        ? t.noGain
+        : '';
+  const sentences = editedSince
+    ? [t.chosenEarlier(parts), t.scoreNow(text)]
+    : [t.chosen(parts, text, rival)];
+  return [...sentences, ...(sample ? [t.onSample(sample)] : [])].join(' ');
+}
+
+function importanceBars(t: Strings, { range }: Scene, importances: Importance[]): TemplateResult {
+  const most = Math.max(importances[0].importance, 1e-9);
+  const line = ({ feature, importance }: Importance): TemplateResult =>
+    html`<li>
+      <span class="labelled"><span title=${feature}>${feature}</span></span>
+      <svg class="bar c0" aria-hidden="true">
+        <rect width="${(100 * Math.max(0, importance)) / most}%" height="100%" rx="4"></rect>
+      </svg>
+      <span class="number"
+        >${range ? t.fixed(Math.max(0, importance), 2) : t.percent(Math.max(0, importance))}</span
+      >
+    </li>`;
+  const rest = importances.length - SHOWN_FEATURES;
+  return html`<div part="importances weights">
+    <p class="heading">${t.importances}</p>
+    <ul class="probabilities">
+      ${importances.slice(0, SHOWN_FEATURES).map(line)}
+    </ul>
+    <p class="hint">${t.importanceHint(!!range, Math.max(0, rest))}</p>
+  </div>`;
+}
+
+export function choice(
+  t: Strings,
+  scene: Scene,
+  { score, importances }: Review,
+): TemplateResult | typeof nothing {
+  const [text, bars] = [
+    sentence(t, scene, score),
+    importances && importanceBars(t, scene, importances),
+  ];
+  if (!text && !bars) return nothing;
+  return html`<div class="choice">
+    ${
+      text
+        ? html`<div part="choice">
+            <p class="heading">${t.choice}</p>
+            <p>${text}</p>
+          </div>`
+        : nothing
+    }
+    ${bars}
+  </div>`;
+}
+
+/** The report's warnings, less those about the examples that edits have made untrue. */
+export function standingWarnings(
+  warnings: readonly Warning[],
+  { classes, features }: Scene,
+  { examples }: Model,
+): Warning[] {
+  const missingIn = (column: string): number =>
+    examples.cellCounts?.missing[
+      examples.encoding.features.findIndex(({ source }) => source?.name === column)
+    ] ?? 0;
+  return warnings.filter(({ code, values }) => {
+    if (code === 'outlier') {
+      const feature = features.find(({ name }) => name === values.column);
+      if (feature?.kind === 'number') {
+        return values.value >= feature.min && values.value <= feature.max;
+      }
+      return examples.labelCounts.sizes[examples.labelCounts.codeOf.get(values.value) ?? -1] > 0;
+    }
+    if (code === 'oneClass') return classes.length === 1;
+    if (code === 'manyClasses') return classes.length >= values.count;
+    return code !== 'mostlyMissing' || 2 * missingIn(values.column) > examples.size;
+  });
+}

@@ -1,0 +1,182 @@
+/** The option `embedder`: a pretrained model that turns texts or pictures into vectors. */
+import { encodingOf, hasPictures, type Schema } from '../../model/examples/schema.js';
+import type { CallOptions } from '../../base/call.js';
+import { knnError } from '../../base/error.js';
+import { checkSize } from '../../base/limits.js';
+import { abortable, inBlocks, yieldIfDue } from '../../base/scheduling.js';
+import { Examples } from '../../model/examples/examples.js';
+import type { Fields } from '../../model/examples/fields.js';
+import { isList } from '../../model/input/read-rows.js';
+import type { Records } from '../../model/examples/records.js';
+import type { Pixels } from '../pictures/picture.js';
+
+export interface Embedder {
+  /** Names the model. Vectors are only ever compared with others of the same id. */
+  readonly id: string;
+  /** Gives one vector for each input, all of one length. */
+  embed(
+    inputs: string[] | Pixels[],
+    options: { signal?: AbortSignal },
+  ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
+}
+
+/** A batch has at most this many inputs, or characters. */
+const BATCH = 32;
+const BATCH_CHARACTERS = 8192;
+
+const MAX_LENGTH = 16_384;
+
+/** Squares of float32 numbers up to this, summed over a vector, stay finite. */
+const MAX_VALUE = 1e15;
+
+export const isVectorValue = (value: unknown): boolean =>
+  typeof value === 'number' && Math.abs(value) <= MAX_VALUE;
+
+/** Checked copies of the embedder's vectors. Without a `length`, the first one sets it. */
+export async function embedBatch(
+  embedder: Embedder,
+  inputs: string[] | Pixels[],
+  length: number | undefined,
+  signal?: AbortSignal,
+): Promise<Float32Array[]> {
+  const { id } = embedder;
+  const run = async (): Promise<unknown> => embedder.embed(inputs.slice(), { signal });
+  const given = await abortable(run(), signal).catch((cause: unknown) => {
+    signal?.throwIfAborted();
+    const detail = String((cause as Error | undefined)?.message ?? cause);
+    throw Object.assign(knnError('embedderFailed', { id, detail }), { cause });
+  });
+  if (!Array.isArray(given) || given.length !== inputs.length) {
+    const found = Array.isArray(given) ? given.length : undefined;
+    throw knnError('wrongVectorCount', { id, found, value: given, expected: inputs.length });
+  }
+  return Array.from(given, (vector: unknown) => {
+    if (!isList(vector)) throw knnError('invalidVector', { id, value: vector });
+    const expected = (length ??= vector.length > MAX_LENGTH ? 0 : vector.length) || undefined;
+    if (vector.length !== expected) {
+      throw knnError('wrongVectorLength', {
+        id,
+        length: vector.length,
+        expected,
+        limit: MAX_LENGTH,
+      });
+    }
+    const copy = new Float32Array(expected);
+    for (let j = 0; j < expected; j++) {
+      if (!isVectorValue(vector[j])) throw knnError('invalidVector', { id, value: vector[j] });
+      copy[j] = vector[j] as number;
+    }
+    return copy;
+  });
+}
+
+/** Texts of like length share a batch, which wastes least. The batches do not depend on the order of the rows. */
+async function embedAll(
+  embedder: Embedder,
+  wanted: Set<string>,
+  length: number | undefined,
+  { signal, onProgress }: CallOptions,
+): Promise<Map<string, Float32Array>> {
+  const texts = [...wanted].sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const vectors = new Map<string, Float32Array>();
+  for (let start = 0, end = 0; start < texts.length; start = end) {
+    do end++;
+    while (
+      end < texts.length &&
+      end - start < BATCH &&
+      (end + 1 - start) * texts[end].length <= BATCH_CHARACTERS
+    );
+    await yieldIfDue(signal);
+    const batch = await embedBatch(embedder, texts.slice(start, end), length, signal);
+    checkSize(texts.length, (length = batch[0].length));
+    batch.forEach((vector, i) => vectors.set(texts[start + i], vector));
+    onProgress?.(end / texts.length);
+  }
+  return vectors;
+}
+
+const indexes = new WeakMap<Examples, { rows: number; vectors: Map<string, Float32Array> }>();
+
+/** The vectors of the examples' own texts, which need no second embedding. */
+async function knownVectors(
+  examples: Examples,
+  signal?: AbortSignal,
+): Promise<Map<string, Float32Array>> {
+  if (!indexes.has(examples)) indexes.set(examples, { rows: 0, vectors: new Map() });
+  const index = indexes.get(examples)!;
+  const { texts, vectors } = examples.fields;
+  await inBlocks(vectors ? examples.cells.count - index.rows : 0, 64, { signal }, (start, end) => {
+    for (let i = start; i < end; i++, index.rows++) {
+      vectors![index.rows]?.forEach((vector, column) =>
+        index.vectors.set(texts![index.rows][column], vector),
+      );
+    }
+  });
+  return index.vectors;
+}
+
+/**
+ * The schema and the vectors of some rows that are to join the examples, or to be compared with them.
+ * A row that has its vectors keeps them. A missing text has zeros.
+ */
+export async function vectorsFor(
+  examples: Examples,
+  rows: Pick<Fields, 'texts' | 'vectors'> & { count: number; schema: Schema },
+  embedder: Embedder | undefined,
+  call: CallOptions,
+): Promise<{ schema: Schema; vectors?: Fields['vectors'] }> {
+  const { schema, texts, count } = rows;
+  const bound = schema.embedder;
+  const columns = encodingOf(schema).texts.length;
+  const own = (row: number): Float32Array[] | undefined => {
+    const given = rows.vectors?.[row];
+    const fits = given?.length === columns && given.every((each) => each?.length === bound?.length);
+    return fits ? given : undefined;
+  };
+  const known = await knownVectors(examples, call.signal);
+  const wanted = new Set<string>();
+  await inBlocks(count, 64, { signal: call.signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      for (const text of own(row) ? [] : texts![row]) {
+        if (text && !known.has(text)) wanted.add(text);
+      }
+    }
+  });
+  if (wanted.size > 0 && hasPictures(schema)) throw knnError('pictureNeeded');
+  if (bound && wanted.size > 0 && embedder?.id !== bound.id) {
+    throw knnError('wrongEmbedder', { id: bound.id, given: embedder?.id });
+  }
+  const made = await embedAll(embedder!, wanted, bound?.length, call);
+  const length = bound?.length ?? made.values().next().value?.length;
+  if (length === undefined) return { schema };
+  const zeros = new Float32Array(length);
+  return {
+    schema: bound ? schema : { ...schema, embedder: { id: embedder!.id, length } },
+    vectors: Array.from(
+      { length: count },
+      (_, row) => own(row) ?? texts![row].map((text) => made.get(text) ?? known.get(text) ?? zeros),
+    ),
+  };
+}
+
+export async function embeddedRecords(
+  examples: Examples,
+  records: Records,
+  embedder: Embedder | undefined,
+  call: CallOptions,
+): Promise<Records> {
+  const { fields, cells } = records;
+  const rows = { ...fields, count: cells.count, schema: records.schema! };
+  const { schema, vectors } = await vectorsFor(examples, rows, embedder, call);
+  return { ...records, schema, fields: { ...fields, vectors } };
+}
+
+/** The same examples, all with their vectors. */
+export async function embeddedExamples(
+  examples: Examples,
+  embedder: Embedder | undefined,
+  call: CallOptions,
+): Promise<Examples> {
+  const records = await embeddedRecords(examples, await examples.all(call.signal), embedder, call);
+  return Examples.of(records, { ...examples.lineage }, call.signal);
+}

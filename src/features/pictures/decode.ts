@@ -1,0 +1,88 @@
+/** Turns a picture into opaque, upright pixels. */
+import { imageMeta } from 'image-meta';
+import { knnError } from '../../base/error.js';
+import { arePixels, isPicture, tagOf, type Picture, type Pixels } from './picture.js';
+
+const MAX_BYTES = 100 * 2 ** 20;
+const MAX_PIXELS = 120_000_000;
+
+/** The browser reduces a larger picture to this many pixels a side. */
+const MAX_SIDE = 1024;
+
+/** Ink that is lighter than this would be lost on white. */
+const LIGHT = 0.9 * 255;
+
+/** Transparent parts become white, or black if all the rest is nearly white. It gives a copy. */
+function flattened({ data: given, width, height }: Pixels): Pixels {
+  const data = new Uint8ClampedArray(given);
+  let [cover, light] = [0, 0];
+  for (let at = 0; at < data.length; at += 4) {
+    cover += data[at + 3];
+    light += data[at + 3] * Math.min(data[at], data[at + 1], data[at + 2]);
+  }
+  if (cover === 255 * width * height) return { data, width, height };
+  const backdrop = light > LIGHT * cover ? 0 : 255;
+  for (let at = 0; at < data.length; at += 4) {
+    const alpha = data[at + 3] / 255;
+    for (let j = at; j < at + 3; j++) data[j] = alpha * data[j] + (1 - alpha) * backdrop;
+    data[at + 3] = 255;
+  }
+  return { data, width, height };
+}
+
+/** What a file says of its size, so that a huge picture is refused before it is unpacked. A format that says nothing here is left to the browser. */
+async function declaredPixels(file: Blob): Promise<number> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  try {
+    const { width, height } = imageMeta(bytes);
+    return width * height;
+  } catch {
+    return 0;
+  }
+}
+
+/** The browser applies a photograph's orientation. */
+async function rasterized(picture: Exclude<Picture, Pixels>): Promise<Pixels> {
+  if ('decode' in picture) await picture.decode();
+  const bitmap = await createImageBitmap(picture);
+  try {
+    const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
+    const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.ceil(side * scale));
+    const context = new OffscreenCanvas(width, height).getContext('2d', {
+      willReadFrequently: true,
+    })!;
+    context.drawImage(bitmap, 0, 0, width, height);
+    return context.getImageData(0, 0, width, height);
+  } finally {
+    bitmap.close();
+  }
+}
+
+/** `position` counts from 1, and names a picture that has no name. */
+export async function decode(picture: unknown, position = 1): Promise<Pixels> {
+  if (!isPicture(picture)) throw knnError('invalidPicture', { position, value: picture });
+  const isFile = ['Blob', 'File'].includes(tagOf(picture) as string);
+  const which = { position, name: isFile ? (picture as Partial<File>).name : undefined };
+  const checkSize = (fits: boolean): void => {
+    if (fits) return;
+    throw knnError('pictureTooLarge', { ...which, bytes: MAX_BYTES, pixels: MAX_PIXELS });
+  };
+  if (arePixels(picture)) {
+    const { data, width, height } = picture;
+    const whole = [width, height].every((side) => Number.isInteger(side) && side > 0);
+    if (!whole || data.length !== 4 * width * height) throw knnError('wrongPixelCount', which);
+    checkSize(width * height <= MAX_PIXELS);
+    return flattened(picture);
+  }
+  if (typeof createImageBitmap !== 'function') throw knnError('noPictureDecoder');
+  if (isFile) {
+    const file = picture as Blob;
+    checkSize(file.size <= MAX_BYTES && (await declaredPixels(file)) <= MAX_PIXELS);
+  }
+  return flattened(
+    await rasterized(picture).catch((cause: Error) => {
+      const code = cause.name === 'SecurityError' ? 'foreignPicture' : 'unreadablePicture';
+      throw Object.assign(knnError(code, which), { cause });
+    }),
+  );
+}

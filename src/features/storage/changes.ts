@@ -1,0 +1,87 @@
+/** Between edits and states, and the entries of a store that hold them. */
+import { hasCode } from '../../base/error.js';
+import { addition, classRemoval, removal } from '../../model/examples/edits.js';
+import { prepareEdit } from '../../model/examples/prepare-edit.js';
+import { lastingFields } from '../../model/examples/fields.js';
+import { readModel, writeModel } from '../../model/file/model-file.js';
+import type { ModelEdit } from '../../model/model-edit.js';
+import { emptyModel } from '../../model/model.js';
+import { savedOptions } from '../../model/options.js';
+import { stateOf, type State } from './provenance.js';
+import { prepareStateEdit } from './state-edit.js';
+import type { Change, EditV2, Snapshot } from './store.js';
+
+export async function snapshotOf({
+  model,
+  provenance: { page, base, corrections },
+}: State): Promise<Snapshot> {
+  const bytes = await writeModel(model, savedOptions(model.options ?? {}), {});
+  return {
+    type: 'model',
+    bytes,
+    withOptions: !!model.options,
+    page: page && { ...page, ...base, corrections },
+  };
+}
+
+async function stateFrom({ bytes, withOptions, page }: Snapshot): Promise<State> {
+  const loaded = await readModel(bytes, {});
+  const model = { ...loaded, options: withOptions ? loaded.options : undefined };
+  if (!page) return stateOf(model, { origin: 'call' });
+  const { size, nextId, corrections, ...version } = page;
+  return {
+    model,
+    provenance: { origin: 'page', page: version, base: { size, nextId }, corrections },
+  };
+}
+
+export function changeFor(edit: ModelEdit): Change {
+  if (edit.type !== 'insert') return edit;
+  const { schema, cells, labels, fields } = edit.records;
+  const { data, dimensions, count } = cells;
+  const records = {
+    schema,
+    cells: { data, dimensions, count },
+    labels,
+    fields: lastingFields(fields, count),
+  };
+  return { type: 'insert', records, task: edit.task };
+}
+
+/** An edit of an earlier release leaves the means and the selection as they are, as it did then. */
+async function applyV2(state: State, change: EditV2): Promise<State> {
+  const { examples, selection } = state.model;
+  try {
+    const edit = await (change.type === 'add'
+      ? addition(examples, change.rows, change.labels, {})
+      : change.type === 'remove'
+        ? removal(examples, change.ids)
+        : classRemoval(examples, change.label));
+    if (edit.type === 'insert' && change.type === 'add') {
+      edit.records.fields.payload = change.payloads;
+    }
+    const model = { ...state.model, selection: examples.size > 0 ? selection : undefined };
+    return { ...state, model: { ...model, examples: (await prepareEdit(examples, edit))() } };
+  } catch (error) {
+    // A log may hold an edit that its writer went on to refuse. Every reader refuses it too.
+    if (hasCode(error, 'unknownId', 'unknownClass', 'wrongDimensions', 'tooManyNumbers')) {
+      return state;
+    }
+    throw error;
+  }
+}
+
+export async function applyChange(state: State, change: Change): Promise<State> {
+  switch (change.type) {
+    case 'model':
+      return stateFrom(change);
+    case 'clear':
+      return stateOf(emptyModel(), { origin: 'call' });
+    case 'add':
+    case 'remove':
+    case 'removeClass':
+      return applyV2(state, change);
+    default:
+      return (await prepareStateEdit(state, change))();
+  }
+}

@@ -1,0 +1,78 @@
+/** Edits of an element's state, and their inverses. */
+import { inBlocks } from '../../base/scheduling.js';
+import { idsOf, type Edit } from '../../model/examples/edits.js';
+import { rowsOf, type Examples } from '../../model/examples/examples.js';
+import { pick } from '../../model/examples/records.js';
+import { prepareModelEdit, type ModelEdit } from '../../model/model-edit.js';
+import type { InverseEdit, Step } from './history.js';
+import type { State } from './provenance.js';
+
+/** Gives a function that makes the edit in one short step. After that, only its result is a valid state. */
+export async function prepareStateEdit(
+  state: State,
+  edit: ModelEdit,
+  signal?: AbortSignal,
+): Promise<() => State> {
+  if (idsOf(edit).length === 0) return () => state;
+  const { model, provenance } = state;
+  const commit = await prepareModelEdit(model, edit, signal);
+  if (edit.type !== 'relabel') return () => ({ model: commit(), provenance });
+  const corrections = new Map(provenance.corrections);
+  edit.ids.forEach((id, i) => {
+    const original = corrections.get(id) ?? model.examples.labelAt(model.examples.rowOf(id));
+    if (original === edit.labels[edit.codes[i]]) corrections.delete(id);
+    else if (id < provenance.base.nextId) corrections.set(id, original);
+  });
+  return () => ({ model: commit(), provenance: { ...provenance, corrections } });
+}
+
+/** The step that takes back an edit which is yet to be made. */
+export async function inverseOf(
+  examples: Examples,
+  edit: Edit,
+  signal?: AbortSignal,
+): Promise<Step> {
+  const ids = idsOf(edit);
+  if (edit.type === 'insert') return { type: 'delete', ids };
+  const rows = await rowsOf(examples, ids, signal);
+  if (edit.type === 'delete') {
+    return { type: 'insert', records: await pick(examples, rows, signal) };
+  }
+  const { type, labels, codes } = edit;
+  return {
+    type,
+    ids,
+    labels: examples.labels,
+    codes: rows.map((row) => examples.fields.label[row]),
+    undoes: { type, ids, labels, codes },
+  };
+}
+
+/** As much of a step as other tabs' edits have left to do, if anything. */
+export async function remainderOf(
+  examples: Examples,
+  step: InverseEdit,
+  signal?: AbortSignal,
+): Promise<Edit | undefined> {
+  if (step.type === 'insert') {
+    // Only this tab can bring back what this tab removed, so none of them is present.
+    const fits = [0, step.records.cells.dimensions].includes(examples.cells.dimensions);
+    return fits ? step : undefined;
+  }
+  const { undoes } = step;
+  const left = new Uint32Array(step.ids.length);
+  let length = 0;
+  await inBlocks(left.length, 16, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const row = examples.rowOf(step.ids[i]);
+      if (row >= 0 && (!undoes || examples.labelAt(row) === undoes.labels[undoes.codes[i]])) {
+        left[length++] = i;
+      }
+    }
+  });
+  if (length === 0) return undefined;
+  const kept = (values: Uint32Array): Uint32Array => left.subarray(0, length).map((i) => values[i]);
+  return step.type === 'delete'
+    ? { type: step.type, ids: kept(step.ids) }
+    : { type: step.type, ids: kept(step.ids), labels: [...step.labels], codes: kept(step.codes) };
+}

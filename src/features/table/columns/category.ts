@@ -1,0 +1,181 @@
+/** Columns of words, whose cells are codes into a list of values. Ordered ones are one number, and others are one-hot encoded. */
+import { note } from '../notes.js';
+import { warning } from '../../../base/messages/warnings.js';
+import {
+  matchCategories,
+  readCategories,
+  UNKNOWN_CATEGORY,
+  type Categories,
+} from '../infer/categories.js';
+import type { Column } from '../infer/columns.js';
+import { conversion, parseQuantity } from '../infer/quantities.js';
+import { areBooleans, orderedLevels } from '../infer/spellings.js';
+import {
+  isTextList,
+  oneByOne,
+  type ColumnCells,
+  type ColumnTypeDescriptor,
+  type FitContext,
+  type LaterColumn,
+  type ReadCells,
+  type ReadContext,
+} from './column-type.js';
+import { reportMissing } from './missing-values.js';
+
+export interface CategorySpec {
+  type: 'category';
+  /** Sorted. A removal takes none away, so that a row of numbers keeps its meaning. */
+  categories: string[];
+  /** Set unless the type was declared. Such a column is ordinal whenever its values are the steps of a scale. */
+  guessed?: true;
+}
+
+export interface OrdinalSpec {
+  type: 'ordinal';
+  /** From lowest to highest. A cell that came as a number may lie between two. */
+  levels: string[];
+}
+
+type CodedSpec = CategorySpec | OrdinalSpec;
+
+/** A column with more spellings than this is a feature only when it is asked for. */
+const MAX_CATEGORIES = 250;
+
+/** No known scale or set of bands has more steps than this, in all their spellings. */
+const MAX_LEVELS = 40;
+
+const listOf = (spec: CodedSpec): string[] =>
+  spec.type === 'ordinal' ? spec.levels : spec.categories;
+
+/** The spec with another list of values, in that order. */
+export function withValues(spec: CodedSpec, values: string[]): CodedSpec {
+  return spec.type === 'ordinal' ? { ...spec, levels: values } : { ...spec, categories: values };
+}
+
+/** The spec that a fit would give a column with these values. It is the same object if that changes nothing. */
+export function retyped(spec: CodedSpec, used: readonly string[]): CodedSpec {
+  const levels = spec.type === 'ordinal' || spec.guessed ? orderedLevels(used) : undefined;
+  if (levels) {
+    return spec.type === 'ordinal' && String(levels) === String(spec.levels)
+      ? spec
+      : { type: 'ordinal', levels };
+  }
+  return spec.type === 'category'
+    ? spec
+    : { type: 'category', categories: spec.levels.toSorted(), guessed: true };
+}
+
+/** Per row, the position of its value in `values`. */
+function cellsOf({ names, codes }: Categories, values: readonly string[]): Float64Array {
+  const positionOf = new Map(values.map((value, position) => [value, position]));
+  const positions = names.map((name) => positionOf.get(name)!);
+  return new Float64Array(codes).map((code) => (code < 0 ? NaN : positions[code]));
+}
+
+function fitted(
+  { name }: Column,
+  found: Categories,
+  spec: CodedSpec,
+  { findings }: FitContext,
+): ColumnCells {
+  const cells = cellsOf(found, listOf(spec));
+  findings.notes.push(
+    spec.type === 'ordinal'
+      ? note('ordered', name, spec.levels)
+      : note('oneHot', name, spec.categories.length),
+  );
+  for (const each of found.notes) findings.notes.push(each);
+  findings.warnings.push(...found.warnings);
+  const missing = found.codes.reduce((count, code) => count + Number(code < 0), 0);
+  if (spec.type === 'ordinal') reportMissing(name, cells, findings);
+  else if (missing > 0) findings.notes.push(note('missingText', name, missing));
+  return { spec, cells };
+}
+
+function areQuantities(names: string[]): boolean {
+  const units = names.map((name) => parseQuantity(name)?.unit);
+  const common = units.find(Boolean) ?? '';
+  return units.every((unit) => unit !== undefined && !Number.isNaN(conversion(unit, common)));
+}
+
+/** For a column that is to be numbers. Nothing unless its values are steps that have no numbers of their own. */
+export async function fitOrdinal(
+  column: Column,
+  context: FitContext,
+): Promise<ColumnCells | undefined> {
+  const found = await readCategories(
+    column.table,
+    column.index,
+    context,
+    MAX_LEVELS,
+    context.signal,
+  );
+  if (!found || areQuantities(found.names)) return undefined;
+  const levels = orderedLevels(found.names);
+  return levels && fitted(column, found, { type: 'ordinal', levels }, context);
+}
+
+async function readCoded(
+  { spec, index, known }: LaterColumn<CodedSpec>,
+  context: ReadContext,
+): Promise<ReadCells> {
+  const { table, extend, signal } = context;
+  const values = listOf(spec);
+  const codes = await matchCategories(table, index, values, context, !extend, signal);
+  const unread: number[] = [];
+  const cells = new Float64Array(codes).map((code, row) => {
+    const unknown = code === UNKNOWN_CATEGORY || known?.[code] === 0;
+    if (unknown) unread.push(row);
+    return unknown || code < 0 ? NaN : code;
+  });
+  if (!extend || unread.length === 0) return { spec, cells, unread };
+  const found = (await readCategories(table.select(unread), index, context, Infinity, signal))!;
+  const extended = [...values, ...found.names.toSorted()];
+  cellsOf(found, extended).forEach((code, i) => (cells[unread[i]] = code));
+  return { spec: withValues(spec, extended), cells, unread: [] };
+}
+
+export const category: ColumnTypeDescriptor<CategorySpec> = {
+  async fit({ column, guess, declared, wanted }, context) {
+    const { table, index, name } = column;
+    const found = await readCategories(
+      table,
+      index,
+      context,
+      wanted ? Infinity : MAX_CATEGORIES,
+      context.signal,
+    );
+    if (!found) return undefined;
+    // Sorted, so that the order of the rows does not decide the order of the columns.
+    const spec: CategorySpec = {
+      type: 'category',
+      categories: found.names.toSorted(),
+      ...(!declared && { guessed: true }),
+    };
+    const result = fitted(column, found, retyped(spec, found.names), context);
+    const mixed = result.spec.type === 'category' && column.numbers > table.size / 5;
+    if (!declared && mixed && !areBooleans(guess.texts)) {
+      context.findings.warnings.push(
+        warning('numbersAsText', { column: name, text: guess.nonNumeric[0] ?? '' }),
+      );
+    }
+    return result;
+  },
+  read: oneByOne<CategorySpec>(readCoded),
+  show: ({ categories }, cells) => categories[cells[0]],
+  isValid: ({ categories }) => isTextList(categories) && categories.length > 0,
+  values: listOf,
+  oneHot: true,
+};
+
+export const ordinal: ColumnTypeDescriptor<OrdinalSpec> = {
+  read: oneByOne<OrdinalSpec>(readCoded),
+  show: ({ levels }, cells) => levels[nearestCode(cells[0], levels.length)],
+  isValid: ({ levels }) => isTextList(levels) && levels.length > 0,
+  values: listOf,
+  describe: ({ levels }) => ({ levels: [...levels] }),
+};
+
+export function nearestCode(cell: number, values: number): number {
+  return Math.min(values - 1, Math.max(0, Math.round(cell)));
+}

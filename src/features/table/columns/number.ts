@@ -1,0 +1,163 @@
+import { knnError } from '../../../base/error.js';
+import { note } from '../notes.js';
+import { warning, type Findings } from '../../../base/messages/warnings.js';
+import { yieldIfDue } from '../../../base/scheduling.js';
+import { readColumns, type Column } from '../infer/columns.js';
+import { detectDecimalMark, resolveDecimalMarks } from '../infer/decimal-marks.js';
+import { MISSING, WORD } from '../infer/numerals.js';
+import { parseQuantity } from '../infer/quantities.js';
+import { truthOf } from '../infer/spellings.js';
+import type { DecimalMark } from '../table.js';
+import { fitOrdinal } from './category.js';
+import type { ColumnTypeDescriptor, ReadCells } from './column-type.js';
+import { reportMissing } from './missing-values.js';
+
+export interface NumberSpec {
+  type: 'number';
+  unit?: string;
+  /** Set if the table showed which it has. */
+  decimal?: DecimalMark;
+  /** Set if its values are 0 and 1, so that a later row may say yes or no. */
+  binary?: boolean;
+}
+
+/** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
+export async function readNumbers(
+  column: Column,
+  unit: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  await column.readQuantities(unit, signal);
+  if (column.counts[WORD] === 0) return;
+  throw knnError('wordInExamples', {
+    ...column.table.cite(column.forms.indexOf(WORD), column.index),
+    type: 'number',
+  });
+}
+
+/** Reads yes and no as 1 and 0, if `binary`. Gives the rows of the words that are left. */
+async function readTruths(
+  column: Column,
+  binary?: boolean,
+  signal?: AbortSignal,
+): Promise<number[]> {
+  const unread: number[] = [];
+  await column.eachWord(signal, (row, text) => {
+    const truth = binary ? truthOf(text) : undefined;
+    if (truth === undefined) unread.push(row);
+    else column.replaceWord(row, Number(truth));
+  });
+  return unread;
+}
+
+/** Refuses a value that is too large, and says what was assumed in reading the others. */
+export function reportNumbers(column: Column, findings: Findings): void {
+  const { name, values, unit, tallies } = column;
+  column.checkMagnitude();
+  const about = (row: number): { column: string; text: string } => ({
+    column: name,
+    text: column.text(row),
+  });
+  const { placeholder, inexact, converted } = tallies;
+  if (unit) findings.notes.push(note('unit', name, unit));
+  if (placeholder.count > 0) {
+    findings.warnings.push(
+      warning('placeholders', { ...about(placeholder.row), count: placeholder.count }),
+    );
+  }
+  if (inexact.count > 0) {
+    findings.warnings.push(
+      warning('inexactNumbers', {
+        ...about(inexact.row),
+        count: inexact.count,
+        value: values[inexact.row],
+      }),
+    );
+  }
+  if (converted.count > 0) {
+    findings.notes.push(note('converted', name, converted.count, unit));
+    const bare = column.forms.findIndex(
+      (form, row) =>
+        form !== MISSING && values[row] !== 0 && !parseQuantity(column.text(row))?.unit,
+    );
+    if (bare >= 0) findings.warnings.push(warning('unitAssumed', { ...about(bare), unit }));
+  }
+}
+
+export const number: ColumnTypeDescriptor<NumberSpec> = {
+  /** Words that were declared to be numbers may be yes and no, or the steps of a scale. */
+  async fit({ column, guess }, context) {
+    const worded = guess.type === 'category' || guess.type === 'text';
+    if (worded && guess.texts.every((text) => truthOf(text) !== undefined)) {
+      await readTruths(column, true, context.signal);
+    } else if (worded) {
+      const steps = await fitOrdinal(column, context);
+      if (steps) return steps;
+    }
+    await readNumbers(column, guess.unit, context.signal);
+    return { spec: { type: 'number' }, cells: column.values };
+  },
+
+  /** A decimal mark is remembered only if the table has a fraction or grouped digits, and so really has one. */
+  async finishFit(fitted, { findings, signal }) {
+    const columns = fitted.map(([column]) => column);
+    const marks = resolveDecimalMarks(columns, [], findings);
+    const shown = columns.some(
+      ({ table, groupedRow, values }) =>
+        table.origin.options?.decimal ||
+        groupedRow >= 0 ||
+        values.some((value) => value % 1 > 0 || value % 1 < 0),
+    );
+    const commonMark = detectDecimalMark(columns) ?? '.';
+    for (const [c, [column, result]] of fitted.entries()) {
+      await yieldIfDue(signal);
+      const { name, values, unit } = column;
+      reportNumbers(column, findings);
+      reportMissing(name, values, findings);
+      result.spec = {
+        type: 'number',
+        unit: unit || undefined,
+        decimal: shown ? (marks[c] ?? commonMark) : undefined,
+        binary:
+          values.every((value) => value === 0 || value === 1 || Number.isNaN(value)) || undefined,
+      };
+    }
+  },
+
+  async read(later, { table, missing, signal }) {
+    const columns = await readColumns(
+      table,
+      later.map(({ index }) => index),
+      missing,
+      { signal },
+    );
+    const results: ReadCells[] = [];
+    for (const [c, column] of columns.entries()) {
+      const { spec } = later[c];
+      await column.readQuantities(spec.unit ?? '', signal);
+      results.push({
+        spec,
+        cells: column.values,
+        unread: await readTruths(column, spec.binary, signal),
+      });
+    }
+    resolveDecimalMarks(
+      columns,
+      later.map(({ spec }) => spec.decimal),
+    );
+    for (const column of columns) column.checkMagnitude();
+    return results;
+  },
+
+  refuse({ unit }, table, row, index) {
+    const cell = table.cite(row, index);
+    return parseQuantity(cell.text)
+      ? knnError('wrongUnit', { ...cell, expected: unit })
+      : knnError('wordInQueries', { ...cell, type: 'number' });
+  },
+
+  show: (_, cells) => cells[0],
+
+  isValid: ({ unit = '', decimal }) =>
+    typeof unit === 'string' && [undefined, '.', ','].includes(decimal),
+};

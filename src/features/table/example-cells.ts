@@ -1,0 +1,58 @@
+/** An example's cells by column name, whether they are features or not. */
+import { descriptorOf, lengthOf } from './columns/columns.js';
+
+import { rowAt } from '../../base/matrix.js';
+import type { Cell } from './cells.js';
+import { toCell } from './readers/records.js';
+import { nameKey, type TableRecord } from './table.js';
+import type { Model } from '../../model/model.js';
+import type { Schema } from '../../model/examples/schema.js';
+import type { RecordCells } from '../../model/examples/encoding.js';
+
+/** The columns that the model knows, less the label. One that is no feature is known only with its table, or if it is kept. */
+export function columnNames({ examples: { schema }, table }: Model): readonly string[] {
+  const names =
+    table?.columns ??
+    new Set([...(schema?.features.map(({ name }) => name) ?? []), ...(schema?.keep ?? [])]);
+  return [...names].filter((name) => name !== schema?.label);
+}
+
+function cellIn(record: unknown, column: string): Cell | undefined {
+  if (typeof record !== 'object' || record === null) return undefined;
+  const key = Object.hasOwn(record, column)
+    ? column
+    : Object.keys(record).find((name) => nameKey(name) === nameKey(column));
+  return key === undefined ? undefined : toCell((record as TableRecord)[key]);
+}
+
+/** A cell of a column that is no feature: from the fitted table, the added record or the payload. */
+export function otherCellAt(
+  { examples, table }: Model,
+  row: number,
+  column: string,
+): Cell | undefined {
+  const [sourceRow, index] = [examples.sourceRowAt(row), table?.indexOf(column) ?? -1];
+  if (sourceRow !== undefined && index >= 0) return table!.cell(sourceRow, index);
+  return (
+    cellIn(examples.fields.otherCells?.[row], column) ??
+    cellIn(examples.frozenPayloadAt(row), column)
+  );
+}
+
+/** An example's features as a caller would give them. A missing one is `null`. It must be from a table. */
+export function recordAt({ examples }: Model, row: number): TableRecord {
+  return recordIn(examples, row);
+}
+
+export function recordIn(records: RecordCells & { schema?: Schema }, row: number): TableRecord {
+  const cells = rowAt(records.cells, row);
+  let [at, text] = [0, 0];
+  return Object.fromEntries(
+    records.schema!.features.map((column) => {
+      const cell = cells.slice(at, (at += lengthOf(column)));
+      const { show, hasText } = descriptorOf(column);
+      if (hasText) return [column.name, records.fields!.texts![row][text++] || null];
+      return [column.name, Number.isNaN(cell[0]) ? null : show!(column, cell)];
+    }),
+  );
+}

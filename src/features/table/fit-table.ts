@@ -1,0 +1,345 @@
+/** Turns a table into records, and reports every decision on the way. */
+import { isTextList, type ColumnCells, type FitContext } from './columns/column-type.js';
+import { COLUMNS, descriptorOf, type ColumnSpec } from './columns/columns.js';
+import { isWordsByColumn, type Schema } from '../../model/examples/schema.js';
+import { subProgress, type CallOptions } from '../../base/call.js';
+import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../../base/check-options.js';
+import { knnError } from '../../base/error.js';
+import type { Label } from '../../model/label.js';
+import { word } from '../../base/messages/message.js';
+import { note, NOTE_TEXTS, type Note } from './notes.js';
+import { warning, type Findings, type Warning } from '../../base/messages/warnings.js';
+import { yieldIfDue } from '../../base/scheduling.js';
+import { readColumns, type Column } from './infer/columns.js';
+import { inHours } from './infer/dates.js';
+import { detectDecimalMark } from './infer/decimal-marks.js';
+import { defaultLabel, type LabelTask } from './infer/default-label.js';
+import { readLabelColumn, type LabelColumn } from './infer/labels.js';
+import { Missing } from './infer/missing.js';
+import { MISSING } from './infer/numerals.js';
+import { numberIn } from './infer/quantities.js';
+import { withDegrees } from './infer/places.js';
+import { exclusionOf, workingAfter } from './infer/roles.js';
+import { withoutSummaries } from './infer/summary-rows.js';
+import { guessType, type Guess } from './infer/types.js';
+import type { ReadTableOptions } from './read.js';
+import { COLUMN_TYPES, type ColumnType, type Table } from './table.js';
+import { joinColumns } from './join-columns.js';
+import { readFieldColumns } from './read-fields.js';
+import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
+import { readTargets } from './read-targets.js';
+import type { Records } from '../../model/examples/records.js';
+import { placeAmong, withPlaces } from './places.js';
+import { joinTexts } from '../text/feature.js';
+import { areNames, haveWords, seldomRepeat } from './infer/phrases.js';
+
+export interface FitTableOptions {
+  /** By default a column named label, class or target, or else the last if that looks like classes. */
+  label?: string;
+  /** By default the other columns, less row numbers, identifiers, names and dates. */
+  features?: readonly string[];
+  /** Columns to carry with each example, as its payload. */
+  keep?: readonly string[];
+  /** The column of numbers that multiply each example's vote. */
+  sampleWeights?: string;
+  /** Overrides the guess for some columns, by name. */
+  columns?: Readonly<Record<string, ColumnType>>;
+  /** What stands for a missing value, in place of NA, N/A, NaN, null and ?. */
+  missing?: readonly string[];
+  /** Further words for a missing value, by the name of the one column that they hold for. */
+  missingIn?: Readonly<Record<string, readonly string[]>>;
+  /** Keeps spellings apart that differ only in letter case. */
+  matchCase?: boolean;
+  /** Whether 01/02/2024 is the first of February. By default the column's other dates decide. */
+  dayFirst?: boolean;
+}
+
+/** What a column was read as. `ordinal` is the steps of a scale, as one number. */
+export type FeatureKind = Exclude<ColumnSpec['type'], 'picture'>;
+
+export interface TableReport {
+  label: string;
+  features: string[];
+  ignored: { column: string; reason: string }[];
+  /** How many rows were not trained on, as they have no label. */
+  unlabelled: number;
+  notes: string[];
+  /** What makes the model doubtful. */
+  warnings: Warning[];
+  /** The same facts for programs: which rows have no label, the reasons and notes by code, and each feature's type. */
+  details: {
+    unlabelledRows: number[];
+    ignored: Note[];
+    notes: Note[];
+    types: FeatureKind[];
+    /** The options that were given, to read the table and to fit it. */
+    options: ReadTableOptions & FitTableOptions;
+  };
+}
+
+export interface TableRecords {
+  records: Records;
+  /** Whether the labels are amounts. */
+  measured: boolean;
+  /** By the name of a column that is left out, what it would be read as. */
+  omittedTypes: Map<string, Guess['type']>;
+  report: TableReport;
+}
+
+const NO_COLUMN = -1;
+
+const isTypeMap = (value: unknown): boolean =>
+  typeof value === 'object' &&
+  !!value &&
+  !Array.isArray(value) &&
+  Object.values(value).every((type) => COLUMN_TYPES.includes(type as ColumnType));
+
+const RULES: Record<keyof FitTableOptions, Rule> = {
+  label: ['columnName', (value) => typeof value === 'string'],
+  features: ['columnNames', (value) => isTextList(value) && value.length > 0],
+  keep: ['columnNames', isTextList],
+  sampleWeights: ['columnName', (value) => typeof value === 'string'],
+  columns: ['columnTypes', isTypeMap],
+  missing: ['strings', isTextList],
+  missingIn: ['wordsByColumn', isWordsByColumn],
+  matchCase: BOOLEAN,
+  dayFirst: BOOLEAN,
+};
+
+/** `type` is the one that the options or the file give, and `wanted` makes it a feature whatever it looks like. */
+async function fitColumn(
+  column: Column,
+  guess: Guess,
+  { type, wanted }: { type?: Guess['type']; wanted: boolean },
+  positions: number[],
+  context: FitContext,
+): Promise<ColumnCells | Note> {
+  if (column.counts[MISSING] === column.table.size) return note('empty');
+  // As categories, words that seldom repeat would each be a column that tells nothing.
+  const asText =
+    wanted &&
+    guess.type === 'category' &&
+    column.numbers === 0 &&
+    guess.texts.length > 20 &&
+    seldomRepeat(guess.texts);
+  const typed = { ...guess, type: type ?? (asText ? 'text' : guess.type) };
+  const omission = wanted || type === 'text' ? undefined : exclusionOf(column, typed, positions);
+  if (omission?.doubtful) {
+    context.findings.warnings.push(warning('likelyIdentifiers', { column: column.name }));
+  }
+  if (omission) return omission.reason;
+  const source = { column, guess, declared: !!type, wanted };
+  // Phrases may repeat, and still be too many for categories.
+  return (
+    (await descriptorOf(typed).fit!(source, context)) ??
+    (haveWords(guess.texts) && !areNames(column.name, guess.texts)
+      ? (await COLUMNS.text.fit!(source, context))!
+      : note('freeText'))
+  );
+}
+
+/** Under `auto`, as amounts if that is what they are, and otherwise as classes. */
+async function readLabelsOf(
+  table: Table,
+  column: number,
+  task: LabelTask | 'search',
+  context: FitContext,
+): Promise<LabelColumn> {
+  if (task === 'search') {
+    const labelled = Array.from({ length: table.size }, (_, row) => row);
+    return { labels: [], labelled, unlabelled: [], spellings: new Map(), measured: false };
+  }
+  const fresh = (): Findings => ({ notes: [], warnings: [] });
+  let findings = fresh();
+  let read =
+    task === 'regression'
+      ? undefined
+      : await readLabelColumn(table, column, context, findings, context.signal);
+  const mayBeAmounts = (label: Label): boolean =>
+    typeof label === 'string' && !Number.isNaN(numberIn(String(inHours(label))));
+  if (!read || (task === 'auto' && (read.measured || mayBeAmounts(read.labels[0])))) {
+    const own = { ...context, findings: fresh() };
+    const targets = await readTargets(table, column, !read, own);
+    if (targets) [read, findings] = [targets, own.findings];
+  }
+  for (const each of findings.notes) context.findings.notes.push(each);
+  context.findings.warnings.push(...findings.warnings);
+  return read!;
+}
+
+export async function recordsOfTable(
+  given: Table,
+  options: FitTableOptions,
+  task: LabelTask | 'search',
+  call: CallOptions,
+): Promise<TableRecords> {
+  checkOptions(options, RULES);
+  for (const name of Object.keys(options.missingIn ?? {})) given.find(name);
+  if (task === 'search') {
+    checkKeys(
+      options,
+      Object.keys(RULES).filter((name) => name !== 'label' && name !== 'sampleWeights'),
+    );
+  }
+  const whole = withDegrees(
+    given.without(options.missingIn),
+    given.columns.map((name, index) => [name, index]),
+  );
+  if (whole.size === 0) throw knnError('onlyHeader');
+  const searching = task === 'search';
+  if (whole.columns.length < 2 && !searching) {
+    throw knnError('oneColumn', { column: whole.columns[0] });
+  }
+  const { signal } = call;
+  const { matchCase = false, dayFirst } = options;
+  const findings: Findings = {
+    notes: [...whole.origin.notes],
+    warnings: [...whole.origin.warnings],
+  };
+  const context: FitContext = {
+    missing: new Missing(options.missing),
+    matchCase,
+    dayFirst,
+    findings,
+    signal,
+  };
+  const chosenTypes = new Map(
+    Object.entries(options.columns ?? {}).map(([name, type]) => [whole.find(name), type]),
+  );
+  const listed = options.features && new Set(options.features.map((name) => whole.find(name)));
+
+  const weightIndex =
+    options.sampleWeights === undefined ? undefined : whole.find(options.sampleWeights);
+  const notLabel = (index: number): boolean =>
+    index === weightIndex ||
+    chosenTypes.get(index) === 'ignore' ||
+    (!!listed?.has(index) && listed.size < whole.columns.length);
+  const keep = options.keep?.length
+    ? options.keep.map((name) => whole.columns[whole.find(name)])
+    : undefined;
+  const guessed =
+    options.label === undefined && !searching ? defaultLabel(whole, task, notLabel) : undefined;
+  const labelIndex = searching ? NO_COLUMN : (guessed?.column ?? whole.find(options.label!));
+  const label = whole.columns[labelIndex] ?? '';
+  if (listed?.has(labelIndex)) throw knnError('labelAsFeature', { column: label });
+  if (guessed) findings.notes.push(note('defaultLabel', label));
+  if (guessed?.warning) findings.warnings.push(guessed.warning);
+  const kept = await withoutSummaries(whole, labelIndex, findings, signal);
+  const body = kept.length < whole.size ? whole.select(kept) : whole;
+  const { labels, labelled, unlabelled, spellings, measured } = await readLabelsOf(
+    body,
+    labelIndex,
+    task,
+    context,
+  );
+  if (labelled.length === 0) throw knnError('noLabels', { column: label });
+  const table = unlabelled.length > 0 ? body.select(labelled) : body;
+
+  const omitted = new Map<number, Note>();
+  const omittedTypes = new Map<string, Guess['type']>();
+  const others = [...table.columns.keys()].filter((index) => index !== labelIndex);
+  const declaredType = (index: number): ColumnType | undefined =>
+    table.origin.declared?.types[index];
+  const working =
+    workingAfter(table) === labelIndex + 1 && labelIndex > 0 ? labelIndex + 1 : Infinity;
+  for (const index of others) {
+    if (chosenTypes.get(index) === 'ignore' || listed?.has(index) === false) {
+      omitted.set(index, note('unlisted'));
+    } else if (index === weightIndex && !listed && !chosenTypes.has(index)) {
+      omitted.set(index, note('sampleWeights'));
+    } else if (declaredType(index) === 'ignore' && !listed && !chosenTypes.has(index)) {
+      omitted.set(index, note('declared'));
+    } else if (index >= working && !listed && !chosenTypes.has(index)) {
+      omitted.set(index, note('working'));
+      if (index === working) {
+        findings.warnings.push(warning('likelyWorking', { column: table.columns[index] }));
+      }
+    }
+  }
+  const candidates = [...(listed ?? others)].filter((index) => !omitted.has(index));
+  const columns = await readColumns(table, candidates, context.missing, subProgress(call, 0, 0.7));
+  const points = detectDecimalMark(columns) === null;
+  const features = new Map<Column, ColumnCells>();
+  for (const column of columns) {
+    await yieldIfDue(signal);
+    const { index } = column;
+    const chosen = chosenTypes.get(index) ?? declaredType(index);
+    const type = chosen === 'ignore' ? undefined : chosen;
+    const wanted = !!listed || chosenTypes.has(index) || others.length === 1 || type === 'number';
+    const guess = guessType(column, points);
+    const fitted = await fitColumn(column, guess, { type, wanted }, labelled, context);
+    if ('code' in fitted) {
+      omitted.set(index, fitted);
+      omittedTypes.set(column.name, guess.type);
+    } else features.set(column, fitted);
+  }
+  const ignored = [...omitted].sort(([a], [b]) => a - b);
+  if (features.size === 0) {
+    throw knnError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
+  }
+  for (const type of new Set(Array.from(features.values(), ({ spec }) => spec.type))) {
+    await descriptorOf({ type }).finishFit?.(
+      [...features].filter(([, { spec }]) => spec.type === type),
+      context,
+    );
+  }
+
+  const place = placeAmong([...features]);
+  const ordered = place ?? [...features];
+  const schema: Schema = {
+    label,
+    spellings: spellings.size > 0 ? ([...spellings] as Schema['spellings']) : undefined,
+    features: ordered.map(([{ name, index }, { spec }]) => ({
+      name,
+      position: index,
+      ...spec,
+    })),
+    places: place && true,
+    matchCase,
+    missing: options.missing && [...options.missing],
+    missingIn: options.missingIn && structuredClone(options.missingIn),
+    keep,
+    sampleWeights: whole.columns[weightIndex ?? NO_COLUMN],
+    // With no label, it is as if one followed the last column.
+    layout: searching
+      ? { width: table.columns.length + 1, label: table.columns.length }
+      : { width: table.columns.length, label: labelIndex },
+  };
+  const report: TableReport = {
+    label,
+    features: schema.features.map(({ name }) => name),
+    ignored: ignored.map(([index, reason]) => ({
+      column: table.columns[index],
+      reason: word(reason, NOTE_TEXTS),
+    })),
+    unlabelled: unlabelled.length,
+    notes: findings.notes.map((each) => word(each, NOTE_TEXTS)),
+    warnings: findings.warnings,
+    details: {
+      unlabelledRows: unlabelled.map((row) => kept[row]),
+      ignored: ignored.map(([, reason]) => reason),
+      notes: findings.notes,
+      types: schema.features.map(({ type }) => type as FeatureKind),
+      options: { ...whole.origin.options, ...options },
+    },
+  };
+  const cells = await joinColumns(
+    ordered.map(([, column]) => column),
+    table.size,
+    subProgress(call, 0.8, 1),
+  );
+  const coded = await readLabels(searching ? UNLABELLED : labels, table.size, signal);
+  const fields = {
+    ...(await readFieldColumns(table, schema, signal)),
+    label: coded.codes,
+    texts: joinTexts(ordered.map(([, column]) => column)),
+    sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
+  };
+  const records = { schema, cells, labels: coded.labels, fields };
+  return {
+    records: place ? await withPlaces(records, findings, signal) : records,
+    measured,
+    omittedTypes,
+    report,
+  };
+}

@@ -1,0 +1,192 @@
+import { inBlocks } from '../../../base/scheduling.js';
+import type { Cell } from '../cells.js';
+import { note } from '../notes.js';
+import { cellText, type Table } from '../table.js';
+import { warning, type Findings } from '../../../base/messages/warnings.js';
+import { bandFinder, bandKey, orderedBands } from './bands.js';
+import type { Missing } from './missing.js';
+import { areBooleans, looseKey, spellingKey, truthOf } from './spellings.js';
+
+export const NO_CATEGORY = -1;
+
+/** A value that no example has. */
+export const UNKNOWN_CATEGORY = -2;
+
+export interface CategoryRules {
+  missing: Missing;
+  matchCase: boolean;
+}
+
+export interface Categories extends Findings {
+  /** Each under its commonest spelling, in order of first appearance. */
+  names: string[];
+  /** Per row, a position in `names`, or `NO_CATEGORY` for a missing value. */
+  codes: Int32Array;
+  /** The words that were taken for missing values, with how often. */
+  missingWords: Map<string, number>;
+}
+
+interface Spellings {
+  texts: string[];
+  counts: number[];
+  /** Per row, a position in `texts`. */
+  codes: Int32Array;
+}
+
+/** Gives up, with nothing, beyond `limit` spellings. */
+async function readSpellings(
+  table: Table,
+  column: number,
+  limit: number,
+  signal?: AbortSignal,
+): Promise<Spellings | undefined> {
+  const spellingOf = new Map<Cell, number>();
+  const found: Spellings = { texts: [], counts: [], codes: new Int32Array(table.size) };
+  const { texts, counts, codes } = found;
+  await inBlocks(table.size, 8, { signal }, (start, end) => {
+    for (let row = start; row < end && texts.length <= limit; row++) {
+      const cell = table.cell(row, column);
+      let spelling = spellingOf.get(cell);
+      if (spelling === undefined) {
+        spellingOf.set(cell, (spelling = counts.push(0) - 1));
+        texts.push(cellText(cell).normalize());
+      }
+      counts[spelling]++;
+      codes[row] = spelling;
+    }
+  });
+  return texts.length > limit ? undefined : found;
+}
+
+/** `NA` is North America or Namibia among such codes, unless the file quotes its text and never that. */
+function naIsCode({ origin }: Table, present: string[], missing: Missing): boolean {
+  const amongCodes =
+    present.length > 0 && present.every((text) => /^[A-Z]{2}$/.test(text)) && !areBooleans(present);
+  return missing.guessed && amongCodes && origin.quoting !== 'textButNa';
+}
+
+/** The values that the file lists for a column. Only the user's own markers make one of them a missing value. */
+function declaredValues({ origin }: Table, column: number, missing: Missing): Set<string> {
+  const texts = origin.declared?.values?.[column]?.map((value) => cellText(value).normalize());
+  return new Set(texts?.filter((text) => text && (missing.guessed || !missing.asText(text))));
+}
+
+/** Groups a column's cells into values. Gives up, with nothing, beyond `limit` spellings. */
+export async function readCategories(
+  table: Table,
+  column: number,
+  { missing, matchCase }: CategoryRules,
+  limit: number,
+  signal?: AbortSignal,
+): Promise<Categories | undefined> {
+  const spellings = await readSpellings(table, column, limit, signal);
+  if (!spellings) return undefined;
+  const { texts, counts, codes } = spellings;
+  const name = table.columns[column];
+  const found: Categories = { names: [], codes, missingWords: new Map(), notes: [], warnings: [] };
+  const present = texts.filter((text) => !missing.asText(text));
+  const declared = declaredValues(table, column, missing);
+  const keepsNa = texts.includes('NA') && !declared.has('NA') && naIsCode(table, present, missing);
+  if (keepsNa && table.origin.quoting !== 'na') {
+    found.warnings.push(warning('missingWordKept', { column: name, text: 'NA' }));
+  }
+  const boolean = !matchCase && areBooleans(present);
+  // Bands stand for numbers, so a placeholder among them is a gap.
+  const banded = !!orderedBands(present.filter((text) => !missing.fillsGap(text)));
+  const isMissing = (text: string): boolean =>
+    !declared.has(text) &&
+    (banded ? missing.fillsGap(text) : missing.asText(text) && !(keepsNa && text === 'NA'));
+  const keyOf = (text: string): unknown => {
+    // No other key has a line break, so a declared value is merged with none.
+    if (declared.has(text)) return `\n${text}`;
+    return boolean ? truthOf(text) : banded ? bandKey(text) : spellingKey(text, matchCase);
+  };
+
+  const groups = new Map<unknown, { code: number; uses: Map<string, number> }>();
+  const codeOf = new Int32Array(texts.length).fill(NO_CATEGORY);
+  await inBlocks(texts.length, 128, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const text = texts[i];
+      if (isMissing(text)) {
+        found.missingWords.set(text, (found.missingWords.get(text) ?? 0) + counts[i]);
+        continue;
+      }
+      const key = keyOf(text);
+      const group = groups.get(key) ?? { code: groups.size, uses: new Map<string, number>() };
+      groups.set(key, group);
+      group.uses.set(text, (group.uses.get(text) ?? 0) + counts[i]);
+      codeOf[i] = group.code;
+    }
+  });
+  for (const { uses } of groups.values()) {
+    // Equally common spellings go by code unit, so that the order of the rows does not matter.
+    const [commonest, ...others] = [...uses.keys()].sort(
+      (a, b) => uses.get(b)! - uses.get(a)! || (a < b ? -1 : 1),
+    );
+    for (const other of others) found.notes.push(note('spellings', name, other, commonest));
+    found.names.push(commonest);
+  }
+  for (let row = 0; row < codes.length; row++) codes[row] = codeOf[codes[row]];
+  return found;
+}
+
+/** By key, the one name that has it. A key that two names share decides nothing. */
+function uniqueBy(
+  names: readonly string[],
+  keyOf: (name: string) => unknown,
+): (text: string) => number | undefined {
+  const positions = new Map<unknown, number | undefined>();
+  names.forEach((name, position) => {
+    const key = keyOf(name);
+    positions.set(key, positions.has(key) ? undefined : position);
+  });
+  return (text) => positions.get(keyOf(text));
+}
+
+/**
+ * Per row of a later table, its position among a model's `names`, or why it has none. If `loose`, a short
+ * code in another letter case is taken for a known one, as it cannot become a category of its own.
+ */
+export async function matchCategories(
+  table: Table,
+  column: number,
+  names: readonly string[],
+  { missing, matchCase }: CategoryRules,
+  loose: boolean,
+  signal?: AbortSignal,
+): Promise<Int32Array> {
+  const { texts, codes } = (await readSpellings(table, column, Infinity, signal))!;
+  const exact = new Map(names.flatMap((name, position) => (name ? [[name, position]] : [])));
+  const declared = declaredValues(table, column, missing);
+  const banded = !!orderedBands(names.filter(Boolean));
+  const isMissing = (text: string): boolean =>
+    !declared.has(text) && (banded ? missing.fillsGap(text) : missing.asText(text));
+  let others: ((text: string) => number | undefined)[] | undefined;
+  const otherWays = (): NonNullable<typeof others> =>
+    (others ??= [
+      uniqueBy(names, (name) => spellingKey(name, matchCase)),
+      ...(areBooleans(names.filter(Boolean))
+        ? [uniqueBy(names, (name) => truthOf(name) ?? name)]
+        : []),
+      ...(banded ? [bandFinder(names)] : []),
+      // A number has many spellings.
+      uniqueBy(names, (name) =>
+        /^-?\d+(\.\d+)?$/.test(name) && !/^0\d/.test(name)
+          ? Number(name)
+          : matchCase || !loose
+            ? name
+            : looseKey(name),
+      ),
+    ]);
+  const positions: number[] = [];
+  await inBlocks(texts.length, 128, { signal }, (start, end) => {
+    for (const text of texts.slice(start, end)) {
+      let position = exact.get(text) ?? (isMissing(text) ? NO_CATEGORY : undefined);
+      for (const find of position === undefined ? otherWays() : []) position ??= find(text);
+      const match = names[position ?? NO_CATEGORY];
+      const apart = match !== text && declared.has(text) && declared.has(match);
+      positions.push(position === undefined || apart ? UNKNOWN_CATEGORY : position);
+    }
+  });
+  return codes.map((code) => positions[code]);
+}

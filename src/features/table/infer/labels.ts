@@ -1,0 +1,112 @@
+import { inBlocks } from '../../../base/scheduling.js';
+import type { Label } from '../../../model/label.js';
+import { note } from '../notes.js';
+import type { Table } from '../table.js';
+import { warning, type Findings } from '../../../base/messages/warnings.js';
+import { NO_CATEGORY, readCategories, type Categories, type CategoryRules } from './categories.js';
+import { isMeasurement, MANY_CLASSES } from '../../../model/input/measurement.js';
+import { unsettledLabels } from './unsettled-labels.js';
+
+/** No leading zeros, and few enough digits for a number to hold them. */
+const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})([.,]\d{1,15})?$/;
+
+/** The names as numbers, if that loses nothing: `007` stays text, and so do `1.1` and `1.10`. */
+function asNumbers(names: string[], declared: boolean): number[] | undefined {
+  if (!names.every((name) => PLAIN_NUMBER.test(name) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(name))) {
+    return undefined;
+  }
+  const numbers = names.map((name) => Number(name.replace(',', '.')));
+  return (!declared && numbers.every(Number.isInteger)) || new Set(numbers).size === numbers.length
+    ? numbers
+    : undefined;
+}
+
+export interface LabelColumn {
+  /** One per labelled row. */
+  labels: Label[];
+  labelled: number[];
+  unlabelled: number[];
+  /** How the table writes a label that is a number, where JavaScript would write it otherwise. */
+  spellings: Map<Label, string>;
+  /** Whether the labels are amounts. */
+  measured: boolean;
+}
+
+/** Takes `TBD` and its like out of the classes, and warns of each. */
+function dropUnsettled(table: Table, column: string, found: Categories): void {
+  const { names, codes, warnings } = found;
+  const { missing, kept } = unsettledLabels(table, found);
+  for (const code of kept) warnings.push(warning('missingWordKept', { column, text: names[code] }));
+  if (missing.length === 0) return;
+  const counts = new Map(missing.map((code) => [code, 0]));
+  let next = 0;
+  const renumbered = names.map((_, code) => (counts.has(code) ? NO_CATEGORY : next++));
+  codes.forEach((code, row) => {
+    if (counts.has(code)) counts.set(code, counts.get(code)! + 1);
+    codes[row] = renumbered[code] ?? NO_CATEGORY;
+  });
+  for (const [code, count] of counts) {
+    warnings.push(warning('labelsMissing', { column, text: names[code], count }));
+  }
+  found.names = names.filter((_, code) => !counts.has(code));
+}
+
+export async function readLabelColumn(
+  table: Table,
+  column: number,
+  rules: CategoryRules,
+  findings: Findings,
+  signal?: AbortSignal,
+): Promise<LabelColumn> {
+  const found = (await readCategories(table, column, rules, Infinity, signal))!;
+  const name = table.columns[column];
+  const { unit, declared } = table.origin;
+  // A program writes a missing label as null, and so means the words that it does write.
+  if (rules.missing.guessed && unit !== 'Record' && declared?.types[column] !== 'category') {
+    dropUnsettled(table, name, found);
+  }
+  const { names, codes, missingWords } = found;
+  const labelled: number[] = [];
+  const unlabelled: number[] = [];
+  await inBlocks(codes.length, 1, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) (codes[row] < 0 ? unlabelled : labelled).push(row);
+  });
+
+  // Records have types of their own, so 1 stays a number and "1" stays text.
+  const numbers = unit === 'Record' ? undefined : asNumbers(names, !!declared?.values?.[column]);
+  const { notes, warnings } = findings;
+  for (const each of found.notes) notes.push(each);
+  warnings.push(...found.warnings);
+  if (numbers) notes.push(note('numericLabels', name));
+  if (names.length === 1) warnings.push(warning('oneClass', { column: name }));
+  for (const [text, count] of rules.missing.guessed && !numbers ? missingWords : []) {
+    if (/^\p{L}/u.test(text)) {
+      warnings.push(warning('labelsMissing', { column: name, text, count }));
+    }
+  }
+
+  const labels: Label[] = [];
+  await inBlocks(labelled.length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const cell = table.cell(labelled[i], column);
+      const code = codes[labelled[i]];
+      labels.push(typeof cell === 'number' ? cell : (numbers ?? names)[code]);
+    }
+  });
+  const sizes = new Uint32Array(names.length);
+  const distinct: Label[] = [];
+  labelled.forEach((row, i) => {
+    sizes[codes[row]]++;
+    distinct[codes[row]] = labels[i];
+  });
+  const measured = isMeasurement(distinct, (code) => sizes[code]);
+  if (measured || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
+    warnings.push(warning('manyClasses', { column: name, count: names.length }));
+  }
+  const spellings = new Map(
+    numbers?.flatMap((number, i) =>
+      String(number) === names[i] ? [] : [[number, names[i]] as const],
+    ),
+  );
+  return { labels, labelled, unlabelled, spellings, measured };
+}

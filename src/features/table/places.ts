@@ -1,0 +1,48 @@
+/** A table whose only features are a latitude and a longitude. */
+import type { ColumnCells } from './columns/column-type.js';
+import { knnError } from '../../base/error.js';
+import type { Matrix } from '../../base/matrix.js';
+import { warning, type Findings } from '../../base/messages/warnings.js';
+import { nearestAllowed } from '../../search/metrics/metrics.js';
+import type { Column } from './infer/columns.js';
+import { placeColumns } from './infer/places.js';
+import type { Table } from './table.js';
+import { pick, withUsedLabels, type Records } from '../../model/examples/records.js';
+
+type Feature = [Column, ColumnCells];
+
+/** The two features with the latitude first, if they are named so and their values can be degrees. */
+export function placeAmong(features: Feature[]): Feature[] | undefined {
+  const order =
+    features.length === 2 ? placeColumns(features.map(([{ name }]) => name)) : undefined;
+  const place = order?.map((at) => features[at]);
+
+  const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean => {
+    const greatest = nearestAllowed('haversine', 360, j);
+    return (
+      spec.type === 'number' && !spec.unit && !cells.some((value) => Math.abs(value) > greatest)
+    );
+  };
+  return place?.every(areDegrees) ? place : undefined;
+}
+
+/** Leaves out the rows that lack a coordinate, as the mean of the others is a place where they never were. */
+export async function withPlaces(
+  records: Records,
+  { warnings }: Findings,
+  signal?: AbortSignal,
+): Promise<Records> {
+  const { data, count } = records.cells;
+  const placed = Uint32Array.from({ length: count }, (_, row) => row).filter(
+    (row) => !Number.isNaN(data[2 * row] + data[2 * row + 1]),
+  );
+  if (placed.length === count || placed.length === 0) return records;
+  warnings.push(warning('noPlace', { count: count - placed.length }));
+  return withUsedLabels(await pick(records, placed, signal), signal);
+}
+
+/** Throws at a row to add that lacks a coordinate. `indexes` are the two columns' positions in its table. */
+export function checkPlaces(table: Table, { data, count }: Matrix, indexes: number[]): void {
+  const at = data.subarray(0, 2 * count).findIndex(Number.isNaN);
+  if (at >= 0) throw knnError('missingPlace', table.cite(at >> 1, indexes[at & 1]));
+}

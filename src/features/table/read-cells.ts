@@ -1,0 +1,160 @@
+/** Reads a later table, to classify or to add, by the examples' schema. */
+import type { ReadCells } from './columns/column-type.js';
+import { descriptorOf, lengthOf, valuesOf } from './columns/columns.js';
+import type { Schema } from '../../model/examples/schema.js';
+
+import { knnError } from '../../base/error.js';
+
+import type { Matrix } from '../../base/matrix.js';
+import { warning, type Warning } from '../../base/messages/warnings.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { Missing } from './infer/missing.js';
+import { withDegrees } from './infer/places.js';
+import { cellText, type Table, type TableRecord } from './table.js';
+import type { Examples } from '../../model/examples/examples.js';
+import { ABSENT, matchColumns } from './match-columns.js';
+import { joinColumns } from './join-columns.js';
+import type { Fields } from '../../model/examples/fields.js';
+import { joinTexts } from '../text/feature.js';
+
+/**
+ * What to do about cells that the examples give no meaning to.
+ * - `examples`: a new category is taken in, and a stray word among numbers is an error.
+ * - `encoding`: a new category counts as missing, and a stray word is an error.
+ * - `queries`: the same, and so is a column in which no value is known.
+ * - `lenient`: all of them count as missing.
+ */
+export type Strictness = 'examples' | 'encoding' | 'queries' | 'lenient';
+
+export interface TableCells {
+  /** The examples' own, with any values that were taken in. */
+  schema: Schema;
+  cells: Matrix;
+  fields: Pick<Fields, 'texts'>;
+  /** Per feature column, its position in the table. */
+  indexes: number[];
+  warningsOf(row: number): Warning[];
+}
+
+async function readColumns(
+  table: Table,
+  indexes: number[],
+  examples: Examples,
+  extend: boolean,
+  signal?: AbortSignal,
+): Promise<ReadCells[]> {
+  const { features, matchCase, missing } = examples.schema!;
+  const context = { table, extend, matchCase, missing: new Missing(missing), signal };
+  // A query's category that no example has any longer is as unknown as one that none ever had.
+  const inUse = extend || examples.lineage.legacyMeans ? [] : examples.cellCounts!.values;
+  const columns: ReadCells[] = [];
+  let slot = 0;
+  const later = features.map((spec, position) => {
+    const length = lengthOf(spec);
+    if (indexes[position] === ABSENT) {
+      const texts = descriptorOf(spec).hasText && new Array<string>(table.size).fill('');
+      const cells = new Float64Array(table.size * length).fill(texts ? NaN : 0);
+      columns[position] = { spec, cells, texts, unread: [] };
+    }
+    return { spec, position, index: indexes[position], known: inUse[(slot += length) - length] };
+  });
+  for (const type of new Set(features.map((spec) => spec.type))) {
+    const batch = later.filter(({ spec, index }) => spec.type === type && index !== ABSENT);
+    (await descriptorOf({ type }).read(batch, context)).forEach(
+      (read, i) => (columns[batch[i].position] = read),
+    );
+  }
+  return columns;
+}
+
+export async function readCells(
+  table: Table,
+  examples: Examples,
+  strictness: Strictness,
+  signal?: AbortSignal,
+): Promise<TableCells> {
+  const schema = examples.schema!;
+  const { features } = schema;
+  const indexes = matchColumns(table, examples);
+  // A model with a unit such as °S was fitted on the bare numbers.
+  const bare = features.flatMap((spec, c) =>
+    spec.type === 'number' && !spec.unit ? [[spec.name, indexes[c]] as const] : [],
+  );
+  const columns = await readColumns(
+    withDegrees(table.without(schema.missingIn), bare),
+    indexes,
+    examples,
+    strictness === 'examples',
+    signal,
+  );
+
+  columns.forEach(({ spec, cells, unread }, c) => {
+    if (unread.length === 0 || strictness === 'lenient') return;
+    const error = descriptorOf(spec).refuse?.(spec, table, unread[0], indexes[c]);
+    if (error) throw error;
+    // Some rows of a table may well all be new, but a whole table is then spelt another way.
+    if (
+      strictness === 'queries' &&
+      unread.length > 1 &&
+      !table.origin.selected &&
+      cells.every(Number.isNaN)
+    ) {
+      const { text } = table.cite(unread[0], indexes[c]);
+      throw knnError('noKnownValues', {
+        column: features[c].name,
+        text,
+        known: valuesOf(spec)!.filter(Boolean),
+      });
+    }
+  });
+
+  const unknown = columns.map(({ unread }) => (unread.length > 0 ? new Set(unread) : undefined));
+  const warningsOf = (row: number): Warning[] => {
+    const [warnings, missing]: [Warning[], string[]] = [[], []];
+    features.forEach((spec, c) => {
+      if (unknown[c]?.has(row)) {
+        warnings.push(
+          warning('unknownValue', {
+            column: spec.name,
+            text: cellText(table.cell(row, indexes[c])),
+          }),
+        );
+      } else if (Number.isNaN(columns[c].cells[row * lengthOf(spec)])) missing.push(spec.name);
+    });
+    if (missing.length === features.length) return [warning('noValues')];
+    return missing.length > 0
+      ? [...warnings, warning('missingValues', { column: missing[0], count: missing.length })]
+      : warnings;
+  };
+
+  const extended = columns.some(({ spec }, c) => spec !== features[c]);
+  return {
+    schema: extended
+      ? { ...schema, features: columns.map(({ spec }, c) => ({ ...features[c], ...spec })) }
+      : schema,
+    cells: await joinColumns(columns, table.size, { signal }),
+    fields: { texts: joinTexts(columns) },
+    indexes,
+    warningsOf,
+  };
+}
+
+/** Per row, a record of the columns that are not `taken`. Nothing if there are none, or they have no names. */
+export async function otherCellsOf(
+  table: Table,
+  taken: number[],
+  signal?: AbortSignal,
+): Promise<TableRecord[] | undefined> {
+  const skipped = new Set(taken);
+  const others = [...table.columns.keys()].filter((index) => !skipped.has(index));
+  if (others.length === 0) return undefined;
+  const records: TableRecord[] = [];
+  await inBlocks(table.size, 32 * others.length, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      records.push(
+        Object.fromEntries(others.map((index) => [table.columns[index], table.cell(row, index)])),
+      );
+    }
+  });
+  return records;
+}

@@ -1,0 +1,77 @@
+/** Reads a label column as amounts, by the rules for a feature's numbers: `$1,200` is 1200. */
+import { readColumns, type Column } from './infer/columns.js';
+import { inHours } from './infer/dates.js';
+import { detectDecimalMark, resolveDecimalMarks } from './infer/decimal-marks.js';
+import type { LabelColumn } from './infer/labels.js';
+import { isMeasurement } from '../../model/input/measurement.js';
+import { MissingTarget } from './infer/missing.js';
+import { COMMA_OR_GROUP, POINT_OR_GROUP } from './infer/numerals.js';
+import { guessType } from './infer/types.js';
+import { note } from './notes.js';
+import type { DecimalMark, Table } from './table.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { FitContext } from './columns/column-type.js';
+import { readNumbers, reportNumbers } from './columns/number.js';
+
+async function holdsAmounts({ values }: Column, signal?: AbortSignal): Promise<boolean> {
+  const sizes = new Map<number, number>();
+  await inBlocks(values.length, 16, { signal }, (start, end) => {
+    for (const value of values.subarray(start, end)) {
+      if (!Number.isNaN(value)) sizes.set(value, (sizes.get(value) ?? 0) + 1);
+    }
+  });
+  const counts = [...sizes.values()];
+  return isMeasurement([...sizes.keys()], (i) => counts[i]);
+}
+
+/** Only `1,234` and its like need the other columns to say what the mark is. */
+async function markElsewhere(
+  { table, counts }: Column,
+  { missing, signal }: FitContext,
+): Promise<DecimalMark | undefined> {
+  if (counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] === 0) return undefined;
+  return (
+    detectDecimalMark(await readColumns(table, [...table.columns.keys()], missing, { signal })) ??
+    undefined
+  );
+}
+
+/** Unless `required`, it gives nothing for a column that may as well hold classes. */
+export async function readTargets(
+  table: Table,
+  index: number,
+  required: boolean,
+  context: FitContext,
+): Promise<LabelColumn | undefined> {
+  const { findings, signal } = context;
+  const missing = context.missing.guessed ? new MissingTarget() : context.missing;
+  const [column] = await readColumns(table.mapped(new Map([[index, inHours]])), [index], missing, {
+    signal,
+  });
+  const { type, unit, texts } = guessType(column, false);
+  await column.readQuantities(unit, signal);
+  const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));
+  if (!required && (codes || !(await holdsAmounts(column, signal)))) return undefined;
+  await readNumbers(column, unit, signal);
+  resolveDecimalMarks([column], [await markElsewhere(column, context)], findings);
+  const measured = await holdsAmounts(column, signal);
+  if (!required && !measured) return undefined;
+
+  reportNumbers(column, findings);
+  findings.notes.push(note('targets', column.name));
+  const result: LabelColumn = {
+    labels: [],
+    labelled: [],
+    unlabelled: [],
+    spellings: new Map(),
+    measured,
+  };
+  await inBlocks(table.size, 4, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const value = column.values[row];
+      (Number.isNaN(value) ? result.unlabelled : result.labelled).push(row);
+      if (!Number.isNaN(value)) result.labels.push(value);
+    }
+  });
+  return result;
+}

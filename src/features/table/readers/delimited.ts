@@ -1,0 +1,235 @@
+import Papa from 'papaparse';
+import { hasCode, knnError } from '../../../base/error.js';
+import { checkTableSize } from '../../../base/limits.js';
+import { PackedCells } from '../cells.js';
+import { numberIn } from '../infer/quantities.js';
+import { tableOfGrid } from '../layout.js';
+import { cellText, nameKey, Table, type Grid } from '../table.js';
+import type { OpenText, Read, ReaderOptions } from './reader.js';
+
+/** In order of preference: commas can occur inside numbers, and spaces inside anything. */
+const SEPARATORS = ['\t', ';', '|', ',', ', ', ' '];
+
+const SAMPLE_LINES = 100;
+
+/** Excel's way to name the separator on the first line. */
+const SEPARATOR_LINE = /^"?sep=(.)"?[^\S\n]*\n/i;
+
+/** Collapses the runs of spaces that align columns, and trims each line. Quoted text is left alone. */
+function singleSpaced(text: string): string {
+  return text.replace(
+    /("[^"]*")| +/g,
+    (all, quoted?: string, at = 0) =>
+      quoted ??
+      (/^\n?$/.test(text[at - 1] ?? '') || /^\n?$/.test(text[at + all.length] ?? '') ? '' : ' '),
+  );
+}
+
+/** Some old files line up their numbers with spaces, and put a tab only before the last column. */
+function hasSpacedNumbers(head: string): boolean {
+  const lines = head.split('\n', SAMPLE_LINES).filter((line) => line.includes('\t'));
+  const spaced = lines.filter((line) => {
+    const lead = line.slice(0, line.indexOf('\t')).trim();
+    const cells = lead.split(/ +/);
+    return (
+      cells.length > 1 &&
+      Number.isNaN(numberIn(lead)) &&
+      cells.every((cell) => /^([-+]?\d*\.?\d+\.?|\?|NA)$/.test(cell))
+    );
+  });
+  return spaced.length > 0 && spaced.length >= lines.length - 1;
+}
+
+interface Split {
+  rows: string[][];
+  /** The indexes of the rows with a stray or unclosed quote. */
+  misquoted: Set<number | undefined>;
+  /** The unfinished last row, if more text is to come. */
+  rest: string;
+}
+
+/** `Papa.Parser` can stop at an unfinished row, which its public API cannot. So its version is pinned. */
+function split(text: string, separator: string, more: boolean, quotes = true): Split {
+  // Papa's fast mode knows no quotes, and it takes that mode by itself where there are none.
+  const parser = new Papa.Parser({
+    delimiter: separator,
+    newline: '\n',
+    fastMode: !quotes || undefined,
+  });
+  const { data, errors, meta } = parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
+  return {
+    rows: data,
+    misquoted: new Set(errors.map(({ row }) => row)),
+    rest: text.slice(meta.cursor),
+  };
+}
+
+/** A cell such as `"Big" one` starts with a quote but is not quoted. This quotes it, so it stays as typed. */
+function escapeLeadingQuotes(text: string, separator: string): string {
+  const mark = `\\u{${separator.codePointAt(0)!.toString(16)}}`;
+  const cell = new RegExp(`(?<=^|${mark})"[^"${mark}\\n]+" *[^ "${mark}\\n][^${mark}\\n]*`, 'gmu');
+  return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
+}
+
+/** The separator that splits the most lines into the same number of cells, and the share of the lines that are. */
+function guessSeparator(head: string, quotes?: boolean): [separator: string, share: number] {
+  const sample = head.split('\n', SAMPLE_LINES).join('\n');
+  let best = ',';
+  let bestScore = 0;
+  for (const separator of SEPARATORS) {
+    if (separator === ' ' && bestScore >= 0.5) break;
+    const rows = split(
+      separator === ' ' ? singleSpaced(sample) : sample,
+      separator,
+      false,
+      quotes,
+    ).rows.filter((row) => row.join('').trim());
+    const widths = new Map<number, number>();
+    for (const { length } of rows) {
+      if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+    }
+    const score = Math.max(0, ...widths.values()) / rows.length;
+    // Sentences have spaces too, but seldom the same number.
+    if (separator === ' ' && score < 0.5 && !/\d +[-+]?\.?\d/.test(sample)) break;
+    // An earlier separator that fits 80% of the lines wins, as titles and typos lower its score. A
+    // comma does not.
+    if (score > bestScore && (bestScore < 0.8 || best === ',')) {
+      [best, bestScore] = [separator, score];
+    }
+  }
+  return [best, bestScore];
+}
+
+function lineBreaks(row: string[]): number {
+  let count = 0;
+  for (const cell of row) {
+    for (let at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) count++;
+  }
+  return count;
+}
+
+export async function readGrid(
+  { first, rest }: OpenText,
+  given?: string,
+  quotes = true,
+): Promise<Grid> {
+  const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
+  let pending = first.slice(declaration.length);
+  const separator = given ?? declared ?? guessSeparator(pending, quotes)[0];
+  const cells = new PackedCells();
+  const lines: number[] = [];
+  let line = declaration ? 2 : 1;
+  let unfinished = 0;
+  let quoting: Grid['quoting'];
+  const spaced = separator === '\t' && given === undefined && hasSpacedNumbers(pending);
+
+  const consume = (more: boolean): void => {
+    const rewrite = (change: (lines: string) => string): void => {
+      const end = more ? pending.lastIndexOf('\n') + 1 : pending.length;
+      pending = change(pending.slice(0, end)) + pending.slice(end);
+    };
+    if (separator === ' ') rewrite(singleSpaced);
+    if (spaced) {
+      rewrite((text) =>
+        text.replace(/^[^\t\n]+(?=\t)/gm, (lead) => lead.trim().replace(/ +/g, '\t')),
+      );
+    }
+    let parsed = split(pending, separator, more, quotes);
+    if (parsed.misquoted.size > 0 && separator.length === 1 && separator !== ' ') {
+      rewrite((text) => escapeLeadingQuotes(text, separator));
+      parsed = split(pending, separator, more);
+    }
+    const { rows, misquoted } = parsed;
+    const quoted = quotes && pending.includes('"');
+    if (quoted && quoting !== 'na') quoting = pending.includes('"NA"') ? 'na' : 'textButNa';
+    rows.forEach((row, i) => {
+      const breaks = quoted ? lineBreaks(row) : 0;
+      if (misquoted.has(i)) {
+        throw knnError('unclosedQuote', { line });
+      }
+      lines.push(line);
+      line += 1 + breaks;
+    });
+    cells.append(rows, quoted || separator.length > 1 ? undefined : pending);
+    checkTableSize(cells.count, 0);
+    pending = parsed.rest;
+    unfinished = pending.length;
+  };
+
+  let lineCells = 0;
+  for await (const piece of rest) {
+    // A line that never ends is refused before it is split.
+    lineCells = piece.includes('\n') ? 0 : lineCells + piece.split(separator).length - 1;
+    checkTableSize(0, lineCells);
+    // An unfinished row is parsed again only once the text has doubled, so that time stays linear.
+    if (pending.length >= 2 * unfinished) consume(true);
+    pending += piece;
+  }
+  pending = pending.replace(/\n$/, '');
+  consume(false);
+  return { cells, lines, unit: 'Line', separator: separator.trim() || separator, quoting };
+}
+
+/** Many tab-separated files never quote. It shows where quotes would break or join lines that are each a whole row. */
+async function readGuessingQuotes(text: OpenText, separator?: string): Promise<Grid> {
+  const [quoted] = await Promise.allSettled([readGrid(text, separator)]);
+  const grid = quoted.status === 'fulfilled' ? quoted.value : undefined;
+  const doubtful = grid
+    ? grid.separator === '\t' && grid.lines!.at(-1)! - grid.lines![0] >= grid.cells.count
+    : hasCode((quoted as PromiseRejectedResult).reason, 'unclosedQuote') &&
+      text.first.includes('\t');
+  if (doubtful) {
+    const literal = await readGrid(await text.again(), separator, false);
+    const { cells } = literal;
+    const isWhole = (_: number, row: number): boolean =>
+      cells.width(row) === cells.width(0) || (cells.width(row) === 1 && cells.at(row, 0) === '');
+    if (literal.separator === '\t' && literal.lines!.every(isWhole)) return literal;
+  }
+  if (!grid) throw (quoted as PromiseRejectedResult).reason;
+  return grid;
+}
+
+/** A control character that no text has, so that no line is split. */
+const NO_SEPARATOR = '\x1f';
+
+/** Nothing if the file has columns. A line is then a text, commas and all, and only the column's own name is a header. */
+async function readTextLines(
+  text: OpenText,
+  name: string,
+  { header, quotes }: ReaderOptions,
+): Promise<Table | undefined> {
+  const isName = (cell: string): boolean => nameKey(cell.replace(/^"|"$/g, '')) === nameKey(name);
+  const [separator, share] = guessSeparator(text.first, quotes);
+  const [first] = text.first.split('\n', 1);
+  const hasColumns =
+    first.split(separator).some(isName) ||
+    (share >= 0.8 &&
+      ![' ', ', '].includes(separator) &&
+      /^\S|^$/.test(first.split(separator)[1] ?? ' '));
+  if (!isName(first) && hasColumns) return undefined;
+  const grid = await readGrid(text, NO_SEPARATOR, quotes);
+  const hasHeader = header ?? isName(first);
+  const rows = [...grid.lines!.keys()]
+    .slice(Number(hasHeader))
+    .filter((row) => cellText(grid.cells.at(row, 0)));
+  const names = hasHeader ? [grid.cells.at(0, 0)] : [];
+  return new Table([name], rows, {
+    ...grid,
+    separator: ',',
+    hasHeader,
+    header: names,
+    notes: [],
+    warnings: [],
+  });
+}
+
+export const read: Read<OpenText> = async (text, options, { signal }) => {
+  const { separator, quotes, range, loneText, wanted } = options;
+  const lines =
+    loneText && !separator && !range && (await readTextLines(text, wanted![0], options));
+  if (lines) return lines;
+  const grid = await (quotes === undefined
+    ? readGuessingQuotes(text, separator)
+    : readGrid(text, separator, quotes));
+  return tableOfGrid(grid, options, signal);
+};

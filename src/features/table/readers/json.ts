@@ -1,0 +1,117 @@
+/** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
+import { knnError } from '../../../base/error.js';
+import type { Table } from '../table.js';
+import type { Read, OpenText } from './reader.js';
+import { tableOfColumns, tableOfList } from './records.js';
+import { eachLine } from './text.js';
+
+/** Matches strings too, so that a NaN or Infinity inside one is left alone. */
+const NOT_A_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\b(NaN|Infinity)\b/g;
+
+type Fields = Record<string, unknown>;
+
+/** Python writes NaN and Infinity, which JSON does not have. They become text, like any other cell. */
+function parse(text: string, line?: number): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    try {
+      if (!/NaN|Infinity/.test(text)) throw error;
+      return JSON.parse(
+        text.replace(NOT_A_NUMBER, (all, word) =>
+          !word ? all : word === 'NaN' ? 'null' : `"${all}"`,
+        ),
+      );
+    } catch (cause) {
+      throw knnError('invalidJson', { line, detail: (cause as Error).message });
+    }
+  }
+}
+
+const isFields = (value: unknown): value is Fields =>
+  value instanceof Object && !Array.isArray(value);
+
+/** pandas keys its default layout by column and then by row, and `orient="index"` the other way. */
+function keyedByRow(value: Record<string, Fields>): boolean {
+  const numbered = (fields: object): boolean =>
+    Object.keys(fields).every((key) => /^\d+$/.test(key));
+  const inner = Object.values(value).slice(0, 100);
+  if (numbered(inner[0]) || numbered(value)) return !numbered(inner[0]);
+  // With names on both sides, a column has one type throughout and a row does not.
+  const types = (fields: Fields): Set<string> =>
+    new Set(Object.values(fields).flatMap((cell) => (cell === null ? [] : typeof cell)));
+  return inner.filter((fields) => types(fields).size > 1).length > inner.length / 2;
+}
+
+async function tableOfObject(
+  value: Fields,
+  options: { header?: boolean },
+  signal?: AbortSignal,
+): Promise<Table> {
+  const fields = Object.values(value);
+  const nested = fields.filter((field) => field instanceof Object);
+  if (nested.length === 0) return tableOfList([value], options, signal);
+  const { columns, data } = value;
+  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
+    return tableOfColumns(
+      columns.map(String),
+      data.length,
+      (row, column) => data[row][column],
+      signal,
+    );
+  }
+  const lists = nested.filter((field) => Array.isArray(field) && isFields(field[0]));
+  if (lists.length === 1) return tableOfList(lists[0] as unknown[], options, signal);
+  if (
+    fields.every(
+      (field): field is unknown[] =>
+        Array.isArray(field) && field.length === (fields[0] as unknown[]).length,
+    )
+  ) {
+    return tableOfColumns(
+      Object.keys(value),
+      fields[0].length,
+      (row, column) => fields[column][row],
+      signal,
+    );
+  }
+  if (fields.every(isFields)) {
+    if (keyedByRow(value as Record<string, Fields>)) return tableOfList(fields, options, signal);
+    const rows = [...new Set(fields.flatMap(Object.keys))];
+    const cell = (row: number, column: number): unknown =>
+      Object.hasOwn(fields[column], rows[row]) ? fields[column][rows[row]] : null;
+    return tableOfColumns(Object.keys(value), rows.length, cell, signal);
+  }
+  // One record, with a list of numbers among its values.
+  if (nested.every((field) => Array.isArray(field) && typeof field[0] === 'number')) {
+    return tableOfList([value], options, signal);
+  }
+  throw knnError('jsonNotTable');
+}
+
+/** False until the text has its first line break, so a long first record needs more than the first chunk. */
+function isJsonLines(text: string): boolean {
+  const end = text.indexOf('\n', text.indexOf('{'));
+  return (
+    /^\s*\{/.test(text) &&
+    end > 0 &&
+    text.slice(0, end).trimEnd().endsWith('}') &&
+    /^\s*\{/.test(text.slice(end))
+  );
+}
+
+export const read: Read<OpenText> = async (text, options, { signal }) => {
+  let whole = text.first;
+  if (!isJsonLines(whole)) for await (const piece of text.rest) whole += piece;
+  if (isJsonLines(whole)) {
+    const records: unknown[] = [];
+    await eachLine({ first: whole, rest: text.rest }, (line, number) => {
+      if (line.trim()) records.push(parse(line, number));
+    });
+    return tableOfList(records, options, signal);
+  }
+  const value = parse(whole);
+  return Array.isArray(value)
+    ? tableOfList(value, options, signal)
+    : tableOfObject(value as Fields, options, signal);
+};

@@ -1,0 +1,170 @@
+/** Tables of values that are already in memory. */
+import { knnError } from '../../../base/error.js';
+import { checkTableSize } from '../../../base/limits.js';
+import { inBlocks } from '../../../base/scheduling.js';
+import { listedCells, type Cell } from '../cells.js';
+import { tableOfGrid, type LayoutOptions } from '../layout.js';
+import { namedTable, nameKey, type Table } from '../table.js';
+
+/**
+ * Records that fill a smaller share of the cells have no columns in common, and are refused beyond
+ * `SMALL_TABLE` cells.
+ */
+const MIN_FILL = 0.02;
+const SMALL_TABLE = 1e6;
+
+/** A date at midnight is written without its time. */
+export function toCell(value: unknown): Cell {
+  if (typeof value === 'number' || typeof value === 'string') return value;
+  if (value === null || value === undefined) return '';
+  if (typeof value === 'bigint') {
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  }
+  if (typeof value !== 'object') return String(value);
+  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$/, '') ?? '';
+  try {
+    const plain = ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+    const flat = Array.isArray(plain) && typeof plain[0] === 'number';
+    return JSON.stringify(
+      plain,
+      flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
+    );
+  } catch {
+    throw knnError('nestedTooDeeply');
+  }
+}
+
+/** The keys of records as columns. A key that the first records lack takes its place among its neighbours. */
+class Keys {
+  readonly names: string[] = [];
+  readonly #columnOf = new Map<string, number>();
+  readonly #firstSpelling = new Map<string, string>();
+  /** The columns' order as a linked list, whose head is at -1. */
+  readonly #next = new Map<number, number | undefined>();
+
+  /** Another spelling of a known key is the same column, unless one record has both. */
+  columnOf(key: string, record: object, before: number): number {
+    const found = this.#columnOf.get(key);
+    if (found !== undefined) return found;
+    const known = this.#firstSpelling.get(nameKey(key));
+    let column =
+      known !== undefined && !Object.hasOwn(record, known) ? this.#columnOf.get(known) : undefined;
+    if (column === undefined) {
+      column = this.names.push(key) - 1;
+      this.#next.set(column, this.#next.get(before)).set(before, column);
+    }
+    this.#firstSpelling.set(nameKey(key), known ?? key);
+    this.#columnOf.set(key, column);
+    return column;
+  }
+
+  order(): number[] {
+    const order: number[] = [];
+    for (let column = this.#next.get(-1); column !== undefined; column = this.#next.get(column)) {
+      order.push(column);
+    }
+    return order;
+  }
+}
+
+/** The columns are the union of the records' keys. A record that lacks one has an empty cell. */
+export async function tableOfRecords(
+  records: readonly unknown[],
+  signal?: AbortSignal,
+): Promise<Table> {
+  const keys = new Keys();
+  const rows: Cell[][] = [];
+  let filled = 0;
+  const first = Object.values(records[0] ?? {}).slice(0, 1000);
+  const cost = first.reduce(
+    (sum: number, value) =>
+      sum + 8 * (1 + (value instanceof Object ? Number((value as unknown[]).length) || 0 : 0)),
+    8,
+  );
+  await inBlocks(records.length, cost, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const record = records[i];
+      if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+        throw knnError('invalidRecord', { position: i + 1, value: record });
+      }
+      const row = new Array<Cell>(keys.names.length).fill('');
+      let column = -1;
+      for (const [key, value] of Object.entries(record)) {
+        row[(column = keys.columnOf(key, record, column))] = toCell(value);
+        filled++;
+      }
+      const cells = rows.push(row) * keys.names.length;
+      checkTableSize(rows.length, keys.names.length);
+      if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
+        throw knnError('recordsDiffer', { records: rows.length, keys: keys.names.length });
+      }
+    }
+  });
+  const order = keys.order();
+  if (order.length === 0) throw knnError('emptyTable');
+  const cells = {
+    count: rows.length,
+    width: () => order.length,
+    at: (row: number, column: number) => rows[row][order[column]] ?? '',
+  };
+  return namedTable(
+    order.map((column) => keys.names[column]),
+    { cells, unit: 'Record' },
+  );
+}
+
+/** For a format that names its columns and types its values. */
+export async function tableOfColumns(
+  names: string[],
+  count: number,
+  valueAt: (row: number, column: number) => unknown,
+  signal?: AbortSignal,
+): Promise<Table> {
+  checkTableSize(count, names.length);
+  const rows: Cell[][] = [];
+  await inBlocks(count, 16 * names.length, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      rows.push(names.map((_, column) => toCell(valueAt(row, column))));
+    }
+  });
+  return namedTable(names, { cells: listedCells(rows), unit: 'Record' });
+}
+
+/** The name of the one column that a list of strings is. */
+export const TEXT_COLUMN = 'text';
+
+/** Whether a list is one of texts, some of which may be missing. */
+export function isListOfStrings(list: unknown): list is (string | null | undefined)[] {
+  return (
+    Array.isArray(list) &&
+    typeof list.find((item) => item !== null && item !== undefined) === 'string'
+  );
+}
+
+export function tableOfStrings(list: readonly unknown[], name = TEXT_COLUMN): Table {
+  checkTableSize(list.length, 1);
+  const texts = Array.from(list, (value, row) => {
+    if (typeof (value ?? '') === 'string') return (value ?? '') as string;
+    throw knnError('invalidText', { row, value });
+  });
+  const cells = { count: texts.length, width: () => 1, at: (row: number) => texts[row] };
+  return namedTable([name], { cells, unit: 'Record', declared: { types: ['text'] } });
+}
+
+/** Strings, records, or rows of cells with or without a header. */
+export async function tableOfList(
+  list: readonly unknown[],
+  layout: LayoutOptions,
+  signal?: AbortSignal,
+): Promise<Table> {
+  if (isListOfStrings(list)) return tableOfStrings(list);
+  if (!Array.isArray(list[0])) return tableOfRecords(list, signal);
+  checkTableSize(list.length, list[0].length);
+  const rows: Cell[][] = [];
+  await inBlocks(list.length, 8 * list[0].length, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      rows.push(Array.from(Array.isArray(list[i]) ? (list[i] as unknown[]) : [list[i]], toCell));
+    }
+  });
+  return tableOfGrid({ cells: listedCells(rows), unit: 'Row' }, layout, signal);
+}

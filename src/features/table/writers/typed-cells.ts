@@ -1,0 +1,145 @@
+/** Gives a table's cells the types that a spreadsheet has. A workbook's keep their own. */
+import type { CallOptions } from '../../../base/call.js';
+import { hasCode } from '../../../base/error.js';
+import { inBlocks } from '../../../base/scheduling.js';
+import type { TypedCell } from '../cells.js';
+import { readDates, SPREADSHEET_EPOCH } from '../infer/dates.js';
+import { Missing } from '../infer/missing.js';
+import { COMMA, COMMA_OR_GROUP, POINT } from '../infer/numerals.js';
+import { cellText, type DecimalMark, type Table } from '../table.js';
+import { dateFormat } from './date-format.js';
+import { amountIn, GENERAL_LENGTH, typedNumeral } from './typed-numeral.js';
+import type { WrittenCell } from './worksheet.js';
+
+/** Spreadsheets disagree on the days before 1900-03-01. */
+const FIRST_DAY = 61;
+
+/** How far down a sheet its header is looked for. */
+const HEADER_ROWS = 100;
+
+/** How a model reads one of its features. The download must not read it in another way. */
+export interface Reading {
+  type: string;
+  decimal?: DecimalMark;
+  dayFirst?: boolean;
+}
+
+export type CellTyper = (row: number, column: number) => WrittenCell;
+
+interface Evidence {
+  /** The forms of its numerals. */
+  forms: Set<number>;
+  /** Whether its numerals are all bare digits, of which some have a leading zero or all are long. */
+  codes: boolean;
+  dates: boolean;
+}
+
+async function evidenceOf(table: Table, column: number, call: CallOptions): Promise<Evidence> {
+  const [forms, lengths] = [new Set<number>(), new Set<number>()];
+  let [bare, padded, dates] = [true, false, false];
+  await inBlocks(table.size, 64, call, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const text = cellText(table.cell(row, column));
+      const amount = amountIn(text);
+      if (amount) {
+        forms.add(amount.form);
+        lengths.add(text.length);
+        bare &&= /^\d+$/.test(text);
+        padded ||= /^0\d/.test(text);
+      } else dates ||= !!dateFormat(text, false);
+    }
+  });
+  const long = lengths.size === 1 && Math.min(...lengths) > GENERAL_LENGTH;
+  return { forms, codes: bare && (padded || long), dates };
+}
+
+function markIn(columns: Evidence[]): DecimalMark | undefined {
+  const [point, comma] = [POINT, COMMA].map((form) => columns.some(({ forms }) => forms.has(form)));
+  return point === comma ? undefined : point ? '.' : ',';
+}
+
+/** Commas part the cells only where the decimal mark is a point. */
+function usualMark({ origin }: Table, { forms }: Evidence): DecimalMark | undefined {
+  const { separator, usualDecimal } = origin;
+  const point = separator === ',' || (separator !== ';' && !forms.has(COMMA_OR_GROUP));
+  return usualDecimal ?? (point ? '.' : undefined);
+}
+
+/** Nothing if the order of day and month is in doubt, or if some cells of a date's shape are none. */
+async function datesOf(
+  table: Table,
+  column: number,
+  remembered: boolean | undefined,
+  signal?: AbortSignal,
+): Promise<((row: number, shown: string) => TypedCell | undefined) | undefined> {
+  const rules = { missing: new Missing(), chosen: table.origin.options?.dayFirst, remembered };
+  const dates = await readDates(table, column, rules, signal).catch((error: Error) => {
+    if (!hasCode(error, 'ambiguousDate')) throw error;
+  });
+  const hasShape = (row: number): boolean =>
+    /^\d+([-/.:]\d+){1,2}$/.test(cellText(table.cell(row, column)));
+  if (!dates || dates.unread.some(hasShape)) return undefined;
+  return (row, shown) => {
+    const format = dateFormat(shown, !!dates.dayFirst);
+    const hasDay = !!format?.includes('y');
+    const value = dates.values[row] + (hasDay ? SPREADSHEET_EPOCH : 0);
+    return format && value >= (hasDay ? FIRST_DAY : 0) ? { value, format, shown } : undefined;
+  };
+}
+
+/** A header with the types that its sheet gave it, such as years or dates. One that was joined from two rows is text. */
+export function typedHeader({ origin: { cells, header } }: Table): readonly WrittenCell[] {
+  for (let row = 0; cells.typed && row < Math.min(cells.count, HEADER_ROWS); row++) {
+    if (header.every((name, column) => cellText(name) === cellText(cells.at(row, column)))) {
+      return header.map((name, column) => cells.typed!(row, column) ?? name);
+    }
+  }
+  return header;
+}
+
+/** The cells as they are stored, with no guess made about text. */
+export function storedCells(table: Table): CellTyper {
+  return (row, column) => table.typed(row, column) ?? table.cell(row, column);
+}
+
+/** `features` are by their place in this table. */
+export async function typedCells(
+  table: Table,
+  features: ReadonlyMap<number, Reading>,
+  { signal }: CallOptions,
+): Promise<CellTyper> {
+  const { origin } = table;
+  if (origin.cells.typed) return storedCells(table);
+  const columns: Evidence[] = [];
+  for (const column of table.columns.keys()) {
+    columns.push(await evidenceOf(table, column, { signal }));
+  }
+  const isNumber = (column: number): boolean => features.get(column)?.type === 'number';
+  const inFeatures = markIn(columns.filter((_, column) => isNumber(column)));
+  const inAll = markIn(columns);
+  const inModel = [...features.values()].find(({ decimal }) => decimal)?.decimal;
+
+  const typers: ((row: number, text: string) => TypedCell | undefined)[] = [];
+  for (const [column, evidence] of columns.entries()) {
+    const feature = features.get(column);
+    const mark =
+      origin.decimal ??
+      markIn([evidence]) ??
+      inFeatures ??
+      feature?.decimal ??
+      inAll ??
+      usualMark(table, evidence) ??
+      inModel;
+    // Records have numbers of their own, so their text is meant as text.
+    const amounts = isNumber(column) || !(evidence.codes || origin.unit === 'Record');
+    const dates = evidence.dates && (await datesOf(table, column, feature?.dayFirst, signal));
+    typers.push(
+      (row, text) =>
+        (amounts ? typedNumeral(text, mark) : undefined) ?? (dates ? dates(row, text) : undefined),
+    );
+  }
+  return (row, column) => {
+    const cell = table.cell(row, column);
+    return typeof cell === 'number' ? cell : (typers[column](row, cellText(cell)) ?? cell);
+  };
+}

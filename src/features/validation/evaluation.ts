@@ -1,0 +1,118 @@
+import { CALL_RULES, subProgress } from '../../base/call.js';
+import { checkKeys } from '../../base/check-options.js';
+
+import { checkExamples, type Run } from '../../model/run.js';
+import { needsSelection } from '../selection/selection.js';
+import type { Tally } from '../../model/vote/task.js';
+import { TASKS } from '../../model/vote/tasks.js';
+import { crossValidate, optionsToScore, type Candidate } from './cross-validation.js';
+import { markCopies } from './duplicates.js';
+import { splitter, type EvaluateOptions, type Split } from './folds.js';
+import type { Label } from '../../model/label.js';
+import type { Verdict } from '../../model/vote/voters.js';
+
+/** What an evaluation says of its own score. */
+export interface Reliability {
+  /** The number of folds, or `null` where each example was left out in turn. */
+  folds: number | null;
+  /** The standard deviation of the folds' scores, or `null` with no folds. */
+  spread: number | null;
+  /** How many examples repeat an earlier one, and by how much the score is higher than without them. */
+  duplicates: { count: number; gain: number | null };
+  /** Examples with no voter within `maxDistance`, or that were called `unknown`. */
+  unanswered: number;
+  /** Under that option: the share of the intervals or sets that held the truth. */
+  coverage?: number;
+  /** Set if the folds went by time: to the column's name, if it was one. */
+  time?: string | true;
+}
+
+function deviation(values: number[]): number {
+  const mean = values.reduce((sum, value) => sum + value) / values.length;
+  return Math.sqrt(
+    values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / values.length,
+  );
+}
+
+function covers({ set, interval }: Verdict, actual: Label): boolean {
+  return (
+    set?.includes(actual) ??
+    (!!interval && interval[0] <= (actual as number) && (actual as number) <= interval[1])
+  );
+}
+
+async function mostHeldOut(
+  { model, call }: Run,
+  { foldOf, folds }: Split,
+  keep: (row: number) => boolean,
+): Promise<number> {
+  if (!foldOf) return 1;
+  const sizes = new Uint32Array(folds);
+  for (const row of await model.examples.cells.rows(call.signal, keep)) sizes[foldOf[row]]++;
+  return sizes.reduce((a, b) => Math.max(a, b));
+}
+
+/** Gives the task's scores and details, with their reliability. */
+export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliability> {
+  checkKeys(given, ['folds', 'groups', 'time', ...Object.keys(CALL_RULES)]);
+  const { model, options, call } = run;
+  const { examples } = model;
+  const task = TASKS[options.task];
+  checkExamples(model, { ...options, k: 0 });
+  const details = await task.details(examples, call.signal);
+  const requested = optionsToScore(run);
+  const k = requested.k === 'auto' ? 1 : requested.k;
+  const split = await (await splitter(run, given))(requested);
+  checkExamples(model, { ...options, k }, split.heldOut);
+  const { copies, count } = await markCopies(examples, call.signal);
+  const share = count === 0 ? 1 : needsSelection(requested) ? 0.9 : 0.5;
+  const mainScore = (tally: Tally<object>): number =>
+    (tally.scores() as Record<string, number>)[task.rankings[0]];
+
+  const all = task.tally();
+  const byFold: Tally<object>[] = [];
+  let [unanswered, covered, heard] = [0, 0, 0];
+  const candidate: Candidate = {
+    requested,
+    split,
+    selections: [],
+    hear(row, predicted, _, fold, seen) {
+      all.add(examples.labelAt(row), predicted);
+      if (split.foldOf) (byFold[fold] ??= task.tally()).add(examples.labelAt(row), predicted);
+      if (predicted === null) unanswered++;
+      details.add(row, seen!);
+      covered += Number(covers(seen!, examples.labelAt(row)));
+      heard++;
+    },
+  };
+  await crossValidate({ ...run, call: subProgress(call, 0, share) }, [candidate]);
+
+  // The same again without the copies, if that leaves every fold enough to train on.
+  let gain: number | null = count === 0 ? 0 : null;
+  const keep = (row: number): boolean => !copies[row];
+  if (
+    count > 0 &&
+    !split.ordered &&
+    examples.size - count - (await mostHeldOut(run, split, keep)) >= k
+  ) {
+    const distinct = task.tally();
+    const hear: Candidate['hear'] = (row, predicted) =>
+      distinct.add(examples.labelAt(row), predicted);
+    await crossValidate(
+      { ...run, onPlan: undefined, call: subProgress(call, share, 1) },
+      [{ ...candidate, requested: { ...requested, coverage: undefined }, hear }],
+      { keep },
+    );
+    gain = mainScore(all) - mainScore(distinct);
+  }
+  return {
+    ...all.scores(),
+    folds: split.foldOf ? split.folds : null,
+    spread: split.foldOf ? deviation(byFold.map(mainScore)) : null,
+    duplicates: { count, gain },
+    unanswered,
+    ...(requested.coverage !== undefined && { coverage: covered / heard }),
+    ...(split.ordered && { time: typeof given.time === 'string' ? given.time : true }),
+    ...(await details.result(options)),
+  };
+}

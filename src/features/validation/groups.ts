@@ -1,0 +1,78 @@
+/** The option `groups`, which names the examples that belong together. */
+import { knnError } from '../../base/error.js';
+import { compareLabels, isLabel, type Label } from '../../model/label.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { isList } from '../../model/input/read-rows.js';
+import { Missing } from '../table/infer/missing.js';
+import { cellText } from '../table/table.js';
+import { columnNames, otherCellAt } from '../table/example-cells.js';
+import type { Model } from '../../model/model.js';
+
+export type Groups = string | ArrayLike<Label>;
+
+/** The group of the i-th example, which is in `row`. */
+type GroupReader = (row: number, i: number) => Label;
+
+function columnReader(model: Model, column: string): GroupReader {
+  const { examples } = model;
+  const { cells, encoding } = examples;
+  const j = encoding.features.findIndex(({ name }) => name === column);
+  const columns = columnNames(model);
+  if (j < 0 && !columns.includes(column) && (model.table?.indexOf(column) ?? -1) < 0) {
+    throw knnError('unknownGroups', { column, columns });
+  }
+  const missing = new Missing(examples.schema?.missing);
+  const groupAt = (row: number): Label | undefined => {
+    if (j >= 0) {
+      const { text } = encoding.features[j];
+      if (text !== undefined) return examples.fields.texts![row][text] || undefined;
+      const cell = cells.data[row * cells.dimensions + j];
+      return encoding.features[j].oneHot ? encoding.features[j].values![cell] : cell;
+    }
+    const text = cellText(otherCellAt(model, row, column) ?? '');
+    // `NA` may be a country or a pair of initials.
+    if (text !== 'NA' && missing.asText(text)) return undefined;
+    return String(Number(text)) === text ? Number(text) : text;
+  };
+  return (row) => {
+    const group = groupAt(row);
+    if (!isLabel(group)) throw knnError('missingGroup', { id: examples.fields.id[row], column });
+    return group;
+  };
+}
+
+/** With no `groups`, those that the examples were added with. One that has none is alone. */
+function readerOf(model: Model, groups?: Groups): GroupReader {
+  const { fields } = model.examples;
+  if (groups === undefined) return (row) => fields.group![row] ?? fields.id[row];
+  if (typeof groups === 'string') return columnReader(model, groups);
+  const invalid = (value: unknown): Error =>
+    knnError('invalidOption', { name: 'groups', value, expected: 'groups' });
+  if (!isList(groups)) throw invalid(groups);
+  if (groups.length !== model.examples.size) {
+    throw knnError('wrongGroupCount', { groups: groups.length, examples: model.examples.size });
+  }
+  return (_, i) => {
+    if (!isLabel(groups[i])) throw invalid(groups[i]);
+    return groups[i];
+  };
+}
+
+/** The rows of each group, with the groups in order of their values. */
+export async function rowsByGroup(
+  model: Model,
+  groups: Groups | undefined,
+  signal?: AbortSignal,
+): Promise<number[][]> {
+  const read = readerOf(model, groups);
+  const rows = await model.examples.cells.rows(signal);
+  const members = new Map<Label, number[]>();
+  await inBlocks(rows.length, 32, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const group = read(rows[i], i);
+      if (members.has(group)) members.get(group)!.push(rows[i]);
+      else members.set(group, [rows[i]]);
+    }
+  });
+  return [...members.keys()].sort(compareLabels).map((group) => members.get(group)!);
+}

@@ -1,0 +1,183 @@
+/** A grid search, scored by cross-validation. */
+import { CALL_RULES } from '../../base/call.js';
+import { checkKeys } from '../../base/check-options.js';
+import { knnError } from '../../base/error.js';
+import { METRICS } from '../../search/metrics/metrics.js';
+import type { ClassScores } from './class-details.js';
+import { readOption, type InForce, type KnnOptions } from '../../model/options.js';
+import type { RegressionScores } from './regression-details.js';
+import { checkExamples, type Run } from '../../model/run.js';
+import { K_GRID, mayEmbed } from '../selection/grid-search.js';
+import { TASKS } from '../../model/vote/tasks.js';
+import { crossValidate, type Candidate } from './cross-validation.js';
+import { splitter, type EvaluateOptions, type Split } from './folds.js';
+import type { Examples } from '../../model/examples/examples.js';
+
+const USUAL_GRID = {
+  k: K_GRID,
+  metric: ['euclidean', 'manhattan', 'cosine'],
+  weights: ['uniform', 'distance'],
+  scale: ['none', 'standard', 'minmax'],
+} as const;
+
+/** The scalings that are worth trying on a table. Those of numbers would all leave a text as it is. */
+export function tableScales(examples: Examples): InForce['scale'][] {
+  const { features, texts } = examples.encoding;
+  return [
+    ...(texts.length < features.length
+      ? ([...USUAL_GRID.scale, 'rank', 'learned'] as const)
+      : (['none'] as const)),
+    ...(mayEmbed(examples, { metric: 'euclidean' }) ? (['embedding'] as const) : []),
+  ];
+}
+
+type Tunable = keyof typeof USUAL_GRID;
+
+const TUNABLE = Object.keys(USUAL_GRID) as Tunable[];
+
+type OneOrMore<Value> = Value | readonly Value[];
+
+/** An option that is not listed keeps its present value. With none listed, a usual grid is tried. */
+export type RegressionTuneOptions = EvaluateOptions & {
+  [Name in Tunable]?: OneOrMore<Exclude<NonNullable<KnnOptions[Name]>, 'auto'>>;
+};
+
+export interface TuneOptions extends RegressionTuneOptions {
+  /** In a list, `null` stands for none. */
+  classWeights?: OneOrMore<Exclude<KnnOptions['classWeights'], undefined>>;
+  /** What the results are ranked by. */
+  score?: keyof ClassScores;
+}
+
+type Tried = Pick<InForce, Tunable> & Pick<KnnOptions, 'classWeights'>;
+
+interface Ranking<Result> {
+  best: Result;
+  /** Best first. Equal scores keep the order of the grid. */
+  results: Result[];
+}
+
+export type TuningResult = ClassScores & { options: Tried };
+export type Tuning = Ranking<TuningResult>;
+export type RegressionTuning = Ranking<RegressionScores & { options: Tried }>;
+
+function listed<Name extends Tunable | 'classWeights'>(
+  name: Name,
+  grid: TuneOptions,
+  present: InForce,
+): InForce[Name][] {
+  const values: unknown[] = [grid[name] ?? present[name]].flat();
+  const read = values.map((value) =>
+    name === 'classWeights' && !value ? undefined : readOption(name, value),
+  );
+  if (read.length === 0 || read.includes('auto' as never)) {
+    throw knnError('invalidOption', {
+      name,
+      value: values[read.indexOf('auto' as never)] ?? values,
+      expected: 'values',
+    });
+  }
+  return [...new Set(read)] as InForce[Name][];
+}
+
+/** Those of the usual values of k that leave every fold enough to train on, under each of the scalings. */
+export async function usualKs(
+  run: Run,
+  given: EvaluateOptions,
+  scales: readonly InForce['scale'][],
+): Promise<number[]> {
+  const splitFor = await splitter(run, given);
+  let heldOut = 0;
+  for (const scale of scales) {
+    heldOut = Math.max(heldOut, (await splitFor({ k: 1, scale })).heldOut);
+  }
+  return K_GRID.filter((k) => k === 1 || k <= run.model.examples.size - heldOut);
+}
+
+async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
+  const { metric } = run.options;
+  const fixedUnits = !!METRICS[metric].domain;
+  const { schema } = run.model.examples;
+  const scale = fixedUnits
+    ? (['none'] as const)
+    : schema
+      ? tableScales(run.model.examples)
+      : USUAL_GRID.scale;
+  return {
+    ...USUAL_GRID,
+    k: await usualKs(run, given, scale),
+    scale,
+    ...(fixedUnits && { metric }),
+    ...(given.score === 'balancedAccuracy' && { classWeights: [null, 'balanced'] }),
+  };
+}
+
+/** Each combination gets the score that `evaluate` would give under it, were `unknown` not set. */
+export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ options: Tried }>> {
+  const { model, options } = run;
+  const task = TASKS[options.task];
+  checkKeys(given, [
+    ...TUNABLE,
+    'folds',
+    'groups',
+    'time',
+    ...Object.keys(CALL_RULES),
+    ...task.tuneOptions,
+  ]);
+  const score = given.score ?? task.rankings[0];
+  if (!task.rankings.includes(score)) {
+    throw knnError('invalidOption', { name: 'score', value: score, expected: task.rankings });
+  }
+  checkExamples(model, { ...options, k: 0 });
+  const usual = [...TUNABLE, 'classWeights' as const].every(
+    (name) => (given[name] ?? undefined) === undefined,
+  );
+  const grid = usual ? await usualGrid(run, given) : given;
+  const each = <Name extends Tunable | 'classWeights'>(name: Name): InForce[Name][] =>
+    listed(name, grid, options);
+  const combinations = each('metric').flatMap((metric) =>
+    each('scale').flatMap((scale) =>
+      each('classWeights').flatMap((classWeights) =>
+        each('weights').map((weights) => ({ metric, weights, scale, classWeights })),
+      ),
+    ),
+  );
+  const ks = each('k').sort((a, b) => a - b);
+
+  const splitFor = await splitter(run, given);
+  const candidates: Candidate[] = [];
+  const entries: { options: Tried; tally: ReturnType<typeof task.tally> }[] = [];
+  for (const { classWeights, ...tried } of combinations) {
+    const parts = new Map<Split, typeof entries>();
+    for (const k of ks) {
+      const split = await splitFor({ k, scale: tried.scale });
+      checkExamples(model, { ...options, classWeights, k }, split.heldOut);
+      const entry = {
+        options: { k, ...tried, ...(grid.classWeights && { classWeights: classWeights ?? null }) },
+        tally: task.tally(),
+      };
+      entries.push(entry);
+      parts.set(split, [...(parts.get(split) ?? []), entry]);
+    }
+    for (const [split, part] of parts) {
+      candidates.push({
+        split,
+        requested: {
+          ...options,
+          ...tried,
+          classWeights,
+          k: part[0].options.k,
+          coverage: undefined,
+          unknown: undefined,
+        },
+        ks: part.map((entry) => entry.options.k),
+        hear: (row, predicted, i) => part[i].tally.add(model.examples.labelAt(row), predicted),
+      });
+    }
+  }
+  await crossValidate(run, candidates);
+  const results = entries.map((entry) => ({ options: entry.options, ...entry.tally.scores() }));
+  const scoreOf = (result: object): number => (result as Record<string, number>)[score];
+  results.sort((a, b) => scoreOf(b) - scoreOf(a));
+  return { best: results[0], results };
+}

@@ -1,0 +1,82 @@
+/** An order of the examples that looks random, and does not depend on the order in which they came. */
+import { encodingOf, withUsedCategories } from './schema.js';
+import { copyValues } from '../../base/matrix.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { lowerBound, sorted } from '../../base/sorting.js';
+import type { Examples } from './examples.js';
+import { recoder } from './records.js';
+
+/** Writes a row's cells to `out`, encoded as after a fit of just these examples. A missing number is infinite. */
+function canonicalWriter(examples: Examples): {
+  length: number;
+  write(row: number, out: Float64Array): void;
+} {
+  const { schema, cells } = examples;
+  const { data, dimensions } = cells;
+  if (!schema) {
+    return {
+      length: dimensions,
+      write: (row, out) => copyValues(data, row * dimensions, dimensions, out, 0),
+    };
+  }
+  const { features, dimensions: length } = encodingOf(
+    withUsedCategories(schema, examples.cellCounts!.values),
+  );
+  const recoders = examples.encoding.features.map((slot, j) => recoder(slot, features[j]));
+  const write = (row: number, out: Float64Array): void => {
+    out.fill(0);
+    for (let j = 0; j < dimensions; j++) {
+      const { column, oneHot } = features[j];
+      const cell = data[row * dimensions + j];
+      if (!oneHot) out[column] = Number.isNaN(cell) ? Infinity : cell;
+      else if (cell >= 0) out[column + (recoders[j]?.(cell) ?? cell)] = 1;
+    }
+  };
+  return { length, write };
+}
+
+/** Hashes a row's cells, label and sample weight to a whole number of 53 bits. */
+function rowHasher(examples: Examples): (row: number) => number {
+  const { length, write } = canonicalWriter(examples);
+  const values = new Float64Array(length + 1);
+  const words = new Int32Array(values.buffer);
+  return (row) => {
+    const label = examples.labelAt(row);
+    const weight = examples.fields.weight?.[row] ?? 1;
+    write(row, values);
+    values[length] = typeof label === 'number' ? label : 0;
+    const text = (typeof label === 'string' ? label : '') + (weight === 1 ? '' : `\0${weight}`);
+    let low = 1;
+    let high = 2;
+    for (let i = 0; i < words.length + text.length; i++) {
+      const word = i < words.length ? words[i] : text.charCodeAt(i - words.length);
+      low = Math.imul(low ^ word, 0x9e3779b1);
+      low ^= low >>> 15;
+      high = Math.imul(high + low, 0x85ebca6b);
+      high ^= high >>> 13;
+    }
+    return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  };
+}
+
+/** The rows by their hashes, which it also gives. Equal examples are next to each other, in order of id. */
+export async function contentOrder(
+  examples: Examples,
+  signal?: AbortSignal,
+): Promise<{ rows: Uint32Array; hashes: Float64Array }> {
+  const present = await examples.cells.rows(signal);
+  const hashOf = rowHasher(examples);
+  const unsorted = new Float64Array(present.length);
+  await inBlocks(present.length, 4 * examples.dimensions, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) unsorted[i] = hashOf(present[i]);
+  });
+  const hashes = await sorted(unsorted.slice(), signal);
+  const [rows, taken] = [new Uint32Array(present.length), new Uint32Array(present.length)];
+  await inBlocks(present.length, 32, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const first = lowerBound(hashes, unsorted[i]);
+      rows[first + taken[first]++] = present[i];
+    }
+  });
+  return { rows, hashes };
+}

@@ -1,0 +1,134 @@
+/** Between records and rows of numbers: missing numbers are imputed, and categories are one-hot encoded. */
+import { encodingOf, isNumber, type Encoding, type Schema } from './schema.js';
+import { checkSize } from '../../base/limits.js';
+import { NUMBER_TYPES, typeOf, type Matrix } from '../../base/matrix.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { CellCounts } from './cell-counts.js';
+import type { Examples } from './examples.js';
+import type { Fields, JsonTexts } from './fields.js';
+import { imputedValues } from './impute.js';
+import type { Records } from './records.js';
+import { cellOfText } from '../../features/table/columns/text.js';
+import type { FeatureRows } from '../../features/text/feature.js';
+
+type MixtureEntry = [feature: number, category: string, value: number];
+
+/** Cells, with any mixtures of categories. */
+export type RecordCells = Pick<Records, 'cells'> & {
+  fields?: Pick<Fields, 'mixture' | 'texts' | 'vectors'>;
+};
+
+/** Whether records with no gaps are their own encoding. */
+export function isPlain({ hasCategories, texts }: Encoding): boolean {
+  return !hasCategories && texts.length === 0;
+}
+
+/** The rows from `first` on. `imputed` is absent if none of them lacks a number. They may share the cells' array. */
+export async function encodeCells(
+  { cells, fields }: RecordCells,
+  schema: Schema | undefined,
+  imputed: Float64Array | undefined,
+  first: number,
+  signal?: AbortSignal,
+): Promise<Matrix> {
+  const count = cells.count - first;
+  const encoding = schema && encodingOf(schema);
+  if (!encoding || (isPlain(encoding) && !imputed)) {
+    const { data, dimensions } = cells;
+    return { data: data.subarray(first * dimensions, cells.count * dimensions), dimensions, count };
+  }
+  const { features, dimensions } = encoding;
+  const mixtures = fields?.mixture;
+  checkSize(count, dimensions);
+  const data = new NUMBER_TYPES[imputed || mixtures ? NUMBER_TYPES.length - 1 : typeOf(cells.data)](
+    count * dimensions,
+  );
+  await inBlocks(count, dimensions, { signal }, (start, end) => {
+    features.forEach(({ column, oneHot, text }, j) => {
+      for (let row = start; text === undefined && row < end; row++) {
+        const cell = cells.data[(first + row) * features.length + j];
+        if (!oneHot) {
+          data[row * dimensions + column] = Number.isNaN(cell) ? (imputed?.[j] ?? 0) : cell;
+        } else if (cell >= 0) data[row * dimensions + column + cell] = 1;
+      }
+    });
+    for (let row = start; mixtures && row < end; row++) {
+      for (const [j, category, value] of JSON.parse(
+        mixtures[first + row] ?? '[]',
+      ) as MixtureEntry[]) {
+        const code = features[j]?.oneHot ? features[j].values!.indexOf(category) : -1;
+        if (code >= 0) data[row * dimensions + features[j].column + code] = value;
+      }
+    }
+  });
+  return { data, dimensions, count };
+}
+
+/** The examples' means, for cells with these counts of missing values. Nothing if none lacks a number. */
+export async function meansFor(
+  examples: Examples,
+  counts?: CellCounts,
+  signal?: AbortSignal,
+): Promise<Float64Array | undefined> {
+  const lacksNumber = counts?.missing.some(
+    (count, j) => count > 0 && isNumber(examples.encoding.features[j]),
+  );
+  return lacksNumber ? imputedValues(examples, counts!.missing, signal) : undefined;
+}
+
+/** Cells under the examples' schema as rows of numbers, with the examples' means for those that are missing. */
+export async function encodeQueries(
+  examples: Examples,
+  queries: RecordCells,
+  signal?: AbortSignal,
+): Promise<FeatureRows> {
+  const { schema } = examples;
+  const counts = schema && (await CellCounts.of(schema, queries.cells, undefined, signal));
+  const rows = await encodeCells(
+    queries,
+    schema,
+    await meansFor(examples, counts, signal),
+    0,
+    signal,
+  );
+  const { texts, vectors } = queries.fields ?? {};
+  return texts ? { ...rows, texts, vectors } : rows;
+}
+
+/** The cells that rows of numbers stand for. A block of zeros is a missing category. */
+export async function decodeRows(
+  rows: FeatureRows,
+  schema: Schema | undefined,
+  signal?: AbortSignal,
+): Promise<RecordCells> {
+  if (!schema || isPlain(encodingOf(schema))) return { cells: rows };
+  const { features } = encodingOf(schema);
+  const { count, dimensions } = rows;
+  const data = new Float64Array(count * features.length);
+  let mixture: JsonTexts | undefined;
+  await inBlocks(count, 4 * dimensions, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const mixed: MixtureEntry[] = [];
+      features.forEach(({ column, width, oneHot, values, text }, j) => {
+        const at = row * dimensions + column;
+        const codes: number[] = [];
+        for (let code = 0; oneHot && code < width; code++) {
+          if (rows.data[at + code] !== 0) codes.push(code);
+        }
+        const single = codes.length === 1 && rows.data[at + codes[0]] === 1;
+        const own = text === undefined ? rows.data[at] : cellOfText(rows.texts![row][text]);
+        data[row * features.length + j] = !oneHot ? own : single ? codes[0] : NaN;
+        for (const code of single ? [] : codes) {
+          mixed.push([j, values![code], rows.data[at + code]]);
+        }
+      });
+      if (mixed.length > 0) {
+        (mixture ??= new Array<undefined>(count).fill(undefined))[row] = JSON.stringify(mixed);
+      }
+    }
+  });
+  return {
+    cells: { data, dimensions: features.length, count },
+    fields: { mixture, texts: rows.texts, vectors: rows.vectors },
+  };
+}

@@ -1,0 +1,131 @@
+/**
+ * What is known of each example beside its cells. Selecting, adding, undo, the model file and the store
+ * carry whatever is declared here, without naming it.
+ */
+import { extended } from '../../search/corpus.js';
+import { MAX_MAGNITUDE, MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { TableRecord } from '../../features/table/table.js';
+import { isLabel } from '../label.js';
+
+/** Per row, a JSON text if it has one. */
+export type JsonTexts = (string | undefined)[];
+
+export const NO_ROW = 2 ** 32 - 1;
+
+/** One entry per row, perhaps with spare room after the last. A field that no row has is absent. */
+export interface Fields {
+  /** Ascending. Records get them when they become examples. */
+  id?: Uint32Array;
+  /** A position in the records' `labels`. */
+  label: Uint32Array;
+  /** Multiplies the example's vote. */
+  weight?: Float64Array;
+  /** Its index in the table that was fitted. */
+  sourceRow?: Uint32Array;
+  payload?: JsonTexts;
+  /** For a row of numbers whose category columns are not one-hot: `[feature, category, value]` for each that is not 0. */
+  mixture?: JsonTexts;
+  /** What it was added with, such as a recording. Validation holds a group out together. */
+  group?: JsonTexts;
+  /** One for each text column, or a picture's thumbnail. A missing one is empty. */
+  texts?: string[][];
+  /** What the schema's embedder makes of each of those. A row may lack them until they are needed. */
+  vectors?: (Float32Array[] | undefined)[];
+  /** The cells of an added record that are no features, such as its name or its group. */
+  otherCells?: (TableRecord | undefined)[];
+}
+
+export type FieldName = keyof Fields;
+
+export interface FieldDescriptor {
+  /** Without it, the entries are any values in a plain array. */
+  type?: Uint32ArrayConstructor | Float64ArrayConstructor;
+  /** The entry of a row that has none. */
+  absent?: number;
+  /** Checks an entry from a saved file. */
+  isValid?(entry: never): boolean;
+  /** Set for one that is never saved or stored, as the user did not ask to keep it. */
+  transient?: true;
+}
+
+export const isSampleWeight = (value: unknown): boolean =>
+  typeof value === 'number' && value >= 0 && value <= MAX_SAMPLE_WEIGHT;
+
+export const FIELDS: Record<FieldName, FieldDescriptor> = {
+  id: { type: Uint32Array },
+  label: { type: Uint32Array },
+  weight: { type: Float64Array, absent: 1, isValid: isSampleWeight },
+  sourceRow: { type: Uint32Array, absent: NO_ROW },
+  payload: {},
+  mixture: {
+    isValid: (entries: unknown[][]) =>
+      entries.every(([, , value]) => typeof value === 'number' && Math.abs(value) <= MAX_MAGNITUDE),
+  },
+  group: { isValid: isLabel },
+  texts: {},
+  vectors: {},
+  otherCells: { transient: true },
+};
+
+export const FIELD_NAMES = Object.keys(FIELDS) as FieldName[];
+
+type Entries = { [row: number]: unknown; length: number };
+
+function blank(name: FieldName, count: number): Entries {
+  const { type, absent } = FIELDS[name];
+  return type ? new type(count).fill(absent ?? 0) : new Array(count).fill(undefined);
+}
+
+const namesIn = (...all: Fields[]): FieldName[] =>
+  FIELD_NAMES.filter((name) => all.some((fields) => fields[name]));
+
+export async function pickFields(
+  fields: Fields,
+  rows: Uint32Array,
+  signal?: AbortSignal,
+): Promise<Fields> {
+  const picked: Partial<Record<FieldName, Entries>> = {};
+  for (const name of namesIn(fields)) {
+    const [from, to] = [fields[name]!, (picked[name] = blank(name, rows.length))];
+    await inBlocks(rows.length, 2, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) to[i] = from[rows[i]];
+    });
+  }
+  return picked as Fields;
+}
+
+/** The first `count` rows of `fields`, then `added`. It writes into their spare room, so those rows stay as they are. */
+export function appendFields(
+  fields: Fields,
+  count: number,
+  added: Fields,
+  addedCount: number,
+): Fields {
+  const joined: Partial<Record<FieldName, Entries>> = {};
+  for (const name of namesIn(fields, added)) {
+    const [own, extra] = [
+      fields[name] ?? blank(name, count),
+      added[name] ?? blank(name, addedCount),
+    ];
+    if (Array.isArray(own)) for (let i = 0; i < addedCount; i++) own[count + i] = extra[i];
+    joined[name] = Array.isArray(own)
+      ? own
+      : extended(own as Uint32Array, count, (extra as Uint32Array).subarray(0, addedCount));
+  }
+  return joined as Fields;
+}
+
+/** Those that are saved and stored, with no spare room. */
+export function lastingFields(fields: Fields, count: number): Fields {
+  const names = namesIn(fields).filter((name) => !FIELDS[name].transient);
+  return Object.fromEntries(
+    names.map((name) => [name, fields[name]!.slice(0, count)]),
+  ) as unknown as Fields;
+}
+
+export function textLength(texts: JsonTexts | undefined, count: number): number {
+  let length = 0;
+  for (let row = 0; texts && row < count; row++) length += texts[row]?.length ?? 0;
+  return length;
+}

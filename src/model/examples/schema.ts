@@ -1,0 +1,235 @@
+/** How a model's table was read. It is saved with the model, and applied to every later row. */
+import {
+  retyped,
+  withValues,
+  type CategorySpec,
+  type OrdinalSpec,
+} from '../../features/table/columns/category.js';
+import { isTextList } from '../../features/table/columns/column-type.js';
+import {
+  COLUMNS,
+  descriptorOf,
+  lengthOf,
+  valuesOf,
+  type ColumnSpec,
+} from '../../features/table/columns/columns.js';
+import type { Wanted } from '../../features/table/readers/reader.js';
+
+export type SchemaColumn = ColumnSpec & {
+  name: string;
+  /** Its column in the table, counted from 0. */
+  position?: number;
+};
+
+export interface Schema {
+  label: string;
+  /** How the table writes the labels that are numbers, where JavaScript would write them otherwise. */
+  spellings?: [label: number, text: string][];
+  features: SchemaColumn[];
+  /** Set if the features are a latitude and then a longitude. */
+  places?: true;
+  matchCase: boolean;
+  missing?: string[];
+  missingIn?: Readonly<Record<string, readonly string[]>>;
+  /** The columns that make an example's payload. */
+  keep?: string[];
+  /** The column of sample weights. */
+  sampleWeights?: string;
+  /** The embedder that made the vectors of the texts or pictures, and their length. */
+  embedder?: { id: string; length: number };
+  /** How many columns the table had, and which was the label, for later tables that have no header. */
+  layout?: { width: number; label: number };
+}
+
+/** One number of a record: a cell, or an item of a list. It fills `width` columns of the encoded row, from `column` on. */
+export interface FeatureSlot {
+  name: string;
+  column: number;
+  width: number;
+  /** The table's column that it comes from, if there was a table. */
+  source?: SchemaColumn;
+  /** The values that it is a code for, if it is one. */
+  values?: readonly string[];
+  oneHot?: boolean;
+  /** For a text, its position among a record's texts. */
+  text?: number;
+}
+
+export function isNumber({ oneHot, text }: FeatureSlot): boolean {
+  return !oneHot && text === undefined;
+}
+
+/** Where the features of a record go in its encoded row. */
+export interface Encoding {
+  features: FeatureSlot[];
+  dimensions: number;
+  /** Per column of the encoded row. */
+  featureOf: Uint32Array;
+  oneHot: boolean[];
+  hasCategories: boolean;
+  /** The features that are texts. */
+  texts: FeatureSlot[];
+}
+
+function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encoding {
+  let dimensions = 0;
+  const features = slots.map((slot) => {
+    const width = slot.oneHot ? slot.values!.length : 1;
+    return { ...slot, width, column: (dimensions += width) - width };
+  });
+  const featureOf = new Uint32Array(dimensions);
+  features.forEach(({ column, width }, f) => featureOf.fill(f, column, column + width));
+  const oneHot = Array.from(featureOf, (f) => !!features[f].oneHot);
+  const texts = features.filter(({ text }) => text !== undefined);
+  return { features, dimensions, featureOf, oneHot, hasCategories: oneHot.includes(true), texts };
+}
+
+const encodings = new WeakMap<Schema, Encoding>();
+
+export function encodingOf(schema: Schema): Encoding {
+  if (!encodings.has(schema)) {
+    let texts = 0;
+    const slots = schema.features.flatMap((source) => {
+      const { name } = source;
+      const { length, oneHot, hasText } = descriptorOf(source);
+      return length
+        ? Array.from({ length: length(source) }, (_, j) => ({ name: `${name}[${j}]`, source }))
+        : { name, source, values: valuesOf(source), oneHot, text: hasText && texts++ };
+    });
+    encodings.set(schema, encodingOfSlots(slots));
+  }
+  return encodings.get(schema)!;
+}
+
+/** Rows of numbers are their own encoding, with the features x1, x2 and so on. */
+export function plainEncoding(dimensions: number): Encoding {
+  return encodingOfSlots(Array.from({ length: dimensions }, (_, j) => ({ name: `x${j + 1}` })));
+}
+
+/** How many numbers a record of this schema is. */
+export function recordLength({ features }: Schema): number {
+  return features.reduce((sum, column) => sum + lengthOf(column), 0);
+}
+
+type CodedSpec = CategorySpec | OrdinalSpec;
+
+/** The schema with each coded column changed. `slot` is its place in a record. It is the same object if none has changed. */
+function mapCoded(
+  schema: Schema,
+  change: (spec: CodedSpec, slot: FeatureSlot, position: number) => CodedSpec,
+): Schema {
+  const changed = new Map<SchemaColumn, SchemaColumn>();
+  encodingOf(schema).features.forEach((slot, position) => {
+    const source = slot.source!;
+    const spec = slot.values ? change(source as CodedSpec, slot, position) : source;
+    if (spec !== source) {
+      changed.set(source, { ...spec, name: source.name, position: source.position });
+    }
+  });
+  return changed.size > 0
+    ? { ...schema, features: schema.features.map((column) => changed.get(column) ?? column) }
+    : schema;
+}
+
+/** By place in a record, how many examples have each value of a coded column. */
+export type ValueCounts = readonly (ArrayLike<number> | undefined)[];
+
+const used = ({ values }: FeatureSlot, counts: ArrayLike<number>): string[] =>
+  values!.filter((_, code) => counts[code] > 0);
+
+/** `schema` with the values that only `other` has, sorted in as a fit would. They must have the same columns. */
+export function withValuesOf(schema: Schema, other: Schema): Schema {
+  const theirs = encodingOf(other).features;
+  return mapCoded(schema, (spec, { values }, position) => {
+    if (values === theirs[position].values) return spec;
+    const own = new Set(values);
+    const added = theirs[position].values!.filter((value) => value && !own.has(value));
+    return added.length > 0
+      ? withValues(spec, [...values!.filter(Boolean), ...added].sort())
+      : spec;
+  });
+}
+
+/** With the types that a fit would give these values: low, medium and high are ordinal, but low and high are not. */
+export function withFittingTypes(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, slot, position) => {
+    const values = used(slot, counts[position]!);
+    return values.length > 0 ? retyped(spec, values) : spec;
+  });
+}
+
+/** With the categories that a fit would list: those in use, sorted. */
+export function withUsedCategories(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, slot, position) => {
+    const values = used(slot, counts[position]!).sort();
+    return slot.oneHot ? withValues(spec, values.length > 0 ? values : ['']) : spec;
+  });
+}
+
+/** With an empty name for each category that is not in use. Its column stays. */
+export function withoutUnusedNames(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, { values, oneHot }, position) =>
+    oneHot
+      ? withValues(
+          spec,
+          values!.map((value, code) => (counts[position]![code] > 0 ? value : '')),
+        )
+      : spec,
+  );
+}
+
+export function hasPictures(schema?: Schema): boolean {
+  return schema?.features[0].type === 'picture';
+}
+
+export const isCount = (value: unknown): boolean =>
+  Number.isSafeInteger(value) && (value as number) >= 0;
+
+/** Checks a schema from a saved file. It may throw, where a field is not even of the right kind. */
+export function isSchema({
+  label,
+  spellings = [],
+  features,
+  matchCase,
+  missing = [],
+  missingIn = {},
+  keep = [],
+  sampleWeights = '',
+  layout,
+  embedder,
+}: Schema): boolean {
+  const isColumn = (column: SchemaColumn): boolean =>
+    typeof column.name === 'string' &&
+    (!layout || (isCount(column.position) && column.position! < layout.width)) &&
+    Object.hasOwn(COLUMNS, column.type) &&
+    descriptorOf(column).isValid(column);
+  return (
+    isTextList([label, sampleWeights]) &&
+    spellings.every(([value, text]) => typeof value === 'number' && typeof text === 'string') &&
+    typeof matchCase === 'boolean' &&
+    isTextList(missing) &&
+    isWordsByColumn(missingIn) &&
+    isTextList(keep) &&
+    (!layout || (isCount(layout.width) && isCount(layout.label))) &&
+    (!embedder ||
+      (typeof embedder.id === 'string' && isCount(embedder.length) && embedder.length > 0)) &&
+    features.length > 0 &&
+    features.every(isColumn) &&
+    features.every(({ type }) => type !== 'picture' || (features.length === 1 && !!embedder))
+  );
+}
+
+export function isWordsByColumn(value: unknown): boolean {
+  return (
+    typeof value === 'object' &&
+    !!value &&
+    !Array.isArray(value) &&
+    Object.values(value).every(isTextList)
+  );
+}
+
+export function wantedBy(schema?: Schema): Wanted {
+  const features = schema?.features ?? [];
+  const loneText = features.length === 1 && descriptorOf(features[0]).hasText;
+  return { wanted: features.map(({ name }) => name), loneText };
+}

@@ -1,0 +1,130 @@
+/** The sections of a model file that hold the per-row fields. */
+import { encodingOf, type Schema } from '../examples/schema.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { isVectorValue } from '../../features/embedder/embedder.js';
+import {
+  FIELD_NAMES,
+  FIELDS,
+  type FieldName,
+  type Fields,
+  type JsonTexts,
+} from '../examples/fields.js';
+import type { Records } from '../examples/records.js';
+import { areTexts } from '../../features/text/feature.js';
+import { arrayIn, damaged, type Container, type SectionArray } from './container.js';
+import type { Header } from './header.js';
+import { readLines, writeLines } from './json-lines.js';
+import { MAX_PAYLOAD } from '../../base/limits.js';
+
+const LASTING_FIELDS = FIELD_NAMES.filter((name) => !FIELDS[name].transient);
+
+const textColumns = (schema?: Schema): number => (schema ? encodingOf(schema).texts.length : 0);
+
+/** End to end, with NaN for a row that has none yet. */
+async function writeVectors(
+  { schema, cells, fields }: Records,
+  signal?: AbortSignal,
+): Promise<Float32Array> {
+  const { length } = schema!.embedder!;
+  const width = textColumns(schema) * length;
+  const data = new Float32Array(cells.count * width);
+  await inBlocks(cells.count, width, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const own = fields.vectors![row];
+      if (!own) data.fill(NaN, row * width, (row + 1) * width);
+      own?.forEach((vector, column) => data.set(vector, row * width + column * length));
+    }
+  });
+  return data;
+}
+
+async function readVectors(
+  { header: { count, schema }, arrays }: Container<Header>,
+  signal?: AbortSignal,
+): Promise<Fields['vectors']> {
+  const [columns, length] = [textColumns(schema), schema?.embedder?.length ?? 0];
+  if (columns * length === 0) throw damaged('fields');
+  const data = arrayIn(arrays, 'vectors', [Float32Array], count * columns * length);
+  const vectors: Fields['vectors'] = [];
+  await inBlocks(count, 8 * columns * length, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      const own = Array.from({ length: columns }, (_, column) => {
+        const at = (row * columns + column) * length;
+        return data.slice(at, at + length);
+      });
+      const lacking = own[0].every(Number.isNaN);
+      if (!lacking && !own.every((vector) => vector.every(isVectorValue))) throw damaged('fields');
+      vectors.push(lacking ? undefined : own);
+    }
+  });
+  return vectors;
+}
+
+export async function fieldSections(
+  records: Records,
+  signal?: AbortSignal,
+): Promise<Partial<Record<FieldName, SectionArray>>> {
+  const {
+    fields,
+    cells: { count },
+  } = records;
+  const sections: Partial<Record<FieldName, SectionArray>> = {};
+  for (const name of LASTING_FIELDS.filter((each) => fields[each])) {
+    const entries = fields[name] as Uint32Array | JsonTexts;
+    if (name === 'vectors') sections[name] = await writeVectors(records, signal);
+    else if (!Array.isArray(entries)) sections[name] = entries.subarray(0, count);
+    else {
+      const lineAt = (row: number): string | undefined =>
+        name === 'texts' ? JSON.stringify(entries[row]) : entries[row];
+      sections[name] = await writeLines(lineAt, count, signal);
+    }
+  }
+  return sections;
+}
+
+async function readField(
+  file: Container<Header>,
+  name: FieldName,
+  signal?: AbortSignal,
+): Promise<unknown> {
+  const {
+    header: { count, schema },
+    arrays,
+  } = file;
+  const { type, isValid = () => true } = FIELDS[name];
+  if (name === 'vectors') return readVectors(file, signal);
+  if (type) {
+    const array = arrayIn(arrays, name, [type], count).slice();
+    if (FIELDS[name].isValid && !array.every((entry) => isValid(entry as never))) {
+      throw damaged('fields');
+    }
+    return array;
+  }
+  return readLines(arrayIn(arrays, name, [Uint8Array]), count, signal, (line) => {
+    const entry: unknown = line && JSON.parse(line);
+    const valid =
+      name === 'texts'
+        ? areTexts(entry, textColumns(schema))
+        : !line || (line.length <= MAX_PAYLOAD && isValid(entry as never));
+    if (!valid) throw new RangeError();
+    return name === 'texts' ? entry : line || undefined;
+  });
+}
+
+export async function readFields(file: Container<Header>, signal?: AbortSignal): Promise<Fields> {
+  const { count, labels, nextId, schema } = file.header;
+  const needed = ['id', 'label', count > 0 && textColumns(schema) > 0 && 'texts'];
+  const entries: Record<string, unknown> = {};
+  for (const name of LASTING_FIELDS.filter((each) => file.arrays[each] || needed.includes(each))) {
+    entries[name] = await readField(file, name, signal);
+  }
+  const fields = entries as unknown as Required<Fields>;
+  if (fields.texts && textColumns(schema) === 0) throw damaged('fields');
+  await inBlocks(count, 2, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      if (fields.id[row] >= (row + 1 < count ? fields.id[row + 1] : nextId)) throw damaged('ids');
+      if (fields.label[row] >= labels.length) throw damaged('labels');
+    }
+  });
+  return fields;
+}

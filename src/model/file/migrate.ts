@@ -1,0 +1,157 @@
+/** Brings a model file of version 1 or 2 to the present one. Those held encoded rows, from which this recovers the records. */
+import {
+  encodingOf,
+  isSchema,
+  recordLength,
+  type Schema,
+  type SchemaColumn,
+} from '../examples/schema.js';
+import { checkSize } from '../../base/limits.js';
+import { NUMBER_TYPES, resized, type Matrix } from '../../base/matrix.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { decodeRows } from '../examples/encoding.js';
+import { NO_ROW } from '../examples/fields.js';
+import { reindexed } from '../scaling/learned.js';
+import { arrayIn, damaged, type Arrays, type Container, type Section } from './container.js';
+import { checkRequirements, type Header, type SavedSelection } from './header.js';
+import { writeLines } from './json-lines.js';
+
+type OldColumn = SchemaColumn & { mean?: number; means?: number[] };
+
+interface HeaderV2 extends Omit<Header, 'schema' | 'selection'> {
+  schema?: Omit<Schema, 'features'> & { features: OldColumn[] };
+  chosen?: Pick<SavedSelection, 'task' | 'k' | 'scale' | 'cancelled'>;
+  sections: Section[];
+}
+
+interface HeaderV1 extends Omit<HeaderV2, 'requires' | 'schema' | 'sections'> {
+  type: Section['type'];
+  encoding?: HeaderV2['schema'];
+}
+
+const REQUIREMENTS_V2 = ['choices', 'weights', 'regression', 'search', 'haversine'];
+
+/** Version 1 has three sections in a fixed order, and two types of feature, which its fields tell apart. */
+function fromVersion1({ type, encoding, ...header }: HeaderV1): HeaderV2 {
+  const { count, dimensions } = header;
+  const typed = (column: object): OldColumn =>
+    ({ ...column, type: 'categories' in column ? 'category' : 'number' }) as OldColumn;
+  return {
+    ...header,
+    requires: [],
+    schema: encoding && { ...encoding, features: encoding.features.map(typed) },
+    sections: [
+      { name: 'ids', type: 'uint32', length: count, offset: 0 },
+      { name: 'groups', type: 'uint32', length: count, offset: 4 * count },
+      { name: 'rows', type, length: count * dimensions, offset: 8 * count },
+    ],
+  };
+}
+
+/** The means move from the columns to `legacyMeans`. */
+function schemaFrom(old: HeaderV2['schema']): { schema?: Schema; legacyMeans: number[] } {
+  if (!old) return { legacyMeans: [] };
+  const features = old.features.map((column) => {
+    const { means } = column;
+    const rest = Object.entries(column).filter(([key]) => key !== 'mean' && key !== 'means');
+    return { ...Object.fromEntries(rest), ...(means && { length: means.length }) } as SchemaColumn;
+  });
+  const schema = { ...old, features };
+  if (!isSchema(schema)) throw damaged('header');
+  return {
+    schema,
+    legacyMeans: old.features.flatMap(
+      ({ type, mean, means }) => means ?? (type === 'category' ? 0 : mean!),
+    ),
+  };
+}
+
+/** `gaps` has a bit at `id × dimensions + column` for each mean that stood in for a missing number. */
+async function withMissing(
+  cells: Matrix,
+  schema: Schema,
+  ids: Uint32Array,
+  gaps: Uint8Array,
+  signal?: AbortSignal,
+): Promise<Matrix> {
+  const { features, dimensions } = encodingOf(schema);
+  const { length } = cells.data;
+  const data = await resized(cells.data, length, NUMBER_TYPES.length - 1, length, signal);
+  await inBlocks(cells.count, 4 * features.length, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      features.forEach(({ column }, j) => {
+        const bit = ids[row] * dimensions + column;
+        if (gaps[Math.floor(bit / 8)] & (1 << (bit % 8))) data[row * features.length + j] = NaN;
+      });
+    }
+  });
+  return { ...cells, data };
+}
+
+/** The learned scaling was by encoded column. */
+function learnedFrom(old: Arrays, schema: Schema | undefined, width: number): Arrays {
+  const starts = arrayIn(old, 'knotStarts', [Uint32Array], width + 1);
+  const [from, to] = ['knotsFrom', 'knotsTo'].map((name) =>
+    arrayIn(old, name, [Float64Array], starts[width]),
+  );
+  const byColumn = { starts, from, to, weight: arrayIn(old, 'weights', [Float64Array], width) };
+  const learned = schema
+    ? reindexed(
+        byColumn,
+        encodingOf(schema).features.map(({ column }) => column),
+      )
+    : byColumn;
+  return Object.fromEntries(
+    Object.entries(learned).map(([name, array]) => [`learned.${name}`, array]),
+  );
+}
+
+export async function migrate(
+  version: number,
+  parsed: unknown,
+  arraysOf: (sections: Section[]) => Arrays,
+  signal?: AbortSignal,
+): Promise<Container<Header>> {
+  if (version === 2) checkRequirements(parsed, REQUIREMENTS_V2);
+  const { chosen, sections, ...header } =
+    version === 1 ? fromVersion1(parsed as HeaderV1) : (parsed as HeaderV2);
+  const old = arraysOf(sections);
+  const { count } = header;
+  const { schema, legacyMeans } = schemaFrom(header.schema);
+  const dimensions = schema ? encodingOf(schema).dimensions : header.dimensions;
+  const ids = arrayIn(old, 'ids', [Uint32Array], count);
+  const rows = { data: arrayIn(old, 'rows', NUMBER_TYPES, count * dimensions), dimensions, count };
+  checkSize(count, dimensions);
+  const { cells, fields } = await decodeRows(rows, schema, signal);
+  const origins = old.origins && arrayIn(old, 'origins', [Uint32Array]);
+  const arrays = {
+    cells: (schema && old.gaps
+      ? await withMissing(cells, schema, ids, arrayIn(old, 'gaps', [Uint8Array]), signal)
+      : cells
+    ).data,
+    id: ids,
+    label: old.groups,
+    sourceRow: origins && ids.map((id) => origins[id] ?? NO_ROW),
+    payload: old.payloads,
+    mixture: fields?.mixture && (await writeLines((row) => fields.mixture![row], count, signal)),
+    ...(chosen && old.weights && learnedFrom(old, schema, dimensions)),
+  };
+  const selection = chosen && {
+    task: chosen.task,
+    k: chosen.k,
+    scale: chosen.scale,
+    cancelled: chosen.cancelled,
+    size: count,
+    changed: 0,
+  };
+  return {
+    header: {
+      ...header,
+      dimensions: schema ? recordLength(schema) : dimensions,
+      schema,
+      legacyMeans,
+      selection,
+    },
+    arrays: arrays as Arrays,
+  };
+}

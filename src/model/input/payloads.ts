@@ -1,0 +1,84 @@
+/** What a caller keeps with each example. It is held as JSON text, so nothing can change it afterwards. */
+import { knnError } from '../../base/error.js';
+import { checkPayloadTotal, MAX_PAYLOAD } from '../../base/limits.js';
+import { cellText, type Table } from '../../features/table/table.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { JsonTexts } from '../examples/fields.js';
+
+/** JSON would drop or change anything else without a word. */
+function isJson(value: unknown): boolean {
+  if (typeof value !== 'object') {
+    return ['string', 'boolean'].includes(typeof value) || Number.isFinite(value);
+  }
+  const plain =
+    Object.prototype.toString.call(value) === '[object Object]' && !('toJSON' in value!);
+  return value === null || plain || Array.isArray(value);
+}
+
+function textOf(payload: unknown, row: number): string | undefined {
+  let size = 0;
+  function check(this: Record<string, unknown>, key: string, value: unknown): unknown {
+    const given = this[key];
+    if (given === undefined ? Array.isArray(this) : !isJson(given)) {
+      throw knnError('invalidPayload', { row, value: given });
+    }
+    // It stops early, as parts that are shared can make a small object a huge text.
+    size += 1 + (typeof value === 'string' ? value.length : 0);
+    if (size > MAX_PAYLOAD) throw knnError('payloadTooLarge', { row, limit: MAX_PAYLOAD });
+    return value;
+  }
+  let text: string | undefined;
+  try {
+    text = JSON.stringify(payload, check);
+  } catch (error) {
+    // It contains itself, or is nested too deeply.
+    throw 'code' in (error as Error) ? error : knnError('invalidPayload', { row, value: payload });
+  }
+  if (text?.length > MAX_PAYLOAD) throw knnError('payloadTooLarge', { row, limit: MAX_PAYLOAD });
+  return text;
+}
+
+async function textsOf(
+  count: number,
+  at: (row: number) => unknown,
+  signal?: AbortSignal,
+): Promise<JsonTexts> {
+  const texts: JsonTexts = [];
+  let size = 0;
+  await inBlocks(count, 4096, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      size += (texts[row] = textOf(at(row), row))?.length ?? 0;
+    }
+    checkPayloadTotal(size);
+  });
+  return texts;
+}
+
+export function readPayloads(
+  payloads: readonly unknown[],
+  rows: number,
+  signal?: AbortSignal,
+): Promise<JsonTexts> {
+  if (payloads.length !== rows) {
+    throw knnError('wrongPayloadCount', { payloads: payloads.length, rows });
+  }
+  return textsOf(rows, (row) => payloads[row], signal);
+}
+
+/** A record of the named columns for each row of a table. Nothing if it has none of those. */
+export async function keptColumns(
+  table: Table,
+  names: readonly string[],
+  signal?: AbortSignal,
+): Promise<JsonTexts | undefined> {
+  const columns = names
+    .map((name) => [name, table.indexOf(name)] as const)
+    .filter(([, column]) => column >= 0);
+  const cellAt = (row: number, column: number): unknown => {
+    const cell = table.cell(row, column);
+    return typeof cell === 'string' ? cellText(cell) : Number.isFinite(cell) ? cell : null;
+  };
+  const recordAt = (row: number): unknown =>
+    Object.fromEntries(columns.map(([name, column]) => [name, cellAt(row, column)]));
+  return columns.length > 0 ? textsOf(table.size, recordAt, signal) : undefined;
+}

@@ -1,0 +1,170 @@
+/** Read-only views of a model, for interfaces that draw it. */
+import { descriptorOf } from '../features/table/columns/columns.js';
+import { CHECKED_LATER, checkOptions } from '../base/check-options.js';
+import { knnError } from '../base/error.js';
+import type { Label } from './label.js';
+import { checkSize } from '../base/limits.js';
+import type { Warning } from '../base/messages/warnings.js';
+import { inBlocks } from '../base/scheduling.js';
+import { rowsOf, type Ids, type Payload } from './examples/examples.js';
+
+import { isList } from './input/read-rows.js';
+import { trainingSetOf } from './examples/training-set.js';
+import { summarizeColumns, type ColumnSummary } from './scaling/statistics.js';
+import type { Run } from './run.js';
+import { modelWarnings } from '../features/selection/select-model.js';
+import { transformOf } from './scaling/space.js';
+
+export interface NumberFeature extends ColumnSummary {
+  kind: 'number';
+  name: string;
+  /** Its position in a row. */
+  column: number;
+  /** Distances are measured on `(value - offset) / divisor * weight`, after the value has followed any curve. */
+  offset: number;
+  divisor: number;
+  weight: number;
+  /** Under `rank` and `learned`: straight lines between these knots, and their mean slope beyond them. */
+  curve?: { from: number[]; to: number[] };
+  /** Set if its values are days since 1970. */
+  date?: true;
+  /** Set if its values are positions among these steps. */
+  levels?: string[];
+}
+
+/** A column of categories. */
+export interface TextFeature {
+  kind: 'text';
+  name: string;
+  /** The position in a row of the first of its 0/1 columns. */
+  column: number;
+  /** What those are multiplied by. */
+  weight: number;
+  /** One that no example has keeps its place. A saved model has an empty name for it. */
+  categories: string[];
+  commonest: string;
+}
+
+/** A column of the type `text`, or the pictures, whose texts are their thumbnails. */
+export interface FreeTextFeature {
+  kind: 'freeText';
+  name: string;
+  /** Its position in a row, where it holds 0, and among the row's `texts`. */
+  column: number;
+  text: number;
+  weight: number;
+}
+
+export type Feature = NumberFeature | TextFeature | FreeTextFeature;
+
+export interface Description {
+  /** The label column's name, for a model fitted from a table. */
+  label?: string;
+  features: Feature[];
+  /** What is doubtful about the model under the options in force. */
+  warnings: Warning[];
+}
+
+export interface ExampleFilter {
+  ids?: Ids;
+  /** Positions in a row. */
+  columns?: readonly number[];
+}
+
+/** It is valid as `Rows`, so `other.fit(examples, examples.labels)` copies a training set. */
+export interface ExampleList {
+  ids: Uint32Array;
+  labels: Label[];
+  data: Float64Array;
+  dimensions: number;
+  /** If any example of the model has one. */
+  payloads?: (Payload | undefined)[];
+  sampleWeights?: Float64Array;
+  /** For a model with text columns: each example's texts. */
+  texts?: string[][];
+}
+
+export async function describe({
+  model,
+  requested,
+  options,
+  call: { signal },
+}: Run): Promise<Description> {
+  const { examples } = model;
+  const label = examples.schema?.label || undefined;
+  if (examples.size === 0) return { label, features: [], warnings: [] };
+  const summaries = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
+  const scaling = await transformOf(model, options, signal);
+  const curves = scaling?.curves;
+  const embedding = options.scale === 'embedding' ? model.selection?.embedding : undefined;
+  const features = examples.encoding.features.map(
+    ({ name, column, source, oneHot, values, text }): Feature => {
+      const weight =
+        embedding?.factors[examples.encoding.featureOf[column]] ?? scaling?.weight?.[column] ?? 1;
+      if (text !== undefined) return { kind: 'freeText', name, column, text, weight };
+      if (oneHot) {
+        const categories = [...values!];
+        const commonest = categories.reduce(
+          (best, _, i) => (summaries[column + i].mean > summaries[column + best].mean ? i : best),
+          0,
+        );
+        return { kind: 'text', name, column, weight, categories, commonest: categories[commonest] };
+      }
+      const knots = (values: Float64Array): number[] => [
+        ...values.subarray(curves!.starts[column], curves!.starts[column + 1]),
+      ];
+      return {
+        kind: 'number',
+        name,
+        column,
+        weight,
+        ...summaries[column],
+        offset: scaling?.offset[column] ?? 0,
+        divisor: scaling?.divisor[column] ?? 1,
+        ...(curves && { curve: { from: knots(curves.from), to: knots(curves.to) } }),
+        ...(source && descriptorOf(source).describe?.(source)),
+      };
+    },
+  );
+  return { label, features, warnings: modelWarnings(model, requested, options) };
+}
+
+export async function listExamples(
+  { model, call }: Pick<Run, 'model' | 'call'>,
+  filter: ExampleFilter,
+): Promise<ExampleList> {
+  checkOptions(filter, { ids: CHECKED_LATER, columns: ['columnPositions', isList] });
+  const { examples } = model;
+  const { dimensions, fields } = examples;
+  const { corpus } = await trainingSetOf(examples, call.signal);
+  const rows = await (filter.ids === undefined
+    ? corpus.rows(call.signal)
+    : rowsOf(examples, filter.ids, call.signal));
+  const columns = filter.columns ?? Array.from({ length: dimensions }, (_, j) => j);
+  for (const column of columns) {
+    if (Number.isInteger(column) && column >= 0 && column < dimensions) continue;
+    throw knnError('unknownPosition', { value: column, dimensions });
+  }
+  checkSize(rows.length, columns.length);
+  const data = new Float64Array(rows.length * columns.length);
+  const labels: Label[] = [];
+  const payloads: ExampleList['payloads'] = fields.payload ? [] : undefined;
+  await inBlocks(rows.length, columns.length + (payloads ? 256 : 1), call, (start, end) => {
+    for (let i = start; i < end; i++) {
+      labels.push(examples.labelAt(rows[i]));
+      payloads?.push(examples.payloadAt(rows[i]));
+      for (let j = 0; j < columns.length; j++) {
+        data[i * columns.length + j] = corpus.data[rows[i] * dimensions + columns[j]];
+      }
+    }
+  });
+  return {
+    ids: await examples.idsAt(rows, call.signal),
+    labels,
+    data,
+    dimensions: columns.length,
+    ...(payloads && { payloads }),
+    ...(fields.texts && { texts: Array.from(rows, (row) => [...fields.texts![row]]) }),
+    ...(fields.weight && { sampleWeights: Float64Array.from(rows, (row) => fields.weight![row]) }),
+  };
+}

@@ -1,0 +1,119 @@
+import { inForce, taskOf } from '../features/selection/selection.js';
+import type { Model } from './model.js';
+import {
+  DEFAULTS,
+  OPTION_NAMES,
+  readOption,
+  PICTURE_DEFAULTS,
+  TABLE_DEFAULTS,
+  type InForce,
+  type OptionName,
+  type Requested,
+} from './options.js';
+import { hasPictures } from './examples/schema.js';
+
+type Usual = Record<'coverage' | 'unknown', number>;
+
+interface Entry {
+  given: unknown;
+  /** The canonical form of `given`, or the reason why it has none. With neither, it asks for the default. */
+  value?: unknown;
+  error?: Error;
+  time: number;
+}
+
+/**
+ * The options that have been set, and in what order. The options in force are derived from it: the
+ * defaults, then the model's, then those set since that was loaded.
+ *
+ * It never changes, so a call keeps the log as it was when the call was made.
+ */
+export class OptionLog {
+  /** How many times an option has been set. */
+  readonly time: number;
+  readonly #entries: Partial<Record<OptionName, Entry>>;
+
+  /** The `coverage` of a regression, and the `unknown` of pictures, where none is set. */
+  readonly #usual?: Usual;
+
+  constructor(usual?: Usual, entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
+    this.#usual = usual;
+    this.#entries = entries;
+    this.time = time;
+  }
+
+  /** An attribute can hold anything, so an invalid value is logged too, until it is mended. */
+  get error(): Error | undefined {
+    return Object.values(this.#entries).find((entry) => entry?.error)?.error;
+  }
+
+  errorOf(name: OptionName): Error | undefined {
+    return this.#entries[name]?.error;
+  }
+
+  /** `null` sets the default, and `undefined` leaves the option to the model again. */
+  with(name: OptionName, given: unknown): OptionLog {
+    const entry: Entry = { given, time: this.time + 1 };
+    try {
+      if (given !== null && given !== undefined) entry.value = readOption(name, given);
+    } catch (error) {
+      entry.error = error as Error;
+    }
+    return new OptionLog(
+      this.#usual,
+      { ...this.#entries, [name]: given === undefined ? undefined : entry },
+      entry.time,
+    );
+  }
+
+  /** The value as it was written, unless the model's own has taken its place. */
+  given(name: OptionName, model: Model): unknown {
+    return this.#current(name, model)?.given;
+  }
+
+  isSetSince(name: OptionName, time: number): boolean {
+    return (this.#entries[name]?.time ?? 0) > time;
+  }
+
+  requested(model: Model): Requested {
+    const pictures = hasPictures(model.examples.schema);
+    const defaults =
+      !model.examples.schema || model.task === 'search'
+        ? DEFAULTS
+        : pictures
+          ? PICTURE_DEFAULTS
+          : TABLE_DEFAULTS;
+    const options: Record<string, unknown> = { ...defaults, ...model.options };
+    for (const name of OPTION_NAMES) {
+      const entry = this.#current(name, model);
+      if (entry && !entry.error) options[name] = entry.value ?? defaults[name];
+    }
+    // Degrees cannot be scaled, so a user who asks for a scaling or weights means a flat map.
+    const isFlat = options.featureWeights || !['auto', 'none'].includes(options.scale as string);
+    if (
+      model.examples.schema?.places &&
+      !model.options &&
+      !this.#current('metric', model)?.value &&
+      !isFlat
+    ) {
+      options.metric = 'haversine';
+    }
+    if (this.#usual && taskOf(options as Requested, model) === 'regression') {
+      options.coverage ??= this.#usual.coverage;
+    }
+    if (this.#usual && pictures) options.unknown ??= this.#usual.unknown;
+    return options as Requested;
+  }
+
+  resolve(model: Model): InForce {
+    return inForce(this.requested(model), model);
+  }
+
+  #current(
+    name: OptionName,
+    { options = {} as Requested, loadedAt = 0 }: Model,
+  ): Entry | undefined {
+    const entry = this.#entries[name];
+    return entry && (entry.time > loadedAt || !(name in options)) ? entry : undefined;
+  }
+}

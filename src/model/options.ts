@@ -1,0 +1,270 @@
+/** The options. Each is declared here once, and the classes, the element and the file all follow. */
+import { checkKeys } from '../base/check-options.js';
+import { knnError } from '../base/error.js';
+import type { Expected } from '../base/messages/errors.js';
+import { METRIC_ALIASES, METRICS, type Metric } from '../search/metrics/metrics.js';
+import type { BackendName, GpuProvider } from '../search/types.js';
+import { SCALERS, type Scale } from './scaling/scalers.js';
+import { TASKS, type Task } from './vote/tasks.js';
+import type { Embedder } from '../features/embedder/embedder.js';
+
+export type Weights = 'uniform' | 'distance';
+
+export type Factors = Readonly<Record<string, number>>;
+export type TieRule = 'include' | 'first';
+export type Backend = BackendName | 'auto';
+
+/** `Given` is what a caller may write, and `Value` is its canonical form. */
+interface Descriptor<Value, Given = Value> {
+  default: Value;
+  expected: Expected;
+  /** Nothing if the value is not valid. */
+  read(given: Given): Value | undefined;
+  /** What an attribute's text stands for. Without it, the option has no attribute. */
+  parse?(text: string): unknown;
+}
+
+type AnyCase<Name extends string> = Name | Uppercase<Name> | Capitalize<Name>;
+
+const NUMERAL = /^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)\s*$/i;
+
+function numeric<Value extends number | null | undefined = number>(
+  initial: NoInfer<Value>,
+  expected: Expected,
+  accepts: (value: number) => boolean,
+): Descriptor<Value, number> {
+  return {
+    default: initial,
+    expected,
+    read: (given) => (typeof given === 'number' && accepts(given) ? (given as Value) : undefined),
+    // Other text stays as it is, so that the refusal quotes it.
+    parse: (text) => (NUMERAL.test(text) ? Number(text.replace(/inf(inity)?/i, 'Infinity')) : text),
+  };
+}
+
+/** The first of `choices` is the default. */
+function choice<Value extends string, Alias extends string = never>(
+  choices: readonly Value[],
+  aliases?: Record<Alias, Value>,
+): Descriptor<Value, AnyCase<Value | Alias>> & { choices: readonly Value[] } {
+  const spellings = new Map<string, Value>([
+    ...choices.map((name) => [name, name] as const),
+    ...Object.entries<Value>(aliases ?? {}),
+  ]);
+  return {
+    default: choices[0],
+    choices,
+    expected: choices,
+    read: (given) =>
+      typeof given === 'string' ? spellings.get(given.trim().toLowerCase()) : undefined,
+    parse: (text) => text,
+  };
+}
+
+const MAX_FACTOR = 1e6;
+
+/** A copy that cannot change, of an array or object of factors. */
+function readFactors(given: unknown): Factors | readonly number[] | undefined {
+  const list = Array.isArray(given) || ArrayBuffer.isView(given);
+  if (!list && Object.prototype.toString.call(given) !== '[object Object]') return undefined;
+  const copy = list ? Array.from(given as number[]) : { ...(given as Factors) };
+  const valid = Object.values(copy).every(
+    (factor) => typeof factor === 'number' && factor >= 0 && factor <= MAX_FACTOR,
+  );
+  return valid ? Object.freeze(copy) : undefined;
+}
+
+/** JSON, in which a list of numbers needs no brackets. Other text stays as it is. */
+function parseFactors(text: string): unknown {
+  try {
+    return JSON.parse(/^\s*[[{]/.test(text) ? text : `[${text.replace(/(^|[ ,])\./g, '$10.')}]`);
+  } catch {
+    return text;
+  }
+}
+
+const count = numeric(1, 'neighborCount', (k) => Number.isInteger(k) && k > 0);
+
+/** These shape the answers, so they are saved with a model. */
+const ANSWER_OPTIONS = {
+  /** How many neighbours vote, or auto. */
+  k: {
+    default: count.default,
+    expected: count.expected,
+    parse: count.parse,
+    read: (given) => (typeof given === 'string' ? choice(['auto']).read(given) : count.read(given)),
+  } as Descriptor<number | 'auto'>,
+  /** How distance is measured. */
+  metric: choice(Object.keys(METRICS) as Metric[], METRIC_ALIASES),
+  /** The order of the Minkowski metric. */
+  p: numeric(2, 'order', (p) => p >= 1),
+  /** Whether each vote counts 1, or 1/distance. */
+  weights: choice<Weights>(['uniform', 'distance']),
+  /** How columns are brought to one scale. */
+  scale: choice<Scale | 'auto'>([...(Object.keys(SCALERS) as Scale[]), 'auto']),
+  /** A factor for each feature's scaled value: a list, or an object by name. */
+  featureWeights: {
+    default: undefined,
+    expected: 'featureWeights',
+    read: readFactors,
+    parse: parseFactors,
+  } as Descriptor<Factors | readonly number[] | undefined, Factors | ArrayLike<number>>,
+  /** A factor for each class's votes, as an object by label, or balanced. */
+  classWeights: {
+    default: undefined,
+    expected: 'classWeights',
+    read: (given) =>
+      typeof given === 'string'
+        ? choice(['balanced']).read(given)
+        : Array.isArray(given)
+          ? undefined
+          : readFactors(given),
+    parse: parseFactors,
+  } as Descriptor<Factors | 'balanced' | undefined, Factors | 'balanced'>,
+  /** Whether examples that are tied with the k-th neighbour vote too. */
+  ties: choice<TieRule>(['include', 'first']),
+  /** Examples farther than this do not vote. */
+  maxDistance: numeric<number | null>(null, 'distance', (distance) => distance >= 0),
+};
+
+const share = numeric<number | undefined>(undefined, 'share', (value) => value > 0 && value < 1);
+
+/** These act on the vote's result, so nothing is chosen again for them. They are saved too. */
+const DOUBT_OPTIONS = {
+  /** How often an interval, or a set of labels, is to hold the truth. */
+  coverage: share,
+  /** The share of ordinary rows that may be called unknown, along with those that are unlike the examples. */
+  unknown: share,
+  /** For two classes: one of them by its label, with the probability from which it wins. */
+  threshold: {
+    default: undefined,
+    expected: 'threshold',
+    read(given) {
+      const values = Array.isArray(given) ? [] : Object.values(readFactors(given) ?? {});
+      return values.length === 1 && values[0] <= 1 ? readFactors(given) : undefined;
+    },
+    parse: parseFactors,
+  } as Descriptor<Factors | undefined, Factors>,
+};
+
+/** These say where the search runs, which changes no answer. */
+const MACHINE_OPTIONS = {
+  /** Which backend searches. */
+  backend: choice<Backend>(['auto', 'webgpu', 'kdtree', 'scan']),
+  /** The WebGPU entry point, in place of `navigator.gpu`. */
+  gpu: {
+    default: undefined,
+    expected: 'gpu',
+    read: (given) => (typeof given.requestAdapter === 'function' ? given : undefined),
+  } as Descriptor<GpuProvider | undefined, GpuProvider>,
+};
+
+/** A saved model names it, but cannot hold it. */
+const INPUT_OPTIONS = {
+  /** A pretrained model that turns texts or pictures into vectors, in place of the built-in way. */
+  embedder: {
+    default: undefined,
+    expected: 'embedder',
+    read: (given) =>
+      typeof given.id === 'string' && given.id && typeof given.embed === 'function'
+        ? given
+        : undefined,
+  } as Descriptor<Embedder | undefined, Embedder>,
+};
+
+/** Elsewhere the estimator's class says it. */
+const ELEMENT_OPTIONS = {
+  /** Whether labels are voted on or averaged. */
+  task: choice<Task | 'auto'>(['auto', ...(Object.keys(TASKS) as Task[])]),
+};
+
+export const OPTIONS = {
+  ...ANSWER_OPTIONS,
+  ...DOUBT_OPTIONS,
+  ...MACHINE_OPTIONS,
+  ...INPUT_OPTIONS,
+  ...ELEMENT_OPTIONS,
+};
+
+type Options = typeof OPTIONS;
+
+export type OptionName = keyof Options;
+
+export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
+
+export const ANSWER_SHAPING = Object.keys(ANSWER_OPTIONS) as (keyof typeof ANSWER_OPTIONS)[];
+export const SAVED_OPTION_NAMES = [
+  ...ANSWER_SHAPING,
+  ...Object.keys(DOUBT_OPTIONS),
+] as (keyof SavedOptions)[];
+
+/** All options as they are asked for, with their defaults filled in and their names in canonical form. */
+export type Requested = { [Name in keyof Options]: Options[Name]['default'] };
+
+/** The options in force: where a choice was left to the model, what it chose. */
+export type InForce = Omit<Requested, 'k' | 'scale' | 'task'> & {
+  k: number;
+  scale: Scale;
+  task: Task;
+};
+
+export type Settings = Omit<InForce, 'task'>;
+
+export type SavedOptions = Pick<
+  Requested,
+  keyof typeof ANSWER_OPTIONS | keyof typeof DOUBT_OPTIONS
+>;
+
+/** `undefined` leaves an option as it is, and `null` restores its default. */
+export type ElementOptions = {
+  [Name in keyof Options]?: Parameters<Options[Name]['read']>[0] | null;
+};
+
+export type KnnOptions = Omit<ElementOptions, 'task'>;
+
+/** For rows of numbers, the textbook's. */
+export const DEFAULTS = Object.fromEntries(
+  OPTION_NAMES.map((name) => [name, OPTIONS[name].default]),
+) as Readonly<Requested>;
+
+export const TABLE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto', scale: 'auto' };
+
+/** A picture's numbers are on one scale already. */
+export const PICTURE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto' };
+
+/** In kebab case, or false for an option that text cannot express. */
+export function attributeOf(name: OptionName): string | false {
+  return !!OPTIONS[name].parse && kebabCase(name);
+}
+
+export function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export function readOption<Name extends OptionName>(name: Name, value: unknown): Requested[Name] {
+  const { read, expected } = OPTIONS[name] as Descriptor<unknown>;
+  const canonical = value === undefined || value === null ? undefined : read(value);
+  if (canonical === undefined) throw knnError('invalidOption', { name, value, expected });
+  return canonical as Requested[Name];
+}
+
+/** Checks the given options and returns them in canonical form. */
+export function readOptions(
+  options: ElementOptions,
+  known: readonly OptionName[] = OPTION_NAMES,
+): Partial<Requested> {
+  checkKeys(options, known);
+  return Object.fromEntries(
+    OPTION_NAMES.filter((name) => options[name] !== undefined).map((name) => [
+      name,
+      options[name] === null ? DEFAULTS[name] : readOption(name, options[name]),
+    ]),
+  );
+}
+
+/** Those of `options` that are saved with a model, with defaults for any that it lacks. */
+export function savedOptions(options: Partial<Requested>): SavedOptions {
+  return Object.fromEntries(
+    SAVED_OPTION_NAMES.map((name) => [name, options[name] ?? DEFAULTS[name]]),
+  ) as SavedOptions;
+}

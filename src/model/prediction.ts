@@ -1,0 +1,156 @@
+/** Answers queries. */
+import { knnError } from '../base/error.js';
+import type { Label } from './label.js';
+import { checkAnswerSize } from '../base/limits.js';
+import { subProgress } from '../base/call.js';
+import { warning, type Warning } from '../base/messages/warnings.js';
+import type { FeatureRows } from '../features/text/feature.js';
+import { inBlocks } from '../base/scheduling.js';
+import { readQueries, type Input, type Queries } from './input/read-input.js';
+import { readLabels, type Labels } from './input/read-labels.js';
+import { trainingSetOf } from './examples/training-set.js';
+import { BatchWriter } from '../search/results/batch-writer.js';
+import {
+  asClassifications,
+  asLabels,
+  asProbabilities,
+  asScore,
+  type AnswerForm,
+  type Classification,
+} from './answers.js';
+import { classesOf } from './model.js';
+import { checkExamples, search, type Run } from './run.js';
+import { checkTargets, TASKS } from './vote/tasks.js';
+import { searchSpaceOf } from './scaling/search-space.js';
+import { queriesWithVectors } from '../features/embedder/feature.js';
+import { loadDoubt } from '../features/doubt/calibration.js';
+import { withRangeWarnings } from '../features/doubt/out-of-range.js';
+
+/** A text is unknown where this share of its squared weights is in terms that the model lacks. */
+const UNKNOWN_TEXT = 0.9;
+
+/** With the vectors of their texts, or else with a warning for each text that the model cannot place. */
+async function withTexts(
+  { model, options, call }: Run,
+  { rows, warningsOf }: Queries,
+): Promise<Queries> {
+  const { examples } = model;
+  if (examples.schema!.embedder) {
+    return {
+      rows: await queriesWithVectors(examples, rows, options.embedder, subProgress(call, 0, 0.9)),
+      warningsOf,
+    };
+  }
+  const { readers } = (await searchSpaceOf(model, options, call.signal)).projection!;
+  const unknown = (row: number): Warning[] =>
+    examples.encoding.texts.flatMap(({ name }, column) => {
+      const text = rows.texts![row][column];
+      const read = text ? readers[column]?.read(text, column) : undefined;
+      return read && (read.length === 0 || read.unknown > UNKNOWN_TEXT)
+        ? warning('unknownWords', { column: name })
+        : [];
+    });
+  return { rows, warningsOf: (row) => [...warningsOf(row), ...unknown(row)] };
+}
+
+export function queriesOf(run: Run, input: Input): Promise<Queries> {
+  const { model, options, lenient, call } = run;
+  checkExamples(model, options);
+  const reading = readQueries(model.examples, input, lenient ? 'lenient' : 'queries', {
+    signal: call.signal,
+    embedder: options.embedder,
+  });
+  return model.examples.fields.texts ? reading.then((queries) => withTexts(run, queries)) : reading;
+}
+
+/** Where a filter passes fewer than k examples, all of them are the neighbours. */
+export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>): Promise<T> {
+  const { model, passing, call } = given;
+  const { examples } = model;
+  const k = Math.min(given.options.k, passing?.size ?? Infinity);
+  const run = k < given.options.k ? { ...given, options: { ...given.options, k } } : given;
+  const { options } = run;
+  const assessed = form.heeds?.some((name) => options[name] !== undefined);
+  const queries = form.warns || assessed ? await withRangeWarnings(run, read) : read;
+  const { rows } = queries;
+  const bytes = form.bytesPerRow(
+    k,
+    classesOf(model, options.task).length,
+    examples.payloadLength / examples.size,
+  );
+  checkAnswerSize(rows.count, bytes);
+  const training = await trainingSetOf(examples, call.signal);
+  const assessor = assessed
+    ? new (await loadDoubt()).Assessor(
+        training,
+        options,
+        model.calibration!,
+        passing?.size ?? examples.size,
+      )
+    : undefined;
+  const { result, receive, receiveWinner, countTies } = form.open(
+    training,
+    options,
+    queries,
+    assessor,
+  );
+  if (k === 0) {
+    const empty = new BatchWriter(1, 0, 0).finish();
+    await inBlocks(rows.count, bytes, call, (start, end) => {
+      for (let query = start; query < end; query++) receive(query, empty, 0);
+    });
+  } else if (rows.count > 0) {
+    const radius = form.listsNeighbors || assessor ? undefined : (options.maxDistance ?? undefined);
+    await search(assessor ? { ...run, options: { ...options, k: assessor.width } } : run, {
+      queries: rows,
+      radius,
+      countTies,
+      receive,
+      receiveWinner,
+      receiveCost: bytes / 8,
+    });
+  }
+  return result;
+}
+
+export async function predict<T>(run: Run, input: Input, form: AnswerForm<T>): Promise<T> {
+  return answer(run, await queriesOf(run, input), form);
+}
+
+export function predictLabels(run: Run, input: Input): Promise<(Label | null)[]> {
+  return predict(run, input, asLabels);
+}
+
+export async function predictProbabilities(run: Run, input: Input): Promise<number[][]> {
+  if (TASKS[run.options.task].numeric) throw knnError('noClasses');
+  return predict(run, input, asProbabilities);
+}
+
+export function classifyAll(run: Run, input: Input): Promise<Classification[]> {
+  return predict(run, input, asClassifications);
+}
+
+/** Also gives the row of numbers that was classified. */
+export async function classify(
+  run: Run,
+  input: Input,
+): Promise<{ row: FeatureRows; result: Classification }> {
+  const queries = await queriesOf(run, input);
+  const row = queries.rows;
+  if (row.count !== 1) throw knnError('notOneRow', { rows: row.count });
+  return { row, result: (await answer(run, queries, asClassifications))[0] };
+}
+
+export async function score(run: Run, input: Input, given: Labels): Promise<number> {
+  const queries = await queriesOf(run, input);
+  const { labels, codes } = await readLabels(given, queries.rows.count, run.call.signal);
+  if (queries.rows.count === 0) throw knnError('nothingToScore');
+  checkTargets(labels, run.options.task);
+  return (
+    await answer(
+      run,
+      queries,
+      asScore((query) => labels[codes[query]]),
+    )
+  )();
+}

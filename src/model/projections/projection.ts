@@ -1,0 +1,43 @@
+/**
+ * A projection is a transform that is too costly to repeat in a search: it mixes features, or reads texts.
+ * So each example is projected once, and the search runs on those points.
+ */
+import type { CallOptions } from '../../base/call.js';
+import { Corpus } from '../../search/corpus.js';
+import type { Matrix } from '../../base/matrix.js';
+import type { FeatureRows } from '../../features/text/feature.js';
+import { featureRowsOf, trainingSetOf } from '../examples/training-set.js';
+import type { Examples } from '../examples/examples.js';
+import type { TfIdf } from '../../features/text/tf-idf.js';
+
+export interface Projection {
+  width: number;
+  /** Per text column, how it weighs the terms, if it reads them. */
+  readers: (TfIdf | undefined)[];
+  /** The points of the rows. A row's point does not depend on the other rows. */
+  project(rows: FeatureRows, asQueries: boolean, call: CallOptions): Promise<Matrix>;
+}
+
+const kept = new WeakMap<Projection, WeakMap<Corpus, Corpus>>();
+
+/** The examples' points, under their own row numbers. It catches up with additions and removals. */
+export async function projectedCorpus(
+  projection: Projection,
+  examples: Examples,
+  signal?: AbortSignal,
+): Promise<Corpus> {
+  const { corpus: source } = await trainingSetOf(examples, signal);
+  const bySource = kept.get(projection) ?? kept.set(projection, new WeakMap()).get(projection)!;
+  let corpus = bySource.get(source);
+  const first = corpus?.count ?? 0;
+  if (!corpus || first < source.count) {
+    const points = await projection.project(await featureRowsOf(examples, signal, first), false, {
+      signal,
+    });
+    const keys = source.voteKeys.slice(first, source.count);
+    if (corpus) (await corpus.prepareAppend(points, keys, signal))();
+    else bySource.set(source, (corpus = new Corpus(points, keys)));
+  }
+  corpus.remove(source.removed.slice(corpus.removed.length));
+  return corpus;
+}

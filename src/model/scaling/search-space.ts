@@ -1,0 +1,106 @@
+/** Where a model's search runs: on its features, or on their projection. */
+import type { Corpus } from '../../search/corpus.js';
+import { lazy } from '../../base/lazy.js';
+import type { Matrix } from '../../base/matrix.js';
+import type { FeatureRows } from '../../features/text/feature.js';
+import { trainingSetOf } from '../examples/training-set.js';
+import { METRICS } from '../../search/metrics/metrics.js';
+import { spaceFor, transformRow, type Space } from '../../search/metrics/space.js';
+import type { Projection } from '../projections/projection.js';
+import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
+import { distanceIn } from '../../search/metrics/distance.js';
+import type { LeftOut } from '../vote/voters.js';
+import type { Encoding } from '../examples/schema.js';
+import { distanceShares } from '../../search/metrics/shares.js';
+
+export const loadProjections = lazy(() => import('../projections/projections.js'));
+
+export interface SearchSpace {
+  corpus: Corpus;
+  space: Space;
+  /** That of the features. It is `space` too, unless there is a projection. */
+  featureSpace: Space;
+  projection?: Projection;
+}
+
+export function isProjected(
+  { examples, selection }: SpaceBasis,
+  { metric, scale }: SpaceOptions,
+): boolean {
+  return (
+    !!examples.fields.texts ||
+    !!METRICS[metric].whitens ||
+    (scale === 'embedding' && !!selection?.embedding)
+  );
+}
+
+/** By the features' space, which lasts as long as the model and the options. */
+const kept = new WeakMap<Space, SearchSpace>();
+
+/** The model must have examples. */
+export async function searchSpaceOf(
+  model: SpaceBasis,
+  options: SpaceOptions,
+  signal?: AbortSignal,
+): Promise<SearchSpace> {
+  const featureSpace = await spaceOf(model, options, signal);
+  if (!kept.has(featureSpace)) {
+    let { corpus } = await trainingSetOf(model.examples, signal);
+    let [space, projection]: [Space, Projection?] = [featureSpace];
+    if (isProjected(model, options)) {
+      const { projectionOf, projectedCorpus } = await loadProjections();
+      projection = await projectionOf(model, options, featureSpace.transform, signal);
+      corpus = await projectedCorpus(projection, model.examples, signal);
+      space = spaceFor(options.metric, options.p, projection.width);
+    }
+    kept.set(featureSpace, { corpus, space, featureSpace, projection });
+  }
+  return kept.get(featureSpace)!;
+}
+
+/** Queries as the search takes them. */
+export function placed(
+  { projection }: SearchSpace,
+  queries: FeatureRows,
+  signal?: AbortSignal,
+): Matrix | Promise<Matrix> {
+  return projection?.project(queries, true, { signal }) ?? queries;
+}
+
+/** For placed queries that are the examples in these rows: gives each one's distance from itself, as the search works it out. */
+export function leftOutOf(
+  { corpus, space }: SearchSpace,
+  queries: Matrix,
+  rows: ArrayLike<number>,
+): (query: number) => LeftOut {
+  const [distance, a, b] = [
+    distanceIn(space),
+    new Float64Array(space.width),
+    new Float64Array(space.width),
+  ];
+  return (query) => {
+    transformRow(space, queries, query, a, 0, true);
+    transformRow(space, corpus, rows[query], b, 0);
+    return { row: rows[query], distance: distance(a, 0, b) };
+  };
+}
+
+/** Each feature's share of the distance between a query and an example, which are one row each. */
+export async function featureShares(
+  { space, projection }: SearchSpace,
+  encoding: Encoding,
+  query: FeatureRows,
+  example: FeatureRows,
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  return projection
+    ? (await loadProjections()).projectedShares(
+        projection,
+        space.p,
+        encoding,
+        query,
+        example,
+        signal,
+      )
+    : distanceShares(space, encoding.featureOf, query.data, example.data);
+}

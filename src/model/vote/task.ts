@@ -1,0 +1,55 @@
+/** What a task says about itself. Nothing in the search, selection or validation goes by a task's name. */
+import type { Label } from '../label.js';
+import type { Examples } from '../examples/examples.js';
+import type { TrainingSet } from '../examples/training-set.js';
+import type { InForce } from '../options.js';
+import type { Observation, Voters, VotingOptions } from './voters.js';
+
+/** Adds up predictions. `null` stands for a row that had no voter. */
+export interface Tally<Scores> {
+  add(actual: Label, predicted: Label | null): void;
+  scores(): Scores;
+}
+
+/** Collects what an evaluation says beyond its scores. */
+export interface Details<Result> {
+  add(row: number, seen: Observation): void;
+  result(options: InForce): Result | Promise<Result>;
+}
+
+/** How wrong each example's prediction is. The arrays are by row, of examples with none removed. */
+export interface Loss {
+  /** Its class, or its standardised label. */
+  targets: Float64Array;
+  /** What its error counts for: the weight of its class. */
+  rowWeights: Float64Array;
+  /** Its error if the one best answer is always given. */
+  baseline: Float64Array;
+  /** What `score` gives. */
+  measure: 'accuracy' | 'weightedAccuracy' | 'r2';
+  /** 1 for a wrong class, or the squared error. */
+  error(row: number, predicted: Label | null): number;
+  /** What tells apart two predictions with the same error. */
+  tieBreak?(row: number, voters: Voters): number;
+  score(meanError: number, meanBaseline: number): number;
+}
+
+export interface TaskDescriptor<Scores = Record<string, number>, More = object> {
+  /** Whether the labels are amounts, and so must be numbers. */
+  numeric: boolean;
+  classesOf(examples: Examples): readonly Label[];
+  /** Throws unless the options suit the examples. */
+  checkOptions?(examples: Examples, options: VotingOptions): void;
+  voters(training: TrainingSet, options: VotingOptions): Voters;
+  /** The names of the scores that results can be ranked by, with the main one first. */
+  rankings: readonly string[];
+  /** The options of `tune` that only this task has. */
+  tuneOptions: readonly string[];
+  tally(): Tally<Scores>;
+  details(examples: Examples, signal?: AbortSignal): Promise<Details<More>>;
+  loss(examples: Examples, options: InForce): Loss;
+  /** Whether `auto` should try this k on these examples. */
+  worthTrying?(k: number, examples: Examples): boolean;
+  /** A class that has too few examples to win a vote under these options, if there is one. */
+  outvotedClass?(examples: Examples, options: InForce): { label: Label; count: number } | undefined;
+}

@@ -1,0 +1,22 @@
+/** The values of the option `task`. */
+import { knnError } from '../../base/error.js';
+import { isTarget, type Label } from '../label.js';
+import { MAX_MAGNITUDE } from '../../base/limits.js';
+import { classification } from './classification.js';
+import { regression } from './regression.js';
+import type { TaskDescriptor } from './task.js';
+
+export const TASKS: Record<Task, TaskDescriptor<object>> = { classification, regression };
+
+export type Task = 'classification' | 'regression';
+
+/** What a model is for. One for search has no labels. */
+export type Purpose = Task | 'search';
+
+/** Throws if the task is to average the labels, and one of them is no number. */
+export function checkTargets(labels: readonly (Label | undefined)[], task: Purpose | 'auto'): void {
+  const value = TASKS[task as Task]?.numeric
+    ? labels.find((label) => !isTarget(label ?? 0))
+    : undefined;
+  if (value !== undefined) throw knnError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
+}
