@@ -42,7 +42,7 @@ export type { ModelSource } from './model/file/persistence.js';
 export type { Label } from './model/label.js';
 export type { Note } from './features/table/notes.js';
 export type { Cell } from './features/table/cells.js';
-export type { Warning } from './base/messages/warnings.js';
+export type { Warning } from './base/error.js';
 export type { ColumnType, Table, TableRecord } from './features/table/table.js';
 export type { FitTableOptions, TableReport } from './features/table/fit-table.js';
 export type { BackendName, GpuProvider } from './search/types.js';

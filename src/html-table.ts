@@ -1,6 +1,6 @@
 /** Reads a `<table>` element as a person reads it. */
-import { knnError } from './base/error.js';
 import { MAX_SPANNED } from './base/limits.js';
+import { formatError } from './features/table/readers/messages.js';
 import { isHidden } from './html-table/cell-text.js';
 import { Grid, type Places } from './html-table/grid.js';
 import { kindOf } from './html-table/row-kinds.js';
@@ -46,7 +46,7 @@ function coverage(rows: HTMLTableRowElement[]): Places[] {
       const end = cell.rowSpan === 0 ? rows.length : r + cell.rowSpan;
       for (let below = r; below < end && rows[below]?.parentNode === rows[r].parentNode; below++) {
         spanned += across - Number(below === r);
-        if (spanned > MAX_SPANNED) throw knnError('tooManySpans', { limit: MAX_SPANNED });
+        if (spanned > MAX_SPANNED) throw formatError('tooManySpans', { limit: MAX_SPANNED });
         for (let j = 0; j < across; j++) grid[below][column + j] = cell;
       }
       column += across;

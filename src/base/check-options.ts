@@ -1,5 +1,4 @@
-import { knnError } from './error.js';
-import type { Expected } from './messages/errors.js';
+import { knnError, type Expected } from './error.js';
 
 /** What an option takes, and the test of that. */
 export type Rule = readonly [expected: Expected, accepts: (value: unknown) => boolean];

@@ -9,14 +9,18 @@ import {
   type LabelMethods,
   type SearchMethods,
 } from '../api/methods.js';
-import type { SearchOptions } from '../model/search-options.js';
 import { readCall, type CallOptions } from '../base/call.js';
-import type { Label } from '../model/label.js';
-import type { Ids } from '../model/examples/examples.js';
+import type { Picture } from '../features/pictures/picture.js';
 import type { TableReport } from '../features/table/fit-table.js';
-import type { Vector } from '../model/input/read-rows.js';
-import type { Classification, Neighbor } from '../model/answers.js';
+import type { TableRecord } from '../features/table/table.js';
 import type { Evaluation } from '../features/validation/class-details.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
+import type { RegressionEvaluation } from '../features/validation/regression-details.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
+import type { Classification, Neighbor } from '../model/answers.js';
+import type { Ids } from '../model/examples/examples.js';
+import type { Vector } from '../model/input/read-rows.js';
+import type { Label } from '../model/label.js';
 import {
   attributeOf,
   kebabCase,
@@ -27,21 +31,17 @@ import {
   type OptionName,
 } from '../model/options.js';
 import { classify } from '../model/prediction.js';
-import type { RegressionEvaluation } from '../features/validation/regression-details.js';
-import type { EvaluateOptions } from '../features/validation/folds.js';
-import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
-import { ElementSession } from './state/element-session.js';
-import { download } from './state/download.js';
-import type { Emit, KnnEventMap } from './state/events.js';
-import type { TableRecord } from '../features/table/table.js';
+import type { SearchOptions } from '../model/search-options.js';
 import { ChildTable } from './child-table.js';
+import { containEvents } from './contain-events.js';
 import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
 import { ElementLayout } from './layout.js';
 import { LiveQuery, queryRowOf } from './live-query.js';
 import { OptionOwners } from './option-owners.js';
 import type { OptionProperties } from './props.js';
-import { containEvents } from './contain-events.js';
-import type { Picture } from '../features/pictures/picture.js';
+import { download } from './state/download.js';
+import { ElementSession } from './state/element-session.js';
+import type { Emit, KnnEventMap } from './state/events.js';
 
 /** Boolean properties that frameworks may set to text, which is on unless it is "false". */
 const SWITCHES = ['controls', 'showColumns'] as const;

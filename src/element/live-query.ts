@@ -1,33 +1,32 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { Classification } from '../model/answers.js';
-import { classify } from '../model/prediction.js';
-import type { Run } from '../model/run.js';
-import type { Corpus } from '../search/corpus.js';
 import { rowAt } from '../base/matrix.js';
-import { trainingSetOf } from '../model/examples/training-set.js';
+import { MAX_UNNAMED } from '../features/doubt/out-of-range.js';
+import type { Pixels } from '../features/pictures/picture.js';
 import type { ModelSelection } from '../features/selection/selection.js';
-import { checkTargets } from '../model/vote/tasks.js';
+import { isBlank, type Provenance, type State } from '../features/storage/provenance.js';
+import type { FeatureRows } from '../features/text/feature.js';
+import type { Classification } from '../model/answers.js';
+import { hasPictures } from '../model/examples/schema.js';
+import { trainingSetOf } from '../model/examples/training-set.js';
 import {
   describe,
   type Description,
   type Feature,
+  type FreeTextFeature,
   type NumberFeature,
   type TextFeature,
 } from '../model/inspection.js';
+import type { Label } from '../model/label.js';
 import { classesOf } from '../model/model.js';
 import type { InForce, Requested } from '../model/options.js';
+import { classify } from '../model/prediction.js';
+import type { Run } from '../model/run.js';
+import { checkTargets } from '../model/vote/tasks.js';
+import type { Corpus } from '../search/corpus.js';
+import type { ViewProperties } from './props.js';
 import type { ElementSession } from './state/element-session.js';
 import type { Emit } from './state/events.js';
-import { isBlank, type Provenance } from '../features/storage/provenance.js';
-import type { Label } from '../model/label.js';
 import type { Palette } from './views/symbols.js';
-import type { State } from '../features/storage/provenance.js';
-import type { FeatureRows } from '../features/text/feature.js';
-import type { FreeTextFeature } from '../model/inspection.js';
-import type { ViewProperties } from './props.js';
-import { hasPictures } from '../model/examples/schema.js';
-import type { Pixels } from '../features/pictures/picture.js';
-import { MAX_UNNAMED } from '../features/doubt/out-of-range.js';
 
 /** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {

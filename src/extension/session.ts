@@ -1,6 +1,7 @@
 /** What the panel knows and does: its tables, the model of the chosen one, and that model's predictions. */
 import type { KnnClassifierElement } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
+import { reworded } from '../locales/messages.js';
 import { word } from '../locales/wording.js';
 import { likeliestLabel } from './gaps.js';
 import { labelWriter } from './label-style.js';
@@ -111,7 +112,7 @@ export class PanelSession {
     const { mendable, errors } = this.#t;
     this.#steps = this.#steps
       .then(work)
-      .catch((error: Error) => word(error, mendable) ?? word(error, errors) ?? error.message)
+      .catch((error: Error) => word(error, mendable) ?? reworded(error, errors))
       .then((text) => {
         this.status = text ?? this.status;
         this.#redraw();

@@ -1,7 +1,8 @@
 /** Predictions and their estimated quality, in words for the panel and the page. */
-import type { Evaluation, RegressionEvaluation } from '../index.js';
+import type { Evaluation } from '../features/validation/class-details.js';
+import type { RegressionEvaluation } from '../features/validation/regression-details.js';
 import type { PanelStrings } from '../locales/en/panel.js';
-import { word } from '../locales/wording.js';
+import { reworded } from '../locales/messages.js';
 import type { LabelWriter } from './label-style.js';
 import type { Annotation } from './marks.js';
 import type { Predicted } from './sheet.js';
@@ -29,7 +30,7 @@ export function wordPrediction(
   const agreement = bounds
     ? t.between(write(bounds[0]), write(bounds[1]))
     : t.percent(answer.confidence || 0);
-  const doubts = answer.warnings.map((warning) => word(warning, t.warnings));
+  const doubts = answer.warnings.map((warning) => reworded(warning, t.warnings));
   if (answer.label !== null && answer.confidence < SURE) doubts.push(t.splitVote);
   const first = String(cells.find((cell) => cell !== '') ?? '').slice(0, 30);
   return {

@@ -1,16 +1,20 @@
-import type { ErrorCode, ErrorValues } from '../base/error.js';
+import type { ErrorCode, ErrorValues, WarningTexts } from '../base/error.js';
+import { word } from '../base/wording.js';
+import type { NoteTexts } from '../features/table/notes.js';
 import type { ReasonTexts } from '../search/planner/reasons.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
 import type { englishPanel } from './en/panel.js';
-import type { Formats } from './formats.js';
 import type { englishPictures } from './en/pictures.js';
+import type { Formats } from './formats.js';
 
 export type ErrorTranslations = { [Code in ErrorCode]: (values: ErrorValues<Code>) => string };
 
-/** English has no table of these, as errors and plans bring their own words. */
+/** English has no table of these, as each message brings its own words. */
 export interface Rewordings {
   errors: ErrorTranslations;
+  warnings: WarningTexts;
+  notes: NoteTexts;
   /** The clauses of `backendReason`, which are joined as they are. */
   reasons: ReasonTexts;
 }
@@ -36,4 +40,9 @@ export function overlay<Base extends object, Own extends object>(base: Base, own
     if (typeof group === 'object') merged[key] = { ...group, ...(merged[key] as object) };
   }
   return merged as Base & Own;
+}
+
+/** An error's or a warning's own English stands in where `texts` lack its code. */
+export function reworded(message: { message: string }, texts?: object): string {
+  return word(message, texts) ?? message.message;
 }

@@ -1,1 +1,1 @@
-export { word } from '../base/messages/message.js';
+export { word } from '../base/wording.js';

@@ -1,15 +1,16 @@
 /** The forms that an answer takes. Each is made from the neighbours of one query after another. */
-import type { Label } from './label.js';
-import { warning, type Warning } from '../base/messages/warnings.js';
-import type { Payload } from './examples/examples.js';
-import type { Queries } from './input/read-input.js';
-import type { TrainingSet } from './examples/training-set.js';
+import type { Warning } from '../base/error.js';
+import type { Assessor } from '../features/doubt/assessor.js';
 import type { NeighborBatch, Search } from '../search/types.js';
-import type { VoteCounter } from './vote/vote-counter.js';
+import type { Payload } from './examples/examples.js';
+import type { TrainingSet } from './examples/training-set.js';
+import type { Queries } from './input/read-input.js';
+import type { Label } from './label.js';
+import { modelWarning } from './messages.js';
 import type { InForce } from './options.js';
 import { TASKS } from './vote/tasks.js';
+import type { VoteCounter } from './vote/vote-counter.js';
 import type { Probability, Verdict, Voters } from './vote/voters.js';
-import type { Assessor } from '../features/doubt/assessor.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -87,7 +88,7 @@ function amended(verdict: Verdict, warnings: Warning[], assessor: Assessor): Ver
 
 /** What is doubtful in a verdict itself. */
 function verdictWarnings({ unknown }: Verdict, assessor?: Assessor): Warning[] {
-  return [...(unknown ? [warning('unlikeExamples')] : []), ...(assessor?.warnings ?? [])];
+  return [...(unknown ? [modelWarning('unlikeExamples')] : []), ...(assessor?.warnings ?? [])];
 }
 
 /** A verdict is small however many rows voted, so equal queries share one count. */

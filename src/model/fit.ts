@@ -1,22 +1,22 @@
 /** Makes a model from what a caller gives. */
 import { subProgress, type CallOptions } from '../base/call.js';
-import { knnError } from '../base/error.js';
-import { Examples } from './examples/examples.js';
+import type { Pictures } from '../features/pictures/picture.js';
 import {
   recordsOfTable,
   type FitTableOptions,
   type TableRecords,
 } from '../features/table/fit-table.js';
+import { asTable, type TableSource } from '../features/table/read.js';
+import { suspectsIn } from '../features/table/suspects.js';
+import type { Table } from '../features/table/table.js';
+import { Examples } from './examples/examples.js';
+import { isMeasurement } from './input/measurement.js';
 import { readRecords, type ReadOptions, type Texts } from './input/read-input.js';
 import { UNLABELLED, type Labels } from './input/read-labels.js';
 import type { Rows } from './input/read-rows.js';
-import { isMeasurement } from './input/measurement.js';
-import { asTable, type TableSource } from '../features/table/read.js';
-import type { Table } from '../features/table/table.js';
+import { modelError } from './messages.js';
 import type { Model } from './model.js';
 import { checkTargets, type Purpose } from './vote/tasks.js';
-import { suspectsIn } from '../features/table/suspects.js';
-import type { Pictures } from '../features/pictures/picture.js';
 
 export interface TableAttempt {
   table: Table;
@@ -54,7 +54,7 @@ export async function fitRows(
     options,
   );
   checkTargets(records.labels, task);
-  if (records.cells.count === 0) throw knnError('nothingToFit');
+  if (records.cells.count === 0) throw modelError('nothingToFit');
   const examples = await Examples.numbered(records, options.signal);
   const measured =
     !examples.labels.every(Number.isInteger) &&

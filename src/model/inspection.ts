@@ -1,19 +1,18 @@
 /** Read-only views of a model, for interfaces that draw it. */
-import { descriptorOf } from '../features/table/columns/columns.js';
 import { CHECKED_LATER, checkOptions } from '../base/check-options.js';
-import { knnError } from '../base/error.js';
-import type { Label } from './label.js';
+import type { Warning } from '../base/error.js';
 import { checkSize } from '../base/limits.js';
-import type { Warning } from '../base/messages/warnings.js';
 import { inBlocks } from '../base/scheduling.js';
-import { rowsOf, type Ids, type Payload } from './examples/examples.js';
-
-import { isList } from './input/read-rows.js';
-import { trainingSetOf } from './examples/training-set.js';
-import { summarizeColumns, type ColumnSummary } from './scaling/statistics.js';
-import type { Run } from './run.js';
 import { modelWarnings } from '../features/selection/select-model.js';
+import { descriptorOf } from '../features/table/columns/columns.js';
+import { rowsOf, type Ids, type Payload } from './examples/examples.js';
+import { trainingSetOf } from './examples/training-set.js';
+import { isList } from './input/read-rows.js';
+import type { Label } from './label.js';
+import { modelError } from './messages.js';
+import type { Run } from './run.js';
 import { transformOf } from './scaling/space.js';
+import { summarizeColumns, type ColumnSummary } from './scaling/statistics.js';
 
 export interface NumberFeature extends ColumnSummary {
   kind: 'number';
@@ -143,7 +142,7 @@ export async function listExamples(
   const columns = filter.columns ?? Array.from({ length: dimensions }, (_, j) => j);
   for (const column of columns) {
     if (Number.isInteger(column) && column >= 0 && column < dimensions) continue;
-    throw knnError('unknownPosition', { value: column, dimensions });
+    throw modelError('unknownPosition', { value: column, dimensions });
   }
   checkSize(rows.length, columns.length);
   const data = new Float64Array(rows.length * columns.length);

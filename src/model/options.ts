@@ -1,12 +1,11 @@
 /** The options. Each is declared here once, and the classes, the element and the file all follow. */
 import { checkKeys } from '../base/check-options.js';
-import { knnError } from '../base/error.js';
-import type { Expected } from '../base/messages/errors.js';
+import { knnError, type Expected } from '../base/error.js';
+import type { Embedder } from '../features/embedder/embedder.js';
 import { METRIC_ALIASES, METRICS, type Metric } from '../search/metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 import { SCALERS, type Scale } from './scaling/scalers.js';
 import { TASKS, type Task } from './vote/tasks.js';
-import type { Embedder } from '../features/embedder/embedder.js';
 
 export type Weights = 'uniform' | 'distance';
 

@@ -1,14 +1,13 @@
 /** Answers queries. */
-import { knnError } from '../base/error.js';
-import type { Label } from './label.js';
-import { checkAnswerSize } from '../base/limits.js';
 import { subProgress } from '../base/call.js';
-import { warning, type Warning } from '../base/messages/warnings.js';
-import type { FeatureRows } from '../features/text/feature.js';
+import type { Warning } from '../base/error.js';
+import { checkAnswerSize } from '../base/limits.js';
 import { inBlocks } from '../base/scheduling.js';
-import { readQueries, type Input, type Queries } from './input/read-input.js';
-import { readLabels, type Labels } from './input/read-labels.js';
-import { trainingSetOf } from './examples/training-set.js';
+import { loadDoubt } from '../features/doubt/calibration.js';
+import { withRangeWarnings } from '../features/doubt/out-of-range.js';
+import { queriesWithVectors } from '../features/embedder/feature.js';
+import type { FeatureRows } from '../features/text/feature.js';
+import { textWarning } from '../features/text/messages.js';
 import { BatchWriter } from '../search/results/batch-writer.js';
 import {
   asClassifications,
@@ -18,13 +17,15 @@ import {
   type AnswerForm,
   type Classification,
 } from './answers.js';
+import { trainingSetOf } from './examples/training-set.js';
+import { readQueries, type Input, type Queries } from './input/read-input.js';
+import { readLabels, type Labels } from './input/read-labels.js';
+import type { Label } from './label.js';
+import { modelError } from './messages.js';
 import { classesOf } from './model.js';
 import { checkExamples, search, type Run } from './run.js';
-import { checkTargets, TASKS } from './vote/tasks.js';
 import { searchSpaceOf } from './scaling/search-space.js';
-import { queriesWithVectors } from '../features/embedder/feature.js';
-import { loadDoubt } from '../features/doubt/calibration.js';
-import { withRangeWarnings } from '../features/doubt/out-of-range.js';
+import { checkTargets, TASKS } from './vote/tasks.js';
 
 /** A text is unknown where this share of its squared weights is in terms that the model lacks. */
 const UNKNOWN_TEXT = 0.9;
@@ -47,7 +48,7 @@ async function withTexts(
       const text = rows.texts![row][column];
       const read = text ? readers[column]?.read(text, column) : undefined;
       return read && (read.length === 0 || read.unknown > UNKNOWN_TEXT)
-        ? warning('unknownWords', { column: name })
+        ? textWarning('unknownWords', { column: name })
         : [];
     });
   return { rows, warningsOf: (row) => [...warningsOf(row), ...unknown(row)] };
@@ -122,7 +123,7 @@ export function predictLabels(run: Run, input: Input): Promise<(Label | null)[]>
 }
 
 export async function predictProbabilities(run: Run, input: Input): Promise<number[][]> {
-  if (TASKS[run.options.task].numeric) throw knnError('noClasses');
+  if (TASKS[run.options.task].numeric) throw modelError('noClasses');
   return predict(run, input, asProbabilities);
 }
 
@@ -137,14 +138,14 @@ export async function classify(
 ): Promise<{ row: FeatureRows; result: Classification }> {
   const queries = await queriesOf(run, input);
   const row = queries.rows;
-  if (row.count !== 1) throw knnError('notOneRow', { rows: row.count });
+  if (row.count !== 1) throw modelError('notOneRow', { rows: row.count });
   return { row, result: (await answer(run, queries, asClassifications))[0] };
 }
 
 export async function score(run: Run, input: Input, given: Labels): Promise<number> {
   const queries = await queriesOf(run, input);
   const { labels, codes } = await readLabels(given, queries.rows.count, run.call.signal);
-  if (queries.rows.count === 0) throw knnError('nothingToScore');
+  if (queries.rows.count === 0) throw modelError('nothingToScore');
   checkTargets(labels, run.options.task);
   return (
     await answer(

@@ -1,13 +1,12 @@
 import type { CallOptions } from '../base/call.js';
-import { knnError } from '../base/error.js';
-
 import type { FeatureRows } from '../features/text/feature.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Search } from '../search/types.js';
-import { checkValues } from './scaling/domain.js';
+import { modelError } from './messages.js';
 import type { Model } from './model.js';
 import type { InForce, Requested } from './options.js';
+import { checkValues } from './scaling/domain.js';
 import { placed, searchSpaceOf } from './scaling/search-space.js';
 import { checkQueries } from './scaling/space.js';
 import { checkTargets, TASKS } from './vote/tasks.js';
@@ -32,10 +31,10 @@ export interface Run {
 /** Throws unless there are k examples fit for the task, besides the `heldOut` that an evaluation sets aside. */
 export function checkExamples({ examples }: Model, options: InForce, heldOut = 0): void {
   const { k, task } = options;
-  if (examples.size === 0) throw knnError('noExamples');
+  if (examples.size === 0) throw modelError('noExamples');
   checkTargets([examples.labelCounts.nonTarget], task);
   const available = examples.size - heldOut;
-  if (k > available) throw knnError('kTooLarge', { k, available, heldOut });
+  if (k > available) throw modelError('kTooLarge', { k, available, heldOut });
   TASKS[task].checkOptions?.(examples, options);
 }
 

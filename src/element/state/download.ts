@@ -1,7 +1,7 @@
-import { knnError } from '../../base/error.js';
+import type { CallOptions } from '../../base/call.js';
 import { checkFileSize, MAX_MODEL_BYTES, MAX_TEXT_BYTES } from '../../base/limits.js';
 import { isModelFile } from '../../model/file/signature.js';
-import type { CallOptions } from '../../base/call.js';
+import { pageError } from './messages.js';
 
 /** Stops as soon as the file is known to be over its limit. */
 async function receive(response: Response, onProgress?: (fraction: number) => void): Promise<Blob> {
@@ -28,7 +28,7 @@ async function receive(response: Response, onProgress?: (fraction: number) => vo
 /** The browser asks the server before it uses a cached copy. With only `Last-Modified` to go by, it would keep one for days. */
 export async function download(url: string, call: CallOptions): Promise<Blob> {
   const failed = (status: number): Error =>
-    Object.assign(knnError('fetchFailed', { url, status }), { url, status });
+    Object.assign(pageError('fetchFailed', { url, status }), { url, status });
   try {
     const response = await fetch(url, {
       signal: call.signal,

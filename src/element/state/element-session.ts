@@ -1,20 +1,10 @@
-import { OptionLog } from '../../model/option-log.js';
-import { Session, type ActivityName, type EditReader, type Effect } from '../../model/session.js';
 import { withProgress, type CallOptions } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
-import type { Fit } from '../../model/fit.js';
-import { succeeding, type Model } from '../../model/model.js';
-import { OPTIONS, type OptionName, type Requested } from '../../model/options.js';
-import type { Run } from '../../model/run.js';
+import { loadDoubt, type Calibration } from '../../features/doubt/calibration.js';
 import { fallbackSelection } from '../../features/selection/select-model.js';
 import { isLearned, type ModelSelection } from '../../features/selection/selection.js';
-import { ActivityTracker, type Activity } from './activity.js';
 import type { Choice } from '../../features/storage/choice.js';
-import type { DataAttributes, DataSource, Page } from './data-source.js';
 import { Editor } from '../../features/storage/editor.js';
-import type { Emit } from './events.js';
 import type { Direction } from '../../features/storage/history.js';
-import { inheriting, isSameData, PageLoader, type Reason } from './page-loader.js';
 import {
   blankState,
   editsOf,
@@ -25,8 +15,18 @@ import {
   type State,
 } from '../../features/storage/provenance.js';
 import type { Store } from '../../features/storage/store.js';
-import { loadDoubt, type Calibration } from '../../features/doubt/calibration.js';
 import type { EvaluateOptions } from '../../features/validation/folds.js';
+import type { Fit } from '../../model/fit.js';
+import { succeeding, type Model } from '../../model/model.js';
+import { OptionLog } from '../../model/option-log.js';
+import { OPTIONS, type OptionName, type Requested } from '../../model/options.js';
+import type { Run } from '../../model/run.js';
+import { Session, type ActivityName, type EditReader, type Effect } from '../../model/session.js';
+import { ActivityTracker, type Activity } from './activity.js';
+import type { DataAttributes, DataSource, Page } from './data-source.js';
+import type { Emit } from './events.js';
+import { pageError } from './messages.js';
+import { inheriting, isSameData, PageLoader, type Reason } from './page-loader.js';
 
 /** All that the session needs of a page, so that it runs without one too. */
 export interface Host extends Page {
@@ -233,7 +233,7 @@ export class ElementSession extends Session {
       await this.#commit(log, call.signal, (present) => {
         const { added, corrected } = editsOf(present);
         if (added + corrected > 0 && !fits(present.model, latest.model)) {
-          throw knnError('editsDoNotFit', { edits: added + corrected });
+          throw pageError('editsDoNotFit', { edits: added + corrected });
         }
         return rebase(present, inheriting(present, latest), false, call.signal);
       });

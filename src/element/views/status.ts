@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Activity } from '../state/activity.js';
+import { word } from '../../base/wording.js';
 import type { Strings } from '../../locales/en/element.js';
-import { word } from '../../base/messages/message.js';
+import type { Activity } from '../state/activity.js';
 
 export function progress(t: Strings, activity: Activity, cancellable: boolean): TemplateResult {
   return html`<div class="progress-anchor">

@@ -1,12 +1,13 @@
 /** Gives answers their conformal interval or set, and tells which rows are unknown. */
-import { compareLabels, type Label } from '../../model/label.js';
-import { warning, type Warning } from '../../base/messages/warnings.js';
+import type { Warning } from '../../base/error.js';
 import type { TrainingSet } from '../../model/examples/training-set.js';
-import type { NeighborBatch } from '../../search/types.js';
+import { compareLabels, type Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import type { LeftOut, Verdict } from '../../model/vote/voters.js';
+import type { NeighborBatch } from '../../search/types.js';
 import type { Calibration } from './calibration.js';
+import { doubtWarning } from './messages.js';
 import { nonconformity, Surroundings, widthFor } from './surroundings.js';
 
 /** An interval's width is in proportion to the neighbours' spread plus one of these multiples of the mean spread. */
@@ -89,13 +90,13 @@ export class Assessor {
     this.#limits = limitsOf(calibration, options);
     this.#around = new Surroundings(training, options);
     this.#classes = TASKS[task].numeric ? undefined : training.examples.classes.labels;
-    if (calibration.cancelled) this.warnings.push(warning('notCalibrated'));
+    if (calibration.cancelled) this.warnings.push(doubtWarning('notCalibrated'));
     else if (
       coverage !== undefined &&
       Math.ceil((calibration.errors.length + 1) * coverage - 1e-9) > calibration.errors.length
     ) {
       this.warnings.push(
-        warning('tooFewForCoverage', {
+        doubtWarning('tooFewForCoverage', {
           coverage,
           needed: Math.ceil(coverage / (1 - coverage) - 1e-9),
         }),

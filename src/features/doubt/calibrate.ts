@@ -1,12 +1,11 @@
 /** Cross-conformal calibration: scores rows that the model in force, or its like, has not seen. It loads on demand. */
 
 import { checkExamples, type Run } from '../../model/run.js';
-import { basisOf } from '../selection/selection.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { forEachHeldOut, leftOutInTurn, searchHeldOut } from '../selection/held-out.js';
+import { basisOf, isLearned } from '../selection/selection.js';
 import { keyOf, type Calibration } from './calibration.js';
 import { nonconformity, Surroundings, widthFor } from './surroundings.js';
-import { isLearned } from '../selection/selection.js';
 
 export { Assessor } from './assessor.js';
 

@@ -1,12 +1,13 @@
 /** Finds a query's values that lie far beyond all examples'. */
-import { isNumber } from '../../model/examples/schema.js';
-import { warning, type Warning } from '../../base/messages/warnings.js';
+import type { Warning } from '../../base/error.js';
 import { differByRounding } from '../../base/tolerance.js';
-import type { Queries } from '../../model/input/read-input.js';
+import { isNumber } from '../../model/examples/schema.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
-import { METRICS } from '../../search/metrics/metrics.js';
-import { summarizeColumns } from '../../model/scaling/statistics.js';
+import type { Queries } from '../../model/input/read-input.js';
+import { modelWarning } from '../../model/messages.js';
 import type { Run } from '../../model/run.js';
+import { summarizeColumns } from '../../model/scaling/statistics.js';
+import { METRICS } from '../../search/metrics/metrics.js';
 
 /** Far is this share of a column's range, or more where few examples have shown the range. */
 const margin = (examples: number): number => Math.max(0.25, 6 / examples);
@@ -44,7 +45,7 @@ export async function withRangeWarnings(
         !differByRounding(min, max) ||
         (size >= MIN_CONSTANT && !differByRounding(Math.min(min, value), Math.max(max, value)));
       if (isScalar && telling) {
-        found.push(warning('outOfRange', { column: slot.name, above: value > max }));
+        found.push(modelWarning('outOfRange', { column: slot.name, above: value > max }));
       }
     }
     return found;

@@ -1,14 +1,15 @@
 /** The option `embedder`: a pretrained model that turns texts or pictures into vectors. */
-import { encodingOf, hasPictures, type Schema } from '../../model/examples/schema.js';
 import type { CallOptions } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
 import { checkSize } from '../../base/limits.js';
 import { abortable, inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { Examples } from '../../model/examples/examples.js';
 import type { Fields } from '../../model/examples/fields.js';
-import { isList } from '../../model/input/read-rows.js';
 import type { Records } from '../../model/examples/records.js';
+import { encodingOf, hasPictures, type Schema } from '../../model/examples/schema.js';
+import { isList } from '../../model/input/read-rows.js';
+import { pictureError } from '../pictures/messages.js';
 import type { Pixels } from '../pictures/picture.js';
+import { embedderError } from './messages.js';
 
 export interface Embedder {
   /** Names the model. Vectors are only ever compared with others of the same id. */
@@ -44,17 +45,17 @@ export async function embedBatch(
   const given = await abortable(run(), signal).catch((cause: unknown) => {
     signal?.throwIfAborted();
     const detail = String((cause as Error | undefined)?.message ?? cause);
-    throw Object.assign(knnError('embedderFailed', { id, detail }), { cause });
+    throw Object.assign(embedderError('embedderFailed', { id, detail }), { cause });
   });
   if (!Array.isArray(given) || given.length !== inputs.length) {
     const found = Array.isArray(given) ? given.length : undefined;
-    throw knnError('wrongVectorCount', { id, found, value: given, expected: inputs.length });
+    throw embedderError('wrongVectorCount', { id, found, value: given, expected: inputs.length });
   }
   return Array.from(given, (vector: unknown) => {
-    if (!isList(vector)) throw knnError('invalidVector', { id, value: vector });
+    if (!isList(vector)) throw embedderError('invalidVector', { id, value: vector });
     const expected = (length ??= vector.length > MAX_LENGTH ? 0 : vector.length) || undefined;
     if (vector.length !== expected) {
-      throw knnError('wrongVectorLength', {
+      throw embedderError('wrongVectorLength', {
         id,
         length: vector.length,
         expected,
@@ -63,7 +64,7 @@ export async function embedBatch(
     }
     const copy = new Float32Array(expected);
     for (let j = 0; j < expected; j++) {
-      if (!isVectorValue(vector[j])) throw knnError('invalidVector', { id, value: vector[j] });
+      if (!isVectorValue(vector[j])) throw embedderError('invalidVector', { id, value: vector[j] });
       copy[j] = vector[j] as number;
     }
     return copy;
@@ -142,9 +143,9 @@ export async function vectorsFor(
       }
     }
   });
-  if (wanted.size > 0 && hasPictures(schema)) throw knnError('pictureNeeded');
+  if (wanted.size > 0 && hasPictures(schema)) throw pictureError('pictureNeeded');
   if (bound && wanted.size > 0 && embedder?.id !== bound.id) {
-    throw knnError('wrongEmbedder', { id: bound.id, given: embedder?.id });
+    throw embedderError('wrongEmbedder', { id: bound.id, given: embedder?.id });
   }
   const made = await embedAll(embedder!, wanted, bound?.length, call);
   const length = bound?.length ?? made.values().next().value?.length;

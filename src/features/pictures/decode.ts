@@ -1,6 +1,6 @@
 /** Turns a picture into opaque, upright pixels. */
 import { imageMeta } from 'image-meta';
-import { knnError } from '../../base/error.js';
+import { pictureError } from './messages.js';
 import { arePixels, isPicture, tagOf, type Picture, type Pixels } from './picture.js';
 
 const MAX_BYTES = 100 * 2 ** 20;
@@ -60,21 +60,21 @@ async function rasterized(picture: Exclude<Picture, Pixels>): Promise<Pixels> {
 
 /** `position` counts from 1, and names a picture that has no name. */
 export async function decode(picture: unknown, position = 1): Promise<Pixels> {
-  if (!isPicture(picture)) throw knnError('invalidPicture', { position, value: picture });
+  if (!isPicture(picture)) throw pictureError('invalidPicture', { position, value: picture });
   const isFile = ['Blob', 'File'].includes(tagOf(picture) as string);
   const which = { position, name: isFile ? (picture as Partial<File>).name : undefined };
   const checkSize = (fits: boolean): void => {
     if (fits) return;
-    throw knnError('pictureTooLarge', { ...which, bytes: MAX_BYTES, pixels: MAX_PIXELS });
+    throw pictureError('pictureTooLarge', { ...which, bytes: MAX_BYTES, pixels: MAX_PIXELS });
   };
   if (arePixels(picture)) {
     const { data, width, height } = picture;
     const whole = [width, height].every((side) => Number.isInteger(side) && side > 0);
-    if (!whole || data.length !== 4 * width * height) throw knnError('wrongPixelCount', which);
+    if (!whole || data.length !== 4 * width * height) throw pictureError('wrongPixelCount', which);
     checkSize(width * height <= MAX_PIXELS);
     return flattened(picture);
   }
-  if (typeof createImageBitmap !== 'function') throw knnError('noPictureDecoder');
+  if (typeof createImageBitmap !== 'function') throw pictureError('noPictureDecoder');
   if (isFile) {
     const file = picture as Blob;
     checkSize(file.size <= MAX_BYTES && (await declaredPixels(file)) <= MAX_PIXELS);
@@ -82,7 +82,7 @@ export async function decode(picture: unknown, position = 1): Promise<Pixels> {
   return flattened(
     await rasterized(picture).catch((cause: Error) => {
       const code = cause.name === 'SecurityError' ? 'foreignPicture' : 'unreadablePicture';
-      throw Object.assign(knnError(code, which), { cause });
+      throw Object.assign(pictureError(code, which), { cause });
     }),
   );
 }

@@ -1,16 +1,17 @@
 /** Reads pictures as rows, each with its thumbnail and its vector. It loads on demand. */
-import { hasPictures, type Schema } from '../../model/examples/schema.js';
 import type { CallOptions } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
 import { checkTextTotal } from '../../base/limits.js';
 import { yieldIfDue } from '../../base/scheduling.js';
+import type { Examples } from '../../model/examples/examples.js';
+import { hasPictures, type Schema } from '../../model/examples/schema.js';
+import { embedBatch, type Embedder } from '../embedder/embedder.js';
+import { embedderError } from '../embedder/messages.js';
+import type { FeatureRows } from '../text/feature.js';
 import { decode } from './decode.js';
 import { describePicture, DESCRIPTOR_ID } from './descriptor.js';
+import { pictureError } from './messages.js';
 import { isPicture, type Pictures, type Pixels } from './picture.js';
 import { thumbnailOf } from './thumbnail.js';
-import { embedBatch, type Embedder } from '../embedder/embedder.js';
-import type { Examples } from '../../model/examples/examples.js';
-import type { FeatureRows } from '../text/feature.js';
 
 /** So many are in memory at a time. */
 const BATCH = 8;
@@ -23,10 +24,10 @@ export async function readPictures(
   { signal, onProgress }: CallOptions,
 ): Promise<{ schema: Schema; rows: FeatureRows }> {
   const present = examples.size > 0 ? examples.schema : undefined;
-  if (examples.size > 0 && !hasPictures(present)) throw knnError('notPictures');
+  if (examples.size > 0 && !hasPictures(present)) throw pictureError('notPictures');
   const id = embedder?.id ?? DESCRIPTOR_ID;
   if (present && present.embedder!.id !== id) {
-    throw knnError('wrongEmbedder', { id: present.embedder!.id, given: embedder?.id });
+    throw embedderError('wrongEmbedder', { id: present.embedder!.id, given: embedder?.id });
   }
   const pictures = isPicture(input) ? [input] : Array.from(input);
   const count = pictures.length;

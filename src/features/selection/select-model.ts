@@ -1,6 +1,7 @@
 /** Model selection: keeps what is chosen or learned in step with the examples and the options. */
 import type { CallOptions } from '../../base/call.js';
-import { warning, type Warning } from '../../base/messages/warnings.js';
+import type { Warning } from '../../base/error.js';
+import { modelWarning } from '../../model/messages.js';
 import type { Model } from '../../model/model.js';
 import { savedOptions, type InForce, type Requested } from '../../model/options.js';
 import { TASKS } from '../../model/vote/tasks.js';
@@ -85,9 +86,9 @@ export function modelWarnings(
   if (examples.size < options.k) return [];
   const outvoted = TASKS[options.task].outvotedClass?.(examples, options);
   return [
-    ...(outvoted ? [warning('smallClass', { ...outvoted, k: options.k })] : []),
+    ...(outvoted ? [modelWarning('smallClass', { ...outvoted, k: options.k })] : []),
     ...(requested.scale === 'auto' && selection?.scalingWouldHelp
-      ? [warning('scalingWouldHelp')]
+      ? [modelWarning('scalingWouldHelp')]
       : []),
   ];
 }

@@ -1,9 +1,9 @@
-import { lazy } from '../../base/lazy.js';
-import { hasCode, knnError } from '../../base/error.js';
-import type { EditReader } from '../../model/session.js';
-
-import type { Model } from '../../model/model.js';
 import { withProgress, type CallOptions } from '../../base/call.js';
+import { hasCode } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
+import { modelError } from '../../model/messages.js';
+import type { Model } from '../../model/model.js';
+import type { EditReader } from '../../model/session.js';
 import { History, type Direction, type Step } from './history.js';
 import {
   blankState,
@@ -116,7 +116,7 @@ export class Editor {
   async edit(read: EditReader, call: CallOptions, epoch?: number): Promise<void> {
     for (let attempt = call; ; attempt = { signal: call.signal }) {
       await this.catchUp();
-      if (epoch !== undefined && epoch !== this.epoch) throw knnError('replacedElsewhere');
+      if (epoch !== undefined && epoch !== this.epoch) throw modelError('replacedElsewhere');
       if (
         await this.#tryEdit(read, attempt, (inverse) => inverse && this.history.record(inverse))
       ) {

@@ -1,5 +1,6 @@
 import { openDB, type IDBPDatabase } from 'idb';
-import { hasCode, knnError } from '../../base/error.js';
+import { hasCode } from '../../base/error.js';
+import { storageError } from './messages.js';
 import { sameHead, type Entry, type Head, type Store, type WriteOptions } from './store.js';
 
 const DATABASE = 'knn-classifier';
@@ -128,8 +129,8 @@ export class IndexedDbStore implements Store {
       const key = this.#key;
       const error =
         name === 'QuotaExceededError'
-          ? knnError('storageFull', { key })
-          : knnError('storageRefused', { key, detail: message || name });
+          ? storageError('storageFull', { key })
+          : storageError('storageRefused', { key, detail: message || name });
       throw Object.assign(error, { cause });
     } finally {
       database?.close();

@@ -1,15 +1,15 @@
 /** Turns a table into records, and reports every decision on the way. */
-import { isTextList, type ColumnCells, type FitContext } from './columns/column-type.js';
-import { COLUMNS, descriptorOf, type ColumnSpec } from './columns/columns.js';
-import { isWordsByColumn, type Schema } from '../../model/examples/schema.js';
 import { subProgress, type CallOptions } from '../../base/call.js';
 import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../../base/check-options.js';
-import { knnError } from '../../base/error.js';
-import type { Label } from '../../model/label.js';
-import { word } from '../../base/messages/message.js';
-import { note, NOTE_TEXTS, type Note } from './notes.js';
-import { warning, type Findings, type Warning } from '../../base/messages/warnings.js';
+import type { Warning } from '../../base/error.js';
 import { yieldIfDue } from '../../base/scheduling.js';
+import type { Records } from '../../model/examples/records.js';
+import { isWordsByColumn, type Schema } from '../../model/examples/schema.js';
+import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
+import type { Label } from '../../model/label.js';
+import { joinTexts } from '../text/feature.js';
+import { isTextList, type ColumnCells, type FitContext } from './columns/column-type.js';
+import { COLUMNS, descriptorOf, type ColumnSpec } from './columns/columns.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark } from './infer/decimal-marks.js';
@@ -17,21 +17,20 @@ import { defaultLabel, type LabelTask } from './infer/default-label.js';
 import { readLabelColumn, type LabelColumn } from './infer/labels.js';
 import { Missing } from './infer/missing.js';
 import { MISSING } from './infer/numerals.js';
-import { numberIn } from './infer/quantities.js';
+import { areNames, haveWords, seldomRepeat } from './infer/phrases.js';
 import { withDegrees } from './infer/places.js';
+import { numberIn } from './infer/quantities.js';
 import { exclusionOf, workingAfter } from './infer/roles.js';
 import { withoutSummaries } from './infer/summary-rows.js';
 import { guessType, type Guess } from './infer/types.js';
+import { joinColumns } from './join-columns.js';
+import { tableError, tableWarning, type Findings } from './messages.js';
+import { note, noteText, type Note } from './notes.js';
+import { placeAmong, withPlaces } from './places.js';
+import { readFieldColumns } from './read-fields.js';
+import { readTargets } from './read-targets.js';
 import type { ReadTableOptions } from './read.js';
 import { COLUMN_TYPES, type ColumnType, type Table } from './table.js';
-import { joinColumns } from './join-columns.js';
-import { readFieldColumns } from './read-fields.js';
-import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
-import { readTargets } from './read-targets.js';
-import type { Records } from '../../model/examples/records.js';
-import { placeAmong, withPlaces } from './places.js';
-import { joinTexts } from '../text/feature.js';
-import { areNames, haveWords, seldomRepeat } from './infer/phrases.js';
 
 export interface FitTableOptions {
   /** By default a column named label, class or target, or else the last if that looks like classes. */
@@ -125,7 +124,7 @@ async function fitColumn(
   const typed = { ...guess, type: type ?? (asText ? 'text' : guess.type) };
   const omission = wanted || type === 'text' ? undefined : exclusionOf(column, typed, positions);
   if (omission?.doubtful) {
-    context.findings.warnings.push(warning('likelyIdentifiers', { column: column.name }));
+    context.findings.warnings.push(tableWarning('likelyIdentifiers', { column: column.name }));
   }
   if (omission) return omission.reason;
   const source = { column, guess, declared: !!type, wanted };
@@ -185,10 +184,10 @@ export async function recordsOfTable(
     given.without(options.missingIn),
     given.columns.map((name, index) => [name, index]),
   );
-  if (whole.size === 0) throw knnError('onlyHeader');
+  if (whole.size === 0) throw tableError('onlyHeader');
   const searching = task === 'search';
   if (whole.columns.length < 2 && !searching) {
-    throw knnError('oneColumn', { column: whole.columns[0] });
+    throw tableError('oneColumn', { column: whole.columns[0] });
   }
   const { signal } = call;
   const { matchCase = false, dayFirst } = options;
@@ -221,7 +220,7 @@ export async function recordsOfTable(
     options.label === undefined && !searching ? defaultLabel(whole, task, notLabel) : undefined;
   const labelIndex = searching ? NO_COLUMN : (guessed?.column ?? whole.find(options.label!));
   const label = whole.columns[labelIndex] ?? '';
-  if (listed?.has(labelIndex)) throw knnError('labelAsFeature', { column: label });
+  if (listed?.has(labelIndex)) throw tableError('labelAsFeature', { column: label });
   if (guessed) findings.notes.push(note('defaultLabel', label));
   if (guessed?.warning) findings.warnings.push(guessed.warning);
   const kept = await withoutSummaries(whole, labelIndex, findings, signal);
@@ -232,7 +231,7 @@ export async function recordsOfTable(
     task,
     context,
   );
-  if (labelled.length === 0) throw knnError('noLabels', { column: label });
+  if (labelled.length === 0) throw tableError('noLabels', { column: label });
   const table = unlabelled.length > 0 ? body.select(labelled) : body;
 
   const omitted = new Map<number, Note>();
@@ -252,7 +251,7 @@ export async function recordsOfTable(
     } else if (index >= working && !listed && !chosenTypes.has(index)) {
       omitted.set(index, note('working'));
       if (index === working) {
-        findings.warnings.push(warning('likelyWorking', { column: table.columns[index] }));
+        findings.warnings.push(tableWarning('likelyWorking', { column: table.columns[index] }));
       }
     }
   }
@@ -275,7 +274,7 @@ export async function recordsOfTable(
   }
   const ignored = [...omitted].sort(([a], [b]) => a - b);
   if (features.size === 0) {
-    throw knnError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
+    throw tableError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
   }
   for (const type of new Set(Array.from(features.values(), ({ spec }) => spec.type))) {
     await descriptorOf({ type }).finishFit?.(
@@ -310,10 +309,10 @@ export async function recordsOfTable(
     features: schema.features.map(({ name }) => name),
     ignored: ignored.map(([index, reason]) => ({
       column: table.columns[index],
-      reason: word(reason, NOTE_TEXTS),
+      reason: noteText(reason),
     })),
     unlabelled: unlabelled.length,
-    notes: findings.notes.map((each) => word(each, NOTE_TEXTS)),
+    notes: findings.notes.map((each) => noteText(each)),
     warnings: findings.warnings,
     details: {
       unlabelledRows: unlabelled.map((row) => kept[row]),

@@ -2,16 +2,15 @@
  * Finds the table in a grid of cells, be it a sheet, a text file or a page's table: its block, its header, and
  * the titles, gaps and remarks around it. It leaves out only what cannot be a row of the table.
  */
-import { knnError } from '../../base/error.js';
 import { checkTableSize } from '../../base/limits.js';
-import { note } from './notes.js';
-import { warning, type Findings } from '../../base/messages/warnings.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { addressOf, parseRange, rangeOf } from './address.js';
 import { findColumns } from './block.js';
 import { findStart, isUnitsLine, RowShape, stackedNames } from './header.js';
 import { numberIn } from './infer/quantities.js';
 import { footerStart } from './infer/summary-rows.js';
+import { tableError, tableWarning, type Findings } from './messages.js';
+import { note } from './notes.js';
 import { cellText, Table, uniqueNames, type Grid } from './table.js';
 import { Window } from './window.js';
 
@@ -71,7 +70,7 @@ function findTop(
   const { start: found, hasHeader: guessed, doubtful } = findStart(head, shape);
   const hasHeader = header ?? guessed;
   if (doubtful && header === undefined) {
-    warnings.push(warning(guessed ? 'numbersAsHeader' : 'headerAsData'));
+    warnings.push(tableWarning(guessed ? 'numbersAsHeader' : 'headerAsData'));
   }
   const isWords = (i: number): boolean =>
     hasHeader && !!head[i] && shape.wordsForNumbers(head[i]).length > 0;
@@ -196,7 +195,7 @@ async function findBody(
       ] ?? Infinity;
     const [row] = misfits;
     if (row < footer) {
-      throw knnError('wrongCellCount', {
+      throw tableError('wrongCellCount', {
         unit: grid.unit,
         position: grid.lines?.[row] ?? row + 1,
         cells: window.width(row),
@@ -220,7 +219,7 @@ export async function tableOfGrid(
   const whole = new Window(grid, given);
   let window = whole;
   let headRows = whole.filledRows(HEAD_ROWS);
-  if (headRows.length === 0) throw knnError('emptyTable');
+  if (headRows.length === 0) throw tableError('emptyTable');
   for (const row of headRows) checkTableSize(0, whole.width(row));
   if (!given) {
     const head = headRows.map((row) => whole.texts(row));
@@ -272,10 +271,10 @@ export async function tableOfGrid(
       ? await window.firstBeside(block, signal)
       : addressOf(otherRow, window.columnAt(window.texts(otherRow).findIndex(Boolean)));
   if (outside && !given) {
-    findings.warnings.push(warning('partOfGrid', { range: rangeOf(block), outside }));
+    findings.warnings.push(tableWarning('partOfGrid', { range: rangeOf(block), outside }));
   }
   const hidden = window.hiddenIn(top.first, below ?? window.count);
-  if (hidden.rows + hidden.columns > 0) findings.warnings.push(warning('hiddenCells', hidden));
+  if (hidden.rows + hidden.columns > 0) findings.warnings.push(tableWarning('hiddenCells', hidden));
 
   // R's header is one cell short, and its names belong to the last columns.
   const shift = Number(

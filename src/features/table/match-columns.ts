@@ -1,6 +1,6 @@
-import { knnError } from '../../base/error.js';
-import { cellText, type Table } from './table.js';
 import type { Examples } from '../../model/examples/examples.js';
+import { tableError } from './messages.js';
+import { cellText, type Table } from './table.js';
 
 /** A column that a sparse file does not reach. It is all zeros. */
 export const ABSENT = -1;
@@ -50,7 +50,7 @@ export function matchColumns(table: Table, examples: Examples): number[] {
     labelElsewhere &&
     (!holdsLabels(table, layout.label, examples) || holdsLabels(table, features.length, examples))
   ) {
-    throw knnError('ambiguousColumns', {
+    throw tableError('ambiguousColumns', {
       label,
       position: layout.label + 1,
       features: features.length,

@@ -1,7 +1,7 @@
 /** Everything that a report can say. A note keeps its code and values, so that it can be translated. */
-import { counted, quote } from '../../base/messages/quote.js';
+import { counted, quote, word } from '../../base/wording.js';
 
-export const NOTE_TEXTS = {
+const NOTE_TEXTS = {
   title: (count: number, first: string) =>
     `Skipped ${counted(count, 'line')} above the table, starting with ${quote(first)}.`,
   footer: (count: number, first: string) =>
@@ -66,4 +66,9 @@ export function note<Code extends keyof NoteTexts>(
   ...values: Parameters<NoteTexts[Code]>
 ): Note {
   return { code, values } as Note;
+}
+
+/** In English, unless `texts` have its code. */
+export function noteText(message: Note, texts?: Partial<NoteTexts>): string {
+  return word(message, texts) ?? word(message, NOTE_TEXTS);
 }

@@ -1,13 +1,12 @@
 /** A table whose only features are a latitude and a longitude. */
-import type { ColumnCells } from './columns/column-type.js';
-import { knnError } from '../../base/error.js';
 import type { Matrix } from '../../base/matrix.js';
-import { warning, type Findings } from '../../base/messages/warnings.js';
+import { pick, withUsedLabels, type Records } from '../../model/examples/records.js';
 import { nearestAllowed } from '../../search/metrics/metrics.js';
+import type { ColumnCells } from './columns/column-type.js';
 import type { Column } from './infer/columns.js';
 import { placeColumns } from './infer/places.js';
+import { tableError, tableWarning, type Findings } from './messages.js';
 import type { Table } from './table.js';
-import { pick, withUsedLabels, type Records } from '../../model/examples/records.js';
 
 type Feature = [Column, ColumnCells];
 
@@ -37,12 +36,12 @@ export async function withPlaces(
     (row) => !Number.isNaN(data[2 * row] + data[2 * row + 1]),
   );
   if (placed.length === count || placed.length === 0) return records;
-  warnings.push(warning('noPlace', { count: count - placed.length }));
+  warnings.push(tableWarning('noPlace', { count: count - placed.length }));
   return withUsedLabels(await pick(records, placed, signal), signal);
 }
 
 /** Throws at a row to add that lacks a coordinate. `indexes` are the two columns' positions in its table. */
 export function checkPlaces(table: Table, { data, count }: Matrix, indexes: number[]): void {
   const at = data.subarray(0, 2 * count).findIndex(Number.isNaN);
-  if (at >= 0) throw knnError('missingPlace', table.cite(at >> 1, indexes[at & 1]));
+  if (at >= 0) throw tableError('missingPlace', table.cite(at >> 1, indexes[at & 1]));
 }

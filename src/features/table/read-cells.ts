@@ -1,21 +1,19 @@
 /** Reads a later table, to classify or to add, by the examples' schema. */
+import type { Warning } from '../../base/error.js';
+import type { Matrix } from '../../base/matrix.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { Examples } from '../../model/examples/examples.js';
+import type { Fields } from '../../model/examples/fields.js';
+import type { Schema } from '../../model/examples/schema.js';
+import { joinTexts } from '../text/feature.js';
 import type { ReadCells } from './columns/column-type.js';
 import { descriptorOf, lengthOf, valuesOf } from './columns/columns.js';
-import type { Schema } from '../../model/examples/schema.js';
-
-import { knnError } from '../../base/error.js';
-
-import type { Matrix } from '../../base/matrix.js';
-import { warning, type Warning } from '../../base/messages/warnings.js';
-import { inBlocks } from '../../base/scheduling.js';
 import { Missing } from './infer/missing.js';
 import { withDegrees } from './infer/places.js';
-import { cellText, type Table, type TableRecord } from './table.js';
-import type { Examples } from '../../model/examples/examples.js';
-import { ABSENT, matchColumns } from './match-columns.js';
 import { joinColumns } from './join-columns.js';
-import type { Fields } from '../../model/examples/fields.js';
-import { joinTexts } from '../text/feature.js';
+import { ABSENT, matchColumns } from './match-columns.js';
+import { tableError, tableWarning } from './messages.js';
+import { cellText, type Table, type TableRecord } from './table.js';
 
 /**
  * What to do about cells that the examples give no meaning to.
@@ -100,7 +98,7 @@ export async function readCells(
       cells.every(Number.isNaN)
     ) {
       const { text } = table.cite(unread[0], indexes[c]);
-      throw knnError('noKnownValues', {
+      throw tableError('noKnownValues', {
         column: features[c].name,
         text,
         known: valuesOf(spec)!.filter(Boolean),
@@ -114,16 +112,16 @@ export async function readCells(
     features.forEach((spec, c) => {
       if (unknown[c]?.has(row)) {
         warnings.push(
-          warning('unknownValue', {
+          tableWarning('unknownValue', {
             column: spec.name,
             text: cellText(table.cell(row, indexes[c])),
           }),
         );
       } else if (Number.isNaN(columns[c].cells[row * lengthOf(spec)])) missing.push(spec.name);
     });
-    if (missing.length === features.length) return [warning('noValues')];
+    if (missing.length === features.length) return [tableWarning('noValues')];
     return missing.length > 0
-      ? [...warnings, warning('missingValues', { column: missing[0], count: missing.length })]
+      ? [...warnings, tableWarning('missingValues', { column: missing[0], count: missing.length })]
       : warnings;
   };
 

@@ -1,6 +1,3 @@
-import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../../base/check-options.js';
-import { knnError } from '../../base/error.js';
-import { checkFileSize, MAX_TEXT_BYTES } from '../../base/limits.js';
 import {
   CALL_RULES,
   readCall,
@@ -8,13 +5,15 @@ import {
   withProgress,
   type CallOptions,
 } from '../../base/call.js';
+import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../../base/check-options.js';
+import { checkFileSize, MAX_TEXT_BYTES } from '../../base/limits.js';
 import type { Cell } from './cells.js';
+import { tableError } from './messages.js';
 import { read as readDelimited } from './readers/delimited.js';
-import { BINARY_READERS, TEXT_READERS, type ReaderOptions } from './readers/reader.js';
+import { BINARY_READERS, TEXT_READERS, type ReaderOptions, type Wanted } from './readers/reader.js';
 import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
-import type { Wanted } from './readers/reader.js';
 
 type FileSource = string | Blob | ArrayBuffer | ArrayBufferView;
 
@@ -68,7 +67,7 @@ async function contentsOf(source: FileSource): Promise<string | Uint8Array> {
     source instanceof Blob ||
     source instanceof ArrayBuffer ||
     ArrayBuffer.isView(source);
-  if (!isFile) throw knnError('invalidTableSource', { value: source });
+  if (!isFile) throw tableError('invalidTableSource', { value: source });
   checkFileSize(
     typeof source === 'string'
       ? source.length

@@ -1,11 +1,12 @@
 /** Finds what makes a table's score misleading: a feature that gives the label away, and a value that dwarfs the rest. */
-import { isNumber } from '../../model/examples/schema.js';
-import { warning, type Warning } from '../../base/messages/warnings.js';
+import type { Warning } from '../../base/error.js';
 import { spread } from '../../base/sampling.js';
 import { inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
-import { cellText, type Table } from './table.js';
 import type { Examples } from '../../model/examples/examples.js';
+import { isNumber } from '../../model/examples/schema.js';
+import { tableWarning } from './messages.js';
+import { cellText, type Table } from './table.js';
 
 const MAX_FEATURES = 1000;
 const MAX_WARNINGS = 3;
@@ -68,7 +69,7 @@ async function leaks(
     );
     const boundaries = encoding.features[j].oneHot ? 0 : Math.min(classes - 1, chance / 10);
     if (lossFrom(values, targets, loss) <= allowed + Math.max(0, boundaries - 1)) {
-      found.push(warning('likelyLeak', { column: name }));
+      found.push(tableWarning('likelyLeak', { column: name }));
     }
   }
   return found;
@@ -123,7 +124,7 @@ async function outliers(
   for (const { column, valueAt } of columns) {
     for (const row of await outlyingRows(cells.count, valueAt, signal)) {
       const text = cellText(table.cell(examples.sourceRowAt(row)!, table.indexOf(column)));
-      found.push(warning('outlier', { column, text, value: valueAt(row) }));
+      found.push(tableWarning('outlier', { column, text, value: valueAt(row) }));
     }
   }
   return found;

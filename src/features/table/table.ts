@@ -1,9 +1,8 @@
-import { knnError } from '../../base/error.js';
-import type { CellPlace, Place } from '../../base/messages/errors.js';
+import type { CellPlace, Place } from '../../base/wording.js';
 import type { Cell, Cells, TypedCell } from './cells.js';
+import { tableError, type Findings } from './messages.js';
 import { note, type Note } from './notes.js';
 import type { ReadTableOptions } from './read.js';
-import type { Findings } from '../../base/messages/warnings.js';
 
 export type TableRecord = Readonly<
   Record<string, Cell | boolean | Date | ArrayLike<number> | null | undefined>
@@ -99,7 +98,7 @@ export function uniqueNames(given: readonly string[], notes: Note[]): string[] {
 
 /** For a format in which every row of cells is a row of the table, and the names stand apart. */
 export function namedTable(names: readonly string[], grid: Grid & { hasHeader?: boolean }): Table {
-  if (names.length === 0) throw knnError('emptyTable');
+  if (names.length === 0) throw tableError('emptyTable');
   const notes: Note[] = [];
   const rows = Array.from({ length: grid.cells.count }, (_, row) => row);
   return new Table(uniqueNames(names, notes), rows, {
@@ -220,7 +219,7 @@ export class Table {
   /** @internal */
   find(name: string): number {
     const column = this.indexOf(name);
-    if (column < 0) throw knnError('unknownColumn', { column: name, columns: this.columns });
+    if (column < 0) throw tableError('unknownColumn', { column: name, columns: this.columns });
     return column;
   }
 

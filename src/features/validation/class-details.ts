@@ -1,9 +1,9 @@
-import { knnError } from '../../base/error.js';
-import type { Label } from '../../model/label.js';
 import { inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
+import type { Label } from '../../model/label.js';
 import type { Details, Tally } from '../../model/vote/task.js';
 import type { Reliability } from './evaluation.js';
+import { validationError } from './messages.js';
 import { ProbabilityTally, type ProbabilityScores } from './probability-scores.js';
 
 export interface ClassScores {
@@ -68,7 +68,10 @@ export async function classDetails(
 ): Promise<Details<ClassDetails>> {
   const classes = [...examples.classes.labels];
   if (classes.length > MAX_CONFUSED_CLASSES) {
-    throw knnError('confusionTooLarge', { classes: classes.length, limit: MAX_CONFUSED_CLASSES });
+    throw validationError('confusionTooLarge', {
+      classes: classes.length,
+      limit: MAX_CONFUSED_CLASSES,
+    });
   }
   const confusion: number[][] = [];
   await inBlocks(classes.length, classes.length, { signal }, (_, end) => {

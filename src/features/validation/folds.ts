@@ -1,13 +1,13 @@
 /** Decides which examples are held out together: leave-one-out, stratified k-fold group k-fold or by time. */
-import { knnError } from '../../base/error.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
-import { needsSelection } from '../selection/selection.js';
 import { TASKS } from '../../model/vote/tasks.js';
+import { needsSelection } from '../selection/selection.js';
 import { rowsByGroup, type Groups } from './groups.js';
+import { validationError } from './messages.js';
 import { timeBlocks, timesOf, type Time } from './time.js';
 
 export interface EvaluateOptions {
@@ -35,7 +35,7 @@ export const USUAL_FOLDS = { small: 10, large: 5, groups: 10 };
 
 function checkFolds(folds: number, size: number, grouped?: boolean): void {
   if (Number.isInteger(folds) && folds >= 2 && folds <= size) return;
-  throw knnError('invalidFolds', { value: folds, size, ...(grouped && { grouped }) });
+  throw validationError('invalidFolds', { value: folds, size, ...(grouped && { grouped }) });
 }
 
 /** Each class is dealt out in turn, in the order of `rows`, so that every fold has the whole set's mix. */
@@ -66,7 +66,7 @@ async function groupKFold(
   folds: number | undefined,
   signal?: AbortSignal,
 ): Promise<Split> {
-  if (groups.length < 2) throw knnError('oneGroup');
+  if (groups.length < 2) throw validationError('oneGroup');
   if (folds !== undefined) checkFolds(folds, groups.length, true);
   const members =
     folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
@@ -89,9 +89,9 @@ async function timeSplit({ model, call }: Run, time: Time, folds?: number): Prom
   const rows = await examples.cells.rows(call.signal);
   const times = await timesOf(model, time, rows, call.signal);
   const lacking = times.findIndex((each) => !Number.isFinite(each));
-  if (lacking >= 0) throw knnError('missingTime', { id: examples.fields.id[rows[lacking]] });
+  if (lacking >= 0) throw validationError('missingTime', { id: examples.fields.id[rows[lacking]] });
   const { blocks, sizes } = timeBlocks(times, folds ?? USUAL_FOLDS.large);
-  if (sizes.length < 2) throw knnError('oneTime');
+  if (sizes.length < 2) throw validationError('oneTime');
   const foldOf = new Uint32Array(examples.cells.count);
   rows.forEach((row, i) => (foldOf[row] = blocks[i]));
   return { foldOf, folds: sizes.length - 1, heldOut: rows.length - sizes[0], ordered: true };
@@ -109,7 +109,7 @@ export async function splitter(
   const { examples } = model;
   const { size } = examples;
   if (time !== undefined) {
-    if (groups !== undefined) throw knnError('timeWithGroups');
+    if (groups !== undefined) throw validationError('timeWithGroups');
     const split = await timeSplit(run, time, folds);
     return async () => split;
   }

@@ -1,12 +1,13 @@
 /** The option `groups`, which names the examples that belong together. */
 import { knnError } from '../../base/error.js';
-import { compareLabels, isLabel, type Label } from '../../model/label.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { isList } from '../../model/input/read-rows.js';
+import { compareLabels, isLabel, type Label } from '../../model/label.js';
+import type { Model } from '../../model/model.js';
+import { columnNames, otherCellAt } from '../table/example-cells.js';
 import { Missing } from '../table/infer/missing.js';
 import { cellText } from '../table/table.js';
-import { columnNames, otherCellAt } from '../table/example-cells.js';
-import type { Model } from '../../model/model.js';
+import { validationError } from './messages.js';
 
 export type Groups = string | ArrayLike<Label>;
 
@@ -19,7 +20,7 @@ function columnReader(model: Model, column: string): GroupReader {
   const j = encoding.features.findIndex(({ name }) => name === column);
   const columns = columnNames(model);
   if (j < 0 && !columns.includes(column) && (model.table?.indexOf(column) ?? -1) < 0) {
-    throw knnError('unknownGroups', { column, columns });
+    throw validationError('unknownGroups', { column, columns });
   }
   const missing = new Missing(examples.schema?.missing);
   const groupAt = (row: number): Label | undefined => {
@@ -36,7 +37,8 @@ function columnReader(model: Model, column: string): GroupReader {
   };
   return (row) => {
     const group = groupAt(row);
-    if (!isLabel(group)) throw knnError('missingGroup', { id: examples.fields.id[row], column });
+    if (!isLabel(group))
+      throw validationError('missingGroup', { id: examples.fields.id[row], column });
     return group;
   };
 }
@@ -50,7 +52,10 @@ function readerOf(model: Model, groups?: Groups): GroupReader {
     knnError('invalidOption', { name: 'groups', value, expected: 'groups' });
   if (!isList(groups)) throw invalid(groups);
   if (groups.length !== model.examples.size) {
-    throw knnError('wrongGroupCount', { groups: groups.length, examples: model.examples.size });
+    throw validationError('wrongGroupCount', {
+      groups: groups.length,
+      examples: model.examples.size,
+    });
   }
   return (_, i) => {
     if (!isLabel(groups[i])) throw invalid(groups[i]);

@@ -1,12 +1,12 @@
 /** Permutation importance, on held-out rows. */
-import type { FeatureSlot } from '../../model/examples/schema.js';
 import { subProgress } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
 import { rowAt } from '../../base/matrix.js';
-import type { FeatureRows } from '../text/feature.js';
+import type { FeatureSlot } from '../../model/examples/schema.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
+import type { FeatureRows } from '../text/feature.js';
+import { validationError } from './messages.js';
 
 export interface Importance {
   feature: string;
@@ -56,7 +56,7 @@ export async function importances(run: Run): Promise<Importance[]> {
     (features.get(name) ?? features.set(name, []).get(name)!).push(slot);
   }
   if (features.size > MAX_FEATURES) {
-    throw knnError('tooManyToShuffle', { features: features.size, limit: MAX_FEATURES });
+    throw validationError('tooManyToShuffle', { features: features.size, limit: MAX_FEATURES });
   }
   const limit = Math.floor(
     Math.max(QUERIES.least, Math.min(QUERIES.most, QUERIES.all / features.size)),

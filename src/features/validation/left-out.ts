@@ -1,17 +1,17 @@
 /** Finds a column that a table's reading left out, although the model would do clearly better with it. */
-import { hasCode } from '../../base/error.js';
-import { warning, type Warning } from '../../base/messages/warnings.js';
+import { hasCode, type Warning } from '../../base/error.js';
 import { spread } from '../../base/sampling.js';
-import { Searcher } from '../../search/searcher.js';
-import { seldomRepeat } from '../table/infer/phrases.js';
-import { cellText, type ColumnType, type Table } from '../table/table.js';
 import { fitTable, type FittedTable } from '../../model/fit.js';
 import { TABLE_DEFAULTS, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
+import { Searcher } from '../../search/searcher.js';
 import { inForce } from '../selection/selection.js';
 import { Trial } from '../selection/trial.js';
+import { seldomRepeat } from '../table/infer/phrases.js';
+import { cellText, type ColumnType, type Table } from '../table/table.js';
 import { crossValidate } from './cross-validation.js';
 import { splitter } from './folds.js';
+import { validationWarning } from './messages.js';
 
 /** It tries this many columns, on a sample of these sizes. */
 const MAX_COLUMNS = 4;
@@ -94,7 +94,8 @@ export async function helpfulColumn(
       if (alone.trial.lead(alone.errors, alone.trial.loss.baseline) < LEAD) continue;
       without ??= (await errorsWith({}, features, {})).errors;
       const { trial, errors } = await errorsWith({ [column]: type }, features, {});
-      if (trial.lead(errors, without) >= LEAD) return warning('columnWouldHelp', { column, type });
+      if (trial.lead(errors, without) >= LEAD)
+        return validationWarning('columnWouldHelp', { column, type });
     } catch (error) {
       // A column that cannot be read as that type would not help.
       if (!hasCode(error, 'wordInExamples', 'ambiguousDate', 'textTooLong', 'noFeatures')) {

@@ -1,30 +1,30 @@
 /** A look at the model in force, for an interface that says how good it is and warns of what makes it doubtful. */
+import type { Warning } from '../../base/error.js';
 import { rowAt } from '../../base/matrix.js';
 import { spread } from '../../base/sampling.js';
+import { lowerBound } from '../../base/sorting.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import { Examples } from '../../model/examples/examples.js';
 import { pick } from '../../model/examples/records.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
-import { distanceShares } from '../../search/metrics/shares.js';
-import type { Space } from '../../search/metrics/space.js';
-import { Searcher } from '../../search/searcher.js';
+import type { FittedTable } from '../../model/fit.js';
 import { classesOf, type Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
+import { isProjected } from '../../model/scaling/search-space.js';
+import { spaceOf } from '../../model/scaling/space.js';
+import type { Loss } from '../../model/vote/task.js';
+import { distanceShares } from '../../search/metrics/shares.js';
+import type { Space } from '../../search/metrics/space.js';
+import { Searcher } from '../../search/searcher.js';
+import { calibrate } from '../doubt/calibrate.js';
+import { calibrationOf, type HeldOutScores } from '../doubt/calibration.js';
 import { scanSample } from '../selection/scan-sample.js';
 import { needsSelection } from '../selection/selection.js';
 import { Trial } from '../selection/trial.js';
-import { spaceOf } from '../../model/scaling/space.js';
-import type { Loss } from '../../model/vote/task.js';
 import { crossValidate, optionsToScore } from './cross-validation.js';
-import { splitter } from './folds.js';
-import type { Warning } from '../../base/messages/warnings.js';
-import type { FittedTable } from '../../model/fit.js';
-import { isProjected } from '../../model/scaling/search-space.js';
-import { lowerBound } from '../../base/sorting.js';
-import { calibrate } from '../doubt/calibrate.js';
-import { calibrationOf, type HeldOutScores } from '../doubt/calibration.js';
 import { driftOf } from './drift.js';
+import { splitter } from './folds.js';
 import { importances, type Importance } from './importances.js';
 
 /** It looks at all examples up to these limits, and otherwise at a sample. */

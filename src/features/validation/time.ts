@@ -2,13 +2,14 @@
 import { knnError } from '../../base/error.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { isList } from '../../model/input/read-rows.js';
+import type { Model } from '../../model/model.js';
+import { columnNames, otherCellAt } from '../table/example-cells.js';
 import { looksLikeDate, readDates } from '../table/infer/dates.js';
 import { Missing } from '../table/infer/missing.js';
 import { numberIn } from '../table/infer/quantities.js';
 import { tableOfStrings, toCell } from '../table/readers/records.js';
 import { cellText } from '../table/table.js';
-import { columnNames, otherCellAt } from '../table/example-cells.js';
-import type { Model } from '../../model/model.js';
+import { validationError } from './messages.js';
 
 /** A column's name, or per example a number, a `Date` or a date as text. */
 export type Time = string | ArrayLike<number | Date | string>;
@@ -53,7 +54,7 @@ export async function timesOf(
   const { oneHot, values, text } = encoding.features[j] ?? {};
   const columns = columnNames(model);
   if (j < 0 && !columns.includes(time) && (model.table?.indexOf(time) ?? -1) < 0) {
-    throw knnError('unknownTime', { column: time, columns });
+    throw validationError('unknownTime', { column: time, columns });
   }
   const cellAt = (row: number): unknown => {
     if (j < 0) return otherCellAt(model, row, time);

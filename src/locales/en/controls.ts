@@ -1,6 +1,6 @@
 import type { ErrorCode, ErrorValues } from '../../base/error.js';
-import { cite, expectedCell } from '../../base/messages/errors.js';
-import { counted, number, quote } from '../../base/messages/quote.js';
+import { cite, counted, number, quote } from '../../base/wording.js';
+import { expectedCell } from '../../features/table/messages.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
 

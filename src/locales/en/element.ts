@@ -1,16 +1,12 @@
-import { NOTE_TEXTS } from '../../features/table/notes.js';
-import { WARNING_TEXTS } from '../../base/messages/warnings.js';
+import { counted, listed, number } from '../../base/wording.js';
 import { formatsFor, type Formats } from '../formats.js';
 import type { Rewordings } from '../messages.js';
-import { listed } from '../../base/messages/errors.js';
-import { counted, number } from '../../base/messages/quote.js';
 
 /** The element's English strings, except those that load with the controls. */
 export const englishElement = {
   language: 'en',
   direction: 'ltr' as 'ltr' | 'rtl',
-  notes: NOTE_TEXTS,
-  warnings: WARNING_TEXTS,
+
   doubts: 'What is doubtful',
 
   emptyTitle: 'No examples yet',

@@ -1,5 +1,5 @@
 /** What only the extension says. */
-import { counted, number, quote } from '../../base/messages/quote.js';
+import { counted, number, quote } from '../../base/wording.js';
 import { overlay } from '../messages.js';
 import { withControls, type ControlStrings } from './controls.js';
 import type { Strings } from './element.js';

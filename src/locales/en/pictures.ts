@@ -1,4 +1,4 @@
-import { counted } from '../../base/messages/quote.js';
+import { counted } from '../../base/wording.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
 

@@ -1,5 +1,8 @@
 /** Simplified Chinese. */
-import type { CellPlace, Coordinate, StrayCell, WhichPicture } from '../../base/messages/errors.js';
+import type { CellPlace } from '../../base/wording.js';
+import type { WhichPicture } from '../../features/pictures/messages.js';
+import type { StrayCell } from '../../features/table/messages.js';
+import type { Coordinate } from '../../model/messages.js';
 import type { Formats } from '../formats.js';
 import type { ErrorTranslations, Messages } from '../messages.js';
 
@@ -247,6 +250,8 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   webgpuFailed: () => 'webgpu 后端无法运行。将 backend 设为“auto”即可改用 CPU。',
   fetchFailed: ({ url, status }) =>
     `无法加载 ${url}：${status ? `服务器返回了 ${status}` : '网络故障，或被 CORS 或页面的策略禁止'}。`,
+  codeNotLoaded: ({ detail }) =>
+    `knn-classifier 的一部分代码未能加载（${detail}）。未做任何更改。请检查网络连接后重试。`,
   storageFull: ({ key }) => `无法使用键为“${key}”的存储：浏览器的存储空间已满。未做任何更改。`,
   storageRefused: ({ key, detail }) =>
     `无法使用键为“${key}”的存储：浏览器拒绝了请求（${detail}）。未做任何更改。`,

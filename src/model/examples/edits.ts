@@ -1,11 +1,10 @@
 /** Changes to some of the examples. Reading and preparing one changes nothing. */
-import { knnError } from '../../base/error.js';
-import { isLabel, type Label } from '../label.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { rowsOf, withIds, type Examples, type Ids } from './examples.js';
-import { readRecords, type ReadOptions, type Input } from '../input/read-input.js';
+import { readRecords, type Input, type ReadOptions } from '../input/read-input.js';
 import { checkLabel, readLabels, type Labels, type UNLABELLED } from '../input/read-labels.js';
-
+import { isLabel, type Label } from '../label.js';
+import { modelError } from '../messages.js';
+import { rowsOf, withIds, type Examples, type Ids } from './examples.js';
 import type { Records } from './records.js';
 
 /** Labels for some examples: the i-th id gets `labels[codes[i]]`. */
@@ -58,7 +57,7 @@ export async function classRemoval(
 ): Promise<Edit> {
   checkLabel(label);
   const rows = await examples.cells.rows(signal, (row) => examples.labelAt(row) === label);
-  if (rows.length === 0) throw knnError('unknownClass', { label });
+  if (rows.length === 0) throw modelError('unknownClass', { label });
   return { type: 'delete', ids: await examples.idsAt(rows, signal) };
 }
 

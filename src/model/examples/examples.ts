@@ -1,15 +1,15 @@
-import { encodingOf, plainEncoding, recordLength, type Encoding, type Schema } from './schema.js';
-import { Corpus } from '../../search/corpus.js';
-import { knnError } from '../../base/error.js';
-import type { Label } from '../label.js';
 import { checkPayloadTotal, checkSize } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
+import { Corpus } from '../../search/corpus.js';
+import { isList } from '../input/read-rows.js';
+import type { Label } from '../label.js';
+import { modelError } from '../messages.js';
 import { CellCounts } from './cell-counts.js';
 import { NO_ROW, textLength, type Fields } from './fields.js';
 import { countCodes, LabelCounts, type Classes } from './label-counts.js';
-import { isList } from '../input/read-rows.js';
 import { pick, type Records } from './records.js';
+import { encodingOf, plainEncoding, recordLength, type Encoding, type Schema } from './schema.js';
 
 const MAX_ID = 2 ** 32 - 1;
 
@@ -182,7 +182,7 @@ export async function withIds(
   signal?: AbortSignal,
 ): Promise<Records> {
   const { count } = records.cells;
-  if (first + count > MAX_ID) throw knnError('idsUsedUp');
+  if (first + count > MAX_ID) throw modelError('idsUsedUp');
   const id = new Uint32Array(count);
   await inBlocks(count, 1, { signal }, (start, end) => {
     for (let i = start; i < end; i++) id[i] = first + i;
@@ -203,9 +203,9 @@ export async function rowsOf(
   await inBlocks(list.length, 16, { signal }, (start, end) => {
     for (let i = start; i < end; i++) {
       const id = list[i] as number;
-      if (!Number.isInteger(id)) throw knnError('invalidId', { value: id });
+      if (!Number.isInteger(id)) throw modelError('invalidId', { value: id });
       const row = examples.rowOf(id);
-      if (row < 0) throw knnError('unknownId', { id });
+      if (row < 0) throw modelError('unknownId', { id });
       rows[i] = row;
     }
   });

@@ -1,12 +1,12 @@
 /** Joins two sets of records, whose labels and categories have codes of their own. */
-import { withValuesOf } from './schema.js';
-import { knnError } from '../../base/error.js';
-import type { Label } from '../label.js';
 import { checkSize, MAX_CLASSES } from '../../base/limits.js';
 import { resized, typeOf } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
+import type { Label } from '../label.js';
+import { modelError } from '../messages.js';
 import { appendFields } from './fields.js';
 import { conform, pick, type Records } from './records.js';
+import { withValuesOf } from './schema.js';
 
 /** Turns codes into `labels` into codes into another list, and gives the labels that must be appended to that. */
 export async function recodeLabels(
@@ -23,7 +23,7 @@ export async function recodeLabels(
     }
   });
   if (codeOf.size + appended.length > MAX_CLASSES) {
-    throw knnError('tooManyClasses', { limit: MAX_CLASSES });
+    throw modelError('tooManyClasses', { limit: MAX_CLASSES });
   }
   const label = new Uint32Array(given.length);
   await inBlocks(given.length, 1, { signal }, (start, end) => {

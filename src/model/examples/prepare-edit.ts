@@ -2,10 +2,10 @@
  * An edit is first prepared, which may take long or fail but changes nothing. A small one is then made in
  * place, so that indexes can follow it: an addition is appended and a removal is masked.
  */
-import { withFittingTypes, withValuesOf } from './schema.js';
 import { checkPayloadTotal, checkSize } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
+import { modelError } from '../messages.js';
 import { CellCounts } from './cell-counts.js';
 import { idsOf, type Edit, type Labelling } from './edits.js';
 import { Examples, rowsOf, type Lineage } from './examples.js';
@@ -13,8 +13,7 @@ import { appendFields, textLength } from './fields.js';
 import { countCodes } from './label-counts.js';
 import { merge, recodeLabels } from './merge.js';
 import { conform, pick, withUsedLabels, type Records } from './records.js';
-import { knnError } from '../../base/error.js';
-import { hasPictures } from './schema.js';
+import { hasPictures, withFittingTypes, withValuesOf } from './schema.js';
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
 const MIN_COMPACTION = 256;
@@ -52,7 +51,7 @@ async function prepareInsert(
     (hasPictures(schema) || hasPictures(records.schema)) &&
     schema?.embedder?.id !== records.schema?.embedder?.id
   ) {
-    throw knnError('replacedElsewhere');
+    throw modelError('replacedElsewhere');
   }
   if (examples.size === 0 || ids[0] < examples.nextId) return rebuild();
   if (schema && withValuesOf(schema, records.schema!) !== schema) return rebuild();

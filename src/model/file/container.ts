@@ -1,12 +1,11 @@
 /** The outside of a model file: a JSON header, named arrays and a checksum. docs/model-format.md has the layout. */
 
-import { isCount } from '../examples/schema.js';
 import type { CallOptions } from '../../base/call.js';
 import { crcOf } from '../../base/checksum.js';
-import { knnError } from '../../base/error.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../../base/limits.js';
-import type { Damage } from '../../base/messages/errors.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { isCount } from '../examples/schema.js';
+import { fileError, type Damage } from './messages.js';
 import { MAGIC } from './signature.js';
 
 export const VERSION = 3;
@@ -43,7 +42,7 @@ export interface Container<Header> {
 }
 
 export function damaged(damage: Damage): Error {
-  return knnError('damagedModel', { damage });
+  return fileError('damagedModel', { damage });
 }
 
 /** Throws unless the file has this array, of one of these types and with the expected length. */
@@ -110,14 +109,14 @@ export async function readContainer(
   call: CallOptions,
 ): Promise<{ version: number; header: unknown; arraysOf(sections: Section[]): Arrays }> {
   if (given.length < PREAMBLE_BYTES + CHECKSUM_BYTES) {
-    throw knnError('truncatedModel', { bytes: given.length });
+    throw fileError('truncatedModel', { bytes: given.length });
   }
   const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
   const { buffer, byteOffset } = bytes as Uint8Array<ArrayBuffer>;
   const [version, length, headerBytes] = new Uint32Array(buffer, byteOffset + MAGIC.length, 3);
-  if (version > VERSION) throw knnError('newerModel', { version, supported: VERSION });
+  if (version > VERSION) throw fileError('newerModel', { version, supported: VERSION });
   if (bytes.length < length) {
-    throw knnError('truncatedModel', { bytes: bytes.length, expected: length });
+    throw fileError('truncatedModel', { bytes: bytes.length, expected: length });
   }
   const stored = new DataView(buffer, byteOffset).getInt32(bytes.length - CHECKSUM_BYTES, true);
   if (stored !== (await crcOf(bytes.subarray(0, -CHECKSUM_BYTES), call))) throw damaged('checksum');

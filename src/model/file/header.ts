@@ -1,15 +1,15 @@
 /** The header of a model file of the present version. */
-import { COLUMNS } from '../../features/table/columns/columns.js';
-import { isCount, isSchema, recordLength, type Schema } from '../examples/schema.js';
-import { knnError } from '../../base/error.js';
-import { isLabel, type Label } from '../label.js';
 import { MAX_MAGNITUDE } from '../../base/limits.js';
-import { FIELD_NAMES } from '../examples/fields.js';
-import { SAVED_OPTION_NAMES } from '../options.js';
 import type { SelectedParameters } from '../../features/selection/selection.js';
-import { TASKS, type Purpose, type Task } from '../vote/tasks.js';
+import { COLUMNS } from '../../features/table/columns/columns.js';
 import { METRICS } from '../../search/metrics/metrics.js';
+import { FIELD_NAMES } from '../examples/fields.js';
+import { isCount, isSchema, recordLength, type Schema } from '../examples/schema.js';
+import { isLabel, type Label } from '../label.js';
+import { SAVED_OPTION_NAMES } from '../options.js';
 import { SCALERS } from '../scaling/scalers.js';
+import { TASKS, type Purpose, type Task } from '../vote/tasks.js';
+import { fileError } from './messages.js';
 
 /** What was learned is in sections. */
 export interface SavedSelection extends Omit<SelectedParameters, 'learned'> {
@@ -68,7 +68,7 @@ export function checkRequirements(
   const feature = Array.isArray(requires)
     ? requires.find((name) => !known.includes(name))
     : undefined;
-  if (feature !== undefined) throw knnError('newerFeature', { feature });
+  if (feature !== undefined) throw fileError('newerFeature', { feature });
 }
 
 function isSelection({

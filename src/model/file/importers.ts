@@ -1,7 +1,7 @@
 /** The saved models of other libraries. Their values are checked afterwards, like any other rows. */
-import { knnError } from '../../base/error.js';
 import { checkFileSize, MAX_TEXT_BYTES } from '../../base/limits.js';
 import type { Label } from '../label.js';
+import { fileError } from './messages.js';
 
 export interface ImportedModel {
   rows: number[][];
@@ -42,27 +42,27 @@ function readMl5({ dataset, tensors }: Ml5File): ImportedModel {
       width < 1 ||
       count * width !== values.length
     ) {
-      throw knnError('damagedMl5Model', { key, length: values.length });
+      throw fileError('damagedMl5Model', { key, length: values.length });
     }
     for (let row = 0; row < count; row++) {
       rows.push(values.slice(row * width, (row + 1) * width));
       labels.push(entry?.label ?? (/^\d+$/.test(key) ? Number(key) : key));
     }
   });
-  if (rows.length === 0) throw knnError('emptyMl5Model');
+  if (rows.length === 0) throw fileError('emptyMl5Model');
   return { rows, labels, options: { metric: 'cosine', k: Math.min(ML5_K, rows.length) } };
 }
 
 function readMlKnn({ kdTree, k, isEuclidean }: MlKnnFile): ImportedModel {
   if (isEuclidean === false) {
-    throw knnError('customMetric');
+    throw fileError('customMetric');
   }
   const rows: number[][] = [];
   const labels: Label[] = [];
   for (const pending = [kdTree]; pending.length > 0;) {
     const { obj, left, right } = pending.pop()!;
     if (!Array.isArray(obj)) {
-      throw knnError('damagedMlKnnModel');
+      throw fileError('damagedMlKnnModel');
     }
     rows.push(obj.slice(0, -1) as number[]);
     labels.push(obj.at(-1) as Label);
@@ -83,5 +83,5 @@ export function importModel(bytes: Uint8Array): ImportedModel {
     return readMl5(file as Ml5File);
   }
   if (file?.kdTree instanceof Object) return readMlKnn(file as MlKnnFile);
-  throw knnError('notModel');
+  throw fileError('notModel');
 }

@@ -1,6 +1,6 @@
 /** A field of JSON texts in a model file: a line of JSON for each row, which is empty where it has none. */
-import { knnError } from '../../base/error.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { fileError } from './messages.js';
 
 const NEWLINE = 10;
 
@@ -42,7 +42,7 @@ export async function readLines<Entry>(
         at = stop + 1;
       }
     } catch {
-      throw knnError('damagedModel', { damage: 'fields' });
+      throw fileError('damagedModel', { damage: 'fields' });
     }
   });
   return texts;

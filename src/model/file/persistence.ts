@@ -1,14 +1,14 @@
 import type { CallOptions } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../../base/limits.js';
+import { boundTo } from '../../features/selection/selection.js';
 import { fitRows } from '../fit.js';
 import type { Model } from '../model.js';
 import { readOptions, savedOptions } from '../options.js';
-import { boundTo } from '../../features/selection/selection.js';
 import type { Purpose } from '../vote/tasks.js';
-import { isModelFile } from './signature.js';
 import { importModel } from './importers.js';
+import { fileError } from './messages.js';
 import { readModel } from './model-file.js';
+import { isModelFile } from './signature.js';
 
 export { writeModel } from './model-file.js';
 
@@ -23,7 +23,7 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
     return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   }
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw knnError('invalidModelSource', { value: source });
+  throw fileError('invalidModelSource', { value: source });
 }
 
 async function readForeign(bytes: Uint8Array, call: CallOptions): Promise<Model> {
@@ -42,7 +42,7 @@ export async function loadModel(
   const model = await (isModelFile(bytes) ? readModel : readForeign)(bytes, call);
   const { task = 'classification' } = model;
   if (purpose === 'auto' ? task === 'search' : task !== purpose) {
-    throw knnError('wrongTask', { task });
+    throw fileError('wrongTask', { task });
   }
   return { ...model, selection: model.selection && boundTo(model.selection, model.options!) };
 }

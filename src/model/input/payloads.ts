@@ -1,9 +1,10 @@
 /** What a caller keeps with each example. It is held as JSON text, so nothing can change it afterwards. */
 import { knnError } from '../../base/error.js';
 import { checkPayloadTotal, MAX_PAYLOAD } from '../../base/limits.js';
-import { cellText, type Table } from '../../features/table/table.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { cellText, type Table } from '../../features/table/table.js';
 import type { JsonTexts } from '../examples/fields.js';
+import { modelError } from '../messages.js';
 
 /** JSON would drop or change anything else without a word. */
 function isJson(value: unknown): boolean {
@@ -20,7 +21,7 @@ function textOf(payload: unknown, row: number): string | undefined {
   function check(this: Record<string, unknown>, key: string, value: unknown): unknown {
     const given = this[key];
     if (given === undefined ? Array.isArray(this) : !isJson(given)) {
-      throw knnError('invalidPayload', { row, value: given });
+      throw modelError('invalidPayload', { row, value: given });
     }
     // It stops early, as parts that are shared can make a small object a huge text.
     size += 1 + (typeof value === 'string' ? value.length : 0);
@@ -32,7 +33,9 @@ function textOf(payload: unknown, row: number): string | undefined {
     text = JSON.stringify(payload, check);
   } catch (error) {
     // It contains itself, or is nested too deeply.
-    throw 'code' in (error as Error) ? error : knnError('invalidPayload', { row, value: payload });
+    throw 'code' in (error as Error)
+      ? error
+      : modelError('invalidPayload', { row, value: payload });
   }
   if (text?.length > MAX_PAYLOAD) throw knnError('payloadTooLarge', { row, limit: MAX_PAYLOAD });
   return text;
@@ -60,7 +63,7 @@ export function readPayloads(
   signal?: AbortSignal,
 ): Promise<JsonTexts> {
   if (payloads.length !== rows) {
-    throw knnError('wrongPayloadCount', { payloads: payloads.length, rows });
+    throw modelError('wrongPayloadCount', { payloads: payloads.length, rows });
   }
   return textsOf(rows, (row) => payloads[row], signal);
 }

@@ -1,31 +1,31 @@
 /** Reads what a caller gives, as queries or as new records. */
-import { lazy } from '../../base/lazy.js';
 import type { CallOptions } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
-
-import type { Warning } from '../../base/messages/warnings.js';
+import type { Warning } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
+import type { Embedder } from '../../features/embedder/embedder.js';
+import { pictureError } from '../../features/pictures/messages.js';
+import { arePictures, type Pictures } from '../../features/pictures/picture.js';
+import { checkPlaces } from '../../features/table/places.js';
+import type { Strictness } from '../../features/table/read-cells.js';
+import { readFieldColumns } from '../../features/table/read-fields.js';
 import {
   isListOfStrings,
   tableOfRecords,
   tableOfStrings,
 } from '../../features/table/readers/records.js';
 import { Table, type TableRecord } from '../../features/table/table.js';
+import { schemaOfStrings, withGivenTexts, type FeatureRows } from '../../features/text/feature.js';
 import { decodeRows, encodeQueries } from '../examples/encoding.js';
 import { Examples } from '../examples/examples.js';
 import type { Fields } from '../examples/fields.js';
+import type { Records } from '../examples/records.js';
+import { encodingOf, hasPictures } from '../examples/schema.js';
+import { isLabel, type Label } from '../label.js';
+import { modelError } from '../messages.js';
 import { readPayloads } from './payloads.js';
-import type { Strictness } from '../../features/table/read-cells.js';
-import { checkPlaces } from '../../features/table/places.js';
-import { readFieldColumns } from '../../features/table/read-fields.js';
 import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { isList, readRows, type Rows } from './read-rows.js';
-import type { Records } from '../examples/records.js';
 import { readSampleWeights } from './sample-weights.js';
-import { encodingOf, hasPictures } from '../examples/schema.js';
-import { schemaOfStrings, withGivenTexts, type FeatureRows } from '../../features/text/feature.js';
-import { isLabel, type Label } from '../label.js';
-import { arePictures, type Pictures } from '../../features/pictures/picture.js';
-import type { Embedder } from '../../features/embedder/embedder.js';
 
 const loadPictureReader = lazy(() => import('../../features/pictures/read-pictures.js'));
 const loadCellReader = lazy(() => import('../../features/table/read-cells.js'));
@@ -75,7 +75,7 @@ async function readNumbers(
   input: Rows,
   call: CallOptions,
 ): Promise<FeatureRows> {
-  if (hasPictures(schema) && !Object(input).texts) throw knnError('pictureNeeded');
+  if (hasPictures(schema) && !Object(input).texts) throw pictureError('pictureNeeded');
   const columns = schema ? encodingOf(schema).texts.map(({ name }) => name) : [];
   const rows = withGivenTexts(await readRows(input, dimensions, call), input, columns);
   return rows.vectors && !schema?.embedder ? { ...rows, vectors: undefined } : rows;
@@ -92,7 +92,7 @@ function tableOf(
   if (!(input instanceof Table) && !isRecord(Array.isArray(input) ? input[0] : input, examples)) {
     return undefined;
   }
-  if (!examples.schema) throw knnError('noColumnNames');
+  if (!examples.schema) throw modelError('noColumnNames');
   return input instanceof Table ? input : tableOfRecords([input].flat(), signal);
 }
 

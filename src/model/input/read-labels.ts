@@ -1,7 +1,7 @@
-import { knnError } from '../../base/error.js';
-import { isLabel, type Label } from '../label.js';
 import { MAX_CLASSES } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { isLabel, type Label } from '../label.js';
+import { modelError } from '../messages.js';
 import { isList } from './read-rows.js';
 
 /** Stands for the labels of rows that are only for search. */
@@ -11,7 +11,7 @@ export const UNLABELLED = Symbol('unlabelled');
 export type Labels = ArrayLike<Label> | Label;
 
 export function checkLabel(label: unknown, row?: number): asserts label is Label {
-  if (!isLabel(label)) throw knnError('invalidLabel', { row, value: label });
+  if (!isLabel(label)) throw modelError('invalidLabel', { row, value: label });
 }
 
 /** Checks the labels of `count` rows. Gives the distinct ones, and each row's position among those. */
@@ -23,9 +23,9 @@ export async function readLabels(
   const codes = new Uint32Array(count);
   if (given === UNLABELLED) return { labels: [''], codes };
   const list = isLabel(given) ? [given] : given;
-  if (!isList(list)) throw knnError('invalidLabels', { value: given });
+  if (!isList(list)) throw modelError('invalidLabels', { value: given });
   if (list.length !== count) {
-    throw knnError('wrongLabelCount', { labels: list.length, rows: count });
+    throw modelError('wrongLabelCount', { labels: list.length, rows: count });
   }
   const codeOf = new Map<Label, number>();
   const labels: Label[] = [];
@@ -35,7 +35,8 @@ export async function readLabels(
       let code = codeOf.get(label);
       if (code === undefined) {
         checkLabel(label, row);
-        if (labels.length === MAX_CLASSES) throw knnError('tooManyClasses', { limit: MAX_CLASSES });
+        if (labels.length === MAX_CLASSES)
+          throw modelError('tooManyClasses', { limit: MAX_CLASSES });
         codeOf.set(label, (code = labels.push(label) - 1));
       }
       codes[row] = code;

@@ -1,9 +1,9 @@
 /** Checks the caller's rows of numbers, and copies them into an array of our own. */
 import type { CallOptions } from '../../base/call.js';
-import { knnError } from '../../base/error.js';
 import { checkSize, MAX_MAGNITUDE } from '../../base/limits.js';
 import { NUMBER_TYPES, resized, typeOf, type Matrix, type Numbers } from '../../base/matrix.js';
 import { yieldIfDue } from '../../base/scheduling.js';
+import { modelError } from '../messages.js';
 
 /** An array of numbers, or a typed array. */
 export type Vector = ArrayLike<number>;
@@ -20,8 +20,8 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 
 function badCell(row: number, column: number, value: unknown): Error {
   return Number.isFinite(value)
-    ? knnError('numberTooLarge', { row, column, value, limit: MAX_MAGNITUDE, scaled: false })
-    : knnError('invalidNumber', { row, column, value });
+    ? modelError('numberTooLarge', { row, column, value, limit: MAX_MAGNITUDE, scaled: false })
+    : modelError('invalidNumber', { row, column, value });
 }
 
 interface RowReader {
@@ -57,10 +57,10 @@ function copyNumbers(
 
 function flatReader(data: ArrayLike<unknown>, dimensions: unknown): RowReader {
   if (typeof dimensions !== 'number' || !Number.isInteger(dimensions) || dimensions < 1) {
-    throw knnError('invalidDimensions', { value: dimensions });
+    throw modelError('invalidDimensions', { value: dimensions });
   }
   if (data.length % dimensions !== 0) {
-    throw knnError('partialRow', { length: data.length, dimensions });
+    throw modelError('partialRow', { length: data.length, dimensions });
   }
   return {
     count: data.length / dimensions,
@@ -80,15 +80,15 @@ function flatReader(data: ArrayLike<unknown>, dimensions: unknown): RowReader {
 }
 
 function listReader(rows: ArrayLike<unknown>, dimensions: number): RowReader {
-  if (dimensions === 0) throw knnError('emptyRow');
+  if (dimensions === 0) throw modelError('emptyRow');
   const read: RowReader['read'] = (start, end, block) => {
     for (let i = start; i < end; i++) {
       const row = rows[i];
       if (!isList(row)) {
-        throw knnError('invalidRow', { row: i, value: row });
+        throw modelError('invalidRow', { row: i, value: row });
       }
       if (row.length !== dimensions) {
-        throw knnError('raggedRow', { row: i, length: row.length, expected: dimensions });
+        throw modelError('raggedRow', { row: i, length: row.length, expected: dimensions });
       }
       copyNumbers(row, 0, dimensions, block, (i - start) * dimensions, i * dimensions, dimensions);
     }
@@ -103,7 +103,7 @@ function readerOf(rows: unknown): RowReader {
   }
   const { data, dimensions } = (rows ?? {}) as { data?: unknown; dimensions?: unknown };
   if (isList(data)) return flatReader(data, dimensions);
-  throw knnError('invalidRows', { value: rows });
+  throw modelError('invalidRows', { value: rows });
 }
 
 function isAllowed(value: number, withMissing: boolean): boolean {
@@ -162,7 +162,7 @@ export async function readRows(
 ): Promise<Matrix> {
   const { count, dimensions, read, typed } = readerOf(rows);
   if (count > 0 && expected > 0 && dimensions !== expected) {
-    throw knnError('wrongDimensions', { dimensions, expected });
+    throw modelError('wrongDimensions', { dimensions, expected });
   }
   checkSize(count, dimensions);
   const step = Math.min(count, Math.ceil(BLOCK_NUMBERS / dimensions));

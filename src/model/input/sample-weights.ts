@@ -1,12 +1,13 @@
-import { knnError } from '../../base/error.js';
 import { MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { readColumns } from '../../features/table/infer/columns.js';
 import { resolveDecimalMarks } from '../../features/table/infer/decimal-marks.js';
 import { Missing } from '../../features/table/infer/missing.js';
 import { guessType } from '../../features/table/infer/types.js';
+import { tableError } from '../../features/table/messages.js';
 import type { DecimalMark, Table } from '../../features/table/table.js';
 import { isSampleWeight } from '../examples/fields.js';
+import { modelError } from '../messages.js';
 
 export async function readSampleWeights(
   given: ArrayLike<number>,
@@ -14,13 +15,17 @@ export async function readSampleWeights(
   signal?: AbortSignal,
 ): Promise<Float64Array> {
   if (given.length !== rows) {
-    throw knnError('wrongSampleWeightCount', { weights: given.length, rows });
+    throw modelError('wrongSampleWeightCount', { weights: given.length, rows });
   }
   const weights = new Float64Array(rows);
   await inBlocks(rows, 1, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       if (!isSampleWeight(given[row])) {
-        throw knnError('invalidSampleWeight', { row, value: given[row], limit: MAX_SAMPLE_WEIGHT });
+        throw modelError('invalidSampleWeight', {
+          row,
+          value: given[row],
+          limit: MAX_SAMPLE_WEIGHT,
+        });
       }
       weights[row] = given[row];
     }
@@ -40,7 +45,7 @@ export async function readWeightColumn(
   resolveDecimalMarks([column], [decimal]);
   const row = column.values.findIndex((value) => !isSampleWeight(value));
   if (row >= 0) {
-    throw knnError('invalidWeightCell', { ...table.cite(row, index), limit: MAX_SAMPLE_WEIGHT });
+    throw tableError('invalidWeightCell', { ...table.cite(row, index), limit: MAX_SAMPLE_WEIGHT });
   }
   return column.values;
 }

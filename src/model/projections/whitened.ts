@@ -2,13 +2,13 @@
  * The Mahalanobis distance, as the Euclidean one between whitened points: with the covariance L Lᵀ by Cholesky's
  * method, a point x becomes L⁻¹ x. The covariance is the sample's, over n − 1, as in NumPy.
  */
-import { knnError } from '../../base/error.js';
 import { copyValues, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { differByRounding } from '../../base/tolerance.js';
 import { contentOrder } from '../examples/content-order.js';
 import type { Examples } from '../examples/examples.js';
 import { featureRowsOf } from '../examples/training-set.js';
+import { modelError } from '../messages.js';
 import type { Projection } from './projection.js';
 
 /** The covariance takes time in the square of this, for each example. */
@@ -122,7 +122,8 @@ export async function whitened(
   signal?: AbortSignal,
 ): Promise<Projection> {
   const { width } = inner;
-  if (width > MAX_WIDTH) throw knnError('tooWideToWhiten', { dimensions: width, limit: MAX_WIDTH });
+  if (width > MAX_WIDTH)
+    throw modelError('tooWideToWhiten', { dimensions: width, limit: MAX_WIDTH });
   const points = await inner.project(await featureRowsOf(examples, signal), false, { signal });
   const { rows } = await contentOrder(examples, signal);
   const frame = await frameOf(points, rows, signal);

@@ -1,14 +1,14 @@
 /** Checks rows against what a metric with a domain takes. */
-import type { Corpus } from '../../search/corpus.js';
-import { knnError } from '../../base/error.js';
 import { holdsOnlyBits, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
-import type { Examples } from '../examples/examples.js';
-import { trainingSetOf } from '../examples/training-set.js';
+import type { Corpus } from '../../search/corpus.js';
 import { METRICS, type Metric } from '../../search/metrics/metrics.js';
-import type { InForce } from '../options.js';
-import { isNumber } from '../examples/schema.js';
 import { isPlain } from '../examples/encoding.js';
+import type { Examples } from '../examples/examples.js';
+import { isNumber } from '../examples/schema.js';
+import { trainingSetOf } from '../examples/training-set.js';
+import { modelError } from '../messages.js';
+import type { InForce } from '../options.js';
 
 function hasFeaturesFor(metric: Metric, { dimensions, encoding }: Examples): boolean {
   return (METRICS[metric].domain!.dimensions ?? dimensions) === dimensions && isPlain(encoding);
@@ -45,7 +45,7 @@ export async function checkValues(
         const value = data[row * dimensions + j];
         if (domain.nearest(value, j) === value) continue;
         const column = schema ? encoding.features[j].name : j;
-        throw knnError(domain.error, { metric, dimensions, value, column });
+        throw modelError(domain.error, { metric, dimensions, value, column });
       }
     }
   });
@@ -65,7 +65,7 @@ export async function checkDomain(
   if (!hasFeaturesFor(metric, examples) || scale !== 'none' || featureWeights) {
     const { name: column, values } =
       examples.encoding.features.find((slot) => !isNumber(slot)) ?? {};
-    throw knnError(domain.error, {
+    throw modelError(domain.error, {
       metric,
       dimensions: examples.dimensions,
       column,

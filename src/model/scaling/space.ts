@@ -1,19 +1,19 @@
 /** The space that the options call for: a metric, on features under a scaling and weights. */
-import { encodingOf, withUsedCategories } from '../examples/schema.js';
 import { knnError } from '../../base/error.js';
 import { MAX_MAGNITUDE } from '../../base/limits.js';
 import type { Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
-import type { Examples } from '../examples/examples.js';
-import { trainingSetOf } from '../examples/training-set.js';
-
+import type { SelectedParameters } from '../../features/selection/selection.js';
 import { orderOf, spaceFor, type Space } from '../../search/metrics/space.js';
+import { identity, type Transform } from '../../search/metrics/transform.js';
+import type { Examples } from '../examples/examples.js';
+import { encodingOf, withUsedCategories } from '../examples/schema.js';
+import { trainingSetOf } from '../examples/training-set.js';
+import { modelError } from '../messages.js';
+import type { InForce } from '../options.js';
+import { checkDomain } from './domain.js';
 import { SCALERS, type ScalerInput } from './scalers.js';
 import { summarizeColumns } from './statistics.js';
-import { identity, type Transform } from '../../search/metrics/transform.js';
-import { checkDomain } from './domain.js';
-import type { SelectedParameters } from '../../features/selection/selection.js';
-import type { InForce } from '../options.js';
 
 /** What a space needs of a model. */
 export interface SpaceBasis {
@@ -34,14 +34,14 @@ export function factorsOf(
   if (Array.isArray(given)) {
     const keys = [sources, names].find(({ length }) => length === given.length);
     if (!keys) {
-      throw knnError('wrongWeightCount', { weights: given.length, features: sources.length });
+      throw modelError('wrongWeightCount', { weights: given.length, features: sources.length });
     }
     factors = new Map(keys.map((name, i) => [name, given[i]]));
   }
   const known = new Set([...sources, ...names]);
   const key = [...factors.keys()].find((name) => !known.has(name));
   if (key !== undefined) {
-    throw knnError('unknownWeight', { name: 'featureWeights', key, known: sources });
+    throw modelError('unknownWeight', { name: 'featureWeights', key, known: sources });
   }
   const weights = Float64Array.from(
     features,
@@ -121,7 +121,7 @@ export async function transformOf(
     if (
       columns.some(({ min, max }, j) => Math.max(-min, max) * transform.weight![j] > MAX_MAGNITUDE)
     ) {
-      throw knnError('weightTooLarge', { limit: MAX_MAGNITUDE });
+      throw modelError('weightTooLarge', { limit: MAX_MAGNITUDE });
     }
   }
   return transform;
@@ -174,7 +174,7 @@ export async function checkQueries(
           Math.abs(value - offset[j]) * Math.max(1, weight?.[j] ?? 1) >
           MAX_MAGNITUDE * divisor[j]
         ) {
-          throw knnError('numberTooLarge', {
+          throw modelError('numberTooLarge', {
             row,
             column: j,
             value,

@@ -1,6 +1,6 @@
-import { Corpus } from '../../search/corpus.js';
 import { copyValues } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
+import type { Corpus } from '../../search/corpus.js';
 
 /** For a column whose range is outside these, squared deviations underflow or overflow. */
 const SAFE_RANGE = [1e-140, 1e140];

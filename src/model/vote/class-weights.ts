@@ -1,5 +1,5 @@
-import { knnError } from '../../base/error.js';
 import type { Examples } from '../examples/examples.js';
+import { modelError } from '../messages.js';
 import type { InForce } from '../options.js';
 
 /** Throws if the option names a class that there never was. After a removal or a relabelling, it may be one that is gone. */
@@ -14,7 +14,7 @@ export function checkClassWeights(
   const known = examples.classes.labels.map(String);
   const names = new Set(known);
   const key = Object.keys(given).find((each) => !names.has(each));
-  if (key !== undefined) throw knnError('unknownWeight', { name, key, known });
+  if (key !== undefined) throw modelError('unknownWeight', { name, key, known });
 }
 
 /** The option `classWeights` as a factor per class. `balanced` is scikit-learn's: n / (classes × the class's n). */

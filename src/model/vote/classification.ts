@@ -1,15 +1,15 @@
-import type { Label } from '../label.js';
-import type { Examples } from '../examples/examples.js';
-import type { InForce } from '../options.js';
-import type { Loss, TaskDescriptor } from './task.js';
-import { checkClassWeights, classFactors } from './class-weights.js';
 import {
   classDetails,
   classTally,
   type ClassScores,
 } from '../../features/validation/class-details.js';
+import type { Examples } from '../examples/examples.js';
+import type { Label } from '../label.js';
+import { modelError } from '../messages.js';
+import type { InForce } from '../options.js';
+import { checkClassWeights, classFactors } from './class-weights.js';
+import type { Loss, TaskDescriptor } from './task.js';
 import { VoteCounter } from './vote-counter.js';
-import { knnError } from '../../base/error.js';
 
 /** The 0-1 loss, with half the Brier score to tell apart what so few errors cannot. */
 function zeroOneLoss(examples: Examples, { classWeights }: InForce): Loss {
@@ -64,7 +64,7 @@ export const classification: TaskDescriptor<ClassScores> = {
     checkClassWeights(examples, classWeights);
     if (!threshold) return;
     const { length } = examples.classes.labels;
-    if (length > 2) throw knnError('notTwoClasses', { classes: length });
+    if (length > 2) throw modelError('notTwoClasses', { classes: length });
     if (length === 2) checkClassWeights(examples, threshold, 'threshold');
   },
   voters: (training, options) => new VoteCounter(training, options),

@@ -1,7 +1,7 @@
 /** The values of the option `task`. */
-import { knnError } from '../../base/error.js';
-import { isTarget, type Label } from '../label.js';
 import { MAX_MAGNITUDE } from '../../base/limits.js';
+import { isTarget, type Label } from '../label.js';
+import { modelError } from '../messages.js';
 import { classification } from './classification.js';
 import { regression } from './regression.js';
 import type { TaskDescriptor } from './task.js';
@@ -18,5 +18,5 @@ export function checkTargets(labels: readonly (Label | undefined)[], task: Purpo
   const value = TASKS[task as Task]?.numeric
     ? labels.find((label) => !isTarget(label ?? 0))
     : undefined;
-  if (value !== undefined) throw knnError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
+  if (value !== undefined) throw modelError('labelNotNumber', { value, limit: MAX_MAGNITUDE });
 }

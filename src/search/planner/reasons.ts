@@ -1,5 +1,5 @@
 /** Why a search took the backend that it did. `backendReason` is several of these clauses, joined as they are. */
-import { word, type Message } from '../../base/messages/message.js';
+import { word, type Message } from '../../base/wording.js';
 
 /** Measured milliseconds a query. */
 interface Times {

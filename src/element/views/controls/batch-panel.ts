@@ -1,19 +1,19 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../../base/error.js';
-import { word } from '../../../base/messages/message.js';
+import { noteText } from '../../../features/table/notes.js';
 import type { ReadTableOptions } from '../../../features/table/read.js';
 import type { Table } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import { labelText, withSymbol, type Palette } from '../symbols.js';
+import type { Label } from '../../../model/label.js';
 import { warningList } from '../result/warnings.js';
+import { labelText, withSymbol, type Palette } from '../symbols.js';
 import { fileButton, pasteField } from './files.js';
+import { correctionForm } from './label-field.js';
 import type { PanelOutcome } from './panel-task.js';
 import { noteOf, type Predictions } from './predictions.js';
 import { readingView } from './reading-view.js';
 import { refusalView } from './refusal-view.js';
 import { live } from 'lit/directives/live.js';
-import type { Label } from '../../../model/label.js';
-import { correctionForm } from './label-field.js';
 
 const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 12;
@@ -156,7 +156,7 @@ function caveats(
   const skipped = selected ? [] : notes.filter(({ code }) => !UNSHOWN_NOTES.includes(code));
   const lines = [
     ...(doubtful > 0 ? [t.doubtfulRows(doubtful)] : []),
-    ...skipped.map((note) => word(note, t.notes)),
+    ...skipped.map((note) => noteText(note, t.notes)),
   ];
   return warningList(t, selected ? [] : warnings, lines);
 }

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { FitTableOptions, TableReport } from '../../../features/table/fit-table.js';
 import { USUAL_MISSING } from '../../../features/table/infer/missing.js';
-import { word } from '../../../base/messages/message.js';
+import { noteText } from '../../../features/table/notes.js';
 import {
   cellText,
   COLUMN_TYPES,
@@ -178,7 +178,7 @@ export function columnView(t: ControlStrings, view: ColumnsView, reading: unknow
       <span class="values">${someValues(table, table.indexOf(name))}</span>
       <span class="hint"
         ><strong>${role}</strong>
-        ${reason && reason.code !== 'unlisted' ? word(reason, t.notes) : nothing}</span
+        ${reason && reason.code !== 'unlisted' ? noteText(reason, t.notes) : nothing}</span
       >
       ${missingWords(name)}
     </li>`;

@@ -1,10 +1,6 @@
 /** The file of a table's rows with their predictions. */
-import type { Label } from '../../../model/label.js';
-import type { WarningTexts } from '../../../base/messages/warnings.js';
-import { ABSENT, matchColumns } from '../../../features/table/match-columns.js';
-import type { FittedTable } from '../../../model/fit.js';
-import type { Run } from '../../../model/run.js';
 import type { Cell } from '../../../features/table/cells.js';
+import { ABSENT, matchColumns } from '../../../features/table/match-columns.js';
 import { nameKey, type Table } from '../../../features/table/table.js';
 import {
   storedCells,
@@ -15,13 +11,17 @@ import {
 } from '../../../features/table/writers/typed-cells.js';
 import { typedNumeral } from '../../../features/table/writers/typed-numeral.js';
 import type { Worksheet, WrittenCell } from '../../../features/table/writers/worksheet.js';
+import type { Strings } from '../../../locales/en/element.js';
+import type { FittedTable } from '../../../model/fit.js';
+import type { Label } from '../../../model/label.js';
+import type { Run } from '../../../model/run.js';
+import type { Verdict } from '../../../model/vote/voters.js';
 import { amountWriter, classWriter, type LabelWriter } from './label-cells.js';
 import { noteOf, type Predictions } from './predictions.js';
-import type { Verdict } from '../../../model/vote/voters.js';
 
 export interface Download {
   format: 'csv' | 'xlsx';
-  texts: WarningTexts;
+  texts: Strings['warnings'];
   /** The model's own table, if it is at hand, and how that writes the labels that are numbers. */
   fitted?: FittedTable;
   spellings?: ReadonlyMap<Label, string>;

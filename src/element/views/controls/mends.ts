@@ -1,9 +1,9 @@
 /** The buttons beside the warnings that a change to the columns mends. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Warning } from '../../../base/messages/warnings.js';
+import type { Warning } from '../../../base/error.js';
 import type { FitTableOptions } from '../../../features/table/fit-table.js';
-import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { ColumnType, Table } from '../../../features/table/table.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
 import { withMissing, withType } from './column-edits.js';
 import type { TableChooser } from './table-chooser.js';
 

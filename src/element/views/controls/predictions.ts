@@ -1,12 +1,13 @@
 /** The classified rows of a table. */
+import type { Warning } from '../../../base/error.js';
+import { inBlocks } from '../../../base/scheduling.js';
+import type { Table } from '../../../features/table/table.js';
+import type { Strings } from '../../../locales/en/element.js';
+import { reworded } from '../../../locales/messages.js';
 import { asVerdicts } from '../../../model/answers.js';
-import type { Verdict } from '../../../model/vote/voters.js';
 import { answer, queriesOf } from '../../../model/prediction.js';
 import type { Run } from '../../../model/run.js';
-import type { Table } from '../../../features/table/table.js';
-import { word } from '../../../base/messages/message.js';
-import type { Warning, WarningTexts } from '../../../base/messages/warnings.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import type { Verdict } from '../../../model/vote/voters.js';
 
 export interface Predictions {
   table: Table;
@@ -29,8 +30,12 @@ export async function predictRows(run: Run, table: Table): Promise<Predictions> 
   return { table, regression: run.options.task === 'regression', warningsOf, doubtful, verdicts };
 }
 
-export function noteOf({ warningsOf }: Predictions, row: number, texts: WarningTexts): string {
+export function noteOf(
+  { warningsOf }: Predictions,
+  row: number,
+  texts: Strings['warnings'],
+): string {
   return warningsOf(row)
-    .map((each) => word(each, texts))
+    .map((each) => reworded(each, texts))
     .join(' ');
 }

@@ -1,12 +1,12 @@
 /** An error as the controls show it: what is wrong, and buttons in place of advice that needs code. */
 import { html, type TemplateResult } from 'lit';
 import type { KnnError } from '../../../base/error.js';
+import { word } from '../../../base/wording.js';
 import type { FitTableOptions } from '../../../features/table/fit-table.js';
 import type { Table } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import { withMissing, withType } from './column-edits.js';
-import { word } from '../../../base/messages/message.js';
 import { errorText } from '../status.js';
+import { withMissing, withType } from './column-edits.js';
 
 export interface Mend {
   text: string;

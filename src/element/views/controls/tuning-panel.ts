@@ -1,22 +1,22 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
-import type {
-  RegressionTuning,
-  TuneOptions,
-  Tuning,
-  TuningResult,
+import {
+  tableScales,
+  type RegressionTuning,
+  type TuneOptions,
+  type Tuning,
+  type TuningResult,
 } from '../../../features/validation/tuning.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import { isPlain } from '../../../model/examples/encoding.js';
+import type { Examples } from '../../../model/examples/examples.js';
 import { OPTIONS, type InForce } from '../../../model/options.js';
 import { METRICS } from '../../../search/metrics/metrics.js';
-import type { ControlStrings } from '../../../locales/en/controls.js';
 import { drawAxes, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';
 import { scoreText } from './evaluation-panel.js';
 import { choiceField } from './fields.js';
 import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
-import { isPlain } from '../../../model/examples/encoding.js';
-import type { Examples } from '../../../model/examples/examples.js';
-import { tableScales } from '../../../features/validation/tuning.js';
 
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
 

@@ -1,5 +1,5 @@
 /** A camera that runs only from a press until its element is out of sight. */
-import { knnError } from '../../../base/error.js';
+import { pictureError } from '../../../features/pictures/messages.js';
 import type { Pixels } from '../../../features/pictures/picture.js';
 
 const FRAME_MS = 30;
@@ -47,20 +47,22 @@ export class Camera {
     this.stop();
     const turn = this.#turn;
     const devices = navigator.mediaDevices as MediaDevices | undefined;
-    if (!devices) return this.#listener.changed(knnError('cameraFailed', { reason: 'insecure' }));
+    if (!devices)
+      return this.#listener.changed(pictureError('cameraFailed', { reason: 'insecure' }));
     try {
       const stream = await devices.getUserMedia({ video: { facingMode: facing, width: 640 } });
       if (turn !== this.#turn) return stream.getTracks().forEach((track) => track.stop());
       this.facing = facing;
       this.video.srcObject = this.#stream = stream;
-      stream.getTracks()[0].onended = () => this.stop(knnError('cameraFailed', { reason: 'busy' }));
+      stream.getTracks()[0].onended = () =>
+        this.stop(pictureError('cameraFailed', { reason: 'busy' }));
       this.#timer = setInterval(() => this.#tick(), FRAME_MS);
       this.#listener.changed();
       const all = await devices.enumerateDevices();
       this.canSwitch = all.filter(({ kind }) => kind === 'videoinput').length > 1;
     } catch (cause) {
       const reason = REASONS[(cause as Error).name] ?? 'busy';
-      this.#listener.changed(Object.assign(knnError('cameraFailed', { reason }), { cause }));
+      this.#listener.changed(Object.assign(pictureError('cameraFailed', { reason }), { cause }));
     }
   }
 

@@ -1,16 +1,16 @@
 /** Teaches classes from the picture on show, from recordings and from files. */
 import { html, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { knnError } from '../../../base/error.js';
-import type { Label } from '../../../model/label.js';
-import type { PictureStrings } from '../../../locales/en/pictures.js';
+import { pictureError } from '../../../features/pictures/messages.js';
 import type { Pixels } from '../../../features/pictures/picture.js';
-import type { ElementSession } from '../../state/element-session.js';
+import type { PictureStrings } from '../../../locales/en/pictures.js';
+import type { Label } from '../../../model/label.js';
 import type { FeatureHost } from '../../host.js';
 import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery } from '../../live-query.js';
-import type { Palette } from '../symbols.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { typedLabel } from '../controls/label-field.js';
+import type { Palette } from '../symbols.js';
 import { cardView } from './card-view.js';
 import { Cards, type Card } from './cards.js';
 import { pickedFolders, type Filed } from './folders.js';
@@ -59,7 +59,7 @@ export class Teacher {
   }
 
   addFolders(filed: Filed[]): void {
-    if (filed.length === 0) return this.#session.report(knnError('noPictures'));
+    if (filed.length === 0) return this.#session.report(pictureError('noPictures'));
     const labels = filed.map(([folder]) => typedLabel(folder, this.#palette));
     ignoreFailure(
       this.#session

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { word } from '../../../base/messages/message.js';
-import type { Warning } from '../../../base/messages/warnings.js';
+import type { Warning } from '../../../base/error.js';
 import type { Strings } from '../../../locales/en/element.js';
+import { reworded } from '../../../locales/messages.js';
 
 const SHOWN_WARNINGS = 6;
 
@@ -14,7 +14,7 @@ export function warningList(
 ): TemplateResult | typeof nothing {
   const all: unknown[] = [
     ...lines,
-    ...warnings.slice(0, 100).map((each) => [word(each, t.warnings), mend?.(each)]),
+    ...warnings.slice(0, 100).map((each) => [reworded(each, t.warnings), mend?.(each)]),
   ];
   if (all.length === 0) return nothing;
   if (warnings.length > 100) all.push(t.more(warnings.length - 100));

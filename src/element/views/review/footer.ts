@@ -1,24 +1,26 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { word } from '../../../base/wording.js';
 import type { TableReport } from '../../../features/table/fit-table.js';
-import type { Plan } from '../../../search/planner/plan.js';
-import { word } from '../../../base/messages/message.js';
 import type { Strings } from '../../../locales/en/element.js';
+import type { Plan } from '../../../search/planner/plan.js';
 
 const SHOWN_NOTES = 100;
 const SHOWN_FEATURES = 20;
 
 function reportLines(
   t: Strings,
-  { label, features, ignored, unlabelled, details }: TableReport,
+  { label, features, ignored, unlabelled, notes, details }: TableReport,
 ): string[] {
   const names =
     features.slice(0, SHOWN_FEATURES).join(', ') +
     (features.length > SHOWN_FEATURES ? ` ${t.more(features.length - SHOWN_FEATURES)}` : '');
   const lines = [
     t.reportColumns(label, names),
-    ...ignored.map(({ column }, i) => t.ignored(column, word(details.ignored[i], t.notes))),
+    ...ignored.map(({ column, reason }, i) =>
+      t.ignored(column, word(details.ignored[i], t.notes) ?? reason),
+    ),
     ...(unlabelled > 0 ? [t.unlabelled(unlabelled)] : []),
-    ...details.notes.map((note) => word(note, t.notes)),
+    ...details.notes.map((note, i) => word(note, t.notes) ?? notes[i]),
   ];
   return lines.length > SHOWN_NOTES
     ? [...lines.slice(0, SHOWN_NOTES), t.more(lines.length - SHOWN_NOTES)]

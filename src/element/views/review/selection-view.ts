@@ -1,12 +1,12 @@
 /** What the model has chosen and learned, and what a review finds doubtful. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Warning } from '../../../base/messages/warnings.js';
-import type { Model } from '../../../model/model.js';
-import type { Review, Score } from '../../../features/validation/review.js';
+import type { Warning } from '../../../base/error.js';
 import { keepsUnits } from '../../../features/selection/selection.js';
-import type { Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
 import type { Importance } from '../../../features/validation/importances.js';
+import type { Review, Score } from '../../../features/validation/review.js';
+import type { Strings } from '../../../locales/en/element.js';
+import type { Model } from '../../../model/model.js';
+import type { Scene } from '../../live-query.js';
 
 const SHOWN_FEATURES = 5;
 

@@ -1,6 +1,4 @@
 /** Columns of words, whose cells are codes into a list of values. Ordered ones are one number, and others are one-hot encoded. */
-import { note } from '../notes.js';
-import { warning } from '../../../base/messages/warnings.js';
 import {
   matchCategories,
   readCategories,
@@ -10,6 +8,8 @@ import {
 import type { Column } from '../infer/columns.js';
 import { conversion, parseQuantity } from '../infer/quantities.js';
 import { areBooleans, orderedLevels } from '../infer/spellings.js';
+import { tableWarning } from '../messages.js';
+import { note } from '../notes.js';
 import {
   isTextList,
   oneByOne,
@@ -156,7 +156,7 @@ export const category: ColumnTypeDescriptor<CategorySpec> = {
     const mixed = result.spec.type === 'category' && column.numbers > table.size / 5;
     if (!declared && mixed && !areBooleans(guess.texts)) {
       context.findings.warnings.push(
-        warning('numbersAsText', { column: name, text: guess.nonNumeric[0] ?? '' }),
+        tableWarning('numbersAsText', { column: name, text: guess.nonNumeric[0] ?? '' }),
       );
     }
     return result;

@@ -1,8 +1,8 @@
 /** What a type of column says about itself. Nothing outside this folder goes by a type's name. */
-import type { Findings } from '../../../base/messages/warnings.js';
 import type { CategoryRules } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
 import type { Guess } from '../infer/types.js';
+import type { Findings } from '../messages.js';
 import type { Table, TableRecord } from '../table.js';
 import type { ColumnSpec } from './columns.js';
 

@@ -1,6 +1,6 @@
-import { knnError } from '../../../base/error.js';
-import { note } from '../notes.js';
 import { DAY_MS, readDates } from '../infer/dates.js';
+import { tableError } from '../messages.js';
+import { note } from '../notes.js';
 import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
 import { reportMissing } from './missing-values.js';
 
@@ -15,7 +15,7 @@ export const date: ColumnTypeDescriptor<DateSpec> = {
     const chosen = given ?? table.origin.options?.dayFirst;
     const { values, unread, dayFirst } = await readDates(table, index, { missing, chosen }, signal);
     if (unread.length > 0) {
-      throw knnError('wordInExamples', { ...table.cite(unread[0], index), type: 'date' });
+      throw tableError('wordInExamples', { ...table.cite(unread[0], index), type: 'date' });
     }
     findings.notes.push(note('days', name));
     reportMissing(name, values, findings);
@@ -33,7 +33,7 @@ export const date: ColumnTypeDescriptor<DateSpec> = {
   }),
 
   refuse: (_, table, row, index) =>
-    knnError('wordInQueries', { ...table.cite(row, index), type: 'date' }),
+    tableError('wordInQueries', { ...table.cite(row, index), type: 'date' }),
 
   show: (_, cells) => new Date(Math.round(cells[0] * DAY_MS)),
 

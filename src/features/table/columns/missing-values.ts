@@ -1,5 +1,5 @@
+import { tableWarning, type Findings } from '../messages.js';
 import { note } from '../notes.js';
-import { warning, type Findings } from '../../../base/messages/warnings.js';
 
 /** Says how many numbers of a training column are missing. Of lists of `length` numbers, the first tells. */
 export function reportMissing(
@@ -16,5 +16,5 @@ export function reportMissing(
   }
   const missing = cells.length / length - count;
   if (missing > 0) findings.notes.push(note('filled', name, missing, sum / count || 0));
-  if (missing > count) findings.warnings.push(warning('mostlyMissing', { column: name }));
+  if (missing > count) findings.warnings.push(tableWarning('mostlyMissing', { column: name }));
 }

@@ -1,12 +1,11 @@
-import { knnError } from '../../../base/error.js';
-import { note } from '../notes.js';
-import { warning, type Findings } from '../../../base/messages/warnings.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import { readColumns, type Column } from '../infer/columns.js';
 import { detectDecimalMark, resolveDecimalMarks } from '../infer/decimal-marks.js';
 import { MISSING, WORD } from '../infer/numerals.js';
 import { parseQuantity } from '../infer/quantities.js';
 import { truthOf } from '../infer/spellings.js';
+import { tableError, tableWarning, type Findings } from '../messages.js';
+import { note } from '../notes.js';
 import type { DecimalMark } from '../table.js';
 import { fitOrdinal } from './category.js';
 import type { ColumnTypeDescriptor, ReadCells } from './column-type.js';
@@ -29,7 +28,7 @@ export async function readNumbers(
 ): Promise<void> {
   await column.readQuantities(unit, signal);
   if (column.counts[WORD] === 0) return;
-  throw knnError('wordInExamples', {
+  throw tableError('wordInExamples', {
     ...column.table.cite(column.forms.indexOf(WORD), column.index),
     type: 'number',
   });
@@ -62,12 +61,12 @@ export function reportNumbers(column: Column, findings: Findings): void {
   if (unit) findings.notes.push(note('unit', name, unit));
   if (placeholder.count > 0) {
     findings.warnings.push(
-      warning('placeholders', { ...about(placeholder.row), count: placeholder.count }),
+      tableWarning('placeholders', { ...about(placeholder.row), count: placeholder.count }),
     );
   }
   if (inexact.count > 0) {
     findings.warnings.push(
-      warning('inexactNumbers', {
+      tableWarning('inexactNumbers', {
         ...about(inexact.row),
         count: inexact.count,
         value: values[inexact.row],
@@ -80,7 +79,7 @@ export function reportNumbers(column: Column, findings: Findings): void {
       (form, row) =>
         form !== MISSING && values[row] !== 0 && !parseQuantity(column.text(row))?.unit,
     );
-    if (bare >= 0) findings.warnings.push(warning('unitAssumed', { ...about(bare), unit }));
+    if (bare >= 0) findings.warnings.push(tableWarning('unitAssumed', { ...about(bare), unit }));
   }
 }
 
@@ -152,8 +151,8 @@ export const number: ColumnTypeDescriptor<NumberSpec> = {
   refuse({ unit }, table, row, index) {
     const cell = table.cite(row, index);
     return parseQuantity(cell.text)
-      ? knnError('wrongUnit', { ...cell, expected: unit })
-      : knnError('wordInQueries', { ...cell, type: 'number' });
+      ? tableError('wrongUnit', { ...cell, expected: unit })
+      : tableError('wordInQueries', { ...cell, type: 'number' });
   },
 
   show: (_, cells) => cells[0],

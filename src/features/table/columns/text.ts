@@ -1,10 +1,10 @@
 /** Columns of free text. A cell is a hash of its text, so that equal records have equal cells. The text itself is a field. */
-import { knnError } from '../../../base/error.js';
 import { hashText } from '../../../base/hash.js';
 import { checkTextTotal, MAX_TEXT_LENGTH } from '../../../base/limits.js';
-import { note } from '../notes.js';
 import { inBlocks } from '../../../base/scheduling.js';
+import { textError } from '../../text/messages.js';
 import type { Missing } from '../infer/missing.js';
+import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
 import { oneByOne, type ColumnCells, type ColumnTypeDescriptor } from './column-type.js';
 
@@ -29,7 +29,7 @@ async function readTexts(
       const text = cellText(table.cell(row, index));
       if (text.length > MAX_TEXT_LENGTH) {
         const cell = { ...table.cite(row, index), text: text.slice(0, 100) };
-        throw knnError('textTooLong', { ...cell, length: text.length, limit: MAX_TEXT_LENGTH });
+        throw textError('textTooLong', { ...cell, length: text.length, limit: MAX_TEXT_LENGTH });
       }
       texts.push(missing.asText(text) ? '' : text);
       checkTextTotal((characters += text.length));

@@ -1,7 +1,7 @@
-import { knnError } from '../../../base/error.js';
 import { MAX_DIMENSIONS } from '../../../base/limits.js';
-import { note } from '../notes.js';
 import { isCutVector, parseVector, readVectors } from '../infer/vectors.js';
+import { tableError } from '../messages.js';
+import { note } from '../notes.js';
 import type { Table } from '../table.js';
 import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
 import { reportMissing } from './missing-values.js';
@@ -14,7 +14,7 @@ export interface VectorSpec {
 
 function cutError(table: Table, row: number, index: number): Error | undefined {
   const cell = table.cite(row, index);
-  return isCutVector(cell.text) ? knnError('cutVector', cell) : undefined;
+  return isCutVector(cell.text) ? tableError('cutVector', cell) : undefined;
 }
 
 export const vector: ColumnTypeDescriptor<VectorSpec> = {
@@ -30,7 +30,7 @@ export const vector: ColumnTypeDescriptor<VectorSpec> = {
     if (unread.length > 0) {
       throw (
         cutError(table, unread[0], index) ??
-        knnError('wordInExamples', {
+        tableError('wordInExamples', {
           ...table.cite(unread[0], index),
           type: 'vector',
           length: median,
@@ -49,7 +49,7 @@ export const vector: ColumnTypeDescriptor<VectorSpec> = {
 
   refuse: ({ length }, table, row, index) =>
     cutError(table, row, index) ??
-    knnError('wordInQueries', { ...table.cite(row, index), type: 'vector', length }),
+    tableError('wordInQueries', { ...table.cite(row, index), type: 'vector', length }),
 
   show: (_, cells) => cells,
 

@@ -1,8 +1,8 @@
 import { inBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
+import { tableWarning, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
-import { warning, type Findings } from '../../../base/messages/warnings.js';
 import { bandFinder, bandKey, orderedBands } from './bands.js';
 import type { Missing } from './missing.js';
 import { areBooleans, looseKey, spellingKey, truthOf } from './spellings.js';
@@ -88,7 +88,7 @@ export async function readCategories(
   const declared = declaredValues(table, column, missing);
   const keepsNa = texts.includes('NA') && !declared.has('NA') && naIsCode(table, present, missing);
   if (keepsNa && table.origin.quoting !== 'na') {
-    found.warnings.push(warning('missingWordKept', { column: name, text: 'NA' }));
+    found.warnings.push(tableWarning('missingWordKept', { column: name, text: 'NA' }));
   }
   const boolean = !matchCase && areBooleans(present);
   // Bands stand for numbers, so a placeholder among them is a gap.

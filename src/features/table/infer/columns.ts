@@ -1,8 +1,8 @@
 /** Parses columns as numbers, and marks each cell that is missing or is text. */
-import { knnError } from '../../../base/error.js';
-import { checkSize, MAX_MAGNITUDE } from '../../../base/limits.js';
 import type { CallOptions } from '../../../base/call.js';
+import { checkSize, MAX_MAGNITUDE } from '../../../base/limits.js';
 import { inBlocks } from '../../../base/scheduling.js';
+import { tableError } from '../messages.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 import { FORMS, MISSING, NumeralReader, PLAIN, WORD } from './numerals.js';
@@ -161,7 +161,7 @@ export class Column {
     const { values } = this;
     for (let row = 0; row < values.length; row++) {
       if (Math.abs(values[row]) > MAX_MAGNITUDE) {
-        throw knnError('cellTooLarge', {
+        throw tableError('cellTooLarge', {
           ...this.table.cite(row, this.index),
           limit: MAX_MAGNITUDE,
         });

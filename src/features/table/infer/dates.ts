@@ -1,7 +1,7 @@
 /** Reads dates and times as days since 1970. One with no zone counts as UTC, so machines agree. */
-import { knnError } from '../../../base/error.js';
 import { inBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
+import { tableError } from '../messages.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 import { numeralOf } from './numerals.js';
@@ -122,7 +122,7 @@ export async function readDates(
   });
   const dayFirst = ambiguousRow < 0 ? undefined : (chosen ?? shown ?? remembered);
   if (ambiguousRow >= 0 && dayFirst === undefined) {
-    throw knnError('ambiguousDate', table.cite(ambiguousRow, column));
+    throw tableError('ambiguousDate', table.cite(ambiguousRow, column));
   }
   const dates: Dates = { values: new Float64Array(table.size).fill(NaN), unread: [], dayFirst };
   await eachCell((row, date, fraction) => {

@@ -1,8 +1,7 @@
 /** Decides each column's decimal mark, and with it the value of an ambiguous numeral such as `1,234`. */
-import { knnError } from '../../../base/error.js';
+import { tableError, tableWarning, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import type { DecimalMark } from '../table.js';
-import { warning, type Findings } from '../../../base/messages/warnings.js';
 import type { Column } from './columns.js';
 import { COMMA, COMMA_OR_GROUP, POINT, POINT_OR_GROUP } from './numerals.js';
 
@@ -34,7 +33,7 @@ function applyDecimalMark(column: Column, mark: DecimalMark | null | undefined):
     const asDecimal = isAmbiguous(forms[row])
       ? values[row]
       : column.adjustments.get(row)!.upper!.value;
-    throw knnError('ambiguousNumber', {
+    throw tableError('ambiguousNumber', {
       ...table.cite(row, index),
       asDecimal,
       asGrouped: Math.round(asDecimal * 1000),
@@ -84,7 +83,11 @@ export function resolveDecimalMarks(
         : -1;
     if (row >= 0) {
       findings?.warnings.push(
-        warning('decimalAssumed', { column: name, text: column.text(row), value: values[row] }),
+        tableWarning('decimalAssumed', {
+          column: name,
+          text: column.text(row),
+          value: values[row],
+        }),
       );
     }
     return mark ?? undefined;

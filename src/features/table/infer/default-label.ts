@@ -1,12 +1,13 @@
 /** Chooses the label column where none is named. */
-import { cellText, nameKey, nameWords, type Table } from '../table.js';
-import { warning, type Warning } from '../../../base/messages/warnings.js';
-import { inHours, looksLikeDate } from './dates.js';
+import type { Warning } from '../../../base/error.js';
 import { MANY_CLASSES } from '../../../model/input/measurement.js';
+import { tableWarning } from '../messages.js';
+import { cellText, nameKey, nameWords, type Table } from '../table.js';
+import { inHours, looksLikeDate } from './dates.js';
 import { Missing } from './missing.js';
+import { arePhrases } from './phrases.js';
 import { numberIn } from './quantities.js';
 import { isIdOrDateName, workingAfter } from './roles.js';
-import { arePhrases } from './phrases.js';
 
 export const LABEL_NAMES = ['label', 'class', 'target'];
 
@@ -240,7 +241,7 @@ export function defaultLabel(
     column,
     warning:
       rival > column
-        ? warning('guessedLabel', { column: chosen, last: other })
-        : warning('otherLabel', { column: chosen, other }),
+        ? tableWarning('guessedLabel', { column: chosen, last: other })
+        : tableWarning('otherLabel', { column: chosen, other }),
   };
 }

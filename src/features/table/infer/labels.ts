@@ -1,10 +1,10 @@
 import { inBlocks } from '../../../base/scheduling.js';
+import { isMeasurement, MANY_CLASSES } from '../../../model/input/measurement.js';
 import type { Label } from '../../../model/label.js';
+import { tableWarning, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import type { Table } from '../table.js';
-import { warning, type Findings } from '../../../base/messages/warnings.js';
 import { NO_CATEGORY, readCategories, type Categories, type CategoryRules } from './categories.js';
-import { isMeasurement, MANY_CLASSES } from '../../../model/input/measurement.js';
 import { unsettledLabels } from './unsettled-labels.js';
 
 /** No leading zeros, and few enough digits for a number to hold them. */
@@ -36,7 +36,8 @@ export interface LabelColumn {
 function dropUnsettled(table: Table, column: string, found: Categories): void {
   const { names, codes, warnings } = found;
   const { missing, kept } = unsettledLabels(table, found);
-  for (const code of kept) warnings.push(warning('missingWordKept', { column, text: names[code] }));
+  for (const code of kept)
+    warnings.push(tableWarning('missingWordKept', { column, text: names[code] }));
   if (missing.length === 0) return;
   const counts = new Map(missing.map((code) => [code, 0]));
   let next = 0;
@@ -46,7 +47,7 @@ function dropUnsettled(table: Table, column: string, found: Categories): void {
     codes[row] = renumbered[code] ?? NO_CATEGORY;
   });
   for (const [code, count] of counts) {
-    warnings.push(warning('labelsMissing', { column, text: names[code], count }));
+    warnings.push(tableWarning('labelsMissing', { column, text: names[code], count }));
   }
   found.names = names.filter((_, code) => !counts.has(code));
 }
@@ -78,10 +79,10 @@ export async function readLabelColumn(
   for (const each of found.notes) notes.push(each);
   warnings.push(...found.warnings);
   if (numbers) notes.push(note('numericLabels', name));
-  if (names.length === 1) warnings.push(warning('oneClass', { column: name }));
+  if (names.length === 1) warnings.push(tableWarning('oneClass', { column: name }));
   for (const [text, count] of rules.missing.guessed && !numbers ? missingWords : []) {
     if (/^\p{L}/u.test(text)) {
-      warnings.push(warning('labelsMissing', { column: name, text, count }));
+      warnings.push(tableWarning('labelsMissing', { column: name, text, count }));
     }
   }
 
@@ -101,7 +102,7 @@ export async function readLabelColumn(
   });
   const measured = isMeasurement(distinct, (code) => sizes[code]);
   if (measured || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
-    warnings.push(warning('manyClasses', { column: name, count: names.length }));
+    warnings.push(tableWarning('manyClasses', { column: name, count: names.length }));
   }
   const spellings = new Map(
     numbers?.flatMap((number, i) =>

@@ -1,8 +1,8 @@
 /** Rows that have a table's shape but are no examples: totals, comments, and remarks at its end. */
 import { inBlocks } from '../../../base/scheduling.js';
+import { tableWarning, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
-import { warning, type Findings } from '../../../base/messages/warnings.js';
 import { numberIn } from './quantities.js';
 
 const TOTAL =
@@ -184,7 +184,7 @@ export async function withoutSummaries(
   const labelled = [...totals, ...footer].filter((row) => label > 0 && text(row, label) !== '');
   if (labelled.length > 0) {
     warnings.push(
-      warning('totalsSkipped', { text: leadOf(text, labelled[0]), count: labelled.length }),
+      tableWarning('totalsSkipped', { text: leadOf(text, labelled[0]), count: labelled.length }),
     );
   }
   return kept;

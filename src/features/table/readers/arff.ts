@@ -1,11 +1,12 @@
 /** Weka's ARFF, dense or sparse. */
-import { knnError } from '../../../base/error.js';
 import { checkTableSize } from '../../../base/limits.js';
-import { type Cell, type Cells } from '../cells.js';
+import type { Cell, Cells } from '../cells.js';
+import { tableError } from '../messages.js';
 import { namedTable, type ColumnType } from '../table.js';
 import { isoConverter } from './date-pattern.js';
 import { checkExpansion } from './expansion.js';
-import type { Read, OpenText } from './reader.js';
+import { formatError } from './messages.js';
+import type { OpenText, Read } from './reader.js';
 import { eachLine } from './text.js';
 
 interface Attribute {
@@ -66,10 +67,10 @@ export const read: Read<OpenText> = async (text) => {
   let [inData, bytes] = [false, 0];
   await eachLine(text, (line, position) => {
     const invalid = (): Error =>
-      knnError('invalidLine', { format: 'ARFF', line: position, text: line });
+      formatError('invalidLine', { format: 'ARFF', line: position, text: line });
     bytes += line.length + 1;
     const tokens = tokensOf(line);
-    if (!tokens) throw knnError('unclosedQuote', { line: position });
+    if (!tokens) throw tableError('unclosedQuote', { line: position });
     if (tokens.length === 0) return;
     const cells = tokens.map(({ text, bare }) => (bare && text === '?' ? '' : text));
     if (!inData) {
@@ -102,7 +103,7 @@ export const read: Read<OpenText> = async (text) => {
       // A row may end with its weight, in braces.
       const row = cells.slice(0, brace('{') < 0 ? undefined : brace('{'));
       if (row.length !== attributes.length) {
-        throw knnError('wrongCellCount', {
+        throw tableError('wrongCellCount', {
           unit: 'Line',
           position,
           cells: row.length,

@@ -1,9 +1,10 @@
 import Papa from 'papaparse';
-import { hasCode, knnError } from '../../../base/error.js';
+import { hasCode } from '../../../base/error.js';
 import { checkTableSize } from '../../../base/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
 import { tableOfGrid } from '../layout.js';
+import { tableError } from '../messages.js';
 import { cellText, nameKey, Table, type Grid } from '../table.js';
 import type { OpenText, Read, ReaderOptions } from './reader.js';
 
@@ -145,7 +146,7 @@ export async function readGrid(
     rows.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
       if (misquoted.has(i)) {
-        throw knnError('unclosedQuote', { line });
+        throw tableError('unclosedQuote', { line });
       }
       lines.push(line);
       line += 1 + breaks;

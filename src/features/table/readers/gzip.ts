@@ -1,6 +1,7 @@
-import { hasCode, knnError } from '../../../base/error.js';
+import { hasCode } from '../../../base/error.js';
 import { MAX_TEXT_BYTES } from '../../../base/limits.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
+import { formatError } from './messages.js';
 
 /** Compressed bytes per step. DEFLATE expands about 1,000 times at most, so each step stays short. */
 const PIECE = 1 << 14;
@@ -32,7 +33,7 @@ async function joined(
     for await (const part of unpacked) {
       parts.push(part);
       length += part.length;
-      if (length > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+      if (length > MAX_TEXT_BYTES) throw formatError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
       await yieldIfDue(signal);
     }
   } catch (error) {
@@ -49,6 +50,6 @@ export async function gunzip(packed: Uint8Array, signal?: AbortSignal): Promise<
   const bytes =
     (await joined(unpackNatively(packed), signal)) ??
     (await joined((await import('./gzip-members.js')).unpackMembers(packed, PIECE), signal));
-  if (!bytes) throw knnError('damagedFile', { format: 'gzip' });
+  if (!bytes) throw formatError('damagedFile', { format: 'gzip' });
   return bytes;
 }

@@ -1,7 +1,7 @@
 /** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
-import { knnError } from '../../../base/error.js';
 import type { Table } from '../table.js';
-import type { Read, OpenText } from './reader.js';
+import { formatError } from './messages.js';
+import type { OpenText, Read } from './reader.js';
 import { tableOfColumns, tableOfList } from './records.js';
 import { eachLine } from './text.js';
 
@@ -23,7 +23,7 @@ function parse(text: string, line?: number): unknown {
         ),
       );
     } catch (cause) {
-      throw knnError('invalidJson', { line, detail: (cause as Error).message });
+      throw formatError('invalidJson', { line, detail: (cause as Error).message });
     }
   }
 }
@@ -86,7 +86,7 @@ async function tableOfObject(
   if (nested.every((field) => Array.isArray(field) && typeof field[0] === 'number')) {
     return tableOfList([value], options, signal);
   }
-  throw knnError('jsonNotTable');
+  throw formatError('jsonNotTable');
 }
 
 /** False until the text has its first line break, so a long first record needs more than the first chunk. */

@@ -1,10 +1,10 @@
 /** LIBSVM and SVMlight: a label, then `index:value` for each number that is not 0. */
-import { knnError } from '../../../base/error.js';
 import { checkTableSize } from '../../../base/limits.js';
 import type { Cells } from '../cells.js';
 import { namedTable } from '../table.js';
 import { checkExpansion } from './expansion.js';
-import type { Read, OpenText } from './reader.js';
+import { formatError } from './messages.js';
+import type { OpenText, Read } from './reader.js';
 import { eachLine } from './text.js';
 
 /** The columns are `label` and the indexes, and the cells stay sparse. */
@@ -16,7 +16,7 @@ export const read: Read<OpenText> = async (text) => {
     const [label, ...pairs] = line.split('#', 1)[0].trim().split(/\s+/);
     if (label === '') return;
     const invalid = (): Error =>
-      knnError('invalidLine', { format: 'LIBSVM', line: position, text: line });
+      formatError('invalidLine', { format: 'LIBSVM', line: position, text: line });
     if (!Number.isFinite(Number(label))) throw invalid();
     let before = -1;
     for (const pair of pairs.filter((each) => !each.startsWith('qid:'))) {

@@ -1,8 +1,8 @@
 /** NumPy's arrays. The first axis is the rows, and all the others make up a row. */
 import { parse } from 'npyjs';
-import { knnError } from '../../../base/error.js';
 import { checkTableSize } from '../../../base/limits.js';
 import { namedTable } from '../table.js';
+import { formatError } from './messages.js';
 import type { Read } from './reader.js';
 import { toCell } from './records.js';
 import { startOf } from './text.js';
@@ -11,11 +11,13 @@ import { startOf } from './text.js';
 const PLAIN_TYPE = /^[<|](b1|[iu][1248]|f[248])$/;
 
 export const read: Read<Uint8Array> = async (bytes) => {
-  const damaged = (): Error => knnError('damagedFile', { format: 'npy' });
+  const damaged = (): Error => formatError('damagedFile', { format: 'npy' });
   const [, type] = /'descr':\s*('[^']*'|\[)/.exec(startOf(bytes)) ?? [];
   if (!type) throw damaged();
   if (!PLAIN_TYPE.test(type.slice(1, -1))) {
-    throw knnError('unsupportedArray', { type: type === '[' ? 'structured' : type.slice(1, -1) });
+    throw formatError('unsupportedArray', {
+      type: type === '[' ? 'structured' : type.slice(1, -1),
+    });
   }
   let array: ReturnType<typeof parse>;
   try {

@@ -1,9 +1,9 @@
 /** Orange's tables, whose names are followed by a line of types and a line of roles. */
-import { knnError } from '../../../base/error.js';
 import type { Cells } from '../cells.js';
+import { tableError } from '../messages.js';
 import { cellText, namedTable, type ColumnType } from '../table.js';
 import { readGrid } from './delimited.js';
-import type { Read, OpenText } from './reader.js';
+import type { OpenText, Read } from './reader.js';
 
 const HEADER_ROWS = 3;
 
@@ -34,7 +34,7 @@ export const read: Read<OpenText> = async (text, { separator }) => {
     if (all.width(row) === 1 && cellText(all.at(row, 0)) === '') continue;
     // Orange leaves out the empty cells at the end of a row.
     if (all.width(row) > width) {
-      throw knnError('wrongCellCount', {
+      throw tableError('wrongCellCount', {
         unit: 'Line',
         position: grid.lines![row],
         cells: all.width(row),

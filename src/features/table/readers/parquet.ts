@@ -8,12 +8,13 @@ import {
   type ParquetReadOptions,
   type RowGroup,
 } from 'hyparquet';
-import { hasCode, knnError } from '../../../base/error.js';
+import { hasCode } from '../../../base/error.js';
 import { checkTableSize, MAX_TEXT_BYTES } from '../../../base/limits.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
 import { namedTable, type ColumnType } from '../table.js';
 import { checkExpansion } from './expansion.js';
+import { formatError } from './messages.js';
 import { fieldsOf, type Field } from './parquet-fields.js';
 import type { Read } from './reader.js';
 import { cellColumn, listColumn, type StoredColumn } from './stored-columns.js';
@@ -32,8 +33,8 @@ const LONG_TEXT = 1000;
 /** An ordered categorical is left to the guess, which keeps the order of numbers, scales and bands. */
 const TYPES: Partial<Record<string, ColumnType>> = { index: 'ignore', category: 'category' };
 
-const damaged = (): Error => knnError('damagedFile', { format: 'parquet' });
-const tooLarge = (): Error => knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+const damaged = (): Error => formatError('damagedFile', { format: 'parquet' });
+const tooLarge = (): Error => formatError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
 
 async function guarded<T>(work: () => T | Promise<T>): Promise<T> {
   try {
@@ -71,7 +72,7 @@ async function checkContents(metadata: FileMetaData, width: number, bytes: numbe
     throw tooLarge();
   }
   const codec = chunks.find((chunk) => !CODECS.includes(chunk.codec))?.codec;
-  if (codec) throw knnError('unsupportedCodec', { codec, supported: CODECS });
+  if (codec) throw formatError('unsupportedCodec', { codec, supported: CODECS });
   if (rows < 0 || chunks.some((chunk) => !(chunk.values >= 0))) throw damaged();
 }
 

@@ -1,9 +1,9 @@
 /** Tables of values that are already in memory. */
-import { knnError } from '../../../base/error.js';
 import { checkTableSize } from '../../../base/limits.js';
 import { inBlocks } from '../../../base/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
 import { tableOfGrid, type LayoutOptions } from '../layout.js';
+import { tableError } from '../messages.js';
 import { namedTable, nameKey, type Table } from '../table.js';
 
 /**
@@ -30,7 +30,7 @@ export function toCell(value: unknown): Cell {
       flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
     );
   } catch {
-    throw knnError('nestedTooDeeply');
+    throw tableError('nestedTooDeeply');
   }
 }
 
@@ -85,7 +85,7 @@ export async function tableOfRecords(
     for (let i = start; i < end; i++) {
       const record = records[i];
       if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-        throw knnError('invalidRecord', { position: i + 1, value: record });
+        throw tableError('invalidRecord', { position: i + 1, value: record });
       }
       const row = new Array<Cell>(keys.names.length).fill('');
       let column = -1;
@@ -96,12 +96,12 @@ export async function tableOfRecords(
       const cells = rows.push(row) * keys.names.length;
       checkTableSize(rows.length, keys.names.length);
       if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
-        throw knnError('recordsDiffer', { records: rows.length, keys: keys.names.length });
+        throw tableError('recordsDiffer', { records: rows.length, keys: keys.names.length });
       }
     }
   });
   const order = keys.order();
-  if (order.length === 0) throw knnError('emptyTable');
+  if (order.length === 0) throw tableError('emptyTable');
   const cells = {
     count: rows.length,
     width: () => order.length,
@@ -145,7 +145,7 @@ export function tableOfStrings(list: readonly unknown[], name = TEXT_COLUMN): Ta
   checkTableSize(list.length, 1);
   const texts = Array.from(list, (value, row) => {
     if (typeof (value ?? '') === 'string') return (value ?? '') as string;
-    throw knnError('invalidText', { row, value });
+    throw tableError('invalidText', { row, value });
   });
   const cells = { count: texts.length, width: () => 1, at: (row: number) => texts[row] };
   return namedTable([name], { cells, unit: 'Record', declared: { types: ['text'] } });

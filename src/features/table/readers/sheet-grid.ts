@@ -1,12 +1,12 @@
 /** A sheet's cells as they show: with their number formats, merged cells and hidden rows. */
 import type { CellValue, Sheet } from 'hucre';
 import { format as formatted, isPercentFormat } from 'numfmt';
-import { knnError } from '../../../base/error.js';
 import { MAX_SPANNED } from '../../../base/limits.js';
 import type { Cell, Cells, TypedCell } from '../cells.js';
 import { DAY_MS, hoursText } from '../infer/dates.js';
 import { numeralOf } from '../infer/numerals.js';
 import type { Grid } from '../table.js';
+import { formatError } from './messages.js';
 import { toCell } from './records.js';
 
 /** The instant that the library gives for day 0 of each date system. */
@@ -65,7 +65,7 @@ class SheetCells implements Cells {
       ) {
         (sheet.rows[row] ??= [])[startCol] = value;
         if (this.#covered.set(`${row},${startCol}`, startRow).size > MAX_SPANNED) {
-          throw knnError('tooManySpans', { limit: MAX_SPANNED });
+          throw formatError('tooManySpans', { limit: MAX_SPANNED });
         }
       }
     }

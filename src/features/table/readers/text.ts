@@ -1,10 +1,10 @@
 /** Decodes a file into chunks of text. A file that is not text is refused with its format. */
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
-import { knnError } from '../../../base/error.js';
-import type { ForeignFormat } from '../../../base/messages/errors.js';
 import type { CallOptions } from '../../../base/call.js';
+import { knnError } from '../../../base/error.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import { isModelFile } from '../../../model/file/signature.js';
+import { tableError, type ForeignFormat } from '../messages.js';
 import type { OpenText } from './reader.js';
 
 /** Small enough to parse within one time slice. */
@@ -41,8 +41,8 @@ function notText(source: string | Uint8Array, encoding: string, hasNul: boolean)
   );
   const binary = (controls || start.includes('\0\0\0\0')) && !/^(\xff\xfe|\xfe\xff)/.test(start);
   return binary
-    ? knnError('foreignFile', { format: 'binary' })
-    : knnError('wrongEncoding', { encoding, hasNul });
+    ? tableError('foreignFile', { format: 'binary' })
+    : tableError('wrongEncoding', { encoding, hasNul });
 }
 
 /** The text in pieces, with every line ending as `\n`. */
@@ -87,11 +87,11 @@ export async function openText(
     const format = isModelFile(source)
       ? 'model'
       : SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
-    if (format) throw knnError('foreignFile', { format });
+    if (format) throw tableError('foreignFile', { format });
   }
   const rest = piecesOf(source, encoding, call);
   const first = ((await rest.next()).value as string | undefined) ?? '';
-  if (MARKUP.test(first)) throw knnError('foreignFile', { format: 'markup' });
+  if (MARKUP.test(first)) throw tableError('foreignFile', { format: 'markup' });
   return { first, rest, again: () => openText(source, encoding, { signal: call.signal }) };
 }
 

@@ -1,13 +1,14 @@
 /** Excel's workbooks, new and old: which sheet to read. */
 import type { Workbook } from 'hucre';
 import { readXls, readXlsx } from 'hucre/xlsx';
-import { knnError } from '../../../base/error.js';
-import type { Note } from '../notes.js';
-import { warning, type Warning } from '../../../base/messages/warnings.js';
+import type { Warning } from '../../../base/error.js';
 import { abortable, yieldIfDue } from '../../../base/scheduling.js';
 import { parseRange } from '../address.js';
 import { tableOfGrid } from '../layout.js';
+import { tableError } from '../messages.js';
+import type { Note } from '../notes.js';
 import { nameKey, type Table } from '../table.js';
+import { formatError, formatWarning } from './messages.js';
 import type { Read, ReaderOptions } from './reader.js';
 import { gridOf } from './sheet-grid.js';
 import { essentialParts } from './xlsx-parts.js';
@@ -22,9 +23,9 @@ async function open(
 ): Promise<[Workbook, Note[], Warning[]]> {
   if (bytes[0] === 0xd0) {
     const workbook = await readXls(bytes).catch(() => {
-      throw knnError('foreignFile', { format: 'xls' });
+      throw tableError('foreignFile', { format: 'xls' });
     });
-    return [workbook, [], [warning('oldWorkbook')]];
+    return [workbook, [], [formatWarning('oldWorkbook')]];
   }
   const { archive, notes } = await essentialParts(
     bytes,
@@ -33,7 +34,7 @@ async function open(
   );
   await yieldIfDue(signal);
   const opening = readXlsx(archive, { readStyles: true }).catch(() => {
-    throw knnError('damagedFile', { format: 'xlsx' });
+    throw formatError('damagedFile', { format: 'xlsx' });
   });
   return [await abortable(opening, signal), notes, []];
 }
@@ -62,7 +63,7 @@ async function likeliestTable(
       },
     );
   }
-  if (tables.length === 0) throw refusal ?? knnError('emptyTable');
+  if (tables.length === 0) throw refusal ?? tableError('emptyTable');
   const suitable = tables.filter(
     (table) =>
       wanted.length > 0 && table.size > 0 && wanted.every((name) => table.indexOf(name) >= 0),
@@ -74,7 +75,9 @@ async function likeliestTable(
   ).length;
   const { sheet, warnings } = chosen.origin;
   return count > 0
-    ? chosen.with({ warnings: [...warnings, warning('otherSheets', { sheet: sheet!, count })] })
+    ? chosen.with({
+        warnings: [...warnings, formatWarning('otherSheets', { sheet: sheet!, count })],
+      })
     : chosen;
 }
 
@@ -101,6 +104,6 @@ export const read: Read<Uint8Array> = async (bytes, options, { signal, onProgres
   const index = sheets.includes(sheet)
     ? sheets.indexOf(sheet)
     : sheets.map(nameKey).indexOf(nameKey(sheet));
-  if (index < 0) throw knnError('unknownSheet', { sheet, sheets });
+  if (index < 0) throw formatError('unknownSheet', { sheet, sheets });
   return tableAt(index);
 };

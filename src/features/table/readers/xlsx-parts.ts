@@ -7,11 +7,12 @@ import {
   type Unzipped,
   type UnzipFileFilter,
 } from 'fflate';
-import { knnError } from '../../../base/error.js';
 import { MAX_TEXT_BYTES } from '../../../base/limits.js';
-import { note, type Note } from '../notes.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import { addressOf, columnOf, type Block } from '../address.js';
+import { tableError } from '../messages.js';
+import { note, type Note } from '../notes.js';
+import { formatError } from './messages.js';
 
 const SHEET = /worksheets\/[^/]+\.xml$/;
 const OTHER_PART =
@@ -33,7 +34,7 @@ function unpack(bytes: Uint8Array): Unzipped {
     try {
       return unzipSync(bytes, { filter });
     } catch {
-      throw knnError('damagedFile', { format: 'xlsx' });
+      throw formatError('damagedFile', { format: 'xlsx' });
     }
   };
   let [size, isWorkbook] = [0, false];
@@ -42,8 +43,8 @@ function unpack(bytes: Uint8Array): Unzipped {
     if (isPart(entry)) size += entry.originalSize;
     return false;
   });
-  if (!isWorkbook) throw knnError('foreignFile', { format: 'zip' });
-  if (size > MAX_TEXT_BYTES) throw knnError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
+  if (!isWorkbook) throw tableError('foreignFile', { format: 'zip' });
+  if (size > MAX_TEXT_BYTES) throw formatError('unpacksTooLarge', { limit: MAX_TEXT_BYTES });
   return guarded(isPart);
 }
 
@@ -96,7 +97,7 @@ export async function essentialParts(
       Math.min(range?.right ?? Infinity, endOfMost(columns, GAP.columns)),
     ];
     if ((bottom + 1) * (right + 1) > room) {
-      throw knnError('scatteredCells', { cells, last: addressOf(bottom, right) });
+      throw formatError('scatteredCells', { cells, last: addressOf(bottom, right) });
     }
     const strays: string[] = [];
     const kept = xml.replace(CELL, (cell, _, letters: string, digits: string) => {

@@ -3,10 +3,10 @@
  * all of it in one step, with no progress, and pack it in workers that a page's policy may forbid.
  */
 import { strToU8, Zip, ZipDeflate } from 'fflate';
-import { knnError } from '../../../base/error.js';
 import type { CallOptions } from '../../../base/call.js';
 import { inBlocks } from '../../../base/scheduling.js';
 import { columnLetters } from '../address.js';
+import { formatError } from '../readers/messages.js';
 import { shownCell, type Worksheet, type WrittenCell } from './worksheet.js';
 
 const LIMITS = { rows: 1_048_576, columns: 16_384, characters: 32_767 };
@@ -55,7 +55,7 @@ function cellXml(cell: WrittenCell, address: string, styles: Map<string, number>
   const { value, format, error } = typeof cell === 'object' ? cell : { value: cell };
   const text = String(value);
   if (text === '' || Number.isNaN(value)) return '';
-  if (text.length > LIMITS.characters) throw knnError('sheetTooLarge', LIMITS);
+  if (text.length > LIMITS.characters) throw formatError('sheetTooLarge', LIMITS);
   if (format && !styles.has(format)) styles.set(format, styles.size + 1);
   const start = `<c r="${address}"${format ? ` s="${styles.get(format)}"` : ''}`;
   if (error) return `${start} t="e"><v>${escaped(text)}</v></c>`;
@@ -111,7 +111,7 @@ async function columnsXml({ count, width, row }: Worksheet, signal?: AbortSignal
 
 export async function writeXlsx(worksheet: Worksheet, call: CallOptions): Promise<Blob> {
   const { count, width, row } = worksheet;
-  if (count > LIMITS.rows || width > LIMITS.columns) throw knnError('sheetTooLarge', LIMITS);
+  if (count > LIMITS.rows || width > LIMITS.columns) throw formatError('sheetTooLarge', LIMITS);
   const chunks: BlobPart[] = [];
   const zip = new Zip((_, chunk) => chunks.push(chunk as Uint8Array<ArrayBuffer>));
   const open = (name: string): ZipDeflate => {
