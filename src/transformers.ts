@@ -1,10 +1,10 @@
 /** `knn-classifier/transformers`: an embedder on Transformers.js. */
 import type { Pipeline, Tensor } from '@huggingface/transformers';
-import type { Embedder } from './features/embedder/embedder.js';
 import { checkKeys } from './base/check-options.js';
 import { knnError } from './base/error.js';
 import { yieldIfDue } from './base/scheduling.js';
-import type { Pixels } from './features/pictures/picture.js';
+import type { Pixels } from './features/pictures/plugin.js';
+import type { Embedder } from './model/options.js';
 
 export interface TransformersOptions {
   /** What a saved model calls it. By default it is the model's name, with any of `dtype`, `revision`, `pooling` and `prefix` that you set. */

@@ -2,8 +2,8 @@
 import type { ExampleList } from '../model/inspection.js';
 import type { KnnOptions, OptionName, Settings } from '../model/options.js';
 import type { Purpose } from '../model/vote/tasks.js';
+import { ApiSession } from './api-session.js';
 import { delegate, SEARCH_METHODS, type RemovalMethods, type SearchMethods } from './methods.js';
-import { Session } from '../model/session.js';
 
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Merged declarations must have the same parameters.
 export interface Estimator<Options, List> extends SearchMethods<List>, RemovalMethods {}
@@ -11,7 +11,7 @@ export interface Estimator<Options, List> extends SearchMethods<List>, RemovalMe
 /** What the three classes share: a session, and the names of the options that they take. */
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Merged declarations must have the same parameters.
 export abstract class Estimator<Options extends KnnOptions, List = ExampleList> {
-  readonly #session: Session;
+  readonly #session: ApiSession;
   readonly #names: readonly OptionName[];
 
   static {
@@ -19,13 +19,13 @@ export abstract class Estimator<Options extends KnnOptions, List = ExampleList> 
   }
 
   protected constructor(purpose: Purpose, names: readonly OptionName[], options: Options) {
-    this.#session = new Session(purpose);
+    this.#session = new ApiSession(purpose);
     this.#names = names;
     this.configure(options);
   }
 
   /** @internal */
-  protected static sessionOf(estimator: object): Session {
+  protected static sessionOf(estimator: object): ApiSession {
     return (estimator as Estimator<KnnOptions>).#session;
   }
 

@@ -1,21 +1,23 @@
-/** The public methods. `Session` implements them once, and the three classes and the element pass calls on to theirs. */
+/** The public methods. `ApiSession` implements them once, and the three classes and the element pass calls on to theirs. */
 import type { CallOptions } from '../base/call.js';
-import type { Label } from '../model/label.js';
-import type { Ids } from '../model/examples/examples.js';
+import type { Picture, Pictures } from '../features/pictures/plugin.js';
 import type { FitTableOptions, TableReport } from '../features/table/fit-table.js';
-import type { EncodedRows, ExampleOptions, Input, Texts } from '../model/input/read-input.js';
-import type { Rows, Vector } from '../model/input/read-rows.js';
-import type { ModelSource } from '../model/file/persistence.js';
-import type { Classification, Neighbors } from '../model/answers.js';
-import type { Description, ExampleFilter, ExampleList } from '../model/inspection.js';
-import type { Neighborhoods } from '../model/neighborhoods.js';
-import type { EvaluateOptions } from '../features/validation/folds.js';
-import type { BackendName } from '../search/types.js';
+import type { Texts } from '../features/table/plugin.js';
 import type { TableSource } from '../features/table/read.js';
 import type { Table, TableRecord } from '../features/table/table.js';
-import type { FilterOptions, SearchOptions } from '../model/search-options.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
 import type { Importance } from '../features/validation/importances.js';
-import type { Picture, Pictures } from '../features/pictures/picture.js';
+import type { Classification, Neighbors } from '../model/answers.js';
+import type { Ids } from '../model/examples/examples.js';
+import type { ModelSource } from '../model/file/persistence.js';
+import type { EncodedRows, ExampleOptions } from '../model/input/read-input.js';
+import type { Rows, Vector } from '../model/input/read-rows.js';
+import type { Description, ExampleFilter, ExampleList } from '../model/inspection.js';
+import type { Label } from '../model/label.js';
+import type { Neighborhoods } from '../model/neighborhoods.js';
+import type { Input } from '../model/seams.js';
+import type { FilterOptions, SearchOptions } from '../model/search-options.js';
+import type { BackendName } from '../search/types.js';
 
 /** What needs no labels. Calls take effect in the order in which they are made. */
 export interface SearchMethods<List = ExampleList> {

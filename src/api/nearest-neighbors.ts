@@ -1,10 +1,12 @@
 import { knnError } from '../base/error.js';
-import type { Input, PayloadOptions, Texts } from '../model/input/read-input.js';
+import type { Pictures } from '../features/pictures/plugin.js';
+import type { Texts } from '../features/table/plugin.js';
+import type { PayloadOptions } from '../model/input/read-input.js';
 import type { Rows } from '../model/input/read-rows.js';
 import type { ExampleList } from '../model/inspection.js';
 import { readOptions, type KnnOptions } from '../model/options.js';
+import type { Input } from '../model/seams.js';
 import { Estimator } from './estimator.js';
-import type { Pictures } from '../features/pictures/picture.js';
 
 const NAMES = [
   'k',

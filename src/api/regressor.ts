@@ -1,15 +1,15 @@
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that `delegate` defines. */
-import type { Input } from '../model/input/read-input.js';
-import type { Vector } from '../model/input/read-rows.js';
-import type { Classification } from '../model/answers.js';
-import { OPTION_NAMES, type KnnOptions } from '../model/options.js';
+import type { Picture } from '../features/pictures/plugin.js';
+import type { TableRecord } from '../features/table/table.js';
 import type { RegressionEvaluation } from '../features/validation/regression-details.js';
 import type { RegressionTuneOptions, RegressionTuning } from '../features/validation/tuning.js';
-import type { TableRecord } from '../features/table/table.js';
+import type { Classification } from '../model/answers.js';
+import type { Vector } from '../model/input/read-rows.js';
+import { OPTION_NAMES, type KnnOptions } from '../model/options.js';
+import type { Input } from '../model/seams.js';
+import type { SearchOptions } from '../model/search-options.js';
 import { Estimator } from './estimator.js';
 import { delegate, LABEL_METHODS, type LabelMethods, type ValidationMethods } from './methods.js';
-import type { SearchOptions } from '../model/search-options.js';
-import type { Picture } from '../features/pictures/picture.js';
 
 const NAMES = OPTION_NAMES.filter(
   (name) => name !== 'task' && name !== 'classWeights' && name !== 'threshold',

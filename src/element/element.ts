@@ -10,7 +10,7 @@ import {
   type SearchMethods,
 } from '../api/methods.js';
 import { readCall, type CallOptions } from '../base/call.js';
-import type { Picture } from '../features/pictures/picture.js';
+import type { Picture } from '../features/pictures/plugin.js';
 import type { TableReport } from '../features/table/fit-table.js';
 import type { TableRecord } from '../features/table/table.js';
 import type { Evaluation } from '../features/validation/class-details.js';

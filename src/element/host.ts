@@ -1,15 +1,15 @@
 import type { LitElement } from 'lit';
-import type { Ids } from '../model/examples/examples.js';
-import type { TableReport } from '../features/table/fit-table.js';
-import type { Input } from '../model/input/read-input.js';
-import type { Labels } from '../model/input/read-labels.js';
 import type { CallOptions } from '../base/call.js';
+import type { TableReport } from '../features/table/fit-table.js';
 import type { Evaluation } from '../features/validation/class-details.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
+import type { RegressionEvaluation } from '../features/validation/regression-details.js';
+import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
+import type { Ids } from '../model/examples/examples.js';
+import type { Labels } from '../model/input/read-labels.js';
 import type { ExampleFilter, ExampleList } from '../model/inspection.js';
 import type { InForce } from '../model/options.js';
-import type { RegressionEvaluation } from '../features/validation/regression-details.js';
-import type { EvaluateOptions } from '../features/validation/folds.js';
-import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
+import type { Input } from '../model/seams.js';
 import type { OptionProperties, ViewProperties } from './props.js';
 
 /** The part of the element that its features use. They depend on this, and never on the element's class. */

@@ -1,34 +1,33 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
-import type { ElementSession } from './state/element-session.js';
+import { hasCode } from '../base/error.js';
+import { hasUserEdits } from '../features/storage/provenance.js';
 import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
 import type { FeatureHost } from './host.js';
 import { Language } from './language.js';
-import type { Lesson } from './views/lesson/lesson.js';
-import type { LiveQuery, Scene } from './live-query.js';
+import { showsPictures, type LiveQuery, type Scene } from './live-query.js';
 import { Marker } from './marker.js';
 import type { OptionOwners } from './option-owners.js';
+import type { ElementSession } from './state/element-session.js';
+import { styles } from './styles.js';
 import type { Controls } from './views/controls/controls.js';
+import { identify } from './views/example.js';
+import { inputs } from './views/inputs/inputs.js';
+import type { Lesson } from './views/lesson/lesson.js';
 import { Plot } from './views/map/plot.js';
 import { styles as mapStyles } from './views/map/styles.js';
 import { NeighborTable } from './views/neighbors/neighbor-table.js';
 import { styles as neighborStyles } from './views/neighbors/styles.js';
 import { DataNotice } from './views/notices/data-notice.js';
+import type { PictureView } from './views/pictures/picture-view.js';
+import { announcement, prediction } from './views/result/result.js';
+import { trustLine } from './views/result/trust.js';
+import { warningList } from './views/result/warnings.js';
 import { footer } from './views/review/footer.js';
 import { Reviewer } from './views/review/reviewer.js';
 import { choice, reviewLines, standingWarnings } from './views/review/selection-view.js';
 import { styles as reviewStyles } from './views/review/styles.js';
-import { styles } from './styles.js';
-import { inputs } from './views/inputs/inputs.js';
-import { announcement, prediction } from './views/result/result.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
-import { warningList } from './views/result/warnings.js';
-import { hasCode } from '../base/error.js';
-import { hasUserEdits } from '../features/storage/provenance.js';
-import { trustLine } from './views/result/trust.js';
-import { identify } from './views/example.js';
-import { hasPictures } from '../model/examples/schema.js';
-import type { PictureView } from './views/pictures/picture-view.js';
 
 /** Gives each view what it draws. The lesson, the controls and the view of pictures load when they are first needed. */
 export class ElementLayout implements ReactiveController {
@@ -94,7 +93,7 @@ export class ElementLayout implements ReactiveController {
     const scene =
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
     const error = session.error ?? (this.#shortOfK ? undefined : query.error);
-    const pictures = host.size > 0 ? hasPictures(session.model.examples.schema) : !!host.input;
+    const pictures = host.size > 0 ? showsPictures(session.model) : !!host.input;
     const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}

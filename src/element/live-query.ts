@@ -1,24 +1,24 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { rowAt } from '../base/matrix.js';
-import { MAX_UNNAMED } from '../features/doubt/out-of-range.js';
-import type { Pixels } from '../features/pictures/picture.js';
-import type { ModelSelection } from '../features/selection/selection.js';
+import type { Pixels } from '../features/pictures/plugin.js';
 import { isBlank, type Provenance, type State } from '../features/storage/provenance.js';
-import type { FeatureRows } from '../features/text/feature.js';
 import type { Classification } from '../model/answers.js';
-import { hasPictures } from '../model/examples/schema.js';
+import type { FeatureRows } from '../model/examples/encoding.js';
 import { trainingSetOf } from '../model/examples/training-set.js';
+import type { ModelSelection } from '../model/in-force.js';
+import type { asGiven } from '../model/input/read-input.js';
 import {
   describe,
   type Description,
   type Feature,
-  type FreeTextFeature,
   type NumberFeature,
+  type RawFeature,
   type TextFeature,
 } from '../model/inspection.js';
 import type { Label } from '../model/label.js';
 import { classesOf } from '../model/model.js';
 import type { InForce, Requested } from '../model/options.js';
+import { MAX_UNNAMED } from '../model/out-of-range.js';
 import { classify } from '../model/prediction.js';
 import type { Run } from '../model/run.js';
 import { checkTargets } from '../model/vote/tasks.js';
@@ -49,12 +49,12 @@ export interface Scene extends Description, Palette {
 
 /** A row of numbers, with its texts if the model has any, and their vectors once those are known. A stored example's has its id, and a picture that is yet to be read has its pixels. */
 export type QueryRow = readonly number[] &
-  Pick<FeatureRows, 'texts' | 'vectors'> & {
+  Pick<ReturnType<typeof asGiven>, 'texts' | 'vectors'> & {
     example?: { id: number; base: Provenance['base'] };
     picture?: Pixels;
   };
 
-export function queryRowOf({ data, texts, vectors }: Omit<FeatureRows, 'count'>): QueryRow {
+export function queryRowOf({ data, raw: texts, vectors }: Omit<FeatureRows, 'count'>): QueryRow {
   return texts ? Object.assign([...data], { texts, vectors }) : [...data];
 }
 
@@ -65,14 +65,11 @@ function withNumbers({ texts, vectors }: QueryRow, numbers: number[]): QueryRow 
 
 function exampleRow({ model, provenance: { base } }: State, corpus: Corpus, row: number): QueryRow {
   const { fields } = model.examples;
-  const [texts, vectors] = [
-    fields.texts && [fields.texts[row]],
-    fields.vectors && [fields.vectors[row]],
-  ];
+  const [raw, vectors] = [fields.raw && [fields.raw[row]], fields.vectors && [fields.vectors[row]]];
   const values = queryRowOf({
     data: rowAt(corpus, row),
     dimensions: corpus.dimensions,
-    texts,
+    raw,
     vectors,
   });
   return Object.assign(values, { example: { id: fields.id[row], base } });
@@ -234,7 +231,7 @@ export class LiveQuery implements ReactiveController {
     this.#choose(withNumbers(this.row, row));
   }
 
-  setText({ text: position }: FreeTextFeature, text: string): void {
+  setText({ text: position }: RawFeature, text: string): void {
     this.#choose(
       Object.assign([...this.row], { texts: [this.row.texts![0].with(position, text)] }),
     );
@@ -376,7 +373,7 @@ export class LiveQuery implements ReactiveController {
       const shown = this.#done?.version === version && this.#done.row === this.row;
       const sameShape =
         !!this.scene && shapeOf(this.scene.features) === shapeOf(description.features);
-      const pictures = hasPictures(model.examples.schema);
+      const pictures = showsPictures(model);
       if (pictures) {
         // What the camera or the pad shows outlasts any change of the examples.
         if (!shown && !this.row.picture && !(sameShape && earlier)) this.row = [NaN];
@@ -441,7 +438,7 @@ export class LiveQuery implements ReactiveController {
           : await classify({ ...run, passing }, (!row.vectors && row.picture) || row);
       // A text is embedded once, however often the numbers beside it or the options change.
       if (found?.row.vectors) row.vectors = found.row.vectors;
-      if (found && row.picture) row.texts = found.row.texts;
+      if (found && row.picture) row.texts = found.row.raw;
       this.answer = found && {
         row,
         searched: found.row,
@@ -461,4 +458,8 @@ export class LiveQuery implements ReactiveController {
     this.error = error;
     this.#emit('knn-error', { error });
   }
+}
+
+export function showsPictures({ examples }: Run['model']): boolean {
+  return examples.schema?.features[0].type === 'picture';
 }

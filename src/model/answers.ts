@@ -1,6 +1,5 @@
 /** The forms that an answer takes. Each is made from the neighbours of one query after another. */
 import type { Warning } from '../base/error.js';
-import type { Assessor } from '../features/doubt/assessor.js';
 import type { NeighborBatch, Search } from '../search/types.js';
 import type { Payload } from './examples/examples.js';
 import type { TrainingSet } from './examples/training-set.js';
@@ -10,7 +9,7 @@ import { modelWarning } from './messages.js';
 import type { InForce } from './options.js';
 import { TASKS } from './vote/tasks.js';
 import type { VoteCounter } from './vote/vote-counter.js';
-import type { Probability, Verdict, Voters } from './vote/voters.js';
+import type { LeftOut, Probability, Verdict, Voters } from './vote/voters.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -38,6 +37,18 @@ export interface Classification extends Verdict {
   tied: number;
   /** What makes this answer doubtful, such as a value that no example has. */
   warnings: Warning[];
+}
+
+/** Adds to verdicts what the options `coverage` and `unknown` ask for. */
+export interface Assessor {
+  /** How many neighbours it needs. */
+  readonly width: number;
+  /** What holds for every answer. */
+  readonly warnings: Warning[];
+  /** Takes the verdict of the voters of the `at`-th query of a batch. */
+  assess(verdict: Verdict, batch: NeighborBatch, at: number, leftOut?: LeftOut): Verdict;
+  /** For a row that is unlike the examples, of which nothing can be ruled out. It stays as it is unless `unknown` is set. */
+  asUnknown(verdict: Verdict): Verdict;
 }
 
 type Receiver = Pick<Search, 'receive' | 'countTies' | 'receiveWinner'>;

@@ -3,16 +3,19 @@ import { CHECKED_LATER, checkOptions } from '../base/check-options.js';
 import type { Warning } from '../base/error.js';
 import { checkSize } from '../base/limits.js';
 import { inBlocks } from '../base/scheduling.js';
-import { modelWarnings } from '../features/selection/select-model.js';
-import { descriptorOf } from '../features/table/columns/columns.js';
+import { descriptorOf } from './examples/column-types.js';
 import { rowsOf, type Ids, type Payload } from './examples/examples.js';
 import { trainingSetOf } from './examples/training-set.js';
 import { isList } from './input/read-rows.js';
 import type { Label } from './label.js';
-import { modelError } from './messages.js';
+import { modelError, modelWarning } from './messages.js';
+import type { Model } from './model.js';
+import type { InForce, Requested } from './options.js';
 import type { Run } from './run.js';
 import { transformOf } from './scaling/space.js';
 import { summarizeColumns, type ColumnSummary } from './scaling/statistics.js';
+import { SEAMS } from './seams.js';
+import { TASKS } from './vote/tasks.js';
 
 export interface NumberFeature extends ColumnSummary {
   kind: 'number';
@@ -44,9 +47,9 @@ export interface TextFeature {
   commonest: string;
 }
 
-/** A column of the type `text`, or the pictures, whose texts are their thumbnails. */
-export interface FreeTextFeature {
-  kind: 'freeText';
+/** A column whose values are no numbers. */
+export interface RawFeature<Kind extends keyof RawKinds = keyof RawKinds> {
+  kind: Kind;
   name: string;
   /** Its position in a row, where it holds 0, and among the row's `texts`. */
   column: number;
@@ -54,7 +57,11 @@ export interface FreeTextFeature {
   weight: number;
 }
 
-export type Feature = NumberFeature | TextFeature | FreeTextFeature;
+/** Its keys are the kinds of raw column. A feature adds its own. */
+export interface RawKinds {}
+
+export type Feature =
+  NumberFeature | TextFeature | { [Kind in keyof RawKinds]: RawFeature<Kind> }[keyof RawKinds];
 
 export interface Description {
   /** The label column's name, for a model fitted from a table. */
@@ -79,7 +86,7 @@ export interface ExampleList {
   /** If any example of the model has one. */
   payloads?: (Payload | undefined)[];
   sampleWeights?: Float64Array;
-  /** For a model with text columns: each example's texts. */
+  /** For a model with raw columns: each example's values in those. */
   texts?: string[][];
 }
 
@@ -95,12 +102,13 @@ export async function describe({
   const summaries = await summarizeColumns((await trainingSetOf(examples, signal)).corpus, signal);
   const scaling = await transformOf(model, options, signal);
   const curves = scaling?.curves;
-  const embedding = options.scale === 'embedding' ? model.selection?.embedding : undefined;
+  const factors = SEAMS.learnedMap?.factorsOf(model, options);
   const features = examples.encoding.features.map(
-    ({ name, column, source, oneHot, values, text }): Feature => {
+    ({ name, column, source, oneHot, values, raw }): Feature => {
       const weight =
-        embedding?.factors[examples.encoding.featureOf[column]] ?? scaling?.weight?.[column] ?? 1;
-      if (text !== undefined) return { kind: 'freeText', name, column, text, weight };
+        factors?.[examples.encoding.featureOf[column]] ?? scaling?.weight?.[column] ?? 1;
+      if (raw !== undefined)
+        return { kind: descriptorOf(source!).raw!.kind, name, column, text: raw, weight };
       if (oneHot) {
         const categories = [...values!];
         const commonest = categories.reduce(
@@ -163,7 +171,23 @@ export async function listExamples(
     data,
     dimensions: columns.length,
     ...(payloads && { payloads }),
-    ...(fields.texts && { texts: Array.from(rows, (row) => [...fields.texts![row]]) }),
+    ...(fields.raw && { texts: Array.from(rows, (row) => [...fields.raw![row]]) }),
     ...(fields.weight && { sampleWeights: Float64Array.from(rows, (row) => fields.weight![row]) }),
   };
+}
+
+/** What is doubtful about the model under the options in force. */
+export function modelWarnings(
+  { examples, selection }: Model,
+  requested: Requested,
+  options: InForce,
+): Warning[] {
+  if (examples.size < options.k) return [];
+  const outvoted = TASKS[options.task].outvotedClass?.(examples, options);
+  return [
+    ...(outvoted ? [modelWarning('smallClass', { ...outvoted, k: options.k })] : []),
+    ...(requested.scale === 'auto' && selection?.scalingWouldHelp
+      ? [modelWarning('scalingWouldHelp')]
+      : []),
+  ];
 }

@@ -1,7 +1,7 @@
 /** Edits of a model. They load on demand, so this is also the way to the functions that read them. */
 import type { Edit } from './examples/edits.js';
 import { prepareEdit } from './examples/prepare-edit.js';
-import type { Model } from './model.js';
+import { unfitted, type Model } from './model.js';
 import type { Purpose } from './vote/tasks.js';
 
 export { addition, classRemoval, idsOf, labelsOf, relabelling, removal } from './examples/edits.js';
@@ -17,16 +17,10 @@ export async function prepareModelEdit(
 ): Promise<() => Model> {
   const commit = await prepareEdit(model.examples, edit, signal);
   // Rows of another length may follow the last of their kind, and nothing learned from those would fit them.
-  const outlives = model.examples.size > 0 && !model.examples.lineage.legacyMeans;
-  return () => {
-    const examples = commit();
-    examples.lineage = { ...examples.lineage, legacyMeans: undefined };
-    return {
-      ...model,
-      examples,
-      task: edit.task ?? model.task,
-      selection: outlives ? model.selection : undefined,
-      calibration: outlives ? model.calibration : undefined,
-    };
-  };
+  const outlives = model.examples.size > 0;
+  return () => ({
+    ...(outlives ? model : unfitted(model)),
+    examples: commit(),
+    task: edit.task ?? model.task,
+  });
 }

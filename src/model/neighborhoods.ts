@@ -1,15 +1,14 @@
 /** The searches that need no labels, beyond `neighbors`. */
 import { knnError } from '../base/error.js';
 import { checkAnswerSize, MAX_ANSWER_BYTES } from '../base/limits.js';
-
 import { inBlocks } from '../base/scheduling.js';
-import { rowsOf, type Ids } from './examples/examples.js';
-import type { Input } from './input/read-input.js';
-import { featureRowsAt } from './examples/training-set.js';
 import type { RadiusSearch } from '../search/types.js';
 import type { Neighbors } from './answers.js';
+import { rowsOf, type Ids } from './examples/examples.js';
+import { featureRowsAt } from './examples/training-set.js';
 import { queriesOf } from './prediction.js';
 import { checkExamples, search, searchBasis, type Run } from './run.js';
+import type { Input } from './seams.js';
 
 /** Row i's neighbours are at `offsets[i]` up to `offsets[i + 1]`, nearest first. */
 export interface Neighborhoods {

@@ -1,18 +1,18 @@
-import { inForce, taskOf } from '../features/selection/selection.js';
+import { loneTypeOf } from './examples/column-types.js';
+import { inForce } from './in-force.js';
 import type { Model } from './model.js';
 import {
   DEFAULTS,
   OPTION_NAMES,
   readOption,
-  PICTURE_DEFAULTS,
   TABLE_DEFAULTS,
   type InForce,
   type OptionName,
   type Requested,
 } from './options.js';
-import { hasPictures } from './examples/schema.js';
 
-type Usual = Record<'coverage' | 'unknown', number>;
+/** Gives further defaults, for the options as they are so far. */
+type Usual = (options: Requested, model: Model) => Partial<Requested>;
 
 interface Entry {
   given: unknown;
@@ -33,7 +33,6 @@ export class OptionLog {
   readonly time: number;
   readonly #entries: Partial<Record<OptionName, Entry>>;
 
-  /** The `coverage` of a regression, and the `unknown` of pictures, where none is set. */
   readonly #usual?: Usual;
 
   constructor(usual?: Usual, entries: Partial<Record<OptionName, Entry>> = {}, time = 0) {
@@ -76,13 +75,11 @@ export class OptionLog {
   }
 
   requested(model: Model): Requested {
-    const pictures = hasPictures(model.examples.schema);
+    const { schema } = model.examples;
     const defaults =
-      !model.examples.schema || model.task === 'search'
+      !schema || model.task === 'search'
         ? DEFAULTS
-        : pictures
-          ? PICTURE_DEFAULTS
-          : TABLE_DEFAULTS;
+        : { ...TABLE_DEFAULTS, ...loneTypeOf(schema)?.defaults };
     const options: Record<string, unknown> = { ...defaults, ...model.options };
     for (const name of OPTION_NAMES) {
       const entry = this.#current(name, model);
@@ -90,18 +87,11 @@ export class OptionLog {
     }
     // Degrees cannot be scaled, so a user who asks for a scaling or weights means a flat map.
     const isFlat = options.featureWeights || !['auto', 'none'].includes(options.scale as string);
-    if (
-      model.examples.schema?.places &&
-      !model.options &&
-      !this.#current('metric', model)?.value &&
-      !isFlat
-    ) {
+    if (schema?.places && !model.options && !this.#current('metric', model)?.value && !isFlat) {
       options.metric = 'haversine';
     }
-    if (this.#usual && taskOf(options as Requested, model) === 'regression') {
-      options.coverage ??= this.#usual.coverage;
-    }
-    if (this.#usual && pictures) options.unknown ??= this.#usual.unknown;
+    for (const [name, value] of Object.entries(this.#usual?.(options as Requested, model) ?? {}))
+      options[name] ??= value;
     return options as Requested;
   }
 

@@ -1,11 +1,25 @@
 /** The options. Each is declared here once, and the classes, the element and the file all follow. */
 import { checkKeys } from '../base/check-options.js';
 import { knnError, type Expected } from '../base/error.js';
-import type { Embedder } from '../features/embedder/embedder.js';
 import { METRIC_ALIASES, METRICS, type Metric } from '../search/metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 import { SCALERS, type Scale } from './scaling/scalers.js';
 import { TASKS, type Task } from './vote/tasks.js';
+
+/** What an embedder may be given, by kind. A feature adds its own. */
+export interface EmbedderInputs {}
+
+export type EmbedderInput = EmbedderInputs[keyof EmbedderInputs];
+
+export interface Embedder {
+  /** Names the model. Vectors are only ever compared with others of the same id. */
+  readonly id: string;
+  /** Gives one vector for each input, all of one length. */
+  embed(
+    inputs: EmbedderInput,
+    options: { signal?: AbortSignal },
+  ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
+}
 
 export type Weights = 'uniform' | 'distance';
 
@@ -227,9 +241,6 @@ export const DEFAULTS = Object.fromEntries(
 ) as Readonly<Requested>;
 
 export const TABLE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto', scale: 'auto' };
-
-/** A picture's numbers are on one scale already. */
-export const PICTURE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto' };
 
 /** In kebab case, or false for an option that text cannot express. */
 export function attributeOf(name: OptionName): string | false {

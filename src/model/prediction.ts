@@ -1,13 +1,7 @@
 /** Answers queries. */
 import { subProgress } from '../base/call.js';
-import type { Warning } from '../base/error.js';
 import { checkAnswerSize } from '../base/limits.js';
 import { inBlocks } from '../base/scheduling.js';
-import { loadDoubt } from '../features/doubt/calibration.js';
-import { withRangeWarnings } from '../features/doubt/out-of-range.js';
-import { queriesWithVectors } from '../features/embedder/feature.js';
-import type { FeatureRows } from '../features/text/feature.js';
-import { textWarning } from '../features/text/messages.js';
 import { BatchWriter } from '../search/results/batch-writer.js';
 import {
   asClassifications,
@@ -17,41 +11,41 @@ import {
   type AnswerForm,
   type Classification,
 } from './answers.js';
+import type { FeatureRows } from './examples/encoding.js';
+import { hasRawColumns } from './examples/examples.js';
 import { trainingSetOf } from './examples/training-set.js';
-import { readQueries, type Input, type Queries } from './input/read-input.js';
+import { readQueries, type Queries } from './input/read-input.js';
 import { readLabels, type Labels } from './input/read-labels.js';
 import type { Label } from './label.js';
 import { modelError } from './messages.js';
 import { classesOf } from './model.js';
+import { withRangeWarnings } from './out-of-range.js';
 import { checkExamples, search, type Run } from './run.js';
 import { searchSpaceOf } from './scaling/search-space.js';
+import { SEAMS, type Input } from './seams.js';
 import { checkTargets, TASKS } from './vote/tasks.js';
 
-/** A text is unknown where this share of its squared weights is in terms that the model lacks. */
-const UNKNOWN_TEXT = 0.9;
-
-/** With the vectors of their texts, or else with a warning for each text that the model cannot place. */
-async function withTexts(
+/** With the vectors of their raw values, or else with a warning for each that the model cannot place. */
+async function completed(
   { model, options, call }: Run,
   { rows, warningsOf }: Queries,
 ): Promise<Queries> {
   const { examples } = model;
   if (examples.schema!.embedder) {
-    return {
-      rows: await queriesWithVectors(examples, rows, options.embedder, subProgress(call, 0, 0.9)),
-      warningsOf,
-    };
+    const { withVectors } = await SEAMS.vectors!();
+    const { vectors } = await withVectors(
+      examples,
+      rows,
+      options.embedder,
+      subProgress(call, 0, 0.9),
+    );
+    return { rows: { ...rows, vectors }, warningsOf };
   }
-  const { readers } = (await searchSpaceOf(model, options, call.signal)).projection!;
-  const unknown = (row: number): Warning[] =>
-    examples.encoding.texts.flatMap(({ name }, column) => {
-      const text = rows.texts![row][column];
-      const read = text ? readers[column]?.read(text, column) : undefined;
-      return read && (read.length === 0 || read.unknown > UNKNOWN_TEXT)
-        ? textWarning('unknownWords', { column: name })
-        : [];
-    });
-  return { rows, warningsOf: (row) => [...warningsOf(row), ...unknown(row)] };
+  const { projection } = await searchSpaceOf(model, options, call.signal);
+  return {
+    rows,
+    warningsOf: (row) => [...warningsOf(row), ...projection!.warningsOf(rows.raw![row])],
+  };
 }
 
 export function queriesOf(run: Run, input: Input): Promise<Queries> {
@@ -61,7 +55,9 @@ export function queriesOf(run: Run, input: Input): Promise<Queries> {
     signal: call.signal,
     embedder: options.embedder,
   });
-  return model.examples.fields.texts ? reading.then((queries) => withTexts(run, queries)) : reading;
+  return hasRawColumns(model.examples)
+    ? reading.then((queries) => completed(run, queries))
+    : reading;
 }
 
 /** Where a filter passes fewer than k examples, all of them are the neighbours. */
@@ -81,14 +77,7 @@ export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>):
   );
   checkAnswerSize(rows.count, bytes);
   const training = await trainingSetOf(examples, call.signal);
-  const assessor = assessed
-    ? new (await loadDoubt()).Assessor(
-        training,
-        options,
-        model.calibration!,
-        passing?.size ?? examples.size,
-      )
-    : undefined;
+  const assessor = assessed ? (await SEAMS.assessor!()).assessorFor(run, training) : undefined;
   const { result, receive, receiveWinner, countTies } = form.open(
     training,
     options,

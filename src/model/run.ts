@@ -1,8 +1,8 @@
 import type { CallOptions } from '../base/call.js';
-import type { FeatureRows } from '../features/text/feature.js';
 import type { Plan } from '../search/planner/plan.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Search } from '../search/types.js';
+import type { FeatureRows } from './examples/encoding.js';
 import { modelError } from './messages.js';
 import type { Model } from './model.js';
 import type { InForce, Requested } from './options.js';

@@ -1,24 +1,24 @@
-import { lazy } from '../base/lazy.js';
 import { readCall, subProgress, withProgress, type CallOptions } from '../base/call.js';
-import type { Label } from './label.js';
+import { lazy } from '../base/lazy.js';
 import { Queue } from '../base/queue.js';
-import { inBlocks } from '../base/scheduling.js';
+import { abortable, inBlocks } from '../base/scheduling.js';
+import type { Plan } from '../search/planner/plan.js';
+import { Searcher } from '../search/searcher.js';
+import type { BackendName } from '../search/types.js';
+import { asNeighbors, type Classification, type Neighbors } from './answers.js';
 import type { Edit } from './examples/edits.js';
 import type { Examples, Ids } from './examples/examples.js';
-import type { FitTableOptions, TableReport } from '../features/table/fit-table.js';
+import type { ModelSource } from './file/persistence.js';
+import { fitRows, type Fit } from './fit.js';
 import {
+  asGiven,
   readQueries,
+  withRecordVectors,
   type EncodedRows,
   type ExampleOptions,
   type ReadOptions,
-  type Input,
-  type Texts,
 } from './input/read-input.js';
 import { UNLABELLED, type Labels } from './input/read-labels.js';
-import type { Rows, Vector } from './input/read-rows.js';
-import type { ModelSource } from './file/persistence.js';
-import { asNeighbors, type Classification, type Neighbors } from './answers.js';
-import { fitRows, fitTable, type Fit } from './fit.js';
 import {
   describe,
   listExamples,
@@ -26,9 +26,11 @@ import {
   type ExampleFilter,
   type ExampleList,
 } from './inspection.js';
-import { classesOf, emptyModel, succeeding, type Model } from './model.js';
+import type { Label } from './label.js';
 import type { ModelEdit } from './model-edit.js';
+import { classesOf, emptyModel, succeeding, unfitted, type Model } from './model.js';
 import type { Neighborhoods } from './neighborhoods.js';
+import { OptionLog } from './option-log.js';
 import {
   readOptions,
   savedOptions,
@@ -46,24 +48,7 @@ import {
   score,
 } from './prediction.js';
 import type { Run } from './run.js';
-import {
-  modelWarnings,
-  mustSelect,
-  select,
-  selectModel,
-} from '../features/selection/select-model.js';
-import { boundTo, needsSelection, type ModelSelection } from '../features/selection/selection.js';
-import { checkTargets, type Purpose } from './vote/tasks.js';
-import type { Reliability } from '../features/validation/evaluation.js';
-import type { EvaluateOptions } from '../features/validation/folds.js';
-import type { tune, TuneOptions } from '../features/validation/tuning.js';
-import type { Plan } from '../search/planner/plan.js';
-import { Searcher } from '../search/searcher.js';
-import type { BackendName } from '../search/types.js';
-import { asTable, type TableSource } from '../features/table/read.js';
-import type { Table, TableRecord } from '../features/table/table.js';
-import type { ClassMethods, LabelMethods, RemovalMethods, SearchMethods } from '../api/methods.js';
-import { OptionLog } from './option-log.js';
+import { SEAMS, type FittedStep, type Fitter, type Input } from './seams.js';
 import {
   EXAMPLE_RULES,
   FILTER_RULES,
@@ -74,29 +59,11 @@ import {
   type FilterOptions,
   type SearchOptions,
 } from './search-options.js';
-import { lacksVectors, recordsWithVectors, withVectors } from '../features/embedder/feature.js';
-import { wantedBy } from './examples/schema.js';
-import {
-  calibrationOf,
-  loadDoubt,
-  needsCalibration,
-  type Calibration,
-} from '../features/doubt/calibration.js';
-import type { Importance } from '../features/validation/importances.js';
-import type { Picture, Pictures } from '../features/pictures/picture.js';
+import { checkTargets, type Purpose } from './vote/tasks.js';
 
 /** What a call's progress goes by. */
 export type ActivityName =
-  | 'load'
-  | 'fit'
-  | 'embed'
-  | 'choose'
-  | 'calibrate'
-  | 'add'
-  | 'search'
-  | 'evaluate'
-  | 'tune'
-  | 'save';
+  'load' | 'fit' | FittedStep['activity'] | 'add' | 'search' | 'evaluate' | 'tune' | 'save';
 
 /** What a call does to the examples. One that `prepares` reads a file that may then replace them. */
 export type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
@@ -104,34 +71,31 @@ export type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
 /** Checks the caller's input against a model, and gives nothing if that changes no example. It may be asked again, for a later model. */
 export type EditReader = (model: Model, call: CallOptions) => Promise<ModelEdit | undefined>;
 
-/** The features that a first prediction does not need. */
+/** The parts that a first prediction does not need. */
 const LOAD = {
   edits: lazy(() => import('./model-edit.js')),
   files: lazy(() => import('./file/persistence.js')),
   neighborhoods: lazy(() => import('./neighborhoods.js')),
-  evaluation: lazy(() => import('../features/validation/evaluation.js')),
-  importances: lazy(() => import('../features/validation/importances.js')),
-  tuning: lazy(() => import('../features/validation/tuning.js')),
 };
 
 type Edits = Awaited<ReturnType<typeof LOAD.edits>>;
 
-/** The share of a call's progress that goes to selection, where one must be made. */
-const SELECTING = 0.5;
+/** The share of a call's progress that is left which a step takes, in a fit and in any other call. */
+const STEP_SHARE = { fit: 0.9, other: 0.5 };
 
 /**
- * The one implementation of the API. It owns a model, the options, the search's index and the order of calls.
+ * Owns a model, the options, the search's index and the order of calls.
  * Here a change is committed by swapping the model. A subclass may commit through a history and a store.
  */
-export class Session implements SearchMethods, RemovalMethods, LabelMethods<Label>, ClassMethods {
+export class Session {
   /** Of the latest search that a caller asked for. */
   plan?: Plan;
   protected readonly queue = new Queue();
   protected readonly searcher = new Searcher();
   /** A call keeps the log as it was when the call was made. */
   protected log = new OptionLog();
-  /** The log's time at the latest selection. To set `k` or `scale` after that asks for a fresh one. */
-  protected selectedAt = 0;
+  /** The log's time when the steps last ran. */
+  protected fittedAt = 0;
   /** `auto` leaves it to the option `task`. */
   readonly #purpose: Purpose | 'auto';
   #model = emptyModel();
@@ -190,32 +154,9 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     this.queue.inTurn(() => this.searcher.release());
   }
 
-  async fit(
-    rows: Rows | Texts | Pictures,
-    labels: Labels,
-    options?: ExampleOptions,
-  ): Promise<void> {
+  async fit(rows: Input, labels: Labels, options?: ExampleOptions): Promise<void> {
     const [call, fields] = this.#readExampleOptions(options);
     await this.fitWith(call, (task, step) => fitRows(rows, labels, task, { ...fields, ...step }));
-  }
-
-  async fitTable(
-    table: Table | TableSource,
-    options: FitTableOptions = {},
-    call?: CallOptions,
-  ): Promise<TableReport> {
-    const { log } = this;
-    const { model, fitted } = await this.fitWith(readCall(call), (task, step) =>
-      fitTable(table, options, task, step),
-    );
-    const { report } = fitted!;
-    return {
-      ...report,
-      warnings: [
-        ...report.warnings,
-        ...modelWarnings(model, log.requested(model), log.resolve(model)),
-      ],
-    };
   }
 
   async load(source: ModelSource, call?: CallOptions): Promise<void> {
@@ -267,23 +208,11 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return this.search(options, (run) => predictLabels(run, rows));
   }
 
-  predictTable(table: Table | TableSource, options?: SearchOptions): Promise<(Label | null)[]> {
-    return this.search(options, async (run) =>
-      predictLabels(
-        run,
-        await asTable(table, run.call.signal, wantedBy(run.model.examples.schema)),
-      ),
-    );
-  }
-
   predictProba(rows: Input, options?: SearchOptions): Promise<number[][]> {
     return this.search(options, (run) => predictProbabilities(run, rows));
   }
 
-  async classify(
-    row: Vector | TableRecord | string | Picture,
-    options?: SearchOptions,
-  ): Promise<Classification> {
+  async classify(row: Input, options?: SearchOptions): Promise<Classification> {
     return (await this.search(options, (run) => classify(run, row))).result;
   }
 
@@ -311,40 +240,11 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     );
   }
 
-  async evaluate(
-    options: EvaluateOptions & CallOptions = {},
-    call?: CallOptions,
-  ): Promise<Reliability> {
-    return this.read('evaluate', readCall(call, options), async (run) => {
-      const [split, named] = await this.splitFor(run, options);
-      return {
-        ...(await (await LOAD.evaluation()).evaluate(run, split)),
-        ...(named && { time: named }),
-      };
-    });
-  }
-
-  async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): ReturnType<typeof tune> {
-    return this.read('tune', readCall(call, options), async (run) =>
-      (await LOAD.tuning()).tune(run, (await this.splitFor(run, options))[0]),
-    );
-  }
-
-  async importances(call?: CallOptions): Promise<Importance[]> {
-    return this.read('evaluate', readCall(call), async (run) =>
-      (await LOAD.importances()).importances(run),
-    );
-  }
-
   async save(call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
     return this.read('save', readCall(call), async ({ model, requested, options, call: step }) => {
-      const selection = needsSelection(requested) ? model.selection : undefined;
-      const calibration = needsCalibration(options) ? model.calibration : undefined;
-      return (await LOAD.files()).writeModel(
-        { ...model, selection, calibration, task: this.#taskUnder(options) },
-        savedOptions(requested),
-        step,
-      );
+      const unwanted = SEAMS.steps.filter(({ isWanted }) => !isWanted(requested, model));
+      const saved = { ...unfitted(model, unwanted), task: this.#taskUnder(options) };
+      return (await LOAD.files()).writeModel(saved, savedOptions(requested), step);
     });
   }
 
@@ -353,18 +253,9 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   }
 
   async encode(rows: Input, call?: CallOptions): Promise<EncodedRows> {
-    return this.read(
-      undefined,
-      readCall(call),
-      async (run) =>
-        (
-          await readQueries(run.model.examples, rows, 'encoding', {
-            ...run.call,
-            embedder: run.options.embedder,
-          })
-        ).rows,
-      false,
-    );
+    const work = async ({ model, options: { embedder }, call: step }: Run): Promise<EncodedRows> =>
+      asGiven((await readQueries(model.examples, rows, 'encoding', { ...step, embedder })).rows);
+    return this.read(undefined, readCall(call), work, false);
   }
 
   async examples(filter: ExampleFilter = {}, call?: CallOptions): Promise<ExampleList> {
@@ -378,7 +269,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return list;
   }
 
-  /** A call that changes no example. Unless it `answers`, it does not wait for a selection. */
+  /** A call that changes no example. Unless it `answers`, it does not wait for the fitted steps. */
   read<T>(
     activity: ActivityName | undefined,
     given: CallOptions,
@@ -409,18 +300,18 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   }
 
   /** Replaces the examples with those that `make` gives, once all that the options leave open is selected for them. */
-  fitWith(
+  fitWith<Made extends Fit>(
     given: CallOptions,
-    make: (task: Purpose | 'auto', call: CallOptions) => Promise<Fit>,
-  ): Promise<Fit> {
+    make: (task: Purpose | 'auto', call: CallOptions) => Promise<Made>,
+  ): Promise<Made> {
     const { log } = this;
     return this.#replace('fit', given, (call) =>
       make(this.#purpose === 'auto' ? log.requested(this.model).task : this.#purpose, call),
     );
   }
 
-  protected runOf(log: OptionLog, call: CallOptions): Run {
-    const { model, searcher } = this;
+  protected runOf(log: OptionLog, call: CallOptions, model = this.model): Run {
+    const { searcher } = this;
     return {
       model,
       requested: log.requested(model),
@@ -431,65 +322,22 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     };
   }
 
-  /** Selects again if the examples or the options call for that. Gives the rest of the call's progress. */
-  protected async updateSelection(log: OptionLog, call: CallOptions): Promise<CallOptions> {
-    const { embedder } = log.requested(this.model);
-    if (lacksVectors(this.model.examples, embedder)) {
-      this.amend(await this.embed(embedder, subProgress(call, 0, SELECTING)));
-    }
-    const { model } = this;
-    const requested = log.requested(model);
-    const askedAgain = (['k', 'scale'] as const).some(
-      (name) =>
-        log.isSetSince(name, this.selectedAt) &&
-        needsSelection({ k: 1, scale: 'none', [name]: requested[name] }),
-    );
-    const due = await mustSelect(
-      askedAgain ? { ...model, selection: undefined } : model,
-      requested,
-      call.signal,
-    );
-    if (due) {
-      this.commitSelection(
-        await this.select(model, requested, subProgress(call, 0, SELECTING)),
-        log,
-      );
-    } else if (model.selection && !model.selection.options) {
-      this.commitSelection(boundTo(model.selection, requested), log);
-    }
-    this.selectedAt = Math.max(this.selectedAt, log.time);
-    const rest = due ? subProgress(call, SELECTING, 1) : call;
-    if (!needsCalibration(requested) || this.size === 0) return rest;
-    const run = { ...this.runOf(log, subProgress(rest, 0, SELECTING)), onPlan: undefined };
-    if (await calibrationOf(run.model, run.options, call.signal)) return rest;
-    this.amend({ calibration: await this.calibrate(run) });
-    return subProgress(rest, SELECTING, 1);
+  /** Fits the steps that are stale, and commits all of them or none. Gives the rest of the call's progress. */
+  protected async updateSteps(log: OptionLog, call: CallOptions): Promise<CallOptions> {
+    const [model, rest] = await this.#withSteps(this.model, log, call, false);
+    if (model !== this.model) this.commitSteps(model, log);
+    this.fittedAt = Math.max(this.fittedAt, log.time);
+    return rest;
   }
 
-  protected select(model: Model, requested: Requested, call: CallOptions): Promise<ModelSelection> {
-    return select(model, requested, call);
+  /** Fits a step that a call is waiting for. */
+  protected fitStep(_step: FittedStep, fitter: Fitter, run: Run): Promise<Partial<Model>> {
+    return fitter.fit(run);
   }
 
-  /** Gives the examples the vectors that they lack, as when an embedder is set after the fit. */
-  protected embed(embedder: Requested['embedder'], call: CallOptions): Promise<Model> {
-    return withVectors(this.model, embedder, call);
-  }
-
-  protected async calibrate(run: Run): Promise<Calibration> {
-    return (await loadDoubt()).calibrate(run);
-  }
-
-  /** Notes what is derived from the examples, which is no change to them. */
-  protected amend(facts: Partial<Model>): void {
-    this.#swap({ ...this.#model, ...facts });
-  }
-
-  /** How `evaluate` and `tune` hold rows out. A result gets `named` as its `time`. */
-  protected async splitFor<Options extends EvaluateOptions>(
-    _run: Run,
-    options: Options,
-  ): Promise<[Options, named?: string]> {
-    return [options];
+  /** Takes a model that differs only in what is derived from the examples. */
+  protected commitSteps(model: Model, _log: OptionLog): void {
+    this.#swap(model);
   }
 
   /** Runs a call in its turn. */
@@ -500,10 +348,6 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
     return this.queue.run(() => work(call), call.signal);
-  }
-
-  protected commitSelection(selection: ModelSelection | undefined, _log: OptionLog): void {
-    this.amend({ selection });
   }
 
   /** Called when an edit is asked for. Gives what makes it in its turn. `byId` says that it names examples by their ids. */
@@ -521,6 +365,28 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     this.#swap(succeeding(this.#model, model));
   }
 
+  /** The model with every step that it wants, and the rest of the progress. A `fresh` one is yet to be put in force. */
+  async #withSteps(
+    given: Model,
+    log: OptionLog,
+    call: CallOptions,
+    fresh: boolean,
+  ): Promise<[Model, CallOptions]> {
+    const isSet = (name: OptionName): boolean => !fresh && log.isSetSince(name, this.fittedAt);
+    const requested = log.requested(given);
+    const share = STEP_SHARE[fresh ? 'fit' : 'other'];
+    let [model, rest] = [given, call];
+    for (const step of given.examples.size > 0 ? SEAMS.steps : []) {
+      if ((fresh && step.deferred) || !step.isWanted(requested, model)) continue;
+      const run = { ...this.runOf(log, subProgress(rest, 0, share), model), onPlan: undefined };
+      if (!(await step.isStale(run, isSet))) continue;
+      const fitter = await abortable(step.load(), call.signal);
+      model = { ...model, ...(await (fresh ? fitter.fit(run) : this.fitStep(step, fitter, run))) };
+      rest = subProgress(rest, share, 1);
+    }
+    return [model, rest];
+  }
+
   /** The short path, for a call that follows another with nothing changed in between. */
   #repeatedRun(log: OptionLog, call: CallOptions): Run | undefined {
     const { model } = this;
@@ -529,7 +395,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
   }
 
   async #freshRun(log: OptionLog, call: CallOptions, answers: boolean): Promise<Run> {
-    const run = this.runOf(log, answers ? await this.updateSelection(log, call) : call);
+    const run = this.runOf(log, answers ? await this.updateSteps(log, call) : call);
     if (answers) this.#latest.set(run.model.examples.lineage, { log, run: { ...run, call: {} } });
     return run;
   }
@@ -565,7 +431,7 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
       const edit = await read(edits, model.examples, call);
       checkTargets(edits.labelsOf(edit), task);
       if (edit.type === 'insert') {
-        edit.records = await recordsWithVectors(
+        edit.records = await withRecordVectors(
           model.examples,
           edit.records,
           options.embedder,
@@ -577,24 +443,24 @@ export class Session implements SearchMethods, RemovalMethods, LabelMethods<Labe
     return this.schedule('add', 'edits', given, (call) => commit(checked, call));
   }
 
-  #replace(
+  #replace<Made extends Fit>(
     activity: ActivityName,
     given: CallOptions,
-    make: (call: CallOptions) => Promise<Fit>,
-  ): Promise<Fit> {
+    make: (call: CallOptions) => Promise<Made>,
+  ): Promise<Made> {
     const { log } = this;
     return this.schedule(activity, 'replaces', given, async (call) => {
       const fit = await withProgress(call, async (step) => {
-        const { embedder } = log.requested(this.model);
-        const [read, embedded] = embedder ? [0.05, 0.9] : [1 - SELECTING, 1 - SELECTING];
+        const read = log.requested(this.model).embedder ? 0.05 : 0.5;
         const made = await make(subProgress(step, 0, read));
-        made.model = await withVectors(made.model, embedder, subProgress(step, read, embedded));
         const next = succeeding(this.model, made.model);
-        const model = await selectModel(next, log.requested(next), subProgress(step, embedded, 1));
-        return { ...made, model: { ...made.model, selection: model.selection } };
+        const [model] = await this.#withSteps(next, log, subProgress(step, read, 1), true);
+        // The options in force pass to it only when it is committed.
+        const { options, loadedAt } = made.model;
+        return { ...made, model: { ...model, options, loadedAt } };
       });
       await this.commitReplacement(fit, call.signal);
-      this.selectedAt = Math.max(this.selectedAt, log.time);
+      this.fittedAt = Math.max(this.fittedAt, log.time);
       return { ...fit, model: this.model };
     });
   }

@@ -1,8 +1,8 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { selectModel } from '../../src/features/selection/select-model.ts';
+import { selectModel } from '../../src/features/selection/select-parameters.ts';
 import { classifyAll, predictLabels } from '../../src/model/prediction.ts';
-import { fitTable } from '../../src/model/fit.ts';
+import { fitTable } from '../../src/features/table/fit.ts';
 import { readRows } from '../../src/model/input/read-rows.ts';
 import { spaceOf } from '../../src/model/scaling/space.ts';
 import { buildQuantised } from '../../src/search/backends/simd/simd-scan.ts';

@@ -1,18 +1,18 @@
 import CRC32 from 'crc-32';
-import { hasCode } from '../../base/error.js';
-import { crcOf } from '../../base/checksum.js';
-import { lastingFields } from '../../model/examples/fields.js';
-import { fitTable } from '../../model/fit.js';
-import type { Model } from '../../model/model.js';
-import type { Requested } from '../../model/options.js';
-import type { FitTableOptions } from '../../features/table/fit-table.js';
-import { readTable, type ReadTableOptions } from '../../features/table/read.js';
-import { looksLikeModel } from '../../model/file/signature.js';
-import type { Table } from '../../features/table/table.js';
 import { subProgress, type CallOptions } from '../../base/call.js';
+import { crcOf } from '../../base/checksum.js';
+import { hasCode } from '../../base/error.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { adapted, type Choice } from '../../features/storage/choice.js';
 import { stateOf, type PageVersion, type State } from '../../features/storage/provenance.js';
+import type { FitTableOptions } from '../../features/table/fit-table.js';
+import { fitTable } from '../../features/table/fit.js';
+import { readTable, type ReadTableOptions } from '../../features/table/read.js';
+import type { Table } from '../../features/table/table.js';
+import { lastingFields } from '../../model/examples/fields.js';
+import { looksLikeModel } from '../../model/file/signature.js';
+import type { Model } from '../../model/model.js';
+import type { Requested } from '../../model/options.js';
 
 /** Enough of a file to tell a saved model from a table. */
 const HEAD_BYTES = 256;

@@ -1,7 +1,6 @@
+import { ApiSession } from '../../api/api-session.js';
 import { withProgress, type CallOptions } from '../../base/call.js';
-import { loadDoubt, type Calibration } from '../../features/doubt/calibration.js';
-import { fallbackSelection } from '../../features/selection/select-model.js';
-import { isLearned, type ModelSelection } from '../../features/selection/selection.js';
+import { lazy } from '../../base/lazy.js';
 import type { Choice } from '../../features/storage/choice.js';
 import { Editor } from '../../features/storage/editor.js';
 import type { Direction } from '../../features/storage/history.js';
@@ -15,18 +14,21 @@ import {
   type State,
 } from '../../features/storage/provenance.js';
 import type { Store } from '../../features/storage/store.js';
+import type { TableFit } from '../../features/table/fit.js';
 import type { EvaluateOptions } from '../../features/validation/folds.js';
-import type { Fit } from '../../model/fit.js';
+import { loneTypeOf } from '../../model/examples/column-types.js';
+import { isLearned, taskOf } from '../../model/in-force.js';
 import { succeeding, type Model } from '../../model/model.js';
 import { OptionLog } from '../../model/option-log.js';
 import { OPTIONS, type OptionName, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
-import { Session, type ActivityName, type EditReader, type Effect } from '../../model/session.js';
+import type { FittedStep, Fitter } from '../../model/seams.js';
+import type { ActivityName, EditReader, Effect } from '../../model/session.js';
 import { ActivityTracker, type Activity } from './activity.js';
 import type { DataAttributes, DataSource, Page } from './data-source.js';
 import type { Emit } from './events.js';
 import { pageError } from './messages.js';
-import { inheriting, isSameData, PageLoader, type Reason } from './page-loader.js';
+import { inheriting, isSameData, loadRebase, PageLoader, type Reason } from './page-loader.js';
 
 /** All that the session needs of a page, so that it runs without one too. */
 export interface Host extends Page {
@@ -35,8 +37,11 @@ export interface Host extends Page {
   redraw(): void;
 }
 
-/** An amount is always shown with an interval, and a picture may always be unknown. */
-const USUAL = { coverage: 0.9, unknown: 0.05 };
+/** An amount is always shown with an interval. */
+function shownDefaults(options: Requested, model: Model): Partial<Requested> {
+  const own = loneTypeOf(model.examples.schema)?.shownDefaults;
+  return { ...(taskOf(options, model) === 'regression' && { coverage: 0.9 }), ...own };
+}
 
 /** A load that is queued or running. */
 interface Load {
@@ -51,13 +56,13 @@ interface Load {
 }
 
 /** With `keepsEdits`, a fit is of the table in force, and the user's edits move to it. */
-export type Refit = Fit & { keepsEdits?: boolean };
+export type Refit = TableFit & { keepsEdits?: boolean };
 
 /**
  * An element's session. It commits through an editor, which has the history and the store, and puts loads
  * and other tabs' news in one order with the calls. It fires the events, and holds what the views show of work and errors.
  */
-export class ElementSession extends Session {
+export class ElementSession extends ApiSession {
   /** Settles when the latest load does. */
   ready: Promise<void> = Promise.resolve();
   /** As they are now, whereas a queued call sees them as they were when it was made. */
@@ -80,7 +85,7 @@ export class ElementSession extends Session {
 
   constructor(host: Host) {
     super('auto');
-    this.log = new OptionLog(USUAL);
+    this.log = new OptionLog(shownDefaults);
     this.#host = host;
     this.#editor = new Editor({
       openStore: (key) => host.openStore(key),
@@ -193,7 +198,7 @@ export class ElementSession extends Session {
   peek<T>(work: (run: Run) => Promise<T>, signal?: AbortSignal, notes = false): Promise<T> {
     const log = this.log;
     return this.queue.run(async () => {
-      await this.updateSelection(log, { signal });
+      await this.updateSteps(log, { signal });
       const run = this.runOf(log, { signal });
       return work(notes ? run : { ...run, onPlan: undefined });
     }, signal);
@@ -208,7 +213,7 @@ export class ElementSession extends Session {
   async choosePage(choice: Choice, keepsEdits: boolean, given: CallOptions): Promise<void> {
     await this.#replaceWithPage('fit', given, { choice }, async (next, present) => {
       const state = inheriting(present, next ?? blankState());
-      return keepsEdits ? rebase(present, state, true) : state;
+      return keepsEdits ? (await loadRebase()).rebase(present, state, true) : state;
     });
   }
 
@@ -229,7 +234,7 @@ export class ElementSession extends Session {
       if (!latest || (page && (await isSameData(this.state, latest, call.signal)))) {
         return this.#loader.confirm(latest);
       }
-      const { fits } = await import('./rebase.js');
+      const { fits, rebase } = await loadRebase();
       await this.#commit(log, call.signal, (present) => {
         const { added, corrected } = editsOf(present);
         if (added + corrected > 0 && !fits(present.model, latest.model)) {
@@ -270,34 +275,17 @@ export class ElementSession extends Session {
   }
 
   /** Where the user cancels it, fallback values stand in, and the call that needed it goes on. */
-  protected override select(
-    model: Model,
-    requested: Requested,
-    given: CallOptions,
-  ): Promise<ModelSelection> {
-    return this.#tracker.track('choose', given, (call) =>
-      super.select(model, requested, call).catch((error: unknown) => {
-        if (given.signal?.aborted || !call.signal!.aborted) throw error;
-        return fallbackSelection(model, requested);
+  protected override fitStep(
+    { activity }: FittedStep,
+    { fit, fallback }: Fitter,
+    run: Run,
+  ): Promise<Partial<Model>> {
+    return this.#tracker.track(activity, run.call, (call) =>
+      fit({ ...run, call }).catch((error: unknown) => {
+        if (!fallback || run.call.signal?.aborted || !call.signal!.aborted) throw error;
+        return fallback(run);
       }),
     );
-  }
-
-  protected override embed(embedder: Requested['embedder'], given: CallOptions): Promise<Model> {
-    return this.#tracker.track('embed', given, (call) => super.embed(embedder, call));
-  }
-
-  protected override calibrate(run: Run): Promise<Calibration> {
-    return this.#tracker.track('calibrate', run.call, (call) =>
-      super.calibrate({ ...run, call }).catch(async (error: unknown) => {
-        if (run.call.signal?.aborted || !call.signal!.aborted) throw error;
-        return (await loadDoubt()).calibrate(run, true);
-      }),
-    );
-  }
-
-  protected override amend(facts: Partial<Model>): void {
-    this.#editor.amend(facts);
   }
 
   /** Unless the caller says how, it goes by time where the rows follow a date and that lowers the score. */
@@ -308,13 +296,13 @@ export class ElementSession extends Session {
     if ([options.folds, options.groups, options.time].some((each) => each !== undefined)) {
       return [options];
     }
-    const drift = await (await import('../../features/validation/drift.js')).driftOf(run);
+    const drift = await (await loadDrift()).driftOf(run);
     return drift ? [{ ...options, time: drift.times }, drift.column] : [options];
   }
 
-  protected override commitSelection(selection: ModelSelection | undefined, log: OptionLog): void {
+  protected override commitSteps(model: Model, log: OptionLog): void {
     const before = log.resolve(this.model);
-    this.#editor.amend({ selection });
+    this.#editor.amend(model);
     const { k, scale } = log.resolve(this.model);
     if (k !== before.k || scale !== before.scale) {
       this.#host.emit('knn-change', { changed: 'options' });
@@ -335,17 +323,17 @@ export class ElementSession extends Session {
     { model, fitted, keepsEdits }: Refit,
     signal?: AbortSignal,
   ): Promise<void> {
-    await this.#editor.replace((present) => {
+    await this.#editor.replace(async (present) => {
       const state = stateOf(succeeding(present.model, model), { origin: 'call', fitted });
-      return keepsEdits ? rebase(present, state, true, signal) : state;
+      return keepsEdits ? (await loadRebase()).rebase(present, state, true, signal) : state;
     }, signal);
     this.#loadError = undefined;
   }
 
   /** New examples bring their own selection, or none. A failure to select is left for the next call to report. */
   async #selectAfresh(log: OptionLog, signal?: AbortSignal): Promise<void> {
-    this.selectedAt = Math.max(this.selectedAt, log.time);
-    await this.updateSelection(log, { signal }).catch(() => {});
+    this.fittedAt = Math.max(this.fittedAt, log.time);
+    await this.updateSteps(log, { signal }).catch(() => {});
   }
 
   /** With no `task` it shows no progress. Only a call that prepares or replaces the examples may follow a failed load. */
@@ -513,6 +501,4 @@ export class ElementSession extends Session {
   }
 }
 
-/** Its code loads on demand, as only edits need it. */
-const rebase: typeof import('./rebase.js').rebase = async (...args) =>
-  (await import('./rebase.js')).rebase(...args);
+const loadDrift = lazy(() => import('../../features/validation/drift.js'));

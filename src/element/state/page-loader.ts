@@ -1,6 +1,6 @@
-import { hasCode } from '../../base/error.js';
 import type { CallOptions } from '../../base/call.js';
-import { DataSource, type DataAttributes, type Page } from './data-source.js';
+import { hasCode } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
 import type { Editor } from '../../features/storage/editor.js';
 import {
   blankState,
@@ -10,6 +10,10 @@ import {
   samePage,
   type State,
 } from '../../features/storage/provenance.js';
+import { DataSource, type DataAttributes, type Page } from './data-source.js';
+
+/** Only edits need it. */
+export const loadRebase = lazy(() => import('./rebase.js'));
 
 /** Why a load was asked for: an attribute has changed, or only the element's children have. */
 export type Reason = 'attributes' | 'children';
@@ -102,7 +106,7 @@ export class PageLoader {
         throw error;
       };
     }
-    const { fits, orphanedValues } = await import('./rebase.js');
+    const { fits, orphanedValues } = await loadRebase();
     return async () => {
       if (!stillWanted()) return;
       const { state } = editor;
@@ -136,7 +140,7 @@ export async function isSameData(
   signal?: AbortSignal,
 ): Promise<boolean> {
   if (state.provenance.page?.ofRecords) return samePage(state, latest);
-  return (await import('./rebase.js')).beganAs(state, latest.model, signal);
+  return (await loadRebase()).beganAs(state, latest.model, signal);
 }
 
 /**

@@ -1,17 +1,17 @@
 /** Moves the user's edits on to other examples: a newer version of the page's data, or the same table fitted in another way. */
-import type { NumberSpec } from '../../features/table/columns/number.js';
-import type { Label } from '../../model/label.js';
 import { rowAt } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { relabelling, removal, type Edit } from '../../model/examples/edits.js';
-import { Examples, withIds } from '../../model/examples/examples.js';
-import { readRecords } from '../../model/input/read-input.js';
-import { pick } from '../../model/examples/records.js';
-import { recordAt } from '../../features/table/example-cells.js';
-import type { Model } from '../../model/model.js';
-import type { TableRecord } from '../../features/table/table.js';
 import type { State } from '../../features/storage/provenance.js';
 import { prepareStateEdit } from '../../features/storage/state-edit.js';
+import { recordAt } from '../../features/table/example-cells.js';
+import type { NumberSpec } from '../../features/table/plugin.js';
+import type { TableRecord } from '../../features/table/table.js';
+import { relabelling, removal, type Edit } from '../../model/examples/edits.js';
+import { Examples, withIds } from '../../model/examples/examples.js';
+import { pick } from '../../model/examples/records.js';
+import { readRecords } from '../../model/input/read-input.js';
+import type { Label } from '../../model/label.js';
+import type { Model } from '../../model/model.js';
 
 /**
  * Whether examples of `from` mean the same in `to`: it has their label, and their features in the same units.
@@ -130,7 +130,7 @@ async function additions(
         for (const row of rows.subarray(start, end)) {
           const record = {
             ...blanks,
-            ...examples.fields.otherCells?.[row],
+            ...(examples.fields.otherCells?.[row] as TableRecord),
             ...recordAt(model, row),
           };
           delete record[schema!.sampleWeights ?? ''];
@@ -147,7 +147,7 @@ async function additions(
         ...read.fields,
         ...records.fields,
         label: read.fields.label,
-        texts: read.fields.texts,
+        raw: read.fields.raw,
         vectors: undefined,
         otherCells: read.fields.otherCells,
       },

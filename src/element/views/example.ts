@@ -1,11 +1,10 @@
 /** Shows an example by its name, and with its values as the table had them. */
 
 import { rowAt } from '../../base/matrix.js';
-import type { Feature } from '../../model/inspection.js';
-
 import type { State } from '../../features/storage/provenance.js';
-import { cellText, nameWords, type TableRecord } from '../../features/table/table.js';
+import { cellText, nameWords } from '../../features/table/table.js';
 import type { Strings } from '../../locales/en/element.js';
+import type { Feature } from '../../model/inspection.js';
 import { momentText, valueText } from './values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
@@ -22,7 +21,7 @@ function namingColumn(columns: string[]): string | undefined {
 }
 
 /** An added record may have any other columns, so only one that is named like a name or an id is taken. */
-function nameInRecord(record: TableRecord = {}): string | undefined {
+function nameInRecord(record: object = {}): string | undefined {
   return nameInPayload(
     Object.fromEntries(Object.entries(record).filter(([column]) => namesRows(column))),
   );
@@ -81,7 +80,7 @@ export type RowValues = ArrayLike<number> & { texts?: string[][] };
 
 export function featureText(t: Strings, feature: Feature, values: RowValues): string {
   const { column } = feature;
-  if (feature.kind === 'freeText') return values.texts?.[0][feature.text] || '–';
+  if ('text' in feature) return values.texts?.[0][feature.text] || '–';
   if (feature.kind === 'text') return feature.categories.find((_, i) => values[column + i]) ?? '–';
   const value = values[column];
   if (Number.isNaN(value)) return '–';
@@ -102,5 +101,5 @@ export function knownValuesOf(
     if (!oneHot) values[column] = cells[j];
     else if (cells[j] >= 0) values[column + cells[j]] = 1;
   });
-  return Object.assign(values, { texts: examples.fields.texts?.slice(row, row + 1) });
+  return Object.assign(values, { texts: examples.fields.raw?.slice(row, row + 1) });
 }

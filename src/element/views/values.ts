@@ -1,5 +1,5 @@
+import { DAY_MS } from '../../features/table/plugin.js';
 import type { NumberFeature } from '../../model/inspection.js';
-import { DAY_MS } from '../../features/table/infer/dates.js';
 
 /** A column of times with no dates lies within day 0, so it shows as fractions of a day. */
 export function showsDates({ date, min, max }: NumberFeature): boolean {

@@ -1,13 +1,15 @@
 /** Gives answers their conformal interval or set, and tells which rows are unknown. */
 import type { Warning } from '../../base/error.js';
+import type { Assessor } from '../../model/answers.js';
 import type { TrainingSet } from '../../model/examples/training-set.js';
 import { compareLabels, type Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
+import type { Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import type { LeftOut, Verdict } from '../../model/vote/voters.js';
 import type { NeighborBatch } from '../../search/types.js';
-import type { Calibration } from './calibration.js';
 import { doubtWarning } from './messages.js';
+import type { Calibration } from './plugin.js';
 import { nonconformity, Surroundings, widthFor } from './surroundings.js';
 
 /** An interval's width is in proportion to the neighbours' spread plus one of these multiples of the mean spread. */
@@ -66,10 +68,8 @@ function limitsOf(calibration: Calibration, { coverage, unknown, task }: InForce
   return limits;
 }
 
-export class Assessor {
-  /** How many neighbours it needs. */
+export class ConformalAssessor implements Assessor {
   readonly width: number;
-  /** What holds for every answer. */
   readonly warnings: Warning[] = [];
   readonly #options: InForce;
   readonly #limits: Limits;
@@ -104,7 +104,6 @@ export class Assessor {
     }
   }
 
-  /** The verdict of the voters of the `at`-th query of a batch, with what the options add to it. */
   assess(verdict: Verdict, batch: NeighborBatch, at: number, leftOut?: LeftOut): Verdict {
     const { label } = verdict;
     const { error, floor, strangeness } = this.#limits;
@@ -128,7 +127,6 @@ export class Assessor {
     return { ...verdict, interval: [(label as number) - reach, (label as number) + reach] };
   }
 
-  /** For a row that is unlike the examples, of which nothing can be ruled out. It stays as it is unless `unknown` is set. */
   asUnknown(verdict: Verdict): Verdict {
     const { unknown, coverage } = this.#options;
     if (unknown === undefined) return verdict;
@@ -142,4 +140,13 @@ export class Assessor {
       ...(coverage !== undefined && bounds),
     };
   }
+}
+
+export function assessorFor({ model, options, passing }: Run, training: TrainingSet): Assessor {
+  return new ConformalAssessor(
+    training,
+    options,
+    model.calibration!,
+    passing?.size ?? model.examples.size,
+  );
 }

@@ -1,13 +1,13 @@
 /** Cross-conformal calibration: scores rows that the model in force, or its like, has not seen. It loads on demand. */
 
+import { basisOf } from '../../model/basis.js';
+import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
+import type { Fitter } from '../../model/seams.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { forEachHeldOut, leftOutInTurn, searchHeldOut } from '../selection/held-out.js';
-import { basisOf, isLearned } from '../selection/selection.js';
-import { keyOf, type Calibration } from './calibration.js';
+import { keyOf, type Calibration } from './plugin.js';
 import { nonconformity, Surroundings, widthFor } from './surroundings.js';
-
-export { Assessor } from './assessor.js';
 
 /** With this many rows, a coverage of 90% is met to within about 0.7 points. */
 const MAX_ROWS = 2000;
@@ -84,3 +84,7 @@ export async function calibrate(run: Run, cancelled?: true): Promise<Calibration
     lone,
   };
 }
+
+export const fit: Fitter['fit'] = async (run) => ({ calibration: await calibrate(run) });
+
+export const fallback: Fitter['fit'] = async (run) => ({ calibration: await calibrate(run, true) });

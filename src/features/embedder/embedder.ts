@@ -2,24 +2,17 @@
 import type { CallOptions } from '../../base/call.js';
 import { checkSize } from '../../base/limits.js';
 import { abortable, inBlocks, yieldIfDue } from '../../base/scheduling.js';
+import { rawTypeOf } from '../../model/examples/column-types.js';
 import { Examples } from '../../model/examples/examples.js';
-import type { Fields } from '../../model/examples/fields.js';
-import type { Records } from '../../model/examples/records.js';
-import { encodingOf, hasPictures, type Schema } from '../../model/examples/schema.js';
+import { isVectorValue } from '../../model/examples/fields.js';
+import type { RawRows } from '../../model/examples/records.js';
+import { encodingOf } from '../../model/examples/schema.js';
+import { withRecordVectors } from '../../model/input/read-input.js';
 import { isList } from '../../model/input/read-rows.js';
-import { pictureError } from '../pictures/messages.js';
-import type { Pixels } from '../pictures/picture.js';
+import { unfitted, type Model } from '../../model/model.js';
+import type { Embedder, EmbedderInput } from '../../model/options.js';
+import type { Run } from '../../model/run.js';
 import { embedderError } from './messages.js';
-
-export interface Embedder {
-  /** Names the model. Vectors are only ever compared with others of the same id. */
-  readonly id: string;
-  /** Gives one vector for each input, all of one length. */
-  embed(
-    inputs: string[] | Pixels[],
-    options: { signal?: AbortSignal },
-  ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
-}
 
 /** A batch has at most this many inputs, or characters. */
 const BATCH = 32;
@@ -27,16 +20,10 @@ const BATCH_CHARACTERS = 8192;
 
 const MAX_LENGTH = 16_384;
 
-/** Squares of float32 numbers up to this, summed over a vector, stay finite. */
-const MAX_VALUE = 1e15;
-
-export const isVectorValue = (value: unknown): boolean =>
-  typeof value === 'number' && Math.abs(value) <= MAX_VALUE;
-
 /** Checked copies of the embedder's vectors. Without a `length`, the first one sets it. */
 export async function embedBatch(
   embedder: Embedder,
-  inputs: string[] | Pixels[],
+  inputs: EmbedderInput,
   length: number | undefined,
   signal?: AbortSignal,
 ): Promise<Float32Array[]> {
@@ -105,11 +92,11 @@ async function knownVectors(
 ): Promise<Map<string, Float32Array>> {
   if (!indexes.has(examples)) indexes.set(examples, { rows: 0, vectors: new Map() });
   const index = indexes.get(examples)!;
-  const { texts, vectors } = examples.fields;
+  const { raw, vectors } = examples.fields;
   await inBlocks(vectors ? examples.cells.count - index.rows : 0, 64, { signal }, (start, end) => {
     for (let i = start; i < end; i++, index.rows++) {
       vectors![index.rows]?.forEach((vector, column) =>
-        index.vectors.set(texts![index.rows][column], vector),
+        index.vectors.set(raw![index.rows][column], vector),
       );
     }
   });
@@ -117,18 +104,18 @@ async function knownVectors(
 }
 
 /**
- * The schema and the vectors of some rows that are to join the examples, or to be compared with them.
- * A row that has its vectors keeps them. A missing text has zeros.
+ * Gives vectors to some rows that are to join the examples, or to be compared with them. Their schema then names the
+ * embedder. A row that has its vectors keeps them. A missing value has zeros.
  */
-export async function vectorsFor(
+export async function withVectors<Rows extends RawRows>(
   examples: Examples,
-  rows: Pick<Fields, 'texts' | 'vectors'> & { count: number; schema: Schema },
+  rows: Rows,
   embedder: Embedder | undefined,
   call: CallOptions,
-): Promise<{ schema: Schema; vectors?: Fields['vectors'] }> {
-  const { schema, texts, count } = rows;
+): Promise<Rows> {
+  const { raw: texts, count, schema = examples.schema! } = rows;
   const bound = schema.embedder;
-  const columns = encodingOf(schema).texts.length;
+  const columns = encodingOf(schema).raw.length;
   const own = (row: number): Float32Array[] | undefined => {
     const given = rows.vectors?.[row];
     const fits = given?.length === columns && given.every((each) => each?.length === bound?.length);
@@ -143,15 +130,17 @@ export async function vectorsFor(
       }
     }
   });
-  if (wanted.size > 0 && hasPictures(schema)) throw pictureError('pictureNeeded');
+  const type = await rawTypeOf(schema)!;
+  if (wanted.size > 0 && !type.embeddable) throw type.refusal(schema.features[0].name);
   if (bound && wanted.size > 0 && embedder?.id !== bound.id) {
     throw embedderError('wrongEmbedder', { id: bound.id, given: embedder?.id });
   }
   const made = await embedAll(embedder!, wanted, bound?.length, call);
   const length = bound?.length ?? made.values().next().value?.length;
-  if (length === undefined) return { schema };
+  if (length === undefined) return rows;
   const zeros = new Float32Array(length);
   return {
+    ...rows,
     schema: bound ? schema : { ...schema, embedder: { id: embedder!.id, length } },
     vectors: Array.from(
       { length: count },
@@ -160,24 +149,14 @@ export async function vectorsFor(
   };
 }
 
-export async function embeddedRecords(
-  examples: Examples,
-  records: Records,
-  embedder: Embedder | undefined,
-  call: CallOptions,
-): Promise<Records> {
-  const { fields, cells } = records;
-  const rows = { ...fields, count: cells.count, schema: records.schema! };
-  const { schema, vectors } = await vectorsFor(examples, rows, embedder, call);
-  return { ...records, schema, fields: { ...fields, vectors } };
-}
-
-/** The same examples, all with their vectors. */
-export async function embeddedExamples(
-  examples: Examples,
-  embedder: Embedder | undefined,
-  call: CallOptions,
-): Promise<Examples> {
-  const records = await embeddedRecords(examples, await examples.all(call.signal), embedder, call);
-  return Examples.of(records, { ...examples.lineage }, call.signal);
+/** Gives all the examples their vectors. What was fitted without any is dropped. */
+export async function fit({ model, options, call }: Run): Promise<Model> {
+  const records = await withRecordVectors(
+    model.examples,
+    await model.examples.all(call.signal),
+    options.embedder,
+    call,
+  );
+  const examples = await Examples.of(records, { ...model.examples.lineage }, call.signal);
+  return { ...(examples.schema === model.examples.schema ? model : unfitted(model)), examples };
 }

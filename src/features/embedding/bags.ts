@@ -1,15 +1,15 @@
 /** Turns rows into bags of tokens. */
-import type { Encoding, FeatureSlot } from '../../model/examples/schema.js';
-import { type CallOptions } from '../../base/call.js';
+import type { CallOptions } from '../../base/call.js';
 import { hashStep, hashText } from '../../base/hash.js';
 import { inBlocks } from '../../base/scheduling.js';
+import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { Examples } from '../../model/examples/examples.js';
-import type { FeatureRows } from '../text/feature.js';
-import { followCurve, type Curves } from '../../search/metrics/curves.js';
+import type { Encoding, FeatureSlot } from '../../model/examples/schema.js';
 import { blendedCurves, reindexed } from '../../model/scaling/learned.js';
+import { scalerInput } from '../../model/scaling/space.js';
+import { followCurve, type Curves } from '../../search/metrics/curves.js';
 import { TermIndex } from '../text/term-index.js';
 import { vocabularyOf, type TfIdf, type Vocabulary } from '../text/tf-idf.js';
-import { scalerInput } from '../../model/scaling/space.js';
 import { MAX_TERMS, SPARE_TOKENS, tfIdfOf, type Tokens } from './embedding.js';
 
 /** A number has a token for its value, and shares itself out between two of this many knots, which are this many standard deviations apart. */
@@ -30,7 +30,7 @@ export const BIAS = 0;
  * A category's are named by its values, as their codes may change.
  */
 function keysOf(
-  { oneHot, values, text }: FeatureSlot,
+  { oneHot, values, raw }: FeatureSlot,
   f: number,
   { starts }: Curves,
   vectorLength: number,
@@ -39,7 +39,7 @@ function keysOf(
   if (oneHot) return [own, ...values!.map((value) => hashText(own, value))];
   // A curve has a knot for each value, and one beyond each end.
   const knotted = starts[f + 1] - starts[f] > 4 && starts.length <= MAX_KNOTTED + 1;
-  const length = text !== undefined ? vectorLength : knotted ? KNOTS : 0;
+  const length = raw !== undefined ? vectorLength : knotted ? KNOTS : 0;
   return [own, ...Array.from({ length }, (_, i) => hashStep(own, i + 1))];
 }
 
@@ -62,7 +62,7 @@ async function centresOf(
   signal?: AbortSignal,
 ): Promise<Float32Array> {
   const length = schema?.embedder?.length ?? 0;
-  const centres = new Float32Array(length && encoding.texts.length * (length + 1));
+  const centres = new Float32Array(length && encoding.raw.length * (length + 1));
   for (let column = 0; column * (length + 1) < centres.length; column++) {
     const mean = new Float64Array(length);
     let squares = 0;
@@ -97,12 +97,12 @@ export async function tokensOf(
   const keys = encoding.features.flatMap((slot, f) =>
     keysOf(slot, f, curves, schema?.embedder?.length ?? 0),
   );
-  const used = encoding.texts.map(
+  const used = encoding.raw.map(
     ({ column }) => !schema!.embedder && factors[encoding.featureOf[column]] > 0,
   );
   const read = used.includes(true)
     ? fields
-        .texts!.slice(0, sample.size)
+        .raw!.slice(0, sample.size)
         .map((texts) => texts.map((text, i) => (used[i] ? text : '')))
     : [];
   return {
@@ -129,7 +129,7 @@ export class BagWriter {
 
   constructor(tokens: Tokens, encoding: Encoding) {
     const index = TermIndex.of(tokens.keys);
-    const vectorLength = Math.max(0, tokens.centres.length / encoding.texts.length - 1) || 0;
+    const vectorLength = Math.max(0, tokens.centres.length / encoding.raw.length - 1) || 0;
     this.tokensOf = encoding.features.map((slot, f) =>
       Int32Array.from(keysOf(slot, f, tokens, vectorLength), (key) => index.find(key)),
     );
@@ -148,20 +148,20 @@ export class BagWriter {
     this.#length = 0;
   }
 
-  write({ data, dimensions, texts, vectors }: FeatureRows, row: number): void {
+  write({ data, dimensions, raw: values, vectors }: FeatureRows, row: number): void {
     const { features } = this.#encoding;
     const { starts, from, to, factors } = this.#tokens;
     this.#push(BIAS, 1);
     for (let f = 0; f < features.length; f++) {
-      const { column, width, oneHot, text } = features[f];
+      const { column, width, oneHot, raw } = features[f];
       const own = this.tokensOf[f];
       const factor = factors[f];
       const at = row * dimensions + column;
       if (factor === 0) continue;
-      if (text !== undefined) {
-        if (!texts![row][text]) this.#push(own[0], factor);
-        else if (own.length > 1) this.#writeVector(vectors![row]![text], text, own, factor);
-        else this.#writeTerms(texts![row][text], text, factor);
+      if (raw !== undefined) {
+        if (!values![row][raw]) this.#push(own[0], factor);
+        else if (own.length > 1) this.#writeVector(vectors![row]![raw], raw, own, factor);
+        else this.#writeTerms(values![row][raw], raw, factor);
       } else if (oneHot) {
         const before = this.#length;
         for (let j = 0; j < width; j++) this.#push(own[j + 1], factor * clamped(data[at + j]));

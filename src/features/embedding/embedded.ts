@@ -1,12 +1,14 @@
 /** Rows under a learned embedding. */
-import type { Encoding } from '../../model/examples/schema.js';
 import { checkSize } from '../../base/limits.js';
 import { inBlocks, yieldIfDue } from '../../base/scheduling.js';
+import type { Encoding } from '../../model/examples/schema.js';
+import type { Projection } from '../../model/projections/projection.js';
+import type { SpaceBasis } from '../../model/scaling/space.js';
+import { unknownWords } from '../text/text-type.js';
+import { openTrainingArena } from '../training/kernels.js';
 import { BagWriter } from './bags.js';
 import { HIDDEN, tfIdfOf, type Embedding } from './embedding.js';
 import { Network } from './network.js';
-import { openTrainingArena } from '../training/kernels.js';
-import type { Projection } from '../../model/projections/projection.js';
 
 /** One step maps this many rows, or fewer once their bags have this many entries. */
 const BLOCK = 64;
@@ -38,9 +40,12 @@ async function open(
   const room = { entries: 0, length: 0 };
   return {
     width,
-    readers: encoding.texts.map(({ column }) =>
-      embedding.factors[encoding.featureOf[column]] > 0 ? tfIdfOf(embedding) : undefined,
-    ),
+    warningsOf: (texts) =>
+      encoding.raw.flatMap((slot, i) =>
+        embedding.factors[encoding.featureOf[slot.column]] > 0
+          ? unknownWords(tfIdfOf(embedding), texts[i], slot)
+          : [],
+      ),
     async project(rows, _, call) {
       const { count } = rows;
       checkSize(count, width);
@@ -69,11 +74,11 @@ async function open(
 const kept = new WeakMap<Embedding, { encoding: Encoding; projection: Projection }>();
 
 /** The same object through edits, so that they keep the examples' points and their index. */
-export async function embedded(
-  embedding: Embedding,
-  encoding: Encoding,
+export async function projectionOf(
+  { examples: { encoding }, selection }: SpaceBasis,
   signal?: AbortSignal,
 ): Promise<Projection> {
+  const embedding = selection!.embedding!;
   if (kept.get(embedding)?.encoding !== encoding) {
     kept.set(embedding, { encoding, projection: await open(embedding, encoding, signal) });
   }

@@ -16,12 +16,12 @@ export async function hasNewTerms(
 ): Promise<boolean> {
   const first = examples.firstRowFrom(firstId);
   const added = examples.fields
-    .texts!.slice(first, examples.cells.count)
+    .raw!.slice(first, examples.cells.count)
     .filter((_, i) => examples.cells.has(first + i));
   const { terms, frequencies } = await vocabularyOf(added, { signal });
   const rarest = embedding.terms.length < MAX_TERMS ? 0 : embedding.frequencies.at(-1)!;
   const common = new Set(terms.filter((_, i) => frequencies[i] >= rarest));
-  const { texts: slots, featureOf } = examples.encoding;
+  const { raw: slots, featureOf } = examples.encoding;
   const tfIdf = tfIdfOf(embedding);
   const isBeyond = (text: string, column: number): boolean => {
     if (embedding.factors[featureOf[slots[column].column]] === 0) return false;

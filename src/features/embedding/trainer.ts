@@ -77,16 +77,16 @@ const BLOCK = 64;
 function spreadsOf(
   tokens: Tokens,
   { tokensOf }: BagWriter,
-  { features, texts }: Encoding,
+  { features, raw }: Encoding,
   besideText: boolean,
 ): Float32Array {
   const spreads = new Float32Array(tokenCount(tokens)).fill(1);
-  const others = features.length - texts.length;
+  const others = features.length - raw.length;
   const spread = (besideText ? 1 : 2) / Math.sqrt(others);
   spreads[BIAS] = Number(!besideText);
-  features.forEach(({ oneHot, text }, f) => {
-    if (text === undefined) {
-      tokensOf[f].forEach((token, i) => (spreads[token] = oneHot || i === 0 ? spread : 0));
+  features.forEach((slot, f) => {
+    if (slot.raw === undefined) {
+      tokensOf[f].forEach((token, i) => (spreads[token] = slot.oneHot || i === 0 ? spread : 0));
     }
   });
   return spreads;
@@ -149,11 +149,11 @@ export class Trainer {
     const tokens = await tokensOf(sample, factors, subProgress(call, 0, 0.5));
     const rows = await featureRowsOf(sample, call.signal);
     const bags = new BagWriter(tokens, encoding);
-    const cost = 8 * (sample.dimensions + tokens.centres.length) + costOfTexts(rows.texts);
+    const cost = 8 * (sample.dimensions + tokens.centres.length) + costOfTexts(rows.raw);
     await inBlocks(rows.count, cost, subProgress(call, 0.5, 1), (start, end) => {
       for (let row = start; row < end; row++) bags.write(rows, row);
     });
-    const texts = encoding.texts.filter(
+    const texts = encoding.raw.filter(
       ({ column }) => factors[encoding.featureOf[column]] > 0,
     ).length;
     const recipe = texts === 0 ? FOR_TABLES : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;

@@ -1,7 +1,7 @@
 /** Turns a picture into opaque, upright pixels. */
 import { imageMeta } from 'image-meta';
 import { pictureError } from './messages.js';
-import { arePixels, isPicture, tagOf, type Picture, type Pixels } from './picture.js';
+import { arePixels, isPicture, tagOf, type Picture, type Pixels } from './plugin.js';
 
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_PIXELS = 120_000_000;

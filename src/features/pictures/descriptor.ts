@@ -1,5 +1,5 @@
 /** The built-in descriptor: for each of 7 × 7 cells, a histogram of its gradients' directions, and its mean colour. */
-import type { Pixels } from './picture.js';
+import type { Pixels } from './plugin.js';
 import { resized } from './resize.js';
 
 /** Stored vectors go by this id, so any change to the numbers needs a new one. */

@@ -1,5 +1,5 @@
 /** Resizing with a triangle filter. It uses only exact operations, so every machine gets the same numbers. */
-import type { Pixels } from './picture.js';
+import type { Pixels } from './plugin.js';
 
 /** For each new pixel along one side: the first old pixel that it takes in, and the weights from there on. */
 function taps(from: number, to: number): { first: number; weights: number[] }[] {

@@ -1,5 +1,5 @@
 /** A thumbnail is the data URL of a 16-bit BMP, which needs no canvas to write and is the same on every machine. */
-import type { Pixels } from './picture.js';
+import type { Pixels } from './plugin.js';
 import { resized } from './resize.js';
 
 const MAX_SIDE = 56;

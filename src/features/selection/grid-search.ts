@@ -1,20 +1,18 @@
 /** A grid search for k and the scaling, on a sample. docs/accuracy.md describes the method. */
 import { subProgress, type CallOptions } from '../../base/call.js';
-import type { Examples } from '../../model/examples/examples.js';
-import { METRICS } from '../../search/metrics/metrics.js';
-import type { Scale } from '../../model/scaling/scalers.js';
-
-import type { InForce, Requested } from '../../model/options.js';
-
 import { lazy } from '../../base/lazy.js';
-import type { EmbeddingLearner } from './embedding-learner.js';
-import { TASKS } from '../../model/vote/tasks.js';
-import { learnerFor, SMALL_SAMPLE } from './learn-weights.js';
-import { keptByLearningOptions } from './kept.js';
-import { isLearned, type SelectedParameters } from './selection.js';
-import { Trial, type Outcome } from './trial.js';
+import { hasRawColumns, type Examples } from '../../model/examples/examples.js';
+import { isLearned, type SelectedParameters } from '../../model/in-force.js';
+import type { InForce, Requested } from '../../model/options.js';
+import type { Scale } from '../../model/scaling/scalers.js';
 import { searchSpaceOf } from '../../model/scaling/search-space.js';
+import { TASKS } from '../../model/vote/tasks.js';
+import { METRICS } from '../../search/metrics/metrics.js';
 import { spaceFor, transformRows } from '../../search/metrics/space.js';
+import type { EmbeddingLearner } from './embedding-learner.js';
+import { keptByLearningOptions } from './kept.js';
+import { learnerFor, SMALL_SAMPLE } from './learn-weights.js';
+import { Trial, type Outcome } from './trial.js';
 
 /** The values of k that `auto` and `tune` try. */
 export const K_GRID = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 61];
@@ -48,11 +46,11 @@ function ksToTry(sample: Examples, { task }: InForce): number[] {
 }
 
 export function scalesToTry(sample: Examples, { metric }: InForce): Scale[] {
-  const { texts, features } = sample.encoding;
-  if (METRICS[metric].domain || METRICS[metric].whitens || texts.length === features.length) {
+  const { raw, features } = sample.encoding;
+  if (METRICS[metric].domain || METRICS[metric].whitens || raw.length === features.length) {
     return ['none'];
   }
-  if (texts.length > 0) return ['none', 'minmax', 'standard'];
+  if (raw.length > 0) return ['none', 'minmax', 'standard'];
   if (sample.dimensions > MAX_LEARNED_COLUMNS) return ['none', 'standard'];
   // With rows enough, learning finds whatever a plain scaling would.
   return sample.size > SMALL_SAMPLE ? ['none', 'learned'] : ['none', 'standard', 'rank', 'learned'];
@@ -93,16 +91,13 @@ function bestScale(trial: Trial, [plain, ...others]: Candidate[]): Candidate {
 }
 
 /** Whether an embedding is worth its time on these examples. */
-export function mayEmbed(
-  { size, dimensions, fields }: Examples,
-  { metric }: Pick<InForce, 'metric'>,
-): boolean {
+export function mayEmbed(examples: Examples, { metric }: Pick<InForce, 'metric'>): boolean {
   const { domain, whitens } = METRICS[metric];
   return (
     !domain &&
     !whitens &&
-    size >= (fields.texts ? MIN_EMBEDDED.texts : MIN_EMBEDDED.rows) &&
-    dimensions <= MAX_EMBEDDED_COLUMNS
+    examples.size >= (hasRawColumns(examples) ? MIN_EMBEDDED.texts : MIN_EMBEDDED.rows) &&
+    examples.dimensions <= MAX_EMBEDDED_COLUMNS
   );
 }
 
@@ -133,15 +128,16 @@ export class GridSearch {
   async challenge(best: Candidate, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
     const { sample, options, queries } = trial;
-    const mendable = sample.fields.texts
+    const mendable = hasRawColumns(sample)
       ? trial.mean(best.losses) > 0
       : trial.mean(best.errors) * queries.length >= MIN_EMBEDDED.errors;
     if (!mendable || !mayEmbed(sample, options)) return best;
     const embedding = await this.#try('embedding', call);
-    const textbook = best.scale === 'none' && !sample.fields.texts && sample.dimensions <= BY_HAND;
+    const textbook =
+      best.scale === 'none' && !hasRawColumns(sample) && sample.dimensions <= BY_HAND;
     const needed = textbook ? clearLead(queries.length) : 0;
     const beats = (rival: Outcome): boolean => trial.lead(embedding.losses, rival.losses) > needed;
-    const handicapped = sample.fields.texts || sample.size <= SMALL_SAMPLE;
+    const handicapped = hasRawColumns(sample) || sample.size <= SMALL_SAMPLE;
     const wins = beats(best) || (handicapped && beats(await this.#inFolds(best, call.signal)));
     return wins ? embedding : best;
   }

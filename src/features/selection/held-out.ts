@@ -1,27 +1,26 @@
 /** A sample of the examples, each predicted under the k and the scaling in force by a model that has not seen it. */
 import { subProgress } from '../../base/call.js';
 import { spread } from '../../base/sampling.js';
+import { inBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
-import { encodeQueries } from '../../model/examples/encoding.js';
+import { encodeQueries, type FeatureRows } from '../../model/examples/encoding.js';
 import { Examples } from '../../model/examples/examples.js';
 import { pick } from '../../model/examples/records.js';
-import type { FeatureRows } from '../text/feature.js';
 import {
   featureRowsAt,
   trainingSetOf,
   type TrainingSet,
 } from '../../model/examples/training-set.js';
-import { Searcher } from '../../search/searcher.js';
-import type { NeighborBatch } from '../../search/types.js';
+import { isLearned } from '../../model/in-force.js';
+import { compareLabels, type Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
 import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
-import { selectModel } from './select-model.js';
-import { isLearned } from './selection.js';
-import type { LeftOut } from '../../model/vote/voters.js';
 import { factorsOf } from '../../model/scaling/space.js';
-import { compareLabels } from '../../model/label.js';
-import { rowsByGroup } from '../validation/groups.js';
+import type { LeftOut } from '../../model/vote/voters.js';
+import { Searcher } from '../../search/searcher.js';
+import type { NeighborBatch } from '../../search/types.js';
+import { selectModel } from './select-parameters.js';
 
 /** What is learned is learned again without each of this many parts. */
 const PARTS = 5;
@@ -49,7 +48,7 @@ export function fixedOptions({
   const weights = selection?.embedding?.factors ?? selection?.learned?.weight;
   if (!weights) return { ...fixed, scale: 'standard' };
   const { features } = examples.encoding;
-  const isMuted = (f: number): boolean => features[f].text !== undefined && weights[f] === 0;
+  const isMuted = (f: number): boolean => features[f].raw !== undefined && weights[f] === 0;
   if (!features.some((_, f) => isMuted(f))) return fixed;
   const factors = factorsOf(examples, options.featureWeights ?? {});
   return {
@@ -97,9 +96,7 @@ export async function forEachHeldOut(
   if (!isLearned(fixed.scale)) {
     return use(await leftOutInTurn(runWith(size - 1, run), limit, order));
   }
-  const groups = examples.fields.group
-    ? await rowsByGroup(run.model, undefined, signal)
-    : undefined;
+  const groups = examples.fields.group ? await rowsByGroup(examples, signal) : undefined;
   if (groups?.length === 1) return;
   const parts = Math.min(groups?.length ?? size, Math.max(PARTS, Math.floor(size / limit)));
   const partOf = new Uint32Array(examples.cells.count);
@@ -162,4 +159,25 @@ export async function searchHeldOut(
       receiveCost: 32 * width,
     },
   );
+}
+
+/** The group of the i-th example, which is in `row`. */
+export type GroupReader = (row: number, i: number) => Label;
+
+/** The rows of each group, with the groups in order of their values. By default they are those that the examples were added with, and one that has none is alone. */
+export async function rowsByGroup(
+  { cells, fields }: Examples,
+  signal?: AbortSignal,
+  read: GroupReader = (row) => fields.group![row] ?? fields.id[row],
+): Promise<number[][]> {
+  const rows = await cells.rows(signal);
+  const members = new Map<Label, number[]>();
+  await inBlocks(rows.length, 32, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const group = read(rows[i], i);
+      if (members.has(group)) members.get(group)!.push(rows[i]);
+      else members.set(group, [rows[i]]);
+    }
+  });
+  return [...members.keys()].sort(compareLabels).map((group) => members.get(group)!);
 }

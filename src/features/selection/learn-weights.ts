@@ -92,7 +92,7 @@ function learnedFrom(sample: Examples, { curves, start }: Folds, weights: Float6
   );
   const weight = roots.map((root) => root * Math.sqrt(root));
   // The weights see only numbers, so a text keeps the one that it began with.
-  sample.encoding.features.forEach(({ text }, f) => text === undefined || (weight[f] = start[f]));
+  sample.encoding.features.forEach(({ raw }, f) => raw === undefined || (weight[f] = start[f]));
   return { ...byFeature, weight };
 }
 

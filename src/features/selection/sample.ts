@@ -30,10 +30,10 @@ async function examplesAt(
   return Examples.numbered(await conform(records, usedSchema(examples), signal), signal);
 }
 
-/** The mean number of characters in an example's texts. */
-function meanLength({ fields: { texts } }: Examples, rows: Uint32Array): number {
-  return texts
-    ? rows.reduce((sum, row) => texts[row].reduce((own, text) => own + text.length, sum), 0) /
+/** The mean number of characters in an example's raw values. */
+function meanLength({ fields: { raw } }: Examples, rows: Uint32Array): number {
+  return raw
+    ? rows.reduce((sum, row) => raw[row].reduce((own, value) => own + value.length, sum), 0) /
         rows.length
     : 0;
 }

@@ -1,11 +1,15 @@
 /** The sections of a model file that hold what was learned from the labels. */
+import type { StepResult } from '../../model/basis.js';
 import type { Examples } from '../../model/examples/examples.js';
-import { HIDDEN, tokenCount, type Embedding } from '../embedding/embedding.js';
-import type { SelectedParameters } from './selection.js';
-import type { Curves } from '../../search/metrics/curves.js';
-import type { Learned } from '../../model/scaling/learned.js';
 import { arrayIn, damaged, type Arrays, type SectionArray } from '../../model/file/container.js';
-import type { HeldOutScores } from '../doubt/calibration.js';
+import { optionsFromJson, optionsToJson, type SavedSelection } from '../../model/file/header.js';
+import type { ModelSelection, SelectedParameters } from '../../model/in-force.js';
+import type { Model } from '../../model/model.js';
+import type { Learned } from '../../model/scaling/learned.js';
+import type { StepFile } from '../../model/seams.js';
+import type { Curves } from '../../search/metrics/curves.js';
+import { HIDDEN, tokenCount, type Embedding } from '../embedding/embedding.js';
+import { hasOutgrown } from './plugin.js';
 
 /** What is learned is in standard deviations or the like, so its values are far below this. */
 const MAX_LEARNED = 1e9;
@@ -13,10 +17,7 @@ const MAX_LEARNED = 1e9;
 const areModest = (values: Float32Array | Float64Array): boolean =>
   values.every((value) => Math.abs(value) <= MAX_LEARNED);
 
-export function learnedSections({
-  learned,
-  embedding,
-}: SelectedParameters): Record<string, SectionArray> {
+function learnedSections({ learned, embedding }: SelectedParameters): Record<string, SectionArray> {
   const parts = {
     learned: learned && {
       weight: learned.weight,
@@ -74,7 +75,7 @@ function readEmbedding(arrays: Arrays, { schema, encoding }: Examples): Embeddin
     factors: arrayIn(arrays, 'embedding.factors', [Float64Array], features).slice(),
     centres: real(
       'centres',
-      schema?.embedder ? encoding.texts.length * (schema.embedder.length + 1) : 0,
+      schema?.embedder ? encoding.raw.length * (schema.embedder.length + 1) : 0,
     ),
   };
   const [steps, head] = [real('steps', tokenCount(tokens)), real('head')];
@@ -89,25 +90,29 @@ function readEmbedding(arrays: Arrays, { schema, encoding }: Examples): Embeddin
   return { ...tokens, codes, steps, head };
 }
 
-export function readLearned(arrays: Arrays, examples: Examples): SelectedParameters {
+export const write: StepFile['write'] = async (model, _, signal) => {
+  const selection = model.selection!;
+  if (await hasOutgrown(model, selection, signal)) return undefined;
+  const { k, scale, scalingWouldHelp, cancelled, options } = selection;
+  const facts = { k, scale, scalingWouldHelp, cancelled, options: optionsToJson(options) };
+  return { facts, arrays: learnedSections(selection) };
+};
+
+export function read(
+  saved: SavedSelection,
+  arrays: Arrays,
+  { examples }: Model,
+): Omit<ModelSelection, keyof StepResult> {
+  const { k, scale, scalingWouldHelp, cancelled, options } = saved;
+  const learned = arrays['learned.weight'] && readWeights(arrays, examples.cells.dimensions);
+  const embedding = arrays['embedding.codes'] && readEmbedding(arrays, examples);
   return {
-    learned: arrays['learned.weight'] && readWeights(arrays, examples.cells.dimensions),
-    embedding: arrays['embedding.codes'] && readEmbedding(arrays, examples),
+    k,
+    scale,
+    scalingWouldHelp,
+    cancelled,
+    learned,
+    embedding,
+    options: optionsFromJson(options!),
   };
-}
-
-const HELD_OUT = ['errors', 'agreement', 'strangeness'] as const;
-
-export function calibrationSections(scores: HeldOutScores): Record<string, SectionArray> {
-  return Object.fromEntries(HELD_OUT.map((name) => [`calibration.${name}`, scores[name]]));
-}
-
-export function readCalibration(arrays: Arrays): HeldOutScores {
-  const length = arrays['calibration.errors']?.length;
-  const [errors, agreement, strangeness] = HELD_OUT.map((name) => {
-    const values = arrayIn(arrays, `calibration.${name}`, [Float64Array], length).slice();
-    if (!values.every((value) => value >= 0)) throw damaged('learned');
-    return values;
-  });
-  return { errors, agreement, strangeness };
 }

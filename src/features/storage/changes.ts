@@ -1,11 +1,19 @@
 /** Between edits and states, and the entries of a store that hold them. */
 import { hasCode } from '../../base/error.js';
 import { addition, classRemoval, removal } from '../../model/examples/edits.js';
+import { Examples } from '../../model/examples/examples.js';
+import {
+  FIELD_NAMES,
+  lastingFields,
+  storedName,
+  type FieldName,
+  type Fields,
+} from '../../model/examples/fields.js';
 import { prepareEdit } from '../../model/examples/prepare-edit.js';
-import { lastingFields } from '../../model/examples/fields.js';
+import { conform } from '../../model/examples/records.js';
 import { readModel, writeModel } from '../../model/file/model-file.js';
 import type { ModelEdit } from '../../model/model-edit.js';
-import { emptyModel } from '../../model/model.js';
+import { emptyModel, unfitted } from '../../model/model.js';
 import { savedOptions } from '../../model/options.js';
 import { stateOf, type State } from './provenance.js';
 import { prepareStateEdit } from './state-edit.js';
@@ -35,6 +43,21 @@ async function stateFrom({ bytes, withOptions, page }: Snapshot): Promise<State>
   };
 }
 
+function renamed(fields: Fields, rename: (name: string) => string): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, each]) => [rename(name), each]),
+  ) as unknown as Fields;
+}
+
+function editFrom(change: ModelEdit): ModelEdit {
+  if (change.type !== 'insert') return change;
+  const fields = renamed(
+    change.records.fields,
+    (stored) => FIELD_NAMES.find((name) => storedName(name) === stored) ?? stored,
+  );
+  return { ...change, records: { ...change.records, fields } };
+}
+
 export function changeFor(edit: ModelEdit): Change {
   if (edit.type !== 'insert') return edit;
   const { schema, cells, labels, fields } = edit.records;
@@ -43,14 +66,14 @@ export function changeFor(edit: ModelEdit): Change {
     schema,
     cells: { data, dimensions, count },
     labels,
-    fields: lastingFields(fields, count),
+    fields: renamed(lastingFields(fields, count), (name) => storedName(name as FieldName)),
   };
   return { type: 'insert', records, task: edit.task };
 }
 
-/** An edit of an earlier release leaves the means and the selection as they are, as it did then. */
+/** An edit of version 2 changed no column's type, which the encoded rows of later ones rely on, and left the selection standing. */
 async function applyV2(state: State, change: EditV2): Promise<State> {
-  const { examples, selection } = state.model;
+  const { examples } = state.model;
   try {
     const edit = await (change.type === 'add'
       ? addition(examples, change.rows, change.labels, {})
@@ -60,8 +83,15 @@ async function applyV2(state: State, change: EditV2): Promise<State> {
     if (edit.type === 'insert' && change.type === 'add') {
       edit.records.fields.payload = change.payloads;
     }
-    const model = { ...state.model, selection: examples.size > 0 ? selection : undefined };
-    return { ...state, model: { ...model, examples: (await prepareEdit(examples, edit))() } };
+    const { edits } = examples.lineage;
+    const model = examples.size > 0 ? state.model : unfitted(state.model);
+    const next = (await prepareEdit(examples, edit))();
+    const lineage = { ...next.lineage, edits };
+    const same = next.schema === examples.schema;
+    const edited = same
+      ? Object.assign(next, { lineage })
+      : await Examples.of(await conform(await next.all(), examples.schema), lineage);
+    return { ...state, model: { ...model, examples: edited } };
   } catch (error) {
     // A log may hold an edit that its writer went on to refuse. Every reader refuses it too.
     if (hasCode(error, 'unknownId', 'unknownClass', 'wrongDimensions', 'tooManyNumbers')) {
@@ -82,6 +112,6 @@ export async function applyChange(state: State, change: Change): Promise<State> 
     case 'removeClass':
       return applyV2(state, change);
     default:
-      return (await prepareStateEdit(state, change))();
+      return (await prepareStateEdit(state, editFrom(change)))();
   }
 }

@@ -16,6 +16,7 @@ import {
 import type { Store } from './store.js';
 import type { News, StoredLog } from './stored-log.js';
 
+const loadLog = lazy(() => import('./stored-log.js'));
 const loadEdits = lazy(() => import('./state-edit.js'));
 
 export interface EditorHost {
@@ -178,7 +179,7 @@ export class Editor {
   async #openLog(): Promise<StoredLog | undefined> {
     const { storage } = this.#state.provenance;
     if (!storage || this.#log) return this.#log;
-    const { StoredLog } = await import('./stored-log.js');
+    const { StoredLog } = await loadLog();
     return (this.#log = new StoredLog(await this.#host.openStore(storage.key)));
   }
 

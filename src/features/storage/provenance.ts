@@ -1,9 +1,8 @@
 /** Where an element's examples came from, and where they are kept. */
 import type { Label } from '../../model/label.js';
-
-import type { FittedTable } from '../../model/fit.js';
 import { emptyModel, type Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
+import type { FittedTable } from '../table/fit.js';
 import type { Choice } from './choice.js';
 import type { Head } from './store.js';
 

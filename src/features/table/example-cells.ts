@@ -1,13 +1,13 @@
 /** An example's cells by column name, whether they are features or not. */
-import { descriptorOf, lengthOf } from './columns/columns.js';
-
 import { rowAt } from '../../base/matrix.js';
+import { descriptorOf, lengthOf } from '../../model/examples/column-types.js';
+import type { RecordCells } from '../../model/examples/encoding.js';
+import type { Schema } from '../../model/examples/schema.js';
+import type { Model } from '../../model/model.js';
 import type { Cell } from './cells.js';
+import { parserOf } from './columns/columns.js';
 import { toCell } from './readers/records.js';
 import { nameKey, type TableRecord } from './table.js';
-import type { Model } from '../../model/model.js';
-import type { Schema } from '../../model/examples/schema.js';
-import type { RecordCells } from '../../model/examples/encoding.js';
 
 /** The columns that the model knows, less the label. One that is no feature is known only with its table, or if it is kept. */
 export function columnNames({ examples: { schema }, table }: Model): readonly string[] {
@@ -46,13 +46,13 @@ export function recordAt({ examples }: Model, row: number): TableRecord {
 
 export function recordIn(records: RecordCells & { schema?: Schema }, row: number): TableRecord {
   const cells = rowAt(records.cells, row);
-  let [at, text] = [0, 0];
+  let [at, position] = [0, 0];
   return Object.fromEntries(
     records.schema!.features.map((column) => {
       const cell = cells.slice(at, (at += lengthOf(column)));
-      const { show, hasText } = descriptorOf(column);
-      if (hasText) return [column.name, records.fields!.texts![row][text++] || null];
-      return [column.name, Number.isNaN(cell[0]) ? null : show!(column, cell)];
+      if (descriptorOf(column).raw)
+        return [column.name, records.fields!.raw![row][position++] || null];
+      return [column.name, Number.isNaN(cell[0]) ? null : parserOf(column)!.show!(column, cell)];
     }),
   );
 }

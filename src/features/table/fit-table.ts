@@ -3,13 +3,14 @@ import { subProgress, type CallOptions } from '../../base/call.js';
 import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../../base/check-options.js';
 import type { Warning } from '../../base/error.js';
 import { yieldIfDue } from '../../base/scheduling.js';
+import { isTextList, isWordsByColumn } from '../../model/examples/column-types.js';
 import type { Records } from '../../model/examples/records.js';
-import { isWordsByColumn, type Schema } from '../../model/examples/schema.js';
+import type { Schema } from '../../model/examples/schema.js';
 import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
 import type { Label } from '../../model/label.js';
-import { joinTexts } from '../text/feature.js';
-import { isTextList, type ColumnCells, type FitContext } from './columns/column-type.js';
-import { COLUMNS, descriptorOf, type ColumnSpec } from './columns/columns.js';
+import type { ColumnCells, FitContext } from './columns/column-type.js';
+import { joinColumns, joinRaw, parserOf, type FeatureKind } from './columns/columns.js';
+import { textParser } from './columns/text.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark } from './infer/decimal-marks.js';
@@ -23,7 +24,6 @@ import { numberIn } from './infer/quantities.js';
 import { exclusionOf, workingAfter } from './infer/roles.js';
 import { withoutSummaries } from './infer/summary-rows.js';
 import { guessType, type Guess } from './infer/types.js';
-import { joinColumns } from './join-columns.js';
 import { tableError, tableWarning, type Findings } from './messages.js';
 import { note, noteText, type Note } from './notes.js';
 import { placeAmong, withPlaces } from './places.js';
@@ -52,9 +52,6 @@ export interface FitTableOptions {
   /** Whether 01/02/2024 is the first of February. By default the column's other dates decide. */
   dayFirst?: boolean;
 }
-
-/** What a column was read as. `ordinal` is the steps of a scale, as one number. */
-export type FeatureKind = Exclude<ColumnSpec['type'], 'picture'>;
 
 export interface TableReport {
   label: string;
@@ -130,9 +127,9 @@ async function fitColumn(
   const source = { column, guess, declared: !!type, wanted };
   // Phrases may repeat, and still be too many for categories.
   return (
-    (await descriptorOf(typed).fit!(source, context)) ??
+    (await parserOf(typed)!.fit!(source, context)) ??
     (haveWords(guess.texts) && !areNames(column.name, guess.texts)
-      ? (await COLUMNS.text.fit!(source, context))!
+      ? (await textParser.fit!(source, context))!
       : note('freeText'))
   );
 }
@@ -277,7 +274,7 @@ export async function recordsOfTable(
     throw tableError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
   }
   for (const type of new Set(Array.from(features.values(), ({ spec }) => spec.type))) {
-    await descriptorOf({ type }).finishFit?.(
+    await parserOf({ type })!.finishFit?.(
       [...features].filter(([, { spec }]) => spec.type === type),
       context,
     );
@@ -331,7 +328,7 @@ export async function recordsOfTable(
   const fields = {
     ...(await readFieldColumns(table, schema, signal)),
     label: coded.codes,
-    texts: joinTexts(ordered.map(([, column]) => column)),
+    raw: joinRaw(ordered.map(([, column]) => column)),
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
   };
   const records = { schema, cells, labels: coded.labels, fields };

@@ -2,33 +2,24 @@
 import type { Warning } from '../../base/error.js';
 import type { Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { descriptorOf, lengthOf, rawTypeOf, valuesOf } from '../../model/examples/column-types.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Fields } from '../../model/examples/fields.js';
 import type { Schema } from '../../model/examples/schema.js';
-import { joinTexts } from '../text/feature.js';
+import type { Strictness } from '../../model/input/read-input.js';
 import type { ReadCells } from './columns/column-type.js';
-import { descriptorOf, lengthOf, valuesOf } from './columns/columns.js';
+import { joinColumns, joinRaw, parserOf } from './columns/columns.js';
 import { Missing } from './infer/missing.js';
 import { withDegrees } from './infer/places.js';
-import { joinColumns } from './join-columns.js';
 import { ABSENT, matchColumns } from './match-columns.js';
 import { tableError, tableWarning } from './messages.js';
 import { cellText, type Table, type TableRecord } from './table.js';
-
-/**
- * What to do about cells that the examples give no meaning to.
- * - `examples`: a new category is taken in, and a stray word among numbers is an error.
- * - `encoding`: a new category counts as missing, and a stray word is an error.
- * - `queries`: the same, and so is a column in which no value is known.
- * - `lenient`: all of them count as missing.
- */
-export type Strictness = 'examples' | 'encoding' | 'queries' | 'lenient';
 
 export interface TableCells {
   /** The examples' own, with any values that were taken in. */
   schema: Schema;
   cells: Matrix;
-  fields: Pick<Fields, 'texts'>;
+  fields: Pick<Fields, 'raw'>;
   /** Per feature column, its position in the table. */
   indexes: number[];
   warningsOf(row: number): Warning[];
@@ -44,23 +35,23 @@ async function readColumns(
   const { features, matchCase, missing } = examples.schema!;
   const context = { table, extend, matchCase, missing: new Missing(missing), signal };
   // A query's category that no example has any longer is as unknown as one that none ever had.
-  const inUse = extend || examples.lineage.legacyMeans ? [] : examples.cellCounts!.values;
+  const inUse = extend ? [] : examples.cellCounts!.values;
   const columns: ReadCells[] = [];
   let slot = 0;
   const later = features.map((spec, position) => {
     const length = lengthOf(spec);
     if (indexes[position] === ABSENT) {
-      const texts = descriptorOf(spec).hasText && new Array<string>(table.size).fill('');
-      const cells = new Float64Array(table.size * length).fill(texts ? NaN : 0);
-      columns[position] = { spec, cells, texts, unread: [] };
+      const raw = descriptorOf(spec).raw && new Array<string>(table.size).fill('');
+      const cells = new Float64Array(table.size * length).fill(raw ? NaN : 0);
+      columns[position] = { spec, cells, raw, unread: [] };
     }
     return { spec, position, index: indexes[position], known: inUse[(slot += length) - length] };
   });
   for (const type of new Set(features.map((spec) => spec.type))) {
     const batch = later.filter(({ spec, index }) => spec.type === type && index !== ABSENT);
-    (await descriptorOf({ type }).read(batch, context)).forEach(
-      (read, i) => (columns[batch[i].position] = read),
-    );
+    const parser = parserOf({ type });
+    if (!parser) throw (await rawTypeOf(examples.schema)!).refusal(features[0].name);
+    (await parser.read(batch, context)).forEach((read, i) => (columns[batch[i].position] = read));
   }
   return columns;
 }
@@ -88,7 +79,7 @@ export async function readCells(
 
   columns.forEach(({ spec, cells, unread }, c) => {
     if (unread.length === 0 || strictness === 'lenient') return;
-    const error = descriptorOf(spec).refuse?.(spec, table, unread[0], indexes[c]);
+    const error = parserOf(spec)!.refuse?.(spec, table, unread[0], indexes[c]);
     if (error) throw error;
     // Some rows of a table may well all be new, but a whole table is then spelt another way.
     if (
@@ -131,7 +122,7 @@ export async function readCells(
       ? { ...schema, features: columns.map(({ spec }, c) => ({ ...features[c], ...spec })) }
       : schema,
     cells: await joinColumns(columns, table.size, { signal }),
-    fields: { texts: joinTexts(columns) },
+    fields: { raw: joinRaw(columns) },
     indexes,
     warningsOf,
   };

@@ -1,9 +1,14 @@
-import type { NumberSpec } from './columns/number.js';
+import { MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
+import { isSampleWeight, type Fields, type JsonTexts } from '../../model/examples/fields.js';
 import type { Schema } from '../../model/examples/schema.js';
-import type { Table } from './table.js';
-import type { Fields } from '../../model/examples/fields.js';
-import { keptColumns } from '../../model/input/payloads.js';
-import { readWeightColumn } from '../../model/input/sample-weights.js';
+import { payloadTextsOf } from '../../model/input/payloads.js';
+import { readColumns } from './infer/columns.js';
+import { resolveDecimalMarks } from './infer/decimal-marks.js';
+import { Missing } from './infer/missing.js';
+import { guessType } from './infer/types.js';
+import { tableError } from './messages.js';
+import type { NumberSpec } from './plugin.js';
+import { cellText, type DecimalMark, type Table } from './table.js';
 
 /** The fields that the schema takes from columns, as far as this table has those. */
 export async function readFieldColumns(
@@ -20,4 +25,39 @@ export async function readFieldColumns(
         ? undefined
         : await readWeightColumn(table, weights, (decimal as NumberSpec)?.decimal, signal),
   };
+}
+
+/** A record of the named columns for each row of a table. Nothing if it has none of those. */
+export async function keptColumns(
+  table: Table,
+  names: readonly string[],
+  signal?: AbortSignal,
+): Promise<JsonTexts | undefined> {
+  const columns = names
+    .map((name) => [name, table.indexOf(name)] as const)
+    .filter(([, column]) => column >= 0);
+  const cellAt = (row: number, column: number): unknown => {
+    const cell = table.cell(row, column);
+    return typeof cell === 'string' ? cellText(cell) : Number.isFinite(cell) ? cell : null;
+  };
+  const recordAt = (row: number): unknown =>
+    Object.fromEntries(columns.map(([name, column]) => [name, cellAt(row, column)]));
+  return columns.length > 0 ? payloadTextsOf(table.size, recordAt, signal) : undefined;
+}
+
+/** Reads a column as a feature's numbers are read. `decimal` is the mark of the table's features. */
+export async function readWeightColumn(
+  table: Table,
+  index: number,
+  decimal?: DecimalMark,
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  const [column] = await readColumns(table, [index], new Missing(), { signal });
+  await column.readQuantities(guessType(column, false).unit, signal);
+  resolveDecimalMarks([column], [decimal]);
+  const row = column.values.findIndex((value) => !isSampleWeight(value));
+  if (row >= 0) {
+    throw tableError('invalidWeightCell', { ...table.cite(row, index), limit: MAX_SAMPLE_WEIGHT });
+  }
+  return column.values;
 }

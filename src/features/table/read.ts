@@ -7,6 +7,8 @@ import {
 } from '../../base/call.js';
 import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../../base/check-options.js';
 import { checkFileSize, MAX_TEXT_BYTES } from '../../base/limits.js';
+import { descriptorOf } from '../../model/examples/column-types.js';
+import type { Schema } from '../../model/examples/schema.js';
 import type { Cell } from './cells.js';
 import { tableError } from './messages.js';
 import { read as readDelimited } from './readers/delimited.js';
@@ -142,4 +144,10 @@ export async function asTable(
   wanted: Wanted = {},
 ): Promise<Table> {
   return source instanceof Table ? source : readTableFor(wanted, source, { signal });
+}
+
+export function wantedBy(schema?: Schema): Wanted {
+  const features = schema?.features ?? [];
+  const loneText = features.length === 1 && !!descriptorOf(features[0]).raw;
+  return { wanted: features.map(({ name }) => name), loneText };
 }

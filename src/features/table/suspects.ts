@@ -59,8 +59,8 @@ async function leaks(
   const classes = amounts ? 0 : new Set(targets).size;
   const allowed = chance * LEAK_ERRORS[amounts ? 'amounts' : 'classes'];
   const found: Warning[] = [];
-  for (const [j, { name, source, text }] of encoding.features.entries()) {
-    if (text !== undefined || source!.name !== name || chance < 10 || 4 * classes > rows.length) {
+  for (const [j, { name, source, raw }] of encoding.features.entries()) {
+    if (raw !== undefined || source!.name !== name || chance < 10 || 4 * classes > rows.length) {
       continue;
     }
     await yieldIfDue(signal);

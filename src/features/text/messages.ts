@@ -1,4 +1,5 @@
 import { errorMaker, ofKind, warningMaker } from '../../base/error.js';
+import { MAX_TEXT_LENGTH } from '../../base/limits.js';
 import {
   cite,
   counted,
@@ -26,6 +27,16 @@ const WARNINGS = {
 
 export const textError = errorMaker(ERRORS);
 export const textWarning = warningMaker(WARNINGS);
+
+export function tooLong(text: string, place: Omit<CellPlace, 'text'>): Error {
+  const { length } = text;
+  return textError('textTooLong', {
+    ...place,
+    text: text.slice(0, 100),
+    length,
+    limit: MAX_TEXT_LENGTH,
+  });
+}
 
 declare module '../../base/error.js' {
   interface ErrorTexts extends Readonly<typeof ERRORS> {}

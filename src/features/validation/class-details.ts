@@ -1,16 +1,10 @@
 import { inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Label } from '../../model/label.js';
-import type { Details, Tally } from '../../model/vote/task.js';
-import type { Reliability } from './evaluation.js';
+import type { ClassScores } from '../../model/vote/classification.js';
+import type { Details, Reliability } from './evaluation.js';
 import { validationError } from './messages.js';
 import { ProbabilityTally, type ProbabilityScores } from './probability-scores.js';
-
-export interface ClassScores {
-  accuracy: number;
-  /** The mean of the classes' recalls, in which a rare class counts as much as a common one. */
-  balancedAccuracy: number;
-}
 
 export interface Mistake {
   id: number;
@@ -38,27 +32,6 @@ const MAX_CONFUSED_CLASSES = 5000;
 
 function ratio(part: number, whole: number): number {
   return whole > 0 ? part / whole : 0;
-}
-
-export function classTally(): Tally<ClassScores> {
-  const classes = new Map<Label, { right: number; all: number }>();
-  return {
-    add(actual, predicted) {
-      let counts = classes.get(actual);
-      if (!counts) classes.set(actual, (counts = { right: 0, all: 0 }));
-      counts.all++;
-      if (predicted === actual) counts.right++;
-    },
-    scores() {
-      const counts = [...classes.values()];
-      const sum = (values: number[]): number =>
-        values.sort((a, b) => a - b).reduce((a, b) => a + b, 0);
-      return {
-        accuracy: sum(counts.map(({ right }) => right)) / sum(counts.map(({ all }) => all)),
-        balancedAccuracy: sum(counts.map(({ right, all }) => right / all)) / counts.length,
-      };
-    },
-  };
 }
 
 /** Collects which class is taken for which. */

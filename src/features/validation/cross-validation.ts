@@ -1,11 +1,12 @@
 /** The one way that options are scored: every example is predicted from others, which alone impute, scale, choose and learn. */
 import { subProgress } from '../../base/call.js';
-import type { Label } from '../../model/label.js';
 import { pick } from '../../model/examples/records.js';
-import { Searcher } from '../../search/searcher.js';
+import { isLearned, needsSelection, type ModelSelection } from '../../model/in-force.js';
+import type { Label } from '../../model/label.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
-import { isLearned, needsSelection, type ModelSelection } from '../selection/selection.js';
+import type { Observation } from '../../model/vote/voters.js';
+import { Searcher } from '../../search/searcher.js';
 import {
   foldOfRecords,
   leaveOneOut,
@@ -15,7 +16,6 @@ import {
   type Listener,
 } from './fold.js';
 import type { Split } from './folds.js';
-import type { Observation } from '../../model/vote/voters.js';
 
 /** A combination of options. One search serves all that differ only in how they vote. */
 export interface Candidate extends Omit<Entry, 'selection'> {

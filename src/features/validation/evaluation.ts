@@ -1,15 +1,17 @@
 import { CALL_RULES, subProgress } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
-
+import { needsSelection } from '../../model/in-force.js';
+import type { Label } from '../../model/label.js';
+import type { InForce } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import { needsSelection } from '../selection/selection.js';
 import type { Tally } from '../../model/vote/task.js';
 import { TASKS } from '../../model/vote/tasks.js';
+import type { Observation, Verdict } from '../../model/vote/voters.js';
+import { classDetails } from './class-details.js';
 import { crossValidate, optionsToScore, type Candidate } from './cross-validation.js';
 import { markCopies } from './duplicates.js';
 import { splitter, type EvaluateOptions, type Split } from './folds.js';
-import type { Label } from '../../model/label.js';
-import type { Verdict } from '../../model/vote/voters.js';
+import { regressionDetails } from './regression-details.js';
 
 /** What an evaluation says of its own score. */
 export interface Reliability {
@@ -59,7 +61,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const { examples } = model;
   const task = TASKS[options.task];
   checkExamples(model, { ...options, k: 0 });
-  const details = await task.details(examples, call.signal);
+  const details = await (task.numeric ? regressionDetails : classDetails)(examples, call.signal);
   const requested = optionsToScore(run);
   const k = requested.k === 'auto' ? 1 : requested.k;
   const split = await (await splitter(run, given))(requested);
@@ -115,4 +117,10 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     ...(split.ordered && { time: typeof given.time === 'string' ? given.time : true }),
     ...(await details.result(options)),
   };
+}
+
+/** Collects what an evaluation says beyond its scores. */
+export interface Details<Result> {
+  add(row: number, seen: Observation): void;
+  result(options: InForce): Result | Promise<Result>;
 }

@@ -1,23 +1,21 @@
 /** Scores combinations of options on one fold. */
 import { subProgress } from '../../base/call.js';
-import type { Label } from '../../model/label.js';
-import type { FeatureRows } from '../text/feature.js';
-
-import { encodeQueries } from '../../model/examples/encoding.js';
+import type { Assessor } from '../../model/answers.js';
+import { encodeQueries, type FeatureRows } from '../../model/examples/encoding.js';
 import { Examples, type Lineage } from '../../model/examples/examples.js';
 import type { Records } from '../../model/examples/records.js';
 import { trainingSetOf, type TrainingSet } from '../../model/examples/training-set.js';
-
+import { inForce, needsCalibration, type ModelSelection } from '../../model/in-force.js';
+import type { Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
 import type { InForce, Requested } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
-import { selectModel } from '../selection/select-model.js';
-import { inForce, type ModelSelection } from '../selection/selection.js';
 import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
-import type { Assessor } from '../doubt/assessor.js';
-import { loadDoubt, needsCalibration } from '../doubt/calibration.js';
 import type { Observation } from '../../model/vote/voters.js';
+import { ConformalAssessor } from '../doubt/assessor.js';
+import { calibrate } from '../doubt/calibrate.js';
+import { selectModel } from '../selection/select-parameters.js';
 
 /** A combination of options. */
 export interface Entry {
@@ -152,17 +150,17 @@ export async function scoreFold(
     listener.selected(entry, model.selection);
     if (model.selection) share = 0.8;
     const options = inForce(requested, model);
-    const doubt = needsCalibration(options) ? await loadDoubt() : undefined;
-    const calibration = await doubt?.calibrate({
+    const own = {
       model,
       options,
       requested,
       searcher: run.searcher,
       call: { signal: call.signal },
-    });
+    };
+    const calibration = needsCalibration(options) ? await calibrate(own) : undefined;
     const assessor: Entrant['assessor'] =
-      doubt &&
-      ((training, available) => new doubt.Assessor(training, options, calibration!, available));
+      calibration &&
+      ((training, available) => new ConformalAssessor(training, options, calibration, available));
     const key = JSON.stringify([
       options.metric,
       options.scale,

@@ -2,11 +2,12 @@
 import { inBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import type { Examples } from '../../model/examples/examples.js';
+import { needsSelection } from '../../model/in-force.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { needsSelection } from '../selection/selection.js';
-import { rowsByGroup, type Groups } from './groups.js';
+import { rowsByGroup } from '../selection/held-out.js';
+import { groupReader, type Groups } from './groups.js';
 import { validationError } from './messages.js';
 import { timeBlocks, timesOf, type Time } from './time.js';
 
@@ -116,7 +117,11 @@ export async function splitter(
   const members =
     groups === undefined && !examples.fields.group
       ? undefined
-      : await rowsByGroup(model, groups, call.signal);
+      : await rowsByGroup(
+          examples,
+          call.signal,
+          groups === undefined ? undefined : groupReader(model, groups),
+        );
   if (!members && folds !== undefined) checkFolds(folds, size);
 
   const foldsFor = (options: Pick<Requested, 'k' | 'scale'>): number | undefined => {

@@ -1,18 +1,15 @@
 /** The option `groups`, which names the examples that belong together. */
 import { knnError } from '../../base/error.js';
-import { inBlocks } from '../../base/scheduling.js';
 import { isList } from '../../model/input/read-rows.js';
-import { compareLabels, isLabel, type Label } from '../../model/label.js';
+import { isLabel, type Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
+import type { GroupReader } from '../selection/held-out.js';
 import { columnNames, otherCellAt } from '../table/example-cells.js';
 import { Missing } from '../table/infer/missing.js';
 import { cellText } from '../table/table.js';
 import { validationError } from './messages.js';
 
 export type Groups = string | ArrayLike<Label>;
-
-/** The group of the i-th example, which is in `row`. */
-type GroupReader = (row: number, i: number) => Label;
 
 function columnReader(model: Model, column: string): GroupReader {
   const { examples } = model;
@@ -25,8 +22,8 @@ function columnReader(model: Model, column: string): GroupReader {
   const missing = new Missing(examples.schema?.missing);
   const groupAt = (row: number): Label | undefined => {
     if (j >= 0) {
-      const { text } = encoding.features[j];
-      if (text !== undefined) return examples.fields.texts![row][text] || undefined;
+      const { raw } = encoding.features[j];
+      if (raw !== undefined) return examples.fields.raw![row][raw] || undefined;
       const cell = cells.data[row * cells.dimensions + j];
       return encoding.features[j].oneHot ? encoding.features[j].values![cell] : cell;
     }
@@ -43,10 +40,7 @@ function columnReader(model: Model, column: string): GroupReader {
   };
 }
 
-/** With no `groups`, those that the examples were added with. One that has none is alone. */
-function readerOf(model: Model, groups?: Groups): GroupReader {
-  const { fields } = model.examples;
-  if (groups === undefined) return (row) => fields.group![row] ?? fields.id[row];
+export function groupReader(model: Model, groups: Groups): GroupReader {
   if (typeof groups === 'string') return columnReader(model, groups);
   const invalid = (value: unknown): Error =>
     knnError('invalidOption', { name: 'groups', value, expected: 'groups' });
@@ -61,23 +55,4 @@ function readerOf(model: Model, groups?: Groups): GroupReader {
     if (!isLabel(groups[i])) throw invalid(groups[i]);
     return groups[i];
   };
-}
-
-/** The rows of each group, with the groups in order of their values. */
-export async function rowsByGroup(
-  model: Model,
-  groups: Groups | undefined,
-  signal?: AbortSignal,
-): Promise<number[][]> {
-  const read = readerOf(model, groups);
-  const rows = await model.examples.cells.rows(signal);
-  const members = new Map<Label, number[]>();
-  await inBlocks(rows.length, 32, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const group = read(rows[i], i);
-      if (members.has(group)) members.get(group)!.push(rows[i]);
-      else members.set(group, [rows[i]]);
-    }
-  });
-  return [...members.keys()].sort(compareLabels).map((group) => members.get(group)!);
 }

@@ -1,11 +1,11 @@
 /** Permutation importance, on held-out rows. */
 import { subProgress } from '../../base/call.js';
 import { rowAt } from '../../base/matrix.js';
+import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
-import type { FeatureRows } from '../text/feature.js';
 import { validationError } from './messages.js';
 
 export interface Importance {
@@ -21,7 +21,7 @@ const MAX_FEATURES = 4096;
 
 /** The rows `repeats` times over, each time with one feature's values moved on by another number of rows. They are in a random order already. */
 function shuffled(
-  { data: from, dimensions, count, texts, vectors }: FeatureRows,
+  { data: from, dimensions, count, raw, vectors }: FeatureRows,
   slots: FeatureSlot[],
   repeats: number,
 ): FeatureRows {
@@ -40,9 +40,9 @@ function shuffled(
   const mixed = <Part>(rows?: (Part[] | undefined)[]): Part[][] | undefined =>
     rows &&
     Array.from({ length: repeats * count }, (_, i) =>
-      rows[i % count]!.map((part, at) => (at === slots[0]?.text ? rows[donorOf(i)]![at] : part)),
+      rows[i % count]!.map((part, at) => (at === slots[0]?.raw ? rows[donorOf(i)]![at] : part)),
     );
-  return { data, dimensions, count: repeats * count, texts: mixed(texts), vectors: mixed(vectors) };
+  return { data, dimensions, count: repeats * count, raw: mixed(raw), vectors: mixed(vectors) };
 }
 
 /** Greatest first. A list of numbers is one feature. */

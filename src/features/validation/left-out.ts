@@ -1,12 +1,12 @@
 /** Finds a column that a table's reading left out, although the model would do clearly better with it. */
 import { hasCode, type Warning } from '../../base/error.js';
 import { spread } from '../../base/sampling.js';
-import { fitTable, type FittedTable } from '../../model/fit.js';
+import { inForce } from '../../model/in-force.js';
 import { TABLE_DEFAULTS, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { Searcher } from '../../search/searcher.js';
-import { inForce } from '../selection/selection.js';
 import { Trial } from '../selection/trial.js';
+import { fitTable, type FittedTable } from '../table/fit.js';
 import { seldomRepeat } from '../table/infer/phrases.js';
 import { cellText, type ColumnType, type Table } from '../table/table.js';
 import { crossValidate } from './cross-validation.js';

@@ -1,10 +1,10 @@
 /** A fold's predictions as plain data, so that they can be made on one thread and heard on another. */
-import type { Label } from '../../model/label.js';
 import { inBlocks } from '../../base/scheduling.js';
-import type { ModelSelection } from '../selection/selection.js';
+import type { ModelSelection } from '../../model/in-force.js';
+import type { Label } from '../../model/label.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { foldOfRecords, scoreFold, type FoldRecords, type FoldRun, type Listener } from './fold.js';
 import type { Observation } from '../../model/vote/voters.js';
+import { foldOfRecords, scoreFold, type FoldRecords, type FoldRun, type Listener } from './fold.js';
 
 /** All that a listener would hear of one entry. The arrays are by query, and then by k. */
 export interface Recording {

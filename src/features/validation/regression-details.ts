@@ -1,13 +1,7 @@
 import { inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
-import type { Details, Tally } from '../../model/vote/task.js';
-import type { Reliability } from './evaluation.js';
-
-export interface RegressionScores {
-  r2: number;
-  rmse: number;
-  mae: number;
-}
+import { Residuals, type RegressionScores } from '../../model/vote/regression.js';
+import type { Details, Reliability } from './evaluation.js';
 
 interface RegressionDetails {
   /** The RMSE of always predicting the mean label. */
@@ -17,45 +11,6 @@ interface RegressionDetails {
 }
 
 export interface RegressionEvaluation extends RegressionScores, RegressionDetails, Reliability {}
-
-/** How far predictions are off. In every score, a row with no voter counts as if the mean label had been predicted. */
-export class Residuals implements Tally<RegressionScores> {
-  /** Of the labels, by Welford's method. */
-  #count = 0;
-  #mean = 0;
-  #deviations = 0;
-  /** The sums of the answered rows' errors. */
-  #squares = 0;
-  #sizes = 0;
-  readonly #unanswered: number[] = [];
-
-  add(actual: number, predicted: number | null): void {
-    const delta = actual - this.#mean;
-    this.#mean += delta / ++this.#count;
-    this.#deviations += delta * (actual - this.#mean);
-    if (predicted === null) return void this.#unanswered.push(actual);
-    const error = predicted - actual;
-    this.#squares += error * error;
-    this.#sizes += Math.abs(error);
-  }
-
-  /** Where all labels are equal, R² is 1 or 0, as in scikit-learn. */
-  scores(): RegressionScores {
-    let [squares, sizes] = [this.#squares, this.#sizes];
-    for (const actual of this.#unanswered) {
-      squares += (actual - this.#mean) * (actual - this.#mean);
-      sizes += Math.abs(actual - this.#mean);
-    }
-    return {
-      r2:
-        this.#deviations > 0
-          ? 1 - squares / this.#deviations
-          : Number(squares === 0 && this.#unanswered.length === 0),
-      rmse: Math.sqrt(squares / this.#count),
-      mae: sizes / this.#count,
-    };
-  }
-}
 
 export async function regressionDetails(
   examples: Examples,

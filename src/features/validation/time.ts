@@ -51,7 +51,7 @@ export async function timesOf(
   }
   const { cells, encoding } = model.examples;
   const j = encoding.features.findIndex(({ name }) => name === time);
-  const { oneHot, values, text } = encoding.features[j] ?? {};
+  const { oneHot, values, raw } = encoding.features[j] ?? {};
   const columns = columnNames(model);
   if (j < 0 && !columns.includes(time) && (model.table?.indexOf(time) ?? -1) < 0) {
     throw validationError('unknownTime', { column: time, columns });
@@ -59,11 +59,7 @@ export async function timesOf(
   const cellAt = (row: number): unknown => {
     if (j < 0) return otherCellAt(model, row, time);
     const cell = cells.data[row * cells.dimensions + j];
-    return oneHot
-      ? values![cell]
-      : text === undefined
-        ? cell
-        : model.examples.fields.texts![row][text];
+    return oneHot ? values![cell] : raw === undefined ? cell : model.examples.fields.raw![row][raw];
   };
   return readTimes(model, Array.from(rows, cellAt), time, signal);
 }

@@ -2,16 +2,16 @@
 import { CALL_RULES } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
 import { knnError } from '../../base/error.js';
-import { METRICS } from '../../search/metrics/metrics.js';
-import type { ClassScores } from './class-details.js';
+import type { Examples } from '../../model/examples/examples.js';
 import { readOption, type InForce, type KnnOptions } from '../../model/options.js';
-import type { RegressionScores } from './regression-details.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import { K_GRID, mayEmbed } from '../selection/grid-search.js';
+import type { ClassScores } from '../../model/vote/classification.js';
+import type { RegressionScores } from '../../model/vote/regression.js';
 import { TASKS } from '../../model/vote/tasks.js';
+import { METRICS } from '../../search/metrics/metrics.js';
+import { K_GRID, mayEmbed } from '../selection/grid-search.js';
 import { crossValidate, type Candidate } from './cross-validation.js';
 import { splitter, type EvaluateOptions, type Split } from './folds.js';
-import type { Examples } from '../../model/examples/examples.js';
 
 const USUAL_GRID = {
   k: K_GRID,
@@ -22,9 +22,9 @@ const USUAL_GRID = {
 
 /** The scalings that are worth trying on a table. Those of numbers would all leave a text as it is. */
 export function tableScales(examples: Examples): InForce['scale'][] {
-  const { features, texts } = examples.encoding;
+  const { features, raw } = examples.encoding;
   return [
-    ...(texts.length < features.length
+    ...(raw.length < features.length
       ? ([...USUAL_GRID.scale, 'rank', 'learned'] as const)
       : (['none'] as const)),
     ...(mayEmbed(examples, { metric: 'euclidean' }) ? (['embedding'] as const) : []),

@@ -1,7 +1,7 @@
-import { nearestCode } from '../../features/table/columns/category.js';
-import { encodingOf, type Schema } from './schema.js';
 import type { Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { nearestCode } from './column-types.js';
+import { encodingOf, type Schema } from './schema.js';
 
 /** For each feature of a table: how many rows lack it, and how many have each of its values if it is coded. */
 export class CellCounts {

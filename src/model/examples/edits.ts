@@ -1,9 +1,10 @@
 /** Changes to some of the examples. Reading and preparing one changes nothing. */
 import { inBlocks } from '../../base/scheduling.js';
-import { readRecords, type Input, type ReadOptions } from '../input/read-input.js';
+import { readRecords, type ReadOptions } from '../input/read-input.js';
 import { checkLabel, readLabels, type Labels, type UNLABELLED } from '../input/read-labels.js';
 import { isLabel, type Label } from '../label.js';
 import { modelError } from '../messages.js';
+import type { Input } from '../seams.js';
 import { rowsOf, withIds, type Examples, type Ids } from './examples.js';
 import type { Records } from './records.js';
 

@@ -1,26 +1,28 @@
 /** Between records and rows of numbers: missing numbers are imputed, and categories are one-hot encoded. */
-import { encodingOf, isNumber, type Encoding, type Schema } from './schema.js';
 import { checkSize } from '../../base/limits.js';
 import { NUMBER_TYPES, typeOf, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { CellCounts } from './cell-counts.js';
+import { digestOf } from './column-types.js';
 import type { Examples } from './examples.js';
 import type { Fields, JsonTexts } from './fields.js';
 import { imputedValues } from './impute.js';
 import type { Records } from './records.js';
-import { cellOfText } from '../../features/table/columns/text.js';
-import type { FeatureRows } from '../../features/text/feature.js';
+import { encodingOf, isNumber, type Encoding, type Schema } from './schema.js';
+
+/** Encoded rows. A raw column holds 0, as its coordinates follow from its value, or are its vector. */
+export type FeatureRows = Matrix & Pick<Fields, 'raw' | 'vectors'>;
 
 type MixtureEntry = [feature: number, category: string, value: number];
 
 /** Cells, with any mixtures of categories. */
 export type RecordCells = Pick<Records, 'cells'> & {
-  fields?: Pick<Fields, 'mixture' | 'texts' | 'vectors'>;
+  fields?: Pick<Fields, 'mixture' | 'raw' | 'vectors'>;
 };
 
 /** Whether records with no gaps are their own encoding. */
-export function isPlain({ hasCategories, texts }: Encoding): boolean {
-  return !hasCategories && texts.length === 0;
+export function isPlain({ hasCategories, raw }: Encoding): boolean {
+  return !hasCategories && raw.length === 0;
 }
 
 /** The rows from `first` on. `imputed` is absent if none of them lacks a number. They may share the cells' array. */
@@ -44,8 +46,8 @@ export async function encodeCells(
     count * dimensions,
   );
   await inBlocks(count, dimensions, { signal }, (start, end) => {
-    features.forEach(({ column, oneHot, text }, j) => {
-      for (let row = start; text === undefined && row < end; row++) {
+    features.forEach(({ column, oneHot, raw }, j) => {
+      for (let row = start; raw === undefined && row < end; row++) {
         const cell = cells.data[(first + row) * features.length + j];
         if (!oneHot) {
           data[row * dimensions + column] = Number.isNaN(cell) ? (imputed?.[j] ?? 0) : cell;
@@ -91,8 +93,8 @@ export async function encodeQueries(
     0,
     signal,
   );
-  const { texts, vectors } = queries.fields ?? {};
-  return texts ? { ...rows, texts, vectors } : rows;
+  const { raw, vectors } = queries.fields ?? {};
+  return raw ? { ...rows, raw, vectors } : rows;
 }
 
 /** The cells that rows of numbers stand for. A block of zeros is a missing category. */
@@ -109,14 +111,14 @@ export async function decodeRows(
   await inBlocks(count, 4 * dimensions, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       const mixed: MixtureEntry[] = [];
-      features.forEach(({ column, width, oneHot, values, text }, j) => {
+      features.forEach(({ column, width, oneHot, values, raw }, j) => {
         const at = row * dimensions + column;
         const codes: number[] = [];
         for (let code = 0; oneHot && code < width; code++) {
           if (rows.data[at + code] !== 0) codes.push(code);
         }
         const single = codes.length === 1 && rows.data[at + codes[0]] === 1;
-        const own = text === undefined ? rows.data[at] : cellOfText(rows.texts![row][text]);
+        const own = raw === undefined ? rows.data[at] : digestOf(rows.raw![row][raw]);
         data[row * features.length + j] = !oneHot ? own : single ? codes[0] : NaN;
         for (const code of single ? [] : codes) {
           mixed.push([j, values![code], rows.data[at + code]]);
@@ -129,6 +131,6 @@ export async function decodeRows(
   });
   return {
     cells: { data, dimensions: features.length, count },
-    fields: { mixture, texts: rows.texts, vectors: rows.vectors },
+    fields: { mixture, raw: rows.raw, vectors: rows.vectors },
   };
 }

@@ -22,11 +22,6 @@ export interface Lineage {
   edits: number;
   /** Set once a label has been changed. */
   relabelled?: boolean;
-  /**
-   * Model files before version 3 fixed each feature's mean at the fit, and measured a missing category as
-   * zeros. While these means are here, the examples are encoded that way, and so answer as they were saved.
-   */
-  legacyMeans?: readonly number[];
 }
 
 /**
@@ -210,4 +205,9 @@ export async function rowsOf(
     }
   });
   return rows;
+}
+
+/** It goes by the schema, so that rows of numbers need no encoding. */
+export function hasRawColumns({ schema }: Pick<Records, 'schema'>): boolean {
+  return !!schema && encodingOf(schema).raw.length > 0;
 }

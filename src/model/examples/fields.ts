@@ -2,10 +2,9 @@
  * What is known of each example beside its cells. Selecting, adding, undo, the model file and the store
  * carry whatever is declared here, without naming it.
  */
-import { extended } from '../../search/corpus.js';
 import { MAX_MAGNITUDE, MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import type { TableRecord } from '../../features/table/table.js';
+import { extended } from '../../search/corpus.js';
 import { isLabel } from '../label.js';
 
 /** Per row, a JSON text if it has one. */
@@ -28,12 +27,12 @@ export interface Fields {
   mixture?: JsonTexts;
   /** What it was added with, such as a recording. Validation holds a group out together. */
   group?: JsonTexts;
-  /** One for each text column, or a picture's thumbnail. A missing one is empty. */
-  texts?: string[][];
+  /** One value for each raw column, which only the column's type can read. */
+  raw?: string[][];
   /** What the schema's embedder makes of each of those. A row may lack them until they are needed. */
   vectors?: (Float32Array[] | undefined)[];
   /** The cells of an added record that are no features, such as its name or its group. */
-  otherCells?: (TableRecord | undefined)[];
+  otherCells?: (Readonly<Record<string, unknown>> | undefined)[];
 }
 
 export type FieldName = keyof Fields;
@@ -45,6 +44,8 @@ export interface FieldDescriptor {
   absent?: number;
   /** Checks an entry from a saved file. */
   isValid?(entry: never): boolean;
+  /** Its name in a model file and in a store, where that is another. */
+  storedAs?: string;
   /** Set for one that is never saved or stored, as the user did not ask to keep it. */
   transient?: true;
 }
@@ -63,7 +64,7 @@ export const FIELDS: Record<FieldName, FieldDescriptor> = {
       entries.every(([, , value]) => typeof value === 'number' && Math.abs(value) <= MAX_MAGNITUDE),
   },
   group: { isValid: isLabel },
-  texts: {},
+  raw: { storedAs: 'texts' },
   vectors: {},
   otherCells: { transient: true },
 };
@@ -129,3 +130,11 @@ export function textLength(texts: JsonTexts | undefined, count: number): number 
   for (let row = 0; texts && row < count; row++) length += texts[row]?.length ?? 0;
   return length;
 }
+
+export const storedName = (name: FieldName): string => FIELDS[name].storedAs ?? name;
+
+/** Squares of float32 numbers up to this, summed over a vector, stay finite. */
+const MAX_VECTOR_VALUE = 1e15;
+
+export const isVectorValue = (value: unknown): boolean =>
+  typeof value === 'number' && Math.abs(value) <= MAX_VECTOR_VALUE;

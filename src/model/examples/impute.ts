@@ -37,14 +37,13 @@ export async function imputedValues(
   missing: ArrayLike<number>,
   signal?: AbortSignal,
 ): Promise<Float64Array> {
-  const { cells, encoding, lineage } = examples;
+  const { cells, encoding } = examples;
   if (!kept.has(examples)) kept.set(examples, []);
   const means = kept.get(examples)!;
   const values = new Float64Array(missing.length);
   for (let j = 0; j < missing.length; j++) {
     if (missing[j] === 0 || !isNumber(encoding.features[j])) continue;
-    values[j] =
-      lineage.legacyMeans?.[j] ?? (await (means[j] ??= new RunningMean()).of(cells, j, signal));
+    values[j] = await (means[j] ??= new RunningMean()).of(cells, j, signal);
   }
   return values;
 }

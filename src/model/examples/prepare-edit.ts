@@ -7,13 +7,14 @@ import { inBlocks } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
 import { modelError } from '../messages.js';
 import { CellCounts } from './cell-counts.js';
+import { loneTypeOf } from './column-types.js';
 import { idsOf, type Edit, type Labelling } from './edits.js';
 import { Examples, rowsOf, type Lineage } from './examples.js';
 import { appendFields, textLength } from './fields.js';
 import { countCodes } from './label-counts.js';
 import { merge, recodeLabels } from './merge.js';
 import { conform, pick, withUsedLabels, type Records } from './records.js';
-import { hasPictures, withFittingTypes, withValuesOf } from './schema.js';
+import { withFittingTypes, withValuesOf } from './schema.js';
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
 const MIN_COMPACTION = 256;
@@ -36,21 +37,12 @@ async function prepareInsert(
   const ids = records.fields.id!;
   const lineage = after(examples, count, { nextId: Math.max(examples.nextId, ids[count - 1] + 1) });
   const rebuild = async (): Promise<Commit> =>
-    replaceWith(
-      examples,
-      await merge(await examples.all(signal), records, signal),
-      lineage,
-      signal,
-    );
-  // Pictures bring their own schema, which names their embedder.
-  const begins =
-    examples.size === 0 && (!schema || hasPictures(records.schema) || hasPictures(schema));
-  if (begins) return replaceWith(examples, records, lineage, signal);
+    replaceWith(await merge(await examples.all(signal), records, signal), lineage, signal);
+  // A column that stands alone brings its own schema, which names its embedder.
+  const alone = loneTypeOf(schema) ?? loneTypeOf(records.schema);
+  if (examples.size === 0 && (!schema || alone)) return replaceWith(records, lineage, signal);
   // An undo may bring back what another tab's examples have since taken the place of.
-  if (
-    (hasPictures(schema) || hasPictures(records.schema)) &&
-    schema?.embedder?.id !== records.schema?.embedder?.id
-  ) {
+  if (alone && schema?.embedder?.id !== records.schema?.embedder?.id) {
     throw modelError('replacedElsewhere');
   }
   if (examples.size === 0 || ids[0] < examples.nextId) return rebuild();
@@ -100,7 +92,7 @@ async function prepareRemove(
       for (let i = start; i < end; i++) leaving[rows[i]] = 1;
     });
     const rest = await cells.rows(signal, (row) => !leaving[row]);
-    return replaceWith(examples, await pick(examples, rest, signal), lineage, signal);
+    return replaceWith(await pick(examples, rest, signal), lineage, signal);
   }
   return () => {
     cells.remove(rows);
@@ -140,7 +132,6 @@ async function prepareRelabel(
     fields: { ...all.fields, label },
   };
   return replaceWith(
-    examples,
     await withUsedLabels(records, signal),
     after(examples, ids.length, { relabelled: true }),
     signal,
@@ -152,15 +143,13 @@ function after({ lineage }: Examples, edits: number, more?: Partial<Lineage>): L
 }
 
 async function replaceWith(
-  before: Examples,
   records: Records,
   lineage: Lineage,
   signal?: AbortSignal,
 ): Promise<Commit> {
   let examples = await Examples.of(records, lineage, signal);
   const { schema, cellCounts } = examples;
-  const retypes = schema && (!lineage.legacyMeans || schema !== before.schema);
-  const fitting = retypes ? withFittingTypes(schema, cellCounts!.values) : schema;
+  const fitting = schema && (await withFittingTypes(schema, cellCounts!.values));
   if (fitting !== schema) {
     examples = await Examples.of(await conform(records, fitting, signal), lineage, signal);
   }

@@ -1,12 +1,10 @@
 /** Examples as the user gave them, as plain data. These functions change none of their arguments' rows. */
-import { nearestCode } from '../../features/table/columns/category.js';
-import { encodingOf, type FeatureSlot, type Schema } from './schema.js';
-
-import type { Label } from '../label.js';
-
 import { gather, NUMBER_TYPES, resized, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
+import type { Label } from '../label.js';
+import { nearestCode } from './column-types.js';
 import { pickFields, textLength, type Fields } from './fields.js';
+import { encodingOf, type FeatureSlot, type Schema } from './schema.js';
 
 export interface Records {
   /** Only records that came from a table have one. */
@@ -21,7 +19,7 @@ export interface Records {
 /** About how much memory they take. */
 export function bytesOf({ cells, fields }: Records): number {
   let bytes = cells.data.byteLength + 8 * cells.count + textLength(fields.payload, cells.count);
-  for (const texts of fields.texts ?? []) for (const text of texts) bytes += text.length;
+  for (const values of fields.raw ?? []) for (const value of values) bytes += value.length;
   for (const own of fields.vectors ?? []) {
     for (const vector of own ?? []) bytes += vector.byteLength;
   }
@@ -103,3 +101,6 @@ export async function conform(
   });
   return { ...records, schema, cells: { data, dimensions, count } };
 }
+
+/** Rows with raw values, some of which may have their vectors. */
+export type RawRows = Pick<Fields, 'raw' | 'vectors'> & { count: number; schema?: Schema };

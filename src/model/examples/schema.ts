@@ -1,19 +1,5 @@
 /** How a model's table was read. It is saved with the model, and applied to every later row. */
-import {
-  retyped,
-  withValues,
-  type CategorySpec,
-  type OrdinalSpec,
-} from '../../features/table/columns/category.js';
-import { isTextList } from '../../features/table/columns/column-type.js';
-import {
-  COLUMNS,
-  descriptorOf,
-  lengthOf,
-  valuesOf,
-  type ColumnSpec,
-} from '../../features/table/columns/columns.js';
-import type { Wanted } from '../../features/table/readers/reader.js';
+import { descriptorOf, lengthOf, valuesOf, type ColumnSpec } from './column-types.js';
 
 export type SchemaColumn = ColumnSpec & {
   name: string;
@@ -35,7 +21,7 @@ export interface Schema {
   keep?: string[];
   /** The column of sample weights. */
   sampleWeights?: string;
-  /** The embedder that made the vectors of the texts or pictures, and their length. */
+  /** The embedder that made the vectors of the raw values, and their length. */
   embedder?: { id: string; length: number };
   /** How many columns the table had, and which was the label, for later tables that have no header. */
   layout?: { width: number; label: number };
@@ -51,12 +37,12 @@ export interface FeatureSlot {
   /** The values that it is a code for, if it is one. */
   values?: readonly string[];
   oneHot?: boolean;
-  /** For a text, its position among a record's texts. */
-  text?: number;
+  /** For a raw column, its position among a record's raw values. */
+  raw?: number;
 }
 
-export function isNumber({ oneHot, text }: FeatureSlot): boolean {
-  return !oneHot && text === undefined;
+export function isNumber({ oneHot, raw }: FeatureSlot): boolean {
+  return !oneHot && raw === undefined;
 }
 
 /** Where the features of a record go in its encoded row. */
@@ -67,8 +53,8 @@ export interface Encoding {
   featureOf: Uint32Array;
   oneHot: boolean[];
   hasCategories: boolean;
-  /** The features that are texts. */
-  texts: FeatureSlot[];
+  /** The features whose values are no numbers. Each has one column, which holds 0. */
+  raw: FeatureSlot[];
 }
 
 function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encoding {
@@ -80,21 +66,21 @@ function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encodi
   const featureOf = new Uint32Array(dimensions);
   features.forEach(({ column, width }, f) => featureOf.fill(f, column, column + width));
   const oneHot = Array.from(featureOf, (f) => !!features[f].oneHot);
-  const texts = features.filter(({ text }) => text !== undefined);
-  return { features, dimensions, featureOf, oneHot, hasCategories: oneHot.includes(true), texts };
+  const raw = features.filter((slot) => slot.raw !== undefined);
+  return { features, dimensions, featureOf, oneHot, hasCategories: oneHot.includes(true), raw };
 }
 
 const encodings = new WeakMap<Schema, Encoding>();
 
 export function encodingOf(schema: Schema): Encoding {
   if (!encodings.has(schema)) {
-    let texts = 0;
+    let position = 0;
     const slots = schema.features.flatMap((source) => {
       const { name } = source;
-      const { length, oneHot, hasText } = descriptorOf(source);
+      const { length, codes, raw } = descriptorOf(source);
       return length
         ? Array.from({ length: length(source) }, (_, j) => ({ name: `${name}[${j}]`, source }))
-        : { name, source, values: valuesOf(source), oneHot, text: hasText && texts++ };
+        : { name, source, values: valuesOf(source), oneHot: codes?.oneHot, raw: raw && position++ };
     });
     encodings.set(schema, encodingOfSlots(slots));
   }
@@ -111,17 +97,18 @@ export function recordLength({ features }: Schema): number {
   return features.reduce((sum, column) => sum + lengthOf(column), 0);
 }
 
-type CodedSpec = CategorySpec | OrdinalSpec;
+const withValues = (spec: ColumnSpec, values: string[]): ColumnSpec =>
+  descriptorOf(spec).codes!.withValues(spec, values);
 
 /** The schema with each coded column changed. `slot` is its place in a record. It is the same object if none has changed. */
 function mapCoded(
   schema: Schema,
-  change: (spec: CodedSpec, slot: FeatureSlot, position: number) => CodedSpec,
+  change: (spec: ColumnSpec, slot: FeatureSlot, position: number) => ColumnSpec,
 ): Schema {
   const changed = new Map<SchemaColumn, SchemaColumn>();
   encodingOf(schema).features.forEach((slot, position) => {
     const source = slot.source!;
-    const spec = slot.values ? change(source as CodedSpec, slot, position) : source;
+    const spec = slot.values ? change(source, slot, position) : source;
     if (spec !== source) {
       changed.set(source, { ...spec, name: source.name, position: source.position });
     }
@@ -151,10 +138,12 @@ export function withValuesOf(schema: Schema, other: Schema): Schema {
 }
 
 /** With the types that a fit would give these values: low, medium and high are ordinal, but low and high are not. */
-export function withFittingTypes(schema: Schema, counts: ValueCounts): Schema {
+export async function withFittingTypes(schema: Schema, counts: ValueCounts): Promise<Schema> {
+  const coded = schema.features.find(valuesOf);
+  const types = coded && (await descriptorOf(coded).codes!.load());
   return mapCoded(schema, (spec, slot, position) => {
     const values = used(slot, counts[position]!);
-    return values.length > 0 ? retyped(spec, values) : spec;
+    return values.length > 0 ? types!.retyped(spec, values) : spec;
   });
 }
 
@@ -176,60 +165,4 @@ export function withoutUnusedNames(schema: Schema, counts: ValueCounts): Schema 
         )
       : spec,
   );
-}
-
-export function hasPictures(schema?: Schema): boolean {
-  return schema?.features[0].type === 'picture';
-}
-
-export const isCount = (value: unknown): boolean =>
-  Number.isSafeInteger(value) && (value as number) >= 0;
-
-/** Checks a schema from a saved file. It may throw, where a field is not even of the right kind. */
-export function isSchema({
-  label,
-  spellings = [],
-  features,
-  matchCase,
-  missing = [],
-  missingIn = {},
-  keep = [],
-  sampleWeights = '',
-  layout,
-  embedder,
-}: Schema): boolean {
-  const isColumn = (column: SchemaColumn): boolean =>
-    typeof column.name === 'string' &&
-    (!layout || (isCount(column.position) && column.position! < layout.width)) &&
-    Object.hasOwn(COLUMNS, column.type) &&
-    descriptorOf(column).isValid(column);
-  return (
-    isTextList([label, sampleWeights]) &&
-    spellings.every(([value, text]) => typeof value === 'number' && typeof text === 'string') &&
-    typeof matchCase === 'boolean' &&
-    isTextList(missing) &&
-    isWordsByColumn(missingIn) &&
-    isTextList(keep) &&
-    (!layout || (isCount(layout.width) && isCount(layout.label))) &&
-    (!embedder ||
-      (typeof embedder.id === 'string' && isCount(embedder.length) && embedder.length > 0)) &&
-    features.length > 0 &&
-    features.every(isColumn) &&
-    features.every(({ type }) => type !== 'picture' || (features.length === 1 && !!embedder))
-  );
-}
-
-export function isWordsByColumn(value: unknown): boolean {
-  return (
-    typeof value === 'object' &&
-    !!value &&
-    !Array.isArray(value) &&
-    Object.values(value).every(isTextList)
-  );
-}
-
-export function wantedBy(schema?: Schema): Wanted {
-  const features = schema?.features ?? [];
-  const loneText = features.length === 1 && descriptorOf(features[0]).hasText;
-  return { wanted: features.map(({ name }) => name), loneText };
 }

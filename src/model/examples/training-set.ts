@@ -1,10 +1,9 @@
 /** What a search reads of the examples. It is derived from their records, and catches up with edits when it is next asked for. */
-import { Corpus } from '../../search/corpus.js';
 import { gather, sameNumbers } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { encodeCells, isPlain, meansFor } from './encoding.js';
+import { Corpus } from '../../search/corpus.js';
+import { encodeCells, isPlain, meansFor, type FeatureRows } from './encoding.js';
 import type { Examples } from './examples.js';
-import type { FeatureRows } from '../../features/text/feature.js';
 
 /** How all rows with one vote key vote. */
 export interface Ballot {
@@ -88,12 +87,12 @@ export async function featureRowsOf(
   first = 0,
 ): Promise<FeatureRows> {
   const { data, dimensions, count } = (await trainingSetOf(examples, signal)).corpus;
-  const { texts, vectors } = examples.fields;
+  const { raw, vectors } = examples.fields;
   return {
     data: data.subarray(first * dimensions, count * dimensions),
     dimensions,
     count: count - first,
-    texts: texts?.slice(first, count),
+    raw: raw?.slice(first, count),
     vectors: vectors?.slice(first, count),
   };
 }
@@ -105,10 +104,10 @@ export async function featureRowsAt(
   signal?: AbortSignal,
 ): Promise<FeatureRows> {
   const { corpus } = await trainingSetOf(examples, signal);
-  const { texts, vectors } = examples.fields;
+  const { raw, vectors } = examples.fields;
   return {
     ...(await gather(corpus, rows.length, (i) => rows[i], signal)),
-    texts: texts && Array.from(rows, (row) => texts[row]),
+    raw: raw && Array.from(rows, (row) => raw[row]),
     vectors: vectors && Array.from(rows, (row) => vectors[row]),
   };
 }

@@ -4,7 +4,6 @@ import type { CallOptions } from '../../base/call.js';
 import { crcOf } from '../../base/checksum.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { isCount } from '../examples/schema.js';
 import { fileError, type Damage } from './messages.js';
 import { MAGIC } from './signature.js';
 
@@ -153,3 +152,6 @@ export async function readContainer(
   };
   return { version, header, arraysOf };
 }
+
+export const isCount = (value: unknown): boolean =>
+  Number.isSafeInteger(value) && (value as number) >= 0;

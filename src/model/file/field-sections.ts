@@ -1,24 +1,25 @@
 /** The sections of a model file that hold the per-row fields. */
-import { encodingOf, type Schema } from '../examples/schema.js';
+import { MAX_PAYLOAD } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { isVectorValue } from '../../features/embedder/embedder.js';
+import { rawTypeOf } from '../examples/column-types.js';
 import {
   FIELD_NAMES,
   FIELDS,
+  isVectorValue,
+  storedName,
   type FieldName,
   type Fields,
   type JsonTexts,
 } from '../examples/fields.js';
 import type { Records } from '../examples/records.js';
-import { areTexts } from '../../features/text/feature.js';
+import { encodingOf, type Schema } from '../examples/schema.js';
 import { arrayIn, damaged, type Container, type SectionArray } from './container.js';
 import type { Header } from './header.js';
 import { readLines, writeLines } from './json-lines.js';
-import { MAX_PAYLOAD } from '../../base/limits.js';
 
 const LASTING_FIELDS = FIELD_NAMES.filter((name) => !FIELDS[name].transient);
 
-const textColumns = (schema?: Schema): number => (schema ? encodingOf(schema).texts.length : 0);
+const rawColumns = (schema?: Schema): number => (schema ? encodingOf(schema).raw.length : 0);
 
 /** End to end, with NaN for a row that has none yet. */
 async function writeVectors(
@@ -26,7 +27,7 @@ async function writeVectors(
   signal?: AbortSignal,
 ): Promise<Float32Array> {
   const { length } = schema!.embedder!;
-  const width = textColumns(schema) * length;
+  const width = rawColumns(schema) * length;
   const data = new Float32Array(cells.count * width);
   await inBlocks(cells.count, width, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
@@ -42,7 +43,7 @@ async function readVectors(
   { header: { count, schema }, arrays }: Container<Header>,
   signal?: AbortSignal,
 ): Promise<Fields['vectors']> {
-  const [columns, length] = [textColumns(schema), schema?.embedder?.length ?? 0];
+  const [columns, length] = [rawColumns(schema), schema?.embedder?.length ?? 0];
   if (columns * length === 0) throw damaged('fields');
   const data = arrayIn(arrays, 'vectors', [Float32Array], count * columns * length);
   const vectors: Fields['vectors'] = [];
@@ -63,20 +64,20 @@ async function readVectors(
 export async function fieldSections(
   records: Records,
   signal?: AbortSignal,
-): Promise<Partial<Record<FieldName, SectionArray>>> {
+): Promise<Record<string, SectionArray>> {
   const {
     fields,
     cells: { count },
   } = records;
-  const sections: Partial<Record<FieldName, SectionArray>> = {};
+  const sections: Record<string, SectionArray> = {};
   for (const name of LASTING_FIELDS.filter((each) => fields[each])) {
     const entries = fields[name] as Uint32Array | JsonTexts;
     if (name === 'vectors') sections[name] = await writeVectors(records, signal);
     else if (!Array.isArray(entries)) sections[name] = entries.subarray(0, count);
     else {
       const lineAt = (row: number): string | undefined =>
-        name === 'texts' ? JSON.stringify(entries[row]) : entries[row];
-      sections[name] = await writeLines(lineAt, count, signal);
+        name === 'raw' ? JSON.stringify(entries[row]) : entries[row];
+      sections[storedName(name)] = await writeLines(lineAt, count, signal);
     }
   }
   return sections;
@@ -100,26 +101,30 @@ async function readField(
     }
     return array;
   }
-  return readLines(arrayIn(arrays, name, [Uint8Array]), count, signal, (line) => {
+  const owner = name === 'raw' ? await rawTypeOf(schema) : undefined;
+  const areValues = (entry: unknown): boolean =>
+    Array.isArray(entry) && entry.length === rawColumns(schema) && entry.every(owner!.isValue);
+  return readLines(arrayIn(arrays, storedName(name), [Uint8Array]), count, signal, (line) => {
     const entry: unknown = line && JSON.parse(line);
-    const valid =
-      name === 'texts'
-        ? areTexts(entry, textColumns(schema))
-        : !line || (line.length <= MAX_PAYLOAD && isValid(entry as never));
+    const valid = owner
+      ? areValues(entry)
+      : !line || (line.length <= MAX_PAYLOAD && isValid(entry as never));
     if (!valid) throw new RangeError();
-    return name === 'texts' ? entry : line || undefined;
+    return owner ? entry : line || undefined;
   });
 }
 
 export async function readFields(file: Container<Header>, signal?: AbortSignal): Promise<Fields> {
   const { count, labels, nextId, schema } = file.header;
-  const needed = ['id', 'label', count > 0 && textColumns(schema) > 0 && 'texts'];
+  const needed = ['id', 'label', count > 0 && rawColumns(schema) > 0 && 'raw'];
   const entries: Record<string, unknown> = {};
-  for (const name of LASTING_FIELDS.filter((each) => file.arrays[each] || needed.includes(each))) {
+  for (const name of LASTING_FIELDS.filter(
+    (each) => file.arrays[storedName(each)] || needed.includes(each),
+  )) {
     entries[name] = await readField(file, name, signal);
   }
   const fields = entries as unknown as Required<Fields>;
-  if (fields.texts && textColumns(schema) === 0) throw damaged('fields');
+  if (fields.raw && rawColumns(schema) === 0) throw damaged('fields');
   await inBlocks(count, 2, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       if (fields.id[row] >= (row + 1 < count ? fields.id[row + 1] : nextId)) throw damaged('ids');

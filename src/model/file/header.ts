@@ -1,27 +1,32 @@
 /** The header of a model file of the present version. */
-import { MAX_MAGNITUDE } from '../../base/limits.js';
-import type { SelectedParameters } from '../../features/selection/selection.js';
-import { COLUMNS } from '../../features/table/columns/columns.js';
 import { METRICS } from '../../search/metrics/metrics.js';
-import { FIELD_NAMES } from '../examples/fields.js';
-import { isCount, isSchema, recordLength, type Schema } from '../examples/schema.js';
+import { descriptorOf, isTextList, isWordsByColumn } from '../examples/column-types.js';
+import { FIELD_NAMES, storedName } from '../examples/fields.js';
+import { recordLength, type Schema, type SchemaColumn } from '../examples/schema.js';
+import type { SelectedParameters } from '../in-force.js';
 import { isLabel, type Label } from '../label.js';
-import { SAVED_OPTION_NAMES } from '../options.js';
+import type { FittedKey } from '../model.js';
+import { readOptions, SAVED_OPTION_NAMES, savedOptions, type SavedOptions } from '../options.js';
 import { SCALERS } from '../scaling/scalers.js';
+import { SEAMS } from '../seams.js';
 import { TASKS, type Purpose, type Task } from '../vote/tasks.js';
+import { isCount } from './container.js';
 import { fileError } from './messages.js';
 
-/** What was learned is in sections. */
-export interface SavedSelection extends Omit<SelectedParameters, 'learned'> {
+/** A fitted step's result, whose arrays are in sections. It was made on `size` examples, of which `changed` have changed since. */
+export interface SavedStep {
   task: Task;
-  /** The options that it was made for. A file before version 3 does not say. */
-  options?: Record<string, unknown>;
-  /** The number of examples that it was made on, and how many have changed since. */
   size: number;
   changed: number;
 }
 
-export interface Header {
+export interface SavedSelection
+  extends SavedStep, Pick<SelectedParameters, 'k' | 'scale' | 'scalingWouldHelp' | 'cancelled'> {
+  /** The options that it was made for. */
+  options?: Record<string, unknown>;
+}
+
+export interface Header extends Partial<Record<FittedKey, SavedStep>> {
   /** What a reader must know to give the model's answers. It may pass over any other field or section. */
   requires: string[];
   count: number;
@@ -33,23 +38,23 @@ export interface Header {
   schema?: Schema;
   task?: Purpose;
   selection?: SavedSelection;
-  /** What it holds is in sections. It was made on `size` examples, of which `changed` have changed since. */
-  calibration?: Pick<SavedSelection, 'task' | 'size' | 'changed'> & { key: string; lone?: true };
+
   relabelled?: boolean;
-  legacyMeans?: readonly number[];
 }
 
 /** A requirement is a kind and a name, such as `metric:cosine`. A new entry of any registry is thereby one. */
-const KNOWN = {
+const known = (): Record<Requirement, string[]> => ({
   task: [...Object.keys(TASKS), 'search'],
   metric: Object.keys(METRICS),
   scale: [...Object.keys(SCALERS), 'auto'],
-  column: Object.keys(COLUMNS),
-  field: FIELD_NAMES,
+  column: Object.keys(SEAMS.columnTypes),
+  field: FIELD_NAMES.map(storedName),
   option: SAVED_OPTION_NAMES,
-};
+});
 
-export function requirements(names: Record<keyof typeof KNOWN, (string | undefined)[]>): string[] {
+type Requirement = 'task' | 'metric' | 'scale' | 'column' | 'field' | 'option';
+
+export function requirements(names: Record<Requirement, (string | undefined)[]>): string[] {
   return [
     ...new Set(
       Object.entries(names).flatMap(([kind, list]) =>
@@ -62,16 +67,16 @@ export function requirements(names: Record<keyof typeof KNOWN, (string | undefin
 /** What this release does not know may have any shape, so it is named before the rest is checked. */
 export function checkRequirements(
   header: unknown,
-  known: readonly string[] = requirements(KNOWN),
+  names: readonly string[] = requirements(known()),
 ): void {
   const { requires } = Object(header) as Partial<Header>;
   const feature = Array.isArray(requires)
-    ? requires.find((name) => !known.includes(name))
+    ? requires.find((name) => !names.includes(name))
     : undefined;
   if (feature !== undefined) throw fileError('newerFeature', { feature });
 }
 
-function isSelection({
+function isStep({
   task,
   k = 1,
   scale = 'none',
@@ -89,30 +94,53 @@ function isSelection({
 }
 
 /** It may throw, where a field is not even of the right kind. */
-export function isHeader({
-  count,
-  dimensions,
-  nextId,
-  labels,
-  options,
-  schema,
-  task,
-  selection,
-  calibration,
-  legacyMeans,
-}: Header): boolean {
+export function isHeader(header: Header): boolean {
+  const { count, dimensions, nextId, labels, options, schema, task } = header;
   return (
     [count, dimensions, nextId].every(isCount) &&
     nextId < 2 ** 32 &&
     labels.every(isLabel) &&
     new Set(labels).size === labels.length &&
     options instanceof Object &&
-    KNOWN.task.includes(task ?? 'search') &&
-    (selection === undefined || isSelection(selection)) &&
-    (calibration === undefined || isSelection(calibration)) &&
-    (legacyMeans ?? []).every(
-      (mean) => typeof mean === 'number' && Math.abs(mean) <= MAX_MAGNITUDE,
+    known().task.includes(task ?? 'search') &&
+    SEAMS.steps.every(
+      ({ kept }) => !kept || header[kept.key] === undefined || isStep(header[kept.key]!),
     ) &&
     (schema === undefined || (isSchema(schema) && recordLength(schema) === dimensions))
   );
 }
+
+/** Checks a schema from a saved file. It may throw, where a field is not even of the right kind. */
+export function isSchema(schema: Schema): boolean {
+  const { label, features, matchCase, layout, embedder, sampleWeights = '' } = schema;
+  const { spellings = [], missing = [], missingIn = {}, keep = [] } = schema;
+  const isColumn = (column: SchemaColumn): boolean =>
+    typeof column.name === 'string' &&
+    (!layout || (isCount(column.position) && column.position! < layout.width)) &&
+    Object.hasOwn(SEAMS.columnTypes, column.type) &&
+    descriptorOf(column).isValid(column, schema);
+  return (
+    isTextList([label, sampleWeights]) &&
+    spellings.every(([value, text]) => typeof value === 'number' && typeof text === 'string') &&
+    typeof matchCase === 'boolean' &&
+    isTextList(missing) &&
+    isWordsByColumn(missingIn) &&
+    isTextList(keep) &&
+    (!layout || (isCount(layout.width) && isCount(layout.label))) &&
+    (!embedder ||
+      (typeof embedder.id === 'string' && isCount(embedder.length) && embedder.length > 0)) &&
+    features.length > 0 &&
+    features.every(isColumn)
+  );
+}
+
+function mapValues(options: object, change: (value: unknown) => unknown): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, change(value)]));
+}
+
+/** JSON has no infinity, which `p` and `maxDistance` may be. */
+export const optionsToJson = (options: SavedOptions): Record<string, unknown> =>
+  mapValues(options, (value) => (value === Infinity ? 'Infinity' : value));
+
+export const optionsFromJson = (json: object): SavedOptions =>
+  savedOptions(readOptions(mapValues(json, (value) => (value === 'Infinity' ? Infinity : value))));

@@ -1,19 +1,20 @@
 /** Brings a model file of version 1 or 2 to the present one. Those held encoded rows, from which this recovers the records. */
-import {
-  encodingOf,
-  isSchema,
-  recordLength,
-  type Schema,
-  type SchemaColumn,
-} from '../examples/schema.js';
 import { checkSize } from '../../base/limits.js';
 import { NUMBER_TYPES, resized, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { decodeRows } from '../examples/encoding.js';
 import { NO_ROW } from '../examples/fields.js';
+import { encodingOf, recordLength, type Schema, type SchemaColumn } from '../examples/schema.js';
+import { isLearned, needsSelection } from '../in-force.js';
 import { reindexed } from '../scaling/learned.js';
 import { arrayIn, damaged, type Arrays, type Container, type Section } from './container.js';
-import { checkRequirements, type Header, type SavedSelection } from './header.js';
+import {
+  checkRequirements,
+  isSchema,
+  optionsFromJson,
+  type Header,
+  type SavedSelection,
+} from './header.js';
 import { writeLines } from './json-lines.js';
 
 type OldColumn = SchemaColumn & { mean?: number; means?: number[] };
@@ -48,9 +49,8 @@ function fromVersion1({ type, encoding, ...header }: HeaderV1): HeaderV2 {
   };
 }
 
-/** The means move from the columns to `legacyMeans`. */
-function schemaFrom(old: HeaderV2['schema']): { schema?: Schema; legacyMeans: number[] } {
-  if (!old) return { legacyMeans: [] };
+/** A column held the mean that stood in for its missing numbers. That is now worked out from the examples. */
+function schemaFrom(old: NonNullable<HeaderV2['schema']>): Schema {
   const features = old.features.map((column) => {
     const { means } = column;
     const rest = Object.entries(column).filter(([key]) => key !== 'mean' && key !== 'means');
@@ -58,12 +58,7 @@ function schemaFrom(old: HeaderV2['schema']): { schema?: Schema; legacyMeans: nu
   });
   const schema = { ...old, features };
   if (!isSchema(schema)) throw damaged('header');
-  return {
-    schema,
-    legacyMeans: old.features.flatMap(
-      ({ type, mean, means }) => means ?? (type === 'category' ? 0 : mean!),
-    ),
-  };
+  return schema;
 }
 
 /** `gaps` has a bit at `id × dimensions + column` for each mean that stood in for a missing number. */
@@ -117,7 +112,7 @@ export async function migrate(
     version === 1 ? fromVersion1(parsed as HeaderV1) : (parsed as HeaderV2);
   const old = arraysOf(sections);
   const { count } = header;
-  const { schema, legacyMeans } = schemaFrom(header.schema);
+  const schema = header.schema && schemaFrom(header.schema);
   const dimensions = schema ? encodingOf(schema).dimensions : header.dimensions;
   const ids = arrayIn(old, 'ids', [Uint32Array], count);
   const rows = { data: arrayIn(old, 'rows', NUMBER_TYPES, count * dimensions), dimensions, count };
@@ -149,9 +144,29 @@ export async function migrate(
       ...header,
       dimensions: schema ? recordLength(schema) : dimensions,
       schema,
-      legacyMeans,
+
       selection,
     },
     arrays: arrays as Arrays,
+  };
+}
+
+/**
+ * A selection that began in version 2 does not say what options it was made for. They are taken to be the file's, with what it chose
+ * left open, as a store's file has only defaults. One that lacks what those need is dropped, to be made again.
+ */
+export function withBoundSelection(file: Container<Header>): Container<Header> {
+  const { header, arrays } = file;
+  const { selection, options: own } = header;
+  if (!selection || selection.options) return file;
+  const options = needsSelection(optionsFromJson(own)) ? own : { ...own, k: 'auto', scale: 'auto' };
+  const scale = options.scale === 'auto' ? selection.scale : options.scale;
+  const complete =
+    (options.k !== 'auto' || selection.k) &&
+    scale &&
+    (!isLearned(scale) || arrays['learned.weight'] || selection.cancelled);
+  return {
+    arrays,
+    header: { ...header, selection: complete ? { ...selection, options } : undefined },
   };
 }

@@ -1,27 +1,15 @@
 /** A model to and from the bytes of its file. A file's contents pass the same checks as a caller's input. */
-import { encodingOf, withoutUnusedNames } from '../examples/schema.js';
 import { subProgress, type CallOptions } from '../../base/call.js';
 import { NUMBER_TYPES } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { basisOf } from '../basis.js';
 import { Examples } from '../examples/examples.js';
-
-import { readRows } from '../input/read-rows.js';
 import type { Records } from '../examples/records.js';
-import type { Model } from '../model.js';
-import {
-  DEFAULTS,
-  readOptions,
-  SAVED_OPTION_NAMES,
-  savedOptions,
-  type SavedOptions,
-} from '../options.js';
-import {
-  basisOf,
-  isOutdated,
-  type Basis,
-  type ModelSelection,
-} from '../../features/selection/selection.js';
-
+import { encodingOf, withoutUnusedNames } from '../examples/schema.js';
+import { readRows } from '../input/read-rows.js';
+import type { Fitted, FittedKey, Model } from '../model.js';
+import { DEFAULTS, SAVED_OPTION_NAMES, type SavedOptions } from '../options.js';
+import { SEAMS } from '../seams.js';
 import {
   arrayIn,
   damaged,
@@ -31,50 +19,19 @@ import {
   type Container,
   type Section,
 } from './container.js';
+import { fieldSections, readFields } from './field-sections.js';
 import {
   checkRequirements,
   isHeader,
+  optionsFromJson,
+  optionsToJson,
   requirements,
   type Header,
-  type SavedSelection,
+  type SavedStep,
 } from './header.js';
-import { fieldSections, readFields } from './field-sections.js';
-import {
-  calibrationSections,
-  learnedSections,
-  readCalibration,
-  readLearned,
-} from '../../features/selection/sections.js';
-import { migrate } from './migrate.js';
+import { migrate, withBoundSelection } from './migrate.js';
 
-function mapValues(options: object, change: (value: unknown) => unknown): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, change(value)]));
-}
-
-/** JSON has no infinity, which `p` and `maxDistance` may be. */
-const optionsToJson = (options: SavedOptions): Record<string, unknown> =>
-  mapValues(options, (value) => (value === Infinity ? 'Infinity' : value));
-
-const optionsFromJson = (json: object): SavedOptions =>
-  savedOptions(readOptions(mapValues(json, (value) => (value === 'Infinity' ? Infinity : value))));
-
-function savedSelection(
-  { k, scale, scalingWouldHelp, cancelled, task, options, basis }: ModelSelection,
-  edits: number,
-): SavedSelection {
-  return {
-    task,
-    k,
-    scale,
-    scalingWouldHelp,
-    cancelled,
-    options: options && optionsToJson(options),
-    size: basis.size,
-    changed: edits - basis.edits,
-  };
-}
-
-/** It holds nothing of an example that was removed. A selection that is outdated is left out, as it would be made again. */
+/** It holds nothing of an example that was removed. A step that is outdated is left out, as it would be made again. */
 export async function writeModel(
   model: Model,
   options: SavedOptions,
@@ -85,37 +42,30 @@ export async function writeModel(
   const records = await examples.all(signal);
   const { cells, labels, fields } = records;
   const { count, dimensions } = cells;
-  const { nextId, edits, relabelled, legacyMeans } = examples.lineage;
-  const selection =
-    model.selection && count > 0 && !(await isOutdated(model, model.selection, signal))
-      ? model.selection
-      : undefined;
-  const made = model.calibration;
-  const calibration =
-    made &&
-    count > 0 &&
-    !made.cancelled &&
-    (!model.selection || made.selection === selection) &&
-    !(await isOutdated(model, made, signal))
-      ? made
-      : undefined;
-  const namesMatter = !examples.schema || legacyMeans || fields.mixture;
+  const { nextId, edits, relabelled } = examples.lineage;
+  const namesMatter = !examples.schema || fields.mixture;
   const schema = namesMatter
     ? examples.schema
     : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
 
   const sections = await fieldSections(records, signal);
-  const arrays = {
-    cells: cells.data.subarray(0, count * dimensions),
-    ...sections,
-    ...learnedSections(selection ?? {}),
-    ...(calibration && calibrationSections(calibration)),
-  };
+  const arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
+  const saved: Partial<Fitted> = {};
+  const steps: Partial<Record<FittedKey, SavedStep>> = {};
+  for (const { kept } of SEAMS.steps) {
+    const result = kept && count > 0 && model[kept.key];
+    const part = result && (await (await kept.file()).write(model, saved, signal));
+    if (!part) continue;
+    const { size, edits: before } = result.basis;
+    steps[kept.key] = { task: result.task, ...part.facts, size, changed: edits - before };
+    Object.assign(saved, { [kept.key]: result });
+    Object.assign(arrays, part.arrays);
+  }
   const header: Header = {
     requires: requirements({
       task: [task],
       metric: [options.metric],
-      scale: [options.scale, selection?.scale],
+      scale: [options.scale, saved.selection?.scale],
       column: schema?.features.map(({ type }) => type) ?? [],
       field: Object.keys(sections),
       option: SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
@@ -127,16 +77,8 @@ export async function writeModel(
     options: optionsToJson(options),
     schema,
     task,
-    selection: selection && savedSelection(selection, edits),
-    calibration: calibration && {
-      task: calibration.task,
-      key: calibration.key,
-      lone: calibration.lone,
-      size: calibration.basis.size,
-      changed: edits - calibration.basis.edits,
-    },
+    ...steps,
     relabelled,
-    legacyMeans,
   };
   return writeContainer(header, arrays, call);
 }
@@ -152,7 +94,7 @@ async function open(bytes: Uint8Array, call: CallOptions): Promise<Container<Hea
             arrays: arraysOf((header as { sections: Section[] }).sections),
           }
         : await migrate(version, header, arraysOf, call.signal);
-    if (isHeader(file.header)) return file;
+    if (isHeader(file.header)) return withBoundSelection(file);
   } catch (error) {
     // An uncoded error comes of a field that is of the wrong kind.
     if (call.signal?.aborted || 'code' in (error as Error)) throw error;
@@ -187,46 +129,22 @@ async function readRecords(file: Container<Header>, call: CallOptions): Promise<
 
 export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<Model> {
   const file = await open(bytes, subProgress(call, 0, 0.5));
-  const {
-    nextId,
-    task,
-    relabelled,
-    legacyMeans,
-    options,
-    selection: saved,
-    calibration: calibrated,
-  } = file.header;
-  const edits = Math.max(saved?.changed ?? 0, calibrated?.changed ?? 0);
+  const { header, arrays } = file;
+  const { nextId, task, relabelled, options } = header;
+  const steps = SEAMS.steps.flatMap(({ kept }) => (kept && header[kept.key] ? kept : []));
+  const edits = Math.max(0, ...steps.map(({ key }) => header[key]!.changed));
   const records = await readRecords(file, subProgress(call, 0.5, 1));
-  const examples = await Examples.of(
-    records,
-    { nextId, edits, relabelled, legacyMeans },
-    call.signal,
-  );
-  const model = { examples, task, options: optionsFromJson(options) };
-  if (examples.size === 0) return model;
-  const basisFor = async ({ task: own, size, changed }: SavedSelection): Promise<Basis> => ({
-    ...(await basisOf(model, own, call.signal)),
-    size,
-    edits: edits - changed,
-  });
-  const selection: ModelSelection | undefined = saved && {
-    k: saved.k,
-    scale: saved.scale,
-    scalingWouldHelp: saved.scalingWouldHelp,
-    cancelled: saved.cancelled,
-    ...readLearned(file.arrays, examples),
-    task: saved.task,
-    options: saved.options && optionsFromJson(saved.options),
-    basis: await basisFor(saved),
-  };
-  const calibration = calibrated && {
-    ...readCalibration(file.arrays),
-    lone: calibrated.lone,
-    key: String(calibrated.key),
-    selection,
-    task: calibrated.task,
-    basis: await basisFor(calibrated),
-  };
-  return { ...model, selection, calibration };
+  const examples = await Examples.of(records, { nextId, edits, relabelled }, call.signal);
+  let model: Model = { examples, task, options: optionsFromJson(options) };
+  for (const { key, file: load } of examples.size > 0 ? steps : []) {
+    const saved = header[key]!;
+    const own = (await load()).read(saved as never, arrays, model);
+    const basis = {
+      ...(await basisOf(model, saved.task, call.signal)),
+      size: saved.size,
+      edits: edits - saved.changed,
+    };
+    model = { ...model, [key]: { ...own, task: saved.task, basis } };
+  }
+  return model;
 }

@@ -1,6 +1,5 @@
 import type { CallOptions } from '../../base/call.js';
 import { checkFileSize, MAX_MODEL_BYTES } from '../../base/limits.js';
-import { boundTo } from '../../features/selection/selection.js';
 import { fitRows } from '../fit.js';
 import type { Model } from '../model.js';
 import { readOptions, savedOptions } from '../options.js';
@@ -44,5 +43,5 @@ export async function loadModel(
   if (purpose === 'auto' ? task === 'search' : task !== purpose) {
     throw fileError('wrongTask', { task });
   }
-  return { ...model, selection: model.selection && boundTo(model.selection, model.options!) };
+  return model;
 }

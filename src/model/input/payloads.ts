@@ -2,7 +2,6 @@
 import { knnError } from '../../base/error.js';
 import { checkPayloadTotal, MAX_PAYLOAD } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { cellText, type Table } from '../../features/table/table.js';
 import type { JsonTexts } from '../examples/fields.js';
 import { modelError } from '../messages.js';
 
@@ -41,7 +40,7 @@ function textOf(payload: unknown, row: number): string | undefined {
   return text;
 }
 
-async function textsOf(
+export async function payloadTextsOf(
   count: number,
   at: (row: number) => unknown,
   signal?: AbortSignal,
@@ -65,23 +64,5 @@ export function readPayloads(
   if (payloads.length !== rows) {
     throw modelError('wrongPayloadCount', { payloads: payloads.length, rows });
   }
-  return textsOf(rows, (row) => payloads[row], signal);
-}
-
-/** A record of the named columns for each row of a table. Nothing if it has none of those. */
-export async function keptColumns(
-  table: Table,
-  names: readonly string[],
-  signal?: AbortSignal,
-): Promise<JsonTexts | undefined> {
-  const columns = names
-    .map((name) => [name, table.indexOf(name)] as const)
-    .filter(([, column]) => column >= 0);
-  const cellAt = (row: number, column: number): unknown => {
-    const cell = table.cell(row, column);
-    return typeof cell === 'string' ? cellText(cell) : Number.isFinite(cell) ? cell : null;
-  };
-  const recordAt = (row: number): unknown =>
-    Object.fromEntries(columns.map(([name, column]) => [name, cellAt(row, column)]));
-  return columns.length > 0 ? textsOf(table.size, recordAt, signal) : undefined;
+  return payloadTextsOf(rows, (row) => payloads[row], signal);
 }

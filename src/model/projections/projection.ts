@@ -1,19 +1,19 @@
 /**
- * A projection is a transform that is too costly to repeat in a search: it mixes features, or reads texts.
+ * A projection is a transform that is too costly to repeat in a search: it mixes features, or encodes raw values.
  * So each example is projected once, and the search runs on those points.
  */
 import type { CallOptions } from '../../base/call.js';
-import { Corpus } from '../../search/corpus.js';
+import type { Warning } from '../../base/error.js';
 import type { Matrix } from '../../base/matrix.js';
-import type { FeatureRows } from '../../features/text/feature.js';
-import { featureRowsOf, trainingSetOf } from '../examples/training-set.js';
+import { Corpus } from '../../search/corpus.js';
+import type { FeatureRows } from '../examples/encoding.js';
 import type { Examples } from '../examples/examples.js';
-import type { TfIdf } from '../../features/text/tf-idf.js';
+import { featureRowsOf, trainingSetOf } from '../examples/training-set.js';
 
 export interface Projection {
   width: number;
-  /** Per text column, how it weighs the terms, if it reads them. */
-  readers: (TfIdf | undefined)[];
+  /** What is doubtful about a query's raw values, where it reads those. */
+  warningsOf(values: string[]): Warning[];
   /** The points of the rows. A row's point does not depend on the other rows. */
   project(rows: FeatureRows, asQueries: boolean, call: CallOptions): Promise<Matrix>;
 }

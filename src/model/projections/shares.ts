@@ -1,7 +1,7 @@
 /** Each feature's share of a distance, where the coordinates are not the features. */
-import type { Encoding } from '../examples/schema.js';
 import { rowAt, sameNumbers } from '../../base/matrix.js';
-import type { FeatureRows } from '../../features/text/feature.js';
+import type { FeatureRows } from '../examples/encoding.js';
+import type { Encoding } from '../examples/schema.js';
 import type { Projection } from './projection.js';
 
 /** `own`, and then `own` with each of the listed features taken from `other` in turn. Both are one row. */
@@ -18,17 +18,17 @@ function swapped(
   const mixed = <Part>(ours?: Part[], theirs?: Part[]): Part[][] | undefined =>
     ours && [
       ours,
-      ...listed.map((f) => ours.map((part, i) => (i === features[f].text ? theirs![i] : part))),
+      ...listed.map((f) => ours.map((part, i) => (i === features[f].raw ? theirs![i] : part))),
     ];
   listed.forEach((f, i) => {
     const { column, width } = features[f];
     data.set(other.data.subarray(column, column + width), (i + 1) * dimensions + column);
   });
-  const [texts, vectors] = [
-    mixed(own.texts?.[0], other.texts?.[0]),
+  const [raw, vectors] = [
+    mixed(own.raw?.[0], other.raw?.[0]),
     mixed(own.vectors?.[0], other.vectors?.[0]),
   ];
-  return { data, dimensions, count, texts, vectors };
+  return { data, dimensions, count, raw, vectors };
 }
 
 /**
@@ -43,14 +43,12 @@ export async function projectedShares(
   example: FeatureRows,
   signal?: AbortSignal,
 ): Promise<Float64Array> {
-  const listed = encoding.features.flatMap(({ column, width, text }, f) => {
+  const listed = encoding.features.flatMap(({ column, width, raw }, f) => {
     const [ours, theirs] = [query, example].map(({ data }) =>
       data.subarray(column, column + width),
     );
     const same =
-      text === undefined
-        ? sameNumbers(ours, theirs)
-        : query.texts![0][text] === example.texts![0][text];
+      raw === undefined ? sameNumbers(ours, theirs) : query.raw![0][raw] === example.raw![0][raw];
     return same ? [] : f;
   });
   const sides = [

@@ -69,7 +69,7 @@ export async function checkDomain(
       metric,
       dimensions: examples.dimensions,
       column,
-      category: values?.[0] ?? examples.fields.texts?.[0][0],
+      category: values?.[0] ?? examples.fields.raw?.[0][0],
     });
   }
   const { corpus } = await trainingSetOf(examples, signal);

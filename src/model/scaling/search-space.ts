@@ -1,19 +1,21 @@
 /** Where a model's search runs: on its features, or on their projection. */
-import type { Corpus } from '../../search/corpus.js';
 import { lazy } from '../../base/lazy.js';
 import type { Matrix } from '../../base/matrix.js';
-import type { FeatureRows } from '../../features/text/feature.js';
-import { trainingSetOf } from '../examples/training-set.js';
-import { METRICS } from '../../search/metrics/metrics.js';
-import { spaceFor, transformRow, type Space } from '../../search/metrics/space.js';
-import type { Projection } from '../projections/projection.js';
-import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
+import type { Corpus } from '../../search/corpus.js';
 import { distanceIn } from '../../search/metrics/distance.js';
-import type { LeftOut } from '../vote/voters.js';
-import type { Encoding } from '../examples/schema.js';
+import { METRICS } from '../../search/metrics/metrics.js';
 import { distanceShares } from '../../search/metrics/shares.js';
+import { spaceFor, transformRow, type Space } from '../../search/metrics/space.js';
+import type { FeatureRows } from '../examples/encoding.js';
+import { hasRawColumns } from '../examples/examples.js';
+import type { Encoding } from '../examples/schema.js';
+import { trainingSetOf } from '../examples/training-set.js';
+import type { Projection } from '../projections/projection.js';
+import { SEAMS } from '../seams.js';
+import type { LeftOut } from '../vote/voters.js';
+import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
 
-export const loadProjections = lazy(() => import('../projections/projections.js'));
+const loadProjections = lazy(() => import('../projections/projections.js'));
 
 export interface SearchSpace {
   corpus: Corpus;
@@ -23,14 +25,11 @@ export interface SearchSpace {
   projection?: Projection;
 }
 
-export function isProjected(
-  { examples, selection }: SpaceBasis,
-  { metric, scale }: SpaceOptions,
-): boolean {
+export function isProjected(model: SpaceBasis, options: SpaceOptions): boolean {
   return (
-    !!examples.fields.texts ||
-    !!METRICS[metric].whitens ||
-    (scale === 'embedding' && !!selection?.embedding)
+    hasRawColumns(model.examples) ||
+    !!METRICS[options.metric].whitens ||
+    !!SEAMS.learnedMap?.factorsOf(model, options)
   );
 }
 

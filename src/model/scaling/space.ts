@@ -3,12 +3,12 @@ import { knnError } from '../../base/error.js';
 import { MAX_MAGNITUDE } from '../../base/limits.js';
 import type { Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
-import type { SelectedParameters } from '../../features/selection/selection.js';
 import { orderOf, spaceFor, type Space } from '../../search/metrics/space.js';
 import { identity, type Transform } from '../../search/metrics/transform.js';
 import type { Examples } from '../examples/examples.js';
 import { encodingOf, withUsedCategories } from '../examples/schema.js';
 import { trainingSetOf } from '../examples/training-set.js';
+import type { SelectedParameters } from '../in-force.js';
 import { modelError } from '../messages.js';
 import type { InForce } from '../options.js';
 import { checkDomain } from './domain.js';
@@ -59,17 +59,14 @@ export async function scalerInput(
   { examples, selection }: SpaceBasis,
   signal?: AbortSignal,
 ): Promise<ScalerInput> {
-  const { schema, cellCounts, encoding, lineage } = examples;
+  const { schema, cellCounts, encoding } = examples;
   return {
     corpus: (await trainingSetOf(examples, signal)).corpus,
     oneHot: encoding.oneHot,
     featureOf: encoding.featureOf,
     get usedWidth() {
-      return (
-        schema && !lineage.legacyMeans
-          ? encodingOf(withUsedCategories(schema, cellCounts!.values))
-          : encoding
-      ).dimensions;
+      return (schema ? encodingOf(withUsedCategories(schema, cellCounts!.values)) : encoding)
+        .dimensions;
     },
     learned: selection?.learned,
     signal,
@@ -82,8 +79,7 @@ export function withFactors(
   { metric, p, featureWeights }: SpaceOptions,
   scaling?: Transform,
 ): Transform | undefined {
-  const categories =
-    examples.schema && !examples.lineage.legacyMeans && examples.encoding.hasCategories;
+  const categories = examples.schema && examples.encoding.hasCategories;
   if (!featureWeights && !categories) return scaling;
   const { features, featureOf, dimensions } = examples.encoding;
   const transform = { ...(scaling ?? identity(dimensions)) };

@@ -1,20 +1,14 @@
 /** What a task says about itself. Nothing in the search, selection or validation goes by a task's name. */
-import type { Label } from '../label.js';
 import type { Examples } from '../examples/examples.js';
 import type { TrainingSet } from '../examples/training-set.js';
+import type { Label } from '../label.js';
 import type { InForce } from '../options.js';
-import type { Observation, Voters, VotingOptions } from './voters.js';
+import type { Voters, VotingOptions } from './voters.js';
 
 /** Adds up predictions. `null` stands for a row that had no voter. */
 export interface Tally<Scores> {
   add(actual: Label, predicted: Label | null): void;
   scores(): Scores;
-}
-
-/** Collects what an evaluation says beyond its scores. */
-export interface Details<Result> {
-  add(row: number, seen: Observation): void;
-  result(options: InForce): Result | Promise<Result>;
 }
 
 /** How wrong each example's prediction is. The arrays are by row, of examples with none removed. */
@@ -34,7 +28,7 @@ export interface Loss {
   score(meanError: number, meanBaseline: number): number;
 }
 
-export interface TaskDescriptor<Scores = Record<string, number>, More = object> {
+export interface TaskDescriptor<Scores = Record<string, number>> {
   /** Whether the labels are amounts, and so must be numbers. */
   numeric: boolean;
   classesOf(examples: Examples): readonly Label[];
@@ -46,7 +40,7 @@ export interface TaskDescriptor<Scores = Record<string, number>, More = object> 
   /** The options of `tune` that only this task has. */
   tuneOptions: readonly string[];
   tally(): Tally<Scores>;
-  details(examples: Examples, signal?: AbortSignal): Promise<Details<More>>;
+
   loss(examples: Examples, options: InForce): Loss;
   /** Whether `auto` should try this k on these examples. */
   worthTrying?(k: number, examples: Examples): boolean;

@@ -1,18 +1,17 @@
 /** Classifies a file of rows, and teaches the model the user's corrections to them. */
 import type { TemplateResult } from 'lit';
-import { wantedBy } from '../../../model/examples/schema.js';
 import { subProgress } from '../../../base/call.js';
-import type { Label } from '../../../model/label.js';
+import { recordIn } from '../../../features/table/example-cells.js';
 import { matchColumns } from '../../../features/table/match-columns.js';
 import { readCells } from '../../../features/table/read-cells.js';
-import { recordIn } from '../../../features/table/example-cells.js';
-import type { ControlStrings } from '../../../locales/en/controls.js';
-import type { ElementSession } from '../../state/element-session.js';
-import { readTableFor } from '../../../features/table/read.js';
+import { readTableFor, wantedBy } from '../../../features/table/read.js';
 import type { Table, TableRecord } from '../../../features/table/table.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { Label } from '../../../model/label.js';
 import type { FeatureHost } from '../../host.js';
 import { ignoreFailure } from '../../ignore-failure.js';
 import type { Scene } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { batchPanel, type Batch, type BatchInput } from './batch-panel.js';
 import { saveAs } from './files.js';
 import { PanelTask } from './panel-task.js';

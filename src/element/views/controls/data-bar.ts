@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../../base/error.js';
-import type { FittedTable } from '../../../model/fit.js';
+import type { FittedTable } from '../../../features/table/fit.js';
 import type { ColumnType, Table } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';

@@ -1,5 +1,6 @@
 /** The file of a table's rows with their predictions. */
 import type { Cell } from '../../../features/table/cells.js';
+import type { FittedTable } from '../../../features/table/fit.js';
 import { ABSENT, matchColumns } from '../../../features/table/match-columns.js';
 import { nameKey, type Table } from '../../../features/table/table.js';
 import {
@@ -12,7 +13,6 @@ import {
 import { typedNumeral } from '../../../features/table/writers/typed-numeral.js';
 import type { Worksheet, WrittenCell } from '../../../features/table/writers/worksheet.js';
 import type { Strings } from '../../../locales/en/element.js';
-import type { FittedTable } from '../../../model/fit.js';
 import type { Label } from '../../../model/label.js';
 import type { Run } from '../../../model/run.js';
 import type { Verdict } from '../../../model/vote/voters.js';

@@ -1,14 +1,14 @@
 import { hasCode } from '../../../base/error.js';
-import { attemptBehind, fitTable, type FittedTable } from '../../../model/fit.js';
 import { adapted, isVersionOf, type Choice } from '../../../features/storage/choice.js';
-import type { ElementSession } from '../../state/element-session.js';
-import { readFile } from '../../state/data-source.js';
 import { hasOwnExamples, hasUserEdits } from '../../../features/storage/provenance.js';
+import { attemptBehind, fitTable, type FittedTable } from '../../../features/table/fit.js';
 import { defaultLabel } from '../../../features/table/infer/default-label.js';
 import { readTable, type ReadTableOptions } from '../../../features/table/read.js';
 import type { Table } from '../../../features/table/table.js';
 import type { Consent } from '../../consent.js';
 import type { OptionOwners, UserSetting } from '../../option-owners.js';
+import { readFile } from '../../state/data-source.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { mendsReading } from './reading-view.js';
 
 /** A table, or a file that may be one, with how to read and fit it. */

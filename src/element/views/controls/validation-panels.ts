@@ -1,19 +1,20 @@
 import { html, type TemplateResult } from 'lit';
+import { rowsByGroup } from '../../../features/selection/held-out.js';
 import { columnNames } from '../../../features/table/example-cells.js';
 import { USUAL_FOLDS, type EvaluateOptions } from '../../../features/validation/folds.js';
-import { rowsByGroup } from '../../../features/validation/groups.js';
+import { groupReader } from '../../../features/validation/groups.js';
 import { usualKs } from '../../../features/validation/tuning.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { OptionName } from '../../../model/options.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
+import { ignoreFailure } from '../../ignore-failure.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { OptionOwners } from '../../option-owners.js';
-import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
 import { Mistakes } from './mistakes.js';
 import { PanelTask } from './panel-task.js';
 import { gridFor, tuned, tuningPanel, type Tuned, type TuningChoices } from './tuning-panel.js';
-import { ignoreFailure } from '../../ignore-failure.js';
 
 /** Ties the panels that evaluate and tune to the element. Both keep the same rows together. */
 export class ValidationPanels {
@@ -117,7 +118,7 @@ export class ValidationPanels {
     if (groups === undefined) return {};
     // If the groups cannot be read, the call that follows reports it.
     const members = await this.#session
-      .peek(({ model }) => rowsByGroup(model, groups, signal), signal)
+      .peek(({ model }) => rowsByGroup(model.examples, signal, groupReader(model, groups)), signal)
       .catch(() => []);
     return { groups, folds: members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined };
   }

@@ -1,15 +1,10 @@
 import { html, noChange, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type {
-  Feature,
-  FreeTextFeature,
-  NumberFeature,
-  TextFeature,
-} from '../../../model/inspection.js';
+import { DAY_MS } from '../../../features/table/plugin.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { DAY_MS } from '../../../features/table/infer/dates.js';
-import { showsDates } from '../values.js';
+import type { Feature, NumberFeature, RawFeature, TextFeature } from '../../../model/inspection.js';
 import type { QueryRow } from '../../live-query.js';
+import { showsDates } from '../values.js';
 
 /** More inputs than this start folded away. */
 const SHOWN_INPUTS = 14;
@@ -28,7 +23,7 @@ export interface InputsView {
   onPages(pages: number): void;
   onAnother(): void;
   onNumber(feature: NumberFeature, value: number): void;
-  onText(feature: FreeTextFeature, text: string): void;
+  onText(feature: RawFeature, text: string): void;
   onCategory(feature: TextFeature, position: number): void;
 }
 
@@ -78,11 +73,7 @@ function levelInput(
 }
 
 /** A composition, as in Chinese, is not disturbed: the box is written to only when it holds another text. */
-function textBox(
-  t: Strings,
-  { row, onText }: InputsView,
-  feature: FreeTextFeature,
-): TemplateResult {
+function textBox(t: Strings, { row, onText }: InputsView, feature: RawFeature): TemplateResult {
   return html`<textarea
     part="input"
     name=${feature.name}
@@ -95,7 +86,7 @@ function textBox(
 }
 
 function inputFor(t: Strings, view: InputsView, feature: Feature): TemplateResult {
-  if (feature.kind === 'freeText') return textBox(t, view, feature);
+  if ('text' in feature) return textBox(t, view, feature);
   if (feature.kind === 'text') return categoryInput(t, view, feature);
   if (feature.levels) return levelInput(t, view, feature);
   return showsDates(feature) ? dateInput(view, feature) : numberInput(view, feature);

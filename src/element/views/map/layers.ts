@@ -1,13 +1,13 @@
 import { Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
+import type { FeatureRows } from '../../../model/examples/encoding.js';
 import { predictLabels } from '../../../model/prediction.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { QueryRow, Scene } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
 import type { Cloud } from './cloud.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
-import type { FeatureRows } from '../../../features/text/feature.js';
 
 /** While the user zooms or pans, the canvases are only stretched. They are painted after a pause of this many ms. */
 const PAUSE = 120;
@@ -45,7 +45,10 @@ function regionsKey({
 }
 
 /** The rows, each with the query's texts. */
-function besideTexts(rows: Omit<FeatureRows, 'count'>, { texts, vectors }: QueryRow): typeof rows {
+function besideTexts(
+  rows: Omit<FeatureRows, 'count'>,
+  { texts, vectors }: QueryRow,
+): typeof rows & Pick<QueryRow, 'texts' | 'vectors'> {
   const repeated = <Entry>(one?: Entry[]): Entry[] | undefined =>
     one && new Array<Entry>(rows.data.length / rows.dimensions).fill(one[0]);
   return { ...rows, texts: repeated(texts), vectors: repeated(vectors) };

@@ -96,7 +96,7 @@ export class NeighborTable implements ReactiveController {
     const weighted = contributions.some(({ neighbor }) => neighbor.weight !== 1);
     const hidden = neighbors.length + tied - SHOWN_NEIGHBORS;
     const align = (f: number): string =>
-      ({ number: 'number', text: '', freeText: 'words' })[features[f].kind];
+      'text' in features[f] ? 'words' : features[f].kind === 'number' ? 'number' : '';
     const cell = (f: number, values: RowValues): unknown => {
       const [feature, text] = [features[f], featureText(t, features[f], values)];
       return feature.kind === 'freeText'

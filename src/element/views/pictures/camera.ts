@@ -1,6 +1,6 @@
 /** A camera that runs only from a press until its element is out of sight. */
 import { pictureError } from '../../../features/pictures/messages.js';
-import type { Pixels } from '../../../features/pictures/picture.js';
+import type { Pixels } from '../../../features/pictures/plugin.js';
 
 const FRAME_MS = 30;
 const FRAME_SIDE = 320;

@@ -54,7 +54,7 @@ export class Cards {
     const byLabel = new Map<Label, Card['pictures']>(classes.labels.map((label) => [label, []]));
     for (let row = 0; row < cells.count; row++) {
       if (cells.has(row)) {
-        byLabel.get(examples.labelAt(row))!.push([fields.id[row], fields.texts![row][0]]);
+        byLabel.get(examples.labelAt(row))!.push([fields.id[row], fields.raw![row][0]]);
       }
     }
     const cards = new Map<Label, Card>();

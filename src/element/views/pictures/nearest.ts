@@ -1,13 +1,14 @@
 /** The pictures that are nearest to the one on show. */
 import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
-import { asNeighbors } from '../../../model/answers.js';
-import { predict } from '../../../model/prediction.js';
-import type { Label } from '../../../model/label.js';
 import type { PictureStrings } from '../../../locales/en/pictures.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { asNeighbors } from '../../../model/answers.js';
+import { asGiven } from '../../../model/input/read-input.js';
+import type { Label } from '../../../model/label.js';
+import { predict } from '../../../model/prediction.js';
 import type { FeatureHost } from '../../host.js';
 import type { Answer, LiveQuery, Scene } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { withSymbol } from '../symbols.js';
 import { painted } from './parts.js';
 
@@ -34,10 +35,14 @@ export class NearestPictures {
               const { examples } = run.model;
               const { searched, passing, result } = answer;
               const options = { ...run.options, k: Math.min(SHOWN, examples.size) };
-              const { ids } = await predict({ ...run, options, passing }, searched, asNeighbors);
+              const { ids } = await predict(
+                { ...run, options, passing },
+                asGiven(searched),
+                asNeighbors,
+              );
               return Array.from(ids, (id, i) => ({
                 label: examples.labelAt(examples.rowOf(id)),
-                text: examples.fields.texts![examples.rowOf(id)][0],
+                text: examples.fields.raw![examples.rowOf(id)][0],
                 votes: i < result.neighbors.length + result.tied,
               }));
             }),

@@ -1,6 +1,6 @@
 /** A drawing pad, for a pointer or the keyboard. */
 import { html, svg, type TemplateResult } from 'lit';
-import type { Pixels } from '../../../features/pictures/picture.js';
+import type { Pixels } from '../../../features/pictures/plugin.js';
 import { ARROWS } from '../../arrow-keys.js';
 
 type Point = [x: number, y: number];

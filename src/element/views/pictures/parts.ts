@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { ref } from 'lit/directives/ref.js';
-import type { Pixels } from '../../../features/pictures/picture.js';
+import type { Pixels } from '../../../features/pictures/plugin.js';
 import { readThumbnail } from '../../../features/pictures/thumbnail.js';
 import { filesButton } from '../controls/files.js';
 

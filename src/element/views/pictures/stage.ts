@@ -1,15 +1,15 @@
 /** The picture on show, and the ways to bring one: a camera, a file or a drawing. */
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { PictureStrings } from '../../../locales/en/pictures.js';
 import { decode } from '../../../features/pictures/decode.js';
-import type { Pixels } from '../../../features/pictures/picture.js';
-import type { ElementSession } from '../../state/element-session.js';
+import type { Pixels } from '../../../features/pictures/plugin.js';
+import type { PictureStrings } from '../../../locales/en/pictures.js';
 import type { FeatureHost } from '../../host.js';
 import type { LiveQuery } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { Camera } from './camera.js';
 import { Pad } from './pad.js';
-import { pickButton, painted } from './parts.js';
+import { painted, pickButton } from './parts.js';
 
 export const SOURCES = ['camera', 'files', 'drawing'] as const;
 export type Source = (typeof SOURCES)[number];

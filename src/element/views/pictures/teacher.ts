@@ -2,7 +2,7 @@
 import { html, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { pictureError } from '../../../features/pictures/messages.js';
-import type { Pixels } from '../../../features/pictures/picture.js';
+import type { Pixels } from '../../../features/pictures/plugin.js';
 import type { PictureStrings } from '../../../locales/en/pictures.js';
 import type { Label } from '../../../model/label.js';
 import type { FeatureHost } from '../../host.js';

@@ -1,7 +1,7 @@
 /** The one line that says how far to trust the answer on show. */
-import type { Classification } from '../../../model/answers.js';
-import type { HeldOutScores } from '../../../features/doubt/calibration.js';
+import type { HeldOutScores } from '../../../features/doubt/plugin.js';
 import type { Strings } from '../../../locales/en/element.js';
+import type { Classification } from '../../../model/answers.js';
 import type { Scene } from '../../live-query.js';
 import { labelText } from '../symbols.js';
 

@@ -1,10 +1,10 @@
 /** What the model has chosen and learned, and what a review finds doubtful. */
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Warning } from '../../../base/error.js';
-import { keepsUnits } from '../../../features/selection/selection.js';
 import type { Importance } from '../../../features/validation/importances.js';
 import type { Review, Score } from '../../../features/validation/review.js';
 import type { Strings } from '../../../locales/en/element.js';
+import { keepsUnits } from '../../../model/in-force.js';
 import type { Model } from '../../../model/model.js';
 import type { Scene } from '../../live-query.js';
 

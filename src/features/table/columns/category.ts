@@ -1,4 +1,5 @@
 /** Columns of words, whose cells are codes into a list of values. Ordered ones are one number, and others are one-hot encoded. */
+import { descriptorOf, nearestCode, valuesOf } from '../../../model/examples/column-types.js';
 import {
   matchCategories,
   readCategories,
@@ -10,31 +11,17 @@ import { conversion, parseQuantity } from '../infer/quantities.js';
 import { areBooleans, orderedLevels } from '../infer/spellings.js';
 import { tableWarning } from '../messages.js';
 import { note } from '../notes.js';
+import type { CategorySpec, OrdinalSpec } from '../plugin.js';
 import {
-  isTextList,
   oneByOne,
   type ColumnCells,
-  type ColumnTypeDescriptor,
+  type ColumnParser,
   type FitContext,
   type LaterColumn,
   type ReadCells,
   type ReadContext,
 } from './column-type.js';
 import { reportMissing } from './missing-values.js';
-
-export interface CategorySpec {
-  type: 'category';
-  /** Sorted. A removal takes none away, so that a row of numbers keeps its meaning. */
-  categories: string[];
-  /** Set unless the type was declared. Such a column is ordinal whenever its values are the steps of a scale. */
-  guessed?: true;
-}
-
-export interface OrdinalSpec {
-  type: 'ordinal';
-  /** From lowest to highest. A cell that came as a number may lie between two. */
-  levels: string[];
-}
 
 type CodedSpec = CategorySpec | OrdinalSpec;
 
@@ -43,14 +30,6 @@ const MAX_CATEGORIES = 250;
 
 /** No known scale or set of bands has more steps than this, in all their spellings. */
 const MAX_LEVELS = 40;
-
-const listOf = (spec: CodedSpec): string[] =>
-  spec.type === 'ordinal' ? spec.levels : spec.categories;
-
-/** The spec with another list of values, in that order. */
-export function withValues(spec: CodedSpec, values: string[]): CodedSpec {
-  return spec.type === 'ordinal' ? { ...spec, levels: values } : { ...spec, categories: values };
-}
 
 /** The spec that a fit would give a column with these values. It is the same object if that changes nothing. */
 export function retyped(spec: CodedSpec, used: readonly string[]): CodedSpec {
@@ -78,7 +57,7 @@ function fitted(
   spec: CodedSpec,
   { findings }: FitContext,
 ): ColumnCells {
-  const cells = cellsOf(found, listOf(spec));
+  const cells = cellsOf(found, valuesOf(spec)!);
   findings.notes.push(
     spec.type === 'ordinal'
       ? note('ordered', name, spec.levels)
@@ -120,7 +99,7 @@ async function readCoded(
   context: ReadContext,
 ): Promise<ReadCells> {
   const { table, extend, signal } = context;
-  const values = listOf(spec);
+  const values = valuesOf(spec)!;
   const codes = await matchCategories(table, index, values, context, !extend, signal);
   const unread: number[] = [];
   const cells = new Float64Array(codes).map((code, row) => {
@@ -132,10 +111,10 @@ async function readCoded(
   const found = (await readCategories(table.select(unread), index, context, Infinity, signal))!;
   const extended = [...values, ...found.names.toSorted()];
   cellsOf(found, extended).forEach((code, i) => (cells[unread[i]] = code));
-  return { spec: withValues(spec, extended), cells, unread: [] };
+  return { spec: descriptorOf(spec).codes!.withValues(spec, extended), cells, unread: [] };
 }
 
-export const category: ColumnTypeDescriptor<CategorySpec> = {
+export const categoryParser: ColumnParser<CategorySpec> = {
   async fit({ column, guess, declared, wanted }, context) {
     const { table, index, name } = column;
     const found = await readCategories(
@@ -163,19 +142,9 @@ export const category: ColumnTypeDescriptor<CategorySpec> = {
   },
   read: oneByOne<CategorySpec>(readCoded),
   show: ({ categories }, cells) => categories[cells[0]],
-  isValid: ({ categories }) => isTextList(categories) && categories.length > 0,
-  values: listOf,
-  oneHot: true,
 };
 
-export const ordinal: ColumnTypeDescriptor<OrdinalSpec> = {
+export const ordinalParser: ColumnParser<OrdinalSpec> = {
   read: oneByOne<OrdinalSpec>(readCoded),
   show: ({ levels }, cells) => levels[nearestCode(cells[0], levels.length)],
-  isValid: ({ levels }) => isTextList(levels) && levels.length > 0,
-  values: listOf,
-  describe: ({ levels }) => ({ levels: [...levels] }),
 };
-
-export function nearestCode(cell: number, values: number): number {
-  return Math.min(values - 1, Math.max(0, Math.round(cell)));
-}

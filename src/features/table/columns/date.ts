@@ -1,16 +1,11 @@
-import { DAY_MS, readDates } from '../infer/dates.js';
+import { readDates } from '../infer/dates.js';
 import { tableError } from '../messages.js';
 import { note } from '../notes.js';
-import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
+import { DAY_MS, type DateSpec } from '../plugin.js';
+import { oneByOne, type ColumnParser } from './column-type.js';
 import { reportMissing } from './missing-values.js';
 
-/** A cell is days since 1970. */
-export interface DateSpec {
-  type: 'date';
-  dayFirst?: boolean;
-}
-
-export const date: ColumnTypeDescriptor<DateSpec> = {
+export const dateParser: ColumnParser<DateSpec> = {
   async fit({ column: { table, index, name } }, { missing, dayFirst: given, findings, signal }) {
     const chosen = given ?? table.origin.options?.dayFirst;
     const { values, unread, dayFirst } = await readDates(table, index, { missing, chosen }, signal);
@@ -36,8 +31,4 @@ export const date: ColumnTypeDescriptor<DateSpec> = {
     tableError('wordInQueries', { ...table.cite(row, index), type: 'date' }),
 
   show: (_, cells) => new Date(Math.round(cells[0] * DAY_MS)),
-
-  isValid: ({ dayFirst = false }) => typeof dayFirst === 'boolean',
-
-  describe: () => ({ date: true }),
 };

@@ -6,19 +6,10 @@ import { parseQuantity } from '../infer/quantities.js';
 import { truthOf } from '../infer/spellings.js';
 import { tableError, tableWarning, type Findings } from '../messages.js';
 import { note } from '../notes.js';
-import type { DecimalMark } from '../table.js';
+import type { NumberSpec } from '../plugin.js';
 import { fitOrdinal } from './category.js';
-import type { ColumnTypeDescriptor, ReadCells } from './column-type.js';
+import type { ColumnParser, ReadCells } from './column-type.js';
 import { reportMissing } from './missing-values.js';
-
-export interface NumberSpec {
-  type: 'number';
-  unit?: string;
-  /** Set if the table showed which it has. */
-  decimal?: DecimalMark;
-  /** Set if its values are 0 and 1, so that a later row may say yes or no. */
-  binary?: boolean;
-}
 
 /** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
 export async function readNumbers(
@@ -83,7 +74,7 @@ export function reportNumbers(column: Column, findings: Findings): void {
   }
 }
 
-export const number: ColumnTypeDescriptor<NumberSpec> = {
+export const numberParser: ColumnParser<NumberSpec> = {
   /** Words that were declared to be numbers may be yes and no, or the steps of a scale. */
   async fit({ column, guess }, context) {
     const worded = guess.type === 'category' || guess.type === 'text';
@@ -156,7 +147,4 @@ export const number: ColumnTypeDescriptor<NumberSpec> = {
   },
 
   show: (_, cells) => cells[0],
-
-  isValid: ({ unit = '', decimal }) =>
-    typeof unit === 'string' && [undefined, '.', ','].includes(decimal),
 };

@@ -1,23 +1,17 @@
-import { MAX_DIMENSIONS } from '../../../base/limits.js';
 import { isCutVector, parseVector, readVectors } from '../infer/vectors.js';
 import { tableError } from '../messages.js';
 import { note } from '../notes.js';
+import type { VectorSpec } from '../plugin.js';
 import type { Table } from '../table.js';
-import { oneByOne, type ColumnTypeDescriptor } from './column-type.js';
+import { oneByOne, type ColumnParser } from './column-type.js';
 import { reportMissing } from './missing-values.js';
-
-/** A cell is a list of numbers, such as an embedding. */
-export interface VectorSpec {
-  type: 'vector';
-  length: number;
-}
 
 function cutError(table: Table, row: number, index: number): Error | undefined {
   const cell = table.cite(row, index);
   return isCutVector(cell.text) ? tableError('cutVector', cell) : undefined;
 }
 
-export const vector: ColumnTypeDescriptor<VectorSpec> = {
+export const vectorParser: ColumnParser<VectorSpec> = {
   /** The length is the median of a sample, so that an error names the odd cell and not the usual ones. */
   async fit({ column: { table, index, name }, guess }, { missing, findings, signal }) {
     const lengths = guess.texts
@@ -52,8 +46,4 @@ export const vector: ColumnTypeDescriptor<VectorSpec> = {
     tableError('wordInQueries', { ...table.cite(row, index), type: 'vector', length }),
 
   show: (_, cells) => cells,
-
-  isValid: ({ length }) => Number.isInteger(length) && length > 0 && length <= MAX_DIMENSIONS,
-
-  length: ({ length }) => length,
 };

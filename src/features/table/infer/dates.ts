@@ -2,11 +2,10 @@
 import { inBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
 import { tableError } from '../messages.js';
+import { DAY_MS } from '../plugin.js';
 import { cellText, type Table } from '../table.js';
 import type { Missing } from './missing.js';
 import { numeralOf } from './numerals.js';
-
-export const DAY_MS = 86_400_000;
 
 /** The day of 1970-01-01 in a spreadsheet's count. */
 export const SPREADSHEET_EPOCH = 25_569;

@@ -4,6 +4,7 @@ import { inBlocks } from '../../../base/scheduling.js';
 import { listedCells, type Cell } from '../cells.js';
 import { tableOfGrid, type LayoutOptions } from '../layout.js';
 import { tableError } from '../messages.js';
+import { isListOfStrings } from '../plugin.js';
 import { namedTable, nameKey, type Table } from '../table.js';
 
 /**
@@ -132,14 +133,6 @@ export async function tableOfColumns(
 
 /** The name of the one column that a list of strings is. */
 export const TEXT_COLUMN = 'text';
-
-/** Whether a list is one of texts, some of which may be missing. */
-export function isListOfStrings(list: unknown): list is (string | null | undefined)[] {
-  return (
-    Array.isArray(list) &&
-    typeof list.find((item) => item !== null && item !== undefined) === 'string'
-  );
-}
 
 export function tableOfStrings(list: readonly unknown[], name = TEXT_COLUMN): Table {
   checkTableSize(list.length, 1);

@@ -1,13 +1,13 @@
 /** Finds a query's values that lie far beyond all examples'. */
-import type { Warning } from '../../base/error.js';
-import { differByRounding } from '../../base/tolerance.js';
-import { isNumber } from '../../model/examples/schema.js';
-import { trainingSetOf } from '../../model/examples/training-set.js';
-import type { Queries } from '../../model/input/read-input.js';
-import { modelWarning } from '../../model/messages.js';
-import type { Run } from '../../model/run.js';
-import { summarizeColumns } from '../../model/scaling/statistics.js';
-import { METRICS } from '../../search/metrics/metrics.js';
+import type { Warning } from '../base/error.js';
+import { differByRounding } from '../base/tolerance.js';
+import { METRICS } from '../search/metrics/metrics.js';
+import { isNumber } from './examples/schema.js';
+import { trainingSetOf } from './examples/training-set.js';
+import type { Queries } from './input/read-input.js';
+import { modelWarning } from './messages.js';
+import type { Run } from './run.js';
+import { summarizeColumns } from './scaling/statistics.js';
 
 /** Far is this share of a column's range, or more where few examples have shown the range. */
 const margin = (examples: number): number => Math.max(0.25, 6 / examples);

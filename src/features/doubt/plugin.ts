@@ -1,11 +1,10 @@
 /** What held-out predictions say of a model's answers, and when that no longer holds. */
 import { lazy } from '../../base/lazy.js';
+import { isOutdated, type StepResult } from '../../model/basis.js';
+import { needsCalibration, type ModelSelection } from '../../model/in-force.js';
 import type { Model } from '../../model/model.js';
 import { ANSWER_SHAPING, type InForce } from '../../model/options.js';
-import { isOutdated, type Basis, type ModelSelection } from '../selection/selection.js';
-import type { Task } from '../../model/vote/tasks.js';
-
-export const loadDoubt = lazy(() => import('./calibrate.js'));
+import type { FittedStep, ModelPlugin } from '../../model/seams.js';
 
 /** One entry per held-out row. */
 export interface HeldOutScores {
@@ -17,12 +16,11 @@ export interface HeldOutScores {
 }
 
 /** It holds for any `coverage` and `unknown`. */
-export interface Calibration extends HeldOutScores {
+export interface Calibration extends HeldOutScores, StepResult {
   /** The options and the selection that it was made under. */
   key: string;
   selection?: ModelSelection;
-  task: Task;
-  basis: Basis;
+
   /** Set where the user stopped it, so that it has no rows. */
   cancelled?: true;
   /** Set where some class had one group, so that its held-out rows could not be right. */
@@ -35,13 +33,6 @@ export function keyOf(options: InForce): string {
     options.threshold,
     ...ANSWER_SHAPING.map((name) => options[name]),
   ]);
-}
-
-export function needsCalibration({
-  coverage,
-  unknown,
-}: Pick<InForce, 'coverage' | 'unknown'>): boolean {
-  return coverage !== undefined || unknown !== undefined;
 }
 
 /** The model's own, if it was made for these options and the examples have not outgrown it. */
@@ -59,3 +50,20 @@ export async function calibrationOf(
     (!calibration.lone || calibration.basis.edits === examples.lineage.edits);
   return fits && !(await isOutdated(model, calibration, signal)) ? calibration : undefined;
 }
+
+declare module '../../model/model.js' {
+  interface Fitted {
+    calibration: Calibration;
+  }
+}
+
+const step: FittedStep = {
+  activity: 'calibrate',
+  deferred: true,
+  isWanted: needsCalibration,
+  isStale: async ({ model, options, call }) => !(await calibrationOf(model, options, call.signal)),
+  load: lazy(() => import('./calibrate.js')),
+  kept: { key: 'calibration', file: lazy(() => import('./sections.js')) },
+};
+
+export const doubt: ModelPlugin = { steps: [step], assessor: lazy(() => import('./assessor.js')) };

@@ -1,0 +1,89 @@
+import '../presets.js';
+import { readCall, type CallOptions } from '../base/call.js';
+import { lazy } from '../base/lazy.js';
+import type { FitTableOptions, TableReport } from '../features/table/fit-table.js';
+import { loadTables } from '../features/table/plugin.js';
+import type { ReadTableOptions, TableSource } from '../features/table/read.js';
+import type { Table } from '../features/table/table.js';
+import type { Reliability } from '../features/validation/evaluation.js';
+import type { EvaluateOptions } from '../features/validation/folds.js';
+import type { Importance } from '../features/validation/importances.js';
+import type { tune, TuneOptions } from '../features/validation/tuning.js';
+import { modelWarnings } from '../model/inspection.js';
+import type { Label } from '../model/label.js';
+import { predictLabels } from '../model/prediction.js';
+import type { Run } from '../model/run.js';
+import type { SearchOptions } from '../model/search-options.js';
+import { Session } from '../model/session.js';
+import type { ClassMethods, LabelMethods, RemovalMethods, SearchMethods } from './methods.js';
+
+const loadEvaluation = lazy(() => import('../features/validation/evaluation.js'));
+const loadTuning = lazy(() => import('../features/validation/tuning.js'));
+const loadImportances = lazy(() => import('../features/validation/importances.js'));
+
+/** Reads a table as people save it. The report of `fitTable` lists any lines that it skips. */
+export async function readTable(
+  source: TableSource,
+  options?: ReadTableOptions & CallOptions,
+  call?: CallOptions,
+): Promise<Table> {
+  return (await loadTables()).readTable(source, options, call);
+}
+
+/** The one implementation of the API: the model's session, with the methods that are a feature's own. */
+export class ApiSession
+  extends Session
+  implements SearchMethods, RemovalMethods, LabelMethods<Label>, ClassMethods
+{
+  async fitTable(
+    table: Table | TableSource,
+    options: FitTableOptions = {},
+    call?: CallOptions,
+  ): Promise<TableReport> {
+    const { log } = this;
+    const { model, fitted } = await this.fitWith(readCall(call), async (task, step) =>
+      (await loadTables()).fitTable(table, options, task, step),
+    );
+    const doubts = modelWarnings(model, log.requested(model), log.resolve(model));
+    return { ...fitted.report, warnings: [...fitted.report.warnings, ...doubts] };
+  }
+
+  predictTable(table: Table | TableSource, options?: SearchOptions): Promise<(Label | null)[]> {
+    return this.search(options, async (run) => {
+      const { asTable, wantedBy } = await loadTables();
+      const wanted = wantedBy(run.model.examples.schema);
+      return predictLabels(run, await asTable(table, run.call.signal, wanted));
+    });
+  }
+
+  async evaluate(
+    options: EvaluateOptions & CallOptions = {},
+    call?: CallOptions,
+  ): Promise<Reliability> {
+    return this.read('evaluate', readCall(call, options), async (run) => {
+      const [split, named] = await this.splitFor(run, options);
+      const evaluation = await (await loadEvaluation()).evaluate(run, split);
+      return { ...evaluation, ...(named && { time: named }) };
+    });
+  }
+
+  async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): ReturnType<typeof tune> {
+    return this.read('tune', readCall(call, options), async (run) =>
+      (await loadTuning()).tune(run, (await this.splitFor(run, options))[0]),
+    );
+  }
+
+  async importances(call?: CallOptions): Promise<Importance[]> {
+    return this.read('evaluate', readCall(call), async (run) =>
+      (await loadImportances()).importances(run),
+    );
+  }
+
+  /** How `evaluate` and `tune` hold rows out. A result gets `named` as its `time`. */
+  protected async splitFor<Options extends EvaluateOptions>(
+    _run: Run,
+    options: Options,
+  ): Promise<[Options, named?: string]> {
+    return [options];
+  }
+}

@@ -1,0 +1,70 @@
+/** Makes a model from a table. It is also the way to the table's reader, which loads with it. */
+import { subProgress, type CallOptions } from '../../base/call.js';
+import { Examples } from '../../model/examples/examples.js';
+import { purposeOf, type Fit } from '../../model/fit.js';
+import { checkTargets, type Purpose } from '../../model/vote/tasks.js';
+import { recordsOfTable, type FitTableOptions, type TableRecords } from './fit-table.js';
+import { asTable, type TableSource } from './read.js';
+import { suspectsIn } from './suspects.js';
+import type { Table } from './table.js';
+
+export { asTable, readTable, wantedBy } from './read.js';
+
+export interface TableAttempt {
+  table: Table;
+  options: FitTableOptions;
+}
+
+export type FittedTable = TableAttempt & Pick<TableRecords, 'report' | 'omittedTypes'>;
+
+export interface TableFit extends Fit {
+  fitted?: FittedTable;
+}
+
+declare module '../../model/model.js' {
+  interface Model {
+    /** The table that was fitted, if some of its columns are no features. It is never saved. */
+    readonly table?: Table;
+  }
+}
+
+const attempts = new WeakMap<object, TableAttempt>();
+
+/** The table that a fit was refused on, for an interface that offers to try it another way. */
+export function attemptBehind(error: Error): TableAttempt | undefined {
+  return attempts.get(error);
+}
+
+export async function fitTable(
+  source: Table | TableSource,
+  options: FitTableOptions,
+  task: Purpose | 'auto',
+  call: CallOptions,
+): Promise<Required<TableFit>> {
+  const table = await asTable(source, call.signal);
+  const attempt = { table, options: { ...options } };
+  const { records, measured, ...facts } = await recordsOfTable(
+    table,
+    options,
+    task,
+    subProgress(call, 0, 0.9),
+  ).catch((error: unknown) => {
+    if (error instanceof Error) attempts.set(error, attempt);
+    throw error;
+  });
+  checkTargets(records.labels, task);
+  const examples = await Examples.numbered(records, call.signal);
+  const amounts =
+    task === 'regression' ||
+    (task === 'auto' && measured && examples.labelCounts.nonTarget === undefined);
+  const labels = task === 'search' ? 'none' : amounts ? 'amounts' : 'classes';
+  facts.report.warnings.push(...(await suspectsIn(examples, table, labels, call.signal)));
+  return {
+    model: {
+      examples,
+      table: facts.report.ignored.length > 0 ? table : undefined,
+      task: purposeOf(task, measured),
+    },
+    fitted: { ...attempt, ...facts },
+  };
+}

@@ -1,0 +1,31 @@
+/** Free text, which is compared by its words unless an embedder gives it vectors. */
+import { lazy } from '../../base/lazy.js';
+import type { RawFeature } from '../../model/inspection.js';
+import type { ModelPlugin } from '../../model/seams.js';
+
+declare module '../../model/examples/column-types.js' {
+  interface ColumnSpecs {
+    text: { type: 'text' };
+  }
+}
+
+declare module '../../model/options.js' {
+  interface EmbedderInputs {
+    text: string[];
+  }
+}
+
+/** A column of the type `text`. */
+export type FreeTextFeature = RawFeature<'freeText'>;
+
+declare module '../../model/inspection.js' {
+  interface RawKinds {
+    freeText: true;
+  }
+}
+
+const load = lazy(() => import('./text-type.js'));
+
+export const text: ModelPlugin = {
+  columnTypes: { text: { isValid: () => true, raw: { kind: 'freeText', load } } },
+};
