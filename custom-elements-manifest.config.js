@@ -92,7 +92,7 @@ export default {
           element.members.push({ kind: 'field', ...property });
           if (attribute) element.attributes.push({ name: attribute, fieldName: name, ...rest });
         }
-        module.path = 'dist/lib/index.js';
+        module.path = 'dist/knn-classifier.js';
         module.exports = [
           { kind: 'js', name: element.name, declaration: { name: element.name } },
           {

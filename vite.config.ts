@@ -1,8 +1,12 @@
+import { resolve } from 'node:path';
 import { defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
 import { compactTemplates } from './scripts/templates-plugin.ts';
+import { chunks, inlineHelper } from './scripts/chunks.ts';
+import { staticEntry } from './scripts/static-entry-plugin.ts';
+import { papaparseParts } from './scripts/papaparse-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
 
-/** The worker has the searcher's code, which can start workers. It never asks for any, and must not contain itself. */
+/** The fold worker has the searcher's code, which can start workers. It never asks for any, and must not contain itself. */
 const noNestedWorkers: Plugin = {
   name: 'no-nested-workers',
   enforce: 'pre',
@@ -10,23 +14,34 @@ const noNestedWorkers: Plugin = {
   load: (id) => (id === '\0no-worker' ? "export default '';" : undefined),
 };
 
+/** d3-array calls these as it loads, which would keep them and all that they use. */
+const treeshake = { manualPureFunctions: ['bisector', 'Blur2', 'shuffler'] };
+
 const common: UserConfig = {
   base: './',
   publicDir: false,
-  build: { outDir: 'build/demo', target: 'es2022', license: { fileName: 'licenses.md' } },
-  plugins: [kernels()],
-  // One self-contained file, so that a bundler can copy it as an asset.
+  build: {
+    outDir: 'build/demo',
+    target: 'es2022',
+    license: { fileName: 'licenses.md' },
+    rolldownOptions: { treeshake },
+  },
+  plugins: [kernels(), papaparseParts()],
+  // Each is one self-contained file, so that a bundler can copy it as an asset.
   worker: {
     format: 'es',
-    plugins: () => [kernels(), noNestedWorkers],
-    rolldownOptions: { output: { codeSplitting: false, entryFileNames: 'knn-worker.js' } },
+    plugins: () => [kernels(), papaparseParts(), noNestedWorkers],
+    rolldownOptions: {
+      treeshake,
+      output: { codeSplitting: false, entryFileNames: 'knn-[name].js' },
+    },
   },
   server: { host: '127.0.0.1' },
   optimizeDeps: {
     entries: ['index.html'],
     include: [
       '@lit/task',
-      'papaparse',
+
       'crc-32',
       'comlink',
       'idb',
@@ -51,61 +66,66 @@ const crcAsModule: Plugin = {
   },
 };
 
-/** What a middling job needs of WebAssembly comes in one file, as three round trips would take as long as the job. */
-const COMMON_KERNELS = {
-  name: 'simd-tree',
-  test: /backends[\\/](frame|self-test|wasm[\\/]modules|kdtree[\\/]simd-tree)|virtual:kernels($|\/wasm-kdtree-2)/,
+/** Lit is in files of its own, which `browser` in package.json tells a bundler to swap for the page's copy. */
+const litApart: Plugin = {
+  name: 'lit-apart',
+  renderChunk(code, { fileName }) {
+    const folder = fileName.startsWith('lib/') ? '.' : './lib';
+    return code.replace(/(?<=from |import )"((?:lit|@lit\/)[^"]*)"/g, (_, id: string) =>
+      /directives\/(?!live|guard)/.test(id)
+        ? `"${folder}/lit-directives.js"`
+        : `"${folder}/lit.js"`,
+    );
+  },
 };
 
+const minified = { minify: true, comments: { annotation: false } };
+
 const builds: Record<string, UserConfig> = {
-  // For a plain script tag: everything bundled, with what is seldom needed in chunks beside it.
-  browser: {
-    plugins: [compactTemplates(), crcAsModule],
+  // One set of files serves a script tag, bundlers and Node. All but Lit and the optional peers is bundled: some are CommonJS or need `exports`.
+  package: {
+    plugins: [compactTemplates(), crcAsModule, staticEntry(), litApart, inlineHelper],
+    worker: { rolldownOptions: { output: { entryFileNames: 'lib/knn-[name].js' } } },
     build: {
       outDir: 'dist',
-      lib: { entry: { 'knn-classifier': 'src/index.ts' }, formats: ['es'] },
-      rolldownOptions: {
-        preserveEntrySignatures: 'allow-extension',
-        output: {
-          chunkFileNames: 'knn-[name]-[hash].js',
-          minify: true,
-          // Code that is always fetched together compresses better as one file.
-          codeSplitting: {
-            includeDependenciesRecursively: false,
-            groups: [{ name: 'main', tags: ['$initial'], priority: 1 }, COMMON_KERNELS],
-          },
-          comments: { annotation: false },
-        },
-      },
-    },
-  },
-  // For bundlers and Node. They resolve only Lit and the optional peers: some of the others are CommonJS or need `exports`, which not all take.
-  library: {
-    build: {
-      outDir: 'dist/lib',
-      minify: false,
       lib: {
         entry: {
-          index: 'src/index.ts',
-          core: 'src/core.ts',
-          'html-table': 'src/html-table.ts',
-          react: 'src/react.ts',
-          transformers: 'src/transformers.ts',
+          'knn-classifier': 'src/index.ts',
+          'lib/core': 'src/core.ts',
+          'lib/html-table': 'src/html-table.ts',
+          'lib/react': 'src/react.ts',
+          'lib/transformers': 'src/transformers.ts',
         },
         formats: ['es'],
       },
       rolldownOptions: {
         external: /^(lit|react|@huggingface\/transformers|@lit\/reactive-element)($|\/)/,
+        preserveEntrySignatures: 'allow-extension',
+        optimization: { inlineConst: { mode: 'all', pass: 2 } },
         output: {
-          chunkFileNames: '[name]-[hash].js',
-          // `@lit/task` is bundled, and must share the page's copy of Lit.
-          paths: { '@lit/reactive-element': 'lit' },
-          // A service worker may not call `import()`, so the estimators' own code comes whole.
-          codeSplitting: {
-            groups: [
-              { name: 'api', test: /src[\\/](api|format|learn|dataset)[\\/](?!.*fold-workers)/ },
-            ],
-          },
+          ...minified,
+          chunkFileNames: 'lib/knn-[name]-[hash].js',
+          codeSplitting: chunks(),
+        },
+      },
+    },
+  },
+  // Lit's build for Node runs in a browser too, so one copy serves a script tag and server rendering.
+  lit: {
+    resolve: {
+      conditions: ['node', 'production'],
+      alias: { '@lit-labs/ssr-dom-shim': resolve('scripts/lit/dom-shim.js') },
+    },
+    build: {
+      outDir: 'dist/lib',
+      emptyOutDir: false,
+      license: { fileName: 'lit-licenses.md' },
+      lib: { entry: ['scripts/lit/lit.js', 'scripts/lit/lit-directives.js'], formats: ['es'] },
+      rolldownOptions: {
+        preserveEntrySignatures: 'allow-extension',
+        output: {
+          ...minified,
+          codeSplitting: { groups: [{ name: 'lit', test: /lit[\\/]lit\.js$/ }] },
         },
       },
     },

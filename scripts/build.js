@@ -1,12 +1,12 @@
 /** Usage: node scripts/build.js package|demo|extension ... */
 import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'vite';
 import { packExtension } from './pack-extension.js';
 
 const MODES = {
-  package: ['browser', 'library'],
+  package: ['package', 'lit'],
   demo: ['production'],
   extension: ['extension', 'content-script'],
 };
@@ -23,8 +23,19 @@ for (const target of process.argv.slice(2)) {
   }
   if (target === 'extension') await packExtension();
   if (target === 'package') {
-    // The demo's HTML names these.
-    cpSync('data', 'dist/data', { recursive: true, filter: (path) => !path.includes('digits') });
+    // The README's examples name these.
+    cpSync('data', 'dist/data', { recursive: true, filter: (path) => !/digits|README/.test(path) });
+    const read = (...files) => files.map((file) => readFileSync(file, 'utf8')).join('\n');
+    writeFileSync(
+      'dist/lib/lit-shared.js',
+      read('scripts/lit/lit.js', 'scripts/lit/lit-directives.js'),
+    );
+    const credits = read('data/README.md').replace(/^# .*/, '# The tables in data/');
+    writeFileSync(
+      'dist/licenses.md',
+      `${read('dist/licenses.md', 'dist/lib/lit-licenses.md')}\n${credits}`,
+    );
+    rmSync('dist/lib/lit-licenses.md');
     runTool('typescript/bin/tsc', '--project', 'tsconfig.build.json');
     runTool('@custom-elements-manifest/analyzer/cem.js', 'analyze', '--quiet');
   }

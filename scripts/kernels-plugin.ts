@@ -31,7 +31,19 @@ const MODULES = [
 const PLAIN: Record<string, string> = {
   'plain-tree': 'kdtree-0-none',
   'plain-training': 'training-0-none',
+  'plain-weights': 'training-0-none',
 };
+
+/** `plain-weights` lacks what only an embedding needs. */
+const EMBEDDING_ONLY = [
+  'drawBags',
+  'spreadOverBags',
+  'sumBags',
+  'normalize',
+  'passActive',
+  'rectify',
+  'throughNorm',
+];
 
 function assemblyOf(folder: string): string {
   return `${folder === 'training' ? 'features' : 'search/backends'}/${folder}/assembly`;
@@ -69,7 +81,12 @@ async function compile(name: string): Promise<Buffer> {
 /** Binaryen's wasm2js makes one instance, after the function that makes it. We keep only that function. */
 async function asJavaScript(name: string): Promise<string> {
   const { default: binaryen } = await import('assemblyscript/binaryen');
-  const script: string = binaryen.readBinary(await compile(name)).emitAsmjs();
+  const module = binaryen.readBinary(await compile(PLAIN[name]));
+  if (name === 'plain-weights') {
+    for (const each of EMBEDDING_ONLY) module.removeExport(each);
+    module.runPasses(['remove-unused-module-elements']);
+  }
+  const script: string = module.emitAsmjs();
   const factory = script.slice(0, script.indexOf('var retasmFunc')).replace(/^import .*$/m, '');
   return `${factory}\nexport default asmFunc;`;
 }
@@ -83,12 +100,17 @@ async function moduleText(name: string, files: string[]): Promise<string> {
     mkdirSync(CACHE, { recursive: true });
     const text =
       name in PLAIN
-        ? await asJavaScript(PLAIN[name])
+        ? await asJavaScript(name)
         : `export default '${(await compile(name)).toString('base64')}';`;
     writeFileSync(cached, text);
   }
   return readFileSync(cached, 'utf8');
 }
+
+const idOf = (name: string): string => `${ID}/wasm-${name}`;
+
+/** The modules that `virtual:kernels` loads on demand. */
+export const kernelIds = (): string[] => MODULES.map(idOf);
 
 /** Provides `virtual:kernels`, a loader for each WebAssembly module, and the builds in JavaScript. */
 export function kernels(): Plugin {
@@ -99,7 +121,7 @@ export function kernels(): Plugin {
       if (!id.startsWith(`\0${ID}`)) return undefined;
       const name = id.split('/')[1]?.replace('wasm-', '');
       if (!name) {
-        return `export default {${MODULES.map((each) => `'${each}': () => import('${ID}/wasm-${each}')`).join()}};`;
+        return `export default {${MODULES.map((each) => `'${each}': () => import('${idOf(each)}')`).join()}};`;
       }
       const folder = (PLAIN[name] ?? name).split('-')[0];
       const files = [folder, 'wasm'].flatMap((each) => {

@@ -2,11 +2,11 @@ import { parseSync, Visitor, type Plugin } from 'vite';
 
 /** No template has preformatted text, so one space does for a line break and its indentation. */
 function compact(text: string, isCss: boolean): string {
-  const joined = text.replace(/\n\s*/g, ' ');
+  const joined = (isCss ? text.replace(/\/\*[^]*?\*\//g, '') : text).replace(/\n\s*/g, ' ');
   return isCss ? joined.replace(/ ?([{};]) ?|([:,]) /g, '$1$2').replaceAll(';}', '}') : joined;
 }
 
-/** Takes the layout out of Lit's `html`, `svg` and `css` templates, which a minifier leaves alone. */
+/** Takes the layout and the comments out of Lit's `html`, `svg` and `css` templates, which a minifier leaves alone. */
 export function compactTemplates(): Plugin {
   return {
     name: 'compact-templates',

@@ -30,15 +30,9 @@ export type { ModelSource } from './model/file/persistence.js';
 export type { EncodedRows, ExampleOptions, PayloadOptions } from './model/input/read-input.js';
 export type { Labels } from './model/input/read-labels.js';
 export type { Rows, Vector } from './model/input/read-rows.js';
-export type {
-  Description,
-  ExampleFilter,
-  ExampleList,
-  Feature,
-  NumberFeature,
-  TextFeature,
-} from './model/inspection.js';
+export type { Description, Feature, NumberFeature, TextFeature } from './model/inspection.js';
 export type { Label } from './model/label.js';
+export type { ExampleFilter, ExampleList } from './model/list-examples.js';
 export type { Neighborhoods } from './model/neighborhoods.js';
 export type { Backend, Embedder, KnnOptions, Settings, TieRule, Weights } from './model/options.js';
 export type { Scale } from './model/scaling/scalers.js';

@@ -1,6 +1,7 @@
 import '../presets.js';
 import { readCall, type CallOptions } from '../base/call.js';
 import { lazy } from '../base/lazy.js';
+import { loadSelection } from '../features/selection/plugin.js';
 import type { FitTableOptions, TableReport } from '../features/table/fit-table.js';
 import { loadTables } from '../features/table/plugin.js';
 import type { ReadTableOptions, TableSource } from '../features/table/read.js';
@@ -9,8 +10,10 @@ import type { Reliability } from '../features/validation/evaluation.js';
 import type { EvaluateOptions } from '../features/validation/folds.js';
 import type { Importance } from '../features/validation/importances.js';
 import type { tune, TuneOptions } from '../features/validation/tuning.js';
+import { needsSelection } from '../model/in-force.js';
 import { modelWarnings } from '../model/inspection.js';
 import type { Label } from '../model/label.js';
+import type { Requested } from '../model/options.js';
 import { predictLabels } from '../model/prediction.js';
 import type { Run } from '../model/run.js';
 import type { SearchOptions } from '../model/search-options.js';
@@ -41,6 +44,7 @@ export class ApiSession
     call?: CallOptions,
   ): Promise<TableReport> {
     const { log } = this;
+    this.prefetchForTable();
     const { model, fitted } = await this.fitWith(readCall(call), async (task, step) =>
       (await loadTables()).fitTable(table, options, task, step),
     );
@@ -77,6 +81,15 @@ export class ApiSession
     return this.read('evaluate', readCall(call), async (run) =>
       (await loadImportances()).importances(run),
     );
+  }
+
+  /** Fetches side by side what a table's fit would ask for in turn. If that fails, it is the fit that says so. */
+  protected prefetchForTable(): void {
+    const [k, scale] = (['k', 'scale'] as const).map(
+      (name) => this.log.given(name, this.model) ?? 'auto',
+    );
+    const chooses = this.purpose !== 'search' && needsSelection({ k, scale } as Requested);
+    for (const load of chooses ? [loadTables, loadSelection] : [loadTables]) load().catch(() => {});
   }
 
   /** How `evaluate` and `tune` hold rows out. A result gets `named` as its `time`. */

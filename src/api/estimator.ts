@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that `delegate` defines. */
-import type { ExampleList } from '../model/inspection.js';
+import type { ExampleList } from '../model/list-examples.js';
 import type { KnnOptions, OptionName, Settings } from '../model/options.js';
 import type { Purpose } from '../model/vote/tasks.js';
 import { ApiSession } from './api-session.js';

@@ -3,7 +3,7 @@ import type { Pictures } from '../features/pictures/plugin.js';
 import type { Texts } from '../features/table/plugin.js';
 import type { PayloadOptions } from '../model/input/read-input.js';
 import type { Rows } from '../model/input/read-rows.js';
-import type { ExampleList } from '../model/inspection.js';
+import type { ExampleList } from '../model/list-examples.js';
 import { readOptions, type KnnOptions } from '../model/options.js';
 import type { Input } from '../model/seams.js';
 import { Estimator } from './estimator.js';

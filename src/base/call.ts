@@ -1,5 +1,6 @@
 /** The `{ signal, onProgress }` that a caller gives to a long call. */
 import { checkOptions, type Rule } from './check-options.js';
+import { worded } from './error.js';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -62,8 +63,12 @@ export async function withProgress<T>(
     if (fraction > reached && fraction < 1) onProgress?.((reached = fraction));
   };
   signal?.throwIfAborted();
-  const result = await work({ signal, onProgress: onProgress && report });
-  onProgress?.(1);
-  signal?.throwIfAborted();
-  return result;
+  try {
+    const result = await work({ signal, onProgress: onProgress && report });
+    onProgress?.(1);
+    signal?.throwIfAborted();
+    return result;
+  } catch (error) {
+    throw await worded(error);
+  }
 }

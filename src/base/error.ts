@@ -2,6 +2,7 @@
  * Errors and warnings are a `code` and its `values`, with an English `message`. The values hold facts and never
  * words, so that a locale can word them in another language. Each feature has a catalogue of its own, in `messages.ts`.
  */
+import type { Lazy } from './lazy.js';
 import {
   counted,
   number,
@@ -84,6 +85,42 @@ export function errorMaker<Texts extends Catalogue>(texts: Texts): Maker<Texts, 
   };
 }
 
+/** By error, the arrival of its words. */
+const awaited = new WeakMap<object, Promise<void>>();
+
+/**
+ * The same for a large catalogue, whose words are fetched with its first error. Until `worded` has resolved for
+ * an error, and for good if they cannot be had, its message is its code and its values.
+ */
+export function lazyErrorMaker<Texts extends Catalogue>(
+  load: Lazy<{ ERRORS: Texts }>,
+): Maker<Texts, Error> {
+  return (code, ...given) => {
+    const [values = {}]: unknown[] = given;
+    const facts = Object.entries(values!).map(([name, value]) => ` ${name}: ${quote(value)}`);
+    const error = Object.assign(
+      new Error(`${code}${facts.length > 0 ? ` (${facts.join().trim()})` : ''}`),
+      { code, values },
+    );
+    const reword = ({ ERRORS: texts }: { ERRORS: Texts }): void => {
+      const whole = errorMaker(texts)(code, ...given);
+      error.stack = error.stack?.replace(String(error), () => String(whole));
+      Object.setPrototypeOf(error, Object.getPrototypeOf(whole)).message = whole.message;
+    };
+    awaited.set(
+      error,
+      load().then(reword, () => {}),
+    );
+    return error;
+  };
+}
+
+/** Resolves to the error once it has its words and its kind. Every error passes through here on its way to a user. */
+export async function worded(error: unknown): Promise<Error> {
+  await awaited.get(error as object);
+  return error as Error;
+}
+
 export function warningMaker<Texts extends Catalogue>(texts: Texts): Maker<Texts, Warning> {
   return (code, ...[values = {}]: unknown[]) =>
     ({ code, values, message: word({ code, values }, texts) }) as Warning;
@@ -129,3 +166,7 @@ const ERRORS = {
 };
 
 export const knnError = errorMaker(ERRORS);
+
+export async function rethrowWorded(error: unknown): Promise<never> {
+  throw await worded(error);
+}

@@ -1,10 +1,11 @@
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { HtmlTable } from '../html-table.js';
-import { readTable, type ReadTableOptions } from '../features/table/read.js';
-import type { Table } from '../features/table/table.js';
 import type { CallOptions } from '../base/call.js';
+import { lazy } from '../base/lazy.js';
 import { abortable } from '../base/scheduling.js';
-import { nearestLanguage } from './language.js';
+import type { ReadTableOptions } from '../features/table/read.js';
+import type { Table } from '../features/table/table.js';
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+
+const loadReader = lazy(() => import('./read-child-table.js'));
 
 /** Reads and watches the `<table>` inside an element. */
 export class ChildTable implements ReactiveController {
@@ -61,26 +62,6 @@ export class ChildTable implements ReactiveController {
       await abortable(parsed, call.signal);
     }
     if (!this.#host.querySelector('table')) return undefined;
-    const { readHtmlTable } = await import('../html-table.js');
-    const element = this.#host.querySelector('table');
-    if (!element) return undefined;
-    // A child that has no slot gets no styles, so it would not show what the page's stylesheets hide.
-    const slot = this.#host.shadowRoot?.appendChild(
-      Object.assign(document.createElement('slot'), { hidden: true }),
-    );
-    let read: HtmlTable;
-    try {
-      read = readHtmlTable(element);
-    } finally {
-      slot?.remove();
-    }
-    const { header, rows } = read;
-    if (rows.length === 0) return undefined;
-    const given = {
-      ...options,
-      header: options.header ?? (header && true),
-      locale: nearestLanguage(element),
-    };
-    return readTable(header ? [header, ...rows] : rows, given, call);
+    return (await loadReader()).readChildTable(this.#host, options, call);
   }
 }

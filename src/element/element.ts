@@ -10,6 +10,7 @@ import {
   type SearchMethods,
 } from '../api/methods.js';
 import { readCall, type CallOptions } from '../base/call.js';
+import { lazy } from '../base/lazy.js';
 import type { Picture } from '../features/pictures/plugin.js';
 import type { TableReport } from '../features/table/fit-table.js';
 import type { TableRecord } from '../features/table/table.js';
@@ -42,6 +43,8 @@ import type { OptionProperties } from './props.js';
 import { download } from './state/download.js';
 import { ElementSession } from './state/element-session.js';
 import type { Emit, KnnEventMap } from './state/events.js';
+
+const loadStore = lazy(() => import('../features/storage/indexeddb-store.js'));
 
 /** Boolean properties that frameworks may set to text, which is on unless it is "false". */
 const SWITCHES = ['controls', 'showColumns'] as const;
@@ -175,8 +178,7 @@ export class KnnClassifierElement extends LitElement {
     download,
     mayHaveChildTable: () => this.#children.possible,
     readChildTable: (options, call) => this.#children.read(options, call),
-    openStore: async (key) =>
-      new (await import('../features/storage/indexeddb-store.js')).IndexedDbStore(key),
+    openStore: async (key) => new (await loadStore()).IndexedDbStore(key),
     emit: this.#emit,
     redraw: () => this.requestUpdate(),
   });

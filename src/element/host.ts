@@ -7,7 +7,7 @@ import type { RegressionEvaluation } from '../features/validation/regression-det
 import type { RegressionTuning, TuneOptions, Tuning } from '../features/validation/tuning.js';
 import type { Ids } from '../model/examples/examples.js';
 import type { Labels } from '../model/input/read-labels.js';
-import type { ExampleFilter, ExampleList } from '../model/inspection.js';
+import type { ExampleFilter, ExampleList } from '../model/list-examples.js';
 import type { InForce } from '../model/options.js';
 import type { Input } from '../model/seams.js';
 import type { OptionProperties, ViewProperties } from './props.js';

@@ -1,4 +1,3 @@
-import { Task } from '@lit/task';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { english, type Strings } from '../locales/en/element.js';
 import { localeListeners, stringsFor } from '../locales/registry.js';
@@ -13,18 +12,16 @@ export function nearestLanguage(element: Element): string {
 
 /** The strings for the nearest `lang`, which may change at any time. */
 export class Language implements ReactiveController {
+  strings = english;
   readonly #host: ReactiveControllerHost & HTMLElement;
-  readonly #task: Task<[], Strings>;
+  /** Only the latest choice counts, as an earlier one may load later. */
+  #latest?: Promise<Strings>;
   #observer?: MutationObserver;
 
   constructor(host: ReactiveControllerHost & HTMLElement) {
     this.#host = host;
-    this.#task = new Task(host, () => stringsFor(nearestLanguage(host)));
-    host.addController(this);
-  }
 
-  get strings(): Strings {
-    return this.#task.value ?? english;
+    host.addController(this);
   }
 
   hostConnected(): void {
@@ -41,5 +38,11 @@ export class Language implements ReactiveController {
     localeListeners.delete(this.#choose);
   }
 
-  readonly #choose = (): void => void this.#task.run();
+  readonly #choose = async (): Promise<void> => {
+    const choice = (this.#latest = stringsFor(nearestLanguage(this.#host)));
+    const strings = await choice;
+    if (choice !== this.#latest) return;
+    this.strings = strings;
+    this.#host.requestUpdate();
+  };
 }

@@ -1,35 +1,33 @@
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { hasCode } from '../base/error.js';
+import { lazy } from '../base/lazy.js';
 import { hasUserEdits } from '../features/storage/provenance.js';
 import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
 import type { FeatureHost } from './host.js';
 import { Language } from './language.js';
-import { showsPictures, type LiveQuery, type Scene } from './live-query.js';
-import { Marker } from './marker.js';
+import { showsPictures, type LiveQuery, type QueryRow, type Scene } from './live-query.js';
 import type { OptionOwners } from './option-owners.js';
 import type { ElementSession } from './state/element-session.js';
 import { styles } from './styles.js';
 import type { Controls } from './views/controls/controls.js';
-import { identify } from './views/example.js';
+import type { Explanation } from './views/explanation.js';
 import { inputs } from './views/inputs/inputs.js';
 import type { Lesson } from './views/lesson/lesson.js';
-import { Plot } from './views/map/plot.js';
-import { styles as mapStyles } from './views/map/styles.js';
-import { NeighborTable } from './views/neighbors/neighbor-table.js';
-import { styles as neighborStyles } from './views/neighbors/styles.js';
-import { DataNotice } from './views/notices/data-notice.js';
+import type { DataNotice } from './views/notices.js';
 import type { PictureView } from './views/pictures/picture-view.js';
 import { announcement, prediction } from './views/result/result.js';
-import { trustLine } from './views/result/trust.js';
-import { warningList } from './views/result/warnings.js';
-import { footer } from './views/review/footer.js';
-import { Reviewer } from './views/review/reviewer.js';
-import { choice, reviewLines, standingWarnings } from './views/review/selection-view.js';
-import { styles as reviewStyles } from './views/review/styles.js';
+import { standingWarnings, warningList } from './views/result/warnings.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
+import { placeOf } from './views/values.js';
 
-/** Gives each view what it draws. The lesson, the controls and the view of pictures load when they are first needed. */
+const loadControls = lazy(() => import('./views/controls/controls.js'));
+const loadPictureView = lazy(() => import('./views/pictures/picture-view.js'));
+const loadExplanation = lazy(() => import('./views/explanation.js'));
+const loadNotices = lazy(() => import('./views/notices.js'));
+const loadLesson = lazy(() => import('./views/lesson/lesson.js'));
+
+/** Gives each view what it draws. Those that the first answer can do without load when they are first needed. */
 export class ElementLayout implements ReactiveController {
   readonly #host: FeatureHost;
   readonly #session: ElementSession;
@@ -37,12 +35,10 @@ export class ElementLayout implements ReactiveController {
   readonly #owners: OptionOwners;
   readonly #language: Language;
   readonly #consent: Consent;
-  readonly #requested = new Set<string>();
-  readonly #marker: Marker;
-  readonly #neighbors: NeighborTable;
-  readonly #reviewer: Reviewer;
-  readonly #notice: DataNotice;
-  readonly #plot: Plot;
+  /** By part: `true` once it has been asked for, or after a failure the error and the row that was on show. */
+  readonly #requested = new Map<string, true | { error: Error; row: QueryRow }>();
+  #notice?: DataNotice;
+  #explanation?: Explanation;
   #lesson?: Lesson;
   #controls?: Controls;
   #pictures?: PictureView;
@@ -51,23 +47,21 @@ export class ElementLayout implements ReactiveController {
   #focused?: Element | null;
 
   constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, owners: OptionOwners) {
-    const redraw = (): void => host.requestUpdate();
     this.#host = host;
     this.#session = session;
     this.#query = query;
     this.#owners = owners;
     this.#language = new Language(host);
-    this.#consent = new Consent(redraw, () => session.state.provenance.base);
-    this.#marker = new Marker(redraw);
-    this.#neighbors = new NeighborTable(host, session, query, this.#marker);
-    this.#reviewer = new Reviewer(host, session, query);
-    this.#notice = new DataNotice(session, this.#consent, redraw);
-    this.#plot = new Plot(host, session, query, this.#marker);
+    this.#consent = new Consent(
+      () => host.requestUpdate(),
+      () => session.state.provenance.base,
+    );
+
     host.addController(this);
   }
 
   hostConnected(): void {
-    adopt(this.#host, styles, neighborStyles, reviewStyles, mapStyles);
+    adopt(this.#host, styles);
   }
 
   hostUpdate(): void {
@@ -85,8 +79,15 @@ export class ElementLayout implements ReactiveController {
     const t = this.#language.strings;
     if (host.controls) {
       this.#need('controls', async () => {
-        const { Controls } = await import('./views/controls/controls.js');
+        const { Controls } = await loadControls();
         this.#controls = new Controls(host, session, query, this.#consent, this.#owners);
+      });
+    }
+    const { update, restored } = session.state.provenance;
+    if (host.controls || update || restored || this.#consent.question) {
+      this.#need('notices', async () => {
+        const { DataNotice } = await loadNotices();
+        this.#notice = new DataNotice(session, this.#consent, () => host.requestUpdate());
       });
     }
     const controls = host.controls ? this.#controls : undefined;
@@ -98,7 +99,7 @@ export class ElementLayout implements ReactiveController {
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
-      ${this.#notice.render(t, !host.controls)}
+      ${this.#notice?.render(t, !host.controls)}
       ${pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
@@ -114,7 +115,7 @@ export class ElementLayout implements ReactiveController {
   #pictureBody(scene?: Scene, controls?: Controls): TemplateResult {
     const t = this.#language.strings;
     this.#need('pictures', async () => {
-      const { PictureView } = await import('./views/pictures/picture-view.js');
+      const { PictureView } = await loadPictureView();
       this.#pictures = new PictureView(this.#host, this.#session, this.#query, this.#consent);
     });
     if (!this.#pictures) return emptyState(t, { waiting: true });
@@ -128,9 +129,15 @@ export class ElementLayout implements ReactiveController {
     const { features } = scene;
     const { row, answer, incomplete } = query;
     const plottable = features.some(({ kind }) => kind === 'number');
+    this.#need('explanation', async () => {
+      // The answer is drawn first.
+      await new Promise((resolve) => setTimeout(resolve));
+      this.#explanation = new (await loadExplanation()).Explanation(host, this.#session, query);
+    });
+
     if (host.view === 'tree') {
       this.#need('lesson', async () => {
-        const { Lesson } = await import('./views/lesson/lesson.js');
+        const { Lesson } = await loadLesson();
         this.#lesson = new Lesson(host, this.#session, query);
       });
     }
@@ -149,14 +156,10 @@ export class ElementLayout implements ReactiveController {
       onCategory: (feature, position) => query.setCategory(feature, position),
     });
     const lesson = host.view === 'tree' ? this.#lesson?.render(t, scene) : undefined;
-    const plot =
-      plottable &&
-      this.#plot.render(t, {
-        scene,
-        voters: this.#neighbors.voters,
-        tools: controls?.plotTools(t, scene),
-        decorate: lesson?.decorate,
-      });
+    const plot = plottable
+      ? { tools: controls?.plotTools(t, scene), decorate: lesson?.decorate }
+      : undefined;
+    const parts = this.#explanation?.render(t, scene, plot);
     const lack = incomplete
       ? plottable
         ? t.incomplete
@@ -167,42 +170,39 @@ export class ElementLayout implements ReactiveController {
           ? t.tooFew(scene.options.k)
           : undefined;
     const selection = controls?.selection(t, scene);
-    const { review } = this.#reviewer;
+
     const leftOut =
-      answer?.leftOut === undefined
-        ? undefined
-        : identify(t, this.#session.state, answer.leftOut).place;
+      answer?.leftOut === undefined ? undefined : placeOf(t, this.#session.state, answer.leftOut);
     const flattered = !!leftOut && scene.options.scale === 'embedding';
     const notes = [
-      answer && !flattered ? trustLine(t, answer.result, scene, review.heldOut) : '',
+      parts && !flattered ? parts.trust : '',
       leftOut ? t.withoutItself(leftOut, flattered) : '',
     ];
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">
           <slot name="input" class="input-slot">${form}</slot>
           ${prediction(t, { result: answer?.result, palette: scene, outdated: query.outdated, lack, notes })}
-          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(review.leftOut ? [review.leftOut] : [])], reviewLines(t, review), controls && ((each) => controls.mend(t, each)))}
+          ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(parts?.warnings ?? [])], parts?.doubts, controls && ((each) => controls.mend(t, each)))}
           ${lesson?.panel} ${plottable ? nothing : [selection, controls?.editTools(t, scene)]}
         </div>
-        ${plottable ? html`<div class="main">${plot}${selection}</div>` : nothing}
-        ${this.#neighbors.render(t)}
+        ${plottable ? html`<div class="main">${parts?.plot ?? html`<div class="plot-room"></div>`}${selection}</div>` : nothing}
+        ${parts?.neighbors}
       </div>
-      ${choice(t, scene, review)} ${host.size > 0 ? controls?.panels(t, scene) : nothing}
-      ${footer(t, {
-        size: host.size,
-        features: features.length,
-        classes: scene.range ? undefined : scene.classes.length,
-        plan: this.#session.plan,
-        report: host.report,
-      })}`;
+      ${parts?.choice} ${host.size > 0 ? controls?.panels(t, scene) : nothing} ${parts?.footer}`;
   }
 
+  /** A part that failed to load is asked for again once the row has changed, or a call has cleared the error. */
   #need(part: string, load: () => Promise<unknown>): void {
-    if (this.#requested.has(part)) return;
-    this.#requested.add(part);
+    const [session, query] = [this.#session, this.#query];
+    const before = this.#requested.get(part);
+    if (before === true || (before?.row === query.row && session.error)) return;
+    this.#requested.set(part, true);
     load().then(
-      () => this.#host.requestUpdate(),
-      (error: Error) => this.#session.report(error),
+      () => session.dismiss(before?.error),
+      (error: Error) => {
+        this.#requested.set(part, { error, row: query.row });
+        session.report(error);
+      },
     );
   }
 }

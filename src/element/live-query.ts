@@ -1,4 +1,5 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import { worded } from '../base/error.js';
 import { rowAt } from '../base/matrix.js';
 import type { Pixels } from '../features/pictures/plugin.js';
 import { isBlank, type Provenance, type State } from '../features/storage/provenance.js';
@@ -449,7 +450,7 @@ export class LiveQuery implements ReactiveController {
       };
       if (found && this.#chosen) this.#emit('knn-prediction', found.result);
     } catch (error) {
-      this.#fail(error as Error);
+      this.#fail(await worded(error));
     }
   }
 

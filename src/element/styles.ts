@@ -112,6 +112,15 @@ export const styles = css`
   .main {
     order: -2;
   }
+  /* About the room that the map takes, so that little moves when it comes. */
+  .plot-room {
+    box-sizing: content-box;
+    min-height: 220px;
+    max-height: 440px;
+    aspect-ratio: 1 / 0.72;
+    width: 100%;
+    padding-bottom: 10em;
+  }
   @container (min-width: 47em) {
     .body {
       padding: 20px;
@@ -378,24 +387,6 @@ export const styles = css`
     max-width: min(9.5em, 26cqi);
   }
 
-  .footer {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 2px 20px;
-    padding: 8px 16px;
-    border-top: 1px solid var(--_knn-border);
-    color: var(--_knn-muted);
-    font-size: max(0.86em, 12px);
-    line-height: 2;
-  }
-  .footer details[open] {
-    flex-basis: 100%;
-  }
-  .footer :is(p, ul) {
-    padding-inline-start: 16px;
-    line-height: 1.6;
-    overflow-wrap: anywhere;
-  }
   summary {
     cursor: pointer;
   }

@@ -4,6 +4,9 @@ import type { NoteTexts } from '../features/table/notes.js';
 import type { ReasonTexts } from '../search/planner/reasons.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
+import type { englishExplanation } from './en/explanation.js';
+import type { englishLesson } from './en/lesson.js';
+import type { englishNotices } from './en/notices.js';
 import type { englishPanel } from './en/panel.js';
 import type { englishPictures } from './en/pictures.js';
 import type { Formats } from './formats.js';
@@ -21,6 +24,9 @@ export interface Rewordings {
 
 /** All that a language can say. */
 export type Messages = typeof englishElement &
+  typeof englishExplanation &
+  typeof englishLesson &
+  typeof englishNotices &
   typeof englishControls &
   typeof englishPanel &
   typeof englishPictures &

@@ -126,7 +126,10 @@ function deciding(
 }
 
 /** Where every voter counts alike, a class needs no distances. */
-function labelling(opening: Opening, use: (label: Label | null, query: number) => void): Receiver {
+export function labelling(
+  opening: Opening,
+  use: (label: Label | null, query: number) => void,
+): Receiver {
   const [training, { task, weights, maxDistance, classWeights, threshold }, , assessor] = opening;
   const { examples, ballots } = training;
   const plain =
@@ -249,19 +252,3 @@ export const asNeighbors: AnswerForm<Neighbors> = {
     return { result, receive };
   },
 };
-
-/** The task's main score, against each query's true label. */
-export function asScore(actual: (query: number) => Label): AnswerForm<() => number> {
-  return {
-    bytesPerRow: () => 0,
-    heeds: ['unknown'],
-    open(...opening) {
-      const { tally, rankings } = TASKS[opening[1].task];
-      const counted = tally();
-      return {
-        result: () => (counted.scores() as Record<string, number>)[rankings[0]],
-        ...labelling(opening, (label, query) => counted.add(actual(query), label)),
-      };
-    },
-  };
-}

@@ -7,7 +7,6 @@ import {
   asClassifications,
   asLabels,
   asProbabilities,
-  asScore,
   type AnswerForm,
   type Classification,
 } from './answers.js';
@@ -15,7 +14,6 @@ import type { FeatureRows } from './examples/encoding.js';
 import { hasRawColumns } from './examples/examples.js';
 import { trainingSetOf } from './examples/training-set.js';
 import { readQueries, type Queries } from './input/read-input.js';
-import { readLabels, type Labels } from './input/read-labels.js';
 import type { Label } from './label.js';
 import { modelError } from './messages.js';
 import { classesOf } from './model.js';
@@ -23,7 +21,7 @@ import { withRangeWarnings } from './out-of-range.js';
 import { checkExamples, search, type Run } from './run.js';
 import { searchSpaceOf } from './scaling/search-space.js';
 import { SEAMS, type Input } from './seams.js';
-import { checkTargets, TASKS } from './vote/tasks.js';
+import { TASKS } from './vote/tasks.js';
 
 /** With the vectors of their raw values, or else with a warning for each that the model cannot place. */
 async function completed(
@@ -129,18 +127,4 @@ export async function classify(
   const row = queries.rows;
   if (row.count !== 1) throw modelError('notOneRow', { rows: row.count });
   return { row, result: (await answer(run, queries, asClassifications))[0] };
-}
-
-export async function score(run: Run, input: Input, given: Labels): Promise<number> {
-  const queries = await queriesOf(run, input);
-  const { labels, codes } = await readLabels(given, queries.rows.count, run.call.signal);
-  if (queries.rows.count === 0) throw modelError('nothingToScore');
-  checkTargets(labels, run.options.task);
-  return (
-    await answer(
-      run,
-      queries,
-      asScore((query) => labels[codes[query]]),
-    )
-  )();
 }

@@ -1,12 +1,13 @@
 /** The options that one call takes for itself, in its last argument. */
 import { CALL_RULES, readCall, type CallOptions } from '../base/call.js';
 import { BOOLEAN, checkOptions, type Rule } from '../base/check-options.js';
-import { knnError } from '../base/error.js';
-import { inBlocks } from '../base/scheduling.js';
+import { lazy } from '../base/lazy.js';
 import type { ExampleOptions } from './input/read-input.js';
 import { isList } from './input/read-rows.js';
-import type { Run } from './run.js';
 import { isLabel } from './label.js';
+import type { Run } from './run.js';
+
+const loadFilter = lazy(() => import('./filter.js'));
 
 export interface FilterOptions extends CallOptions {
   /** Only the examples that pass are searched. It is called once for each, with a payload that is frozen. */
@@ -47,26 +48,6 @@ export function readLastArgument<Options extends SearchOptions | ExampleOptions>
   return [readCall({ signal, onProgress }), rest];
 }
 
-async function passing(
-  { model: { examples }, call: { signal } }: Run,
-  filter: NonNullable<FilterOptions['filter']>,
-): Promise<Run['passing']> {
-  const { cells, fields } = examples;
-  const mask = new Uint8Array(cells.count);
-  let size = 0;
-  await inBlocks(cells.count, fields.payload ? 256 : 16, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const verdict = cells.has(row) && filter(fields.id[row], examples.frozenPayloadAt(row));
-      // A promise would let every example pass.
-      if (verdict instanceof Promise) {
-        throw knnError('invalidOption', { name: 'filter', value: filter, expected: 'filter' });
-      }
-      size += mask[row] = Number(!!verdict);
-    }
-  });
-  return { mask, size };
-}
-
 export async function withSearchOptions(
   run: Run,
   { k = run.options.k, filter, lenient }: SearchOptions,
@@ -75,6 +56,6 @@ export async function withSearchOptions(
     ...run,
     lenient,
     options: { ...run.options, k },
-    passing: filter ? await passing(run, filter) : undefined,
+    passing: filter ? await (await loadFilter()).passing(run, filter) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { readCall, subProgress, withProgress, type CallOptions } from '../base/call.js';
 import { lazy } from '../base/lazy.js';
 import { Queue } from '../base/queue.js';
-import { abortable, inBlocks } from '../base/scheduling.js';
+import { abortable } from '../base/scheduling.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
 import type { BackendName } from '../search/types.js';
@@ -13,20 +13,14 @@ import { fitRows, type Fit } from './fit.js';
 import {
   asGiven,
   readQueries,
-  withRecordVectors,
   type EncodedRows,
   type ExampleOptions,
   type ReadOptions,
 } from './input/read-input.js';
 import { UNLABELLED, type Labels } from './input/read-labels.js';
-import {
-  describe,
-  listExamples,
-  type Description,
-  type ExampleFilter,
-  type ExampleList,
-} from './inspection.js';
+import { describe, type Description } from './inspection.js';
 import type { Label } from './label.js';
+import type { ExampleFilter, ExampleList } from './list-examples.js';
 import type { ModelEdit } from './model-edit.js';
 import { classesOf, emptyModel, succeeding, unfitted, type Model } from './model.js';
 import type { Neighborhoods } from './neighborhoods.js';
@@ -45,7 +39,6 @@ import {
   predict,
   predictLabels,
   predictProbabilities,
-  score,
 } from './prediction.js';
 import type { Run } from './run.js';
 import { SEAMS, type FittedStep, type Fitter, type Input } from './seams.js';
@@ -59,7 +52,7 @@ import {
   type FilterOptions,
   type SearchOptions,
 } from './search-options.js';
-import { checkTargets, type Purpose } from './vote/tasks.js';
+import type { Purpose } from './vote/tasks.js';
 
 /** What a call's progress goes by. */
 export type ActivityName =
@@ -71,14 +64,13 @@ export type Effect = 'reads' | 'edits' | 'prepares' | 'replaces';
 /** Checks the caller's input against a model, and gives nothing if that changes no example. It may be asked again, for a later model. */
 export type EditReader = (model: Model, call: CallOptions) => Promise<ModelEdit | undefined>;
 
-/** The parts that a first prediction does not need. */
-const LOAD = {
-  edits: lazy(() => import('./model-edit.js')),
-  files: lazy(() => import('./file/persistence.js')),
-  neighborhoods: lazy(() => import('./neighborhoods.js')),
-};
+const loadListing = lazy(() => import('./list-examples.js'));
+const loadScore = lazy(() => import('./score.js'));
+const loadEdits = lazy(() => import('./model-edit.js'));
+const loadNeighborhoods = lazy(() => import('./neighborhoods.js'));
+export const loadFiles = lazy(() => import('./file/persistence.js'));
 
-type Edits = Awaited<ReturnType<typeof LOAD.edits>>;
+type Edits = Awaited<ReturnType<typeof loadEdits>>;
 
 /** The share of a call's progress that is left which a step takes, in a fit and in any other call. */
 const STEP_SHARE = { fit: 0.9, other: 0.5 };
@@ -97,13 +89,13 @@ export class Session {
   /** The log's time when the steps last ran. */
   protected fittedAt = 0;
   /** `auto` leaves it to the option `task`. */
-  readonly #purpose: Purpose | 'auto';
+  protected readonly purpose: Purpose | 'auto';
   #model = emptyModel();
   /** The latest run that answered. Every edit makes a new lineage, so it is dropped with the examples that it was for. */
   readonly #latest = new WeakMap<Examples['lineage'], { log: OptionLog; run: Run }>();
 
   constructor(purpose: Purpose | 'auto') {
-    this.#purpose = purpose;
+    this.purpose = purpose;
     if (purpose !== 'auto' && purpose !== 'search') this.log = this.log.with('task', purpose);
   }
 
@@ -162,7 +154,7 @@ export class Session {
   async load(source: ModelSource, call?: CallOptions): Promise<void> {
     const loadedAt = this.log.time;
     await this.#replace('load', readCall(call), async (step) => ({
-      model: { ...(await (await LOAD.files()).loadModel(source, this.#purpose, step)), loadedAt },
+      model: { ...(await (await loadFiles()).loadModel(source, this.purpose, step)), loadedAt },
     }));
   }
 
@@ -172,15 +164,11 @@ export class Session {
 
   async add(rows: Input, labels: Labels, options?: ExampleOptions): Promise<number[]> {
     const [call, fields] = this.#readExampleOptions(options);
-    const given = this.#purpose === 'search' ? UNLABELLED : labels;
-    const ids: number[] = [];
-    await this.#edit(call, false, async ({ addition, idsOf }, examples, step) => {
+    const given = this.purpose === 'search' ? UNLABELLED : labels;
+    let ids: number[] = [];
+    await this.#edit(call, false, async ({ addition, listIds }, examples, step) => {
       const edit = await addition(examples, rows, given, { ...fields, ...step });
-      const added = idsOf(edit);
-      ids.length = 0;
-      await inBlocks(added.length, 1, { signal: step.signal }, (start, end) => {
-        for (let i = start; i < end; i++) ids.push(added[i]);
-      });
+      ids = await listIds(edit, step.signal);
       return edit;
     });
     return ids;
@@ -221,7 +209,7 @@ export class Session {
   }
 
   score(rows: Input, labels: Labels, options?: SearchOptions): Promise<number> {
-    return this.search(options, (run) => score(run, rows, labels));
+    return this.search(options, async (run) => (await loadScore()).score(run, rows, labels));
   }
 
   neighbors(rows: Input, options?: SearchOptions): Promise<Neighbors> {
@@ -229,13 +217,13 @@ export class Session {
   }
 
   neighborsOf(ids: Ids, options?: SearchOptions): Promise<Neighbors> {
-    return this.search(options, async (run) => (await LOAD.neighborhoods()).neighborsOf(run, ids));
+    return this.search(options, async (run) => (await loadNeighborhoods()).neighborsOf(run, ids));
   }
 
   within(rows: Input, radius: number, options?: FilterOptions): Promise<Neighborhoods> {
     return this.search(
       options,
-      async (run) => (await LOAD.neighborhoods()).within(run, rows, radius),
+      async (run) => (await loadNeighborhoods()).within(run, rows, radius),
       FILTER_RULES,
     );
   }
@@ -244,7 +232,7 @@ export class Session {
     return this.read('save', readCall(call), async ({ model, requested, options, call: step }) => {
       const unwanted = SEAMS.steps.filter(({ isWanted }) => !isWanted(requested, model));
       const saved = { ...unfitted(model, unwanted), task: this.#taskUnder(options) };
-      return (await LOAD.files()).writeModel(saved, savedOptions(requested), step);
+      return (await loadFiles()).writeModel(saved, savedOptions(requested), step);
     });
   }
 
@@ -262,10 +250,10 @@ export class Session {
     const list = await this.read(
       undefined,
       readCall(call),
-      (run) => listExamples(run, filter),
+      async (run) => (await loadListing()).listExamples(run, filter),
       false,
     );
-    if (this.#purpose === 'search') delete (list as Partial<ExampleList>).labels;
+    if (this.purpose === 'search') delete (list as Partial<ExampleList>).labels;
     return list;
   }
 
@@ -306,7 +294,7 @@ export class Session {
   ): Promise<Made> {
     const { log } = this;
     return this.#replace('fit', given, (call) =>
-      make(this.#purpose === 'auto' ? log.requested(this.model).task : this.#purpose, call),
+      make(this.purpose === 'auto' ? log.requested(this.model).task : this.purpose, call),
     );
   }
 
@@ -355,7 +343,7 @@ export class Session {
     return async (read, call) => {
       const commit = await withProgress(call, async (step) => {
         const edit = await read(this.#model, step);
-        return edit && (await LOAD.edits()).prepareModelEdit(this.#model, edit, step.signal);
+        return edit && (await loadEdits()).prepareModelEdit(this.#model, edit, step.signal);
       });
       if (commit) this.#swap(commit());
     };
@@ -406,13 +394,13 @@ export class Session {
   }
 
   #taskUnder({ task }: InForce): Purpose {
-    return this.#purpose === 'search' ? 'search' : task;
+    return this.purpose === 'search' ? 'search' : task;
   }
 
   #readExampleOptions(options?: ExampleOptions): [CallOptions, ReadOptions] {
     const [call, own] = readLastArgument(
       options,
-      this.#purpose === 'search' ? PAYLOAD_RULES : EXAMPLE_RULES,
+      this.purpose === 'search' ? PAYLOAD_RULES : EXAMPLE_RULES,
     );
     return [call, { ...own, embedder: this.requested.embedder }];
   }
@@ -427,18 +415,8 @@ export class Session {
     const checked: EditReader = async (model, call) => {
       const options = log.resolve(model);
       const task = this.#taskUnder(options);
-      const edits = await LOAD.edits();
-      const edit = await read(edits, model.examples, call);
-      checkTargets(edits.labelsOf(edit), task);
-      if (edit.type === 'insert') {
-        edit.records = await withRecordVectors(
-          model.examples,
-          edit.records,
-          options.embedder,
-          call,
-        );
-      }
-      return edits.idsOf(edit).length > 0 ? { ...edit, task } : undefined;
+      const edits = await loadEdits();
+      return edits.completed(model, await read(edits, model.examples, call), task, options, call);
     };
     return this.schedule('add', 'edits', given, (call) => commit(checked, call));
   }

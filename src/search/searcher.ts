@@ -1,11 +1,12 @@
-import { knnError } from '../base/error.js';
 import type { CallOptions } from '../base/call.js';
+import { knnError } from '../base/error.js';
+import { lazy } from '../base/lazy.js';
+import { holdsOnlyBits } from '../base/matrix.js';
 import { defaultGpu, gpuFailuresOf, recordGpuFailure } from './backends/webgpu/provider.js';
 import type { Corpus } from './corpus.js';
 import { Deployment } from './deployment.js';
 import { NearestFeed, RadiusFeed, type Feed } from './feed.js';
 import { distortionBetween } from './index/distortion.js';
-import { holdsOnlyBits } from '../base/matrix.js';
 import { geometryOf, type Space } from './metrics/space.js';
 import { Capabilities } from './planner/capabilities.js';
 import type { Trial } from './planner/costs.js';
@@ -13,7 +14,6 @@ import type { GpuScheduler } from './planner/gpu-scheduler.js';
 import { plan, type Plan } from './planner/plan.js';
 import type { Machine, Workload } from './planner/routes.js';
 import { tryTree } from './planner/trial.js';
-import { favoursSubset, nearestInSubset, radiusInSubset } from './subset.js';
 import {
   ASSUMED_RADIUS_RESULTS,
   backendFailure,
@@ -41,6 +41,18 @@ async function tunedForGpu(
   const loaded = timed && (await import('./backends/webgpu/benchmark.js').catch(() => undefined));
   const speed = loaded ? await loaded.benchmarkGpu(gpu, 2) : undefined;
   return { ...plan, maxTerms: gpuFailuresOf(gpu).maxTerms, floatProducts: speed?.floatProducts };
+}
+
+const loadSubset = lazy(() => import('./subset.js'));
+
+/** An index that hides most rows visits many in vain. The more queries there are, the sooner a new one repays itself. */
+function favoursSubset(
+  { corpus, passing, queries }: SearchInput,
+  resultsPerQuery: number,
+): boolean {
+  if (!passing || passing.size === 0) return false;
+  const share = passing.size / corpus.size;
+  return share < 1 / 16 || (share < 1 / 3 && 4 * queries.count * resultsPerQuery > passing.size);
 }
 
 /**
@@ -71,9 +83,9 @@ export class Searcher {
   /** Finds each query's k nearest rows. Resolves to the plan that gave the answers. */
   search(search: Search, call: CallOptions): Promise<Plan> {
     if (!favoursSubset(search, search.k)) return this.#run(new NearestFeed(search, call), call);
-    return nearestInSubset(search, call.signal).then((own) =>
-      this.#runOnce(new NearestFeed(own, call), call),
-    );
+    return loadSubset()
+      .then(({ nearestInSubset }) => nearestInSubset(search, call.signal))
+      .then((own) => this.#runOnce(new NearestFeed(own, call), call));
   }
 
   /** Finds all rows within a radius of each query. Resolves to the plan that gave the answers. */
@@ -81,6 +93,7 @@ export class Searcher {
     if (!favoursSubset(search, ASSUMED_RADIUS_RESULTS)) {
       return this.#run(new RadiusFeed(search, call), call);
     }
+    const { radiusInSubset } = await loadSubset();
     return this.#runOnce(new RadiusFeed(await radiusInSubset(search, call.signal), call), call);
   }
 

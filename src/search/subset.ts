@@ -6,16 +6,6 @@ import { Corpus } from './corpus.js';
 import { gather } from '../base/matrix.js';
 import type { NeighborBatch, RadiusSearch, Search, SearchInput } from './types.js';
 
-/** An index that hides most rows visits many in vain. The more queries there are, the sooner a new one repays itself. */
-export function favoursSubset(
-  { corpus, passing, queries }: SearchInput,
-  resultsPerQuery: number,
-): boolean {
-  if (!passing || passing.size === 0) return false;
-  const share = passing.size / corpus.size;
-  return share < 1 / 16 || (share < 1 / 3 && 4 * queries.count * resultsPerQuery > passing.size);
-}
-
 /** Row i of `subset` is row `rows[i]` of the corpus. */
 async function copyPassing(
   { corpus, passing }: SearchInput,

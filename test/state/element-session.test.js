@@ -10,7 +10,7 @@ import { importSource } from '../support/source.js';
 const { KnnClassifier } = await importSource('core.ts');
 const { knnError } = await importSource('base/error.ts');
 const { classify } = await importSource('model/prediction.ts');
-const { listExamples } = await importSource('model/inspection.ts');
+const { listExamples } = await importSource('model/list-examples.ts');
 const { ElementSession } = await importSource('element/state/element-session.ts');
 
 const SEEDS = Number(process.env.TEST_SEEDS ?? 120);

@@ -1,18 +1,24 @@
-import CRC32 from 'crc-32';
+import { readTable } from '../../api/api-session.js';
 import { subProgress, type CallOptions } from '../../base/call.js';
 import { crcOf } from '../../base/checksum.js';
-import { hasCode } from '../../base/error.js';
+import { hasCode, worded } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { adapted, type Choice } from '../../features/storage/choice.js';
+import type { Choice } from '../../features/storage/choice.js';
 import { stateOf, type PageVersion, type State } from '../../features/storage/provenance.js';
 import type { FitTableOptions } from '../../features/table/fit-table.js';
-import { fitTable } from '../../features/table/fit.js';
-import { readTable, type ReadTableOptions } from '../../features/table/read.js';
+import type { TableFit } from '../../features/table/fit.js';
+import { loadTables } from '../../features/table/plugin.js';
+import type { ReadTableOptions } from '../../features/table/read.js';
 import type { Table } from '../../features/table/table.js';
 import { lastingFields } from '../../model/examples/fields.js';
 import { looksLikeModel } from '../../model/file/signature.js';
 import type { Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
+import { loadFiles } from '../../model/session.js';
+import CRC32 from 'crc-32';
+
+const loadChoice = lazy(() => import('../../features/storage/choice.js'));
 
 /** Enough of a file to tell a saved model from a table. */
 const HEAD_BYTES = 256;
@@ -76,15 +82,12 @@ async function pageState(
   choice: Choice | undefined,
   call: CallOptions,
 ): Promise<State> {
-  const { model, fitted } =
+  const options =
+    choice && !(data instanceof Blob) ? (await loadChoice()).adapted(data, choice.fit) : fit;
+  const { model, fitted }: TableFit =
     data instanceof Blob
-      ? {
-          model: await (
-            await import('../../model/file/persistence.js')
-          ).loadModel(data, 'auto', call),
-          fitted: undefined,
-        }
-      : await fitTable(data, choice ? adapted(data, choice.fit) : fit, task, call);
+      ? { model: await (await loadFiles()).loadModel(data, 'auto', call) }
+      : await (await loadTables()).fitTable(data, options, task, call);
   const page = {
     checksum: await checksumOf(model, call.signal),
     ofRecords: true as const,
@@ -122,13 +125,13 @@ export class DataSource {
     { fresh = false, choice }: { fresh?: boolean; choice?: Choice },
     call: CallOptions,
   ): Promise<State | undefined> {
-    const data = await this.#read(
-      attributes.src,
-      choice?.read ?? attributes.read,
-      fresh,
-      subProgress(call, 0, 0.7),
-    );
-    return data && pageState(data, attributes, choice, subProgress(call, 0.7, 1));
+    try {
+      const read = choice?.read ?? attributes.read;
+      const data = await this.#read(attributes.src, read, fresh, subProgress(call, 0, 0.7));
+      return data && (await pageState(data, attributes, choice, subProgress(call, 0.7, 1)));
+    } catch (error) {
+      throw await worded(error);
+    }
   }
 
   /** The latest version, read as the user chose for an earlier one if that still works. */
@@ -157,6 +160,7 @@ export class DataSource {
   ): Promise<Data | undefined> {
     if (this.#latest?.src !== src) this.forget();
     if (!src) return this.#page.readChildTable(options, call);
+
     const latest: Latest =
       this.#latest && !fresh
         ? this.#latest

@@ -1,5 +1,6 @@
 import { ApiSession } from '../../api/api-session.js';
 import { withProgress, type CallOptions } from '../../base/call.js';
+import { rethrowWorded, worded } from '../../base/error.js';
 import { lazy } from '../../base/lazy.js';
 import type { Choice } from '../../features/storage/choice.js';
 import { Editor } from '../../features/storage/editor.js';
@@ -197,11 +198,12 @@ export class ElementSession extends ApiSession {
   /** Work for the views: in its turn, but with no events. `notes` says to keep the search's plan. */
   peek<T>(work: (run: Run) => Promise<T>, signal?: AbortSignal, notes = false): Promise<T> {
     const log = this.log;
-    return this.queue.run(async () => {
+    const inTurn = async (): Promise<T> => {
       await this.updateSteps(log, { signal });
       const run = this.runOf(log, { signal });
       return work(notes ? run : { ...run, onPlan: undefined });
-    }, signal);
+    };
+    return this.queue.run(() => inTurn().catch(rethrowWorded), signal);
   }
 
   /** Reads a file that may then replace the examples. */
@@ -247,7 +249,9 @@ export class ElementSession extends ApiSession {
   }
 
   travel(direction: Direction, given: CallOptions): Promise<boolean> {
-    return this.schedule('add', 'replaces', given, (call) => this.#editor.travel(direction, call));
+    return this.schedule('add', 'replaces', given, async (call) =>
+      (await loadCommits()).travel(this.#editor, direction, call),
+    );
   }
 
   /** Shows an error and fires `knn-error`. A cancellation is no error. */
@@ -316,17 +320,24 @@ export class ElementSession extends ApiSession {
     let { epoch } = this.#editor;
     // A load that is still to come decides which examples the caller means.
     if (this.#load) this.queue.inTurn(() => (epoch = this.#editor.epoch));
-    return (read, call) => this.#editor.edit(read, call, byId ? epoch : undefined);
+    return async (read, call) =>
+      (await loadCommits()).edit(this.#editor, read, call, byId ? epoch : undefined);
   }
 
   protected override async commitReplacement(
     { model, fitted, keepsEdits }: Refit,
     signal?: AbortSignal,
   ): Promise<void> {
-    await this.#editor.replace(async (present) => {
-      const state = stateOf(succeeding(present.model, model), { origin: 'call', fitted });
-      return keepsEdits ? (await loadRebase()).rebase(present, state, true, signal) : state;
-    }, signal);
+    await (
+      await loadCommits()
+    ).replace(
+      this.#editor,
+      async (present) => {
+        const state = stateOf(succeeding(present.model, model), { origin: 'call', fitted });
+        return keepsEdits ? (await loadRebase()).rebase(present, state, true, signal) : state;
+      },
+      signal,
+    );
     this.#loadError = undefined;
   }
 
@@ -361,6 +372,7 @@ export class ElementSession extends ApiSession {
           if (task) this.dismiss(this.#callError);
           return result;
         } catch (error) {
+          await worded(error);
           if (!call.signal?.aborted && error !== this.#loadError) this.report(error as Error);
           throw error;
         }
@@ -391,7 +403,7 @@ export class ElementSession extends ApiSession {
     signal: AbortSignal | undefined,
     next: (present: State) => State | Promise<State>,
   ): Promise<void> {
-    await this.#editor.replace(next, signal);
+    await (await loadCommits()).replace(this.#editor, next, signal);
     this.#loadError = undefined;
     await this.#selectAfresh(log);
   }
@@ -424,6 +436,7 @@ export class ElementSession extends ApiSession {
   async #open(load: Load): Promise<void> {
     for (;;) {
       const { attributes, reason, attempt } = load;
+      if (attributes.src && !/\.knn$/.test(attributes.src)) this.prefetchForTable();
       let warning: Error | undefined;
       const [outcome] = await Promise.allSettled([
         this.#tracker.track('load', { signal: attempt.signal }, (call) =>
@@ -501,4 +514,5 @@ export class ElementSession extends ApiSession {
   }
 }
 
+const loadCommits = lazy(() => import('../../features/storage/commits.js'));
 const loadDrift = lazy(() => import('../../features/validation/drift.js'));

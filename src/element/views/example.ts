@@ -5,7 +5,7 @@ import type { State } from '../../features/storage/provenance.js';
 import { cellText, nameWords } from '../../features/table/table.js';
 import type { Strings } from '../../locales/en/element.js';
 import type { Feature } from '../../model/inspection.js';
-import { momentText, valueText } from './values.js';
+import { momentText, placeOf, valueText } from './values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
 const ID = /(^| )(id|sku|code|key|编号)$/;
@@ -49,31 +49,16 @@ function nameInTable({ provenance: { fitted } }: State, row: number): string | u
   return name === String(row + 1) ? undefined : name;
 }
 
-/** The number that a spreadsheet or an editor shows beside a row. Other tables show none, so their rows count from 1. */
-function rowNumber({ provenance: { fitted } }: State, row: number): number {
-  const origin = fitted?.table.origin;
-  const isNumbered = origin?.unit === 'Line' || origin?.sheet !== undefined;
-  return isNumbered ? fitted!.table.position(row) : row + 1;
-}
-
-/** An example's name, if any, and its `place`: its row in the table, its turn among those added to that, or else its id. */
+/** An example's name, if any, and its place. */
 export function identify(t: Strings, state: State, id: number): { name?: string; place: string } {
   const { examples } = state.model;
   const at = examples.rowOf(id);
   const row = examples.sourceRowAt(at);
-  const added = id + 1 - state.provenance.base.nextId;
+
   const name =
     nameInPayload(examples.payloadAt(at)) ||
     (row === undefined ? nameInRecord(examples.fields.otherCells?.[at]) : nameInTable(state, row));
-  return {
-    name: name?.slice(0, 200) || undefined,
-    place:
-      row !== undefined
-        ? t.rowName(rowNumber(state, row))
-        : state.provenance.fitted && added > 0
-          ? t.addedName(added)
-          : t.idName(id),
-  };
+  return { name: name?.slice(0, 200) || undefined, place: placeOf(t, state, id) };
 }
 
 export type RowValues = ArrayLike<number> & { texts?: string[][] };

@@ -57,6 +57,8 @@ declare module '../../model/model.js' {
   }
 }
 
+export const loadAssessor = lazy(() => import('./assessor.js'));
+
 const step: FittedStep = {
   activity: 'calibrate',
   deferred: true,
@@ -66,4 +68,4 @@ const step: FittedStep = {
   kept: { key: 'calibration', file: lazy(() => import('./sections.js')) },
 };
 
-export const doubt: ModelPlugin = { steps: [step], assessor: lazy(() => import('./assessor.js')) };
+export const doubt: ModelPlugin = { steps: [step], assessor: loadAssessor };

@@ -5,10 +5,9 @@ import type { Encoding } from '../../model/examples/schema.js';
 import type { Projection } from '../../model/projections/projection.js';
 import type { SpaceBasis } from '../../model/scaling/space.js';
 import { unknownWords } from '../text/text-type.js';
-import { openTrainingArena } from '../training/kernels.js';
 import { BagWriter } from './bags.js';
 import { HIDDEN, tfIdfOf, type Embedding } from './embedding.js';
-import { Network } from './network.js';
+import { Network, openNetworkArena } from './network.js';
 
 /** One step maps this many rows, or fewer once their bags have this many entries. */
 const BLOCK = 64;
@@ -21,7 +20,7 @@ async function open(
 ): Promise<Projection> {
   const { codes, steps } = embedding;
   const width = embedding.head.length / HIDDEN;
-  const arena = await openTrainingArena(Infinity);
+  const arena = await openNetworkArena();
   const at = arena.allocateAll({
     table: 4 * codes.length,
     head: embedding.head.byteLength,

@@ -1,7 +1,10 @@
 /** The embedding's layers, on a batch of bags in a training arena. */
-import { roundUp } from '../../search/backends/wasm/arena.js';
-import type { TrainingArena } from '../training/kernels.js';
+import { lazy } from '../../base/lazy.js';
+import { IMPORTS, roundUp, WasmArena } from '../../search/backends/wasm/arena.js';
+import { openTrainingArena, type TrainingArena } from '../training/kernels.js';
 import { HIDDEN } from './embedding.js';
+
+const loadPlain = lazy(() => import('virtual:kernels/plain-training'));
 
 export interface Layers {
   width: number;
@@ -65,4 +68,11 @@ export class Network {
     kernels.add(slopes, width, count, width, sums, HIDDEN);
     kernels.spreadOverBags(starts, entries, count, sums, HIDDEN, gradient.table, gradient.touched);
   }
+}
+
+export function openNetworkArena(): Promise<TrainingArena> {
+  return openTrainingArena(
+    Infinity,
+    async () => new WasmArena((await loadPlain()).default(IMPORTS)),
+  );
 }

@@ -4,16 +4,15 @@ import type { Matrix } from '../../base/matrix.js';
 import { randomSequence } from '../../base/sampling.js';
 import { inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
+import type { Encoding } from '../../model/examples/schema.js';
 import { featureRowsOf } from '../../model/examples/training-set.js';
-
 import { costOfTexts } from '../text/tf-idf.js';
 import { descend, Parameters } from '../training/descent.js';
-import { openTrainingArena, type TrainingArena } from '../training/kernels.js';
+import type { TrainingArena } from '../training/kernels.js';
 import { NcaLoss, type Supervision } from '../training/nca.js';
 import { BagWriter, BIAS, tokensOf } from './bags.js';
 import { HIDDEN, tokenCount, type Embedding, type Tokens } from './embedding.js';
-import { Network, type Bags } from './network.js';
-import type { Encoding } from '../../model/examples/schema.js';
+import { Network, openNetworkArena, type Bags } from './network.js';
 
 interface Recipe {
   width: number;
@@ -157,7 +156,7 @@ export class Trainer {
       ({ column }) => factors[encoding.featureOf[column]] > 0,
     ).length;
     const recipe = texts === 0 ? FOR_TABLES : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;
-    const arena = await openTrainingArena(Infinity);
+    const arena = await openNetworkArena();
     return new Trainer(
       arena,
       tokens,

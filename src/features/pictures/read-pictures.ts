@@ -1,7 +1,8 @@
 /** Reads pictures as rows, each with its thumbnail and its vector. It loads on demand. */
 import { checkTextTotal } from '../../base/limits.js';
 import { yieldIfDue } from '../../base/scheduling.js';
-import { decodeRows, type FeatureRows } from '../../model/examples/encoding.js';
+import { decodeRows } from '../../model/examples/decode-rows.js';
+import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Schema } from '../../model/examples/schema.js';
 import type {

@@ -6,6 +6,7 @@ import { isFor, needsSelection, type ModelSelection } from '../../model/in-force
 import type { Model } from '../../model/model.js';
 import type { FittedStep, ModelPlugin } from '../../model/seams.js';
 
+export const loadSelection = lazy(() => import('./select-parameters.js'));
 const loadNewTerms = lazy(() => import('../embedding/new-terms.js'));
 
 /** An embedding is also outdated by added texts whose words it lacks. */
@@ -37,7 +38,7 @@ const step: FittedStep = {
       hasOutgrown(model, selection, call.signal)
     );
   },
-  load: lazy(() => import('./select-parameters.js')),
+  load: loadSelection,
   kept: { key: 'selection', file: lazy(() => import('./sections.js')) },
 };
 

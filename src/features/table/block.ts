@@ -1,5 +1,5 @@
 /** Finds which columns of a grid hold its main table, where there is working or a note beside it. */
-import { findStart } from './header.js';
+import { findStart, shareFilled, widthOf } from './header.js';
 
 /** A table starts within this many rows that are not empty. */
 const MAX_START = 40;
@@ -72,26 +72,9 @@ function findCore(head: string[][]): Core | undefined {
 const density = ({ left, right, rows, cells }: Core): number =>
   2 * cells - rows.length * (right - left + 1);
 
-function shareFilled(rows: string[][], column: number): number {
-  return rows.filter((row) => row[column]).length / rows.length;
-}
-
-/** Whether every column has a name or is well filled, as in nearly every file that a program wrote. */
-function isOneBlock(head: string[][], width: number): boolean {
-  const { start, hasHeader } = findStart(head);
-  const body = head.slice(start);
-  for (let column = 0; column < width; column++) {
-    if (!(hasHeader && body[0][column]) && shareFilled(body, column) < (hasHeader ? 0.8 : 0.5)) {
-      return false;
-    }
-  }
-  return true;
-}
-
 /** `head` has the first rows that are not empty. */
 export function findColumns(head: string[][]): Columns {
-  const width = Math.max(...head.map((row) => row.findLastIndex(Boolean) + 1));
-  const core = isOneBlock(head, width) ? undefined : findCore(head);
+  const [width, core] = [widthOf(head), findCore(head)];
   if (!core) return { left: 0, right: Infinity, depth: head.length };
 
   const depth = core.rows.at(-1)! + 1;

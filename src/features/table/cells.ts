@@ -1,4 +1,6 @@
 /** Cells of text are kept as they were typed. Only records and lists can hold numbers. */
+import { tableError } from './messages.js';
+
 export type Cell = string | number;
 
 /** A workbook's cell as it is stored and as it shows. */
@@ -77,5 +79,26 @@ export class PackedCells implements Cells {
     const { text, starts, firsts, firstRow } = this.#blocks[this.#blockOf[row]];
     const cell = firsts[row - firstRow] + column;
     return cell < firsts[row - firstRow + 1] ? text.slice(starts[cell], starts[cell + 1] - 1) : '';
+  }
+}
+
+/** A date at midnight is written without its time. */
+export function toCell(value: unknown): Cell {
+  if (typeof value === 'number' || typeof value === 'string') return value;
+  if (value === null || value === undefined) return '';
+  if (typeof value === 'bigint') {
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  }
+  if (typeof value !== 'object') return String(value);
+  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$/, '') ?? '';
+  try {
+    const plain = ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+    const flat = Array.isArray(plain) && typeof plain[0] === 'number';
+    return JSON.stringify(
+      plain,
+      flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
+    );
+  } catch {
+    throw tableError('nestedTooDeeply');
   }
 }

@@ -1,13 +1,20 @@
 /** An example's cells by column name, whether they are features or not. */
-import { rowAt } from '../../base/matrix.js';
-import { descriptorOf, lengthOf } from '../../model/examples/column-types.js';
+import { rowAt, type Numbers } from '../../base/matrix.js';
+import { spread } from '../../base/sampling.js';
+import {
+  descriptorOf,
+  lengthOf,
+  nearestCode,
+  valuesOf,
+  type ColumnSpec,
+} from '../../model/examples/column-types.js';
 import type { RecordCells } from '../../model/examples/encoding.js';
 import type { Schema } from '../../model/examples/schema.js';
 import type { Model } from '../../model/model.js';
-import type { Cell } from './cells.js';
-import { parserOf } from './columns/columns.js';
-import { toCell } from './readers/records.js';
-import { nameKey, type TableRecord } from './table.js';
+import { toCell, type Cell } from './cells.js';
+import { looksLikeDate } from './infer/dates.js';
+import { DAY_MS } from './plugin.js';
+import { cellText, nameKey, type TableRecord } from './table.js';
 
 /** The columns that the model knows, less the label. One that is no feature is known only with its table, or if it is kept. */
 export function columnNames({ examples: { schema }, table }: Model): readonly string[] {
@@ -44,6 +51,14 @@ export function recordAt({ examples }: Model, row: number): TableRecord {
   return recordIn(examples, row);
 }
 
+/** A known value as a record would give it. */
+function valueOf(spec: ColumnSpec, cell: Numbers): TableRecord[string] {
+  const values = valuesOf(spec);
+  if (values) return values[nearestCode(cell[0], values.length)];
+  if (spec.type === 'date') return new Date(Math.round(cell[0] * DAY_MS));
+  return spec.type === 'vector' ? cell : cell[0];
+}
+
 export function recordIn(records: RecordCells & { schema?: Schema }, row: number): TableRecord {
   const cells = rowAt(records.cells, row);
   let [at, position] = [0, 0];
@@ -52,7 +67,21 @@ export function recordIn(records: RecordCells & { schema?: Schema }, row: number
       const cell = cells.slice(at, (at += lengthOf(column)));
       if (descriptorOf(column).raw)
         return [column.name, records.fields!.raw![row][position++] || null];
-      return [column.name, Number.isNaN(cell[0]) ? null : parserOf(column)!.show!(column, cell)];
+      return [column.name, Number.isNaN(cell[0]) ? null : valueOf(column, cell)];
     }),
   );
+}
+
+const MAX_COLUMNS = 200;
+
+/** Those whose cells are dates, to judge by a few of the rows. */
+export function dateColumns(model: Model, rows: Uint32Array): string[] {
+  const features = new Map(model.examples.schema?.features.map(({ name, type }) => [name, type]));
+  const few = [...spread(rows, 9)];
+  const hasDates = (name: string): boolean =>
+    features.has(name)
+      ? features.get(name) === 'date'
+      : few.filter((row) => looksLikeDate(cellText(otherCellAt(model, row, name) ?? ''))).length >
+        few.length / 2;
+  return columnNames(model).slice(0, MAX_COLUMNS).filter(hasDates);
 }

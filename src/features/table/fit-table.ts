@@ -2,6 +2,7 @@
 import { subProgress, type CallOptions } from '../../base/call.js';
 import { BOOLEAN, checkKeys, checkOptions, type Rule } from '../../base/check-options.js';
 import type { Warning } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
 import { yieldIfDue } from '../../base/scheduling.js';
 import { isTextList, isWordsByColumn } from '../../model/examples/column-types.js';
 import type { Records } from '../../model/examples/records.js';
@@ -10,7 +11,6 @@ import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
 import type { Label } from '../../model/label.js';
 import type { ColumnCells, FitContext } from './columns/column-type.js';
 import { joinColumns, joinRaw, parserOf, type FeatureKind } from './columns/columns.js';
-import { textParser } from './columns/text.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark } from './infer/decimal-marks.js';
@@ -19,16 +19,13 @@ import { readLabelColumn, type LabelColumn } from './infer/labels.js';
 import { Missing } from './infer/missing.js';
 import { MISSING } from './infer/numerals.js';
 import { areNames, haveWords, seldomRepeat } from './infer/phrases.js';
-import { withDegrees } from './infer/places.js';
+import { placeColumns, withDegrees } from './infer/places.js';
 import { numberIn } from './infer/quantities.js';
 import { exclusionOf, workingAfter } from './infer/roles.js';
 import { withoutSummaries } from './infer/summary-rows.js';
 import { guessType, type Guess } from './infer/types.js';
-import { tableError, tableWarning, type Findings } from './messages.js';
+import { doubtOf, tableError, warningsFor, type Findings } from './messages.js';
 import { note, noteText, type Note } from './notes.js';
-import { placeAmong, withPlaces } from './places.js';
-import { readFieldColumns } from './read-fields.js';
-import { readTargets } from './read-targets.js';
 import type { ReadTableOptions } from './read.js';
 import { COLUMN_TYPES, type ColumnType, type Table } from './table.js';
 
@@ -82,6 +79,10 @@ export interface TableRecords {
   report: TableReport;
 }
 
+const loadTargets = lazy(() => import('./read-targets.js'));
+const loadPlaces = lazy(() => import('./places.js'));
+const loadFields = lazy(() => import('./read-fields.js'));
+
 const NO_COLUMN = -1;
 
 const isTypeMap = (value: unknown): boolean =>
@@ -121,15 +122,15 @@ async function fitColumn(
   const typed = { ...guess, type: type ?? (asText ? 'text' : guess.type) };
   const omission = wanted || type === 'text' ? undefined : exclusionOf(column, typed, positions);
   if (omission?.doubtful) {
-    context.findings.warnings.push(tableWarning('likelyIdentifiers', { column: column.name }));
+    context.findings.warnings.push(doubtOf('likelyIdentifiers', { column: column.name }));
   }
   if (omission) return omission.reason;
   const source = { column, guess, declared: !!type, wanted };
   // Phrases may repeat, and still be too many for categories.
   return (
-    (await parserOf(typed)!.fit!(source, context)) ??
+    (await (await parserOf(typed)!).fit(source, context)) ??
     (haveWords(guess.texts) && !areNames(column.name, guess.texts)
-      ? (await textParser.fit!(source, context))!
+      ? (await (await parserOf({ type: 'text' })!).fit(source, context))!
       : note('freeText'))
   );
 }
@@ -155,7 +156,7 @@ async function readLabelsOf(
     typeof label === 'string' && !Number.isNaN(numberIn(String(inHours(label))));
   if (!read || (task === 'auto' && (read.measured || mayBeAmounts(read.labels[0])))) {
     const own = { ...context, findings: fresh() };
-    const targets = await readTargets(table, column, !read, own);
+    const targets = await (await loadTargets()).readTargets(table, column, !read, own);
     if (targets) [read, findings] = [targets, own.findings];
   }
   for (const each of findings.notes) context.findings.notes.push(each);
@@ -248,7 +249,7 @@ export async function recordsOfTable(
     } else if (index >= working && !listed && !chosenTypes.has(index)) {
       omitted.set(index, note('working'));
       if (index === working) {
-        findings.warnings.push(tableWarning('likelyWorking', { column: table.columns[index] }));
+        findings.warnings.push(doubtOf('likelyWorking', { column: table.columns[index] }));
       }
     }
   }
@@ -274,13 +275,18 @@ export async function recordsOfTable(
     throw tableError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
   }
   for (const type of new Set(Array.from(features.values(), ({ spec }) => spec.type))) {
-    await parserOf({ type })!.finishFit?.(
+    await (
+      await parserOf({ type })
+    )?.finishFit?.(
       [...features].filter(([, { spec }]) => spec.type === type),
       context,
     );
   }
 
-  const place = placeAmong([...features]);
+  const place =
+    features.size === 2 && placeColumns([...features.keys()].map(({ name }) => name))
+      ? (await loadPlaces()).placeAmong([...features])
+      : undefined;
   const ordered = place ?? [...features];
   const schema: Schema = {
     label,
@@ -310,7 +316,7 @@ export async function recordsOfTable(
     })),
     unlabelled: unlabelled.length,
     notes: findings.notes.map((each) => noteText(each)),
-    warnings: findings.warnings,
+    warnings: [],
     details: {
       unlabelledRows: unlabelled.map((row) => kept[row]),
       ignored: ignored.map(([, reason]) => reason),
@@ -326,16 +332,14 @@ export async function recordsOfTable(
   );
   const coded = await readLabels(searching ? UNLABELLED : labels, table.size, signal);
   const fields = {
-    ...(await readFieldColumns(table, schema, signal)),
+    ...((keep ?? schema.sampleWeights) !== undefined &&
+      (await (await loadFields()).readFieldColumns(table, schema, signal))),
     label: coded.codes,
     raw: joinRaw(ordered.map(([, column]) => column)),
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
   };
   const records = { schema, cells, labels: coded.labels, fields };
-  return {
-    records: place ? await withPlaces(records, findings, signal) : records,
-    measured,
-    omittedTypes,
-    report,
-  };
+  const placed = place ? await (await loadPlaces()).withPlaces(records, findings, signal) : records;
+  report.warnings = await warningsFor(findings.warnings);
+  return { records: placed, measured, omittedTypes, report };
 }

@@ -4,6 +4,7 @@ import { Examples } from '../../model/examples/examples.js';
 import { purposeOf, type Fit } from '../../model/fit.js';
 import { checkTargets, type Purpose } from '../../model/vote/tasks.js';
 import { recordsOfTable, type FitTableOptions, type TableRecords } from './fit-table.js';
+import { warningsFor } from './messages.js';
 import { asTable, type TableSource } from './read.js';
 import { suspectsIn } from './suspects.js';
 import type { Table } from './table.js';
@@ -58,7 +59,8 @@ export async function fitTable(
     task === 'regression' ||
     (task === 'auto' && measured && examples.labelCounts.nonTarget === undefined);
   const labels = task === 'search' ? 'none' : amounts ? 'amounts' : 'classes';
-  facts.report.warnings.push(...(await suspectsIn(examples, table, labels, call.signal)));
+  const suspects = await suspectsIn(examples, table, labels, call.signal);
+  facts.report.warnings.push(...(await warningsFor(suspects)));
   return {
     model: {
       examples,

@@ -189,3 +189,23 @@ export function isUnitsLine(row: string[], below: string[][], shape: RowShape): 
     !!measureOf(word) || /^[([]\p{L}[^,]*[)\]]$|^[%°\p{Sc}]\p{L}*$/u.test(word);
   return words.length > 1 || (words.length === 1 && isUnit(words[0]));
 }
+
+export function shareFilled(rows: string[][], column: number): number {
+  return rows.filter((row) => row[column]).length / rows.length;
+}
+
+/** Whether every column has a name or is well filled, as in nearly every file that a program wrote. */
+export function isOneBlock(head: string[][]): boolean {
+  const width = widthOf(head);
+  const { start, hasHeader } = findStart(head);
+  const body = head.slice(start);
+  for (let column = 0; column < width; column++) {
+    if (!(hasHeader && body[0][column]) && shareFilled(body, column) < (hasHeader ? 0.8 : 0.5)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+export const widthOf = (head: string[][]): number =>
+  Math.max(...head.map((row) => row.findLastIndex(Boolean) + 1));

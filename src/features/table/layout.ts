@@ -2,17 +2,19 @@
  * Finds the table in a grid of cells, be it a sheet, a text file or a page's table: its block, its header, and
  * the titles, gaps and remarks around it. It leaves out only what cannot be a row of the table.
  */
+import { lazy } from '../../base/lazy.js';
 import { checkTableSize } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { addressOf, parseRange, rangeOf } from './address.js';
-import { findColumns } from './block.js';
-import { findStart, isUnitsLine, RowShape, stackedNames } from './header.js';
+import { findStart, isOneBlock, isUnitsLine, RowShape, stackedNames } from './header.js';
 import { numberIn } from './infer/quantities.js';
 import { footerStart } from './infer/summary-rows.js';
-import { tableError, tableWarning, type Findings } from './messages.js';
+import { doubtOf, tableError, type Findings } from './messages.js';
 import { note } from './notes.js';
 import { cellText, Table, uniqueNames, type Grid } from './table.js';
 import { Window } from './window.js';
+
+const loadBlock = lazy(() => import('./block.js'));
 
 /** How many rows from the top decide the layout. */
 const HEAD_ROWS = 200;
@@ -70,7 +72,7 @@ function findTop(
   const { start: found, hasHeader: guessed, doubtful } = findStart(head, shape);
   const hasHeader = header ?? guessed;
   if (doubtful && header === undefined) {
-    warnings.push(tableWarning(guessed ? 'numbersAsHeader' : 'headerAsData'));
+    warnings.push(doubtOf(guessed ? 'numbersAsHeader' : 'headerAsData'));
   }
   const isWords = (i: number): boolean =>
     hasHeader && !!head[i] && shape.wordsForNumbers(head[i]).length > 0;
@@ -232,9 +234,10 @@ export async function tableOfGrid(
           .map(({ length }) => length)
           .filter((length) => length > 1),
       ).size === 1;
-    const { left, right, depth } = isSheet
-      ? findColumns(head)
-      : { left: 0, right: Infinity, depth: head.length };
+    const { left, right, depth } =
+      isSheet && !isOneBlock(head)
+        ? (await loadBlock()).findColumns(head)
+        : { left: 0, right: Infinity, depth: head.length };
     window = whole.narrowed(
       left,
       grid.hidden && right === Infinity
@@ -271,10 +274,10 @@ export async function tableOfGrid(
       ? await window.firstBeside(block, signal)
       : addressOf(otherRow, window.columnAt(window.texts(otherRow).findIndex(Boolean)));
   if (outside && !given) {
-    findings.warnings.push(tableWarning('partOfGrid', { range: rangeOf(block), outside }));
+    findings.warnings.push(doubtOf('partOfGrid', { range: rangeOf(block), outside }));
   }
   const hidden = window.hiddenIn(top.first, below ?? window.count);
-  if (hidden.rows + hidden.columns > 0) findings.warnings.push(tableWarning('hiddenCells', hidden));
+  if (hidden.rows + hidden.columns > 0) findings.warnings.push(doubtOf('hiddenCells', hidden));
 
   // R's header is one cell short, and its names belong to the last columns.
   const shift = Number(

@@ -5,7 +5,7 @@ import { nearestAllowed } from '../../search/metrics/metrics.js';
 import type { ColumnCells } from './columns/column-type.js';
 import type { Column } from './infer/columns.js';
 import { placeColumns } from './infer/places.js';
-import { tableError, tableWarning, type Findings } from './messages.js';
+import { doubtOf, tableError, type Findings } from './messages.js';
 import type { Table } from './table.js';
 
 type Feature = [Column, ColumnCells];
@@ -36,7 +36,7 @@ export async function withPlaces(
     (row) => !Number.isNaN(data[2 * row] + data[2 * row + 1]),
   );
   if (placed.length === count || placed.length === 0) return records;
-  warnings.push(tableWarning('noPlace', { count: count - placed.length }));
+  warnings.push(doubtOf('noPlace', { count: count - placed.length }));
   return withUsedLabels(await pick(records, placed, signal), signal);
 }
 

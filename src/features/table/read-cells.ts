@@ -8,12 +8,14 @@ import type { Fields } from '../../model/examples/fields.js';
 import type { Schema } from '../../model/examples/schema.js';
 import type { Strictness } from '../../model/input/read-input.js';
 import type { ReadCells } from './columns/column-type.js';
-import { joinColumns, joinRaw, parserOf } from './columns/columns.js';
+import { joinColumns, joinRaw } from './columns/columns.js';
+import { readerOf } from './columns/later-columns.js';
 import { Missing } from './infer/missing.js';
 import { withDegrees } from './infer/places.js';
 import { ABSENT, matchColumns } from './match-columns.js';
-import { tableError, tableWarning } from './messages.js';
+import { tableError } from './messages.js';
 import { cellText, type Table, type TableRecord } from './table.js';
+import { tableWarning } from './warning-texts.js';
 
 export interface TableCells {
   /** The examples' own, with any values that were taken in. */
@@ -49,9 +51,9 @@ async function readColumns(
   });
   for (const type of new Set(features.map((spec) => spec.type))) {
     const batch = later.filter(({ spec, index }) => spec.type === type && index !== ABSENT);
-    const parser = parserOf({ type });
-    if (!parser) throw (await rawTypeOf(examples.schema)!).refusal(features[0].name);
-    (await parser.read(batch, context)).forEach((read, i) => (columns[batch[i].position] = read));
+    const reader = await readerOf({ type });
+    if (!reader) throw (await rawTypeOf(examples.schema)!).refusal(features[0].name);
+    (await reader.read(batch, context)).forEach((read, i) => (columns[batch[i].position] = read));
   }
   return columns;
 }
@@ -77,9 +79,9 @@ export async function readCells(
     signal,
   );
 
-  columns.forEach(({ spec, cells, unread }, c) => {
-    if (unread.length === 0 || strictness === 'lenient') return;
-    const error = parserOf(spec)!.refuse?.(spec, table, unread[0], indexes[c]);
+  for (const [c, { spec, cells, unread }] of columns.entries()) {
+    if (unread.length === 0 || strictness === 'lenient') continue;
+    const error = (await readerOf(spec))!.refuse?.(spec, table, unread[0], indexes[c]);
     if (error) throw error;
     // Some rows of a table may well all be new, but a whole table is then spelt another way.
     if (
@@ -95,7 +97,7 @@ export async function readCells(
         known: valuesOf(spec)!.filter(Boolean),
       });
     }
-  });
+  }
 
   const unknown = columns.map(({ unread }) => (unread.length > 0 ? new Set(unread) : undefined));
   const warningsOf = (row: number): Warning[] => {

@@ -1,7 +1,7 @@
 import { MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
 import { isSampleWeight, type Fields, type JsonTexts } from '../../model/examples/fields.js';
 import type { Schema } from '../../model/examples/schema.js';
-import { payloadTextsOf } from '../../model/input/payloads.js';
+import { payloadTextsOf } from '../../model/input/read-fields.js';
 import { readColumns } from './infer/columns.js';
 import { resolveDecimalMarks } from './infer/decimal-marks.js';
 import { Missing } from './infer/missing.js';

@@ -6,6 +6,7 @@ import {
   type CallOptions,
 } from '../../base/call.js';
 import { BOOLEAN, CHECKED_LATER, checkOptions, type Rule } from '../../base/check-options.js';
+import { lazy } from '../../base/lazy.js';
 import { checkFileSize, MAX_TEXT_BYTES } from '../../base/limits.js';
 import { descriptorOf } from '../../model/examples/column-types.js';
 import type { Schema } from '../../model/examples/schema.js';
@@ -13,9 +14,11 @@ import type { Cell } from './cells.js';
 import { tableError } from './messages.js';
 import { read as readDelimited } from './readers/delimited.js';
 import { BINARY_READERS, TEXT_READERS, type ReaderOptions, type Wanted } from './readers/reader.js';
-import { tableOfList } from './readers/records.js';
 import { openText, startOf } from './readers/text.js';
 import { Table, type DecimalMark, type TableRecord } from './table.js';
+
+const loadLists = lazy(() => import('./readers/records.js'));
+const loadGzip = lazy(() => import('./readers/gzip.js'));
 
 type FileSource = string | Blob | ArrayBuffer | ArrayBufferView;
 
@@ -94,7 +97,7 @@ async function readFile(
   let contents = await contentsOf(source);
   if (typeof contents !== 'string') {
     if (contents[0] === 0x1f && contents[1] === 0x8b) {
-      contents = await (await import('./readers/gzip.js')).gunzip(contents, call.signal);
+      contents = await (await loadGzip()).gunzip(contents, call.signal);
     }
     const start = startOf(contents);
     const reader = BINARY_READERS.find(({ sniff }) => sniff(start));
@@ -124,7 +127,7 @@ export async function readTableFor(
   checkOptions(options, RULES);
   const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
-      ? tableOfList(source, options, step.signal)
+      ? (await loadLists()).tableOfList(source, options, step.signal)
       : readFile(source as FileSource, { ...options, ...wanted }, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, range, quotes, dayFirst, locale } = options;

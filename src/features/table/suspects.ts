@@ -1,11 +1,10 @@
 /** Finds what makes a table's score misleading: a feature that gives the label away, and a value that dwarfs the rest. */
-import type { Warning } from '../../base/error.js';
 import { spread } from '../../base/sampling.js';
 import { inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { isNumber } from '../../model/examples/schema.js';
-import { tableWarning } from './messages.js';
+import { doubtOf, type Doubt } from './messages.js';
 import { cellText, type Table } from './table.js';
 
 const MAX_FEATURES = 1000;
@@ -38,11 +37,7 @@ function lossFrom(
   return sum;
 }
 
-async function leaks(
-  examples: Examples,
-  amounts: boolean,
-  signal?: AbortSignal,
-): Promise<Warning[]> {
+async function leaks(examples: Examples, amounts: boolean, signal?: AbortSignal): Promise<Doubt[]> {
   const { cells, encoding, schema, fields, size } = examples;
   if (size < LEAK_ROWS.least || schema!.features.length < 2) return [];
   // Steps of the golden ratio scatter the rows, so that a table which is sorted by its label puts no like rows side by side.
@@ -58,7 +53,7 @@ async function leaks(
   // Each boundary between two classes costs one error, however clean it is.
   const classes = amounts ? 0 : new Set(targets).size;
   const allowed = chance * LEAK_ERRORS[amounts ? 'amounts' : 'classes'];
-  const found: Warning[] = [];
+  const found: Doubt[] = [];
   for (const [j, { name, source, raw }] of encoding.features.entries()) {
     if (raw !== undefined || source!.name !== name || chance < 10 || 4 * classes > rows.length) {
       continue;
@@ -69,7 +64,7 @@ async function leaks(
     );
     const boundaries = encoding.features[j].oneHot ? 0 : Math.min(classes - 1, chance / 10);
     if (lossFrom(values, targets, loss) <= allowed + Math.max(0, boundaries - 1)) {
-      found.push(tableWarning('likelyLeak', { column: name }));
+      found.push(doubtOf('likelyLeak', { column: name }));
     }
   }
   return found;
@@ -110,7 +105,7 @@ async function outliers(
   table: Table,
   amounts: boolean,
   signal?: AbortSignal,
-): Promise<Warning[]> {
+): Promise<Doubt[]> {
   const { cells, encoding, schema } = examples;
   const columns = encoding.features.flatMap((slot, j) =>
     isNumber(slot) && slot.source!.type === 'number'
@@ -120,11 +115,11 @@ async function outliers(
   if (amounts) {
     columns.unshift({ column: schema!.label, valueAt: (row) => examples.labelAt(row) as number });
   }
-  const found: Warning[] = [];
+  const found: Doubt[] = [];
   for (const { column, valueAt } of columns) {
     for (const row of await outlyingRows(cells.count, valueAt, signal)) {
       const text = cellText(table.cell(examples.sourceRowAt(row)!, table.indexOf(column)));
-      found.push(tableWarning('outlier', { column, text, value: valueAt(row) }));
+      found.push(doubtOf('outlier', { column, text, value: valueAt(row) }));
     }
   }
   return found;
@@ -136,7 +131,7 @@ export async function suspectsIn(
   table: Table,
   labels: 'classes' | 'amounts' | 'none',
   signal?: AbortSignal,
-): Promise<Warning[]> {
+): Promise<Doubt[]> {
   if (examples.schema!.features.length > MAX_FEATURES) return [];
   const amounts = labels === 'amounts';
   return [

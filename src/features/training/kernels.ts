@@ -1,5 +1,5 @@
 /** Opens the kernels in `assembly`. Both of their builds give the same bits, so the choice is one of speed alone. */
-import instantiatePlain from 'virtual:kernels/plain-training';
+import instantiatePlain from 'virtual:kernels/plain-weights';
 import { randomSequence } from '../../base/sampling.js';
 import { IMPORTS, WasmArena, type Exports } from '../../search/backends/wasm/arena.js';
 import { detectSimd } from '../../search/backends/wasm/detect.js';
@@ -27,6 +27,7 @@ export type TrainingArena = WasmArena<
 /** Fewer multiplications than this take JavaScript no longer than fetching and compiling WebAssembly would. */
 const SMALL_JOB = 1e7;
 
+/** It has the kernels of the loss and the descent, but not those of the embedding's layers. */
 const openPlain = (): TrainingArena => new WasmArena(instantiatePlain(IMPORTS));
 
 /** The loss's slopes on a fixed batch, which a faulty engine gets wrong. */
@@ -43,11 +44,13 @@ function knownSlopes(arena: TrainingArena): string {
 /** Whether WebAssembly works here, once that has been tried. */
 let trusted: boolean | undefined;
 
-/** `work` is about how many multiplications it is for. */
-export async function openTrainingArena(work: number): Promise<TrainingArena> {
-  if (trusted === false || (!trusted && work < SMALL_JOB) || detectSimd() === 'none') {
-    return openPlain();
-  }
+/** `work` is about how many multiplications it is for. `fallback` opens the JavaScript build that has the kernels for it. */
+export async function openTrainingArena(
+  work: number,
+  fallback: () => TrainingArena | Promise<TrainingArena> = openPlain,
+): Promise<TrainingArena> {
+  if (trusted === false || (!trusted && work < SMALL_JOB) || detectSimd() === 'none')
+    return fallback();
   try {
     const { openArena } = await import('../../search/backends/wasm/modules.js');
     const arena: TrainingArena = await openArena('training-0', 'plain');
@@ -56,5 +59,5 @@ export async function openTrainingArena(work: number): Promise<TrainingArena> {
   } catch {
     trusted = false;
   }
-  return openPlain();
+  return fallback();
 }

@@ -1,7 +1,7 @@
 import { inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Label } from '../../model/label.js';
-import type { ClassScores } from '../../model/vote/classification.js';
+import type { ClassScores } from '../../model/vote/tallies.js';
 import type { Details, Reliability } from './evaluation.js';
 import { validationError } from './messages.js';
 import { ProbabilityTally, type ProbabilityScores } from './probability-scores.js';

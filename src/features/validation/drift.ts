@@ -4,22 +4,17 @@ import { contentOrder } from '../../model/examples/content-order.js';
 import { Examples } from '../../model/examples/examples.js';
 import { pick } from '../../model/examples/records.js';
 import { isLearned } from '../../model/in-force.js';
-import type { Model } from '../../model/model.js';
 import type { Run } from '../../model/run.js';
 import { Searcher } from '../../search/searcher.js';
 import { fixedOptions } from '../selection/held-out.js';
 import { Trial } from '../selection/trial.js';
-import { columnNames, otherCellAt } from '../table/example-cells.js';
-import { looksLikeDate } from '../table/infer/dates.js';
-import { cellText } from '../table/table.js';
+import { dateColumns } from '../table/example-cells.js';
 import { crossValidate } from './cross-validation.js';
 import { splitter } from './folds.js';
 import { timesOf } from './time.js';
 
 const ROWS = { least: 60, most: 2000 };
 const MAX_NUMBERS = 1 << 18;
-const MAX_COLUMNS = 200;
-
 /** Rows follow a date if this share of their steps go one way, as in several series end to end. */
 const IN_ORDER = 0.9;
 
@@ -31,17 +26,6 @@ export interface Drift {
   column: string;
   /** Per example. One that has no date counts as the latest. */
   times: Float64Array;
-}
-
-function dateColumns(model: Model, rows: Uint32Array): string[] {
-  const features = new Map(model.examples.schema?.features.map(({ name, type }) => [name, type]));
-  const few = [...spread(rows, 9)];
-  const hasDates = (name: string): boolean =>
-    features.has(name)
-      ? features.get(name) === 'date'
-      : few.filter((row) => looksLikeDate(cellText(otherCellAt(model, row, name) ?? ''))).length >
-        few.length / 2;
-  return columnNames(model).slice(0, MAX_COLUMNS).filter(hasDates);
 }
 
 function areInOrder(times: Float64Array): boolean {

@@ -4,7 +4,7 @@ import { needsSelection } from '../../model/in-force.js';
 import type { Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import type { Tally } from '../../model/vote/task.js';
+import { tallyFor, type Tally } from '../../model/vote/tallies.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import type { Observation, Verdict } from '../../model/vote/voters.js';
 import { classDetails } from './class-details.js';
@@ -71,7 +71,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const mainScore = (tally: Tally<object>): number =>
     (tally.scores() as Record<string, number>)[task.rankings[0]];
 
-  const all = task.tally();
+  const all = tallyFor(options.task);
   const byFold: Tally<object>[] = [];
   let [unanswered, covered, heard] = [0, 0, 0];
   const candidate: Candidate = {
@@ -80,7 +80,8 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     selections: [],
     hear(row, predicted, _, fold, seen) {
       all.add(examples.labelAt(row), predicted);
-      if (split.foldOf) (byFold[fold] ??= task.tally()).add(examples.labelAt(row), predicted);
+      if (split.foldOf)
+        (byFold[fold] ??= tallyFor(options.task)).add(examples.labelAt(row), predicted);
       if (predicted === null) unanswered++;
       details.add(row, seen!);
       covered += Number(covers(seen!, examples.labelAt(row)));
@@ -97,7 +98,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     !split.ordered &&
     examples.size - count - (await mostHeldOut(run, split, keep)) >= k
   ) {
-    const distinct = task.tally();
+    const distinct = tallyFor(options.task);
     const hear: Candidate['hear'] = (row, predicted) =>
       distinct.add(examples.labelAt(row), predicted);
     await crossValidate(

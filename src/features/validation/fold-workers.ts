@@ -4,13 +4,14 @@
  */
 import { following } from '../../base/call.js';
 import { abortable } from '../../base/scheduling.js';
+import type { Run } from '../../model/run.js';
 import { cancel } from '../../search/cancel.js';
 import { MAX_WORKERS, threadCount } from '../../search/workers/platform.js';
-import { PooledWorker } from '../../search/workers/pool.js';
-import type { Run } from '../../model/run.js';
+import { WorkerPool, type PooledWorker } from '../../search/workers/pool.js';
 import type { Job } from './cross-validation.js';
 import type { FoldRecords } from './fold.js';
 import { replay, scoreRecordedFold, type Recording } from './recording.js';
+import scriptUrl from '../../fold-worker.js?worker&url';
 
 /** Workers start once the jobs have taken this many milliseconds. */
 const HEAD_START = 30;
@@ -19,13 +20,15 @@ interface FoldApi {
   scoreFold(job: number, fold: FoldRecords): Promise<Recording[]>;
 }
 
+const pool = new WorkerPool<FoldApi>(scriptUrl);
+
 export async function shareJobs(run: Run, jobs: Job[]): Promise<void> {
   const ended = following(run.call.signal ? [run.call.signal] : []);
   const { signal } = ended;
   const waiting = [...jobs.keys()];
   const replays: (() => Promise<void>)[] = [];
   const inWorkers = new Set<Promise<void>>();
-  const workers: PooledWorker[] = [];
+  const workers: PooledWorker<FoldApi>[] = [];
   let finished = 0;
 
   async function take(score: (records: FoldRecords) => Promise<Recording[]>): Promise<void> {
@@ -43,12 +46,10 @@ export async function shareJobs(run: Run, jobs: Job[]): Promise<void> {
 
   /** Whatever goes wrong in a worker, its job is left to this thread, which also words any error. */
   async function serve(slot: number): Promise<void> {
-    const worker = (workers[slot] = PooledWorker.acquire(slot));
+    const worker = (workers[slot] = pool.acquire(slot));
     await worker.call((api) => api.ping());
     while (waiting.length > 0 && !signal.aborted) {
-      const job = take((records) =>
-        worker.run<Recording[], FoldApi>(signal, (api, id) => api.scoreFold(id, records)),
-      );
+      const job = take((records) => worker.run(signal, (api, id) => api.scoreFold(id, records)));
       inWorkers.add(job);
       await job.finally(() => inWorkers.delete(job));
     }

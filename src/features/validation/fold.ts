@@ -13,8 +13,8 @@ import { search, type Run } from '../../model/run.js';
 import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Observation } from '../../model/vote/voters.js';
-import { ConformalAssessor } from '../doubt/assessor.js';
 import { calibrate } from '../doubt/calibrate.js';
+import { loadAssessor } from '../doubt/plugin.js';
 import { selectModel } from '../selection/select-parameters.js';
 
 /** A combination of options. */
@@ -158,9 +158,11 @@ export async function scoreFold(
       call: { signal: call.signal },
     };
     const calibration = needsCalibration(options) ? await calibrate(own) : undefined;
+    const doubt = calibration && (await loadAssessor());
     const assessor: Entrant['assessor'] =
-      calibration &&
-      ((training, available) => new ConformalAssessor(training, options, calibration, available));
+      doubt &&
+      ((training, available) =>
+        new doubt.ConformalAssessor(training, options, calibration, available));
     const key = JSON.stringify([
       options.metric,
       options.scale,

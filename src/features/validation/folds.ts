@@ -1,15 +1,19 @@
 /** Decides which examples are held out together: leave-one-out, stratified k-fold group k-fold or by time. */
+import { lazy } from '../../base/lazy.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
-import type { Examples } from '../../model/examples/examples.js';
 import { needsSelection } from '../../model/in-force.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { rowsByGroup } from '../selection/held-out.js';
-import { groupReader, type Groups } from './groups.js';
+import type { Groups } from './groups.js';
 import { validationError } from './messages.js';
-import { timeBlocks, timesOf, type Time } from './time.js';
+import type { Time } from './time.js';
+
+const loadGroups = lazy(() => import('./groups.js'));
+
+const loadTime = lazy(() => import('./time.js'));
 
 export interface EvaluateOptions {
   /** The number of folds. Without it each example or group is left out in turn, unless folds must choose or learn. */
@@ -34,7 +38,7 @@ export interface Split {
 const SMALL_TABLE = 500;
 export const USUAL_FOLDS = { small: 10, large: 5, groups: 10 };
 
-function checkFolds(folds: number, size: number, grouped?: boolean): void {
+export function checkFolds(folds: number, size: number, grouped?: boolean): void {
   if (Number.isInteger(folds) && folds >= 2 && folds <= size) return;
   throw validationError('invalidFolds', { value: folds, size, ...(grouped && { grouped }) });
 }
@@ -60,44 +64,6 @@ async function stratifiedKFold(
   return { foldOf, folds, heldOut: Math.ceil(rows.length / folds) };
 }
 
-/** As scikit-learn's GroupKFold: from the largest down, each group joins the fold that has the fewest rows. With no `folds`, each is one. */
-async function groupKFold(
-  examples: Examples,
-  groups: number[][],
-  folds: number | undefined,
-  signal?: AbortSignal,
-): Promise<Split> {
-  if (groups.length < 2) throw validationError('oneGroup');
-  if (folds !== undefined) checkFolds(folds, groups.length, true);
-  const members =
-    folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
-  const sizes = new Uint32Array(folds ?? members.length);
-  const foldOf = new Uint32Array(examples.cells.count);
-  await inBlocks(members.length, 16 + (folds ?? 0), { signal }, (start, end) => {
-    for (let group = start; group < end; group++) {
-      const fold =
-        folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
-      sizes[fold] += members[group].length;
-      for (const row of members[group]) foldOf[row] = fold;
-    }
-  });
-  return { foldOf, folds: sizes.length, heldOut: sizes.reduce((a, b) => Math.max(a, b)) };
-}
-
-async function timeSplit({ model, call }: Run, time: Time, folds?: number): Promise<Split> {
-  const { examples } = model;
-  if (folds !== undefined) checkFolds(folds, examples.size);
-  const rows = await examples.cells.rows(call.signal);
-  const times = await timesOf(model, time, rows, call.signal);
-  const lacking = times.findIndex((each) => !Number.isFinite(each));
-  if (lacking >= 0) throw validationError('missingTime', { id: examples.fields.id[rows[lacking]] });
-  const { blocks, sizes } = timeBlocks(times, folds ?? USUAL_FOLDS.large);
-  if (sizes.length < 2) throw validationError('oneTime');
-  const foldOf = new Uint32Array(examples.cells.count);
-  rows.forEach((row, i) => (foldOf[row] = blocks[i]));
-  return { foldOf, folds: sizes.length - 1, heldOut: rows.length - sizes[0], ordered: true };
-}
-
 /**
  * Gives the split that a combination of options is scored on. Every caller that scores those options gets
  * the same one, and so the same score. Combinations that share a split get the same object.
@@ -111,7 +77,7 @@ export async function splitter(
   const { size } = examples;
   if (time !== undefined) {
     if (groups !== undefined) throw validationError('timeWithGroups');
-    const split = await timeSplit(run, time, folds);
+    const split = await (await loadTime()).timeSplit(run, time, folds);
     return async () => split;
   }
   const members =
@@ -120,7 +86,7 @@ export async function splitter(
       : await rowsByGroup(
           examples,
           call.signal,
-          groups === undefined ? undefined : groupReader(model, groups),
+          groups === undefined ? undefined : (await loadGroups()).groupReader(model, groups),
         );
   if (!members && folds !== undefined) checkFolds(folds, size);
 
@@ -135,7 +101,7 @@ export async function splitter(
     );
   };
   const split = async (count?: number): Promise<Split> => {
-    if (members) return groupKFold(examples, members, count, call.signal);
+    if (members) return (await loadGroups()).groupKFold(examples, members, count, call.signal);
     if (count === undefined) return { folds: size, heldOut: 1 };
     const rows =
       folds === undefined

@@ -1,5 +1,7 @@
 /** The option `groups`, which names the examples that belong together. */
 import { knnError } from '../../base/error.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { Examples } from '../../model/examples/examples.js';
 import { isList } from '../../model/input/read-rows.js';
 import { isLabel, type Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
@@ -7,6 +9,7 @@ import type { GroupReader } from '../selection/held-out.js';
 import { columnNames, otherCellAt } from '../table/example-cells.js';
 import { Missing } from '../table/infer/missing.js';
 import { cellText } from '../table/table.js';
+import { checkFolds, type Split } from './folds.js';
 import { validationError } from './messages.js';
 
 export type Groups = string | ArrayLike<Label>;
@@ -55,4 +58,28 @@ export function groupReader(model: Model, groups: Groups): GroupReader {
     if (!isLabel(groups[i])) throw invalid(groups[i]);
     return groups[i];
   };
+}
+
+/** As scikit-learn's GroupKFold: from the largest down, each group joins the fold that has the fewest rows. With no `folds`, each is one. */
+export async function groupKFold(
+  examples: Examples,
+  groups: number[][],
+  folds: number | undefined,
+  signal?: AbortSignal,
+): Promise<Split> {
+  if (groups.length < 2) throw validationError('oneGroup');
+  if (folds !== undefined) checkFolds(folds, groups.length, true);
+  const members =
+    folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
+  const sizes = new Uint32Array(folds ?? members.length);
+  const foldOf = new Uint32Array(examples.cells.count);
+  await inBlocks(members.length, 16 + (folds ?? 0), { signal }, (start, end) => {
+    for (let group = start; group < end; group++) {
+      const fold =
+        folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
+      sizes[fold] += members[group].length;
+      for (const row of members[group]) foldOf[row] = fold;
+    }
+  });
+  return { foldOf, folds: sizes.length, heldOut: sizes.reduce((a, b) => Math.max(a, b)) };
 }

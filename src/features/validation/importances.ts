@@ -4,6 +4,7 @@ import { rowAt } from '../../base/matrix.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
 import { checkExamples, type Run } from '../../model/run.js';
+import { tallyFor } from '../../model/vote/tallies.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
 import { validationError } from './messages.js';
@@ -64,7 +65,10 @@ export async function importances(run: Run): Promise<Importance[]> {
   const repeats = Math.min(MAX_REPEATS, Math.ceil(limit / examples.size));
   const task = TASKS[options.task];
   // The first is the rows as they are.
-  const variants = [[], ...features.values()].map((slots) => ({ slots, tally: task.tally() }));
+  const variants = [[], ...features.values()].map((slots) => ({
+    slots,
+    tally: tallyFor(options.task),
+  }));
   await forEachHeldOut(run, limit, async (part: HeldOut) => {
     const voters = task.voters(part.training, part.run.options);
     const { k } = part.run.options;

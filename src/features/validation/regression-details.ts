@@ -1,6 +1,6 @@
 import { inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
-import { Residuals, type RegressionScores } from '../../model/vote/regression.js';
+import { Residuals, type RegressionScores } from '../../model/vote/tallies.js';
 import type { Details, Reliability } from './evaluation.js';
 
 interface RegressionDetails {

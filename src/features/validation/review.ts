@@ -1,5 +1,6 @@
 /** A look at the model in force, for an interface that says how good it is and warns of what makes it doubtful. */
 import type { Warning } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
 import { rowAt } from '../../base/matrix.js';
 import { spread } from '../../base/sampling.js';
 import { lowerBound } from '../../base/sorting.js';
@@ -21,11 +22,15 @@ import { calibrate } from '../doubt/calibrate.js';
 import { calibrationOf, type HeldOutScores } from '../doubt/plugin.js';
 import { scanSample } from '../selection/scan-sample.js';
 import { Trial } from '../selection/trial.js';
+import { dateColumns } from '../table/example-cells.js';
 import type { FittedTable } from '../table/fit.js';
 import { crossValidate, optionsToScore } from './cross-validation.js';
-import { driftOf } from './drift.js';
 import { splitter } from './folds.js';
 import { importances, type Importance } from './importances.js';
+
+const loadDrift = lazy(() => import('./drift.js'));
+
+const loadLeftOut = lazy(() => import('./left-out.js'));
 
 /** It looks at all examples up to these limits, and otherwise at a sample. */
 const MAX_ROWS = { fixed: 2000, selecting: 1000 };
@@ -184,7 +189,8 @@ export async function prepareReview(
   const dominance = async (): Promise<Review> => ({
     dominant: await dominantFeature(sample, space, options.k, call.signal),
   });
-  const drift = telling ? await driftOf(run) : undefined;
+  const dated = telling && dateColumns(model, await examples.cells.rows(call.signal)).length > 0;
+  const drift = dated ? await (await loadDrift()).driftOf(run) : undefined;
   const present = drift && (await examples.cells.rows(call.signal));
   const times = drift && Float64Array.from(taken, (row) => drift.times[lowerBound(present!, row)]);
   const onSample = { examples: sample, task: options.task, selection: model.selection };
@@ -217,7 +223,7 @@ export async function prepareReview(
   );
   const features = examples.schema?.features.length ?? examples.dimensions;
   const helping = async (): Promise<Review> => ({
-    leftOut: await (await import('./left-out.js')).helpfulColumn(run, fitted!),
+    leftOut: await (await loadLeftOut()).helpfulColumn(run, fitted!),
   });
   // Under a projection no feature has a term of its own in the distance.
   return [

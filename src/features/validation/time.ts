@@ -3,12 +3,16 @@ import { knnError } from '../../base/error.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { isList } from '../../model/input/read-rows.js';
 import type { Model } from '../../model/model.js';
+import type { Run } from '../../model/run.js';
+import { toCell } from '../table/cells.js';
+import { readDates } from '../table/columns/date.js';
 import { columnNames, otherCellAt } from '../table/example-cells.js';
-import { looksLikeDate, readDates } from '../table/infer/dates.js';
+import { looksLikeDate } from '../table/infer/dates.js';
 import { Missing } from '../table/infer/missing.js';
 import { numberIn } from '../table/infer/quantities.js';
-import { tableOfStrings, toCell } from '../table/readers/records.js';
+import { tableOfStrings } from '../table/readers/records.js';
 import { cellText } from '../table/table.js';
+import { checkFolds, USUAL_FOLDS, type Split } from './folds.js';
 import { validationError } from './messages.js';
 
 /** A column's name, or per example a number, a `Date` or a date as text. */
@@ -90,4 +94,18 @@ export function timeBlocks(
   );
   for (const block of blocks) sizes[block]++;
   return { blocks, sizes };
+}
+
+export async function timeSplit({ model, call }: Run, time: Time, folds?: number): Promise<Split> {
+  const { examples } = model;
+  if (folds !== undefined) checkFolds(folds, examples.size);
+  const rows = await examples.cells.rows(call.signal);
+  const times = await timesOf(model, time, rows, call.signal);
+  const lacking = times.findIndex((each) => !Number.isFinite(each));
+  if (lacking >= 0) throw validationError('missingTime', { id: examples.fields.id[rows[lacking]] });
+  const { blocks, sizes } = timeBlocks(times, folds ?? USUAL_FOLDS.large);
+  if (sizes.length < 2) throw validationError('oneTime');
+  const foldOf = new Uint32Array(examples.cells.count);
+  rows.forEach((row, i) => (foldOf[row] = blocks[i]));
+  return { foldOf, folds: sizes.length - 1, heldOut: rows.length - sizes[0], ordered: true };
 }

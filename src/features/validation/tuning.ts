@@ -5,8 +5,12 @@ import { knnError } from '../../base/error.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { readOption, type InForce, type KnnOptions } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import type { ClassScores } from '../../model/vote/classification.js';
-import type { RegressionScores } from '../../model/vote/regression.js';
+import {
+  tallyFor,
+  type ClassScores,
+  type RegressionScores,
+  type Tally,
+} from '../../model/vote/tallies.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
 import { K_GRID, mayEmbed } from '../selection/grid-search.js';
@@ -146,7 +150,7 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
 
   const splitFor = await splitter(run, given);
   const candidates: Candidate[] = [];
-  const entries: { options: Tried; tally: ReturnType<typeof task.tally> }[] = [];
+  const entries: { options: Tried; tally: Tally<object> }[] = [];
   for (const { classWeights, ...tried } of combinations) {
     const parts = new Map<Split, typeof entries>();
     for (const k of ks) {
@@ -154,7 +158,7 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
       checkExamples(model, { ...options, classWeights, k }, split.heldOut);
       const entry = {
         options: { k, ...tried, ...(grid.classWeights && { classWeights: classWeights ?? null }) },
-        tally: task.tally(),
+        tally: tallyFor(options.task),
       };
       entries.push(entry);
       parts.set(split, [...(parts.get(split) ?? []), entry]);

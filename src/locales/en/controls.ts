@@ -1,8 +1,9 @@
 import type { ErrorCode, ErrorValues } from '../../base/error.js';
 import { cite, counted, number, quote } from '../../base/wording.js';
-import { expectedCell } from '../../features/table/messages.js';
+import { expectedCell } from '../../features/table/error-texts.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
+import { withExplanation, type ExplanationStrings } from './explanation.js';
 
 /** The errors whose own message advises code. The controls have buttons for that, so they say only what is wrong. */
 const mendable: { [Code in ErrorCode]?: (values: ErrorValues<Code>) => string | undefined } = {
@@ -192,8 +193,8 @@ export const englishControls = {
   leaveOut: 'Leave the column out',
 };
 
-export type ControlStrings = Strings & typeof englishControls;
+export type ControlStrings = ExplanationStrings & typeof englishControls;
 
 export function withControls(strings: Strings): ControlStrings {
-  return overlay(englishControls, strings);
+  return overlay(englishControls, withExplanation(strings));
 }

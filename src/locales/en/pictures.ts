@@ -1,6 +1,7 @@
 import { counted } from '../../base/wording.js';
 import { overlay } from '../messages.js';
 import type { Strings } from './element.js';
+import { withExplanation, type ExplanationStrings } from './explanation.js';
 
 /** What only the view of pictures says. It loads with that. */
 export const englishPictures = {
@@ -38,8 +39,8 @@ export const englishPictures = {
   noVote: 'The faint ones do not vote.',
 };
 
-export type PictureStrings = typeof englishPictures & Strings;
+export type PictureStrings = typeof englishPictures & ExplanationStrings;
 
 export function withPictures(strings: Strings): PictureStrings {
-  return overlay(englishPictures, strings);
+  return overlay(englishPictures, withExplanation(strings));
 }

@@ -1,8 +1,8 @@
 /** Simplified Chinese. */
 import type { CellPlace } from '../../base/wording.js';
 import type { WhichPicture } from '../../features/pictures/messages.js';
-import type { StrayCell } from '../../features/table/messages.js';
-import type { Coordinate } from '../../model/messages.js';
+import type { StrayCell } from '../../features/table/error-texts.js';
+import type { Coordinate } from '../../model/error-texts.js';
 import type { Formats } from '../formats.js';
 import type { ErrorTranslations, Messages } from '../messages.js';
 

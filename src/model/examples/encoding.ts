@@ -1,11 +1,10 @@
-/** Between records and rows of numbers: missing numbers are imputed, and categories are one-hot encoded. */
+/** From records to rows of numbers: missing numbers are imputed, and categories are one-hot encoded. */
 import { checkSize } from '../../base/limits.js';
 import { NUMBER_TYPES, typeOf, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { CellCounts } from './cell-counts.js';
-import { digestOf } from './column-types.js';
 import type { Examples } from './examples.js';
-import type { Fields, JsonTexts } from './fields.js';
+import type { Fields } from './fields.js';
 import { imputedValues } from './impute.js';
 import type { Records } from './records.js';
 import { encodingOf, isNumber, type Encoding, type Schema } from './schema.js';
@@ -13,7 +12,7 @@ import { encodingOf, isNumber, type Encoding, type Schema } from './schema.js';
 /** Encoded rows. A raw column holds 0, as its coordinates follow from its value, or are its vector. */
 export type FeatureRows = Matrix & Pick<Fields, 'raw' | 'vectors'>;
 
-type MixtureEntry = [feature: number, category: string, value: number];
+export type MixtureEntry = [feature: number, category: string, value: number];
 
 /** Cells, with any mixtures of categories. */
 export type RecordCells = Pick<Records, 'cells'> & {
@@ -95,42 +94,4 @@ export async function encodeQueries(
   );
   const { raw, vectors } = queries.fields ?? {};
   return raw ? { ...rows, raw, vectors } : rows;
-}
-
-/** The cells that rows of numbers stand for. A block of zeros is a missing category. */
-export async function decodeRows(
-  rows: FeatureRows,
-  schema: Schema | undefined,
-  signal?: AbortSignal,
-): Promise<RecordCells> {
-  if (!schema || isPlain(encodingOf(schema))) return { cells: rows };
-  const { features } = encodingOf(schema);
-  const { count, dimensions } = rows;
-  const data = new Float64Array(count * features.length);
-  let mixture: JsonTexts | undefined;
-  await inBlocks(count, 4 * dimensions, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const mixed: MixtureEntry[] = [];
-      features.forEach(({ column, width, oneHot, values, raw }, j) => {
-        const at = row * dimensions + column;
-        const codes: number[] = [];
-        for (let code = 0; oneHot && code < width; code++) {
-          if (rows.data[at + code] !== 0) codes.push(code);
-        }
-        const single = codes.length === 1 && rows.data[at + codes[0]] === 1;
-        const own = raw === undefined ? rows.data[at] : digestOf(rows.raw![row][raw]);
-        data[row * features.length + j] = !oneHot ? own : single ? codes[0] : NaN;
-        for (const code of single ? [] : codes) {
-          mixed.push([j, values![code], rows.data[at + code]]);
-        }
-      });
-      if (mixed.length > 0) {
-        (mixture ??= new Array<undefined>(count).fill(undefined))[row] = JSON.stringify(mixed);
-      }
-    }
-  });
-  return {
-    cells: { data, dimensions: features.length, count },
-    fields: { mixture, raw: rows.raw, vectors: rows.vectors },
-  };
 }

@@ -2,7 +2,7 @@
 import { checkSize } from '../../base/limits.js';
 import { NUMBER_TYPES, resized, type Matrix } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { decodeRows } from '../examples/encoding.js';
+import { decodeRows } from '../examples/decode-rows.js';
 import { NO_ROW } from '../examples/fields.js';
 import { encodingOf, recordLength, type Schema, type SchemaColumn } from '../examples/schema.js';
 import { isLearned, needsSelection } from '../in-force.js';

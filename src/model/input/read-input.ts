@@ -1,9 +1,10 @@
 /** Reads what a caller gives, as queries or as new records. */
 import type { CallOptions } from '../../base/call.js';
 import type { Warning } from '../../base/error.js';
+import { lazy } from '../../base/lazy.js';
 import type { Matrix } from '../../base/matrix.js';
 import { loneTypeOf, rawTypeOf } from '../examples/column-types.js';
-import { decodeRows, type FeatureRows } from '../examples/encoding.js';
+import { isPlain, type FeatureRows } from '../examples/encoding.js';
 import { hasRawColumns, type Examples } from '../examples/examples.js';
 import type { Fields } from '../examples/fields.js';
 import type { Records } from '../examples/records.js';
@@ -12,10 +13,11 @@ import { isLabel, type Label } from '../label.js';
 import { modelError } from '../messages.js';
 import type { Embedder } from '../options.js';
 import { SEAMS, type Input } from '../seams.js';
-import { readPayloads } from './payloads.js';
 import { readLabels, type Labels, type UNLABELLED } from './read-labels.js';
 import { readRows, type Rows } from './read-rows.js';
-import { readSampleWeights } from './sample-weights.js';
+
+const loadDecoder = lazy(() => import('../examples/decode-rows.js'));
+const loadFields = lazy(() => import('./read-fields.js'));
 
 export interface PayloadOptions extends CallOptions {
   /** One JSON value per row, which is kept with its example. */
@@ -98,9 +100,21 @@ async function withFields(
   const { labels, codes } = await readLabels(given, cells.count, signal);
   const own = { ...fields, label: codes };
   if (group !== undefined) own.group = new Array<string>(cells.count).fill(JSON.stringify(group));
-  if (payloads) own.payload = await readPayloads(payloads, cells.count, signal);
-  if (sampleWeights) own.weight = await readSampleWeights(sampleWeights, cells.count, signal);
+  if (payloads)
+    own.payload = await (await loadFields()).readPayloads(payloads, cells.count, signal);
+  if (sampleWeights)
+    own.weight = await (await loadFields()).readSampleWeights(sampleWeights, cells.count, signal);
   return { schema, cells, labels, fields: own };
+}
+
+async function recordsOfNumbers(
+  examples: Examples,
+  input: Input,
+  call: CallOptions,
+): Promise<UnlabelledRecords> {
+  const [{ schema }, cells] = [examples, await readNumbers(examples, input, call)];
+  if (!schema || isPlain(examples.encoding)) return { schema, cells };
+  return { schema, ...(await (await loadDecoder()).decodeRows(cells, schema, call.signal)) };
 }
 
 /** Records that can join the examples. Their schema lists any values that are new. */
@@ -110,14 +124,10 @@ export async function readRecords(
   labels: Labels | typeof UNLABELLED,
   options: ReadOptions,
 ): Promise<Records> {
-  const { schema } = examples;
   const reader = SEAMS.readers.find(({ accepts }) => accepts(input, examples, true));
   const records = reader
     ? await (await reader.load()).readRecords(examples, input, options)
-    : {
-        schema,
-        ...(await decodeRows(await readNumbers(examples, input, options), schema, options.signal)),
-      };
+    : await recordsOfNumbers(examples, input, options);
   const shared = reader?.sharesLabel && isLabel(labels);
   return withFields(
     records,

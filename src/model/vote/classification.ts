@@ -3,7 +3,7 @@ import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
 import type { InForce } from '../options.js';
 import { checkClassWeights, classFactors } from './class-weights.js';
-import type { Loss, Tally, TaskDescriptor } from './task.js';
+import type { Loss, TaskDescriptor } from './task.js';
 import { VoteCounter } from './vote-counter.js';
 
 /** The 0-1 loss, with half the Brier score to tell apart what so few errors cannot. */
@@ -52,7 +52,7 @@ function outvotedClass(
     : { label: examples.classes.labels[position], count: sizes[position] };
 }
 
-export const classification: TaskDescriptor<ClassScores> = {
+export const classification: TaskDescriptor = {
   numeric: false,
   classesOf: (examples) => examples.classes.labels,
   checkOptions(examples, { classWeights, threshold }) {
@@ -65,37 +65,9 @@ export const classification: TaskDescriptor<ClassScores> = {
   voters: (training, options) => new VoteCounter(training, options),
   rankings: ['accuracy', 'balancedAccuracy'],
   tuneOptions: ['classWeights', 'score'],
-  tally: classTally,
 
   loss: zeroOneLoss,
   // An even k adds nothing to a vote but ties.
   worthTrying: (k, examples) => k % 2 === 1 && examples.labelCounts.sizes.some((size) => size >= k),
   outvotedClass,
 };
-
-export interface ClassScores {
-  accuracy: number;
-  /** The mean of the classes' recalls, in which a rare class counts as much as a common one. */
-  balancedAccuracy: number;
-}
-
-export function classTally(): Tally<ClassScores> {
-  const classes = new Map<Label, { right: number; all: number }>();
-  return {
-    add(actual, predicted) {
-      let counts = classes.get(actual);
-      if (!counts) classes.set(actual, (counts = { right: 0, all: 0 }));
-      counts.all++;
-      if (predicted === actual) counts.right++;
-    },
-    scores() {
-      const counts = [...classes.values()];
-      const sum = (values: number[]): number =>
-        values.sort((a, b) => a - b).reduce((a, b) => a + b, 0);
-      return {
-        accuracy: sum(counts.map(({ right }) => right)) / sum(counts.map(({ all }) => all)),
-        balancedAccuracy: sum(counts.map(({ right, all }) => right / all)) / counts.length,
-      };
-    },
-  };
-}

@@ -5,12 +5,6 @@ import type { Label } from '../label.js';
 import type { InForce } from '../options.js';
 import type { Voters, VotingOptions } from './voters.js';
 
-/** Adds up predictions. `null` stands for a row that had no voter. */
-export interface Tally<Scores> {
-  add(actual: Label, predicted: Label | null): void;
-  scores(): Scores;
-}
-
 /** How wrong each example's prediction is. The arrays are by row, of examples with none removed. */
 export interface Loss {
   /** Its class, or its standardised label. */
@@ -28,7 +22,7 @@ export interface Loss {
   score(meanError: number, meanBaseline: number): number;
 }
 
-export interface TaskDescriptor<Scores = Record<string, number>> {
+export interface TaskDescriptor {
   /** Whether the labels are amounts, and so must be numbers. */
   numeric: boolean;
   classesOf(examples: Examples): readonly Label[];
@@ -39,7 +33,6 @@ export interface TaskDescriptor<Scores = Record<string, number>> {
   rankings: readonly string[];
   /** The options of `tune` that only this task has. */
   tuneOptions: readonly string[];
-  tally(): Tally<Scores>;
 
   loss(examples: Examples, options: InForce): Loss;
   /** Whether `auto` should try this k on these examples. */

@@ -6,7 +6,7 @@ import { classification } from './classification.js';
 import { regression } from './regression.js';
 import type { TaskDescriptor } from './task.js';
 
-export const TASKS: Record<Task, TaskDescriptor<object>> = { classification, regression };
+export const TASKS: Record<Task, TaskDescriptor> = { classification, regression };
 
 export type Task = 'classification' | 'regression';
 

@@ -5,19 +5,20 @@
  * For short calls it follows the ski-rental rule: the rows are uploaded once the time that a GPU would
  * have saved adds up to the cost of the upload.
  */
-import { clause, explained, type ReasonClause } from './reasons.js';
+import { sliceRows } from '../../base/matrix.js';
 import { abortable } from '../../base/scheduling.js';
 import { adapterKind, type AdapterKind } from '../backends/webgpu/adapter.js';
 import type { GpuSpeed } from '../backends/webgpu/benchmark.js';
 import { gpuFailuresOf, recordGpuFailure } from '../backends/webgpu/provider.js';
-import type { Corpus } from '../corpus.js';
-import { sliceRows } from '../../base/matrix.js';
 import { cancel } from '../cancel.js';
+import type { Corpus } from '../corpus.js';
 import { Deployment } from '../deployment.js';
 import type { Feed } from '../feed.js';
 import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
+import { GPU_REASON_TEXTS } from './gpu-reasons.js';
 import { HybridExecutor, MAX_SLOWDOWN, Processor } from './hybrid-executor.js';
 import type { Plan } from './plan.js';
+import { clause, explained, type ReasonClause } from './reasons.js';
 import type { Route } from './routes.js';
 
 /** After this many failures, the page does without the GPU. */
@@ -144,8 +145,8 @@ export class GpuScheduler {
     const won = processors.reduce((sum, processor) => sum + processor.won, 0);
     const reason = this.#ruledOut ?? this.#measured(search, count, paces, won / (won + cpu.won));
     return won > cpu.won
-      ? { ...route, backend: 'webgpu', ...explained([reason]) }
-      : { ...plan, ...explained([reason, ...cpuReason]) };
+      ? { ...route, backend: 'webgpu', ...explained([reason], GPU_REASON_TEXTS) }
+      : { ...plan, ...explained([reason, ...cpuReason], GPU_REASON_TEXTS) };
   }
 
   /** Why the GPU is out of the question, if it is. */

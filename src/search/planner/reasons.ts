@@ -1,16 +1,8 @@
 /** Why a search took the backend that it did. `backendReason` is several of these clauses, joined as they are. */
 import { word, type Message } from '../../base/wording.js';
+import type { GPU_REASON_TEXTS } from './gpu-reasons.js';
 
-/** Measured milliseconds a query. */
-interface Times {
-  cpu: number;
-  gpu: number;
-}
-
-const milliseconds = (time: number): string => `${Number(time.toPrecision(2))} ms`;
-const cpuTook = (time: number): string => `the CPU took ${milliseconds(time)} a query`;
-
-export const REASON_TEXTS = {
+const REASON_TEXTS = {
   // A reason opens with one of these: whether the GPU took part, and why.
   named: ({ backend }: { backend: string }) => `The ${backend} backend was asked for by name`,
   noWebGpu: () => 'WebGPU is not available',
@@ -18,15 +10,6 @@ export const REASON_TEXTS = {
     `A GPU does not help in ${dimensions} dimensions`,
   notLoaded: () => 'WebGPU did not load',
   smallJob: () => 'The job is too small for a GPU',
-  software: () => 'WebGPU has only a software adapter',
-  failed: ({ detail }: { detail: string }) => `WebGPU failed (${detail})`,
-  shortJob: ({ cpu }: Pick<Times, 'cpu'>) =>
-    `The job was too short to wait for a GPU, as ${cpuTook(cpu)}`,
-  /** Unless it is `exact`, the GPU's time is a lower bound. */
-  trial: ({ cpu, gpu, exact }: Times & { exact: boolean }) =>
-    `By a trial WebGPU would take ${exact ? '' : 'at least '}${milliseconds(gpu)} after an upload, where ${cpuTook(cpu)}`,
-  shared: ({ cpu, gpu, share }: Times & { share: number }) =>
-    `WebGPU answered ${Math.round(100 * share)}% of the queries: it took ${milliseconds(gpu)} and ${cpuTook(cpu)}`,
 
   // Which of the CPU's backends.
   tree: () => ', so the KD-tree answers',
@@ -43,7 +26,7 @@ export const REASON_TEXTS = {
   end: () => '.',
 };
 
-export type ReasonTexts = typeof REASON_TEXTS;
+export type ReasonTexts = typeof REASON_TEXTS & typeof GPU_REASON_TEXTS;
 
 export type ReasonClause = Message<ReasonTexts>;
 
@@ -61,7 +44,11 @@ export interface Explained {
   clauses: ReasonClause[];
 }
 
-export function explained(parts: ReasonClause[]): Explained {
+/** `more` has the words of any clauses that are not here. */
+export function explained(parts: ReasonClause[], more?: object): Explained {
   const clauses = [...parts, clause('end')];
-  return { reason: clauses.map((each) => word(each, REASON_TEXTS)).join(''), clauses };
+  return {
+    reason: clauses.map((each) => word(each, REASON_TEXTS) ?? word(each, more)).join(''),
+    clauses,
+  };
 }

@@ -1,5 +1,6 @@
 /** What a browser or Node offers for threads. Node's modules are reached with no import, which a bundler would follow. */
 
+import type { Endpoint } from 'comlink';
 export interface NodePort {
   postMessage(message: unknown, transfer?: unknown[]): void;
   on(event: string, listener: (value: never) => void): void;
@@ -35,4 +36,14 @@ export function nodeModule<Name extends keyof NodeModules>(
 export function threadCount(): number {
   if (hasWebWorkers()) return navigator.hardwareConcurrency || 1;
   return nodeModule('os')?.availableParallelism() ?? 0;
+}
+
+/** Node hands a listener the message itself, where Comlink expects an event. Its listeners stay for good. */
+export function endpointOf(port: NodePort): Endpoint {
+  return {
+    postMessage: (message, transfer) => port.postMessage(message, transfer),
+    addEventListener: (_, listener) =>
+      port.on('message', (data) => (listener as (event: object) => void)({ data })),
+    removeEventListener() {},
+  };
 }

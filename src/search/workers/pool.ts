@@ -1,8 +1,8 @@
 import { wrap, type Remote } from 'comlink';
 import { abortable } from '../../base/scheduling.js';
 import { backendError } from '../types.js';
+import type { PooledApi } from './serve.js';
 import { FORBIDDEN, spawn, type Thread } from './spawn.js';
-import type { WorkerApi } from './shard-host.js';
 
 /**
  * A worker that is killed sends no event, so a busy one is pinged. It yields several times a
@@ -16,55 +16,66 @@ const MISSED_BEATS_AT_START = 30;
 
 let lastJob = 0;
 
-const pool: (PooledWorker | undefined)[] = [];
+/** The workers that run one script. All models share them. */
+export class WorkerPool<Api> {
+  readonly #scriptUrl: string;
+  readonly #workers: (PooledWorker<Api> | undefined)[] = [];
+  /**
+   * Why the page refused a worker: asking again would only repeat the violation report. It is kept as
+   * text, as an error's stack would keep its caller alive.
+   */
+  #refusal?: string;
 
-/**
- * Why the page refused a worker: asking again would only repeat the violation report. It is kept as
- * text, as an error's stack would keep its caller alive.
- */
-let refusal: string | undefined;
-
-/** A worker shared by all classifiers. It starts on first use and ends when its last user leaves. */
-export class PooledWorker {
-  readonly #thread: Thread;
-  readonly #api: Remote<WorkerApi>;
-  readonly #dead = new AbortController();
-  #started = false;
-  #users = 0;
-  #calls = 0;
-  #missed = 0;
-  #heartbeat?: ReturnType<typeof setInterval>;
-
-  private constructor(slot: number) {
-    this.#thread = spawn((cause) => {
-      this.#fail(cause);
-      if (!this.#started) refusal = cause;
-    });
-    this.#api = wrap(this.#thread.endpoint);
-    this.#dead.signal.addEventListener('abort', () => (pool[slot] = undefined));
-    this.#ping();
+  constructor(scriptUrl: string) {
+    this.#scriptUrl = scriptUrl;
   }
 
-  static acquire(slot: number): PooledWorker {
-    if (refusal !== undefined) throw backendError('worker-start', refusal);
+  acquire(slot: number): PooledWorker<Api> {
+    if (this.#refusal !== undefined) throw backendError('worker-start', this.#refusal);
     try {
-      const worker = (pool[slot] ??= new PooledWorker(slot));
-      worker.#users++;
+      const worker = (this.#workers[slot] ??= new PooledWorker(this.#scriptUrl, {
+        refused: (cause) => (this.#refusal = cause),
+        ended: () => (this.#workers[slot] = undefined),
+      }));
+      worker.users++;
       return worker;
     } catch (error) {
       const forbidden = /Trusted|Security/.test(String(error));
       const failure = backendError('worker-start', forbidden ? FORBIDDEN : error);
-      refusal = failure.message;
+      this.#refusal = failure.message;
       throw failure;
     }
   }
+}
+
+/** A worker starts on first use and ends when its last user leaves. */
+export class PooledWorker<Api> {
+  users = 0;
+  readonly #thread: Thread;
+  readonly #api: Remote<Api> & Remote<PooledApi>;
+  readonly #dead = new AbortController();
+  #started = false;
+
+  #calls = 0;
+  #missed = 0;
+  #heartbeat?: ReturnType<typeof setInterval>;
+
+  constructor(scriptUrl: string, pool: { refused(cause: string): void; ended(): void }) {
+    this.#thread = spawn(scriptUrl, (cause) => {
+      this.#fail(cause);
+      if (!this.#started) pool.refused(cause);
+    });
+    this.#api = wrap(this.#thread.endpoint) as Remote<Api> & Remote<PooledApi>;
+    this.#dead.signal.addEventListener('abort', pool.ended);
+    this.#ping();
+  }
 
   release(): void {
-    if (--this.#users === 0) this.#fail('the worker was released');
+    if (--this.users === 0) this.#fail('the worker was released');
   }
 
   /** Rejects with a failure if the worker dies first. */
-  async call<T>(use: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
+  async call<T>(use: (api: Remote<Api> & Remote<PooledApi>) => Promise<T>): Promise<T> {
     this.#dead.signal.throwIfAborted();
     if (this.#calls++ === 0) {
       this.#missed = 0;
@@ -77,24 +88,24 @@ export class PooledWorker {
     }
   }
 
-  /** As `call`, for work that `signal` stops. `use` is given the number that the worker knows it by. `More` is any further API that it has. */
-  async run<T, More = unknown>(
+  /** As `call`, for work that `signal` stops. `use` is given the number that the worker knows it by.  */
+  async run<T>(
     signal: AbortSignal,
-    use: (api: Remote<WorkerApi> & More, job: number) => Promise<T>,
+    use: (api: Remote<Api> & Remote<PooledApi>, job: number) => Promise<T>,
   ): Promise<T> {
     const job = ++lastJob;
     const cancel = (): void => this.tell((api) => api.cancel(job));
     signal.throwIfAborted();
     signal.addEventListener('abort', cancel);
     try {
-      return await this.call((api) => use(api as Remote<WorkerApi> & More, job));
+      return await this.call((api) => use(api, job));
     } finally {
       signal.removeEventListener('abort', cancel);
     }
   }
 
   /** Fire and forget: it does not matter if the worker is dead. */
-  tell(use: (api: Remote<WorkerApi>) => Promise<void>): void {
+  tell(use: (api: Remote<Api> & Remote<PooledApi>) => Promise<void>): void {
     this.call(use).catch(() => {});
   }
 

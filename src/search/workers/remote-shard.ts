@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
-import type { Corpus } from '../corpus.js';
 import { gather } from '../../base/matrix.js';
+import type { Corpus } from '../corpus.js';
 import type { Partition } from '../index/partition.js';
 import {
   backendError,
@@ -9,7 +9,11 @@ import {
   type ResultBatch,
   type SearchRequest,
 } from '../types.js';
-import { PooledWorker } from './pool.js';
+import { WorkerPool, type PooledWorker } from './pool.js';
+import type { ShardApi } from './worker.js';
+import scriptUrl from './worker.js?worker&url';
+
+const pool = new WorkerPool<ShardApi>(scriptUrl);
 
 let lastId = 0;
 
@@ -18,7 +22,7 @@ export class RemoteShard {
   /** Searches sent and not yet answered. */
   load = 0;
   readonly #id = ++lastId;
-  readonly #worker: PooledWorker;
+  readonly #worker: PooledWorker<ShardApi>;
   readonly #corpus: Corpus;
   readonly #partition: Partition;
   readonly #masks = new WeakMap<Uint8Array, Uint8Array>();
@@ -27,7 +31,7 @@ export class RemoteShard {
   #updated?: Promise<void>;
 
   constructor(slot: number, corpus: Corpus, partition: Partition) {
-    this.#worker = PooledWorker.acquire(slot);
+    this.#worker = pool.acquire(slot);
     this.#corpus = corpus;
     this.#partition = partition;
   }

@@ -1,7 +1,5 @@
 import type { Endpoint } from 'comlink';
-import { endpointOf } from './node-endpoint.js';
-import { hasWebWorkers, nodeModule } from './platform.js';
-import scriptUrl from './worker.js?worker&url';
+import { endpointOf, hasWebWorkers, nodeModule } from './platform.js';
 
 export interface Thread {
   endpoint: Endpoint;
@@ -18,7 +16,7 @@ interface TrustedTypes {
 }
 
 let policy: ReturnType<TrustedTypes['createPolicy']> | null | undefined;
-let blobUrl: string | undefined;
+const blobUrls: Record<string, string> = {};
 
 /** The policy only ever sees our own script's address. A page that forbids it may not need it. */
 function trusted(url: string): string {
@@ -37,25 +35,25 @@ function trusted(url: string): string {
  * A worker's script must be on the page's origin, so a script from a CDN is imported by a one-line
  * blob. A policy that forbids the worker shows as an exception, or as an `error` event later.
  */
-function webWorker(): Worker {
+function webWorker(scriptUrl: string): Worker {
   const url = new URL(scriptUrl, location.href);
   if (url.origin === self.origin) return new Worker(trusted(url.href), { type: 'module' });
-  blobUrl ??= URL.createObjectURL(
+  blobUrls[scriptUrl] ??= URL.createObjectURL(
     new Blob([`import ${JSON.stringify(url.href)};`], { type: 'text/javascript' }),
   );
-  return new Worker(trusted(blobUrl), { type: 'module' });
+  return new Worker(trusted(blobUrls[scriptUrl]), { type: 'module' });
 }
 
 /** A forbidden script and a missing one give the same bare event, but only the first is also a violation. */
-function spawnInBrowser(fail: (cause: string) => void): Thread {
+function spawnInBrowser(scriptUrl: string, fail: (cause: string) => void): Thread {
   const listening = new AbortController();
   let forbidden = false;
   addEventListener(
     'securitypolicyviolation',
-    ({ blockedURI }) => (forbidden ||= /^blob|knn-worker/.test(blockedURI)),
+    ({ blockedURI }) => (forbidden ||= /^blob|knn-(fold-)?worker/.test(blockedURI)),
     { signal: listening.signal },
   );
-  const worker = webWorker();
+  const worker = webWorker(scriptUrl);
   worker.addEventListener('message', () => listening.abort(), { once: true });
   worker.addEventListener('error', (event) => {
     event.preventDefault();
@@ -68,7 +66,7 @@ function spawnInBrowser(fail: (cause: string) => void): Thread {
 }
 
 /** It takes none of the process's flags, some of which apply only to a script that is given as text. */
-function spawnInNode(fail: (cause: string) => void): Thread {
+function spawnInNode(scriptUrl: string, fail: (cause: string) => void): Thread {
   const worker = new (nodeModule('worker_threads')!.Worker)(new URL(scriptUrl), { execArgv: [] });
   worker.on('error', ({ message }: Error) => fail(message));
   // A listener would hold the process open, so this waits until they are on. During a call, the heartbeat timer does.
@@ -77,6 +75,6 @@ function spawnInNode(fail: (cause: string) => void): Thread {
 }
 
 /** `fail` hears why it could not start, or has died. */
-export function spawn(fail: (cause: string) => void): Thread {
-  return (hasWebWorkers() ? spawnInBrowser : spawnInNode)(fail);
+export function spawn(scriptUrl: string, fail: (cause: string) => void): Thread {
+  return (hasWebWorkers() ? spawnInBrowser : spawnInNode)(scriptUrl, fail);
 }

@@ -1,25 +1,50 @@
-/** The entry point of a worker. It hosts shards and scores folds, for any number of classifiers. */
-import { expose } from 'comlink';
-import type { FoldRecords } from '../../features/validation/fold.js';
-import { scoreRecordedFold, type Recording } from '../../features/validation/recording.js';
-import { Searcher } from '../searcher.js';
-import { endpointOf } from './node-endpoint.js';
-import { nodeModule } from './platform.js';
-import { cancellable, shardHost } from './shard-host.js';
+/** The entry point of the search worker. It hosts shards, for any number of models. */
+import { transfer } from 'comlink';
+import type { Matrix } from '../../base/matrix.js';
+import { defaultGpu } from '../backends/webgpu/provider.js';
+import { Corpus } from '../corpus.js';
+import { Shard } from '../index/shard.js';
+import type { ResultBatch, SearchRequest } from '../types.js';
+import { cancellable, serve } from './serve.js';
 
-const api = {
-  ...shardHost,
+const hosted = new Map<number, { corpus: Corpus; shard: Shard }>();
+const shardHost = {
+  /** Opens the shard on first use. The caller waits for this before it searches. */
+  async update(id: number, rows: Matrix, voteKeys: Uint32Array, removed: number[]): Promise<void> {
+    let corpus = hosted.get(id)?.corpus;
+    if (corpus) {
+      // A cancelled search may still be winding down, and must not see the rows change.
+      await hosted.get(id)!.shard.idle();
+      (await corpus.prepareAppend(rows, voteKeys))();
+    } else {
+      corpus = new Corpus(rows, voteKeys);
+      hosted.set(id, { corpus, shard: new Shard(corpus, defaultGpu()) });
+    }
+    corpus.remove(removed);
+  },
 
-  scoreFold: (job: number, fold: FoldRecords): Promise<Recording[]> =>
-    cancellable(job, async (signal) => {
-      const searcher = Searcher.onThisThread();
-      try {
-        return await scoreRecordedFold(fold, { searcher, call: { signal } });
-      } finally {
-        searcher.release();
-      }
-    }),
+  async search(id: number, job: number, request: SearchRequest): Promise<ResultBatch> {
+    const batch = await cancellable(job, (signal) => hosted.get(id)!.shard.search(request, signal));
+    const arrays = [
+      batch.rows,
+      batch.distances,
+      ...(batch.kind === 'radius'
+        ? [batch.ranges]
+        : [batch.ties, batch.tieRanges, batch.shortlists?.entries]),
+    ];
+    return transfer(
+      batch,
+      // An empty array may be one that all batches share.
+      arrays.flatMap((array) => (array?.length ? array.buffer : [])),
+    );
+  },
+
+  close(id: number): void {
+    hosted.get(id)?.shard.close();
+    hosted.delete(id);
+  },
 };
 
-const port = typeof self === 'undefined' && nodeModule('worker_threads')?.parentPort;
-expose(api, port ? endpointOf(port) : undefined);
+export type ShardApi = typeof shardHost;
+
+serve(shardHost);

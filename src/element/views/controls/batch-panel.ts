@@ -3,6 +3,7 @@ import { hasCode } from '../../../base/error.js';
 import { noteText } from '../../../features/table/notes.js';
 import type { ReadTableOptions } from '../../../features/table/read.js';
 import type { Table } from '../../../features/table/table.js';
+import { withWords } from '../../../features/table/warning-texts.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Label } from '../../../model/label.js';
 import { warningList } from '../result/warnings.js';
@@ -158,7 +159,7 @@ function caveats(
     ...(doubtful > 0 ? [t.doubtfulRows(doubtful)] : []),
     ...skipped.map((note) => noteText(note, t.notes)),
   ];
-  return warningList(t, selected ? [] : warnings, lines);
+  return warningList(t, selected ? [] : warnings.map(withWords), lines);
 }
 
 function refusal(t: ControlStrings, error: Error, { latest, onStart }: BatchView): TemplateResult {

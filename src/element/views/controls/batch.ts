@@ -1,6 +1,7 @@
 /** Classifies a file of rows, and teaches the model the user's corrections to them. */
 import type { TemplateResult } from 'lit';
 import { subProgress } from '../../../base/call.js';
+import { lazy } from '../../../base/lazy.js';
 import { recordIn } from '../../../features/table/example-cells.js';
 import { matchColumns } from '../../../features/table/match-columns.js';
 import { readCells } from '../../../features/table/read-cells.js';
@@ -16,6 +17,8 @@ import { batchPanel, type Batch, type BatchInput } from './batch-panel.js';
 import { saveAs } from './files.js';
 import { PanelTask } from './panel-task.js';
 import { predictRows } from './predictions.js';
+
+const loadDownload = lazy(() => import('./download.js'));
 
 export class BatchRun {
   readonly #host: FeatureHost;
@@ -142,7 +145,7 @@ export class BatchRun {
     const { fitted } = this.#session.state.provenance;
     const corrected = { labels: this.#corrections(), note: t.correctedNote };
     const writing = this.#session.read('save', {}, async (run) => {
-      const { predictionsFile } = await import('./download.js');
+      const { predictionsFile } = await loadDownload();
       return predictionsFile(run, batch, {
         format,
         texts: t.warnings,

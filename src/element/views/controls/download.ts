@@ -1,4 +1,5 @@
 /** The file of a table's rows with their predictions. */
+import { lazy } from '../../../base/lazy.js';
 import type { Cell } from '../../../features/table/cells.js';
 import type { FittedTable } from '../../../features/table/fit.js';
 import { ABSENT, matchColumns } from '../../../features/table/match-columns.js';
@@ -18,6 +19,10 @@ import type { Run } from '../../../model/run.js';
 import type { Verdict } from '../../../model/vote/voters.js';
 import { amountWriter, classWriter, type LabelWriter } from './label-cells.js';
 import { noteOf, type Predictions } from './predictions.js';
+
+const loadXlsx = lazy(() => import('../../../features/table/writers/xlsx.js'));
+
+const loadCsv = lazy(() => import('../../../features/table/writers/csv.js'));
 
 export interface Download {
   format: 'csv' | 'xlsx';
@@ -125,6 +130,6 @@ export async function predictionsFile(
   const cell = isSheet ? await typed(table) : storedCells(table);
   const sheet = sheetOf(predictions, download, { cell, label, number });
   return isSheet
-    ? (await import('../../../features/table/writers/xlsx.js')).writeXlsx(sheet, call)
-    : (await import('../../../features/table/writers/csv.js')).writeCsv(sheet, delimiter, call);
+    ? (await loadXlsx()).writeXlsx(sheet, call)
+    : (await loadCsv()).writeCsv(sheet, delimiter, call);
 }

@@ -1,22 +1,23 @@
 import { initialState, Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
+import { rowAt } from '../../../base/matrix.js';
+import type { Strings } from '../../../locales/en/element.js';
+import { withLesson, type LessonStrings } from '../../../locales/en/lesson.js';
 import type { Run } from '../../../model/run.js';
+import { isProjected } from '../../../model/scaling/search-space.js';
 import { spaceOf } from '../../../model/scaling/space.js';
 import { distanceIn } from '../../../search/metrics/distance.js';
-import { rowAt } from '../../../base/matrix.js';
 import { METRICS } from '../../../search/metrics/metrics.js';
 import { pointOf, type Space } from '../../../search/metrics/space.js';
-import type { ElementSession } from '../../state/element-session.js';
 import { adopt } from '../../adopt.js';
 import type { FeatureHost } from '../../host.js';
-import { featureText, identify } from '../example.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
+import type { ElementSession } from '../../state/element-session.js';
+import { featureText, identify } from '../example.js';
 import type { Drawing } from '../map/overlay.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
 import { buildSteps, buildTextbookTree, searchSteps } from './textbook-tree.js';
-import { isProjected } from '../../../model/scaling/search-space.js';
 
 /** The size of a full binary tree of depth 7. */
 const MAX_POINTS = 127;
@@ -79,9 +80,10 @@ export class Lesson {
 
   /** Its panel, and what it draws on the map. */
   render(
-    t: Strings,
+    strings: Strings,
     scene: Scene,
   ): { panel: TemplateResult; decorate?(drawing: Drawing): unknown } {
+    const t = withLesson(strings);
     const framed = (content: unknown): TemplateResult =>
       html`<div part="lesson" class="lesson">
         <p class="heading">${t.lesson}</p>
@@ -159,7 +161,7 @@ export class Lesson {
     return isProjected(this.#session.model, options) ? 'projection' : undefined;
   }
 
-  #names(t: Strings, { scene: { features }, rows, ids }: LessonTree): string[] {
+  #names(t: LessonStrings, { scene: { features }, rows, ids }: LessonTree): string[] {
     return rows.map((row, point) => {
       if (features.length <= MAX_SPELT) {
         return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
@@ -174,7 +176,7 @@ export class Lesson {
     this.#host.requestUpdate();
   }
 
-  #buttons(t: Strings, at: number, last: number): TemplateResult {
+  #buttons(t: LessonStrings, at: number, last: number): TemplateResult {
     const targets = {
       start: 0,
       back: Math.max(0, at - 1),
@@ -197,7 +199,7 @@ export class Lesson {
   }
 }
 
-function describeStep(t: Strings, { step, names, axes }: Stage): string {
+function describeStep(t: LessonStrings, { step, names, axes }: Stage): string {
   const { steps } = t;
   switch (step.kind) {
     case 'unbuilt':

@@ -1,11 +1,14 @@
 import { initialState, Task } from '@lit/task';
 import type { ReactiveControllerHost } from 'lit';
+import { lazy } from '../../../base/lazy.js';
 import type { Run } from '../../../model/run.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { Scene } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { cloudOf, type Cloud, type Pair } from './cloud.js';
-import { fitProjection, type MapProjection } from './projection.js';
+import type { MapProjection } from './projection.js';
 import type { Plane } from './viewport.js';
+
+const loadProjection = lazy(() => import('./projection.js'));
 
 const serials = new WeakMap<object, number>();
 let lastSerial = 0;
@@ -40,7 +43,9 @@ async function loadCloud(
   const { size, dimensions } = run.model.examples;
   // A projection stays through edits, until the examples have doubled.
   const kept = earlier && size < 2 * earlier.fittedOn ? earlier : undefined;
-  const projection = x ? undefined : (kept?.projection ?? (await fitProjection(run)));
+  const projection = x
+    ? undefined
+    : (kept?.projection ?? (await (await loadProjection()).fitProjection(run)));
   const cloud = await (projection
     ? cloudOf(run, projection.locate, 4 * dimensions)
     : cloudOf(run, (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0], 0));

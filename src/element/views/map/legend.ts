@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
 import { SHADES, withSymbol } from '../symbols.js';
 
 const SHOWN_CLASSES = 60;
 
-export function legend(t: Strings, scene: Scene): TemplateResult {
+export function legend(t: ExplanationStrings, scene: Scene): TemplateResult {
   const { classes, range, label = t.label } = scene;
   if (range) {
     return html`<p part="legend" class="legend shades">

@@ -1,12 +1,12 @@
 /** What is drawn over the canvases: the query, its neighbours, and the example that is pointed at. */
 import { html, nothing, svg, type SVGTemplateResult, type TemplateResult } from 'lit';
-import type { Neighbor } from '../../../model/answers.js';
 import { lowerBound } from '../../../base/sorting.js';
 import type { State } from '../../../features/storage/provenance.js';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
+import type { Neighbor } from '../../../model/answers.js';
 import type { Label } from '../../../model/label.js';
-import { featureText, identify, knownValuesOf } from '../example.js';
 import type { Answer, Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
+import { featureText, identify, knownValuesOf } from '../example.js';
 import { symbolOf, withSymbol } from '../symbols.js';
 import { ballPath, hasBall } from './ball.js';
 import type { Cloud, Pair } from './cloud.js';
@@ -73,7 +73,7 @@ export function queryMark({ x, y }: Viewport, [px, py]: Pair): SVGTemplateResult
 
 /** An example's name, label and first values, on the side of its point that has more room. */
 export function tip(
-  t: Strings,
+  t: ExplanationStrings,
   { scene, viewport }: Drawing,
   state: State,
   id: number,

@@ -1,12 +1,12 @@
 import { html, type TemplateResult } from 'lit';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Classification } from '../../../model/answers.js';
-import type { Strings } from '../../../locales/en/element.js';
 import { verdictTexts } from '../result/result.js';
 import { withSymbol, type Palette } from '../symbols.js';
 
 /** The prediction in a line of one height, for screens that cannot show the whole of it beside the map. */
 export function pinned(
-  t: Strings,
+  t: ExplanationStrings,
   result: Classification | undefined,
   palette: Palette,
 ): TemplateResult {

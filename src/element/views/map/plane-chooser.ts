@@ -1,12 +1,12 @@
 /** Decides what is on the map's axes, and offers the user the others. */
+import { nameWords } from '../../../features/table/table.js';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
+import type { NumberFeature } from '../../../model/inspection.js';
 import { isGeographic } from '../../../search/metrics/metrics.js';
+import type { Scene } from '../../live-query.js';
+import type { Plane } from './viewport.js';
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { NumberFeature } from '../../../model/inspection.js';
-import { nameWords } from '../../../features/table/table.js';
-import type { Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
-import type { Plane } from './viewport.js';
 
 /** Of more features than this, an axis offers those that weigh most in a distance. */
 const AXIS_CHOICES = 1000;
@@ -66,7 +66,7 @@ export class PlaneChooser {
     return { x, y, geographic: x === place[0] && y === place[1] };
   }
 
-  kindField(t: Strings, { x }: Plane): TemplateResult | typeof nothing {
+  kindField(t: ExplanationStrings, { x }: Plane): TemplateResult | typeof nothing {
     if (this.#numbers.length <= 2) return nothing;
     const onChange = (event: Event): void => {
       this.#projected = (event.target as HTMLSelectElement).selectedIndex === 0;
@@ -78,7 +78,7 @@ export class PlaneChooser {
     </select>`;
   }
 
-  axisField(t: Strings, { x, y }: Plane, which: 0 | 1): TemplateResult | typeof nothing {
+  axisField(t: ExplanationStrings, { x, y }: Plane, which: 0 | 1): TemplateResult | typeof nothing {
     const [numbers, axes] = [this.#numbers, [x, y]];
     if (!axes[which]) return nothing;
     const arrow = html`<span aria-hidden="true">${which ? '↑' : '→'}</span>`;

@@ -6,14 +6,14 @@ import {
   type ReactiveController,
   type TemplateResult,
 } from 'lit';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Neighbor } from '../../../model/answers.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
 import type { Marker } from '../../marker.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { colourOf, COLOURS, SHADES } from '../symbols.js';
-import { hasBall } from './ball.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
+import { hasBall } from './ball.js';
 import { Camera } from './camera.js';
 import { CloudLoader, planeKey } from './cloud-loader.js';
 import type { Cloud, Pair } from './cloud.js';
@@ -22,9 +22,9 @@ import { MapInteraction, ZOOM_STEP, type PlotTools } from './interaction.js';
 import { Layers } from './layers.js';
 import { legend } from './legend.js';
 import { neighborhoodOverlay, pixelsOfId, queryMark, tip, type Drawing } from './overlay.js';
+import { pinned } from './pinned.js';
 import { PlaneChooser } from './plane-chooser.js';
 import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
-import { pinned } from './pinned.js';
 
 /** In pixels. The axes are laid out for this size of text, and magnified for a larger one. */
 const USUAL_TEXT = 14;
@@ -38,7 +38,7 @@ export interface PlotView {
   decorate?(drawing: Drawing): unknown;
 }
 
-function axesOf(t: Strings, { x, y }: Viewport, scale: number): TemplateResult {
+function axesOf(t: ExplanationStrings, { x, y }: Viewport, scale: number): TemplateResult {
   const ticks = (axis: Axis, spacing: number): Tick[] =>
     axis.feature
       ? ticksOf(t, axis, spacing * scale).map((tick) => ({ ...tick, pixel: tick.pixel / scale }))
@@ -116,7 +116,7 @@ export class Plot implements ReactiveController {
     });
   }
 
-  render(t: Strings, view: PlotView): TemplateResult {
+  render(t: ExplanationStrings, view: PlotView): TemplateResult {
     const { scene, tools } = view;
     const plane = this.#planes.planeFor(scene);
     this.#wanted = { scene, plane };
@@ -188,7 +188,7 @@ export class Plot implements ReactiveController {
   }
 
   #sliceCaption(
-    t: Strings,
+    t: ExplanationStrings,
     { scene, decorate }: PlotView,
     { y }: Plane,
   ): (string | false | undefined)[] {
@@ -204,7 +204,7 @@ export class Plot implements ReactiveController {
     ];
   }
 
-  #zoomButtons(t: Strings, ready: boolean): TemplateResult {
+  #zoomButtons(t: ExplanationStrings, ready: boolean): TemplateResult {
     const interaction = this.#interaction;
     const { away } = this.#camera;
     const button = (
@@ -229,7 +229,13 @@ export class Plot implements ReactiveController {
     </span>`;
   }
 
-  #viewportFor(t: Strings, scene: Scene, plane: Plane, cloud: Cloud, height: number): Viewport {
+  #viewportFor(
+    t: ExplanationStrings,
+    scene: Scene,
+    plane: Plane,
+    cloud: Cloud,
+    height: number,
+  ): Viewport {
     const fit = (ranges: Pair[]): Viewport => {
       // Room for one more digit in the tick labels, which grow when the user zooms in.
       const labels = plane.y
@@ -260,7 +266,7 @@ export class Plot implements ReactiveController {
   }
 
   #area(
-    t: Strings,
+    t: ExplanationStrings,
     { scene, voters, tools, decorate }: PlotView,
     plane: Plane,
     cloud: Cloud,

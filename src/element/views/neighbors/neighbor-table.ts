@@ -1,12 +1,13 @@
 import { initialState, Task } from '@lit/task';
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Neighbor } from '../../../model/answers.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { FeatureHost } from '../../host.js';
 import type { Answer, LiveQuery, Scene } from '../../live-query.js';
-import type { Strings } from '../../../locales/en/element.js';
 import type { Marker } from '../../marker.js';
+import type { ElementSession } from '../../state/element-session.js';
+import { featureText, identify, type RowValues } from '../example.js';
 import { withSymbol } from '../symbols.js';
 import {
   breakDownDistances,
@@ -14,7 +15,6 @@ import {
   type DistanceBreakdown,
   type NeighborContribution,
 } from './contributions.js';
-import { featureText, identify, type RowValues } from '../example.js';
 
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
 export class NeighborTable implements ReactiveController {
@@ -78,7 +78,7 @@ export class NeighborTable implements ReactiveController {
     this.#followMarker();
   }
 
-  render(t: Strings): TemplateResult | typeof nothing {
+  render(t: ExplanationStrings): TemplateResult | typeof nothing {
     const breakdown = this.#breakdown;
     if (!breakdown?.contributions.length) return nothing;
     const {
@@ -177,7 +177,7 @@ export class NeighborTable implements ReactiveController {
   }
 
   /** The page's function runs once for each neighbour of each answer. */
-  #name(t: Strings, neighbor: Neighbor): unknown {
+  #name(t: ExplanationStrings, neighbor: Neighbor): unknown {
     const { renderNeighbor } = this.#host;
     const { state } = this.#session;
     return guard([neighbor, renderNeighbor, t.language, state.provenance.fitted], () => {

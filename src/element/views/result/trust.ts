@@ -1,6 +1,6 @@
 /** The one line that says how far to trust the answer on show. */
 import type { HeldOutScores } from '../../../features/doubt/plugin.js';
-import type { Strings } from '../../../locales/en/element.js';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Classification } from '../../../model/answers.js';
 import type { Scene } from '../../live-query.js';
 import { labelText } from '../symbols.js';
@@ -34,7 +34,7 @@ function likeAnswers(
 }
 
 export function trustLine(
-  t: Strings,
+  t: ExplanationStrings,
   { label, confidence, interval, set }: Classification,
   scene: Scene,
   heldOut?: HeldOutScores,

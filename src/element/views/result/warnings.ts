@@ -2,6 +2,8 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Warning } from '../../../base/error.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { reworded } from '../../../locales/messages.js';
+import type { Model } from '../../../model/model.js';
+import type { Scene } from '../../live-query.js';
 
 const SHOWN_WARNINGS = 6;
 
@@ -26,4 +28,28 @@ export function warningList(
   >
     ${all.map((text) => html`<li>${text}</li>`)}
   </ul>`;
+}
+
+/** The report's warnings, less those about the examples that edits have made untrue. */
+export function standingWarnings(
+  warnings: readonly Warning[],
+  { classes, features }: Scene,
+  { examples }: Model,
+): Warning[] {
+  const missingIn = (column: string): number =>
+    examples.cellCounts?.missing[
+      examples.encoding.features.findIndex(({ source }) => source?.name === column)
+    ] ?? 0;
+  return warnings.filter(({ code, values }) => {
+    if (code === 'outlier') {
+      const feature = features.find(({ name }) => name === values.column);
+      if (feature?.kind === 'number') {
+        return values.value >= feature.min && values.value <= feature.max;
+      }
+      return examples.labelCounts.sizes[examples.labelCounts.codeOf.get(values.value) ?? -1] > 0;
+    }
+    if (code === 'oneClass') return classes.length === 1;
+    if (code === 'manyClasses') return classes.length >= values.count;
+    return code !== 'mostlyMissing' || 2 * missingIn(values.column) > examples.size;
+  });
 }

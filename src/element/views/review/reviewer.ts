@@ -1,8 +1,11 @@
 import { Task } from '@lit/task';
 import type { LitElement } from 'lit';
+import { lazy } from '../../../base/lazy.js';
 import type { Review } from '../../../features/validation/review.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { LiveQuery } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
+
+const loadReview = lazy(() => import('../../../features/validation/review.js'));
 
 /** A review waits this long, as edits come in bursts and the map is drawn first. */
 const PAUSE_MS = 400;
@@ -22,7 +25,7 @@ export class Reviewer {
       task: async ([scene], { signal }) => {
         if (!scene?.features.length || scene.pictures) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-        const { prepareReview } = await import('../../../features/validation/review.js');
+        const { prepareReview } = await loadReview();
         let review: Review = {};
         for (const step of await session.peek(
           (run) => prepareReview(run, session.state.provenance.fitted),

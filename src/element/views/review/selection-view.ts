@@ -1,20 +1,18 @@
 /** What the model has chosen and learned, and what a review finds doubtful. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Warning } from '../../../base/error.js';
 import type { Importance } from '../../../features/validation/importances.js';
 import type { Review, Score } from '../../../features/validation/review.js';
-import type { Strings } from '../../../locales/en/element.js';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import { keepsUnits } from '../../../model/in-force.js';
-import type { Model } from '../../../model/model.js';
 import type { Scene } from '../../live-query.js';
 
 const SHOWN_FEATURES = 5;
 
-function scoreText(t: Strings, { measure }: Score, score: number, more = 0): string {
+function scoreText(t: ExplanationStrings, { measure }: Score, score: number, more = 0): string {
   return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
 }
 
-export function reviewLines(t: Strings, { dominant, score }: Review): string[] {
+export function reviewLines(t: ExplanationStrings, { dominant, score }: Review): string[] {
   const poor = score?.poor && score;
   return [
     ...(score?.time ? [t.byTime(score.time, scoreText(t, score, score.score))] : []),
@@ -32,7 +30,7 @@ export function reviewLines(t: Strings, { dominant, score }: Review): string[] {
 
 /** `validated` is the model's cross-validated score, once that is known. */
 function sentence(
-  t: Strings,
+  t: ExplanationStrings,
   { requested, options: { k, scale }, selection, editedSince, features }: Scene,
   validated?: Score,
 ): string {
@@ -61,7 +59,11 @@ function sentence(
   return [...sentences, ...(sample ? [t.onSample(sample)] : [])].join(' ');
 }
 
-function importanceBars(t: Strings, { range }: Scene, importances: Importance[]): TemplateResult {
+function importanceBars(
+  t: ExplanationStrings,
+  { range }: Scene,
+  importances: Importance[],
+): TemplateResult {
   const most = Math.max(importances[0].importance, 1e-9);
   const line = ({ feature, importance }: Importance): TemplateResult =>
     html`<li>
@@ -84,7 +86,7 @@ function importanceBars(t: Strings, { range }: Scene, importances: Importance[])
 }
 
 export function choice(
-  t: Strings,
+  t: ExplanationStrings,
   scene: Scene,
   { score, importances }: Review,
 ): TemplateResult | typeof nothing {
@@ -104,28 +106,4 @@ export function choice(
     }
     ${bars}
   </div>`;
-}
-
-/** The report's warnings, less those about the examples that edits have made untrue. */
-export function standingWarnings(
-  warnings: readonly Warning[],
-  { classes, features }: Scene,
-  { examples }: Model,
-): Warning[] {
-  const missingIn = (column: string): number =>
-    examples.cellCounts?.missing[
-      examples.encoding.features.findIndex(({ source }) => source?.name === column)
-    ] ?? 0;
-  return warnings.filter(({ code, values }) => {
-    if (code === 'outlier') {
-      const feature = features.find(({ name }) => name === values.column);
-      if (feature?.kind === 'number') {
-        return values.value >= feature.min && values.value <= feature.max;
-      }
-      return examples.labelCounts.sizes[examples.labelCounts.codeOf.get(values.value) ?? -1] > 0;
-    }
-    if (code === 'oneClass') return classes.length === 1;
-    if (code === 'manyClasses') return classes.length >= values.count;
-    return code !== 'mostlyMissing' || 2 * missingIn(values.column) > examples.size;
-  });
 }

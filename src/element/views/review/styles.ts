@@ -18,4 +18,22 @@ export const styles = css`
       padding-inline: 20px;
     }
   }
+  .footer {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 2px 20px;
+    padding: 8px 16px;
+    border-top: 1px solid var(--_knn-border);
+    color: var(--_knn-muted);
+    font-size: max(0.86em, 12px);
+    line-height: 2;
+  }
+  .footer details[open] {
+    flex-basis: 100%;
+  }
+  .footer :is(p, ul) {
+    padding-inline-start: 16px;
+    line-height: 1.6;
+    overflow-wrap: anywhere;
+  }
 `;

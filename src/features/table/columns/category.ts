@@ -1,29 +1,16 @@
 /** Columns of words, whose cells are codes into a list of values. Ordered ones are one number, and others are one-hot encoded. */
-import { descriptorOf, nearestCode, valuesOf } from '../../../model/examples/column-types.js';
-import {
-  matchCategories,
-  readCategories,
-  UNKNOWN_CATEGORY,
-  type Categories,
-} from '../infer/categories.js';
+import { valuesOf } from '../../../model/examples/column-types.js';
+import { readCategories, type Categories } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
 import { conversion, parseQuantity } from '../infer/quantities.js';
 import { areBooleans, orderedLevels } from '../infer/spellings.js';
-import { tableWarning } from '../messages.js';
+import { doubtOf } from '../messages.js';
 import { note } from '../notes.js';
 import type { CategorySpec, OrdinalSpec } from '../plugin.js';
-import {
-  oneByOne,
-  type ColumnCells,
-  type ColumnParser,
-  type FitContext,
-  type LaterColumn,
-  type ReadCells,
-  type ReadContext,
-} from './column-type.js';
+import type { ColumnCells, ColumnParser, FitContext } from './column-type.js';
 import { reportMissing } from './missing-values.js';
 
-type CodedSpec = CategorySpec | OrdinalSpec;
+export type CodedSpec = CategorySpec | OrdinalSpec;
 
 /** A column with more spellings than this is a feature only when it is asked for. */
 const MAX_CATEGORIES = 250;
@@ -45,7 +32,7 @@ export function retyped(spec: CodedSpec, used: readonly string[]): CodedSpec {
 }
 
 /** Per row, the position of its value in `values`. */
-function cellsOf({ names, codes }: Categories, values: readonly string[]): Float64Array {
+export function cellsOf({ names, codes }: Categories, values: readonly string[]): Float64Array {
   const positionOf = new Map(values.map((value, position) => [value, position]));
   const positions = names.map((name) => positionOf.get(name)!);
   return new Float64Array(codes).map((code) => (code < 0 ? NaN : positions[code]));
@@ -94,27 +81,7 @@ export async function fitOrdinal(
   return levels && fitted(column, found, { type: 'ordinal', levels }, context);
 }
 
-async function readCoded(
-  { spec, index, known }: LaterColumn<CodedSpec>,
-  context: ReadContext,
-): Promise<ReadCells> {
-  const { table, extend, signal } = context;
-  const values = valuesOf(spec)!;
-  const codes = await matchCategories(table, index, values, context, !extend, signal);
-  const unread: number[] = [];
-  const cells = new Float64Array(codes).map((code, row) => {
-    const unknown = code === UNKNOWN_CATEGORY || known?.[code] === 0;
-    if (unknown) unread.push(row);
-    return unknown || code < 0 ? NaN : code;
-  });
-  if (!extend || unread.length === 0) return { spec, cells, unread };
-  const found = (await readCategories(table.select(unread), index, context, Infinity, signal))!;
-  const extended = [...values, ...found.names.toSorted()];
-  cellsOf(found, extended).forEach((code, i) => (cells[unread[i]] = code));
-  return { spec: descriptorOf(spec).codes!.withValues(spec, extended), cells, unread: [] };
-}
-
-export const categoryParser: ColumnParser<CategorySpec> = {
+export const categoryParser: ColumnParser = {
   async fit({ column, guess, declared, wanted }, context) {
     const { table, index, name } = column;
     const found = await readCategories(
@@ -135,16 +102,9 @@ export const categoryParser: ColumnParser<CategorySpec> = {
     const mixed = result.spec.type === 'category' && column.numbers > table.size / 5;
     if (!declared && mixed && !areBooleans(guess.texts)) {
       context.findings.warnings.push(
-        tableWarning('numbersAsText', { column: name, text: guess.nonNumeric[0] ?? '' }),
+        doubtOf('numbersAsText', { column: name, text: guess.nonNumeric[0] ?? '' }),
       );
     }
     return result;
   },
-  read: oneByOne<CategorySpec>(readCoded),
-  show: ({ categories }, cells) => categories[cells[0]],
-};
-
-export const ordinalParser: ColumnParser<OrdinalSpec> = {
-  read: oneByOne<OrdinalSpec>(readCoded),
-  show: ({ levels }, cells) => levels[nearestCode(cells[0], levels.length)],
 };

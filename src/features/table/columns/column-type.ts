@@ -4,7 +4,7 @@ import type { CategoryRules } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
 import type { Guess } from '../infer/types.js';
 import type { Findings } from '../messages.js';
-import type { Table, TableRecord } from '../table.js';
+import type { Table } from '../table.js';
 
 /** A column of a training table. `declared` says that its type was given, and `wanted` that it must be a feature. */
 export interface TrainingColumn {
@@ -47,23 +47,24 @@ export interface ReadCells extends ColumnCells {
   unread: number[];
 }
 
-export interface ColumnParser<Spec> {
+export interface ColumnParser {
   /** Reads a training column. Nothing if it has too many values to be a feature. */
-  fit?(source: TrainingColumn, context: FitContext): Promise<ColumnCells | undefined>;
+  fit(source: TrainingColumn, context: FitContext): Promise<ColumnCells | undefined>;
   /** Finishes all the training columns of this type together. */
   finishFit?(fitted: [Column, ColumnCells][], context: FitContext): Promise<void>;
+}
+
+export interface ColumnReader<Spec> {
   /** Reads all of a later table's columns of this type. */
   read(columns: LaterColumn<Spec>[], context: ReadContext): Promise<ReadCells[]>;
   /** The error for a cell that `read` left unread. Without it, such a cell counts as missing. */
   refuse?(spec: Spec, table: Table, row: number, index: number): Error;
-  /** A known value as a record would give it, unless that is its text. */
-  show?(spec: Spec, cells: ArrayLike<number>): TableRecord[string];
 }
 
 /** A `read` for a type whose columns have no bearing on each other. */
 export function oneByOne<Spec>(
   read: (column: LaterColumn<Spec>, context: ReadContext) => Promise<ReadCells>,
-): ColumnParser<Spec>['read'] {
+): ColumnReader<Spec>['read'] {
   return async (columns, context) => {
     const results: ReadCells[] = [];
     for (const column of columns) results.push(await read(column, context));

@@ -1,32 +1,31 @@
 import type { CallOptions } from '../../../base/call.js';
+import { lazy } from '../../../base/lazy.js';
 import { checkSize } from '../../../base/limits.js';
 import type { Matrix } from '../../../base/matrix.js';
 import { inBlocks } from '../../../base/scheduling.js';
 import { lengthOf, type ColumnSpec } from '../../../model/examples/column-types.js';
 import type { Fields } from '../../../model/examples/fields.js';
 import { readRows } from '../../../model/input/read-rows.js';
-import { categoryParser, ordinalParser } from './category.js';
+import { categoryParser } from './category.js';
 import type { ColumnCells, ColumnParser } from './column-type.js';
-import { dateParser } from './date.js';
 import { numberParser } from './number.js';
-import { textParser } from './text.js';
-import { vectorParser } from './vector.js';
 
+/** Nearly every table has numbers or categories. The other parsers load with the first column that needs them. */
 const PARSERS = {
-  number: numberParser,
-  ordinal: ordinalParser,
-  date: dateParser,
-  vector: vectorParser,
-  category: categoryParser,
-  text: textParser,
+  number: async () => numberParser,
+
+  category: async () => categoryParser,
+  date: lazy(async () => (await import('./date.js')).dateParser),
+  vector: lazy(async () => (await import('./vector.js')).vectorParser),
+  text: lazy(async () => (await import('./text.js')).textParser),
 };
 
 /** What a column was read as. `ordinal` is the steps of a scale, as one number. */
-export type FeatureKind = keyof typeof PARSERS;
+export type FeatureKind = keyof typeof PARSERS | 'ordinal';
 
 /** Nothing for a type that a table cannot hold. */
-export function parserOf({ type }: Pick<ColumnSpec, 'type'>): ColumnParser<ColumnSpec> | undefined {
-  return PARSERS[type as FeatureKind];
+export function parserOf({ type }: Pick<ColumnSpec, 'type'>): Promise<ColumnParser> | undefined {
+  return PARSERS[type as keyof typeof PARSERS]?.();
 }
 
 /** Lays columns side by side, in the narrowest type that holds them. */

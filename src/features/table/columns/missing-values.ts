@@ -1,4 +1,4 @@
-import { tableWarning, type Findings } from '../messages.js';
+import { doubtOf, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 
 /** Says how many numbers of a training column are missing. Of lists of `length` numbers, the first tells. */
@@ -16,5 +16,5 @@ export function reportMissing(
   }
   const missing = cells.length / length - count;
   if (missing > 0) findings.notes.push(note('filled', name, missing, sum / count || 0));
-  if (missing > count) findings.warnings.push(tableWarning('mostlyMissing', { column: name }));
+  if (missing > count) findings.warnings.push(doubtOf('mostlyMissing', { column: name }));
 }

@@ -1,14 +1,13 @@
 import { yieldIfDue } from '../../../base/scheduling.js';
-import { readColumns, type Column } from '../infer/columns.js';
+import type { Column } from '../infer/columns.js';
 import { detectDecimalMark, resolveDecimalMarks } from '../infer/decimal-marks.js';
 import { MISSING, WORD } from '../infer/numerals.js';
 import { parseQuantity } from '../infer/quantities.js';
 import { truthOf } from '../infer/spellings.js';
-import { tableError, tableWarning, type Findings } from '../messages.js';
+import { doubtOf, tableError, type Findings } from '../messages.js';
 import { note } from '../notes.js';
-import type { NumberSpec } from '../plugin.js';
 import { fitOrdinal } from './category.js';
-import type { ColumnParser, ReadCells } from './column-type.js';
+import type { ColumnParser } from './column-type.js';
 import { reportMissing } from './missing-values.js';
 
 /** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
@@ -26,7 +25,7 @@ export async function readNumbers(
 }
 
 /** Reads yes and no as 1 and 0, if `binary`. Gives the rows of the words that are left. */
-async function readTruths(
+export async function readTruths(
   column: Column,
   binary?: boolean,
   signal?: AbortSignal,
@@ -52,12 +51,12 @@ export function reportNumbers(column: Column, findings: Findings): void {
   if (unit) findings.notes.push(note('unit', name, unit));
   if (placeholder.count > 0) {
     findings.warnings.push(
-      tableWarning('placeholders', { ...about(placeholder.row), count: placeholder.count }),
+      doubtOf('placeholders', { ...about(placeholder.row), count: placeholder.count }),
     );
   }
   if (inexact.count > 0) {
     findings.warnings.push(
-      tableWarning('inexactNumbers', {
+      doubtOf('inexactNumbers', {
         ...about(inexact.row),
         count: inexact.count,
         value: values[inexact.row],
@@ -70,11 +69,11 @@ export function reportNumbers(column: Column, findings: Findings): void {
       (form, row) =>
         form !== MISSING && values[row] !== 0 && !parseQuantity(column.text(row))?.unit,
     );
-    if (bare >= 0) findings.warnings.push(tableWarning('unitAssumed', { ...about(bare), unit }));
+    if (bare >= 0) findings.warnings.push(doubtOf('unitAssumed', { ...about(bare), unit }));
   }
 }
 
-export const numberParser: ColumnParser<NumberSpec> = {
+export const numberParser: ColumnParser = {
   /** Words that were declared to be numbers may be yes and no, or the steps of a scale. */
   async fit({ column, guess }, context) {
     const worded = guess.type === 'category' || guess.type === 'text';
@@ -113,38 +112,4 @@ export const numberParser: ColumnParser<NumberSpec> = {
       };
     }
   },
-
-  async read(later, { table, missing, signal }) {
-    const columns = await readColumns(
-      table,
-      later.map(({ index }) => index),
-      missing,
-      { signal },
-    );
-    const results: ReadCells[] = [];
-    for (const [c, column] of columns.entries()) {
-      const { spec } = later[c];
-      await column.readQuantities(spec.unit ?? '', signal);
-      results.push({
-        spec,
-        cells: column.values,
-        unread: await readTruths(column, spec.binary, signal),
-      });
-    }
-    resolveDecimalMarks(
-      columns,
-      later.map(({ spec }) => spec.decimal),
-    );
-    for (const column of columns) column.checkMagnitude();
-    return results;
-  },
-
-  refuse({ unit }, table, row, index) {
-    const cell = table.cite(row, index);
-    return parseQuantity(cell.text)
-      ? tableError('wrongUnit', { ...cell, expected: unit })
-      : tableError('wordInQueries', { ...cell, type: 'number' });
-  },
-
-  show: (_, cells) => cells[0],
 };

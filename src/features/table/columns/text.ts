@@ -6,7 +6,7 @@ import { tooLong } from '../../text/messages.js';
 import type { Missing } from '../infer/missing.js';
 import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
-import { oneByOne, type ColumnCells, type ColumnParser } from './column-type.js';
+import { oneByOne, type ColumnCells, type ColumnParser, type ColumnReader } from './column-type.js';
 
 async function readTexts(
   table: Table,
@@ -30,7 +30,7 @@ async function readTexts(
   return { cells, raw: texts };
 }
 
-export const textParser: ColumnParser<{ type: 'text' }> = {
+export const textParser: ColumnParser & ColumnReader<{ type: 'text' }> = {
   async fit({ column: { table, index, name } }, context) {
     const read = await readTexts(table, index, context);
     const missing = read.raw!.reduce((count, each) => count + Number(!each), 0);

@@ -1,16 +1,13 @@
 import { inBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
-import { tableWarning, type Findings } from '../messages.js';
+import { doubtOf, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
-import { bandFinder, bandKey, orderedBands } from './bands.js';
+import { bandKey, orderedBands } from './bands.js';
 import type { Missing } from './missing.js';
-import { areBooleans, looseKey, spellingKey, truthOf } from './spellings.js';
+import { areBooleans, spellingKey, truthOf } from './spellings.js';
 
 export const NO_CATEGORY = -1;
-
-/** A value that no example has. */
-export const UNKNOWN_CATEGORY = -2;
 
 export interface CategoryRules {
   missing: Missing;
@@ -34,7 +31,7 @@ interface Spellings {
 }
 
 /** Gives up, with nothing, beyond `limit` spellings. */
-async function readSpellings(
+export async function readSpellings(
   table: Table,
   column: number,
   limit: number,
@@ -66,7 +63,7 @@ function naIsCode({ origin }: Table, present: string[], missing: Missing): boole
 }
 
 /** The values that the file lists for a column. Only the user's own markers make one of them a missing value. */
-function declaredValues({ origin }: Table, column: number, missing: Missing): Set<string> {
+export function declaredValues({ origin }: Table, column: number, missing: Missing): Set<string> {
   const texts = origin.declared?.values?.[column]?.map((value) => cellText(value).normalize());
   return new Set(texts?.filter((text) => text && (missing.guessed || !missing.asText(text))));
 }
@@ -88,7 +85,7 @@ export async function readCategories(
   const declared = declaredValues(table, column, missing);
   const keepsNa = texts.includes('NA') && !declared.has('NA') && naIsCode(table, present, missing);
   if (keepsNa && table.origin.quoting !== 'na') {
-    found.warnings.push(tableWarning('missingWordKept', { column: name, text: 'NA' }));
+    found.warnings.push(doubtOf('missingWordKept', { column: name, text: 'NA' }));
   }
   const boolean = !matchCase && areBooleans(present);
   // Bands stand for numbers, so a placeholder among them is a gap.
@@ -128,65 +125,4 @@ export async function readCategories(
   }
   for (let row = 0; row < codes.length; row++) codes[row] = codeOf[codes[row]];
   return found;
-}
-
-/** By key, the one name that has it. A key that two names share decides nothing. */
-function uniqueBy(
-  names: readonly string[],
-  keyOf: (name: string) => unknown,
-): (text: string) => number | undefined {
-  const positions = new Map<unknown, number | undefined>();
-  names.forEach((name, position) => {
-    const key = keyOf(name);
-    positions.set(key, positions.has(key) ? undefined : position);
-  });
-  return (text) => positions.get(keyOf(text));
-}
-
-/**
- * Per row of a later table, its position among a model's `names`, or why it has none. If `loose`, a short
- * code in another letter case is taken for a known one, as it cannot become a category of its own.
- */
-export async function matchCategories(
-  table: Table,
-  column: number,
-  names: readonly string[],
-  { missing, matchCase }: CategoryRules,
-  loose: boolean,
-  signal?: AbortSignal,
-): Promise<Int32Array> {
-  const { texts, codes } = (await readSpellings(table, column, Infinity, signal))!;
-  const exact = new Map(names.flatMap((name, position) => (name ? [[name, position]] : [])));
-  const declared = declaredValues(table, column, missing);
-  const banded = !!orderedBands(names.filter(Boolean));
-  const isMissing = (text: string): boolean =>
-    !declared.has(text) && (banded ? missing.fillsGap(text) : missing.asText(text));
-  let others: ((text: string) => number | undefined)[] | undefined;
-  const otherWays = (): NonNullable<typeof others> =>
-    (others ??= [
-      uniqueBy(names, (name) => spellingKey(name, matchCase)),
-      ...(areBooleans(names.filter(Boolean))
-        ? [uniqueBy(names, (name) => truthOf(name) ?? name)]
-        : []),
-      ...(banded ? [bandFinder(names)] : []),
-      // A number has many spellings.
-      uniqueBy(names, (name) =>
-        /^-?\d+(\.\d+)?$/.test(name) && !/^0\d/.test(name)
-          ? Number(name)
-          : matchCase || !loose
-            ? name
-            : looseKey(name),
-      ),
-    ]);
-  const positions: number[] = [];
-  await inBlocks(texts.length, 128, { signal }, (start, end) => {
-    for (const text of texts.slice(start, end)) {
-      let position = exact.get(text) ?? (isMissing(text) ? NO_CATEGORY : undefined);
-      for (const find of position === undefined ? otherWays() : []) position ??= find(text);
-      const match = names[position ?? NO_CATEGORY];
-      const apart = match !== text && declared.has(text) && declared.has(match);
-      positions.push(position === undefined || apart ? UNKNOWN_CATEGORY : position);
-    }
-  });
-  return codes.map((code) => positions[code]);
 }

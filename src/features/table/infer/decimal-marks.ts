@@ -1,5 +1,5 @@
 /** Decides each column's decimal mark, and with it the value of an ambiguous numeral such as `1,234`. */
-import { tableError, tableWarning, type Findings } from '../messages.js';
+import { doubtOf, tableError, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import type { DecimalMark } from '../table.js';
 import type { Column } from './columns.js';
@@ -83,7 +83,7 @@ export function resolveDecimalMarks(
         : -1;
     if (row >= 0) {
       findings?.warnings.push(
-        tableWarning('decimalAssumed', {
+        doubtOf('decimalAssumed', {
           column: name,
           text: column.text(row),
           value: values[row],

@@ -1,7 +1,6 @@
 /** Chooses the label column where none is named. */
-import type { Warning } from '../../../base/error.js';
 import { MANY_CLASSES } from '../../../model/input/measurement.js';
-import { tableWarning } from '../messages.js';
+import { doubtOf, type Doubt } from '../messages.js';
 import { cellText, nameKey, nameWords, type Table } from '../table.js';
 import { inHours, looksLikeDate } from './dates.js';
 import { Missing } from './missing.js';
@@ -212,7 +211,7 @@ export function defaultLabel(
   table: Table,
   task: LabelTask,
   excluded: (column: number) => boolean = () => false,
-): { column: number; warning?: Warning } {
+): { column: number; warning?: Doubt } {
   const {
     columns,
     origin: { declared },
@@ -241,7 +240,7 @@ export function defaultLabel(
     column,
     warning:
       rival > column
-        ? tableWarning('guessedLabel', { column: chosen, last: other })
-        : tableWarning('otherLabel', { column: chosen, other }),
+        ? doubtOf('guessedLabel', { column: chosen, last: other })
+        : doubtOf('otherLabel', { column: chosen, other }),
   };
 }

@@ -1,7 +1,7 @@
 import { inBlocks } from '../../../base/scheduling.js';
 import { isMeasurement, MANY_CLASSES } from '../../../model/input/measurement.js';
 import type { Label } from '../../../model/label.js';
-import { tableWarning, type Findings } from '../messages.js';
+import { doubtOf, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import type { Table } from '../table.js';
 import { NO_CATEGORY, readCategories, type Categories, type CategoryRules } from './categories.js';
@@ -36,8 +36,7 @@ export interface LabelColumn {
 function dropUnsettled(table: Table, column: string, found: Categories): void {
   const { names, codes, warnings } = found;
   const { missing, kept } = unsettledLabels(table, found);
-  for (const code of kept)
-    warnings.push(tableWarning('missingWordKept', { column, text: names[code] }));
+  for (const code of kept) warnings.push(doubtOf('missingWordKept', { column, text: names[code] }));
   if (missing.length === 0) return;
   const counts = new Map(missing.map((code) => [code, 0]));
   let next = 0;
@@ -47,7 +46,7 @@ function dropUnsettled(table: Table, column: string, found: Categories): void {
     codes[row] = renumbered[code] ?? NO_CATEGORY;
   });
   for (const [code, count] of counts) {
-    warnings.push(tableWarning('labelsMissing', { column, text: names[code], count }));
+    warnings.push(doubtOf('labelsMissing', { column, text: names[code], count }));
   }
   found.names = names.filter((_, code) => !counts.has(code));
 }
@@ -79,10 +78,10 @@ export async function readLabelColumn(
   for (const each of found.notes) notes.push(each);
   warnings.push(...found.warnings);
   if (numbers) notes.push(note('numericLabels', name));
-  if (names.length === 1) warnings.push(tableWarning('oneClass', { column: name }));
+  if (names.length === 1) warnings.push(doubtOf('oneClass', { column: name }));
   for (const [text, count] of rules.missing.guessed && !numbers ? missingWords : []) {
     if (/^\p{L}/u.test(text)) {
-      warnings.push(tableWarning('labelsMissing', { column: name, text, count }));
+      warnings.push(doubtOf('labelsMissing', { column: name, text, count }));
     }
   }
 
@@ -102,7 +101,7 @@ export async function readLabelColumn(
   });
   const measured = isMeasurement(distinct, (code) => sizes[code]);
   if (measured || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
-    warnings.push(tableWarning('manyClasses', { column: name, count: names.length }));
+    warnings.push(doubtOf('manyClasses', { column: name, count: names.length }));
   }
   const spellings = new Map(
     numbers?.flatMap((number, i) =>

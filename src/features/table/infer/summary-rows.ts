@@ -1,6 +1,6 @@
 /** Rows that have a table's shape but are no examples: totals, comments, and remarks at its end. */
 import { inBlocks } from '../../../base/scheduling.js';
-import { tableWarning, type Findings } from '../messages.js';
+import { doubtOf, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
 import { numberIn } from './quantities.js';
@@ -184,7 +184,7 @@ export async function withoutSummaries(
   const labelled = [...totals, ...footer].filter((row) => label > 0 && text(row, label) !== '');
   if (labelled.length > 0) {
     warnings.push(
-      tableWarning('totalsSkipped', { text: leadOf(text, labelled[0]), count: labelled.length }),
+      doubtOf('totalsSkipped', { text: leadOf(text, labelled[0]), count: labelled.length }),
     );
   }
   return kept;

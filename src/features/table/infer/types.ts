@@ -1,5 +1,5 @@
 /** Guesses what a column holds. */
-import { rollup, sum } from 'd3-array';
+
 import type { ColumnType } from '../table.js';
 import { bandsAmong } from './bands.js';
 import type { Column } from './columns.js';
@@ -72,14 +72,12 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const plain = texts.length - allWords.length;
   const words = allWords.filter((text) => !column.missing.fillsGap(text));
   // One long text may be in every row, so each is tested once.
-  const uses = rollup(
-    words,
-    (same) => same.length,
-    (word) => word,
-  );
+  const uses = new Map<string, number>();
+  for (const word of words) uses.set(word, (uses.get(word) ?? 0) + 1);
   const mostly = (test: (text: string) => unknown): boolean =>
     words.length > 0 &&
-    sum(uses, ([word, count]) => (test(word) ? count : 0)) >= 0.8 * (plain + words.length);
+    [...uses].reduce((sum, [word, count]) => sum + (test(word) ? count : 0), 0) >=
+      0.8 * (plain + words.length);
   const as = (type: Guess['type']): Guess => ({ type, unit: '', texts, nonNumeric: words });
   if (mostly((text) => parseVector(text) ?? isCutVector(text))) return as('vector');
   if (mostly(looksLikeDate)) return as('date');

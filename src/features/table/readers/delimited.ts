@@ -1,12 +1,15 @@
 import Papa from 'papaparse';
 import { hasCode } from '../../../base/error.js';
+import { lazy } from '../../../base/lazy.js';
 import { checkTableSize } from '../../../base/limits.js';
 import { PackedCells } from '../cells.js';
 import { numberIn } from '../infer/quantities.js';
 import { tableOfGrid } from '../layout.js';
 import { tableError } from '../messages.js';
-import { cellText, nameKey, Table, type Grid } from '../table.js';
-import type { OpenText, Read, ReaderOptions } from './reader.js';
+import type { Grid } from '../table.js';
+import type { OpenText, Read } from './reader.js';
+
+const loadLines = lazy(() => import('./text-lines.js'));
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
 const SEPARATORS = ['\t', ';', '|', ',', ', ', ' '];
@@ -73,7 +76,7 @@ function escapeLeadingQuotes(text: string, separator: string): string {
 }
 
 /** The separator that splits the most lines into the same number of cells, and the share of the lines that are. */
-function guessSeparator(head: string, quotes?: boolean): [separator: string, share: number] {
+export function guessSeparator(head: string, quotes?: boolean): [separator: string, share: number] {
   const sample = head.split('\n', SAMPLE_LINES).join('\n');
   let best = ',';
   let bestScore = 0;
@@ -190,44 +193,13 @@ async function readGuessingQuotes(text: OpenText, separator?: string): Promise<G
   return grid;
 }
 
-/** A control character that no text has, so that no line is split. */
-const NO_SEPARATOR = '\x1f';
-
-/** Nothing if the file has columns. A line is then a text, commas and all, and only the column's own name is a header. */
-async function readTextLines(
-  text: OpenText,
-  name: string,
-  { header, quotes }: ReaderOptions,
-): Promise<Table | undefined> {
-  const isName = (cell: string): boolean => nameKey(cell.replace(/^"|"$/g, '')) === nameKey(name);
-  const [separator, share] = guessSeparator(text.first, quotes);
-  const [first] = text.first.split('\n', 1);
-  const hasColumns =
-    first.split(separator).some(isName) ||
-    (share >= 0.8 &&
-      ![' ', ', '].includes(separator) &&
-      /^\S|^$/.test(first.split(separator)[1] ?? ' '));
-  if (!isName(first) && hasColumns) return undefined;
-  const grid = await readGrid(text, NO_SEPARATOR, quotes);
-  const hasHeader = header ?? isName(first);
-  const rows = [...grid.lines!.keys()]
-    .slice(Number(hasHeader))
-    .filter((row) => cellText(grid.cells.at(row, 0)));
-  const names = hasHeader ? [grid.cells.at(0, 0)] : [];
-  return new Table([name], rows, {
-    ...grid,
-    separator: ',',
-    hasHeader,
-    header: names,
-    notes: [],
-    warnings: [],
-  });
-}
-
 export const read: Read<OpenText> = async (text, options, { signal }) => {
   const { separator, quotes, range, loneText, wanted } = options;
   const lines =
-    loneText && !separator && !range && (await readTextLines(text, wanted![0], options));
+    loneText &&
+    !separator &&
+    !range &&
+    (await (await loadLines()).readTextLines(text, wanted![0], options));
   if (lines) return lines;
   const grid = await (quotes === undefined
     ? readGuessingQuotes(text, separator)

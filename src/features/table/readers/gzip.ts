@@ -1,7 +1,10 @@
 import { hasCode } from '../../../base/error.js';
+import { lazy } from '../../../base/lazy.js';
 import { MAX_TEXT_BYTES } from '../../../base/limits.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import { formatError } from './messages.js';
+
+const loadMembers = lazy(() => import('./gzip-members.js'));
 
 /** Compressed bytes per step. DEFLATE expands about 1,000 times at most, so each step stays short. */
 const PIECE = 1 << 14;
@@ -49,7 +52,7 @@ async function joined(
 export async function gunzip(packed: Uint8Array, signal?: AbortSignal): Promise<Uint8Array> {
   const bytes =
     (await joined(unpackNatively(packed), signal)) ??
-    (await joined((await import('./gzip-members.js')).unpackMembers(packed, PIECE), signal));
+    (await joined((await loadMembers()).unpackMembers(packed, PIECE), signal));
   if (!bytes) throw formatError('damagedFile', { format: 'gzip' });
   return bytes;
 }

@@ -1,10 +1,10 @@
 /** NumPy's arrays. The first axis is the rows, and all the others make up a row. */
 import { parse } from 'npyjs';
 import { checkTableSize } from '../../../base/limits.js';
+import { toCell } from '../cells.js';
 import { namedTable } from '../table.js';
 import { formatError } from './messages.js';
 import type { Read } from './reader.js';
-import { toCell } from './records.js';
 import { startOf } from './text.js';
 
 /** Numbers and booleans, little-endian. The library would misread other types, or fail on them. */

@@ -1,4 +1,5 @@
 import type { CallOptions } from '../../../base/call.js';
+import { lazy } from '../../../base/lazy.js';
 import type { ReadTableOptions } from '../read.js';
 import type { Table } from '../table.js';
 
@@ -28,10 +29,10 @@ export interface Reader<Input> {
 export const BINARY_READERS: Reader<Uint8Array>[] = [
   {
     sniff: (start) => ['PK\x03\x04', '\xd0\xcf\x11\xe0'].some((mark) => start.startsWith(mark)),
-    load: () => import('./workbook.js'),
+    load: lazy(() => import('./workbook.js')),
   },
-  { sniff: (start) => start.startsWith('PAR1\x15'), load: () => import('./parquet.js') },
-  { sniff: (start) => start.startsWith('\x93NUMPY'), load: () => import('./npy.js') },
+  { sniff: (start) => start.startsWith('PAR1\x15'), load: lazy(() => import('./parquet.js')) },
+  { sniff: (start) => start.startsWith('\x93NUMPY'), load: lazy(() => import('./npy.js')) },
 ];
 
 /** A comment or a Markdown fence may come first, which the parser will then name. A header such as `[mm],x` is no JSON. */
@@ -78,13 +79,13 @@ function isLibsvm(start: string): boolean {
 
 /** Text that none of these matches is read as CSV or other delimited text. */
 export const TEXT_READERS: Reader<OpenText>[] = [
-  { sniff: (start) => JSON_START.test(start), load: () => import('./json.js') },
+  { sniff: (start) => JSON_START.test(start), load: lazy(() => import('./json.js')) },
   {
     sniff: (start) => ARFF_START.test(lines(start, '%')[0]?.trimStart() ?? ''),
-    load: () => import('./arff.js'),
+    load: lazy(() => import('./arff.js')),
   },
-  { sniff: isLibsvm, load: () => import('./libsvm.js') },
-  { sniff: isOrange, load: () => import('./orange.js') },
+  { sniff: isLibsvm, load: lazy(() => import('./libsvm.js')) },
+  { sniff: isOrange, load: lazy(() => import('./orange.js')) },
 ];
 
 /** What a model expects of a file. */

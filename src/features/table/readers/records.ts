@@ -1,7 +1,7 @@
 /** Tables of values that are already in memory. */
 import { checkTableSize } from '../../../base/limits.js';
 import { inBlocks } from '../../../base/scheduling.js';
-import { listedCells, type Cell } from '../cells.js';
+import { listedCells, toCell, type Cell } from '../cells.js';
 import { tableOfGrid, type LayoutOptions } from '../layout.js';
 import { tableError } from '../messages.js';
 import { isListOfStrings } from '../plugin.js';
@@ -13,27 +13,6 @@ import { namedTable, nameKey, type Table } from '../table.js';
  */
 const MIN_FILL = 0.02;
 const SMALL_TABLE = 1e6;
-
-/** A date at midnight is written without its time. */
-export function toCell(value: unknown): Cell {
-  if (typeof value === 'number' || typeof value === 'string') return value;
-  if (value === null || value === undefined) return '';
-  if (typeof value === 'bigint') {
-    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  }
-  if (typeof value !== 'object') return String(value);
-  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$/, '') ?? '';
-  try {
-    const plain = ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
-    const flat = Array.isArray(plain) && typeof plain[0] === 'number';
-    return JSON.stringify(
-      plain,
-      flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
-    );
-  } catch {
-    throw tableError('nestedTooDeeply');
-  }
-}
 
 /** The keys of records as columns. A key that the first records lack takes its place among its neighbours. */
 class Keys {

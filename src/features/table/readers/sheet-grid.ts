@@ -2,13 +2,12 @@
 import type { CellValue, Sheet } from 'hucre';
 import { format as formatted, isPercentFormat } from 'numfmt';
 import { MAX_SPANNED } from '../../../base/limits.js';
-import type { Cell, Cells, TypedCell } from '../cells.js';
+import { toCell, type Cell, type Cells, type TypedCell } from '../cells.js';
 import { hoursText } from '../infer/dates.js';
 import { numeralOf } from '../infer/numerals.js';
 import { DAY_MS } from '../plugin.js';
 import type { Grid } from '../table.js';
 import { formatError } from './messages.js';
-import { toCell } from './records.js';
 
 /** The instant that the library gives for day 0 of each date system. */
 const DAY_ZERO: Record<string, number> = {

@@ -1,6 +1,5 @@
 /** Columns of typed values. Numbers stay in typed arrays, which the garbage collector need not go through. */
-import type { Cell } from '../cells.js';
-import { toCell } from './records.js';
+import { toCell, type Cell } from '../cells.js';
 
 export interface StoredColumn {
   /** Rows come in order. Gives how many characters of text it had to write for the value. */

@@ -4,7 +4,8 @@ import type { CallOptions } from '../../../base/call.js';
 import { knnError } from '../../../base/error.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import { isModelFile } from '../../../model/file/signature.js';
-import { tableError, type ForeignFormat } from '../messages.js';
+import type { ForeignFormat } from '../error-texts.js';
+import { tableError } from '../messages.js';
 import type { OpenText } from './reader.js';
 
 /** Small enough to parse within one time slice. */

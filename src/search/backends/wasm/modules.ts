@@ -6,7 +6,11 @@ import { IMPORTS, WasmArena } from './arena.js';
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
 async function load(name: string): Promise<WebAssembly.Module> {
-  const { default: base64 } = await loaders[name]();
+  const { default: base64 } = await loaders[name]().catch((error: unknown) => {
+    // It may be fetched again.
+    modules.delete(name);
+    throw error;
+  });
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

@@ -1,8 +1,8 @@
-/** What a caller keeps with each example. It is held as JSON text, so nothing can change it afterwards. */
+/** Reads what a caller gives beside the rows. A payload is held as JSON text, so nothing can change it afterwards. */
 import { knnError } from '../../base/error.js';
-import { checkPayloadTotal, MAX_PAYLOAD } from '../../base/limits.js';
+import { checkPayloadTotal, MAX_PAYLOAD, MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import type { JsonTexts } from '../examples/fields.js';
+import { isSampleWeight, type JsonTexts } from '../examples/fields.js';
 import { modelError } from '../messages.js';
 
 /** JSON would drop or change anything else without a word. */
@@ -65,4 +65,28 @@ export function readPayloads(
     throw modelError('wrongPayloadCount', { payloads: payloads.length, rows });
   }
   return payloadTextsOf(rows, (row) => payloads[row], signal);
+}
+
+export async function readSampleWeights(
+  given: ArrayLike<number>,
+  rows: number,
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  if (given.length !== rows) {
+    throw modelError('wrongSampleWeightCount', { weights: given.length, rows });
+  }
+  const weights = new Float64Array(rows);
+  await inBlocks(rows, 1, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) {
+      if (!isSampleWeight(given[row])) {
+        throw modelError('invalidSampleWeight', {
+          row,
+          value: given[row],
+          limit: MAX_SAMPLE_WEIGHT,
+        });
+      }
+      weights[row] = given[row];
+    }
+  });
+  return weights;
 }

@@ -1,14 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { word } from '../../../base/wording.js';
 import type { TableReport } from '../../../features/table/fit-table.js';
-import type { Strings } from '../../../locales/en/element.js';
+import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Plan } from '../../../search/planner/plan.js';
 
 const SHOWN_NOTES = 100;
 const SHOWN_FEATURES = 20;
 
 function reportLines(
-  t: Strings,
+  t: ExplanationStrings,
   { label, features, ignored, unlabelled, notes, details }: TableReport,
 ): string[] {
   const names =
@@ -27,7 +27,7 @@ function reportLines(
     : lines;
 }
 
-function reasonFor({ reasons }: Strings, { reason, clauses }: Plan): TemplateResult {
+function reasonFor({ reasons }: ExplanationStrings, { reason, clauses }: Plan): TemplateResult {
   const worded = clauses.map((clause) => word(clause, reasons));
   return worded.includes(undefined)
     ? html`<p lang="en" dir="ltr">${reason}</p>`
@@ -44,7 +44,7 @@ export interface FooterView {
 }
 
 export function footer(
-  t: Strings,
+  t: ExplanationStrings,
   { size, features, classes, plan, report }: FooterView,
 ): TemplateResult {
   const lines = report && reportLines(t, report);

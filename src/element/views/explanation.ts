@@ -1,0 +1,69 @@
+/** What explains an answer: the map, the neighbours and the review of the model. It loads after the first answer. */
+import type { Warning } from '../../base/error.js';
+import type { Strings } from '../../locales/en/element.js';
+import { withExplanation } from '../../locales/en/explanation.js';
+import { adopt } from '../adopt.js';
+import type { FeatureHost } from '../host.js';
+import type { LiveQuery, Scene } from '../live-query.js';
+import { Marker } from '../marker.js';
+import type { ElementSession } from '../state/element-session.js';
+import { Plot, type PlotView } from './map/plot.js';
+import { styles as mapStyles } from './map/styles.js';
+import { NeighborTable } from './neighbors/neighbor-table.js';
+import { styles as neighborStyles } from './neighbors/styles.js';
+import { footer } from './result/footer.js';
+import { trustLine } from './result/trust.js';
+import { Reviewer } from './review/reviewer.js';
+import { choice, reviewLines } from './review/selection-view.js';
+import { styles as reviewStyles } from './review/styles.js';
+
+/** Its parts, for the layout to place. */
+export interface ExplanationParts {
+  plot: unknown;
+  neighbors: unknown;
+  choice: unknown;
+  footer: unknown;
+  /** How far to trust the answer, and what the review finds doubtful. */
+  trust: string;
+  doubts: string[];
+  warnings: Warning[];
+}
+
+export class Explanation {
+  readonly #host: FeatureHost;
+  readonly #session: ElementSession;
+  readonly #query: LiveQuery;
+  readonly #neighbors: NeighborTable;
+  readonly #reviewer: Reviewer;
+  readonly #plot: Plot;
+
+  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
+    const marker = new Marker(() => host.requestUpdate());
+    [this.#host, this.#session, this.#query] = [host, session, query];
+    this.#neighbors = new NeighborTable(host, session, query, marker);
+    this.#reviewer = new Reviewer(host, session, query);
+    this.#plot = new Plot(host, session, query, marker);
+    adopt(host, neighborStyles, reviewStyles, mapStyles);
+  }
+
+  /** With no `plot`, there is no feature to draw a map of. */
+  render(
+    strings: Strings,
+    scene: Scene,
+    plot?: Pick<PlotView, 'tools' | 'decorate'>,
+  ): ExplanationParts {
+    const t = withExplanation(strings);
+    const [{ size, report }, { answer }, { review }] = [this.#host, this.#query, this.#reviewer];
+    const classes = scene.range ? undefined : scene.classes.length;
+    const { plan } = this.#session;
+    return {
+      plot: plot && this.#plot.render(t, { ...plot, scene, voters: this.#neighbors.voters }),
+      neighbors: this.#neighbors.render(t),
+      choice: choice(t, scene, review),
+      footer: footer(t, { size, features: scene.features.length, classes, plan, report }),
+      trust: answer ? trustLine(t, answer.result, scene, review.heldOut) : '',
+      doubts: reviewLines(t, review),
+      warnings: review.leftOut ? [review.leftOut] : [],
+    };
+  }
+}
