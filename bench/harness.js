@@ -1,11 +1,11 @@
-/** Runs measurements in fresh Chromium pages and in Python, one at a time. */
+/** Runs measurements in fresh Chromium pages and Node processes, one at a time. */
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { launchChrome, NO_ADAPTER_FLAGS, WEBGPU_FLAGS } from '../scripts/browsers.js';
 import { serve } from '../scripts/static-server.js';
-import { DATA, prepare, ROOT } from './datasets.js';
+import { prepare, ROOT } from './datasets.js';
 import { median } from './page/measure.js';
 
 const ISOLATED = {
@@ -151,25 +151,4 @@ export async function ours(source, name, input, repeats = 3) {
       ),
     ]),
   );
-}
-
-/** Runs a script of this folder in BENCH_PYTHON, and reads the JSON that it prints. */
-export function python(script, args) {
-  // These pin OpenBLAS to an older kernel, which would be unfair to the peers.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  return JSON.parse(
-    execFileSync(process.env.BENCH_PYTHON, [join(ROOT, 'bench', script), ...args], { env }),
-  );
-}
-
-/** Those of the native peers that have run. */
-export const nativeVersions = new Set();
-
-/** Nothing unless BENCH_PYTHON names a Python with the native peers. */
-export function native(name, which, options) {
-  if (!process.env.BENCH_PYTHON) return undefined;
-  prepare(name);
-  const result = python('native.py', [join(DATA, name), which, JSON.stringify(options)]);
-  nativeVersions.add(`${which} ${result.version}`);
-  return result;
 }

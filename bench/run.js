@@ -1,10 +1,10 @@
 /** Usage: npm run bench [-- suite ...]. It prints Markdown. */
 import { availableParallelism, cpus } from 'node:os';
 import { inPage } from './harness.js';
+import { reportKernels } from './python.js';
 import { accuracy } from './suites/accuracy.js';
 import { auto } from './suites/auto.js';
 import { baseline } from './suites/baseline.js';
-
 import { calls } from './suites/calls.js';
 import { cpu } from './suites/cpu.js';
 import { extremes } from './suites/extremes.js';
@@ -53,3 +53,4 @@ console.log(
   `Chromium ${await inPage('ours', (_, { version }) => version)} on ${availableParallelism()} cores of ${cpus()[0].model}.`,
 );
 for (const name of names) await SUITES[name]();
+reportKernels();

@@ -1,6 +1,7 @@
 import { DATA } from '../datasets.js';
-import { inPage, python, selected } from '../harness.js';
+import { inPage, selected } from '../harness.js';
 import { median } from '../page/measure.js';
+import { python } from '../python.js';
 import { CLASS_TABLES, CONCRETE, split } from '../real-tables.js';
 import { duration, mean, points, spread, table, times } from '../report.js';
 import { textAccuracy } from './text.js';

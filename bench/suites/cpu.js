@@ -1,5 +1,6 @@
-import { inNode, inPage, native, nativeVersions, ours, peer, ROUNDS } from '../harness.js';
+import { inNode, inPage, ours, peer, ROUNDS } from '../harness.js';
 import { median } from '../page/measure.js';
+import { native, nativeVersions } from '../python.js';
 import { checked, duration, megabytes, spread, table, times } from '../report.js';
 
 /** FAISS has no fast path for Manhattan, so its rate comes from this many queries. */

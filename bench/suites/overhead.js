@@ -1,5 +1,6 @@
 /** What the CPU spends on the WebGPU path, which no GPU can save. */
-import { inPage, native, ROUNDS } from '../harness.js';
+import { inPage, ROUNDS } from '../harness.js';
+import { native } from '../python.js';
 import { duration, spread, table, times } from '../report.js';
 
 /** The processor time of the one thread that drives the GPU. */

@@ -1,5 +1,6 @@
-import { inPage, native, ROUNDS } from '../harness.js';
+import { inPage, ROUNDS } from '../harness.js';
 import { median } from '../page/measure.js';
+import { native } from '../python.js';
 import { checked, duration, spread, table, times } from '../report.js';
 
 const EVERY = [2, 10, 1000];

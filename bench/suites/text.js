@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA } from '../datasets.js';
-import { inPage, python, ROUNDS, selected } from '../harness.js';
+import { inPage, ROUNDS, selected } from '../harness.js';
+import { python } from '../python.js';
 import { duration, mean, megabytes, points, spread, table, times } from '../report.js';
 import { hasTexts, prepareTexts, TEXT_SETS } from '../text-sets.js';
 
@@ -18,7 +19,7 @@ async function reportSets() {
       const ours = await inPage('accuracy', (call) =>
         call('fitAndScoreTexts', { set, evaluates: round === 0 }),
       );
-      results.push({ ours, peer: python('text.py', [fileOf(set)]) });
+      results.push({ ours, peer: python('text.py', [fileOf(set)], 'scikit-learn') });
     }
   }
   const all = Object.values(runs).flat();
@@ -118,7 +119,7 @@ async function reportEmbedder() {
   const file = join(DATA, 'text/vectors');
   const rows = [...train.texts, ...test.texts].map((text) => vectors.get(text.trim()));
   writeFileSync(file, Buffer.concat(rows.map((row) => Buffer.from(Float32Array.from(row).buffer))));
-  const { version, ...byK } = python('text.py', [fileOf('Banking77'), file]);
+  const { version, ...byK } = python('text.py', [fileOf('Banking77'), file], 'scikit-learn');
   table(
     `Banking77 with ${MODEL}, beside the kNN of scikit-learn ${version}`,
     ['No option set', 'Its default, k = 5', 'Its best k on the test set'],

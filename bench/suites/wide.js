@@ -1,8 +1,9 @@
 /** Many shapes of job, each cold, beside the fastest native peer. */
 import { join } from 'node:path';
 import { DATA, prepare } from '../datasets.js';
-import { inBrowser, inNode, python, ROUNDS, selected } from '../harness.js';
+import { inBrowser, inNode, ROUNDS, selected } from '../harness.js';
 import { median } from '../page/measure.js';
+import { python } from '../python.js';
 import { checked, duration, spread, table, times } from '../report.js';
 
 /** [title, data, options] */
@@ -50,7 +51,7 @@ const geometricMean = (values) =>
 async function measure([title, name, options]) {
   prepare(name);
   const native = (more) =>
-    python('wide.py', [join(DATA, name), JSON.stringify({ ...options, ...more })]);
+    python('wide.py', [join(DATA, name), JSON.stringify({ ...options, ...more })], 'FAISS');
   const peers = native();
   const rounds = [];
   while (rounds.length < ROUNDS) {
