@@ -48,7 +48,9 @@ def faiss_flat():
             faiss.normalize_L2(asked)
         state["index"] = faiss.IndexFlat(dimensions, kinds.get(options.get("metric"), faiss.METRIC_L2))
         state["index"].add(training)
-        state["index"].search(asked, k)
+        batch = options.get("batch", len(asked))
+        for start in range(0, len(asked), batch):
+            state["index"].search(asked[start : start + batch], k)
 
     result = {"time": median_ms(cold, 1), "version": faiss.__version__}
     if options.get("warm"):

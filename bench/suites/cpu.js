@@ -1,10 +1,21 @@
 import { inNode, inPage, ours, peer, ROUNDS } from '../harness.js';
 import { median } from '../page/measure.js';
 import { native, nativeVersions } from '../python.js';
-import { checked, duration, megabytes, spread, table, times } from '../report.js';
+import { checked, duration, megabytes, number, spread, table, times } from '../report.js';
 
 /** FAISS has no fast path for Manhattan, so its rate comes from this many queries. */
 const MANHATTAN_QUERIES = 250;
+
+/** FAISS can be faster when it is given this many of Fashion-MNIST's queries at a time than with all at once. */
+const BATCH = 1000;
+
+const faissOnFashion = (options) => [
+  ['FAISS', native('fashion', 'faiss', options)?.time],
+  [
+    `FAISS, in batches of ${number(BATCH)}`,
+    native('fashion', 'faiss', { ...options, batch: BATCH })?.time,
+  ],
+];
 
 const FASHION = { name: 'fashion' };
 
@@ -18,7 +29,7 @@ const WORKLOADS = [
     options: { k: 5 },
     right: 8567,
     peers: (options) => [
-      ['FAISS', native('fashion', 'faiss', options)?.time],
+      ...faissOnFashion(options),
       ['scikit-learn', native('fashion', 'sklearn', options)?.time],
       ['Ourselves, in Node', fashionInNode().time],
     ],
@@ -28,7 +39,7 @@ const WORKLOADS = [
     source: FASHION,
     options: { k: 5, scale: 'standard', ties: 'first' },
     right: 8533,
-    peers: (options) => [['FAISS', native('fashion', 'faiss', options)?.time]],
+    peers: faissOnFashion,
   },
   {
     title: 'Fashion-MNIST, Manhattan',
