@@ -1,7 +1,8 @@
 /** Usage: node bench/fit-file.js <file>. It reads and fits the file, and prints what that took as JSON. */
 import { readFileSync } from 'node:fs';
-import { KnnClassifier, readTable } from '../dist/lib/core.js';
+import { importEntry } from './entries.js';
 
+const { KnnClassifier, readTable } = await importEntry('knn-classifier/core');
 const before = process.memoryUsage.rss();
 const bytes = readFileSync(process.argv[2]);
 const knn = new KnnClassifier({ k: 1, scale: 'none' });

@@ -1,11 +1,12 @@
 /** Runs measurements in fresh Chromium pages and Node processes, one at a time. */
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { build } from 'vite';
 import { launchChrome, NO_ADAPTER_FLAGS, WEBGPU_FLAGS } from '../scripts/browsers.js';
 import { serve } from '../scripts/static-server.js';
 import { prepare, ROOT } from './datasets.js';
+import { DIST } from './entries.js';
 import { median } from './page/measure.js';
 
 const ISOLATED = {
@@ -75,13 +76,21 @@ async function memoryProbe(browser) {
   };
 }
 
-/** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. `dist` is another build to run. */
+/** The [URL path, file] of everything in a build. */
+export function filesOf(dist) {
+  return readdirSync(dist, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .map((file) => [`/dist/${relative(dist, file).replaceAll(sep, '/')}`, file]);
+}
+
+/** Calls `use` with a function that runs the exports of `page/<module>.js` in one fresh page. `dist` is the build to run, if not this one. */
 export async function inPage(module, use, { webgpu = false, dist, flags = [] } = {}) {
   const script = await scriptFor(module);
   const server = await serve(ROOT, OURS.includes(module) ? {} : ISOLATED);
   server.routes.set('/page.html', { body: '<!doctype html><body>' });
-  for (const name of dist ? readdirSync(dist).filter((each) => each.endsWith('.js')) : []) {
-    server.routes.set(`/dist/${name}`, { body: readFileSync(join(dist, name)) });
+  for (const [url, file] of dist ? filesOf(dist) : []) {
+    server.routes.set(url, () => ({ body: readFileSync(file) }));
   }
   const browser = await launchChrome([
     ...(webgpu ? [...WEBGPU_FLAGS, '--disable-gpu-watchdog'] : NO_ADAPTER_FLAGS),
@@ -110,17 +119,19 @@ export async function inPage(module, use, { webgpu = false, dist, flags = [] } =
 }
 
 /** Runs an export of `page/<module>.js` on the library, a set and `input`, in a fresh browser. */
-export async function inBrowser(module, task, name, input) {
+export async function inBrowser(module, task, name, input, dist) {
   const script = await scriptFor(module);
-  return inPage('ours', (call) =>
-    call('hold', { name }).then(() => call('portable', { script, task, input })),
+  return inPage(
+    'ours',
+    (call) => call('hold', { name }).then(() => call('portable', { script, task, input })),
+    { dist },
   );
 }
 
 /** The same in a fresh Node process. */
-export function inNode(module, task, name, input) {
+export function inNode(module, task, name, input, dist = DIST) {
   prepare(name);
-  const script = [join(ROOT, 'bench/in-node.js'), module, task, name];
+  const script = [join(ROOT, 'bench/in-node.js'), module, task, name, dist];
   return JSON.parse(execFileSync(process.execPath, script, { input: JSON.stringify(input) }));
 }
 

@@ -21,6 +21,10 @@ export function mean(values) {
   return values.reduce((a, b) => a + b) / values.length;
 }
 
+export function geometricMean(values) {
+  return Math.exp(mean(values.map(Math.log)));
+}
+
 export function megabytes(bytes) {
   return `${number(bytes / 1e6)} MB`;
 }

@@ -1,6 +1,7 @@
 /** Pictures: the built-in descriptor's accuracy and pace, and a pretrained model on photographs. */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { importEntry } from '../entries.js';
 import { inPage, ROUNDS, selected } from '../harness.js';
 import { duration, megabytes, points, spread, table } from '../report.js';
 
@@ -57,8 +58,8 @@ async function reportPhotos() {
     return console.log('\nPhotographs are left out, as PHOTOS_DIR or PHOTOS_MODEL is not set.');
   }
   const { RawImage } = await import('@huggingface/transformers');
-  const { KnnClassifier } = await import('../../dist/lib/core.js');
-  const { transformersEmbedder } = await import('../../dist/lib/transformers.js');
+  const { KnnClassifier } = await importEntry('knn-classifier/core');
+  const { transformersEmbedder } = await importEntry('knn-classifier/transformers');
   const [train, test] = [0, 1].map(() => ({ rows: [], labels: [] }));
   for (const label of readdirSync(PHOTOS_DIR)) {
     for (const [i, name] of readdirSync(join(PHOTOS_DIR, label)).entries()) {

@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA } from '../datasets.js';
+import { importEntry } from '../entries.js';
 import { inPage, ROUNDS, selected } from '../harness.js';
 import { python } from '../python.js';
 import { duration, mean, megabytes, points, spread, table, times } from '../report.js';
@@ -102,10 +103,9 @@ async function reportEmbedder() {
       '\nThe embedder is left out, as @huggingface/transformers is not installed.',
     );
   }
-  const { KnnClassifier } = await import('../../dist/lib/core.js');
-  const { id, embed } = (await import('../../dist/lib/transformers.js')).transformersEmbedder(
-    MODEL,
-  );
+  const { KnnClassifier } = await importEntry('knn-classifier/core');
+  const { transformersEmbedder } = await importEntry('knn-classifier/transformers');
+  const { id, embed } = transformersEmbedder(MODEL);
   const { train, test } = prepareTexts('Banking77');
   const vectors = new Map();
   const noting = async (texts, options) => {

@@ -4,10 +4,10 @@ import { DATA, prepare } from '../datasets.js';
 import { inBrowser, inNode, ROUNDS, selected } from '../harness.js';
 import { median } from '../page/measure.js';
 import { python } from '../python.js';
-import { checked, duration, spread, table, times } from '../report.js';
+import { checked, duration, geometricMean, spread, table, times } from '../report.js';
 
 /** [title, data, options] */
-const GROUPS = {
+export const GROUPS = {
   'The fourteen': [
     ['Shuttle, 46,400 × 9; 11,600 queries', 'Shuttle', { k: 5 }],
     ['LetterRecognition, 16,000 × 16; 4,000', 'LetterRecognition', { k: 5 }],
@@ -45,8 +45,9 @@ const GROUPS = {
 /** The peers compute in float32, so their sums agree with ours only this closely. */
 const AGREEMENT = 1e-3;
 
-const geometricMean = (values) =>
-  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export function describeJob(title, { k, metric, p }) {
+  return [title, `k = ${k}`, metric, p && `p = ${p}`].filter(Boolean).join('; ');
+}
 
 async function measure([title, name, options]) {
   prepare(name);
@@ -71,9 +72,8 @@ async function measure([title, name, options]) {
       round.browser.check === round.node.check &&
       Math.abs(round.browser.check / round[peer].check - 1) < AGREEMENT,
   );
-  const { k, metric, p } = options;
   const cells = [
-    [title, `k = ${k}`, metric, p && `p = ${p}`].filter(Boolean).join('; '),
+    describeJob(title, options),
     agree ? rounds[0].browser.backend : checked('the agreement of the distances', agree, true),
     duration(timeOf('browser')),
     peer,
