@@ -266,11 +266,11 @@ it('fits, teaches, saves, loads and evaluates in a service worker, which may not
 async function bytesFetched(name, shown) {
   const page = await pages.open(`<knn-classifier src="/data/${name}"></knn-classifier>`);
   const bodies = [];
-  page.on(
-    'response',
-    (response) => response.url().includes('/dist/') && bodies.push(response.body()),
-  );
+  const read = (response) => response.url().includes('/dist/') && bodies.push(response.body());
+  page.on('response', read);
   await Promise.all([shown(page), page.evaluate(() => void import('/dist/knn-classifier.js'))]);
+  // Nothing would wait for the body of a later response, and the page could close while it is read.
+  page.off('response', read);
   return (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
 }
 
