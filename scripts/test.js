@@ -10,6 +10,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findChrome } from './browsers.js';
+import './install.js';
 
 /** A job may start a browser and workers of its own, so more than this only slow each other down. */
 const MAX_JOBS = 4;
