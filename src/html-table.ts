@@ -3,8 +3,7 @@ import { MAX_SPANNED } from './base/limits.js';
 import { formatError } from './features/table/readers/messages.js';
 import { isHidden } from './html-table/cell-text.js';
 import { Grid, type Places } from './html-table/grid.js';
-import { kindOf } from './html-table/row-kinds.js';
-import { valuesOf } from './html-table/row-values.js';
+import { kindOf, valuesIn } from './html-table/row-kinds.js';
 
 export interface HtmlTable {
   /** One name per column, or none if the table has no header row. Stacked headers are joined. */
@@ -79,7 +78,7 @@ export function readHtmlTable(table: HTMLTableElement): HtmlTable {
     const kind = kindOf(grid, row, cells, headers);
     if (kind === 'header' && result.rows.length === 0) headers.push(cells);
     if (kind !== 'data') return;
-    result.rows.push(valuesOf(grid, cells, headers.length + result.rows.length === 0));
+    result.rows.push(valuesIn(grid, cells, headers.length + result.rows.length === 0));
     result.cells.push(cells);
     result.elements.push(row);
   });

@@ -34,7 +34,6 @@ import {
 import { classify } from '../model/prediction.js';
 import type { SearchOptions } from '../model/search-options.js';
 import { ChildTable } from './child-table.js';
-import { containEvents } from './contain-events.js';
 import { DATA_PROPERTIES, dataAttributesOf, flag, type DataProperties } from './data-attributes.js';
 import { ElementLayout } from './layout.js';
 import { LiveQuery, queryRowOf } from './live-query.js';
@@ -43,6 +42,21 @@ import type { OptionProperties } from './props.js';
 import { download } from './state/download.js';
 import { ElementSession } from './state/element-session.js';
 import type { Emit, KnnEventMap } from './state/events.js';
+
+/** Keeps the events of the element's own fields from a form around it, and typed keys from the page's shortcuts. */
+export function containEvents(root: ShadowRoot): void {
+  for (const type of ['beforeinput', 'input', 'keydown', 'keypress', 'keyup']) {
+    root.addEventListener(type, (event) => {
+      const { key, ctrlKey, metaKey, target } = event as KeyboardEvent;
+      const typed =
+        key?.length === 1 &&
+        !ctrlKey &&
+        !metaKey &&
+        (target as Element).matches('input, select, .plot-area');
+      if (!key || typed) event.stopPropagation();
+    });
+  }
+}
 
 const loadStore = lazy(() => import('../features/storage/indexeddb-store.js'));
 

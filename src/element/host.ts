@@ -1,4 +1,4 @@
-import type { LitElement } from 'lit';
+import { type CSSResult, type LitElement } from 'lit';
 import type { CallOptions } from '../base/call.js';
 import type { TableReport } from '../features/table/fit-table.js';
 import type { Evaluation } from '../features/validation/class-details.js';
@@ -26,4 +26,29 @@ export interface FeatureHost extends LitElement, ViewProperties, Pick<OptionProp
   examples(filter: ExampleFilter): Promise<ExampleList>;
   evaluate(options: EvaluateOptions & CallOptions): Promise<Evaluation | RegressionEvaluation>;
   tune(options: TuneOptions & CallOptions): Promise<Tuning | RegressionTuning>;
+}
+
+/** For a call that the user started: the element has already shown and announced its failure. */
+export function ignoreFailure(call: Promise<unknown>): void {
+  call.catch(() => {});
+}
+
+const adopted = new WeakMap<LitElement, Set<CSSResult>>();
+
+/**
+ * Adds to an element's styles, and applies them all. A constructed sheet is allowed under any CSP,
+ * but belongs to one document, and is dropped when the element moves to another.
+ */
+export function adopt(host: LitElement, ...added: CSSResult[]): void {
+  const all = new Set([...(adopted.get(host) ?? []), ...added]);
+  adopted.set(host, all);
+  const view = host.ownerDocument.defaultView;
+  if (!view) return;
+  const sheetOf = ({ styleSheet, cssText }: CSSResult): CSSStyleSheet => {
+    if (view === window) return styleSheet!;
+    const sheet = new view.CSSStyleSheet();
+    sheet.replaceSync(cssText);
+    return sheet;
+  };
+  host.shadowRoot!.adoptedStyleSheets = [...all].map(sheetOf);
 }

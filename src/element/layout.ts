@@ -2,9 +2,8 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { hasCode } from '../base/error.js';
 import { lazy } from '../base/lazy.js';
 import { hasUserEdits } from '../features/storage/provenance.js';
-import { adopt } from './adopt.js';
 import { Consent } from './consent.js';
-import type { FeatureHost } from './host.js';
+import { adopt, type FeatureHost } from './host.js';
 import { Language } from './language.js';
 import { showsPictures, type LiveQuery, type QueryRow, type Scene } from './live-query.js';
 import type { OptionOwners } from './option-owners.js';

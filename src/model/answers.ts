@@ -8,7 +8,7 @@ import type { Label } from './label.js';
 import { modelWarning } from './messages.js';
 import type { InForce } from './options.js';
 import { TASKS } from './vote/tasks.js';
-import type { VoteCounter } from './vote/vote-counter.js';
+import type { VoteCounter } from './vote/classification.js';
 import type { LeftOut, Probability, Verdict, Voters } from './vote/voters.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */

@@ -1,8 +1,8 @@
 /** Makes a model from what a caller gives. */
 import { Examples } from './examples/examples.js';
-import { isMeasurement } from './input/measurement.js';
 import { readRecords, type ReadOptions } from './input/read-input.js';
 import { UNLABELLED, type Labels } from './input/read-labels.js';
+import { isMeasurement } from './label.js';
 import { modelError } from './messages.js';
 import type { Model } from './model.js';
 import type { Input } from './seams.js';

@@ -1,13 +1,13 @@
 import { readCall, subProgress, withProgress, type CallOptions } from '../base/call.js';
 import { lazy } from '../base/lazy.js';
-import { Queue } from '../base/queue.js';
-import { abortable } from '../base/scheduling.js';
+import { abortable, Queue } from '../base/scheduling.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
 import type { BackendName } from '../search/types.js';
 import { asNeighbors, type Classification, type Neighbors } from './answers.js';
-import type { Edit } from './examples/edits.js';
+import type { ModelEdit } from './edits.js';
 import type { Examples, Ids } from './examples/examples.js';
+import type { Edit } from './examples/prepare-edit.js';
 import type { ModelSource } from './file/persistence.js';
 import { fitRows, type Fit } from './fit.js';
 import {
@@ -21,7 +21,6 @@ import { UNLABELLED, type Labels } from './input/read-labels.js';
 import { describe, type Description } from './inspection.js';
 import type { Label } from './label.js';
 import type { ExampleFilter, ExampleList } from './list-examples.js';
-import type { ModelEdit } from './model-edit.js';
 import { classesOf, emptyModel, succeeding, unfitted, type Model } from './model.js';
 import type { Neighborhoods } from './neighborhoods.js';
 import { OptionLog } from './option-log.js';
@@ -66,7 +65,7 @@ export type EditReader = (model: Model, call: CallOptions) => Promise<ModelEdit 
 
 const loadListing = lazy(() => import('./list-examples.js'));
 const loadScore = lazy(() => import('./score.js'));
-const loadEdits = lazy(() => import('./model-edit.js'));
+const loadEdits = lazy(() => import('./edits.js'));
 const loadNeighborhoods = lazy(() => import('./neighborhoods.js'));
 export const loadFiles = lazy(() => import('./file/persistence.js'));
 

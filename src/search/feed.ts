@@ -1,7 +1,6 @@
-import type { CallOptions } from '../base/call.js';
-import { abortable, yieldIfDue } from '../base/scheduling.js';
+import { cancel, type CallOptions } from '../base/call.js';
 import { distinctRows, sliceRows } from '../base/matrix.js';
-import { cancel } from './cancel.js';
+import { abortable, yieldIfDue } from '../base/scheduling.js';
 import type { Plan } from './planner/plan.js';
 import {
   ASSUMED_RADIUS_RESULTS,

@@ -1,7 +1,7 @@
 /** Models and runs made without a session, so that a test can bring a searcher of its own. */
 import '../../src/presets.ts';
 import { fitRows } from '../../src/model/fit.ts';
-import { addition, prepareModelEdit, removal } from '../../src/model/model-edit.ts';
+import { addition, prepareModelEdit, removal } from '../../src/model/edits.ts';
 import { DEFAULTS } from '../../src/model/options.ts';
 
 export const modelOf = async ({ rows, labels }) => (await fitRows(rows, labels, 'auto', {})).model;

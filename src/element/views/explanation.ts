@@ -2,8 +2,7 @@
 import type { Warning } from '../../base/error.js';
 import type { Strings } from '../../locales/en/element.js';
 import { withExplanation } from '../../locales/en/explanation.js';
-import { adopt } from '../adopt.js';
-import type { FeatureHost } from '../host.js';
+import { adopt, type FeatureHost } from '../host.js';
 import type { LiveQuery, Scene } from '../live-query.js';
 import { Marker } from '../marker.js';
 import type { ElementSession } from '../state/element-session.js';

@@ -3,7 +3,7 @@ import { editsOf, hasOwnExamples, type PageUpdate } from '../../features/storage
 import type { Strings } from '../../locales/en/element.js';
 import { withNotices, type NoticeStrings } from '../../locales/en/notices.js';
 import type { Consent, Question } from '../consent.js';
-import { ignoreFailure } from '../ignore-failure.js';
+import { ignoreFailure } from '../host.js';
 import type { ElementSession } from '../state/element-session.js';
 
 /** The banners that say which data answers, and that ask before work is lost. */

@@ -7,8 +7,8 @@ import type { Examples } from '../../model/examples/examples.js';
 import type { Encoding, FeatureSlot } from '../../model/examples/schema.js';
 import { blendedCurves, reindexed } from '../../model/scaling/learned.js';
 import { scalerInput } from '../../model/scaling/space.js';
-import { followCurve, type Curves } from '../../search/metrics/curves.js';
-import { TermIndex } from '../text/term-index.js';
+import { followCurve, type Curves } from '../../search/metrics/transform.js';
+import { TermIndex } from '../text/terms.js';
 import { vocabularyOf, type TfIdf, type Vocabulary } from '../text/tf-idf.js';
 import { MAX_TERMS, SPARE_TOKENS, tfIdfOf, type Tokens } from './embedding.js';
 

@@ -2,7 +2,7 @@
  * `scale: 'embedding'`: a small network that maps a row to a point of the unit sphere. A row is a bag of weighted
  * tokens, and each token has a vector. Their weighted sum h gives the point: the first coordinates of h, plus max(h, 0) times a matrix.
  */
-import type { Curves } from '../../search/metrics/curves.js';
+import type { Curves } from '../../search/metrics/transform.js';
 import { TfIdf, type Vocabulary } from '../text/tf-idf.js';
 
 /** How rows become bags. It needs no labels. */

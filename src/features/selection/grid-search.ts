@@ -10,8 +10,8 @@ import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
 import { spaceFor, transformRows } from '../../search/metrics/space.js';
 import type { EmbeddingLearner } from './embedding-learner.js';
-import { keptByLearningOptions } from './kept.js';
 import { learnerFor, SMALL_SAMPLE } from './learn-weights.js';
+import { keptByLearningOptions } from './sample.js';
 import { Trial, type Outcome } from './trial.js';
 
 /** The values of k that `auto` and `tune` try. */

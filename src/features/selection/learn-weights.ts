@@ -1,19 +1,16 @@
 /** `scale: 'learned'`: a curve for each feature, then a weight for each by neighbourhood components analysis. */
 import { subProgress, type CallOptions } from '../../base/call.js';
 import type { Examples } from '../../model/examples/examples.js';
-import { spaceFor } from '../../search/metrics/space.js';
-import type { Curves } from '../../search/metrics/curves.js';
-import { blendedCurves, reindexed, type Learned } from '../../model/scaling/learned.js';
-
-import { identity } from '../../search/metrics/transform.js';
 import type { InForce } from '../../model/options.js';
+import { blendedCurves, reindexed, type Learned } from '../../model/scaling/learned.js';
 import { factorsOf, scalerInput } from '../../model/scaling/space.js';
 import { TASKS } from '../../model/vote/tasks.js';
+import { spaceFor } from '../../search/metrics/space.js';
+import { identity, type Curves } from '../../search/metrics/transform.js';
 import { learnWeights, type Problem } from '../training/feature-weights.js';
-import { sampleOf } from './sample.js';
+import { keptByLearningOptions, sampleOf } from './sample.js';
 import { pointsOf } from './scan-sample.js';
 import { Trial, type Outcome } from './trial.js';
-import { keptByLearningOptions } from './kept.js';
 
 /** Up to this many rows, the mean of five folds' weights does better than weights that all rows have taught. */
 export const SMALL_SAMPLE = 1000;

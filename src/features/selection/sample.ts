@@ -1,8 +1,9 @@
-import { encodingOf, withUsedCategories, type Schema } from '../../model/examples/schema.js';
 import { spread } from '../../base/sampling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import { Examples } from '../../model/examples/examples.js';
 import { conform, pick } from '../../model/examples/records.js';
+import { encodingOf, withUsedCategories, type Schema } from '../../model/examples/schema.js';
+import type { InForce } from '../../model/options.js';
 
 /** A sample has at most this many rows, and fewer where they are wide, which fixes the cost of a selection. */
 const MAX_ROWS = 4000;
@@ -72,4 +73,28 @@ export async function extendedSampleOf(
   const taken = new Set(spread(rows, sample.size));
   for (let i = 0; taken.size < size; i++) taken.add(rows[i]);
   return examplesAt(examples, Uint32Array.from(taken), signal);
+}
+
+/** As many as `tune` usually goes back and forth between. */
+const KEPT = 4;
+
+/** Gives the same value for as long as the examples, and the options that learning goes by, stay the same. */
+export function keptByLearningOptions<Value>(
+  make: (examples: Examples, options: InForce) => Value,
+): (examples: Examples, options: InForce) => Value {
+  const kept = new WeakMap<Examples, [key: string, value: Value][]>();
+  return (examples, options) => {
+    const key = JSON.stringify([
+      examples.lineage.edits,
+      options.task,
+      options.classWeights,
+      options.featureWeights,
+    ]);
+    const entries = kept.get(examples) ?? [];
+    const known = entries.find(([each]) => each === key);
+    if (known) return known[1];
+    const value = make(examples, options);
+    kept.set(examples, [[key, value], ...entries.slice(0, KEPT - 1)]);
+    return value;
+  };
 }

@@ -7,7 +7,7 @@ import type { ModelSelection, SelectedParameters } from '../../model/in-force.js
 import type { Model } from '../../model/model.js';
 import type { Learned } from '../../model/scaling/learned.js';
 import type { StepFile } from '../../model/seams.js';
-import type { Curves } from '../../search/metrics/curves.js';
+import type { Curves } from '../../search/metrics/transform.js';
 import { HIDDEN, tokenCount, type Embedding } from '../embedding/embedding.js';
 import { hasOutgrown } from './plugin.js';
 

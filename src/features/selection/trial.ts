@@ -1,21 +1,19 @@
 /** Leave-one-out on a sample, for every k in one pass. */
 import type { CallOptions } from '../../base/call.js';
+import { gather, type Matrix } from '../../base/matrix.js';
 import { spread } from '../../base/sampling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { featureRowsAt, trainingSetOf } from '../../model/examples/training-set.js';
-import { spaceFor } from '../../search/metrics/space.js';
-import { Corpus } from '../../search/corpus.js';
-import { gather, type Matrix } from '../../base/matrix.js';
-import { Searcher } from '../../search/searcher.js';
-import type { NeighborBatch, Search } from '../../search/types.js';
+import type { InForce } from '../../model/options.js';
 import type { Learned } from '../../model/scaling/learned.js';
 import type { Scale } from '../../model/scaling/scalers.js';
 import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
+import { TASKS, type Loss } from '../../model/vote/tasks.js';
 import type { LeftOut } from '../../model/vote/voters.js';
-
-import type { InForce } from '../../model/options.js';
-import type { Loss } from '../../model/vote/task.js';
-import { TASKS } from '../../model/vote/tasks.js';
+import { Corpus } from '../../search/corpus.js';
+import { spaceFor } from '../../search/metrics/space.js';
+import { Searcher } from '../../search/searcher.js';
+import type { NeighborBatch, Search } from '../../search/types.js';
 import { scanSample } from './scan-sample.js';
 
 const MAX_QUERIES = 1000;

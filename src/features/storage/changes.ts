@@ -1,6 +1,6 @@
 /** Between edits and states, and the entries of a store that hold them. */
 import { hasCode } from '../../base/error.js';
-import { addition, classRemoval, removal } from '../../model/examples/edits.js';
+import { addition, classRemoval, removal, type ModelEdit } from '../../model/edits.js';
 import { Examples } from '../../model/examples/examples.js';
 import {
   FIELD_NAMES,
@@ -12,7 +12,6 @@ import {
 import { prepareEdit } from '../../model/examples/prepare-edit.js';
 import { conform } from '../../model/examples/records.js';
 import { readModel, writeModel } from '../../model/file/model-file.js';
-import type { ModelEdit } from '../../model/model-edit.js';
 import { emptyModel, unfitted } from '../../model/model.js';
 import { savedOptions } from '../../model/options.js';
 import { stateOf, type State } from './provenance.js';

@@ -1,4 +1,4 @@
-import type { Edit } from '../../model/examples/edits.js';
+import type { Edit } from '../../model/examples/prepare-edit.js';
 import { bytesOf } from '../../model/examples/records.js';
 import type { State } from './provenance.js';
 

@@ -1,9 +1,9 @@
 /** Edits of an element's state, and their inverses. */
 import { inBlocks } from '../../base/scheduling.js';
-import { idsOf, type Edit } from '../../model/examples/edits.js';
+import { prepareModelEdit, type ModelEdit } from '../../model/edits.js';
 import { rowsOf, type Examples } from '../../model/examples/examples.js';
+import { idsOf, type Edit } from '../../model/examples/prepare-edit.js';
 import { pick } from '../../model/examples/records.js';
-import { prepareModelEdit, type ModelEdit } from '../../model/model-edit.js';
 import type { InverseEdit, Step } from './history.js';
 import type { State } from './provenance.js';
 

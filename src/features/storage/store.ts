@@ -1,7 +1,7 @@
 /** What is stored under a `storage-key`: a log of changes. docs/model-format.md has the format. */
 import type { JsonTexts } from '../../model/examples/fields.js';
 import type { Rows } from '../../model/input/read-rows.js';
-import type { ModelEdit } from '../../model/model-edit.js';
+import type { ModelEdit } from '../../model/edits.js';
 import type { Label } from '../../model/label.js';
 import type { PageVersion, Provenance } from './provenance.js';
 

@@ -5,7 +5,7 @@
  * still ends there. So every tab applies the same changes in the same order, and gives the same ids.
  */
 import { hasCode } from '../../base/error.js';
-import type { ModelEdit } from '../../model/model-edit.js';
+import type { ModelEdit } from '../../model/edits.js';
 import { applyChange, changeFor, snapshotOf } from './changes.js';
 import {
   blankState,

@@ -1,17 +1,17 @@
 /** Reads a label column as amounts, by the rules for a feature's numbers: `$1,200` is 1200. */
+import { inBlocks } from '../../base/scheduling.js';
+import { isMeasurement } from '../../model/label.js';
+import type { FitContext } from './columns/column-type.js';
+import { readNumbers, reportNumbers } from './columns/number.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark, resolveDecimalMarks } from './infer/decimal-marks.js';
 import type { LabelColumn } from './infer/labels.js';
-import { isMeasurement } from '../../model/input/measurement.js';
 import { MissingTarget } from './infer/missing.js';
 import { COMMA_OR_GROUP, POINT_OR_GROUP } from './infer/numerals.js';
 import { guessType } from './infer/types.js';
 import { note } from './notes.js';
 import type { DecimalMark, Table } from './table.js';
-import { inBlocks } from '../../base/scheduling.js';
-import type { FitContext } from './columns/column-type.js';
-import { readNumbers, reportNumbers } from './columns/number.js';
 
 async function holdsAmounts({ values }: Column, signal?: AbortSignal): Promise<boolean> {
   const sizes = new Map<number, number>();

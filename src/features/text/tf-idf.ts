@@ -2,8 +2,7 @@
 import type { CallOptions } from '../../base/call.js';
 import { logarithm } from '../../base/power.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { TermIndex } from './term-index.js';
-import { forEachTerm } from './terms.js';
+import { forEachTerm, TermIndex } from './terms.js';
 import { wordsOf } from './words.js';
 
 /** About as many numbers as a character takes the time of. */

@@ -1,5 +1,9 @@
 import { CALL_RULES, subProgress } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
+import { rowAt } from '../../base/matrix.js';
+import { inBlocks } from '../../base/scheduling.js';
+import { contentOrder } from '../../model/examples/content-order.js';
+import type { Examples } from '../../model/examples/examples.js';
 import { needsSelection } from '../../model/in-force.js';
 import type { Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
@@ -9,9 +13,28 @@ import { TASKS } from '../../model/vote/tasks.js';
 import type { Observation, Verdict } from '../../model/vote/voters.js';
 import { classDetails } from './class-details.js';
 import { crossValidate, optionsToScore, type Candidate } from './cross-validation.js';
-import { markCopies } from './duplicates.js';
 import { splitter, type EvaluateOptions, type Split } from './folds.js';
 import { regressionDetails } from './regression-details.js';
+
+/** Per row, 1 if an example with a lower id has the same cells and the same label. */
+export async function markCopies(
+  examples: Examples,
+  signal?: AbortSignal,
+): Promise<{ copies: Uint8Array; count: number }> {
+  const { cells, fields } = examples;
+  const { rows, hashes } = await contentOrder(examples, signal);
+  const equal = (a: number, b: number): boolean =>
+    fields.label[a] === fields.label[b] &&
+    rowAt(cells, a).every((cell, j) => Object.is(cell, cells.data[b * cells.dimensions + j]));
+  const copies = new Uint8Array(cells.count);
+  let count = 0;
+  await inBlocks(rows.length, cells.dimensions, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      if (hashes[i] === hashes[i - 1] && equal(rows[i], rows[i - 1])) count += copies[rows[i]] = 1;
+    }
+  });
+  return { copies, count };
+}
 
 /** What an evaluation says of its own score. */
 export interface Reliability {

@@ -2,10 +2,9 @@
  * Runs the jobs of a cross-validation on every core. The calling thread starts at once, and workers join if
  * that takes a while. Results are heard in the jobs' order, so that sums have the same bits whoever did them.
  */
-import { following } from '../../base/call.js';
+import { cancel, following } from '../../base/call.js';
 import { abortable } from '../../base/scheduling.js';
 import type { Run } from '../../model/run.js';
-import { cancel } from '../../search/cancel.js';
 import { MAX_WORKERS, threadCount } from '../../search/workers/platform.js';
 import { WorkerPool, type PooledWorker } from '../../search/workers/pool.js';
 import type { Job } from './cross-validation.js';

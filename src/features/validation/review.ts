@@ -14,7 +14,7 @@ import type { Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { isProjected } from '../../model/scaling/search-space.js';
 import { spaceOf } from '../../model/scaling/space.js';
-import type { Loss } from '../../model/vote/task.js';
+import type { Loss } from '../../model/vote/tasks.js';
 import { distanceShares } from '../../search/metrics/shares.js';
 import type { Space } from '../../search/metrics/space.js';
 import { Searcher } from '../../search/searcher.js';

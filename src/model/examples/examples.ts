@@ -5,9 +5,8 @@ import { Corpus } from '../../search/corpus.js';
 import { isList } from '../input/read-rows.js';
 import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
-import { CellCounts } from './cell-counts.js';
+import { CellCounts, countCodes, LabelCounts, type Classes } from './counts.js';
 import { NO_ROW, textLength, type Fields } from './fields.js';
-import { countCodes, LabelCounts, type Classes } from './label-counts.js';
 import { pick, type Records } from './records.js';
 import { encodingOf, plainEncoding, recordLength, type Encoding, type Schema } from './schema.js';
 

@@ -5,16 +5,33 @@
 import { checkPayloadTotal, checkSize } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
+import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
-import { CellCounts } from './cell-counts.js';
 import { loneTypeOf } from './column-types.js';
-import { idsOf, type Edit, type Labelling } from './edits.js';
+import { CellCounts, countCodes } from './counts.js';
 import { Examples, rowsOf, type Lineage } from './examples.js';
 import { appendFields, textLength } from './fields.js';
-import { countCodes } from './label-counts.js';
 import { merge, recodeLabels } from './merge.js';
 import { conform, pick, withUsedLabels, type Records } from './records.js';
 import { withFittingTypes, withValuesOf } from './schema.js';
+
+/** Labels for some examples: the i-th id gets `labels[codes[i]]`. */
+export interface Labelling {
+  ids: Uint32Array;
+  labels: readonly Label[];
+  codes: Uint32Array;
+}
+
+/** It has been checked against one set of examples, and holds for those only. */
+export type Edit =
+  | { type: 'insert'; records: Records }
+  | { type: 'delete'; ids: Uint32Array }
+  | ({ type: 'relabel' } & Labelling);
+
+/** The examples that the edit is about. */
+export function idsOf(edit: Edit): Uint32Array {
+  return edit.type === 'insert' ? edit.records.fields.id! : edit.ids;
+}
 
 /** Removed rows are dropped for good once they are this many, and a quarter of all rows. */
 const MIN_COMPACTION = 256;

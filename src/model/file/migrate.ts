@@ -8,6 +8,7 @@ import { encodingOf, recordLength, type Schema, type SchemaColumn } from '../exa
 import { isLearned, needsSelection } from '../in-force.js';
 import { reindexed } from '../scaling/learned.js';
 import { arrayIn, damaged, type Arrays, type Container, type Section } from './container.js';
+import { writeLines } from './field-sections.js';
 import {
   checkRequirements,
   isSchema,
@@ -15,7 +16,6 @@ import {
   type Header,
   type SavedSelection,
 } from './header.js';
-import { writeLines } from './json-lines.js';
 
 type OldColumn = SchemaColumn & { mean?: number; means?: number[] };
 

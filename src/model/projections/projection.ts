@@ -6,9 +6,15 @@ import type { CallOptions } from '../../base/call.js';
 import type { Warning } from '../../base/error.js';
 import type { Matrix } from '../../base/matrix.js';
 import { Corpus } from '../../search/corpus.js';
+import { METRICS } from '../../search/metrics/metrics.js';
+import type { Transform } from '../../search/metrics/transform.js';
 import type { FeatureRows } from '../examples/encoding.js';
 import type { Examples } from '../examples/examples.js';
 import { featureRowsOf, trainingSetOf } from '../examples/training-set.js';
+import type { SpaceBasis, SpaceOptions } from '../scaling/space.js';
+import { SEAMS } from '../seams.js';
+import { expanded } from './encoded.js';
+import { whitened } from './whitened.js';
 
 export interface Projection {
   width: number;
@@ -40,4 +46,20 @@ export async function projectedCorpus(
   }
   corpus.remove(source.removed.slice(corpus.removed.length));
   return corpus;
+}
+
+export { projectedShares } from './shares.js';
+
+/** `transform` is the scaling, which a learned map takes the place of. */
+export async function projectionOf(
+  model: SpaceBasis,
+  options: SpaceOptions,
+  transform: Transform | undefined,
+  signal?: AbortSignal,
+): Promise<Projection> {
+  const { examples } = model;
+  const inner = SEAMS.learnedMap?.factorsOf(model, options)
+    ? await (await SEAMS.learnedMap.load()).projectionOf(model, signal)
+    : await expanded(examples, transform, signal);
+  return METRICS[options.metric].whitens ? whitened(inner, examples, signal) : inner;
 }

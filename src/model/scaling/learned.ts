@@ -1,9 +1,13 @@
 /** `scale: 'learned'`. The learning needs labels, so it is in `learn/selection`. */
-import { followCurve, type Curves } from '../../search/metrics/curves.js';
+import {
+  followCurve,
+  identity,
+  type Curves,
+  type Transform,
+} from '../../search/metrics/transform.js';
 import { standard } from './linear.js';
 import { rankCurves, type Knots } from './rank.js';
 import type { Scaler, ScalerInput } from './scalers.js';
-import { identity, type Transform } from '../../search/metrics/transform.js';
 
 const CURVE_STEPS = 32;
 

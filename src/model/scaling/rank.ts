@@ -1,11 +1,10 @@
 /** `scale: 'rank'`: a quantile transform, which puts a value at its place among its column's values. */
-import type { Corpus } from '../../search/corpus.js';
-import { sorted } from '../../base/sorting.js';
-import type { Curves } from '../../search/metrics/curves.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { sorted } from '../../base/sorting.js';
 import { differByRounding } from '../../base/tolerance.js';
+import type { Corpus } from '../../search/corpus.js';
+import { identity, type Curves } from '../../search/metrics/transform.js';
 import type { Scaler, ScalerInput } from './scalers.js';
-import { identity } from '../../search/metrics/transform.js';
 
 /** Curves go to the workers with every batch, so all columns share about this many knots. */
 const MAX_KNOTS = 1 << 17;

@@ -15,7 +15,7 @@ import { SEAMS } from '../seams.js';
 import type { LeftOut } from '../vote/voters.js';
 import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
 
-const loadProjections = lazy(() => import('../projections/projections.js'));
+const loadProjections = lazy(() => import('../projections/projection.js'));
 
 export interface SearchSpace {
   corpus: Corpus;

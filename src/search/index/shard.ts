@@ -1,24 +1,23 @@
-import { Queue } from '../../base/queue.js';
-import { buildDirect } from '../backends/brute/direct-scan.js';
+import { Queue } from '../../base/scheduling.js';
+import { buildDirect } from '../backends/direct-scan.js';
 import { buildPlainTree } from '../backends/kdtree/kd-tree.js';
 import type { Corpus } from '../corpus.js';
-import { distortionBetween, indexOrder, type Distortion } from './distortion.js';
 import { geometryOf, type Space } from '../metrics/space.js';
 import { PointCache } from '../results/point-cache.js';
 import { Reranker, type Scratch } from '../results/reranker.js';
 import {
   backendError,
   type BackendErrorKind,
-  type SearchIndex,
-  type IndexKind,
-  type IndexSource,
   type BatchFor,
   type GpuProvider,
+  type IndexKind,
+  type IndexSource,
+  type SearchIndex,
   type SearchRequest,
   type Simd,
 } from '../types.js';
-import { IndexDelta } from './index-delta.js';
-import { Partition } from './partition.js';
+import { distortionBetween, indexOrder, type Distortion } from './distortion.js';
+import { IndexDelta, Partition } from './index-delta.js';
 
 function notLoaded(kind: BackendErrorKind, what: string): () => never {
   return () => {

@@ -1,5 +1,5 @@
 /** Hamming's and Jaccard's distances between rows of 0 and 1, as SciPy defines them. */
-import type { Domain, Geometry, MetricDescriptor } from './metric.js';
+import type { Domain, Geometry, MetricDescriptor } from './metrics.js';
 
 const domain: Domain = {
   bits: true,

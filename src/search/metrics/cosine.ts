@@ -1,5 +1,5 @@
 /** 1 − cos, which is half the squared Euclidean distance between unit vectors. */
-import type { Geometry, MetricDescriptor } from './metric.js';
+import type { Geometry, MetricDescriptor } from './metrics.js';
 
 /**
  * Dividing by the largest value first avoids underflow, and gives exact multiples of a vector the

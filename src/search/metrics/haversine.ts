@@ -1,5 +1,5 @@
 /** Great-circle distances between places, as points on the unit sphere. Engines' own sines differ, so these are series. */
-import type { Geometry, MetricDescriptor } from './metric.js';
+import type { Geometry, MetricDescriptor } from './metrics.js';
 
 /** The mean radius of the Earth, in kilometres. */
 const RADIUS = 6371.0088;

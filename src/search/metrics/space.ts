@@ -1,7 +1,6 @@
 import { copyValues, forEachRun, type Matrix } from '../../base/matrix.js';
+import { METRICS, type Geometry, type Metric } from './metrics.js';
 import { applyTransform, outputWidth, type Transform } from './transform.js';
-import type { Geometry } from './metric.js';
-import { METRICS, type Metric } from './metrics.js';
 
 /** Where distances are measured: by the L_p norm between transformed rows, or by a metric's geometry. */
 export interface Space {

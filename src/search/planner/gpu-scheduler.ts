@@ -5,12 +5,12 @@
  * For short calls it follows the ski-rental rule: the rows are uploaded once the time that a GPU would
  * have saved adds up to the cost of the upload.
  */
+import { cancel } from '../../base/call.js';
 import { sliceRows } from '../../base/matrix.js';
 import { abortable } from '../../base/scheduling.js';
 import { adapterKind, type AdapterKind } from '../backends/webgpu/adapter.js';
 import type { GpuSpeed } from '../backends/webgpu/benchmark.js';
 import { gpuFailuresOf, recordGpuFailure } from '../backends/webgpu/provider.js';
-import { cancel } from '../cancel.js';
 import type { Corpus } from '../corpus.js';
 import { Deployment } from '../deployment.js';
 import type { Feed } from '../feed.js';

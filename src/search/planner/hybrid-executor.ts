@@ -3,8 +3,8 @@
  * queue as it gets free. Stragglers are met by speculative execution, as with the backup tasks of
  * MapReduce.
  */
+import { cancel } from '../../base/call.js';
 import { NUMBER_TYPES, typeOf, type Matrix } from '../../base/matrix.js';
-import { cancel } from '../cancel.js';
 import {
   isBatchOverflow,
   type BaseRequest,

@@ -13,10 +13,8 @@ import type {
 } from '../types.js';
 import { BatchWriter } from './batch-writer.js';
 import { NeighborHeap } from './neighbor-heap.js';
-import { RadiusSet } from './radius-set.js';
-import { RadiusWriter } from './radius-writer.js';
-import { tieCounterFor } from './tie-counter.js';
-import { certainWinner } from './winner.js';
+import { RadiusSet, RadiusWriter } from './result-set.js';
+import { certainWinner, tieCounterFor } from './tie-counter.js';
 
 /** The listed rows of all shards that may vote on a query. */
 function possibleVoters(shards: Shortlists[], query: number, k: number): number[] {

@@ -1,16 +1,16 @@
 /** The refine step of multi-step k-NN search: exact float64 distances for the candidates that are left. */
-import type { Corpus } from '../corpus.js';
 import { copyValues } from '../../base/matrix.js';
+import { TIE_TOLERANCE } from '../../base/tolerance.js';
+import type { Corpus } from '../corpus.js';
+import { roundingSlack, type Distortion } from '../index/distortion.js';
 import type { IndexDelta } from '../index/index-delta.js';
 import { distanceIn, type Distance } from '../metrics/distance.js';
-import { roundingSlack, type Distortion } from '../index/distortion.js';
-import type { Geometry } from '../metrics/metric.js';
-import { TIE_TOLERANCE } from '../../base/tolerance.js';
+import type { Geometry } from '../metrics/metrics.js';
 import { geometryOf, transformQueries, type Space } from '../metrics/space.js';
 import {
   ASSUMED_RADIUS_RESULTS,
-  type QueryBatch,
   type Candidates,
+  type QueryBatch,
   type ResultBatch,
   type SearchRequest,
   type ShortlistBatch,
@@ -19,8 +19,7 @@ import {
 import { CandidateList, type Ranker } from './candidate-list.js';
 import type { PointCache } from './point-cache.js';
 import { outputFor, type BatchOutput, type ResultSet } from './result-set.js';
-import { tieCounterFor, type TieCounter } from './tie-counter.js';
-import { certainWinner } from './winner.js';
+import { certainWinner, tieCounterFor, type TieCounter } from './tie-counter.js';
 
 /** Below this distance, squares underflow even in float64, so an index's bounds mean nothing. */
 const UNDERFLOW = 1e-150;

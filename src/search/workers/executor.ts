@@ -1,5 +1,5 @@
 import type { Corpus } from '../corpus.js';
-import { Partition } from '../index/partition.js';
+import { Partition } from '../index/index-delta.js';
 import { Shard } from '../index/shard.js';
 import { mergeNearest, mergeRadius } from '../results/merge.js';
 import type { Executor, NearestRequest, NeighborBatch } from '../types.js';

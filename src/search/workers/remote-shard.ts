@@ -1,7 +1,7 @@
 import { transfer } from 'comlink';
 import { gather } from '../../base/matrix.js';
 import type { Corpus } from '../corpus.js';
-import type { Partition } from '../index/partition.js';
+import type { Partition } from '../index/index-delta.js';
 import {
   backendError,
   backendFailure,

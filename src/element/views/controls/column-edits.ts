@@ -1,6 +1,13 @@
 /** What each press in the column view does to the options of `fitTable`. */
+import type { Warning } from '../../../base/error.js';
 import type { FitTableOptions } from '../../../features/table/fit-table.js';
+import { placeColumns } from '../../../features/table/infer/places.js';
 import type { ColumnType, Table } from '../../../features/table/table.js';
+import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { OptionOwners } from '../../option-owners.js';
+import type { ElementSession } from '../../state/element-session.js';
+import type { TableChooser } from './table-chooser.js';
+import { html, nothing, type TemplateResult } from 'lit';
 
 /** Gives a column a type, or with none leaves it to the guess. Where features are listed, the list follows. */
 export function withType(
@@ -48,4 +55,64 @@ export function withMissing(
 /** Makes these columns the only features, with the types that are guessed for them. */
 export function withOnly(table: Table, fit: FitTableOptions, names: string[]): FitTableOptions {
   return { ...names.reduce((now, name) => withType(table, now, name), fit), features: names };
+}
+
+type Mend = [text: string, change: (table: Table, fit: FitTableOptions) => FitTableOptions];
+
+function mendOf(t: ControlStrings, { code, values }: Warning): Mend | undefined {
+  switch (code) {
+    case 'columnWouldHelp':
+      return [
+        t.useColumn,
+        (table, fit) => withType(table, fit, values.column, values.type as ColumnType),
+      ];
+    case 'likelyLeak':
+      return [t.leaveOut, (table, fit) => withType(table, fit, values.column, 'ignore')];
+    case 'outlier':
+      return [
+        t.countAsMissing,
+        (table, fit) => withMissing(table, fit, values.column, values.text),
+      ];
+    default:
+      return undefined;
+  }
+}
+
+/** The buttons beside the warnings that a change to the columns mends. */
+export function mendButton(
+  t: ControlStrings,
+  warning: Warning,
+  chooser: TableChooser,
+): TemplateResult | typeof nothing {
+  const [mend, draft] = [mendOf(t, warning), chooser.current];
+  if (!mend || !draft?.table) return nothing;
+  const press = (): void => chooser.change({ ...draft, fit: mend[1](draft.table!, draft.fit) });
+  return html`<button @click=${press}>${mend[0]}</button>`;
+}
+
+/** Offers to measure in kilometres, where the model's table has a latitude and a longitude. */
+export function placeOffer(
+  t: ControlStrings,
+  session: ElementSession,
+  chooser: TableChooser,
+  owners: OptionOwners,
+): TemplateResult | typeof nothing {
+  const draft = chooser.current;
+  const table = draft?.table;
+  if (!table || session.options.metric === 'haversine') return nothing;
+  const names = table.columns.filter((name) => name !== draft.fit.label);
+  const place = placeColumns(names)?.map((column) => names[column]);
+  if (!place) return nothing;
+  const measure = (): void => {
+    // Kilometres need the degrees as they are.
+    if (!['auto', 'none'].includes(session.requested.scale)) owners.setByUser('scale', 'auto');
+    // The metric comes last, as it would refuse the present features.
+    chooser.change({ ...draft, fit: withOnly(table, draft.fit, place) }, () => {
+      if (session.options.metric !== 'haversine') owners.setByUser('metric', 'haversine');
+    });
+  };
+  return html`<div class="row">
+    <button @click=${measure}>${t.byPlace}</button>
+    <span class="hint">${t.byPlaceHint(place[0], place[1])}</span>
+  </div>`;
 }

@@ -1,38 +1,45 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode, type Warning } from '../../../base/error.js';
-import { Queue } from '../../../base/queue.js';
+import { Queue } from '../../../base/scheduling.js';
 import type { Direction } from '../../../features/storage/history.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { asNeighbors } from '../../../model/answers.js';
 import { isPlain } from '../../../model/examples/encoding.js';
 import type { NumberFeature } from '../../../model/inspection.js';
+import type { Model } from '../../../model/model.js';
 import type { OptionName } from '../../../model/options.js';
 import { predict } from '../../../model/prediction.js';
 import { suits } from '../../../model/scaling/domain.js';
 import type { Metric } from '../../../search/metrics/metrics.js';
-import { adopt } from '../../adopt.js';
 import type { Consent } from '../../consent.js';
-import type { FeatureHost } from '../../host.js';
-import { ignoreFailure } from '../../ignore-failure.js';
+import { adopt, ignoreFailure, type FeatureHost } from '../../host.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { OptionOwners } from '../../option-owners.js';
 import type { ElementSession } from '../../state/element-session.js';
 import type { PlotTools } from '../map/interaction.js';
 import { BatchRun } from './batch.js';
-import { blankFeatures } from './blank-map.js';
+import { mendButton, placeOffer } from './column-edits.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
+import { classList } from './fields.js';
 import { fileButton, pasteField, saveModel } from './files.js';
 import { historyButtons, shortcutOf } from './history-bar.js';
-import { classList } from './label-field.js';
-import { mendButton } from './mends.js';
 import { optionBar } from './option-bar.js';
-import { placeOffer } from './place-offer.js';
 import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
 import { TableChooser } from './table-chooser.js';
 import { ValidationPanels } from './validation-panels.js';
+
+const SPAN = { min: 0, max: 10, mean: 5, deviation: 3, offset: 0, divisor: 1, weight: 1 };
+
+/** The axes of a map to draw the first examples on. There is none for a model whose rows are not two numbers. */
+export function blankFeatures({ examples }: Model): NumberFeature[] | undefined {
+  const names =
+    examples.dimensions === 0 ? ['x1', 'x2'] : examples.encoding.features.map(({ name }) => name);
+  if (names.length !== 2 || examples.dimensions > 2) return undefined;
+  return names.map((name, column) => ({ kind: 'number', name, column, ...SPAN }));
+}
 
 /** A table of up to this many numbers may be the textbook's, which is about the metric. */
 const PLAIN_FEATURES = 3;

@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { typedLabel } from './label-field.js';
-import type { Label } from '../../../model/label.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
+import { digitsAmong } from '../../../locales/formats.js';
+import type { Label } from '../../../model/label.js';
 import type { PlotTools } from '../map/interaction.js';
 import type { Palette } from '../symbols.js';
-import { digitsAmong } from '../../../locales/formats.js';
+import { typedLabel } from './fields.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
 

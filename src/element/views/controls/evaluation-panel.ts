@@ -2,13 +2,113 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Evaluation } from '../../../features/validation/class-details.js';
 import type { RegressionEvaluation } from '../../../features/validation/regression-details.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import type { Palette } from '../symbols.js';
+import type { Factors } from '../../../model/options.js';
+import { drawAxes, labelWidth, ticksOf } from '../map/axes.js';
+import { Axis } from '../map/viewport.js';
+import { labelText, type Palette } from '../symbols.js';
 import { byClass, confusionMatrix } from './class-tables.js';
 import { choiceField } from './fields.js';
 import type { PanelOutcome } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
-import { scatter } from './scatter.js';
-import { thresholdSlider, type ThresholdView } from './threshold-slider.js';
+import { guard } from 'lit/directives/guard.js';
+
+export interface ThresholdView {
+  palette: Palette;
+  /** The option in force, and the slider's place once the user has moved it. */
+  threshold?: Factors;
+  tried?: number;
+  onTry(threshold: number): void;
+  /** Nothing gives the plain majority back. */
+  onUse(threshold?: Factors): void;
+}
+
+/** For two classes: how a threshold trades the cases caught against the false alarms. */
+export function thresholdSlider(
+  t: ControlStrings,
+  roc: NonNullable<Evaluation['roc']>,
+  view: ThresholdView,
+): TemplateResult {
+  const { label, positives, negatives, points } = roc;
+  const inForce = view.threshold?.[label];
+  const value = view.tried ?? inForce ?? 0.5;
+  const { caught = 0, falseAlarms = 0 } =
+    points.findLast(({ threshold }) => threshold * (1 + 1e-9) >= value) ?? {};
+  const bar = (colour: string, part: number, whole: number, text: string): TemplateResult =>
+    html`<li>
+      <span>${text}</span>
+      <svg class="bar ${colour}" aria-hidden="true">
+        <rect width="${(100 * part) / whole || 0}%" height="100%" rx="4"></rect>
+      </svg>
+      <span class="number">${t.partOf(part, whole)}</span>
+    </li>`;
+  return html`<div part="threshold" class="threshold">
+    <label>
+      <span>${t.callFrom(labelText(label, view.palette), t.percent(value))}</span>
+      <input
+        type="range"
+        name="threshold"
+        min="0"
+        max="1"
+        step="0.01"
+        .value=${String(value)}
+        @input=${(event: Event) => view.onTry((event.target as HTMLInputElement).valueAsNumber)}
+      />
+    </label>
+    <ul class="probabilities">
+      ${bar('c2', caught, positives, t.caught)}${bar('c4', falseAlarms, negatives, t.falseAlarms)}
+    </ul>
+    <div class="row">
+      <button ?disabled=${value === inForce} @click=${() => view.onUse({ [label]: value })}>
+        ${t.useThreshold}
+      </button>
+      <button ?hidden=${!view.threshold} @click=${() => view.onUse()}>${t.dropThreshold}</button>
+    </div>
+  </div>`;
+}
+
+const CHART = { width: 300, height: 220, top: 8, right: 16, bottom: 22 };
+
+/** Of more examples, this many are drawn, evenly spread. */
+const DRAWN = 3000;
+
+function chart(
+  t: ControlStrings,
+  { actual, predicted }: RegressionEvaluation['predictions'],
+): TemplateResult {
+  const step = Math.ceil(actual.length / DRAWN);
+  const points: [number, number][] = [];
+  for (let i = 0; i < actual.length; i += step) {
+    if (!Number.isNaN(predicted[i])) points.push([actual[i], predicted[i]]);
+  }
+  const values = [actual[0], ...points.flat()];
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const padding = (high - low || Math.abs(high) || 1) * 0.04;
+  const { width, height, top, right, bottom } = CHART;
+  const x = new Axis(undefined, low - padding, high + padding, width);
+  const y = new Axis(undefined, high + padding, low - padding, height);
+  const up = ticksOf(t, y, 44);
+  const left = labelWidth(up) + 10;
+  return html`<svg
+    class="curve"
+    role="img"
+    aria-label=${t.predictedAgainstActual}
+    viewBox="${-left} ${-top} ${left + width + right} ${top + height + bottom}"
+  >
+    ${drawAxes(ticksOf(t, x, 60), up, width, height)}
+    <path class="present" d="M0 ${height}L${width} 0"></path>
+    <path
+      class="dots"
+      d=${points.map(([a, p]) => `M${x.pixel(a).toFixed(1)} ${y.pixel(p).toFixed(1)}h0`).join('')}
+    ></path>
+  </svg>`;
+}
+
+/** Predicted against actual. A perfect prediction lies on the diagonal. */
+export function scatter(t: ControlStrings, { predictions }: RegressionEvaluation): TemplateResult {
+  const title = t.predictedAgainstActual;
+  return html`<p class="hint">${title}</p>
+    ${guard([t.language, predictions], () => chart(t, predictions))}`;
+}
 
 export type AnyEvaluation = Evaluation | RegressionEvaluation;
 

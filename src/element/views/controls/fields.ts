@@ -1,5 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { numberIn } from '../../../features/table/infer/quantities.js';
+import type { Label } from '../../../model/label.js';
+import { labelText, type Palette } from '../symbols.js';
 
 /** A labelled list of values with their texts. */
 export function choiceField<Value>(
@@ -17,4 +20,60 @@ export function choiceField<Value>(
       ${choices.map(([value, text]) => html`<option value=${String(value ?? '')} .selected=${live(value === chosen)}>${text}</option>`)}
     </select>
   </label>`;
+}
+
+// A box in which the user types a class or an amount.
+
+const SUGGESTED_CLASSES = 200;
+
+/** Thousands as the element writes them. */
+const GROUPED = /^\D*[1-9]\d{0,2}(,\d{3})+(?![\d,])/;
+
+/** An existing class keeps its type, and a new one is a number if all the others are. */
+export function typedLabel(text: string, palette: Palette): Label {
+  const { classes, range } = palette;
+  // Text that is no number is passed on, so that the refusal quotes it.
+  if (range) {
+    const amount = numberIn(GROUPED.test(text) ? text.replaceAll(',', '') : text);
+    return Number.isFinite(amount) ? amount : text;
+  }
+  const numeric =
+    classes.every((label) => typeof label === 'number') &&
+    String(Number(text)) === text &&
+    Number.isFinite(Number(text));
+  return (
+    classes.find((label) => [String(label), labelText(label, palette)].includes(text)) ??
+    (numeric ? Number(text) : text)
+  );
+}
+
+/** The suggestions of every such box, which names them by `list="classes"`. */
+export function classList({ classes }: Palette): TemplateResult {
+  return html`<datalist id="classes">
+    ${classes.slice(0, SUGGESTED_CLASSES).map((label) => html`<option value=${label}></option>`)}
+  </datalist>`;
+}
+
+/** With the box left empty, the button gives `usual`, if there is one. */
+export function correctionForm(
+  { name, action, usual }: { name: string; action: string; usual?: [Label, text: string] },
+  palette: Palette,
+  onLabel: (label: Label) => void,
+): TemplateResult {
+  const onSubmit = (event: Event): void => {
+    event.preventDefault();
+    const form = event.target as HTMLFormElement;
+    const text = form.querySelector('input')!.value.trim();
+    const label = text ? typedLabel(text, palette) : usual?.[0];
+    form.reset();
+    if (label !== undefined) onLabel(label);
+  };
+  return html`<form class="correction" @submit=${onSubmit}>
+    <input
+      type="text"
+      list="classes"
+      aria-label=${name}
+      placeholder=${usual?.[1] ?? name}
+    /><button>${action}</button>
+  </form>`;
 }

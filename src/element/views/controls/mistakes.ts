@@ -1,15 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Mistake } from '../../../features/validation/class-details.js';
-import type { ElementSession } from '../../state/element-session.js';
-import type { FeatureHost } from '../../host.js';
-import { identify } from '../example.js';
-import { ignoreFailure } from '../../ignore-failure.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
+import type { Label } from '../../../model/label.js';
+import { ignoreFailure, type FeatureHost } from '../../host.js';
+import type { LiveQuery, Scene } from '../../live-query.js';
+import type { ElementSession } from '../../state/element-session.js';
+import { identify } from '../example.js';
 import { labelText, withSymbol } from '../symbols.js';
 import type { AnyEvaluation } from './evaluation-panel.js';
-import type { Label } from '../../../model/label.js';
-import { correctionForm } from './label-field.js';
+import { correctionForm } from './fields.js';
 
 const KEPT = 100;
 const SHOWN = 8;

@@ -1,9 +1,9 @@
-import { isGeographic, METRICS } from '../../../search/metrics/metrics.js';
 import type { Feature, NumberFeature } from '../../../model/inspection.js';
 import type { Settings } from '../../../model/options.js';
-import { followCurve } from '../../../search/metrics/curves.js';
 import { distanceIn } from '../../../search/metrics/distance.js';
-import { transformRow, transformQueries, spaceFor } from '../../../search/metrics/space.js';
+import { isGeographic, METRICS } from '../../../search/metrics/metrics.js';
+import { spaceFor, transformQueries, transformRow } from '../../../search/metrics/space.js';
+import { followCurve } from '../../../search/metrics/transform.js';
 import type { Viewport } from './viewport.js';
 
 /** A multiple of 8, so that rays meet the corners of a square and of a diamond. */

@@ -7,11 +7,12 @@ import {
   type TemplateResult,
 } from 'lit';
 import type { ExplanationStrings } from '../../../locales/en/explanation.js';
-import type { Neighbor } from '../../../model/answers.js';
+import type { Classification, Neighbor } from '../../../model/answers.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
 import type { Marker } from '../../marker.js';
 import type { ElementSession } from '../../state/element-session.js';
-import { colourOf, COLOURS, SHADES } from '../symbols.js';
+import { verdictTexts } from '../result/result.js';
+import { colourOf, COLOURS, SHADES, withSymbol, type Palette } from '../symbols.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
 import { hasBall } from './ball.js';
 import { Camera } from './camera.js';
@@ -20,11 +21,41 @@ import type { Cloud, Pair } from './cloud.js';
 import { Gestures } from './gestures.js';
 import { MapInteraction, ZOOM_STEP, type PlotTools } from './interaction.js';
 import { Layers } from './layers.js';
-import { legend } from './legend.js';
 import { neighborhoodOverlay, pixelsOfId, queryMark, tip, type Drawing } from './overlay.js';
-import { pinned } from './pinned.js';
 import { PlaneChooser } from './plane-chooser.js';
 import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
+
+/** The prediction in a line of one height, for screens that cannot show the whole of it beside the map. */
+export function pinned(
+  t: ExplanationStrings,
+  result: Classification | undefined,
+  palette: Palette,
+): TemplateResult {
+  const label = result?.label ?? undefined;
+  const [text, agreement] = label === undefined ? ['–'] : verdictTexts(t, result!, palette);
+  return html`<p part="pinned" class="pinned" aria-hidden="true">
+    <strong>${label === undefined ? text : withSymbol(label, palette, text)}</strong>
+    <span class="hint">${agreement}</span>
+  </p>`;
+}
+
+const SHOWN_CLASSES = 60;
+
+export function legend(t: ExplanationStrings, scene: Scene): TemplateResult {
+  const { classes, range, label = t.label } = scene;
+  if (range) {
+    return html`<p part="legend" class="legend shades">
+      <span class="labelled hint"><span>${label}</span></span> ${t.amount(range[0], range)}
+      <span class="ramp" .style=${`background:linear-gradient(90deg,${SHADES})`}></span>
+      ${t.amount(range[1], range)}
+    </p>`;
+  }
+  const hidden = classes.length - SHOWN_CLASSES;
+  return html`<ul part="legend" class="legend" aria-label=${t.legend}>
+    ${classes.slice(0, SHOWN_CLASSES).map((each) => html`<li>${withSymbol(each, scene)}</li>`)}
+    ${hidden > 0 ? html`<li class="hint">${t.more(hidden)}</li>` : nothing}
+  </ul>`;
+}
 
 /** In pixels. The axes are laid out for this size of text, and magnified for a larger one. */
 const USUAL_TEXT = 14;

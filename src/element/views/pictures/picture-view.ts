@@ -1,22 +1,20 @@
 /** The element's face for pictures. It loads on demand. */
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { knnError } from '../../../base/error.js';
+import type { Direction } from '../../../features/storage/history.js';
 import { withControls } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { withPictures, type PictureStrings } from '../../../locales/en/pictures.js';
-import type { ElementSession } from '../../state/element-session.js';
-import type { Direction } from '../../../features/storage/history.js';
-import { adopt } from '../../adopt.js';
 import type { Consent } from '../../consent.js';
-import type { FeatureHost } from '../../host.js';
-import { ignoreFailure } from '../../ignore-failure.js';
+import { adopt, ignoreFailure, type FeatureHost } from '../../host.js';
 import type { LiveQuery, Scene } from '../../live-query.js';
-import { errorMessage } from '../status.js';
-import { withSymbol } from '../symbols.js';
+import type { ElementSession } from '../../state/element-session.js';
 import { fileButton, saveModel } from '../controls/files.js';
 import { historyButtons, shortcutOf } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
+import { errorMessage } from '../status.js';
+import { withSymbol } from '../symbols.js';
 import { droppedFolders } from './folders.js';
 import { NearestPictures } from './nearest.js';
 import { SOURCES, Stage, type Source } from './stage.js';

@@ -7,8 +7,12 @@ import { areBooleans, orderedLevels } from '../infer/spellings.js';
 import { doubtOf } from '../messages.js';
 import { note } from '../notes.js';
 import type { CategorySpec, OrdinalSpec } from '../plugin.js';
-import type { ColumnCells, ColumnParser, FitContext } from './column-type.js';
-import { reportMissing } from './missing-values.js';
+import {
+  reportMissing,
+  type ColumnCells,
+  type ColumnParser,
+  type FitContext,
+} from './column-type.js';
 
 export type CodedSpec = CategorySpec | OrdinalSpec;
 

@@ -3,7 +3,8 @@ import type { ColumnSpec } from '../../../model/examples/column-types.js';
 import type { CategoryRules } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
 import type { Guess } from '../infer/types.js';
-import type { Findings } from '../messages.js';
+import { doubtOf, type Findings } from '../messages.js';
+import { note } from '../notes.js';
 import type { Table } from '../table.js';
 
 /** A column of a training table. `declared` says that its type was given, and `wanted` that it must be a feature. */
@@ -70,4 +71,22 @@ export function oneByOne<Spec>(
     for (const column of columns) results.push(await read(column, context));
     return results;
   };
+}
+
+/** Says how many numbers of a training column are missing. Of lists of `length` numbers, the first tells. */
+export function reportMissing(
+  name: string,
+  cells: Float64Array,
+  findings: Findings,
+  length = 1,
+): void {
+  let [sum, count] = [0, 0];
+  for (let i = 0; i < cells.length; i += length) {
+    if (Number.isNaN(cells[i])) continue;
+    sum += cells[i];
+    count++;
+  }
+  const missing = cells.length / length - count;
+  if (missing > 0) findings.notes.push(note('filled', name, missing, sum / count || 0));
+  if (missing > count) findings.warnings.push(doubtOf('mostlyMissing', { column: name }));
 }

@@ -6,8 +6,7 @@ import { tableError } from '../messages.js';
 import { note } from '../notes.js';
 import { DAY_MS, type DateSpec } from '../plugin.js';
 import { cellText, type Table } from '../table.js';
-import { oneByOne, type ColumnParser, type ColumnReader } from './column-type.js';
-import { reportMissing } from './missing-values.js';
+import { oneByOne, reportMissing, type ColumnParser, type ColumnReader } from './column-type.js';
 
 const TIME =
   /(?:^|[T ]|, | at )(\d{1,2}):(\d{2})(?::(\d{2}(?:\.\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d{2}):?(\d{2})?)?$/i;

@@ -7,8 +7,7 @@ import { truthOf } from '../infer/spellings.js';
 import { doubtOf, tableError, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import { fitOrdinal } from './category.js';
-import type { ColumnParser } from './column-type.js';
-import { reportMissing } from './missing-values.js';
+import { reportMissing, type ColumnParser } from './column-type.js';
 
 /** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
 export async function readNumbers(

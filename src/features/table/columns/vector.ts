@@ -6,8 +6,7 @@ import { tableError } from '../messages.js';
 import { note } from '../notes.js';
 import type { VectorSpec } from '../plugin.js';
 import { cellText, type Table } from '../table.js';
-import { oneByOne, type ColumnParser, type ColumnReader } from './column-type.js';
-import { reportMissing } from './missing-values.js';
+import { oneByOne, reportMissing, type ColumnParser, type ColumnReader } from './column-type.js';
 
 function cutError(table: Table, row: number, index: number): Error | undefined {
   const cell = table.cite(row, index);

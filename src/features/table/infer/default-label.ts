@@ -1,5 +1,5 @@
 /** Chooses the label column where none is named. */
-import { MANY_CLASSES } from '../../../model/input/measurement.js';
+import { MANY_CLASSES } from '../../../model/label.js';
 import { doubtOf, type Doubt } from '../messages.js';
 import { cellText, nameKey, nameWords, type Table } from '../table.js';
 import { inHours, looksLikeDate } from './dates.js';

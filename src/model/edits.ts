@@ -1,30 +1,16 @@
-/** Changes to some of the examples. Reading and preparing one changes nothing. */
-import { inBlocks } from '../../base/scheduling.js';
-import { readRecords, type ReadOptions } from '../input/read-input.js';
-import { checkLabel, readLabels, type Labels, type UNLABELLED } from '../input/read-labels.js';
-import { isLabel, type Label } from '../label.js';
-import { modelError } from '../messages.js';
-import type { Input } from '../seams.js';
-import { rowsOf, withIds, type Examples, type Ids } from './examples.js';
-import type { Records } from './records.js';
-
-/** Labels for some examples: the i-th id gets `labels[codes[i]]`. */
-export interface Labelling {
-  ids: Uint32Array;
-  labels: readonly Label[];
-  codes: Uint32Array;
-}
-
-/** It has been checked against one set of examples, and holds for those only. */
-export type Edit =
-  | { type: 'insert'; records: Records }
-  | { type: 'delete'; ids: Uint32Array }
-  | ({ type: 'relabel' } & Labelling);
-
-/** The examples that the edit is about. */
-export function idsOf(edit: Edit): Uint32Array {
-  return edit.type === 'insert' ? edit.records.fields.id! : edit.ids;
-}
+/** Reads changes to some of the examples, and makes them to a model. Reading and preparing one changes nothing. */
+import type { CallOptions } from '../base/call.js';
+import { inBlocks } from '../base/scheduling.js';
+import { rowsOf, withIds, type Examples, type Ids } from './examples/examples.js';
+import { idsOf, prepareEdit, type Edit } from './examples/prepare-edit.js';
+import { readRecords, withRecordVectors, type ReadOptions } from './input/read-input.js';
+import { checkLabel, readLabels, type Labels, type UNLABELLED } from './input/read-labels.js';
+import { isLabel, type Label } from './label.js';
+import { modelError } from './messages.js';
+import { unfitted, type Model } from './model.js';
+import type { InForce } from './options.js';
+import type { Input } from './seams.js';
+import { checkTargets, type Purpose } from './vote/tasks.js';
 
 export async function addition(
   examples: Examples,
@@ -94,4 +80,45 @@ export async function relabelling(
 /** The labels that the edit brings. */
 export function labelsOf(edit: Edit): readonly Label[] {
   return edit.type === 'insert' ? edit.records.labels : edit.type === 'relabel' ? edit.labels : [];
+}
+
+/** `task` is the one in force when the user made the edit, as their labels were meant for it. */
+export type ModelEdit = Edit & { task?: Purpose };
+
+/** Gives a function that makes the edit in one short step. After that, only its result is a valid model. */
+export async function prepareModelEdit(
+  model: Model,
+  edit: ModelEdit,
+  signal?: AbortSignal,
+): Promise<() => Model> {
+  const commit = await prepareEdit(model.examples, edit, signal);
+  // Rows of another length may follow the last of their kind, and nothing learned from those would fit them.
+  const outlives = model.examples.size > 0;
+  return () => ({
+    ...(outlives ? model : unfitted(model)),
+    examples: commit(),
+    task: edit.task ?? model.task,
+  });
+}
+
+/** The edit with its labels checked, and with the vectors of what it adds. Nothing if it changes no example. */
+export async function completed(
+  { examples }: Model,
+  edit: Edit,
+  task: Purpose,
+  { embedder }: InForce,
+  call: CallOptions,
+): Promise<ModelEdit | undefined> {
+  checkTargets(labelsOf(edit), task);
+  if (edit.type === 'insert')
+    edit.records = await withRecordVectors(examples, edit.records, embedder, call);
+  return idsOf(edit).length > 0 ? { ...edit, task } : undefined;
+}
+
+export async function listIds(edit: Edit, signal?: AbortSignal): Promise<number[]> {
+  const [ids, list]: [Uint32Array, number[]] = [idsOf(edit), []];
+  await inBlocks(ids.length, 1, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) list.push(ids[i]);
+  });
+  return list;
 }
