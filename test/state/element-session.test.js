@@ -8,7 +8,8 @@ import { ReferenceTab, Refusal } from '../support/reference-tab.js';
 import { importSource } from '../support/source.js';
 
 const { KnnClassifier } = await importSource('core.ts');
-const { knnError } = await importSource('base/error.ts');
+const { pageError } = await importSource('element/state/messages.ts');
+const { storageError } = await importSource('features/storage/messages.ts');
 const { classify } = await importSource('model/prediction.ts');
 const { listExamples } = await importSource('model/list-examples.ts');
 const { ElementSession } = await importSource('element/state/element-session.ts');
@@ -58,7 +59,7 @@ async function setUp(random, auto) {
     const session = new ElementSession({
       async download(url) {
         await new Promise(setImmediate);
-        if (!world.files[url]) throw knnError('fetchFailed', { url, status: 503 });
+        if (!world.files[url]) throw pageError('fetchFailed', { url, status: 503 });
         return world.files[url].blob;
       },
       mayHaveChildTable: () => false,
@@ -153,7 +154,7 @@ const ACTIONS = {
   },
   async whenFull(tab, scene) {
     const { world, profile, pick } = scene;
-    [world.full, profile.failure] = [true, knnError('storageFull', { key: '' })];
+    [world.full, profile.failure] = [true, storageError('storageFull', { key: '' })];
     await ACTIONS[pick(['add', 'remove', 'fit', 'undo', 'reset'])](tab, scene);
     [world.full, profile.failure] = [false, undefined];
   },
