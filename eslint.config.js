@@ -2,47 +2,68 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+/** The features, each with those that it may import. No feature imports one that is listed after it. */
+const FEATURES = {
+  text: [],
+  embedder: [],
+  pictures: ['embedder'],
+  table: ['text'],
+  training: [],
+  embedding: ['text', 'training'],
+  selection: ['training', 'embedding'],
+  doubt: ['selection'],
+  validation: ['table', 'selection', 'doubt'],
+  storage: ['table'],
+};
+
 /** Imports run one way: a folder may reach only those before it. Before `html-table`, none needs a DOM. */
-const LAYERS = [
-  'core',
-  'transforms',
-  'metrics',
-  'search',
-  'table',
-  'pictures',
-  'columns',
-  'dataset',
-  'learn',
-  'format',
-  'api',
-  'state',
-  'locales',
-  'html-table',
-  'element',
-];
+const LAYERS = ['base', 'search', 'model', 'features', 'api', 'locales', 'html-table', 'element'];
 
 /** These use the public entries alone, and the languages. */
 const CLIENTS = ['extension', 'demo'];
 
-const layers = [...LAYERS, ...CLIENTS].map((folder, position) => {
-  const others = CLIENTS.includes(folder)
-    ? [...LAYERS, ...CLIENTS].filter((other) => other !== folder && other !== 'locales')
-    : [...LAYERS.slice(position + 1), ...CLIENTS];
-  const headless = position < LAYERS.indexOf('html-table');
-  const above = headless ? ['lit', 'lit/*', '../**/index.js', '../**/core.js'] : [];
+/** Keeps the files in `folder` from importing what `patterns` match, be it as a type or on demand. */
+function boundary(folder, patterns, headless) {
+  const regex = [
+    ...patterns,
+    ...(headless ? ['^@?lit(\\/|$)', '^(\\.\\.\\/)+(index|core)\\.js$'] : []),
+  ].join('|');
+  const message = `src/${folder} may not import this. docs/architecture.md has the order.`;
   return {
     files: [`src/${folder}/**`],
     rules: {
-      'no-restricted-imports': [
+      'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
+      'no-restricted-syntax': [
         'error',
-        { patterns: [...others.map((other) => `../**/${other}/**`), ...above] },
+        { selector: `ImportExpression[source.value=/${regex}/]`, message },
       ],
       'no-restricted-globals': headless
         ? ['error', 'window', 'document', 'customElements', 'HTMLElement']
         : 'off',
     },
   };
-});
+}
+
+const into = (folders) => `^(\\.\\.\\/)+(features\\/)?(${folders.join('|')})\\/`;
+const after = (layer) => into([...LAYERS.slice(LAYERS.indexOf(layer) + 1), ...CLIENTS]);
+const PRESETS = '\\/presets\\.js$';
+
+const layers = [
+  ...['base', 'search', 'model'].map((layer) => boundary(layer, [after(layer), PRESETS], true)),
+  ...Object.entries(FEATURES).map(([name, allowed]) => {
+    const others = Object.keys(FEATURES).filter((other) => ![name, ...allowed].includes(other));
+    return boundary(`features/${name}`, [after('features'), into(others), PRESETS], true);
+  }),
+  ...['api', 'locales'].map((layer) => boundary(layer, [after(layer)], true)),
+  ...['html-table', 'element'].map((layer) => boundary(layer, [after(layer)], false)),
+  ...CLIENTS.map((client) =>
+    boundary(
+      client,
+      [into([...LAYERS, ...CLIENTS].filter((other) => ![client, 'locales'].includes(other)))],
+      false,
+    ),
+  ),
+];
 
 export default typescript.config(
   { ignores: ['dist/', 'build/', '**/node_modules/'] },
@@ -56,6 +77,8 @@ export default typescript.config(
     files: ['src/**/*.ts'],
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
+      // Features add to such interfaces.
+      '@typescript-eslint/no-empty-object-type': ['error', { allowInterfaces: 'always' }],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },

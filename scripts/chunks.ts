@@ -34,7 +34,7 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   {
     name: 'held-out',
     roots: ['features/validation/review'],
-    only: /validation|doubt|held-out|example-cells/,
+    only: /validation\/(?!review)|doubt|held-out|example-cells/,
   },
 ];
 

@@ -1,6 +1,5 @@
 import digits from '../../data/digits.csv?url&no-inline';
-import type { Pixels } from '../features/pictures/plugin.js';
-import type { KnnClassifierElement } from '../index.js';
+import type { KnnClassifierElement, Pixels } from '../index.js';
 
 /** The data set has 8 × 8 amounts of ink, each up to 16, and then the digit. */
 const SIDE = 8;

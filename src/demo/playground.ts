@@ -1,6 +1,5 @@
 import { html, render } from 'lit';
-import type { KnnClassifierElement } from '../index.js';
-import type { KnnOptions } from '../model/options.js';
+import type { KnnClassifierElement, KnnOptions } from '../index.js';
 import { copiesText } from './copy.js';
 import { DATASETS, type Dataset } from './datasets.js';
 import { holds, MODEL_FILE, snippetFor, type Snippet } from './snippet.js';

@@ -1,8 +1,5 @@
 import { html, nothing, render } from 'lit';
-import { KnnClassifier } from '../api/classifier.js';
-import type { KnnError } from '../base/error.js';
-import type { Neighbors } from '../model/answers.js';
-import type { Backend } from '../model/options.js';
+import { KnnClassifier, type Backend, type KnnError, type Neighbors } from '../index.js';
 import { copiesText } from './copy.js';
 
 const COURSES = [

@@ -1,6 +1,5 @@
 /** The HTML that gives, in another page, what the playground's element gives now. */
-import { KnnClassifier } from '../api/classifier.js';
-import type { KnnClassifierElement } from '../index.js';
+import { KnnClassifier, type KnnClassifierElement } from '../index.js';
 import type { Dataset } from './datasets.js';
 
 /** A larger model is a file beside the page, and no part of the HTML. */

@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that are defined from tables. */
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- The interface has the members that are defined from tables. */
 import { LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
 import {
   CLASS_METHODS,

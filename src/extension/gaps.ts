@@ -1,5 +1,5 @@
 /** Which cells of a table ask to be filled in, and which column is the likeliest to be meant. */
-import type { Table } from '../features/table/table.js';
+import type { Table } from '../index.js';
 
 /** What people write where a value is yet to come. */
 const PLACEHOLDER =

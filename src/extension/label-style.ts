@@ -1,8 +1,5 @@
 /** Writes a model's answers as its label column would have them. */
-import { KnnRegressor } from '../api/regressor.js';
-import type { TableReport } from '../features/table/fit-table.js';
-import type { Table } from '../features/table/table.js';
-import type { Label } from '../model/label.js';
+import { KnnRegressor, type Label, type Table, type TableReport } from '../index.js';
 import { amountWriter, type AmountWriter, type Sample } from './amount-style.js';
 import { columnOf } from './gaps.js';
 

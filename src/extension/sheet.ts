@@ -1,11 +1,14 @@
 /** A table of the page, or a pasted one, as the panel reads and predicts it. */
-import type { KnnError } from '../base/error.js';
-import type { Cell } from '../features/table/cells.js';
-import type { TableReport } from '../features/table/fit-table.js';
-import { readTable, type ReadTableOptions } from '../features/table/read.js';
-import type { Table } from '../features/table/table.js';
-import type { KnnClassifierElement } from '../index.js';
-import type { Classification } from '../model/answers.js';
+import {
+  readTable,
+  type Cell,
+  type Classification,
+  type KnnClassifierElement,
+  type KnnError,
+  type ReadTableOptions,
+  type Table,
+  type TableReport,
+} from '../index.js';
 import type { PageTable } from './content.js';
 import { columnOf, isGap, placeholdersIn } from './gaps.js';
 

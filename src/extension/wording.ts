@@ -1,6 +1,5 @@
 /** Predictions and their estimated quality, in words for the panel and the page. */
-import type { Evaluation } from '../features/validation/class-details.js';
-import type { RegressionEvaluation } from '../features/validation/regression-details.js';
+import type { Evaluation, RegressionEvaluation } from '../index.js';
 import type { PanelStrings } from '../locales/en/panel.js';
 import { reworded } from '../locales/messages.js';
 import type { LabelWriter } from './label-style.js';

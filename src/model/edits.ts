@@ -110,8 +110,9 @@ export async function completed(
   call: CallOptions,
 ): Promise<ModelEdit | undefined> {
   checkTargets(labelsOf(edit), task);
-  if (edit.type === 'insert')
+  if (edit.type === 'insert') {
     edit.records = await withRecordVectors(examples, edit.records, embedder, call);
+  }
   return idsOf(edit).length > 0 ? { ...edit, task } : undefined;
 }
 

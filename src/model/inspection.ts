@@ -82,8 +82,9 @@ export async function describe({
     ({ name, column, source, oneHot, values, raw }): Feature => {
       const weight =
         factors?.[examples.encoding.featureOf[column]] ?? scaling?.weight?.[column] ?? 1;
-      if (raw !== undefined)
+      if (raw !== undefined) {
         return { kind: descriptorOf(source!).raw!.kind, name, column, text: raw, weight };
+      }
       if (oneHot) {
         const categories = [...values!];
         const commonest = categories.reduce(

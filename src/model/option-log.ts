@@ -90,8 +90,9 @@ export class OptionLog {
     if (schema?.places && !model.options && !this.#current('metric', model)?.value && !isFlat) {
       options.metric = 'haversine';
     }
-    for (const [name, value] of Object.entries(this.#usual?.(options as Requested, model) ?? {}))
+    for (const [name, value] of Object.entries(this.#usual?.(options as Requested, model) ?? {})) {
       options[name] ??= value;
+    }
     return options as Requested;
   }
 

@@ -1,6 +1,6 @@
 import { ApiSession } from '../../api/api-session.js';
 import { withProgress, type CallOptions } from '../../base/call.js';
-import { rethrowWorded, worded } from '../../base/error.js';
+import { hasCode, rethrowWorded, worded } from '../../base/error.js';
 import { lazy } from '../../base/lazy.js';
 import type { Choice } from '../../features/storage/choice.js';
 import { Editor } from '../../features/storage/editor.js';
@@ -355,6 +355,9 @@ export class ElementSession extends ApiSession {
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
     const log = this.log;
+    // The page's data was sound, but the code to read it did not come.
+    if (!this.#load && effect !== 'replaces' && hasCode(this.#loadError, 'codeNotLoaded'))
+      this.#requestLoad('attributes');
     const writes = effect === 'edits' || effect === 'replaces';
     if (this.#load && this.#load.awaitedBy !== 'writes') {
       this.#load.awaitedBy = writes ? 'writes' : 'reads';

@@ -29,8 +29,9 @@ async function readPictures(
   { embedder, signal, onProgress }: ReadOptions,
 ): Promise<{ schema: Schema; rows: FeatureRows }> {
   const present = examples.size > 0 ? examples.schema : undefined;
-  if (examples.size > 0 && present?.features[0].type !== 'picture')
+  if (examples.size > 0 && present?.features[0].type !== 'picture') {
     throw pictureError('notPictures');
+  }
   const id = embedder?.id ?? DESCRIPTOR_ID;
   if (present && present.embedder!.id !== id) {
     throw embedderError('wrongEmbedder', { id: present.embedder!.id, given: embedder?.id });

@@ -52,8 +52,9 @@ export async function replace(
     }
     // Entries that cannot be opened can still be replaced.
     const present = failure ? await editor.log!.skip(editor.state) : editor.state;
-    if (await tryReplace(editor, present, state, (inverse) => editor.history.record(inverse)))
+    if (await tryReplace(editor, present, state, (inverse) => editor.history.record(inverse))) {
       return;
+    }
   }
 }
 

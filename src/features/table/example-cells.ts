@@ -65,8 +65,9 @@ export function recordIn(records: RecordCells & { schema?: Schema }, row: number
   return Object.fromEntries(
     records.schema!.features.map((column) => {
       const cell = cells.slice(at, (at += lengthOf(column)));
-      if (descriptorOf(column).raw)
+      if (descriptorOf(column).raw) {
         return [column.name, records.fields!.raw![row][position++] || null];
+      }
       return [column.name, Number.isNaN(cell[0]) ? null : valueOf(column, cell)];
     }),
   );

@@ -24,8 +24,9 @@ export function refusal(column: string): Error {
 
 export function readGiven(given: unknown, count: number, columns: readonly string[]): string[][] {
   const isRow = (row: unknown): boolean => isTextList(row) && row.length === columns.length;
-  if (!Array.isArray(given) || given.length !== count || !given.every(isRow))
+  if (!Array.isArray(given) || given.length !== count || !given.every(isRow)) {
     throw refusal(columns[0]);
+  }
   return given.map((texts: string[], row) =>
     texts.map((text, i) => {
       if (isValue(text)) return text.trim();

@@ -49,8 +49,9 @@ export async function openTrainingArena(
   work: number,
   fallback: () => TrainingArena | Promise<TrainingArena> = openPlain,
 ): Promise<TrainingArena> {
-  if (trusted === false || (!trusted && work < SMALL_JOB) || detectSimd() === 'none')
+  if (trusted === false || (!trusted && work < SMALL_JOB) || detectSimd() === 'none') {
     return fallback();
+  }
   try {
     const { openArena } = await import('../../search/backends/wasm/modules.js');
     const arena: TrainingArena = await openArena('training-0', 'plain');

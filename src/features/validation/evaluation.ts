@@ -103,8 +103,9 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     selections: [],
     hear(row, predicted, _, fold, seen) {
       all.add(examples.labelAt(row), predicted);
-      if (split.foldOf)
+      if (split.foldOf) {
         (byFold[fold] ??= tallyFor(options.task)).add(examples.labelAt(row), predicted);
+      }
       if (predicted === null) unanswered++;
       details.add(row, seen!);
       covered += Number(covers(seen!, examples.labelAt(row)));

@@ -37,8 +37,9 @@ function columnReader(model: Model, column: string): GroupReader {
   };
   return (row) => {
     const group = groupAt(row);
-    if (!isLabel(group))
+    if (!isLabel(group)) {
       throw validationError('missingGroup', { id: examples.fields.id[row], column });
+    }
     return group;
   };
 }

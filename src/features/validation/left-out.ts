@@ -94,8 +94,9 @@ export async function helpfulColumn(
       if (alone.trial.lead(alone.errors, alone.trial.loss.baseline) < LEAD) continue;
       without ??= (await errorsWith({}, features, {})).errors;
       const { trial, errors } = await errorsWith({ [column]: type }, features, {});
-      if (trial.lead(errors, without) >= LEAD)
+      if (trial.lead(errors, without) >= LEAD) {
         return validationWarning('columnWouldHelp', { column, type });
+      }
     } catch (error) {
       // A column that cannot be read as that type would not help.
       if (!hasCode(error, 'wordInExamples', 'ambiguousDate', 'textTooLong', 'noFeatures')) {

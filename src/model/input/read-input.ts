@@ -100,10 +100,12 @@ async function withFields(
   const { labels, codes } = await readLabels(given, cells.count, signal);
   const own = { ...fields, label: codes };
   if (group !== undefined) own.group = new Array<string>(cells.count).fill(JSON.stringify(group));
-  if (payloads)
+  if (payloads) {
     own.payload = await (await loadFields()).readPayloads(payloads, cells.count, signal);
-  if (sampleWeights)
+  }
+  if (sampleWeights) {
     own.weight = await (await loadFields()).readSampleWeights(sampleWeights, cells.count, signal);
+  }
   return { schema, cells, labels, fields: own };
 }
 

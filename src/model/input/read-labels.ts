@@ -35,8 +35,9 @@ export async function readLabels(
       let code = codeOf.get(label);
       if (code === undefined) {
         checkLabel(label, row);
-        if (labels.length === MAX_CLASSES)
+        if (labels.length === MAX_CLASSES) {
           throw modelError('tooManyClasses', { limit: MAX_CLASSES });
+        }
         codeOf.set(label, (code = labels.push(label) - 1));
       }
       codes[row] = code;

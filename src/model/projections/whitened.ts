@@ -122,8 +122,9 @@ export async function whitened(
   signal?: AbortSignal,
 ): Promise<Projection> {
   const { width } = inner;
-  if (width > MAX_WIDTH)
+  if (width > MAX_WIDTH) {
     throw modelError('tooWideToWhiten', { dimensions: width, limit: MAX_WIDTH });
+  }
   const points = await inner.project(await featureRowsOf(examples, signal), false, { signal });
   const { rows } = await contentOrder(examples, signal);
   const frame = await frameOf(points, rows, signal);

@@ -47,8 +47,9 @@ export class Camera {
     this.stop();
     const turn = this.#turn;
     const devices = navigator.mediaDevices as MediaDevices | undefined;
-    if (!devices)
+    if (!devices) {
       return this.#listener.changed(pictureError('cameraFailed', { reason: 'insecure' }));
+    }
     try {
       const stream = await devices.getUserMedia({ video: { facingMode: facing, width: 640 } });
       if (turn !== this.#turn) return stream.getTracks().forEach((track) => track.stop());

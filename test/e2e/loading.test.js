@@ -1,0 +1,177 @@
+/** Code that loads on demand: when it fails to, and where it may not. */
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { it } from 'node:test';
+import { expect } from '../support/expect.js';
+import { ROOT, SCRIPT, site } from '../support/pages.js';
+
+const pages = site();
+const IRIS = '<knn-classifier src="/data/iris.csv"></knn-classifier>';
+
+/** Makes the server refuse the files that match, until the result is called. */
+async function breakFiles(page, pattern) {
+  await page.route(pattern, (route) => route.fulfill({ status: 503 }));
+  return () => page.unroute(pattern);
+}
+
+/** In the page: each needs a chunk that four points do not. */
+const CALLS = {
+  tables: (knn) => knn.fitTable('x,kind\n1,a\n2,a\n3,b'),
+  edits: (knn) => knn.add([5, 5], 'middle'),
+  'model-file': (knn) => knn.save(),
+  evaluation: (knn) => knn.evaluate(),
+  'read-pictures': (knn) => knn.fit([{ data: new Uint8Array(4), width: 1, height: 1 }], ['dot']),
+  'text-type': (knn) =>
+    knn.fit(['red fox', 'blue whale'], ['land', 'sea']).then(() => knn.predict('fox')),
+  selection: (knn) => (knn.configure({ k: 'auto' }), knn.predict([2, 2])),
+  assessor: (knn) => (knn.configure({ coverage: 0.5 }), knn.classify([2, 2])),
+};
+
+async function fourPoints(page) {
+  return page.evaluateHandle(async () => {
+    const { KnnClassifier } = await import('/dist/lib/core.js');
+    const knn = new KnnClassifier({ k: 1, scale: 'none' });
+    await knn.fit(
+      [
+        [1, 1],
+        [2, 1],
+        [8, 9],
+        [9, 9],
+      ],
+      ['low', 'low', 'high', 'high'],
+    );
+    return knn;
+  });
+}
+
+const outcome = (knn, call) =>
+  knn.evaluate(
+    (own, source) =>
+      eval(source)(own).then(
+        () => 'done',
+        ({ code }) => code,
+      ),
+    String(call),
+  );
+const contents = (knn) => knn.evaluate(async (own) => [own.size, own.dimensions, own.classes]);
+
+for (const [chunk, call] of Object.entries(CALLS)) {
+  it(`gives a coded error while the chunk ${chunk} fails, and fetches it again`, async () => {
+    const page = await pages.open('');
+    const knn = await fourPoints(page);
+    const mend = await breakFiles(page, new RegExp(`knn-${chunk}-`));
+    expect(await outcome(knn, call)).to.equal('codeNotLoaded');
+    // Texts are fitted without their encoder, which the first search needs.
+    if (chunk !== 'text-type') expect(await contents(knn)).to.eql([4, 2, ['high', 'low']]);
+    await mend();
+    expect(await outcome(knn, call)).to.equal('done');
+  });
+}
+
+it('commits no step if a later one fails', async () => {
+  const page = await pages.open('');
+  const knn = await page.evaluateHandle(async () => {
+    const own = new (await import('/dist/lib/core.js')).KnnClassifier({ k: 1, scale: 'none' });
+    await own.fitTable(await (await fetch('/data/iris.csv')).text());
+    own.configure({ k: 'auto', coverage: 0.9 });
+    return own;
+  });
+  const mend = await breakFiles(page, /knn-held-out-/);
+  const classify = (own) => own.classify([5, 3, 1, 0]);
+  const k = () => knn.evaluate((own) => own.options.k);
+  expect([await outcome(knn, classify), await k()]).to.eql(['codeNotLoaded', 1]);
+  await mend();
+  expect(await outcome(knn, classify)).to.equal('done');
+  expect(await k()).to.be.above(1);
+});
+
+it('waits for the words of an error, and gives its facts if they cannot be had', async () => {
+  const page = await pages.open('');
+  const knn = await fourPoints(page);
+  const refusal = () =>
+    knn.evaluate((own) =>
+      own
+        .remove(17)
+        .catch((error) => [error.name, error.code, error.message, error.stack.split('\n')[0]]),
+    );
+  const mend = await breakFiles(page, /knn-error-texts-/);
+  expect((await refusal()).slice(1, 3)).to.eql(['unknownId', 'unknownId (id: 17)']);
+  await mend();
+  const message = 'There is no example with id 17.';
+  expect(await refusal()).to.eql(['RangeError', 'unknownId', message, `RangeError: ${message}`]);
+});
+
+it('shows and announces a refused table in words that were slow to come', async () => {
+  pages.server.routes.set('/bad.csv', { body: 'x,label\n' });
+  const page = await pages.open(SCRIPT);
+  await page.route(/knn-error-texts-/, (route) => setTimeout(() => route.continue(), 300));
+  const heard = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener('knn-error', ({ detail }) => resolve(detail.error.message));
+        document.body.innerHTML = '<knn-classifier src="/bad.csv"></knn-classifier>';
+      }),
+  );
+  expect(heard).to.include('a header but no rows');
+  expect(await page.getByRole('alert').innerText()).to.include('a header but no rows');
+});
+
+it('answers without its map while that fails, and draws it after the next input', async () => {
+  const page = await pages.open(SCRIPT);
+  const mend = await breakFiles(page, /knn-explanation-/);
+  await page.evaluate((markup) => (document.body.innerHTML = markup), IRIS);
+  expect(await page.getByRole('alert').innerText()).to.include('did not load');
+  expect(await page.locator('[part=label]').innerText()).to.include('versicolor');
+  await mend();
+  await page.locator('[name=petal_length]').fill('1.2');
+  await page.locator('canvas[data-cells]').waitFor();
+  expect(await page.getByRole('alert').count()).to.equal(0);
+});
+
+it('loads its table at the next call, after the code for that has failed', async () => {
+  const page = await pages.open(SCRIPT);
+  const mend = await breakFiles(page, /knn-tables-/);
+  await page.evaluate((markup) => (document.body.innerHTML = markup), IRIS);
+  const element = page.locator('knn-classifier');
+  const predict = (own) => own.predict([5, 3.4, 1.5, 0.2]);
+  expect(await outcome(element, predict)).to.equal('codeNotLoaded');
+  await mend();
+  expect(await element.evaluate(predict)).to.eql(['setosa']);
+});
+
+it('has no import() in any file of /static', () => {
+  const files = new Set([join(ROOT, 'dist/lib/static.js')]);
+  for (const file of files) {
+    const code = readFileSync(file, 'utf8');
+    expect(/\bimport\(/.test(code), file).to.equal(false);
+    for (const [, path] of code.matchAll(/(?:from|import)\s*"(\.[^"]*)"/g))
+      files.add(join(dirname(file), path));
+  }
+  expect(files.size).to.be.above(20);
+});
+
+it('reads a workbook, texts and pictures through /static in a service worker', async () => {
+  pages.server.routes.set('/service.js', {
+    body: `
+      import { KnnClassifier } from '/dist/lib/static.js';
+      async function work() {
+        const knn = new KnnClassifier();
+        await knn.fitTable(await (await fetch('/test/fixtures/formats/penguins.xlsx')).blob(), { label: 'species' });
+        const { size } = knn;
+        await knn.fit(['red fox', 'blue whale'], ['land', 'sea']);
+        const [text] = await knn.predict('a whale');
+        const dot = (value) => ({ data: new Uint8Array(4).fill(value).fill(255, 3), width: 1, height: 1 });
+        await knn.fit([dot(0), dot(255)], ['dark', 'light']);
+        return [size, text, ...(await knn.predict(dot(30))), await knn.remove(9).catch(String)];
+      }
+      onmessage = async ({ source }) => source.postMessage(await work().catch(String));`,
+  });
+  const page = await pages.open('');
+  const answer = await page.evaluate(async () => {
+    const { serviceWorker } = navigator;
+    await serviceWorker.register('/service.js', { type: 'module' });
+    (await serviceWorker.ready).active.postMessage(null);
+    return new Promise((resolve) => (serviceWorker.onmessage = ({ data }) => resolve(data)));
+  });
+  expect(answer).to.eql([29, 'sea', 'dark', 'RangeError: There is no example with id 9.']);
+});
