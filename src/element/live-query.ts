@@ -178,8 +178,8 @@ export class LiveQuery implements ReactiveController {
   readonly #emit: Emit;
   #done?: { version: number; row: readonly number[] };
   #view?: ViewProperties['view'];
-  /** The version whose options do not fit its examples, so that it has no scene. */
-  #refused?: number;
+  /** What has no scene, as its options do not fit its examples or a step could not be fitted. */
+  #refused?: { version: number; model: Run['model'] };
   #busy = false;
   /** Whether the page or the user has set the row. Until then it is copied from an example, and fires no events. */
   #chosen = false;
@@ -324,7 +324,7 @@ export class LiveQuery implements ReactiveController {
       this.scene?.version === version;
     if (
       current ||
-      this.#refused === version ||
+      (this.#refused?.version === version && this.#refused.model === this.#session.model) ||
       this.#busy ||
       loading ||
       this.#host.hidden ||
@@ -337,7 +337,7 @@ export class LiveQuery implements ReactiveController {
     void this.#session
       .peek((run) => this.#refresh(run, optionsVersion), undefined, true)
       .catch((error: Error) => {
-        this.#refused = version;
+        this.#refused = { version, model: this.#session.model };
         // The inputs and the map of replaced examples would pass for those of the new ones.
         if (this.scene?.base !== this.#session.state.provenance.base) this.scene = undefined;
         this.#fail(error);

@@ -8,7 +8,7 @@ import type { InForce, Requested } from './options.js';
 import type { Run } from './run.js';
 import { transformOf } from './scaling/space.js';
 import { summarizeColumns, type ColumnSummary } from './scaling/statistics.js';
-import { SEAMS } from './seams.js';
+import { SEAMS, type RawKinds } from './seams.js';
 import { TASKS } from './vote/tasks.js';
 
 export interface NumberFeature extends ColumnSummary {
@@ -50,9 +50,6 @@ export interface RawFeature<Kind extends keyof RawKinds = keyof RawKinds> {
   text: number;
   weight: number;
 }
-
-/** Its keys are the kinds of raw column. A feature adds its own. */
-export interface RawKinds {}
 
 export type Feature =
   NumberFeature | TextFeature | { [Kind in keyof RawKinds]: RawFeature<Kind> }[keyof RawKinds];

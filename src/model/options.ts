@@ -4,10 +4,8 @@ import { knnError, type Expected } from '../base/error.js';
 import { METRIC_ALIASES, METRICS, type Metric } from '../search/metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 import { SCALERS, type Scale } from './scaling/scalers.js';
+import type { EmbedderInputs } from './seams.js';
 import { TASKS, type Task } from './vote/tasks.js';
-
-/** What an embedder may be given, by kind. A feature adds its own. */
-export interface EmbedderInputs {}
 
 export type EmbedderInput = EmbedderInputs[keyof EmbedderInputs];
 

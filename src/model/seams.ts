@@ -18,7 +18,18 @@ import type { Projection } from './projections/projection.js';
 import type { Run } from './run.js';
 import type { SpaceBasis, SpaceOptions } from './scaling/space.js';
 
-/** What a caller may give as rows, by kind. A feature that reads another kind adds it here. */
+// A feature adds its own types to these four interfaces.
+
+/** By type, what a schema holds of such a column. */
+export interface ColumnSpecs {}
+
+/** Its keys are the kinds of raw column. */
+export interface RawKinds {}
+
+/** What an embedder may be given, by kind. */
+export interface EmbedderInputs {}
+
+/** What a caller may give as rows, by kind. */
 export interface Inputs {
   rows: Rows;
 }

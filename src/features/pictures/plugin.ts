@@ -62,28 +62,19 @@ declare module '../../model/seams.js' {
   interface Inputs {
     pictures: Pictures;
   }
-}
-
-declare module '../../model/examples/column-types.js' {
   interface ColumnSpecs {
     pictures: { type: 'picture' };
   }
-}
-
-declare module '../../model/options.js' {
   interface EmbedderInputs {
     pictures: Pixels[];
+  }
+  interface RawKinds {
+    picture: true;
   }
 }
 
 /** The column of a model of pictures. */
 export type PictureFeature = RawFeature<'picture'>;
-
-declare module '../../model/inspection.js' {
-  interface RawKinds {
-    picture: true;
-  }
-}
 
 /** Its value is its thumbnail, and it always has a vector. */
 const picture: ColumnTypeDescriptor<{ type: 'picture' }> = {

@@ -51,9 +51,6 @@ declare module '../../model/seams.js' {
   interface Inputs {
     table: Texts | Table | TableRecord | readonly TableRecord[];
   }
-}
-
-declare module '../../model/examples/column-types.js' {
   interface ColumnSpecs {
     table: NumberSpec | OrdinalSpec | DateSpec | VectorSpec | CategorySpec;
   }

@@ -3,26 +3,20 @@ import { lazy } from '../../base/lazy.js';
 import type { RawFeature } from '../../model/inspection.js';
 import type { ModelPlugin } from '../../model/seams.js';
 
-declare module '../../model/examples/column-types.js' {
+declare module '../../model/seams.js' {
   interface ColumnSpecs {
     text: { type: 'text' };
   }
-}
-
-declare module '../../model/options.js' {
   interface EmbedderInputs {
     text: string[];
+  }
+  interface RawKinds {
+    freeText: true;
   }
 }
 
 /** A column of the type `text`. */
 export type FreeTextFeature = RawFeature<'freeText'>;
-
-declare module '../../model/inspection.js' {
-  interface RawKinds {
-    freeText: true;
-  }
-}
 
 const load = lazy(() => import('./text-type.js'));
 

@@ -4,12 +4,9 @@ import { hashText } from '../../base/hash.js';
 import type { Lazy } from '../../base/lazy.js';
 import type { RawFeature } from '../inspection.js';
 import type { Requested } from '../options.js';
-import { SEAMS } from '../seams.js';
+import { SEAMS, type ColumnSpecs } from '../seams.js';
 import type { Examples } from './examples.js';
 import { encodingOf, type FeatureSlot, type Schema } from './schema.js';
-
-/** By type, what a schema holds of such a column. A feature adds its own. */
-export interface ColumnSpecs {}
 
 export type ColumnSpec = ColumnSpecs[keyof ColumnSpecs];
 
