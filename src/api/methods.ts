@@ -109,59 +109,61 @@ export interface ValidationMethods<Evaluation, Grid, Tuning> {
   tune(options?: Grid & CallOptions, call?: CallOptions): Promise<Tuning>;
 }
 
-/** By name, whether a member is a property. The types make sure that none is left out. */
+/** By name, what kind each member is. The types make sure that none is left out. */
 type Members<Methods> = {
-  [Name in keyof Methods]: Methods[Name] extends (...args: never[]) => unknown ? false : true;
+  [Name in keyof Methods]: Methods[Name] extends (...args: never[]) => unknown
+    ? 'method'
+    : 'property';
 };
 
 export const SEARCH_METHODS: Members<SearchMethods & RemovalMethods> = {
-  size: true,
-  dimensions: true,
-  backendUsed: true,
-  backendReason: true,
-  fitTable: false,
-  load: false,
-  clear: false,
-  remove: false,
-  neighbors: false,
-  neighborsOf: false,
-  within: false,
-  save: false,
-  describe: false,
-  encode: false,
-  examples: false,
-  dispose: false,
+  size: 'property',
+  dimensions: 'property',
+  backendUsed: 'property',
+  backendReason: 'property',
+  fitTable: 'method',
+  load: 'method',
+  clear: 'method',
+  remove: 'method',
+  neighbors: 'method',
+  neighborsOf: 'method',
+  within: 'method',
+  save: 'method',
+  describe: 'method',
+  encode: 'method',
+  examples: 'method',
+  dispose: 'method',
 };
 
 export const LABEL_METHODS: Members<
   LabelMethods<Label> & ValidationMethods<unknown, object, unknown>
 > = {
-  fit: false,
-  add: false,
-  relabel: false,
-  predict: false,
-  predictTable: false,
-  score: false,
-  importances: false,
-  evaluate: false,
-  tune: false,
+  fit: 'method',
+  add: 'method',
+  relabel: 'method',
+  predict: 'method',
+  predictTable: 'method',
+  score: 'method',
+  importances: 'method',
+  evaluate: 'method',
+  tune: 'method',
 };
 
 export const CLASS_METHODS: Members<ClassMethods> = {
-  classes: true,
-  removeClass: false,
-  predictProba: false,
-  classify: false,
-  classifyAll: false,
+  classes: 'property',
+  removeClass: 'method',
+  predictProba: 'method',
+  classify: 'method',
+  classifyAll: 'method',
 };
 
 /** Gives a class those of the members that it does not define itself. `sessionOf` is told whether a method is being called. */
 export function delegate<Facade extends object>(
   prototype: Facade,
-  members: Record<string, boolean>,
+  members: Record<string, 'method' | 'property'>,
   sessionOf: (facade: Facade, calling: boolean) => object,
 ): void {
-  for (const [name, isProperty] of Object.entries(members)) {
+  for (const [name, kind] of Object.entries(members)) {
     if (Object.hasOwn(prototype, name)) continue;
     function get(this: Facade): unknown {
       return Reflect.get(sessionOf(this, false), name);
@@ -173,7 +175,9 @@ export function delegate<Facade extends object>(
     Object.defineProperty(
       prototype,
       name,
-      isProperty ? { configurable: true, get } : { configurable: true, writable: true, value },
+      kind === 'property'
+        ? { configurable: true, get }
+        : { configurable: true, writable: true, value },
     );
   }
 }

@@ -102,7 +102,7 @@ export async function prepareModelEdit(
 }
 
 /** The edit with its labels checked, and with the vectors of what it adds. Nothing if it changes no example. */
-export async function completed(
+export async function completeEdit(
   { examples }: Model,
   edit: Edit,
   task: Purpose,

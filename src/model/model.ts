@@ -29,7 +29,7 @@ export function emptyModel(): Model {
 }
 
 /** `next` in the place of `present`. It takes over the loaded options, unless it has its own. */
-export function succeeding({ options, loadedAt }: Model, next: Model): Model {
+export function carryOptions({ options, loadedAt }: Model, next: Model): Model {
   return next.options ? next : { ...next, options, loadedAt };
 }
 

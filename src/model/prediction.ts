@@ -24,7 +24,7 @@ import { SEAMS, type Input } from './seams.js';
 import { TASKS } from './vote/tasks.js';
 
 /** With the vectors of their raw values, or else with a warning for each that the model cannot place. */
-async function completed(
+async function completeQueries(
   { model, options, call }: Run,
   { rows, warningsOf }: Queries,
 ): Promise<Queries> {
@@ -54,7 +54,7 @@ export function queriesOf(run: Run, input: Input): Promise<Queries> {
     embedder: options.embedder,
   });
   return hasRawColumns(model.examples)
-    ? reading.then((queries) => completed(run, queries))
+    ? reading.then((queries) => completeQueries(run, queries))
     : reading;
 }
 

@@ -7,7 +7,7 @@ import { modelError } from './messages.js';
 import type { Model } from './model.js';
 import type { InForce, Requested } from './options.js';
 import { checkValues } from './scaling/domain.js';
-import { placed, searchSpaceOf } from './scaling/search-space.js';
+import { projectQueries, searchSpaceOf } from './scaling/search-space.js';
 import { checkQueries } from './scaling/space.js';
 import { checkTargets, TASKS } from './vote/tasks.js';
 
@@ -47,7 +47,7 @@ export async function searchBasis(
   const { corpus, space, featureSpace } = where;
   if (space.geometry) await checkValues(options.metric, rows, model.examples, 0, signal);
   if (featureSpace.transform) await checkQueries(rows, featureSpace, signal);
-  const queries = where.projection ? await placed(where, rows, signal) : rows;
+  const queries = where.projection ? await projectQueries(where, rows, signal) : rows;
   return { corpus, queries, space, passing, backend: options.backend, gpu: options.gpu };
 }
 

@@ -21,7 +21,7 @@ import { UNLABELLED, type Labels } from './input/read-labels.js';
 import { describe, type Description } from './inspection.js';
 import type { Label } from './label.js';
 import type { ExampleFilter, ExampleList } from './list-examples.js';
-import { classesOf, emptyModel, succeeding, unfitted, type Model } from './model.js';
+import { classesOf, emptyModel, carryOptions, unfitted, type Model } from './model.js';
 import type { Neighborhoods } from './neighborhoods.js';
 import { OptionLog } from './option-log.js';
 import {
@@ -349,7 +349,7 @@ export class Session {
   }
 
   protected async commitReplacement({ model }: Fit, _signal?: AbortSignal): Promise<void> {
-    this.#swap(succeeding(this.#model, model));
+    this.#swap(carryOptions(this.#model, model));
   }
 
   /** The model with every step that it wants, and the rest of the progress. A `fresh` one is yet to be put in force. */
@@ -415,7 +415,13 @@ export class Session {
       const options = log.resolve(model);
       const task = this.#taskUnder(options);
       const edits = await loadEdits();
-      return edits.completed(model, await read(edits, model.examples, call), task, options, call);
+      return edits.completeEdit(
+        model,
+        await read(edits, model.examples, call),
+        task,
+        options,
+        call,
+      );
     };
     return this.schedule('add', 'edits', given, (call) => commit(checked, call));
   }
@@ -430,7 +436,7 @@ export class Session {
       const fit = await withProgress(call, async (step) => {
         const read = log.requested(this.model).embedder ? 0.05 : 0.5;
         const made = await make(subProgress(step, 0, read));
-        const next = succeeding(this.model, made.model);
+        const next = carryOptions(this.model, made.model);
         const [model] = await this.#withSteps(next, log, subProgress(step, read, 1), true);
         // The options in force pass to it only when it is committed.
         const { options, loadedAt } = made.model;

@@ -19,7 +19,7 @@ import type { TableFit } from '../../features/table/fit.js';
 import type { EvaluateOptions } from '../../features/validation/folds.js';
 import { loneTypeOf } from '../../model/examples/column-types.js';
 import { isLearned, taskOf } from '../../model/in-force.js';
-import { succeeding, type Model } from '../../model/model.js';
+import { carryOptions, type Model } from '../../model/model.js';
 import { OptionLog } from '../../model/option-log.js';
 import { OPTIONS, type OptionName, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
@@ -333,7 +333,7 @@ export class ElementSession extends ApiSession {
     ).replace(
       this.#editor,
       async (present) => {
-        const state = stateOf(succeeding(present.model, model), { origin: 'call', fitted });
+        const state = stateOf(carryOptions(present.model, model), { origin: 'call', fitted });
         return keepsEdits ? (await loadRebase()).rebase(present, state, true, signal) : state;
       },
       signal,

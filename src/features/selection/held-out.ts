@@ -15,7 +15,7 @@ import { isLearned } from '../../model/in-force.js';
 import { compareLabels, type Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
-import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
+import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
 import { factorsOf } from '../../model/scaling/space.js';
 import type { LeftOut } from '../../model/vote/voters.js';
 import { Searcher } from '../../search/searcher.js';
@@ -148,7 +148,8 @@ export async function searchHeldOut(
   const { model, options, call } = run;
   const where = await searchSpaceOf(model, options, call.signal);
   const own = Uint32Array.from({ length: queries.count }, (_, query) => rows[query % rows.length]);
-  const leftOutAt = included && leftOutOf(where, await placed(where, queries, call.signal), own);
+  const leftOutAt =
+    included && leftOutOf(where, await projectQueries(where, queries, call.signal), own);
   await search(
     { ...run, options: { ...options, k: width + Number(included) } },
     {

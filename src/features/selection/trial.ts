@@ -7,7 +7,7 @@ import { featureRowsAt, trainingSetOf } from '../../model/examples/training-set.
 import type { InForce } from '../../model/options.js';
 import type { Learned } from '../../model/scaling/learned.js';
 import type { Scale } from '../../model/scaling/scalers.js';
-import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
+import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
 import { TASKS, type Loss } from '../../model/vote/tasks.js';
 import type { LeftOut } from '../../model/vote/voters.js';
 import { Corpus } from '../../search/corpus.js';
@@ -83,7 +83,7 @@ export class Trial {
     if (!where.projection) {
       return scanSample(corpus, rows, request, call, (batch, own) => score(own.row, batch, 0, own));
     }
-    const queries = await placed(
+    const queries = await projectQueries(
       where,
       await featureRowsAt(sample, rows, call.signal),
       call.signal,

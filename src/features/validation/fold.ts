@@ -10,7 +10,7 @@ import type { Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
 import type { InForce, Requested } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
-import { leftOutOf, placed, searchSpaceOf } from '../../model/scaling/search-space.js';
+import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Observation } from '../../model/vote/voters.js';
 import { calibrate } from '../doubt/calibrate.js';
@@ -86,7 +86,8 @@ async function searchFold(
   const training = await trainingSetOf(fold.training, run.call.signal);
   const where = await searchSpaceOf(model, options, run.call.signal);
   const leftOutAt =
-    fold.own && leftOutOf(where, await placed(where, fold.queries, run.call.signal), fold.own);
+    fold.own &&
+    leftOutOf(where, await projectQueries(where, fold.queries, run.call.signal), fold.own);
   const available = fold.training.size - Number(!!fold.own);
   const ballots = entrants.map(({ entry, ks, options: own, assessor }) => ({
     entry,

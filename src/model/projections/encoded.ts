@@ -11,7 +11,7 @@ import type { Projection } from './projection.js';
  * A raw value has two more coordinates, at right angles to all others. An example's that is empty lies along the first. A query's lies
  * along the second as far as the encoder does not know it. So values with nothing in common are as far apart as unit vectors at right angles.
  */
-export async function expanded(
+export async function encodingProjection(
   examples: Examples,
   transform: Transform | undefined,
   signal?: AbortSignal,

@@ -13,8 +13,8 @@ import type { Examples } from '../examples/examples.js';
 import { featureRowsOf, trainingSetOf } from '../examples/training-set.js';
 import type { SpaceBasis, SpaceOptions } from '../scaling/space.js';
 import { SEAMS } from '../seams.js';
-import { expanded } from './encoded.js';
-import { whitened } from './whitened.js';
+import { encodingProjection } from './encoded.js';
+import { whiten } from './whitened.js';
 
 export interface Projection {
   width: number;
@@ -60,6 +60,6 @@ export async function projectionOf(
   const { examples } = model;
   const inner = SEAMS.learnedMap?.factorsOf(model, options)
     ? await (await SEAMS.learnedMap.load()).projectionOf(model, signal)
-    : await expanded(examples, transform, signal);
-  return METRICS[options.metric].whitens ? whitened(inner, examples, signal) : inner;
+    : await encodingProjection(examples, transform, signal);
+  return METRICS[options.metric].whitens ? whiten(inner, examples, signal) : inner;
 }

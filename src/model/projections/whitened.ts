@@ -116,7 +116,7 @@ function shrinkageFor(matrix: Float64Array, rows: number): number {
 }
 
 /** A column that does not vary among the examples stays as it is, after the others. */
-export async function whitened(
+export async function whiten(
   inner: Projection,
   examples: Examples,
   signal?: AbortSignal,

@@ -58,7 +58,7 @@ export async function searchSpaceOf(
 }
 
 /** Queries as the search takes them. */
-export function placed(
+export function projectQueries(
   { projection }: SearchSpace,
   queries: FeatureRows,
   signal?: AbortSignal,
@@ -66,7 +66,7 @@ export function placed(
   return projection?.project(queries, true, { signal }) ?? queries;
 }
 
-/** For placed queries that are the examples in these rows: gives each one's distance from itself, as the search works it out. */
+/** For projected queries that are the examples in these rows: gives each one's distance from itself, as the search works it out. */
 export function leftOutOf(
   { corpus, space }: SearchSpace,
   queries: Matrix,

@@ -12,7 +12,7 @@ const differences: Geometry['differences'] = (a, b) =>
 
 /** The share of the columns in which two rows differ. Their count is the squared Euclidean distance. */
 const shareOfColumns: Geometry = {
-  embed(values, at, dimensions) {
+  mapToNorm(values, at, dimensions) {
     values[at + dimensions] = 0;
   },
   distance(a, at, b) {
@@ -32,7 +32,7 @@ const shareOfColumns: Geometry = {
  * one with no 1 gets it on the extra axis, so that it is at 0 from its like and at 1 from all others.
  */
 const shareOfOnes: Geometry = {
-  embed(values, at, dimensions) {
+  mapToNorm(values, at, dimensions) {
     let ones = 0;
     for (let j = at; j < at + dimensions; j++) ones += values[j];
     const factor = 1 / Math.sqrt(ones || 1);

@@ -28,7 +28,7 @@ const geometry: Geometry = {
    * A zero row gets a 1 on the extra axis, which puts it at right angles to every other row, and so at
    * distance 1, with no special case in any index. A zero query stays at the origin, equally far from all.
    */
-  embed(values, at, dimensions, asQuery) {
+  mapToNorm(values, at, dimensions, asQuery) {
     values[at + dimensions] = normalize(values, at, at + dimensions) || asQuery ? 0 : 1;
   },
   /** Each form is used where it does not cancel, so 0 and 1 come out exactly. */

@@ -26,7 +26,7 @@ function arctangent(ratio: number): number {
 }
 
 const geometry: Geometry = {
-  embed(values, at) {
+  mapToNorm(values, at) {
     const latitude = values[at];
     const longitude = values[at + 1];
     const ring = sine(latitude, 1);

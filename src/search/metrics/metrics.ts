@@ -21,7 +21,7 @@ export interface MetricDescriptor {
 /** Indexes know only norms between points. For any other metric, this says how rows become points, and how the distances relate. */
 export interface Geometry {
   /** Turns the row of `dimensions` numbers at `values[at]` into a point with one more coordinate. */
-  embed(values: Float64Array, at: number, dimensions: number, asQuery: boolean): void;
+  mapToNorm(values: Float64Array, at: number, dimensions: number, asQuery: boolean): void;
   /** Between two points. */
   distance: Distance;
   /** From one of its distances to the Euclidean one, and back. Both rise. */
