@@ -43,6 +43,7 @@ function vitePlugin() {
       vite = await createServer({
         appType: 'custom',
         logLevel: 'error',
+        envPrefix: 'TEST_ALL',
         cacheDir: `node_modules/.vite-test-${TEST_BROWSER}`,
         server: { middlewareMode: true, hmr: false, ws: false, watch: null },
         optimizeDeps: { entries: ['test/**/*.{browser,cpu,gpu}.test.js'] },

@@ -1,5 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
@@ -102,7 +109,9 @@ async function moduleText(name: string, files: string[]): Promise<string> {
       name in PLAIN
         ? await asJavaScript(name)
         : `export default '${(await compile(name)).toString('base64')}';`;
-    writeFileSync(cached, text);
+    // Another process may be reading the cache, and must not meet half a file.
+    writeFileSync(`${cached}.${process.pid}`, text);
+    renameSync(`${cached}.${process.pid}`, cached);
   }
   return readFileSync(cached, 'utf8');
 }

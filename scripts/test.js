@@ -1,14 +1,16 @@
 /**
- * Usage: node scripts/test.js [node] [e2e] [chromium] [firefox] [webkit]
+ * Usage: node scripts/test.js [--all] [node] [e2e] [chromium] [firefox] [webkit]
  *
- * Runs the named suites, by default the first three, and ends with the totals. The package is built and
- * packed once for all of them. `TEST_JOBS` sets how many run side by side.
+ * Runs the named suites and ends with the totals. `--all` adds the cells of each matrix that are otherwise
+ * left out. With no name it runs the first three suites, or with `--all` every one. The package is built
+ * and packed once for all of them. `TEST_JOBS` sets how many run side by side.
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { findChrome } from './browsers.js';
 import './install.js';
 
@@ -36,6 +38,12 @@ async function run(name, command, args, env) {
   return status === 0;
 }
 
+function record(name, { passed, failed }) {
+  totals.passed += passed;
+  totals.failed += failed;
+  if (failed > 0) failedJobs.push(name);
+}
+
 /** A job that exits badly, or runs nothing, counts as a failure even if it reports none. */
 async function runJob({ name, args, env, parse }) {
   const report = join(scratch, encodeURIComponent(name));
@@ -47,9 +55,7 @@ async function runJob({ name, args, env, parse }) {
     console.error(`${name} left no report: ${error.message}`);
   }
   const failed = Math.max(counts.failed, Number(!succeeded || counts.passed === 0));
-  totals.passed += counts.passed;
-  totals.failed += failed;
-  if (failed > 0) failedJobs.push(name);
+  record(name, { ...counts, failed });
 }
 
 function browserJob(browser) {
@@ -61,17 +67,16 @@ function browserJob(browser) {
   };
 }
 
-function nodeJob(name, files) {
+function nodeJob(file) {
   return {
-    name,
+    name: file,
+    needsBuild: true,
     args: (report) => [
-      '--test',
-      '--test-concurrency=1',
       '--test-reporter=spec',
       '--test-reporter-destination=stdout',
       '--test-reporter=tap',
       `--test-reporter-destination=${report}`,
-      ...files,
+      file,
     ],
     parse(tap) {
       const count = (kind) => Number(new RegExp(`^# ${kind} (\\d+)`, 'm').exec(tap)[1]);
@@ -80,30 +85,37 @@ function nodeJob(name, files) {
   };
 }
 
-/** Node's tests are named `x.test.js`. Those with a further suffix run in a browser. */
+/** Node's tests are named `x.test.js`, and those with a further suffix run in a browser. The largest come first. */
 function nodeFiles(endToEnd) {
   return readdirSync('test', { recursive: true })
     .filter((name) => /(?<!\.(browser|cpu|gpu))\.test\.js$/.test(name))
     .filter((name) => name.startsWith('e2e') === endToEnd)
-    .map((name) => join('test', name));
+    .map((name) => join('test', name))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
 }
 
 /** The longest jobs come first, so that the short ones fill the end. */
 const SUITES = {
   firefox: () => [browserJob('firefox')],
   chromium: () => [browserJob('chromium')],
-  node: () => [nodeJob('node', nodeFiles(false))],
   webkit: () => [browserJob('webkit')],
-  e2e: () => nodeFiles(true).map((file) => nodeJob(file, [file])),
+  e2e: () => nodeFiles(true).map(nodeJob),
+  node: () => nodeFiles(false).map(nodeJob),
 };
 
 /** Packing runs `prepare`, which builds `dist`. The tests that install the package get this tarball. */
 async function build(endToEnd) {
-  if (!(await run('pack', 'npm', ['pack', '--silent', '--pack-destination', scratch]))) {
-    return false;
-  }
-  process.env.TEST_TARBALL = join(scratch, readdirSync(scratch)[0]);
-  return !endToEnd || run('build', process.execPath, ['scripts/build.js', 'demo', 'extension']);
+  const built =
+    (await run('pack', 'npm', ['pack', '--silent', '--pack-destination', scratch])) &&
+    (!endToEnd ||
+      (await run('build', process.execPath, ['scripts/build.js', 'demo', 'extension'])));
+  if (!built) record('build', { passed: 0, failed: 1 });
+  else
+    process.env.TEST_TARBALL = join(
+      scratch,
+      readdirSync(scratch).find((name) => name.endsWith('.tgz')),
+    );
+  return built;
 }
 
 async function runSuites(names) {
@@ -112,19 +124,29 @@ async function runSuites(names) {
     throw new Error(`There is no suite ${unknown}. Use ${Object.keys(SUITES).join(', ')}.`);
   }
   const has = (name) => names.includes(name);
-  if ((has('node') || has('e2e')) && !(await build(has('e2e')))) return void totals.failed++;
   if (has('chromium') || has('e2e')) process.env.CHROME_PATH = await findChrome();
   const jobs = Object.entries(SUITES).flatMap(([name, jobsOf]) => (has(name) ? jobsOf() : []));
+  // The browsers' suites run on the source, so they start beside the build.
+  const built = jobs.some((job) => job.needsBuild) && build(has('e2e'));
   const lanes = Number(process.env.TEST_JOBS) || Math.min(MAX_JOBS, availableParallelism());
   await Promise.all(
     Array.from({ length: lanes }, async () => {
-      while (jobs.length > 0) await runJob(jobs.shift());
+      while (jobs.length > 0) {
+        const job = jobs.shift();
+        if (!job.needsBuild || (await built)) await runJob(job);
+      }
     }),
   );
 }
 
 try {
-  await runSuites(process.argv.length > 2 ? process.argv.slice(2) : ['node', 'e2e', 'chromium']);
+  const { values, positionals } = parseArgs({
+    options: { all: { type: 'boolean' } },
+    allowPositionals: true,
+  });
+  if (values.all) process.env.TEST_ALL = '1';
+  const byDefault = values.all ? Object.keys(SUITES) : ['node', 'e2e', 'chromium'];
+  await runSuites(positionals.length > 0 ? positionals : byDefault);
 } finally {
   rmSync(scratch, { recursive: true });
 }

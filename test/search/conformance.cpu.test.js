@@ -1,6 +1,7 @@
 import { detectSimd } from '../../src/search/backends/wasm/detect.ts';
 import { conformance } from '../support/conformance.js';
 import { expect } from '../support/expect.js';
+import { ALL } from '../support/extent.js';
 
 /** WebKit has no relaxed SIMD. */
 const LEVELS = /Chrome|Firefox/.test(navigator.userAgent) ? ['relaxed', 'plain'] : ['plain'];
@@ -15,26 +16,27 @@ const [BEST] = LEVELS;
 const THOROUGH = navigator.userAgent.includes('Chrome');
 const IN_FULL = THOROUGH ? undefined : ['bounds'];
 
+/** For a route that shares most of its code with another, which runs the part whole. */
+const [BOUNDS, BATCHES] = ALL ? ['bounds', 'batches'] : ['some bounds', 'some batches'];
+
 const ROUTES = [
   [{ index: 'kdtree', simd: BEST, workers: 0 }],
-  [{ index: 'kdtree', simd: 'none', workers: 0 }, ['bounds']],
-  [{ index: 'direct', workers: 0 }, IN_FULL],
+  [{ index: 'kdtree', simd: 'none', workers: 0 }, [BOUNDS]],
+  [{ index: 'direct', workers: 0 }, ALL ? IN_FULL : ['bounds']],
   [{ index: 'codes', simd: BEST, workers: 0 }],
-  [{ index: 'sketch', simd: BEST, workers: 0 }, IN_FULL],
+  [{ index: 'sketch', simd: BEST, workers: 0 }, ALL ? IN_FULL : ['bounds']],
   [{ index: 'bits', workers: 0 }],
   ...LEVELS.slice(1).flatMap((simd) =>
-    ['kdtree', 'codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, ['bounds']]),
+    ['kdtree', 'codes', 'sketch'].map((index) => [{ index, simd, workers: 0 }, [BOUNDS]]),
   ),
   // Workers share out the queries or the rows. Shortlists carry a kernel's bounds across.
-  ...[false, true].map((split) => [{ index: 'kdtree', workers: 2, split }, ['batches']]),
-  ...['kdtree', 'codes'].map((index) => [
-    { index, simd: BEST, workers: 1, here: true },
-    ['batches'],
-  ]),
-  [{ index: 'codes', simd: BEST, workers: 2 }, THOROUGH ? ['bounds', 'batches'] : ['batches']],
+  [{ index: 'kdtree', workers: 2, split: false }, ['batches']],
+  [{ index: 'kdtree', workers: 2, split: true }, [BATCHES]],
+  ...['kdtree', 'codes'].map((index) => [{ index, simd: BEST, workers: 1, here: true }, [BATCHES]]),
+  [{ index: 'codes', simd: BEST, workers: 2 }, THOROUGH ? [BOUNDS, 'batches'] : ['batches']],
   ...(THOROUGH ? ['direct', 'sketch', 'bits'] : []).map((index) => [
     { index, simd: BEST, workers: 2 },
-    ['batches'],
+    [index === 'bits' ? 'batches' : BATCHES],
   ]),
 ];
 

@@ -14,6 +14,7 @@ import { Searcher } from '../../src/search/searcher.ts';
 import { bitRows, dataset, generator, KINDS, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
+import { checksum, remember } from './remember.js';
 import { added, modelOf, removed, runOf, settingsOf } from './runs.js';
 import { searchConformance } from './search-conformance.js';
 
@@ -72,26 +73,35 @@ async function usesSketch(model, options, simd) {
   return !!(await buildQuantised(source, true)).projection;
 }
 
-async function check(searcher, fitted, { rows, labels, queries, ids }, options) {
+/** The oracle's vote for each query. */
+async function vote(model, { rows, labels, queries }, options) {
   const settings = settingsOf(options);
-  const model = await selectModel(fitted, settings, {});
-  const result = await classifyAll(runOf(model, options, searcher), queries);
   const exact = isBitExact(settings);
   const all = exact
     ? queries.map((query) => rows.map((row) => oracle.distance(query, row, settings)))
     : await exhaustive(model, queries, settings);
   if (!exact) checkDistances(all, rows, queries, settings, model.selection?.learned);
+  return all.map((distances) => oracle.vote(distances, labels, options));
+}
+
+async function check(searcher, fitted, data, options) {
+  const { rows, labels, queries, ids } = data;
+  const model = await selectModel(fitted, settingsOf(options), {});
+  const result = await classifyAll(runOf(model, options, searcher), queries);
+  const inputs = [checksum(rows), labels, checksum(queries), { ...options, gpu: undefined }];
+  const votes = await remember(inputs, () => vote(model, data, options));
+  const classes = oracle.sortedClasses(labels);
   expect(result).to.have.length(queries.length);
   result.forEach((actual, q) => {
-    const expected = oracle.vote(all[q], labels, options);
+    const expected = votes[q];
     expect(actual.neighbors.map(({ id, distance }) => [id, distance])).to.eql(
       expected.neighbors.map(({ id, distance }) => [ids?.[id] ?? id, distance]),
     );
     expect([actual.label, actual.tied]).to.eql([expected.label, expected.tied]);
     const shares = new Map(actual.probabilities.map((entry) => [entry.label, entry.probability]));
-    const errors = oracle
-      .sortedClasses(labels)
-      .map((label, c) => Math.abs(shares.get(label) - expected.probabilities[c]));
+    const errors = classes.map((label, c) =>
+      Math.abs(shares.get(label) - expected.probabilities[c]),
+    );
     expect(Math.max(...errors)).to.be.below(1e-12);
   });
 }
@@ -103,8 +113,13 @@ async function check(searcher, fitted, { rows, labels, queries, ids }, options) 
  * - `bounds`: an index's arithmetic, which differs by kernel and by engine.
  * - `batches`: cutting a search into batches and shards and joining the answers, which differs by worker layout.
  * - `models`: scalings, weights, regression and edits, which reach every kernel of an index in the same way.
+ *
+ * Two smaller parts are for a route that differs little from one that runs those whole.
+ *
+ * - `some bounds`: each kind of data, which between them meet every metric.
+ * - `some batches`: many queries, many ties and edits.
  */
-const PARTS = ['bounds', 'batches', 'models'];
+const PARTS = ['bounds', 'batches', 'models', 'some bounds', 'some batches'];
 
 /**
  * `route` is the index, SIMD level and number of workers to force. `runs` is the number of random
@@ -115,6 +130,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
   /** Like `it`, for a test of one of these parts. */
   const of = (...own) => (own.some((part) => parts.includes(part)) ? it : () => {});
   const [bounds, batches, models] = PARTS.map((part) => of(part));
+  const [someBounds, someBatches] = [of('bounds', 'some bounds'), of('batches', 'some batches')];
   const backend = ['webgpu', 'kdtree'].includes(route.index) ? route.index : 'scan';
   const searcherFor = () => {
     let plans = 0;
@@ -222,7 +238,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
   Object.keys(KINDS).forEach((kind, index) => {
     // A sketch needs many wide rows, and is otherwise the same as codes. Repeated columns let it prune.
     if (route.index === 'sketch') {
-      bounds(`matches the oracle through a sketch of ${kind} data`, async () => {
+      someBounds(`matches the oracle through a sketch of ${kind} data`, async () => {
         const data = dataset({ kind, seed: 40 + index, rows: 2100, dimensions: 8, queries: 5 });
         const [rows, queries] = [data.rows, data.queries].map((list) =>
           list.map((row) => times(96, (j) => row[j % 8])),
@@ -234,7 +250,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       });
       return;
     }
-    bounds(`matches the oracle on ${kind} data`, async () => {
+    someBounds(`matches the oracle on ${kind} data`, async () => {
       const shape = fc.record({
         seed: fc.nat(),
         rows: fc.constantFrom(1, 2, 31, 65, 130, 333, 700),
@@ -381,8 +397,10 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       for (const [i, metric] of METRICS.slice(0, 4).entries()) {
         const given = { ...metric, k: [4, 1, 7, 2][i], ties: i % 2 ? 'first' : 'include' };
         const options = settingsOf({ ...given, gpu });
-        const expected = (await exhaustive(model, data.queries, options)).map(
-          (all) => oracle.vote(all, labels, given).label,
+        const expected = await remember(['labels', kind, given], async () =>
+          (await exhaustive(model, data.queries, options)).map(
+            (all) => oracle.vote(all, labels, given).label,
+          ),
         );
         expect(
           await predictLabels(runOf(model, options, searcher), data.queries),
@@ -433,7 +451,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
     );
   }
 
-  batches('answers more queries than fit one pass', async () => {
+  someBatches('answers more queries than fit one pass', async () => {
     await checkFresh(dataset({ kind: 'grid', seed: 6, rows: 70, dimensions: 4, queries: 2200 }), {
       k: 3,
     });
@@ -448,7 +466,7 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
     }
   });
 
-  batches('counts ties at many different distances', async () => {
+  someBatches('counts ties at many different distances', async () => {
     const data = dataset({ kind: 'gaussian', seed: 7, rows: 1500, dimensions: 1, queries: 600 });
     data.queries[1] = [1e11];
     await checkFresh(data, { k: 2, metric: 'manhattan' });
@@ -508,7 +526,8 @@ export function conformance(route, { runs, gpu, parts = PARTS, metrics = METRICS
       ['duplicates', 4200],
     ]) {
       // Edits must also reach the workers' copies of the rows.
-      const declare = options.metric === 'manhattan' ? of('models', 'batches') : of('models');
+      const declare =
+        options.metric === 'manhattan' ? of('models', 'batches', 'some batches') : models;
       declare(`follows edits to ${kind} rows with ${JSON.stringify(options)}`, async () => {
         const data = dataset({ kind, seed: 8, rows, dimensions: 6, queries: 4 });
         const random = generator(9);

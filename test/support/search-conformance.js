@@ -7,6 +7,7 @@ import { withSearchOptions } from '../../src/model/search-options.ts';
 import { dataset, generator, times } from './data.js';
 import { expect } from './expect.js';
 import * as oracle from './oracle.js';
+import { remember } from './remember.js';
 import { added, modelOf, removed, runOf } from './runs.js';
 
 const pairsOf = ({ ids, distances }, start, end) =>
@@ -43,7 +44,9 @@ export function searchConformance(searcherFor, gpu, of) {
     it(`finds all of the ${kind} rows within a ${metric} radius, those on it too`, async () => {
       const data = dataset({ kind, seed: 30, rows, dimensions, queries: 66 });
       const model = await modelOf(data);
-      const all = data.queries.map((query) => ranked(data.rows, query, { metric }));
+      const all = remember(['ranked', kind, metric], () =>
+        data.queries.map((query) => ranked(data.rows, query, { metric })),
+      );
       for (const [radius, filter, count = 66] of [
         [0],
         [all[0][20][1]],
