@@ -4,6 +4,7 @@ import { it } from 'node:test';
 import { KnnClassifier } from 'knn-classifier/core';
 import { NO_ADAPTER_FLAGS } from '../../scripts/browsers.js';
 import { expect, until } from '../support/expect.js';
+import { QUICK_OPTIONS } from '../support/extent.js';
 import { axeViolations, SCRIPT, site } from '../support/pages.js';
 import { asCsv, mixedTable, priceTable } from '../support/synthetic.js';
 import { input } from '../support/tables.js';
@@ -101,7 +102,7 @@ it('corrects a mislabelled row from the mistakes, in one step that lasts through
 
 it('keeps corrected labels when a column is then left out', async () => {
   const table = mixedTable(2, 60);
-  const page = await show(asCsv(table));
+  const page = await show(asCsv(table), `controls ${QUICK_OPTIONS}`);
   await onElement(page, (element) => element.relabel([3, 4], 'maybe'));
   await press(page, 'Features: 4 of 4');
   await page.getByRole('checkbox', { name: 'loud' }).click();
@@ -124,7 +125,7 @@ it("keeps a person's rows together, and shows the baseline", async () => {
 });
 
 it('tunes for a rare class', async () => {
-  const page = await show(input('imbalanced-classes.csv'));
+  const page = await show(input('imbalanced-classes.csv'), `controls ${QUICK_OPTIONS}`);
   await page.getByLabel('Tune for').selectOption({ label: 'Balanced accuracy' });
   await press(page, 'Tune');
   await press(page, 'Use the best');
@@ -133,7 +134,7 @@ it('tunes for a rare class', async () => {
 });
 
 it('predicts a price, scores it, and writes it into a file', async () => {
-  const page = await show(asCsv(priceTable(1, 200)), 'controls', {
+  const page = await show(asCsv(priceTable(1, 200)), `controls ${QUICK_OPTIONS}`, {
     viewport: { width: 360, height: 700 },
   });
   await page.getByRole('spinbutton', { name: 'area' }).fill('60');

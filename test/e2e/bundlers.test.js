@@ -4,22 +4,27 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { serve } from '../../scripts/static-server.js';
 import { expect, until } from '../support/expect.js';
+import { ALL, further } from '../support/extent.js';
 import { packedApp } from '../support/packed.js';
 import { site } from '../support/pages.js';
 
 const pages = site();
+
+// To install and run the others takes minutes. The package's own tests cover Vite.
 const app = packedApp('bundlers', [
   'esbuild@0.28',
-  'webpack@5',
-  'webpack-cli@6',
-  'rollup@4',
-  '@rollup/plugin-node-resolve@16',
-  'parcel@2',
-  // Parcel 2.16 cannot read a package.json with the latest of these.
-  '@lezer/lr@1.4.2',
-  'next@16',
-  'react@19',
-  'react-dom@19',
+  ...further(
+    'webpack@5',
+    'webpack-cli@6',
+    'rollup@4',
+    '@rollup/plugin-node-resolve@16',
+    'parcel@2',
+    // Parcel 2.16 cannot read a package.json with the latest of these.
+    '@lezer/lr@1.4.2',
+    'next@16',
+    'react@19',
+    'react-dom@19',
+  ),
 ]);
 const tool = (name) => join(app.folder, 'node_modules/.bin', name);
 
@@ -58,7 +63,9 @@ async function largeJob(knn) {
   };
 }
 
-for (const [name, { args, script, workers }] of Object.entries(BUNDLERS)) {
+for (const [name, { args, script, workers }] of Object.entries(
+  ALL ? BUNDLERS : { esbuild: BUNDLERS.esbuild },
+)) {
   it(`works under ${name}`, async (test) => {
     app.run(tool(name), args.split(' '));
     const server = await serve(join(app.folder, name));
@@ -77,24 +84,28 @@ for (const [name, { args, script, workers }] of Object.entries(BUNDLERS)) {
   });
 }
 
-it('is the same when Next renders it on the server', async (test) => {
-  app.run(tool('next'), ['build']);
-  const server = spawn(tool('next'), ['start', '--hostname', '127.0.0.1', '--port', '0'], {
-    cwd: app.folder,
-    env: app.env,
+if (ALL) {
+  it('is the same when Next renders it on the server', async (test) => {
+    app.run(tool('next'), ['build']);
+    const server = spawn(tool('next'), ['start', '--hostname', '127.0.0.1', '--port', '0'], {
+      cwd: app.folder,
+      env: app.env,
+    });
+    test.after(() => server.kill());
+    let output = '';
+    server.stdout.on('data', (text) => (output += text));
+    const [origin] = await until(
+      () => /Ready/.test(output) && /http:\/\/127.0.0.1:\d+/.exec(output),
+    );
+    const page = await pages.blank();
+    await page.goto(origin);
+    const [tag, component] = [page.locator('#tag'), page.locator('#component')];
+    for (const element of [tag, component]) await element.locator('[part=label]').waitFor();
+    expect(
+      await tag.evaluate((each) => [each.report.label, each.storageKey, each.maxDistance]),
+    ).to.eql(['kind', 'flowers', 9]);
+    await component.evaluate((each) => each.classify([9]));
+    await page.locator('output').getByText('rose').waitFor();
+    expect(await component.evaluate(largeJob)).to.eql({ right: true, slower: false });
   });
-  test.after(() => server.kill());
-  let output = '';
-  server.stdout.on('data', (text) => (output += text));
-  const [origin] = await until(() => /Ready/.test(output) && /http:\/\/127.0.0.1:\d+/.exec(output));
-  const page = await pages.blank();
-  await page.goto(origin);
-  const [tag, component] = [page.locator('#tag'), page.locator('#component')];
-  for (const element of [tag, component]) await element.locator('[part=label]').waitFor();
-  expect(
-    await tag.evaluate((each) => [each.report.label, each.storageKey, each.maxDistance]),
-  ).to.eql(['kind', 'flowers', 9]);
-  await component.evaluate((each) => each.classify([9]));
-  await page.locator('output').getByText('rose').waitFor();
-  expect(await component.evaluate(largeJob)).to.eql({ right: true, slower: false });
-});
+}

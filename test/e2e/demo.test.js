@@ -1,14 +1,14 @@
 import { it } from 'node:test';
 import { unfoldAdvanced } from '../support/controls.js';
+import { visitDemo } from '../support/demo.js';
 import { expect, until } from '../support/expect.js';
 import { axeViolations, site } from '../support/pages.js';
 
 const pages = site();
 
-async function openDemo(options) {
+async function openDemo({ needed = ['penguins'], ...options } = {}) {
   const page = await pages.blank(options);
-  await page.goto(`${pages.server.origin}/build/demo/index.html`);
-  await page.getByText('344 examples').waitFor();
+  await visitDemo(pages, page, needed);
   return page;
 }
 
@@ -148,7 +148,7 @@ it("opens a chip's data set after the user chose Haversine or Regression", async
 });
 
 it('reads drawn digits', async () => {
-  const page = await openDemo();
+  const page = await openDemo({ needed: ['digits'] });
   const reads = (digit) =>
     until(async () => (await page.locator('#reader [part=label]').innerText()).trim() === digit);
   for (const digit of '2376') {
@@ -172,7 +172,7 @@ it('reads drawn digits', async () => {
 });
 
 it("reshapes the lesson's ball with its slider", async () => {
-  const page = await openDemo();
+  const page = await openDemo({ needed: [] });
   await page.getByRole('button', { name: 'End', exact: true }).click();
   const width = async () => (await page.locator('#lesson .ball').boundingBox()).width;
   const round = await width();
@@ -182,7 +182,7 @@ it("reshapes the lesson's ball with its slider", async () => {
 });
 
 it('races the backends to the same answers, and copies the figures', async () => {
-  const page = await openDemo({ permissions: ['clipboard-read', 'clipboard-write'] });
+  const page = await openDemo({ ...CLIPBOARD, needed: [] });
   await page.getByRole('button', { name: 'Start the race' }).click();
   await page.getByRole('button', { name: 'Copy the figures' }).click();
   await page.getByRole('button', { name: 'Copied' }).waitFor();
@@ -194,5 +194,7 @@ it('races the backends to the same answers, and copies the figures', async () =>
 
 for (const colorScheme of ['light', 'dark']) {
   it(`has no axe violations in ${colorScheme}`, async () =>
-    expect(await axeViolations(await openDemo({ colorScheme }))).to.eql([]));
+    expect(
+      await axeViolations(await openDemo({ colorScheme, needed: ['penguins', 'digits'] })),
+    ).to.eql([]));
 }

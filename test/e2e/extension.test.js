@@ -1,7 +1,7 @@
 /** The extension as it is shipped, loaded unpacked, with its button pressed through DevTools. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, it } from 'node:test';
+import { after, afterEach, before, it } from 'node:test';
 import { chromium } from 'playwright-core';
 import { CHROME_FLAGS, findChrome, NO_ADAPTER_FLAGS } from '../../scripts/browsers.js';
 import { serve } from '../../scripts/static-server.js';
@@ -41,6 +41,16 @@ before(async () => {
   devtools = await context.browser().newBrowserCDPSession();
   ({ id } = await devtools.send('Extensions.loadUnpacked', { path: EXTENSION }));
 });
+
+// A panel that is left open goes on scoring its table. The first tab keeps the browser open.
+afterEach(() =>
+  Promise.all(
+    context
+      .pages()
+      .slice(1)
+      .map((page) => page.close()),
+  ),
+);
 
 after(async () => {
   await context.close();

@@ -2,11 +2,11 @@
 import { it } from 'node:test';
 import { unfoldAdvanced } from '../support/controls.js';
 import { expect, until } from '../support/expect.js';
+import { further, QUICK_OPTIONS } from '../support/extent.js';
 import { SCRIPT, site } from '../support/pages.js';
 
 const pages = site();
-const PENGUINS =
-  '<knn-classifier src="/data/penguins.csv" label-column="species" controls></knn-classifier>';
+const PENGUINS = `<knn-classifier src="/data/penguins.csv" label-column="species" controls ${QUICK_OPTIONS}></knn-classifier>`;
 
 async function show(markup, options) {
   const page = await pages.open(SCRIPT + markup, options);
@@ -35,17 +35,21 @@ function overflowing() {
   ];
 }
 
-const HOLDERS = {
-  'a fieldset': '<fieldset>@</fieldset>',
-  'a grid track': '<div style="display:grid;grid-template-columns:1fr">@</div>',
-  'a flex row': '<div style="display:flex"><div>@</div></div>',
-  'a flex column':
+const HOLDERS = [
+  ['a fieldset', '<fieldset>@</fieldset>'],
+  [
+    'a flex column',
     '<div style="display:flex;flex-direction:column;align-items:start"><div>@</div></div>',
-  'a table cell': '<table><tr><td>@</table>',
-  'an inline block': '<span style="display:inline-block">@</span>',
-};
+  ],
+  ...further(
+    ['a grid track', '<div style="display:grid;grid-template-columns:1fr">@</div>'],
+    ['a flex row', '<div style="display:flex"><div>@</div></div>'],
+    ['a table cell', '<table><tr><td>@</table>'],
+    ['an inline block', '<span style="display:inline-block">@</span>'],
+  ),
+];
 
-for (const [name, holder] of Object.entries(HOLDERS)) {
+for (const [name, holder] of HOLDERS) {
   it(`fits ${name} from 280 px, and takes room where there is some`, async () => {
     const page = await show(holder.replace('@', PENGUINS));
     expect((await page.locator('.frame').boundingBox()).width).to.be.above(690);

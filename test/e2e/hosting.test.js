@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { WEBGPU_FLAGS } from '../../scripts/browsers.js';
 import { serve } from '../../scripts/static-server.js';
 import { expect, until } from '../support/expect.js';
+import { further, QUICK_OPTIONS } from '../support/extent.js';
 import { ROOT, SCRIPT, site } from '../support/pages.js';
 
 const pages = site(WEBGPU_FLAGS);
@@ -37,8 +38,11 @@ async function largeJob(queries = 2000) {
 const TRUSTED = "require-trusted-types-for 'script'";
 const HOSTS = [
   { name: 'an ordinary page', workers: true },
-  { name: 'a page that loads it from a CDN', fromCdn: true, workers: true },
-  { name: "default-src 'self'", policy: "default-src 'self'", workers: true },
+  // Stricter hosts below have these limits and more.
+  ...further(
+    { name: 'a page that loads it from a CDN', fromCdn: true, workers: true },
+    { name: "default-src 'self'", policy: "default-src 'self'", workers: true },
+  ),
   { name: 'Trusted Types', policy: `default-src 'self'; ${TRUSTED}`, workers: true },
   {
     name: 'Trusted Types that list only lit-html',
@@ -184,7 +188,10 @@ it('shares one device and one pool among 50 elements, and frees both after the l
       return device;
     };
   };
-  const page = await pages.open(SCRIPT + IRIS.replace('k=', 'hidden k=').repeat(50), { init });
+  const page = await pages.open(
+    SCRIPT + IRIS.replace('k="5"', `hidden ${QUICK_OPTIONS || 'k="5"'}`).repeat(50),
+    { init },
+  );
   const answers = await page.evaluate(() => {
     const many = {
       data: Float32Array.from({ length: 4 * 200_000 }, (_, i) => [5, 3, 1, 0][i % 4]),

@@ -1,6 +1,7 @@
 /** The demo's race where there is a software adapter, and where asking for one fails. */
 import { it } from 'node:test';
 import { WEBGPU_FLAGS } from '../../scripts/browsers.js';
+import { visitDemo } from '../support/demo.js';
 import { expect } from '../support/expect.js';
 import { site } from '../support/pages.js';
 
@@ -9,7 +10,7 @@ const pages = site([...WEBGPU_FLAGS, '--use-webgpu-adapter=swiftshader']);
 async function race(init) {
   const page = await pages.blank();
   await page.addInitScript(init);
-  await page.goto(`${pages.server.origin}/build/demo/index.html`);
+  await visitDemo(pages, page, []);
   await page.getByRole('button', { name: 'Start the race' }).click();
   await page.locator('#copy-race:enabled').waitFor({ timeout: 180_000 });
   return { page, text: await page.locator('#lanes').innerText() };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { unfoldAdvanced } from '../support/controls.js';
 import { expect, until } from '../support/expect.js';
+import { further, QUICK_OPTIONS } from '../support/extent.js';
 import { axeViolations, ROOT, SCRIPT, site } from '../support/pages.js';
 
 const pages = site();
@@ -66,7 +67,7 @@ async function downloaded(page, hand, name) {
 
 for (const [name, hand] of Object.entries(HANDS)) {
   it(`opens, explores, tunes, classifies and downloads by ${name}`, async () => {
-    const page = await withControls();
+    const page = await withControls(name === 'mouse' ? '' : QUICK_OPTIONS);
     await choose(page, hand, 'Open a file', join(ROOT, 'data/iris.csv'));
     await page.getByText('150 examples').waitFor();
     await hand.moveLeft(page);
@@ -137,7 +138,7 @@ it('takes a dropped file, and classifies its unlabelled rows in its own dialect'
 });
 
 it('lets the user choose the label and features, also to mend a refused file', async () => {
-  const page = await withControls('src="/data/penguins.csv"');
+  const page = await withControls(`src="/data/penguins.csv" ${QUICK_OPTIONS}`);
   await page.getByLabel('Label column').selectOption('island');
   await until(async () => (await property(page, 'classes')).includes('Biscoe'));
   await choose(page, HANDS.mouse, 'Open a file', join(ROOT, 'test/fixtures/inputs/stray-word.csv'));
@@ -165,7 +166,7 @@ it('offers the encoding and the decimal mark for a file that needs them', async 
 });
 
 it('drops a result when its settings change, and lets long work be cancelled', async () => {
-  const page = await withControls('src="/data/digits.csv"');
+  const page = await withControls(`src="/data/digits.csv" ${QUICK_OPTIONS}`);
   await button(page, 'Evaluate').click();
   await page.locator('.figure').waitFor();
   await unfoldAdvanced(page);
@@ -191,8 +192,7 @@ it('drops a result when its settings change, and lets long work be cancelled', a
 for (const [colorScheme, lang, width] of [
   ['light', 'en', 1100],
   ['dark', 'en', 360],
-  ['dark', 'zh', 1100],
-  ['light', 'zh', 360],
+  ...further(['dark', 'zh', 1100], ['light', 'zh', 360]),
 ]) {
   it(`has no axe violations and no overflow: ${colorScheme}, ${lang}, ${width} px`, async () => {
     const others =

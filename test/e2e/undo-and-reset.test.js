@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { times } from '../support/data.js';
 import { expect, until } from '../support/expect.js';
+import { QUICK_OPTIONS } from '../support/extent.js';
 import { axeViolations, ROOT, SCRIPT, site } from '../support/pages.js';
 
 const pages = site();
@@ -14,12 +15,12 @@ const file = (name, text) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(
 const read = (page, get) => page.locator('knn-classifier').evaluate(get);
 const ids = (page) => read(page, async (element) => [...(await element.examples()).ids]);
 const features = (page) => read(page, ({ report }) => report.features.join());
-const PENGUINS = 'controls src="/data/penguins.csv" label-column="species"';
+const PENGUINS = `controls src="/data/penguins.csv" label-column="species" ${QUICK_OPTIONS}`;
 
 const LARGE = `a,b,c,d,e,kind,label\n${times(400_000, (i) => [i % 97, i % 89, i % 83, i % 79, i % 73, 'xy'[i % 2], 'pqr'[i % 3]]).join('\n')}`;
 async function openLarge() {
   pages.server.routes.set('/large.csv', { body: LARGE });
-  const page = await open('controls src="/large.csv"');
+  const page = await open(`controls src="/large.csv" ${QUICK_OPTIONS}`);
   await page.getByText('400,000 examples').waitFor();
   return page;
 }
@@ -136,7 +137,7 @@ it('keeps a refused file apart from the model that is evaluated', async () => {
 });
 
 it('keeps earlier predictions when a file cannot be classified, and says why beside the button', async () => {
-  const page = await open('controls src="/data/iris.csv"');
+  const page = await open(`controls src="/data/iris.csv" ${QUICK_OPTIONS}`);
   await page.setInputFiles('[name=queries]', join(ROOT, 'data/iris.csv'));
   await page.getByText('150 rows classified').waitFor();
   await page.setInputFiles('[name=queries]', join(ROOT, 'data/wine.csv'));

@@ -3,6 +3,7 @@ import { it } from 'node:test';
 import { KnnClassifier, KnnRegressor } from 'knn-classifier/core';
 import { generator, times } from '../support/data.js';
 import { expect } from '../support/expect.js';
+import { ALL, further } from '../support/extent.js';
 import { mixedTable, priceTable, shuffled } from '../support/synthetic.js';
 import { recordsOf, fitted, reloaded } from '../support/tables.js';
 
@@ -30,8 +31,7 @@ it('is as good as a fit after three penguins and one add of the rest', async () 
 
 for (const [name, label, Estimator] of [
   ['penguins', 'species', KnnClassifier],
-  ['iris', 'species', KnnClassifier],
-  ['wine', 'cultivar', KnnClassifier],
+  ...further(['iris', 'species', KnnClassifier], ['wine', 'cultivar', KnnClassifier]),
   ['penguins', 'body_mass_g', KnnRegressor],
 ]) {
   it(`is within 3 points of a fit when ${label} of ${name} is taught row by row`, async () => {
@@ -209,7 +209,7 @@ const ACTIONS = {
 
 for (const Estimator of [KnnClassifier, KnnRegressor]) {
   it(`gives a fresh fit's answers after random edits of a ${Estimator.name}`, async () => {
-    for (let seed = 0; seed < Number(process.env.TEST_SEEDS ?? 12); seed++) {
+    for (let seed = 0; seed < Number(process.env.TEST_SEEDS ?? (ALL ? 12 : 6)); seed++) {
       const random = generator(seed);
       const pick = (list) => list[Math.floor(list.length * random.uniform() ** 2)];
       const sometimes = (value) => (random.uniform() < 0.1 ? null : value);

@@ -2,6 +2,7 @@
 import { it } from 'node:test';
 import { generator, times } from '../support/data.js';
 import { expect, until } from '../support/expect.js';
+import { ALL } from '../support/extent.js';
 import { memoryStores } from '../support/memory-store.js';
 import * as oracle from '../support/oracle.js';
 import { ReferenceTab, Refusal } from '../support/reference-tab.js';
@@ -14,7 +15,7 @@ const { classify } = await importSource('model/prediction.ts');
 const { listExamples } = await importSource('model/list-examples.ts');
 const { ElementSession } = await importSource('element/state/element-session.ts');
 
-const SEEDS = Number(process.env.TEST_SEEDS ?? 120);
+const SEEDS = Number(process.env.TEST_SEEDS ?? (ALL ? 120 : 24));
 const STEPS = 70;
 
 const split = (pairs) => [pairs.map(([x]) => [x]), pairs.map(([, label]) => label)];

@@ -1,15 +1,37 @@
 import { createRequire } from 'node:module';
 import { after, afterEach, before } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { launchChrome } from '../../scripts/browsers.js';
+import { launchChrome, NO_ADAPTER_FLAGS } from '../../scripts/browsers.js';
 import { serve } from '../../scripts/static-server.js';
 import { expect } from './expect.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const SCRIPT = '<script type="module" src="/dist/knn-classifier.js"></script>';
 
+const DISABLED_FEATURES = [
+  // Each context is a window, and starting the two pages of its address bar takes a second of CPU.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  // Chrome reads only the last such list, so this one repeats Playwright's.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+];
+
 /** Serves the project to a Chromium for one test file. An uncaught error in a page fails the test. */
-export function site(flags) {
+export function site(flags = NO_ADAPTER_FLAGS) {
   const errors = [];
   const self = {
     /** `body` is wrapped in a valid page. Other options go to the browser context. */
@@ -29,9 +51,10 @@ export function site(flags) {
       return page;
     },
   };
-  before(async () =>
-    Object.assign(self, { server: await serve(ROOT), browser: await launchChrome(flags) }),
-  );
+  before(async () => {
+    self.server = await serve(ROOT);
+    self.browser = await launchChrome([...flags, `--disable-features=${DISABLED_FEATURES}`]);
+  });
   afterEach(async () => {
     for (const context of self.browser.contexts()) await context.close();
     expect(errors.splice(0)).to.eql([]);
@@ -45,7 +68,10 @@ export function site(flags) {
 
 export async function axeViolations(page) {
   await page.addScriptTag({ path: createRequire(import.meta.url).resolve('axe-core/axe.min.js') });
-  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  // To describe the nodes that pass, and send them here, takes longer than the check.
+  const violations = await page.evaluate(
+    async () => (await globalThis.axe.run({ resultTypes: ['violations'] })).violations,
+  );
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
   );

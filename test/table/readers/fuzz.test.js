@@ -3,9 +3,10 @@ import { it } from 'node:test';
 import { KnnClassifier, readTable } from 'knn-classifier/core';
 import { generator } from '../../support/data.js';
 import { expect } from '../../support/expect.js';
+import { ALL } from '../../support/extent.js';
 import { input, written } from '../../support/tables.js';
 
-const ROUNDS = Number(process.env.TEST_SEEDS ?? 250);
+const ROUNDS = Number(process.env.TEST_SEEDS ?? (ALL ? 250 : 60));
 
 const TEXTS = {
   ...Object.fromEntries(
