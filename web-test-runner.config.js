@@ -45,7 +45,14 @@ function vitePlugin() {
         logLevel: 'error',
         envPrefix: 'TEST_ALL',
         cacheDir: `node_modules/.vite-test-${TEST_BROWSER}`,
-        server: { middlewareMode: true, hmr: false, ws: false, watch: null },
+        server: {
+          middlewareMode: true,
+          hmr: false,
+          ws: false,
+          watch: null,
+          // Each page and worker loads hundreds of modules. A browser's profile lasts for one run, so none goes stale.
+          headers: { 'Cache-Control': 'max-age=3600' },
+        },
         optimizeDeps: { entries: ['test/**/*.{browser,cpu,gpu}.test.js'] },
       });
       app.middleware.unshift(async (context, next) => {

@@ -67,7 +67,7 @@ async function downloaded(page, hand, name) {
 
 for (const [name, hand] of Object.entries(HANDS)) {
   it(`opens, explores, tunes, classifies and downloads by ${name}`, async () => {
-    const page = await withControls(name === 'mouse' ? '' : QUICK_OPTIONS);
+    const page = await withControls();
     await choose(page, hand, 'Open a file', join(ROOT, 'data/iris.csv'));
     await page.getByText('150 examples').waitFor();
     await hand.moveLeft(page);

@@ -6,7 +6,8 @@ import { expect } from '../../support/expect.js';
 import { ALL } from '../../support/extent.js';
 import { input, written } from '../../support/tables.js';
 
-const ROUNDS = Number(process.env.TEST_SEEDS ?? (ALL ? 250 : 60));
+/** Few changes leave a binary file readable, so those always take many rounds. */
+const roundsFor = (isText) => Number(process.env.TEST_SEEDS ?? (ALL || !isText ? 250 : 60));
 
 const TEXTS = {
   ...Object.fromEntries(
@@ -71,7 +72,7 @@ for (const [name, original] of [
   it(`survives changes to ${name}`, async () => {
     const random = generator(name.length);
     const outcomes = new Set();
-    for (let round = 0; round < ROUNDS; round++) {
+    for (let round = 0; round < roundsFor(name in TEXTS); round++) {
       const bytes = mutated(original, random, name in TEXTS);
       try {
         const table = await readTable(bytes);

@@ -1,6 +1,7 @@
 import { KnnClassifier } from '../../../../src/core.ts';
 import { generator, times } from '../../../support/data.js';
 import { expect, rejects, until } from '../../../support/expect.js';
+import { ALL } from '../../../support/extent.js';
 import { flat } from '../../../support/fixtures.js';
 import { watchedGpu } from '../../../support/gpu.js';
 
@@ -137,7 +138,10 @@ for (const [accident, arrange] of Object.entries(ACCIDENTS)) {
     expect(await knn.neighbors(queries)).to.eql(expected);
     expect([knn.backendUsed, seen.devices.length]).to.eql(['webgpu', 2]);
   });
+}
 
+// Each device compiles its shaders anew, which takes a software adapter seconds.
+for (const [accident, arrange] of Object.entries(ACCIDENTS).slice(0, ALL ? undefined : 1)) {
   it(`fails by name when every device ${accident}`, async () => {
     const { gpu } = watchedGpu({ onDevice: arrange });
     await rejects((await fitted({ gpu })).neighbors(queries), 'webgpu backend cannot run');
