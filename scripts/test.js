@@ -109,12 +109,9 @@ async function build(endToEnd) {
     (await run('pack', 'npm', ['pack', '--silent', '--pack-destination', scratch])) &&
     (!endToEnd ||
       (await run('build', process.execPath, ['scripts/build.js', 'demo', 'extension'])));
-  if (!built) record('build', { passed: 0, failed: 1 });
-  else
-    process.env.TEST_TARBALL = join(
-      scratch,
-      readdirSync(scratch).find((name) => name.endsWith('.tgz')),
-    );
+  const tarball = readdirSync(scratch).find((name) => name.endsWith('.tgz'));
+  if (built) process.env.TEST_TARBALL = join(scratch, tarball);
+  else record('build', { passed: 0, failed: 1 });
   return built;
 }
 
