@@ -83,7 +83,8 @@ export default {
       packageLinkPhase({ customElementsManifest: manifest }) {
         manifest.modules = manifest.modules.filter(({ path }) => path === ELEMENT_FILE);
         const [module] = manifest.modules;
-        const [element] = module.declarations;
+        const element = module.declarations.find(({ tagName }) => tagName);
+        module.declarations = [element];
         element.members = element.members.filter(({ name }) => !name.startsWith('#'));
         const own = new Set(element.members.map(({ name }) => name));
         element.members.push(...delegated.filter(({ name }) => !own.has(name)));

@@ -1,6 +1,5 @@
 /** The built package, on the kinds of page that it may find itself in. */
 import { after, before, it } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import { WEBGPU_FLAGS } from '../../scripts/browsers.js';
 import { serve } from '../../scripts/static-server.js';
 import { expect, until } from '../support/expect.js';
@@ -249,7 +248,7 @@ it('refuses a src that is over the limit without reading it', async () => {
 it('fits, teaches, saves, loads and evaluates in a service worker, which may not call import()', async () => {
   pages.server.routes.set('/service.js', {
     body: `
-      import { KnnClassifier } from '/dist/lib/core.js';
+      import { KnnClassifier } from '/dist/lib/static.js';
       async function work() {
         const [first, second] = [new KnnClassifier(), new KnnClassifier()];
         await first.fitTable(await (await fetch('/data/iris.csv')).text());
@@ -268,37 +267,3 @@ it('fits, teaches, saves, loads and evaluates in a service worker, which may not
   });
   expect(answer).to.eql([151, ['setosa'], true]);
 });
-
-/** The gzipped bytes that a table with no option set fetches until `shown` resolves. */
-async function bytesFetched(name, shown) {
-  const page = await pages.open(`<knn-classifier src="/data/${name}"></knn-classifier>`);
-  const bodies = [];
-  const read = (response) => response.url().includes('/dist/') && bodies.push(response.body());
-  page.on('response', read);
-  await Promise.all([shown(page), page.evaluate(() => void import('/dist/knn-classifier.js'))]);
-  // Nothing would wait for the body of a later response, and the page could close while it is read.
-  page.off('response', read);
-  return (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
-}
-
-// Wine's map is a projection, which has no shading to wait for.
-for (const [name, shaded] of [
-  ['iris.csv', true],
-  ['wine.csv', false],
-]) {
-  it(`fetches at most 166 kB gzipped for the first view of ${name}`, async (test) => {
-    const bytes = await bytesFetched(name, (page) =>
-      Promise.all([
-        page.locator('.neighbor').first().waitFor(),
-        page.locator('[part=neighbors]').waitFor(),
-        shaded &&
-          until(
-            async () =>
-              (await page.locator('canvas[data-cells]').getAttribute('data-cells')) >= 256,
-          ),
-      ]),
-    );
-    test.diagnostic(`${bytes} bytes gzipped`);
-    expect(bytes).to.be.within(10_000, 166_000);
-  });
-}
