@@ -90,6 +90,7 @@ export class ElementSession extends ApiSession {
     this.#host = host;
     this.#editor = new Editor({
       openStore: (key) => host.openStore(key),
+      optionsOf: (model) => this.log.requested(model),
       changed: (before) => this.#changed(before),
       loadPage: () =>
         this.#loader.show({}, { fresh: true }).then(

@@ -9,11 +9,12 @@ import {
   type FieldName,
   type Fields,
 } from '../../model/examples/fields.js';
+import { merge } from '../../model/examples/merge.js';
 import { prepareEdit } from '../../model/examples/prepare-edit.js';
-import { conform } from '../../model/examples/records.js';
+import { pick } from '../../model/examples/records.js';
 import { readModel, writeModel } from '../../model/file/model-file.js';
-import { emptyModel, unfitted } from '../../model/model.js';
-import { savedOptions } from '../../model/options.js';
+import { emptyModel, unfitted, type Model } from '../../model/model.js';
+import { savedOptions, type Requested } from '../../model/options.js';
 import { stateOf, type State } from './provenance.js';
 import { prepareStateEdit } from './state-edit.js';
 import type { Change, EditV2, Snapshot } from './store.js';
@@ -31,9 +32,15 @@ export async function snapshotOf({
   };
 }
 
-async function stateFrom({ bytes, withOptions, page }: Snapshot): Promise<State> {
-  const loaded = await readModel(bytes, {});
-  const model = { ...loaded, options: withOptions ? loaded.options : undefined };
+/** The options that the element asks of a model. */
+export type OptionsOf = (model: Model) => Requested;
+
+async function stateFrom(
+  { bytes, withOptions, page }: Snapshot,
+  optionsOf: OptionsOf,
+): Promise<State> {
+  const stored = (read: Model): Model => (withOptions ? read : { ...read, options: undefined });
+  const model = stored(await readModel(bytes, {}, (read) => savedOptions(optionsOf(stored(read)))));
   if (!page) return stateOf(model, { origin: 'call' });
   const { size, nextId, corrections, ...version } = page;
   return {
@@ -84,13 +91,16 @@ async function applyV2(state: State, change: EditV2): Promise<State> {
     }
     const { edits } = examples.lineage;
     const model = examples.size > 0 ? state.model : unfitted(state.model);
-    const next = (await prepareEdit(examples, edit))();
-    const lineage = { ...next.lineage, edits };
-    const same = next.schema === examples.schema;
-    const edited = same
-      ? Object.assign(next, { lineage })
-      : await Examples.of(await conform(await next.all(), examples.schema), lineage);
-    return { ...state, model: { ...model, examples: edited } };
+    let next = (await prepareEdit(examples, edit))();
+    if (next.schema !== examples.schema) {
+      const stays = (row: number): boolean => next.rowOf(examples.fields.id[row]) >= 0;
+      const records = await (edit.type === 'insert'
+        ? merge(await examples.all(), edit.records)
+        : pick(examples, await examples.cells.rows(undefined, stays)));
+      next = await Examples.of(records, next.lineage);
+    }
+    next.lineage = { ...next.lineage, edits };
+    return { ...state, model: { ...model, examples: next } };
   } catch (error) {
     // A log may hold an edit that its writer went on to refuse. Every reader refuses it too.
     if (hasCode(error, 'unknownId', 'unknownClass', 'wrongDimensions', 'tooManyNumbers')) {
@@ -100,10 +110,14 @@ async function applyV2(state: State, change: EditV2): Promise<State> {
   }
 }
 
-export async function applyChange(state: State, change: Change): Promise<State> {
+export async function applyChange(
+  state: State,
+  change: Change,
+  optionsOf: OptionsOf,
+): Promise<State> {
   switch (change.type) {
     case 'model':
-      return stateFrom(change);
+      return stateFrom(change, optionsOf);
     case 'clear':
       return stateOf(emptyModel(), { origin: 'call' });
     case 'add':

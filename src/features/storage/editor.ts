@@ -1,6 +1,7 @@
 import { rethrowWorded } from '../../base/error.js';
 import { lazy } from '../../base/lazy.js';
 import type { Model } from '../../model/model.js';
+import type { OptionsOf } from './changes.js';
 import { History } from './history.js';
 import { blankState, hasOwnExamples, isBlank, withProvenance, type State } from './provenance.js';
 import type { Store } from './store.js';
@@ -10,6 +11,7 @@ const loadLog = lazy(() => import('./stored-log.js'));
 
 export interface EditorHost {
   openStore(key: string): Promise<Store>;
+  optionsOf: OptionsOf;
   /** Hears of each new state, and of the one before. */
   changed(before: State): void;
   /** Another tab has given up the stored examples, and the state is blank until this has run. */
@@ -106,7 +108,10 @@ export class Editor {
     const { storage } = this.#state.provenance;
     if (!storage || this.log) return this.log;
     const { StoredLog } = await loadLog();
-    return (this.log = new StoredLog(await this.#host.openStore(storage.key)));
+    return (this.log = new StoredLog(
+      await this.#host.openStore(storage.key),
+      this.#host.optionsOf,
+    ));
   }
 
   #adopt(state: State, news?: News): void {

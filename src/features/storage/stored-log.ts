@@ -6,7 +6,7 @@
  */
 import { hasCode } from '../../base/error.js';
 import type { ModelEdit } from '../../model/edits.js';
-import { applyChange, changeFor, snapshotOf } from './changes.js';
+import { applyChange, changeFor, snapshotOf, type OptionsOf } from './changes.js';
 import {
   blankState,
   editsOf,
@@ -39,9 +39,11 @@ function newGeneration(): number {
 
 export class StoredLog {
   readonly store: Store;
+  readonly #apply: (state: State, change: Change) => Promise<State>;
 
-  constructor(store: Store) {
+  constructor(store: Store, optionsOf: OptionsOf) {
     this.store = store;
+    this.#apply = (state, change) => applyChange(state, change, optionsOf);
   }
 
   /** Reads to the end of the log. Edits change a model in place, so `adopt` hears of each at once. */
@@ -54,7 +56,7 @@ export class StoredLog {
       let state = start;
       for (const entry of entries) {
         const length = state.provenance.storage!.length + 1;
-        const next = await applyChange(state, entry.change);
+        const next = await this.#apply(state, entry.change);
         state = withProvenance(next, { storage: { ...storage, head: headOf(entry), length } });
         adopt(state, 'edited');
       }
@@ -75,7 +77,7 @@ export class StoredLog {
     if (isReset(last)) return adopt(withProvenance(blankState(), { storage: read }), 'reset');
 
     let state = blankState();
-    for (const { change } of entries) state = await applyChange(state, change);
+    for (const { change } of entries) state = await this.#apply(state, change);
     const own = start.provenance;
     const stored = { ...read, mirrored: true };
     if (storage.mirrored && last.generation === storage.head?.generation) {
@@ -113,8 +115,8 @@ export class StoredLog {
     } catch (error) {
       if (!how.shrinks || !hasCode(error, 'storageFull')) throw error;
       // What is left may take less room than the ids of what goes. It is made from a copy, as an edit works in place.
-      const copy = await applyChange(blankState(), await snapshotOf(state));
-      return this.#write(state, [await snapshotOf(await applyChange(copy, change))], how);
+      const copy = await this.#apply(blankState(), await snapshotOf(state));
+      return this.#write(state, [await snapshotOf(await this.#apply(copy, change))], how);
     }
   }
 

@@ -5,14 +5,15 @@ import { inBlocks } from '../../base/scheduling.js';
 import { decodeRows } from '../examples/decode-rows.js';
 import { NO_ROW } from '../examples/fields.js';
 import { encodingOf, recordLength, type Schema, type SchemaColumn } from '../examples/schema.js';
-import { isLearned, needsSelection } from '../in-force.js';
+import { isLearned } from '../in-force.js';
+import type { SavedOptions } from '../options.js';
 import { reindexed } from '../scaling/learned.js';
 import { arrayIn, damaged, type Arrays, type Container, type Section } from './container.js';
 import { writeLines } from './field-sections.js';
 import {
   checkRequirements,
   isSchema,
-  optionsFromJson,
+  optionsToJson,
   type Header,
   type SavedSelection,
 } from './header.js';
@@ -144,7 +145,6 @@ export async function migrate(
       ...header,
       dimensions: schema ? recordLength(schema) : dimensions,
       schema,
-
       selection,
     },
     arrays: arrays as Arrays,
@@ -152,21 +152,23 @@ export async function migrate(
 }
 
 /**
- * A selection that began in version 2 does not say what options it was made for. They are taken to be the file's, with what it chose
- * left open, as a store's file has only defaults. One that lacks what those need is dropped, to be made again.
+ * The steps of a model that began before version 3, which 0.3.0 marked with `legacyMeans` when it saved one again.
+ * Its selection stands through the edits so far. If it names no options it is taken to be for `options`, unless it
+ * lacks what they leave open. A table's calibration is made again, as its distances have shifted.
  */
-export function withBoundSelection(file: Container<Header>): Container<Header> {
-  const { header, arrays } = file;
-  const { selection, options: own } = header;
-  if (!selection || selection.options) return file;
-  const options = needsSelection(optionsFromJson(own)) ? own : { ...own, k: 'auto', scale: 'auto' };
-  const scale = options.scale === 'auto' ? selection.scale : options.scale;
-  const complete =
-    (options.k !== 'auto' || selection.k) &&
-    scale &&
-    (!isLearned(scale) || arrays['learned.weight'] || selection.cancelled);
+export function migrateSteps({ header, arrays }: Container<Header>, options: SavedOptions): Header {
+  const { selection, calibration, schema } = header;
+  if (!('legacyMeans' in header) && (!selection || selection.options)) return header;
+  const scale = options.scale === 'auto' ? selection?.scale : options.scale;
+  const fits =
+    selection?.options ||
+    (scale &&
+      (options.k !== 'auto' || selection?.k) &&
+      (!isLearned(scale) || arrays['learned.weight'] || selection?.cancelled));
   return {
-    arrays,
-    header: { ...header, selection: complete ? { ...selection, options } : undefined },
+    ...header,
+    selection:
+      selection && fits ? { options: optionsToJson(options), ...selection, changed: 0 } : undefined,
+    calibration: schema ? undefined : calibration,
   };
 }

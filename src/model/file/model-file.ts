@@ -29,7 +29,7 @@ import {
   type Header,
   type SavedStep,
 } from './header.js';
-import { migrate, withBoundSelection } from './migrate.js';
+import { migrate, migrateSteps } from './migrate.js';
 
 /** It holds nothing of an example that was removed. A step that is outdated is left out, as it would be made again. */
 export async function writeModel(
@@ -94,7 +94,7 @@ async function open(bytes: Uint8Array, call: CallOptions): Promise<Container<Hea
             arrays: arraysOf((header as { sections: Section[] }).sections),
           }
         : await migrate(version, header, arraysOf, call.signal);
-    if (isHeader(file.header)) return withBoundSelection(file);
+    if (isHeader(file.header)) return file;
   } catch (error) {
     // An uncoded error comes of a field that is of the wrong kind.
     if (call.signal?.aborted || 'code' in (error as Error)) throw error;
@@ -127,7 +127,12 @@ async function readRecords(file: Container<Header>, call: CallOptions): Promise<
   return { schema, cells, labels, fields };
 }
 
-export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<Model> {
+/** `optionsOf` gives the options that the model will run under, if those are not its own. */
+export async function readModel(
+  bytes: Uint8Array,
+  call: CallOptions,
+  optionsOf = (model: Model) => model.options!,
+): Promise<Model> {
   const file = await open(bytes, subProgress(call, 0, 0.5));
   const { header, arrays } = file;
   const { nextId, task, relabelled, options } = header;
@@ -136,8 +141,10 @@ export async function readModel(bytes: Uint8Array, call: CallOptions): Promise<M
   const records = await readRecords(file, subProgress(call, 0.5, 1));
   const examples = await Examples.of(records, { nextId, edits, relabelled }, call.signal);
   let model: Model = { examples, task, options: optionsFromJson(options) };
+  const results = migrateSteps(file, optionsOf(model));
   for (const { key, file: load } of examples.size > 0 ? steps : []) {
-    const saved = header[key]!;
+    const saved = results[key];
+    if (!saved) continue;
     const own = (await load()).read(saved as never, arrays, model);
     const basis = {
       ...(await basisOf(model, saved.task, call.signal)),
