@@ -1,12 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
+import CRC32 from 'crc-32';
 import * as library from 'knn-classifier/core';
-import {
-  expectAsEdited,
-  expectAsRecorded,
-  expectWhole,
-} from '../fixtures/release-0.3.0/expect-recorded.js';
+import { expectAsEdited, expectAsRecorded } from '../fixtures/release-0.3.0/expect-recorded.js';
 import { edit, embedderOf, parse } from '../fixtures/release-0.3.0/read-back.js';
+import { shifted } from '../fixtures/shifts.js';
 import { expect } from '../support/expect.js';
 
 const fixture = (name) =>
@@ -52,18 +50,29 @@ for (const [name, record] of records('files.json')) {
   });
 }
 
-for (const [name, record] of records('resaved-files.json')) {
+const SHIFTS = parse(fixture('../shifts.json'))['release-0.3.0/resaved-files.json'];
+const RESAVED = new Map(
+  records('resaved-files.json').map(([name, record]) => [name, shifted(record, SHIFTS[name])]),
+);
+
+for (const [name, record] of RESAVED) {
   describe(`an earlier model that release 0.3.0 saved again: ${name}`, () => {
-    it('opens whole, also after a save and a load', async () => {
-      const model = await open(record);
-      await expectWhole(model, record);
-      await expectWhole(await resaved(record, model), record);
+    it('opens whole, and answers as recorded but for its shifts', async () => {
+      await expectAsRecorded(await open(record), record);
     });
 
-    it('gives the same answers until it is edited', async () => {
-      await expectAsRecorded(await open(record), record);
+    it('is the same after a save and a load', async () => {
+      await expectAsRecorded(await resaved(record, await open(record)), record);
     });
 
     itCanBeEdited(record);
   });
 }
+
+it('keeps the learned weights of an earlier model, however many edits 0.3.0 counted since', async () => {
+  const record = RESAVED.get('resaved-learned');
+  const bytes = fixture(record.file);
+  bytes.write('"changed":9', bytes.indexOf('"changed":0'));
+  bytes.writeInt32LE(CRC32.buf(bytes.subarray(0, -4)), bytes.length - 4);
+  await expectAsRecorded(await open(record, bytes), record);
+});

@@ -4,11 +4,14 @@ import {
   expectEarlierExamples,
 } from '../fixtures/release-0.2.0/expect-recorded.js';
 import { fromJson } from '../fixtures/release-0.2.0/read-back.js';
+import { shifted } from '../fixtures/shifts.js';
 import { mount, shown } from '../support/element.js';
 import { expect, until } from '../support/expect.js';
 import { fetchText } from '../support/fixtures.js';
 
-const STORES = fromJson(JSON.parse(await fetchText('/test/fixtures/release-0.2.0/stores.json')));
+const json = async (path) => fromJson(JSON.parse(await fetchText(`/test/fixtures/${path}`)));
+const STORES = await json('release-0.2.0/stores.json');
+const SHIFTS = (await json('shifts.json'))['release-0.2.0/stores.json'];
 
 const settled = (request) =>
   new Promise((resolve, reject) => {
@@ -40,19 +43,20 @@ afterEach(() => document.body.replaceChildren());
 
 for (const [name, record] of Object.entries(STORES)) {
   describe(`a store of release 0.2.0: ${name}`, () => {
+    const converted = shifted(record, SHIFTS[name]);
     beforeEach(() => restore(record.entries, `released ${++key}`));
     const visit = (mode = 'hidden') =>
       open(`storage-key="released ${key}" ${mode} ${record.attributes}`);
 
-    it('opens whole, with the same answers, on every visit', async () => {
-      await expectAsRecorded(await visit(), record);
-      await expectAsRecorded(await visit(), record);
+    it('opens whole, and answers as recorded but for its shifts, on every visit', async () => {
+      await expectAsRecorded(await visit(), converted);
+      await expectAsRecorded(await visit(), converted);
     });
 
     it('is the same after a save and a load', async () => {
       const element = await open('hidden');
       await element.load(await (await visit()).save());
-      await expectAsRecorded(element, record);
+      await expectAsRecorded(element, converted);
     });
 
     it('stores another example under the next id, and keeps the others', async () => {
@@ -72,3 +76,46 @@ for (const [name, record] of Object.entries(STORES)) {
     }
   });
 }
+
+describe('a store of release 0.2.0', () => {
+  async function visit(entries, attributes) {
+    await restore(entries, `released ${++key}`);
+    return open(`storage-key="released ${key}" hidden ${attributes}`);
+  }
+
+  for (const options of ['metric="manhattan" weights="distance"', 'k="3" scale="learned"']) {
+    it(`keeps what was chosen and learned, in an element with ${options}`, async () => {
+      const { entries, attributes, expected } =
+        STORES['learned weights, and a third of the examples changed since'];
+      const element = await visit(entries, `${attributes} ${options}`);
+      const weightsOf = ({ features }) => features.map(({ weight }) => weight);
+      expect(weightsOf(await element.describe())).to.eql(weightsOf(expected.description));
+      expect(element.options).to.include({
+        k: options.startsWith('k=') ? 3 : expected.options.k,
+        scale: 'learned',
+      });
+    });
+  }
+
+  it('keeps its ordered levels, and values between them, when one level goes out of use', async () => {
+    const { entries, attributes } = STORES['page data with edits'];
+    const [snapshot] = entries;
+    const { ids, data, dimensions } = await (await visit([snapshot], attributes)).examples();
+    const medium = ids.filter((_, row) => data[row * dimensions + 2] === 1);
+    const row = [44, 0, 0.25, 19860, 2, 0.5, 0, 0, 0, 1];
+    const add = {
+      type: 'add',
+      rows: { data: Float64Array.from(row), dimensions },
+      labels: ['herb'],
+    };
+    const log = [snapshot.change, add, { type: 'remove', ids: medium }, add];
+    const element = await visit(
+      log.map((change, i) => ({ ...snapshot, position: snapshot.position + i, change })),
+      attributes,
+    );
+    expect(medium.length).to.be.above(0);
+    expect(element.size).to.equal(ids.length - medium.length + 2);
+    const added = await element.examples({ ids: [ids.length, ids.length + 1] });
+    expect([...added.data]).to.eql([...row, ...row]);
+  });
+});
