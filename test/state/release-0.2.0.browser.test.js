@@ -88,8 +88,9 @@ describe('a store of release 0.2.0', () => {
       const { entries, attributes, expected } =
         STORES['learned weights, and a third of the examples changed since'];
       const element = await visit(entries, `${attributes} ${options}`);
-      const weightsOf = ({ features }) => features.map(({ weight }) => weight);
-      expect(weightsOf(await element.describe())).to.eql(weightsOf(expected.description));
+      const learnedOf = ({ features }) =>
+        features.map(({ weight, curve }) => [weight, curve && [...curve.from, ...curve.to]]);
+      expect(learnedOf(await element.describe())).to.eql(learnedOf(expected.description));
       expect(element.options).to.include({
         k: options.startsWith('k=') ? 3 : expected.options.k,
         scale: 'learned',
