@@ -6,12 +6,18 @@ import { staticEntry } from './scripts/static-entry-plugin.ts';
 import { papaparseParts } from './scripts/papaparse-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
 
-/** The fold worker has the searcher's code, which can start workers. It never asks for any, and must not contain itself. */
-const noNestedWorkers: Plugin = {
-  name: 'no-nested-workers',
+/** What the fold worker could load on demand and never does: it reads no input or file, and starts no workers. */
+const UNUSED_IN_WORKERS =
+  /\?worker&url$|\/(read-input|read-pictures|read-fields|fit|sections|embedder|executor)\.js$/;
+
+const leanWorkers: Plugin = {
+  name: 'lean-workers',
   enforce: 'pre',
-  resolveId: (id) => (id.endsWith('?worker&url') ? '\0no-worker' : undefined),
-  load: (id) => (id === '\0no-worker' ? "export default '';" : undefined),
+  resolveId: (id, _, { kind }) =>
+    UNUSED_IN_WORKERS.test(id) && (kind === 'dynamic-import' || id.includes('?'))
+      ? '\0unused'
+      : undefined,
+  load: (id) => (id === '\0unused' ? "export default '';" : undefined),
 };
 
 /** d3-array calls these as it loads, which would keep them and all that they use. */
@@ -30,7 +36,7 @@ const common: UserConfig = {
   // Each is one self-contained file, so that a bundler can copy it as an asset.
   worker: {
     format: 'es',
-    plugins: () => [kernels(), papaparseParts(), noNestedWorkers],
+    plugins: () => [kernels(), papaparseParts(), leanWorkers],
     rolldownOptions: {
       treeshake,
       output: { codeSplitting: false, entryFileNames: 'knn-[name].js' },
@@ -66,7 +72,7 @@ const crcAsModule: Plugin = {
   },
 };
 
-/** Lit is in files of its own, which `browser` in package.json tells a bundler to swap for the page's copy. */
+/** Lit is in files of its own, which `browser` in `dist/package.json` tells a bundler to swap for the page's copy. */
 const litApart: Plugin = {
   name: 'lit-apart',
   renderChunk(code, { fileName }) {

@@ -66,7 +66,11 @@ it('describes the element in custom-elements.json', () => {
 
 const SERVERS = {
   async build() {
-    await build({ root: app, logLevel: 'error' });
+    const { output } = await build({ root: app, logLevel: 'error' });
+    const lits = output
+      .flatMap(({ moduleIds = [] }) => moduleIds)
+      .filter((id) => /\/lit(-html)?\.js$/.test(id));
+    expect(lits.map((id) => id.split('node_modules/').at(-1))).to.eql(['lit-html/lit-html.js']);
     return serve(join(app, 'dist'));
   },
   async development() {

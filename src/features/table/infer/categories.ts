@@ -63,7 +63,8 @@ function naIsCode({ origin }: Table, present: string[], missing: Missing): boole
 }
 
 /** The values that the file lists for a column. Only the user's own markers make one of them a missing value. */
-export function declaredValues({ origin }: Table, column: number, missing: Missing): Set<string> {
+export function declaredValues(table: Table, column: number, missing: Missing): Set<string> {
+  const { origin } = table;
   const texts = origin.declared?.values?.[column]?.map((value) => cellText(value).normalize());
   return new Set(texts?.filter((text) => text && (missing.guessed || !missing.asText(text))));
 }
