@@ -25,22 +25,10 @@ export interface Estimate extends Pick<
   value: number | null;
 }
 
-function estimateOf({
-  label,
-  range,
-  interval,
-  neighbors,
-  tied,
-  warnings,
-}: Classification): Estimate {
-  return {
-    value: label as number | null,
-    range,
-    ...(interval && { interval }),
-    neighbors,
-    tied,
-    warnings,
-  };
+function estimateOf(result: Classification): Estimate {
+  const { label, range, interval, neighbors, tied, warnings } = result;
+  const value = label as number | null;
+  return { value, range, ...(interval && { interval }), neighbors, tied, warnings };
 }
 
 export interface KnnRegressor

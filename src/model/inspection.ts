@@ -62,12 +62,8 @@ export interface Description {
   warnings: Warning[];
 }
 
-export async function describe({
-  model,
-  requested,
-  options,
-  call: { signal },
-}: Run): Promise<Description> {
+export async function describe({ model, requested, options, call }: Run): Promise<Description> {
+  const { signal } = call;
   const { examples } = model;
   const label = examples.schema?.label || undefined;
   if (examples.size === 0) return { label, features: [], warnings: [] };

@@ -1,33 +1,16 @@
 import { errorMaker, ofKind } from '../../base/error.js';
 import { counted, number, quote } from '../../base/wording.js';
 
+type VectorCount = { id: string; found?: number; value: unknown; expected: number };
+type VectorLength = { id: string; length: number; expected?: number; limit: number };
+
 const ERRORS = {
   ...ofKind(TypeError, {
-    wrongVectorCount: ({
-      id,
-      found,
-      value,
-      expected,
-    }: {
-      id: string;
-      found?: number;
-      value: unknown;
-      expected: number;
-    }) =>
+    wrongVectorCount: ({ id, found, value, expected }: VectorCount) =>
       `The embedder ${quote(id)} gave ${found === undefined ? quote(value) : counted(found, 'vector')} for ${counted(expected, 'input')}; expected an array with one vector for each.`,
     invalidVector: ({ id, value }: { id: string; value: unknown }) =>
       `The embedder ${quote(id)} gave ${quote(value)}; expected vectors of finite numbers, at most 1e15 in size.`,
-    wrongVectorLength: ({
-      id,
-      length,
-      expected,
-      limit,
-    }: {
-      id: string;
-      length: number;
-      expected?: number;
-      limit: number;
-    }) =>
+    wrongVectorLength: ({ id, length, expected, limit }: VectorLength) =>
       `The embedder ${quote(id)} gave a vector of ${counted(length, 'number')}; expected ${expected ? `${number(expected)}, as in the others` : `from 1 to ${number(limit)}`}.`,
   }),
   embedderFailed: ({ id, detail }: { id: string; detail: string }) =>

@@ -4,7 +4,7 @@ import { spread } from '../../base/sampling.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import { encodeQueries, type FeatureRows } from '../../model/examples/encoding.js';
-import { Examples } from '../../model/examples/examples.js';
+import { partOf, type Examples } from '../../model/examples/examples.js';
 import { pick } from '../../model/examples/records.js';
 import {
   featureRowsAt,
@@ -99,24 +99,20 @@ export async function forEachHeldOut(
   const groups = examples.fields.group ? await rowsByGroup(examples, signal) : undefined;
   if (groups?.length === 1) return;
   const parts = Math.min(groups?.length ?? size, Math.max(PARTS, Math.floor(size / limit)));
-  const partOf = new Uint32Array(examples.cells.count);
+  const partAt = new Uint32Array(examples.cells.count);
   // The groups of one class go to different parts.
   const byClass = groups?.sort(
     (a, b) => compareLabels(examples.labelAt(a[0]), examples.labelAt(b[0])) || a[0] - b[0],
   );
-  if (byClass) byClass.forEach((rows, i) => rows.forEach((row) => (partOf[row] = i % parts)));
-  else order.forEach((row, i) => (partOf[row] = i % parts));
+  if (byClass) byClass.forEach((rows, i) => rows.forEach((row) => (partAt[row] = i % parts)));
+  else order.forEach((row, i) => (partAt[row] = i % parts));
   const count = Math.min(parts, Math.ceil((limit * parts) / size - 0.25));
   try {
     for (let part = 0; part < count; part++) {
       const call = subProgress(run.call, part / count, (part + 1) / count);
-      const rows = order.filter((row) => partOf[row] === part);
-      const others = await pick(
-        examples,
-        order.filter((row) => partOf[row] !== part).sort(),
-        signal,
-      );
-      const rest = await Examples.of(others, { ...examples.lineage, relabelled: true }, signal);
+      const rows = order.filter((row) => partAt[row] === part);
+      const others = order.filter((row) => partAt[row] !== part).sort();
+      const rest = await partOf(examples, others, signal);
       const own = runWith(rest.size, {
         model: { examples: rest, task: fixed.task },
         searcher,

@@ -1,7 +1,6 @@
 /** The values of a text column, and their built-in encoder: TF-IDF, hashed with signs into a fixed width. */
 import type { Warning } from '../../base/error.js';
-import { MAX_TEXT_LENGTH } from '../../base/limits.js';
-import { isTextList, type RawEncoder } from '../../model/examples/column-types.js';
+import { isRawValue, isTextList, type RawEncoder } from '../../model/examples/column-types.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
 import { textError, textWarning, tooLong } from './messages.js';
@@ -14,10 +13,6 @@ const UNKNOWN_TEXT = 0.9;
 
 export const embeddable = true;
 
-export function isValue(value: unknown): boolean {
-  return typeof value === 'string' && value.length <= MAX_TEXT_LENGTH;
-}
-
 export function refusal(column: string): Error {
   return textError('textNeeded', { column });
 }
@@ -29,7 +24,7 @@ export function readGiven(given: unknown, count: number, columns: readonly strin
   }
   return given.map((texts: string[], row) =>
     texts.map((text, i) => {
-      if (isValue(text)) return text.trim();
+      if (isRawValue(text)) return text.trim();
       throw tooLong(text, { unit: 'Row', position: row + 1, column: columns[i] });
     }),
   );

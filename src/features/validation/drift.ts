@@ -1,8 +1,7 @@
 /** Tells whether a table's rows follow a date, in a way that flatters a score from shuffled folds. */
 import { spread } from '../../base/sampling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
-import { Examples } from '../../model/examples/examples.js';
-import { pick } from '../../model/examples/records.js';
+import { partOf } from '../../model/examples/examples.js';
 import { isLearned } from '../../model/in-force.js';
 import type { Run } from '../../model/run.js';
 import { Searcher } from '../../search/searcher.js';
@@ -43,12 +42,8 @@ async function lowersScore(run: Run, rows: Uint32Array, times: Float64Array): Pr
     rows.map((_, i) => i),
     size,
   );
-  const records = await pick(
-    examples,
-    taken.map((i) => rows[i]),
-    signal,
-  );
-  const sample = await Examples.of(records, { ...examples.lineage, relabelled: true }, signal);
+  const sampled = taken.map((i) => rows[i]);
+  const sample = await partOf(examples, sampled, signal);
   const fixed = fixedOptions(run);
   const options = {
     ...fixed,

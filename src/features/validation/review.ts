@@ -5,7 +5,7 @@ import { rowAt } from '../../base/matrix.js';
 import { spread } from '../../base/sampling.js';
 import { lowerBound } from '../../base/sorting.js';
 import { contentOrder } from '../../model/examples/content-order.js';
-import { Examples } from '../../model/examples/examples.js';
+import { Examples, partOf } from '../../model/examples/examples.js';
 import { pick } from '../../model/examples/records.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
 import { needsSelection } from '../../model/in-force.js';
@@ -181,8 +181,7 @@ export async function prepareReview(
       ? await examples.cells.rows(call.signal)
       : (await contentOrder(examples, call.signal)).rows;
   const taken = spread(rows, size).sort();
-  const records = await pick(examples, taken, call.signal);
-  const sample = await Examples.of(records, { ...examples.lineage, relabelled: true }, call.signal);
+  const sample = await partOf(examples, taken, call.signal);
   const space = await spaceOf(model, options, call.signal);
   const telling = whole || size >= MIN_ROWS * classesOf(model, options.task).length;
 

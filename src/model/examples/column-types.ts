@@ -2,6 +2,7 @@
 import type { Warning } from '../../base/error.js';
 import { hashText } from '../../base/hash.js';
 import type { Lazy } from '../../base/lazy.js';
+import { MAX_TEXT_LENGTH } from '../../base/limits.js';
 import type { RawFeature } from '../inspection.js';
 import type { Requested } from '../options.js';
 import { SEAMS, type ColumnSpecs } from '../seams.js';
@@ -40,8 +41,6 @@ export interface ColumnTypeDescriptor<Spec> {
  * and an empty one is missing. The cell is a digest of it, so that equal records have equal cells.
  */
 export interface RawType {
-  /** Checks a value from a saved file. */
-  isValue(value: unknown): boolean;
   /** Checks and copies the values that come along with `count` rows of numbers, as `encode` gives them. */
   readGiven(given: unknown, count: number, columns: readonly string[]): string[][];
   /** The error for input that is not of this type. */
@@ -109,3 +108,6 @@ export function isWordsByColumn(value: unknown): boolean {
     Object.values(value).every(isTextList)
   );
 }
+
+export const isRawValue = (value: unknown): boolean =>
+  typeof value === 'string' && value.length <= MAX_TEXT_LENGTH;

@@ -210,3 +210,12 @@ export async function rowsOf(
 export function hasRawColumns({ schema }: Pick<Records, 'schema'>): boolean {
   return !!schema && encodingOf(schema).raw.length > 0;
 }
+
+/** A copy of some rows as examples of their own. They may lack a class that the options name, as after a relabelling. */
+export async function partOf(
+  all: Examples,
+  rows: Uint32Array,
+  signal?: AbortSignal,
+): Promise<Examples> {
+  return Examples.of(await pick(all, rows, signal), { ...all.lineage, relabelled: true }, signal);
+}

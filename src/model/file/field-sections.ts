@@ -1,7 +1,7 @@
 /** The sections of a model file that hold the per-row fields. */
 import { MAX_PAYLOAD } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { rawTypeOf } from '../examples/column-types.js';
+import { isRawValue } from '../examples/column-types.js';
 import {
   FIELD_NAMES,
   FIELDS,
@@ -149,16 +149,17 @@ async function readField(
     }
     return array;
   }
-  const owner = name === 'raw' ? await rawTypeOf(schema) : undefined;
+
   const areValues = (entry: unknown): boolean =>
-    Array.isArray(entry) && entry.length === rawColumns(schema) && entry.every(owner!.isValue);
+    Array.isArray(entry) && entry.length === rawColumns(schema) && entry.every(isRawValue);
   return readLines(arrayIn(arrays, storedName(name), [Uint8Array]), count, signal, (line) => {
     const entry: unknown = line && JSON.parse(line);
-    const valid = owner
-      ? areValues(entry)
-      : !line || (line.length <= MAX_PAYLOAD && isValid(entry as never));
+    const valid =
+      name === 'raw'
+        ? areValues(entry)
+        : !line || (line.length <= MAX_PAYLOAD && isValid(entry as never));
     if (!valid) throw new RangeError();
-    return owner ? entry : line || undefined;
+    return name === 'raw' ? entry : line || undefined;
   });
 }
 

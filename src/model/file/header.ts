@@ -76,14 +76,8 @@ export function checkRequirements(
   if (feature !== undefined) throw fileError('newerFeature', { feature });
 }
 
-function isStep({
-  task,
-  k = 1,
-  scale = 'none',
-  options = {},
-  size,
-  changed,
-}: SavedSelection): boolean {
+function isStep(step: SavedSelection): boolean {
+  const { task, k = 1, scale = 'none', options = {}, size, changed } = step;
   return (
     Object.hasOwn(TASKS, task) &&
     [k, size, changed].every(isCount) &&
