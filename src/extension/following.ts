@@ -44,8 +44,8 @@ export class Following {
     const now = readHtmlTable(element);
     const places = placesOf(read.rows, now.rows);
     if (!places) return false;
-    const placed = annotations.map((each) => ({ ...each, row: places[each.row] }));
-    this.#marks.write(element, now, placed, estimate);
+    const inPresentRows = annotations.map((each) => ({ ...each, row: places[each.row] }));
+    this.#marks.write(element, now, inPresentRows, estimate);
     this.#observer = new MutationObserver(() => {
       this.#timer ??= setTimeout(() => this.show(shown) || this.#onOutdated(), SETTLING_MS);
     });

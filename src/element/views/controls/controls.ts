@@ -110,7 +110,7 @@ export class Controls {
   }
 
   editTools(strings: Strings, scene: Scene): TemplateResult {
-    return this.#tools.alone(withControls(strings), scene);
+    return this.#tools.renderWithoutMap(withControls(strings), scene);
   }
 
   selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {

@@ -55,7 +55,7 @@ export class EditTools {
   }
 
   /** For a model that has no map. */
-  alone(t: ControlStrings, palette: Palette): TemplateResult {
+  renderWithoutMap(t: ControlStrings, palette: Palette): TemplateResult {
     return this.#render(t, palette, false);
   }
 

@@ -73,8 +73,8 @@ export class Gestures {
   #press(event: PointerEvent, at: Pair): void {
     if (event.button > 1) return;
     if (event.isPrimary) this.#pointers.clear();
-    const alone = this.#pointers.set(event.pointerId, at).size === 1;
-    const pans = !alone || event.shiftKey || event.button === 1;
+    const isOnlyPointer = this.#pointers.set(event.pointerId, at).size === 1;
+    const pans = !isOnlyPointer || event.shiftKey || event.button === 1;
     [this.#dragging, this.#swiping] = [pans, false];
     this.#gripped = (event.target as Element).matches('.grip');
     holdHeight(event, true);
