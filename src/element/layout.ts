@@ -19,6 +19,7 @@ import { announcement, prediction } from './views/result/result.js';
 import { standingWarnings, warningList } from './views/result/warnings.js';
 import { emptyState, errorMessage, progress } from './views/status.js';
 import { placeOf } from './views/values.js';
+import type { ViewContext } from './views/view.js';
 
 const loadControls = lazy(() => import('./views/controls/controls.js'));
 const loadPictureView = lazy(() => import('./views/pictures/picture-view.js'));
@@ -31,9 +32,9 @@ export class ElementLayout implements ReactiveController {
   readonly #host: FeatureHost;
   readonly #session: ElementSession;
   readonly #query: LiveQuery;
-  readonly #owners: OptionOwners;
   readonly #language: Language;
   readonly #consent: Consent;
+  readonly #context: ViewContext;
   /** By part: `true` once it has been asked for, or after a failure the error and the row that was on show. */
   readonly #requested = new Map<string, true | { error: Error; row: QueryRow }>();
   #notice?: DataNotice;
@@ -49,12 +50,12 @@ export class ElementLayout implements ReactiveController {
     this.#host = host;
     this.#session = session;
     this.#query = query;
-    this.#owners = owners;
     this.#language = new Language(host);
     this.#consent = new Consent(
       () => host.requestUpdate(),
       () => session.state.provenance.base,
     );
+    this.#context = { host, session, query, consent: this.#consent, owners };
 
     host.addController(this);
   }
@@ -79,7 +80,7 @@ export class ElementLayout implements ReactiveController {
     if (host.controls) {
       this.#need('controls', async () => {
         const { Controls } = await loadControls();
-        this.#controls = new Controls(host, session, query, this.#consent, this.#owners);
+        this.#controls = new Controls(this.#context);
       });
     }
     const { update, restored } = session.state.provenance;
@@ -115,7 +116,7 @@ export class ElementLayout implements ReactiveController {
     const t = this.#language.strings;
     this.#need('pictures', async () => {
       const { PictureView } = await loadPictureView();
-      this.#pictures = new PictureView(this.#host, this.#session, this.#query, this.#consent);
+      this.#pictures = new PictureView(this.#context);
     });
     if (!this.#pictures) return emptyState(t, { waiting: true });
     const taught = this.#host.size > 0 && scene?.pictures ? scene : undefined;
@@ -131,13 +132,13 @@ export class ElementLayout implements ReactiveController {
     this.#need('explanation', async () => {
       // The answer is drawn first.
       await new Promise((resolve) => setTimeout(resolve));
-      this.#explanation = new (await loadExplanation()).Explanation(host, this.#session, query);
+      this.#explanation = new (await loadExplanation()).Explanation(this.#context);
     });
 
     if (host.view === 'tree') {
       this.#need('lesson', async () => {
         const { Lesson } = await loadLesson();
-        this.#lesson = new Lesson(host, this.#session, query);
+        this.#lesson = new Lesson(this.#context);
       });
     }
     const form = inputs(t, {

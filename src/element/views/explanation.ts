@@ -2,10 +2,9 @@
 import type { Warning } from '../../base/error.js';
 import type { Strings } from '../../locales/en/element.js';
 import { withExplanation } from '../../locales/en/explanation.js';
-import { adopt, type FeatureHost } from '../host.js';
-import type { LiveQuery, Scene } from '../live-query.js';
+import { adopt } from '../host.js';
+import type { Scene } from '../live-query.js';
 import { Marker } from '../marker.js';
-import type { ElementSession } from '../state/element-session.js';
 import { Plot, type PlotView } from './map/plot.js';
 import { styles as mapStyles } from './map/styles.js';
 import { NeighborTable } from './neighbors/neighbor-table.js';
@@ -15,6 +14,7 @@ import { trustLine } from './result/trust.js';
 import { Reviewer } from './review/reviewer.js';
 import { choice, reviewLines } from './review/selection-view.js';
 import { styles as reviewStyles } from './review/styles.js';
+import { View, type ViewContext } from './view.js';
 
 /** Its parts, for the layout to place. */
 export interface ExplanationParts {
@@ -28,21 +28,18 @@ export interface ExplanationParts {
   warnings: Warning[];
 }
 
-export class Explanation {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
+export class Explanation extends View {
   readonly #neighbors: NeighborTable;
   readonly #reviewer: Reviewer;
   readonly #plot: Plot;
 
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
-    const marker = new Marker(() => host.requestUpdate());
-    [this.#host, this.#session, this.#query] = [host, session, query];
-    this.#neighbors = new NeighborTable(host, session, query, marker);
-    this.#reviewer = new Reviewer(host, session, query);
-    this.#plot = new Plot(host, session, query, marker);
-    adopt(host, neighborStyles, reviewStyles, mapStyles);
+  constructor(context: ViewContext) {
+    super(context);
+    const marker = new Marker(this.redraw);
+    this.#neighbors = new NeighborTable(this, marker);
+    this.#reviewer = new Reviewer(this);
+    this.#plot = new Plot(this, marker);
+    adopt(this.host, neighborStyles, reviewStyles, mapStyles);
   }
 
   /** With no `plot`, there is no feature to draw a map of. */
@@ -52,9 +49,9 @@ export class Explanation {
     plot?: Pick<PlotView, 'tools' | 'decorate'>,
   ): ExplanationParts {
     const t = withExplanation(strings);
-    const [{ size, report }, { answer }, { review }] = [this.#host, this.#query, this.#reviewer];
+    const [{ size, report }, { answer }, { review }] = [this.host, this.query, this.#reviewer];
     const classes = scene.range ? undefined : scene.classes.length;
-    const { plan } = this.#session;
+    const { plan } = this.session;
     return {
       plot: plot && this.#plot.render(t, { ...plot, scene, voters: this.#neighbors.voters }),
       neighbors: this.#neighbors.render(t),

@@ -9,9 +9,9 @@ import { readTableFor, wantedBy } from '../../../features/table/read.js';
 import type { Table, TableRecord } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Label } from '../../../model/label.js';
-import { ignoreFailure, type FeatureHost } from '../../host.js';
+import { ignoreFailure } from '../../host.js';
 import type { Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { View } from '../view.js';
 import { batchPanel, type Batch, type BatchInput } from './batch-panel.js';
 import { saveAs } from './files.js';
 import { PanelTask } from './panel-task.js';
@@ -19,10 +19,8 @@ import { predictRows } from './predictions.js';
 
 const loadDownload = lazy(() => import('./download.js'));
 
-export class BatchRun {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #task: PanelTask<Batch>;
+export class BatchRun extends View {
+  readonly #task = new PanelTask<Batch>(this, () => this.session.version);
   #latest?: BatchInput;
   #leastSureFirst = false;
   /** By row of the latest table, the id of the example that it became. They hold for the examples that began as `base`. */
@@ -30,23 +28,13 @@ export class BatchRun {
   /** What stays on show while a correction is made, and the rows are predicted again. */
   #before?: Batch;
 
-  constructor(host: FeatureHost, session: ElementSession) {
-    this.#host = host;
-    this.#session = session;
-    this.#task = new PanelTask(
-      host,
-      () => session.version,
-      (error) => session.dismiss(error),
-    );
-  }
-
   start(batch: BatchInput): void {
     this.#taught = this.#before = undefined;
     this.#run((this.#latest = { ...batch, table: undefined }));
   }
 
   render(t: ControlStrings, scene: Scene, dragging: boolean): TemplateResult {
-    const session = this.#session;
+    const session = this.session;
     const task = this.#task;
     if (this.#taught?.base !== scene.base) this.#taught = this.#before = undefined;
     // Once the user is correcting rows, those follow every change of the model, such as an undo.
@@ -70,7 +58,7 @@ export class BatchRun {
         corrections: this.#corrections(),
         onOrder: (leastSureFirst) => {
           this.#leastSureFirst = leastSureFirst;
-          this.#host.requestUpdate();
+          this.redraw();
         },
         onStart: (batch) => this.start(batch),
         onCorrect: (batch, row, label) => ignoreFailure(this.#correct(batch, row, label)),
@@ -81,16 +69,16 @@ export class BatchRun {
 
   /** By row, the label that it has as an example. */
   #corrections(): Map<number, Label> {
-    const { examples } = this.#session.model;
+    const { examples } = this.session.model;
     const rows = [...(this.#taught?.ids ?? [])].map(([row, id]) => [row, examples.rowOf(id)]);
     return new Map(rows.flatMap(([row, at]) => (at < 0 ? [] : [[row, examples.labelAt(at)]])));
   }
 
   #run(input: BatchInput): void {
     const { file, read, lenient = false } = input;
-    const { fitted } = this.#session.state.provenance;
+    const { fitted } = this.session.state.provenance;
     this.#task.start((signal) =>
-      this.#session.read('search', { signal }, async (run) => {
+      this.session.read('search', { signal }, async (run) => {
         input.table ??= file
           ? await readTableFor(
               wantedBy(run.model.examples.schema),
@@ -110,7 +98,7 @@ export class BatchRun {
 
   /** The row as the whole file was read, as its decimal mark or its order in dates may not show in one row. */
   #recordAt(table: Table, row: number, lenient?: boolean): Promise<TableRecord> {
-    return this.#session.peek(async ({ model: { examples } }) => {
+    return this.session.peek(async ({ model: { examples } }) => {
       const read = await readCells(table, examples, 'lenient');
       const record: Record<string, TableRecord[string]> = { ...recordIn(read, row) };
       // A category that is new to the model was read as missing.
@@ -125,7 +113,7 @@ export class BatchRun {
   }
 
   async #correct(batch: Batch, row: number, label: Label): Promise<void> {
-    const session = this.#session;
+    const session = this.session;
     const taught = (this.#taught ??= {
       ids: new Map(),
       base: session.state.provenance.base,
@@ -133,17 +121,17 @@ export class BatchRun {
     });
     this.#before = batch;
     if (this.#corrections().has(row)) return session.relabel(taught.ids.get(row)!, label);
-    const [id] = await this.#host.add(await this.#recordAt(batch.table, row, batch.input.lenient), [
+    const [id] = await this.host.add(await this.#recordAt(batch.table, row, batch.input.lenient), [
       label,
     ]);
     taught.ids.set(row, id);
-    this.#host.requestUpdate();
+    this.redraw();
   }
 
   #download(t: ControlStrings, { spellings }: Scene, batch: Batch, format: 'csv' | 'xlsx'): void {
-    const { fitted } = this.#session.state.provenance;
+    const { fitted } = this.session.state.provenance;
     const corrected = { labels: this.#corrections(), note: t.correctedNote };
-    const writing = this.#session.read('save', {}, async (run) => {
+    const writing = this.session.read('save', {}, async (run) => {
       const { predictionsFile } = await loadDownload();
       return predictionsFile(run, batch, {
         format,

@@ -1,23 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode, type Warning } from '../../../base/error.js';
-import { Queue } from '../../../base/scheduling.js';
 import type { Direction } from '../../../features/storage/history.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { asNeighbors } from '../../../model/answers.js';
 import { isPlain } from '../../../model/examples/encoding.js';
 import type { NumberFeature } from '../../../model/inspection.js';
 import type { Model } from '../../../model/model.js';
 import type { OptionName } from '../../../model/options.js';
-import { predict } from '../../../model/prediction.js';
 import { suits } from '../../../model/scaling/domain.js';
 import type { Metric } from '../../../search/metrics/metrics.js';
-import type { Consent } from '../../consent.js';
-import { adopt, ignoreFailure, type FeatureHost } from '../../host.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
-import type { OptionOwners } from '../../option-owners.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { adopt, ignoreFailure } from '../../host.js';
+import type { Scene } from '../../live-query.js';
 import type { PlotTools } from '../map/interaction.js';
+import { View, type ViewContext } from '../view.js';
 import { BatchRun } from './batch.js';
 import { mendButton, placeOffer } from './column-edits.js';
 import { DataBar } from './data-bar.js';
@@ -28,13 +23,12 @@ import { historyButtons, shortcutOf } from './history-bar.js';
 import { optionBar } from './option-bar.js';
 import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
-import { TableChooser } from './table-chooser.js';
 import { ValidationPanels } from './validation-panels.js';
 
 const SPAN = { min: 0, max: 10, mean: 5, deviation: 3, offset: 0, divisor: 1, weight: 1 };
 
 /** The axes of a map to draw the first examples on. There is none for a model whose rows are not two numbers. */
-export function blankFeatures({ examples }: Model): NumberFeature[] | undefined {
+function blankFeatures({ examples }: Model): NumberFeature[] | undefined {
   const names =
     examples.dimensions === 0 ? ['x1', 'x2'] : examples.encoding.features.map(({ name }) => name);
   if (names.length !== 2 || examples.dimensions > 2) return undefined;
@@ -45,49 +39,20 @@ export function blankFeatures({ examples }: Model): NumberFeature[] | undefined 
 const PLAIN_FEATURES = 3;
 
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
-export class Controls {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
-  readonly #owners: OptionOwners;
-  readonly #tools: EditTools;
-  readonly #chooser: TableChooser;
-  readonly #data: DataBar;
-  readonly #validation: ValidationPanels;
-  readonly #batch: BatchRun;
-  readonly #presses = new Queue();
+export class Controls extends View {
+  readonly #tools = new EditTools(this);
+  readonly #data = new DataBar(this);
+  readonly #chooser = this.#data.chooser;
+  readonly #validation = new ValidationPanels(this);
+  readonly #batch = new BatchRun(this);
   /** Whether the advanced options are unfolded. */
   #advanced = false;
   /** What a file that is being dragged would become. */
   #dragging?: 'model' | 'batch';
 
-  constructor(
-    host: FeatureHost,
-    session: ElementSession,
-    query: LiveQuery,
-    consent: Consent,
-    owners: OptionOwners,
-  ) {
-    const redraw = (): void => host.requestUpdate();
-    const edit = (change: Promise<unknown>): void => {
-      query.pin();
-      ignoreFailure(change);
-    };
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
-    this.#owners = owners;
-    this.#tools = new EditTools({
-      redraw,
-      add: (label) => query.incomplete || edit(host.add(query.row, [label])),
-      remove: (id) => edit(host.remove(id)),
-      undo: () => this.#travel('undo'),
-      removeNearest: () => query.incomplete || edit(this.#removeNearest(query.row)),
-    });
-    this.#chooser = new TableChooser(session, consent, owners, redraw);
-    this.#data = new DataBar(this.#chooser, redraw, !!host.showColumns);
-    this.#validation = new ValidationPanels(host, session, query, owners);
-    this.#batch = new BatchRun(host, session);
+  constructor(context: ViewContext) {
+    super(context);
+    const { host } = this;
     adopt(host, styles);
     host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
     for (const type of ['dragover', 'dragleave', 'drop'] as const) {
@@ -98,7 +63,7 @@ export class Controls {
   /** The buttons of the empty state: open a file, paste a table, or draw points. */
   beginnings(strings: Strings): TemplateResult {
     const t = withControls(strings);
-    const features = blankFeatures(this.#session.model);
+    const features = blankFeatures(this.session.model);
     return html`<div class="row">
       ${this.#openers(t, true)}
       ${features && html`<button @click=${() => this.#draw(features)}>${t.drawPoints}</button>`}
@@ -110,7 +75,7 @@ export class Controls {
   }
 
   editTools(strings: Strings, scene: Scene): TemplateResult {
-    return this.#tools.renderWithoutMap(withControls(strings), scene);
+    return this.#tools.render(withControls(strings), scene, false);
   }
 
   selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
@@ -124,7 +89,7 @@ export class Controls {
   /** `mapped` says that the map is on show, as it may be with no examples. */
   header(strings: Strings, mapped: boolean, error?: Error): TemplateResult {
     const t = withControls(strings);
-    const [host, session] = [this.#host, this.#session];
+    const [host, session] = [this.host, this.session];
     const can = { undo: session.can('undo'), redo: session.can('redo') };
     const filled = host.size > 0;
     // An option may be what keeps the examples from loading, so it must be within reach without them.
@@ -152,12 +117,12 @@ export class Controls {
         ${filled ? this.#data.columns(t, session.state.provenance.fitted) : nothing}
       </div>
       ${filled || mapped || blocked ? optionBar(t, options) : nothing}
-      ${filled ? placeOffer(t, session, this.#chooser, this.#owners) : nothing}
+      ${filled ? placeOffer(t, session, this.#chooser, this.owners) : nothing}
     </div>`;
     return html`${filled || mapped || blocked || can.undo || can.redo ? toolbar : nothing}
     ${this.#data.refusal(t)}
     ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
-    ${this.#query.scene && classList(this.#query.scene)}
+    ${this.query.scene && classList(this.query.scene)}
     ${this.#dragging === 'model' ? html`<div class="drop">${t.dropHere}</div>` : nothing}`;
   }
 
@@ -178,31 +143,20 @@ export class Controls {
 
   #draw(features: NumberFeature[]): void {
     this.#tools.tool = 'add';
-    this.#query.beginBlank(features);
+    this.query.beginBlank(features);
   }
 
   #setOption(name: OptionName, value: unknown): void {
-    this.#owners.setByUser(name, value);
+    this.owners.setByUser(name, value);
     if (name === 'task' || name === 'metric') this.#chooser.retry();
   }
 
-  /** Searches again in the queue, as the answer on show may predate the last removal. */
-  #removeNearest(row: readonly number[]): Promise<void> {
-    return this.#presses.run(async () => {
-      if (this.#host.size === 0) return;
-      const { ids } = await this.#session.peek((run) =>
-        predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
-      );
-      await this.#host.remove(ids);
-    });
-  }
-
   #travel(direction: Direction): void {
-    ignoreFailure(this.#host[direction]());
+    ignoreFailure(this.host[direction]());
   }
 
   #onKey(event: KeyboardEvent): void {
-    const direction = this.#host.controls && shortcutOf(event);
+    const direction = this.host.controls && shortcutOf(event);
     if (!direction) return;
     event.preventDefault();
     event.stopPropagation();
@@ -210,11 +164,11 @@ export class Controls {
   }
 
   #onDrag(event: DragEvent): void {
-    if (!this.#host.controls || !event.dataTransfer?.types.includes('Files')) return;
+    if (!this.host.controls || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     // A page that counts its own drags must still hear them enter and leave.
     if (event.type === 'drop') event.stopPropagation();
-    const panel = this.#host.renderRoot.querySelector('[part=batch]');
+    const panel = this.host.renderRoot.querySelector('[part=batch]');
     const target = panel && event.composedPath().includes(panel) ? 'batch' : 'model';
     this.#dragging = event.type === 'dragover' ? target : undefined;
     const [file] = event.dataTransfer.files;
@@ -222,6 +176,6 @@ export class Controls {
       if (target === 'batch') this.#batch.start({ file, read: {} });
       else this.#chooser.open(file);
     }
-    this.#host.requestUpdate();
+    this.redraw();
   }
 }

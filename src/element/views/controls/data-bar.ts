@@ -3,28 +3,22 @@ import { hasCode } from '../../../base/error.js';
 import type { FittedTable } from '../../../features/table/fit.js';
 import type { ColumnType, Table } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
+import { View } from '../view.js';
 import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';
 import { readingView } from './reading-view.js';
 import { cellMends, refusalView } from './refusal-view.js';
-import type { Draft, TableChooser } from './table-chooser.js';
+import { TableChooser, type Draft } from './table-chooser.js';
 
 /** Shows the columns of the model in force and, apart from them, those of a table that was refused. */
-export class DataBar {
-  readonly #chooser: TableChooser;
-  readonly #redraw: () => void;
+export class DataBar extends View {
+  readonly chooser = new TableChooser(this);
   /** The types of the columns that were left out by default. The report no longer lists one once it is ticked. */
   readonly #omittedTypes = new WeakMap<readonly string[], Map<string, ColumnType>>();
-  #open: boolean;
+  #open = !!this.host.showColumns;
   #search = '';
 
-  constructor(chooser: TableChooser, redraw: () => void, open: boolean) {
-    this.#open = open;
-    this.#chooser = chooser;
-    this.#redraw = redraw;
-  }
-
   columns(t: ControlStrings, fitted?: FittedTable): TemplateResult | typeof nothing {
-    const chooser = this.#chooser;
+    const { chooser } = this;
     const draft = chooser.current;
     if (!draft?.table || !fitted) return nothing;
     const { columns } = fitted.table;
@@ -41,7 +35,7 @@ export class DataBar {
     };
     const toggle = (): void => {
       this.#open = !this.#open;
-      this.#redraw();
+      this.redraw();
     };
     return html`<label part="label-column" class="inline"
         >${labelChoice(t.labelColumn, view)}</label
@@ -53,7 +47,7 @@ export class DataBar {
   }
 
   refusal(t: ControlStrings): TemplateResult | typeof nothing {
-    const chooser = this.#chooser;
+    const { chooser } = this;
     if (!chooser.refusal) return nothing;
     const { draft, error } = chooser.refusal;
     const { source, table, fit } = draft;
@@ -94,7 +88,7 @@ export class DataBar {
     const { fit } = latest();
     const label =
       table.columns[
-        fit.label === undefined ? this.#chooser.defaultLabelOf(table) : table.indexOf(fit.label)
+        fit.label === undefined ? this.chooser.defaultLabelOf(table) : table.indexOf(fit.label)
       ];
     return {
       table,
@@ -103,7 +97,7 @@ export class DataBar {
       search: this.#search,
       onSearch: (text) => {
         this.#search = text;
-        this.#redraw();
+        this.redraw();
       },
       onFit: (change) =>
         use({ ...latest(), fit: change({ ...latest().fit, label: latest().fit.label ?? label }) }),

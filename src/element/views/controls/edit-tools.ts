@@ -1,22 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { Queue } from '../../../base/scheduling.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { digitsAmong } from '../../../locales/formats.js';
+import { asNeighbors } from '../../../model/answers.js';
 import type { Label } from '../../../model/label.js';
+import { predict } from '../../../model/prediction.js';
+import { ignoreFailure } from '../../host.js';
 import type { PlotTools } from '../map/interaction.js';
 import type { Palette } from '../symbols.js';
+import { View } from '../view.js';
 import { typedLabel } from './fields.js';
 
 const TOOLS = ['move', 'add', 'remove'] as const;
-
-export interface EditActions {
-  /** Adds the query as an example. */
-  add(label: Label): void;
-  remove(id: number): void;
-  removeNearest(): void;
-  undo(): void;
-  redraw(): void;
-}
 
 /** Ignores the second click of a double click. */
 function once(press: () => void): (event: MouseEvent) => void {
@@ -30,39 +26,31 @@ function usualLabel({ classes, slots, range }: Palette): Label {
 }
 
 /** Adds and removes examples, by clicks on the plot or by two buttons that need no pointer. */
-export class EditTools {
-  readonly #actions: EditActions;
+export class EditTools extends View {
   tool: (typeof TOOLS)[number] = 'move';
+  readonly #presses = new Queue();
   #typed = '';
-
-  constructor(actions: EditActions) {
-    this.#actions = actions;
-  }
 
   forPlot(t: ControlStrings, palette: Palette): PlotTools {
     return {
       moving: this.tool === 'move',
       adding: this.tool === 'add',
-      content: this.#render(t, palette),
+      content: this.render(t, palette, true),
       press: (id, moveQuery) => {
         if (this.tool === 'add') {
           if (!moveQuery) return;
           moveQuery();
-          this.#actions.add(this.#label(palette));
-        } else if (id !== undefined) this.#actions.remove(id);
+          this.#addQuery(palette);
+        } else if (id !== undefined) this.#edit(this.host.remove(id));
       },
     };
   }
 
-  /** For a model that has no map. */
-  renderWithoutMap(t: ControlStrings, palette: Palette): TemplateResult {
-    return this.#render(t, palette, false);
-  }
-
-  #render(t: ControlStrings, palette: Palette, mapped = true): TemplateResult {
+  /** Only where there is a map does it offer the tools for a click. */
+  render(t: ControlStrings, palette: Palette, mapped: boolean): TemplateResult {
     const choose = (tool: (typeof TOOLS)[number]): void => {
       this.tool = tool;
-      this.#actions.redraw();
+      this.redraw();
     };
     return html`<div class="edit-tools">
       ${
@@ -88,14 +76,35 @@ export class EditTools {
       </label>
 
       <div class="row">
-        <button @click=${once(() => this.#actions.add(this.#label(palette)))}>${t.addHere}</button>
-        <button @click=${once(() => this.#actions.removeNearest())}>${t.removeNearest}</button>
-        <button class="take-back" @click=${() => this.#actions.undo()}>${t.takeBack}</button>
+        <button @click=${once(() => this.#addQuery(palette))}>${t.addHere}</button>
+        <button @click=${once(() => this.#removeNearest())}>${t.removeNearest}</button>
+        <button class="take-back" @click=${() => ignoreFailure(this.host.undo())}>
+          ${t.takeBack}
+        </button>
       </div>
     </div>`;
   }
 
-  #label(palette: Palette): Label {
-    return typedLabel(this.#typed.trim() || String(usualLabel(palette)), palette);
+  #edit(change: Promise<unknown>): void {
+    this.query.pin();
+    ignoreFailure(change);
+  }
+
+  #addQuery(palette: Palette): void {
+    const label = typedLabel(this.#typed.trim() || String(usualLabel(palette)), palette);
+    if (!this.query.incomplete) this.#edit(this.host.add(this.query.row, [label]));
+  }
+
+  /** Searches again in the queue, as the answer on show may predate the last removal. */
+  #removeNearest(): void {
+    const { row, incomplete } = this.query;
+    const remove = async (): Promise<void> => {
+      if (this.host.size === 0) return;
+      const { ids } = await this.session.peek((run) =>
+        predict({ ...run, options: { ...run.options, k: 1 } }, row, asNeighbors),
+      );
+      await this.host.remove(ids);
+    };
+    if (!incomplete) this.#edit(this.#presses.run(remove));
   }
 }

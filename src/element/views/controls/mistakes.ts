@@ -2,11 +2,11 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Mistake } from '../../../features/validation/class-details.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Label } from '../../../model/label.js';
-import { ignoreFailure, type FeatureHost } from '../../host.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { ignoreFailure } from '../../host.js';
+import type { Scene } from '../../live-query.js';
 import { identify } from '../example.js';
 import { labelText, withSymbol } from '../symbols.js';
+import { View } from '../view.js';
 import type { AnyEvaluation } from './evaluation-panel.js';
 import { correctionForm } from './fields.js';
 
@@ -36,20 +36,11 @@ function predictedText(t: ControlStrings, { predicted }: Mistake, scene: Scene):
 }
 
 /** The worst mistakes of the latest evaluation. They outlast edits, so that one after another can be mended. */
-export class Mistakes {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
+export class Mistakes extends View {
   #found?: { list: Mistake[]; base: Scene['base']; optionsVersion: number };
 
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
-  }
-
   take(evaluation: AnyEvaluation): void {
-    const { state, optionsVersion } = this.#session;
+    const { state, optionsVersion } = this.session;
     this.#found = { list: worstOf(evaluation), base: state.provenance.base, optionsVersion };
   }
 
@@ -62,7 +53,7 @@ export class Mistakes {
     if (shown.length === 0) return nothing;
     const title = scene.range ? t.largestErrors : t.mistakes;
     const line = (mistake: Mistake): TemplateResult => {
-      const { name, place } = identify(t, this.#session.state, mistake.id);
+      const { name, place } = identify(t, this.session.state, mistake.id);
       return html`<tr>
         <td>${withSymbol(mistake.label, scene)}</td>
         <td>${withSymbol(mistake.predicted, scene, predictedText(t, mistake, scene))}</td>
@@ -95,26 +86,26 @@ export class Mistakes {
 
   /** What can be done about the stored example on show, if the user has brought it up. */
   selection(t: ControlStrings, scene: Scene): TemplateResult | typeof nothing {
-    const { example: id, chosen } = this.#query;
+    const { example: id, chosen } = this.query;
     if (id === undefined || !chosen) return nothing;
-    const { state, model } = this.#session;
+    const { state, model } = this.session;
     const mistake = this.#present().find((each) => each.id === id);
     const { name, place } = identify(t, state, id);
     const example = name ? t.namedExample(name, place) : place;
     const label = labelText(model.examples.labelAt(model.examples.rowOf(id)), scene);
-    const relabel = (next: Label): void => ignoreFailure(this.#session.relabel(id, next));
+    const relabel = (next: Label): void => ignoreFailure(this.session.relabel(id, next));
     return html`<div class="banner selection" tabindex="-1">
       <p>
         ${mistake ? t.mistake(example, label, predictedText(t, mistake, scene)) : t.labelled(example, label)}
       </p>
       ${!mistake || scene.range ? nothing : html`<button @click=${() => relabel(mistake.predicted)}>${t.relabel(labelText(mistake.predicted, scene))}</button>`}
       ${correctionForm({ name: scene.range ? t.otherValue : t.otherLabel, action: t.correct }, scene, relabel)}
-      <button @click=${() => ignoreFailure(this.#host.remove(id))}>${t.removeExample}</button>
+      <button @click=${() => ignoreFailure(this.host.remove(id))}>${t.removeExample}</button>
     </div>`;
   }
 
   #present(): Mistake[] {
-    const { state, optionsVersion, model } = this.#session;
+    const { state, optionsVersion, model } = this.session;
     const found = this.#found;
     if (found?.base !== state.provenance.base || found.optionsVersion !== optionsVersion) return [];
     return found.list.filter(({ id, label }) => {
@@ -124,9 +115,9 @@ export class Mistakes {
   }
 
   async #show(mistake: Mistake): Promise<void> {
-    this.#query.takeExample(mistake.id);
-    await this.#host.updateComplete;
-    const root = this.#host.renderRoot;
+    this.query.takeExample(mistake.id);
+    await this.host.updateComplete;
+    const root = this.host.renderRoot;
     const selection = root.querySelector<HTMLElement>('.selection');
     selection?.focus({ preventScroll: true });
     for (const part of [root.querySelector('.plot-box'), selection]) {

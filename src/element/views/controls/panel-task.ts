@@ -1,5 +1,6 @@
 import { initialState, Task, TaskStatus } from '@lit/task';
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type { ReactiveController } from 'lit';
+import type { ViewContext } from '../view.js';
 
 /** What a panel draws of its task. */
 export interface PanelOutcome<T> {
@@ -17,11 +18,7 @@ export class PanelTask<T> implements ReactiveController, PanelOutcome<T> {
   readonly #dependencies: () => unknown;
   readonly #task: Task<[dependencies: unknown, work?: Work<T>], T>;
 
-  constructor(
-    host: ReactiveControllerHost,
-    dependencies: () => unknown,
-    onError: (error: Error) => void,
-  ) {
+  constructor({ host, session }: ViewContext, dependencies: () => unknown) {
     this.#dependencies = dependencies;
     this.#task = new Task<[unknown, Work<T>?], T>(host, {
       args: () => [dependencies()],
@@ -33,7 +30,7 @@ export class PanelTask<T> implements ReactiveController, PanelOutcome<T> {
       },
       onComplete: (result) => (this.result = result),
       onError: (error) =>
-        (error as Error).name === 'AbortError' || onError((this.error = error as Error)),
+        (error as Error).name === 'AbortError' || session.dismiss((this.error = error as Error)),
     });
     host.addController(this);
   }

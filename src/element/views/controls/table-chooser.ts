@@ -5,10 +5,9 @@ import { attemptBehind, fitTable, type FittedTable } from '../../../features/tab
 import { defaultLabel } from '../../../features/table/infer/default-label.js';
 import { readTable, type ReadTableOptions } from '../../../features/table/read.js';
 import type { Table } from '../../../features/table/table.js';
-import type { Consent } from '../../consent.js';
-import type { OptionOwners, UserSetting } from '../../option-owners.js';
+import type { UserSetting } from '../../option-owners.js';
 import { readFile } from '../../state/data-source.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { View } from '../view.js';
 import { mendsReading } from './reading-view.js';
 
 /** A table, or a file that may be one, with how to read and fit it. */
@@ -25,24 +24,13 @@ export interface Refusal {
 }
 
 /** Opens files and tries the user's choices for a table. It asks before it replaces their edits. */
-export class TableChooser {
-  readonly #session: ElementSession;
-  readonly #consent: Consent;
-  readonly #owners: OptionOwners;
-  readonly #redraw: () => void;
+export class TableChooser extends View {
   #running?: AbortController;
   /** What is being fitted, and whether it stems from the table in force or from a refusal. */
   #pending?: { draft: Draft; inForce: boolean };
   #refusal?: Refusal;
   /** What the user had set for the table in force when the latest file was opened. */
   #inherited: UserSetting[] = [];
-
-  constructor(session: ElementSession, consent: Consent, owners: OptionOwners, redraw: () => void) {
-    this.#session = session;
-    this.#consent = consent;
-    this.#owners = owners;
-    this.#redraw = redraw;
-  }
 
   /** Whether the table in force is being fitted again with new choices. */
   get busy(): boolean {
@@ -52,7 +40,7 @@ export class TableChooser {
   /** The choices of the model in force, or those that are about to be. */
   get current(): Draft | undefined {
     if (this.#pending?.inForce) return this.#pending.draft;
-    const { origin, fitted } = this.#session.state.provenance;
+    const { origin, fitted } = this.session.state.provenance;
     return (
       fitted &&
       draftOf(
@@ -72,22 +60,22 @@ export class TableChooser {
 
   /** The column that the label of a table is taken from where none is named. */
   defaultLabelOf(table: Table): number {
-    return defaultLabel(table, this.#session.requested.task).column;
+    return defaultLabel(table, this.session.requested.task).column;
   }
 
   /** A failed load stays until it is mended. */
   get dismissible(): boolean {
-    return !!this.#refusal || !this.#session.blockingError;
+    return !!this.#refusal || !this.session.blockingError;
   }
 
   /** How the page says to read a file that the user opens. Beside `src`, its attributes are about that file alone. */
   get pageReading(): ReadTableOptions {
-    const { src, read } = this.#session.attributes;
+    const { src, read } = this.session.attributes;
     return src ? {} : read;
   }
 
   open(file: File, given?: ReadTableOptions): void {
-    const session = this.#session;
+    const session = this.session;
     const { fitted, origin } = session.state.provenance;
     // Unlike `current`, this has no label where that was only guessed.
     const inForce = this.busy ? this.current : fitted && draftOf(fitted, origin === 'page');
@@ -97,7 +85,7 @@ export class TableChooser {
     );
     const read = given ?? again?.read ?? this.pageReading;
     this.#refusal = undefined;
-    this.#inherited = this.#owners.tableSpecific;
+    this.#inherited = this.owners.tableSpecific;
     const signal = this.#restart();
     const refuse = (error: Error): void =>
       this.#refuse({ source: file, read, fit: {} }, error, signal);
@@ -146,19 +134,19 @@ export class TableChooser {
     return (
       refusal?.error === error ||
       (refusal?.draft.source === 'page' &&
-        error === this.#session.blockingError &&
+        error === this.session.blockingError &&
         !hasCode(error, 'invalidOption'))
     );
   }
 
   dismiss(): void {
-    this.#session.dismiss(this.refusal?.error);
+    this.session.dismiss(this.refusal?.error);
     this.#restart();
     this.#refusal = undefined;
   }
 
   #foreignRefusal(): Refusal | undefined {
-    const { error, blockingError, attributes } = this.#session;
+    const { error, blockingError, attributes } = this.session;
     const attempt =
       error && !hasCode(error, 'invalidOption', 'unknownOption', 'invalidOptions')
         ? attemptBehind(error)
@@ -179,17 +167,17 @@ export class TableChooser {
 
   /** Whether it is the table in force, with the same reading and label, so that every edit still means the same. */
   #keepsEdits({ table, read, fit }: Draft): boolean {
-    const { fitted, update } = this.#session.state.provenance;
+    const { fitted, update } = this.session.state.provenance;
     if (!fitted || update || table?.origin !== fitted.table.origin) return false;
     return sameReading(table.origin.options, read) && fit.label === fitted.report.label;
   }
 
   #try(draft: Draft, inForce: boolean, onFitted?: () => void): void {
     const { source, read, fit, table } = draft;
-    const session = this.#session;
+    const session = this.session;
     const signal = this.#restart();
     const pending = (this.#pending = { draft, inForce });
-    this.#redraw();
+    this.redraw();
     const keepsEdits = this.#keepsEdits(draft);
     const fitFile = (): Promise<unknown> =>
       session.fitWith({ signal }, async (task, call) => {
@@ -215,7 +203,7 @@ export class TableChooser {
     }
     const end = (): void => {
       if (this.#pending === pending) this.#pending = undefined;
-      this.#redraw();
+      this.redraw();
     };
     void fitting
       .then(
@@ -230,7 +218,7 @@ export class TableChooser {
 
   /** If the new examples do not arrive, the earlier ones stay, and get their settings back. */
   async #withoutInherited(replace: () => Promise<unknown>, signal: AbortSignal): Promise<void> {
-    const restore = this.#owners.release(this.#inherited);
+    const restore = this.owners.release(this.#inherited);
     try {
       await replace();
     } catch (error) {
@@ -246,7 +234,7 @@ export class TableChooser {
       error,
       draft: attempt ? draftOf(attempt, draft.source === 'page') : { ...draft, table: undefined },
     };
-    this.#session.dismiss(error);
+    this.session.dismiss(error);
   }
 
   #restart(): AbortSignal {
@@ -257,12 +245,12 @@ export class TableChooser {
 
   /** Asks before edits are lost. Undo does not survive a reload, so it also asks before another table replaces stored examples. */
   #ask(sameTable: boolean, action: () => void): void {
-    const { state } = this.#session;
+    const { state } = this.session;
     const stored = !!state.provenance.storage && hasOwnExamples(state);
     // An addition that was taken back counts too, as it could no longer be redone.
     const edited =
       hasUserEdits(state) || state.model.examples.nextId > state.provenance.base.nextId;
-    this.#consent.ask('replace', !this.busy && (edited || (stored && !sameTable)), action);
+    this.consent.ask('replace', !this.busy && (edited || (stored && !sameTable)), action);
   }
 }
 

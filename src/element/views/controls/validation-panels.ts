@@ -6,59 +6,48 @@ import { groupReader } from '../../../features/validation/groups.js';
 import { usualKs } from '../../../features/validation/tuning.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { OptionName } from '../../../model/options.js';
-import { ignoreFailure, type FeatureHost } from '../../host.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
-import type { OptionOwners } from '../../option-owners.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { ignoreFailure } from '../../host.js';
+import type { Scene } from '../../live-query.js';
+import { View, type ViewContext } from '../view.js';
 import { evaluationPanel, type AnyEvaluation } from './evaluation-panel.js';
 import { Mistakes } from './mistakes.js';
 import { PanelTask } from './panel-task.js';
 import { gridFor, tuned, tuningPanel, type Tuned, type TuningChoices } from './tuning-panel.js';
 
 /** Ties the panels that evaluate and tune to the element. Both keep the same rows together. */
-export class ValidationPanels {
-  readonly mistakes: Mistakes;
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #owners: OptionOwners;
+export class ValidationPanels extends View {
+  readonly mistakes = new Mistakes(this);
   readonly #evaluation: PanelTask<AnyEvaluation>;
   readonly #tuning: PanelTask<Tuned>;
   #groupedBy?: string;
   #triedThreshold?: number;
   #choices: TuningChoices = { everything: true, score: 'accuracy' };
 
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, owners: OptionOwners) {
-    const dismiss = (error: Error): void => session.dismiss(error);
-    this.#host = host;
-    this.#owners = owners;
-    this.#session = session;
-    this.mistakes = new Mistakes(host, session, query);
-    this.#evaluation = new PanelTask(host, () => [session.version, this.#groups].join(), dismiss);
+  constructor(context: ViewContext) {
+    super(context);
+    const { session } = this;
+    this.#evaluation = new PanelTask(this, () => [session.version, this.#groups].join());
     // A tuning result stays valid when one of the options in its grid changes, so only the others are dependencies.
-    this.#tuning = new PanelTask(
-      host,
-      () => {
-        const { p, ties, maxDistance, featureWeights, task, threshold } = session.options;
-        return JSON.stringify([
-          session.examplesVersion,
-          this.#groups,
-          String(p),
-          ties,
-          maxDistance,
-          featureWeights,
-          task,
-          threshold,
-        ]);
-      },
-      dismiss,
-    );
+    this.#tuning = new PanelTask(this, () => {
+      const { p, ties, maxDistance, featureWeights, task, threshold } = session.options;
+      return JSON.stringify([
+        session.examplesVersion,
+        this.#groups,
+        String(p),
+        ties,
+        maxDistance,
+        featureWeights,
+        task,
+        threshold,
+      ]);
+    });
   }
 
   render(t: ControlStrings, scene: Scene): TemplateResult {
-    const host = this.#host;
+    const host = this.host;
     const evaluate = (): void => this.#start(this.#evaluation, (signal) => this.#evaluate(signal));
     return html`${evaluationPanel(t, this.#evaluation, {
-      columns: scene.pictures ? [] : columnNames(this.#session.model),
+      columns: scene.pictures ? [] : columnNames(this.session.model),
       groups: this.#groups,
       palette: scene,
       mistakes: this.mistakes.list(t, scene),
@@ -75,7 +64,7 @@ export class ValidationPanels {
           host.requestUpdate();
         },
         onUse: (threshold) => {
-          this.#owners.setByUser('threshold', threshold ?? null);
+          this.owners.setByUser('threshold', threshold ?? null);
           evaluate();
         },
       },
@@ -95,7 +84,7 @@ export class ValidationPanels {
           classWeights: classWeights === null && host.options.classWeights ? {} : classWeights,
         };
         for (const [name, value] of Object.entries(best)) {
-          if (value !== undefined) this.#owners.setByUser(name as OptionName, value);
+          if (value !== undefined) this.owners.setByUser(name as OptionName, value);
         }
       },
     })}`;
@@ -103,12 +92,12 @@ export class ValidationPanels {
 
   /** A press waits for any work that is ahead of it, such as a refit, whose end would otherwise cancel it. */
   #start<T>(task: PanelTask<T>, work: (signal: AbortSignal) => Promise<T>): void {
-    ignoreFailure(this.#session.peek(async () => {}).finally(() => task.start(work)));
+    ignoreFailure(this.session.peek(async () => {}).finally(() => task.start(work)));
   }
 
   /** The chosen column, while the model has it. */
   get #groups(): string | undefined {
-    return columnNames(this.#session.model).find((name) => name === this.#groupedBy);
+    return columnNames(this.session.model).find((name) => name === this.#groupedBy);
   }
 
   /** Many groups share a few folds, whether or not the options are chosen in them, so that both panels give one score. */
@@ -116,14 +105,14 @@ export class ValidationPanels {
     const groups = this.#groups;
     if (groups === undefined) return {};
     // If the groups cannot be read, the call that follows reports it.
-    const members = await this.#session
+    const members = await this.session
       .peek(({ model }) => rowsByGroup(model.examples, signal, groupReader(model, groups)), signal)
       .catch(() => []);
     return { groups, folds: members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined };
   }
 
   async #evaluate(signal: AbortSignal): Promise<AnyEvaluation> {
-    const evaluation = await this.#host.evaluate({ ...(await this.#split(signal)), signal });
+    const evaluation = await this.host.evaluate({ ...(await this.#split(signal)), signal });
     this.mistakes.take(evaluation);
     this.#triedThreshold = undefined;
     return evaluation;
@@ -131,9 +120,9 @@ export class ValidationPanels {
 
   async #tune(signal: AbortSignal): Promise<Tuned> {
     const split = await this.#split(signal);
-    const { options } = this.#host;
-    const grid = gridFor(this.#choices, options, this.#session.model.examples);
-    const k = await this.#session.peek((run) => usualKs(run, split, grid.scale), signal);
-    return tuned(await this.#host.tune({ ...grid, ...split, k, signal }), grid);
+    const { options } = this.host;
+    const grid = gridFor(this.#choices, options, this.session.model.examples);
+    const k = await this.session.peek((run) => usualKs(run, split, grid.scale), signal);
+    return tuned(await this.host.tune({ ...grid, ...split, k, signal }), grid);
   }
 }

@@ -9,11 +9,11 @@ import { spaceOf } from '../../../model/scaling/space.js';
 import { distanceIn } from '../../../search/metrics/distance.js';
 import { METRICS } from '../../../search/metrics/metrics.js';
 import { pointOf, type Space } from '../../../search/metrics/space.js';
-import { adopt, type FeatureHost } from '../../host.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { adopt } from '../../host.js';
+import type { Scene } from '../../live-query.js';
 import { featureText, identify } from '../example.js';
 import type { Drawing } from '../map/overlay.js';
+import { View, type ViewContext } from '../view.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
 import { buildSteps, buildTextbookTree, searchSteps } from './textbook-tree.js';
@@ -46,35 +46,21 @@ async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
 }
 
 /** `view="tree"`: steps through the build of the textbook's KD-tree, and then its search for the query on show. */
-export class Lesson {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
-  readonly #task: Task<[Scene | undefined], LessonTree>;
+export class Lesson extends View {
+  // A failure is ignored here: the element shows the same one for the query.
+  readonly #task = new Task(this.host, {
+    args: () => [this.host.view === 'tree' ? this.currentScene : undefined],
+    task: async ([scene], { signal }) =>
+      !scene || this.#obstacle(scene)
+        ? initialState
+        : this.peekAt(scene, signal, (run) => buildLessonTree(run, scene)),
+  });
   /** `Infinity` keeps to the end while the query moves. */
   #position = 0;
 
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
-    adopt(host, styles);
-    // A failure is ignored here: the element shows the same one for the query.
-    this.#task = new Task(host, {
-      args: () => [
-        host.view === 'tree' && query.scene?.version === session.version ? query.scene : undefined,
-      ],
-      task: async ([scene], { signal }) =>
-        !scene || this.#obstacle(scene)
-          ? initialState
-          : session.peek(
-              async (run) =>
-                session.examplesVersion === scene.examplesVersion
-                  ? buildLessonTree(run, scene)
-                  : initialState,
-              signal,
-            ),
-    });
+  constructor(context: ViewContext) {
+    super(context);
+    adopt(this.host, styles);
   }
 
   /** Its panel, and what it draws on the map. */
@@ -99,12 +85,12 @@ export class Lesson {
       };
     }
     const tree = this.#task.value;
-    const { row, incomplete } = this.#query;
+    const { row, incomplete } = this.query;
     if (
       tree?.scene.base !== scene.base ||
       tree.rows[0].length !== row.length ||
       incomplete ||
-      this.#session.model.examples.size === 0
+      this.session.model.examples.size === 0
     ) {
       return { panel: framed(nothing) };
     }
@@ -154,10 +140,10 @@ export class Lesson {
   }
 
   #obstacle({ options }: Scene): 'size' | 'metric' | 'projection' | undefined {
-    if (this.#session.model.examples.size > MAX_POINTS) return 'size';
+    if (this.session.model.examples.size > MAX_POINTS) return 'size';
     const { geometry, whitens } = METRICS[options.metric];
     if (geometry || whitens) return 'metric';
-    return isProjected(this.#session.model, options) ? 'projection' : undefined;
+    return isProjected(this.session.model, options) ? 'projection' : undefined;
   }
 
   #names(t: LessonStrings, { scene: { features }, rows, ids }: LessonTree): string[] {
@@ -165,14 +151,14 @@ export class Lesson {
       if (features.length <= MAX_SPELT) {
         return `(${features.map((feature) => featureText(t, feature, row)).join(t.plain(0.5).includes(',') ? '; ' : ', ')})`;
       }
-      const { name, place } = identify(t, this.#session.state, ids[point]);
+      const { name, place } = identify(t, this.session.state, ids[point]);
       return name ?? place;
     });
   }
 
   #go(position: number): void {
     this.#position = position;
-    this.#host.requestUpdate();
+    this.redraw();
   }
 
   #buttons(t: LessonStrings, at: number, last: number): TemplateResult {

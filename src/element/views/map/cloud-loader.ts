@@ -1,9 +1,8 @@
 import { initialState, Task } from '@lit/task';
-import type { ReactiveControllerHost } from 'lit';
 import { lazy } from '../../../base/lazy.js';
 import type { Run } from '../../../model/run.js';
 import type { Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { View } from '../view.js';
 import { cloudOf, type Cloud, type Pair } from './cloud.js';
 import type { MapProjection } from './projection.js';
 import type { Plane } from './viewport.js';
@@ -62,33 +61,23 @@ async function loadCloud(
 }
 
 /** Keeps the examples' coordinates on the present plane. After an edit, the earlier ones stay until the next are ready. */
-export class CloudLoader {
+export class CloudLoader extends View {
   /** What to load after the host's update. Unset it to cancel the load. */
   wanted?: { scene: Scene; plane: Plane };
-  readonly #task: Task<unknown[], LoadedCloud>;
-
-  constructor(host: ReactiveControllerHost, session: ElementSession) {
-    // A failure is ignored here: the element shows the same one for the query.
-    this.#task = new Task(host, {
-      autoRun: 'afterUpdate',
-      args: () =>
-        this.wanted
-          ? [planeKey(this.wanted.scene, this.wanted.plane), this.wanted.scene.examplesVersion]
-          : [],
-      task: async (_, { signal }) => {
-        if (!this.wanted) return initialState;
-        const { scene, plane } = this.wanted;
-        const key = planeKey(scene, plane);
-        return session.peek(
-          async (run) =>
-            session.examplesVersion === scene.examplesVersion
-              ? loadCloud(run, key, plane, this.loadedFor(key))
-              : initialState,
-          signal,
-        );
-      },
-    });
-  }
+  // A failure is ignored here: the element shows the same one for the query.
+  readonly #task: Task<unknown[], LoadedCloud> = new Task(this.host, {
+    autoRun: 'afterUpdate',
+    args: () =>
+      this.wanted
+        ? [planeKey(this.wanted.scene, this.wanted.plane), this.wanted.scene.examplesVersion]
+        : [],
+    task: async (_, { signal }) => {
+      if (!this.wanted) return initialState;
+      const { scene, plane } = this.wanted;
+      const key = planeKey(scene, plane);
+      return this.peekAt(scene, signal, (run) => loadCloud(run, key, plane, this.loadedFor(key)));
+    },
+  });
 
   loadedFor(key: string): LoadedCloud | undefined {
     return this.#task.value?.key === key ? this.#task.value : undefined;

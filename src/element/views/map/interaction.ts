@@ -3,11 +3,10 @@ import type { TemplateResult } from 'lit';
 import type { NumberFeature } from '../../../model/inspection.js';
 import { nearestAllowed } from '../../../search/metrics/metrics.js';
 import { ARROWS } from '../../arrow-keys.js';
-import type { LiveQuery } from '../../live-query.js';
 import type { Marker } from '../../marker.js';
-import type { ElementSession } from '../../state/element-session.js';
 import { showsDates } from '../values.js';
-import type { Camera } from './camera.js';
+import { View, type ViewContext } from '../view.js';
+import { Camera } from './camera.js';
 import type { Pair } from './cloud.js';
 import type { GestureTarget } from './gestures.js';
 import type { Drawing } from './overlay.js';
@@ -30,12 +29,12 @@ function cheapest(
   return best;
 }
 
-export function exampleNear(drawing: Drawing, at: Pair, radius: number): number | undefined {
+function exampleNear(drawing: Drawing, at: Pair, radius: number): number | undefined {
   return cheapest(drawing, at, radius * radius, (dx, dy) => dx * dx + dy * dy);
 }
 
 /** The next one in a direction, with those to the side counted as farther. */
-export function exampleToward(drawing: Drawing, at: Pair, [right, down]: Pair): number | undefined {
+function exampleToward(drawing: Drawing, at: Pair, [right, down]: Pair): number | undefined {
   return cheapest(drawing, at, Infinity, (dx, dy) => {
     const ahead = dx * right + dy * down;
     return ahead > 1e-6 ? ahead + 2 * Math.abs(dx * down - dy * right) : Infinity;
@@ -74,14 +73,6 @@ export interface PlotTools {
   press(id: number | undefined, moveQuery?: () => void): void;
 }
 
-interface Parts {
-  session: ElementSession;
-  query: LiveQuery;
-  marker: Marker;
-  camera: Camera;
-  redraw(): void;
-}
-
 /** Rounds to about a thousandth of the range in view, as a person would type it. */
 function roundForDisplay(value: number, feature: NumberFeature, range: number): number {
   const { levels } = feature;
@@ -91,27 +82,29 @@ function roundForDisplay(value: number, feature: NumberFeature, range: number): 
   return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
 }
 
-export class MapInteraction implements GestureTarget {
+export class MapInteraction extends View implements GestureTarget {
   /** What is on show. */
   shown?: Drawing & { tools?: PlotTools };
   /** The example whose record is on show. */
   inspected?: number;
   /** The query as it was last moved on the map. */
   carried?: readonly number[];
-  readonly #parts: Parts;
+  readonly camera = new Camera();
+  readonly marker: Marker;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(context: ViewContext, marker: Marker) {
+    super(context);
+    this.marker = marker;
   }
 
   /** Where the query is. A coordinate is NaN while its input is empty. */
   get queryAt(): Pair {
     const { viewport, cloud } = this.shown!;
-    return pixelsOf(viewport, cloud.locate(this.#parts.query.row));
+    return pixelsOf(viewport, cloud.locate(this.query.row));
   }
 
   get away(): boolean {
-    return this.#parts.camera.away;
+    return this.camera.away;
   }
 
   get draggable(): boolean {
@@ -120,9 +113,7 @@ export class MapInteraction implements GestureTarget {
 
   carries([px, py]: Pair): boolean {
     const [x, y] = this.queryAt;
-    return (
-      this.draggable && (!this.#parts.camera.away || Math.hypot(x - px, y - py) <= GRIP_RADIUS)
-    );
+    return this.draggable && (!this.camera.away || Math.hypot(x - px, y - py) <= GRIP_RADIUS);
   }
 
   /** An axis that is given no pixel keeps its value. */
@@ -135,8 +126,8 @@ export class MapInteraction implements GestureTarget {
       return [[feature, nearestAllowed(scene.options.metric, value, feature.column)]];
     });
     this.#inspect();
-    this.#parts.query.setNumbers(...values);
-    this.carried = this.#parts.query.row;
+    this.query.setNumbers(...values);
+    this.carried = this.query.row;
   }
 
   tap(at: Pair): void {
@@ -153,13 +144,13 @@ export class MapInteraction implements GestureTarget {
     const { x, y } = this.shown!.viewport;
     const query = this.queryAt;
     const inView = x.clamp(query[0]) === query[0] && y.clamp(query[1]) === query[1];
-    this.#parts.camera.move(factor, around ?? (inView ? query : [x.length / 2, y.length / 2]), by);
-    this.#parts.redraw();
+    this.camera.move(factor, around ?? (inView ? query : [x.length / 2, y.length / 2]), by);
+    this.redraw();
   }
 
   goHome(): void {
-    this.#parts.camera.goHome();
-    this.#parts.redraw();
+    this.camera.goHome();
+    this.redraw();
   }
 
   hover(at?: Pair): void {
@@ -201,11 +192,11 @@ export class MapInteraction implements GestureTarget {
   }
 
   #tryExample(id?: number): void {
-    if (id !== undefined) this.#parts.query.takeExample(id);
+    if (id !== undefined) this.query.takeExample(id);
   }
 
   #inspect(id?: number): void {
-    if (id !== this.inspected) this.#parts.redraw();
-    this.#parts.marker.set((this.inspected = id));
+    if (id !== this.inspected) this.redraw();
+    this.marker.set((this.inspected = id));
   }
 }

@@ -1,9 +1,8 @@
 import { Task } from '@lit/task';
-import type { ReactiveControllerHost } from 'lit';
 import type { FeatureRows } from '../../../model/examples/encoding.js';
 import { predictLabels } from '../../../model/prediction.js';
 import type { QueryRow, Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { View, type ViewContext } from '../view.js';
 import type { Cloud } from './cloud.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL, type Regions } from './regions.js';
@@ -55,25 +54,24 @@ function besideTexts(
 }
 
 /** Keeps the two canvases, of regions and of points, in step with the model and the viewport. */
-export class Layers {
+export class Layers extends View {
   /** Whether refining the regions stopped early for lack of time. */
   coarse = false;
-  readonly #session: ElementSession;
   /** What each canvas shows, and of which viewport. */
   readonly #painted = new WeakMap<HTMLCanvasElement, { content: unknown; viewport: Viewport }>();
   #surface?: Surface;
   /** The plane that the points were last asked for. */
   #plane?: string;
 
-  constructor(host: ReactiveControllerHost, session: ElementSession) {
-    this.#session = session;
+  constructor(context: ViewContext) {
+    super(context);
     // Paints one canvas again whenever the range in view or one of its own inputs changes.
     const repaint = (
       inputs: (surface: Surface) => unknown[],
       paint: (surface: Surface, signal: AbortSignal) => Promise<void>,
       clear: (surface: Surface) => void,
     ): Task =>
-      new Task(host, {
+      new Task(this.host, {
         autoRun: 'afterUpdate',
         args: () => {
           if (!this.#surface) return [];
@@ -161,7 +159,7 @@ export class Layers {
       palette: scene,
       metric: scene.options.metric,
       predict: (rows) =>
-        this.#session.peek((run) => predictLabels(run, besideTexts(rows, row)), signal),
+        this.session.peek((run) => predictLabels(run, besideTexts(rows, row)), signal),
     })) {
       signal.throwIfAborted();
       clearTimeout(expiry);

@@ -4,6 +4,7 @@ import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { NumberFeature } from '../../../model/inspection.js';
 import { isGeographic } from '../../../search/metrics/metrics.js';
 import type { Scene } from '../../live-query.js';
+import { View } from '../view.js';
 import type { Plane } from './viewport.js';
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
@@ -31,18 +32,13 @@ function placeIn(numbers: NumberFeature[], { options }: Scene): NumberFeature[] 
   return pair.every(Boolean) && pair[0] !== pair[1] ? (pair as NumberFeature[]) : [];
 }
 
-export class PlaneChooser {
-  readonly #redraw: () => void;
+export class PlaneChooser extends View {
   /** The names of the features on the axes. They stay, whatever the scaling. */
   #chosen: string[] = [];
   #projected?: boolean;
   #scene?: Scene;
   #numbers: NumberFeature[] = [];
   #place: NumberFeature[] = [];
-
-  constructor(redraw: () => void) {
-    this.#redraw = redraw;
-  }
 
   planeFor(scene: Scene): Plane {
     if (scene !== this.#scene) this.#take(scene);
@@ -70,7 +66,7 @@ export class PlaneChooser {
     if (this.#numbers.length <= 2) return nothing;
     const onChange = (event: Event): void => {
       this.#projected = (event.target as HTMLSelectElement).selectedIndex === 0;
-      this.#redraw();
+      this.redraw();
     };
     return html`<select class="plane" aria-label=${t.plane} @change=${onChange}>
       <option .selected=${live(!x)}>${t.planes.projection}</option>
@@ -89,7 +85,7 @@ export class PlaneChooser {
       const names = axes.map((feature) => feature!.name);
       const { name } = numbers[(event.target as HTMLSelectElement).selectedIndex];
       this.#chosen = names.includes(name) ? names.reverse() : names.with(which, name);
-      this.#redraw();
+      this.redraw();
     };
     return html`<span class="axis-title"
       >${arrow}<select aria-label=${which ? t.yAxis : t.xAxis} @change=${onChange}>

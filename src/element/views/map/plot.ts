@@ -1,21 +1,13 @@
-import {
-  html,
-  nothing,
-  svg,
-  type LitElement,
-  type ReactiveController,
-  type TemplateResult,
-} from 'lit';
+import { html, nothing, svg, type ReactiveController, type TemplateResult } from 'lit';
 import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Classification, Neighbor } from '../../../model/answers.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
+import type { Scene } from '../../live-query.js';
 import type { Marker } from '../../marker.js';
-import type { ElementSession } from '../../state/element-session.js';
 import { verdictTexts } from '../result/result.js';
 import { colourOf, COLOURS, SHADES, withSymbol, type Palette } from '../symbols.js';
+import { View, type ViewContext } from '../view.js';
 import { drawAxes, labelWidth, ticksOf, type Tick } from './axes.js';
 import { hasBall } from './ball.js';
-import { Camera } from './camera.js';
 import { CloudLoader, planeKey } from './cloud-loader.js';
 import type { Cloud, Pair } from './cloud.js';
 import { Gestures } from './gestures.js';
@@ -26,7 +18,7 @@ import { PlaneChooser } from './plane-chooser.js';
 import { fitViewport, type Axis, type Plane, type Viewport } from './viewport.js';
 
 /** The prediction in a line of one height, for screens that cannot show the whole of it beside the map. */
-export function pinned(
+function pinned(
   t: ExplanationStrings,
   result: Classification | undefined,
   palette: Palette,
@@ -41,7 +33,7 @@ export function pinned(
 
 const SHOWN_CLASSES = 60;
 
-export function legend(t: ExplanationStrings, scene: Scene): TemplateResult {
+function legend(t: ExplanationStrings, scene: Scene): TemplateResult {
   const { classes, range, label = t.label } = scene;
   if (range) {
     return html`<p part="legend" class="legend shades">
@@ -78,14 +70,9 @@ function axesOf(t: ExplanationStrings, { x, y }: Viewport, scale: number): Templ
 }
 
 /** The map: it measures its room, and puts together a plane, a camera, the canvases and what lies over them. */
-export class Plot implements ReactiveController {
-  readonly #host: LitElement;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
-  readonly #marker: Marker;
-  readonly #planes: PlaneChooser;
+export class Plot extends View implements ReactiveController {
+  readonly #planes = new PlaneChooser(this);
   readonly #clouds: CloudLoader;
-  readonly #camera = new Camera();
   readonly #layers: Layers;
   readonly #interaction: MapInteraction;
   readonly #gestures: Gestures;
@@ -97,29 +84,18 @@ export class Plot implements ReactiveController {
   #inView = false;
   #wanted?: { scene: Scene; plane: Plane };
 
-  constructor(host: LitElement, session: ElementSession, query: LiveQuery, marker: Marker) {
-    const redraw = (): void => host.requestUpdate();
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
-    this.#marker = marker;
-    this.#planes = new PlaneChooser(redraw);
-    this.#interaction = new MapInteraction({
-      session,
-      query,
-      marker,
-      camera: this.#camera,
-      redraw,
-    });
+  constructor(context: ViewContext, marker: Marker) {
+    super(context);
+    this.#interaction = new MapInteraction(this, marker);
     this.#gestures = new Gestures(this.#interaction);
     // Added first, so that the tasks of these two see what `hostUpdated` has asked of them.
-    host.addController(this);
-    this.#clouds = new CloudLoader(host, session);
-    this.#layers = new Layers(host, session);
+    this.host.addController(this);
+    this.#clouds = new CloudLoader(this);
+    this.#layers = new Layers(this);
   }
 
   hostConnected(): void {
-    this.#host.requestUpdate();
+    this.redraw();
   }
 
   hostDisconnected(): void {
@@ -127,7 +103,7 @@ export class Plot implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const [host, session] = [this.#host, this.#session];
+    const { host, session } = this;
     const box = (host.isConnected && host.renderRoot.querySelector('.plot-box')) || undefined;
     if (box !== this.#box) this.#watch(box);
     if (!box || this.#wanted?.scene.version !== session.version || !this.#inView) return;
@@ -138,7 +114,7 @@ export class Plot implements ReactiveController {
     const swatches = box.querySelectorAll('.palette > *');
     this.#layers.update({
       ...this.#interaction.shown!,
-      row: this.#query.row,
+      row: this.query.row,
       blocked: !!session.blockingError,
       plane: planeKey(scene, plane),
       colours: scene.range ? SHADES : Array.from(swatches, (each) => getComputedStyle(each).color),
@@ -163,12 +139,12 @@ export class Plot implements ReactiveController {
             scene.features.filter(({ kind }) => kind !== 'freeText').length,
             loaded?.projection?.byLabels ?? true,
           ),
-          !!this.#query.row.texts && t.mapNoText,
+          !!this.query.row.texts && t.mapNoText,
           !!tools?.adding && t.mapNoAdding,
         ];
     if (loaded?.cloud.outliers) caption.push(t.mapOutliers(loaded.cloud.outliers));
     return html`<figure part="plot" aria-label=${t.plot}>
-      ${pinned(t, this.#query.answer?.result, scene)}
+      ${pinned(t, this.query.answer?.result, scene)}
       <div class="plot-head">
         <span class="axis-title"
           >${this.#planes.kindField(t, plane)}${this.#planes.axisField(t, plane, 1)}</span
@@ -200,16 +176,15 @@ export class Plot implements ReactiveController {
     // The element may have been moved to another window.
     const view = box?.ownerDocument.defaultView;
     if (!view) return;
-    const redraw = (): void => this.#host.requestUpdate();
     const resized = (entries: ResizeObserverEntry[]): void => {
       this.#width = Math.floor(entries.at(-1)!.contentRect.width);
       this.#scale = Math.max(1, parseFloat(getComputedStyle(box).fontSize) / USUAL_TEXT || 1);
       // Changing the height inside this callback would be reported as a loop.
-      view.requestAnimationFrame(redraw);
+      view.requestAnimationFrame(this.redraw);
     };
     const crossed = (entries: IntersectionObserverEntry[]): void => {
       this.#inView = entries.at(-1)!.isIntersecting;
-      redraw();
+      this.redraw();
     };
     this.#observers = [
       new view.ResizeObserver(resized),
@@ -237,7 +212,7 @@ export class Plot implements ReactiveController {
 
   #zoomButtons(t: ExplanationStrings, ready: boolean): TemplateResult {
     const interaction = this.#interaction;
-    const { away } = this.#camera;
+    const { away } = interaction;
     const button = (
       name: string,
       path: string,
@@ -286,8 +261,8 @@ export class Plot implements ReactiveController {
       plane.x?.weight,
       plane.y?.weight,
     ].join();
-    const { row } = this.#query;
-    return this.#camera.frame(
+    const { row } = this.query;
+    return this.#interaction.camera.frame(
       { key, width: this.#width },
       plane,
       cloud,
@@ -304,17 +279,17 @@ export class Plot implements ReactiveController {
     height: number,
   ): TemplateResult {
     const [interaction, gestures] = [this.#interaction, this.#gestures];
-    const { answer, row, incomplete } = this.#query;
+    const { answer, row, incomplete } = this.query;
     const viewport = this.#viewportFor(t, scene, plane, cloud, height);
     const drawing = (interaction.shown = { scene, cloud, viewport, tools });
     const width = viewport.x.length;
     const left = this.#width - width - MARGIN.right;
-    const { id } = this.#marker;
+    const { id } = interaction.marker;
     const [marked, query] = [pixelsOfId(drawing, id), interaction.queryAt];
     const explained = !incomplete && answer?.row.length === row.length;
     const classes = [
-      interaction.draggable && !this.#camera.away ? '' : 'pointing',
-      this.#camera.away ? 'away' : '',
+      interaction.draggable && !interaction.away ? '' : 'pointing',
+      interaction.away ? 'away' : '',
     ];
     return html`<svg class="plot-axes" aria-hidden="true" width=${this.#width} height="100%">
         <g transform="translate(${left} ${MARGIN.top}) scale(${this.#scale})">
@@ -343,7 +318,7 @@ export class Plot implements ReactiveController {
         </svg>
         ${interaction.draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
         <div aria-live="polite">
-          ${marked && id === interaction.inspected ? tip(t, drawing, this.#session.state, id!, marked) : nothing}
+          ${marked && id === interaction.inspected ? tip(t, drawing, this.session.state, id!, marked) : nothing}
         </div>
       </div>`;
   }

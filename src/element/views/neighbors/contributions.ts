@@ -1,13 +1,12 @@
 /** Finds what an answer's neighbours have, and which features make up their distances. */
+import { lazy } from '../../../base/lazy.js';
+import { yieldIfDue } from '../../../base/scheduling.js';
 import type { Neighbor } from '../../../model/answers.js';
+import { featureRowsAt } from '../../../model/examples/training-set.js';
 import { classify } from '../../../model/prediction.js';
 import type { Run } from '../../../model/run.js';
-import type { Feature } from '../../../model/inspection.js';
 import { featureShares, searchSpaceOf } from '../../../model/scaling/search-space.js';
-import { lazy } from '../../../base/lazy.js';
-import { featureRowsAt } from '../../../model/examples/training-set.js';
-import { yieldIfDue } from '../../../base/scheduling.js';
-import type { Answer } from '../../live-query.js';
+import type { Answer, Scene } from '../../live-query.js';
 import { knownValuesOf, type RowValues } from '../example.js';
 
 export const SHOWN_NEIGHBORS = 100;
@@ -31,7 +30,7 @@ export interface NeighborContribution {
 
 export interface DistanceBreakdown {
   answer: Answer;
-  features: Feature[];
+  scene: Scene;
   contributions: NeighborContribution[];
   /** The positions of the features to show. */
   columns: number[];
@@ -53,7 +52,7 @@ function largest(values: Float64Array, count: number): number[] {
 export async function breakDownDistances(
   run: Run,
   answer: Answer,
-  features: Feature[],
+  scene: Scene,
 ): Promise<DistanceBreakdown> {
   const { model, options, call } = run;
   const { row, searched, result, passing } = answer;
@@ -63,7 +62,7 @@ export async function breakDownDistances(
     wanted > k
       ? (await classify({ ...run, passing, options: { ...options, k: wanted } }, row)).result
       : result;
-  const { examples } = model;
+  const [{ examples }, { features }] = [model, scene];
   const where = await searchSpaceOf(model, options, call.signal);
   const contributions: NeighborContribution[] = [];
   const totals = new Float64Array(features.length);
@@ -86,5 +85,5 @@ export async function breakDownDistances(
     features.length > ALL_FEATURES ? largest(totals, SOME_FEATURES) : [...features.keys()];
   const marker = row.texts && (await loadMarker()).sharedWordMarker;
   const markers = row.texts?.[0].map((text) => marker!(text));
-  return { answer, features, contributions, columns, markers };
+  return { answer, scene, contributions, columns, markers };
 }

@@ -3,12 +3,10 @@ import { html, nothing, type ReactiveController, type TemplateResult } from 'lit
 import { guard } from 'lit/directives/guard.js';
 import type { ExplanationStrings } from '../../../locales/en/explanation.js';
 import type { Neighbor } from '../../../model/answers.js';
-import type { FeatureHost } from '../../host.js';
-import type { Answer, LiveQuery, Scene } from '../../live-query.js';
 import type { Marker } from '../../marker.js';
-import type { ElementSession } from '../../state/element-session.js';
 import { featureText, identify, type RowValues } from '../example.js';
 import { withSymbol } from '../symbols.js';
+import { View, type ViewContext } from '../view.js';
 import {
   breakDownDistances,
   SHOWN_NEIGHBORS,
@@ -17,77 +15,67 @@ import {
 } from './contributions.js';
 
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
-export class NeighborTable implements ReactiveController {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
+export class NeighborTable extends View implements ReactiveController {
   readonly #marker: Marker;
-  /** Its value stays until the next is ready, so nothing flickers. */
-  readonly #task: Task<
-    [Answer | undefined, boolean],
-    (DistanceBreakdown & { scene: Scene }) | undefined
-  >;
+  /**
+   * Its value stays until the next is ready, so nothing flickers.
+   * A failure is ignored here: the element shows the same one for the query.
+   */
+  readonly #task = new Task(this.host, {
+    args: () => {
+      const { answer, scene, incomplete, error } = this.query;
+      const current = this.currentScene && !scene!.pictures && answer?.version === scene!.version;
+      const unanswerable = !scene || incomplete || !!error || this.host.size === 0;
+      return [current ? answer : undefined, unanswerable] as const;
+    },
+    task: async ([answer, unanswerable], { signal }) => {
+      if (unanswerable) return undefined;
+      if (!answer) return initialState;
+      const scene = this.query.scene!;
+      return this.peekAt(scene, signal, (run) => breakDownDistances(run, answer, scene));
+    },
+  });
   #scrolledTo?: number;
 
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, marker: Marker) {
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
+  constructor(context: ViewContext, marker: Marker) {
+    super(context);
     this.#marker = marker;
-    // A failure is ignored here: the element shows the same one for the query.
-    this.#task = new Task(host, {
-      args: () => {
-        const { answer, scene, incomplete, error } = query;
-        const current =
-          scene?.version === session.version &&
-          !scene.pictures &&
-          answer?.version === scene.version;
-        return [current ? answer : undefined, !scene || incomplete || !!error || host.size === 0];
-      },
-      task: async ([answer, unanswerable], { signal }) => {
-        if (unanswerable) return undefined;
-        if (!answer) return initialState;
-        const scene = query.scene!;
-        return session.peek(
-          async (run) =>
-            session.examplesVersion === scene.examplesVersion
-              ? { ...(await breakDownDistances(run, answer, scene.features)), scene }
-              : initialState,
-          signal,
-        );
-      },
-    });
-    host.addController(this);
+    this.host.addController(this);
   }
 
   /** Those that vote on the answer on show, tied ones included. */
   get voters(): Neighbor[] | undefined {
     const breakdown = this.#breakdown;
-    return breakdown && breakdown.answer === this.#query.answer
+    return breakdown && breakdown.answer === this.query.answer
       ? breakdown.contributions.map(({ neighbor }) => neighbor)
       : undefined;
   }
 
   /** Nothing once the examples have been replaced. */
-  get #breakdown(): (DistanceBreakdown & { scene: Scene }) | undefined {
+  get #breakdown(): DistanceBreakdown | undefined {
     const { value } = this.#task;
-    return value?.scene.base === this.#session.state.provenance.base ? value : undefined;
+    return value?.scene.base === this.session.state.provenance.base ? value : undefined;
   }
 
+  /** Brings the marked row into view. It scrolls only the table, as the pointer is on the map. */
   hostUpdated(): void {
-    this.#followMarker();
+    if (this.#marker.id === this.#scrolledTo) return;
+    this.#scrolledTo = this.#marker.id;
+    const row = this.host.renderRoot.querySelector<HTMLElement>('.neighbors .marked');
+    const box = row?.closest('.neighbors');
+    if (!row || !box) return;
+    const top = row.offsetTop - box.querySelector('thead')!.offsetHeight;
+    box.scrollTop = Math.min(
+      top,
+      Math.max(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight),
+    );
   }
 
   render(t: ExplanationStrings): TemplateResult | typeof nothing {
     const breakdown = this.#breakdown;
     if (!breakdown?.contributions.length) return nothing;
-    const {
-      answer,
-      features,
-      contributions,
-      markers,
-      scene: { opaque },
-    } = breakdown;
+    const { answer, scene, contributions, markers } = breakdown;
+    const { features, opaque } = scene;
     const columns = opaque ? [] : breakdown.columns;
     // With one text and nothing else, or with an embedding's numbers, there are no shares to tell.
     const lone = opaque || (!!markers && features.length === 1);
@@ -104,9 +92,7 @@ export class NeighborTable implements ReactiveController {
         : text;
     };
     const distance = (value: number): string =>
-      breakdown.scene.options.metric === 'haversine'
-        ? t.kilometres(t.short(value))
-        : t.short(value);
+      scene.options.metric === 'haversine' ? t.kilometres(t.short(value)) : t.short(value);
     const notes = [
       hidden > 0 && t.more(hidden),
       tied > 0 && t.tied(tied),
@@ -126,7 +112,7 @@ export class NeighborTable implements ReactiveController {
         @focusin=${mark}
       >
         <th scope="row">${this.#name(t, neighbor)}</th>
-        <td>${withSymbol(neighbor.label, breakdown.scene)}</td>
+        <td>${withSymbol(neighbor.label, scene)}</td>
         <td class="number">
           ${contribution.tied ? html`<span class="tag">${t.tiedMark}</span> ` : nothing}${distance(neighbor.distance)}
         </td>
@@ -146,7 +132,7 @@ export class NeighborTable implements ReactiveController {
           <thead>
             <tr>
               <th>${t.example}</th>
-              <th>${breakdown.scene.label ?? t.label}</th>
+              <th>${scene.label ?? t.label}</th>
               <th class="number">${t.distance}</th>
               ${weighted ? html`<th class="number">${t.weight}</th>` : nothing}
               ${columns.map((f) => html`<th class="value ${align(f)}" title=${features[f].name}>${features[f].name}</th>`)}
@@ -178,8 +164,8 @@ export class NeighborTable implements ReactiveController {
 
   /** The page's function runs once for each neighbour of each answer. */
   #name(t: ExplanationStrings, neighbor: Neighbor): unknown {
-    const { renderNeighbor } = this.#host;
-    const { state } = this.#session;
+    const { renderNeighbor } = this.host;
+    const { state } = this.session;
     return guard([neighbor, renderNeighbor, t.language, state.provenance.fitted], () => {
       try {
         const own = renderNeighbor?.(neighbor);
@@ -192,20 +178,6 @@ export class NeighborTable implements ReactiveController {
         ? html`<span class="name" title=${name}>${name}</span> <span class="hint">${place}</span>`
         : place;
     });
-  }
-
-  /** Scrolls only the table, as the pointer is on the map. */
-  #followMarker(): void {
-    if (this.#marker.id === this.#scrolledTo) return;
-    this.#scrolledTo = this.#marker.id;
-    const row = this.#host.renderRoot.querySelector<HTMLElement>('.neighbors .marked');
-    const box = row?.closest('.neighbors');
-    if (!row || !box) return;
-    const top = row.offsetTop - box.querySelector('thead')!.offsetHeight;
-    box.scrollTop = Math.min(
-      top,
-      Math.max(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight),
-    );
   }
 }
 

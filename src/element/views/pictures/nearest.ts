@@ -6,10 +6,10 @@ import { asNeighbors } from '../../../model/answers.js';
 import { asGiven } from '../../../model/input/read-input.js';
 import type { Label } from '../../../model/label.js';
 import { predict } from '../../../model/prediction.js';
-import type { FeatureHost } from '../../host.js';
-import type { Answer, LiveQuery, Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import type { Run } from '../../../model/run.js';
+import type { Answer, Scene } from '../../live-query.js';
 import { withSymbol } from '../symbols.js';
+import { View } from '../view.js';
 import { painted } from './parts.js';
 
 const SHOWN = 5;
@@ -20,34 +20,12 @@ interface Near {
   votes: boolean;
 }
 
-export class NearestPictures {
-  readonly #task: Task<[Answer | undefined], Near[]>;
-
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery) {
-    // A failure is ignored here: the element shows the same one for the query.
-    this.#task = new Task(host, {
-      args: () => [query.scene?.pictures ? query.answer : undefined],
-      task: async ([answer]) =>
-        !answer
-          ? []
-          : session.peek(async (run) => {
-              if (answer.version !== session.version) return [];
-              const { examples } = run.model;
-              const { searched, passing, result } = answer;
-              const options = { ...run.options, k: Math.min(SHOWN, examples.size) };
-              const { ids } = await predict(
-                { ...run, options, passing },
-                asGiven(searched),
-                asNeighbors,
-              );
-              return Array.from(ids, (id, i) => ({
-                label: examples.labelAt(examples.rowOf(id)),
-                text: examples.fields.raw![examples.rowOf(id)][0],
-                votes: i < result.neighbors.length + result.tied,
-              }));
-            }),
-    });
-  }
+export class NearestPictures extends View {
+  // A failure is ignored here: the element shows the same one for the query.
+  readonly #task = new Task(this.host, {
+    args: () => [this.query.scene?.pictures ? this.query.answer : undefined],
+    task: async ([answer]) => (answer ? this.session.peek((run) => this.#find(run, answer)) : []),
+  });
 
   render(t: PictureStrings, scene: Scene): TemplateResult | typeof nothing {
     const found = this.#task.value;
@@ -59,5 +37,17 @@ export class NearestPictures {
       </ol>
       ${found.at(-1)!.votes ? nothing : html`<p class="hint">${t.noVote}</p>`}
     </div>`;
+  }
+
+  async #find(run: Run, { version, searched, passing, result }: Answer): Promise<Near[]> {
+    if (version !== this.session.version) return [];
+    const { examples } = run.model;
+    const options = { ...run.options, k: Math.min(SHOWN, examples.size) };
+    const { ids } = await predict({ ...run, options, passing }, asGiven(searched), asNeighbors);
+    return Array.from(ids, (id, i) => ({
+      label: examples.labelAt(examples.rowOf(id)),
+      text: examples.fields.raw![examples.rowOf(id)][0],
+      votes: i < result.neighbors.length + result.tied,
+    }));
   }
 }

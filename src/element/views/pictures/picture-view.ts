@@ -5,40 +5,29 @@ import type { Direction } from '../../../features/storage/history.js';
 import { withControls } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { withPictures, type PictureStrings } from '../../../locales/en/pictures.js';
-import type { Consent } from '../../consent.js';
-import { adopt, ignoreFailure, type FeatureHost } from '../../host.js';
-import type { LiveQuery, Scene } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { adopt, ignoreFailure } from '../../host.js';
+import type { Scene } from '../../live-query.js';
 import { fileButton, saveModel } from '../controls/files.js';
 import { historyButtons, shortcutOf } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
 import { errorMessage } from '../status.js';
 import { withSymbol } from '../symbols.js';
+import { View, type ViewContext } from '../view.js';
 import { droppedFolders } from './folders.js';
 import { NearestPictures } from './nearest.js';
-import { SOURCES, Stage, type Source } from './stage.js';
+import { SOURCES, type Source } from './stage.js';
 import { styles } from './styles.js';
 import { Teacher } from './teacher.js';
 
-export class PictureView implements ReactiveController {
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
-  readonly #consent: Consent;
-  readonly #stage: Stage;
-  readonly #teacher: Teacher;
-  readonly #nearest: NearestPictures;
+export class PictureView extends View implements ReactiveController {
+  readonly #teacher = new Teacher(this);
+  readonly #nearest = new NearestPictures(this);
   #document?: Document;
 
-  constructor(host: FeatureHost, session: ElementSession, query: LiveQuery, consent: Consent) {
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
-    this.#consent = consent;
-    this.#stage = new Stage(host, session, query, (frame) => this.#teacher.onFrame(frame));
-    this.#teacher = new Teacher(host, session, query, this.#stage);
-    this.#nearest = new NearestPictures(host, session, query);
+  constructor(context: ViewContext) {
+    super(context);
+    const { host } = this;
     adopt(host, styles);
     host.addController(this);
     host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
@@ -46,19 +35,19 @@ export class PictureView implements ReactiveController {
 
   hostConnected(): void {
     // With no field in focus, a browser may fire this at the body.
-    this.#document = this.#host.ownerDocument;
+    this.#document = this.host.ownerDocument;
     this.#document.addEventListener('paste', this.#onPaste);
   }
 
   hostDisconnected(): void {
     this.#document?.removeEventListener('paste', this.#onPaste);
-    this.#stage.camera.stop();
+    this.#teacher.stage.camera.stop();
   }
 
   /** Without `input` it classifies files, and teaches nothing. */
   render(strings: Strings, extra: unknown): TemplateResult {
     const t = withPictures(strings);
-    const [host, { scene: latest, answer }] = [this.#host, this.#query];
+    const [host, { scene: latest, answer }] = [this.host, this.query];
     const sources = this.#sources;
     if (!sources.every((source) => SOURCES.includes(source))) {
       return errorMessage(
@@ -78,7 +67,7 @@ export class PictureView implements ReactiveController {
     const teaches = !!host.input && !scene?.range;
     return html`<div class="body pictures" @dragover=${onDrag} @drop=${onDrag}>
       <div class="side">
-        ${slotted ? html`<slot name="input" class="source"></slot>` : this.#stage.render(t, sources, verdict)}
+        ${slotted ? html`<slot name="input" class="source"></slot>` : this.#teacher.stage.render(t, sources, verdict)}
         ${teaches ? this.#answer(t, scene) : nothing}${extra}
       </div>
       <div class="teaching">
@@ -89,17 +78,17 @@ export class PictureView implements ReactiveController {
   }
 
   get #sources(): Source[] {
-    const names = this.#host.input?.toLowerCase().match(/[^\s,]+/g) ?? ['files'];
+    const names = this.host.input?.toLowerCase().match(/[^\s,]+/g) ?? ['files'];
     return [...new Set(names)] as Source[];
   }
 
   get #shown(): boolean {
-    return !!this.#host.renderRoot.querySelector('.pictures');
+    return !!this.host.renderRoot.querySelector('.pictures');
   }
 
   #answer(t: PictureStrings, scene?: Scene): TemplateResult {
-    const { answer } = this.#query;
-    const { calibration } = this.#session.model;
+    const { answer } = this.query;
+    const { calibration } = this.session.model;
     const taught = !!scene && (!!scene.range || scene.classes.length > 1);
     const result = scene && answer?.result;
     const trust =
@@ -114,10 +103,10 @@ export class PictureView implements ReactiveController {
   }
 
   #toolbar(t: PictureStrings): TemplateResult {
-    const [host, session, words] = [this.#host, this.#session, withControls(t)];
+    const [host, session, words] = [this.host, this.session, withControls(t)];
     const can = { undo: session.can('undo'), redo: session.can('redo') };
     const open = (file: File): void =>
-      this.#consent.ask('replace', host.size > 0, () => ignoreFailure(session.load(file)));
+      this.consent.ask('replace', host.size > 0, () => ignoreFailure(session.load(file)));
     return html`<div part="toolbar" class="actions">
       ${historyButtons(words, can, (direction) => this.#travel(direction))}
       ${host.size > 0 ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${words.saveModel}</button>` : nothing}
@@ -126,11 +115,11 @@ export class PictureView implements ReactiveController {
   }
 
   #travel(direction: Direction): void {
-    ignoreFailure(this.#host[direction]());
+    ignoreFailure(this.host[direction]());
   }
 
   #onKey(event: KeyboardEvent): void {
-    const direction = this.#shown && !!this.#host.input && shortcutOf(event);
+    const direction = this.#shown && !!this.host.input && shortcutOf(event);
     if (!direction) return;
     event.preventDefault();
     event.stopPropagation();
@@ -139,7 +128,8 @@ export class PictureView implements ReactiveController {
 
   /** Files on a card teach its class. Elsewhere the first is classified. */
   #take(files: File[], target?: Element | null): void {
-    if (files.length > 0 && !this.#teacher.addTo(target, files)) void this.#stage.open(files[0]);
+    if (files.length > 0 && !this.#teacher.addTo(target, files))
+      void this.#teacher.stage.open(files[0]);
   }
 
   #onDrag(event: DragEvent): void {
@@ -148,7 +138,7 @@ export class PictureView implements ReactiveController {
     event.preventDefault();
     event.stopPropagation();
     if (type !== 'drop') return;
-    const folders = this.#host.input && droppedFolders(dataTransfer);
+    const folders = this.host.input && droppedFolders(dataTransfer);
     if (!folders) return this.#take([...dataTransfer.files], target as Element);
     folders.then(
       (filed) =>
@@ -156,12 +146,12 @@ export class PictureView implements ReactiveController {
           target as Element,
           filed.map(([, file]) => file),
         ) || this.#teacher.addFolders(filed),
-      (error: Error) => this.#session.report(error),
+      (error: Error) => this.session.report(error),
     );
   }
 
   readonly #onPaste = (event: ClipboardEvent): void => {
-    const focused = this.#host.shadowRoot!.activeElement;
+    const focused = this.host.shadowRoot!.activeElement;
     const files = [...(event.clipboardData?.files ?? [])];
     if (!focused || !this.#shown || !this.#sources.includes('files') || files.length === 0) return;
     event.preventDefault();

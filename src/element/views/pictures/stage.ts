@@ -4,9 +4,7 @@ import { live } from 'lit/directives/live.js';
 import { decode } from '../../../features/pictures/decode.js';
 import type { Pixels } from '../../../features/pictures/plugin.js';
 import type { PictureStrings } from '../../../locales/en/pictures.js';
-import type { FeatureHost } from '../../host.js';
-import type { LiveQuery } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { View, type ViewContext } from '../view.js';
 import { Camera } from './camera.js';
 import { Pad } from './pad.js';
 import { painted, pickButton } from './parts.js';
@@ -14,27 +12,16 @@ import { painted, pickButton } from './parts.js';
 export const SOURCES = ['camera', 'files', 'drawing'] as const;
 export type Source = (typeof SOURCES)[number];
 
-export class Stage {
+export class Stage extends View {
   readonly camera: Camera;
   source?: Source;
-  readonly #host: FeatureHost;
-  readonly #session: ElementSession;
-  readonly #query: LiveQuery;
-  readonly #pad: Pad;
-
+  readonly #pad = new Pad((picture) => this.query.setPicture(picture));
   #opening?: Blob;
 
   /** `onFrame` hears each frame, and nothing when the camera starts or stops. */
-  constructor(
-    host: FeatureHost,
-    session: ElementSession,
-    query: LiveQuery,
-    onFrame: (pixels?: Pixels) => void,
-  ) {
-    this.#host = host;
-    this.#session = session;
-    this.#query = query;
-    this.#pad = new Pad((picture) => query.setPicture(picture));
+  constructor(context: ViewContext, onFrame: (pixels?: Pixels) => void) {
+    super(context);
+    const { host, session, query } = this;
     this.camera = new Camera(host, {
       frame: (pixels) => {
         query.setPicture(pixels);
@@ -60,10 +47,10 @@ export class Stage {
       const picture = await decode(file);
       if (this.#opening !== file) return;
       this.#choose('files');
-      this.#session.dismiss(this.#session.error);
-      this.#query.setPicture(picture);
+      this.session.dismiss(this.session.error);
+      this.query.setPicture(picture);
     } catch (error) {
-      this.#session.report(error as Error);
+      this.session.report(error as Error);
     }
   }
 
@@ -73,7 +60,7 @@ export class Stage {
       this.camera.stop();
       this.source = sources[0];
     }
-    const { picture, texts } = this.#query.row;
+    const { picture, texts } = this.query.row;
     // The page has classified a picture of its own, or a stored one is on show.
     const other = !picture && texts ? painted(texts[0][0], t.shownPicture) : undefined;
     if (!picture) this.#pad.wipe();
@@ -118,7 +105,7 @@ export class Stage {
   }
 
   #fileView(t: PictureStrings, other: unknown): [view: unknown, actions: unknown] {
-    const { picture } = this.#query.row;
+    const { picture } = this.query.row;
     return [
       picture
         ? painted(picture, t.shownPicture)
@@ -137,7 +124,7 @@ export class Stage {
   #choose(source: Source): void {
     this.camera.stop();
     this.source = source;
-    this.#query.setPicture();
-    this.#host.requestUpdate();
+    this.query.setPicture();
+    this.redraw();
   }
 }

@@ -1,9 +1,7 @@
 import { Task } from '@lit/task';
-import type { LitElement } from 'lit';
 import { lazy } from '../../../base/lazy.js';
 import type { Review } from '../../../features/validation/review.js';
-import type { LiveQuery } from '../../live-query.js';
-import type { ElementSession } from '../../state/element-session.js';
+import { View, type ViewContext } from '../view.js';
 
 const loadReview = lazy(() => import('../../../features/validation/review.js'));
 
@@ -11,26 +9,25 @@ const loadReview = lazy(() => import('../../../features/validation/review.js'));
 const PAUSE_MS = 400;
 
 /** Reviews the model on show in the background. What it found of an earlier model goes at once, as it may no longer be true. */
-export class Reviewer {
-  readonly #session: ElementSession;
+export class Reviewer extends View {
   #found?: { review: Review; version: number };
 
-  constructor(host: LitElement, session: ElementSession, query: LiveQuery) {
-    this.#session = session;
+  constructor(context: ViewContext) {
+    super(context);
+    const { host, session } = this;
     // A failure is ignored here: the element shows the same one for the query.
     new Task(host, {
-      args: () => [
-        host.isConnected && query.scene?.version === session.version ? query.scene : undefined,
-      ],
+      args: () => [host.isConnected ? this.currentScene : undefined],
       task: async ([scene], { signal }) => {
         if (!scene?.features.length || scene.pictures) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
         const { prepareReview } = await loadReview();
         let review: Review = {};
-        for (const step of await session.peek(
+        const steps = await session.peek(
           (run) => prepareReview(run, session.state.provenance.fitted),
           signal,
-        )) {
+        );
+        for (const step of steps) {
           review = { ...review, ...(await step()) };
           signal.throwIfAborted();
           this.#found = { review, version: scene.version };
@@ -41,6 +38,6 @@ export class Reviewer {
   }
 
   get review(): Review {
-    return this.#found?.version === this.#session.version ? this.#found.review : {};
+    return this.#found?.version === this.session.version ? this.#found.review : {};
   }
 }
