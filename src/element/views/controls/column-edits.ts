@@ -4,8 +4,6 @@ import type { FitTableOptions } from '../../../features/table/fit-table.js';
 import { placeColumns } from '../../../features/table/infer/places.js';
 import type { ColumnType, Table } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import type { OptionOwners } from '../../option-owners.js';
-import type { ElementSession } from '../../state/element-session.js';
 import type { TableChooser } from './table-chooser.js';
 import { html, nothing, type TemplateResult } from 'lit';
 
@@ -53,7 +51,7 @@ export function withMissing(
 }
 
 /** Makes these columns the only features, with the types that are guessed for them. */
-export function withOnly(table: Table, fit: FitTableOptions, names: string[]): FitTableOptions {
+function withOnly(table: Table, fit: FitTableOptions, names: string[]): FitTableOptions {
   return { ...names.reduce((now, name) => withType(table, now, name), fit), features: names };
 }
 
@@ -93,11 +91,9 @@ export function mendButton(
 /** Offers to measure in kilometres, where the model's table has a latitude and a longitude. */
 export function placeOffer(
   t: ControlStrings,
-  session: ElementSession,
   chooser: TableChooser,
-  owners: OptionOwners,
 ): TemplateResult | typeof nothing {
-  const draft = chooser.current;
+  const { current: draft, session, owners } = chooser;
   const table = draft?.table;
   if (!table || session.options.metric === 'haversine') return nothing;
   const names = table.columns.filter((name) => name !== draft.fit.label);

@@ -12,7 +12,7 @@ import {
 } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { missingWordsOf, withMissing, withType } from './column-edits.js';
-import { choiceField } from './fields.js';
+import { checkField, choiceField } from './fields.js';
 
 /** A table with more columns lists this many, and has a search box for the others. */
 const LISTED_COLUMNS = 300;
@@ -112,13 +112,7 @@ function cellRules(t: ControlStrings, { fit, report, onFit }: ColumnsView): Temp
       ><input type="text" .value=${(fit.missing ?? USUAL_MISSING).join(', ')} @change=${onMissing}
     /></label>
     ${hasDates ? choiceField(t.dateOrder, orders, fit.dayFirst, (dayFirst) => onFit((now) => ({ ...now, dayFirst }))) : nothing}
-    <label class="check"
-      ><input
-        type="checkbox"
-        .checked=${live(!!fit.matchCase)}
-        @change=${() => onFit((now) => ({ ...now, matchCase: !now.matchCase }))}
-      />${t.matchCase}</label
-    >`;
+    ${checkField(t.matchCase, !!fit.matchCase, () => onFit((now) => ({ ...now, matchCase: !now.matchCase })))}`;
 }
 
 /** `reading` has the controls for how the file was read. */
@@ -158,22 +152,16 @@ export function columnView(t: ControlStrings, view: ColumnsView, reading: unknow
   };
   const row = (name: string): TemplateResult => {
     const reason = used.has(name) ? undefined : reasons.get(name);
-    const ticked = (): ColumnType | undefined =>
+    const typeIfTicked =
       omittedTypes?.get(name) ?? (reason?.code === 'declared' ? 'category' : undefined);
-    const toggle = (event: Event): void =>
-      setType(name, (event.target as HTMLInputElement).checked ? ticked() : 'ignore');
+    const toggle = (checked: boolean): void => setType(name, checked ? typeIfTicked : 'ignore');
+    const included = used.has(name) || name === label;
+    const disabled = name === label || (used.size === 1 && used.has(name));
     // A table that was refused has had no guess made, so a column may yet be left out.
     const inUse = report || chosen.has(name) ? t.roles.feature : nothing;
     const role = name === label ? t.roles.label : used.has(name) ? inUse : t.roles.none;
-    return html`<li class=${used.has(name) || name === label ? '' : 'unused'}>
-      <label class="check"
-        ><input
-          type="checkbox"
-          .checked=${live(used.has(name) || name === label)}
-          ?disabled=${name === label || (used.size === 1 && used.has(name))}
-          @change=${toggle}
-        />${name}</label
-      >
+    return html`<li class=${included ? '' : 'unused'}>
+      ${checkField(name, included, toggle, { disabled })}
       ${name === label ? html`<span></span>` : typeChoice(name)}
       <span class="values">${someValues(table, table.indexOf(name))}</span>
       <span class="hint"

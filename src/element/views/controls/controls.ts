@@ -1,29 +1,25 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode, type Warning } from '../../../base/error.js';
-import type { Direction } from '../../../features/storage/history.js';
 import { withControls, type ControlStrings } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
-import { isPlain } from '../../../model/examples/encoding.js';
 import type { NumberFeature } from '../../../model/inspection.js';
 import type { Model } from '../../../model/model.js';
-import type { OptionName } from '../../../model/options.js';
-import { suits } from '../../../model/scaling/domain.js';
-import type { Metric } from '../../../search/metrics/metrics.js';
-import { adopt, ignoreFailure } from '../../host.js';
+import { adopt } from '../../host.js';
 import type { Scene } from '../../live-query.js';
 import type { PlotTools } from '../map/interaction.js';
 import { View, type ViewContext } from '../view.js';
-import { BatchRun } from './batch.js';
+import { BatchPanel } from './batch-panel.js';
 import { mendButton, placeOffer } from './column-edits.js';
 import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
+import { EvaluationPanel } from './evaluation-panel.js';
 import { classList } from './fields.js';
-import { fileButton, pasteField, saveModel } from './files.js';
-import { historyButtons, shortcutOf } from './history-bar.js';
-import { optionBar } from './option-bar.js';
+import { fileButton, pasteField, saveButton } from './files.js';
+import { historyButtons, listenForShortcuts } from './history-bar.js';
+import { OptionBar } from './option-bar.js';
 import { refusalView } from './refusal-view.js';
 import { styles } from './styles.js';
-import { ValidationPanels } from './validation-panels.js';
+import { TuningPanel } from './tuning-panel.js';
 
 const SPAN = { min: 0, max: 10, mean: 5, deviation: 3, offset: 0, divisor: 1, weight: 1 };
 
@@ -35,18 +31,15 @@ function blankFeatures({ examples }: Model): NumberFeature[] | undefined {
   return names.map((name, column) => ({ kind: 'number', name, column, ...SPAN }));
 }
 
-/** A table of up to this many numbers may be the textbook's, which is about the metric. */
-const PLAIN_FEATURES = 3;
-
 /** Everything that the `controls` attribute adds. It ties the panels' presses to the element. */
 export class Controls extends View {
   readonly #tools = new EditTools(this);
   readonly #data = new DataBar(this);
   readonly #chooser = this.#data.chooser;
-  readonly #validation = new ValidationPanels(this);
-  readonly #batch = new BatchRun(this);
-  /** Whether the advanced options are unfolded. */
-  #advanced = false;
+  readonly #options = new OptionBar(this.#chooser);
+  readonly #evaluation = new EvaluationPanel(this);
+  readonly #tuning = new TuningPanel(this.#evaluation);
+  readonly #batch = new BatchPanel(this);
   /** What a file that is being dragged would become. */
   #dragging?: 'model' | 'batch';
 
@@ -54,7 +47,7 @@ export class Controls extends View {
     super(context);
     const { host } = this;
     adopt(host, styles);
-    host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
+    listenForShortcuts(host, () => !!host.controls);
     for (const type of ['dragover', 'dragleave', 'drop'] as const) {
       host.addEventListener(type, (event) => this.#onDrag(event));
     }
@@ -79,7 +72,7 @@ export class Controls extends View {
   }
 
   selection(strings: Strings, scene: Scene): TemplateResult | typeof nothing {
-    return this.#validation.mistakes.selection(withControls(strings), scene);
+    return this.#evaluation.mistakes.selection(withControls(strings), scene);
   }
 
   mend(strings: Strings, warning: Warning): TemplateResult | typeof nothing {
@@ -89,37 +82,23 @@ export class Controls extends View {
   /** `mapped` says that the map is on show, as it may be with no examples. */
   header(strings: Strings, mapped: boolean, error?: Error): TemplateResult {
     const t = withControls(strings);
-    const [host, session] = [this.host, this.session];
-    const can = { undo: session.can('undo'), redo: session.can('redo') };
+    const { host, session } = this;
     const filled = host.size > 0;
     // An option may be what keeps the examples from loading, so it must be within reach without them.
     const blocked =
       !!(error ?? this.#chooser.refusal) &&
       (session.requested.task !== 'auto' || hasCode(error, 'invalidOption'));
-    const options = {
-      values: session.options,
-      requested: session.requested,
-      written: { k: host.k, p: host.p },
-      numeric: session.model.examples.labelCounts.nonTarget === undefined,
-      suits: (metric: Metric) => suits(metric, session.model.examples),
-      plain:
-        !session.model.examples.schema ||
-        (session.dimensions <= PLAIN_FEATURES && isPlain(session.model.examples.encoding)),
-      advanced: this.#advanced || blocked || hasCode(error, 'invalidOption'),
-      onAdvanced: (open: boolean) => (this.#advanced = open),
-      onChange: (name: OptionName, value: unknown) => this.#setOption(name, value),
-    };
     const toolbar = html`<div part="toolbar" class="toolbar">
       <div class="row">
         ${filled || mapped ? this.#openers(t, false) : nothing}
-        ${filled ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${t.saveModel}</button>` : nothing}
-        <span class="row">${historyButtons(t, can, (direction) => this.#travel(direction))}</span>
+        ${filled ? saveButton(t, host) : nothing}
+        <span class="row">${historyButtons(t, this)}</span>
         ${filled ? this.#data.columns(t, session.state.provenance.fitted) : nothing}
       </div>
-      ${filled || mapped || blocked ? optionBar(t, options) : nothing}
-      ${filled ? placeOffer(t, session, this.#chooser, this.owners) : nothing}
+      ${filled || mapped || blocked ? this.#options.render(t, blocked || hasCode(error, 'invalidOption')) : nothing}
+      ${filled ? placeOffer(t, this.#chooser) : nothing}
     </div>`;
-    return html`${filled || mapped || blocked || can.undo || can.redo ? toolbar : nothing}
+    return html`${filled || mapped || blocked || session.can('undo') || session.can('redo') ? toolbar : nothing}
     ${this.#data.refusal(t)}
     ${error && !this.#chooser.covers(error) ? refusalView(t, error) : nothing}
     ${this.query.scene && classList(this.query.scene)}
@@ -129,7 +108,7 @@ export class Controls extends View {
   panels(strings: Strings, scene: Scene): TemplateResult {
     const t = withControls(strings);
     return html`<div class="panels" aria-busy=${this.#chooser.busy}>
-      ${this.#validation.render(t, scene)}
+      ${this.#evaluation.render(t, scene)} ${this.#tuning.render(t)}
       ${scene.pictures ? nothing : this.#batch.render(t, scene, this.#dragging === 'batch')}
     </div>`;
   }
@@ -144,23 +123,6 @@ export class Controls extends View {
   #draw(features: NumberFeature[]): void {
     this.#tools.tool = 'add';
     this.query.beginBlank(features);
-  }
-
-  #setOption(name: OptionName, value: unknown): void {
-    this.owners.setByUser(name, value);
-    if (name === 'task' || name === 'metric') this.#chooser.retry();
-  }
-
-  #travel(direction: Direction): void {
-    ignoreFailure(this.host[direction]());
-  }
-
-  #onKey(event: KeyboardEvent): void {
-    const direction = this.host.controls && shortcutOf(event);
-    if (!direction) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.#travel(direction);
   }
 
   #onDrag(event: DragEvent): void {

@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { hasCode } from '../../../base/error.js';
 import type { FittedTable } from '../../../features/table/fit.js';
+import { defaultLabel } from '../../../features/table/infer/default-label.js';
 import type { ColumnType, Table } from '../../../features/table/table.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { View } from '../view.js';
 import { columnView, featuresOf, labelChoice, type ColumnsView } from './column-view.js';
 import { readingView } from './reading-view.js';
-import { cellMends, refusalView } from './refusal-view.js';
+import { cellMends, refusalView, type Mend } from './refusal-view.js';
 import { TableChooser, type Draft } from './table-chooser.js';
 
 /** Shows the columns of the model in force and, apart from them, those of a table that was refused. */
@@ -52,10 +53,11 @@ export class DataBar extends View {
     const { draft, error } = chooser.refusal;
     const { source, table, fit } = draft;
     const mend = (next: Draft): void => chooser.mend(next);
-    const mends = (table ? cellMends(t, error, table, fit) : []).map(([text, next]) => ({
+    const mends = (table ? cellMends(t, error, table, fit) : []).map(([text, next]): Mend => [
       text,
-      onPress: () => mend({ ...draft, fit: next }),
-    }));
+      () => mend({ ...draft, fit: next }),
+    ]);
+    if (chooser.dismissible) mends.push([t.close, () => chooser.dismiss()]);
     const reading = this.#reading(t, draft, mend, error);
     const view =
       table &&
@@ -63,9 +65,7 @@ export class DataBar extends View {
       this.#view(table, () => chooser.refusal!.draft, mend);
     return refusalView(t, error, {
       title: source instanceof File ? t.notOpened(source.name) : undefined,
-      mends: chooser.dismissible
-        ? [...mends, { text: t.close, onPress: () => chooser.dismiss() }]
-        : mends,
+      mends,
       more: view
         ? html`<label class="inline">${labelChoice(t.label, view)}</label
             >${columnView(t, view, reading)}`
@@ -86,9 +86,10 @@ export class DataBar extends View {
 
   #view(table: Table, latest: () => Draft, use: (next: Draft) => void): ColumnsView {
     const { fit } = latest();
+    const { task } = this.session.requested;
     const label =
       table.columns[
-        fit.label === undefined ? this.chooser.defaultLabelOf(table) : table.indexOf(fit.label)
+        fit.label === undefined ? defaultLabel(table, task).column : table.indexOf(fit.label)
       ];
     return {
       table,

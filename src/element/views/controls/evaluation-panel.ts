@@ -1,70 +1,23 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import { rowsByGroup } from '../../../features/selection/held-out.js';
+import { columnNames } from '../../../features/table/example-cells.js';
 import type { Evaluation } from '../../../features/validation/class-details.js';
+import { USUAL_FOLDS, type EvaluateOptions } from '../../../features/validation/folds.js';
+import { groupReader } from '../../../features/validation/groups.js';
 import type { RegressionEvaluation } from '../../../features/validation/regression-details.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Factors } from '../../../model/options.js';
+import type { Scene } from '../../live-query.js';
 import { drawAxes, labelWidth, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';
 import { labelText, type Palette } from '../symbols.js';
+import { View } from '../view.js';
 import { byClass, confusionMatrix } from './class-tables.js';
 import { choiceField } from './fields.js';
-import type { PanelOutcome } from './panel-task.js';
+import { Mistakes } from './mistakes.js';
+import { panelHead, PanelTask } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
-import { guard } from 'lit/directives/guard.js';
-
-export interface ThresholdView {
-  palette: Palette;
-  /** The option in force, and the slider's place once the user has moved it. */
-  threshold?: Factors;
-  tried?: number;
-  onTry(threshold: number): void;
-  /** Nothing gives the plain majority back. */
-  onUse(threshold?: Factors): void;
-}
-
-/** For two classes: how a threshold trades the cases caught against the false alarms. */
-export function thresholdSlider(
-  t: ControlStrings,
-  roc: NonNullable<Evaluation['roc']>,
-  view: ThresholdView,
-): TemplateResult {
-  const { label, positives, negatives, points } = roc;
-  const inForce = view.threshold?.[label];
-  const value = view.tried ?? inForce ?? 0.5;
-  const { caught = 0, falseAlarms = 0 } =
-    points.findLast(({ threshold }) => threshold * (1 + 1e-9) >= value) ?? {};
-  const bar = (colour: string, part: number, whole: number, text: string): TemplateResult =>
-    html`<li>
-      <span>${text}</span>
-      <svg class="bar ${colour}" aria-hidden="true">
-        <rect width="${(100 * part) / whole || 0}%" height="100%" rx="4"></rect>
-      </svg>
-      <span class="number">${t.partOf(part, whole)}</span>
-    </li>`;
-  return html`<div part="threshold" class="threshold">
-    <label>
-      <span>${t.callFrom(labelText(label, view.palette), t.percent(value))}</span>
-      <input
-        type="range"
-        name="threshold"
-        min="0"
-        max="1"
-        step="0.01"
-        .value=${String(value)}
-        @input=${(event: Event) => view.onTry((event.target as HTMLInputElement).valueAsNumber)}
-      />
-    </label>
-    <ul class="probabilities">
-      ${bar('c2', caught, positives, t.caught)}${bar('c4', falseAlarms, negatives, t.falseAlarms)}
-    </ul>
-    <div class="row">
-      <button ?disabled=${value === inForce} @click=${() => view.onUse({ [label]: value })}>
-        ${t.useThreshold}
-      </button>
-      <button ?hidden=${!view.threshold} @click=${() => view.onUse()}>${t.dropThreshold}</button>
-    </div>
-  </div>`;
-}
 
 const CHART = { width: 300, height: 220, top: 8, right: 16, bottom: 22 };
 
@@ -104,24 +57,13 @@ function chart(
 }
 
 /** Predicted against actual. A perfect prediction lies on the diagonal. */
-export function scatter(t: ControlStrings, { predictions }: RegressionEvaluation): TemplateResult {
+function scatter(t: ControlStrings, { predictions }: RegressionEvaluation): TemplateResult {
   const title = t.predictedAgainstActual;
   return html`<p class="hint">${title}</p>
     ${guard([t.language, predictions], () => chart(t, predictions))}`;
 }
 
 export type AnyEvaluation = Evaluation | RegressionEvaluation;
-
-export interface EvaluationView {
-  /** The columns that rows can be grouped by, and the one that they are. */
-  columns: readonly string[];
-  groups?: string;
-  mistakes: unknown;
-  threshold: Omit<ThresholdView, 'palette'>;
-  palette: Palette;
-  onGroups(column?: string): void;
-  onStart(): void;
-}
 
 const LISTED_COLUMNS = 500;
 
@@ -175,27 +117,112 @@ function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
     <p class="hint">${notes.filter(Boolean).join(' ')}</p>`;
 }
 
-export function evaluationPanel(
-  t: ControlStrings,
-  { result, error }: PanelOutcome<AnyEvaluation>,
-  view: EvaluationView,
-): TemplateResult {
-  const columns = view.columns.slice(0, LISTED_COLUMNS).map((name) => [name, name] as const);
-  return html`<div part="evaluation" class="panel">
-    <div class="panel-head">
-      <div>
-        <p class="title">${t.evaluateTitle}</p>
-        <p class="hint">${t.evaluateHint}</p>
+/** Evaluates the model on a press, and shows how good it is and where it errs. */
+export class EvaluationPanel extends View {
+  readonly mistakes = new Mistakes(this);
+  readonly #task = new PanelTask<AnyEvaluation>(this, () =>
+    [this.session.version, this.groups].join(),
+  );
+  #groupedBy?: string;
+  /** The slider's place, once the user has moved it. */
+  #triedThreshold?: number;
+
+  /** The column that the user chose to keep rows together by, while the model has it. */
+  get groups(): string | undefined {
+    return columnNames(this.session.model).find((name) => name === this.#groupedBy);
+  }
+
+  /** Many groups share a few folds, whether or not the options are chosen in them, so that both panels give one score. */
+  async split(signal: AbortSignal): Promise<EvaluateOptions> {
+    const { groups } = this;
+    if (groups === undefined) return {};
+    // If the groups cannot be read, the call that follows reports it.
+    const members = await this.session
+      .peek(({ model }) => rowsByGroup(model.examples, signal, groupReader(model, groups)), signal)
+      .catch(() => []);
+    return { groups, folds: members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined };
+  }
+
+  render(t: ControlStrings, scene: Scene): TemplateResult {
+    const { result, error } = this.#task;
+    const names = scene.pictures ? [] : columnNames(this.session.model);
+    const columns = names.slice(0, LISTED_COLUMNS).map((name) => [name, name] as const);
+    const groupBy = (column?: string): void => {
+      this.#groupedBy = column;
+      this.mistakes.forget();
+      this.redraw();
+    };
+    return html`<div part="evaluation" class="panel">
+      ${panelHead(t.evaluateTitle, t.evaluateHint, html`<button @click=${() => this.#evaluate()}>${t.evaluate}</button>`)}
+      ${error ? refusalView(t, error) : nothing}
+      ${columns.length > 0 ? choiceField<string | undefined>(t.keepTogether, [[undefined, t.noGroups], ...columns], this.groups, groupBy, 'groups') : nothing}
+      <div class=${result ? '' : 'silent'} aria-live="polite">
+        ${result ? summary(t, result) : nothing}
       </div>
-      <button @click=${view.onStart}>${t.evaluate}</button>
-    </div>
-    ${error ? refusalView(t, error) : nothing}
-    ${columns.length > 0 ? choiceField<string | undefined>(t.keepTogether, [[undefined, t.noGroups], ...columns], view.groups, view.onGroups, 'groups') : nothing}
-    <div class=${result ? '' : 'silent'} aria-live="polite">
-      ${result ? summary(t, result) : nothing}
-    </div>
-    ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result, view.palette), byClass(t, result, view.palette)]}
-    ${result && 'roc' in result ? thresholdSlider(t, result.roc!, { ...view.threshold, palette: view.palette }) : nothing}
-    ${view.mistakes}
-  </div>`;
+      ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result, scene), byClass(t, result, scene)]}
+      ${result && 'roc' in result ? this.#thresholdSlider(t, result.roc!, scene) : nothing}
+      ${this.mistakes.list(t, scene)}
+    </div>`;
+  }
+
+  #evaluate(): void {
+    this.#task.startInTurn(async (signal) => {
+      const evaluation = await this.host.evaluate({ ...(await this.split(signal)), signal });
+      this.mistakes.take(evaluation);
+      this.#triedThreshold = undefined;
+      return evaluation;
+    });
+  }
+
+  /** For two classes: how a threshold trades the cases caught against the false alarms. */
+  #thresholdSlider(
+    t: ControlStrings,
+    { label, positives, negatives, points }: NonNullable<Evaluation['roc']>,
+    palette: Palette,
+  ): TemplateResult {
+    const factors = this.host.options.threshold;
+    const inForce = factors?.[label];
+    const value = this.#triedThreshold ?? inForce ?? 0.5;
+    const { caught = 0, falseAlarms = 0 } =
+      points.findLast(({ threshold }) => threshold * (1 + 1e-9) >= value) ?? {};
+    const bar = (colour: string, part: number, whole: number, text: string): TemplateResult =>
+      html`<li>
+        <span>${text}</span>
+        <svg class="bar ${colour}" aria-hidden="true">
+          <rect width="${(100 * part) / whole || 0}%" height="100%" rx="4"></rect>
+        </svg>
+        <span class="number">${t.partOf(part, whole)}</span>
+      </li>`;
+    const onInput = (event: Event): void => {
+      this.#triedThreshold = (event.target as HTMLInputElement).valueAsNumber;
+      this.redraw();
+    };
+    const use = (threshold: Factors | null): void => {
+      this.owners.setByUser('threshold', threshold);
+      this.#evaluate();
+    };
+    return html`<div part="threshold" class="threshold">
+      <label>
+        <span>${t.callFrom(labelText(label, palette), t.percent(value))}</span>
+        <input
+          type="range"
+          name="threshold"
+          min="0"
+          max="1"
+          step="0.01"
+          .value=${String(value)}
+          @input=${onInput}
+        />
+      </label>
+      <ul class="probabilities">
+        ${bar('c2', caught, positives, t.caught)}${bar('c4', falseAlarms, negatives, t.falseAlarms)}
+      </ul>
+      <div class="row">
+        <button ?disabled=${value === inForce} @click=${() => use({ [label]: value })}>
+          ${t.useThreshold}
+        </button>
+        <button ?hidden=${!factors} @click=${() => use(null)}>${t.dropThreshold}</button>
+      </div>
+    </div>`;
+  }
 }

@@ -22,6 +22,25 @@ export function choiceField<Value>(
   </label>`;
 }
 
+/** A checkbox with its text. `description` is read out in place of that. */
+export function checkField(
+  text: string,
+  checked: boolean,
+  onChange: (checked: boolean) => void,
+  { name, description, disabled }: { name?: string; description?: string; disabled?: boolean } = {},
+): TemplateResult {
+  return html`<label class="check"
+    ><input
+      type="checkbox"
+      name=${name ?? nothing}
+      aria-label=${description ?? nothing}
+      .checked=${live(checked)}
+      ?disabled=${disabled}
+      @change=${(event: Event) => onChange((event.target as HTMLInputElement).checked)}
+    />${text}</label
+  >`;
+}
+
 // A box in which the user types a class or an amount.
 
 const SUGGESTED_CLASSES = 200;

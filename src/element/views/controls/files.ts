@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ControlStrings } from '../../../locales/en/controls.js';
-import type { FeatureHost } from '../../host.js';
+import { ignoreFailure, type FeatureHost } from '../../host.js';
 
 /** Long enough for the browser to have started reading the file. */
 const REVOKE_AFTER_MS = 60_000;
@@ -11,8 +11,9 @@ export function saveAs(content: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
 }
 
-export async function saveModel(host: FeatureHost): Promise<void> {
-  saveAs(new Blob([await host.save()]), 'model.knn');
+export function saveButton(t: ControlStrings, host: FeatureHost): TemplateResult {
+  const save = async (): Promise<void> => saveAs(new Blob([await host.save()]), 'model.knn');
+  return html`<button @click=${() => ignoreFailure(save())}>${t.saveModel}</button>`;
 }
 
 interface Picker {

@@ -1,24 +1,21 @@
 import { initialState, Task, TaskStatus } from '@lit/task';
-import type { ReactiveController } from 'lit';
-import type { ViewContext } from '../view.js';
-
-/** What a panel draws of its task. */
-export interface PanelOutcome<T> {
-  result?: T;
-  /** Why the latest try failed. The result of an earlier one stays. */
-  error?: Error;
-}
+import { html, type ReactiveController, type TemplateResult } from 'lit';
+import { ignoreFailure } from '../../host.js';
+import { View, type ViewContext } from '../view.js';
 
 type Work<T> = (signal: AbortSignal) => Promise<T>;
 
 /** A task that the user starts. When what it depends on changes, it is cancelled and its result dropped. */
-export class PanelTask<T> implements ReactiveController, PanelOutcome<T> {
+export class PanelTask<T> extends View implements ReactiveController {
   result?: T;
+  /** Why the latest try failed. The result of an earlier one stays. */
   error?: Error;
   readonly #dependencies: () => unknown;
   readonly #task: Task<[dependencies: unknown, work?: Work<T>], T>;
 
-  constructor({ host, session }: ViewContext, dependencies: () => unknown) {
+  constructor(context: ViewContext, dependencies: () => unknown) {
+    super(context);
+    const { host, session } = this;
     this.#dependencies = dependencies;
     this.#task = new Task<[unknown, Work<T>?], T>(host, {
       args: () => [dependencies()],
@@ -44,7 +41,23 @@ export class PanelTask<T> implements ReactiveController, PanelOutcome<T> {
     void this.#task.run([this.#dependencies(), work]);
   }
 
+  /** Waits for any work that is ahead of it, such as a refit, whose end would otherwise cancel it. */
+  startInTurn(work: Work<T>): void {
+    ignoreFailure(this.session.peek(async () => {}).finally(() => this.start(work)));
+  }
+
   hostDisconnected(): void {
     this.#task.abort();
   }
+}
+
+/** A panel's title and hint, beside what starts its task. */
+export function panelHead(title: string, hint: string, actions: TemplateResult): TemplateResult {
+  return html`<div class="panel-head">
+    <div>
+      <p class="title">${title}</p>
+      <p class="hint">${hint}</p>
+    </div>
+    ${actions}
+  </div>`;
 }

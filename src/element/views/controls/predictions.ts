@@ -39,3 +39,24 @@ export function noteOf(
     .map((each) => reworded(each, texts))
     .join(' ');
 }
+
+/** Greater for a row that is less sure: one with no prediction, then one with a warning, by its vote or its interval. */
+function doubtOf({ verdicts, warningsOf, doubtful }: Predictions, row: number): number[] {
+  const { label, confidence, interval, range } = verdicts[row];
+  const [low, high] = interval && Number.isFinite(interval[0]) ? interval : (range ?? []);
+  const warned = doubtful > 0 && warningsOf(row).length > 0;
+  return [Number(label === null), range ? high! - low! : -confidence || 0, Number(warned)];
+}
+
+const orders = new WeakMap<Predictions, number[]>();
+
+/** The rows in order of doubt. */
+export function leastSure(predictions: Predictions): number[] {
+  if (!orders.has(predictions)) {
+    const doubts = predictions.verdicts.map((_, row) => doubtOf(predictions, row));
+    const compare = (a: number, b: number): number =>
+      doubts[a].reduce((order, each, i) => order || doubts[b][i] - each, 0);
+    orders.set(predictions, [...doubts.keys()].sort(compare));
+  }
+  return orders.get(predictions)!;
+}

@@ -8,10 +8,7 @@ import type { ControlStrings } from '../../../locales/en/controls.js';
 import { errorText } from '../status.js';
 import { withMissing, withType } from './column-edits.js';
 
-export interface Mend {
-  text: string;
-  onPress(): void;
-}
+export type Mend = [text: string, onPress: () => void];
 
 /** The options that would get a table past the cell that it was refused for. */
 export function cellMends(
@@ -52,6 +49,6 @@ export function refusalView(
 ): TemplateResult {
   return html`<div part="error" class="banner error">
     <p role="alert"><strong>${title}</strong> ${word(error, t.mendable) ?? errorText(t, error)}</p>
-    ${[mends.map(({ text, onPress }) => html`<button @click=${onPress}>${text}</button>`), more].map(row)}
+    ${[mends.map(([text, onPress]) => html`<button @click=${onPress}>${text}</button>`), more].map(row)}
   </div>`;
 }

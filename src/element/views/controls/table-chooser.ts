@@ -2,7 +2,6 @@ import { hasCode } from '../../../base/error.js';
 import { adapted, isVersionOf, type Choice } from '../../../features/storage/choice.js';
 import { hasOwnExamples, hasUserEdits } from '../../../features/storage/provenance.js';
 import { attemptBehind, fitTable, type FittedTable } from '../../../features/table/fit.js';
-import { defaultLabel } from '../../../features/table/infer/default-label.js';
 import { readTable, type ReadTableOptions } from '../../../features/table/read.js';
 import type { Table } from '../../../features/table/table.js';
 import type { UserSetting } from '../../option-owners.js';
@@ -18,7 +17,7 @@ export interface Draft extends Choice {
   table?: Table;
 }
 
-export interface Refusal {
+interface Refusal {
   draft: Draft;
   error: Error;
 }
@@ -56,11 +55,6 @@ export class TableChooser extends View {
     return refusal && this.#pending && !this.#pending.inForce
       ? { ...refusal, draft: this.#pending.draft }
       : refusal;
-  }
-
-  /** The column that the label of a table is taken from where none is named. */
-  defaultLabelOf(table: Table): number {
-    return defaultLabel(table, this.session.requested.task).column;
   }
 
   /** A failed load stays until it is mended. */

@@ -1,6 +1,7 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import {
   tableScales,
+  usualKs,
   type RegressionTuning,
   type TuneOptions,
   type Tuning,
@@ -9,13 +10,14 @@ import {
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import { isPlain } from '../../../model/examples/encoding.js';
 import type { Examples } from '../../../model/examples/examples.js';
-import { OPTIONS, type InForce } from '../../../model/options.js';
+import { OPTIONS, type InForce, type OptionName } from '../../../model/options.js';
 import { METRICS } from '../../../search/metrics/metrics.js';
 import { drawAxes, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';
-import { scoreText } from './evaluation-panel.js';
-import { choiceField } from './fields.js';
-import type { PanelOutcome } from './panel-task.js';
+import { View } from '../view.js';
+import { scoreText, type EvaluationPanel } from './evaluation-panel.js';
+import { checkField, choiceField } from './fields.js';
+import { panelHead, PanelTask } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
 
 const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22 };
@@ -23,19 +25,19 @@ const CHART = { width: 320, height: 140, left: 46, top: 8, right: 10, bottom: 22
 type Score = keyof ControlStrings['scores'];
 
 /** A tuning as the panel shows it: by the one score that it was ranked by. */
-export interface Tuned {
+interface Tuned {
   name: Score;
   results: { options: TuningResult['options']; score: number }[];
 }
 
-export interface TuningChoices {
+interface TuningChoices {
   /** Whether to try more than k. */
   everything: boolean;
   score: NonNullable<TuneOptions['score']>;
 }
 
 /** All of the grid but k. */
-export function gridFor(
+function gridFor(
   { everything, score }: TuningChoices,
   { task, classWeights, metric, scale }: InForce,
   examples: Examples,
@@ -57,7 +59,7 @@ export function gridFor(
   };
 }
 
-export function tuned({ results }: Tuning | RegressionTuning, { score }: TuneOptions): Tuned {
+function tuned({ results }: Tuning | RegressionTuning, { score }: TuneOptions): Tuned {
   return {
     name: score ?? 'r2',
     results: results.map((result) => ({
@@ -110,53 +112,63 @@ function curve(t: ControlStrings, k: number, { name, results }: Tuned): Template
     </svg>`;
 }
 
-export interface TuningView {
-  options: InForce;
-  choices: TuningChoices;
-  onChoices(change: Partial<TuningChoices>): void;
-  onStart(): void;
-  onUse(options: TuningResult['options']): void;
-}
+/** Searches the options on a press, and offers the best. It keeps the same rows together as the evaluation does. */
+export class TuningPanel extends View {
+  readonly #evaluation: EvaluationPanel;
+  // A result stays valid when one of the options in its grid changes, so only the others are dependencies.
+  readonly #task = new PanelTask<Tuned>(this, () => {
+    const { p, ties, maxDistance, featureWeights, task, threshold } = this.session.options;
+    const others = [String(p), ties, maxDistance, featureWeights, task, threshold];
+    return JSON.stringify([this.session.examplesVersion, this.#evaluation.groups, others]);
+  });
+  #choices: TuningChoices = { everything: true, score: 'accuracy' };
 
-export function tuningPanel(
-  t: ControlStrings,
-  { result, error }: PanelOutcome<Tuned>,
-  view: TuningView,
-): TemplateResult {
-  const { options, choices, onChoices } = view;
-  const best = result?.results[0];
-  const scores = (['accuracy', 'balancedAccuracy'] as const).map(
-    (name) => [name, t.scores[name]] as const,
-  );
-  return html`<div part="tuning" class="panel">
-    <div class="panel-head">
-      <div>
-        <p class="title">${t.tuneTitle}</p>
-        <p class="hint">${t.tuneHint}</p>
+  constructor(evaluation: EvaluationPanel) {
+    super(evaluation);
+    this.#evaluation = evaluation;
+  }
+
+  render(t: ControlStrings): TemplateResult {
+    const [{ result, error }, { options }, choices] = [this.#task, this.host, this.#choices];
+    const best = result?.results[0];
+    const scores = (['accuracy', 'balancedAccuracy'] as const).map(
+      (name) => [name, t.scores[name]] as const,
+    );
+    const choose = (change: Partial<TuningChoices>): void => {
+      this.#choices = { ...this.#choices, ...change };
+      this.redraw();
+    };
+    return html`<div part="tuning" class="panel">
+      ${panelHead(t.tuneTitle, t.tuneHint, html`<button @click=${() => this.#tune()}>${t.tune}</button>`)}
+      ${error ? refusalView(t, error) : nothing}
+      ${options.task === 'regression' ? nothing : choiceField(t.tuneFor, scores, choices.score, (score) => choose({ score }), 'score')}
+      ${checkField(t.tuneAll, choices.everything, (everything) => choose({ everything }), { name: 'tune-all' })}
+      <div class="panel-head ${best ? '' : 'silent'}">
+        <p class="title" aria-live="polite">
+          ${best ? t.best(best.options.k, scoreText(t, result.name, best.score)) : nothing}
+        </p>
+        ${best ? html`<button class="primary" @click=${() => this.#use(best.options)}>${t.useBest}</button>` : nothing}
       </div>
-      <button @click=${view.onStart}>${t.tune}</button>
-    </div>
-    ${error ? refusalView(t, error) : nothing}
-    ${options.task === 'regression' ? nothing : choiceField(t.tuneFor, scores, choices.score, (score) => onChoices({ score }), 'score')}
-    <label class="check"
-      ><input
-        type="checkbox"
-        name="tune-all"
-        .checked=${choices.everything}
-        @change=${(event: Event) => onChoices({ everything: (event.target as HTMLInputElement).checked })}
-      />${t.tuneAll}</label
-    >
-    <div class="panel-head ${best ? '' : 'silent'}">
-      <p class="title" aria-live="polite">
-        ${best ? t.best(best.options.k, scoreText(t, result.name, best.score)) : nothing}
-      </p>
-      ${best ? html`<button class="primary" @click=${() => view.onUse(best.options)}>${t.useBest}</button>` : nothing}
-    </div>
-    ${
-      result
-        ? html`${curve(t, options.k, result)}
-            <p class="hint">${t.optimistic}</p>`
-        : nothing
+      ${result ? [curve(t, options.k, result), html`<p class="hint">${t.optimistic}</p>`] : nothing}
+    </div>`;
+  }
+
+  #tune(): void {
+    this.#task.startInTurn(async (signal) => {
+      const split = await this.#evaluation.split(signal);
+      const grid = gridFor(this.#choices, this.host.options, this.session.model.examples);
+      const k = await this.session.peek((run) => usualKs(run, split, grid.scale), signal);
+      return tuned(await this.host.tune({ ...grid, ...split, k, signal }), grid);
+    });
+  }
+
+  #use({ classWeights, ...options }: TuningResult['options']): void {
+    const best = {
+      ...options,
+      classWeights: classWeights === null && this.host.options.classWeights ? {} : classWeights,
+    };
+    for (const [name, value] of Object.entries(best)) {
+      if (value !== undefined) this.owners.setByUser(name as OptionName, value);
     }
-  </div>`;
+  }
 }

@@ -1,14 +1,13 @@
 /** The element's face for pictures. It loads on demand. */
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { knnError } from '../../../base/error.js';
-import type { Direction } from '../../../features/storage/history.js';
 import { withControls } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { withPictures, type PictureStrings } from '../../../locales/en/pictures.js';
 import { adopt, ignoreFailure } from '../../host.js';
 import type { Scene } from '../../live-query.js';
-import { fileButton, saveModel } from '../controls/files.js';
-import { historyButtons, shortcutOf } from '../controls/history-bar.js';
+import { fileButton, saveButton } from '../controls/files.js';
+import { historyButtons, listenForShortcuts } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
 import { errorMessage } from '../status.js';
@@ -30,7 +29,7 @@ export class PictureView extends View implements ReactiveController {
     const { host } = this;
     adopt(host, styles);
     host.addController(this);
-    host.renderRoot.addEventListener('keydown', (event) => this.#onKey(event as KeyboardEvent));
+    listenForShortcuts(host, () => this.#shown && !!host.input);
   }
 
   hostConnected(): void {
@@ -104,26 +103,12 @@ export class PictureView extends View implements ReactiveController {
 
   #toolbar(t: PictureStrings): TemplateResult {
     const [host, session, words] = [this.host, this.session, withControls(t)];
-    const can = { undo: session.can('undo'), redo: session.can('redo') };
     const open = (file: File): void =>
       this.consent.ask('replace', host.size > 0, () => ignoreFailure(session.load(file)));
     return html`<div part="toolbar" class="actions">
-      ${historyButtons(words, can, (direction) => this.#travel(direction))}
-      ${host.size > 0 ? html`<button @click=${() => ignoreFailure(saveModel(host))}>${words.saveModel}</button>` : nothing}
+      ${historyButtons(words, this)} ${host.size > 0 ? saveButton(words, host) : nothing}
       ${fileButton(t.openModel, 'model', false, open)}
     </div>`;
-  }
-
-  #travel(direction: Direction): void {
-    ignoreFailure(this.host[direction]());
-  }
-
-  #onKey(event: KeyboardEvent): void {
-    const direction = this.#shown && !!this.host.input && shortcutOf(event);
-    if (!direction) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.#travel(direction);
   }
 
   /** Files on a card teach its class. Elsewhere the first is classified. */
