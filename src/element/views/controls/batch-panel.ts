@@ -18,7 +18,7 @@ import { warningList } from '../result/warnings.js';
 import { labelText, withSymbol, type Palette } from '../symbols.js';
 import { View } from '../view.js';
 import { checkField, correctionForm } from './fields.js';
-import { fileButton, pasteField, saveAs } from './files.js';
+import { filesButton, pasteField, saveAs } from './files.js';
 import { panelHead, PanelTask } from './panel-task.js';
 import { leastSure, noteOf, predictRows, type Predictions } from './predictions.js';
 import { readingView } from './reading-view.js';
@@ -111,7 +111,7 @@ export class BatchPanel extends View {
     const open = (file: File): void => this.start({ file, read: {} });
     const openers = html`<div class="row">
       ${unlabelled > 0 ? html`<button @click=${() => this.start({ read: {} })}>${t.classifyUnlabelled(unlabelled, regression)}</button>` : nothing}
-      ${fileButton(t.classifyFile(regression), 'queries', false, open)}
+      ${filesButton(t.classifyFile(regression), { name: 'queries' }, ([file]) => open(file))}
       ${pasteField(t, t.pasteRows, open)}
     </div>`;
     const download = (format: 'csv' | 'xlsx'): TemplateResult =>

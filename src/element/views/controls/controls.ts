@@ -14,7 +14,7 @@ import { DataBar } from './data-bar.js';
 import { EditTools } from './edit-tools.js';
 import { EvaluationPanel } from './evaluation-panel.js';
 import { classList } from './fields.js';
-import { fileButton, pasteField, saveButton } from './files.js';
+import { filesButton, pasteField, saveButton } from './files.js';
 import { historyButtons, listenForShortcuts } from './history-bar.js';
 import { OptionBar } from './option-bar.js';
 import { refusalView } from './refusal-view.js';
@@ -114,9 +114,9 @@ export class Controls extends View {
   }
 
   #openers(t: ControlStrings, primary: boolean): TemplateResult {
-    const open = (file: File): void => this.#chooser.open(file);
+    const open = ([file]: File[]): void => this.#chooser.open(file);
     return html`<span part="open" class="row"
-      >${fileButton(t.openFile, 'training', primary, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#chooser.pageReading.decimal }))}</span
+      >${filesButton(t.openFile, { name: 'training', primary }, open)}${pasteField(t, t.pasteTable, (file) => this.#chooser.open(file, { decimal: this.#chooser.pageReading.decimal }))}</span
     >`;
   }
 

@@ -50,15 +50,6 @@ export function filesButton(
     />`;
 }
 
-export function fileButton(
-  text: string,
-  name: string,
-  primary: boolean,
-  onFile: (file: File) => void,
-): TemplateResult {
-  return filesButton(text, { name, primary }, ([file]) => onFile(file));
-}
-
 /** A field that takes a copied range of a spreadsheet as a file. Unlike a button, it needs no permission. */
 export function pasteField(
   t: ControlStrings,

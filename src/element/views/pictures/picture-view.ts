@@ -6,14 +6,14 @@ import type { Strings } from '../../../locales/en/element.js';
 import { withPictures, type PictureStrings } from '../../../locales/en/pictures.js';
 import { adopt, ignoreFailure } from '../../host.js';
 import type { Scene } from '../../live-query.js';
-import { fileButton, saveButton } from '../controls/files.js';
+import { filesButton, saveButton } from '../controls/files.js';
 import { historyButtons, listenForShortcuts } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
 import { errorMessage } from '../status.js';
 import { withSymbol } from '../symbols.js';
 import { View, type ViewContext } from '../view.js';
-import { droppedFolders } from './folders.js';
+import { droppedFolders, type Filed } from './folders.js';
 import { NearestPictures } from './nearest.js';
 import { SOURCES, type Source } from './stage.js';
 import { styles } from './styles.js';
@@ -103,11 +103,11 @@ export class PictureView extends View implements ReactiveController {
 
   #toolbar(t: PictureStrings): TemplateResult {
     const [host, session, words] = [this.host, this.session, withControls(t)];
-    const open = (file: File): void =>
+    const open = ([file]: File[]): void =>
       this.consent.ask('replace', host.size > 0, () => ignoreFailure(session.load(file)));
     return html`<div part="toolbar" class="actions">
       ${historyButtons(words, this)} ${host.size > 0 ? saveButton(words, host) : nothing}
-      ${fileButton(t.openModel, 'model', false, open)}
+      ${filesButton(t.openModel, { name: 'model' }, open)}
     </div>`;
   }
 
@@ -125,14 +125,11 @@ export class PictureView extends View implements ReactiveController {
     if (type !== 'drop') return;
     const folders = this.host.input && droppedFolders(dataTransfer);
     if (!folders) return this.#take([...dataTransfer.files], target as Element);
-    folders.then(
-      (filed) =>
-        this.#teacher.addTo(
-          target as Element,
-          filed.map(([, file]) => file),
-        ) || this.#teacher.addFolders(filed),
-      (error: Error) => this.session.report(error),
-    );
+    const teach = (filed: Filed[]): void => {
+      const files = filed.map(([, file]) => file);
+      if (!this.#teacher.addTo(target as Element, files)) this.#teacher.addFolders(filed);
+    };
+    folders.then(teach, (error: Error) => this.session.report(error));
   }
 
   readonly #onPaste = (event: ClipboardEvent): void => {

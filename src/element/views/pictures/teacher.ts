@@ -1,5 +1,6 @@
 /** Teaches classes from the picture on show, from recordings and from files. */
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, svg, type TemplateResult } from 'lit';
+import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { pictureError } from '../../../features/pictures/messages.js';
 import type { Pixels } from '../../../features/pictures/plugin.js';
@@ -7,17 +8,18 @@ import type { PictureStrings } from '../../../locales/en/pictures.js';
 import type { Label } from '../../../model/label.js';
 import { ignoreFailure } from '../../host.js';
 import { typedLabel } from '../controls/fields.js';
-import type { Palette } from '../symbols.js';
+import { labelText, symbolOf, type Palette } from '../symbols.js';
 import { View } from '../view.js';
-import { Cards, cardView, type Card } from './card-view.js';
+import { Cards, type Card } from './cards.js';
 import { pickedFolders, type Filed } from './folders.js';
-import { pickButton } from './parts.js';
+import { painted, pickButton } from './parts.js';
 import { Stage, type Source } from './stage.js';
 
 /** A recording takes a frame this often, and ends by itself with this many. */
 const RECORDING = { everyMs: 100, frames: 100 };
 
 const SHOWN_CARDS = 100;
+const MORE_PICTURES = 60;
 
 const labelOf = ({ next, label }: Card): Label => next ?? label;
 
@@ -41,21 +43,15 @@ export class Teacher extends View {
   addTo(target: Element | null | undefined, files: File[]): boolean {
     const views = [...this.host.renderRoot.querySelectorAll('.card')];
     const card = this.#cards.list[views.findIndex((view) => view.contains(target ?? null))];
-    if (card) ignoreFailure(this.session.add(files, labelOf(card)));
+    if (card) this.#addFiles(card, files);
     return !!card;
   }
 
   addFolders(filed: Filed[]): void {
     if (filed.length === 0) return this.session.report(pictureError('noPictures'));
     const labels = filed.map(([folder]) => typedLabel(folder, this.#palette));
-    ignoreFailure(
-      this.session
-        .add(
-          filed.map(([, file]) => file),
-          labels,
-        )
-        .then(() => this.#dropEmptyCards()),
-    );
+    const files = filed.map(([, file]) => file);
+    ignoreFailure(this.session.add(files, labels).then(() => this.#dropEmptyCards()));
   }
 
   /** `slotted` says that the page has its own input. */
@@ -66,24 +62,9 @@ export class Teacher extends View {
     this.#storageKey = storageKey;
     cards.follow(session);
     if (cards.list.length === 0 && !session.loading) [0, 1].forEach(() => cards.add(t.newClass));
-    const { picture, texts } = this.query.row;
     const [palette, takesFiles] = [this.#palette, sources.includes('files')];
     const records = !slotted && this.stage.source === 'camera';
-    const view = (card: Card): TemplateResult =>
-      cardView(t, card, {
-        palette,
-        records,
-        ready: records ? this.stage.camera.on : !!(picture ?? texts),
-        takesFiles,
-        recorded: this.#recording?.card === card ? this.#recording.frames.length : undefined,
-        onHold: (held) => (held ? this.#hold(card) : this.#release()),
-        onAdd: () => this.#addShown(card),
-        onFiles: (files) => ignoreFailure(session.add(files, labelOf(card))),
-        onRename: (text) => this.#rename(card, typedLabel(text, palette)),
-        onRemove: (id) =>
-          id === undefined ? this.#remove(card) : ignoreFailure(session.remove(id)),
-        redraw: this.redraw,
-      });
+    const view = (card: Card): TemplateResult => this.#card(t, card, palette, records, takesFiles);
     const hidden = cards.list.length - SHOWN_CARDS;
     return html`<div part="classes" class="classes">
       <p class="heading">${t.classesTitle}</p>
@@ -93,6 +74,97 @@ export class Teacher extends View {
         ${takesFiles ? pickButton(t.addFolders, 'folders', (files) => this.addFolders(pickedFolders(files))) : undefined}
       </div>
     </div>`;
+  }
+
+  /** `records` says that the card records the camera, in place of adding the picture on show. */
+  #card(
+    t: PictureStrings,
+    card: Card,
+    palette: Palette,
+    records: boolean,
+    takesFiles: boolean,
+  ): TemplateResult {
+    const { label, pictures, shown } = card;
+    const { picture, texts } = this.query.row;
+    const name = labelText(label, palette);
+    const { colour, shape } = symbolOf(label, palette);
+    const onName = (event: Event): void => {
+      const input = event.target as HTMLInputElement;
+      if (input.value.trim()) this.#rename(card, typedLabel(input.value.trim(), palette));
+      else input.value = name;
+    };
+    const showMore = (): void => {
+      card.shown += MORE_PICTURES;
+      this.redraw();
+    };
+    const strip = (): TemplateResult =>
+      html`<div class="strip">
+        ${pictures
+          .slice(-shown)
+          .reverse()
+          .map(([id, text], i) => {
+            const title = t.removePicture(pictures.length - i, name);
+            return html`<button
+              aria-label=${title}
+              title=${title}
+              @click=${() => ignoreFailure(this.session.remove(id))}
+            >
+              ${painted(text)}
+            </button>`;
+          })}
+      </div>`;
+    return html`<div part="card" class="card" role="group" aria-label=${name}>
+      <div class="card-head">
+        <svg class="symbol ${colour}" viewBox="-7 -7 14 14" aria-hidden="true">
+          ${svg`<path d=${shape}></path>`}
+        </svg>
+        <input type="text" dir="auto" aria-label=${t.className} .value=${name} @change=${onName} />
+        <span class="hint">${t.pictureCount(pictures.length)}</span>
+        <button
+          class="close"
+          aria-label=${t.removeClass(name)}
+          title=${t.removeClass(name)}
+          @click=${() => this.#remove(card)}
+        >
+          ×
+        </button>
+      </div>
+      ${guard([pictures, shown, name, t.language], strip)}
+      <div class="actions">
+        ${records ? this.#recordButton(t, card) : html`<button aria-disabled=${!(picture ?? texts)} @click=${() => this.#addShown(card)}>${t.addShown}</button>`}
+        ${takesFiles ? pickButton(t.addFiles, 'pictures', (files) => this.#addFiles(card, files)) : nothing}
+        ${pictures.length > shown ? html`<button class="link" @click=${showMore}>${t.morePictures}</button>` : nothing}
+      </div>
+    </div>`;
+  }
+
+  /** A click that comes with no press, as from a screen reader, takes one frame. */
+  #recordButton(t: PictureStrings, card: Card): TemplateResult {
+    const [ready, recording] = [this.stage.camera.on, this.#recording];
+    const hold = (held: boolean): void => (held ? this.#hold(card) : this.#release());
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== ' ' && event.key !== 'Enter') return;
+      event.preventDefault();
+      if (!event.repeat) hold(event.type === 'keydown');
+    };
+    const onPress = (event: PointerEvent): void => {
+      if (event.button !== 0) return;
+      (event.currentTarget as Element).setPointerCapture(event.pointerId);
+      hold(true);
+    };
+    return html`<button
+      class="record ${ready ? 'primary' : ''}"
+      aria-disabled=${!ready}
+      @pointerdown=${onPress}
+      @lostpointercapture=${() => hold(false)}
+      @blur=${() => hold(false)}
+      @keydown=${onKey}
+      @keyup=${onKey}
+      @click=${({ detail }: MouseEvent) => detail === 0 && this.#addShown(card)}
+      @contextmenu=${(event: Event) => event.preventDefault()}
+    >
+      ${recording?.card === card ? t.recording(recording.frames.length) : t.record}
+    </button>`;
   }
 
   /** A class with no examples yet gets the symbol that it is likely to have. */
@@ -116,6 +188,10 @@ export class Teacher extends View {
     cards.follow(this.session);
     cards.list = cards.list.filter(({ pictures }) => pictures.length > 0);
     this.redraw();
+  }
+
+  #addFiles(card: Card, files: File[]): void {
+    ignoreFailure(this.session.add(files, labelOf(card)));
   }
 
   #addShown(card: Card): void {
