@@ -84,14 +84,6 @@ export async function cloudOf(
       outliers += Number(far);
     }
   });
-  return {
-    ids: await examples.idsAt(rows, signal),
-    labels,
-    xs,
-    ys,
-    extents,
-    ranges,
-    outliers,
-    locate,
-  };
+  const ids = await examples.idsAt(rows, signal);
+  return { ids, labels, xs, ys, extents, ranges, outliers, locate };
 }

@@ -1,22 +1,12 @@
 /** Turns pointers and the wheel into what they mean on the map. */
 import type { Pair } from './cloud.js';
+import type { MapInteraction } from './interaction.js';
 
 /** In pixels: how far a finger or a mouse may slip in a tap. */
 const SLIP = { touch: 10, mouse: 4 };
 
 /** In milliseconds: a second tap in the same place within this time is part of the first. */
 const DOUBLE_TAP = 400;
-
-export interface GestureTarget {
-  /** Whether the user has zoomed or panned. Until then a finger scrolls the page. */
-  readonly away: boolean;
-  /** Whether a drag from there carries the query, and does not pan. */
-  carries(at: Pair): boolean;
-  carry(to: Pair): void;
-  tap(at: Pair): void;
-  move(factor: number, around: Pair, by?: Pair): void;
-  hover(at?: Pair): void;
-}
 
 function placeOf(event: MouseEvent): Pair {
   const area = event.currentTarget as HTMLElement;
@@ -38,7 +28,7 @@ const middle = (a: Pair, b: Pair): Pair => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2
 /** A listener for all of the events. Only a tap edits, so a swipe that scrolls the page changes nothing. */
 export class Gestures {
   readonly passive = false;
-  readonly #target: GestureTarget;
+  readonly #target: MapInteraction;
   readonly #pointers = new Map<number, Pair>();
   #carrying = false;
   #dragging = false;
@@ -46,7 +36,7 @@ export class Gestures {
   #swiping = false;
   #lastTap?: { at: Pair; time: number };
 
-  constructor(target: GestureTarget) {
+  constructor(target: MapInteraction) {
     this.#target = target;
   }
 

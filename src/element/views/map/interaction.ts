@@ -8,7 +8,6 @@ import { showsDates } from '../values.js';
 import { View, type ViewContext } from '../view.js';
 import { Camera } from './camera.js';
 import type { Pair } from './cloud.js';
-import type { GestureTarget } from './gestures.js';
 import type { Drawing } from './overlay.js';
 import { pixelsOf } from './viewport.js';
 
@@ -82,7 +81,7 @@ function roundForDisplay(value: number, feature: NumberFeature, range: number): 
   return digits < 1 || value === 0 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
 }
 
-export class MapInteraction extends View implements GestureTarget {
+export class MapInteraction extends View {
   /** What is on show. */
   shown?: Drawing & { tools?: PlotTools };
   /** The example whose record is on show. */
@@ -103,6 +102,7 @@ export class MapInteraction extends View implements GestureTarget {
     return pixelsOf(viewport, cloud.locate(this.query.row));
   }
 
+  /** Whether the user has zoomed or panned. Until then a finger scrolls the page. */
   get away(): boolean {
     return this.camera.away;
   }
@@ -111,6 +111,7 @@ export class MapInteraction extends View implements GestureTarget {
     return !!this.shown!.viewport.x.feature && this.shown!.tools?.moving !== false;
   }
 
+  /** Whether a drag from there carries the query, and does not pan. */
   carries([px, py]: Pair): boolean {
     const [x, y] = this.queryAt;
     return this.draggable && (!this.camera.away || Math.hypot(x - px, y - py) <= GRIP_RADIUS);

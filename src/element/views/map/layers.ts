@@ -1,9 +1,9 @@
 import { Task } from '@lit/task';
 import type { FeatureRows } from '../../../model/examples/encoding.js';
 import { predictLabels } from '../../../model/prediction.js';
-import type { QueryRow, Scene } from '../../live-query.js';
+import type { QueryRow } from '../../live-query.js';
 import { View, type ViewContext } from '../view.js';
-import type { Cloud } from './cloud.js';
+import type { Drawing } from './overlay.js';
 import { clearRegions, paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
@@ -11,16 +11,13 @@ import type { Viewport } from './viewport.js';
 /** While the user zooms or pans, the canvases are only stretched. They are painted after a pause of this many ms. */
 const PAUSE = 120;
 
-export interface Surface {
-  scene: Scene;
+export interface Surface extends Drawing {
   /** Supplies the features that are not on an axis. */
   row: QueryRow;
   /** Whether the model refuses to answer. */
   blocked: boolean;
   /** The plane's key, from `planeKey`. */
   plane: string;
-  cloud: Cloud;
-  viewport: Viewport;
   colours: string[];
   regionCanvas: HTMLCanvasElement;
   pointCanvas: HTMLCanvasElement;
@@ -29,13 +26,8 @@ export interface Surface {
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, PAUSE));
 
 /** What the regions depend on, apart from the range in view. A projection has none, as its pixels stand for no one row. */
-function regionsKey({
-  scene,
-  row,
-  plane,
-  colours,
-  viewport: { x, y },
-}: Surface): string | undefined {
+function regionsKey({ scene, row, plane, colours, viewport }: Surface): string | undefined {
+  const { x, y } = viewport;
   const columns = [x, y].flatMap(({ feature }) => feature?.column ?? []);
   return (
     x.feature &&
@@ -123,12 +115,10 @@ export class Layers extends View {
     canvas.style.transform = `matrix(${was.x.span / x.span},0,0,${was.y.span / y.span},${x.pixel(was.x.from)},${y.pixel(was.y.from)})`;
   }
 
-  async #drawPoints(
-    { pointCanvas, cloud, scene, viewport, colours }: Surface,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async #drawPoints(surface: Surface, signal: AbortSignal): Promise<void> {
+    const { pointCanvas, cloud, viewport } = surface;
     if (this.#painted.get(pointCanvas)?.content === cloud) await pause();
-    await paintPoints(pointCanvas, cloud, scene, viewport, colours, signal);
+    await paintPoints(surface, signal);
     this.#note(pointCanvas, cloud, viewport);
   }
 
@@ -138,7 +128,7 @@ export class Layers extends View {
   }
 
   async #drawRegions(surface: Surface, signal: AbortSignal): Promise<void> {
-    const { scene, row, blocked, viewport, colours, regionCanvas } = surface;
+    const { row, blocked, viewport, colours, regionCanvas } = surface;
     const content = regionsKey(surface);
     const clear = (): void => this.#clearRegions(surface);
     if (blocked || !content) return clear();
@@ -153,14 +143,10 @@ export class Layers extends View {
     };
     let side = 0;
     let rough: ReturnType<typeof setTimeout> | undefined;
-    for await (const regions of computeRegions({
-      viewport,
-      row,
-      palette: scene,
-      metric: scene.options.metric,
-      predict: (rows) =>
-        this.session.peek((run) => predictLabels(run, besideTexts(rows, row)), signal),
-    })) {
+    const levels = computeRegions(surface, (rows) =>
+      this.session.peek((run) => predictLabels(run, besideTexts(rows, row)), signal),
+    );
+    for await (const regions of levels) {
       signal.throwIfAborted();
       clearTimeout(expiry);
       clearTimeout(rough);

@@ -1,9 +1,8 @@
 /** Draws what is too numerous for SVG. Colours are translucent, so they suit light and dark alike. */
 import { inBlocks } from '../../../base/scheduling.js';
-import { SHADES, shapeOf, type Palette } from '../symbols.js';
-import type { Cloud } from './cloud.js';
+import { SHADES, shapeOf } from '../symbols.js';
+import type { Surface } from './layers.js';
 import { FULL, NO_CLASS, positionsIn, type Regions } from './regions.js';
-import type { Viewport } from './viewport.js';
 
 const REGION_ALPHA = 44;
 const BORDER_ALPHA = 130;
@@ -95,33 +94,24 @@ function stamp(
  * canvas would rasterise 100,000 of them in one long stall.
  */
 export async function paintPoints(
-  canvas: HTMLCanvasElement,
-  { labels, xs, ys }: Cloud,
-  palette: Palette,
-  viewport: Viewport,
-  colours: string[],
+  { pointCanvas: canvas, cloud, scene, viewport, colours }: Surface,
   signal: AbortSignal,
 ): Promise<void> {
-  const { x, y } = viewport;
+  const [{ x, y }, { labels, xs, ys }] = [viewport, cloud];
   let visible = 0;
   await inBlocks(labels.length, 4, { signal }, (start, end) => {
     for (let i = start; i < end; i++) visible += Number(x.shows(xs[i]) && y.shows(ys[i]));
   });
   const ratio = devicePixelRatio;
-  const image = new ImageData(
-    Math.round(viewport.x.length * ratio),
-    Math.round(viewport.y.length * ratio),
-  );
+  const image = new ImageData(Math.round(x.length * ratio), Math.round(y.length * ratio));
   const box = Math.round(
     ratio * SYMBOL_BOX * Math.min(1.1, Math.max(0.25, (40 / visible) ** 0.19)),
   );
-  const positionOf = positionsIn(palette);
+  const positionOf = positionsIn(scene);
   const symbols = new Map<string, Uint8ClampedArray>();
-  const symbolOf = (palette.range ? SHADES : palette.slots).map((_, position) => {
-    const [shape, colour] = [
-      shapeOf(palette.range ? 0 : position),
-      colours[position % colours.length],
-    ];
+  const symbolOf = (scene.range ? SHADES : scene.slots).map((_, position) => {
+    const shape = shapeOf(scene.range ? 0 : position);
+    const colour = colours[position % colours.length];
     if (!symbols.has(shape + colour)) symbols.set(shape + colour, stampOf(shape, colour, box));
     return symbols.get(shape + colour)!;
   });

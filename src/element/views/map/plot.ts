@@ -128,10 +128,7 @@ export class Plot extends View implements ReactiveController {
     const plane = this.#planes.planeFor(scene);
     this.#wanted = { scene, plane };
     const loaded = this.#clouds.loadedFor(planeKey(scene, plane));
-    const height =
-      plane.x && !plane.y ? 72 : Math.round(Math.min(440, Math.max(220, this.#width * 0.72)));
-    const area =
-      loaded && this.#width > 0 ? this.#area(t, view, plane, loaded.cloud, height) : undefined;
+    const area = loaded && this.#width > 0 ? this.#area(t, view, plane, loaded.cloud) : undefined;
     const caption = plane.x
       ? this.#sliceCaption(t, view, plane)
       : [
@@ -153,7 +150,7 @@ export class Plot extends View implements ReactiveController {
       </div>
       <div
         class="plot-box"
-        .style=${`height:${MARGIN.top + height + (plane.x ? MARGIN.bottom * this.#scale : 2)}px`}
+        .style=${`height:${MARGIN.top + this.#heightOf(plane) + (plane.x ? MARGIN.bottom * this.#scale : 2)}px`}
       >
         <span class="palette"
           >${Array.from({ length: COLOURS }, (_, i) => html`<span class=${colourOf(i)}></span>`)}</span
@@ -193,19 +190,17 @@ export class Plot extends View implements ReactiveController {
     for (const observer of this.#observers) observer.observe(box);
   }
 
-  #sliceCaption(
-    t: ExplanationStrings,
-    { scene, decorate }: PlotView,
-    { y }: Plane,
-  ): (string | false | undefined)[] {
+  #heightOf({ x, y }: Plane): number {
+    return x && !y ? 72 : Math.round(Math.min(440, Math.max(220, this.#width * 0.72)));
+  }
+
+  #sliceCaption(t: ExplanationStrings, { scene, decorate }: PlotView, { y }: Plane): unknown[] {
     const others = scene.features.length - (y ? 2 : 1);
+    const showsBall = !decorate && hasBall(scene.options);
     return [
       others > 0 ? t.mapSlice(others) : t.mapWhole,
-      !decorate && hasBall(scene.options) && t.mapBall,
-      !decorate &&
-        hasBall(scene.options) &&
-        this.#interaction.shown?.viewport.stretched &&
-        t.mapStretched,
+      showsBall && t.mapBall,
+      showsBall && this.#interaction.shown?.viewport.stretched && t.mapStretched,
       this.#layers.coarse && t.mapCoarse,
     ];
   }
@@ -235,54 +230,30 @@ export class Plot extends View implements ReactiveController {
     </span>`;
   }
 
-  #viewportFor(
-    t: ExplanationStrings,
-    scene: Scene,
-    plane: Plane,
-    cloud: Cloud,
-    height: number,
-  ): Viewport {
+  #viewportFor(t: ExplanationStrings, scene: Scene, plane: Plane, cloud: Cloud): Viewport {
+    const fitTo = (ranges: Pair[], width: number): Viewport =>
+      fitViewport(plane, ranges, width, this.#heightOf(plane));
     const fit = (ranges: Pair[]): Viewport => {
       // Room for one more digit in the tick labels, which grow when the user zooms in.
       const labels = plane.y
-        ? this.#scale *
-          (7 + labelWidth(ticksOf(t, fitViewport(plane, ranges, this.#width - 40, height).y, 56)))
+        ? this.#scale * (7 + labelWidth(ticksOf(t, fitTo(ranges, this.#width - 40).y, 56)))
         : -MARGIN.left + 1;
-      return fitViewport(
-        plane,
-        ranges,
-        Math.max(1, this.#width - Math.ceil(labels) - MARGIN.left - MARGIN.right),
-        height,
-      );
+      const width = this.#width - Math.ceil(labels) - MARGIN.left - MARGIN.right;
+      return fitTo(ranges, Math.max(1, width));
     };
-    const key = [
-      planeKey(scene, plane),
-      scene.options.scale,
-      plane.x?.weight,
-      plane.y?.weight,
-    ].join();
-    const { row } = this.query;
-    return this.#interaction.camera.frame(
-      { key, width: this.#width },
-      plane,
-      cloud,
-      { row, carried: row === this.#interaction.carried },
-      fit,
-    );
+    const key = [planeKey(scene, plane), scene.options.scale, plane.x?.weight, plane.y?.weight];
+    const [{ row }, { camera, carried }] = [this.query, this.#interaction];
+    const room = { key: key.join(), width: this.#width };
+    return camera.frame(room, plane, cloud, { row, carried: row === carried }, fit);
   }
 
-  #area(
-    t: ExplanationStrings,
-    { scene, voters, tools, decorate }: PlotView,
-    plane: Plane,
-    cloud: Cloud,
-    height: number,
-  ): TemplateResult {
+  #area(t: ExplanationStrings, view: PlotView, plane: Plane, cloud: Cloud): TemplateResult {
+    const { scene, voters, tools, decorate } = view;
     const [interaction, gestures] = [this.#interaction, this.#gestures];
     const { answer, row, incomplete } = this.query;
-    const viewport = this.#viewportFor(t, scene, plane, cloud, height);
+    const viewport = this.#viewportFor(t, scene, plane, cloud);
     const drawing = (interaction.shown = { scene, cloud, viewport, tools });
-    const width = viewport.x.length;
+    const [width, height] = [viewport.x.length, viewport.y.length];
     const left = this.#width - width - MARGIN.right;
     const { id } = interaction.marker;
     const [marked, query] = [pixelsOfId(drawing, id), interaction.queryAt];

@@ -37,12 +37,16 @@ function addTo(sum: DenseVector, factor: number, vector: DenseVector): DenseVect
   return sum;
 }
 
+/** The sum of the vectors, each times its factor. */
+function combine(vectors: DenseVector[], factorOf: (i: number) => number): DenseVector {
+  const sum = new Float64Array(vectors[0].length);
+  vectors.forEach((vector, i) => addTo(sum, factorOf(i), vector));
+  return sum;
+}
+
 /** Σ row (row · vector): the rows' scatter matrix times a vector. */
 function scatter(rows: DenseVector[], vector: DenseVector): DenseVector {
-  return rows.reduce(
-    (sum, row) => addTo(sum, dot(row, vector), row),
-    new Float64Array(vector.length),
-  );
+  return combine(rows, (i) => dot(rows[i], vector));
 }
 
 /** The leading eigenvectors of a symmetric map, by subspace iteration. One that does not exist is zero. */
@@ -92,10 +96,7 @@ async function robustCenter(
   const rows = points.map((point, i) =>
     addTo(new Float64Array(point.length), 1 / Math.max(unit, lengths[i] / 4), point),
   );
-  const mean = rows.reduce(
-    (sum, row) => addTo(sum, 1 / rows.length, row),
-    new Float64Array(center.length),
-  );
+  const mean = combine(rows, () => 1 / rows.length);
   return { rows: rows.map((row) => addTo(row, -1, mean)), center, unit };
 }
 
@@ -109,10 +110,7 @@ async function discriminants(
   rows.forEach((row, i) => members.get(groups[i])?.push(row) ?? members.set(groups[i], [row]));
   const [within, between]: DenseVector[][] = [[], []];
   for (const list of members.values()) {
-    const mean = list.reduce(
-      (sum, row) => addTo(sum, 1 / list.length, row),
-      new Float64Array(width),
-    );
+    const mean = combine(list, () => 1 / list.length);
     for (const row of list) within.push(addTo(row.slice(), -1, mean));
     // A rare class counts for more than its size, so that it is not lost.
     between.push(mean.map((value) => value * list.length ** 0.25));
@@ -125,8 +123,7 @@ async function discriminants(
   });
   const whiten = (vector: DenseVector): DenseVector =>
     Float64Array.from(whitening, (axis) => dot(axis, vector));
-  const back = (vector: DenseVector): DenseVector =>
-    whitening.reduce((sum, axis, i) => addTo(sum, vector[i], axis), new Float64Array(width));
+  const back = (vector: DenseVector): DenseVector => combine(whitening, (i) => vector[i]);
   // Two classes give only one discriminant. A small multiple of the leading principal components supplies the second axis.
   const traces = [0, 1].map((j) =>
     whiten(new Float64Array(width).map((_, i) => (i === j ? 1e-3 / (1 + j) : 0))),
@@ -135,12 +132,8 @@ async function discriminants(
   return (await eigenvectors((vector) => scatter(targets, vector), width, 2, 40, signal)).map(back);
 }
 
-export async function fitProjection({
-  model,
-  options,
-  call: { signal },
-}: Run): Promise<MapProjection> {
-  const { examples } = model;
+export async function fitProjection({ model, options, call }: Run): Promise<MapProjection> {
+  const [{ examples }, { signal }] = [model, call];
   const { corpus } = await trainingSetOf(examples, signal);
   const { dimensions } = corpus;
   const size = Math.min(corpus.size, MAX_ROWS, Math.max(8, Math.floor(MAX_NUMBERS / dimensions)));
@@ -173,9 +166,7 @@ export async function fitProjection({
       scores.push(Float64Array.from(axes, (axis) => dot(axis, row)));
       await yieldIfDue(signal);
     }
-    axes = (await discriminants(scores, groups, signal)).map((mix) =>
-      axes.reduce((sum, axis, i) => addTo(sum, mix[i], axis), new Float64Array(space.width)),
-    );
+    axes = (await discriminants(scores, groups, signal)).map((mix) => combine(axes, (i) => mix[i]));
   }
 
   const one = { data: new Float64Array(dimensions), dimensions, count: 1 };

@@ -1,8 +1,8 @@
 /** Has the model predict a grid of cells, coarse first and then sharper, while time allows. */
-import { nearestAllowed, type Metric } from '../../../search/metrics/metrics.js';
 import type { Label } from '../../../model/label.js';
+import { nearestAllowed } from '../../../search/metrics/metrics.js';
 import { levelOf, type Palette } from '../symbols.js';
-import type { Viewport } from './viewport.js';
+import type { Surface } from './layers.js';
 
 /** Cells a side. Up to `FULL` every cell is predicted; beyond it only those next to a border. */
 const LEVELS = [8, 64, 256, 512, 1024];
@@ -34,16 +34,6 @@ export function positionsIn({ slots, range }: Palette): (label: Label | null) =>
     range && label !== null ? levelOf(label as number, range) : (positions.get(label!) ?? NO_CLASS);
 }
 
-export interface RegionJob {
-  viewport: Viewport;
-  /** Supplies the features that are not on an axis. */
-  row: readonly number[];
-  palette: Palette;
-  /** A cell stands for the nearest values that this takes, such as a latitude up to a pole. */
-  metric: Metric;
-  predict(rows: { data: Float64Array; dimensions: number }): Promise<(Label | null)[]>;
-}
-
 /** Whether a cell has a neighbour of another class, to its right or below, or is such a neighbour. */
 function borders({ side, cells }: Regions): Uint8Array {
   const onBorder = new Uint8Array(cells.length);
@@ -72,17 +62,16 @@ function subdivide(before: Regions | undefined, side: number): [Int32Array, Uint
   return [cells, open.subarray(0, count)];
 }
 
-export async function* computeRegions({
-  viewport: { x, y },
-  row,
-  palette,
-  metric,
-  predict,
-}: RegionJob): AsyncGenerator<Regions> {
+export async function* computeRegions(
+  { viewport: { x, y }, row, scene }: Surface,
+  predict: (rows: { data: Float64Array; dimensions: number }) => Promise<(Label | null)[]>,
+): AsyncGenerator<Regions> {
+  const { metric } = scene.options;
   const dimensions = row.length;
-  const positionOf = positionsIn(palette);
+  const positionOf = positionsIn(scene);
   // A regression has no class borders to refine.
-  const finest = Math.max(FULL, palette.range ? 0 : x.length * devicePixelRatio);
+  const finest = Math.max(FULL, scene.range ? 0 : x.length * devicePixelRatio);
+  // A cell stands for the nearest values that the metric takes, such as a latitude up to a pole.
   const place = (data: Float64Array, i: number, axis: typeof x, share: number): void => {
     if (!axis.feature) return;
     const { column } = axis.feature;
