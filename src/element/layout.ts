@@ -127,7 +127,7 @@ export class ElementLayout implements ReactiveController {
     const [host, query] = [this.#host, this.#query];
     const t = this.#language.strings;
     const { features } = scene;
-    const { row, answer, incomplete } = query;
+    const { answer, incomplete } = query;
     const plottable = features.some(({ kind }) => kind === 'number');
     this.#need('explanation', async () => {
       // The answer is drawn first.
@@ -143,17 +143,13 @@ export class ElementLayout implements ReactiveController {
     }
     const form = inputs(t, {
       features,
-      row,
+      query,
       opaque: scene.opaque,
       pages: this.#inputPages,
       onPages: (pages) => {
         this.#inputPages = pages;
         host.requestUpdate();
       },
-      onAnother: () => query.pickAnother(),
-      onNumber: (feature, value) => query.setNumbers([feature, value]),
-      onText: (feature, text) => query.setText(feature, text),
-      onCategory: (feature, position) => query.setCategory(feature, position),
     });
     const lesson = host.view === 'tree' ? this.#lesson?.render(t, scene) : undefined;
     const plot = plottable

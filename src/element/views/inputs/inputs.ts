@@ -3,7 +3,7 @@ import { live } from 'lit/directives/live.js';
 import { DAY_MS } from '../../../features/table/plugin.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Feature, NumberFeature, RawFeature, TextFeature } from '../../../model/inspection.js';
-import type { QueryRow } from '../../live-query.js';
+import type { LiveQuery } from '../../live-query.js';
 import { showsDates } from '../values.js';
 
 /** More inputs than this start folded away. */
@@ -15,21 +15,17 @@ const PAGE = 1000;
 
 export interface InputsView {
   features: Feature[];
-  row: QueryRow;
+  query: LiveQuery;
   /** Whether all inputs start folded away. */
   opaque: boolean;
   /** How many pages are unfolded. */
   pages: number;
   onPages(pages: number): void;
-  onAnother(): void;
-  onNumber(feature: NumberFeature, value: number): void;
-  onText(feature: RawFeature, text: string): void;
-  onCategory(feature: TextFeature, position: number): void;
 }
 
 /** Writes to an input only when it holds another number, so that typing `1.50` is not disturbed. */
-function numberInput({ row, onNumber }: InputsView, feature: NumberFeature): TemplateResult {
-  const value = row[feature.column];
+function numberInput(query: LiveQuery, feature: NumberFeature): TemplateResult {
+  const value = query.row[feature.column];
   return html`<input
     part="input"
     type="number"
@@ -37,33 +33,29 @@ function numberInput({ row, onNumber }: InputsView, feature: NumberFeature): Tem
     name=${feature.name}
     aria-invalid=${Number.isNaN(value)}
     .valueAsNumber=${Number.isFinite(value) ? live(value) : noChange}
-    @input=${(event: Event) => onNumber(feature, (event.target as HTMLInputElement).valueAsNumber)}
+    @input=${(event: Event) => query.setNumbers([feature, (event.target as HTMLInputElement).valueAsNumber])}
   />`;
 }
 
-function dateInput({ row, onNumber }: InputsView, feature: NumberFeature): TemplateResult {
-  const value = row[feature.column];
+function dateInput(query: LiveQuery, feature: NumberFeature): TemplateResult {
+  const value = query.row[feature.column];
   return html`<input
     part="input"
     type="date"
     name=${feature.name}
     aria-invalid=${Number.isNaN(value)}
     .valueAsNumber=${Number.isFinite(value) ? live(Math.floor(value) * DAY_MS) : noChange}
-    @input=${(event: Event) => onNumber(feature, (event.target as HTMLInputElement).valueAsNumber / DAY_MS)}
+    @input=${(event: Event) => query.setNumbers([feature, (event.target as HTMLInputElement).valueAsNumber / DAY_MS])}
   />`;
 }
 
 /** A missing step is filled in with the mean, which may lie between two. */
-function levelInput(
-  t: Strings,
-  { row, onNumber }: InputsView,
-  feature: NumberFeature,
-): TemplateResult {
-  const value = row[feature.column];
+function levelInput(t: Strings, query: LiveQuery, feature: NumberFeature): TemplateResult {
+  const value = query.row[feature.column];
   return html`<select
     part="input"
     name=${feature.name}
-    @change=${(event: Event) => onNumber(feature, (event.target as HTMLSelectElement).selectedIndex)}
+    @change=${(event: Event) => query.setNumbers([feature, (event.target as HTMLSelectElement).selectedIndex])}
   >
     ${feature.levels!.map((level, i) => html`<option .selected=${live(i === value)}>${level}</option>`)}
     <option hidden .selected=${live(feature.levels![value] === undefined)}>
@@ -73,34 +65,30 @@ function levelInput(
 }
 
 /** A composition, as in Chinese, is not disturbed: the box is written to only when it holds another text. */
-function textBox(t: Strings, { row, onText }: InputsView, feature: RawFeature): TemplateResult {
+function textBox(t: Strings, query: LiveQuery, feature: RawFeature): TemplateResult {
   return html`<textarea
     part="input"
     name=${feature.name}
     rows="3"
     dir="auto"
     placeholder=${t.typeHere}
-    .value=${live(row.texts?.[0][feature.text] ?? '')}
-    @input=${(event: Event) => onText(feature, (event.target as HTMLTextAreaElement).value)}
+    .value=${live(query.row.texts?.[0][feature.text] ?? '')}
+    @input=${(event: Event) => query.setText(feature, (event.target as HTMLTextAreaElement).value)}
   ></textarea>`;
 }
 
-function inputFor(t: Strings, view: InputsView, feature: Feature): TemplateResult {
-  if ('text' in feature) return textBox(t, view, feature);
-  if (feature.kind === 'text') return categoryInput(t, view, feature);
-  if (feature.levels) return levelInput(t, view, feature);
-  return showsDates(feature) ? dateInput(view, feature) : numberInput(view, feature);
+function inputFor(t: Strings, query: LiveQuery, feature: Feature): TemplateResult {
+  if ('text' in feature) return textBox(t, query, feature);
+  if (feature.kind === 'text') return categoryInput(t, query, feature);
+  if (feature.levels) return levelInput(t, query, feature);
+  return showsDates(feature) ? dateInput(query, feature) : numberInput(query, feature);
 }
 
-function categoryInput(
-  t: Strings,
-  { row, onCategory }: InputsView,
-  feature: TextFeature,
-): TemplateResult {
+function categoryInput(t: Strings, query: LiveQuery, feature: TextFeature): TemplateResult {
   const { name, column, categories } = feature;
-  const chosen = categories.findIndex((_, i) => row[column + i] === 1);
+  const chosen = categories.findIndex((_, i) => query.row[column + i] === 1);
   const onChange = (event: Event): void =>
-    onCategory(feature, (event.target as HTMLSelectElement).selectedIndex);
+    query.setCategory(feature, (event.target as HTMLSelectElement).selectedIndex);
   return html`<select part="input" name=${name} @change=${onChange}>
     ${categories.map((category, i) => html`<option ?hidden=${!category} .selected=${live(i === chosen)}>${category}</option>`)}
     <option value="" .selected=${live(chosen < 0)}>${t.unknownCategory}</option>
@@ -108,10 +96,10 @@ function categoryInput(
 }
 
 export function inputs(t: Strings, view: InputsView): TemplateResult {
-  const { pages, onPages } = view;
+  const { query, pages, onPages } = view;
   // A text comes first, so that it is never folded away.
   const isText = ({ kind }: Feature): number => Number(kind === 'freeText');
-  const features = view.row.texts
+  const features = query.row.texts
     ? view.features.toSorted((a, b) => isText(b) - isText(a))
     : view.features;
   const folds = features.length > SHOWN_INPUTS;
@@ -124,12 +112,12 @@ export function inputs(t: Strings, view: InputsView): TemplateResult {
     features.length > (pages + 1) * PAGE ? t.moreFeatures(hidden) : t.allFeatures(features.length);
   return html`<fieldset part="inputs" class="inputs">
     <legend class="heading">${t.query}</legend>
-    <button class="link another" @click=${view.onAnother}>${t.anotherExample}</button>
+    <button class="link another" @click=${() => query.pickAnother()}>${t.anotherExample}</button>
     <div class="fields ${open ? 'many' : ''}">
       ${shown.map(
         (feature) =>
           html`<label class="field ${feature.kind === 'freeText' ? 'whole' : ''}"
-            ><span title=${feature.name}>${feature.name}</span>${inputFor(t, view, feature)}</label
+            ><span title=${feature.name}>${feature.name}</span>${inputFor(t, query, feature)}</label
           >`,
       )}
     </div>
