@@ -11,7 +11,6 @@ export const DATASETS = [
     src: penguins,
     labelColumn: 'species',
     k: 'auto',
-    scale: 'auto',
     about:
       '344 penguins of three species, with text columns and missing values. Drag across the map, make body_mass_g the label for a regression, or open a table of your own.',
   },
@@ -21,7 +20,6 @@ export const DATASETS = [
     src: textbook,
     labelColumn: 'label',
     k: 3,
-    scale: 'auto',
     about:
       'The six points from chapter 3 of Li Hang’s Statistical Learning Methods. Change the metric to see its ball.',
   },
@@ -31,7 +29,6 @@ export const DATASETS = [
     src: iris,
     labelColumn: 'species',
     k: 'auto',
-    scale: 'auto',
     about: '150 flowers of three species, measured in centimetres.',
   },
   {
@@ -40,7 +37,6 @@ export const DATASETS = [
     src: wine,
     labelColumn: 'cultivar',
     k: 'auto',
-    scale: 'auto',
     about:
       '178 wines with 13 measurements in very different units. Evaluate it with and without scaling.',
   },
@@ -50,7 +46,6 @@ export const DATASETS = [
     src: tickets,
     labelColumn: 'team',
     k: 'auto',
-    scale: 'auto',
     about:
       '180 made-up messages to a shop, each with the team that should answer. Type one of your own.',
   },

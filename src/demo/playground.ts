@@ -114,12 +114,12 @@ export function startPlayground(): void {
     void Promise.resolve(dataset).then((shown) => own === timer && showDataset(shown));
   }
 
-  function choose({ src, labelColumn, k, scale }: Dataset): void {
+  function choose({ src, labelColumn, k }: Dataset): void {
     const again = element.src === src;
     if (element.size > 0) keepOptions();
     // The chip of the present `src` may follow a file of the user's, with settings that suit only that.
     const metric = element.metric === 'haversine' ? null : element.metric;
-    Object.assign(element, { src, labelColumn, k, scale, metric, task: 'auto' });
+    Object.assign(element, { src, labelColumn, k, scale: 'auto', metric, task: 'auto' });
     if (again) element.reset().catch(() => {});
   }
 

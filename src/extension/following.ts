@@ -17,7 +17,7 @@ function placesOf(earlier: string[][], now: string[][]): number[] | undefined {
   return places.includes(-1) ? undefined : places;
 }
 
-export interface Shown {
+interface Shown {
   element: HTMLTableElement;
   /** The table as the model saw it. */
   read: HtmlTable;

@@ -17,7 +17,7 @@ const MAX_GAPS = 5;
 
 export type Source = PageTable | { id: number; title: string; text: string };
 
-export interface Gap {
+interface Gap {
   column: string;
   text: string;
 }

@@ -55,22 +55,20 @@ function withOnly(table: Table, fit: FitTableOptions, names: string[]): FitTable
   return { ...names.reduce((now, name) => withType(table, now, name), fit), features: names };
 }
 
-type Mend = [text: string, change: (table: Table, fit: FitTableOptions) => FitTableOptions];
-
-function mendOf(t: ControlStrings, { code, values }: Warning): Mend | undefined {
+/** The text of the button that mends a warning, and the options that do so. */
+function mendOf(
+  t: ControlStrings,
+  { code, values }: Warning,
+  table: Table,
+  fit: FitTableOptions,
+): [string, FitTableOptions] | undefined {
   switch (code) {
     case 'columnWouldHelp':
-      return [
-        t.useColumn,
-        (table, fit) => withType(table, fit, values.column, values.type as ColumnType),
-      ];
+      return [t.useColumn, withType(table, fit, values.column, values.type as ColumnType)];
     case 'likelyLeak':
-      return [t.leaveOut, (table, fit) => withType(table, fit, values.column, 'ignore')];
+      return [t.leaveOut, withType(table, fit, values.column, 'ignore')];
     case 'outlier':
-      return [
-        t.countAsMissing,
-        (table, fit) => withMissing(table, fit, values.column, values.text),
-      ];
+      return [t.countAsMissing, withMissing(table, fit, values.column, values.text)];
     default:
       return undefined;
   }
@@ -82,10 +80,10 @@ export function mendButton(
   warning: Warning,
   chooser: TableChooser,
 ): TemplateResult | typeof nothing {
-  const [mend, draft] = [mendOf(t, warning), chooser.current];
-  if (!mend || !draft?.table) return nothing;
-  const press = (): void => chooser.change({ ...draft, fit: mend[1](draft.table!, draft.fit) });
-  return html`<button @click=${press}>${mend[0]}</button>`;
+  const draft = chooser.current;
+  const [text, fit] = (draft?.table && mendOf(t, warning, draft.table, draft.fit)) ?? [];
+  if (!fit) return nothing;
+  return html`<button @click=${() => chooser.change({ ...draft!, fit })}>${text}</button>`;
 }
 
 /** Offers to measure in kilometres, where the model's table has a latitude and a longitude. */

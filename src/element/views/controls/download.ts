@@ -24,7 +24,7 @@ const loadXlsx = lazy(() => import('../../../features/table/writers/xlsx.js'));
 
 const loadCsv = lazy(() => import('../../../features/table/writers/csv.js'));
 
-export interface Download {
+interface Download {
   format: 'csv' | 'xlsx';
   texts: Strings['warnings'];
   /** The model's own table, if it is at hand, and how that writes the labels that are numbers. */

@@ -14,7 +14,7 @@ const SCALES = [1, 100, 24, 1440, 86_400];
 
 const SEARCHED_EXAMPLES = 1000;
 
-export interface LabelSource {
+interface LabelSource {
   table: Table;
   column: number;
   cellAt: CellTyper;

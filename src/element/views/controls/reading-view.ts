@@ -44,7 +44,7 @@ const MENDS: Partial<Record<KnnError['code'], Name[]>> = {
   unknownSheet: ['sheet'],
 };
 
-export interface ReadingView {
+interface ReadingView {
   read: ReadTableOptions;
   /** With a table, all choices that apply to its format are offered. Without, those that the error calls for. */
   table?: Table;

@@ -13,7 +13,7 @@ const FOLDED_INPUTS = 6;
 /** A browser lays out about this many controls without a pause, so more are unfolded in pages. */
 const PAGE = 1000;
 
-export interface InputsView {
+interface InputsView {
   features: Feature[];
   query: LiveQuery;
   /** Whether all inputs start folded away. */

@@ -16,7 +16,13 @@ import type { Drawing } from '../map/overlay.js';
 import { View, type ViewContext } from '../view.js';
 import { diagram, onMap, type Stage } from './drawings.js';
 import { styles } from './styles.js';
-import { buildSteps, buildTextbookTree, searchSteps } from './textbook-tree.js';
+import {
+  buildSteps,
+  buildTextbookTree,
+  searchSteps,
+  type SearchStep,
+  type TreeNode,
+} from './textbook-tree.js';
 
 /** The size of a full binary tree of depth 7. */
 const MAX_POINTS = 127;
@@ -43,6 +49,13 @@ async function buildLessonTree(run: Run, scene: Scene): Promise<LessonTree> {
   const axes = [...rows[0].keys()].filter((axis) => space.transform?.weight?.[axis] !== 0);
   const labels = ids.map((id) => examples.labelAt(examples.rowOf(id)));
   return { scene, space, ids, rows, points, labels, root: buildTextbookTree(points, axes)! };
+}
+
+/** The node that a step splits. A lone point needs no split, so it is there once its parent is. */
+function builtBy(step: SearchStep): TreeNode[] {
+  if (step.kind !== 'split') return [];
+  const { left, right } = step.node;
+  return [step.node, ...[left, right].flatMap((child) => (child?.size === 1 ? child : []))];
 }
 
 /** `view="tree"`: steps through the build of the textbook's KD-tree, and then its search for the query on show. */
@@ -76,13 +89,12 @@ export class Lesson extends View {
       </div>`;
     const obstacle = this.#obstacle(scene);
     if (obstacle) {
-      return {
-        panel: framed(
-          html`<p>
-            ${obstacle === 'size' ? t.lessonTooLarge(MAX_POINTS) : obstacle === 'metric' ? t.lessonMetric : t.lessonProjection}
-          </p>`,
-        ),
+      const texts = {
+        size: t.lessonTooLarge(MAX_POINTS),
+        metric: t.lessonMetric,
+        projection: t.lessonProjection,
       };
+      return { panel: framed(html`<p>${texts[obstacle]}</p>`) };
     }
     const tree = this.#task.value;
     const { row, incomplete } = this.query;
@@ -109,21 +121,7 @@ export class Lesson extends View {
       names: this.#names(t, tree),
       axes: row.map((_, axis) => scene.features.findLast(({ column }) => column <= axis)!.name),
       step: steps[at],
-      // A lone point needs no split, so it is there once its parent is.
-      built: new Set(
-        past.flatMap((step) =>
-          step.kind === 'start'
-            ? root
-            : step.kind === 'split'
-              ? [
-                  step.node,
-                  ...[step.node.left, step.node.right].flatMap((child) =>
-                    child?.size === 1 ? child : [],
-                  ),
-                ]
-              : [],
-        ),
-      ),
+      built: new Set(past.flatMap((step) => (step.kind === 'start' ? root : builtBy(step)))),
       examined: new Set(past.flatMap((step) => (step.kind === 'examine' ? step.node : []))),
       pruned: new Set(past.flatMap((step) => (step.kind === 'prune' ? step.far : []))),
     };

@@ -28,7 +28,7 @@ export function buildTextbookTree(
   return { point: order[middle], axis, depth, size: order.length, left, right };
 }
 
-export interface Found {
+interface Found {
   point: number;
   distance: number;
 }

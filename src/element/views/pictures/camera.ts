@@ -12,7 +12,7 @@ const REASONS: Record<string, 'refused' | 'missing' | undefined> = {
   OverconstrainedError: 'missing',
 };
 
-export interface CameraListener {
+interface CameraListener {
   frame(pixels: Pixels): void;
   /** It has started or stopped. */
   changed(error?: Error): void;

@@ -1,5 +1,3 @@
-import { html, nothing, svg, type TemplateResult } from 'lit';
-import { guard } from 'lit/directives/guard.js';
 import type { Label } from '../../../model/label.js';
 import type { ElementSession } from '../../state/element-session.js';
 

@@ -34,7 +34,7 @@ function reasonFor({ reasons }: ExplanationStrings, { reason, clauses }: Plan): 
     : html`<p>${worded.join('')}</p>`;
 }
 
-export interface FooterView {
+interface FooterView {
   size: number;
   features: number;
   /** A regression has none. */

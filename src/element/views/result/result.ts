@@ -42,7 +42,7 @@ export function verdictTexts(
   return [value, (bounded ? t.between : t.neighborRange)(low, high)];
 }
 
-export interface PredictionView {
+interface PredictionView {
   result?: Classification;
   palette: Palette;
   /** Why there is no result, where that is known. */

@@ -13,19 +13,14 @@ function scoreText(t: ExplanationStrings, { measure }: Score, score: number, mor
 }
 
 export function reviewLines(t: ExplanationStrings, { dominant, score }: Review): string[] {
-  const poor = score?.poor && score;
-  return [
-    ...(score?.time ? [t.byTime(score.time, scoreText(t, score, score.score))] : []),
-    ...(poor
-      ? [
-          t.noBetter(
-            scoreText(t, poor, poor.score),
-            poor.measure === 'r2' ? undefined : t.percent(poor.baseline),
-          ),
-        ]
-      : []),
-    ...(dominant ? [t.dominant(dominant.name, t.percent(dominant.share))] : []),
-  ];
+  const lines: string[] = [];
+  if (score?.time) lines.push(t.byTime(score.time, scoreText(t, score, score.score)));
+  if (score?.poor) {
+    const baseline = score.measure === 'r2' ? undefined : t.percent(score.baseline);
+    lines.push(t.noBetter(scoreText(t, score, score.score), baseline));
+  }
+  if (dominant) lines.push(t.dominant(dominant.name, t.percent(dominant.share)));
+  return lines;
 }
 
 /** `validated` is the model's cross-validated score, once that is known. */
@@ -90,10 +85,8 @@ export function choice(
   scene: Scene,
   { score, importances }: Review,
 ): TemplateResult | typeof nothing {
-  const [text, bars] = [
-    sentence(t, scene, score),
-    importances && importanceBars(t, scene, importances),
-  ];
+  const text = sentence(t, scene, score);
+  const bars = importances && importanceBars(t, scene, importances);
   if (!text && !bars) return nothing;
   return html`<div class="choice">
     ${
