@@ -2,10 +2,11 @@
 
 import { rowAt } from '../../base/matrix.js';
 import type { State } from '../../features/storage/provenance.js';
+import { DAY_MS } from '../../features/table/plugin.js';
 import { cellText, nameWords } from '../../features/table/table.js';
 import type { Strings } from '../../locales/en/element.js';
-import type { Feature } from '../../model/inspection.js';
-import { momentText, placeOf, valueText } from './values.js';
+import type { Feature, NumberFeature } from '../../model/inspection.js';
+import { placeOf, showsDates } from './values.js';
 
 const NAME = /(^| )(name|title|名称|姓名)$/;
 const ID = /(^| )(id|sku|code|key|编号)$/;
@@ -62,6 +63,20 @@ export function identify(t: Strings, state: State, id: number): { name?: string;
 }
 
 export type RowValues = ArrayLike<number> & { texts?: string[][] };
+
+/** A value as the feature's own column has it, where that is no number. Empty for one between two steps. */
+export function valueText(feature: NumberFeature, value: number): string | undefined {
+  if (feature.levels) return feature.levels[value] ?? '';
+  if (!showsDates(feature)) return undefined;
+  return Number.isInteger(value) ? (new Date(value * DAY_MS).toJSON()?.slice(0, 10) ?? '') : '';
+}
+
+/** A date with its time, or the time alone in a column that has no dates. Seconds show only if there are any. */
+function momentText(feature: NumberFeature, value: number): string | undefined {
+  const moment = new Date(Math.round((value * DAY_MS) / 1000) * 1000).toJSON() as string | null;
+  const text = moment?.replace('T', ' ').replace(/(:00)?\.000Z$/, '');
+  return showsDates(feature) ? text : text?.split(' ')[1];
+}
 
 export function featureText(t: Strings, feature: Feature, values: RowValues): string {
   const { column } = feature;

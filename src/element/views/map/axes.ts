@@ -1,8 +1,8 @@
 import { ticks } from 'd3-array';
 import { svg, type SVGTemplateResult } from 'lit';
-import { valueText } from '../values.js';
-import type { Axis } from './viewport.js';
 import type { Formats } from '../../../locales/formats.js';
+import { valueText } from '../example.js';
+import type { Axis } from './viewport.js';
 
 export interface Tick {
   value: number;

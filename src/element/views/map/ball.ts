@@ -51,7 +51,9 @@ export function ballPath(
   };
   const query = transformQueries(space, probe);
   const point = new Float64Array(space.width);
-  const [centreX, centreY] = [x.place(row), y.place(row)];
+  const [centreX, centreY] = [x, y].map((axis) =>
+    axis.feature ? axis.pixel(row[axis.feature.column]) : axis.length / 2,
+  );
   // Under a nonlinear scaling or a weight of 0, a unit of distance has no fixed length in pixels.
   const even = axes.every(({ curve, weight }) => !curve && weight > 0);
   const pixelsPerUnit = [x, y].map(({ feature, length, from, to }) =>

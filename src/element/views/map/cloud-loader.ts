@@ -50,11 +50,9 @@ async function loadCloud(
     : cloudOf(run, (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0], 0));
   const blank = [x, y].map((feature): Pair => [feature?.min ?? 0, feature?.max ?? 0]);
   const least = size === 0 ? (earlier?.cloud.ranges ?? blank) : earlier?.least;
-  const widened = (ranges: Pair[]): Pair[] =>
-    least!.map(([min, max], i) =>
-      size === 0 ? [min, max] : [Math.min(min, ranges[i][0]), Math.max(max, ranges[i][1])],
-    );
   if (least) {
+    const widened = (ranges: Pair[]): Pair[] =>
+      least.map(([min, max], i) => [Math.min(min, ranges[i][0]), Math.max(max, ranges[i][1])]);
     Object.assign(cloud, { ranges: widened(cloud.ranges), extents: widened(cloud.extents) });
   }
   return { key, cloud, projection, fittedOn: kept?.fittedOn ?? size, least };

@@ -9,7 +9,7 @@ import { View, type ViewContext } from '../view.js';
 import { Camera } from './camera.js';
 import type { Pair } from './cloud.js';
 import type { Drawing } from './overlay.js';
-import { pixelsOf } from './viewport.js';
+import { isInView, pixelsOf } from './viewport.js';
 
 /** The id of the example that minimises a cost of its offset from a pixel, if that cost is below `limit`. */
 function cheapest(
@@ -28,7 +28,7 @@ function cheapest(
   return best;
 }
 
-function exampleNear(drawing: Drawing, at: Pair, radius: number): number | undefined {
+function exampleNear(drawing: Drawing, at: Pair, radius = HIT_RADIUS): number | undefined {
   return cheapest(drawing, at, radius * radius, (dx, dy) => dx * dx + dy * dy);
 }
 
@@ -114,7 +114,7 @@ export class MapInteraction extends View {
   /** Whether a drag from there carries the query, and does not pan. */
   carries([px, py]: Pair): boolean {
     const [x, y] = this.queryAt;
-    return this.draggable && (!this.camera.away || Math.hypot(x - px, y - py) <= GRIP_RADIUS);
+    return this.draggable && (!this.away || Math.hypot(x - px, y - py) <= GRIP_RADIUS);
   }
 
   /** An axis that is given no pixel keeps its value. */
@@ -133,19 +133,18 @@ export class MapInteraction extends View {
 
   tap(at: Pair): void {
     const { viewport, tools } = this.shown!;
-    const id = exampleNear(this.shown!, at, HIT_RADIUS);
+    const id = exampleNear(this.shown!, at);
     const moveQuery = viewport.x.feature && ((): void => this.carry(at));
     if (tools && !tools.moving) return tools.press(id, moveQuery);
     if (moveQuery) moveQuery();
-    else this.#tryExample(id);
+    else if (id !== undefined) this.query.takeExample(id);
     this.#inspect(id);
   }
 
   move(factor: number, around?: Pair, by?: Pair): void {
-    const { x, y } = this.shown!.viewport;
-    const query = this.queryAt;
-    const inView = x.clamp(query[0]) === query[0] && y.clamp(query[1]) === query[1];
-    this.camera.move(factor, around ?? (inView ? query : [x.length / 2, y.length / 2]), by);
+    const [{ viewport }, query] = [this.shown!, this.queryAt];
+    around ??= isInView(viewport, query) ? query : [viewport.x.length / 2, viewport.y.length / 2];
+    this.camera.move(factor, around, by);
     this.redraw();
   }
 
@@ -155,7 +154,7 @@ export class MapInteraction extends View {
   }
 
   hover(at?: Pair): void {
-    this.#inspect(at && exampleNear(this.shown!, at, HIT_RADIUS));
+    this.#inspect(at && exampleNear(this.shown!, at));
   }
 
   onKey(event: KeyboardEvent): void {
@@ -183,17 +182,13 @@ export class MapInteraction extends View {
     const at = this.queryAt;
     if (!x.feature) {
       const id = exampleToward(this.shown!, at, direction);
-      this.#tryExample(id);
+      if (id !== undefined) this.query.takeExample(id);
       return this.#inspect(id);
     }
     const to = [x, y].map((axis, i) =>
       direction[i] ? (axis.clamp(at[i]) || 0) + pixels * direction[i] : undefined,
     );
     this.carry(to as Partial<Pair>);
-  }
-
-  #tryExample(id?: number): void {
-    if (id !== undefined) this.query.takeExample(id);
   }
 
   #inspect(id?: number): void {

@@ -4,7 +4,7 @@ import { predictLabels } from '../../../model/prediction.js';
 import type { QueryRow } from '../../live-query.js';
 import { View, type ViewContext } from '../view.js';
 import type { Drawing } from './overlay.js';
-import { clearRegions, paintPoints, paintRegions } from './paint.js';
+import { paintPoints, paintRegions } from './paint.js';
 import { computeRegions, FULL, type Regions } from './regions.js';
 import type { Viewport } from './viewport.js';
 
@@ -14,8 +14,6 @@ const PAUSE = 120;
 export interface Surface extends Drawing {
   /** Supplies the features that are not on an axis. */
   row: QueryRow;
-  /** Whether the model refuses to answer. */
-  blocked: boolean;
   /** The plane's key, from `planeKey`. */
   plane: string;
   colours: string[];
@@ -124,14 +122,15 @@ export class Layers extends View {
 
   #clearRegions({ regionCanvas }: Surface): void {
     this.#painted.delete(regionCanvas);
-    clearRegions(regionCanvas);
+    regionCanvas.width = regionCanvas.height = 1;
+    delete regionCanvas.dataset.cells;
   }
 
   async #drawRegions(surface: Surface, signal: AbortSignal): Promise<void> {
-    const { row, blocked, viewport, colours, regionCanvas } = surface;
+    const { row, viewport, colours, regionCanvas } = surface;
     const content = regionsKey(surface);
     const clear = (): void => this.#clearRegions(surface);
-    if (blocked || !content) return clear();
+    if (this.session.blockingError || !content) return clear();
     const stillTrue = this.#painted.get(regionCanvas)?.content === content;
     // Other regions stay for a moment, which avoids a flash, but never long enough to mislead.
     const expiry = stillTrue ? undefined : setTimeout(clear, 100);

@@ -10,7 +10,7 @@ import { featureText, identify, knownValuesOf } from '../example.js';
 import { symbolOf, withSymbol } from '../symbols.js';
 import { ballPath, hasBall } from './ball.js';
 import type { Cloud, Pair } from './cloud.js';
-import { pixelsOf, type Viewport } from './viewport.js';
+import { isInView, pixelsOf, type Viewport } from './viewport.js';
 
 const DRAWN_NEIGHBORS = 100;
 const TIP_FEATURES = 5;
@@ -64,9 +64,8 @@ export function neighborhoodOverlay(
 }
 
 /** One that the user has panned away from is shown at the edge, hollow. */
-export function queryMark({ x, y }: Viewport, [px, py]: Pair): SVGTemplateResult {
-  const outside = x.clamp(px) !== px || y.clamp(py) !== py;
-  return svg`<g class="query ${outside ? 'outside' : ''}" transform="translate(${x.clamp(px)} ${y.clamp(py)})">
+export function queryMark(viewport: Viewport, at: Pair): SVGTemplateResult {
+  return svg`<g class="query ${isInView(viewport, at) ? '' : 'outside'}" transform="translate(${viewport.x.clamp(at[0])} ${viewport.y.clamp(at[1])})">
     <circle class="halo" r="8"></circle><circle r="8"></circle><path d="M-13 0h5M8 0h5M0-13v5M0 8v5"></path>
   </g>`;
 }
@@ -80,8 +79,8 @@ export function tip(
   [px, py]: Pair,
 ): TemplateResult | typeof nothing {
   const { examples } = state.model;
-  const { x, y } = viewport;
-  if (examples.rowOf(id) < 0 || x.clamp(px) !== px || y.clamp(py) !== py) return nothing;
+  const [{ x, y }, row] = [viewport, examples.rowOf(id)];
+  if (row < 0 || !isInView(viewport, [px, py])) return nothing;
   const { name, place } = identify(t, state, id);
   const values = knownValuesOf(state, id);
   const features = [...new Set([x.feature, y.feature, ...scene.features.slice(0, TIP_FEATURES)])]
@@ -99,7 +98,7 @@ export function tip(
     <p>
       <strong>${name ?? place}</strong> ${name ? html`<span class="hint">${place}</span>` : nothing}
     </p>
-    <p>${withSymbol(examples.labelAt(examples.rowOf(id)), scene)}</p>
+    <p>${withSymbol(examples.labelAt(row), scene)}</p>
     ${features.map((feature) => html`<p><span class="hint">${feature.name}</span> ${featureText(t, feature, values)}</p>`)}
   </div>`;
 }

@@ -23,6 +23,12 @@ function channels(colours: string[]): Uint8ClampedArray {
   return context.getImageData(0, 0, colours.length, 1).data;
 }
 
+function show(canvas: HTMLCanvasElement, image: ImageData): void {
+  canvas.width = image.width;
+  canvas.height = image.height;
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+}
+
 export function paintRegions(
   canvas: HTMLCanvasElement,
   { side, cells }: Regions,
@@ -47,14 +53,8 @@ export function paintRegions(
     data[4 * i + 2] = rgb[colour + 2];
     data[4 * i + 3] = shaded ? SHADE_ALPHA : border ? BORDER_ALPHA : REGION_ALPHA;
   }
-  canvas.width = canvas.height = side;
-  canvas.getContext('2d')!.putImageData(image, 0, 0);
+  show(canvas, image);
   canvas.dataset.cells = String(side);
-}
-
-export function clearRegions(canvas: HTMLCanvasElement): void {
-  canvas.width = canvas.height = 1;
-  delete canvas.dataset.cells;
 }
 
 /** A symbol as red, green, blue and alpha, `box` device pixels a side. */
@@ -94,7 +94,7 @@ function stamp(
  * canvas would rasterise 100,000 of them in one long stall.
  */
 export async function paintPoints(
-  { pointCanvas: canvas, cloud, scene, viewport, colours }: Surface,
+  { pointCanvas, cloud, scene, viewport, colours }: Surface,
   signal: AbortSignal,
 ): Promise<void> {
   const [{ x, y }, { labels, xs, ys }] = [viewport, cloud];
@@ -126,7 +126,5 @@ export async function paintPoints(
       );
     }
   });
-  canvas.width = image.width;
-  canvas.height = image.height;
-  canvas.getContext('2d')!.putImageData(image, 0, 0);
+  show(pointCanvas, image);
 }

@@ -103,10 +103,10 @@ export class Plot extends View implements ReactiveController {
   }
 
   hostUpdated(): void {
-    const { host, session } = this;
+    const { host } = this;
     const box = (host.isConnected && host.renderRoot.querySelector('.plot-box')) || undefined;
     if (box !== this.#box) this.#watch(box);
-    if (!box || this.#wanted?.scene.version !== session.version || !this.#inView) return;
+    if (!box || this.#wanted?.scene.version !== this.session.version || !this.#inView) return;
     const { scene, plane } = this.#wanted;
     this.#clouds.wanted = this.#wanted;
     const [regionCanvas, pointCanvas] = box.querySelectorAll('canvas');
@@ -115,7 +115,6 @@ export class Plot extends View implements ReactiveController {
     this.#layers.update({
       ...this.#interaction.shown!,
       row: this.query.row,
-      blocked: !!session.blockingError,
       plane: planeKey(scene, plane),
       colours: scene.range ? SHADES : Array.from(swatches, (each) => getComputedStyle(each).color),
       regionCanvas,
@@ -258,17 +257,14 @@ export class Plot extends View implements ReactiveController {
     const { id } = interaction.marker;
     const [marked, query] = [pixelsOfId(drawing, id), interaction.queryAt];
     const explained = !incomplete && answer?.row.length === row.length;
-    const classes = [
-      interaction.draggable && !interaction.away ? '' : 'pointing',
-      interaction.away ? 'away' : '',
-    ];
+    const { draggable, away } = interaction;
     return html`<svg class="plot-axes" aria-hidden="true" width=${this.#width} height="100%">
         <g transform="translate(${left} ${MARGIN.top}) scale(${this.#scale})">
           ${axesOf(t, viewport, this.#scale)}
         </g>
       </svg>
       <div
-        class="plot-area ${classes.join(' ')}"
+        class="plot-area ${draggable && !away ? '' : 'pointing'} ${away ? 'away' : ''}"
         tabindex="0"
         role="application"
         aria-label=${t.plotHelp}
@@ -287,7 +283,7 @@ export class Plot extends View implements ReactiveController {
           ${incomplete ? nothing : queryMark(viewport, query)}
           ${marked ? svg`<circle class="mark" r="10" cx=${marked[0]} cy=${marked[1]}></circle>` : nothing}
         </svg>
-        ${interaction.draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
+        ${draggable && !incomplete ? html`<span class="grip" .style=${`left:${query[0]}px;top:${query[1]}px`}></span>` : nothing}
         <div aria-live="polite">
           ${marked && id === interaction.inspected ? tip(t, drawing, this.session.state, id!, marked) : nothing}
         </div>

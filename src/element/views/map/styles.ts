@@ -20,7 +20,8 @@ export const styles = css`
     border-radius: 8px;
     white-space: nowrap;
   }
-  .pinned .hint {
+  .pinned .hint,
+  .tip p {
     overflow: hidden;
     text-overflow: ellipsis;
   }
@@ -175,10 +176,6 @@ export const styles = css`
     box-shadow: 0 2px 8px #0003;
     font-size: max(0.93em, 12px);
     white-space: nowrap;
-  }
-  .tip p {
-    overflow: hidden;
-    text-overflow: ellipsis;
   }
   .links.tied {
     stroke-dasharray: 2 2;

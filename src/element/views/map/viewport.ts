@@ -35,22 +35,12 @@ export class Axis {
     return this.from + (pixel / this.length) * (this.to - this.from);
   }
 
-  /** Where a row lies on this axis. */
-  place(row: ArrayLike<number>): number {
-    return this.feature ? this.pixel(row[this.feature.column]) : this.length / 2;
-  }
-
   shows(value: number): boolean {
     return Math.abs(this.clamp(this.pixel(value)) - this.pixel(value)) < 2;
   }
 
   clamp(pixel: number): number {
     return Math.min(this.length, Math.max(0, pixel));
-  }
-
-  /** The axis that has these two of its present pixels at its ends. */
-  between(start: number, end: number): Axis {
-    return new Axis(this.feature, this.value(start), this.value(end), this.length);
   }
 }
 
@@ -104,14 +94,18 @@ export function moved(
   around: Pair,
   by: Pair = [0, 0],
 ): Viewport {
-  const change = (axis: Axis, i: number): Axis =>
-    axis.between(
-      around[i] - (around[i] + by[i]) / factor,
-      around[i] + (axis.length - around[i] - by[i]) / factor,
-    );
+  const change = (axis: Axis, i: number): Axis => {
+    const start = around[i] - (around[i] + by[i]) / factor;
+    const end = around[i] + (axis.length - around[i] - by[i]) / factor;
+    return new Axis(axis.feature, axis.value(start), axis.value(end), axis.length);
+  };
   return { x: change(x, 0), y: x.feature && !y.feature ? y : change(y, 1), stretched };
 }
 
 export function pixelsOf({ x, y }: Viewport, point: Pair): Pair {
   return [x.pixel(point[0]), y.pixel(point[1])];
+}
+
+export function isInView({ x, y }: Viewport, [px, py]: Pair): boolean {
+  return x.clamp(px) === px && y.clamp(py) === py;
 }

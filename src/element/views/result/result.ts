@@ -67,10 +67,10 @@ export function prediction(
             <span class="hint">${agreement}</span>
           </p>
           ${result.range ? nothing : probabilities(t, result, palette)}`;
+  const trust = notes.filter(Boolean).join(' ');
   return html`<div part="prediction" class="prediction" aria-busy=${outdated}>
     <p class="heading">${t.prediction}</p>
-    ${body}
-    ${notes.some(Boolean) ? html`<p part="trust" class="hint trust">${notes.filter(Boolean).join(' ')}</p>` : nothing}
+    ${body} ${trust ? html`<p part="trust" class="hint trust">${trust}</p>` : nothing}
   </div>`;
 }
 

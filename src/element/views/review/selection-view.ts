@@ -60,16 +60,16 @@ function importanceBars(
   importances: Importance[],
 ): TemplateResult {
   const most = Math.max(importances[0].importance, 1e-9);
-  const line = ({ feature, importance }: Importance): TemplateResult =>
-    html`<li>
+  const line = ({ feature, importance }: Importance): TemplateResult => {
+    const loss = Math.max(0, importance);
+    return html`<li>
       <span class="labelled"><span title=${feature}>${feature}</span></span>
       <svg class="bar c0" aria-hidden="true">
-        <rect width="${(100 * Math.max(0, importance)) / most}%" height="100%" rx="4"></rect>
+        <rect width="${(100 * loss) / most}%" height="100%" rx="4"></rect>
       </svg>
-      <span class="number"
-        >${range ? t.fixed(Math.max(0, importance), 2) : t.percent(Math.max(0, importance))}</span
-      >
+      <span class="number">${range ? t.fixed(loss, 2) : t.percent(loss)}</span>
     </li>`;
+  };
   const rest = importances.length - SHOWN_FEATURES;
   return html`<div part="importances weights">
     <p class="heading">${t.importances}</p>
