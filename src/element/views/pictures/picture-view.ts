@@ -113,8 +113,9 @@ export class PictureView extends View implements ReactiveController {
 
   /** Files on a card teach its class. Elsewhere the first is classified. */
   #take(files: File[], target?: Element | null): void {
-    if (files.length > 0 && !this.#teacher.addTo(target, files))
+    if (files.length > 0 && !this.#teacher.addTo(target, files)) {
       void this.#teacher.stage.open(files[0]);
+    }
   }
 
   #onDrag(event: DragEvent): void {
