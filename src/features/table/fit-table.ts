@@ -73,7 +73,7 @@ export interface TableReport {
 export interface TableRecords {
   records: Records;
   /** Whether the labels are amounts. */
-  measured: boolean;
+  isRegression: boolean;
   /** By the name of a column that is left out, what it would be read as. */
   omittedTypes: Map<string, Guess['type']>;
   report: TableReport;
@@ -144,7 +144,7 @@ async function readLabelsOf(
 ): Promise<LabelColumn> {
   if (task === 'search') {
     const labelled = Array.from({ length: table.size }, (_, row) => row);
-    return { labels: [], labelled, unlabelled: [], spellings: new Map(), measured: false };
+    return { labels: [], labelled, unlabelled: [], spellings: new Map(), isRegression: false };
   }
   const fresh = (): Findings => ({ notes: [], warnings: [] });
   let findings = fresh();
@@ -154,7 +154,7 @@ async function readLabelsOf(
       : await readLabelColumn(table, column, context, findings, context.signal);
   const mayBeAmounts = (label: Label): boolean =>
     typeof label === 'string' && !Number.isNaN(numberIn(String(inHours(label))));
-  if (!read || (task === 'auto' && (read.measured || mayBeAmounts(read.labels[0])))) {
+  if (!read || (task === 'auto' && (read.isRegression || mayBeAmounts(read.labels[0])))) {
     const own = { ...context, findings: fresh() };
     const targets = await (await loadTargets()).readTargets(table, column, !read, own);
     if (targets) [read, findings] = [targets, own.findings];
@@ -223,7 +223,7 @@ export async function recordsOfTable(
   if (guessed?.warning) findings.warnings.push(guessed.warning);
   const kept = await withoutSummaries(whole, labelIndex, findings, signal);
   const body = kept.length < whole.size ? whole.select(kept) : whole;
-  const { labels, labelled, unlabelled, spellings, measured } = await readLabelsOf(
+  const { labels, labelled, unlabelled, spellings, isRegression } = await readLabelsOf(
     body,
     labelIndex,
     task,
@@ -341,5 +341,5 @@ export async function recordsOfTable(
   const records = { schema, cells, labels: coded.labels, fields };
   const placed = place ? await (await loadPlaces()).withPlaces(records, findings, signal) : records;
   report.warnings = await warningsFor(findings.warnings);
-  return { records: placed, measured, omittedTypes, report };
+  return { records: placed, isRegression, omittedTypes, report };
 }

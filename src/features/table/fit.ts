@@ -44,7 +44,7 @@ export async function fitTable(
 ): Promise<Required<TableFit>> {
   const table = await asTable(source, call.signal);
   const attempt = { table, options: { ...options } };
-  const { records, measured, ...facts } = await recordsOfTable(
+  const { records, isRegression, ...facts } = await recordsOfTable(
     table,
     options,
     task,
@@ -57,7 +57,7 @@ export async function fitTable(
   const examples = await Examples.numbered(records, call.signal);
   const amounts =
     task === 'regression' ||
-    (task === 'auto' && measured && examples.labelCounts.nonTarget === undefined);
+    (task === 'auto' && isRegression && examples.labelCounts.nonTarget === undefined);
   const labels = task === 'search' ? 'none' : amounts ? 'amounts' : 'classes';
   const suspects = await suspectsIn(examples, table, labels, call.signal);
   facts.report.warnings.push(...(await warningsFor(suspects)));
@@ -65,7 +65,7 @@ export async function fitTable(
     model: {
       examples,
       table: facts.report.ignored.length > 0 ? table : undefined,
-      task: purposeOf(task, measured),
+      task: purposeOf(task, isRegression),
     },
     fitted: { ...attempt, ...facts },
   };

@@ -54,8 +54,8 @@ export async function readTargets(
   if (!required && (codes || !(await holdsAmounts(column, signal)))) return undefined;
   await readNumbers(column, unit, signal);
   resolveDecimalMarks([column], [await markElsewhere(column, context)], findings);
-  const measured = await holdsAmounts(column, signal);
-  if (!required && !measured) return undefined;
+  const isRegression = await holdsAmounts(column, signal);
+  if (!required && !isRegression) return undefined;
 
   reportNumbers(column, findings);
   findings.notes.push(note('targets', column.name));
@@ -64,7 +64,7 @@ export async function readTargets(
     labelled: [],
     unlabelled: [],
     spellings: new Map(),
-    measured,
+    isRegression,
   };
   await inBlocks(table.size, 4, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {

@@ -59,7 +59,7 @@ export interface LabelColumn {
   /** How the table writes a label that is a number, where JavaScript would write it otherwise. */
   spellings: Map<Label, string>;
   /** Whether the labels are amounts. */
-  measured: boolean;
+  isRegression: boolean;
 }
 
 /** Takes `TBD` and its like out of the classes, and warns of each. */
@@ -129,8 +129,8 @@ export async function readLabelColumn(
     sizes[codes[row]]++;
     distinct[codes[row]] = labels[i];
   });
-  const measured = isMeasurement(distinct, (code) => sizes[code]);
-  if (measured || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
+  const isRegression = isMeasurement(distinct, (code) => sizes[code]);
+  if (isRegression || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
     warnings.push(doubtOf('manyClasses', { column: name, count: names.length }));
   }
   const spellings = new Map(
@@ -138,5 +138,5 @@ export async function readLabelColumn(
       String(number) === names[i] ? [] : [[number, names[i]] as const],
     ),
   );
-  return { labels, labelled, unlabelled, spellings, measured };
+  return { labels, labelled, unlabelled, spellings, isRegression };
 }
