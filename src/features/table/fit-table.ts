@@ -149,9 +149,7 @@ async function readLabelsOf(
   const fresh = (): Findings => ({ notes: [], warnings: [] });
   let findings = fresh();
   let read =
-    task === 'regression'
-      ? undefined
-      : await readLabelColumn(table, column, context, findings, context.signal);
+    task === 'regression' ? undefined : await readLabelColumn(table, column, context, findings);
   const mayBeAmounts = (label: Label): boolean =>
     typeof label === 'string' && !Number.isNaN(numberIn(String(inHours(label))));
   if (!read || (task === 'auto' && (read.isRegression || mayBeAmounts(read.labels[0])))) {

@@ -7,7 +7,7 @@ import type { Examples } from '../../model/examples/examples.js';
 import type { Fields } from '../../model/examples/fields.js';
 import type { Schema } from '../../model/examples/schema.js';
 import type { Strictness } from '../../model/input/read-input.js';
-import type { ReadCells } from './columns/column-type.js';
+import type { ReadCells, ReadContext } from './columns/column-type.js';
 import { joinColumns, joinRaw } from './columns/columns.js';
 import { readerOf } from './columns/later-columns.js';
 import { Missing } from './infer/missing.js';
@@ -17,7 +17,7 @@ import { tableError } from './messages.js';
 import { cellText, type Table, type TableRecord } from './table.js';
 import { tableWarning } from './warning-texts.js';
 
-export interface TableCells {
+interface TableCells {
   /** The examples' own, with any values that were taken in. */
   schema: Schema;
   cells: Matrix;
@@ -27,15 +27,13 @@ export interface TableCells {
   warningsOf(row: number): Warning[];
 }
 
-async function readColumns(
-  table: Table,
+async function readFeatures(
   indexes: number[],
   examples: Examples,
-  extend: boolean,
-  signal?: AbortSignal,
+  context: ReadContext,
 ): Promise<ReadCells[]> {
-  const { features, matchCase, missing } = examples.schema!;
-  const context = { table, extend, matchCase, missing: new Missing(missing), signal };
+  const { features } = examples.schema!;
+  const { table, extend } = context;
   // A query's category that no example has any longer is as unknown as one that none ever had.
   const inUse = extend ? [] : examples.cellCounts!.values;
   const columns: ReadCells[] = [];
@@ -71,13 +69,13 @@ export async function readCells(
   const bare = features.flatMap((spec, c) =>
     spec.type === 'number' && !spec.unit ? [[spec.name, indexes[c]] as const] : [],
   );
-  const columns = await readColumns(
-    withDegrees(table.without(schema.missingIn), bare),
-    indexes,
-    examples,
-    strictness === 'examples',
+  const columns = await readFeatures(indexes, examples, {
+    table: withDegrees(table.without(schema.missingIn), bare),
+    extend: strictness === 'examples',
+    matchCase: schema.matchCase,
+    missing: new Missing(schema.missing),
     signal,
-  );
+  });
 
   for (const [c, { spec, cells, unread }] of columns.entries()) {
     if (unread.length === 0 || strictness === 'lenient') continue;

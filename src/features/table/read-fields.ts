@@ -28,7 +28,7 @@ export async function readFieldColumns(
 }
 
 /** A record of the named columns for each row of a table. Nothing if it has none of those. */
-export async function keptColumns(
+async function keptColumns(
   table: Table,
   names: readonly string[],
   signal?: AbortSignal,
@@ -46,14 +46,14 @@ export async function keptColumns(
 }
 
 /** Reads a column as a feature's numbers are read. `decimal` is the mark of the table's features. */
-export async function readWeightColumn(
+async function readWeightColumn(
   table: Table,
   index: number,
   decimal?: DecimalMark,
   signal?: AbortSignal,
 ): Promise<Float64Array> {
   const [column] = await readColumns(table, [index], new Missing(), { signal });
-  await column.readQuantities(guessType(column, false).unit, signal);
+  await column.readQuantities(guessType(column, false).unit);
   resolveDecimalMarks([column], [decimal]);
   const row = column.values.findIndex((value) => !isSampleWeight(value));
   if (row >= 0) {

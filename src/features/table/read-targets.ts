@@ -7,13 +7,13 @@ import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark, resolveDecimalMarks } from './infer/decimal-marks.js';
 import type { LabelColumn } from './infer/labels.js';
-import { MissingTarget } from './infer/missing.js';
+import { MissingTarget, type Missing } from './infer/missing.js';
 import { COMMA_OR_GROUP, POINT_OR_GROUP } from './infer/numerals.js';
 import { guessType } from './infer/types.js';
 import { note } from './notes.js';
 import type { DecimalMark, Table } from './table.js';
 
-async function holdsAmounts({ values }: Column, signal?: AbortSignal): Promise<boolean> {
+async function holdsAmounts({ values, signal }: Column): Promise<boolean> {
   const sizes = new Map<number, number>();
   await inBlocks(values.length, 16, { signal }, (start, end) => {
     for (const value of values.subarray(start, end)) {
@@ -26,8 +26,8 @@ async function holdsAmounts({ values }: Column, signal?: AbortSignal): Promise<b
 
 /** Only `1,234` and its like need the other columns to say what the mark is. */
 async function markElsewhere(
-  { table, counts }: Column,
-  { missing, signal }: FitContext,
+  { table, counts, signal }: Column,
+  missing: Missing,
 ): Promise<DecimalMark | undefined> {
   if (counts[POINT_OR_GROUP] + counts[COMMA_OR_GROUP] === 0) return undefined;
   return (
@@ -45,16 +45,15 @@ export async function readTargets(
 ): Promise<LabelColumn | undefined> {
   const { findings, signal } = context;
   const missing = context.missing.guessed ? new MissingTarget() : context.missing;
-  const [column] = await readColumns(table.mapped(new Map([[index, inHours]])), [index], missing, {
-    signal,
-  });
+  const timesAsHours = table.mapped(new Map([[index, inHours]]));
+  const [column] = await readColumns(timesAsHours, [index], missing, { signal });
   const { type, unit, texts } = guessType(column, false);
-  await column.readQuantities(unit, signal);
+  await column.readQuantities(unit);
   const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));
-  if (!required && (codes || !(await holdsAmounts(column, signal)))) return undefined;
-  await readNumbers(column, unit, signal);
-  resolveDecimalMarks([column], [await markElsewhere(column, context)], findings);
-  const isRegression = await holdsAmounts(column, signal);
+  if (!required && (codes || !(await holdsAmounts(column)))) return undefined;
+  await readNumbers(column, unit);
+  resolveDecimalMarks([column], [await markElsewhere(column, context.missing)], findings);
+  const isRegression = await holdsAmounts(column);
   if (!required && !isRegression) return undefined;
 
   reportNumbers(column, findings);

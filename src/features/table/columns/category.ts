@@ -73,13 +73,7 @@ export async function fitOrdinal(
   column: Column,
   context: FitContext,
 ): Promise<ColumnCells | undefined> {
-  const found = await readCategories(
-    column.table,
-    column.index,
-    context,
-    MAX_LEVELS,
-    context.signal,
-  );
+  const found = await readCategories(column.table, column.index, context, MAX_LEVELS);
   if (!found || areQuantities(found.names)) return undefined;
   const levels = orderedLevels(found.names);
   return levels && fitted(column, found, { type: 'ordinal', levels }, context);
@@ -88,13 +82,7 @@ export async function fitOrdinal(
 export const categoryParser: ColumnParser = {
   async fit({ column, guess, declared, wanted }, context) {
     const { table, index, name } = column;
-    const found = await readCategories(
-      table,
-      index,
-      context,
-      wanted ? Infinity : MAX_CATEGORIES,
-      context.signal,
-    );
+    const found = await readCategories(table, index, context, wanted ? Infinity : MAX_CATEGORIES);
     if (!found) return undefined;
     // Sorted, so that the order of the rows does not decide the order of the columns.
     const spec: CategorySpec = {

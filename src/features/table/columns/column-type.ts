@@ -8,7 +8,7 @@ import { note } from '../notes.js';
 import type { Table } from '../table.js';
 
 /** A column of a training table. `declared` says that its type was given, and `wanted` that it must be a feature. */
-export interface TrainingColumn {
+interface TrainingColumn {
   column: Column;
   guess: Guess;
   declared: boolean;
@@ -18,7 +18,6 @@ export interface TrainingColumn {
 export interface FitContext extends CategoryRules {
   dayFirst?: boolean;
   findings: Findings;
-  signal?: AbortSignal;
 }
 
 /** A column as the examples hold it. `cells` has its rows end to end, with NaN for a missing value. */
@@ -33,7 +32,6 @@ export interface ReadContext extends CategoryRules {
   table: Table;
   /** Whether the rows are to be examples, which may bring values that are new. */
   extend: boolean;
-  signal?: AbortSignal;
 }
 
 /** A column of a later table. `known` marks the values of a coded column that some example has. */

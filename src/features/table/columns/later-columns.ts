@@ -2,20 +2,13 @@
 import { inBlocks } from '../../../base/scheduling.js';
 import { descriptorOf, valuesOf, type ColumnSpec } from '../../../model/examples/column-types.js';
 import { bandFinder, orderedBands } from '../infer/bands.js';
-import {
-  declaredValues,
-  NO_CATEGORY,
-  readCategories,
-  readSpellings,
-  type CategoryRules,
-} from '../infer/categories.js';
+import { declaredValues, NO_CATEGORY, readCategories, readSpellings } from '../infer/categories.js';
 import { readColumns } from '../infer/columns.js';
 import { resolveDecimalMarks } from '../infer/decimal-marks.js';
 import { parseQuantity } from '../infer/quantities.js';
 import { areBooleans, looseKey, spellingKey, truthOf } from '../infer/spellings.js';
 import { tableError } from '../messages.js';
 import type { NumberSpec } from '../plugin.js';
-import type { Table } from '../table.js';
 import { cellsOf, type CodedSpec } from './category.js';
 import {
   oneByOne,
@@ -44,16 +37,13 @@ function uniqueBy(
 }
 
 /**
- * Per row of a later table, its position among a model's `names`, or why it has none. If `loose`, a short
+ * Per row of a later table, its position among a model's `names`, or why it has none. In a query, a short
  * code in another letter case is taken for a known one, as it cannot become a category of its own.
  */
 async function matchCategories(
-  table: Table,
   column: number,
   names: readonly string[],
-  { missing, matchCase }: CategoryRules,
-  loose: boolean,
-  signal?: AbortSignal,
+  { table, extend, missing, matchCase, signal }: ReadContext,
 ): Promise<Int32Array> {
   const { texts, codes } = (await readSpellings(table, column, Infinity, signal))!;
   const exact = new Map(names.flatMap((name, position) => (name ? [[name, position]] : [])));
@@ -73,7 +63,7 @@ async function matchCategories(
       uniqueBy(names, (name) =>
         /^-?\d+(\.\d+)?$/.test(name) && !/^0\d/.test(name)
           ? Number(name)
-          : matchCase || !loose
+          : matchCase || extend
             ? name
             : looseKey(name),
       ),
@@ -95,9 +85,9 @@ async function readCoded(
   { spec, index, known }: LaterColumn<CodedSpec>,
   context: ReadContext,
 ): Promise<ReadCells> {
-  const { table, extend, signal } = context;
+  const { table, extend } = context;
   const values = valuesOf(spec)!;
-  const codes = await matchCategories(table, index, values, context, !extend, signal);
+  const codes = await matchCategories(index, values, context);
   const unread: number[] = [];
   const cells = new Float64Array(codes).map((code, row) => {
     const unknown = code === UNKNOWN_CATEGORY || known?.[code] === 0;
@@ -105,7 +95,7 @@ async function readCoded(
     return unknown || code < 0 ? NaN : code;
   });
   if (!extend || unread.length === 0) return { spec, cells, unread };
-  const found = (await readCategories(table.select(unread), index, context, Infinity, signal))!;
+  const found = (await readCategories(table.select(unread), index, context))!;
   const extended = [...values, ...found.names.toSorted()];
   cellsOf(found, extended).forEach((code, i) => (cells[unread[i]] = code));
   return { spec: descriptorOf(spec).codes!.withValues(spec, extended), cells, unread: [] };
@@ -115,21 +105,13 @@ const codedReader: ColumnReader<CodedSpec> = { read: oneByOne(readCoded) };
 
 const numberReader: ColumnReader<NumberSpec> = {
   async read(later, { table, missing, signal }) {
-    const columns = await readColumns(
-      table,
-      later.map(({ index }) => index),
-      missing,
-      { signal },
-    );
+    const indexes = later.map(({ index }) => index);
+    const columns = await readColumns(table, indexes, missing, { signal });
     const results: ReadCells[] = [];
     for (const [c, column] of columns.entries()) {
       const { spec } = later[c];
-      await column.readQuantities(spec.unit ?? '', signal);
-      results.push({
-        spec,
-        cells: column.values,
-        unread: await readTruths(column, spec.binary, signal),
-      });
+      await column.readQuantities(spec.unit ?? '');
+      results.push({ spec, cells: column.values, unread: await readTruths(column, spec.binary) });
     }
     resolveDecimalMarks(
       columns,

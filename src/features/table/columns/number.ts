@@ -10,12 +10,8 @@ import { fitOrdinal } from './category.js';
 import { reportMissing, type ColumnParser } from './column-type.js';
 
 /** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
-export async function readNumbers(
-  column: Column,
-  unit: string,
-  signal?: AbortSignal,
-): Promise<void> {
-  await column.readQuantities(unit, signal);
+export async function readNumbers(column: Column, unit: string): Promise<void> {
+  await column.readQuantities(unit);
   if (column.counts[WORD] === 0) return;
   throw tableError('wordInExamples', {
     ...column.table.cite(column.forms.indexOf(WORD), column.index),
@@ -24,13 +20,9 @@ export async function readNumbers(
 }
 
 /** Reads yes and no as 1 and 0, if `binary`. Gives the rows of the words that are left. */
-export async function readTruths(
-  column: Column,
-  binary?: boolean,
-  signal?: AbortSignal,
-): Promise<number[]> {
+export async function readTruths(column: Column, binary?: boolean): Promise<number[]> {
   const unread: number[] = [];
-  await column.eachWord(signal, (row, text) => {
+  await column.eachWord((row, text) => {
     const truth = binary ? truthOf(text) : undefined;
     if (truth === undefined) unread.push(row);
     else column.replaceWord(row, Number(truth));
@@ -77,12 +69,12 @@ export const numberParser: ColumnParser = {
   async fit({ column, guess }, context) {
     const worded = guess.type === 'category' || guess.type === 'text';
     if (worded && guess.texts.every((text) => truthOf(text) !== undefined)) {
-      await readTruths(column, true, context.signal);
+      await readTruths(column, true);
     } else if (worded) {
       const steps = await fitOrdinal(column, context);
       if (steps) return steps;
     }
-    await readNumbers(column, guess.unit, context.signal);
+    await readNumbers(column, guess.unit);
     return { spec: { type: 'number' }, cells: column.values };
   },
 

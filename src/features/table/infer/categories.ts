@@ -12,6 +12,7 @@ export const NO_CATEGORY = -1;
 export interface CategoryRules {
   missing: Missing;
   matchCase: boolean;
+  signal?: AbortSignal;
 }
 
 export interface Categories extends Findings {
@@ -73,9 +74,8 @@ export function declaredValues(table: Table, column: number, missing: Missing): 
 export async function readCategories(
   table: Table,
   column: number,
-  { missing, matchCase }: CategoryRules,
-  limit: number,
-  signal?: AbortSignal,
+  { missing, matchCase, signal }: CategoryRules,
+  limit = Infinity,
 ): Promise<Categories | undefined> {
   const spellings = await readSpellings(table, column, limit, signal);
   if (!spellings) return undefined;

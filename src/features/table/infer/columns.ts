@@ -17,7 +17,7 @@ const SAMPLE = 1000;
 const reader = new NumeralReader();
 
 /** How many cells of one kind a column has, and the first of them. */
-export class CellCounter {
+class CellCounter {
   count = 0;
   row = -1;
 
@@ -54,13 +54,16 @@ export class Column {
     converted: new CellCounter(),
   };
   readonly missing: Missing;
+  /** That of the call which reads it. */
+  readonly signal?: AbortSignal;
 
-  constructor(table: Table, index: number, missing: Missing) {
+  constructor(table: Table, index: number, missing: Missing, signal?: AbortSignal) {
     this.table = table;
     this.index = index;
     this.values = new Float64Array(table.size);
     this.forms = new Uint8Array(table.size);
     this.missing = missing;
+    this.signal = signal;
   }
 
   get name(): string {
@@ -116,9 +119,9 @@ export class Column {
   }
 
   /** Reads the words that are placeholders, or quantities that can be put in `unit`. */
-  async readQuantities(unit: string, signal?: AbortSignal): Promise<void> {
+  async readQuantities(unit: string): Promise<void> {
     this.unit = unit;
-    await this.eachWord(signal, (row, text) => {
+    await this.eachWord((row, text) => {
       const quantity = parseQuantity(text);
       const factor = quantity ? conversion(quantity.unit, unit) : NaN;
       if (!quantity || Number.isNaN(factor)) {
@@ -138,11 +141,8 @@ export class Column {
     });
   }
 
-  async eachWord(
-    signal: AbortSignal | undefined,
-    use: (row: number, text: string) => void,
-  ): Promise<void> {
-    await inBlocks(this.counts[WORD] > 0 ? this.forms.length : 0, 64, { signal }, (start, end) => {
+  async eachWord(use: (row: number, text: string) => void): Promise<void> {
+    await inBlocks(this.counts[WORD] > 0 ? this.forms.length : 0, 64, this, (start, end) => {
       for (let row = start; row < end; row++) {
         if (this.forms[row] === WORD) use(row, this.text(row));
       }
@@ -184,7 +184,7 @@ export async function readColumns(
   call: CallOptions,
 ): Promise<Column[]> {
   checkSize(table.size, indexes.length);
-  const columns = indexes.map((index) => new Column(table, index, missing));
+  const columns = indexes.map((index) => new Column(table, index, missing, call.signal));
   const step = Math.max(16, Math.ceil(CACHED_CELLS / table.columns.length));
   await inBlocks(table.size, 2 * columns.length, call, (start, end) => {
     for (let first = start; first < end; first += step) {

@@ -86,9 +86,8 @@ export async function readLabelColumn(
   column: number,
   rules: CategoryRules,
   findings: Findings,
-  signal?: AbortSignal,
 ): Promise<LabelColumn> {
-  const found = (await readCategories(table, column, rules, Infinity, signal))!;
+  const found = (await readCategories(table, column, rules))!;
   const name = table.columns[column];
   const { unit, declared } = table.origin;
   // A program writes a missing label as null, and so means the words that it does write.
@@ -98,7 +97,7 @@ export async function readLabelColumn(
   const { names, codes, missingWords } = found;
   const labelled: number[] = [];
   const unlabelled: number[] = [];
-  await inBlocks(codes.length, 1, { signal }, (start, end) => {
+  await inBlocks(codes.length, 1, rules, (start, end) => {
     for (let row = start; row < end; row++) (codes[row] < 0 ? unlabelled : labelled).push(row);
   });
 
@@ -116,7 +115,7 @@ export async function readLabelColumn(
   }
 
   const labels: Label[] = [];
-  await inBlocks(labelled.length, 4, { signal }, (start, end) => {
+  await inBlocks(labelled.length, 4, rules, (start, end) => {
     for (let i = start; i < end; i++) {
       const cell = table.cell(labelled[i], column);
       const code = codes[labelled[i]];
