@@ -8,9 +8,9 @@ import { isTextList, isWordsByColumn } from '../../model/examples/column-types.j
 import type { Records } from '../../model/examples/records.js';
 import type { Schema } from '../../model/examples/schema.js';
 import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
-import type { Label } from '../../model/label.js';
 import type { ColumnCells, FitContext } from './columns/column-type.js';
 import { joinColumns, joinRaw, parserOf, type FeatureKind } from './columns/columns.js';
+import type { CategoryRules } from './infer/categories.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark } from './infer/decimal-marks.js';
@@ -24,7 +24,7 @@ import { numberIn } from './infer/quantities.js';
 import { exclusionOf, workingAfter } from './infer/roles.js';
 import { withoutSummaries } from './infer/summary-rows.js';
 import { guessType, type Guess } from './infer/types.js';
-import { doubtOf, tableError, warningsFor, type Findings } from './messages.js';
+import { addFindings, doubtOf, tableError, warningsFor, type Findings } from './messages.js';
 import { note, noteText, type Note } from './notes.js';
 import type { ReadTableOptions } from './read.js';
 import { COLUMN_TYPES, type ColumnType, type Table } from './table.js';
@@ -140,26 +140,21 @@ async function readLabelsOf(
   table: Table,
   column: number,
   task: LabelTask | 'search',
-  context: FitContext,
+  rules: CategoryRules,
 ): Promise<LabelColumn> {
   if (task === 'search') {
     const labelled = Array.from({ length: table.size }, (_, row) => row);
-    return { labels: [], labelled, unlabelled: [], spellings: new Map(), isRegression: false };
+    const none = { labels: [], unlabelled: [], notes: [], warnings: [] };
+    return { ...none, labelled, spellings: new Map(), isRegression: false };
   }
-  const fresh = (): Findings => ({ notes: [], warnings: [] });
-  let findings = fresh();
-  let read =
-    task === 'regression' ? undefined : await readLabelColumn(table, column, context, findings);
-  const mayBeAmounts = (label: Label): boolean =>
-    typeof label === 'string' && !Number.isNaN(numberIn(String(inHours(label))));
-  if (!read || (task === 'auto' && (read.isRegression || mayBeAmounts(read.labels[0])))) {
-    const own = { ...context, findings: fresh() };
-    const targets = await (await loadTargets()).readTargets(table, column, !read, own);
-    if (targets) [read, findings] = [targets, own.findings];
-  }
-  for (const each of findings.notes) context.findings.notes.push(each);
-  context.findings.warnings.push(...findings.warnings);
-  return read!;
+  const asAmounts = async (required: boolean): Promise<LabelColumn | undefined> =>
+    (await loadTargets()).readTargets(table, column, required, rules);
+  if (task === 'regression') return (await asAmounts(true))!;
+  const classes = await readLabelColumn(table, column, rules);
+  const [first] = classes.labels;
+  const isAmount = typeof first === 'string' && !Number.isNaN(numberIn(String(inHours(first))));
+  const mayBeAmounts = task === 'auto' && (classes.isRegression || isAmount);
+  return (mayBeAmounts && (await asAmounts(false))) || classes;
 }
 
 export async function recordsOfTable(
@@ -221,12 +216,9 @@ export async function recordsOfTable(
   if (guessed?.warning) findings.warnings.push(guessed.warning);
   const kept = await withoutSummaries(whole, labelIndex, findings, signal);
   const body = kept.length < whole.size ? whole.select(kept) : whole;
-  const { labels, labelled, unlabelled, spellings, isRegression } = await readLabelsOf(
-    body,
-    labelIndex,
-    task,
-    context,
-  );
+  const labelColumn = await readLabelsOf(body, labelIndex, task, context);
+  const { labels, labelled, unlabelled, spellings, isRegression } = labelColumn;
+  addFindings(findings, labelColumn);
   if (labelled.length === 0) throw tableError('noLabels', { column: label });
   const table = unlabelled.length > 0 ? body.select(labelled) : body;
 

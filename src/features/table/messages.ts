@@ -7,6 +7,7 @@ import type { Note } from './notes.js';
 import type { WARNINGS } from './warning-texts.js';
 
 export const tableError = lazyErrorMaker(lazy(() => import('./error-texts.js')));
+
 /** A warning that has no words yet. */
 export type Doubt = Message<typeof WARNINGS> | Warning;
 
@@ -14,6 +15,12 @@ export type Doubt = Message<typeof WARNINGS> | Warning;
 export interface Findings {
   notes: Note[];
   warnings: Doubt[];
+}
+
+export function addFindings(findings: Findings, { notes, warnings }: Findings): void {
+  // There may be too many notes to spread.
+  for (const each of notes) findings.notes.push(each);
+  findings.warnings.push(...warnings);
 }
 
 export function doubtOf<Code extends keyof typeof WARNINGS>(

@@ -1,8 +1,8 @@
 /** Reads a label column as amounts, by the rules for a feature's numbers: `$1,200` is 1200. */
 import { inBlocks } from '../../base/scheduling.js';
 import { isMeasurement } from '../../model/label.js';
-import type { FitContext } from './columns/column-type.js';
 import { readNumbers, reportNumbers } from './columns/number.js';
+import type { CategoryRules } from './infer/categories.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
 import { detectDecimalMark, resolveDecimalMarks } from './infer/decimal-marks.js';
@@ -10,6 +10,7 @@ import type { LabelColumn } from './infer/labels.js';
 import { MissingTarget, type Missing } from './infer/missing.js';
 import { COMMA_OR_GROUP, POINT_OR_GROUP } from './infer/numerals.js';
 import { guessType } from './infer/types.js';
+import type { Findings } from './messages.js';
 import { note } from './notes.js';
 import type { DecimalMark, Table } from './table.js';
 
@@ -41,10 +42,11 @@ export async function readTargets(
   table: Table,
   index: number,
   required: boolean,
-  context: FitContext,
+  rules: CategoryRules,
 ): Promise<LabelColumn | undefined> {
-  const { findings, signal } = context;
-  const missing = context.missing.guessed ? new MissingTarget() : context.missing;
+  const { signal } = rules;
+  const findings: Findings = { notes: [], warnings: [] };
+  const missing = rules.missing.guessed ? new MissingTarget() : rules.missing;
   const timesAsHours = table.mapped(new Map([[index, inHours]]));
   const [column] = await readColumns(timesAsHours, [index], missing, { signal });
   const { type, unit, texts } = guessType(column, false);
@@ -52,25 +54,19 @@ export async function readTargets(
   const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));
   if (!required && (codes || !(await holdsAmounts(column)))) return undefined;
   await readNumbers(column, unit);
-  resolveDecimalMarks([column], [await markElsewhere(column, context.missing)], findings);
+  resolveDecimalMarks([column], [await markElsewhere(column, rules.missing)], findings);
   const isRegression = await holdsAmounts(column);
   if (!required && !isRegression) return undefined;
 
   reportNumbers(column, findings);
   findings.notes.push(note('targets', column.name));
-  const result: LabelColumn = {
-    labels: [],
-    labelled: [],
-    unlabelled: [],
-    spellings: new Map(),
-    isRegression,
-  };
+  const [labels, labelled, unlabelled]: number[][] = [[], [], []];
   await inBlocks(table.size, 4, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       const value = column.values[row];
-      (Number.isNaN(value) ? result.unlabelled : result.labelled).push(row);
-      if (!Number.isNaN(value)) result.labels.push(value);
+      (Number.isNaN(value) ? unlabelled : labelled).push(row);
+      if (!Number.isNaN(value)) labels.push(value);
     }
   });
-  return result;
+  return { labels, labelled, unlabelled, spellings: new Map(), isRegression, ...findings };
 }

@@ -4,7 +4,7 @@ import { readCategories, type Categories } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
 import { conversion, parseQuantity } from '../infer/quantities.js';
 import { areBooleans, orderedLevels } from '../infer/spellings.js';
-import { doubtOf } from '../messages.js';
+import { addFindings, doubtOf } from '../messages.js';
 import { note } from '../notes.js';
 import type { CategorySpec, OrdinalSpec } from '../plugin.js';
 import {
@@ -54,8 +54,7 @@ function fitted(
       ? note('ordered', name, spec.levels)
       : note('oneHot', name, spec.categories.length),
   );
-  for (const each of found.notes) findings.notes.push(each);
-  findings.warnings.push(...found.warnings);
+  addFindings(findings, found);
   const missing = found.codes.reduce((count, code) => count + Number(code < 0), 0);
   if (spec.type === 'ordinal') reportMissing(name, cells, findings);
   else if (missing > 0) findings.notes.push(note('missingText', name, missing));

@@ -1,3 +1,4 @@
+/** Reads a label column as classes. */
 import { inBlocks } from '../../../base/scheduling.js';
 import { isMeasurement, MANY_CLASSES, type Label } from '../../../model/label.js';
 import { doubtOf, type Findings } from '../messages.js';
@@ -6,22 +7,18 @@ import type { Table } from '../table.js';
 import { NO_CATEGORY, readCategories, type Categories, type CategoryRules } from './categories.js';
 import { saysNoValue } from './missing.js';
 
-// What people write in a label column where they have no label yet.
-
 /** Unlike `TBD`, these name a class in many data sets. */
 const MAY_BE_CLASS = /^(unknown|missing|未知)$/i;
 
 /**
- * The positions of the names that stand for no label, and of those that might but are taken for classes.
+ * Takes `TBD` and its like out of the classes, and warns of each, and of those that it keeps though they may be no label.
  * "Unknown" is a class where only one other is left, or where it is common: in a page or a sheet, which
  * have rows to fill in, as common as any other, and in a data file as common as the rarest.
  */
-export function unsettledLabels(
-  { origin }: Table,
-  { names, codes }: Categories,
-): { missing: number[]; kept: number[] } {
+function dropUnsettled({ origin }: Table, column: string, found: Categories): void {
+  const { names, codes, warnings } = found;
   const doubtful = [...names.keys()].filter((code) => saysNoValue(names[code]));
-  if (doubtful.length === 0) return { missing: [], kept: [] };
+  if (doubtful.length === 0) return;
   const sizes = new Uint32Array(names.length);
   for (const code of codes) if (code >= 0) sizes[code]++;
   const others = sizes.filter((_, code) => !saysNoValue(names[code])).sort();
@@ -31,10 +28,18 @@ export function unsettledLabels(
   // A dash beside a plus is a sign, and beside a single class it is the other one.
   const signs = others.length < 2 || names.some((name) => name.startsWith('+'));
   const candidates = doubtful.filter((code) => !signs || /\p{L}/u.test(names[code]));
-  return {
-    missing: candidates.filter(isMissing),
-    kept: candidates.filter((code) => !isMissing(code)),
-  };
+  for (const code of candidates.filter((each) => !isMissing(each))) {
+    warnings.push(doubtOf('missingWordKept', { column, text: names[code] }));
+  }
+  const missing = new Set(candidates.filter(isMissing));
+  if (missing.size === 0) return;
+  for (const code of missing) {
+    warnings.push(doubtOf('labelsMissing', { column, text: names[code], count: sizes[code] }));
+  }
+  let next = 0;
+  const renumbered = names.map((_, code) => (missing.has(code) ? NO_CATEGORY : next++));
+  codes.forEach((code, row) => (codes[row] = renumbered[code] ?? NO_CATEGORY));
+  found.names = names.filter((_, code) => !missing.has(code));
 }
 
 /** No leading zeros, and few enough digits for a number to hold them. */
@@ -51,7 +56,7 @@ function asNumbers(names: string[], declared: boolean): number[] | undefined {
     : undefined;
 }
 
-export interface LabelColumn {
+export interface LabelColumn extends Findings {
   /** One per labelled row. */
   labels: Label[];
   labelled: number[];
@@ -62,30 +67,10 @@ export interface LabelColumn {
   isRegression: boolean;
 }
 
-/** Takes `TBD` and its like out of the classes, and warns of each. */
-function dropUnsettled(table: Table, column: string, found: Categories): void {
-  const { names, codes, warnings } = found;
-  const { missing, kept } = unsettledLabels(table, found);
-  for (const code of kept) warnings.push(doubtOf('missingWordKept', { column, text: names[code] }));
-  if (missing.length === 0) return;
-  const counts = new Map(missing.map((code) => [code, 0]));
-  let next = 0;
-  const renumbered = names.map((_, code) => (counts.has(code) ? NO_CATEGORY : next++));
-  codes.forEach((code, row) => {
-    if (counts.has(code)) counts.set(code, counts.get(code)! + 1);
-    codes[row] = renumbered[code] ?? NO_CATEGORY;
-  });
-  for (const [code, count] of counts) {
-    warnings.push(doubtOf('labelsMissing', { column, text: names[code], count }));
-  }
-  found.names = names.filter((_, code) => !counts.has(code));
-}
-
 export async function readLabelColumn(
   table: Table,
   column: number,
   rules: CategoryRules,
-  findings: Findings,
 ): Promise<LabelColumn> {
   const found = (await readCategories(table, column, rules))!;
   const name = table.columns[column];
@@ -94,7 +79,7 @@ export async function readLabelColumn(
   if (rules.missing.guessed && unit !== 'Record' && declared?.types[column] !== 'category') {
     dropUnsettled(table, name, found);
   }
-  const { names, codes, missingWords } = found;
+  const { names, codes, missingWords, notes, warnings } = found;
   const labelled: number[] = [];
   const unlabelled: number[] = [];
   await inBlocks(codes.length, 1, rules, (start, end) => {
@@ -103,9 +88,6 @@ export async function readLabelColumn(
 
   // Records have types of their own, so 1 stays a number and "1" stays text.
   const numbers = unit === 'Record' ? undefined : asNumbers(names, !!declared?.values?.[column]);
-  const { notes, warnings } = findings;
-  for (const each of found.notes) notes.push(each);
-  warnings.push(...found.warnings);
   if (numbers) notes.push(note('numericLabels', name));
   if (names.length === 1) warnings.push(doubtOf('oneClass', { column: name }));
   for (const [text, count] of rules.missing.guessed && !numbers ? missingWords : []) {
@@ -137,5 +119,5 @@ export async function readLabelColumn(
       String(number) === names[i] ? [] : [[number, names[i]] as const],
     ),
   );
-  return { labels, labelled, unlabelled, spellings, isRegression };
+  return { labels, labelled, unlabelled, spellings, isRegression, notes, warnings };
 }
