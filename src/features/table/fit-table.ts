@@ -10,6 +10,7 @@ import type { Schema } from '../../model/examples/schema.js';
 import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
 import type { ColumnCells, FitContext } from './columns/column-type.js';
 import { joinColumns, joinRaw, parserOf, type FeatureKind } from './columns/columns.js';
+import { finishNumbers } from './columns/number.js';
 import type { CategoryRules } from './infer/categories.js';
 import { readColumns, type Column } from './infer/columns.js';
 import { inHours } from './infer/dates.js';
@@ -165,34 +166,22 @@ export async function recordsOfTable(
 ): Promise<TableRecords> {
   checkOptions(options, RULES);
   for (const name of Object.keys(options.missingIn ?? {})) given.find(name);
-  if (task === 'search') {
-    checkKeys(
-      options,
-      Object.keys(RULES).filter((name) => name !== 'label' && name !== 'sampleWeights'),
-    );
-  }
+  const searching = task === 'search';
+  const needsNoLabel = (name: string): boolean => name !== 'label' && name !== 'sampleWeights';
+  if (searching) checkKeys(options, Object.keys(RULES).filter(needsNoLabel));
   const whole = withDegrees(
     given.without(options.missingIn),
     given.columns.map((name, index) => [name, index]),
   );
   if (whole.size === 0) throw tableError('onlyHeader');
-  const searching = task === 'search';
   if (whole.columns.length < 2 && !searching) {
     throw tableError('oneColumn', { column: whole.columns[0] });
   }
   const { signal } = call;
   const { matchCase = false, dayFirst } = options;
-  const findings: Findings = {
-    notes: [...whole.origin.notes],
-    warnings: [...whole.origin.warnings],
-  };
-  const context: FitContext = {
-    missing: new Missing(options.missing),
-    matchCase,
-    dayFirst,
-    findings,
-    signal,
-  };
+  const findings: Findings = { notes: [], warnings: [] };
+  addFindings(findings, whole.origin);
+  const context = { missing: new Missing(options.missing), matchCase, dayFirst, findings, signal };
   const chosenTypes = new Map(
     Object.entries(options.columns ?? {}).map(([name, type]) => [whole.find(name), type]),
   );
@@ -229,14 +218,14 @@ export async function recordsOfTable(
     table.origin.declared?.types[index];
   const working =
     workingAfter(table) === labelIndex + 1 && labelIndex > 0 ? labelIndex + 1 : Infinity;
+  const isChosen = (index: number): boolean => !!listed || chosenTypes.has(index);
   for (const index of others) {
     if (chosenTypes.get(index) === 'ignore' || listed?.has(index) === false) {
       omitted.set(index, note('unlisted'));
-    } else if (index === weightIndex && !listed && !chosenTypes.has(index)) {
-      omitted.set(index, note('sampleWeights'));
-    } else if (declaredType(index) === 'ignore' && !listed && !chosenTypes.has(index)) {
-      omitted.set(index, note('declared'));
-    } else if (index >= working && !listed && !chosenTypes.has(index)) {
+    } else if (isChosen(index)) continue;
+    else if (index === weightIndex) omitted.set(index, note('sampleWeights'));
+    else if (declaredType(index) === 'ignore') omitted.set(index, note('declared'));
+    else if (index >= working) {
       omitted.set(index, note('working'));
       if (index === working) {
         findings.warnings.push(doubtOf('likelyWorking', { column: table.columns[index] }));
@@ -246,46 +235,36 @@ export async function recordsOfTable(
   const candidates = [...(listed ?? others)].filter((index) => !omitted.has(index));
   const columns = await readColumns(table, candidates, context.missing, subProgress(call, 0, 0.7));
   const points = detectDecimalMark(columns) === null;
-  const features = new Map<Column, ColumnCells>();
+  const features: [Column, ColumnCells][] = [];
   for (const column of columns) {
     await yieldIfDue(signal);
     const { index } = column;
     const chosen = chosenTypes.get(index) ?? declaredType(index);
     const type = chosen === 'ignore' ? undefined : chosen;
-    const wanted = !!listed || chosenTypes.has(index) || others.length === 1 || type === 'number';
+    const wanted = isChosen(index) || others.length === 1 || type === 'number';
     const guess = guessType(column, points);
     const fitted = await fitColumn(column, guess, { type, wanted }, labelled, context);
     if ('code' in fitted) {
       omitted.set(index, fitted);
       omittedTypes.set(column.name, guess.type);
-    } else features.set(column, fitted);
+    } else features.push([column, fitted]);
   }
   const ignored = [...omitted].sort(([a], [b]) => a - b);
-  if (features.size === 0) {
+  if (features.length === 0) {
     throw tableError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
   }
-  for (const type of new Set(Array.from(features.values(), ({ spec }) => spec.type))) {
-    await (
-      await parserOf({ type })
-    )?.finishFit?.(
-      [...features].filter(([, { spec }]) => spec.type === type),
-      context,
-    );
-  }
+  const numeric = features.filter(([, { spec }]) => spec.type === 'number');
+  await finishNumbers(numeric, context);
 
-  const place =
-    features.size === 2 && placeColumns([...features.keys()].map(({ name }) => name))
-      ? (await loadPlaces()).placeAmong([...features])
-      : undefined;
-  const ordered = place ?? [...features];
+  const names = features.map(([{ name }]) => name);
+  const pair = names.length === 2 ? placeColumns(names)?.map((at) => features[at]) : undefined;
+  const place = pair && (await loadPlaces()).areDegrees(pair) ? pair : undefined;
+  const ordered = place ?? features;
+  const contents = ordered.map(([, cells]) => cells);
   const schema: Schema = {
     label,
     spellings: spellings.size > 0 ? ([...spellings] as Schema['spellings']) : undefined,
-    features: ordered.map(([{ name, index }, { spec }]) => ({
-      name,
-      position: index,
-      ...spec,
-    })),
+    features: ordered.map(([{ name, index }, { spec }]) => ({ name, position: index, ...spec })),
     places: place && true,
     matchCase,
     missing: options.missing && [...options.missing],
@@ -315,17 +294,13 @@ export async function recordsOfTable(
       options: { ...whole.origin.options, ...options },
     },
   };
-  const cells = await joinColumns(
-    ordered.map(([, column]) => column),
-    table.size,
-    subProgress(call, 0.8, 1),
-  );
+  const cells = await joinColumns(contents, table.size, subProgress(call, 0.8, 1));
   const coded = await readLabels(searching ? UNLABELLED : labels, table.size, signal);
   const fields = {
     ...((keep ?? schema.sampleWeights) !== undefined &&
       (await (await loadFields()).readFieldColumns(table, schema, signal))),
     label: coded.codes,
-    raw: joinRaw(ordered.map(([, column]) => column)),
+    raw: joinRaw(contents),
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
   };
   const records = { schema, cells, labels: coded.labels, fields };

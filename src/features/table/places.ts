@@ -4,25 +4,17 @@ import { pick, withUsedLabels, type Records } from '../../model/examples/records
 import { nearestAllowed } from '../../search/metrics/metrics.js';
 import type { ColumnCells } from './columns/column-type.js';
 import type { Column } from './infer/columns.js';
-import { placeColumns } from './infer/places.js';
 import { doubtOf, tableError, type Findings } from './messages.js';
 import type { Table } from './table.js';
 
-type Feature = [Column, ColumnCells];
-
-/** The two features with the latitude first, if they are named so and their values can be degrees. */
-export function placeAmong(features: Feature[]): Feature[] | undefined {
-  const order =
-    features.length === 2 ? placeColumns(features.map(([{ name }]) => name)) : undefined;
-  const place = order?.map((at) => features[at]);
-
-  const areDegrees = ([, { spec, cells }]: Feature, j: number): boolean => {
+/** Whether the values of two features, of which the first is named as a latitude, can be degrees. */
+export function areDegrees(features: [Column, ColumnCells][]): boolean {
+  return features.every(([, { spec, cells }], j) => {
     const greatest = nearestAllowed('haversine', 360, j);
     return (
       spec.type === 'number' && !spec.unit && !cells.some((value) => Math.abs(value) > greatest)
     );
-  };
-  return place?.every(areDegrees) ? place : undefined;
+  });
 }
 
 /** Leaves out the rows that lack a coordinate, as the mean of the others is a place where they never were. */

@@ -79,7 +79,8 @@ export async function readCells(
 
   for (const [c, { spec, cells, unread }] of columns.entries()) {
     if (unread.length === 0 || strictness === 'lenient') continue;
-    const error = (await readerOf(spec))!.refuse?.(spec, table, unread[0], indexes[c]);
+    const cell = table.cite(unread[0], indexes[c]);
+    const error = (await readerOf(spec))!.refuse?.(cell, spec);
     if (error) throw error;
     // Some rows of a table may well all be new, but a whole table is then spelt another way.
     if (
@@ -88,12 +89,8 @@ export async function readCells(
       !table.origin.selected &&
       cells.every(Number.isNaN)
     ) {
-      const { text } = table.cite(unread[0], indexes[c]);
-      throw tableError('noKnownValues', {
-        column: features[c].name,
-        text,
-        known: valuesOf(spec)!.filter(Boolean),
-      });
+      const known = valuesOf(spec)!.filter(Boolean);
+      throw tableError('noKnownValues', { column: features[c].name, text: cell.text, known });
     }
   }
 
@@ -102,12 +99,8 @@ export async function readCells(
     const [warnings, missing]: [Warning[], string[]] = [[], []];
     features.forEach((spec, c) => {
       if (unknown[c]?.has(row)) {
-        warnings.push(
-          tableWarning('unknownValue', {
-            column: spec.name,
-            text: cellText(table.cell(row, indexes[c])),
-          }),
-        );
+        const text = cellText(table.cell(row, indexes[c]));
+        warnings.push(tableWarning('unknownValue', { column: spec.name, text }));
       } else if (Number.isNaN(columns[c].cells[row * lengthOf(spec)])) missing.push(spec.name);
     });
     if (missing.length === features.length) return [tableWarning('noValues')];

@@ -33,12 +33,8 @@ export async function readQueries(
   strictness: Strictness,
   { signal }: ReadOptions,
 ): Promise<Queries> {
-  const read = await readCells(
-    await tableOf(examples, input, signal),
-    examples,
-    strictness,
-    signal,
-  );
+  const table = await tableOf(examples, input, signal);
+  const read = await readCells(table, examples, strictness, signal);
   return { rows: await encodeQueries(examples, read, signal), warningsOf: read.warningsOf };
 }
 
@@ -56,15 +52,10 @@ export async function readRecords(
   const begins = given.dimensions === 0 && areStrings(input);
   const examples = begins ? Examples.empty(given.lineage, ofStrings) : given;
   const table = await tableOf(examples, input, signal);
-  const {
-    schema,
-    cells,
-    indexes,
-    fields: own,
-  } = await readCells(table, examples, 'examples', signal);
+  const { schema, cells, indexes, ...read } = await readCells(table, examples, 'examples', signal);
   if (schema.places) checkPlaces(table, cells, indexes);
   const fields = {
-    ...own,
+    ...read.fields,
     ...(await readFieldColumns(table, schema, signal)),
     otherCells: await otherCellsOf(table, [...indexes, table.indexOf(schema.label)], signal),
   };

@@ -1,4 +1,5 @@
 /** How a type of column is read from a table's cells. */
+import type { CellPlace } from '../../../base/wording.js';
 import type { ColumnSpec } from '../../../model/examples/column-types.js';
 import type { CategoryRules } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
@@ -49,15 +50,13 @@ export interface ReadCells extends ColumnCells {
 export interface ColumnParser {
   /** Reads a training column. Nothing if it has too many values to be a feature. */
   fit(source: TrainingColumn, context: FitContext): Promise<ColumnCells | undefined>;
-  /** Finishes all the training columns of this type together. */
-  finishFit?(fitted: [Column, ColumnCells][], context: FitContext): Promise<void>;
 }
 
 export interface ColumnReader<Spec> {
   /** Reads all of a later table's columns of this type. */
   read(columns: LaterColumn<Spec>[], context: ReadContext): Promise<ReadCells[]>;
   /** The error for a cell that `read` left unread. Without it, such a cell counts as missing. */
-  refuse?(spec: Spec, table: Table, row: number, index: number): Error;
+  refuse?(cell: CellPlace, spec: Spec): Error;
 }
 
 /** A `read` for a type whose columns have no bearing on each other. */

@@ -13,7 +13,6 @@ import { numberParser } from './number.js';
 /** Nearly every table has numbers or categories. The other parsers load with the first column that needs them. */
 const PARSERS = {
   number: async () => numberParser,
-
   category: async () => categoryParser,
   date: lazy(async () => (await import('./date.js')).dateParser),
   vector: lazy(async () => (await import('./vector.js')).vectorParser),

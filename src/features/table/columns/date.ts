@@ -75,7 +75,7 @@ function detectDayFirst(date: string): boolean | undefined {
   return Number(a) > 12 ? true : Number(b) > 12 ? false : mark === '.' ? true : undefined;
 }
 
-export interface Dates {
+interface Dates {
   /** NaN where a cell is missing, or is no date. */
   values: Float64Array;
   /** The rows that are no date. */
@@ -133,15 +133,10 @@ export const dateParser: ColumnParser & ColumnReader<DateSpec> = {
   },
 
   read: oneByOne(async ({ spec, index }, { table, missing, signal }) => {
-    const { values, unread } = await readDates(
-      table,
-      index,
-      { missing, chosen: table.origin.options?.dayFirst, remembered: spec.dayFirst },
-      signal,
-    );
+    const rules = { missing, chosen: table.origin.options?.dayFirst, remembered: spec.dayFirst };
+    const { values, unread } = await readDates(table, index, rules, signal);
     return { spec, cells: values, unread };
   }),
 
-  refuse: (_, table, row, index) =>
-    tableError('wordInQueries', { ...table.cite(row, index), type: 'date' }),
+  refuse: (cell) => tableError('wordInQueries', { ...cell, type: 'date' }),
 };

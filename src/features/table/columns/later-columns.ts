@@ -121,12 +121,10 @@ const numberReader: ColumnReader<NumberSpec> = {
     return results;
   },
 
-  refuse({ unit }, table, row, index) {
-    const cell = table.cite(row, index);
-    return parseQuantity(cell.text)
+  refuse: (cell, { unit }) =>
+    parseQuantity(cell.text)
       ? tableError('wrongUnit', { ...cell, expected: unit })
-      : tableError('wordInQueries', { ...cell, type: 'number' });
-  },
+      : tableError('wordInQueries', { ...cell, type: 'number' }),
 };
 
 const READERS = { number: numberReader, category: codedReader, ordinal: codedReader };

@@ -6,8 +6,14 @@ import { parseQuantity } from '../infer/quantities.js';
 import { truthOf } from '../infer/spellings.js';
 import { doubtOf, tableError, type Findings } from '../messages.js';
 import { note } from '../notes.js';
+import type { AboutCells } from '../warning-texts.js';
 import { fitOrdinal } from './category.js';
-import { reportMissing, type ColumnParser } from './column-type.js';
+import {
+  reportMissing,
+  type ColumnCells,
+  type ColumnParser,
+  type FitContext,
+} from './column-type.js';
 
 /** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
 export async function readNumbers(column: Column, unit: string): Promise<void> {
@@ -34,25 +40,17 @@ export async function readTruths(column: Column, binary?: boolean): Promise<numb
 export function reportNumbers(column: Column, findings: Findings): void {
   const { name, values, unit, tallies } = column;
   column.checkMagnitude();
-  const about = (row: number): { column: string; text: string } => ({
+  const about = ({ row, count }: { row: number; count: number }): AboutCells => ({
     column: name,
     text: column.text(row),
+    count,
   });
   const { placeholder, inexact, converted } = tallies;
   if (unit) findings.notes.push(note('unit', name, unit));
-  if (placeholder.count > 0) {
-    findings.warnings.push(
-      doubtOf('placeholders', { ...about(placeholder.row), count: placeholder.count }),
-    );
-  }
+  if (placeholder.count > 0) findings.warnings.push(doubtOf('placeholders', about(placeholder)));
   if (inexact.count > 0) {
-    findings.warnings.push(
-      doubtOf('inexactNumbers', {
-        ...about(inexact.row),
-        count: inexact.count,
-        value: values[inexact.row],
-      }),
-    );
+    const value = values[inexact.row];
+    findings.warnings.push(doubtOf('inexactNumbers', { ...about(inexact), value }));
   }
   if (converted.count > 0) {
     findings.notes.push(note('converted', name, converted.count, unit));
@@ -60,7 +58,8 @@ export function reportNumbers(column: Column, findings: Findings): void {
       (form, row) =>
         form !== MISSING && values[row] !== 0 && !parseQuantity(column.text(row))?.unit,
     );
-    if (bare >= 0) findings.warnings.push(doubtOf('unitAssumed', { ...about(bare), unit }));
+    if (bare < 0) return;
+    findings.warnings.push(doubtOf('unitAssumed', { column: name, text: column.text(bare), unit }));
   }
 }
 
@@ -77,30 +76,36 @@ export const numberParser: ColumnParser = {
     await readNumbers(column, guess.unit);
     return { spec: { type: 'number' }, cells: column.values };
   },
-
-  /** A decimal mark is remembered only if the table has a fraction or grouped digits, and so really has one. */
-  async finishFit(fitted, { findings, signal }) {
-    const columns = fitted.map(([column]) => column);
-    const marks = resolveDecimalMarks(columns, [], findings);
-    const shown = columns.some(
-      ({ table, groupedRow, values }) =>
-        table.origin.options?.decimal ||
-        groupedRow >= 0 ||
-        values.some((value) => value % 1 > 0 || value % 1 < 0),
-    );
-    const commonMark = detectDecimalMark(columns) ?? '.';
-    for (const [c, [column, result]] of fitted.entries()) {
-      await yieldIfDue(signal);
-      const { name, values, unit } = column;
-      reportNumbers(column, findings);
-      reportMissing(name, values, findings);
-      result.spec = {
-        type: 'number',
-        unit: unit || undefined,
-        decimal: shown ? (marks[c] ?? commonMark) : undefined,
-        binary:
-          values.every((value) => value === 0 || value === 1 || Number.isNaN(value)) || undefined,
-      };
-    }
-  },
 };
+
+/**
+ * Settles the decimal marks of all the training columns of numbers together. A mark is remembered only if
+ * the table has a fraction or grouped digits, and so really has one.
+ */
+export async function finishNumbers(
+  fitted: [Column, ColumnCells][],
+  { findings, signal }: FitContext,
+): Promise<void> {
+  const columns = fitted.map(([column]) => column);
+  const marks = resolveDecimalMarks(columns, [], findings);
+  const shown = columns.some(
+    ({ table, groupedRow, values }) =>
+      table.origin.options?.decimal ||
+      groupedRow >= 0 ||
+      values.some((value) => value % 1 > 0 || value % 1 < 0),
+  );
+  const commonMark = detectDecimalMark(columns) ?? '.';
+  for (const [c, [column, result]] of fitted.entries()) {
+    await yieldIfDue(signal);
+    const { name, values, unit } = column;
+    reportNumbers(column, findings);
+    reportMissing(name, values, findings);
+    result.spec = {
+      type: 'number',
+      unit: unit || undefined,
+      decimal: shown ? (marks[c] ?? commonMark) : undefined,
+      binary:
+        values.every((value) => value === 0 || value === 1 || Number.isNaN(value)) || undefined,
+    };
+  }
+}

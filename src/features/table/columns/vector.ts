@@ -1,16 +1,29 @@
 import { checkSize } from '../../../base/limits.js';
 import { inBlocks } from '../../../base/scheduling.js';
-import type { Missing } from '../infer/missing.js';
+import type { CellPlace } from '../../../base/wording.js';
+import type { CategoryRules } from '../infer/categories.js';
 import { isCutVector, parseVector } from '../infer/vectors.js';
 import { tableError } from '../messages.js';
 import { note } from '../notes.js';
 import type { VectorSpec } from '../plugin.js';
 import { cellText, type Table } from '../table.js';
-import { oneByOne, reportMissing, type ColumnParser, type ColumnReader } from './column-type.js';
+import {
+  oneByOne,
+  reportMissing,
+  type ColumnParser,
+  type ColumnReader,
+  type ReadCells,
+} from './column-type.js';
 
-function cutError(table: Table, row: number, index: number): Error | undefined {
-  const cell = table.cite(row, index);
-  return isCutVector(cell.text) ? tableError('cutVector', cell) : undefined;
+/** The error for a cell that is no vector of this length. */
+function refusal(
+  code: 'wordInExamples' | 'wordInQueries',
+  cell: CellPlace,
+  length?: number,
+): Error {
+  return isCutVector(cell.text)
+    ? tableError('cutVector', cell)
+    : tableError(code, { ...cell, type: 'vector', length });
 }
 
 function isFiniteList(list: ArrayLike<number>): boolean {
@@ -23,11 +36,10 @@ async function readVectors(
   table: Table,
   column: number,
   length: number,
-  missing: Missing,
-  signal?: AbortSignal,
-): Promise<{ values: Float64Array; unread: number[] }> {
+  { missing, signal }: CategoryRules,
+): Promise<ReadCells> {
   checkSize(table.size, length);
-  const values = new Float64Array(table.size * length);
+  const cells = new Float64Array(table.size * length);
   const unread: number[] = [];
   let latest: { text: string; vector?: number[] } = { text: '' };
   const parsed = (text: string): number[] | undefined =>
@@ -35,48 +47,37 @@ async function readVectors(
   await inBlocks(table.size, 32 * length, { signal }, (start, end) => {
     for (let row = start; row < end; row++) {
       const vector = table.list(row, column) ?? parsed(cellText(table.cell(row, column)));
-      if (vector?.length === length && isFiniteList(vector)) values.set(vector, row * length);
+      if (vector?.length === length && isFiniteList(vector)) cells.set(vector, row * length);
       else {
-        values.fill(NaN, row * length, (row + 1) * length);
+        cells.fill(NaN, row * length, (row + 1) * length);
         const text = cellText(table.cell(row, column));
         if (text !== '[]' && !missing.fillsGap(text)) unread.push(row);
       }
     }
   });
-  return { values, unread };
+  return { spec: { type: 'vector', length }, cells, unread };
 }
 
 export const vectorParser: ColumnParser & ColumnReader<VectorSpec> = {
   /** The length is the median of a sample, so that an error names the odd cell and not the usual ones. */
-  async fit({ column: { table, index, name }, guess }, { missing, findings, signal }) {
+  async fit({ column: { table, index, name }, guess }, context) {
     const lengths = guess.texts
       .slice(0, 15)
       .flatMap((text) => parseVector(text)?.length ?? [])
       .sort((a, b) => a - b);
     const median: number | undefined = lengths[lengths.length >> 1];
     const length = median ?? 1;
-    const { values, unread } = await readVectors(table, index, length, missing, signal);
-    if (unread.length > 0) {
-      throw (
-        cutError(table, unread[0], index) ??
-        tableError('wordInExamples', {
-          ...table.cite(unread[0], index),
-          type: 'vector',
-          length: median,
-        })
-      );
-    }
-    findings.notes.push(note('vector', name, length));
-    reportMissing(name, values, findings, length);
-    return { spec: { type: 'vector', length }, cells: values };
+    const { spec, cells, unread } = await readVectors(table, index, length, context);
+    if (unread.length > 0) throw refusal('wordInExamples', table.cite(unread[0], index), median);
+    context.findings.notes.push(note('vector', name, length));
+    reportMissing(name, cells, context.findings, length);
+    return { spec, cells };
   },
 
-  read: oneByOne(async ({ spec, index }, { table, missing, signal }) => {
-    const { values, unread } = await readVectors(table, index, spec.length, missing, signal);
-    return { spec, cells: values, unread };
-  }),
+  read: oneByOne(async ({ spec, index }, context) => ({
+    ...(await readVectors(context.table, index, spec.length, context)),
+    spec,
+  })),
 
-  refuse: ({ length }, table, row, index) =>
-    cutError(table, row, index) ??
-    tableError('wordInQueries', { ...table.cite(row, index), type: 'vector', length }),
+  refuse: (cell, { length }) => refusal('wordInQueries', cell, length),
 };
