@@ -1,6 +1,14 @@
 /** The words of `tableError`. */
 import { ofKind } from '../../base/error.js';
-import { cite, counted, listed, quote, type CellPlace, type Place } from '../../base/wording.js';
+import {
+  cite,
+  counted,
+  listed,
+  quote,
+  type AboutColumn,
+  type CellPlace,
+  type Place,
+} from '../../base/wording.js';
 
 /** A cell that is not of its column's type. `length` is that of the column's vectors. */
 export interface StrayCell extends CellPlace {
@@ -46,16 +54,8 @@ export const ERRORS = {
     nestedTooDeeply: () => 'A value is nested too deeply to be a cell, or holds itself.',
   }),
   ...ofKind(RangeError, {
-    ambiguousColumns: ({
-      label,
-      position,
-      features,
-    }: {
-      label: string;
-      position: number;
-      features: number;
-    }) =>
-      `The table has no header, and one column more than the ${counted(features, 'feature')}. That could be the last, or column ${position}, where the examples had ${quote(label)}. Add a header, or leave that column out.`,
+    ambiguousColumns: (fitted: { label: string; position: number; features: number }) =>
+      `The table has no header, and one column more than the ${counted(fitted.features, 'feature')}. That could be the last, or column ${fitted.position}, where the examples had ${quote(fitted.label)}. Add a header, or leave that column out.`,
     invalidWeightCell: (cell: CellPlace & { limit: number }) =>
       `${cite(cell)}; expected a sample weight from 0 to ${cell.limit}.`,
     missingPlace: (cell: CellPlace) =>
@@ -64,11 +64,11 @@ export const ERRORS = {
       `There is no column ${quote(column)}; the columns are ${listed(columns)}.`,
     emptyTable: () => 'The table is empty; expected a header and rows, or at least one record.',
     onlyHeader: () => 'The table has a header but no rows, so there are no examples.',
-    oneColumn: ({ column }: { column: string }) =>
+    oneColumn: ({ column }: AboutColumn) =>
       `The table has only the column ${quote(column)}; expected a label and at least one feature, separated by commas, semicolons or tabs.`,
-    noLabels: ({ column }: { column: string }) =>
+    noLabels: ({ column }: AboutColumn) =>
       `No row has a label in column ${quote(column)}, so there are no examples.`,
-    labelAsFeature: ({ column }: { column: string }) =>
+    labelAsFeature: ({ column }: AboutColumn) =>
       `The column ${quote(column)} is the label, so it cannot be a feature too.`,
     noFeatures: ({ ignored }: { ignored: readonly string[] }) =>
       `No column is left to be a feature once row numbers, identifiers, names, dates and empty columns are left out: ${listed(ignored)}. Give those to use a type under columns.`,
@@ -80,16 +80,8 @@ export const ERRORS = {
       `${cite(cell)}, which could be ${cell.asDecimal} or ${cell.asGrouped}. Set decimal to "." or "," to say which is the decimal mark.`,
     ambiguousDate: (cell: CellPlace) =>
       `${cite(cell)}, in which the day or the month could come first. Set dayFirst to say which.`,
-    noKnownValues: ({
-      column,
-      text,
-      known,
-    }: {
-      column: string;
-      text: string;
-      known: readonly string[];
-    }) =>
-      `No value in column ${quote(column)} is one that the examples have: it has ${quote(text)}, and they have ${listed(known)}.`,
+    noKnownValues: (cell: AboutColumn & { text: string; known: readonly string[] }) =>
+      `No value in column ${quote(cell.column)} is one that the examples have: it has ${quote(cell.text)}, and they have ${listed(cell.known)}.`,
     recordsDiffer: ({ records, keys }: { records: number; keys: number }) =>
       `The first ${counted(records, 'record')} have ${counted(keys, 'different key')}, so they are no table; expected the same keys in each.`,
   }),

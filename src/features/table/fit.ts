@@ -11,7 +11,7 @@ import type { Table } from './table.js';
 
 export { asTable, readTable, wantedBy } from './read.js';
 
-export interface TableAttempt {
+interface TableAttempt {
   table: Table;
   options: FitTableOptions;
 }

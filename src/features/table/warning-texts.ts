@@ -1,6 +1,7 @@
 /** The words of what is doubtful in a table. They load with the first doubt. */
 import { warningMaker, type Warning } from '../../base/error.js';
-import { counted, quote, word, type AboutColumn, type Message } from '../../base/wording.js';
+import { counted, quote, word, type AboutColumn } from '../../base/wording.js';
+import type { Doubt } from './messages.js';
 
 export interface AboutCells extends AboutColumn {
   /** The first such cell. */
@@ -61,6 +62,6 @@ export const WARNINGS = {
 
 export const tableWarning = warningMaker(WARNINGS);
 
-export function withWords(doubt: Message<typeof WARNINGS> | Warning): Warning {
+export function withWords(doubt: Doubt): Warning {
   return 'message' in doubt ? doubt : { ...doubt, message: word(doubt, WARNINGS) };
 }

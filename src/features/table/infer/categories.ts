@@ -5,7 +5,7 @@ import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
 import { bandKey, orderedBands } from './bands.js';
 import type { Missing } from './missing.js';
-import { areBooleans, spellingKey, truthOf } from './spellings.js';
+import { areBooleans, commonestFirst, spellingKey, truthOf } from './spellings.js';
 
 export const NO_CATEGORY = -1;
 
@@ -117,10 +117,7 @@ export async function readCategories(
     }
   });
   for (const { uses } of groups.values()) {
-    // Equally common spellings go by code unit, so that the order of the rows does not matter.
-    const [commonest, ...others] = [...uses.keys()].sort(
-      (a, b) => uses.get(b)! - uses.get(a)! || (a < b ? -1 : 1),
-    );
+    const [commonest, ...others] = commonestFirst(uses);
     for (const other of others) found.notes.push(note('spellings', name, other, commonest));
     found.names.push(commonest);
   }

@@ -5,8 +5,11 @@ import type { DecimalMark } from '../table.js';
 import type { Column } from './columns.js';
 import { COMMA, COMMA_OR_GROUP, POINT, POINT_OR_GROUP } from './numerals.js';
 
+/** How many of a column's numerals have each form. */
+export type Numerals = Pick<Column, 'table' | 'counts'>;
+
 /** The mark that the unambiguous cells show: `null` if they show both. */
-export function detectDecimalMark(columns: Column[]): DecimalMark | null | undefined {
+export function detectDecimalMark(columns: Numerals[]): DecimalMark | null | undefined {
   const point = columns.some(({ counts }) => counts[POINT] > 0);
   const comma = columns.some(({ counts }) => counts[COMMA] > 0);
   return point && comma ? null : point ? '.' : comma ? ',' : undefined;
@@ -16,7 +19,7 @@ export function detectDecimalMark(columns: Column[]): DecimalMark | null | undef
  * Where nothing in the cells decides, the language or the separator may. Spreadsheets use commas
  * between cells only where the decimal mark is a point, and semicolons mostly where it is not.
  */
-function conventionalMark({ table, counts }: Column): DecimalMark | undefined {
+export function conventionalMark({ table, counts }: Numerals): DecimalMark | undefined {
   const { separator, usualDecimal } = table.origin;
   if (usualDecimal) return usualDecimal;
   return separator === ',' || (separator !== ';' && counts[COMMA_OR_GROUP] === 0) ? '.' : undefined;
@@ -82,13 +85,8 @@ export function resolveDecimalMarks(
         ? forms.indexOf(POINT_OR_GROUP)
         : -1;
     if (row >= 0) {
-      findings?.warnings.push(
-        doubtOf('decimalAssumed', {
-          column: name,
-          text: column.text(row),
-          value: values[row],
-        }),
-      );
+      const cell = { column: name, text: column.text(row), value: values[row] };
+      findings?.warnings.push(doubtOf('decimalAssumed', cell));
     }
     return mark ?? undefined;
   });

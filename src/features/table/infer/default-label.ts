@@ -34,11 +34,11 @@ interface Profile {
   filled: number;
   text: boolean;
   /** Whether it has a few values that repeat. */
-  classes: boolean;
+  classes?: boolean;
   /** Whether it is plainly something else: a measurement, a date, an identifier or a remark. */
   notClasses: boolean;
   /** Whether it holds numbers that are no dates or identifiers. */
-  amounts: boolean;
+  amounts?: boolean;
   distinct: number;
   /** Whether it holds free text of some length, which is no rival for a label. */
   sentences?: boolean;
@@ -46,14 +46,7 @@ interface Profile {
 
 function profileOf(table: Table, column: number): Profile {
   if (table.list(0, column)) {
-    return {
-      filled: table.size,
-      distinct: table.size,
-      text: true,
-      notClasses: true,
-      amounts: false,
-      classes: false,
-    };
+    return { filled: table.size, distinct: table.size, text: true, notClasses: true };
   }
   const step = Math.max(1, Math.floor(table.size / SAMPLE));
   const texts: string[] = [];
@@ -212,10 +205,8 @@ export function defaultLabel(
   task: LabelTask,
   excluded: (column: number) => boolean = () => false,
 ): { column: number; warning?: Doubt } {
-  const {
-    columns,
-    origin: { declared },
-  } = table;
+  const { columns } = table;
+  const { declared } = table.origin;
   if (declared?.label !== undefined && !excluded(declared.label)) return { column: declared.label };
   const allowed = [...columns.keys()].filter(
     (column) => !excluded(column) && declared?.types[column] !== 'ignore',

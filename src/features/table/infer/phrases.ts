@@ -5,7 +5,7 @@ import { nameWords } from '../table.js';
 const FEW_VALUES = 20;
 
 /** With fewer rows, it is no surprise that every value differs. */
-const MIN_UNIQUE_ROWS = 6;
+export const MIN_UNIQUE_ROWS = 6;
 
 /** No more of a text than this is needed to tell what it is. */
 const START = 200;

@@ -1,7 +1,7 @@
 /** Numbers with more around them: `$5.10`, `70 kg (154 lb)`, `180–210 cm`, `~60`, `3+`. */
 import { NumeralReader, WORD } from './numerals.js';
 
-export interface Quantity {
+interface Quantity {
   /** One numeral, or the two ends of a range. */
   numerals: string[];
   unit: string;

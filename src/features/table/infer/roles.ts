@@ -3,8 +3,8 @@ import { note, type Note } from '../notes.js';
 import { isUnnamed, nameWords, type Table } from '../table.js';
 import type { Column } from './columns.js';
 import { MISSING } from './numerals.js';
+import { areNames, differOnlyInDigits, MIN_UNIQUE_ROWS, seldomRepeat } from './phrases.js';
 import type { Guess } from './types.js';
-import { areNames, differOnlyInDigits, seldomRepeat } from './phrases.js';
 
 /** These match a name's words, in lower case with one space between them. */
 const IDENTIFIER =
@@ -15,9 +15,6 @@ const DATE_NAME = /(^| )(date|datetime|timestamp|日期)$/;
 /** An ordinarily named column must count up for this many rows before it is taken for row numbers. */
 const MIN_COUNTING_ROWS = 10;
 
-/** With fewer rows, it is no surprise that every value differs. */
-const MIN_UNIQUE_ROWS = 6;
-
 /** Up to this many distinct non-numeric values may be typos in a numeric column. */
 const MAX_NON_NUMERIC = 20;
 
@@ -25,7 +22,7 @@ const MAX_NON_NUMERIC = 20;
 const MAX_LESSON_ROWS = 50;
 const MAX_WORKING = 8;
 
-export interface Exclusion {
+interface Exclusion {
   reason: Note;
   /** Set if the evidence is weak, such as long zero-padded numbers. */
   doubtful?: boolean;

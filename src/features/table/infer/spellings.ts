@@ -46,6 +46,11 @@ export function spellingKey(text: string, matchCase: boolean): string {
   return matchCase || exact.length < MIN_FOLDED_LENGTH || !ordinary ? exact : looseKey(exact);
 }
 
+/** Equally common texts go by code unit, so that the order of the rows does not matter. */
+export function commonestFirst(uses: Map<string, number>): string[] {
+  return [...uses.keys()].sort((a, b) => uses.get(b)! - uses.get(a)! || (a < b ? -1 : 1));
+}
+
 /** What a yes-or-no word says. Nothing for any other. */
 export function truthOf(text: string): boolean | undefined {
   return TRUTH.get(looseKey(text));

@@ -21,6 +21,9 @@ const MAX_END_ROWS = 10;
 /** With fewer other rows, one may be their sum by chance. */
 const MIN_SUMMED_ROWS = 4;
 
+/** How many leading columns are summed to check whether a row is a total. */
+const SUMMED_COLUMNS = 12;
+
 type TextAt = (row: number, column: number) => string;
 
 /** A row's name is in its first column, or in the second where the first has ranks. */
@@ -31,7 +34,7 @@ function endLength(
   count: number,
   rowAt: (i: number) => number,
   text: TextAt,
-  isRemark: (row: number) => boolean,
+  isRemark?: (row: number) => boolean,
 ): number {
   const lead = (i: number): string => (i >= 0 && i < count ? leadOf(text, rowAt(i)) : '');
   // A word that recurs in the body is one of the column's values.
@@ -47,7 +50,7 @@ function endLength(
   let length = 0;
   while (
     length < Math.min(MAX_END_ROWS, count - 1) &&
-    (isRemark(rowAt(length)) || isSummary(length))
+    (isRemark?.(rowAt(length)) || isSummary(length))
   ) {
     length++;
   }
@@ -91,49 +94,39 @@ function isSumOfRest(table: Table, text: TextAt, row: number, first: number, end
   return numeric.length >= (lacks ? 1 : 2) && numeric.every(isSum);
 }
 
-/** How many leading columns are summed to check whether a row is a total. */
-const SUMMED_COLUMNS = 12;
+/** Keeps the sums of the rows so far, and of those since the last total. */
+function runningSums(
+  width: number,
+  text: TextAt,
+): { match(row: number): boolean; skip(row: number): void } {
+  const [all, recent] = [new Float64Array(width), new Float64Array(width)];
+  const valuesIn = (row: number): number[] =>
+    Array.from({ length: width }, (_, j) => numberIn(text(row, j)));
+  const near = (value: number, sum: number): boolean =>
+    Math.abs(value - sum) <= Math.abs(sum) / 100;
+  let next = 0;
+  return {
+    /** Whether a row repeats the sums of those above it, in most of its numbers. Rows must ascend. */
+    match(row) {
+      for (; next < row; next++) {
+        valuesIn(next).forEach((value, j) => {
+          all[j] += value || 0;
+          recent[j] += value || 0;
+        });
+      }
+      const values = valuesIn(row);
+      const matching = values.filter(
+        (value, j) => value !== 0 && (near(value, all[j]) || near(value, recent[j])),
+      );
+      return row > 1 && matching.length > 0 && matching.length > values.filter(Boolean).length / 2;
+    },
 
-/** The sums of the rows so far, and of those since the last total. */
-class RunningSums {
-  readonly #table: Table;
-  readonly #all = new Float64Array(SUMMED_COLUMNS);
-  readonly #recent = new Float64Array(SUMMED_COLUMNS);
-  #next = 0;
-
-  constructor(table: Table) {
-    this.#table = table;
-  }
-
-  /** Whether a row repeats the sums of those above it, in most of its numbers. Rows must ascend. */
-  match(row: number): boolean {
-    for (; this.#next < row; this.#next++) {
-      this.#values(this.#next).forEach((value, j) => {
-        this.#all[j] += value || 0;
-        this.#recent[j] += value || 0;
-      });
-    }
-    const values = this.#values(row);
-    const near = (value: number, sum: number): boolean =>
-      Math.abs(value - sum) <= Math.abs(sum) / 100;
-    const matching = values.filter(
-      (value, j) => value !== 0 && (near(value, this.#all[j]) || near(value, this.#recent[j])),
-    );
-    return row > 1 && matching.length > 0 && matching.length > values.filter(Boolean).length / 2;
-  }
-
-  /** Leaves a total out of the sums. */
-  skip(row: number): void {
-    this.#next = row + 1;
-    this.#recent.fill(0);
-  }
-
-  #values(row: number): number[] {
-    const table = this.#table;
-    return Array.from({ length: Math.min(SUMMED_COLUMNS, table.columns.length) }, (_, j) =>
-      numberIn(cellText(table.cell(row, j))),
-    );
-  }
+    /** Leaves a total out of the sums. */
+    skip(row) {
+      next = row + 1;
+      recent.fill(0);
+    },
+  };
 }
 
 /** The rows to train on. A table to classify keeps all of its rows, so this is not decided on reading. */
@@ -150,19 +143,14 @@ export async function withoutSummaries(
   let [first, end] = [0, table.size];
   if (!typed) {
     end = footerStart(end, table.columns.length, text);
-    first = endLength(
-      end,
-      (i) => i,
-      text,
-      () => false,
-    );
+    first = endLength(end, (i) => i, text);
     if (isSumOfRest(table, text, end - 1, first, end)) end--;
     else if (isSumOfRest(table, text, first, first, end)) first++;
   }
   if (end < table.size) notes.push(note('footer', table.size - end, leadOf(text, end)));
 
   const kept: number[] = [];
-  const sums = new RunningSums(table);
+  const sums = runningSums(Math.min(SUMMED_COLUMNS, table.columns.length), text);
   const totals: number[] = [];
   let comments = 0;
   await inBlocks(end, 8, { signal }, (from, to) => {

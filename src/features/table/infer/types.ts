@@ -5,10 +5,10 @@ import { bandsAmong } from './bands.js';
 import type { Column } from './columns.js';
 import { looksLikeDate } from './dates.js';
 import { COMMA, COMMA_OR_GROUP, POINT, WORD } from './numerals.js';
-import { conversion, measureOf, parseQuantity } from './quantities.js';
-import { areBooleans } from './spellings.js';
-import { isCutVector, parseVector } from './vectors.js';
 import { arePhrases } from './phrases.js';
+import { conversion, measureOf, parseQuantity } from './quantities.js';
+import { areBooleans, commonestFirst } from './spellings.js';
+import { isCutVector, parseVector } from './vectors.js';
 
 export interface Guess {
   type: Exclude<ColumnType, 'ignore'>;
@@ -25,12 +25,10 @@ const MAX_RANGES = 30;
 /** Lists of numbers are long as text, and a few of them show their length. */
 const LISTS_SHOWN = 15;
 
-function commonest(values: string[]): string {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return (
-    [...counts.keys()].sort((a, b) => counts.get(b)! - counts.get(a)! || (a < b ? -1 : 1))[0] ?? ''
-  );
+function usesOf(texts: string[]): Map<string, number> {
+  const uses = new Map<string, number>();
+  for (const text of texts) uses.set(text, (uses.get(text) ?? 0) + 1);
+  return uses;
 }
 
 /**
@@ -72,8 +70,7 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const plain = texts.length - allWords.length;
   const words = allWords.filter((text) => !column.missing.fillsGap(text));
   // One long text may be in every row, so each is tested once.
-  const uses = new Map<string, number>();
-  for (const word of words) uses.set(word, (uses.get(word) ?? 0) + 1);
+  const uses = usesOf(words);
   const mostly = (test: (text: string) => unknown): boolean =>
     words.length > 0 &&
     [...uses].reduce((sum, [word, count]) => sum + (test(word) ? count : 0), 0) >=
@@ -88,7 +85,7 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
 
   const quantities = words.map(parseQuantity);
   const units = quantities.flatMap((quantity) => quantity?.unit || []);
-  const likeliest = commonest(units);
+  const [likeliest = ''] = commonestFirst(usesOf(units));
   // The column has a unit only if at least as many cells carry it as are bare numbers.
   const inIt = units.filter((each) => !Number.isNaN(conversion(each, likeliest))).length;
   const unit = inIt >= plain ? likeliest : '';
@@ -104,10 +101,6 @@ export function guessType(column: Column, pointsElsewhere: boolean): Guess {
   const ranges = plain === 0 ? [...uses.keys()].filter((text) => /\d-\d/.test(text)).length : 0;
   const banded = words.length > 0 && isBanded(column, texts, nonNumeric.length === 0);
   const other = !banded && arePhrases(texts) ? 'text' : 'category';
-  return {
-    type: numeric && !banded && ranges <= MAX_RANGES ? 'number' : other,
-    unit,
-    texts,
-    nonNumeric,
-  };
+  const type = numeric && !banded && ranges <= MAX_RANGES ? 'number' : other;
+  return { type, unit, texts, nonNumeric };
 }

@@ -5,13 +5,12 @@ import { inBlocks } from '../../../base/scheduling.js';
 import type { TypedCell } from '../cells.js';
 import { readDates } from '../columns/date.js';
 import { SPREADSHEET_EPOCH } from '../infer/dates.js';
+import { conventionalMark, detectDecimalMark, type Numerals } from '../infer/decimal-marks.js';
 import { Missing } from '../infer/missing.js';
-import { COMMA, COMMA_OR_GROUP, POINT } from '../infer/numerals.js';
+import { FORMS } from '../infer/numerals.js';
 import { cellText, type DecimalMark, type Table } from '../table.js';
 import { amountIn, GENERAL_LENGTH, typedNumeral } from './typed-numeral.js';
 import type { WrittenCell } from './worksheet.js';
-
-// The spreadsheet's format that shows a date or a time as it was typed.
 
 const TIME = /(^|[T ]|, )([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,3})?)?( ?[AP]M)?(Z?)$/i;
 
@@ -41,8 +40,11 @@ function timeFormat([, gap, hour, seconds, fraction = '', half, zone]: RegExpExe
   ].join('');
 }
 
-/** Nothing for other text, and for what no format can show, such as a zone's offset. */
-export function dateFormat(text: string, dayFirst: boolean): string | undefined {
+/**
+ * The spreadsheet's format that shows a date or a time as it was typed. Nothing for other text, and for
+ * what no format can show, such as a zone's offset.
+ */
+function dateFormat(text: string, dayFirst: boolean): string | undefined {
   if (text.length > MAX_LENGTH) return undefined;
   const time = TIME.exec(text);
   const date = text.slice(0, time?.index);
@@ -71,23 +73,21 @@ export interface Reading {
 
 export type CellTyper = (row: number, column: number) => WrittenCell;
 
-interface Evidence {
-  /** The forms of its numerals. */
-  forms: Set<number>;
+interface Evidence extends Numerals {
   /** Whether its numerals are all bare digits, of which some have a leading zero or all are long. */
   codes: boolean;
   dates: boolean;
 }
 
 async function evidenceOf(table: Table, column: number, call: CallOptions): Promise<Evidence> {
-  const [forms, lengths] = [new Set<number>(), new Set<number>()];
+  const [counts, lengths] = [new Uint32Array(FORMS), new Set<number>()];
   let [bare, padded, dates] = [true, false, false];
   await inBlocks(table.size, 64, call, (start, end) => {
     for (let row = start; row < end; row++) {
       const text = cellText(table.cell(row, column));
       const amount = amountIn(text);
       if (amount) {
-        forms.add(amount.form);
+        counts[amount.form]++;
         lengths.add(text.length);
         bare &&= /^\d+$/.test(text);
         padded ||= /^0\d/.test(text);
@@ -95,19 +95,7 @@ async function evidenceOf(table: Table, column: number, call: CallOptions): Prom
     }
   });
   const long = lengths.size === 1 && Math.min(...lengths) > GENERAL_LENGTH;
-  return { forms, codes: bare && (padded || long), dates };
-}
-
-function markIn(columns: Evidence[]): DecimalMark | undefined {
-  const [point, comma] = [POINT, COMMA].map((form) => columns.some(({ forms }) => forms.has(form)));
-  return point === comma ? undefined : point ? '.' : ',';
-}
-
-/** Commas part the cells only where the decimal mark is a point. */
-function usualMark({ origin }: Table, { forms }: Evidence): DecimalMark | undefined {
-  const { separator, usualDecimal } = origin;
-  const point = separator === ',' || (separator !== ';' && !forms.has(COMMA_OR_GROUP));
-  return usualDecimal ?? (point ? '.' : undefined);
+  return { table, counts, codes: bare && (padded || long), dates };
 }
 
 /** Nothing if the order of day and month is in doubt, or if some cells of a date's shape are none. */
@@ -160,8 +148,8 @@ export async function typedCells(
     columns.push(await evidenceOf(table, column, { signal }));
   }
   const isNumber = (column: number): boolean => features.get(column)?.type === 'number';
-  const inFeatures = markIn(columns.filter((_, column) => isNumber(column)));
-  const inAll = markIn(columns);
+  const inFeatures = detectDecimalMark(columns.filter((_, column) => isNumber(column)));
+  const inAll = detectDecimalMark(columns);
   const inModel = [...features.values()].find(({ decimal }) => decimal)?.decimal;
 
   const typers: ((row: number, text: string) => TypedCell | undefined)[] = [];
@@ -169,11 +157,11 @@ export async function typedCells(
     const feature = features.get(column);
     const mark =
       origin.decimal ??
-      markIn([evidence]) ??
+      detectDecimalMark([evidence]) ??
       inFeatures ??
       feature?.decimal ??
       inAll ??
-      usualMark(table, evidence) ??
+      conventionalMark(evidence) ??
       inModel;
     // Records have numbers of their own, so their text is meant as text.
     const amounts = isNumber(column) || !(evidence.codes || origin.unit === 'Record');

@@ -16,7 +16,7 @@ const AMOUNT =
 
 const reader = new NumeralReader();
 
-export interface Amount {
+interface Amount {
   /** Any sign and currency before the digits, and any unit and bracket after them. */
   before: string;
   digits: string;
