@@ -10,7 +10,7 @@ const MAX_MISFITS = 3;
 /** People put their data first and their working after it, so the first block wins unless it is this much smaller. */
 const MUCH_SMALLER = 3;
 
-export interface Columns {
+interface Columns {
   left: number;
   right: number;
   /** How many of the first rows show what the table is like. Those after them may be working. */

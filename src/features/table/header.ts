@@ -4,7 +4,7 @@ import { Missing } from './infer/missing.js';
 import { measureOf, numberIn } from './infer/quantities.js';
 import { nameKey } from './table.js';
 
-export interface TableStart {
+interface TableStart {
   /** The index in `head` of the header, or of the first row of data if there is none. */
   start: number;
   hasHeader: boolean;
@@ -166,7 +166,7 @@ export function findStart(head: string[][], shape = new RowShape(head)): TableSt
 
 /** Names such as "Leaf length", where a row of headings stands above names that repeat or have gaps. Nothing for any other two rows. */
 export function stackedNames(upper: string[], lower: string[]): string[] | undefined {
-  const width = Math.max(upper.findLastIndex(Boolean), lower.findLastIndex(Boolean)) + 1;
+  const width = widthOf([upper, lower]);
   const isWhole = (row: string[]): boolean =>
     new Set(row.slice(1).filter(Boolean)).size >= width - 1;
   if (isWhole(upper) || isWhole(lower) || filled(upper) < 2 || filled(lower) < 2) return undefined;
@@ -207,5 +207,7 @@ export function isOneBlock(head: string[][]): boolean {
   return true;
 }
 
-export const widthOf = (head: string[][]): number =>
-  Math.max(...head.map((row) => row.findLastIndex(Boolean) + 1));
+/** How many cells a row has, up to its last that is filled. */
+export const usedWidth = (row: string[]): number => row.findLastIndex(Boolean) + 1;
+
+export const widthOf = (rows: string[][]): number => Math.max(...rows.map(usedWidth));

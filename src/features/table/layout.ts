@@ -6,11 +6,20 @@ import { lazy } from '../../base/lazy.js';
 import { checkTableSize } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
 import { addressOf, parseRange, rangeOf } from './address.js';
-import { findStart, isOneBlock, isUnitsLine, RowShape, stackedNames } from './header.js';
+import {
+  findStart,
+  isOneBlock,
+  isUnitsLine,
+  RowShape,
+  stackedNames,
+  usedWidth,
+  widthOf,
+} from './header.js';
 import { numberIn } from './infer/quantities.js';
 import { footerStart } from './infer/summary-rows.js';
 import { doubtOf, tableError, type Findings } from './messages.js';
 import { note } from './notes.js';
+import type { ReadTableOptions } from './read.js';
 import { cellText, Table, uniqueNames, type Grid } from './table.js';
 import { Window } from './window.js';
 
@@ -22,10 +31,7 @@ const HEAD_ROWS = 200;
 /** After an empty row, this many show whether the table goes on. */
 const ROWS_AFTER_GAP = 5;
 
-export interface LayoutOptions {
-  header?: boolean;
-  range?: string;
-}
+export type LayoutOptions = Pick<ReadTableOptions, 'header' | 'range'>;
 
 /**
  * The first row's cells, one per column: without trailing empty columns, and with a blank for R's
@@ -36,17 +42,16 @@ function topCells(
   hasHeader: boolean,
   { separator, quoting }: Grid,
 ): string[] {
-  const used = (row: string[]): number => row.findLastIndex(Boolean) + 1;
   // R leaves out the name of its column of row names altogether. It quotes them, which tells them from
   // numbers that an unquoted decimal comma has split.
   const hasRowNames =
     hasHeader &&
     (separator !== ',' || !!quoting || below.every(([name]) => Number.isNaN(numberIn(name)))) &&
     below.length > 0 &&
-    below.every((row) => used(row) === top.length + 1 && !/^[-\d]*[.,]\d+$/.test(row[0])) &&
+    below.every((row) => usedWidth(row) === top.length + 1 && !/^[-\d]*[.,]\d+$/.test(row[0])) &&
     new Set(below.map(([name]) => name)).size === below.length;
   const given = hasRowNames ? ['', ...top] : top;
-  return given.slice(0, Math.max(used(given), ...below.map(used)));
+  return given.slice(0, widthOf([given, ...below]));
 }
 
 interface Top {
@@ -60,13 +65,8 @@ interface Top {
   shape: RowShape;
 }
 
-function findTop(
-  window: Window,
-  rows: number[],
-  grid: Grid,
-  header: boolean | undefined,
-  { notes, warnings }: Findings,
-): Top {
+function findTop(window: Window, rows: number[], findings: Findings, header?: boolean): Top {
+  const { notes, warnings } = findings;
   const head = rows.map((row) => window.texts(row));
   const shape = new RowShape(head);
   const { start: found, hasHeader: guessed, doubtful } = findStart(head, shape);
@@ -93,13 +93,9 @@ function findTop(
   ) {
     notes.push(note('unitsLine', head[end++].find(Boolean)!));
   }
-  const names = topCells(
-    [stacked ?? head[start], ...head.slice(Math.max(end, start + 1))],
-    hasHeader,
-    grid,
-  );
+  const below = head.slice(Math.max(end, start + 1));
   return {
-    names,
+    names: topCells([stacked ?? head[start], ...below], hasHeader, window.grid),
     hasHeader,
     stacked: !!stacked,
     row: rows[start],
@@ -119,7 +115,7 @@ function likenessOf(row: string[], { names, shape }: Top): Likeness {
 }
 
 /** Gives whether the rows after a gap are more of the table, and not working or another table. */
-function continuation(window: Window, top: Top, isSheet: boolean): (from: number) => boolean {
+function continuation(window: Window, top: Top): (from: number) => boolean {
   // A file may have a gap after every row, so what was found of the rows ahead is kept for the next gap.
   let ahead = new Map<number, Likeness>();
   return (from) => {
@@ -131,7 +127,7 @@ function continuation(window: Window, top: Top, isSheet: boolean): (from: number
     // A line alone may be a heading, a comment or a remark, which have rules of their own.
     const next = [...ahead.values()].filter((each) => each !== 'alone');
     // Text files are often joined end to end, whereas a sheet repeats its header above another version of the table.
-    if (next.includes('header')) return !isSheet;
+    if (next.includes('header')) return !window.grid.hidden;
     return (
       !next.includes('words') && 2 * next.filter((each) => each === 'like').length >= next.length
     );
@@ -141,12 +137,12 @@ function continuation(window: Window, top: Top, isSheet: boolean): (from: number
 /** The body's rows. Unless the block was `given`, it ends at an empty row that something else follows. */
 async function findBody(
   window: Window,
-  grid: Grid,
   top: Top,
   given: boolean,
   { notes }: Findings,
   signal?: AbortSignal,
 ): Promise<{ rows: number[]; below?: number }> {
+  const { grid } = window;
   const { names, hasHeader, first } = top;
   const width = names.length;
   const text = (row: number, column: number): string => cellText(window.at(row, column));
@@ -161,7 +157,7 @@ async function findBody(
   };
   const fits = (row: number): boolean =>
     window.width(row) >= width && window.isEmptyFrom(row, width);
-  const goesOn = continuation(window, top, !!grid.hidden);
+  const goesOn = continuation(window, top);
   let rows: number[] = [];
   const misfits: number[] = [];
   let below: number | undefined;
@@ -186,15 +182,9 @@ async function findBody(
   });
   if (misfits.length > 0) {
     // A footer's lines that have the table's shape stay, as a table to classify keeps all of its rows.
-    const footer =
-      rows[
-        footerStart(
-          rows.length,
-          width,
-          (i, column) => text(rows[i], column),
-          (i) => window.width(rows[i]) < width,
-        )
-      ] ?? Infinity;
+    const isShort = (i: number): boolean => window.width(rows[i]) < width;
+    const start = footerStart(rows.length, width, (i, column) => text(rows[i], column), isShort);
+    const footer = rows[start] ?? Infinity;
     const [row] = misfits;
     if (row < footer) {
       throw tableError('wrongCellCount', {
@@ -226,29 +216,18 @@ export async function tableOfGrid(
   if (!given) {
     const head = headRows.map((row) => whole.texts(row));
     // Lines of unequal length are no saved sheet, and a cell too many in one of them is a mistake.
-    const isSheet =
-      grid.hidden ||
-      new Set(
-        head
-          .slice(head.length >> 2)
-          .map(({ length }) => length)
-          .filter((length) => length > 1),
-      ).size === 1;
+    const lengths = head.slice(head.length >> 2).map(({ length }) => length);
+    const isSheet = grid.hidden || new Set(lengths.filter((length) => length > 1)).size === 1;
     const { left, right, depth } =
       isSheet && !isOneBlock(head)
         ? (await loadBlock()).findColumns(head)
         : { left: 0, right: Infinity, depth: head.length };
-    window = whole.narrowed(
-      left,
-      grid.hidden && right === Infinity
-        ? Math.max(...head.map((row) => row.findLastIndex(Boolean)))
-        : right,
-    );
+    window = whole.narrowed(left, grid.hidden && right === Infinity ? widthOf(head) - 1 : right);
     headRows = headRows.slice(0, depth).filter((row) => !window.isEmptyFrom(row, 0));
   }
 
   const findings: Findings = { notes: [], warnings: [] };
-  const top = findTop(window, headRows, grid, header, findings);
+  const top = findTop(window, headRows, findings, header);
   const { names, hasHeader } = top;
   // NumPy writes its header as a comment.
   const columns = uniqueNames(
@@ -257,7 +236,7 @@ export async function tableOfGrid(
     ),
     findings.notes,
   );
-  const { rows, below } = await findBody(window, grid, top, !!given, findings, signal);
+  const { rows, below } = await findBody(window, top, !!given, findings, signal);
 
   const block = {
     top: top.row,
@@ -280,9 +259,7 @@ export async function tableOfGrid(
   if (hidden.rows + hidden.columns > 0) findings.warnings.push(doubtOf('hiddenCells', hidden));
 
   // R's header is one cell short, and its names belong to the last columns.
-  const shift = Number(
-    names[0] === '' && !window.isEmptyFrom(top.row, 0) && cellText(window.at(top.row, 0)) !== '',
-  );
+  const shift = Number(names[0] === '' && cellText(window.at(top.row, 0)) !== '');
   const typed = top.stacked
     ? names
     : columns.map((_, column) =>

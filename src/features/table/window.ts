@@ -8,7 +8,7 @@ const EVERYTHING: Block = { top: 0, left: 0, bottom: Infinity, right: Infinity }
 
 export class Window implements Cells {
   readonly count: number;
-  readonly #grid: Grid;
+  readonly grid: Grid;
   readonly #block: Block;
   /** The grid's columns that show, where some are hidden. */
   readonly #shown?: number[];
@@ -16,7 +16,7 @@ export class Window implements Cells {
   constructor(grid: Grid, block = EVERYTHING) {
     const { left, right, bottom } = block;
     const hidden = grid.hidden?.columns;
-    this.#grid = grid;
+    this.grid = grid;
     this.#block = block;
     this.count = Math.min(grid.cells.count, bottom + 1);
     if (hidden?.size) {
@@ -29,12 +29,12 @@ export class Window implements Cells {
 
   /** The grid's own cells where they have the same columns, as those are quicker to read. */
   get cells(): Cells {
-    return this.#block.left === 0 && !this.#shown ? this.#grid.cells : this;
+    return this.#block.left === 0 && !this.#shown ? this.grid.cells : this;
   }
 
   /** From the window's column `left` to its column `right`. */
   narrowed(left: number, right: number): Window {
-    return new Window(this.#grid, {
+    return new Window(this.grid, {
       ...this.#block,
       left: this.columnAt(left),
       right: this.columnAt(right),
@@ -43,13 +43,13 @@ export class Window implements Cells {
 
   columnAt(column: number): number {
     return this.#shown
-      ? (this.#shown[column] ?? this.#grid.cells.width(0))
+      ? (this.#shown[column] ?? this.grid.cells.width(0))
       : this.#block.left + column;
   }
 
   width(row: number): number {
     const { left, right } = this.#block;
-    const { cells, hidden } = this.#grid;
+    const { cells, hidden } = this.grid;
     const end = hidden && right < Infinity ? right + 1 : Math.min(cells.width(row), right + 1);
     return this.#shown
       ? this.#shown.findLastIndex((column) => column < end) + 1
@@ -57,11 +57,11 @@ export class Window implements Cells {
   }
 
   at(row: number, column: number): Cell {
-    return this.#grid.cells.at(row, this.columnAt(column));
+    return this.grid.cells.at(row, this.columnAt(column));
   }
 
   typed(row: number, column: number): TypedCell | undefined {
-    return this.#grid.cells.typed?.(row, this.columnAt(column));
+    return this.grid.cells.typed?.(row, this.columnAt(column));
   }
 
   texts(row: number): string[] {
@@ -79,7 +79,7 @@ export class Window implements Cells {
   filledRows(limit: number, from = this.#block.top): number[] {
     const rows: number[] = [];
     for (let row = from; row < this.count && rows.length < limit; row++) {
-      if (!this.#grid.hidden?.rows.has(row) && !this.isEmptyFrom(row, 0)) rows.push(row);
+      if (!this.grid.hidden?.rows.has(row) && !this.isEmptyFrom(row, 0)) rows.push(row);
     }
     return rows;
   }
@@ -89,29 +89,25 @@ export class Window implements Cells {
     { top, left, bottom, right }: Block,
     signal?: AbortSignal,
   ): Promise<string | undefined> {
-    const { cells, hidden } = this.#grid;
+    const { cells, hidden } = this.grid;
     let found: string | undefined;
-    await inBlocks(
-      this.#block.right === Infinity && left === 0 ? 0 : bottom + 1 - top,
-      8,
-      { signal },
-      (start, end) => {
-        for (let row = top + start; row < top + end && !found; row++) {
-          for (let column = 0; column < cells.width(row) && !found; column++) {
-            if (column === left) column = right;
-            else if (!hidden?.columns.has(column) && cellText(cells.at(row, column)) !== '') {
-              found = addressOf(row, column);
-            }
+    const rows = this.#block.right === Infinity && left === 0 ? 0 : bottom + 1 - top;
+    await inBlocks(rows, 8, { signal }, (start, end) => {
+      for (let row = top + start; row < top + end && !found; row++) {
+        for (let column = 0; column < cells.width(row) && !found; column++) {
+          if (column === left) column = right;
+          else if (!hidden?.columns.has(column) && cellText(cells.at(row, column)) !== '') {
+            found = addressOf(row, column);
           }
         }
-      },
-    );
+      }
+    });
     return found;
   }
 
   /** How many hidden rows and columns have something in them, from one row up to another. */
   hiddenIn(first: number, end: number): { rows: number; columns: number } {
-    const { cells, hidden } = this.#grid;
+    const { cells, hidden } = this.grid;
     const { left, right } = this.#block;
     const isUsed = (column: number): boolean =>
       column >= left - 1 && column <= right + 1 && cells.at(first, column) !== '';
