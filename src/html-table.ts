@@ -55,14 +55,8 @@ function coverage(rows: HTMLTableRowElement[]): Places[] {
     .sort((a, b) => a - b)
     .filter((column) => {
       const covering = grid.flatMap((cells) => cells[column] ?? []);
-      return (
-        !covering.every(isIgnored) &&
-        !(
-          covering[0].localName === 'th' &&
-          isIgnored(covering[0]) &&
-          covering[0] === grid[0][column]
-        )
-      );
+      const top = grid[0][column];
+      return !covering.every(isIgnored) && !(top?.localName === 'th' && isIgnored(top));
     });
   return grid.map((cells) => columns.map((column) => cells[column]));
 }

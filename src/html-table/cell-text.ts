@@ -78,46 +78,34 @@ function valueOf(element: Element): string | undefined {
   return /^(button|submit|reset|password|hidden|file|image)$/.test(type) ? '' : value;
 }
 
-class CellReader {
-  /** What stands in for pictures, to use if the cell shows no text. */
-  readonly alternatives: string[] = [];
-  readonly #inHeader: boolean;
-  readonly #visibility: string;
+/** A cell's text with its line breaks. `alternatives` takes what stands in for pictures, to use if the cell shows no text. */
+function textIn(cell: Element, inHeader: boolean, alternatives: string[]): string {
+  const isVisible = cell.childElementCount > 0 && getComputedStyle(cell).visibility === 'visible';
+  const textBelow = ({ childNodes }: Node): string => Array.from(childNodes, textOf).join('');
 
-  constructor(cell: Element, inHeader: boolean) {
-    this.#inHeader = inHeader;
-    this.#visibility = cell.childElementCount > 0 ? getComputedStyle(cell).visibility : '';
-  }
-
-  textOf(node: Node): string {
+  function textOf(node: Node): string {
     if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? shownText(node) : '';
     // A header's name is often on the button that sorts by it, whereas a button in a row is an action.
-    if (node.matches(NOISE) || (node.localName === 'button' && !this.#inHeader)) return '';
+    if (node.matches(NOISE) || (node.localName === 'button' && !inHeader)) return '';
     const style = getComputedStyle(node);
-    if (
-      isHidden(node, style) ||
-      (style.visibility === 'hidden' && this.#visibility === 'visible')
-    ) {
+    if (isHidden(node, style) || (style.visibility === 'hidden' && isVisible)) {
       return '';
     }
     const value = valueOf(node);
-    if (value !== undefined) return this.#inHeader ? '' : value;
-    const text =
-      node.localName === 'svg'
-        ? ''
-        : Array.from(node.childNodes, (child) => this.textOf(child)).join('');
+    if (value !== undefined) return inHeader ? '' : value;
+    const text = node.localName === 'svg' ? '' : textBelow(node);
     if (isOffScreen(style) || text.trim() === '') {
       const name =
         node.getAttribute('alt') ??
         node.getAttribute('aria-label') ??
         node.getAttribute('title') ??
         node.querySelector(':scope > title')?.textContent;
-      this.alternatives.push(text.trim() || (name ?? ''));
+      alternatives.push(text.trim() || (name ?? ''));
       return isOffScreen(style) ? '' : breaksLine(node, style) ? '\n' : text;
     }
     // A value that is struck out gives way to the one beside it.
     if (node.matches('[aria-hidden="true"], s, del, strike')) {
-      this.alternatives.push(text.trim());
+      alternatives.push(text.trim());
       return '';
     }
     if (node.localName === 'sup') {
@@ -125,6 +113,8 @@ class CellReader {
     }
     return breaksLine(node, style) ? `\n${text}\n` : text;
   }
+
+  return textBelow(cell);
 }
 
 function withoutFootnotes(text: string): string {
@@ -137,8 +127,8 @@ function withoutFootnotes(text: string): string {
 
 export function visibleText(cell: HTMLTableCellElement, inHeader: boolean): string {
   if (cell.hasAttribute('data-knn-ignore')) return '';
-  const reader = new CellReader(cell, inHeader);
-  const shown = Array.from(cell.childNodes, (child) => reader.textOf(child)).join('');
+  const alternatives: string[] = [];
+  const shown = textIn(cell, inHeader, alternatives);
   // Soft hyphens, zero-width spaces and marks of direction are no more visible than a hidden element.
   const text = (inHeader ? shown.replace(SORT_ARROWS, '') : shown)
     .replace(/[\u00ad\u200b\u200e\u200f\ufeff]/g, '')
@@ -146,7 +136,7 @@ export function visibleText(cell: HTMLTableCellElement, inHeader: boolean): stri
     .replace(BREAK_IN_NUMBERS, '; ')
     .replaceAll('\n', ' ')
     .trim();
-  const value = withoutFootnotes(text || (reader.alternatives.findLast(Boolean) ?? ''))
+  const value = withoutFootnotes(text || (alternatives.findLast(Boolean) ?? ''))
     .replace(/ ?[×x·] ?10\^/, 'e')
     .replace(/e−(?=\d)/, 'e-');
   // A lone dash is how a page shows an empty cell.

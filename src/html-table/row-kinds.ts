@@ -1,7 +1,7 @@
 /** Tells a table's header and its data from the titles, headings and totals among them. */
 import { isAmount, spansOf, type Grid, type Place, type Places, type Span } from './grid.js';
 
-export type RowKind = 'header' | 'data' | 'other';
+type RowKind = 'header' | 'data' | 'other';
 
 /** Whether a `<th>` that is all that its row says names some columns, and not a section or the table. */
 function namesColumns({ columns }: Span, spans: Span[], headers: Places[]): boolean {
@@ -64,15 +64,13 @@ export function kindOf(
   return followsHeader(grid, row, filled, headers) ? 'other' : 'header';
 }
 
-// What a row of data says in each column. A cell that spans several need not be a value of them all.
-
 const NO_VALUE =
   /^\W*(no (data|information|results?|figures?)\b.*|(data )?(not |un)(available|known|reported|applicable)|n\/a|tb[acd])\W*$/i;
 
 /** Two columns of words often share a value, as a capital that is also the largest city does. */
 const MAX_SHARING = 2;
 
-/** The columns for which a cell's text is a value. */
+/** The columns for which a cell's text is a value. One that spans several need not be a value of them all. */
 function columnsMeant(grid: Grid, { cell, columns }: Span, cells: Places): number[] {
   if (columns.length === 1) return columns;
   const text = grid.text(cell);
@@ -90,7 +88,7 @@ function columnsMeant(grid: Grid, { cell, columns }: Span, cells: Places): numbe
   return leads ? others.slice(0, 1) : [];
 }
 
-/** A first row that `mayName` the columns keeps its words above numbers, unless it has a number itself. */
+/** What a row of data says in each column. A first row that `mayName` the columns keeps its words above numbers, unless it has a number itself. */
 export function valuesIn(grid: Grid, cells: Places, mayName: boolean): string[] {
   const texts = cells.map((cell) => grid.text(cell));
   if (mayName && !texts.some((text) => isAmount(text) || NO_VALUE.test(text))) return texts;

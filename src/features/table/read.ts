@@ -67,25 +67,19 @@ function usualDecimal(locale?: string): DecimalMark | undefined {
 }
 
 async function contentsOf(source: FileSource): Promise<string | Uint8Array> {
-  const isFile =
-    typeof source === 'string' ||
-    source instanceof Blob ||
-    source instanceof ArrayBuffer ||
-    ArrayBuffer.isView(source);
-  if (!isFile) throw tableError('invalidTableSource', { value: source });
-  checkFileSize(
-    typeof source === 'string'
-      ? source.length
-      : source instanceof Blob
-        ? source.size
-        : source.byteLength,
-    MAX_TEXT_BYTES,
-  );
-  if (typeof source === 'string') return source;
-  if (ArrayBuffer.isView(source)) {
-    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  const check = (size: number): void => checkFileSize(size, MAX_TEXT_BYTES);
+  if (typeof source === 'string') {
+    check(source.length);
+    return source;
   }
-  return new Uint8Array(source instanceof Blob ? await source.arrayBuffer() : source);
+  if (source instanceof Blob) {
+    check(source.size);
+    return new Uint8Array(await source.arrayBuffer());
+  }
+  const view = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
+  if (!ArrayBuffer.isView(view)) throw tableError('invalidTableSource', { value: source });
+  check(view.byteLength);
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
 /** Detects the format from the file's content, never from its name. */

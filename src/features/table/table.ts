@@ -37,8 +37,11 @@ export interface Grid {
   };
 }
 
+/** A grid whose columns are known, so that no row's own width is asked for. */
+type FoundGrid = Omit<Grid, 'cells'> & { cells: Omit<Cells, 'width'> };
+
 /** Where a table's cells came from, as far as reading them needs to know. */
-export interface Origin extends Grid, Findings {
+interface Origin extends FoundGrid, Findings {
   hasHeader: boolean;
   /** The header as it was typed, blanks and repeats included. */
   header: readonly Cell[];
@@ -96,11 +99,14 @@ export function uniqueNames(given: readonly string[], notes: Note[]): string[] {
   });
 }
 
-/** For a format in which every row of cells is a row of the table, and the names stand apart. */
-export function namedTable(names: readonly string[], grid: Grid & { hasHeader?: boolean }): Table {
+/** For a format whose names stand apart from its rows. By default every row of cells is a row of the table. */
+export function namedTable(
+  names: readonly string[],
+  grid: FoundGrid & { hasHeader?: boolean },
+  rows = Array.from({ length: grid.cells.count }, (_, row) => row),
+): Table {
   if (names.length === 0) throw tableError('emptyTable');
   const notes: Note[] = [];
-  const rows = Array.from({ length: grid.cells.count }, (_, row) => row);
   return new Table(uniqueNames(names, notes), rows, {
     hasHeader: true,
     ...grid,
@@ -189,14 +195,7 @@ export class Table {
       const cell = cells.at(row, column);
       return changes.get(column)?.(cell) ?? cell;
     };
-    return this.with({
-      cells: {
-        count: cells.count,
-        width: (row) => cells.width(row),
-        at,
-        list: cells.list?.bind(cells),
-      },
-    });
+    return this.with({ cells: { count: cells.count, at, list: cells.list?.bind(cells) } });
   }
 
   /** @internal The same table, with these words emptied from the columns that it has of those named. */

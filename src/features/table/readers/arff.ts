@@ -1,14 +1,12 @@
 /** Weka's ARFF, dense or sparse. */
 import { checkTableSize } from '../../../base/limits.js';
-import type { Cell, Cells } from '../cells.js';
+import type { Cell } from '../cells.js';
 import { tableError } from '../messages.js';
 import { namedTable, type ColumnType } from '../table.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
 import { eachLine } from './text.js';
-
-// Java's date patterns, such as `dd/MM/yyyy HH:mm`, which ARFF declares.
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 
@@ -44,10 +42,10 @@ function isoOf(parts: Record<string, string | undefined>): string {
 }
 
 /**
- * A function that rewrites a date of this pattern in ISO form, and gives nothing for other text.
- * There is none for a pattern that ISO cannot follow, such as one with weeks or with no year.
+ * A function that rewrites a date of a Java pattern, such as `dd/MM/yyyy HH:mm`, in ISO form, and gives nothing for
+ * other text. There is none for a pattern that ISO cannot follow, such as one with weeks or with no year.
  */
-export function isoConverter(pattern: string): ((text: string) => string | undefined) | undefined {
+function isoConverter(pattern: string): ((text: string) => string | undefined) | undefined {
   const tokens = pattern.match(TOKEN) ?? [];
   const sources = tokens.map((token, i) =>
     sourceOf(token, /^[yMdHhmsS]/.test(tokens[i + 1] ?? '')),
@@ -171,13 +169,9 @@ export const read: Read<OpenText> = async (text) => {
     checkTableSize(lines.push(position), attributes.length);
   });
   checkExpansion('sparse', { rows: rows.length, values: rows.length * attributes.length, bytes });
-  const cells: Cells = {
-    count: rows.length,
-    width: () => attributes.length,
-    at(index, column) {
-      const row = rows[index];
-      return (Array.isArray(row) ? row[column] : row.get(column)) ?? attributes[column]?.zero ?? '';
-    },
+  const at = (index: number, column: number): Cell => {
+    const row = rows[index];
+    return (Array.isArray(row) ? row[column] : row.get(column)) ?? attributes[column]?.zero ?? '';
   };
   const declared = {
     types: attributes.map(({ type }) => type),
@@ -185,6 +179,6 @@ export const read: Read<OpenText> = async (text) => {
   };
   return namedTable(
     attributes.map(({ name }) => name),
-    { cells, lines, unit: 'Line', decimal: '.', declared },
+    { cells: { count: rows.length, at }, lines, unit: 'Line', decimal: '.', declared },
   );
 };

@@ -82,12 +82,8 @@ export function guessSeparator(head: string, quotes?: boolean): [separator: stri
   let bestScore = 0;
   for (const separator of SEPARATORS) {
     if (separator === ' ' && bestScore >= 0.5) break;
-    const rows = split(
-      separator === ' ' ? singleSpaced(sample) : sample,
-      separator,
-      false,
-      quotes,
-    ).rows.filter((row) => row.join('').trim());
+    const text = separator === ' ' ? singleSpaced(sample) : sample;
+    const rows = split(text, separator, false, quotes).rows.filter((row) => row.join('').trim());
     const widths = new Map<number, number>();
     for (const { length } of rows) {
       if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
@@ -148,9 +144,7 @@ export async function readGrid(
     if (quoted && quoting !== 'na') quoting = pending.includes('"NA"') ? 'na' : 'textButNa';
     rows.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
-      if (misquoted.has(i)) {
-        throw tableError('unclosedQuote', { line });
-      }
+      if (misquoted.has(i)) throw tableError('unclosedQuote', { line });
       lines.push(line);
       line += 1 + breaks;
     });

@@ -1,8 +1,11 @@
 /** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
-import type { Table } from '../table.js';
+import { checkTableSize } from '../../../base/limits.js';
+import { inBlocks } from '../../../base/scheduling.js';
+import { listedCells, toCell, type Cell } from '../cells.js';
+import { namedTable, type Table } from '../table.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
-import { tableOfColumns, tableOfList } from './records.js';
+import { tableOfList } from './records.js';
 import { eachLine } from './text.js';
 
 /** Matches strings too, so that a NaN or Infinity inside one is left alone. */
@@ -43,50 +46,43 @@ function keyedByRow(value: Record<string, Fields>): boolean {
   return inner.filter((fields) => types(fields).size > 1).length > inner.length / 2;
 }
 
-async function tableOfObject(
-  value: Fields,
-  options: { header?: boolean },
-  signal?: AbortSignal,
-): Promise<Table> {
-  const fields = Object.values(value);
+/** A table whose names stand apart from its values. */
+type NamedValues = { names: string[]; count: number; at(row: number, column: number): unknown };
+
+/** The table in an object: a list of records, or named columns. */
+function tableIn(value: Fields): unknown[] | NamedValues {
+  const [names, fields] = [Object.keys(value), Object.values(value)];
   const nested = fields.filter((field) => field instanceof Object);
-  if (nested.length === 0) return tableOfList([value], options, signal);
+  if (nested.length === 0) return [value];
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    return tableOfColumns(
-      columns.map(String),
-      data.length,
-      (row, column) => data[row][column],
-      signal,
-    );
+    return { names: columns.map(String), count: data.length, at: (row, j) => data[row][j] };
   }
   const lists = nested.filter((field) => Array.isArray(field) && isFields(field[0]));
-  if (lists.length === 1) return tableOfList(lists[0] as unknown[], options, signal);
-  if (
-    fields.every(
-      (field): field is unknown[] =>
-        Array.isArray(field) && field.length === (fields[0] as unknown[]).length,
-    )
-  ) {
-    return tableOfColumns(
-      Object.keys(value),
-      fields[0].length,
-      (row, column) => fields[column][row],
-      signal,
-    );
+  if (lists.length === 1) return lists[0] as unknown[];
+  if (fields.every(Array.isArray) && fields.every(({ length }) => length === fields[0].length)) {
+    return { names, count: fields[0].length, at: (row, column) => fields[column][row] };
   }
   if (fields.every(isFields)) {
-    if (keyedByRow(value as Record<string, Fields>)) return tableOfList(fields, options, signal);
+    if (keyedByRow(value as Record<string, Fields>)) return fields;
     const rows = [...new Set(fields.flatMap(Object.keys))];
-    const cell = (row: number, column: number): unknown =>
+    const at = (row: number, column: number): unknown =>
       Object.hasOwn(fields[column], rows[row]) ? fields[column][rows[row]] : null;
-    return tableOfColumns(Object.keys(value), rows.length, cell, signal);
+    return { names, count: rows.length, at };
   }
   // One record, with a list of numbers among its values.
-  if (nested.every((field) => Array.isArray(field) && typeof field[0] === 'number')) {
-    return tableOfList([value], options, signal);
-  }
+  if (nested.every((field) => Array.isArray(field) && typeof field[0] === 'number')) return [value];
   throw formatError('jsonNotTable');
+}
+
+async function tableOfValues(values: NamedValues, signal?: AbortSignal): Promise<Table> {
+  const { names, count, at } = values;
+  checkTableSize(count, names.length);
+  const rows: Cell[][] = [];
+  await inBlocks(count, 16 * names.length, { signal }, (start, end) => {
+    for (let row = start; row < end; row++) rows.push(names.map((_, j) => toCell(at(row, j))));
+  });
+  return namedTable(names, { cells: listedCells(rows), unit: 'Record' });
 }
 
 /** False until the text has its first line break, so a long first record needs more than the first chunk. */
@@ -111,7 +107,6 @@ export const read: Read<OpenText> = async (text, options, { signal }) => {
     return tableOfList(records, options, signal);
   }
   const value = parse(whole);
-  return Array.isArray(value)
-    ? tableOfList(value, options, signal)
-    : tableOfObject(value as Fields, options, signal);
+  const found = Array.isArray(value) ? value : tableIn(value as Fields);
+  return Array.isArray(found) ? tableOfList(found, options, signal) : tableOfValues(found, signal);
 };

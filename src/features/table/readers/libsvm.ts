@@ -1,6 +1,5 @@
 /** LIBSVM and SVMlight: a label, then `index:value` for each number that is not 0. */
 import { checkTableSize } from '../../../base/limits.js';
-import type { Cells } from '../cells.js';
 import { namedTable } from '../table.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
@@ -35,21 +34,17 @@ export const read: Read<OpenText> = async (text) => {
   });
   checkExpansion('sparse', { rows: labels.length, values: labels.length * (last + 1), bytes });
   const names = ['label', ...Array.from({ length: last - first + 1 }, (_, i) => String(first + i))];
-  const cells: Cells = {
-    count: labels.length,
-    width: () => names.length,
-    at(row, column) {
-      if (column === 0) return labels[row];
-      const index = first + column - 1;
-      let [low, high] = [starts[row], starts[row + 1]];
-      while (low < high) {
-        const middle = (low + high) >>> 1;
-        if (indexes[middle] < index) low = middle + 1;
-        else high = middle;
-      }
-      return low < starts[row + 1] && indexes[low] === index ? values[low] : 0;
-    },
+  const at = (row: number, column: number): number => {
+    if (column === 0) return labels[row];
+    const index = first + column - 1;
+    let [low, high] = [starts[row], starts[row + 1]];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (indexes[middle] < index) low = middle + 1;
+      else high = middle;
+    }
+    return low < starts[row + 1] && indexes[low] === index ? values[low] : 0;
   };
   const declared = { label: 0, types: names.map(() => 'number' as const), sparse: true };
-  return namedTable(names, { cells, lines, unit: 'Line', declared });
+  return namedTable(names, { cells: { count: labels.length, at }, lines, unit: 'Line', declared });
 };

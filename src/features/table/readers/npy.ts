@@ -1,7 +1,7 @@
 /** NumPy's arrays. The first axis is the rows, and all the others make up a row. */
 import { parse } from 'npyjs';
 import { checkTableSize } from '../../../base/limits.js';
-import { toCell } from '../cells.js';
+import { toCell, type Cell } from '../cells.js';
 import { namedTable } from '../table.js';
 import { formatError } from './messages.js';
 import type { Read } from './reader.js';
@@ -46,11 +46,8 @@ export const read: Read<Uint8Array> = async (bytes) => {
   const offsets = array.fortranOrder
     ? Array.from({ length: width }, (_, column) => fortranOffset(column))
     : undefined;
-  const at = (row: number, column: number): ReturnType<typeof toCell> =>
+  const at = (row: number, column: number): Cell =>
     column < width ? toCell(data[offsets ? row + offsets[column] : row * width + column]) : '';
-  return namedTable(Array<string>(width).fill(''), {
-    cells: { count, width: () => width, at },
-    unit: 'Row',
-    hasHeader: false,
-  });
+  const names = Array<string>(width).fill('');
+  return namedTable(names, { cells: { count, at }, unit: 'Row', hasHeader: false });
 };

@@ -1,5 +1,4 @@
 /** Orange's tables, whose names are followed by a line of types and a line of roles. */
-import type { Cells } from '../cells.js';
 import { tableError } from '../messages.js';
 import { cellText, namedTable, type ColumnType } from '../table.js';
 import { readGrid } from './delimited.js';
@@ -44,20 +43,10 @@ export const read: Read<OpenText> = async (text, { separator }) => {
     }
     rows.push(row);
   }
-  const cells: Cells = {
-    count: rows.length,
-    width: () => width,
-    at: (row, column) => all.at(rows[row], column),
-  };
   const label = roles.findIndex((flags) => flags.includes('class') || flags.includes('c'));
   const declared = {
     label: label < 0 ? undefined : label,
     types: types.map((type, j) => typeOf(type, roles[j])),
   };
-  return namedTable(names, {
-    ...grid,
-    cells,
-    lines: rows.map((row) => grid.lines![row]),
-    declared,
-  });
+  return namedTable(names, { ...grid, declared }, rows);
 };

@@ -18,16 +18,15 @@ import { formatError } from './messages.js';
 import { fieldsOf, type Field } from './parquet-fields.js';
 import type { Read } from './reader.js';
 
-// Columns of typed values. Numbers stay in typed arrays, which the garbage collector need not go through.
-
-export interface StoredColumn {
+/** A column of typed values. Numbers stay in typed arrays, which the garbage collector need not go through. */
+interface StoredColumn {
   /** Rows come in order. Gives how many characters of text it had to write for the value. */
   set(row: number, value: unknown): number;
   at(row: number): Cell;
   list?(row: number): ArrayLike<number> | undefined;
 }
 
-export function cellColumn(count: number): StoredColumn {
+function cellColumn(count: number): StoredColumn {
   let numbers: Float64Array | undefined;
   let texts: (string | undefined)[] | undefined;
   return {
@@ -42,7 +41,7 @@ export function cellColumn(count: number): StoredColumn {
 }
 
 /** `items` has room for all the lists, end to end. */
-export function listColumn(count: number, items: Float32Array | Float64Array): StoredColumn {
+function listColumn(count: number, items: Float32Array | Float64Array): StoredColumn {
   const starts = new Uint32Array(count + 1);
   const present = new Uint8Array(count);
   const list = (row: number): ArrayLike<number> | undefined =>
@@ -196,22 +195,19 @@ export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) =
     columns.push(column);
     onProgress?.(columns.length / fields.length);
   }
-  return namedTable(
-    fields.map(({ name }) => name),
-    {
-      cells: {
-        count,
-        width: () => columns.length,
-        at: (row, column) => columns[column]?.at(row) ?? '',
-        list: (row, column) => columns[column]?.list?.(row),
-      },
-      unit: 'Record',
-      declared: {
-        types: fields.map(({ role }) => role && TYPES[role]),
-        values: fields.map(({ role }, i) =>
-          role && role !== 'index' ? textsOf(columns[i], count) : undefined,
-        ),
-      },
+  const names = fields.map(({ name }) => name);
+  return namedTable(names, {
+    cells: {
+      count,
+      at: (row, column) => columns[column]?.at(row) ?? '',
+      list: (row, column) => columns[column]?.list?.(row),
     },
-  );
+    unit: 'Record',
+    declared: {
+      types: fields.map(({ role }) => role && TYPES[role]),
+      values: fields.map(({ role }, i) =>
+        role && role !== 'index' ? textsOf(columns[i], count) : undefined,
+      ),
+    },
+  });
 };

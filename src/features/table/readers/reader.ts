@@ -20,7 +20,7 @@ export type Read<Input> = (
 ) => Promise<Table>;
 
 /** A format. `sniff` sees how a file starts, and the code that reads it loads only if that fits. */
-export interface Reader<Input> {
+interface Reader<Input> {
   sniff(start: string): boolean;
   load(): Promise<{ read: Read<Input> }>;
 }

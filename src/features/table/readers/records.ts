@@ -81,33 +81,9 @@ export async function tableOfRecords(
     }
   });
   const order = keys.order();
-  if (order.length === 0) throw tableError('emptyTable');
-  const cells = {
-    count: rows.length,
-    width: () => order.length,
-    at: (row: number, column: number) => rows[row][order[column]] ?? '',
-  };
-  return namedTable(
-    order.map((column) => keys.names[column]),
-    { cells, unit: 'Record' },
-  );
-}
-
-/** For a format that names its columns and types its values. */
-export async function tableOfColumns(
-  names: string[],
-  count: number,
-  valueAt: (row: number, column: number) => unknown,
-  signal?: AbortSignal,
-): Promise<Table> {
-  checkTableSize(count, names.length);
-  const rows: Cell[][] = [];
-  await inBlocks(count, 16 * names.length, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      rows.push(names.map((_, column) => toCell(valueAt(row, column))));
-    }
-  });
-  return namedTable(names, { cells: listedCells(rows), unit: 'Record' });
+  const names = order.map((column) => keys.names[column]);
+  const at = (row: number, column: number): Cell => rows[row][order[column]] ?? '';
+  return namedTable(names, { cells: { count: rows.length, at }, unit: 'Record' });
 }
 
 /** The name of the one column that a list of strings is. */
@@ -119,7 +95,7 @@ export function tableOfStrings(list: readonly unknown[], name = TEXT_COLUMN): Ta
     if (typeof (value ?? '') === 'string') return (value ?? '') as string;
     throw tableError('invalidText', { row, value });
   });
-  const cells = { count: texts.length, width: () => 1, at: (row: number) => texts[row] };
+  const cells = { count: texts.length, at: (row: number) => texts[row] };
   return namedTable([name], { cells, unit: 'Record', declared: { types: ['text'] } });
 }
 
