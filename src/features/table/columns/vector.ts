@@ -35,9 +35,10 @@ function isFiniteList(list: ArrayLike<number>): boolean {
 async function readVectors(
   table: Table,
   column: number,
-  length: number,
+  spec: VectorSpec,
   { missing, signal }: CategoryRules,
 ): Promise<ReadCells> {
+  const { length } = spec;
   checkSize(table.size, length);
   const cells = new Float64Array(table.size * length);
   const unread: number[] = [];
@@ -55,7 +56,7 @@ async function readVectors(
       }
     }
   });
-  return { spec: { type: 'vector', length }, cells, unread };
+  return { spec, cells, unread };
 }
 
 export const vectorParser: ColumnParser & ColumnReader<VectorSpec> = {
@@ -66,18 +67,15 @@ export const vectorParser: ColumnParser & ColumnReader<VectorSpec> = {
       .flatMap((text) => parseVector(text)?.length ?? [])
       .sort((a, b) => a - b);
     const median: number | undefined = lengths[lengths.length >> 1];
-    const length = median ?? 1;
-    const { spec, cells, unread } = await readVectors(table, index, length, context);
+    const spec: VectorSpec = { type: 'vector', length: median ?? 1 };
+    const { cells, unread } = await readVectors(table, index, spec, context);
     if (unread.length > 0) throw refusal('wordInExamples', table.cite(unread[0], index), median);
-    context.findings.notes.push(note('vector', name, length));
-    reportMissing(name, cells, context.findings, length);
+    context.findings.notes.push(note('vector', name, spec.length));
+    reportMissing(name, cells, context.findings, spec.length);
     return { spec, cells };
   },
 
-  read: oneByOne(async ({ spec, index }, context) => ({
-    ...(await readVectors(context.table, index, spec.length, context)),
-    spec,
-  })),
+  read: oneByOne(({ spec, index }, context) => readVectors(context.table, index, spec, context)),
 
   refuse: (cell, { length }) => refusal('wordInQueries', cell, length),
 };
