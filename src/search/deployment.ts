@@ -2,17 +2,7 @@ import { defaultGpu } from './backends/webgpu/provider.js';
 import type { Corpus } from './corpus.js';
 import { Shard } from './index/shard.js';
 import type { Route } from './planner/routes.js';
-import { backendError, type Executor, type GpuProvider, type LocalExecutor } from './types.js';
-
-function localExecutor(corpus: Corpus, gpu?: GpuProvider): LocalExecutor {
-  const shard = new Shard(corpus, gpu ?? defaultGpu());
-  return {
-    depth: 1,
-    sync: () => shard.idle(),
-    search: (request, signal) => shard.search(request, signal),
-    close: () => shard.close(),
-  };
-}
+import { backendError, type Executor, type GpuProvider } from './types.js';
 
 /** `local` is the calling thread's executor, if it is to share the queries with them. */
 async function startWorkers(
@@ -33,7 +23,7 @@ export class Deployment {
   /** The route that was last used. */
   route?: Route;
   /** The calling thread's executor of all rows, if the latest route has one. */
-  local?: LocalExecutor;
+  local?: Shard;
   /** The routes that the same workers can serve share a layout. */
   #workers?: { executor: Executor; layout: string };
 
@@ -44,10 +34,9 @@ export class Deployment {
 
   async executorFor(route: Route): Promise<Executor> {
     const { workers, here = false, split = false } = route;
-    const local =
-      (here && !split) || workers === 0
-        ? (this.local ??= localExecutor(this.corpus, this.gpu))
-        : undefined;
+    const isLocal = (here && !split) || workers === 0;
+    if (isLocal) this.local ??= new Shard(this.corpus, this.gpu ?? defaultGpu());
+    const local = isLocal ? this.local : undefined;
     const layout = workers > 0 ? [workers, here, split].join() : undefined;
     if (layout !== this.#workers?.layout) {
       // The old workers go last, so that the pool keeps their threads for the new ones.

@@ -1,6 +1,7 @@
 import { cancel, type CallOptions } from '../base/call.js';
-import { distinctRows, sliceRows } from '../base/matrix.js';
+import { distinctRows, sliceRows, type Matrix } from '../base/matrix.js';
 import { abortable, yieldIfDue } from '../base/scheduling.js';
+import type { Shard } from './index/shard.js';
 import type { Plan } from './planner/plan.js';
 import {
   ASSUMED_RADIUS_RESULTS,
@@ -8,7 +9,6 @@ import {
   type BackendName,
   type BaseRequest,
   type Executor,
-  type LocalExecutor,
   type NeighborBatch,
   type RadiusBatch,
   type RadiusSearch,
@@ -38,6 +38,9 @@ const YIELD_NUMBERS = 4096;
 
 /** Ties of more numbers than this per coordinate of a query cost more than looking for equal queries. */
 const MASS_TIES = 16;
+
+/** Hands a query the `at`-th answer of a batch, and says about how many numbers that took. */
+type Receiver = (query: number, at: number) => number;
 
 interface Asked {
   answer: Promise<ResultBatch>;
@@ -100,19 +103,12 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
   }
 
   /** For a few queries, which need no batches. */
-  async runAtOnce(executor: LocalExecutor, { index, simd }: Plan): Promise<void> {
-    const { queries, space, passing } = this.search;
+  async runAtOnce(shard: Shard, plan: Plan): Promise<void> {
+    const { queries } = this.search;
     const { signal } = this.#call;
     await yieldIfDue(signal);
-    const request = this.request({
-      queries,
-      space,
-      mask: passing?.mask,
-      room: Infinity,
-      index,
-      simd,
-    });
-    const receive = this.receiver(await executor.search(request, signal));
+    const request = this.#requestFor(plan, queries, Infinity);
+    const receive = this.receiver(await shard.search(request, signal));
     for (; this.done < queries.count; this.done++) receive(this.done, this.done);
   }
 
@@ -123,17 +119,23 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
     return Math.ceil(size / 4);
   }
 
-  /** Gives the function that hands a query the `at`-th answer of `batch`, and says about how many numbers that took. */
-  protected abstract receiver(batch: ResultBatch): (query: number, at: number) => number;
+  protected abstract receiver(batch: ResultBatch): Receiver;
+
+  #requestFor(plan: Plan, queries: Matrix, room: number): SearchRequest {
+    const { index, simd, maxTerms, floatProducts } = plan;
+    const { space, passing } = this.search;
+    const mask = passing?.mask;
+    return this.request({ queries, space, mask, room, maxTerms, floatProducts, index, simd });
+  }
 
   async #stream(
     executor: Executor,
-    { index, simd, maxTerms, floatProducts }: Plan,
+    plan: Plan,
     size: number,
     end: number,
     inStream: boolean,
   ): Promise<void> {
-    const { queries, space, passing } = this.search;
+    const { queries } = this.search;
     const { signal, onProgress } = this.#call;
     // Stops the batches in flight however this function ends.
     const ended = new AbortController();
@@ -141,18 +143,7 @@ export abstract class Feed<Input extends SearchInput = SearchInput> {
       const slice = sliceRows(queries, start, Math.min(end, start + size));
       const { rows: part, positions } = this.deduplicate ? distinctRows(slice) : { rows: slice };
       // One query cannot be split, and its results take no more than a few numbers per row.
-      const room = part.count > 1 ? this.room : Infinity;
-      const mask = passing?.mask;
-      const request = this.request({
-        queries: part,
-        space,
-        mask,
-        room,
-        maxTerms,
-        floatProducts,
-        index,
-        simd,
-      });
+      const request = this.#requestFor(plan, part, part.count > 1 ? this.room : Infinity);
       const answer = executor.search(request, ended.signal, inStream && part.count > 1);
       answer.catch(() => {});
       return { answer, count: slice.count, positions };
@@ -206,7 +197,7 @@ export class NearestFeed extends Feed<Search> {
     return size;
   }
 
-  protected receiver(batch: NeighborBatch): (query: number, at: number) => number {
+  protected receiver(batch: NeighborBatch): Receiver {
     const { space, receive, receiveWinner, receiveCost = 0 } = this.search;
     const { k, ties, tieRanges, winners } = batch;
     this.deduplicate ||= ties.length > (MASS_TIES * space.width * tieRanges.length) / 2;
@@ -226,11 +217,7 @@ export class RadiusFeed extends Feed<RadiusSearch> {
     return { kind: 'radius', radius: this.search.radius, ...base };
   }
 
-  protected receiver({
-    rows,
-    distances,
-    ranges,
-  }: RadiusBatch): (query: number, at: number) => number {
+  protected receiver({ rows, distances, ranges }: RadiusBatch): Receiver {
     const { receive } = this.search;
     const [noRows, noDistances] = [rows.subarray(0, 0), distances.subarray(0, 0)];
     return (query, at) => {

@@ -173,32 +173,20 @@ export class Searcher {
       const chosen = this.#choose(workload, this.#capabilities.describe(search.gpu));
       try {
         if (chosen.trial) {
-          this.#tried = {
-            ...shape,
-            trial: await tryTree(search, shape.k, chosen.trial, call.signal),
-          };
+          const trial = await tryTree(search, shape.k, chosen.trial, call.signal);
+          this.#tried = { ...shape, trial };
           continue;
         }
         const deployment = this.#deploymentFor(search);
         const executor = await deployment.executorFor(chosen);
         const scheduler = chosen.gpuCandidate && (await this.#schedulerFor(search));
+        const onGpu = chosen.index === 'webgpu';
         let used = chosen;
-        if (scheduler) {
-          used = await scheduler.run(feed, executor, chosen, call.signal);
-        } else {
-          await feed.run(
-            executor,
-            chosen.index === 'webgpu' ? await tunedForGpu(chosen, search) : chosen,
-          );
-        }
+        if (scheduler) used = await scheduler.run(feed, executor, chosen, call.signal);
+        else await feed.run(executor, onGpu ? await tunedForGpu(chosen, search) : chosen);
         deployment.route = chosen;
         this.#count(queries.count);
-        if (
-          deployment.local &&
-          !scheduler &&
-          chosen.index !== 'webgpu' &&
-          queries.count <= FEW_QUERIES
-        ) {
+        if (deployment.local && !scheduler && !onGpu && queries.count <= FEW_QUERIES) {
           const until = REPLAN_GROWTH * this.#earlier.calls;
           this.#latest = { space, backend, k: shape.k, plan: chosen, until };
         }

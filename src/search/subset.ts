@@ -6,27 +6,26 @@ import { Corpus } from './corpus.js';
 import { gather } from '../base/matrix.js';
 import type { NeighborBatch, RadiusSearch, Search, SearchInput } from './types.js';
 
-/** Row i of `subset` is row `rows[i]` of the corpus. */
-async function copyPassing(
-  { corpus, passing }: SearchInput,
+/** The same search of the copy, whose row i is row `rows[i]` of the corpus. */
+async function ofCopy<Input extends SearchInput>(
+  search: Input,
   signal?: AbortSignal,
-): Promise<{ subset: Corpus; rows: Uint32Array }> {
+): Promise<[search: Input, rows: Uint32Array]> {
+  const { corpus, passing } = search;
   const rows = await corpus.rows(signal, (row) => passing!.mask[row] === 1);
   const copy = await gather(corpus, rows.length, (i) => rows[i], signal);
   const voteKeys = rows.map((row) => corpus.voteKeys[row]);
-  return { subset: new Corpus(copy, voteKeys), rows };
+  return [{ ...search, corpus: new Corpus(copy, voteKeys), passing: undefined }, rows];
 }
 
 export async function nearestInSubset(search: Search, signal?: AbortSignal): Promise<Search> {
-  const { subset, rows } = await copyPassing(search, signal);
+  const [own, rows] = await ofCopy(search, signal);
   const { k, receive } = search;
   // Equal queries share an answer, which must be renumbered only once.
   let current: NeighborBatch | undefined;
   let renumbered = 0;
   return {
-    ...search,
-    corpus: subset,
-    passing: undefined,
+    ...own,
     receive(query, batch, at) {
       if (batch !== current) [current, renumbered] = [batch, 0];
       if (at >= renumbered) {
@@ -42,11 +41,9 @@ export async function radiusInSubset(
   search: RadiusSearch,
   signal?: AbortSignal,
 ): Promise<RadiusSearch> {
-  const { subset, rows } = await copyPassing(search, signal);
+  const [own, rows] = await ofCopy(search, signal);
   return {
-    ...search,
-    corpus: subset,
-    passing: undefined,
+    ...own,
     receive(query, found, distances) {
       for (let i = 0; i < found.length; i++) found[i] = rows[found[i]];
       search.receive(query, found, distances);

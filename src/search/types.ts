@@ -222,11 +222,6 @@ export interface Executor {
   close(): void;
 }
 
-/** One on the calling thread, which needs no `sync`. */
-export interface LocalExecutor extends Executor {
-  search(request: SearchRequest, signal?: AbortSignal): Promise<ResultBatch>;
-}
-
 export type BackendErrorKind = 'gpu' | 'wasm' | 'worker-wasm' | 'worker' | 'worker-start';
 
 /**
@@ -249,11 +244,8 @@ export interface BackendFailure {
 export function backendFailure(error: unknown): BackendFailure | undefined {
   const [name, kind, terms] = error instanceof Error ? error.name.split(':') : [];
   if (name !== 'BackendError') return undefined;
-  return {
-    kind: kind as BackendErrorKind,
-    message: (error as Error).message,
-    terms: Number(terms),
-  };
+  const { message } = error as Error;
+  return { kind: kind as BackendErrorKind, message, terms: Number(terms) };
 }
 
 /** A batch has more ties or radius results than room, and must be asked again in smaller parts. */

@@ -9,6 +9,7 @@ import {
   backendError,
   type BackendErrorKind,
   type BatchFor,
+  type Executor,
   type GpuProvider,
   type IndexKind,
   type IndexSource,
@@ -69,7 +70,8 @@ interface BuiltIndex {
 }
 
 /** Searches a corpus on this thread. It keeps one index, and rebuilds it only when that pays. */
-export class Shard {
+export class Shard implements Executor {
+  readonly depth = 1;
   readonly #corpus: Corpus;
   readonly #gpu?: GpuProvider;
   readonly #partition: Partition;
@@ -103,15 +105,8 @@ export class Shard {
         const target = { ...space, p };
         const delta = new IndexDelta(this.#corpus, this.#partition);
         const rows = await delta.rowsToIndex(space, signal);
-        const source = {
-          matrix: this.#corpus,
-          rows,
-          space: target,
-          simd,
-          gpu: this.#gpu,
-          floatProducts,
-          signal,
-        };
+        const [matrix, gpu] = [this.#corpus, this.#gpu];
+        const source = { matrix, rows, space: target, simd, gpu, floatProducts, signal };
         // The old index goes last, so that it keeps a shared GPU device alive for the new one.
         const index = await BUILDERS[kind](source);
         this.#drop();
@@ -134,7 +129,7 @@ export class Shard {
   }
 
   /** Resolves once the searches asked for so far have ended. */
-  idle(): Promise<void> {
+  sync(): Promise<void> {
     return this.#queue.run(() => {});
   }
 

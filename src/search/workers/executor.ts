@@ -66,7 +66,7 @@ export function sharingRows(corpus: Corpus, workers: number, here: boolean): Exe
     depth: 2 * parts + 1,
     async sync(signal) {
       shortlistsFail = false;
-      await local?.idle();
+      await local?.sync();
       for (const remote of remotes) await remote.sync(signal);
     },
     async search(request, signal, inStream) {

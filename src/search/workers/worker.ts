@@ -14,7 +14,7 @@ const shardHost = {
     let corpus = hosted.get(id)?.corpus;
     if (corpus) {
       // A cancelled search may still be winding down, and must not see the rows change.
-      await hosted.get(id)!.shard.idle();
+      await hosted.get(id)!.shard.sync();
       (await corpus.prepareAppend(rows, voteKeys))();
     } else {
       corpus = new Corpus(rows, voteKeys);
@@ -25,13 +25,11 @@ const shardHost = {
 
   async search(id: number, job: number, request: SearchRequest): Promise<ResultBatch> {
     const batch = await cancellable(job, (signal) => hosted.get(id)!.shard.search(request, signal));
-    const arrays = [
-      batch.rows,
-      batch.distances,
-      ...(batch.kind === 'radius'
+    const own =
+      batch.kind === 'radius'
         ? [batch.ranges]
-        : [batch.ties, batch.tieRanges, batch.shortlists?.entries]),
-    ];
+        : [batch.ties, batch.tieRanges, batch.shortlists?.entries];
+    const arrays = [batch.rows, batch.distances, ...own];
     return transfer(
       batch,
       // An empty array may be one that all batches share.
