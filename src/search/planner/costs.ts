@@ -25,7 +25,7 @@ export interface Shape {
 export type CpuIndexKind = Exclude<IndexKind, 'webgpu'>;
 
 /** To build the index, to pass over its rows once however many queries share that, and to answer a query. */
-export type Cost = [build: number, pass: number, query: number];
+type Cost = [build: number, pass: number, query: number];
 
 export const WASM_START = 8e6;
 export const WORKER_START = 50e6;

@@ -14,7 +14,7 @@ import { gpuFailuresOf, recordGpuFailure } from '../backends/webgpu/provider.js'
 import type { Corpus } from '../corpus.js';
 import { Deployment } from '../deployment.js';
 import type { Feed } from '../feed.js';
-import { backendFailure, type Executor, type GpuProvider, type SearchInput } from '../types.js';
+import { backendFailure, type Executor, type GpuProvider } from '../types.js';
 import { GPU_REASON_TEXTS } from './gpu-reasons.js';
 import { HybridExecutor, MAX_SLOWDOWN, Processor } from './hybrid-executor.js';
 import type { Plan } from './plan.js';
@@ -52,6 +52,21 @@ interface Paces {
   gpu?: number;
 }
 
+/** One slow call may be bad luck, so it counts for half. */
+function updatedPace(before: number | undefined, processor?: Processor): number | undefined {
+  if (!processor?.queries) return before && before * FADE;
+  const now = processor.time / processor.queries;
+  return Math.min(now, ((before ?? now) + now) / 2);
+}
+
+/** A call in progress, with the `count` of its queries that were left and the `route` that the GPU would take. */
+interface Call {
+  feed: Feed;
+  count: number;
+  paces: Paces;
+  route: Route;
+}
+
 /** One scheduler serves one corpus in one space. */
 export class GpuScheduler {
   readonly gpu: GpuProvider;
@@ -86,10 +101,10 @@ export class GpuScheduler {
 
   /** `executor` is the CPU's, for `plan`. Resolves to the plan that gave most of the answers. */
   async run(feed: Feed, executor: Executor, plan: Plan, signal?: AbortSignal): Promise<Plan> {
-    const { search } = feed;
     const { time: estimate, gpu: route, cpuReason } = plan.gpuCandidate!;
-    const count = search.queries.count - feed.done;
+    const count = feed.search.queries.count - feed.done;
     const paces = (this.#paces[Math.ceil(Math.log2(count))] ??= {});
+    const call = { feed, count, paces, route };
     const cpu = new Processor(executor, {}, paces.cpu ?? estimate / count);
     const ended = new AbortController();
     const size = this.#ruledOut ? Infinity : Math.max(MIN_SHARED / 2, count / MIN_BATCHES);
@@ -105,7 +120,7 @@ export class GpuScheduler {
     const join = async (): Promise<void> => {
       joining = true;
       try {
-        const processor = await this.#prepareGpu(feed, route, count, ended.signal);
+        const processor = await this.#prepareGpu(call, ended.signal);
         processors.push(processor);
         hybrid.addGpu(processor);
       } catch (error) {
@@ -117,11 +132,11 @@ export class GpuScheduler {
       if (joining || this.#ruledOut || !this.#adapter || left < MIN_CALL) return;
       if (!this.#speed && this.#spent + cpu.time + left > BENCHMARK_AFTER) this.#startBenchmark();
       if (!this.#speed || (cpu.queries === 0 && !paces.cpu)) return;
-      const { pace, overhead } = this.#expected(search, count);
+      const { pace, overhead } = this.#expected(call);
       const wait = overhead + (this.#gpuIndex?.built ? 0 : this.#buildTime(route));
       const helps = count >= MIN_SHARED && pace < MAX_SLOWDOWN * cpu.pace && 2 * wait < left;
       if (this.#speed.exact) return void (helps && join());
-      if (helps || pace + overhead / count < cpu.pace) this.#startBenchmark(search.space.p);
+      if (helps || pace + overhead / count < cpu.pace) this.#startBenchmark(feed.search.space.p);
     };
     // The planner's estimate may be far too low, so a slow first batch starts the benchmark too.
     const timer = setTimeout(
@@ -131,7 +146,7 @@ export class GpuScheduler {
     const hybrid = new HybridExecutor(cpu, count, span, { onAnswer: reconsider, onGpuFailure });
 
     try {
-      hybrid.gpuOnly = this.#gpuAnswersAlone(search, route, count, paces);
+      hybrid.gpuOnly = this.#gpuAnswersAlone(call);
       if (hybrid.gpuOnly) await abortable(join(), signal);
       (this.#reconsider = reconsider)();
       await feed.run(hybrid, plan, fitting);
@@ -141,9 +156,9 @@ export class GpuScheduler {
       cancel(ended);
     }
 
-    this.#recordPaces(search, count, paces, cpu, processors.at(-1));
+    this.#recordPaces(call, cpu, processors.at(-1));
     const won = processors.reduce((sum, processor) => sum + processor.won, 0);
-    const reason = this.#ruledOut ?? this.#measured(search, count, paces, won / (won + cpu.won));
+    const reason = this.#ruledOut ?? this.#measured(call, won / (won + cpu.won));
     return won > cpu.won
       ? { ...route, backend: 'webgpu', ...explained([reason], GPU_REASON_TEXTS) }
       : { ...plan, ...explained([reason, ...cpuReason], GPU_REASON_TEXTS) };
@@ -158,11 +173,11 @@ export class GpuScheduler {
   }
 
   /** `share` is the GPU's, of the answers. */
-  #measured(search: SearchInput, count: number, paces: Paces, share: number): ReasonClause {
-    const cpu = paces.cpu ?? 0;
+  #measured(call: Call, share: number): ReasonClause {
+    const cpu = call.paces.cpu ?? 0;
     if (!this.#speed) return clause('shortJob', { cpu });
-    const gpu = this.#gpuPace(search, count, paces);
-    return paces.gpu === undefined
+    const gpu = this.#gpuPace(call);
+    return call.paces.gpu === undefined
       ? clause('trial', { cpu, gpu, exact: this.#speed.exact })
       : clause('shared', { cpu, gpu, share });
   }
@@ -183,18 +198,18 @@ export class GpuScheduler {
       .finally(() => this.#reconsider?.());
   }
 
-  /** By the benchmark, for a call of `count` queries. */
-  #expected({ space }: SearchInput, count: number): { pace: number; overhead: number } {
+  /** By the benchmark. */
+  #expected({ feed, count }: Call): { pace: number; overhead: number } {
     const { latency, rate } = this.#speed!;
-    const pace = (this.#corpus.size * space.width) / rate;
+    const pace = (this.#corpus.size * feed.search.space.width) / rate;
     return count <= FEW
       ? { pace: FEW_SLOWDOWN * pace, overhead: latency }
       : { pace, overhead: READS * latency };
   }
 
-  #gpuPace(search: SearchInput, count: number, paces: Paces): number {
-    const { pace, overhead } = this.#expected(search, count);
-    return paces.gpu ?? pace + overhead / count;
+  #gpuPace(call: Call): number {
+    const { pace, overhead } = this.#expected(call);
+    return call.paces.gpu ?? pace + overhead / call.count;
   }
 
   #buildTime({ workers }: Route): number {
@@ -202,23 +217,19 @@ export class GpuScheduler {
   }
 
   /** Whether the GPU should answer alone. Short calls get a GPU index once `#regret` exceeds its build time. */
-  #gpuAnswersAlone(search: SearchInput, route: Route, count: number, paces: Paces): boolean {
+  #gpuAnswersAlone(call: Call): boolean {
+    const { count, paces, route } = call;
     if (this.#ruledOut || !this.#speed?.exact || !paces.cpu) return false;
-    if (this.#gpuPace(search, count, paces) >= paces.cpu) return false;
+    if (this.#gpuPace(call) >= paces.cpu) return false;
     return this.#gpuIndex?.built ? count < MIN_SHARED : this.#regret > this.#buildTime(route);
   }
 
   /** Uploads the rows if the GPU lacks them. An index is built by its first search, so this asks one query. */
-  async #prepareGpu(
-    feed: Feed,
-    wanted: Route,
-    count: number,
-    signal: AbortSignal,
-  ): Promise<Processor> {
-    const { search, resultsPerQuery: k } = feed;
+  async #prepareGpu(call: Call, signal: AbortSignal): Promise<Processor> {
+    const { search, resultsPerQuery: k } = call.feed;
     const { queries, space } = search;
     if (!this.#gpuIndex) {
-      const route = this.#workersFailed ? { ...wanted, workers: 0 } : wanted;
+      const route = this.#workersFailed ? { ...call.route, workers: 0 } : call.route;
       const executor = await new Deployment(this.#corpus, this.gpu).executorFor(route);
       if (signal.aborted) executor.close();
       signal.throwIfAborted();
@@ -240,7 +251,7 @@ export class GpuScheduler {
       await held.executor.search({ ...request, ...change }, signal, false);
       held.built = true;
     }
-    const { pace, overhead } = this.#expected(search, count);
+    const { pace, overhead } = this.#expected(call);
     return new Processor(held.executor, change, pace, overhead);
   }
 
@@ -255,31 +266,11 @@ export class GpuScheduler {
     return true;
   }
 
-  #recordPaces(
-    search: SearchInput,
-    count: number,
-    paces: Paces,
-    cpu: Processor,
-    gpu?: Processor,
-  ): void {
-    for (const [name, processor] of [
-      ['cpu', cpu],
-      ['gpu', gpu],
-    ] as const) {
-      const [before, now] = [
-        paces[name],
-        processor?.queries ? processor.time / processor.queries : undefined,
-      ];
-      // One slow call may be bad luck, so it counts for half.
-      paces[name] =
-        now === undefined ? before && before * FADE : Math.min(now, ((before ?? now) + now) / 2);
-    }
+  #recordPaces(call: Call, cpu: Processor, gpu?: Processor): void {
+    call.paces.cpu = updatedPace(call.paces.cpu, cpu);
+    call.paces.gpu = updatedPace(call.paces.gpu, gpu);
     if (cpu.time >= MIN_CALL) this.#spent += cpu.time;
-    if (this.#speed) {
-      this.#regret = Math.max(
-        0,
-        this.#regret + cpu.time - cpu.queries * this.#gpuPace(search, count, paces),
-      );
-    }
+    if (!this.#speed) return;
+    this.#regret = Math.max(0, this.#regret + cpu.time - cpu.queries * this.#gpuPace(call));
   }
 }

@@ -66,7 +66,7 @@ interface Job {
   reject(error: unknown): void;
 }
 
-export interface HybridListener {
+interface HybridListener {
   /** Called after each answered batch. */
   onAnswer(): void;
   /** Returns true if the search can go on without the GPU. */
@@ -155,11 +155,9 @@ export class HybridExecutor implements Executor {
     const { pace, overhead } = gpu;
     const left = this.remaining * this.cpu.pace - overhead;
     const time = Math.min(left, Math.max(GPU_TURN, TURN_PER_OVERHEAD * overhead));
-    const batches = time / pace / this.#jobs[0].request.queries.count;
-    if (pace > MAX_SLOWDOWN * this.cpu.pace || left < pace * this.#jobs[0].request.queries.count) {
-      return [];
-    }
-    return this.#next(gpu, Math.min(this.#span, Math.ceil(batches)));
+    const { count } = this.#jobs[0].request.queries;
+    if (pace > MAX_SLOWDOWN * this.cpu.pace || left < pace * count) return [];
+    return this.#next(gpu, Math.min(this.#span, Math.ceil(time / pace / count)));
   }
 
   #next(processor: Processor, most: number): Job[] {
@@ -209,12 +207,8 @@ export class HybridExecutor implements Executor {
 
   #fail(processor: Processor, jobs: Job[], error: unknown): void {
     if (isBatchOverflow(error) && jobs.length > 1) this.#span = 1;
-    else if (
-      processor !== this.cpu &&
-      (processor !== this.gpu || this.#listener.onGpuFailure(error))
-    ) {
-      if (processor === this.gpu) this.gpu = undefined;
-    } else {
+    else if (processor === this.gpu && this.#listener.onGpuFailure(error)) this.gpu = undefined;
+    else if (processor === this.gpu || processor === this.cpu) {
       for (const { reject, over } of jobs) {
         reject(error);
         cancel(over);

@@ -69,26 +69,17 @@ function decide(workload: Workload, machine: Machine): RouteDecision {
       : clause('noPruning', { dimensions });
   if (!machine.gpu) return { route, why: [clause('noWebGpu'), cpu] };
   if (prunes) return { route, why: [clause('fewDimensions', { dimensions }), cpu] };
-  const open =
-    rows * dimensions >= MIN_GPU_NUMBERS &&
-    route.time >=
-      Math.max(
-        scanWins && !workload.bits ? TINY_JOB : LARGE_JOB,
-        GPU_LATENCY * workload.earlier.calls,
-      );
+  const repaying = scanWins && !workload.bits ? TINY_JOB : LARGE_JOB;
+  const latency = GPU_LATENCY * workload.earlier.calls;
+  const open = rows * dimensions >= MIN_GPU_NUMBERS && route.time >= Math.max(repaying, latency);
   return { route, why: [clause(open ? 'notLoaded' : 'smallJob'), cpu], open };
 }
 
 /** A trial is worth its time if the tree could save more than that, by pruning nearly everything. */
 function trialFor(workload: Workload, machine: Machine, time: number): Simd | undefined {
   const { backend, dimensions, tried } = workload;
-  if (
-    tried ||
-    machine.lost.tree ||
-    !(backend === 'kdtree' || (backend === 'auto' && dimensions < WIDE))
-  ) {
-    return undefined;
-  }
+  const mayUseTree = backend === 'kdtree' || (backend === 'auto' && dimensions < WIDE);
+  if (tried || machine.lost.tree || !mayUseTree) return undefined;
   const ideal = fastest({ ...workload, tried: { visited: 0, blurred: 0 } }, machine, 'kdtree');
   if (time < ideal.time * CLEAR_FACTOR + TINY_JOB) return undefined;
   return machine.wasmHere ? machine.simd : 'none';

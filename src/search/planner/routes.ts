@@ -74,7 +74,7 @@ const MIN_SHARD_NUMBERS = 20_000;
 /** Rows are seldom searched only once, so an index is built if this many calls repay it. */
 const EXPECTED_CALLS = 3;
 
-export interface RouteEstimate extends Route {
+interface RouteEstimate extends Route {
   time: number;
 }
 
@@ -143,16 +143,11 @@ export function fastest(
   const { dimensions, p, bits } = workload;
   const { simd } = machine;
   const isTree = backend === 'kdtree' && !machine.lost.tree;
-  const kinds: [CpuIndexKind, Simd][] = isTree
-    ? [
-        ['kdtree', 'none'],
-        ['kdtree', simd],
-      ]
-    : [['direct', 'none']];
-  if (!isTree && simd !== 'none' && dimensions <= MAX_SIMD_DIMENSIONS) {
+  const kinds: [CpuIndexKind, Simd][] = [[isTree ? 'kdtree' : 'direct', 'none']];
+  if (isTree) kinds.push(['kdtree', simd]);
+  else if (simd !== 'none' && dimensions <= MAX_SIMD_DIMENSIONS) {
     const sketchable = dimensions >= WIDE && dimensions <= MAX_SKETCH_DIMENSIONS && p !== Infinity;
-    if (bits && p !== Infinity) kinds.push(['bits', simd]);
-    else kinds.push(['codes', simd]);
+    kinds.push([bits && p !== Infinity ? 'bits' : 'codes', simd]);
     if (sketchable && !bits) kinds.push(['sketch', simd]);
   }
   return kinds
