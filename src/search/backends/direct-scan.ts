@@ -1,4 +1,7 @@
-/** The inner loops of a brute-force search. A sum stops once it passes the limit (partial distance search). */
+/**
+ * Brute-force search in float64, with the rows taken in tiles that fit the cache (loop blocking). A sum stops
+ * once it passes the limit (partial distance search).
+ */
 import { yieldIfDue } from '../../base/scheduling.js';
 import { transformRows } from '../metrics/space.js';
 import { closeAll, type Candidates, type IndexSource, type SearchIndex } from '../types.js';
@@ -7,11 +10,10 @@ import { closeAll, type Candidates, type IndexSource, type SearchIndex } from '.
  * Offers a run of transformed rows to one query, in plain float64.
  * Row `rows[i]` has its coordinates at `points[i * query.length]`.
  */
-export type RunScan = (
+type RunScan = (
   query: Float64Array,
   points: Float64Array,
   rows: Uint32Array,
-
   list: Candidates,
 ) => void;
 
@@ -62,13 +64,6 @@ const scanLargest: RunScan = (query, points, rows, list) => {
   }
 };
 
-export function runScanFor(p: number): RunScan {
-  if (p === 2) return scanSquares;
-  return p === 1 ? scanAbsolutes : scanLargest;
-}
-
-// Brute-force search in float64, with the rows taken in tiles that fit the cache (loop blocking).
-
 /** A tile of transformed rows that stays in the first-level cache. */
 const TILE_NUMBERS = 4096;
 
@@ -78,7 +73,7 @@ const YIELD_QUERIES = 64;
 /** A scan with no index at all: best for small jobs, and the last resort without WebAssembly. */
 export function buildDirect({ matrix, rows, space }: IndexSource): SearchIndex {
   const { width } = space;
-  const scan = runScanFor(space.p);
+  const scan = space.p === 2 ? scanSquares : space.p === 1 ? scanAbsolutes : scanLargest;
   const tileRows = Math.min(rows.length, Math.ceil(TILE_NUMBERS / width));
   return {
     async search(batch) {

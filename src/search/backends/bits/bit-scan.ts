@@ -31,14 +31,15 @@ export async function buildBitScan(source: IndexSource): Promise<SearchIndex> {
   return build(source);
 }
 
-async function build({ matrix, rows, space, signal }: IndexSource): Promise<SearchIndex> {
+async function build(source: IndexSource): Promise<SearchIndex> {
+  const { matrix, rows, space, signal } = source;
   const { dimensions } = matrix;
   const arena = await openArena<Kernels>(MODULE, 'plain');
   const { kernels } = arena;
   const rowSize = roundUp(dimensions + 1, 128) / 8;
   const step = Math.ceil(INPUT_BYTES / dimensions);
   const at = arena.allocateAll({
-    ...shortlistSizes(rows.length, matrix.count),
+    ...shortlistSizes(source),
     input: Math.max(step * dimensions + 16, 16 * rowSize),
     packed: rows.length * rowSize,
     columns: roundUp(rows.length, GROUP) * rowSize,
@@ -77,7 +78,7 @@ async function build({ matrix, rows, space, signal }: IndexSource): Promise<Sear
     kernels.transpose(start, end, at.input);
   });
 
-  const shortlister = new Shortlister(arena, at, rows.length, matrix.count);
+  const shortlister = new Shortlister(arena, at, source);
   const [query, offsets] = [arena.u8(at.query, rowSize), arena.u32(at.offsets, dimensions + 8)];
   // A geometry's point has no zero where its row has a one. Any other query is rounded, and its distance from that allowed for.
   const rounds = !space.geometry;

@@ -60,18 +60,15 @@ export class KdTree implements SearchIndex {
   readonly #centre: Float64Array;
   readonly #shortlister: Shortlister;
 
-  private constructor(
-    arena: WasmArena<Kernels>,
-    { matrix, rows, space, simd }: IndexSource,
-    leafRows: number,
-  ) {
+  private constructor(arena: WasmArena<Kernels>, source: IndexSource, leafRows: number) {
+    const { rows, space, simd } = source;
     const { kernels } = arena;
     const { width } = space;
     const real = simd === 'none' ? 8 : 4;
     const padded = real * roundUp(width, 4);
     const leaves = Math.ceil(rows.length / leafRows);
     const inputLength = width * Math.ceil(INPUT_NUMBERS / width);
-    const sizes = shortlistSizes(rows.length, matrix.count);
+    const sizes = shortlistSizes(source);
     const at = arena.allocateAll({
       ...sizes,
       // The build uses the room of the keys.
@@ -95,7 +92,7 @@ export class KdTree implements SearchIndex {
     this.#leaves = leaves;
     this.#input = arena.f64(at.input, inputLength);
     this.#centre = arena.f64(at.centre, width);
-    this.#shortlister = new Shortlister(arena, at, rows.length, matrix.count);
+    this.#shortlister = new Shortlister(arena, at, source);
     (this.order = arena.u32(at.rows, rows.length)).set(rows);
   }
 

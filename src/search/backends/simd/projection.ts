@@ -37,6 +37,12 @@ interface Dense {
   columns: number;
 }
 
+/** What a projection is learnt with. `columns` is the `sample` transposed, and `matrix` takes the result. */
+interface Work extends Record<'sample' | 'columns' | 'matrix', Dense> {
+  arena: ScanArena;
+  signal?: AbortSignal;
+}
+
 function allocate(arena: ScanArena, rows: number, columns: number): Dense {
   return { at: arena.allocate(4 * rows * columns), rows, columns };
 }
@@ -45,13 +51,8 @@ function values(arena: ScanArena, { at, rows, columns }: Dense): Float32Array {
   return arena.f32(at, rows * columns);
 }
 
-async function multiply(
-  arena: ScanArena,
-  a: Dense,
-  b: Dense,
-  product: Dense,
-  signal?: AbortSignal,
-): Promise<Dense> {
+async function multiply(work: Work, a: Dense, b: Dense, product: Dense): Promise<Dense> {
+  const { arena, signal } = work;
   for (let row = 0; row < a.rows; row += 16) {
     arena.kernels.multiply(
       a.at + 4 * row * a.columns,
@@ -81,12 +82,8 @@ function transpose(
  * Gram-Schmidt in float64, on vectors at the given addresses. One that is nearly spanned by earlier
  * ones is redone, or zeroed, so that what remains is orthonormal far beyond float32's precision.
  */
-async function orthonormalise(
-  arena: ScanArena,
-  axes: number[],
-  length: number,
-  signal?: AbortSignal,
-): Promise<void> {
+async function orthonormalise(work: Work, axes: number[], length: number): Promise<void> {
+  const { arena, signal } = work;
   const { dot, addMultiple } = arena.kernels;
   for (const [i, axis] of axes.entries()) {
     let factor = 0;
@@ -123,13 +120,8 @@ function keyMatrixFor(arena: ScanArena, width: number): number {
 }
 
 /** Approximate principal axes, by subspace iteration. */
-async function principalAxes(
-  arena: ScanArena,
-  sample: Dense,
-  columns: Dense,
-  matrix: Dense,
-  signal?: AbortSignal,
-): Promise<void> {
+async function principalAxes(work: Work): Promise<void> {
+  const { arena, sample, columns, matrix, signal } = work;
   const { rows: length, columns: width } = matrix;
   const count = width - RESIDUAL_SLOTS;
   const scores = allocate(arena, sample.rows, width);
@@ -140,10 +132,10 @@ async function principalAxes(
   const start = values(arena, scores);
   for (let i = 0; i < start.length; i++) start[i] = i % width < count ? random() - 0.5 : 0;
   for (let round = 0; round < POWER_ITERATIONS; round++) {
-    if (round > 0) await multiply(arena, sample, matrix, scores, signal);
-    await multiply(arena, columns, scores, matrix, signal);
+    if (round > 0) await multiply(work, sample, matrix, scores);
+    await multiply(work, columns, scores, matrix);
     transpose(values(arena, matrix), width, arena.f64(flat, width * length));
-    await orthonormalise(arena, axes, length, signal);
+    await orthonormalise(work, axes, length);
     transpose(arena.f64(flat, width * length), length, values(arena, matrix));
   }
   // The first axes carry most of the variance. An orthogonal mix spreads it
@@ -158,15 +150,10 @@ async function principalAxes(
 }
 
 /** Averages groups of columns that rise and fall together, whose differences seldom cancel. */
-async function correlatedGroups(
-  arena: ScanArena,
-  sample: Dense,
-  columns: Dense,
-  matrix: Dense,
-  signal?: AbortSignal,
-): Promise<void> {
+async function correlatedGroups(work: Work): Promise<void> {
+  const { arena, sample, columns, matrix, signal } = work;
   const { rows: length, columns: width } = matrix;
-  const product = await multiply(arena, columns, sample, allocate(arena, length, length), signal);
+  const product = await multiply(work, columns, sample, allocate(arena, length, length));
   const moments = values(arena, product);
   const means = new Float64Array(length);
   const rows = values(arena, sample);
@@ -248,7 +235,8 @@ export async function learnProjection(
   const matrix = allocate(arena, length, width);
   const columns = allocate(arena, length, LEARNING_ROWS);
   transpose(values(arena, sample), length, values(arena, columns));
-  await (p === 2 ? principalAxes : correlatedGroups)(arena, sample, columns, matrix, signal);
+  const work = { arena, sample, columns, matrix, signal };
+  await (p === 2 ? principalAxes : correlatedGroups)(work);
 
   const projection = {
     matrix: matrix.at,
@@ -256,13 +244,7 @@ export async function learnProjection(
     gain: p === 2 ? 1 : 1 / Math.ceil(length / width),
     keyMatrix: p === 2 ? keyMatrixFor(arena, width) : undefined,
   };
-  const projected = await multiply(
-    arena,
-    trial,
-    matrix,
-    allocate(arena, TRIAL_ROWS, width),
-    signal,
-  );
+  const projected = await multiply(work, trial, matrix, allocate(arena, TRIAL_ROWS, width));
   const rate = passRate(values(arena, trial), values(arena, projected), projection, p === 2);
   return rate <= MAX_PASS_RATE ? projection : undefined;
 }

@@ -17,15 +17,12 @@ async function load(name: string): Promise<WebAssembly.Module> {
   return WebAssembly.compile(bytes);
 }
 
-function compile(name: string): Promise<WebAssembly.Module> {
-  if (!modules.has(name)) modules.set(name, load(name));
-  return modules.get(name)!;
-}
-
 /** `scripts/kernels-plugin.ts` lists the modules. One with no use for relaxed SIMD has only a plain build. */
 export async function openArena<Kernels>(name: string, simd: Simd): Promise<WasmArena<Kernels>> {
   try {
-    const module = await compile(`${name}-${`${name}-${simd}` in loaders ? simd : 'plain'}`);
+    const build = `${name}-${`${name}-${simd}` in loaders ? simd : 'plain'}`;
+    if (!modules.has(build)) modules.set(build, load(build));
+    const module = await modules.get(build)!;
     return new WasmArena((await WebAssembly.instantiate(module, IMPORTS)).exports);
   } catch (error) {
     const forbidden = /Security Policy|CSP|unsafe-eval/.test(String(error));

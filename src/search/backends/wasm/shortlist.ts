@@ -1,6 +1,6 @@
 /** The part that indexes share whose kernel keeps each query's limit itself, in `assembly/shortlist.ts`. */
 import { yieldIfDue } from '../../../base/scheduling.js';
-import type { ShortlistBatch } from '../../types.js';
+import type { IndexSource, ShortlistBatch } from '../../types.js';
 import type { Exports, WasmArena } from './arena.js';
 
 export type ShortlistKernels = Exports<'setShortlist' | 'setWanted'>;
@@ -8,12 +8,12 @@ export type ShortlistKernels = Exports<'setShortlist' | 'setWanted'>;
 /** Numbers handled between checks of the clock. */
 const YIELD_NUMBERS = 1 << 18;
 
-/** The bytes to allocate for `rows` indexed rows, of a matrix that has `matrixRows`. Memory that is never written costs nothing. */
-export function shortlistSizes(
-  rows: number,
-  matrixRows: number,
-): Record<'keys' | 'listed' | 'hidden', number> {
-  return { keys: 8 * rows + 256, listed: 4 * rows + 4, hidden: matrixRows };
+/** A number for each of a shortlist's buffers. */
+type Buffers = Record<'keys' | 'listed' | 'hidden', number>;
+
+/** The bytes to allocate for an index's rows. Memory that is never written costs nothing. */
+export function shortlistSizes({ rows, matrix }: IndexSource): Buffers {
+  return { keys: 8 * rows.length + 256, listed: 4 * rows.length + 4, hidden: matrix.count };
 }
 
 export class Shortlister {
@@ -22,16 +22,11 @@ export class Shortlister {
   readonly #hidden: Uint8Array;
 
   /** Nothing may be allocated in the arena after this. */
-  constructor(
-    arena: WasmArena<ShortlistKernels>,
-    at: Record<'keys' | 'listed' | 'hidden', number>,
-    rows: number,
-    matrixRows: number,
-  ) {
+  constructor(arena: WasmArena<ShortlistKernels>, at: Buffers, { rows, matrix }: IndexSource) {
     this.#kernels = arena.kernels;
     this.#kernels.setShortlist(at.keys, at.listed);
-    this.#listed = arena.u32(at.listed, rows);
-    this.#hidden = arena.u8(at.hidden, matrixRows);
+    this.#listed = arena.u32(at.listed, rows.length);
+    this.#hidden = arena.u8(at.hidden, matrix.count);
   }
 
   /** `list` has the kernel list a query's rows, and gives their number. `work` is about how many numbers it took. */

@@ -16,8 +16,7 @@ function isSoftware({ info }: GPUAdapter): boolean {
   );
 }
 
-export async function adapterKind(gpu: GpuProvider | undefined): Promise<AdapterKind> {
-  if (!gpu) return 'none';
+export async function adapterKind(gpu: GpuProvider): Promise<AdapterKind> {
   if (!kinds.has(gpu)) {
     const asked = requestAdapter(gpu).then(
       (adapter): AdapterKind => (!adapter ? 'none' : isSoftware(adapter) ? 'software' : 'hardware'),

@@ -3,7 +3,7 @@ import peak from '../../../../shaders/peak.wgsl?raw';
 import type { GpuProvider } from '../../types.js';
 import { SharedDevice, USAGE } from './device.js';
 import { GpuLane, termsPerRow } from './lane.js';
-import { BLOCK, NO_LIMIT } from './packing.js';
+import { BLOCK, NO_LIMIT, type RecordFormat } from './packing.js';
 import { gpuFailuresOf } from './provider.js';
 
 export interface GpuSpeed {
@@ -34,6 +34,7 @@ interface Microbenchmark {
   run(step: number): Promise<unknown>;
   cost: number;
   made: { destroy(): void }[];
+  floatProducts?: boolean;
 }
 
 async function peakTrial(owner: SharedDevice): Promise<Microbenchmark> {
@@ -72,14 +73,8 @@ async function shaderTrial(
   p: number,
   floatProducts?: boolean,
 ): Promise<Microbenchmark> {
-  const layout = {
-    format: 'codes' as const,
-    words: WORDS,
-    maxError: NO_LIMIT,
-    width: WIDTH,
-    p,
-    floatProducts,
-  };
+  const records: RecordFormat = { format: 'codes', words: WORDS, maxError: NO_LIMIT };
+  const layout = { ...records, width: WIDTH, p, floatProducts };
   const most = BLOCK << STEPS;
   const [rows, lane] = await owner.guard(() => {
     const buffer = owner.device.createBuffer({ size: 4 * WORDS * most, usage: USAGE.storage });
@@ -91,20 +86,12 @@ async function shaderTrial(
       new Float32Array(BLOCK << step).fill(-1),
       0,
     );
-  return { run, cost: termsPerRow(layout, 1, false) / WIDTH, made: [rows, lane] };
+  return { run, cost: termsPerRow(layout, 1, false) / WIDTH, made: [rows, lane], floatProducts };
 }
 
-async function measure(
-  gpu: GpuProvider,
-  owner: SharedDevice,
-  p?: number,
-  floatProducts?: boolean,
-): Promise<GpuSpeed> {
-  let trial: Microbenchmark | undefined;
+async function measure(gpu: GpuProvider, trial: Microbenchmark): Promise<GpuSpeed> {
+  const { run, cost, made, floatProducts } = trial;
   try {
-    const { run, cost } = (trial = await (p === undefined
-      ? peakTrial(owner)
-      : shaderTrial(owner, p, floatProducts)));
     const time = async (step: number): Promise<number> => {
       const start = performance.now();
       await run(step);
@@ -123,7 +110,7 @@ async function measure(
       before = work;
     }
   } finally {
-    for (const each of trial?.made ?? []) each.destroy();
+    for (const each of made) each.destroy();
   }
 }
 
@@ -131,8 +118,10 @@ async function measure(
 async function measureFaster(gpu: GpuProvider, p?: number): Promise<GpuSpeed> {
   const owner = await SharedDevice.acquire(gpu);
   try {
-    const first = await measure(gpu, owner, p);
-    const second = p === 2 && owner.hasPackedDot ? await measure(gpu, owner, p, true) : first;
+    if (p === undefined) return await measure(gpu, await peakTrial(owner));
+    const first = await measure(gpu, await shaderTrial(owner, p));
+    if (p !== 2 || !owner.hasPackedDot) return first;
+    const second = await measure(gpu, await shaderTrial(owner, p, true));
     return second.rate > first.rate ? second : first;
   } finally {
     owner.release();

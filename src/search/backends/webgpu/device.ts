@@ -14,7 +14,7 @@ const MAP_READ = 1;
 
 const POLL_MS = 1;
 
-export type Kernel = 'manyQueries' | 'oneQuery';
+type Kernel = 'manyQueries' | 'oneQuery';
 
 /** Dispatches start at this many terms, and are kept within these bounds. */
 const TERMS = { first: 2 ** 27, least: 2 ** 22, most: 2 ** 35 };

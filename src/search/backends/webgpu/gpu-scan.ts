@@ -85,12 +85,8 @@ async function variantsFor(source: IndexSource, hasPackedDot: boolean): Promise<
   return [...onCodes, ON_FLOATS];
 }
 
-async function build(
-  source: IndexSource,
-  packer: Packer,
-  floatProducts?: boolean,
-): Promise<GpuScan> {
-  const index = new GpuScan(await SharedDevice.acquire(source.gpu), source, packer, floatProducts);
+async function build(source: IndexSource, packer: Packer): Promise<GpuScan> {
+  const index = new GpuScan(await SharedDevice.acquire(source.gpu), source, packer);
   try {
     await index.upload(source);
     return index;
@@ -107,10 +103,10 @@ export async function buildGpuScan(source: IndexSource): Promise<SearchIndex> {
     shuffle(source.rows);
     const variants = await variantsFor(source, owner.hasPackedDot);
     for (const { name, pack, packer, floatProducts, onBits } of variants) {
-      const tiny = async (own: IndexSource): Promise<GpuScan> =>
-        build(own, await pack(own), floatProducts);
-      if (await passesSelfTest('gpu', `${name} ${source.space.p}`, source, tiny, onBits)) {
-        return await build(source, packer ?? (await pack(source)), floatProducts);
+      const own = { ...source, floatProducts };
+      const test = async (tiny: IndexSource): Promise<GpuScan> => build(tiny, await pack(tiny));
+      if (await passesSelfTest('gpu', `${name} ${own.space.p}`, own, test, onBits)) {
+        return await build(own, packer ?? (await pack(own)));
       }
     }
     throw backendError('gpu', 'the shader gave a wrong answer to a known search');
@@ -132,12 +128,7 @@ class GpuScan implements SearchIndex {
   /** How many more hits ranges have had than exact distances would give. */
   #surplus = 1.5;
 
-  constructor(
-    owner: SharedDevice,
-    { space, rows }: IndexSource,
-    packer: Packer,
-    floatProducts?: boolean,
-  ) {
+  constructor(owner: SharedDevice, { space, rows, floatProducts }: IndexSource, packer: Packer) {
     const { maxStorageBufferBindingSize, maxBufferSize } = owner.device.limits;
     this.#owner = owner;
     this.#packer = packer;

@@ -70,12 +70,8 @@ export class GpuLane {
     limits: Float32Array<ArrayBuffer>,
     expected: number,
   ): Promise<Uint32Array | undefined> {
-    let words = await this.#run(
-      [range],
-      limits.length,
-      Math.min(this.resultCapacity, HIT_WORDS * expected),
-      limits,
-    );
+    const firstRead = Math.min(this.resultCapacity, HIT_WORDS * expected);
+    let words = await this.#run([range], limits.length, firstRead, limits);
     const length = HIT_WORDS * words[0];
     if (length > this.resultCapacity) return undefined;
     if (HEADER_WORDS + length > words.length) words = await this.#read(length);
@@ -115,13 +111,8 @@ export class GpuLane {
         device.queue.writeBuffer(uniform, 0, fields);
         const encoder = device.createCommandEncoder();
         if (workgroups === 0) encoder.clearBuffer(this.#results, 0, 4 * HEADER_WORDS);
-        const bound = [
-          uniform,
-          rows,
-          queries,
-          this.#results,
-          ...(limits ? [this.#inputs.limits] : []),
-        ];
+        const bound = [uniform, rows, queries, this.#results];
+        if (limits) bound.push(this.#inputs.limits);
         const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
         const pass = encoder.beginComputePass();
         pass.setPipeline(pipeline);

@@ -8,7 +8,7 @@ export function defaultGpu(): GpuProvider | undefined {
 }
 
 /** What has gone wrong on a GPU. */
-export interface GpuFailures {
+interface GpuFailures {
   count: number;
   message?: string;
   /** A quarter of the smallest dispatch that has failed. */
