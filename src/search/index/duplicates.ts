@@ -26,7 +26,7 @@ interface SetSplit {
   rest?: Float64Array;
 }
 
-export class DuplicateSet {
+class DuplicateSet {
   /** How many of its rows are left. */
   size = 0;
   readonly #corpus: Corpus;

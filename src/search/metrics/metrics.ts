@@ -7,6 +7,7 @@ import { haversine } from './haversine.js';
 
 // What a metric says about itself. Nothing outside this folder goes by a metric's name.
 
+/** What a metric says about itself. */
 export interface MetricDescriptor {
   /** The order of the L_p norm that indexes work in. Without it, the option `p` gives that. */
   order?: number;
@@ -51,33 +52,22 @@ export interface Domain {
   geographic?: true;
 }
 
-const euclidean: MetricDescriptor = { order: 2, worthTuning: () => true };
-
-const manhattan: MetricDescriptor = { order: 1, worthTuning: () => true };
-
-const minkowski: MetricDescriptor = { worthTuning: () => false };
-
-const mahalanobis: MetricDescriptor = { order: 2, whitens: true, worthTuning: () => false };
-
-/** One category that differs would decide the whole distance. */
-const chebyshev: MetricDescriptor = {
-  order: Infinity,
-  worthTuning: (hasCategories) => !hasCategories,
-};
-
-export const METRICS = {
-  euclidean,
-  manhattan,
-  minkowski,
-  chebyshev,
+const DESCRIPTORS = {
+  euclidean: { order: 2, worthTuning: () => true },
+  manhattan: { order: 1, worthTuning: () => true },
+  minkowski: { worthTuning: () => false },
+  // One category that differs would decide the whole distance.
+  chebyshev: { order: Infinity, worthTuning: (hasCategories) => !hasCategories },
   cosine,
-  mahalanobis,
+  mahalanobis: { order: 2, whitens: true, worthTuning: () => false },
   haversine,
   hamming,
   jaccard,
-};
+} satisfies Record<string, MetricDescriptor>;
 
-export type Metric = keyof typeof METRICS;
+export type Metric = keyof typeof DESCRIPTORS;
+
+export const METRICS: Record<Metric, MetricDescriptor> = DESCRIPTORS;
 
 export const METRIC_ALIASES = {
   e: 'euclidean',

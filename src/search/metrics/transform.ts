@@ -52,7 +52,7 @@ export interface Transform {
  * category and at 0 from another missing one. Two more coordinates, one for examples and one for
  * queries, add the other half for each side that lacks a category. So it is a full mismatch from anything.
  */
-export interface MissingCategories {
+interface MissingCategories {
   /** Each one-hot block's first column, and the column after its last. */
   blocks: [start: number, end: number][];
   /** The order of the metric's norm. */
@@ -109,7 +109,7 @@ export function applyTransform(
 }
 
 /** How the coordinates under one transform relate to those under a later one. */
-export interface Stretch {
+interface Stretch {
   /** The least and the greatest factor by which a difference along an axis grows. */
   least: number;
   most: number;

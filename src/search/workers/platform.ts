@@ -1,7 +1,8 @@
 /** What a browser or Node offers for threads. Node's modules are reached with no import, which a bundler would follow. */
 
 import type { Endpoint } from 'comlink';
-export interface NodePort {
+
+interface NodePort {
   postMessage(message: unknown, transfer?: unknown[]): void;
   on(event: string, listener: (value: never) => void): void;
 }

@@ -55,7 +55,6 @@ export class PooledWorker<Api> {
   readonly #api: Remote<Api> & Remote<PooledApi>;
   readonly #dead = new AbortController();
   #started = false;
-
   #calls = 0;
   #missed = 0;
   #heartbeat?: ReturnType<typeof setInterval>;

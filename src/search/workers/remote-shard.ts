@@ -72,7 +72,6 @@ export class RemoteShard {
     this.load++;
     try {
       await this.#updated;
-
       const own = { ...request, mask: request.mask && this.#maskOf(request.mask) };
       const batch = await this.#worker.run<ResultBatch>(signal, (api, job) =>
         api.search(this.#id, job, own),
