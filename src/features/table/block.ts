@@ -17,9 +17,7 @@ interface Columns {
   depth: number;
 }
 
-interface Core {
-  left: number;
-  right: number;
+interface Core extends Pick<Columns, 'left' | 'right'> {
   rows: number[];
   cells: number;
 }

@@ -1,11 +1,9 @@
-/** The values of the option `metric`. */
+/** The values of the option `metric`. Nothing outside this folder goes by a metric's name. */
 import type { ErrorCode } from '../../base/error.js';
 import { hamming, jaccard } from './bits.js';
 import { cosine } from './cosine.js';
 import type { Distance } from './distance.js';
 import { haversine } from './haversine.js';
-
-// What a metric says about itself. Nothing outside this folder goes by a metric's name.
 
 /** What a metric says about itself. */
 export interface MetricDescriptor {

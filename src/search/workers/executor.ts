@@ -4,7 +4,8 @@ import { Shard } from '../index/shard.js';
 import { mergeNearest, mergeRadius } from '../results/merge.js';
 import type { Executor, NearestRequest, NeighborBatch } from '../types.js';
 import { RemoteShard } from './remote-shard.js';
-import { replicaExecutor } from './replicas.js';
+
+export { sharingQueries } from './replicas.js';
 
 /** Shortlists save little on narrower rows, and for a larger k they seldom settle a vote. */
 const SHORTLIST_MIN_WIDTH = 32;
@@ -13,18 +14,7 @@ const SHORTLIST_MAX_K = 64;
 /** This thread ranks the queries that shortlists leave undecided. Beyond this share of them, the shards do the ranking again. */
 const MAX_UNDECIDED = 1 / 3;
 
-/**
- * Ordinary pages have no shared memory, so each worker holds its own rows. Here each holds them all,
- * and they share out the queries, with `local` too if it is given.
- */
-export function sharingQueries(corpus: Corpus, workers: number, local?: Executor): Executor {
-  return replicaExecutor(
-    Array.from({ length: workers }, (_, slot) => new RemoteShard(slot, corpus, new Partition())),
-    local,
-  );
-}
-
-/** They share out the rows, and each sees every query. With `here`, the calling thread keeps a share, which needs no copy. */
+/** The workers share out the rows, and each sees every query. With `here`, the calling thread keeps a share, which needs no copy. */
 export function sharingRows(corpus: Corpus, workers: number, here: boolean): Executor {
   const parts = workers + Number(here);
   const remotes = Array.from(

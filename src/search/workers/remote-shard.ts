@@ -1,7 +1,7 @@
 import { transfer } from 'comlink';
 import { gather } from '../../base/matrix.js';
 import type { Corpus } from '../corpus.js';
-import type { Partition } from '../index/index-delta.js';
+import { Partition } from '../index/index-delta.js';
 import {
   backendError,
   backendFailure,
@@ -17,7 +17,7 @@ const pool = new WorkerPool<ShardApi>(scriptUrl);
 
 let lastId = 0;
 
-/** A worker's copy of some or all rows of a corpus. */
+/** A worker's copy of some or all rows of a corpus, as ordinary pages have no shared memory. */
 export class RemoteShard {
   /** Searches sent and not yet answered. */
   load = 0;
@@ -30,7 +30,7 @@ export class RemoteShard {
   #sentRemovals = 0;
   #updated?: Promise<void>;
 
-  constructor(slot: number, corpus: Corpus, partition: Partition) {
+  constructor(slot: number, corpus: Corpus, partition = new Partition()) {
     this.#worker = pool.acquire(slot);
     this.#corpus = corpus;
     this.#partition = partition;

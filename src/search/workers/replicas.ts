@@ -4,8 +4,9 @@
  */
 import { sliceRows } from '../../base/matrix.js';
 import { nextTask } from '../../base/scheduling.js';
+import type { Corpus } from '../corpus.js';
 import type { Executor, ResultBatch, SearchRequest } from '../types.js';
-import type { RemoteShard } from './remote-shard.js';
+import { RemoteShard } from './remote-shard.js';
 
 /** A worker has this many batches in hand, as the thread that feeds it is busy too. */
 const WORKER_DEPTH = 2;
@@ -20,8 +21,9 @@ interface Job {
   reject(error: unknown): void;
 }
 
-/** It does not own `local`. Without that, the workers do all the work. */
-export function replicaExecutor(remotes: RemoteShard[], local?: Executor): Executor {
+/** The workers share the queries with `local`, if that is given. It does not own `local`. */
+export function sharingQueries(corpus: Corpus, workers: number, local?: Executor): Executor {
+  const remotes = Array.from({ length: workers }, (_, slot) => new RemoteShard(slot, corpus));
   let waiting: Job[] = [];
   let ready: RemoteShard[] = [];
   let localIsBusy = false;
