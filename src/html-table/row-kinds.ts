@@ -88,7 +88,10 @@ function columnsMeant(grid: Grid, { cell, columns }: Span, cells: Places): numbe
   return leads ? others.slice(0, 1) : [];
 }
 
-/** What a row of data says in each column. A first row that `mayName` the columns keeps its words above numbers, unless it has a number itself. */
+/**
+ * What a row of data says in each column. A first row that `mayName` the columns keeps its words above
+ * numbers, unless it has a number itself.
+ */
 export function valuesIn(grid: Grid, cells: Places, mayName: boolean): string[] {
   const texts = cells.map((cell) => grid.text(cell));
   if (mayName && !texts.some((text) => isAmount(text) || NO_VALUE.test(text))) return texts;
