@@ -13,8 +13,8 @@ export interface Fit {
   model: Model;
 }
 
-export const purposeOf = (task: Purpose | 'auto', measured: boolean): Purpose | undefined =>
-  task === 'search' ? task : measured ? 'regression' : undefined;
+export const purposeOf = (task: Purpose | 'auto', isRegression: boolean): Purpose | undefined =>
+  task === 'search' ? task : isRegression ? 'regression' : undefined;
 
 /** Beside rows of numbers, whole numbers are taken for the names of classes, however many they are. */
 export async function fitRows(
@@ -32,8 +32,8 @@ export async function fitRows(
   checkTargets(records.labels, task);
   if (records.cells.count === 0) throw modelError('nothingToFit');
   const examples = await Examples.numbered(records, options.signal);
-  const measured =
+  const isRegression =
     !examples.labels.every(Number.isInteger) &&
     isMeasurement(examples.labels, (code) => examples.labelCounts.sizes[code]);
-  return { model: { examples, task: purposeOf(task, measured) } };
+  return { model: { examples, task: purposeOf(task, isRegression) } };
 }

@@ -81,7 +81,7 @@ it('learns from the camera, and keeps it through a reload, in a second tab and i
   await says(page, 'Unknown');
   expect((await onElement(page, (element) => element.evaluate())).folds).to.equal(2);
   expect(
-    requests.filter((each) => !/^GET \S+\/(dist\/[\w.-]+|data\/iris\.csv)$/.test(each)),
+    requests.filter((each) => !/^GET \S+\/(dist\/(lib\/)?[\w.-]+|data\/iris\.csv)$/.test(each)),
   ).to.eql([]);
 
   await page.reload();
