@@ -23,8 +23,9 @@ it('has lint rules that refuse an import across a boundary', async () => {
   const eslint = new ESLint();
   const problems = async (filePath, code) =>
     (await eslint.lintText(code, { filePath }))[0].messages.map(({ message }) => message);
-  for (const [file, code] of BREACHES)
+  for (const [file, code] of BREACHES) {
     expect(String(await problems(file, code)), code).to.include('may not import');
+  }
   expect(await problems('src/features/doubt/x.ts', "import '../selection/trial.js';")).to.eql([]);
 });
 

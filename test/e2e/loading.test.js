@@ -144,8 +144,9 @@ it('has no import() in any file of /static', () => {
   for (const file of files) {
     const code = readFileSync(file, 'utf8');
     expect(/\bimport\(/.test(code), file).to.equal(false);
-    for (const [, path] of code.matchAll(/(?:from|import)\s*"(\.[^"]*)"/g))
+    for (const [, path] of code.matchAll(/(?:from|import)\s*"(\.[^"]*)"/g)) {
       files.add(join(dirname(file), path));
+    }
   }
   expect(files.size).to.be.above(20);
 });

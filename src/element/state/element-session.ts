@@ -357,8 +357,9 @@ export class ElementSession extends ApiSession {
   ): Promise<T> {
     const log = this.log;
     // The page's data was sound, but the code to read it did not come.
-    if (!this.#load && effect !== 'replaces' && hasCode(this.#loadError, 'codeNotLoaded'))
+    if (!this.#load && effect !== 'replaces' && hasCode(this.#loadError, 'codeNotLoaded')) {
       this.#requestLoad('attributes');
+    }
     const writes = effect === 'edits' || effect === 'replaces';
     if (this.#load && this.#load.awaitedBy !== 'writes') {
       this.#load.awaitedBy = writes ? 'writes' : 'reads';

@@ -48,8 +48,9 @@ export function transformRow(
 
 function transformInPlace(space: Space, values: Float64Array, at: number, asQuery: boolean): void {
   if (space.transform) applyTransform(space.transform, values, at, asQuery);
-  if (space.geometry)
+  if (space.geometry) {
     METRICS[space.geometry].geometry!.mapToNorm(values, at, space.width - 1, asQuery);
+  }
 }
 
 /** Rows that follow each other, and keep their width, are copied at once. */
