@@ -82,6 +82,8 @@ it('looks the same under inherited text styles and right-to-left', async () => {
     'white-space:nowrap;letter-spacing:3px;word-spacing:9px;text-transform:uppercase;text-indent:30px;text-align:center;line-height:0;font-style:italic;font-weight:900;text-shadow:1px 1px red;word-break:break-all;color:red;list-style:square inside';
   const boxes = async (attributes) => {
     const page = await show(`<div ${attributes}>${PENGUINS}</div>`);
+    // The review adds this sentence when it ends.
+    await page.locator('[part=trust]', { hasText: 'held-out' }).waitFor();
     return page.locator('.frame').evaluate((frame) =>
       [
         ...frame.querySelectorAll('.inputs *, .toolbar *, .prediction p, figcaption, .footer > *'),
