@@ -26,6 +26,16 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
     only: /selection|training|plain-weights|content-order/,
   },
   {
+    name: 'texts',
+    roots: ['features/text/text-type', 'model/projections/projection'],
+    only: /features\/text|projections/,
+  },
+  {
+    name: 'embedding',
+    roots: ['features/selection/embedding-learner', 'features/embedding/embedded'],
+    only: /embedding/,
+  },
+  {
     name: 'element',
     roots: ['index'],
     only: /src\/(index|element|locales|features\/storage)|@lit/,

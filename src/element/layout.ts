@@ -99,6 +99,7 @@ export class ElementLayout implements ReactiveController {
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
+      ${hasCode(error, 'codeNotLoaded') && error !== session.refusal ? html`<p class="banner error"><button @click=${() => session.retry()}>${t.retry}</button></p>` : nothing}
       ${this.#notice?.render(t, !host.controls)}
       ${pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
@@ -112,13 +113,13 @@ export class ElementLayout implements ReactiveController {
     return hasCode(this.#query.error, 'kTooLarge') && hasUserEdits(this.#session.state);
   }
 
-  #pictureBody(scene?: Scene, controls?: Controls): TemplateResult {
+  #pictureBody(scene?: Scene, controls?: Controls): TemplateResult | typeof nothing {
     const t = this.#language.strings;
     this.#need('pictures', async () => {
       const { PictureView } = await loadPictureView();
       this.#pictures = new PictureView(this.#context);
     });
-    if (!this.#pictures) return emptyState(t, { waiting: true });
+    if (!this.#pictures) return this.#session.error ? nothing : emptyState(t, { waiting: true });
     const taught = this.#host.size > 0 && scene?.pictures ? scene : undefined;
     return html`${this.#pictures.render(t, taught && controls?.selection(t, taught))}${taught && controls?.panels(t, taught)}`;
   }
@@ -181,7 +182,7 @@ export class ElementLayout implements ReactiveController {
           ${warningList(t, [...(answer?.result.warnings ?? []), ...scene.warnings, ...standingWarnings(host.report?.warnings ?? [], scene, this.#session.model), ...(parts?.warnings ?? [])], parts?.doubts, controls && ((each) => controls.mend(t, each)))}
           ${lesson?.panel} ${plottable ? nothing : [selection, controls?.editTools(t, scene)]}
         </div>
-        ${plottable ? html`<div class="main">${parts?.plot ?? html`<div class="plot-room"></div>`}${selection}</div>` : nothing}
+        ${plottable ? html`<div class="main">${parts?.plot ?? html`<p class="plot-room hint">${this.#session.error ? '' : t.tasks.load}</p>`}${selection}</div>` : nothing}
         ${parts?.neighbors}
       </div>
       ${parts?.choice} ${host.size > 0 ? controls?.panels(t, scene) : nothing} ${parts?.footer}`;

@@ -119,7 +119,9 @@ export const styles = css`
     max-height: 440px;
     aspect-ratio: 1 / 0.72;
     width: 100%;
-    padding-bottom: 10em;
+    padding-bottom: clamp(10.5em, 24em - 15cqi, 20em);
+    align-content: center;
+    text-align: center;
   }
   @container (min-width: 47em) {
     .body {

@@ -21,7 +21,7 @@ const CALLS = {
   'model-file': (knn) => knn.save(),
   evaluation: (knn) => knn.evaluate(),
   'read-pictures': (knn) => knn.fit([{ data: new Uint8Array(4), width: 1, height: 1 }], ['dot']),
-  'text-type': (knn) =>
+  texts: (knn) =>
     knn.fit(['red fox', 'blue whale'], ['land', 'sea']).then(() => knn.predict('fox')),
   selection: (knn) => (knn.configure({ k: 'auto' }), knn.predict([2, 2])),
   assessor: (knn) => (knn.configure({ coverage: 0.5 }), knn.classify([2, 2])),
@@ -62,7 +62,7 @@ for (const [chunk, call] of Object.entries(CALLS)) {
     const mend = await breakFiles(page, new RegExp(`knn-${chunk}-`));
     expect(await outcome(knn, call)).to.equal('codeNotLoaded');
     // Texts are fitted without their encoder, which the first search needs.
-    if (chunk !== 'text-type') expect(await contents(knn)).to.eql([4, 2, ['high', 'low']]);
+    if (chunk !== 'texts') expect(await contents(knn)).to.eql([4, 2, ['high', 'low']]);
     await mend();
     expect(await outcome(knn, call)).to.equal('done');
   });
@@ -138,6 +138,62 @@ it('loads its table at the next call, after the code for that has failed', async
   await mend();
   expect(await element.evaluate(predict)).to.eql(['setosa']);
 });
+
+/** By chunk: a page that asks for it with no call, and what shows only once it has come. */
+const OWN_NEEDS = {
+  tables: [IRIS, '[part=label]'],
+  selection: [IRIS, '[part=label]'],
+  review: [IRIS, '[part=choice]:has-text("% right")'],
+  controls: [IRIS.replace('src', 'controls src'), '[part=toolbar]'],
+  'picture-view': ['<knn-classifier input="drawing"></knn-classifier>', '[part=picture]'],
+};
+
+for (const [chunk, [markup, sign]] of Object.entries(OWN_NEEDS)) {
+  it(`says that the chunk ${chunk} did not load, and has a button that fetches it`, async () => {
+    const page = await pages.open(SCRIPT);
+    const mend = await breakFiles(page, new RegExp(`knn-${chunk}-[^/]{8}\\.js`));
+    await page.evaluate((html) => (document.body.innerHTML = html), markup);
+    expect(await page.getByRole('alert').innerText()).to.include('did not load');
+    expect(await page.getByText('Loading…').count()).to.equal(0);
+    await mend();
+    await page.getByRole('button', { name: 'Try again' }).click();
+    await page.locator(sign).waitFor();
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+  });
+}
+
+it('does not answer from the page’s data while the code for its store fails', async () => {
+  const page = await pages.open(SCRIPT);
+  const show = () =>
+    page.evaluate(
+      (html) => (document.body.innerHTML = html),
+      IRIS.replace('src', 'k="1" storage-key="a" src'),
+    );
+  const element = page.locator('knn-classifier');
+  await show();
+  await element.evaluate((own) => own.add([9, 9, 9, 9], 'giant'));
+  const mend = await breakFiles(page, /knn-indexeddb-store-/);
+  await page.reload();
+  await show();
+  const predict = (own) => own.predict([9, 9, 9, 9]);
+  expect(await outcome(element, predict)).to.equal('codeNotLoaded');
+  await mend();
+  expect(await element.evaluate(predict)).to.eql(['giant']);
+});
+
+for (const width of [375, 1200]) {
+  it(`keeps the room of its map while that loads, at ${width} px`, async () => {
+    const page = await pages.open(SCRIPT, { viewport: { width, height: 800 } });
+    const held = new Promise((resolve) => page.route(/knn-explanation-/, resolve));
+    await page.evaluate((markup) => (document.body.innerHTML = markup), IRIS);
+    const room = await page.locator('.main', { hasText: 'Loading…' }).boundingBox();
+    await page.route(/knn-explanation-/, (route) => route.continue());
+    await (await held).continue();
+    await page.locator('canvas[data-cells]').waitFor();
+    const { height } = await page.locator('[part=plot]').boundingBox();
+    expect(height).to.be.closeTo(room.height, 30);
+  });
+}
 
 it('has no import() in any file of /static', () => {
   const files = new Set([join(ROOT, 'dist/lib/static.js')]);

@@ -71,6 +71,8 @@ export class ElementSession extends ApiSession {
   /** These rise with every change, so that views can tell a stale result. */
   examplesVersion = 0;
   optionsVersion = 0;
+  /** Of the latest call that failed. It is for the caller to repeat, and not for `retry`. */
+  refusal?: Error;
 
   readonly #host: Host;
 
@@ -269,6 +271,18 @@ export class ElementSession extends ApiSession {
     this.#host.redraw();
   }
 
+  /** Asks again for all that the element needs and that failed to load. */
+  retry(): void {
+    this.optionsVersion++;
+    this.dismiss(this.#callError);
+    this.#resumeLoad();
+  }
+
+  /** Loads the page's data again, if that was sound but the code to read it did not come. */
+  #resumeLoad(): void {
+    if (!this.#load && hasCode(this.#loadError, 'codeNotLoaded')) this.#requestLoad('attributes');
+  }
+
   /** The task decides how the page's labels are read. Examples that the user has made, changed or read otherwise stay. */
   #followTask(): void {
     const { task } = this.requested;
@@ -356,10 +370,7 @@ export class ElementSession extends ApiSession {
     work: (call: CallOptions) => Promise<T>,
   ): Promise<T> {
     const log = this.log;
-    // The page's data was sound, but the code to read it did not come.
-    if (!this.#load && effect !== 'replaces' && hasCode(this.#loadError, 'codeNotLoaded')) {
-      this.#requestLoad('attributes');
-    }
+    if (effect !== 'replaces') this.#resumeLoad();
     const writes = effect === 'edits' || effect === 'replaces';
     if (this.#load && this.#load.awaitedBy !== 'writes') {
       this.#load.awaitedBy = writes ? 'writes' : 'reads';
@@ -378,7 +389,8 @@ export class ElementSession extends ApiSession {
           return result;
         } catch (error) {
           await worded(error);
-          if (!call.signal?.aborted && error !== this.#loadError) this.report(error as Error);
+          if (!call.signal?.aborted && error !== this.#loadError)
+            this.report((this.refusal = error as Error));
           throw error;
         }
       }, call.signal);

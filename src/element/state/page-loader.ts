@@ -47,6 +47,8 @@ export class PageLoader {
       await editor.useKey(attributes.storageKey);
       await editor.catchUp();
     } catch (error) {
+      // The page's data must not answer for stored examples that the next call may reach.
+      if (hasCode(error, 'codeNotLoaded')) throw error;
       // With no store, only teaching is impossible.
       if (!this.source.exists(attributes) && isBlank(editor.state)) throw error;
       warn(error as Error);

@@ -1,4 +1,5 @@
-import { initialState } from '@lit/task';
+import { initialState, Task, TaskStatus, type TaskConfig } from '@lit/task';
+import { hasCode } from '../../base/error.js';
 import type { Run } from '../../model/run.js';
 import type { Consent } from '../consent.js';
 import type { FeatureHost } from '../host.js';
@@ -30,6 +31,24 @@ export class View {
   protected get currentScene(): Scene | undefined {
     const { scene } = this.query;
     return scene?.version === this.session.version ? scene : undefined;
+  }
+
+  /**
+   * If its code does not come, the element says so, and it runs again once that error has gone.
+   * Any other failure is ignored, as the element shows the same one for the query.
+   */
+  protected task<const Args extends readonly unknown[], T>(
+    config: TaskConfig<Args, T>,
+  ): Task<Args, T> {
+    const { host, session } = this;
+    const lacksCode = (error: unknown): boolean => hasCode(error, 'codeNotLoaded');
+    const onError = (error: unknown): unknown => lacksCode(error) && session.report(error as Error);
+    const task = new Task(host, { ...config, onError });
+    host.addController({
+      hostUpdated: () =>
+        task.status === TaskStatus.ERROR && lacksCode(task.error) && !session.error && task.run(),
+    });
+    return task;
   }
 
   /** Runs a task's work on the examples of `scene`. If they have changed by its turn, the task keeps its value. */

@@ -28,6 +28,7 @@ export const englishElement = {
     save: 'Saving…',
   },
   cancel: 'Cancel',
+  retry: 'Try again',
   query: 'Your example',
   anotherExample: 'Pick another',
   betweenLevels: '(in between)',

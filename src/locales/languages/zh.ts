@@ -447,6 +447,7 @@ export default function chinese(formats: Formats): Messages {
       save: '正在保存…',
     },
     cancel: '取消',
+    retry: '重试',
     stored: '当前显示的是此浏览器中保存的样本，而不是页面自带的数据。',
     discardStored: '丢弃这些样本',
     dataChanged: (stored) =>

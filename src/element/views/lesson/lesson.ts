@@ -1,4 +1,4 @@
-import { initialState, Task } from '@lit/task';
+import { initialState } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { rowAt } from '../../../base/matrix.js';
 import type { Strings } from '../../../locales/en/element.js';
@@ -60,8 +60,7 @@ function builtBy(step: SearchStep): TreeNode[] {
 
 /** `view="tree"`: steps through the build of the textbook's KD-tree, and then its search for the query on show. */
 export class Lesson extends View {
-  // A failure is ignored here: the element shows the same one for the query.
-  readonly #task = new Task(this.host, {
+  readonly #task = this.task({
     args: () => [this.host.view === 'tree' ? this.currentScene : undefined],
     task: async ([scene], { signal }) =>
       !scene || this.#obstacle(scene)

@@ -1,4 +1,4 @@
-import { initialState, Task } from '@lit/task';
+import { initialState, type Task } from '@lit/task';
 import { lazy } from '../../../base/lazy.js';
 import type { Run } from '../../../model/run.js';
 import type { Scene } from '../../live-query.js';
@@ -62,8 +62,7 @@ async function loadCloud(
 export class CloudLoader extends View {
   /** What to load after the host's update. Unset it to cancel the load. */
   wanted?: { scene: Scene; plane: Plane };
-  // A failure is ignored here: the element shows the same one for the query.
-  readonly #task: Task<unknown[], LoadedCloud> = new Task(this.host, {
+  readonly #task: Task<unknown[], LoadedCloud> = this.task({
     autoRun: 'afterUpdate',
     args: () =>
       this.wanted

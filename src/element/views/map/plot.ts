@@ -148,8 +148,8 @@ export class Plot extends View implements ReactiveController {
         ${legend(t, scene)}
       </div>
       <div
-        class="plot-box"
-        .style=${`height:${MARGIN.top + this.#heightOf(plane) + (plane.x ? MARGIN.bottom * this.#scale : 2)}px`}
+        class="plot-box ${this.#width ? '' : 'plot-room'}"
+        .style=${this.#width ? `height:${MARGIN.top + this.#heightOf(plane) + (plane.x ? MARGIN.bottom * this.#scale : 2)}px` : 'padding-bottom:24px'}
       >
         <span class="palette"
           >${Array.from({ length: COLOURS }, (_, i) => html`<span class=${colourOf(i)}></span>`)}</span

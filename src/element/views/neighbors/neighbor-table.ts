@@ -1,4 +1,4 @@
-import { initialState, Task } from '@lit/task';
+import { initialState } from '@lit/task';
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { ExplanationStrings } from '../../../locales/en/explanation.js';
@@ -17,11 +17,8 @@ import {
 /** The neighbours of the answer on show, each with its own row beneath the query's. */
 export class NeighborTable extends View implements ReactiveController {
   readonly #marker: Marker;
-  /**
-   * Its value stays until the next is ready, so nothing flickers.
-   * A failure is ignored here: the element shows the same one for the query.
-   */
-  readonly #task = new Task(this.host, {
+  /** Its value stays until the next is ready, so nothing flickers. */
+  readonly #task = this.task({
     args: () => {
       const { answer, scene, incomplete, error } = this.query;
       const current = this.currentScene && !scene!.pictures && answer?.version === scene!.version;

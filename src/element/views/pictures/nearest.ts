@@ -1,5 +1,4 @@
 /** The pictures that are nearest to the one on show. */
-import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import type { PictureStrings } from '../../../locales/en/pictures.js';
 import { asNeighbors } from '../../../model/answers.js';
@@ -21,8 +20,7 @@ interface Near {
 }
 
 export class NearestPictures extends View {
-  // A failure is ignored here: the element shows the same one for the query.
-  readonly #task = new Task(this.host, {
+  readonly #task = this.task({
     args: () => [this.query.scene?.pictures ? this.query.answer : undefined],
     task: async ([answer]) => (answer ? this.session.peek((run) => this.#find(run, answer)) : []),
   });

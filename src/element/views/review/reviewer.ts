@@ -1,4 +1,3 @@
-import { Task } from '@lit/task';
 import { lazy } from '../../../base/lazy.js';
 import type { Review } from '../../../features/validation/review.js';
 import { View, type ViewContext } from '../view.js';
@@ -15,8 +14,7 @@ export class Reviewer extends View {
   constructor(context: ViewContext) {
     super(context);
     const { host, session } = this;
-    // A failure is ignored here: the element shows the same one for the query.
-    new Task(host, {
+    this.task({
       args: () => [host.isConnected ? this.currentScene : undefined],
       task: async ([scene], { signal }) => {
         if (!scene?.features.length || scene.pictures) return;
