@@ -30,7 +30,8 @@ export class Language implements ReactiveController {
     for (const root of [this.#host.ownerDocument, this.#host.getRootNode()]) {
       this.#observer.observe(root, { attributeFilter: ['lang'], subtree: true });
     }
-    this.#choose();
+    // The first number takes 10 ms to format, which is best spent while the data is on its way.
+    void this.#choose().then(() => setTimeout(() => this.strings.number(0)));
   }
 
   hostDisconnected(): void {

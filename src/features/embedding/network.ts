@@ -44,7 +44,7 @@ export class Network {
     const { sums, active, factors } = this.#at;
     kernels.sumBags(starts, entries, count, table, HIDDEN, sums);
     kernels.rectify(sums, count * HIDDEN, active);
-    kernels.multiply(active, HIDDEN, 1, head, roundUp(count, 4), HIDDEN, width, points);
+    kernels.multiply(active, HIDDEN, 1, head, roundUp(count, 4), HIDDEN, width, points, 0);
     kernels.add(sums, HIDDEN, count, width, points, width);
     kernels.normalize(points, count, width, radius, factors);
   }
@@ -61,9 +61,9 @@ export class Network {
     const { width, head } = this.#layers;
     const { sums, active, factors, turned } = this.#at;
     kernels.throughNorm(points, count, width, radius, factors, slopes);
-    kernels.multiply(active, 1, HIDDEN, slopes, HIDDEN, count, width, gradient.head);
+    kernels.multiply(active, 1, HIDDEN, slopes, HIDDEN, count, width, gradient.head, 0);
     kernels.transpose(head, HIDDEN, width, turned);
-    kernels.multiply(slopes, width, 1, turned, roundUp(count, 4), width, HIDDEN, sums);
+    kernels.multiply(slopes, width, 1, turned, roundUp(count, 4), width, HIDDEN, sums, 0);
     kernels.passActive(active, count * HIDDEN, sums);
     kernels.add(slopes, width, count, width, sums, HIDDEN);
     kernels.spreadOverBags(starts, entries, count, sums, HIDDEN, gradient.table, gradient.touched);

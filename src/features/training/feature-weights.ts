@@ -38,7 +38,8 @@ export async function learnWeights(
   const queries = Math.min(size, Math.ceil(QUERIES * shrink));
   const width = roundUp(columns, 8);
   const arena = await openTrainingArena(size * queries * width * steps);
-  const loss = new NcaLoss(arena, problem, { size, queries, width, floor: FLOOR });
+  const spare = width - columns;
+  const loss = new NcaLoss(arena, problem, { size, queries, width, spare, floor: FLOOR });
   const moving = new Parameters(arena, 1, roundUp(start.length, 8));
   const [points, slopes] = [loss.points, loss.slopes].map((at) => arena.f32(at, size * width));
   const [moves, gradient] = [moving.values, moving.gradient].map((at) =>

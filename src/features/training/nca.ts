@@ -18,6 +18,8 @@ export interface BatchShape {
   queries: number;
   /** A multiple of 8. */
   width: number;
+  /** How many of those columns only pad the points with zeros. Their slopes mean nothing. */
+  spare?: number;
   /** Added to the right class's share before its logarithm, so that a mislabelled row cannot pull hard. */
   floor: number;
 }
@@ -53,7 +55,7 @@ export class NcaLoss {
   differentiate(rows: Uint32Array): number {
     const { points, slopes, height } = this;
     const { kernels } = this.#arena;
-    const { size, queries, width, floor } = this.#shape;
+    const { size, queries, width, spare = 0, floor } = this.#shape;
     const { turned, pairs, softmax, norms, targets, weights } = this.#at;
     const [own, heavy] = [targets, weights].map((at) => this.#arena.f32(at, height));
     let total = 0;
@@ -66,13 +68,12 @@ export class NcaLoss {
     // A spare row is far from all, and weighs nothing.
     this.#arena.f32(norms, height).fill(1e18, size);
     kernels.transpose(points, queries, width, turned);
-    kernels.multiply(points, width, 1, turned, height, width, queries, pairs);
+    kernels.multiply(points, width, 1, turned, height, width - spare, queries, pairs, 0);
     const regression = Number(this.#labels.regression);
     kernels.pairSlopes(pairs, height, queries, norms, targets, weights, regression, floor, softmax);
-
-    kernels.multiply(pairs, queries, 1, points, height, queries, width, slopes);
+    kernels.multiply(pairs, queries, 1, points, height, queries, width, slopes, spare);
     kernels.pointSlopes(pairs, queries, 1, queries, points, height, width, slopes);
-    kernels.multiply(pairs, 1, queries, points, queries, height, width, turned);
+    kernels.multiply(pairs, 1, queries, points, queries, height, width, turned, spare);
     kernels.pointSlopes(pairs, 1, queries, height, points, queries, width, turned);
     kernels.add(turned, width, queries, width, slopes, width);
     return total;

@@ -9,7 +9,7 @@ import {
   wherePositive,
 } from '../../../search/backends/wasm/assembly/lanes';
 
-/** out = a b. The entry (i, k) of `a` is its number `i * down + k * across`, so it may be read transposed. */
+/** out = a b, but for its last `spare` columns. The entry (i, k) of `a` is its number `i * down + k * across`, so it may be read transposed. */
 export function multiply(
   a: usize,
   down: usize,
@@ -19,11 +19,12 @@ export function multiply(
   depth: usize,
   width: usize,
   out: usize,
+  spare: usize,
 ): void {
   const stride = width * 4;
   down *= 4;
   for (let i: usize = 0; i < rows; i += 4) {
-    for (let column: usize = 0; column < stride; column += 2 * STEP) {
+    for (let column: usize = 0; column < stride - 4 * spare; column += 2 * STEP) {
       let l0 = splat(0);
       let l1 = l0;
       let l2 = l0;

@@ -56,7 +56,6 @@ export function pairSlopes(
   weights: usize,
   regression: bool,
   floor: f32,
-
   softmax: usize,
 ): void {
   const stride = queries * 4;
