@@ -1,0 +1,35 @@
+/** Learning gives the same bits on every engine, and with or without WebAssembly. */
+import { KnnClassifier } from '../../../src/core.ts';
+import { expect } from '../../support/expect.js';
+import { topicTexts } from '../../support/synthetic.js';
+
+// Only exact operations make these rows, so that they are the same everywhere too.
+const [texts, labels] = topicTexts(1, 60);
+const rows = texts.map((text, i) => ({
+  text,
+  size: (i * 37) % 11,
+  kind: 'xyz'[i % 3],
+  label: labels[i],
+}));
+
+async function distances(options, features) {
+  const knn = new KnnClassifier({ k: 2, ...options });
+  await knn.fitTable(rows, { features });
+  return [...(await knn.neighbors({ text: `${texts[0]} new`, size: 2.5, kind: 'x' })).distances];
+}
+
+const all = async () => [
+  await distances({ scale: 'embedding' }, ['text']),
+  await distances({ scale: 'embedding' }, ['size', 'kind']),
+  await distances({ scale: 'learned' }, ['text', 'size', 'kind']),
+];
+
+const EXPECTED = [
+  [0.07064405177316517, 0.19654306125140658],
+  [0.025842686540625548, 0.025842686540625548],
+  [0.43782240531449884, 1.1892336000413761],
+];
+
+it('learns the same maps and weights on this engine', async () => {
+  expect(await all()).to.eql(EXPECTED);
+});
