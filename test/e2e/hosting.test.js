@@ -246,24 +246,16 @@ it('refuses a src that is over the limit without reading it', async () => {
 });
 
 it('fits, teaches, saves, loads and evaluates in a service worker, which may not call import()', async () => {
-  pages.server.routes.set('/service.js', {
-    body: `
-      import { KnnClassifier } from '/dist/lib/static.js';
-      async function work() {
-        const [first, second] = [new KnnClassifier(), new KnnClassifier()];
-        await first.fitTable(await (await fetch('/data/iris.csv')).text());
-        await first.add([9, 9, 9, 9], 'virginica');
-        await second.load(await first.save());
-        return [second.size, await second.predict([5, 3.4, 1.5, 0.2]), (await second.evaluate()).accuracy > 0.9];
-      }
-      onmessage = async ({ source }) => source.postMessage(await work().catch(String));`,
-  });
-  const page = await pages.open('');
-  const answer = await page.evaluate(async () => {
-    const { serviceWorker } = navigator;
-    await serviceWorker.register('/service.js', { type: 'module' });
-    (await serviceWorker.ready).active.postMessage(null);
-    return new Promise((resolve) => (serviceWorker.onmessage = ({ data }) => resolve(data)));
+  const answer = await pages.inServiceWorker(async ({ KnnClassifier }) => {
+    const [first, second] = [new KnnClassifier(), new KnnClassifier()];
+    await first.fitTable(await (await fetch('/data/iris.csv')).text());
+    await first.add([9, 9, 9, 9], 'virginica');
+    await second.load(await first.save());
+    return [
+      second.size,
+      await second.predict([5, 3.4, 1.5, 0.2]),
+      (await second.evaluate()).accuracy > 0.9,
+    ];
   });
   expect(answer).to.eql([151, ['setosa'], true]);
 });

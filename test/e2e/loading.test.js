@@ -208,27 +208,21 @@ it('has no import() in any file of /static', () => {
 });
 
 it('reads a workbook, texts and pictures through /static in a service worker', async () => {
-  pages.server.routes.set('/service.js', {
-    body: `
-      import { KnnClassifier } from '/dist/lib/static.js';
-      async function work() {
-        const knn = new KnnClassifier();
-        await knn.fitTable(await (await fetch('/test/fixtures/formats/penguins.xlsx')).blob(), { label: 'species' });
-        const { size } = knn;
-        await knn.fit(['red fox', 'blue whale'], ['land', 'sea']);
-        const [text] = await knn.predict('a whale');
-        const dot = (value) => ({ data: new Uint8Array(4).fill(value).fill(255, 3), width: 1, height: 1 });
-        await knn.fit([dot(0), dot(255)], ['dark', 'light']);
-        return [size, text, ...(await knn.predict(dot(30))), await knn.remove(9).catch(String)];
-      }
-      onmessage = async ({ source }) => source.postMessage(await work().catch(String));`,
-  });
-  const page = await pages.open('');
-  const answer = await page.evaluate(async () => {
-    const { serviceWorker } = navigator;
-    await serviceWorker.register('/service.js', { type: 'module' });
-    (await serviceWorker.ready).active.postMessage(null);
-    return new Promise((resolve) => (serviceWorker.onmessage = ({ data }) => resolve(data)));
+  const answer = await pages.inServiceWorker(async ({ KnnClassifier }) => {
+    const knn = new KnnClassifier();
+    await knn.fitTable(await (await fetch('/test/fixtures/formats/penguins.xlsx')).blob(), {
+      label: 'species',
+    });
+    const { size } = knn;
+    await knn.fit(['red fox', 'blue whale'], ['land', 'sea']);
+    const [text] = await knn.predict('a whale');
+    const dot = (value) => ({
+      data: new Uint8Array(4).fill(value).fill(255, 3),
+      width: 1,
+      height: 1,
+    });
+    await knn.fit([dot(0), dot(255)], ['dark', 'light']);
+    return [size, text, ...(await knn.predict(dot(30))), await knn.remove(9).catch(String)];
   });
   expect(answer).to.eql([29, 'sea', 'dark', 'RangeError: There is no example with id 9.']);
 });

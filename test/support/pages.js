@@ -45,6 +45,20 @@ export function site(flags = NO_ADAPTER_FLAGS) {
       await page.goto(`${self.server.origin}/page.html`);
       return page;
     },
+    /** Gives what `work` makes of `/static` in a service worker, or the text of its error. */
+    async inServiceWorker(work) {
+      self.server.routes.set('/service.js', {
+        body: `import * as library from '/dist/lib/static.js';
+          onmessage = async ({ source }) => source.postMessage(await (${work})(library).catch(String));`,
+      });
+      const page = await self.open('');
+      return page.evaluate(async () => {
+        const { serviceWorker } = navigator;
+        await serviceWorker.register('/service.js', { type: 'module' });
+        (await serviceWorker.ready).active.postMessage(null);
+        return new Promise((resolve) => (serviceWorker.onmessage = ({ data }) => resolve(data)));
+      });
+    },
     async blank({ context, ...options } = {}) {
       const page = await (context ?? (await self.browser.newContext(options))).newPage();
       page.on('pageerror', (error) => errors.push(error.message));
