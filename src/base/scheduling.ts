@@ -47,6 +47,18 @@ export async function inBlocks(
   }
 }
 
+/** The same with a call for each item, which a loop over millions of short rows would feel. */
+export function forEachInBlocks(
+  count: number,
+  width: number,
+  call: CallOptions,
+  work: (item: number) => void,
+): Promise<void> {
+  return inBlocks(count, width, call, (start, end) => {
+    for (let item = start; item < end; item++) work(item);
+  });
+}
+
 /** Rejects as soon as `signal` aborts, without waiting for `work` to notice. */
 export function abortable<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   if (!signal) return work;

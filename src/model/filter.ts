@@ -1,6 +1,6 @@
 /** Which examples pass a call's `filter`. */
 import { knnError } from '../base/error.js';
-import { inBlocks } from '../base/scheduling.js';
+import { forEachInBlocks } from '../base/scheduling.js';
 import type { Run } from './run.js';
 import type { FilterOptions } from './search-options.js';
 
@@ -11,15 +11,13 @@ export async function passing(
   const { cells, fields } = examples;
   const mask = new Uint8Array(cells.count);
   let size = 0;
-  await inBlocks(cells.count, fields.payload ? 256 : 16, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const verdict = cells.has(row) && filter(fields.id[row], examples.frozenPayloadAt(row));
-      // A promise would let every example pass.
-      if (verdict instanceof Promise) {
-        throw knnError('invalidOption', { name: 'filter', value: filter, expected: 'filter' });
-      }
-      size += mask[row] = Number(!!verdict);
+  await forEachInBlocks(cells.count, fields.payload ? 256 : 16, { signal }, (row) => {
+    const verdict = cells.has(row) && filter(fields.id[row], examples.frozenPayloadAt(row));
+    // A promise would let every example pass.
+    if (verdict instanceof Promise) {
+      throw knnError('invalidOption', { name: 'filter', value: filter, expected: 'filter' });
     }
+    size += mask[row] = Number(!!verdict);
   });
   return { mask, size };
 }

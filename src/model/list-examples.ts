@@ -1,7 +1,7 @@
 /** A copy of the examples, for `examples()`. */
 import { CHECKED_LATER, checkOptions } from '../base/check-options.js';
 import { checkSize } from '../base/limits.js';
-import { inBlocks } from '../base/scheduling.js';
+import { forEachInBlocks } from '../base/scheduling.js';
 import { rowsOf, type Ids, type Payload } from './examples/examples.js';
 import { trainingSetOf } from './examples/training-set.js';
 import { isList } from './input/read-rows.js';
@@ -48,13 +48,11 @@ export async function listExamples(
   const data = new Float64Array(rows.length * columns.length);
   const labels: Label[] = [];
   const payloads: ExampleList['payloads'] = fields.payload ? [] : undefined;
-  await inBlocks(rows.length, columns.length + (payloads ? 256 : 1), call, (start, end) => {
-    for (let i = start; i < end; i++) {
-      labels.push(examples.labelAt(rows[i]));
-      payloads?.push(examples.payloadAt(rows[i]));
-      for (let j = 0; j < columns.length; j++) {
-        data[i * columns.length + j] = corpus.data[rows[i] * dimensions + columns[j]];
-      }
+  await forEachInBlocks(rows.length, columns.length + (payloads ? 256 : 1), call, (i) => {
+    labels.push(examples.labelAt(rows[i]));
+    payloads?.push(examples.payloadAt(rows[i]));
+    for (let j = 0; j < columns.length; j++) {
+      data[i * columns.length + j] = corpus.data[rows[i] * dimensions + columns[j]];
     }
   });
   return {

@@ -1,7 +1,7 @@
 /** The searches that need no labels, beyond `neighbors`. */
 import { knnError } from '../base/error.js';
 import { checkAnswerSize, MAX_ANSWER_BYTES } from '../base/limits.js';
-import { inBlocks } from '../base/scheduling.js';
+import { forEachInBlocks } from '../base/scheduling.js';
 import type { RadiusSearch } from '../search/types.js';
 import type { Neighbors } from './answers.js';
 import { rowsOf, type Ids } from './examples/examples.js';
@@ -63,11 +63,9 @@ export async function within(run: Run, input: Input, radius: number): Promise<Ne
     run.onPlan?.(plan);
   }
   const [ids, distances] = [new Uint32Array(length), new Float64Array(length)];
-  await inBlocks(pieces.length, PIECE, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      ids.set(pieces[i].ids.subarray(0, length - i * PIECE), i * PIECE);
-      distances.set(pieces[i].distances.subarray(0, length - i * PIECE), i * PIECE);
-    }
+  await forEachInBlocks(pieces.length, PIECE, { signal }, (i) => {
+    ids.set(pieces[i].ids.subarray(0, length - i * PIECE), i * PIECE);
+    distances.set(pieces[i].distances.subarray(0, length - i * PIECE), i * PIECE);
   });
   return { offsets, ids, distances };
 }

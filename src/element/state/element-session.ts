@@ -389,8 +389,9 @@ export class ElementSession extends ApiSession {
           return result;
         } catch (error) {
           await worded(error);
-          if (!call.signal?.aborted && error !== this.#loadError)
+          if (!call.signal?.aborted && error !== this.#loadError) {
             this.report((this.refusal = error as Error));
+          }
           throw error;
         }
       }, call.signal);

@@ -1,6 +1,6 @@
 /** Moves the user's edits on to other examples: a newer version of the page's data, or the same table fitted in another way. */
 import { rowAt } from '../../base/matrix.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
 import type { State } from '../../features/storage/provenance.js';
 import { prepareStateEdit } from '../../features/storage/state-edit.js';
 import { recordAt } from '../../features/table/example-cells.js';
@@ -82,15 +82,13 @@ async function corrections(
   }
   const { examples } = next;
   const [ids, labels]: [number[], Label[]] = [[], []];
-  await inBlocks(
+  await forEachInBlocks(
     wanted.size > 0 ? examples.size : 0,
     64 * examples.cells.dimensions,
     { signal },
-    (start, end) => {
-      for (let row = start; row < end; row++) {
-        const label = wanted.get(after(row, examples.labelAt(row)))?.pop();
-        if (label !== undefined) labels[ids.push(examples.fields.id[row]) - 1] = label;
-      }
+    (row) => {
+      const label = wanted.get(after(row, examples.labelAt(row)))?.pop();
+      if (label !== undefined) labels[ids.push(examples.fields.id[row]) - 1] = label;
     },
   );
   return relabelling(examples, ids, labels, signal);

@@ -1,7 +1,7 @@
 /** The option `embedder`: a pretrained model that turns texts or pictures into vectors. */
 import type { CallOptions } from '../../base/call.js';
 import { checkSize } from '../../base/limits.js';
-import { abortable, inBlocks, yieldIfDue } from '../../base/scheduling.js';
+import { abortable, forEachInBlocks, inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { rawTypeOf } from '../../model/examples/column-types.js';
 import { Examples } from '../../model/examples/examples.js';
 import { isVectorValue } from '../../model/examples/fields.js';
@@ -123,11 +123,9 @@ export async function withVectors<Rows extends RawRows>(
   };
   const known = await knownVectors(examples, call.signal);
   const wanted = new Set<string>();
-  await inBlocks(count, 64, { signal: call.signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      for (const text of own(row) ? [] : texts![row]) {
-        if (text && !known.has(text)) wanted.add(text);
-      }
+  await forEachInBlocks(count, 64, { signal: call.signal }, (row) => {
+    for (const text of own(row) ? [] : texts![row]) {
+      if (text && !known.has(text)) wanted.add(text);
     }
   });
   const type = await rawTypeOf(schema)!;

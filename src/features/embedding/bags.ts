@@ -1,7 +1,7 @@
 /** Turns rows into bags of tokens. */
 import type { CallOptions } from '../../base/call.js';
 import { hashStep, hashText } from '../../base/hash.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Encoding, FeatureSlot } from '../../model/examples/schema.js';
@@ -66,14 +66,12 @@ async function centresOf(
   for (let column = 0; column * (length + 1) < centres.length; column++) {
     const mean = new Float64Array(length);
     let squares = 0;
-    await inBlocks(size, length, { signal }, (start, end) => {
-      for (let row = start; row < end; row++) {
-        const vector = fields.vectors![row]![column];
-        for (let j = 0; j < length; j++) {
-          const delta = vector[j] - mean[j];
-          mean[j] += delta / (row + 1);
-          squares += delta * (vector[j] - mean[j]);
-        }
+    await forEachInBlocks(size, length, { signal }, (row) => {
+      const vector = fields.vectors![row]![column];
+      for (let j = 0; j < length; j++) {
+        const delta = vector[j] - mean[j];
+        mean[j] += delta / (row + 1);
+        squares += delta * (vector[j] - mean[j]);
       }
     });
     centres.set([...mean, squares > 1e-30 ? Math.sqrt(size / squares) : 0], column * (length + 1));

@@ -2,7 +2,7 @@
 import { subProgress, type CallOptions } from '../../base/call.js';
 import type { Matrix } from '../../base/matrix.js';
 import { randomSequence } from '../../base/sampling.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Encoding } from '../../model/examples/schema.js';
 import { featureRowsOf } from '../../model/examples/training-set.js';
@@ -172,13 +172,11 @@ export class Trainer {
     const { width } = this.#recipe;
     const random = randomSequence();
     const table = this.#arena.f32(this.#table.values, this.#spreads.length * HIDDEN);
-    await inBlocks(this.#spreads.length, HIDDEN, { signal }, (start, end) => {
-      for (let token = start; token < end; token++) {
-        const size = this.#spreads[token] / Math.sqrt(HIDDEN);
-        for (let j = 0, bits = 0; j < HIDDEN; j++, bits >>= 1) {
-          if (j % 32 === 0) bits = (random() * 2 ** 32) | 0;
-          table[token * HIDDEN + j] = size * (2 * (bits & 1) - 1);
-        }
+    await forEachInBlocks(this.#spreads.length, HIDDEN, { signal }, (token) => {
+      const size = this.#spreads[token] / Math.sqrt(HIDDEN);
+      for (let j = 0, bits = 0; j < HIDDEN; j++, bits >>= 1) {
+        if (j % 32 === 0) bits = (random() * 2 ** 32) | 0;
+        table[token * HIDDEN + j] = size * (2 * (bits & 1) - 1);
       }
     });
     const head = this.#arena.f32(this.#head.values, HIDDEN * width);
@@ -234,14 +232,12 @@ export class Trainer {
     const steps = new Float32Array(this.#spreads.length);
     const codes = new Uint8Array(steps.length * HIDDEN);
     const table = this.#arena.f32(this.#table.values, codes.length);
-    await inBlocks(steps.length, 2 * HIDDEN, { signal }, (start, end) => {
-      for (let token = start; token < end; token++) {
-        const [first, last] = [token * HIDDEN, (token + 1) * HIDDEN];
-        let largest = 1e-30;
-        for (let j = first; j < last; j++) largest = Math.max(largest, Math.abs(table[j]));
-        steps[token] = largest / 127;
-        for (let j = first; j < last; j++) codes[j] = 128.5 + table[j] / steps[token];
-      }
+    await forEachInBlocks(steps.length, 2 * HIDDEN, { signal }, (token) => {
+      const [first, last] = [token * HIDDEN, (token + 1) * HIDDEN];
+      let largest = 1e-30;
+      for (let j = first; j < last; j++) largest = Math.max(largest, Math.abs(table[j]));
+      steps[token] = largest / 127;
+      for (let j = first; j < last; j++) codes[j] = 128.5 + table[j] / steps[token];
     });
     const head = this.#arena.f32(this.#head.values, HIDDEN * width).slice();
     return { ...this.#tokens, codes, steps, head };

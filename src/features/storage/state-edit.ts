@@ -1,5 +1,5 @@
 /** Edits of an element's state, and their inverses. */
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { prepareModelEdit, type ModelEdit } from '../../model/edits.js';
 import { rowsOf, type Examples } from '../../model/examples/examples.js';
 import { idsOf, type Edit } from '../../model/examples/prepare-edit.js';
@@ -62,12 +62,10 @@ export async function remainderOf(
   const { undoes } = step;
   const left = new Uint32Array(step.ids.length);
   let length = 0;
-  await inBlocks(left.length, 16, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const row = examples.rowOf(step.ids[i]);
-      if (row >= 0 && (!undoes || examples.labelAt(row) === undoes.labels[undoes.codes[i]])) {
-        left[length++] = i;
-      }
+  await forEachInBlocks(left.length, 16, { signal }, (i) => {
+    const row = examples.rowOf(step.ids[i]);
+    if (row >= 0 && (!undoes || examples.labelAt(row) === undoes.labels[undoes.codes[i]])) {
+      left[length++] = i;
     }
   });
   if (length === 0) return undefined;

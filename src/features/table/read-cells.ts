@@ -1,7 +1,7 @@
 /** Reads a later table, to classify or to add, by the examples' schema. */
 import type { Warning } from '../../base/error.js';
 import type { Matrix } from '../../base/matrix.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { descriptorOf, lengthOf, rawTypeOf, valuesOf } from '../../model/examples/column-types.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Fields } from '../../model/examples/fields.js';
@@ -131,12 +131,10 @@ export async function otherCellsOf(
   const others = [...table.columns.keys()].filter((index) => !skipped.has(index));
   if (others.length === 0) return undefined;
   const records: TableRecord[] = [];
-  await inBlocks(table.size, 32 * others.length, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      records.push(
-        Object.fromEntries(others.map((index) => [table.columns[index], table.cell(row, index)])),
-      );
-    }
+  await forEachInBlocks(table.size, 32 * others.length, { signal }, (row) => {
+    records.push(
+      Object.fromEntries(others.map((index) => [table.columns[index], table.cell(row, index)])),
+    );
   });
   return records;
 }

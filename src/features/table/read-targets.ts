@@ -1,5 +1,5 @@
 /** Reads a label column as amounts, by the rules for a feature's numbers: `$1,200` is 1200. */
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
 import { isMeasurement } from '../../model/label.js';
 import { readNumbers, reportNumbers } from './columns/number.js';
 import type { CategoryRules } from './infer/categories.js';
@@ -61,12 +61,10 @@ export async function readTargets(
   reportNumbers(column, findings);
   findings.notes.push(note('targets', column.name));
   const [labels, labelled, unlabelled]: number[][] = [[], [], []];
-  await inBlocks(table.size, 4, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const value = column.values[row];
-      (Number.isNaN(value) ? unlabelled : labelled).push(row);
-      if (!Number.isNaN(value)) labels.push(value);
-    }
+  await forEachInBlocks(table.size, 4, { signal }, (row) => {
+    const value = column.values[row];
+    (Number.isNaN(value) ? unlabelled : labelled).push(row);
+    if (!Number.isNaN(value)) labels.push(value);
   });
   return { labels, labelled, unlabelled, spellings: new Map(), isRegression, ...findings };
 }

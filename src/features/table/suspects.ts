@@ -1,6 +1,6 @@
 /** Finds what makes a table's score misleading: a feature that gives the label away, and a value that dwarfs the rest. */
 import { spread } from '../../base/sampling.js';
-import { inBlocks, yieldIfDue } from '../../base/scheduling.js';
+import { forEachInBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { isNumber } from '../../model/examples/schema.js';
@@ -83,13 +83,11 @@ async function outlyingRows(
     else if (value < end.first) end.second = value;
   };
   const [high, low] = ends;
-  await inBlocks(count, 2, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const value = valueAt(row);
-      if (value > high.second) meet(high, value, row);
-      if (-value > low.second) meet(low, -value, row);
-      if (distinct.size <= MIN_OTHER_VALUES && !Number.isNaN(value)) distinct.add(value);
-    }
+  await forEachInBlocks(count, 2, { signal }, (row) => {
+    const value = valueAt(row);
+    if (value > high.second) meet(high, value, row);
+    if (-value > low.second) meet(low, -value, row);
+    if (distinct.size <= MIN_OTHER_VALUES && !Number.isNaN(value)) distinct.add(value);
   });
   if (distinct.size <= MIN_OTHER_VALUES) return [];
   const isFar = ({ first, second, row }: typeof high, range: number): boolean =>

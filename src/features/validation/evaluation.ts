@@ -1,7 +1,7 @@
 import { CALL_RULES, subProgress } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
 import { rowAt } from '../../base/matrix.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { needsSelection } from '../../model/in-force.js';
@@ -28,10 +28,8 @@ export async function markCopies(
     rowAt(cells, a).every((cell, j) => Object.is(cell, cells.data[b * cells.dimensions + j]));
   const copies = new Uint8Array(cells.count);
   let count = 0;
-  await inBlocks(rows.length, cells.dimensions, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      if (hashes[i] === hashes[i - 1] && equal(rows[i], rows[i - 1])) count += copies[rows[i]] = 1;
-    }
+  await forEachInBlocks(rows.length, cells.dimensions, { signal }, (i) => {
+    if (hashes[i] === hashes[i - 1] && equal(rows[i], rows[i - 1])) count += copies[rows[i]] = 1;
   });
   return { copies, count };
 }

@@ -1,6 +1,6 @@
 /** Decides which examples are held out together: leave-one-out, stratified k-fold group k-fold or by time. */
 import { lazy } from '../../base/lazy.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import { needsSelection } from '../../model/in-force.js';
 import type { Requested } from '../../model/options.js';
@@ -51,10 +51,8 @@ async function stratifiedKFold(
 ): Promise<Split> {
   const classes = TASKS[options.task].numeric ? undefined : examples.classes;
   const eachRow = (use: (row: number, position: number) => void): Promise<void> =>
-    inBlocks(rows.length, 4, { signal }, (start, end) => {
-      for (let i = start; i < end; i++) {
-        use(rows[i], classes?.positionOf[examples.fields.label[rows[i]]] ?? 0);
-      }
+    forEachInBlocks(rows.length, 4, { signal }, (i) => {
+      use(rows[i], classes?.positionOf[examples.fields.label[rows[i]]] ?? 0);
     });
   const next = new Uint32Array((classes?.labels.length ?? 1) + 1);
   await eachRow((_, position) => next[position + 1]++);

@@ -1,6 +1,6 @@
 /** The option `groups`, which names the examples that belong together. */
 import { knnError } from '../../base/error.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { isList } from '../../model/input/read-rows.js';
 import { isLabel, type Label } from '../../model/label.js';
@@ -74,13 +74,11 @@ export async function groupKFold(
     folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
   const sizes = new Uint32Array(folds ?? members.length);
   const foldOf = new Uint32Array(examples.cells.count);
-  await inBlocks(members.length, 16 + (folds ?? 0), { signal }, (start, end) => {
-    for (let group = start; group < end; group++) {
-      const fold =
-        folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
-      sizes[fold] += members[group].length;
-      for (const row of members[group]) foldOf[row] = fold;
-    }
+  await forEachInBlocks(members.length, 16 + (folds ?? 0), { signal }, (group) => {
+    const fold =
+      folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
+    sizes[fold] += members[group].length;
+    for (const row of members[group]) foldOf[row] = fold;
   });
   return { foldOf, folds: sizes.length, heldOut: sizes.reduce((a, b) => Math.max(a, b)) };
 }

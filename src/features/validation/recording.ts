@@ -1,5 +1,5 @@
 /** A fold's predictions as plain data, so that they can be made on one thread and heard on another. */
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import type { ModelSelection } from '../../model/in-force.js';
 import type { Label } from '../../model/label.js';
 import { TASKS } from '../../model/vote/tasks.js';
@@ -49,12 +49,10 @@ export async function replay(
     { selection, predictions, labels, observations, kCount },
   ] of recordings.entries()) {
     listener.selected(entry, selection);
-    await inBlocks(predictions.length, 16, { signal }, (start, end) => {
-      for (let at = start; at < end; at++) {
-        const value = predictions[at];
-        const predicted = Number.isNaN(value) ? null : (labels?.[value] ?? value);
-        listener.hear(entry, Math.floor(at / kCount), at % kCount, predicted, observations?.[at]);
-      }
+    await forEachInBlocks(predictions.length, 16, { signal }, (at) => {
+      const value = predictions[at];
+      const predicted = Number.isNaN(value) ? null : (labels?.[value] ?? value);
+      listener.hear(entry, Math.floor(at / kCount), at % kCount, predicted, observations?.[at]);
     });
   }
 }

@@ -1,4 +1,4 @@
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { Residuals, type RegressionScores } from '../../model/vote/tallies.js';
 import type { Details, Reliability } from './evaluation.js';
@@ -23,12 +23,10 @@ export async function regressionDetails(
       const rows = await examples.cells.rows(signal, (row) => byRow[row] !== Infinity);
       const [actual, predicted] = [new Float64Array(rows.length), new Float64Array(rows.length)];
       const alwaysMean = new Residuals();
-      await inBlocks(rows.length, 8, { signal }, (start, end) => {
-        for (let i = start; i < end; i++) {
-          actual[i] = examples.labelAt(rows[i]) as number;
-          predicted[i] = byRow[rows[i]];
-          alwaysMean.add(actual[i], null);
-        }
+      await forEachInBlocks(rows.length, 8, { signal }, (i) => {
+        actual[i] = examples.labelAt(rows[i]) as number;
+        predicted[i] = byRow[rows[i]];
+        alwaysMean.add(actual[i], null);
       });
       return {
         baseline: alwaysMean.scores().rmse,

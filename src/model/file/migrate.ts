@@ -1,7 +1,7 @@
 /** Brings a model file of version 1 or 2 to the present one. Those held encoded rows, from which this recovers the records. */
 import { checkSize } from '../../base/limits.js';
 import { NUMBER_TYPES, resized, type Matrix } from '../../base/matrix.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { decodeRows } from '../examples/decode-rows.js';
 import { NO_ROW } from '../examples/fields.js';
 import { encodingOf, recordLength, type Schema, type SchemaColumn } from '../examples/schema.js';
@@ -73,13 +73,11 @@ async function withMissing(
   const { features, dimensions } = encodingOf(schema);
   const { length } = cells.data;
   const data = await resized(cells.data, length, NUMBER_TYPES.length - 1, length, signal);
-  await inBlocks(cells.count, 4 * features.length, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      features.forEach(({ column }, j) => {
-        const bit = ids[row] * dimensions + column;
-        if (gaps[Math.floor(bit / 8)] & (1 << (bit % 8))) data[row * features.length + j] = NaN;
-      });
-    }
+  await forEachInBlocks(cells.count, 4 * features.length, { signal }, (row) => {
+    features.forEach(({ column }, j) => {
+      const bit = ids[row] * dimensions + column;
+      if (gaps[Math.floor(bit / 8)] & (1 << (bit % 8))) data[row * features.length + j] = NaN;
+    });
   });
   return { ...cells, data };
 }

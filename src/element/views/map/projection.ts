@@ -7,7 +7,7 @@ import type { Run } from '../../../model/run.js';
 import { spaceOf } from '../../../model/scaling/space.js';
 import { randomSequence, spread } from '../../../base/sampling.js';
 import { transformRow } from '../../../search/metrics/space.js';
-import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
+import { forEachInBlocks, yieldIfDue } from '../../../base/scheduling.js';
 import type { Locator } from './cloud.js';
 
 const MAX_ROWS = 1500;
@@ -83,11 +83,9 @@ async function robustCenter(
   const few = points.filter((_, i) => i % Math.ceil(points.length / 15) === 0);
   const center = new Float64Array(points[0].length);
   const column = new Float64Array(few.length);
-  await inBlocks(center.length, few.length, { signal }, (start, end) => {
-    for (let j = start; j < end; j++) {
-      few.forEach((point, i) => (column[i] = point[j]));
-      center[j] = middle(column);
-    }
+  await forEachInBlocks(center.length, few.length, { signal }, (j) => {
+    few.forEach((point, i) => (column[i] = point[j]));
+    center[j] = middle(column);
   });
   const lengths = Float64Array.from(points, (point) =>
     Math.sqrt(dot(addTo(point, -1, center), point)),

@@ -1,5 +1,5 @@
 /** Reads dates and times as days since 1970. One with no zone counts as UTC, so machines agree. */
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import { MONTH, SPREADSHEET_EPOCH, WEEKDAY } from '../infer/dates.js';
 import type { Missing } from '../infer/missing.js';
 import { tableError } from '../messages.js';
@@ -95,11 +95,9 @@ export async function readDates(
   signal?: AbortSignal,
 ): Promise<Dates> {
   const eachCell = (use: (row: number, date: string, fraction: number) => void): Promise<void> =>
-    inBlocks(table.size, 128, { signal }, (start, end) => {
-      for (let row = start; row < end; row++) {
-        const text = cellText(table.cell(row, column));
-        if (!missing.fillsGap(text)) use(row, ...splitTime(text));
-      }
+    forEachInBlocks(table.size, 128, { signal }, (row) => {
+      const text = cellText(table.cell(row, column));
+      if (!missing.fillsGap(text)) use(row, ...splitTime(text));
     });
   let shown: boolean | undefined;
   let ambiguousRow = -1;

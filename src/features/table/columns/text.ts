@@ -1,6 +1,6 @@
 /** Reads columns of free text. */
 import { checkTextTotal, MAX_TEXT_LENGTH } from '../../../base/limits.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../../base/scheduling.js';
 import { digestOf } from '../../../model/examples/column-types.js';
 import { tooLong } from '../../text/messages.js';
 import type { Missing } from '../infer/missing.js';
@@ -15,13 +15,11 @@ async function readTexts(
 ): Promise<Omit<ColumnCells, 'spec'>> {
   const texts: string[] = [];
   let characters = 0;
-  await inBlocks(table.size, 32, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const text = cellText(table.cell(row, index));
-      if (text.length > MAX_TEXT_LENGTH) throw tooLong(text, table.cite(row, index));
-      texts.push(missing.asText(text) ? '' : text);
-      checkTextTotal((characters += text.length));
-    }
+  await forEachInBlocks(table.size, 32, { signal }, (row) => {
+    const text = cellText(table.cell(row, index));
+    if (text.length > MAX_TEXT_LENGTH) throw tooLong(text, table.cite(row, index));
+    texts.push(missing.asText(text) ? '' : text);
+    checkTextTotal((characters += text.length));
   });
   const cells = new Float64Array(table.size);
   await inBlocks(table.size, (4 * characters) / table.size, { signal }, (start, end) => {

@@ -1,5 +1,5 @@
 import { checkSize } from '../../../base/limits.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import type { CellPlace } from '../../../base/wording.js';
 import type { CategoryRules } from '../infer/categories.js';
 import { isCutVector, parseVector } from '../infer/vectors.js';
@@ -45,15 +45,13 @@ async function readVectors(
   let latest: { text: string; vector?: number[] } = { text: '' };
   const parsed = (text: string): number[] | undefined =>
     (latest = text === latest.text ? latest : { text, vector: parseVector(text) }).vector;
-  await inBlocks(table.size, 32 * length, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const vector = table.list(row, column) ?? parsed(cellText(table.cell(row, column)));
-      if (vector?.length === length && isFiniteList(vector)) cells.set(vector, row * length);
-      else {
-        cells.fill(NaN, row * length, (row + 1) * length);
-        const text = cellText(table.cell(row, column));
-        if (text !== '[]' && !missing.fillsGap(text)) unread.push(row);
-      }
+  await forEachInBlocks(table.size, 32 * length, { signal }, (row) => {
+    const vector = table.list(row, column) ?? parsed(cellText(table.cell(row, column)));
+    if (vector?.length === length && isFiniteList(vector)) cells.set(vector, row * length);
+    else {
+      cells.fill(NaN, row * length, (row + 1) * length);
+      const text = cellText(table.cell(row, column));
+      if (text !== '[]' && !missing.fillsGap(text)) unread.push(row);
     }
   });
   return { spec, cells, unread };

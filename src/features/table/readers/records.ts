@@ -1,6 +1,6 @@
 /** Tables of values that are already in memory. */
 import { checkTableSize } from '../../../base/limits.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import { listedCells, toCell, type Cell } from '../cells.js';
 import { tableOfGrid, type LayoutOptions } from '../layout.js';
 import { tableError } from '../messages.js';
@@ -61,23 +61,21 @@ export async function tableOfRecords(
       sum + 8 * (1 + (value instanceof Object ? Number((value as unknown[]).length) || 0 : 0)),
     8,
   );
-  await inBlocks(records.length, cost, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const record = records[i];
-      if (typeof record !== 'object' || record === null || Array.isArray(record)) {
-        throw tableError('invalidRecord', { position: i + 1, value: record });
-      }
-      const row = new Array<Cell>(keys.names.length).fill('');
-      let column = -1;
-      for (const [key, value] of Object.entries(record)) {
-        row[(column = keys.columnOf(key, record, column))] = toCell(value);
-        filled++;
-      }
-      const cells = rows.push(row) * keys.names.length;
-      checkTableSize(rows.length, keys.names.length);
-      if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
-        throw tableError('recordsDiffer', { records: rows.length, keys: keys.names.length });
-      }
+  await forEachInBlocks(records.length, cost, { signal }, (i) => {
+    const record = records[i];
+    if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+      throw tableError('invalidRecord', { position: i + 1, value: record });
+    }
+    const row = new Array<Cell>(keys.names.length).fill('');
+    let column = -1;
+    for (const [key, value] of Object.entries(record)) {
+      row[(column = keys.columnOf(key, record, column))] = toCell(value);
+      filled++;
+    }
+    const cells = rows.push(row) * keys.names.length;
+    checkTableSize(rows.length, keys.names.length);
+    if (cells > SMALL_TABLE && filled < MIN_FILL * cells) {
+      throw tableError('recordsDiffer', { records: rows.length, keys: keys.names.length });
     }
   });
   const order = keys.order();
@@ -109,10 +107,8 @@ export async function tableOfList(
   if (!Array.isArray(list[0])) return tableOfRecords(list, signal);
   checkTableSize(list.length, list[0].length);
   const rows: Cell[][] = [];
-  await inBlocks(list.length, 8 * list[0].length, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      rows.push(Array.from(Array.isArray(list[i]) ? (list[i] as unknown[]) : [list[i]], toCell));
-    }
+  await forEachInBlocks(list.length, 8 * list[0].length, { signal }, (i) => {
+    rows.push(Array.from(Array.isArray(list[i]) ? (list[i] as unknown[]) : [list[i]], toCell));
   });
   return tableOfGrid({ cells: listedCells(rows), unit: 'Row' }, layout, signal);
 }

@@ -1,7 +1,7 @@
 /** Gives a table's cells the types that a spreadsheet has. A workbook's keep their own. */
 import type { CallOptions } from '../../../base/call.js';
 import { hasCode } from '../../../base/error.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import type { TypedCell } from '../cells.js';
 import { readDates } from '../columns/date.js';
 import { SPREADSHEET_EPOCH } from '../infer/dates.js';
@@ -82,17 +82,15 @@ interface Evidence extends Numerals {
 async function evidenceOf(table: Table, column: number, call: CallOptions): Promise<Evidence> {
   const [counts, lengths] = [new Uint32Array(FORMS), new Set<number>()];
   let [bare, padded, dates] = [true, false, false];
-  await inBlocks(table.size, 64, call, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const text = cellText(table.cell(row, column));
-      const amount = amountIn(text);
-      if (amount) {
-        counts[amount.form]++;
-        lengths.add(text.length);
-        bare &&= /^\d+$/.test(text);
-        padded ||= /^0\d/.test(text);
-      } else dates ||= !!dateFormat(text, false);
-    }
+  await forEachInBlocks(table.size, 64, call, (row) => {
+    const text = cellText(table.cell(row, column));
+    const amount = amountIn(text);
+    if (amount) {
+      counts[amount.form]++;
+      lengths.add(text.length);
+      bare &&= /^\d+$/.test(text);
+      padded ||= /^0\d/.test(text);
+    } else dates ||= !!dateFormat(text, false);
   });
   const long = lengths.size === 1 && Math.min(...lengths) > GENERAL_LENGTH;
   return { table, counts, codes: bare && (padded || long), dates };

@@ -4,7 +4,7 @@
  */
 import { strToU8, Zip, ZipDeflate } from 'fflate';
 import type { CallOptions } from '../../../base/call.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../../base/scheduling.js';
 import { columnLetters } from '../address.js';
 import { formatError } from '../readers/messages.js';
 import { shownCell, type Worksheet, type WrittenCell } from './worksheet.js';
@@ -95,13 +95,11 @@ function stylesXml(formats: string[]): string {
 
 async function columnsXml({ count, width, row }: Worksheet, signal?: AbortSignal): Promise<string> {
   const widths = new Array<number>(width).fill(WIDTHS.least);
-  await inBlocks(Math.min(count, WIDTHS.rows), 32 * width, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      row(i).forEach((cell, column) => {
-        const needed = String(shownCell(cell)).length + WIDTHS.margin;
-        widths[column] = Math.min(WIDTHS.most, Math.max(widths[column], needed));
-      });
-    }
+  await forEachInBlocks(Math.min(count, WIDTHS.rows), 32 * width, { signal }, (i) => {
+    row(i).forEach((cell, column) => {
+      const needed = String(shownCell(cell)).length + WIDTHS.margin;
+      widths[column] = Math.min(WIDTHS.most, Math.max(widths[column], needed));
+    });
   });
   const each = widths.map(
     (size, i) => `<col min="${i + 1}" max="${i + 1}" width="${size}" customWidth="1"/>`,
