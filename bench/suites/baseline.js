@@ -44,6 +44,8 @@ const LARGE_JOBS = [
 const LINKS = [
   ['Loopback', undefined],
   ['40 ms a round trip, 20 Mbit/s', { roundTrip: 40, megabits: 20 }],
+  ['150 ms a round trip, 1.6 Mbit/s', { roundTrip: 150, megabits: 1.6 }],
+  ['200 ms a round trip, 20 Mbit/s', { roundTrip: 200, megabits: 20 }],
 ];
 
 /** Calls `measure` on each of two `sides` in every round. Gives the outcomes of each side, their ratios of `time`, and the cells for TIME_COLUMNS. */
