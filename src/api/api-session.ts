@@ -30,7 +30,7 @@ export async function readTable(
   options?: ReadTableOptions & CallOptions,
   call?: CallOptions,
 ): Promise<Table> {
-  return (await loadTables()).readTable(source, options, call);
+  return (await loadTables(readCall(call, options).signal)).readTable(source, options, call);
 }
 
 /** The one implementation of the API: the model's session, with the methods that are a feature's own. */
@@ -46,7 +46,7 @@ export class ApiSession
     const { log } = this;
     this.prefetchForTable();
     const { model, fitted } = await this.fitWith(readCall(call), async (task, step) =>
-      (await loadTables()).fitTable(table, options, task, step),
+      (await loadTables(step.signal)).fitTable(table, options, task, step),
     );
     const doubts = modelWarnings(model, log.requested(model), log.resolve(model));
     return { ...fitted.report, warnings: [...fitted.report.warnings, ...doubts] };
@@ -54,7 +54,7 @@ export class ApiSession
 
   predictTable(table: Table | TableSource, options?: SearchOptions): Promise<(Label | null)[]> {
     return this.search(options, async (run) => {
-      const { asTable, wantedBy } = await loadTables();
+      const { asTable, wantedBy } = await loadTables(run.call.signal);
       const wanted = wantedBy(run.model.examples.schema);
       return predictLabels(run, await asTable(table, run.call.signal, wanted));
     });
@@ -66,20 +66,20 @@ export class ApiSession
   ): Promise<Reliability> {
     return this.read('evaluate', readCall(call, options), async (run) => {
       const [split, named] = await this.splitFor(run, options);
-      const evaluation = await (await loadEvaluation()).evaluate(run, split);
+      const evaluation = await (await loadEvaluation(run.call.signal)).evaluate(run, split);
       return { ...evaluation, ...(named && { time: named }) };
     });
   }
 
   async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): ReturnType<typeof tune> {
     return this.read('tune', readCall(call, options), async (run) =>
-      (await loadTuning()).tune(run, (await this.splitFor(run, options))[0]),
+      (await loadTuning(run.call.signal)).tune(run, (await this.splitFor(run, options))[0]),
     );
   }
 
   async importances(call?: CallOptions): Promise<Importance[]> {
     return this.read('evaluate', readCall(call), async (run) =>
-      (await loadImportances()).importances(run),
+      (await loadImportances(run.call.signal)).importances(run),
     );
   }
 

@@ -1,7 +1,9 @@
 /** Gives a module of the product, and fetches its code if this is the first use. */
 import { knnError } from './error.js';
+import { abortable } from './scheduling.js';
 
-export type Lazy<Module> = () => Promise<Module>;
+/** A call passes its `signal`, so that a stalled download does not keep it from being cancelled. */
+export type Lazy<Module> = (signal?: AbortSignal) => Promise<Module>;
 
 /**
  * Keeps a module once it has loaded, as even then `import()` waits for a task, which a call in a loop would feel.
@@ -9,8 +11,8 @@ export type Lazy<Module> = () => Promise<Module>;
  */
 export function lazy<Module>(load: () => Promise<Module>): Lazy<Module> {
   let loaded: Module | undefined;
-  return async () =>
-    (loaded ??= await load().catch((cause: Error) => {
-      throw Object.assign(knnError('codeNotLoaded', { detail: cause.message }), { cause });
-    }));
+  const fail = (cause: Error): never => {
+    throw Object.assign(knnError('codeNotLoaded', { detail: cause.message }), { cause });
+  };
+  return async (signal) => (loaded ??= await abortable(load().catch(fail), signal));
 }

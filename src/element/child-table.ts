@@ -62,6 +62,6 @@ export class ChildTable implements ReactiveController {
       await abortable(parsed, call.signal);
     }
     if (!this.#host.querySelector('table')) return undefined;
-    return (await loadReader()).readChildTable(this.#host, options, call);
+    return (await loadReader(call.signal)).readChildTable(this.#host, options, call);
   }
 }

@@ -95,13 +95,15 @@ export class ElementLayout implements ReactiveController {
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
     const error = session.error ?? (this.#shortOfK ? undefined : query.error);
     const pictures = host.size > 0 ? showsPictures(session.model) : !!host.input;
+    // There may be stored examples that it could not read yet.
+    const unread = host.size === 0 && hasCode(session.blockingError, 'codeNotLoaded');
     const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
       ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
       ${hasCode(error, 'codeNotLoaded') && error !== session.refusal ? html`<p class="banner error"><button @click=${() => session.retry()}>${t.retry}</button></p>` : nothing}
       ${this.#notice?.render(t, !host.controls)}
-      ${pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
+      ${unread ? nothing : pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
       </p>

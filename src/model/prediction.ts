@@ -75,7 +75,9 @@ export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>):
   );
   checkAnswerSize(rows.count, bytes);
   const training = await trainingSetOf(examples, call.signal);
-  const assessor = assessed ? (await SEAMS.assessor!()).assessorFor(run, training) : undefined;
+  const assessor = assessed
+    ? (await SEAMS.assessor!(run.call.signal)).assessorFor(run, training)
+    : undefined;
   const { result, receive, receiveWinner, countTies } = form.open(
     training,
     options,

@@ -56,6 +56,6 @@ export async function withSearchOptions(
     ...run,
     lenient,
     options: { ...run.options, k },
-    passing: filter ? await (await loadFilter()).passing(run, filter) : undefined,
+    passing: filter ? await (await loadFilter(run.call.signal)).passing(run, filter) : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { readCall, subProgress, withProgress, type CallOptions } from '../base/call.js';
 import { lazy } from '../base/lazy.js';
-import { abortable, Queue } from '../base/scheduling.js';
+import { Queue } from '../base/scheduling.js';
 import type { Plan } from '../search/planner/plan.js';
 import { Searcher } from '../search/searcher.js';
 import type { BackendName } from '../search/types.js';
@@ -153,7 +153,10 @@ export class Session {
   async load(source: ModelSource, call?: CallOptions): Promise<void> {
     const loadedAt = this.log.time;
     await this.#replace('load', readCall(call), async (step) => ({
-      model: { ...(await (await loadFiles()).loadModel(source, this.purpose, step)), loadedAt },
+      model: {
+        ...(await (await loadFiles(step.signal)).loadModel(source, this.purpose, step)),
+        loadedAt,
+      },
     }));
   }
 
@@ -208,7 +211,9 @@ export class Session {
   }
 
   score(rows: Input, labels: Labels, options?: SearchOptions): Promise<number> {
-    return this.search(options, async (run) => (await loadScore()).score(run, rows, labels));
+    return this.search(options, async (run) =>
+      (await loadScore(run.call.signal)).score(run, rows, labels),
+    );
   }
 
   neighbors(rows: Input, options?: SearchOptions): Promise<Neighbors> {
@@ -216,13 +221,15 @@ export class Session {
   }
 
   neighborsOf(ids: Ids, options?: SearchOptions): Promise<Neighbors> {
-    return this.search(options, async (run) => (await loadNeighborhoods()).neighborsOf(run, ids));
+    return this.search(options, async (run) =>
+      (await loadNeighborhoods(run.call.signal)).neighborsOf(run, ids),
+    );
   }
 
   within(rows: Input, radius: number, options?: FilterOptions): Promise<Neighborhoods> {
     return this.search(
       options,
-      async (run) => (await loadNeighborhoods()).within(run, rows, radius),
+      async (run) => (await loadNeighborhoods(run.call.signal)).within(run, rows, radius),
       FILTER_RULES,
     );
   }
@@ -231,7 +238,7 @@ export class Session {
     return this.read('save', readCall(call), async ({ model, requested, options, call: step }) => {
       const unwanted = SEAMS.steps.filter(({ isWanted }) => !isWanted(requested, model));
       const saved = { ...unfitted(model, unwanted), task: this.#taskUnder(options) };
-      return (await loadFiles()).writeModel(saved, savedOptions(requested), step);
+      return (await loadFiles(step.signal)).writeModel(saved, savedOptions(requested), step);
     });
   }
 
@@ -249,7 +256,7 @@ export class Session {
     const list = await this.read(
       undefined,
       readCall(call),
-      async (run) => (await loadListing()).listExamples(run, filter),
+      async (run) => (await loadListing(run.call.signal)).listExamples(run, filter),
       false,
     );
     if (this.purpose === 'search') delete (list as Partial<ExampleList>).labels;
@@ -367,7 +374,7 @@ export class Session {
       if ((fresh && step.deferred) || !step.isWanted(requested, model)) continue;
       const run = { ...this.runOf(log, subProgress(rest, 0, share), model), onPlan: undefined };
       if (!(await step.isStale(run, isSet))) continue;
-      const fitter = await abortable(step.load(), call.signal);
+      const fitter = await step.load(call.signal);
       model = { ...model, ...(await (fresh ? fitter.fit(run) : this.fitStep(step, fitter, run))) };
       rest = subProgress(rest, share, 1);
     }
@@ -414,7 +421,7 @@ export class Session {
     const checked: EditReader = async (model, call) => {
       const options = log.resolve(model);
       const task = this.#taskUnder(options);
-      const edits = await loadEdits();
+      const edits = await loadEdits(call.signal);
       return edits.completeEdit(
         model,
         await read(edits, model.examples, call),

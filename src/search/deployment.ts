@@ -1,3 +1,4 @@
+import { abortable } from '../base/scheduling.js';
 import { defaultGpu } from './backends/webgpu/provider.js';
 import type { Corpus } from './corpus.js';
 import { Shard } from './index/shard.js';
@@ -9,10 +10,12 @@ async function startWorkers(
   corpus: Corpus,
   { workers, here = false, split }: Route,
   local?: Executor,
+  signal?: AbortSignal,
 ): Promise<Executor> {
-  const { sharingQueries, sharingRows } = await import('./workers/executor.js').catch(() => {
+  const loading = import('./workers/executor.js').catch(() => {
     throw backendError('worker-start', 'the workers’ code did not load');
   });
+  const { sharingQueries, sharingRows } = await abortable(loading, signal);
   return split ? sharingRows(corpus, workers, here) : sharingQueries(corpus, workers, local);
 }
 
@@ -32,7 +35,7 @@ export class Deployment {
     this.gpu = gpu;
   }
 
-  async executorFor(route: Route): Promise<Executor> {
+  async executorFor(route: Route, signal?: AbortSignal): Promise<Executor> {
     const { workers, here = false, split = false } = route;
     const isLocal = (here && !split) || workers === 0;
     if (isLocal) this.local ??= new Shard(this.corpus, this.gpu ?? defaultGpu());
@@ -42,7 +45,7 @@ export class Deployment {
       // The old workers go last, so that the pool keeps their threads for the new ones.
       const before = this.#workers;
       this.#workers = layout
-        ? { executor: await startWorkers(this.corpus, route, local), layout }
+        ? { executor: await startWorkers(this.corpus, route, local, signal), layout }
         : undefined;
       before?.executor.close();
     }

@@ -2,6 +2,7 @@ import type { CallOptions } from '../base/call.js';
 import { knnError } from '../base/error.js';
 import { lazy } from '../base/lazy.js';
 import { holdsOnlyBits } from '../base/matrix.js';
+import { abortable } from '../base/scheduling.js';
 import { defaultGpu, gpuFailuresOf, recordGpuFailure } from './backends/webgpu/provider.js';
 import type { Corpus } from './corpus.js';
 import { Deployment } from './deployment.js';
@@ -83,7 +84,7 @@ export class Searcher {
   /** Finds each query's k nearest rows. Resolves to the plan that gave the answers. */
   search(search: Search, call: CallOptions): Promise<Plan> {
     if (!favoursSubset(search, search.k)) return this.#run(new NearestFeed(search, call), call);
-    return loadSubset()
+    return loadSubset(call.signal)
       .then(({ nearestInSubset }) => nearestInSubset(search, call.signal))
       .then((own) => this.#runOnce(new NearestFeed(own, call), call));
   }
@@ -93,7 +94,7 @@ export class Searcher {
     if (!favoursSubset(search, ASSUMED_RADIUS_RESULTS)) {
       return this.#run(new RadiusFeed(search, call), call);
     }
-    const { radiusInSubset } = await loadSubset();
+    const { radiusInSubset } = await loadSubset(call.signal);
     return this.#runOnce(new RadiusFeed(await radiusInSubset(search, call.signal), call), call);
   }
 
@@ -171,15 +172,16 @@ export class Searcher {
         built: this.#deployment?.route,
       };
       const chosen = this.#choose(workload, this.#capabilities.describe(search.gpu));
+      const { signal } = call;
       try {
         if (chosen.trial) {
-          const trial = await tryTree(search, shape.k, chosen.trial, call.signal);
+          const trial = await abortable(tryTree(search, shape.k, chosen.trial, signal), signal);
           this.#tried = { ...shape, trial };
           continue;
         }
         const deployment = this.#deploymentFor(search);
-        const executor = await deployment.executorFor(chosen);
-        const scheduler = chosen.gpuCandidate && (await this.#schedulerFor(search));
+        const executor = await deployment.executorFor(chosen, signal);
+        const scheduler = chosen.gpuCandidate && (await this.#schedulerFor(search, signal));
         const onGpu = chosen.index === 'webgpu';
         let used = chosen;
         if (scheduler) used = await scheduler.run(feed, executor, chosen, call.signal);
@@ -235,11 +237,15 @@ export class Searcher {
   }
 
   /** Undefined if its code does not load. */
-  async #schedulerFor({ corpus, gpu }: SearchInput): Promise<GpuScheduler | undefined> {
+  async #schedulerFor(
+    { corpus, gpu }: SearchInput,
+    signal?: AbortSignal,
+  ): Promise<GpuScheduler | undefined> {
     const provider = gpu ?? defaultGpu()!;
     if (this.#scheduler?.gpu === provider) return this.#scheduler;
     this.#closeScheduler();
-    const loaded = await import('./planner/gpu-scheduler.js').catch(() => undefined);
+    const loading = import('./planner/gpu-scheduler.js').catch(() => undefined);
+    const loaded = await abortable(loading, signal);
     this.#scheduler = loaded && new loaded.GpuScheduler(corpus, provider);
     if (this.#scheduler) abandoned.register(this, this.#scheduler, this.#scheduler);
     return this.#scheduler;

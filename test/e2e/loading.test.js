@@ -16,15 +16,15 @@ async function breakFiles(page, pattern) {
 
 /** In the page: each needs a chunk that four points do not. */
 const CALLS = {
-  tables: (knn) => knn.fitTable('x,kind\n1,a\n2,a\n3,b'),
-  edits: (knn) => knn.add([5, 5], 'middle'),
-  'model-file': (knn) => knn.save(),
-  evaluation: (knn) => knn.evaluate(),
-  'read-pictures': (knn) => knn.fit([{ data: new Uint8Array(4), width: 1, height: 1 }], ['dot']),
-  texts: (knn) =>
-    knn.fit(['red fox', 'blue whale'], ['land', 'sea']).then(() => knn.predict('fox')),
-  selection: (knn) => (knn.configure({ k: 'auto' }), knn.predict([2, 2])),
-  assessor: (knn) => (knn.configure({ coverage: 0.5 }), knn.classify([2, 2])),
+  tables: (knn, call) => knn.fitTable('x,kind\n1,a\n2,a\n3,b', {}, call),
+  edits: (knn, call) => knn.add([5, 5], 'middle', call),
+  'model-file': (knn, call) => knn.save(call),
+  evaluation: (knn, call) => knn.evaluate(call),
+  'read-pictures': (knn, call) =>
+    knn.fit([{ data: new Uint8Array(4), width: 1, height: 1 }], ['dot'], call),
+  texts: (knn, call) => knn.fit(['red fox', 'blue whale'], ['land', 'sea'], call),
+  selection: (knn, call) => (knn.configure({ k: 'auto' }), knn.predict([2, 2], call)),
+  assessor: (knn, call) => (knn.configure({ coverage: 0.5 }), knn.classify([2, 2], call)),
 };
 
 async function fourPoints(page) {
@@ -61,10 +61,41 @@ for (const [chunk, call] of Object.entries(CALLS)) {
     const knn = await fourPoints(page);
     const mend = await breakFiles(page, new RegExp(`knn-${chunk}-`));
     expect(await outcome(knn, call)).to.equal('codeNotLoaded');
-    // Texts are fitted without their encoder, which the first search needs.
-    if (chunk !== 'texts') expect(await contents(knn)).to.eql([4, 2, ['high', 'low']]);
+    expect(await contents(knn)).to.eql([4, 2, ['high', 'low']]);
     await mend();
     expect(await outcome(knn, call)).to.equal('done');
+  });
+}
+
+const STALLED = {
+  ...CALLS,
+  'simd-tree': (knn, call) =>
+    knn
+      .fit(
+        Array.from({ length: 20_000 }, (_, i) => [i % 97, i]),
+        Array(20_000).fill('a'),
+      )
+      .then(() => knn.predict(Array(5000).fill([1, 1]), call)),
+  'wasm-training': async (knn, call) => (
+    knn.configure({ scale: 'learned' }),
+    knn.fitTable(await (await fetch('/data/penguins.csv')).text(), {}, call)
+  ),
+};
+
+for (const [chunk, call] of Object.entries(STALLED)) {
+  it(`cancels a call while the chunk ${chunk} stalls, and goes on to the next`, async () => {
+    const page = await pages.open('');
+    const knn = await fourPoints(page);
+    const asked = new Promise((resolve) => page.route(new RegExp(`knn-${chunk}-`), resolve));
+    const aborter = await page.evaluateHandle(() => new AbortController());
+    const ended = knn.evaluate(
+      (own, [source, { signal }]) => eval(source)(own, { signal }).catch(({ name }) => name),
+      [String(call), aborter],
+    );
+    await asked;
+    await aborter.evaluate((own) => own.abort());
+    expect(await Promise.race([ended, page.waitForTimeout(20_000)])).to.equal('AbortError');
+    expect(await knn.evaluate((own) => own.clear().then(() => own.size))).to.equal(0);
   });
 }
 
@@ -162,19 +193,49 @@ for (const [chunk, [markup, sign]] of Object.entries(OWN_NEEDS)) {
   });
 }
 
-it('does not answer from the page’s data while the code for its store fails', async () => {
+/** Opens Iris with one more example in its store, and reloads while some files fail. */
+async function reloadedWithout(pattern) {
   const page = await pages.open(SCRIPT);
   const show = () =>
     page.evaluate(
       (html) => (document.body.innerHTML = html),
-      IRIS.replace('src', 'k="1" storage-key="a" src'),
+      IRIS.replace('src', 'controls k="1" storage-key="a" src'),
     );
   const element = page.locator('knn-classifier');
   await show();
   await element.evaluate((own) => own.add([9, 9, 9, 9], 'giant'));
-  const mend = await breakFiles(page, /knn-indexeddb-store-/);
+  const mend = await breakFiles(page, pattern);
   await page.reload();
   await show();
+  expect(await page.getByRole('alert').innerText()).to.include('did not load');
+  return { page, element, mend };
+}
+
+it('does not take missing code for a change of the page’s data', async () => {
+  const { page, element, mend } = await reloadedWithout(/knn-tables-/);
+  expect(await element.evaluate((own) => own.ready.then(() => own.size))).to.equal(151);
+  await page.waitForLoadState('networkidle');
+  expect(await element.evaluate((own) => own.outdated)).to.equal(false);
+  await mend();
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await page.locator('[part=label-column]').waitFor();
+  expect(await element.evaluate((own) => own.outdated)).to.equal(false);
+});
+
+it('offers no ways to mend a table for which only code is missing', async () => {
+  const page = await pages.open(SCRIPT);
+  await breakFiles(page, /knn-texts-/);
+  await page.evaluate(
+    (markup) => (document.body.innerHTML = markup),
+    '<knn-classifier controls src="/data/tickets.csv"></knn-classifier>',
+  );
+  await page.locator('[part=error] p[role=alert]').waitFor();
+  expect(await page.locator('button, select').allInnerTexts()).to.eql(['Try again']);
+});
+
+it('shows neither the page’s data nor an empty model while the code for its store fails', async () => {
+  const { page, element, mend } = await reloadedWithout(/knn-indexeddb-store-/);
+  expect(await page.locator('[part=empty], [part=label]').count()).to.equal(0);
   const predict = (own) => own.predict([9, 9, 9, 9]);
   expect(await outcome(element, predict)).to.equal('codeNotLoaded');
   await mend();

@@ -83,11 +83,13 @@ async function pageState(
   call: CallOptions,
 ): Promise<State> {
   const options =
-    choice && !(data instanceof Blob) ? (await loadChoice()).adapted(data, choice.fit) : fit;
+    choice && !(data instanceof Blob)
+      ? (await loadChoice(call.signal)).adapted(data, choice.fit)
+      : fit;
   const { model, fitted }: TableFit =
     data instanceof Blob
-      ? { model: await (await loadFiles()).loadModel(data, 'auto', call) }
-      : await (await loadTables()).fitTable(data, options, task, call);
+      ? { model: await (await loadFiles(call.signal)).loadModel(data, 'auto', call) }
+      : await (await loadTables(call.signal)).fitTable(data, options, task, call);
   const page = {
     checksum: await checksumOf(model, call.signal),
     ofRecords: true as const,
@@ -142,7 +144,8 @@ export class DataSource {
   ): Promise<State | undefined> {
     const attributes = (given.task ?? 'auto') === 'auto' ? { ...given, task } : given;
     return this.load(attributes, { fresh: true, choice }, call).catch((error: unknown) => {
-      if (!choice || call.signal?.aborted || hasCode(error, 'fetchFailed')) throw error;
+      const isOffline = hasCode(error, 'fetchFailed', 'codeNotLoaded');
+      if (!choice || call.signal?.aborted || isOffline) throw error;
       return this.load(attributes, {}, call);
     });
   }

@@ -239,7 +239,7 @@ export class ElementSession extends ApiSession {
       if (!latest || (page && (await isSameData(this.state, latest, call.signal)))) {
         return this.#loader.confirm(latest);
       }
-      const { fits, rebase } = await loadRebase();
+      const { fits, rebase } = await loadRebase(call.signal);
       await this.#commit(log, call.signal, (present) => {
         const { added, corrected } = editsOf(present);
         if (added + corrected > 0 && !fits(present.model, latest.model)) {
@@ -253,7 +253,7 @@ export class ElementSession extends ApiSession {
 
   travel(direction: Direction, given: CallOptions): Promise<boolean> {
     return this.schedule('add', 'replaces', given, async (call) =>
-      (await loadCommits()).travel(this.#editor, direction, call),
+      (await loadCommits(call.signal)).travel(this.#editor, direction, call),
     );
   }
 
@@ -275,6 +275,7 @@ export class ElementSession extends ApiSession {
   retry(): void {
     this.optionsVersion++;
     this.dismiss(this.#callError);
+    if (!isPristine(this.state) || this.state.provenance.restored) this.#compare();
     this.#resumeLoad();
   }
 
@@ -315,7 +316,7 @@ export class ElementSession extends ApiSession {
     if ([options.folds, options.groups, options.time].some((each) => each !== undefined)) {
       return [options];
     }
-    const drift = await (await loadDrift()).driftOf(run);
+    const drift = await (await loadDrift(run.call.signal)).driftOf(run);
     return drift ? [{ ...options, time: drift.times }, drift.column] : [options];
   }
 
@@ -336,7 +337,7 @@ export class ElementSession extends ApiSession {
     // A load that is still to come decides which examples the caller means.
     if (this.#load) this.queue.inTurn(() => (epoch = this.#editor.epoch));
     return async (read, call) =>
-      (await loadCommits()).edit(this.#editor, read, call, byId ? epoch : undefined);
+      (await loadCommits(call.signal)).edit(this.#editor, read, call, byId ? epoch : undefined);
   }
 
   protected override async commitReplacement(
@@ -344,12 +345,12 @@ export class ElementSession extends ApiSession {
     signal?: AbortSignal,
   ): Promise<void> {
     await (
-      await loadCommits()
+      await loadCommits(signal)
     ).replace(
       this.#editor,
       async (present) => {
         const state = stateOf(carryOptions(present.model, model), { origin: 'call', fitted });
-        return keepsEdits ? (await loadRebase()).rebase(present, state, true, signal) : state;
+        return keepsEdits ? (await loadRebase(signal)).rebase(present, state, true, signal) : state;
       },
       signal,
     );
@@ -421,7 +422,7 @@ export class ElementSession extends ApiSession {
     signal: AbortSignal | undefined,
     next: (present: State) => State | Promise<State>,
   ): Promise<void> {
-    await (await loadCommits()).replace(this.#editor, next, signal);
+    await (await loadCommits(signal)).replace(this.#editor, next, signal);
     this.#loadError = undefined;
     await this.#selectAfresh(log);
   }

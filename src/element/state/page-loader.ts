@@ -101,6 +101,7 @@ export class PageLoader {
       latest = await this.source.loadLatest(this.attributes, page, { signal });
     } catch (error) {
       // To be offline says nothing about the data.
+      if (hasCode(error, 'codeNotLoaded')) throw error;
       if (signal.aborted || hasCode(error, 'fetchFailed')) return async () => {};
       return async () => {
         if (!stillWanted()) return;
@@ -142,7 +143,7 @@ export async function isSameData(
   signal?: AbortSignal,
 ): Promise<boolean> {
   if (state.provenance.page?.ofRecords) return samePage(state, latest);
-  return (await loadRebase()).beganAs(state, latest.model, signal);
+  return (await loadRebase(signal)).beganAs(state, latest.model, signal);
 }
 
 /**

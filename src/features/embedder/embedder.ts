@@ -128,7 +128,7 @@ export async function withVectors<Rows extends RawRows>(
       if (text && !known.has(text)) wanted.add(text);
     }
   });
-  const type = await rawTypeOf(schema)!;
+  const type = await rawTypeOf(schema, call.signal)!;
   if (wanted.size > 0 && !type.embeddable) throw type.refusal(schema.features[0].name);
   if (bound && wanted.size > 0 && embedder?.id !== bound.id) {
     throw embedderError('wrongEmbedder', { id: bound.id, given: embedder?.id });

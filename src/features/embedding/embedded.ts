@@ -1,6 +1,6 @@
 /** Rows under a learned embedding. */
 import { checkSize } from '../../base/limits.js';
-import { inBlocks, yieldIfDue } from '../../base/scheduling.js';
+import { abortable, inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import type { Encoding } from '../../model/examples/schema.js';
 import type { Projection } from '../../model/projections/projection.js';
 import type { SpaceBasis } from '../../model/scaling/space.js';
@@ -20,7 +20,7 @@ async function open(
 ): Promise<Projection> {
   const { codes, steps } = embedding;
   const width = embedding.head.length / HIDDEN;
-  const arena = await openNetworkArena();
+  const arena = await abortable(openNetworkArena(), signal);
   const at = arena.allocateAll({
     table: 4 * codes.length,
     head: embedding.head.byteLength,

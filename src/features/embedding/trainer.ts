@@ -2,7 +2,7 @@
 import { subProgress, type CallOptions } from '../../base/call.js';
 import type { Matrix } from '../../base/matrix.js';
 import { randomSequence } from '../../base/sampling.js';
-import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
+import { abortable, forEachInBlocks, inBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Encoding } from '../../model/examples/schema.js';
 import { featureRowsOf } from '../../model/examples/training-set.js';
@@ -156,7 +156,7 @@ export class Trainer {
       ({ column }) => factors[encoding.featureOf[column]] > 0,
     ).length;
     const recipe = texts === 0 ? FOR_TABLES : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;
-    const arena = await openNetworkArena();
+    const arena = await abortable(openNetworkArena(), call.signal);
     return new Trainer(
       arena,
       tokens,

@@ -183,7 +183,7 @@ export class GridSearch {
   }
 
   async #embeddingLearner(call: CallOptions): Promise<EmbeddingLearner> {
-    const { EmbeddingLearner } = await loadEmbedding();
+    const { EmbeddingLearner } = await loadEmbedding(call.signal);
     return (this.#embedding ??= await EmbeddingLearner.of(
       this.#examples,
       this.trial,

@@ -19,7 +19,7 @@ export async function hasOutgrown(
   const [{ examples }, { embedding, basis }] = [model, selection];
   const readsTerms = embedding && hasRawColumns(examples) && !examples.schema!.embedder;
   if (!readsTerms || examples.lineage.edits === basis.edits) return false;
-  return (await loadNewTerms()).hasNewTerms(embedding, examples, basis.nextId, signal);
+  return (await loadNewTerms(signal)).hasNewTerms(embedding, examples, basis.nextId, signal);
 }
 
 const step: FittedStep = {

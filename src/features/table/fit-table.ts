@@ -129,9 +129,9 @@ async function fitColumn(
   const source = { column, guess, declared: !!type, wanted };
   // Phrases may repeat, and still be too many for categories.
   return (
-    (await (await parserOf(typed)!).fit(source, context)) ??
+    (await (await parserOf(typed.type, context.signal)!).fit(source, context)) ??
     (haveWords(guess.texts) && !areNames(column.name, guess.texts)
-      ? (await (await parserOf({ type: 'text' })!).fit(source, context))!
+      ? (await (await parserOf('text', context.signal)!).fit(source, context))!
       : note('freeText'))
   );
 }
@@ -149,7 +149,7 @@ async function readLabelsOf(
     return { ...none, labelled, spellings: new Map(), isRegression: false };
   }
   const asAmounts = async (required: boolean): Promise<LabelColumn | undefined> =>
-    (await loadTargets()).readTargets(table, column, required, rules);
+    (await loadTargets(rules.signal)).readTargets(table, column, required, rules);
   if (task === 'regression') return (await asAmounts(true))!;
   const classes = await readLabelColumn(table, column, rules);
   const [first] = classes.labels;
@@ -258,7 +258,7 @@ export async function recordsOfTable(
 
   const names = features.map(([{ name }]) => name);
   const pair = names.length === 2 ? placeColumns(names)?.map((at) => features[at]) : undefined;
-  const place = pair && (await loadPlaces()).areDegrees(pair) ? pair : undefined;
+  const place = pair && (await loadPlaces(signal)).areDegrees(pair) ? pair : undefined;
   const ordered = place ?? features;
   const contents = ordered.map(([, cells]) => cells);
   const schema: Schema = {
@@ -298,13 +298,13 @@ export async function recordsOfTable(
   const coded = await readLabels(searching ? UNLABELLED : labels, table.size, signal);
   const fields = {
     ...((keep ?? schema.sampleWeights) !== undefined &&
-      (await (await loadFields()).readFieldColumns(table, schema, signal))),
+      (await (await loadFields(signal)).readFieldColumns(table, schema, signal))),
     label: coded.codes,
     raw: joinRaw(contents),
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),
   };
   const records = { schema, cells, labels: coded.labels, fields };
   const placed = place ? await (await loadPlaces()).withPlaces(records, findings, signal) : records;
-  report.warnings = await warningsFor(findings.warnings);
+  report.warnings = await warningsFor(findings.warnings, signal);
   return { records: placed, isRegression, omittedTypes, report };
 }

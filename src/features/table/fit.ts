@@ -60,7 +60,7 @@ export async function fitTable(
     (task === 'auto' && isRegression && examples.labelCounts.nonTarget === undefined);
   const labels = task === 'search' ? 'none' : amounts ? 'amounts' : 'classes';
   const suspects = await suspectsIn(examples, table, labels, call.signal);
-  facts.report.warnings.push(...(await warningsFor(suspects)));
+  facts.report.warnings.push(...(await warningsFor(suspects, call.signal)));
   return {
     model: {
       examples,

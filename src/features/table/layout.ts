@@ -220,7 +220,7 @@ export async function tableOfGrid(
     const isSheet = grid.hidden || new Set(lengths.filter((length) => length > 1)).size === 1;
     const { left, right, depth } =
       isSheet && !isOneBlock(head)
-        ? (await loadBlock()).findColumns(head)
+        ? (await loadBlock(signal)).findColumns(head)
         : { left: 0, right: Infinity, depth: head.length };
     window = whole.narrowed(left, grid.hidden && right === Infinity ? widthOf(head) - 1 : right);
     headRows = headRows.slice(0, depth).filter((row) => !window.isEmptyFrom(row, 0));

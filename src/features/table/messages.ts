@@ -32,8 +32,8 @@ export function doubtOf<Code extends keyof typeof WARNINGS>(
 
 const loadWarnings = lazy(() => import('./warning-texts.js'));
 
-export async function warningsFor(doubts: Doubt[]): Promise<Warning[]> {
-  return doubts.length > 0 ? doubts.map((await loadWarnings()).withWords) : [];
+export async function warningsFor(doubts: Doubt[], signal?: AbortSignal): Promise<Warning[]> {
+  return doubts.length > 0 ? doubts.map((await loadWarnings(signal)).withWords) : [];
 }
 
 declare module '../../base/error.js' {

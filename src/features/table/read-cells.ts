@@ -49,7 +49,7 @@ async function readFeatures(
   });
   for (const type of new Set(features.map((spec) => spec.type))) {
     const batch = later.filter(({ spec, index }) => spec.type === type && index !== ABSENT);
-    const reader = await readerOf({ type });
+    const reader = await readerOf({ type }, context.signal);
     if (!reader) throw (await rawTypeOf(examples.schema)!).refusal(features[0].name);
     (await reader.read(batch, context)).forEach((read, i) => (columns[batch[i].position] = read));
   }

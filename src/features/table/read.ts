@@ -91,14 +91,14 @@ async function readFile(
   let contents = await contentsOf(source);
   if (typeof contents !== 'string') {
     if (contents[0] === 0x1f && contents[1] === 0x8b) {
-      contents = await (await loadGzip()).gunzip(contents, call.signal);
+      contents = await (await loadGzip(call.signal)).gunzip(contents, call.signal);
     }
     const start = startOf(contents);
     const reader = BINARY_READERS.find(({ sniff }) => sniff(start));
-    if (reader) return (await reader.load()).read(contents, options, call);
+    if (reader) return (await reader.load(call.signal)).read(contents, options, call);
   }
   const text = await openText(contents, options.encoding ?? 'utf-8', call);
-  const reader = await TEXT_READERS.find(({ sniff }) => sniff(text.first))?.load();
+  const reader = await TEXT_READERS.find(({ sniff }) => sniff(text.first))?.load(call.signal);
   return (reader?.read ?? readDelimited)(text, options, call);
 }
 
@@ -121,7 +121,7 @@ export async function readTableFor(
   checkOptions(options, RULES);
   const table = await withProgress(readCall(call, options), async (step) =>
     Array.isArray(source)
-      ? (await loadLists()).tableOfList(source, options, step.signal)
+      ? (await loadLists(step.signal)).tableOfList(source, options, step.signal)
       : readFile(source as FileSource, { ...options, ...wanted }, subProgress(step, 0, 0.95)),
   );
   const { encoding, separator, decimal, header, sheet, range, quotes, dayFirst, locale } = options;

@@ -1,5 +1,6 @@
 /** Neighbourhood components analysis with one weight per feature. */
 import type { CallOptions } from '../../base/call.js';
+import { abortable } from '../../base/scheduling.js';
 import { roundUp } from '../../search/backends/wasm/arena.js';
 import { descend, Parameters } from './descent.js';
 import { openTrainingArena } from './kernels.js';
@@ -37,7 +38,7 @@ export async function learnWeights(
   const size = Math.min(rows.length, Math.max(QUERIES, Math.floor(ROWS * shrink)));
   const queries = Math.min(size, Math.ceil(QUERIES * shrink));
   const width = roundUp(columns, 8);
-  const arena = await openTrainingArena(size * queries * width * steps);
+  const arena = await abortable(openTrainingArena(size * queries * width * steps), call.signal);
   const spare = width - columns;
   const loss = new NcaLoss(arena, problem, { size, queries, width, spare, floor: FLOOR });
   const moving = new Parameters(arena, 1, roundUp(start.length, 8));

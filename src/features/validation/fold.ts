@@ -159,7 +159,7 @@ export async function scoreFold(
       call: { signal: call.signal },
     };
     const calibration = needsCalibration(options) ? await calibrate(own) : undefined;
-    const doubt = calibration && (await loadAssessor());
+    const doubt = calibration && (await loadAssessor(call.signal));
     const assessor: Entrant['assessor'] =
       doubt &&
       ((training, available) =>

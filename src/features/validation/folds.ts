@@ -75,7 +75,7 @@ export async function splitter(
   const { size } = examples;
   if (time !== undefined) {
     if (groups !== undefined) throw validationError('timeWithGroups');
-    const split = await (await loadTime()).timeSplit(run, time, folds);
+    const split = await (await loadTime(call.signal)).timeSplit(run, time, folds);
     return async () => split;
   }
   const members =
@@ -84,7 +84,9 @@ export async function splitter(
       : await rowsByGroup(
           examples,
           call.signal,
-          groups === undefined ? undefined : (await loadGroups()).groupReader(model, groups),
+          groups === undefined
+            ? undefined
+            : (await loadGroups(call.signal)).groupReader(model, groups),
         );
   if (!members && folds !== undefined) checkFolds(folds, size);
 
@@ -99,7 +101,8 @@ export async function splitter(
     );
   };
   const split = async (count?: number): Promise<Split> => {
-    if (members) return (await loadGroups()).groupKFold(examples, members, count, call.signal);
+    if (members)
+      return (await loadGroups(call.signal)).groupKFold(examples, members, count, call.signal);
     if (count === undefined) return { folds: size, heldOut: 1 };
     const rows =
       folds === undefined

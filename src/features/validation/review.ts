@@ -189,7 +189,7 @@ export async function prepareReview(
     dominant: await dominantFeature(sample, space, options.k, call.signal),
   });
   const dated = telling && dateColumns(model, await examples.cells.rows(call.signal)).length > 0;
-  const drift = dated ? await (await loadDrift()).driftOf(run) : undefined;
+  const drift = dated ? await (await loadDrift(run.call.signal)).driftOf(run) : undefined;
   const present = drift && (await examples.cells.rows(call.signal));
   const times = drift && Float64Array.from(taken, (row) => drift.times[lowerBound(present!, row)]);
   const onSample = { examples: sample, task: options.task, selection: model.selection };
@@ -222,7 +222,7 @@ export async function prepareReview(
   );
   const features = examples.schema?.features.length ?? examples.dimensions;
   const helping = async (): Promise<Review> => ({
-    leftOut: await (await loadLeftOut()).helpfulColumn(run, fitted!),
+    leftOut: await (await loadLeftOut(run.call.signal)).helpfulColumn(run, fitted!),
   });
   // Under a projection no feature has a term of its own in the distance.
   return [

@@ -66,9 +66,9 @@ export function descriptorOf({ type }: Pick<ColumnSpec, 'type'>): ColumnTypeDesc
 }
 
 /** The type of a schema's raw columns, which are all of one. Nothing if it has none. */
-export function rawTypeOf(schema?: Schema): Promise<RawType> | undefined {
+export function rawTypeOf(schema?: Schema, signal?: AbortSignal): Promise<RawType> | undefined {
   const source = schema && encodingOf(schema).raw[0]?.source;
-  return source && descriptorOf(source).raw!.load();
+  return source && descriptorOf(source).raw!.load(signal);
 }
 
 /** The cell of a raw value: a whole number of 53 bits, or NaN for a missing one. */

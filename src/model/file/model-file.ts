@@ -54,7 +54,7 @@ export async function writeModel(
   const steps: Partial<Record<FittedKey, SavedStep>> = {};
   for (const { kept } of SEAMS.steps) {
     const result = kept && count > 0 && model[kept.key];
-    const part = result && (await (await kept.file()).write(model, saved, signal));
+    const part = result && (await (await kept.file(signal)).write(model, saved, signal));
     if (!part) continue;
     const { size, edits: before } = result.basis;
     steps[kept.key] = { task: result.task, ...part.facts, size, changed: edits - before };
@@ -145,7 +145,7 @@ export async function readModel(
   for (const { key, file: load } of examples.size > 0 ? steps : []) {
     const saved = results[key];
     if (!saved) continue;
-    const own = (await load()).read(saved as never, arrays, model);
+    const own = (await load(call.signal)).read(saved as never, arrays, model);
     const basis = {
       ...(await basisOf(model, saved.task, call.signal)),
       size: saved.size,

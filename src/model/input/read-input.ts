@@ -69,7 +69,7 @@ async function readNumbers(
   call: CallOptions,
 ): Promise<FeatureRows> {
   const { texts, vectors } = Object(input) as ReturnType<typeof asGiven>;
-  const type = schema && (await rawTypeOf(schema));
+  const type = schema && (await rawTypeOf(schema, call.signal));
   const columns = type ? encodingOf(schema).raw.map(({ name }) => name) : [];
   if (type && !texts && loneTypeOf(schema)) throw type.refusal(columns[0]);
   const rows = await readRows(input as Rows, dimensions, call);
@@ -87,7 +87,8 @@ export async function readQueries(
   options: ReadOptions,
 ): Promise<Queries> {
   const reader = SEAMS.readers.find(({ accepts }) => accepts(input, examples, false));
-  if (reader) return (await reader.load()).readQueries(examples, input, strictness, options);
+  if (reader)
+    return (await reader.load(options.signal)).readQueries(examples, input, strictness, options);
   return { rows: await readNumbers(examples, input, options), warningsOf: () => [] };
 }
 
@@ -101,10 +102,12 @@ async function withFields(
   const own = { ...fields, label: codes };
   if (group !== undefined) own.group = new Array<string>(cells.count).fill(JSON.stringify(group));
   if (payloads) {
-    own.payload = await (await loadFields()).readPayloads(payloads, cells.count, signal);
+    own.payload = await (await loadFields(signal)).readPayloads(payloads, cells.count, signal);
   }
   if (sampleWeights) {
-    own.weight = await (await loadFields()).readSampleWeights(sampleWeights, cells.count, signal);
+    own.weight = await (
+      await loadFields(signal)
+    ).readSampleWeights(sampleWeights, cells.count, signal);
   }
   return { schema, cells, labels, fields: own };
 }
@@ -116,7 +119,10 @@ async function recordsOfNumbers(
 ): Promise<UnlabelledRecords> {
   const [{ schema }, cells] = [examples, await readNumbers(examples, input, call)];
   if (!schema || isPlain(examples.encoding)) return { schema, cells };
-  return { schema, ...(await (await loadDecoder()).decodeRows(cells, schema, call.signal)) };
+  return {
+    schema,
+    ...(await (await loadDecoder(call.signal)).decodeRows(cells, schema, call.signal)),
+  };
 }
 
 /** Records that can join the examples. Their schema lists any values that are new. */
@@ -128,7 +134,7 @@ export async function readRecords(
 ): Promise<Records> {
   const reader = SEAMS.readers.find(({ accepts }) => accepts(input, examples, true));
   const records = reader
-    ? await (await reader.load()).readRecords(examples, input, options)
+    ? await (await reader.load(options.signal)).readRecords(examples, input, options)
     : await recordsOfNumbers(examples, input, options);
   const shared = reader?.sharesLabel && isLabel(labels);
   return withFields(

@@ -21,7 +21,7 @@ export async function encodingProjection(
 
   const factors = encoding.raw.map(({ column }) => transform?.weight?.[column] ?? 1);
   const used = [...factors.keys()].filter((column) => factors[column] > 0);
-  const type = used.length > 0 && !schema!.embedder ? await rawTypeOf(schema) : undefined;
+  const type = used.length > 0 && !schema!.embedder ? await rawTypeOf(schema, signal) : undefined;
   const encoder = await type?.encoderFor!(examples, signal);
   const length = encoder?.width ?? schema?.embedder?.length ?? 0;
   const scaled = encoding.raw.length < encoding.features.length ? space.width : 0;

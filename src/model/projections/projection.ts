@@ -59,7 +59,7 @@ export async function projectionOf(
 ): Promise<Projection> {
   const { examples } = model;
   const inner = SEAMS.learnedMap?.factorsOf(model, options)
-    ? await (await SEAMS.learnedMap.load()).projectionOf(model, signal)
+    ? await (await SEAMS.learnedMap.load(signal)).projectionOf(model, signal)
     : await encodingProjection(examples, transform, signal);
   return METRICS[options.metric].whitens ? whiten(inner, examples, signal) : inner;
 }

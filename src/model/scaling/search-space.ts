@@ -47,7 +47,7 @@ export async function searchSpaceOf(
     let { corpus } = await trainingSetOf(model.examples, signal);
     let [space, projection]: [Space, Projection?] = [featureSpace];
     if (isProjected(model, options)) {
-      const { projectionOf, projectedCorpus } = await loadProjections();
+      const { projectionOf, projectedCorpus } = await loadProjections(signal);
       projection = await projectionOf(model, options, featureSpace.transform, signal);
       corpus = await projectedCorpus(projection, model.examples, signal);
       space = spaceFor(options.metric, options.p, projection.width);

@@ -280,7 +280,7 @@ export class BatchPanel extends View {
     const corrected = { labels: this.#corrections(), note: t.correctedNote };
     const download = { format, texts: t.warnings, fitted, spellings, corrected };
     const writing = this.session.read('save', {}, async (run) =>
-      (await loadDownload()).predictionsFile(run, batch, download),
+      (await loadDownload(run.call.signal)).predictionsFile(run, batch, download),
     );
     ignoreFailure(writing.then((file) => saveAs(file, `predictions.${format}`)));
   }

@@ -61,7 +61,7 @@ export class DataBar extends View {
     const reading = this.#reading(t, draft, mend, error);
     const view =
       table &&
-      !hasCode(error, 'onlyHeader', 'oneColumn') &&
+      !hasCode(error, 'onlyHeader', 'oneColumn', 'codeNotLoaded') &&
       this.#view(table, () => chooser.refusal!.draft, mend);
     return refusalView(t, error, {
       title: source instanceof File ? t.notOpened(source.name) : undefined,

@@ -130,6 +130,6 @@ export async function predictionsFile(
   const cell = isSheet ? await typed(table) : storedCells(table);
   const sheet = sheetOf(predictions, download, { cell, label, number });
   return isSheet
-    ? (await loadXlsx()).writeXlsx(sheet, call)
-    : (await loadCsv()).writeCsv(sheet, delimiter, call);
+    ? (await loadXlsx(call.signal)).writeXlsx(sheet, call)
+    : (await loadCsv(call.signal)).writeCsv(sheet, delimiter, call);
 }

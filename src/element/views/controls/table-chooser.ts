@@ -142,7 +142,7 @@ export class TableChooser extends View {
   #foreignRefusal(): Refusal | undefined {
     const { error, blockingError, attributes } = this.session;
     const attempt =
-      error && !hasCode(error, 'invalidOption', 'unknownOption', 'invalidOptions')
+      error && !hasCode(error, 'invalidOption', 'unknownOption', 'invalidOptions', 'codeNotLoaded')
         ? attemptBehind(error)
         : undefined;
     if (error && attempt) {

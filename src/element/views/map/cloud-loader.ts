@@ -44,7 +44,7 @@ async function loadCloud(
   const kept = earlier && size < 2 * earlier.fittedOn ? earlier : undefined;
   const projection = x
     ? undefined
-    : (kept?.projection ?? (await (await loadProjection()).fitProjection(run)));
+    : (kept?.projection ?? (await (await loadProjection(run.call.signal)).fitProjection(run)));
   const cloud = await (projection
     ? cloudOf(run, projection.locate, 4 * dimensions)
     : cloudOf(run, (values, at = 0) => [values[at + x!.column], y ? values[at + y.column] : 0], 0));

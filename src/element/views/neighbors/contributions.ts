@@ -83,7 +83,7 @@ export async function breakDownDistances(
   features.forEach(({ kind }, f) => kind === 'freeText' && (totals[f] = Infinity));
   const columns =
     features.length > ALL_FEATURES ? largest(totals, SOME_FEATURES) : [...features.keys()];
-  const marker = row.texts && (await loadMarker()).sharedWordMarker;
+  const marker = row.texts && (await loadMarker(call.signal)).sharedWordMarker;
   const markers = row.texts?.[0].map((text) => marker!(text));
   return { answer, scene, contributions, columns, markers };
 }

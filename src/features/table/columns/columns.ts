@@ -3,7 +3,7 @@ import { lazy } from '../../../base/lazy.js';
 import { checkSize } from '../../../base/limits.js';
 import type { Matrix } from '../../../base/matrix.js';
 import { inBlocks } from '../../../base/scheduling.js';
-import { lengthOf, type ColumnSpec } from '../../../model/examples/column-types.js';
+import { lengthOf } from '../../../model/examples/column-types.js';
 import type { Fields } from '../../../model/examples/fields.js';
 import { readRows } from '../../../model/input/read-rows.js';
 import { categoryParser } from './category.js';
@@ -23,8 +23,8 @@ const PARSERS = {
 export type FeatureKind = keyof typeof PARSERS | 'ordinal';
 
 /** Nothing for a type that a table cannot hold. */
-export function parserOf({ type }: Pick<ColumnSpec, 'type'>): Promise<ColumnParser> | undefined {
-  return PARSERS[type as keyof typeof PARSERS]?.();
+export function parserOf(type: string, signal?: AbortSignal): Promise<ColumnParser> | undefined {
+  return PARSERS[type as keyof typeof PARSERS]?.(signal);
 }
 
 /** Lays columns side by side, in the narrowest type that holds them. */

@@ -132,9 +132,10 @@ const READERS = { number: numberReader, category: codedReader, ordinal: codedRea
 /** Nothing for a type that a table cannot hold. The rarer types have their reader with their parser. */
 export async function readerOf(
   spec: Pick<ColumnSpec, 'type'>,
+  signal?: AbortSignal,
 ): Promise<ColumnReader<ColumnSpec> | undefined> {
   return (
     READERS[spec.type as keyof typeof READERS] ??
-    ((await parserOf(spec)) as ColumnReader<ColumnSpec> | undefined)
+    ((await parserOf(spec.type, signal)) as ColumnReader<ColumnSpec> | undefined)
   );
 }

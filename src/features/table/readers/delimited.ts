@@ -193,7 +193,7 @@ export const read: Read<OpenText> = async (text, options, { signal }) => {
     loneText &&
     !separator &&
     !range &&
-    (await (await loadLines()).readTextLines(text, wanted![0], options));
+    (await (await loadLines(signal)).readTextLines(text, wanted![0], options));
   if (lines) return lines;
   const grid = await (quotes === undefined
     ? readGuessingQuotes(text, separator)

@@ -52,7 +52,7 @@ async function joined(
 export async function gunzip(packed: Uint8Array, signal?: AbortSignal): Promise<Uint8Array> {
   const bytes =
     (await joined(unpackNatively(packed), signal)) ??
-    (await joined((await loadMembers()).unpackMembers(packed, PIECE), signal));
+    (await joined((await loadMembers(signal)).unpackMembers(packed, PIECE), signal));
   if (!bytes) throw formatError('damagedFile', { format: 'gzip' });
   return bytes;
 }

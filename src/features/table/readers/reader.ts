@@ -1,5 +1,5 @@
 import type { CallOptions } from '../../../base/call.js';
-import { lazy } from '../../../base/lazy.js';
+import { lazy, type Lazy } from '../../../base/lazy.js';
 import type { ReadTableOptions } from '../read.js';
 import type { Table } from '../table.js';
 
@@ -22,7 +22,7 @@ export type Read<Input> = (
 /** A format. `sniff` sees how a file starts, and the code that reads it loads only if that fits. */
 interface Reader<Input> {
   sniff(start: string): boolean;
-  load(): Promise<{ read: Read<Input> }>;
+  load: Lazy<{ read: Read<Input> }>;
 }
 
 /** Their `sniff` gets the file's first bytes as a Latin-1 string. */
