@@ -1,6 +1,6 @@
 /** Reads changes to some of the examples, and makes them to a model. Reading and preparing one changes nothing. */
 import type { CallOptions } from '../base/call.js';
-import { inBlocks } from '../base/scheduling.js';
+import { forEachInBlocks } from '../base/scheduling.js';
 import { rowsOf, withIds, type Examples, type Ids } from './examples/examples.js';
 import { idsOf, prepareEdit, type Edit } from './examples/prepare-edit.js';
 import { readRecords, withRecordVectors, type ReadOptions } from './input/read-input.js';
@@ -29,8 +29,8 @@ export async function removal(examples: Examples, ids: Ids, signal?: AbortSignal
   if (rows.length < 1 << 14) rows = Uint32Array.from(new Set(rows)).sort();
   else {
     const marked = new Uint8Array(cells.count);
-    await inBlocks(rows.length, 1, { signal }, (start, end) => {
-      for (let i = start; i < end; i++) marked[rows[i]] = 1;
+    await forEachInBlocks(rows.length, 1, { signal }, (i) => {
+      marked[rows[i]] = 1;
     });
     rows = await cells.rows(signal, (row) => marked[row] === 1);
   }
@@ -62,8 +62,8 @@ export async function relabelling(
     signal,
   );
   const codeAt = new Int32Array(examples.cells.count).fill(-1);
-  await inBlocks(rows.length, 1, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) codeAt[rows[i]] = codes[i];
+  await forEachInBlocks(rows.length, 1, { signal }, (i) => {
+    codeAt[rows[i]] = codes[i];
   });
   const changed = await examples.cells.rows(
     signal,
@@ -118,8 +118,6 @@ export async function completeEdit(
 
 export async function listIds(edit: Edit, signal?: AbortSignal): Promise<number[]> {
   const [ids, list]: [Uint32Array, number[]] = [idsOf(edit), []];
-  await inBlocks(ids.length, 1, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) list.push(ids[i]);
-  });
+  await forEachInBlocks(ids.length, 1, { signal }, (i) => list.push(ids[i]));
   return list;
 }

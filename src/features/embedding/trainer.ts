@@ -149,9 +149,9 @@ export class Trainer {
     const rows = await featureRowsOf(sample, call.signal);
     const bags = new BagWriter(tokens, encoding);
     const cost = 8 * (sample.dimensions + tokens.centres.length) + costOfTexts(rows.raw);
-    await inBlocks(rows.count, cost, subProgress(call, 0.5, 1), (start, end) => {
-      for (let row = start; row < end; row++) bags.write(rows, row);
-    });
+    await forEachInBlocks(rows.count, cost, subProgress(call, 0.5, 1), (row) =>
+      bags.write(rows, row),
+    );
     const texts = encoding.raw.filter(
       ({ column }) => factors[encoding.featureOf[column]] > 0,
     ).length;

@@ -1,7 +1,7 @@
 /** A sample of the examples, each predicted under the k and the scaling in force by a model that has not seen it. */
 import { subProgress } from '../../base/call.js';
 import { spread } from '../../base/sampling.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import { encodeQueries, type FeatureRows } from '../../model/examples/encoding.js';
 import { partOf, type Examples } from '../../model/examples/examples.js';
@@ -169,12 +169,10 @@ export async function rowsByGroup(
 ): Promise<number[][]> {
   const rows = await cells.rows(signal);
   const members = new Map<Label, number[]>();
-  await inBlocks(rows.length, 32, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const group = read(rows[i], i);
-      if (members.has(group)) members.get(group)!.push(rows[i]);
-      else members.set(group, [rows[i]]);
-    }
+  await forEachInBlocks(rows.length, 32, { signal }, (i) => {
+    const group = read(rows[i], i);
+    if (members.has(group)) members.get(group)!.push(rows[i]);
+    else members.set(group, [rows[i]]);
   });
   return [...members.keys()].sort(compareLabels).map((group) => members.get(group)!);
 }

@@ -1,7 +1,7 @@
 /** TF-IDF as in scikit-learn, with a sublinear term frequency and smoothing. */
 import type { CallOptions } from '../../base/call.js';
 import { logarithm } from '../../base/power.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { forEachTerm, TermIndex } from './terms.js';
 import { wordsOf } from './words.js';
 
@@ -77,8 +77,8 @@ export async function vocabularyOf(
       else frequencies[position]++;
     }
   };
-  await inBlocks(rows.length, costOfTexts(rows), call, (start, end) => {
-    for (let row = start; row < end; row++) rows[row].forEach(include);
+  await forEachInBlocks(rows.length, costOfTexts(rows), call, (row) => {
+    rows[row].forEach(include);
   });
   return { terms: index.terms(), frequencies: Uint32Array.from(frequencies), texts: rows.length };
 }

@@ -1,6 +1,6 @@
 /** The option `time`, which puts the examples in order. */
 import { knnError } from '../../base/error.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { isList } from '../../model/input/read-rows.js';
 import type { Model } from '../../model/model.js';
 import type { Run } from '../../model/run.js';
@@ -27,9 +27,9 @@ async function readTimes(
 ): Promise<Float64Array> {
   if (cells.every((cell) => typeof cell === 'number')) return Float64Array.from(cells);
   const texts: string[] = [];
-  await inBlocks(cells.length, 64, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) texts.push(cellText(toCell(cells[i])));
-  });
+  await forEachInBlocks(cells.length, 64, { signal }, (i) =>
+    texts.push(cellText(toCell(cells[i]))),
+  );
   if (!texts.slice(0, 1000).some(looksLikeDate)) {
     return Float64Array.from(texts, (text) => (text ? numberIn(text) : NaN));
   }

@@ -1,7 +1,7 @@
 /** Joins two sets of records, whose labels and categories have codes of their own. */
 import { checkSize, MAX_CLASSES } from '../../base/limits.js';
 import { resized, typeOf } from '../../base/matrix.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
 import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
 import { appendFields } from './fields.js';
@@ -17,17 +17,15 @@ export async function recodeLabels(
 ): Promise<{ label: Uint32Array; appended: Label[] }> {
   const codes = new Uint32Array(labels.length);
   const appended: Label[] = [];
-  await inBlocks(labels.length, 16, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      codes[i] = codeOf.get(labels[i]) ?? codeOf.size + appended.push(labels[i]) - 1;
-    }
+  await forEachInBlocks(labels.length, 16, { signal }, (i) => {
+    codes[i] = codeOf.get(labels[i]) ?? codeOf.size + appended.push(labels[i]) - 1;
   });
   if (codeOf.size + appended.length > MAX_CLASSES) {
     throw modelError('tooManyClasses', { limit: MAX_CLASSES });
   }
   const label = new Uint32Array(given.length);
-  await inBlocks(given.length, 1, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) label[row] = codes[given[row]];
+  await forEachInBlocks(given.length, 1, { signal }, (row) => {
+    label[row] = codes[given[row]];
   });
   return { label, appended };
 }
@@ -59,11 +57,9 @@ export async function merge(
   const ids = fields.id!;
   const order = new Uint32Array(count);
   let [left, right] = [0, a.cells.count];
-  await inBlocks(count, 2, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      order[i] =
-        right === count || (left < a.cells.count && ids[left] < ids[right]) ? left++ : right++;
-    }
+  await forEachInBlocks(count, 2, { signal }, (i) => {
+    order[i] =
+      right === count || (left < a.cells.count && ids[left] < ids[right]) ? left++ : right++;
   });
   return pick(
     { schema, cells: { data, dimensions, count }, labels: a.labels.concat(appended), fields },

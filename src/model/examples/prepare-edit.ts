@@ -3,7 +3,7 @@
  * place, so that indexes can follow it: an addition is appended and a removal is masked.
  */
 import { checkPayloadTotal, checkSize } from '../../base/limits.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
 import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
@@ -105,8 +105,8 @@ async function prepareRemove(
     examples.cellCounts?.changesValues(counts!, -1)
   ) {
     const leaving = new Uint8Array(cells.count);
-    await inBlocks(rows.length, 1, { signal }, (start, end) => {
-      for (let i = start; i < end; i++) leaving[rows[i]] = 1;
+    await forEachInBlocks(rows.length, 1, { signal }, (i) => {
+      leaving[rows[i]] = 1;
     });
     const rest = await cells.rows(signal, (row) => !leaving[row]);
     return replaceWith(await pick(examples, rest, signal), lineage, signal);
@@ -138,10 +138,8 @@ async function prepareRelabel(
     signal,
   );
   const label = all.fields.label.slice(0, count);
-  await inBlocks(ids.length, 32, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      label[lowerBound(all.fields.id!, ids[i], count)] = recoded.label[i];
-    }
+  await forEachInBlocks(ids.length, 32, { signal }, (i) => {
+    label[lowerBound(all.fields.id!, ids[i], count)] = recoded.label[i];
   });
   const records = {
     ...all,

@@ -1,6 +1,6 @@
 /** The sections of a model file that hold the per-row fields. */
 import { MAX_PAYLOAD } from '../../base/limits.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
 import { isRawValue } from '../examples/column-types.js';
 import {
   FIELD_NAMES,
@@ -77,12 +77,10 @@ async function writeVectors(
   const { length } = schema!.embedder!;
   const width = rawColumns(schema) * length;
   const data = new Float32Array(cells.count * width);
-  await inBlocks(cells.count, width, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      const own = fields.vectors![row];
-      if (!own) data.fill(NaN, row * width, (row + 1) * width);
-      own?.forEach((vector, column) => data.set(vector, row * width + column * length));
-    }
+  await forEachInBlocks(cells.count, width, { signal }, (row) => {
+    const own = fields.vectors![row];
+    if (!own) data.fill(NaN, row * width, (row + 1) * width);
+    own?.forEach((vector, column) => data.set(vector, row * width + column * length));
   });
   return data;
 }
@@ -174,11 +172,9 @@ export async function readFields(file: Container<Header>, signal?: AbortSignal):
   }
   const fields = entries as unknown as Required<Fields>;
   if (fields.raw && rawColumns(schema) === 0) throw damaged('fields');
-  await inBlocks(count, 2, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) {
-      if (fields.id[row] >= (row + 1 < count ? fields.id[row + 1] : nextId)) throw damaged('ids');
-      if (fields.label[row] >= labels.length) throw damaged('labels');
-    }
+  await forEachInBlocks(count, 2, { signal }, (row) => {
+    if (fields.id[row] >= (row + 1 < count ? fields.id[row + 1] : nextId)) throw damaged('ids');
+    if (fields.label[row] >= labels.length) throw damaged('labels');
   });
   return fields;
 }

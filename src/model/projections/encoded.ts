@@ -1,6 +1,6 @@
 /** Scaled rows, followed by the coordinates of each raw value: its vector, or else what its type's encoder makes of it. */
 import { checkSize } from '../../base/limits.js';
-import { inBlocks } from '../../base/scheduling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import { spaceFor, transformRow } from '../../search/metrics/space.js';
 import type { Transform } from '../../search/metrics/transform.js';
 import { rawTypeOf } from '../examples/column-types.js';
@@ -38,21 +38,18 @@ export async function encodingProjection(
       const { count, raw, vectors } = rows;
       checkSize(count, width);
       const data = new (scaled ? Float64Array : Float32Array)(count * width);
-      await inBlocks(count, width + (encoder?.costOf(raw) ?? 0), call, (start, end) => {
-        for (let row = start; row < end; row++) {
-          point.fill(0);
-          if (scaled) transformRow(space, rows, row, point, 0, asQueries);
-          parts.forEach((part, i) => {
-            const column = used[i];
-            const value = raw![row][column];
-            if (!encoder) part.set(vectors![row]![column]);
-            part[length + Number(asQueries)] =
-              encoder?.write(value, column, part) ?? Number(!value);
-            const factor = factors[column];
-            for (let j = 0; factor !== 1 && j < part.length; j++) part[j] = part[j] * factor + 0;
-          });
-          data.set(point, row * width);
-        }
+      await forEachInBlocks(count, width + (encoder?.costOf(raw) ?? 0), call, (row) => {
+        point.fill(0);
+        if (scaled) transformRow(space, rows, row, point, 0, asQueries);
+        parts.forEach((part, i) => {
+          const column = used[i];
+          const value = raw![row][column];
+          if (!encoder) part.set(vectors![row]![column]);
+          part[length + Number(asQueries)] = encoder?.write(value, column, part) ?? Number(!value);
+          const factor = factors[column];
+          for (let j = 0; factor !== 1 && j < part.length; j++) part[j] = part[j] * factor + 0;
+        });
+        data.set(point, row * width);
       });
       return { data, dimensions: width, count };
     },

@@ -1,6 +1,6 @@
 /** The classified rows of a table. */
 import type { Warning } from '../../../base/error.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import type { Table } from '../../../features/table/table.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { reworded } from '../../../locales/messages.js';
@@ -24,8 +24,8 @@ export async function predictRows(run: Run, table: Table): Promise<Predictions> 
   const { rows } = queries;
   const { verdicts, warningsOf } = await answer(run, queries, asVerdicts);
   let doubtful = 0;
-  await inBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (start, end) => {
-    for (let row = start; row < end; row++) if (warningsOf(row).length > 0) doubtful++;
+  await forEachInBlocks(rows.count, 16 + rows.dimensions, { signal: run.call.signal }, (row) => {
+    if (warningsOf(row).length > 0) doubtful++;
   });
   return { table, regression: run.options.task === 'regression', warningsOf, doubtful, verdicts };
 }

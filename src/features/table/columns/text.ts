@@ -1,6 +1,6 @@
 /** Reads columns of free text. */
 import { checkTextTotal, MAX_TEXT_LENGTH } from '../../../base/limits.js';
-import { forEachInBlocks, inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import { digestOf } from '../../../model/examples/column-types.js';
 import { tooLong } from '../../text/messages.js';
 import type { Missing } from '../infer/missing.js';
@@ -22,8 +22,8 @@ async function readTexts(
     checkTextTotal((characters += text.length));
   });
   const cells = new Float64Array(table.size);
-  await inBlocks(table.size, (4 * characters) / table.size, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) cells[row] = digestOf(texts[row]);
+  await forEachInBlocks(table.size, (4 * characters) / table.size, { signal }, (row) => {
+    cells[row] = digestOf(texts[row]);
   });
   return { cells, raw: texts };
 }

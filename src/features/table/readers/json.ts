@@ -1,6 +1,6 @@
 /** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
 import { checkTableSize } from '../../../base/limits.js';
-import { inBlocks } from '../../../base/scheduling.js';
+import { forEachInBlocks } from '../../../base/scheduling.js';
 import { listedCells, toCell, type Cell } from '../cells.js';
 import { namedTable, type Table } from '../table.js';
 import { formatError } from './messages.js';
@@ -79,9 +79,9 @@ async function tableOfValues(values: NamedValues, signal?: AbortSignal): Promise
   const { names, count, at } = values;
   checkTableSize(count, names.length);
   const rows: Cell[][] = [];
-  await inBlocks(count, 16 * names.length, { signal }, (start, end) => {
-    for (let row = start; row < end; row++) rows.push(names.map((_, j) => toCell(at(row, j))));
-  });
+  await forEachInBlocks(count, 16 * names.length, { signal }, (row) =>
+    rows.push(names.map((_, j) => toCell(at(row, j)))),
+  );
   return namedTable(names, { cells: listedCells(rows), unit: 'Record' });
 }
 
