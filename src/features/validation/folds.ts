@@ -101,8 +101,9 @@ export async function splitter(
     );
   };
   const split = async (count?: number): Promise<Split> => {
-    if (members)
+    if (members) {
       return (await loadGroups(call.signal)).groupKFold(examples, members, count, call.signal);
+    }
     if (count === undefined) return { folds: size, heldOut: 1 };
     const rows =
       folds === undefined

@@ -87,8 +87,9 @@ export async function readQueries(
   options: ReadOptions,
 ): Promise<Queries> {
   const reader = SEAMS.readers.find(({ accepts }) => accepts(input, examples, false));
-  if (reader)
+  if (reader) {
     return (await reader.load(options.signal)).readQueries(examples, input, strictness, options);
+  }
   return { rows: await readNumbers(examples, input, options), warningsOf: () => [] };
 }
 
