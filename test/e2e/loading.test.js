@@ -184,6 +184,8 @@ for (const [chunk, [markup, sign]] of Object.entries(OWN_NEEDS)) {
     const page = await pages.open(SCRIPT);
     const mend = await breakFiles(page, new RegExp(`knn-${chunk}-[^/]{8}\\.js`));
     await page.evaluate((html) => (document.body.innerHTML = html), markup);
+    // The controls are asked for before the table is in, and once more when it is.
+    if (chunk === 'controls') await page.locator('[part=label]').waitFor();
     expect(await page.getByRole('alert').innerText()).to.include('did not load');
     expect(await page.getByText('Loading…').count()).to.equal(0);
     await mend();
