@@ -22,8 +22,8 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   { name: 'tables', roots: ['features/table/fit'], only: /features\/table|node_modules/ },
   {
     name: 'selection',
-    roots: ['features/selection/select-parameters'],
-    only: /selection|training|plain-weights|content-order/,
+    roots: ['features/selection/select-parameters', 'features/doubt/assessor'],
+    only: /selection|doubt|training|plain-weights|content-order|copies/,
   },
   {
     name: 'texts',
@@ -44,7 +44,7 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   {
     name: 'held-out',
     roots: ['features/validation/review'],
-    only: /validation\/(?!review)|doubt|held-out|example-cells/,
+    only: /validation\/(?!review)|tallies/,
   },
 ];
 

@@ -15,7 +15,6 @@ import { modelWarnings } from '../model/inspection.js';
 import type { Label } from '../model/label.js';
 import type { Requested } from '../model/options.js';
 import { predictLabels } from '../model/prediction.js';
-import type { Run } from '../model/run.js';
 import type { SearchOptions } from '../model/search-options.js';
 import { Session } from '../model/session.js';
 import type { ClassMethods, LabelMethods, RemovalMethods, SearchMethods } from './methods.js';
@@ -64,16 +63,14 @@ export class ApiSession
     options: EvaluateOptions & CallOptions = {},
     call?: CallOptions,
   ): Promise<Reliability> {
-    return this.read('evaluate', readCall(call, options), async (run) => {
-      const [split, named] = await this.splitFor(run, options);
-      const evaluation = await (await loadEvaluation(run.call.signal)).evaluate(run, split);
-      return { ...evaluation, ...(named && { time: named }) };
-    });
+    return this.read('evaluate', readCall(call, options), async (run) =>
+      (await loadEvaluation(run.call.signal)).evaluate(run, options),
+    );
   }
 
   async tune(options: TuneOptions & CallOptions = {}, call?: CallOptions): ReturnType<typeof tune> {
     return this.read('tune', readCall(call, options), async (run) =>
-      (await loadTuning(run.call.signal)).tune(run, (await this.splitFor(run, options))[0]),
+      (await loadTuning(run.call.signal)).tune(run, options),
     );
   }
 
@@ -90,13 +87,5 @@ export class ApiSession
     );
     const chooses = this.purpose !== 'search' && needsSelection({ k, scale } as Requested);
     for (const load of chooses ? [loadTables, loadSelection] : [loadTables]) load().catch(() => {});
-  }
-
-  /** How `evaluate` and `tune` hold rows out. A result gets `named` as its `time`. */
-  protected async splitFor<Options extends EvaluateOptions>(
-    _run: Run,
-    options: Options,
-  ): Promise<[Options, named?: string]> {
-    return [options];
   }
 }

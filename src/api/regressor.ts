@@ -12,10 +12,10 @@ import { Estimator } from './estimator.js';
 import { delegate, LABEL_METHODS, type LabelMethods, type ValidationMethods } from './methods.js';
 
 const NAMES = OPTION_NAMES.filter(
-  (name) => name !== 'task' && name !== 'classWeights' && name !== 'threshold',
+  (name) => !['task', 'classWeights', 'threshold', 'calibrate'].includes(name),
 );
 
-export type RegressorOptions = Omit<KnnOptions, 'classWeights' | 'threshold'>;
+export type RegressorOptions = Omit<KnnOptions, 'classWeights' | 'threshold' | 'calibrate'>;
 
 export interface Estimate extends Pick<
   Classification,

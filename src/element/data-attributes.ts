@@ -65,6 +65,10 @@ export const DATA_PROPERTIES = {
   keep: list,
   /** The name of the column of numbers that multiply each example's vote. */
   sampleWeights: text,
+  /** The name of the column that says which rows belong together, such as those of one patient. */
+  groups: text,
+  /** The name of the column that says when each row happened. */
+  time: text,
   /** The types of some columns by name, as an object or as JSON: number, category, text, date, vector or ignore. */
   columns: columnTypes,
   /** The words for a missing value: an array, or words separated by commas. */

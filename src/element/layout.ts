@@ -172,10 +172,9 @@ export class ElementLayout implements ReactiveController {
 
     const leftOut =
       answer?.leftOut === undefined ? undefined : placeOf(t, this.#session.state, answer.leftOut);
-    const flattered = !!leftOut && scene.options.scale === 'embedding';
     const notes = [
-      parts && !flattered ? parts.trust : '',
-      leftOut ? t.withoutItself(leftOut, flattered) : '',
+      parts?.trust ?? '',
+      leftOut ? t.withoutItself(leftOut, host.size - 1 - answer!.passing!.size) : '',
     ];
     return html`<div class="body ${plottable ? 'with-plot' : ''}">
         <div class="side">

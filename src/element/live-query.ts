@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { worded } from '../base/error.js';
+import { lazy } from '../base/lazy.js';
 import { rowAt } from '../base/matrix.js';
 import type { Pixels } from '../features/pictures/plugin.js';
 import { isBlank, type Provenance, type State } from '../features/storage/provenance.js';
@@ -29,6 +30,8 @@ import type { ElementSession } from './state/element-session.js';
 import type { Emit } from './state/events.js';
 import type { Palette } from './views/symbols.js';
 
+const loadHeldOut = lazy(() => import('../features/selection/held-out.js'));
+
 /** What the views draw, as of one version of the session. */
 export interface Scene extends Description, Palette {
   version: number;
@@ -37,6 +40,8 @@ export interface Scene extends Description, Palette {
   requested: Requested;
   /** Whether the examples are pictures. */
   pictures: boolean;
+  /** Whether rows are held out by time. */
+  byTime: boolean;
   /** Whether a row is a long list of numbers with no names, of which no one means anything. */
   opaque: boolean;
   selection?: ModelSelection;
@@ -401,9 +406,11 @@ export class LiveQuery implements ReactiveController {
         slots: slotsOf(model, classes, base.nextId, earlier?.slots),
         range:
           options.task !== 'regression' ? undefined : empty ? earlier?.range : labelRange(model),
+        calibrated: options.calibrate,
         options,
         requested,
         pictures,
+        byTime: !!model.calibration?.ordered,
         opaque:
           model.examples.dimensions > MAX_UNNAMED &&
           (model.examples.schema?.features.length ?? 1) === 1 &&
@@ -433,10 +440,14 @@ export class LiveQuery implements ReactiveController {
       for (const hidden of passing ? [...examples.cells.removed, examples.rowOf(leftOut!)] : []) {
         passing!.mask[hidden] = 0;
       }
+      let own: Run = { ...run, passing };
+      if (passing && (model.selection ?? model.calibration ?? examples.fields.group)) {
+        own = await (await loadHeldOut()).withoutExample(own, examples.rowOf(leftOut!));
+      }
       const found =
         examples.size === 0 || this.incomplete || blockingError
           ? undefined
-          : await classify({ ...run, passing }, (!row.vectors && row.picture) || row);
+          : await classify(own, (!row.vectors && row.picture) || row);
       // A text is embedded once, however often the numbers beside it or the options change.
       if (found?.row.vectors) row.vectors = found.row.vectors;
       if (found && row.picture) row.texts = found.row.raw;
@@ -445,7 +456,7 @@ export class LiveQuery implements ReactiveController {
         searched: found.row,
         result: found.result,
         version,
-        passing,
+        passing: own.passing,
         leftOut,
       };
       if (found && this.#chosen) this.#emit('knn-prediction', found.result);

@@ -4,6 +4,8 @@ import type { KnnEventMap } from './state/events.js';
 import type { DataProperties } from './data-attributes.js';
 
 type Numeral = `${number}`;
+type Off = 'off' | 'false';
+type Switch = Off | 'true';
 
 /**
  * The types of the options as properties. A setter accepts more types than its getter returns, which a
@@ -30,10 +32,12 @@ export interface OptionProperties {
   set ties(value: KnnOptions['ties']);
   get maxDistance(): number | null;
   set maxDistance(value: KnnOptions['maxDistance'] | Numeral);
-  get coverage(): Settings['coverage'];
-  set coverage(value: KnnOptions['coverage'] | Numeral);
-  get unknown(): Settings['unknown'];
-  set unknown(value: KnnOptions['unknown'] | Numeral);
+  get calibrate(): boolean | 'auto';
+  set calibrate(value: KnnOptions['calibrate'] | Switch | '');
+  get coverage(): Settings['coverage'] | false;
+  set coverage(value: KnnOptions['coverage'] | Numeral | Off);
+  get unknown(): Settings['unknown'] | false;
+  set unknown(value: KnnOptions['unknown'] | Numeral | Off);
   get threshold(): Settings['threshold'];
   set threshold(value: KnnOptions['threshold'] | string);
   get backend(): NonNullable<KnnOptions['backend']>;
@@ -70,15 +74,16 @@ type Handlers = { [Name in keyof KnnEventMap as `on${Name}`]?: (event: KnnEventM
 /** What `<knn-classifier>` takes in JSX, beyond the attributes of every HTML element. */
 export interface KnnClassifierProps
   extends
-    Omit<ElementOptions, 'k' | 'p' | 'coverage' | 'unknown' | 'threshold'>,
+    Omit<ElementOptions, 'k' | 'p' | 'calibrate' | 'coverage' | 'unknown' | 'threshold'>,
     DataProperties,
     DataAttributeProps,
     ViewProperties,
     Handlers {
   k?: number | Numeral | 'auto';
   p?: number | Numeral;
-  coverage?: number | Numeral;
-  unknown?: number | Numeral;
+  calibrate?: boolean | 'auto' | Switch;
+  coverage?: number | Numeral | false | Off;
+  unknown?: number | Numeral | false | Off;
   threshold?: KnnOptions['threshold'] | string;
   'max-distance'?: number | Numeral;
   'feature-weights'?: string;

@@ -5,11 +5,10 @@ import type { Payload } from './examples/examples.js';
 import type { TrainingSet } from './examples/training-set.js';
 import type { Queries } from './input/read-input.js';
 import type { Label } from './label.js';
-import { modelWarning } from './messages.js';
 import type { InForce } from './options.js';
 import { TASKS } from './vote/tasks.js';
 import type { VoteCounter } from './vote/classification.js';
-import type { LeftOut, Probability, Verdict, Voters } from './vote/voters.js';
+import type { Found, Probability, Verdict, Voters } from './vote/voters.js';
 
 /** Query q's neighbours are at `q * k` up to `(q + 1) * k`, nearest first. */
 export interface Neighbors {
@@ -22,7 +21,7 @@ export interface Neighbor {
   id: number;
   label: Label;
   distance: number;
-  /** 1, or 1/distance, times any class weight and sample weight. It is 0 for a neighbour that had no say. */
+  /** What `weights` gives it, times any class weight and sample weight. It is 0 for a neighbour that had no say. */
   weight: number;
   /** Its index in the table that it came from, if it came from one. */
   row?: number;
@@ -32,6 +31,8 @@ export interface Neighbor {
 export interface Classification extends Verdict {
   /** Every class: the winner first, then by falling probability. */
   probabilities: Probability[];
+  /** Every class with its share of the vote, which `calibrate` leaves as it is. */
+  votes: { label: Label; share: number }[];
   neighbors: Neighbor[];
   /** How many further rows voted because they are tied with the k-th. */
   tied: number;
@@ -39,16 +40,20 @@ export interface Classification extends Verdict {
   warnings: Warning[];
 }
 
-/** Adds to verdicts what the options `coverage` and `unknown` ask for. */
+/** Makes a vote into what the options `calibrate`, `coverage` and `unknown` ask for. */
 export interface Assessor {
   /** How many neighbours it needs. */
   readonly width: number;
-  /** What holds for every answer. */
-  readonly warnings: Warning[];
-  /** Takes the verdict of the voters of the `at`-th query of a batch. */
-  assess(verdict: Verdict, batch: NeighborBatch, at: number, leftOut?: LeftOut): Verdict;
-  /** For a row that is unlike the examples, of which nothing can be ruled out. It stays as it is unless `unknown` is set. */
-  asUnknown(verdict: Verdict): Verdict;
+  /** Those that the voters are to go by. */
+  readonly options: InForce;
+  /** Under `calibrate`, the chance of each class for the latest query. */
+  readonly chances?: ArrayLike<number>;
+  /** Takes voters that have voted on what was found, and the query's warnings. */
+  assess(voters: Voters, found: Found, warnings: Warning[]): Verdict;
+  /** The same as a classification lists them. */
+  ranking(verdict: Verdict): Probability[] | undefined;
+  /** What is doubtful in a verdict itself. */
+  warningsOf(verdict: Verdict): Warning[];
 }
 
 type Receiver = Pick<Search, 'receive' | 'countTies' | 'receiveWinner'>;
@@ -58,9 +63,10 @@ export interface AnswerForm<T> {
   bytesPerRow(k: number, classes: number, payload: number): number;
   /** Whether it has neighbours beyond `maxDistance` too. If not, that limits the search. */
   listsNeighbors?: boolean;
-  /** Whether it needs the rows' warnings, and which of the options that need calibration change it. */
+  /** Whether it needs the rows' warnings. */
   warns?: boolean;
-  heeds?: readonly ('coverage' | 'unknown')[];
+  /** Whether the options call for an assessor. A form in which nobody votes has none. */
+  isAssessed?(options: InForce): unknown;
   /** `result` is whole once `receive` has had all queries. */
   open(
     training: TrainingSet,
@@ -72,55 +78,38 @@ export interface AnswerForm<T> {
 
 type Opening = Parameters<AnswerForm<unknown>['open']>;
 
-/** `use` gets the voters of each query, once they have voted. */
+/** `use` gets the verdict of each query, and its voters. */
 function voting(
-  training: TrainingSet,
-  options: InForce,
-  use: (voters: Voters, ...place: Parameters<Search['receive']>) => void,
+  [training, options, queries, assessor]: Opening,
+  use: (verdict: Verdict, voters: Voters, ...place: Parameters<Search['receive']>) => void,
 ): Receiver {
   // Where bounds decide every vote, none are needed.
   let voters: Voters | undefined;
   return {
     countTies: options.ties === 'include',
     receive(query, batch, at) {
-      voters ??= TASKS[options.task].voters(training, options);
-      voters.open(batch, at).predict(options.k);
-      use(voters, query, batch, at);
+      voters ??= TASKS[options.task].voters(training, assessor?.options ?? options);
+      voters.open(batch, at, undefined, queries.copiesOf?.(query)).predict(options.k);
+      const verdict = assessor?.assess(voters, [batch, at], queries.warningsOf(query));
+      use(verdict ?? voters.verdict(), voters, query, batch, at);
     },
   };
 }
 
-/** These make a row unknown, however near its neighbours seem. */
-const BEYOND = ['outOfRange', 'unknownWords', 'noValues'];
-
-function amended(verdict: Verdict, warnings: Warning[], assessor: Assessor): Verdict {
-  return warnings.some(({ code }) => BEYOND.includes(code)) ? assessor.asUnknown(verdict) : verdict;
-}
-
-/** What is doubtful in a verdict itself. */
-function verdictWarnings({ unknown }: Verdict, assessor?: Assessor): Warning[] {
-  return [...(unknown ? [modelWarning('unlikeExamples')] : []), ...(assessor?.warnings ?? [])];
-}
-
-/** A verdict is small however many rows voted, so equal queries share one count. */
-function deciding(
-  [training, options, queries, assessor]: Opening,
-  use: (verdict: Verdict, query: number) => void,
-): Receiver {
+/** A verdict is small however many rows voted, so equal queries share one count, unless it also goes by their copies or warnings. */
+function deciding(opening: Opening, use: (verdict: Verdict, query: number) => void): Receiver {
+  const [, , { copiesOf, warningsOf }, assessor] = opening;
   let current: NeighborBatch | undefined;
   let verdicts: Verdict[] = [];
-  const { receive, countTies } = voting(training, options, (voters, _, batch, at) => {
-    verdicts[at] = assessor?.assess(voters.verdict(), batch, at) ?? voters.verdict();
-  });
+  let latest: Verdict;
+  const { receive, countTies } = voting(opening, (verdict) => (latest = verdict));
   return {
     countTies,
     receive(query, batch, at) {
       if (batch !== current) [current, verdicts] = [batch, []];
-      if (!verdicts[at]) receive(query, batch, at);
-      use(
-        assessor ? amended(verdicts[at], queries.warningsOf(query), assessor) : verdicts[at],
-        query,
-      );
+      const shares = !copiesOf?.(query) && !(assessor && warningsOf(query).length);
+      if (!shares || !verdicts[at]) receive(query, batch, at);
+      use(shares ? (verdicts[at] ??= latest) : latest, query);
     },
   };
 }
@@ -147,23 +136,26 @@ export function labelling(
 
 export const asLabels: AnswerForm<(Label | null)[]> = {
   bytesPerRow: () => 8,
-  heeds: ['unknown'],
+  isAssessed: ({ unknown, calibrate, threshold }) => unknown || (calibrate && threshold),
   open(...opening) {
     const result: (Label | null)[] = [];
     return { result, ...labelling(opening, (label) => result.push(label)) };
   },
 };
 
+const hasDoubt = ({ calibrate, coverage, unknown }: InForce): unknown =>
+  calibrate || coverage || unknown;
+
 export const asVerdicts: AnswerForm<{ verdicts: Verdict[]; warningsOf(row: number): Warning[] }> = {
   bytesPerRow: (_, classes) => (classes > 0 ? 64 : 128),
   warns: true,
-  heeds: ['coverage', 'unknown'],
+  isAssessed: hasDoubt,
   open(...opening) {
     const [, , queries, assessor] = opening;
     const verdicts: Verdict[] = [];
     const warningsOf = (row: number): Warning[] => [
       ...queries.warningsOf(row),
-      ...verdictWarnings(verdicts[row], assessor),
+      ...(assessor?.warningsOf(verdicts[row]) ?? []),
     ];
     return {
       result: { verdicts, warningsOf },
@@ -172,22 +164,29 @@ export const asVerdicts: AnswerForm<{ verdicts: Verdict[]; warningsOf(row: numbe
   },
 };
 
+/** Of the latest query, by class. */
+export function probabilitiesOf(voters: Voters, classes: number, assessor?: Assessor): number[] {
+  if (assessor?.chances) return Array.from(assessor.chances);
+  const counter = voters as VoteCounter;
+  const probabilities = new Array<number>(classes).fill(0);
+  for (const position of counter.standing) probabilities[position] = counter.probability(position);
+  return probabilities;
+}
+
 export const asProbabilities: AnswerForm<number[][]> = {
   bytesPerRow: (_, classes) => 64 + 8 * classes,
-  open(training, options) {
-    const result: number[][] = [];
-    const collect = (voters: Voters): void => {
-      const counter = voters as VoteCounter;
-      const probabilities = new Array<number>(training.examples.classes.labels.length).fill(0);
-      for (const position of counter.standing) {
-        probabilities[position] = counter.probability(position);
-      }
-      result.push(probabilities);
+  isAssessed: ({ calibrate }) => calibrate,
+  open(...opening) {
+    const [[{ examples }, , , assessor], result] = [opening, [] as number[][]];
+    const { length } = examples.classes.labels;
+    return {
+      result,
+      ...voting(opening, (_, voters) => result.push(probabilitiesOf(voters, length, assessor))),
     };
-    return { result, ...voting(training, options, collect) };
   },
 };
 
+/** No row is nearer than a copy, so the copies that voted come first among those that are as near. */
 function neighborsAt(
   { examples }: TrainingSet,
   voters: Voters,
@@ -195,39 +194,43 @@ function neighborsAt(
   at: number,
   count: number,
 ): Neighbor[] {
-  return Array.from(rows.subarray(at * k, at * k + count), (row, i) => {
-    const distance = distances[at * k + i];
-    const neighbor: Neighbor = {
-      id: examples.fields.id[row],
-      label: examples.labelAt(row),
-      distance,
-      weight: voters.weightOf(row, distance),
-    };
-    const [sourceRow, payload] = [examples.sourceRowAt(row), examples.payloadAt(row)];
-    if (sourceRow !== undefined) neighbor.row = sourceRow;
-    if (payload !== undefined) neighbor.payload = payload;
-    return neighbor;
-  });
+  const { copies } = voters;
+  const found = rows.subarray(at * k, at * k + count);
+  return Array.from(
+    copies ? [...new Set([...copies, ...found])].slice(0, count) : found,
+    (row, i) => {
+      const distance = distances[at * k + (copies ? Math.max(0, found.indexOf(row)) : i)];
+      const neighbor: Neighbor = {
+        id: examples.fields.id[row],
+        label: examples.labelAt(row),
+        distance,
+        weight: voters.weightOf(row, distance),
+      };
+      const [sourceRow, payload] = [examples.sourceRowAt(row), examples.payloadAt(row)];
+      if (sourceRow !== undefined) neighbor.row = sourceRow;
+      if (payload !== undefined) neighbor.payload = payload;
+      return neighbor;
+    },
+  );
 }
 
 export const asClassifications: AnswerForm<Classification[]> = {
-  bytesPerRow: (k, classes, payload) => 256 + (96 + 2 * payload) * k + 64 * classes,
+  bytesPerRow: (k, classes, payload) => 256 + (96 + 2 * payload) * k + 128 * classes,
   listsNeighbors: true,
   warns: true,
-  heeds: ['coverage', 'unknown'],
-  open(training, options, { warningsOf }, assessor) {
+  isAssessed: hasDoubt,
+  open(...opening) {
+    const [training, { k }, { warningsOf }, assessor] = opening;
     const result: Classification[] = [];
-    const receiver = voting(training, options, (voters, query, batch, at) => {
-      const warnings = warningsOf(query);
-      const verdict = assessor
-        ? amended(assessor.assess(voters.verdict(), batch, at), warnings, assessor)
-        : voters.verdict();
+    const receiver = voting(opening, (verdict, voters, query, batch, at) => {
+      const shares = voters.ranking();
       result.push({
         ...verdict,
-        probabilities: voters.ranking(),
-        neighbors: neighborsAt(training, voters, batch, at, options.k),
-        tied: Math.max(0, voters.count - options.k),
-        warnings: assessor ? [...warnings, ...verdictWarnings(verdict, assessor)] : warnings,
+        probabilities: assessor?.ranking(verdict) ?? shares,
+        votes: shares.map(({ label, probability }) => ({ label, share: probability })),
+        neighbors: neighborsAt(training, voters, batch, at, k),
+        tied: Math.max(0, voters.count - k),
+        warnings: [...warningsOf(query), ...(assessor?.warningsOf(verdict) ?? [])],
       });
     });
     return { result, ...receiver };

@@ -66,7 +66,12 @@ export async function isOutdated(
   if (changed === 0) return false;
   if (changed >= MAX_CHANGED * basis.size || examples.schema !== basis.schema) return true;
   const classes = classesOf(model, task);
-  const known = classes === basis.classes ? undefined : new Set(basis.classes);
-  if (known && classes.some((label) => !known.has(label))) return true;
+  const differs = (label: Label, i: number): boolean => label !== basis.classes[i];
+  if (
+    classes !== basis.classes &&
+    (classes.length !== basis.classes.length || classes.some(differs))
+  ) {
+    return true;
+  }
   return (await columnsOf(examples, signal)).some((now, j) => hasShifted(basis.columns[j], now));
 }

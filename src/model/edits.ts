@@ -101,15 +101,27 @@ export async function prepareModelEdit(
   });
 }
 
+/** Throws if the edit would bring a third class, for which a threshold has no meaning. */
+function checkTwoClasses(examples: Examples, edit: Edit): void {
+  const { labels, sizes, classes } = examples.labelCounts;
+  const left = [...sizes];
+  if (edit.type === 'relabel')
+    for (const id of edit.ids) left[examples.fields.label[examples.rowOf(id)]]--;
+  const { size } = new Set([...labels.filter((_, code) => left[code] > 0), ...labelsOf(edit)]);
+  if (size > Math.max(2, classes.labels.length))
+    throw modelError('notTwoClasses', { classes: size });
+}
+
 /** The edit with its labels checked, and with the vectors of what it adds. Nothing if it changes no example. */
 export async function completeEdit(
   { examples }: Model,
   edit: Edit,
   task: Purpose,
-  { embedder }: InForce,
+  { embedder, threshold }: InForce,
   call: CallOptions,
 ): Promise<ModelEdit | undefined> {
   checkTargets(labelsOf(edit), task);
+  if (threshold && task === 'classification') checkTwoClasses(examples, edit);
   if (edit.type === 'insert') {
     edit.records = await withRecordVectors(examples, edit.records, embedder, call);
   }

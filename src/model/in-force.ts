@@ -5,6 +5,7 @@ import type { Model } from './model.js';
 import { ANSWER_SHAPING, type InForce, type Requested, type SavedOptions } from './options.js';
 import type { Learned } from './scaling/learned.js';
 import type { Scale } from './scaling/scalers.js';
+import { SEAMS } from './seams.js';
 import type { Task } from './vote/tasks.js';
 
 export interface SelectedParameters {
@@ -59,12 +60,28 @@ export function isFor(selection: ModelSelection, requested: Requested, model: Mo
   );
 }
 
+/** With fewer examples, too few answers can be checked to say how often they are right. */
+const MIN_CALIBRATED = 30;
+
+/** Whether confidence is to be the chance of being right. By default, the textbook's vote stays where the user sets k on unlearned features. */
+export function wantsChances(requested: Requested, model: Model): boolean {
+  const { calibrate, k, scale } = requested;
+  if (taskOf(requested, model) === 'regression') return false;
+  const learns = isLearned(scale === 'auto' ? model.selection?.scale : scale);
+  return calibrate === 'auto'
+    ? model.examples.size >= MIN_CALIBRATED && (k === 'auto' || learns)
+    : calibrate;
+}
+
 /** Until a selection is made for these options, the latest one's values or the textbook's stand in. */
 export function inForce(requested: Requested, model: Model): InForce {
   const { selection, examples } = model;
   const unscaled = keepsUnits(requested) && !(selection && isFor(selection, requested, model));
   return {
     ...requested,
+    calibrate: wantsChances(requested, model) && !SEAMS.doubt?.isBlind(model),
+    coverage: requested.coverage || undefined,
+    unknown: requested.unknown || undefined,
     task: taskOf(requested, model),
     k: requested.k === 'auto' ? Math.min(selection?.k ?? 1, examples.size || 1) : requested.k,
     scale:
@@ -74,11 +91,4 @@ export function inForce(requested: Requested, model: Model): InForce {
           ? 'none'
           : (selection?.scale ?? 'none'),
   };
-}
-
-export function needsCalibration({
-  coverage,
-  unknown,
-}: Pick<InForce, 'coverage' | 'unknown'>): boolean {
-  return coverage !== undefined || unknown !== undefined;
 }

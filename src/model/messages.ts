@@ -11,7 +11,6 @@ const WARNINGS = {
     'The features are not scaled, so that maxDistance is in their own units, but a scaling would predict clearly better.',
   outOfRange: ({ column, above }: AboutColumn & { above: boolean }) =>
     `${quote(column)} is far ${above ? 'above' : 'below'} that of every example, so they say little about this row.`,
-  unlikeExamples: () => 'This row is unlike the examples, so it gets no prediction.',
 };
 
 export const modelError = lazyErrorMaker(lazy(() => import('./error-texts.js')));

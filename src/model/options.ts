@@ -19,7 +19,7 @@ export interface Embedder {
   ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
 }
 
-export type Weights = 'uniform' | 'distance';
+export type Weights = 'uniform' | 'distance' | 'auto';
 
 export type Factors = Readonly<Record<string, number>>;
 export type TieRule = 'include' | 'first';
@@ -109,8 +109,8 @@ const ANSWER_OPTIONS = {
   metric: choice(Object.keys(METRICS) as Metric[], METRIC_ALIASES),
   /** The order of the Minkowski metric. */
   p: numeric(2, 'order', (p) => p >= 1),
-  /** Whether each vote counts 1, or 1/distance. */
-  weights: choice<Weights>(['uniform', 'distance']),
+  /** Whether each vote counts 1, or 1/distance, or auto, under which copies and near copies decide. */
+  weights: choice<Weights>(['uniform', 'distance', 'auto']),
   /** How columns are brought to one scale. */
   scale: choice<Scale | 'auto'>([...(Object.keys(SCALERS) as Scale[]), 'auto']),
   /** A factor for each feature's scaled value: a list, or an object by name. */
@@ -138,10 +138,27 @@ const ANSWER_OPTIONS = {
   maxDistance: numeric<number | null>(null, 'distance', (distance) => distance >= 0),
 };
 
-const share = numeric<number | undefined>(undefined, 'share', (value) => value > 0 && value < 1);
+const parseSwitch = (text: string): unknown =>
+  /^\s*(true)?\s*$/i.test(text) || (!/^\s*(false|off)\s*$/i.test(text) && text);
+
+const fraction = numeric<number | undefined>(undefined, 'share', (value) => value > 0 && value < 1);
+
+/** `false` turns off one that the element or a saved model would set. */
+const share: Descriptor<number | false | undefined, number | false> = {
+  ...fraction,
+  read: (given) => given !== false && fraction.read(given),
+  parse: (text) => parseSwitch(text) && fraction.parse!(text),
+};
 
 /** These act on the vote's result, so nothing is chosen again for them. They are saved too. */
 const DOUBT_OPTIONS = {
+  /** Whether confidence is the chance of being right, and not the share of the vote. */
+  calibrate: {
+    default: 'auto',
+    expected: 'boolean',
+    read: (given) => (typeof given === 'boolean' || given === 'auto' ? given : undefined),
+    parse: parseSwitch,
+  } as Descriptor<boolean | 'auto'>,
   /** How often an interval, or a set of labels, is to hold the truth. */
   coverage: share,
   /** The share of ordinary rows that may be called unknown, along with those that are unlike the examples. */
@@ -213,7 +230,13 @@ export const SAVED_OPTION_NAMES = [
 export type Requested = { [Name in keyof Options]: Options[Name]['default'] };
 
 /** The options in force: where a choice was left to the model, what it chose. */
-export type InForce = Omit<Requested, 'k' | 'scale' | 'task'> & {
+export type InForce = Omit<
+  Requested,
+  'k' | 'scale' | 'task' | 'calibrate' | 'coverage' | 'unknown'
+> & {
+  calibrate: boolean;
+  coverage: number | undefined;
+  unknown: number | undefined;
   k: number;
   scale: Scale;
   task: Task;

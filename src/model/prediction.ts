@@ -1,5 +1,6 @@
 /** Answers queries. */
 import { subProgress } from '../base/call.js';
+import { lazy } from '../base/lazy.js';
 import { checkAnswerSize } from '../base/limits.js';
 import { inBlocks } from '../base/scheduling.js';
 import { BatchWriter } from '../search/results/batch-writer.js';
@@ -22,6 +23,8 @@ import { checkExamples, search, type Run } from './run.js';
 import { searchSpaceOf } from './scaling/search-space.js';
 import { SEAMS, type Input } from './seams.js';
 import { TASKS } from './vote/tasks.js';
+
+const loadCopies = lazy(() => import('./examples/copies.js'));
 
 /** With the vectors of their raw values, or else with a warning for each that the model cannot place. */
 async function completeQueries(
@@ -65,9 +68,16 @@ export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>):
   const k = Math.min(given.options.k, passing?.size ?? Infinity);
   const run = k < given.options.k ? { ...given, options: { ...given.options, k } } : given;
   const { options } = run;
-  const assessed = form.heeds?.some((name) => options[name] !== undefined);
-  const queries = form.warns || assessed ? await withRangeWarnings(run, read) : read;
+  const assessed = form.isAssessed?.(options);
+  let queries = form.warns || assessed ? await withRangeWarnings(run, read) : read;
   const { rows } = queries;
+  if (options.weights === 'auto' && form.isAssessed) {
+    const { copyFinder } = await loadCopies(call.signal);
+    queries = {
+      ...queries,
+      copiesOf: await copyFinder(examples, rows, passing?.mask, call.signal),
+    };
+  }
   const bytes = form.bytesPerRow(
     k,
     classesOf(model, options.task).length,
@@ -76,7 +86,7 @@ export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>):
   checkAnswerSize(rows.count, bytes);
   const training = await trainingSetOf(examples, call.signal);
   const assessor = assessed
-    ? (await SEAMS.assessor!(run.call.signal)).assessorFor(run, training)
+    ? await (await SEAMS.doubt!.load(call.signal)).assessorFor(run, training)
     : undefined;
   const { result, receive, receiveWinner, countTies } = form.open(
     training,

@@ -1,5 +1,5 @@
 /** The method `score`. */
-import { labelling, type AnswerForm } from './answers.js';
+import { asLabels, labelling, type AnswerForm } from './answers.js';
 import { readLabels, type Labels } from './input/read-labels.js';
 import type { Label } from './label.js';
 import { modelError } from './messages.js';
@@ -13,7 +13,7 @@ import { checkTargets, TASKS } from './vote/tasks.js';
 function asScore(actual: (query: number) => Label): AnswerForm<() => number> {
   return {
     bytesPerRow: () => 0,
-    heeds: ['unknown'],
+    isAssessed: asLabels.isAssessed,
     open(...opening) {
       const { task } = opening[1];
       const [counted, { rankings }] = [tallyFor(task), TASKS[task]];

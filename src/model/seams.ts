@@ -57,8 +57,6 @@ export interface InputReader {
 export interface FittedStep {
   /** What its progress goes by. */
   activity: 'embed' | 'choose' | 'calibrate';
-  /** Set if `fit` and `load` leave it to the first answer. */
-  deferred?: true;
   isWanted(requested: Requested, model: Model): boolean;
   /** `isSet` tells whether an option has been set since the steps last ran. */
   isStale(run: Run, isSet: (name: OptionName) => boolean): boolean | Promise<boolean>;
@@ -107,8 +105,12 @@ export interface ModelPlugin {
       call: CallOptions,
     ): Promise<Rows>;
   }>;
-  /** Gives answers what the options `coverage` and `unknown` ask for. */
-  assessor?: Lazy<{ assessorFor(run: Run, training: TrainingSet): Assessor }>;
+  /** Gives answers what the options `calibrate`, `coverage` and `unknown` ask for. */
+  doubt?: {
+    /** Whether the model has tried to measure how often it is right, and could not. */
+    isBlind(model: Model): boolean;
+    load: Lazy<{ assessorFor(run: Run, training: TrainingSet): Promise<Assessor> }>;
+  };
 }
 
 /** All that is installed. Readers are asked, and steps are run, in the order of their plugins. */

@@ -271,12 +271,14 @@ export class Session {
     answers = true,
   ): Promise<T> {
     const { log } = this;
-    return this.schedule(activity, 'reads', given, (call) =>
-      withProgress(call, (step) => {
-        const run = this.#repeatedRun(log, step);
-        return run ? work(run) : this.#freshRun(log, step, answers).then(work);
-      }),
-    );
+    return this.schedule(activity, 'reads', given, (call) => {
+      const { model } = this;
+      const latest = this.#latest.get(model.examples.lineage);
+      // The short path, for a call that follows another with nothing changed in between.
+      return latest?.log === log && latest.run.model === model
+        ? withProgress(call, (step) => work({ ...latest.run, call: step }))
+        : this.#readAfresh(log, call, work, answers);
+    });
   }
 
   /** A read under a search's last argument. */
@@ -316,12 +318,9 @@ export class Session {
     };
   }
 
-  /** Fits the steps that are stale, and commits all of them or none. Gives the rest of the call's progress. */
-  protected async updateSteps(log: OptionLog, call: CallOptions): Promise<CallOptions> {
-    const [model, rest] = await this.#withSteps(this.model, log, call, false);
-    if (model !== this.model) this.commitSteps(model, log);
-    this.fittedAt = Math.max(this.fittedAt, log.time);
-    return rest;
+  /** Fits the steps that are stale, and commits all of them or none. */
+  protected async updateSteps(log: OptionLog, call: CallOptions): Promise<void> {
+    this.#keepSteps((await this.#withSteps(this.model, log, call, false))[0], log);
   }
 
   /** Fits a step that a call is waiting for. */
@@ -371,7 +370,7 @@ export class Session {
     const share = STEP_SHARE[fresh ? 'fit' : 'other'];
     let [model, rest] = [given, call];
     for (const step of given.examples.size > 0 ? SEAMS.steps : []) {
-      if ((fresh && step.deferred) || !step.isWanted(requested, model)) continue;
+      if (!step.isWanted(requested, model)) continue;
       const run = { ...this.runOf(log, subProgress(rest, 0, share), model), onPlan: undefined };
       if (!(await step.isStale(run, isSet))) continue;
       const fitter = await step.load(call.signal);
@@ -381,17 +380,28 @@ export class Session {
     return [model, rest];
   }
 
-  /** The short path, for a call that follows another with nothing changed in between. */
-  #repeatedRun(log: OptionLog, call: CallOptions): Run | undefined {
-    const { model } = this;
-    const latest = this.#latest.get(model.examples.lineage);
-    return latest?.log === log && latest.run.model === model ? { ...latest.run, call } : undefined;
+  /** The steps that a call fits are committed only once it has its result, so that a cancelled one changes nothing. */
+  async #readAfresh<T>(
+    log: OptionLog,
+    call: CallOptions,
+    work: (run: Run) => T | Promise<T>,
+    answers: boolean,
+  ): Promise<T> {
+    let { model } = this;
+    const result = await withProgress(call, async (step) => {
+      if (answers) [model, step] = await this.#withSteps(model, log, step, false);
+      return work(this.runOf(log, step, model));
+    });
+    if (answers) {
+      this.#keepSteps(model, log);
+      this.#latest.set(model.examples.lineage, { log, run: this.runOf(log, {}) });
+    }
+    return result;
   }
 
-  async #freshRun(log: OptionLog, call: CallOptions, answers: boolean): Promise<Run> {
-    const run = this.runOf(log, answers ? await this.updateSteps(log, call) : call);
-    if (answers) this.#latest.set(run.model.examples.lineage, { log, run: { ...run, call: {} } });
-    return run;
+  #keepSteps(model: Model, log: OptionLog): void {
+    if (model !== this.model) this.commitSteps(model, log);
+    this.fittedAt = Math.max(this.fittedAt, log.time);
   }
 
   #swap(model: Model): void {

@@ -16,8 +16,7 @@ import {
 } from '../../features/storage/provenance.js';
 import type { Store } from '../../features/storage/store.js';
 import type { TableFit } from '../../features/table/fit.js';
-import type { EvaluateOptions } from '../../features/validation/folds.js';
-import { loneTypeOf } from '../../model/examples/column-types.js';
+import { descriptorOf } from '../../model/examples/column-types.js';
 import { isLearned, taskOf } from '../../model/in-force.js';
 import { carryOptions, type Model } from '../../model/model.js';
 import { OptionLog } from '../../model/option-log.js';
@@ -38,9 +37,13 @@ export interface Host extends Page {
   redraw(): void;
 }
 
-/** An amount is always shown with an interval. */
+/** An amount is shown with an interval, and a type of column may ask for more. */
 function shownDefaults(options: Requested, model: Model): Partial<Requested> {
-  const own = loneTypeOf(model.examples.schema)?.shownDefaults;
+  const { features = [] } = model.examples.schema ?? {};
+  const own =
+    features.every(({ type }) => type === features[0].type) &&
+    features[0] &&
+    descriptorOf(features[0]).shownDefaults;
   return { ...(taskOf(options, model) === 'regression' && { coverage: 0.9 }), ...own };
 }
 
@@ -308,18 +311,6 @@ export class ElementSession extends ApiSession {
     );
   }
 
-  /** Unless the caller says how, it goes by time where the rows follow a date and that lowers the score. */
-  protected override async splitFor<Options extends EvaluateOptions>(
-    run: Run,
-    options: Options,
-  ): Promise<[Options, string?]> {
-    if ([options.folds, options.groups, options.time].some((each) => each !== undefined)) {
-      return [options];
-    }
-    const drift = await (await loadDrift(run.call.signal)).driftOf(run);
-    return drift ? [{ ...options, time: drift.times }, drift.column] : [options];
-  }
-
   protected override commitSteps(model: Model, log: OptionLog): void {
     const before = log.resolve(this.model);
     this.#editor.amend(model);
@@ -534,4 +525,3 @@ export class ElementSession extends ApiSession {
 }
 
 const loadCommits = lazy(() => import('../../features/storage/commits.js'));
-const loadDrift = lazy(() => import('../../features/validation/drift.js'));

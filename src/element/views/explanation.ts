@@ -57,7 +57,7 @@ export class Explanation extends View {
       neighbors: this.#neighbors.render(t),
       choice: choice(t, scene, review),
       footer: footer(t, { size, features: scene.features.length, classes, plan, report }),
-      trust: answer ? trustLine(t, answer.result, scene, review.heldOut) : '',
+      trust: answer ? trustLine(t, answer, scene, review) : '',
       doubts: reviewLines(t, review),
       warnings: review.leftOut ? [review.leftOut] : [],
     };

@@ -27,6 +27,8 @@ export function colourOf(position: number): string {
 
 /** How labels are drawn: as the symbols of these classes, or in a regression as shades over this range. */
 export interface Palette {
+  /** Whether a confidence is the chance of being right, and not a share of the vote. */
+  calibrated?: boolean;
   classes: Label[];
   /** A class's position here gives its symbol. It keeps that while other classes come and go. */
   slots: Label[];

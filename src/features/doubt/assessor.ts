@@ -1,81 +1,58 @@
-/** Gives answers their conformal interval or set, and tells which rows are unknown. */
+/** Gives answers their chance of being right and their interval or set, and tells which rows are unknown. */
 import type { Warning } from '../../base/error.js';
+import { TIE_TOLERANCE } from '../../base/tolerance.js';
 import type { Assessor } from '../../model/answers.js';
+import type { Examples } from '../../model/examples/examples.js';
 import type { TrainingSet } from '../../model/examples/training-set.js';
-import { compareLabels, type Label } from '../../model/label.js';
+import type { Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
+import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import type { LeftOut, Verdict } from '../../model/vote/voters.js';
-import type { NeighborBatch } from '../../search/types.js';
+import type { Found, Probability, Verdict, Voters } from '../../model/vote/voters.js';
+import { calibrate } from './calibrate.js';
+import { chancesOf, letLead, UNFITTED } from './chances.js';
+import { limitsOf, type Limits } from './limits.js';
 import { doubtWarning } from './messages.js';
-import type { Calibration } from './plugin.js';
-import { nonconformity, Surroundings, widthFor } from './surroundings.js';
+import { keyOf, type Calibration } from './plugin.js';
+import { Surroundings, widthFor } from './surroundings.js';
 
-/** An interval's width is in proportion to the neighbours' spread plus one of these multiples of the mean spread. */
-const FLOORS = [8, 4, 2, 1, 0.5, 0.25];
+/** The held-out rows say nothing of a row with one of these warnings, however near its neighbours seem. */
+export const isBeyond = (warnings: Warning[]): boolean =>
+  warnings.some(({ code }) => ['outOfRange', 'unknownWords', 'noValues'].includes(code));
 
-/** With too few rows for `unknown`, a row must be this many times as strange as the strangest. */
-const FAR = 1.5;
+const kept = new WeakMap<object, Map<string, unknown>>();
 
-/** The conformal quantile: a new score is at most this with at least the chance `share`. Infinity if there are too few. */
-function quantile(scores: Float64Array, share: number): number {
-  return (
-    scores.toSorted()[Math.max(1, Math.ceil((scores.length + 1) * share - 1e-9)) - 1] ?? Infinity
-  );
+/** What has been worked out for a calibration, or for one version of the examples, under a name. */
+function memoryOf<Value>(owner: object): Map<string, Value> {
+  return (kept.get(owner) ?? kept.set(owner, new Map()).get(owner)) as Map<string, Value>;
 }
 
-interface Limits {
-  /** The greatest nonconformity, or the greatest residual in units of spread + `floor`. */
-  error: number;
-  floor: number;
-  strangeness: number;
-}
-
-/** Of the floors, it takes the one whose intervals are narrowest on the held-out rows. */
-function intervalLimits(
-  { errors, agreement }: Calibration,
-  coverage: number,
-): Omit<Limits, 'strangeness'> {
-  const mean = agreement.reduce((a, b) => a + b, 0) / agreement.length || 1;
-  return FLOORS.map((multiple) => {
-    const floor = multiple * mean;
-    return {
-      floor,
-      error: quantile(
-        errors.map((error, i) => error / (agreement[i] + floor)),
-        coverage,
-      ),
-    };
-  }).reduce((a, b) => (b.error * (mean + b.floor) < a.error * (mean + a.floor) ? b : a));
-}
-
-const kept = new WeakMap<Calibration, Limits & Pick<InForce, 'coverage' | 'unknown'>>();
-
-function limitsOf(calibration: Calibration, { coverage, unknown, task }: InForce): Limits {
-  const known = kept.get(calibration);
-  if (known && known.coverage === coverage && known.unknown === unknown) return known;
-  const { errors, strangeness } = calibration;
-  const strangest = strangeness.reduce((a, b) => Math.max(a, b), 0) || Infinity;
-  const limit = unknown === undefined ? Infinity : quantile(strangeness, 1 - unknown);
-  const limits = {
-    ...(TASKS[task].numeric
-      ? intervalLimits(calibration, coverage ?? 1)
-      : { floor: 0, error: quantile(errors, coverage ?? 1) }),
-    strangeness: unknown !== undefined && limit === Infinity ? FAR * strangest : limit,
-  };
-  kept.set(calibration, { ...limits, coverage, unknown });
-  return limits;
+/** An interval stays on the side of 0 that all labels are on. */
+function boundsOf({ lineage, labels, labelCounts }: Examples): number[] {
+  const memory = memoryOf<number[]>(lineage);
+  if (!memory.has('')) {
+    const has = (sign: number): boolean =>
+      labels.some((label, code) => sign * (label as number) > 0 && labelCounts.sizes[code] > 0);
+    memory.set('', [has(-1) || !has(1) ? -Infinity : 0, has(1) || !has(-1) ? Infinity : 0]);
+  }
+  return memory.get('')!;
 }
 
 export class ConformalAssessor implements Assessor {
   readonly width: number;
-  readonly warnings: Warning[] = [];
-  readonly #options: InForce;
-  readonly #limits: Limits;
+  readonly options: InForce;
+  readonly chances?: Float64Array;
+  /** The fold of the next query, where that is an example, whose limits must then come from other folds. */
+  tested?: number;
+  readonly #given: InForce;
+  readonly #examples: Examples;
+  readonly #calibration: Calibration;
   readonly #around: Surroundings;
-  /** Nothing in a regression. */
-  readonly #classes?: readonly Label[];
+  /** None in a regression. */
+  readonly #classes: readonly Label[];
+  /** A set goes by them even without `calibrate`. */
+  readonly #chances: Float64Array;
 
   /** `available` is how many examples can be a query's neighbours. */
   constructor(
@@ -84,69 +61,129 @@ export class ConformalAssessor implements Assessor {
     calibration: Calibration,
     available: number,
   ) {
-    const { coverage, task } = options;
     this.width = widthFor(options, available);
-    this.#options = options;
-    this.#limits = limitsOf(calibration, options);
+    this.options = options.calibrate ? { ...options, threshold: undefined } : options;
+    this.#given = options;
+    this.#examples = training.examples;
+    this.#calibration = calibration;
     this.#around = new Surroundings(training, options);
-    this.#classes = TASKS[task].numeric ? undefined : training.examples.classes.labels;
-    if (calibration.cancelled) this.warnings.push(doubtWarning('notCalibrated'));
-    else if (
-      coverage !== undefined &&
-      Math.ceil((calibration.errors.length + 1) * coverage - 1e-9) > calibration.errors.length
-    ) {
-      this.warnings.push(
-        doubtWarning('tooFewForCoverage', {
-          coverage,
-          needed: Math.ceil(coverage / (1 - coverage) - 1e-9),
-        }),
-      );
-    }
+    this.#classes = TASKS[options.task].classesOf(training.examples);
+    this.#chances = new Float64Array(this.#classes.length);
+    if (options.calibrate) this.chances = this.#chances;
   }
 
-  assess(verdict: Verdict, batch: NeighborBatch, at: number, leftOut?: LeftOut): Verdict {
-    const { label } = verdict;
-    const { error, floor, strangeness } = this.#limits;
-    const around = this.#around.open(batch, at, leftOut);
-    if (this.width > 0) around.take(this.width);
-    const support = this.#classes && around.support();
-    if (around.strangeness(support) > strangeness) return this.asUnknown(verdict);
-    if (this.#options.coverage === undefined) return verdict;
-    if (support) {
-      const possible =
-        error >= 2 ? this.#classes! : [...new Set([label ?? [], ...support.keys()].flat())];
-      const scoreOf = (each: Label): number => nonconformity(each, label, support);
-      const set = possible.filter((each) => scoreOf(each) <= error);
-      return {
-        ...verdict,
-        set: set.sort((a, b) => scoreOf(a) - scoreOf(b) || compareLabels(a, b)),
-      };
-    }
-    if (label === null) return verdict;
-    const reach = error * (around.spread(label as number) + floor);
-    return { ...verdict, interval: [(label as number) - reach, (label as number) + reach] };
+  assess(voters: Voters, found: Found, warnings: Warning[]): Verdict {
+    const verdict = this.observe(voters, found, voters.copies ? [] : warnings);
+    if (!verdict.unknown) return verdict;
+    delete verdict.range;
+    return { ...verdict, label: null, confidence: this.#classes.length > 0 ? 0 : NaN };
   }
 
-  asUnknown(verdict: Verdict): Verdict {
-    const { unknown, coverage } = this.#options;
-    if (unknown === undefined) return verdict;
-    const bounds = this.#classes
-      ? { set: [...this.#classes] }
-      : { interval: [-Infinity, Infinity] as [number, number] };
-    return {
-      label: null,
-      confidence: this.#classes ? 0 : NaN,
-      unknown: true,
-      ...(coverage !== undefined && bounds),
-    };
+  /** The same, except that an unknown row keeps its label. */
+  observe(voters: Voters, found: Found, warnings: Warning[] = []): Verdict {
+    const { calibrate, coverage, unknown } = this.#given;
+    const [classes, chances] = [this.#classes, this.#chances];
+    const around = this.#around.look(found, this.width);
+    const verdict = voters.verdict();
+    const voted = verdict.label;
+    const { error, floor, strangeness } = this.#limits(!!voters.copies);
+    const beyond = isBeyond(warnings);
+    const isUnknown = unknown && (beyond || around.strangeness() > strangeness);
+    const reach = beyond || isUnknown ? Infinity : error;
+    if (classes.length === 0) {
+      const value = (voted as number) ?? 0;
+      const half = reach * (around.spread(value) + floor);
+      const [least, most] = boundsOf(this.#examples);
+      if (coverage && (voted !== null || isUnknown)) {
+        verdict.interval = [Math.max(least, value - half), Math.min(most, value + half)];
+      }
+    } else if (calibrate || coverage) {
+      this.#weigh(voters as VoteCounter, verdict, warnings);
+      if (coverage) {
+        const possible = this.#order(verdict).filter(
+          (c) => 1 - chances[c] <= reach || classes[c] === voted || classes[c] === verdict.label,
+        );
+        verdict.set = possible.map((c) => classes[c]);
+      }
+    }
+    return isUnknown ? { ...verdict, unknown: true } : verdict;
+  }
+
+  ranking(verdict: Verdict): Probability[] | undefined {
+    const { chances } = this;
+    return (
+      chances &&
+      this.#order(verdict).map((c) => ({ label: this.#classes[c], probability: chances[c] }))
+    );
+  }
+
+  warningsOf({ unknown: isUnknown }: Verdict): Warning[] {
+    const { coverage, unknown } = this.#given;
+    const warnings = isUnknown ? [doubtWarning('unlikeExamples')] : [];
+    const needed = Math.ceil(coverage! / (1 - coverage!) - 1e-9);
+    if (this.#calibration.cancelled && (coverage || unknown))
+      warnings.push(doubtWarning('notCalibrated'));
+    else if (coverage && this.#limits(false).rows < needed) {
+      warnings.push(doubtWarning('tooFewForCoverage', { coverage, needed }));
+    }
+    return warnings;
+  }
+
+  /** Works out the chances. Under `calibrate`, the verdict then goes by them. */
+  #weigh(voters: VoteCounter, verdict: Verdict, warnings: Warning[]): void {
+    const { calibrate, classWeights, threshold = {} } = this.#given;
+    const [classes, chances] = [this.#classes, this.#chances];
+    const evidence = this.#around.evidence(voters);
+    const { encoding, labelCounts, size } = this.#examples;
+    const unread = warnings.filter(({ code }) => code === 'unknownWords').length;
+    // Of a row in which nothing is known, the neighbours say nothing.
+    if (unread === encoding.features.length || warnings.some(({ code }) => code === 'noValues')) {
+      chances.set(labelCounts.classSizes().map((own) => own / size));
+    } else chancesOf(evidence, this.#calibration.coefficients ?? UNFITTED, chances);
+    if (!classWeights) letLead(evidence.winner, chances);
+    let { winner } = evidence;
+    if (!calibrate) return;
+    if (winner < 0) return void chances.fill(0);
+    const [[name, least] = []] = Object.entries(threshold);
+    const named =
+      name !== undefined && classes.length === 2 ? classes.map(String).indexOf(name) : -1;
+    if (named >= 0) winner = chances[named] * (1 + TIE_TOLERANCE) >= least! ? named : 1 - named;
+    [verdict.label, verdict.confidence] = [classes[winner], chances[winner]];
+  }
+
+  /** The classes' positions: the predicted one first, and then by falling chance. */
+  #order({ label }: Verdict): number[] {
+    const [chances, first] = [this.#chances, this.#classes.indexOf(label!)];
+    return [...chances.keys()].sort(
+      (a, b) => Number(b === first) - Number(a === first) || chances[b] - chances[a],
+    );
+  }
+
+  #limits(isCopy: boolean): Limits {
+    const { coverage, unknown } = this.#given;
+    const [memory, name] = [
+      memoryOf<Limits>(this.#calibration),
+      `${coverage} ${unknown} ${isCopy} ${this.tested}`,
+    ];
+    if (!memory.has(name))
+      memory.set(name, limitsOf(this.#calibration, this.#given, isCopy, this.tested));
+    return memory.get(name)!;
   }
 }
 
-export function assessorFor({ model, options, passing }: Run, training: TrainingSet): Assessor {
+/** A call with a k of its own gets a calibration of its own. */
+export async function assessorFor(run: Run, training: TrainingSet): Promise<Assessor> {
+  const { model, options, passing, call } = run;
+  const own = model.calibration!;
+  const [memory, key] = [memoryOf<Calibration>(model.examples.lineage), keyOf(options)];
+  if (key !== own.key && !memory.has(key)) {
+    memory.set(key, await calibrate({ ...run, call: { signal: call.signal } }, own.cancelled));
+  }
+  const calibration = key === own.key ? own : memory.get(key)!;
   return new ConformalAssessor(
     training,
     options,
-    model.calibration!,
+    calibration,
     passing?.size ?? model.examples.size,
   );
 }

@@ -1,87 +1,120 @@
-/** Cross-conformal calibration: scores rows that the model in force, or its like, has not seen. It loads on demand. */
-
+/** Makes the record of held-out predictions that confidence, `coverage` and `unknown` go by. */
+import { spread } from '../../base/sampling.js';
 import { basisOf } from '../../model/basis.js';
+import type { Examples } from '../../model/examples/examples.js';
+import { trainingSetOf } from '../../model/examples/training-set.js';
 import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import type { Fitter } from '../../model/seams.js';
+import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { forEachHeldOut, leftOutInTurn, searchHeldOut } from '../selection/held-out.js';
+import { Searcher } from '../../search/searcher.js';
+import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
+import { TRIED_ROWS } from '../selection/sample.js';
+import { splitOf, testedRows, type Split } from '../selection/split.js';
+import { chancesOf, fitChances, letLead, UNFITTED, type Case } from './chances.js';
 import { keyOf, type Calibration } from './plugin.js';
-import { nonconformity, Surroundings, widthFor } from './surroundings.js';
+import { Surroundings, widthFor } from './surroundings.js';
 
-/** With this many rows, a coverage of 90% is met to within about 0.7 points. */
-const MAX_ROWS = 2000;
+/** With this many rows, a coverage of 90% is met to within about 0.9 points. */
+const MAX_ROWS = 1200;
 
-const TYPICAL_ROWS = 600;
+/** Among fewer examples than this, it is done before a worker could start. */
+const WORTH_WORKERS = 20_000;
+
+/** With fewer held-out rows, no chance is stated. */
+const MIN_ROWS = 10;
+
+/** The rows of a group are much alike, so together they count as this many at most. */
+const GROUP_WEIGHT = 2;
 
 /** A class's only group has just other classes to be near to. A row of that class is expected within this share of their distance. */
 const LONE = 0.6;
 
-/** The mean strangeness of a model's own examples. Each learned map has a scale of its own, and this compares two. */
-async function typicalStrangeness(run: Run): Promise<number> {
-  const part = await leftOutInTurn({ ...run, call: { signal: run.call.signal } }, TYPICAL_ROWS);
-  const around = new Surroundings(part.training, run.options);
-  const width = widthFor({ ...run.options, k: 1 }, part.available);
-  let sum = 0;
-  if (width === 0) return sum;
-  await searchHeldOut(part, part.queries, width, (_, batch, at, leftOut) => {
-    around.open(batch, at, leftOut).take(width);
-    sum += around.strangeness();
-  });
-  return sum / part.rows.length;
+/** The rows that a calibration is made of. Under a learned scaling they are of the folds that the choice has learned already. */
+export function calibrationRows(split: Split, { options }: Pick<Run, 'options'>): Uint32Array {
+  const rows = testedRows(
+    split,
+    isLearned(options.scale) && !split.ordered ? TRIED_ROWS : Infinity,
+  );
+  return spread(rows, split.oneGroup ? 0 : Math.min(rows.length, MAX_ROWS));
+}
+
+/** The label codes that only one group has. To hold that group out says nothing of how well its class is known. */
+function loneClasses({ fields }: Examples, { order }: Split): Set<number> {
+  const groups = new Map<number, string | undefined>();
+  for (const row of fields.group ? order : []) {
+    const [code, group] = [fields.label[row], fields.group![row]];
+    groups.set(code, groups.has(code) && groups.get(code) !== group ? undefined : group);
+  }
+  return new Set([...groups.keys()].filter((code) => groups.get(code)));
 }
 
 /** `cancelled` makes one of no rows. */
-export async function calibrate(run: Run, cancelled?: true): Promise<Calibration> {
-  const { model, options, call } = run;
+export async function calibrate(given: Run, cancelled?: true): Promise<Calibration> {
+  const { model, call } = given;
+  const { examples } = model;
+  // The record is of the vote, whatever a threshold then makes of it. It is too small a job for a GPU.
+  const options = { ...given.options, threshold: undefined, backend: 'auto' as const };
   checkExamples(model, { ...options, k: 1 });
   const { numeric, voters: votersOf } = TASKS[options.task];
-  const [errors, agreement, strangeness]: number[][] = [[], [], []];
-  let typical: number | undefined;
-  let lone: true | undefined;
-  await forEachHeldOut(run, cancelled ? 0 : MAX_ROWS, async (part) => {
-    const { training, run: own } = part;
-    const [voters, around] = [
-      votersOf(training, own.options),
-      new Surroundings(training, own.options),
-    ];
-    const width = widthFor(own.options, part.available);
-    const ratio = !isLearned(own.options.scale)
-      ? 1
-      : (typical ??= await typicalStrangeness(run)) / (await typicalStrangeness(own));
-    const factor = ratio > 0 && ratio < Infinity ? ratio : 1;
-    await searchHeldOut(part, part.queries, width, (query, batch, at, leftOut) => {
-      const actual = model.examples.labelAt(part.rows[query]);
-      const predicted = voters.open(batch, at, leftOut).predict(own.options.k);
+  const training = await trainingSetOf(examples, call.signal);
+  const split = await splitOf(examples, options.task, call.signal);
+  const [voters, around] = [votersOf(training, options), new Surroundings(training, options)];
+  const lone = numeric ? new Set() : loneClasses(examples, split);
+  const sizes = new Uint32Array(examples.cells.count);
+  for (const row of split.order) sizes[split.unitOf[row]]++;
+
+  const [errors, spreads, strangeness, folds, copies]: number[][] = [[], [], [], [], []];
+  const cases: Case[] = [];
+  const searcher = examples.size < WORTH_WORKERS ? Searcher.onThisThread() : new Searcher();
+  const run = { ...given, options, searcher, passing: undefined, onPlan: undefined };
+  const rows = cancelled ? new Uint32Array(0) : calibrationRows(split, run);
+  await forEachHeldOut(run, rows, (part) => {
+    const width = widthFor(options, part.available);
+    return searchHeldOut(part, width, (query, ...found) => {
+      const row = part.rows[query];
+      const predicted = voters.open(...found).predict(part.run.options.k);
       if (numeric && predicted === null) return;
-      around.open(batch, at, leftOut).take(width);
-      const support = numeric ? undefined : around.support();
+      around.look(found, width);
+      const code = examples.fields.label[row];
+      const isLone = lone.has(code);
+      strangeness.push(around.strangeness() * (isLone ? LONE : 1));
+      folds.push(split.foldOf[row]);
+      copies.push(Number(!!voters.copies));
+      spreads.push(numeric ? around.spread(predicted as number) : 0);
       errors.push(
-        support
-          ? nonconformity(actual, predicted, support)
-          : Math.abs((actual as number) - (predicted as number)),
+        numeric ? Math.abs((examples.labels[code] as number) - (predicted as number)) : NaN,
       );
-      agreement.push(support ? voters.verdict().confidence : around.spread(predicted as number));
-      const alone =
-        !numeric &&
-        !!model.examples.fields.group &&
-        !training.examples.labelCounts.codeOf.has(actual);
-      if (alone) lone = true;
-      strangeness.push(
-        factor * (alone ? LONE * around.strangeness() : around.strangeness(support)),
-      );
+      if (numeric || isLone) return;
+      const evidence = around.evidence(voters as VoteCounter);
+      const weight = Math.min(1, GROUP_WEIGHT / sizes[split.unitOf[row]]);
+      cases[errors.length - 1] = [evidence, examples.classes.positionOf[code], weight];
     });
+  }).finally(() => searcher.release());
+
+  const known = cases.filter(Boolean);
+  const coefficients = known.length >= MIN_ROWS ? await fitChances(known, call.signal) : undefined;
+  const chances = new Float64Array(numeric ? 0 : examples.classes.labels.length);
+  cases.forEach(([evidence, actual], i) => {
+    chancesOf(evidence, coefficients ?? UNFITTED, chances);
+    if (!options.classWeights) letLead(evidence.winner, chances);
+    errors[i] = actual === evidence.winner ? 0 : 1 - chances[actual];
   });
   return {
     errors: Float64Array.from(errors),
-    agreement: Float64Array.from(agreement),
+    spreads: Float64Array.from(spreads),
     strangeness: Float64Array.from(strangeness),
+    folds: Float64Array.from(folds),
+    copies: Float64Array.from(copies),
+    coefficients,
     key: keyOf(options),
     selection: model.selection,
     task: options.task,
     basis: await basisOf(model, options.task, call.signal),
+    ordered: split.ordered,
     cancelled,
-    lone,
+    lone: lone.size > 0 || split.oneGroup,
   };
 }
 

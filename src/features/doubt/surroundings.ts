@@ -1,63 +1,127 @@
 /** What a wider neighbourhood than the k voters says about an answer. */
-import { Adder } from 'd3-array';
-import type { Label } from '../../model/label.js';
+import { logarithm } from '../../base/power.js';
 import type { TrainingSet } from '../../model/examples/training-set.js';
 import type { InForce } from '../../model/options.js';
-import { addTimes, VoterWalk } from '../../model/vote/voters.js';
+import type { VoteCounter } from '../../model/vote/classification.js';
+import { VoterWalk, type Found } from '../../model/vote/voters.js';
+import type { Evidence } from './chances.js';
 
 /** It takes in this many neighbours, or k if that is more. */
-const WIDTH = { classification: 25, regression: 12 };
+const WIDTH = { classification: 48, regression: 12 };
 
-/** How far a row is from the examples is the mean distance of this many. */
+/** The neighbours that say how far a row is from the examples, and those that are near it. */
 const NEAREST = 3;
+const NEAR = 12;
+
+/** Copies count as if this many more had labels at random. */
+const STRAY_COPIES = 0.04;
 
 export function widthFor({ k, task }: Pick<InForce, 'k' | 'task'>, available: number): number {
   return Math.min(available, Math.max(k, WIDTH[task]));
 }
 
-/** Its sums are exact, so that the order of equally near rows changes no bit. */
-export class Surroundings extends VoterWalk {
-  readonly #labels: readonly Label[];
-  /** An embedding has the classes in its distances already. */
-  readonly #mixedness: number;
-  #entries: { label: Label; distance: number; count: number }[] = [];
+/** Equally near rows with one label and weight. `value` is their amount, or the position of their class. */
+interface Entry {
+  value: number;
+  distance: number;
+  count: number;
+  weight: number;
+}
 
-  constructor(training: TrainingSet, { ties, scale }: InForce) {
+export class Surroundings extends VoterWalk {
+  readonly #valueOf: ArrayLike<number>;
+  /** By class, its share of the examples. Nothing in a regression. */
+  readonly #priors?: Float64Array;
+  #entries: Entry[] = [];
+
+  constructor(training: TrainingSet, { ties, task }: InForce) {
     super(training, { ties, weights: 'uniform', maxDistance: null });
-    this.#mixedness = Number(scale !== 'embedding');
-    this.#labels = training.examples.labels;
+    const { labels, labelCounts, size } = training.examples;
+    if (task === 'classification') this.#priors = labelCounts.classSizes().map((own) => own / size);
+    this.#valueOf = this.#priors ? labelCounts.classes.positionOf : (labels as number[]);
   }
 
-  /** Per label, its share of the neighbours, of which the nearer count more. */
-  support(): Map<Label, number> {
-    const sums = new Map<Label, Adder>();
-    const total = new Adder();
-    const farthest = this.#entries.at(-1)?.distance ?? 0;
-    for (const { label, distance, count } of this.#entries) {
-      const closeness = farthest > 0 ? 1.05 - distance / farthest : 1;
-      const sum = sums.get(label) ?? sums.set(label, new Adder()).get(label)!;
-      for (const each of [sum, total]) addTimes(each, closeness * closeness, count);
-    }
-    return new Map([...sums].map(([label, sum]) => [label, sum.valueOf() / total.valueOf()]));
+  /** Takes in `width` neighbours. They are sorted and joined, so that the order of equally near rows changes no bit. */
+  look([batch, at, leftOut]: Found, width: number): this {
+    this.open(batch, at, leftOut);
+    if (width > 0) this.take(width);
+    const order = (a: Entry, b: Entry): number =>
+      a.distance - b.distance || a.value - b.value || a.weight - b.weight;
+    let last: Entry;
+    this.#entries = this.#entries
+      .sort(order)
+      .filter((entry) =>
+        last && !order(last, entry) ? !(last.count += entry.count) : (last = entry),
+      );
+    return this;
   }
 
   /** The mean distance of the neighbours' labels from a predicted amount. */
   spread(predicted: number): number {
-    const sum = new Adder();
-    for (const { label, count } of this.#entries) {
-      addTimes(sum, Math.abs((label as number) - predicted), count);
-    }
-    return sum.valueOf() / this.count || 0;
+    const sum = this.#entries.reduce(
+      (all, { value, count }) => all + count * Math.abs(value - predicted),
+      0,
+    );
+    return sum / this.count || 0;
   }
 
-  /** How unlike the examples the row is: its distance from the nearest, which counts up to double where the classes around it are mixed. */
-  strangeness(support?: Map<Label, number>): number {
-    let [sum, taken] = [0, 0];
-    for (const { distance, count } of this.#entries) {
-      for (let i = 0; i < count && taken < NEAREST; i++, taken++) sum += distance;
+  /** How unlike the examples the row is. It goes by the nearest few, and most by the very nearest, so that one example can teach a place. */
+  strangeness(): number {
+    let sum = 0;
+    for (let rank = 1; rank <= NEAREST; rank++) sum += this.#distanceAt(rank);
+    return Math.sqrt(this.#distanceAt(1)) * Math.sqrt(sum / NEAREST);
+  }
+
+  /** What speaks for each class that is among the neighbours, and then for any other. */
+  evidence(voters: VoteCounter): Evidence {
+    const priors = this.#priors!;
+    const [first, near, farthest] = [1, NEAR, Infinity].map((rank) => this.#distanceAt(rank));
+    const classes = new Map<number, { near: number; all: number; distance: number }>();
+    const classAt = (position: number, distance: number) =>
+      classes.get(position) ?? classes.set(position, { near: 0, all: 0, distance }).get(position)!;
+    const totals = { near: 0, all: 0 };
+    for (const { value, distance, count, weight } of this.#entries) {
+      const own = classAt(value, distance);
+      const closeness = farthest > first ? 1.1 - (distance - first) / (farthest - first) : 1;
+      for (const sums of [own, totals]) {
+        sums.all += count * weight * closeness * closeness;
+        if (distance <= near) sums.near += count * weight;
+      }
     }
-    const leading = support ? [...support.values()].reduce((a, b) => Math.max(a, b), 0) : 1;
-    return (sum / taken) * (1 + this.#mixedness * (1 - leading)) || 0;
+    for (const position of voters.standing.toSorted()) classAt(position, first);
+    const positions = [...classes.keys()];
+    const others = priors.length - positions.length;
+    const otherPrior = positions.reduce((rest, position) => rest - priors[position], 1) / others;
+    if (others > 0) classAt(-1, farthest);
+    const { copies, winner } = voters;
+    const slack = 0.01 * farthest || 1;
+    const features = [...classes].map(([position, own]) => {
+      const share = position < 0 ? 0 : voters.probability(position);
+      return [
+        Number(position === winner && !copies),
+        copies ? logarithm(share * copies.length + STRAY_COPIES / priors.length) : share,
+        logarithm(0.04 + (own.near / totals.near || 0)),
+        logarithm(0.01 + (own.all / totals.all || 0)),
+        logarithm((own.distance + slack) / (first + slack)),
+        logarithm(priors[position] ?? otherPrior),
+        Number(position < 0),
+      ];
+    });
+    return {
+      positions,
+      others,
+      features,
+      winner,
+      isCopy: !!copies,
+      strangeness: this.strangeness(),
+    };
+  }
+
+  /** That of the neighbour of this rank, from 1, or of the last if there are fewer. */
+  #distanceAt(rank: number): number {
+    let taken = 0;
+    const entry = this.#entries.find(({ count }) => (taken += count) >= rank);
+    return (entry ?? this.#entries.at(-1))?.distance ?? 0;
   }
 
   protected reset(): void {
@@ -65,9 +129,8 @@ export class Surroundings extends VoterWalk {
   }
 
   protected cast(key: number, distance: number, count = 1): void {
-    if (count > 0) {
-      this.#entries.push({ label: this.#labels[this.labelCode(key)], distance, count });
-    }
+    const [value, weight] = [this.#valueOf[this.labelCode(key)], this.sampleWeight(key)];
+    if (count > 0) this.#entries.push({ value, distance, count, weight });
   }
 
   protected castTies(start: number, end: number, distance: number, skippedKey: number): number {
@@ -80,13 +143,4 @@ export class Surroundings extends VoterWalk {
     }
     return voters;
   }
-}
-
-/** How little the neighbours speak for a label: 0 for the winner, and otherwise from 1 up to 2, for one that none of them has. */
-export function nonconformity(
-  label: Label,
-  winner: Label | null,
-  support: Map<Label, number>,
-): number {
-  return label === winner ? 0 : 2 - (support.get(label) ?? 0);
 }

@@ -10,7 +10,7 @@ import { scalerInput } from '../../model/scaling/space.js';
 import { followCurve, type Curves } from '../../search/metrics/transform.js';
 import { TermIndex } from '../text/terms.js';
 import { vocabularyOf, type TfIdf, type Vocabulary } from '../text/tf-idf.js';
-import { MAX_TERMS, SPARE_TOKENS, tfIdfOf, type Tokens } from './embedding.js';
+import { MAX_TERMS, SPARE_TOKENS, tfIdfOf, tokenCount, type Tokens } from './embedding.js';
 
 /** A number has a token for its value, and shares itself out between two of this many knots, which are this many standard deviations apart. */
 const KNOTS = 7;
@@ -23,7 +23,7 @@ const MAX_KNOTTED = 256;
 const MAX_VALUE = 1e6;
 
 /** The token that every bag has. */
-export const BIAS = 0;
+const BIAS = 0;
 
 /**
  * A feature's tokens. The first of a category or a text stands for a missing one, and the first of a number for its value.
@@ -139,6 +139,36 @@ export class BagWriter {
   /** Each is a token and then the bits of its weight. */
   get entries(): Uint32Array {
     return this.#entries.subarray(0, this.#length);
+  }
+
+  /** Whether a raw column counts. */
+  get hasTexts(): boolean {
+    const { raw, featureOf } = this.#encoding;
+    return raw.some(({ column }) => this.#tokens.factors[featureOf[column]] > 0);
+  }
+
+  /**
+   * Per token, the length of its vector before any training. A text then adds about 1 to a point's length, and all other
+   * features together 2, or 1 beside a text. A number's knots add nothing yet.
+   */
+  spreads(): Float32Array {
+    const { features, raw } = this.#encoding;
+    const spreads = new Float32Array(tokenCount(this.#tokens)).fill(1);
+    const spread = (this.hasTexts ? 1 : 2) / Math.sqrt(features.length - raw.length);
+    spreads[BIAS] = Number(!this.hasTexts);
+    features.forEach((slot, f) => {
+      if (slot.raw === undefined) {
+        this.tokensOf[f].forEach(
+          (token, i) => (spreads[token] = slot.oneHot || i === 0 ? spread : 0),
+        );
+      }
+    });
+    return spreads;
+  }
+
+  /** The weights of `entries`, each at its own place. */
+  get weights(): Float32Array {
+    return this.#weights;
   }
 
   clear(): void {

@@ -1,4 +1,5 @@
 /** Rows under a learned embedding. */
+import { hashStep } from '../../base/hash.js';
 import { checkSize } from '../../base/limits.js';
 import { abortable, inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import type { Encoding } from '../../model/examples/schema.js';
@@ -12,6 +13,24 @@ import { Network, openNetworkArena } from './network.js';
 /** One step maps this many rows, or fewer once their bags have this many entries. */
 const BLOCK = 64;
 const BLOCK_ENTRIES = 1 << 14;
+
+/** Gives what adds the unlearned coordinates of the i-th of the bags to `out`. The tokens that count take them in turn, each with a sign of its own. */
+function folder(
+  bags: BagWriter,
+  [width, factor]: Float32Array,
+): (i: number, out: Float32Array) => void {
+  const sizes = bags
+    .spreads()
+    .map((spread, token) => spread * (hashStep(1, token) & 64 ? factor : -factor));
+  let next = 0;
+  const places = Uint16Array.from(sizes, (size) => size && next++ % width);
+  return (i, out) => {
+    const { starts, entries, weights } = bags;
+    for (let at = 2 * starts[i]; width > 0 && at < 2 * starts[i + 1]; at += 2) {
+      out[places[entries[at]]] += sizes[entries[at]] * weights[at + 1];
+    }
+  };
+}
 
 async function open(
   embedding: Embedding,
@@ -37,8 +56,9 @@ async function open(
   arena.f32(at.head, embedding.head.length).set(embedding.head);
   const bags = new BagWriter(embedding, encoding);
   const room = { entries: 0, length: 0 };
+  const [fold, dimensions] = [folder(bags, embedding.plain), width + embedding.plain[0]];
   return {
-    width,
+    width: dimensions,
     warningsOf: (texts) =>
       encoding.raw.flatMap((slot, i) =>
         embedding.factors[encoding.featureOf[slot.column]] > 0
@@ -47,8 +67,8 @@ async function open(
       ),
     async project(rows, _, call) {
       const { count } = rows;
-      checkSize(count, width);
-      const data = new Float32Array(count * width);
+      checkSize(count, dimensions);
+      const data = new Float32Array(count * dimensions);
       for (let first = 0, row = 0; first < count; first = row) {
         bags.clear();
         do bags.write(rows, row++);
@@ -61,11 +81,15 @@ async function open(
         arena.u32(at.starts, starts.length).set(starts);
         arena.u32(room.entries, entries.length).set(entries);
         network.forward({ starts: at.starts, entries: room.entries }, row - first, 1, at.points);
-        data.set(arena.f32(at.points, (row - first) * width), first * width);
+        for (let i = 0; i < row - first; i++) {
+          const point = data.subarray((first + i) * dimensions);
+          point.set(arena.f32(at.points + 4 * i * width, width));
+          fold(i, point.subarray(width));
+        }
         call.onProgress?.(row / count);
         if (row < count) await yieldIfDue(call.signal);
       }
-      return { data, dimensions: width, count };
+      return { data, dimensions, count };
     },
   };
 }

@@ -1,6 +1,7 @@
 /**
  * `scale: 'embedding'`: a small network that maps a row to a point of the unit sphere. A row is a bag of weighted
  * tokens, and each token has a vector. Their weighted sum h gives the point: the first coordinates of h, plus max(h, 0) times a matrix.
+ * Training draws each class into a knot, so the point also keeps the bag as it was, folded into a few more coordinates.
  */
 import type { Curves } from '../../search/metrics/transform.js';
 import { TfIdf, type Vocabulary } from '../text/tf-idf.js';
@@ -21,6 +22,8 @@ export interface Embedding extends Tokens {
   steps: Float32Array;
   /** The matrix, with `HIDDEN` rows and a column per coordinate. */
   head: Float32Array;
+  /** How many unlearned coordinates follow the learned ones, and their factor. A map of release 0.3.0 has none. */
+  plain: Float32Array;
 }
 
 /** The length of a token's vector. */

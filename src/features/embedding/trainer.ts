@@ -1,16 +1,14 @@
 /** Trains the embedding by neighbourhood components analysis. */
 import { subProgress, type CallOptions } from '../../base/call.js';
-import type { Matrix } from '../../base/matrix.js';
 import { randomSequence } from '../../base/sampling.js';
-import { abortable, forEachInBlocks, inBlocks } from '../../base/scheduling.js';
+import { abortable, forEachInBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
-import type { Encoding } from '../../model/examples/schema.js';
 import { featureRowsOf } from '../../model/examples/training-set.js';
 import { costOfTexts } from '../text/tf-idf.js';
 import { descend, Parameters } from '../training/descent.js';
 import type { TrainingArena } from '../training/kernels.js';
 import { NcaLoss, type Supervision } from '../training/nca.js';
-import { BagWriter, BIAS, tokensOf } from './bags.js';
+import { BagWriter, tokensOf } from './bags.js';
 import { HIDDEN, tokenCount, type Embedding, type Tokens } from './embedding.js';
 import { Network, openNetworkArena, type Bags } from './network.js';
 
@@ -24,9 +22,13 @@ interface Recipe {
   passes: number;
   least: number;
   most: number;
+  /** How many times as many steps the map then takes on all rows. */
+  finalEffort: number;
   /** How much the rectified layer adds to a point at the start, and Adam's rate for it. */
   headSpread: number;
   headRate: number;
+  /** The most unlearned coordinates that a point keeps, and their factor. */
+  plain: [width: number, factor: number];
 }
 
 const FOR_TABLES: Recipe = {
@@ -37,19 +39,23 @@ const FOR_TABLES: Recipe = {
   passes: 10,
   least: 100,
   most: 300,
+  finalEffort: 0.6,
   headSpread: 1,
   headRate: 0.01,
+  plain: [32, 0.2],
 };
 const FOR_TEXT: Recipe = {
   width: 64,
-  batch: 256,
+  batch: 320,
   radius: 8,
 
-  passes: 6,
-  least: 60,
-  most: 500,
+  passes: 4,
+  least: 50,
+  most: 300,
+  finalEffort: 1.8,
   headSpread: 0,
   headRate: 0.002,
+  plain: [64, 0.3],
 };
 
 /** A pretrained model has parted the classes already, so only near rivals need pushing away. */
@@ -66,31 +72,6 @@ const RATES = { features: 0.01, terms: 0.03 };
 /** A step keeps about this many entries of a long text's bag. */
 const MAX_ENTRIES = 200;
 
-/** The rows that are mapped in one step. */
-const BLOCK = 64;
-
-/**
- * Per token, the length of its vector at the start. A text then adds about 1 to a point's length, and all other
- * features together 2, or 1 beside a text. A number's knots add nothing yet.
- */
-function spreadsOf(
-  tokens: Tokens,
-  { tokensOf }: BagWriter,
-  { features, raw }: Encoding,
-  besideText: boolean,
-): Float32Array {
-  const spreads = new Float32Array(tokenCount(tokens)).fill(1);
-  const others = features.length - raw.length;
-  const spread = (besideText ? 1 : 2) / Math.sqrt(others);
-  spreads[BIAS] = Number(!besideText);
-  features.forEach((slot, f) => {
-    if (slot.raw === undefined) {
-      tokensOf[f].forEach((token, i) => (spreads[token] = slot.oneHot || i === 0 ? spread : 0));
-    }
-  });
-  return spreads;
-}
-
 export class Trainer {
   readonly #arena: TrainingArena;
   readonly #tokens: Tokens;
@@ -98,7 +79,7 @@ export class Trainer {
   readonly #recipe: Recipe;
   readonly #bags: Bags;
   readonly #drawn: Bags;
-  readonly #at: Record<'rows' | 'touched' | 'points', number>;
+  readonly #at: Record<'rows' | 'touched', number>;
   readonly #table: Parameters;
   readonly #head: Parameters;
   readonly #network: Network;
@@ -111,7 +92,6 @@ export class Trainer {
     bags: BagWriter,
     labels: Supervision,
     recipe: Recipe,
-    spreads: Float32Array,
   ) {
     const { width, batch } = recipe;
     const count = tokenCount(tokens);
@@ -123,7 +103,6 @@ export class Trainer {
       drawnEntries: 8 * lengths.subarray(-batch).reduce((a, b) => a + b, 1),
       rows: 4 * batch,
       touched: count,
-      points: 4 * BLOCK * width,
     });
     arena.u32(at.starts, bags.starts.length).set(bags.starts);
     arena.u32(at.entries, bags.entries.length).set(bags.entries);
@@ -134,7 +113,7 @@ export class Trainer {
     this.#head = new Parameters(arena, HIDDEN, width);
     const layers = { width, table: this.#table.values, head: this.#head.values };
     this.#network = new Network(arena, layers, batch);
-    this.#spreads = spreads;
+    this.#spreads = bags.spreads();
   }
 
   /** For examples with none removed. `factors` are the user's, by feature. */
@@ -152,19 +131,9 @@ export class Trainer {
     await forEachInBlocks(rows.count, cost, subProgress(call, 0.5, 1), (row) =>
       bags.write(rows, row),
     );
-    const texts = encoding.raw.filter(
-      ({ column }) => factors[encoding.featureOf[column]] > 0,
-    ).length;
-    const recipe = texts === 0 ? FOR_TABLES : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;
+    const recipe = !bags.hasTexts ? FOR_TABLES : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;
     const arena = await abortable(openNetworkArena(), call.signal);
-    return new Trainer(
-      arena,
-      tokens,
-      bags,
-      labels,
-      recipe,
-      spreadsOf(tokens, bags, encoding, texts > 0),
-    );
+    return new Trainer(arena, tokens, bags, labels, recipe);
   }
 
   /** Begins again from a random map. */
@@ -183,13 +152,13 @@ export class Trainer {
     head.set(head.map(() => (this.#recipe.headSpread * (2 * random() - 1)) / Math.sqrt(HIDDEN)));
   }
 
-  /** Goes on from the present map, on these rows alone. `effort` is the share of a whole training. */
-  async train(rows: Uint32Array, effort: number, call: CallOptions): Promise<void> {
+  /** Goes on from the present map, on these rows alone. A `final` training is the one that follows a fold's. */
+  async train(rows: Uint32Array, final: boolean, call: CallOptions): Promise<void> {
     const [arena, at] = [this.#arena, this.#at];
-    const { width, batch, radius, passes, least, most, headRate } = this.#recipe;
+    const { width, batch, radius, passes, least, most, finalEffort, headRate } = this.#recipe;
     const size = Math.min(batch, rows.length);
     const steps = Math.ceil(
-      effort * Math.min(most, Math.max(least, (passes * rows.length) / batch)),
+      (final ? finalEffort : 1) * Math.min(most, Math.max(least, (passes * rows.length) / batch)),
     );
     const loss = new NcaLoss(arena, this.#labels, { size, queries: size, width, floor: FLOOR });
     const gradient = {
@@ -212,20 +181,6 @@ export class Trainer {
     });
   }
 
-  /** The first `count` rows under the present map. */
-  async points(count: number, signal?: AbortSignal): Promise<Matrix> {
-    const { width } = this.#recipe;
-    const data = new Float32Array(count * width);
-    await inBlocks(Math.ceil(count / BLOCK), 1 << 16, { signal }, (block) => {
-      const first = block * BLOCK;
-      const size = Math.min(BLOCK, count - first);
-      const bags = { ...this.#bags, starts: this.#bags.starts + 4 * first };
-      this.#network.forward(bags, size, 1, this.#at.points);
-      data.set(this.#arena.f32(this.#at.points, size * width), first * width);
-    });
-    return { data, dimensions: width, count };
-  }
-
   /** The present map, with its tokens' vectors rounded to a byte a number. */
   async embedding(signal?: AbortSignal): Promise<Embedding> {
     const { width } = this.#recipe;
@@ -240,7 +195,15 @@ export class Trainer {
       for (let j = first; j < last; j++) codes[j] = 128.5 + table[j] / steps[token];
     });
     const head = this.#arena.f32(this.#head.values, HIDDEN * width).slice();
-    return { ...this.#tokens, codes, steps, head };
+    const [most, factor] = this.#recipe.plain;
+    const counted = this.#spreads.filter(Boolean).length;
+    return {
+      ...this.#tokens,
+      codes,
+      steps,
+      head,
+      plain: Float32Array.of(Math.min(most, counted), factor),
+    };
   }
 
   #draw(rows: Uint32Array, seed: number): void {

@@ -1,17 +1,14 @@
 /** A grid search for k and the scaling, on a sample. docs/accuracy.md describes the method. */
 import { subProgress, type CallOptions } from '../../base/call.js';
-import { lazy } from '../../base/lazy.js';
 import { hasRawColumns, type Examples } from '../../model/examples/examples.js';
 import { isLearned, type SelectedParameters } from '../../model/in-force.js';
 import type { InForce, Requested } from '../../model/options.js';
 import type { Scale } from '../../model/scaling/scalers.js';
-import { searchSpaceOf } from '../../model/scaling/search-space.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
-import { spaceFor, transformRows } from '../../search/metrics/space.js';
-import type { EmbeddingLearner } from './embedding-learner.js';
-import { learnerFor, SMALL_SAMPLE } from './learn-weights.js';
-import { keptByLearningOptions } from './sample.js';
+import { SMALL_SAMPLE } from './learn-weights.js';
+import { learnerFor, type Learner } from './learner.js';
+import type { Sample } from './sample.js';
 import { Trial, type Outcome } from './trial.js';
 
 /** The values of k that `auto` and `tune` try. */
@@ -27,11 +24,10 @@ const MIN_EMBEDDED = { rows: 100, texts: 30, errors: 10 };
 /** An embedding draws each class together, so more neighbours than this tell nothing new. */
 const MAX_EMBEDDED_K = 15;
 
+const FEW_QUERIES = 250;
+
 /** Distances in this many columns can be checked by hand, which is worth a little accuracy. */
 const BY_HAND = 4;
-
-const loadEmbedding = lazy(() => import('./embedding-learner.js'));
-const embeddingOf = keptByLearningOptions((): Pick<SelectedParameters, 'embedding'> => ({}));
 
 /** By how many standard errors a scaling must lead the unscaled distances. No scaling of six rows can. */
 const clearLead = (rows: number): number => 1 + 12 / rows;
@@ -40,9 +36,10 @@ const clearLead = (rows: number): number => 1 + 12 / rows;
 const OUTVOTING_LEAD = 2;
 
 function ksToTry(sample: Examples, { task }: InForce): number[] {
-  return K_GRID.filter(
-    (k) => k === 1 || (k <= sample.size / 3 && (TASKS[task].worthTrying?.(k, sample) ?? true)),
-  );
+  // An even k adds nothing to a vote but ties.
+  const suits = (k: number): boolean =>
+    TASKS[task].numeric || (k % 2 === 1 && sample.labelCounts.sizes.some((size) => size >= k));
+  return K_GRID.filter((k) => k === 1 || (k <= sample.size / 3 && suits(k)));
 }
 
 export function scalesToTry(sample: Examples, { metric }: InForce): Scale[] {
@@ -67,8 +64,10 @@ function leastLoss<Item extends Outcome>(trial: Trial, items: Item[]): Item {
 /** A k that would outvote a small class is taken only where it is clearly better on the others. */
 function bestK(trial: Trial, outcomes: Outcome[], examples: Examples, options: InForce): Outcome {
   const best = leastLoss(trial, outcomes);
+  // Under `auto`, such a class wins only where a row is much nearer to it than to any other.
+  const weights = options.weights === 'auto' ? 'uniform' : options.weights;
   const fair = outcomes.filter(
-    ({ k }) => !TASKS[options.task].outvotedClass?.(examples, { ...options, k }),
+    ({ k }) => !TASKS[options.task].outvotedClass?.(examples, { ...options, k, weights }),
   );
   if (fair.length === 0) return best;
   const bestFair = leastLoss(trial, fair);
@@ -106,13 +105,12 @@ export class GridSearch {
   readonly trial: Trial;
   readonly #examples: Examples;
   readonly #ks: number[];
-  #embedding?: EmbeddingLearner;
+  readonly #learners = new Map<Scale, Learner | undefined>();
 
-  constructor(examples: Examples, sample: Examples, { k }: Requested, options: InForce) {
+  constructor(examples: Examples, sample: Sample, { k }: Requested, options: InForce) {
     this.trial = new Trial(sample, options);
     this.#examples = examples;
-    this.#ks =
-      k === 'auto' ? ksToTry(sample, options) : [Math.max(1, Math.min(k, sample.size - 1))];
+    this.#ks = k === 'auto' ? ksToTry(sample.examples, options) : [k];
   }
 
   async best(scales: Scale[], call: CallOptions): Promise<Candidate> {
@@ -124,10 +122,22 @@ export class GridSearch {
     return bestScale(this.trial, candidates);
   }
 
+  /** Many texts are slow to compare as they are, and an embedding is nearly always better. This gives it if the first few rows show that. */
+  async clearEmbedding(call: CallOptions): Promise<Candidate | undefined> {
+    const { sample, options } = this.trial;
+    if (sample.examples.size <= SMALL_SAMPLE || !mayEmbed(sample.examples, options))
+      return undefined;
+    const embedding = await this.#try('embedding', call);
+    const few = new Trial({ ...sample, queries: sample.queries.subarray(0, FEW_QUERIES) }, options);
+    const plain = await few.run('none', undefined, this.#ks, false, { signal: call.signal });
+    return few.lead(embedding.losses, leastLoss(few, plain).losses) > 1 ? embedding : undefined;
+  }
+
   /** The scaling stays unless an embedding does better on rows that did not train it. A few unscaled numbers need a clear lead here too. */
   async challenge(best: Candidate, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
-    const { sample, options, queries } = trial;
+    const { options, queries } = trial;
+    const sample = trial.sample.examples;
     const mendable = hasRawColumns(sample)
       ? trial.mean(best.losses) > 0
       : trial.mean(best.errors) * queries.length >= MIN_EMBEDDED.errors;
@@ -137,72 +147,36 @@ export class GridSearch {
       best.scale === 'none' && !hasRawColumns(sample) && sample.dimensions <= BY_HAND;
     const needed = textbook ? clearLead(queries.length) : 0;
     const beats = (rival: Outcome): boolean => trial.lead(embedding.losses, rival.losses) > needed;
-    const handicapped = hasRawColumns(sample) || sample.size <= SMALL_SAMPLE;
-    const wins = beats(best) || (handicapped && beats(await this.#inFolds(best, call.signal)));
-    return wins ? embedding : best;
-  }
-
-  /** A scaling's outcome with only the voters that the embedding had. A fold's rows are missed where there are few, or many small classes as with texts. */
-  async #inFolds({ k, scale }: Candidate, signal?: AbortSignal): Promise<Outcome> {
-    const { trial } = this;
-    const selection = await this.learn(scale, { signal });
-    const { corpus, space } = await searchSpaceOf(
-      { examples: trial.sample, selection },
-      { ...trial.options, scale },
-      signal,
-    );
-    const flat = spaceFor('euclidean', 2, corpus.dimensions, space.transform);
-    const points = {
-      data: new Float64Array(corpus.count * flat.width),
-      dimensions: flat.width,
-      count: corpus.count,
-    };
-    transformRows(flat, corpus, await corpus.rows(signal), points.data);
-    const outcomes = trial.outcomes([k]);
-    for (const rows of this.#embedding!.folds) {
-      await trial.runHeldOut(points, rows, outcomes, signal);
-    }
-    return outcomes[0];
+    if (beats(best)) return embedding;
+    // The embedding lacked a fold's voters. They are missed where there are few, or many small classes as with texts.
+    if (!hasRawColumns(sample) && sample.size > SMALL_SAMPLE) return best;
+    const { signal } = call;
+    const learner = await this.#learner(best.scale, signal);
+    const [alike] = await trial.run(best.scale, learner, [best.k], true, { signal });
+    return beats(alike) ? embedding : best;
   }
 
   async conclude({ k, scale }: Candidate, call: CallOptions): Promise<SelectedParameters> {
-    return { k, scale, ...(await this.learn(scale, call)) };
+    return { k, scale, ...(await (await this.#learner(scale, call.signal))?.learn(call)) };
   }
 
-  async learn(scale: Scale, call: CallOptions): Promise<SelectedParameters> {
+  async #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
     const { sample, options } = this.trial;
-    if (scale === 'learned') {
-      return { learned: await learnerFor(this.#examples, options).learn(call, sample) };
+    if (!this.#learners.has(scale)) {
+      this.#learners.set(
+        scale,
+        await learnerFor(this.#examples, { ...options, scale }, signal, sample),
+      );
     }
-    if (scale !== 'embedding') return {};
-    const kept = embeddingOf(this.#examples, options);
-    kept.embedding ??= await (
-      await this.#embeddingLearner(subProgress(call, 0, 0.1))
-    ).learn(subProgress(call, 0.1, 1));
-    return { ...kept };
-  }
-
-  async #embeddingLearner(call: CallOptions): Promise<EmbeddingLearner> {
-    const { EmbeddingLearner } = await loadEmbedding(call.signal);
-    return (this.#embedding ??= await EmbeddingLearner.of(
-      this.#examples,
-      this.trial,
-      this.trial.options,
-      call,
-    ));
+    return this.#learners.get(scale);
   }
 
   async #try(scale: Scale, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
-    const outcomes = trial.outcomes(
-      this.#ks.filter((k, i) => i === 0 || scale !== 'embedding' || k <= MAX_EMBEDDED_K),
-    );
-    if (scale === 'learned') {
-      await learnerFor(this.#examples, trial.options).crossValidate(trial, outcomes, call);
-    } else if (trial.sample.size > 1 && scale === 'embedding') {
-      const learner = await this.#embeddingLearner(subProgress(call, 0, 0.2));
-      await learner.crossValidate(trial, outcomes, subProgress(call, 0.2, 1));
-    } else if (trial.sample.size > 1) await trial.run(scale, undefined, outcomes, call);
+    const embeds = scale === 'embedding';
+    const ks = this.#ks.filter((k, i) => i === 0 || !embeds || k <= MAX_EMBEDDED_K);
+    const learner = await this.#learner(scale, call.signal);
+    const outcomes = await trial.run(scale, learner, ks, embeds, call);
     return { ...bestK(trial, outcomes, this.#examples, trial.options), scale };
   }
 }

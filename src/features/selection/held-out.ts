@@ -1,178 +1,164 @@
-/** A sample of the examples, each predicted under the k and the scaling in force by a model that has not seen it. */
+/** Predicts examples from all the others that the split allows, under a scaling that was learned without them. */
 import { subProgress } from '../../base/call.js';
-import { spread } from '../../base/sampling.js';
-import { forEachInBlocks } from '../../base/scheduling.js';
-import { contentOrder } from '../../model/examples/content-order.js';
-import { encodeQueries, type FeatureRows } from '../../model/examples/encoding.js';
-import { partOf, type Examples } from '../../model/examples/examples.js';
-import { pick } from '../../model/examples/records.js';
-import {
-  featureRowsAt,
-  trainingSetOf,
-  type TrainingSet,
-} from '../../model/examples/training-set.js';
+import { copyFinder } from '../../model/examples/copies.js';
+import type { FeatureRows } from '../../model/examples/encoding.js';
+import type { Examples } from '../../model/examples/examples.js';
+import { featureRowsAt } from '../../model/examples/training-set.js';
 import { isLearned } from '../../model/in-force.js';
-import { compareLabels, type Label } from '../../model/label.js';
+import type { Model } from '../../model/model.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
 import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
 import { factorsOf } from '../../model/scaling/space.js';
-import type { LeftOut } from '../../model/vote/voters.js';
+import type { Found } from '../../model/vote/voters.js';
 import { Searcher } from '../../search/searcher.js';
-import type { NeighborBatch } from '../../search/types.js';
-import { selectModel } from './select-parameters.js';
+import { learnerFor } from './learner.js';
+import { splitOf, trains, type Split } from './split.js';
 
-/** What is learned is learned again without each of this many parts. */
-const PARTS = 5;
-
-export interface HeldOut {
-  /** Its model has not learned from the rows. */
-  run: Run;
-  training: TrainingSet;
-  /** Rows of the model in force, and the same as queries. */
+/** Rows that have the same examples to be predicted from. */
+export interface Part {
   rows: Uint32Array;
-  queries: FeatureRows;
-  /** Set if they are among the training rows too, so that each must be left out of its own vote. */
-  included: boolean;
-  /** How many examples can be a row's neighbours. */
+  /** Those examples. Without it they are all, and each row is left out of its own vote. */
+  passing?: Run['passing'];
+  /** How many they are. */
   available: number;
 }
 
-/** Options that choose nothing, and give the model in force. */
-export function fixedOptions({
-  model: { examples, selection },
-  options,
-}: Pick<Run, 'model' | 'options'>): InForce {
-  const fixed = { ...options, coverage: undefined, unknown: undefined };
-  if (!isLearned(options.scale)) return fixed;
+/** A part with the model that has not learned from it. */
+export interface HeldOut extends Omit<Part, 'passing'> {
+  run: Run;
+  queries: FeatureRows;
+  /** Set if the rows are among the run's examples, so that each must be left out of its own vote. */
+  included: boolean;
+}
+
+/** With `wholeFolds`, no row of a fold votes on another. An embedding needs that, as it places only its own training rows well. */
+export async function partsOf(
+  { cells, size }: Examples,
+  split: Split,
+  rows: Uint32Array,
+  wholeFolds: boolean,
+  signal?: AbortSignal,
+): Promise<Part[]> {
+  const { foldOf, turnOf, ordered } = split;
+  const byFold = wholeFolds || ordered;
+  const keyOf = (row: number): number => (byFold ? foldOf[row] + 1 : turnOf[row]);
+  const parts: Part[] = [];
+  for (const key of new Set(rows.map(keyOf))) {
+    const part: Part = { rows: rows.filter((row) => keyOf(row) === key), available: size - 1 };
+    if (key > 0) {
+      const votes = (row: number): boolean =>
+        byFold ? trains(split, row, key - 1) : turnOf[row] !== key;
+      const [voters, mask] = [await cells.rows(signal, votes), new Uint8Array(cells.count)];
+      for (const row of voters) mask[row] = 1;
+      part.passing = { mask, size: (part.available = voters.length) };
+    }
+    if (part.available > 0) parts.push(part);
+  }
+  return parts;
+}
+
+export async function heldOutOf(run: Run, { rows, passing, available }: Part): Promise<HeldOut> {
+  const queries = await featureRowsAt(run.model.examples, rows, run.call.signal);
+  const options = { ...run.options, k: Math.min(run.options.k, available) };
+  return { run: { ...run, options, passing }, rows, queries, available, included: !passing };
+}
+
+/** The options that a fold learns by. Texts that the choice has turned off stay off, and where it was cancelled nothing is learned. */
+function learningOptions({ model: { examples, selection }, options }: Run): InForce {
   const weights = selection?.embedding?.factors ?? selection?.learned?.weight;
-  if (!weights) return { ...fixed, scale: 'standard' };
+  if (selection?.cancelled && isLearned(options.scale)) return { ...options, scale: 'standard' };
   const { features } = examples.encoding;
-  const isMuted = (f: number): boolean => features[f].raw !== undefined && weights[f] === 0;
-  if (!features.some((_, f) => isMuted(f))) return fixed;
+  const isMuted = (f: number): boolean => features[f].raw !== undefined && weights?.[f] === 0;
+  if (!features.some((_, f) => isMuted(f))) return options;
   const factors = factorsOf(examples, options.featureWeights ?? {});
   return {
-    ...fixed,
+    ...options,
     featureWeights: Array.from(factors, (factor, f) => (isMuted(f) ? 0 : factor)),
   };
 }
 
-/** Up to `limit` of a model's own examples, which it has seen if it has learned anything. `order` is theirs by content. */
-export async function leftOutInTurn(
-  run: Run,
-  limit: number,
-  order?: Uint32Array,
-): Promise<HeldOut> {
-  const { examples } = run.model;
-  const { signal } = run.call;
-  const rows = spread(
-    order ?? (await contentOrder(examples, signal)).rows,
-    Math.min(examples.size, limit),
-  );
-  const [training, queries] = [
-    await trainingSetOf(examples, signal),
-    await featureRowsAt(examples, rows, signal),
-  ];
-  return { run, training, rows, queries, included: true, available: examples.size - 1 };
-}
-
-/** Calls `use` with up to `limit` rows in all, in one part or several. A group is held out whole. With no groups, the rows do not depend on the order of the examples. */
+/** Calls `use` for each part of `rows`, which must be among those that the split predicts. */
 export async function forEachHeldOut(
   run: Run,
-  limit: number,
-  use: (part: HeldOut) => Promise<void>,
+  rows: Uint32Array,
+  use: (part: HeldOut) => Promise<unknown>,
 ): Promise<void> {
-  const { examples } = run.model;
-  const { signal } = run.call;
-  const { size } = examples;
-  if (size < 2 || limit === 0) return;
-  const fixed = fixedOptions(run);
-  const order = (await contentOrder(examples, signal)).rows;
-  const searcher = new Searcher();
-  const runWith = (available: number, own: Pick<Run, 'model' | 'call' | 'searcher'>): Run => {
-    const options = { ...fixed, k: Math.min(fixed.k, available) };
-    return { ...own, options, requested: options };
-  };
-  if (!isLearned(fixed.scale)) {
-    return use(await leftOutInTurn(runWith(size - 1, run), limit, order));
-  }
-  const groups = examples.fields.group ? await rowsByGroup(examples, signal) : undefined;
-  if (groups?.length === 1) return;
-  const parts = Math.min(groups?.length ?? size, Math.max(PARTS, Math.floor(size / limit)));
-  const partAt = new Uint32Array(examples.cells.count);
-  // The groups of one class go to different parts.
-  const byClass = groups?.sort(
-    (a, b) => compareLabels(examples.labelAt(a[0]), examples.labelAt(b[0])) || a[0] - b[0],
-  );
-  if (byClass) byClass.forEach((rows, i) => rows.forEach((row) => (partAt[row] = i % parts)));
-  else order.forEach((row, i) => (partAt[row] = i % parts));
-  const count = Math.min(parts, Math.ceil((limit * parts) / size - 0.25));
+  const { model, call } = run;
+  const { examples } = model;
+  const options = learningOptions(run);
+  const split = await splitOf(examples, options.task, call.signal);
+  const learner = await learnerFor(examples, options, call.signal);
+  const foldAt = (row: number): number => (learner ? split.foldOf[row] : 0);
+  const folds = [...new Set(rows.map(foldAt))].sort();
+  const searcher = learner ? new Searcher() : run.searcher;
   try {
-    for (let part = 0; part < count; part++) {
-      const call = subProgress(run.call, part / count, (part + 1) / count);
-      const rows = order.filter((row) => partAt[row] === part);
-      const others = order.filter((row) => partAt[row] !== part).sort();
-      const rest = await partOf(examples, others, signal);
-      const own = runWith(rest.size, {
-        model: { examples: rest, task: fixed.task },
-        searcher,
-        call: subProgress(call, 0.8, 1),
-      });
-      own.model = await selectModel(own.model, own.requested, subProgress(call, 0, 0.8));
-      const queries = await encodeQueries(rest, await pick(examples, rows, signal), signal);
-      await use({
-        run: own,
-        training: await trainingSetOf(rest, signal),
-        rows,
-        queries,
-        included: false,
-        available: rest.size,
-      });
+    for (const [i, fold] of folds.entries()) {
+      const step = subProgress(call, i / folds.length, (i + 1) / folds.length);
+      const learned = await learner?.without(fold, subProgress(step, 0, 0.7));
+      const own = learned ? { examples, selection: learned as typeof model.selection } : model;
+      const within = rows.filter((row) => foldAt(row) === fold);
+      const parts = await partsOf(examples, split, within, !!learned?.embedding, call.signal);
+      const rest = subProgress(step, learner ? 0.7 : 0, 1);
+      let done = 0;
+      for (const part of parts) {
+        const share = subProgress(rest, done, (done += part.rows.length / within.length));
+        await use(await heldOutOf({ ...run, model: own, options, searcher, call: share }, part));
+      }
     }
   } finally {
-    searcher.release();
+    if (learner) searcher.release();
   }
 }
 
-/** Finds `width` neighbours for each of `queries`, which stand for the part's rows in turn, once or several times over. */
+/** By a model, the same under the map of the latest fold that one of its rows was held out from. */
+const foldModels = new WeakMap<Model, [fold: number, model: Model]>();
+
+/** The run under which one example gets its held-out answer. An embedding has all but memorised its rows, so it gives way to the fold's own. */
+export async function withoutExample(run: Run, row: number): Promise<Run> {
+  const { model, call } = run;
+  const options = learningOptions(run);
+  const split = await splitOf(model.examples, options.task, call.signal);
+  const [fold, embeds] = [split.foldOf[row], options.scale === 'embedding'];
+  const [part] =
+    fold < split.folds
+      ? await partsOf(model.examples, split, Uint32Array.of(row), embeds, call.signal)
+      : [];
+  if (!part?.passing || part.available < options.k) return run;
+  if (embeds && foldModels.get(model)?.[0] !== fold) {
+    const learned = await (await learnerFor(model.examples, options, call.signal))!.without(
+      fold,
+      call,
+    );
+    foldModels.set(model, [fold, { ...model, selection: { ...model.selection!, ...learned } }]);
+  }
+  return { ...run, model: embeds ? foldModels.get(model)![1] : model, passing: part.passing };
+}
+
+/** Finds `width` neighbours for each query, or as many as there are. The queries stand for the part's rows in turn, once or several times over. */
 export async function searchHeldOut(
-  { run, rows, included }: HeldOut,
-  queries: FeatureRows,
+  { run, rows, queries, included, available }: HeldOut,
   width: number,
-  receive: (query: number, batch: NeighborBatch, at: number, leftOut?: LeftOut) => void,
+  receive: (query: number, ...found: Found) => void,
 ): Promise<void> {
-  const { model, options, call } = run;
+  const { model, options, passing, call } = run;
   const where = await searchSpaceOf(model, options, call.signal);
   const own = Uint32Array.from({ length: queries.count }, (_, query) => rows[query % rows.length]);
   const leftOutAt =
     included && leftOutOf(where, await projectQueries(where, queries, call.signal), own);
+  const copiesOf =
+    options.weights === 'auto' &&
+    (await copyFinder(model.examples, queries, passing?.mask, call.signal));
   await search(
-    { ...run, options: { ...options, k: width + Number(included) } },
+    { ...run, options: { ...options, k: Math.min(width, available) + Number(included) } },
     {
       queries,
       countTies: options.ties === 'include',
-      receive: (query, batch, at) =>
-        receive(query, batch, at, leftOutAt ? leftOutAt(query) : undefined),
-      receiveCost: 32 * width,
+      receive(query, batch, at) {
+        const leftOut = leftOutAt ? leftOutAt(query) : undefined;
+        receive(query, batch, at, leftOut, copiesOf ? copiesOf(query, leftOut?.row) : undefined);
+      },
+      receiveCost: 64 * width,
     },
   );
-}
-
-/** The group of the i-th example, which is in `row`. */
-export type GroupReader = (row: number, i: number) => Label;
-
-/** The rows of each group, with the groups in order of their values. By default they are those that the examples were added with, and one that has none is alone. */
-export async function rowsByGroup(
-  { cells, fields }: Examples,
-  signal?: AbortSignal,
-  read: GroupReader = (row) => fields.group![row] ?? fields.id[row],
-): Promise<number[][]> {
-  const rows = await cells.rows(signal);
-  const members = new Map<Label, number[]>();
-  await forEachInBlocks(rows.length, 32, { signal }, (i) => {
-    const group = read(rows[i], i);
-    if (members.has(group)) members.get(group)!.push(rows[i]);
-    else members.set(group, [rows[i]]);
-  });
-  return [...members.keys()].sort(compareLabels).map((group) => members.get(group)!);
 }

@@ -1,13 +1,15 @@
-import { spread } from '../../base/sampling.js';
-import { contentOrder } from '../../model/examples/content-order.js';
 import { Examples } from '../../model/examples/examples.js';
 import { conform, pick } from '../../model/examples/records.js';
 import { encodingOf, withUsedCategories, type Schema } from '../../model/examples/schema.js';
-import type { InForce } from '../../model/options.js';
+import type { Task } from '../../model/vote/tasks.js';
+import { splitAmong, splitOf, testedRows, type Split } from './split.js';
 
 /** A sample has at most this many rows, and fewer where they are wide, which fixes the cost of a selection. */
 const MAX_ROWS = 4000;
 const MAX_NUMBERS = 1 << 20;
+
+/** A trial predicts about this many of them. */
+export const TRIED_ROWS = 750;
 
 /** Very wide rows may take more numbers, to keep this many of them. */
 const FEW_ROWS = 200;
@@ -22,13 +24,28 @@ function usedSchema({ schema, cellCounts }: Examples): Schema | undefined {
   return schema && withUsedCategories(schema, cellCounts!.values);
 }
 
-async function examplesAt(
-  examples: Examples,
-  rows: Uint32Array,
+/** Examples to try things on. They have the same bits whatever the order of the rows, and whatever edits led to them. */
+export interface Sample {
+  examples: Examples;
+  split: Split;
+  /** The rows that a trial predicts, and their folds in the order in which they are learned. */
+  queries: Uint32Array;
+  triedFolds: number[];
+}
+
+async function sampleAt(
+  all: Examples,
+  whole: Split,
+  size: number,
   signal?: AbortSignal,
-): Promise<Examples> {
-  const records = await pick(examples, rows, signal);
-  return Examples.numbered(await conform(records, usedSchema(examples), signal), signal);
+): Promise<Sample> {
+  const rows = whole.order.subarray(0, Math.min(all.size, Math.ceil(size)));
+  const records = await conform(await pick(all, rows, signal), usedSchema(all), signal);
+  const split = splitAmong(whole, rows);
+  const queries = testedRows(split, TRIED_ROWS);
+  // By time, the first fold has the most to learn from, so the whole goes on from it.
+  const triedFolds = [...new Set([0, ...queries.map((row) => split.foldOf[row])])].sort().reverse();
+  return { examples: await Examples.numbered(records, signal), split, queries, triedFolds };
 }
 
 /** The mean number of characters in an example's raw values. */
@@ -39,62 +56,33 @@ function meanLength({ fields: { raw } }: Examples, rows: Uint32Array): number {
     : 0;
 }
 
-/** Examples to try things on. They have the same bits whatever the order of the rows, and whatever edits led to them. */
-export async function sampleOf(examples: Examples, signal?: AbortSignal): Promise<Examples> {
-  const schema = usedSchema(examples);
-  const { rows } = await contentOrder(examples, signal);
+export async function sampleOf(
+  examples: Examples,
+  task: Task,
+  signal?: AbortSignal,
+): Promise<Sample> {
+  const [schema, split] = [usedSchema(examples), await splitOf(examples, task, signal)];
   const fitting = Math.min(
     MAX_NUMBERS / (schema ? encodingOf(schema).dimensions : examples.dimensions),
-    MAX_CHARACTERS / meanLength(examples, rows),
+    MAX_CHARACTERS / meanLength(examples, split.order),
   );
-  const size = Math.min(
-    examples.size,
-    MAX_ROWS,
-    Math.ceil(Math.max(fitting, Math.min(FEW_ROWS, 8 * fitting))),
-  );
-  return examplesAt(examples, spread(rows, size), signal);
+  const size = Math.min(MAX_ROWS, Math.max(fitting, Math.min(FEW_ROWS, 8 * fitting)));
+  return sampleAt(examples, split, size, signal);
 }
 
-/** The rows of that sample, followed by as many of the others as an embedding trains on. */
+/** As many rows as an embedding trains on, and no fewer than `least`. */
 export async function extendedSampleOf(
   examples: Examples,
-  sample: Examples,
+  task: Task,
+  least: number,
   signal?: AbortSignal,
-): Promise<Examples> {
-  if (sample.size === examples.size) return sample;
-  const { rows } = await contentOrder(examples, signal);
-  const numbers = sample.dimensions + (examples.schema?.embedder?.length ?? 0) / 4;
+): Promise<Sample> {
+  const [schema, split] = [usedSchema(examples), await splitOf(examples, task, signal)];
+  const { dimensions } = schema ? encodingOf(schema) : examples;
   const size = Math.min(
-    examples.size,
     MAX_TRAINED.rows,
-    MAX_TRAINED.numbers / numbers,
-    MAX_TRAINED.characters / meanLength(examples, rows),
+    MAX_TRAINED.numbers / (dimensions + (schema?.embedder?.length ?? 0) / 4),
+    MAX_TRAINED.characters / meanLength(examples, split.order),
   );
-  const taken = new Set(spread(rows, sample.size));
-  for (let i = 0; taken.size < size; i++) taken.add(rows[i]);
-  return examplesAt(examples, Uint32Array.from(taken), signal);
-}
-
-/** As many as `tune` usually goes back and forth between. */
-const KEPT = 4;
-
-/** Gives the same value for as long as the examples, and the options that learning goes by, stay the same. */
-export function keptByLearningOptions<Value>(
-  make: (examples: Examples, options: InForce) => Value,
-): (examples: Examples, options: InForce) => Value {
-  const kept = new WeakMap<Examples, [key: string, value: Value][]>();
-  return (examples, options) => {
-    const key = JSON.stringify([
-      examples.lineage.edits,
-      options.task,
-      options.classWeights,
-      options.featureWeights,
-    ]);
-    const entries = kept.get(examples) ?? [];
-    const known = entries.find(([each]) => each === key);
-    if (known) return known[1];
-    const value = make(examples, options);
-    kept.set(examples, [[key, value], ...entries.slice(0, KEPT - 1)]);
-    return value;
-  };
+  return sampleAt(examples, split, Math.max(least, size), signal);
 }

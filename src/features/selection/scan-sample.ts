@@ -12,6 +12,7 @@ import { BatchWriter } from '../../search/results/batch-writer.js';
 import { NeighborHeap } from '../../search/results/neighbor-heap.js';
 import { tieCounterFor } from '../../search/results/tie-counter.js';
 import type { NeighborBatch, Search } from '../../search/types.js';
+import type { Part } from './held-out.js';
 
 /**
  * The squared distances from two points to the first `count`, which is a multiple of 4. Those of `first` fill
@@ -87,14 +88,16 @@ export async function pointsOf(
   return { points, width };
 }
 
-/** `receive` gets a batch of one for each of the rows in `queries`. */
+/** `receive` gets a batch of one for each row of the parts. It has `k` neighbours if there are so many, besides the row itself where that is left out. */
 export async function scanSample(
   corpus: Corpus,
-  queries: Uint32Array,
+  parts: Part[],
   { space, k, countTies }: Pick<Search, 'space' | 'k' | 'countTies'>,
   call: CallOptions,
-  receive: (batch: NeighborBatch, query: LeftOut) => void,
+  receive: (batch: NeighborBatch, query: LeftOut, part: Part) => void,
 ): Promise<void> {
+  const queries = Uint32Array.from(parts.flatMap(({ rows }) => [...rows]));
+  const partOf = parts.flatMap((part) => Array.from(part.rows, () => part));
   const { points, width } = await pointsOf(corpus, space, queries, call.signal);
   const padded = paddedCount(corpus.count);
   const squares = new Float64Array(2 * padded);
@@ -104,20 +107,28 @@ export async function scanSample(
     : space.p === 2
       ? Math.sqrt
       : undefined;
+  const isEuclidean = fromSquared === Math.sqrt;
   const answer = (query: number, at: number): void => {
-    const out = new BatchWriter(1, k, Infinity);
+    const { passing, available } = partOf[query];
+    const out = new BatchWriter(1, Math.min(k, available) + Number(!passing), Infinity);
     const heap = new NeighborHeap(out, countTies ? tieCounterFor(corpus) : undefined);
     const point = points.subarray((padded + query) * width, (padded + query + 1) * width);
+    let reach = Infinity;
     const own = { row: queries[query], distance: 0 };
     for (let row = 0; row < corpus.count; row++) {
+      // Most rows are clearly too far, which saves their square root.
+      if (isEuclidean && squares[at + row] > reach && row !== own.row) continue;
       const found = fromSquared
         ? fromSquared(squares[at + row])
         : distance(points, row * width, point);
       if (row === own.row) own.distance = found;
-      if (found <= heap.radius) heap.add(row, found);
+      if (found <= heap.radius && passing?.mask[row] !== 0) {
+        heap.add(row, found);
+        reach = 1.001 * heap.radius * heap.radius + 1e-300;
+      }
     }
     heap.drain(0);
-    receive(out.finish(), own);
+    receive(out.finish(), own, partOf[query]);
   };
   await inBlocks(Math.ceil(queries.length / 2), padded * width, call, (start, end) => {
     for (let query = 2 * start; query < 2 * end; query += 2) {

@@ -80,14 +80,16 @@ function readEmbedding(arrays: Arrays, { schema, encoding }: Examples): Embeddin
   };
   const [steps, head] = [real('steps', tokenCount(tokens)), real('head')];
   const codes = arrayIn(arrays, 'embedding.codes', [Uint8Array], steps.length * HIDDEN).slice();
+  const plain = arrays['embedding.plain'] ? real('plain', 2) : new Float32Array(2);
   const valid =
+    Uint8Array.from(plain)[0] === plain[0] &&
     [32, HIDDEN].includes(head.length / HIDDEN) &&
     tokens.keys.length > 0 &&
     tokens.frequencies.every((frequency) => frequency <= tokens.texts) &&
     tokens.centres.every(Number.isFinite) &&
-    [steps, head, tokens.factors].every(areModest);
+    [steps, head, plain, tokens.factors].every(areModest);
   if (!valid) throw damaged('learned');
-  return { ...tokens, codes, steps, head };
+  return { ...tokens, codes, steps, head, plain };
 }
 
 export const write: StepFile['write'] = async (model, _, signal) => {

@@ -4,6 +4,7 @@ import { basisOf } from '../../model/basis.js';
 import type { Examples } from '../../model/examples/examples.js';
 import {
   inForce,
+  isLearned,
   keepsUnits,
   needsSelection,
   taskOf,
@@ -15,7 +16,7 @@ import { checkExamples, type Run } from '../../model/run.js';
 import { checkDomain } from '../../model/scaling/domain.js';
 import { factorsOf } from '../../model/scaling/space.js';
 import { GridSearch, scalesToTry } from './grid-search.js';
-import { learnerFor } from './learn-weights.js';
+import { learnerFor } from './learner.js';
 import { sampleOf } from './sample.js';
 
 /** By how many standard errors the other features alone must lead, for the texts to get the weight 0. No handful of rows can. */
@@ -40,16 +41,14 @@ async function selectParameters(
   const options = { ...inForce(requested, model), threshold: undefined };
   checkExamples(model, { ...options, k: 1 });
   await checkDomain(examples, options, call.signal);
-  if (requested.k !== 'auto' && requested.scale === 'learned') {
-    return { learned: await learnerFor(examples, options).learn(call) };
+  if (requested.k !== 'auto' && isLearned(requested.scale)) {
+    return (await learnerFor(examples, options, call.signal))!.learn(call);
   }
 
-  const sample = await sampleOf(examples, call.signal);
-  const scales = requested.scale === 'auto' ? scalesToTry(sample, options) : [options.scale];
+  const sample = await sampleOf(examples, options.task, call.signal);
+  const scales =
+    requested.scale === 'auto' ? scalesToTry(sample.examples, options) : [options.scale];
   const search = new GridSearch(examples, sample, requested, options);
-  if (requested.k !== 'auto' && requested.scale === 'embedding') {
-    return search.learn('embedding', call);
-  }
   if (options.maxDistance !== null && scales.length > 1) {
     // That distance is in the features' own units, so the scalings are compared without it, and only for a warning.
     const unlimited = new GridSearch(examples, sample, requested, {
@@ -67,6 +66,9 @@ async function selectParameters(
       subProgress(call, 0.7, 1),
     );
   }
+  const clear =
+    raw.length === features.length && (await search.clearEmbedding(subProgress(call, 0, 0.4)));
+  if (clear) return search.conclude(clear, subProgress(call, 0.4, 1));
   const plain = await search.best(scales, subProgress(call, 0, raw.length > 0 ? 0.1 : 0.35));
   const mixed = raw.length > 0 && raw.length < features.length;
   const best = await search.challenge(

@@ -19,13 +19,16 @@ export function adapted(table: Table, fit: FitTableOptions): FitTableOptions {
   const has = (name: string): boolean => table.indexOf(name) >= 0;
   const present = <Value>(byName?: Readonly<Record<string, Value>>): typeof byName =>
     byName && Object.fromEntries(Object.entries(byName).filter(([name]) => has(name)));
-  const label = fit.label !== undefined && has(fit.label) ? fit.label : undefined;
+  const kept = (name?: string): typeof name => (name !== undefined && has(name) ? name : undefined);
+  const label = kept(fit.label);
   const features = fit.features?.filter(
     (name) => has(name) && (label === undefined || table.indexOf(name) !== table.indexOf(label)),
   );
   return {
     ...fit,
     label,
+    groups: kept(fit.groups),
+    time: kept(fit.time),
     keep: fit.keep?.filter(has),
     features: features?.length ? features : undefined,
     columns: present(fit.columns),

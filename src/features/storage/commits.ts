@@ -7,9 +7,9 @@ import { hasCode } from '../../base/error.js';
 import { modelError } from '../../model/messages.js';
 import type { EditReader } from '../../model/session.js';
 import type { Editor } from './editor.js';
-import type { Direction, Step } from './history.js';
+import type { Direction, Earlier, Step } from './history.js';
 import { isPristine, withProvenance, type State } from './provenance.js';
-import { inverseOf, prepareStateEdit, remainderOf } from './state-edit.js';
+import { earlierOf, inverseOf, prepareStateEdit, remainderOf, withEarlier } from './state-edit.js';
 
 /**
  * `read` checks the caller's input against a model, again if another tab comes between. With
@@ -82,21 +82,24 @@ export async function travel(
         ({ examples }, { signal }) => remainderOf(examples, step, signal),
         attempt,
         note,
+        step.earlier,
       );
     }
   }
   return true;
 }
 
-/** False if another tab wrote first. An edit of no examples is not stored, and has no inverse. */
+/** False if another tab wrote first. An edit of no examples is not stored, and has no inverse. An undo or a redo brings back what was `restored`. */
 async function tryEdit(
   editor: Editor,
   read: EditReader,
   given: CallOptions,
   note: (inverse?: Step) => void,
+  restored?: Earlier,
 ): Promise<boolean> {
   const state = editor.state;
   const { model } = state;
+  const earlier = earlierOf(model);
   const prepared = await withProgress(given, async (call) => {
     const edit = await read(model, call);
     if (!edit) return undefined;
@@ -111,8 +114,8 @@ async function tryEdit(
   const log = editor.log;
   const storage = await log?.writeEdit(state, prepared.edit);
   if (log && !storage) return false;
-  note(prepared.inverse);
-  editor.set(withProvenance(prepared.commit(), { storage }));
+  note({ ...prepared.inverse, earlier });
+  editor.set(withProvenance(withEarlier(prepared.commit(), restored), { storage }));
   if (log?.needsSnapshot(editor.state)) {
     // The edit is safe already. If there is no room for a snapshot, the log simply stays longer.
     const shorter = await log.writeWhole(editor.state).catch(() => undefined);

@@ -4,7 +4,9 @@ import { prepareModelEdit, type ModelEdit } from '../../model/edits.js';
 import { rowsOf, type Examples } from '../../model/examples/examples.js';
 import { idsOf, type Edit } from '../../model/examples/prepare-edit.js';
 import { pick } from '../../model/examples/records.js';
-import type { InverseEdit, Step } from './history.js';
+import type { Model } from '../../model/model.js';
+import { SEAMS } from '../../model/seams.js';
+import type { Earlier, InverseEdit } from './history.js';
 import type { State } from './provenance.js';
 
 /** Gives a function that makes the edit in one short step. After that, only its result is a valid state. */
@@ -26,12 +28,27 @@ export async function prepareStateEdit(
   return () => ({ model: commit(), provenance: { ...provenance, corrections } });
 }
 
+export function earlierOf(model: Model): Earlier {
+  const { schema, lineage } = model.examples;
+  const fitted = SEAMS.steps.flatMap(({ kept }) => (kept ? [[kept.key, model[kept.key]]] : []));
+  return { fitted: Object.fromEntries(fitted), schema, edits: lineage.edits };
+}
+
+/** For a state whose examples an edit has just made what they were earlier: it gets back what was fitted then, so that it answers as it did. */
+export function withEarlier(state: State, earlier?: Earlier): State {
+  const { examples } = state.model;
+  if (!earlier || earlier.schema !== examples.schema) return state;
+  const { edits, fitted } = earlier;
+  examples.lineage = { ...examples.lineage, edits };
+  return { ...state, model: { ...state.model, ...fitted } };
+}
+
 /** The step that takes back an edit which is yet to be made. */
 export async function inverseOf(
   examples: Examples,
   edit: Edit,
   signal?: AbortSignal,
-): Promise<Step> {
+): Promise<InverseEdit> {
   const ids = idsOf(edit);
   if (edit.type === 'insert') return { type: 'delete', ids };
   const rows = await rowsOf(examples, ids, signal);

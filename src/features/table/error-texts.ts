@@ -56,6 +56,9 @@ export const ERRORS = {
   ...ofKind(RangeError, {
     ambiguousColumns: (fitted: { label: string; position: number; features: number }) =>
       `The table has no header, and one column more than the ${counted(fitted.features, 'feature')}. That could be the last, or column ${fitted.position}, where the examples had ${quote(fitted.label)}. Add a header, or leave that column out.`,
+    invalidTimeCell: (cell: CellPlace) =>
+      `${cite(cell)}, which is no time; expected a date or a number.`,
+    timeWithGroups: () => 'The options time and groups are both given; expected one of them.',
     invalidWeightCell: (cell: CellPlace & { limit: number }) =>
       `${cite(cell)}; expected a sample weight from 0 to ${cell.limit}.`,
     missingPlace: (cell: CellPlace) =>

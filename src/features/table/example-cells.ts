@@ -1,6 +1,5 @@
 /** An example's cells by column name, whether they are features or not. */
 import { rowAt, type Numbers } from '../../base/matrix.js';
-import { spread } from '../../base/sampling.js';
 import {
   descriptorOf,
   lengthOf,
@@ -12,9 +11,8 @@ import type { RecordCells } from '../../model/examples/encoding.js';
 import type { Schema } from '../../model/examples/schema.js';
 import type { Model } from '../../model/model.js';
 import { toCell, type Cell } from './cells.js';
-import { looksLikeDate } from './infer/dates.js';
 import { DAY_MS } from './plugin.js';
-import { cellText, nameKey, type TableRecord } from './table.js';
+import { nameKey, type TableRecord } from './table.js';
 
 /** The columns that the model knows, less the label. One that is no feature is known only with its table, or if it is kept. */
 export function columnNames({ examples: { schema }, table }: Model): readonly string[] {
@@ -71,18 +69,4 @@ export function recordIn(records: RecordCells & { schema?: Schema }, row: number
       return [column.name, Number.isNaN(cell[0]) ? null : valueOf(column, cell)];
     }),
   );
-}
-
-const MAX_COLUMNS = 200;
-
-/** Those whose cells are dates, to judge by a few of the rows. */
-export function dateColumns(model: Model, rows: Uint32Array): string[] {
-  const features = new Map(model.examples.schema?.features.map(({ name, type }) => [name, type]));
-  const few = [...spread(rows, 9)];
-  const hasDates = (name: string): boolean =>
-    features.has(name)
-      ? features.get(name) === 'date'
-      : few.filter((row) => looksLikeDate(cellText(otherCellAt(model, row, name) ?? ''))).length >
-        few.length / 2;
-  return columnNames(model).slice(0, MAX_COLUMNS).filter(hasDates);
 }

@@ -39,6 +39,10 @@ export interface FitTableOptions {
   keep?: readonly string[];
   /** The column of numbers that multiply each example's vote. */
   sampleWeights?: string;
+  /** The column that says which rows belong together, such as those of one patient. They are held out together. */
+  groups?: string;
+  /** The column that says when each row happened. Later rows are then predicted from earlier ones. */
+  time?: string;
   /** Overrides the guess for some columns, by name. */
   columns?: Readonly<Record<string, ColumnType>>;
   /** What stands for a missing value, in place of NA, N/A, NaN, null and ?. */
@@ -92,11 +96,15 @@ const isTypeMap = (value: unknown): boolean =>
   !Array.isArray(value) &&
   Object.values(value).every((type) => COLUMN_TYPES.includes(type as ColumnType));
 
+const COLUMN_NAME: Rule = ['columnName', (value) => typeof value === 'string'];
+
 const RULES: Record<keyof FitTableOptions, Rule> = {
-  label: ['columnName', (value) => typeof value === 'string'],
+  label: COLUMN_NAME,
   features: ['columnNames', (value) => isTextList(value) && value.length > 0],
   keep: ['columnNames', isTextList],
-  sampleWeights: ['columnName', (value) => typeof value === 'string'],
+  sampleWeights: COLUMN_NAME,
+  groups: COLUMN_NAME,
+  time: COLUMN_NAME,
   columns: ['columnTypes', isTypeMap],
   missing: ['strings', isTextList],
   missingIn: ['wordsByColumn', isWordsByColumn],
@@ -167,7 +175,8 @@ export async function recordsOfTable(
   checkOptions(options, RULES);
   for (const name of Object.keys(options.missingIn ?? {})) given.find(name);
   const searching = task === 'search';
-  const needsNoLabel = (name: string): boolean => name !== 'label' && name !== 'sampleWeights';
+  const needsNoLabel = (name: string): boolean =>
+    !['label', 'sampleWeights', 'groups', 'time'].includes(name);
   if (searching) checkKeys(options, Object.keys(RULES).filter(needsNoLabel));
   const whole = withDegrees(
     given.without(options.missingIn),
@@ -187,10 +196,13 @@ export async function recordsOfTable(
   );
   const listed = options.features && new Set(options.features.map((name) => whole.find(name)));
 
-  const weightIndex =
-    options.sampleWeights === undefined ? undefined : whole.find(options.sampleWeights);
+  // These say how a row counts, and are no features unless they are asked for.
+  const roles = (['sampleWeights', 'groups', 'time'] as const).filter(
+    (role) => options[role] !== undefined,
+  );
+  const roleAt = new Map(roles.map((role) => [whole.find(options[role]!), role]));
   const notLabel = (index: number): boolean =>
-    index === weightIndex ||
+    roleAt.has(index) ||
     chosenTypes.get(index) === 'ignore' ||
     (!!listed?.has(index) && listed.size < whole.columns.length);
   const keep = options.keep?.length
@@ -223,7 +235,7 @@ export async function recordsOfTable(
     if (chosenTypes.get(index) === 'ignore' || listed?.has(index) === false) {
       omitted.set(index, note('unlisted'));
     } else if (isChosen(index)) continue;
-    else if (index === weightIndex) omitted.set(index, note('sampleWeights'));
+    else if (roleAt.has(index)) omitted.set(index, note(roleAt.get(index)!));
     else if (declaredType(index) === 'ignore') omitted.set(index, note('declared'));
     else if (index >= working) {
       omitted.set(index, note('working'));
@@ -270,7 +282,7 @@ export async function recordsOfTable(
     missing: options.missing && [...options.missing],
     missingIn: options.missingIn && structuredClone(options.missingIn),
     keep,
-    sampleWeights: whole.columns[weightIndex ?? NO_COLUMN],
+    ...Object.fromEntries(roles.map((role) => [role, whole.columns[whole.find(options[role]!)]])),
     // With no label, it is as if one followed the last column.
     layout: searching
       ? { width: table.columns.length + 1, label: table.columns.length }
@@ -297,8 +309,8 @@ export async function recordsOfTable(
   const cells = await joinColumns(contents, table.size, subProgress(call, 0.8, 1));
   const coded = await readLabels(searching ? UNLABELLED : labels, table.size, signal);
   const fields = {
-    ...((keep ?? schema.sampleWeights) !== undefined &&
-      (await (await loadFields(signal)).readFieldColumns(table, schema, signal))),
+    ...((keep ?? roles[0]) &&
+      (await (await loadFields(signal)).readOwnFields(table, schema, dayFirst, signal))),
     label: coded.codes,
     raw: joinRaw(contents),
     sourceRow: Uint32Array.from(labelled, (row) => kept[row]),

@@ -1,5 +1,6 @@
 /** Makes a model from a table. It is also the way to the table's reader, which loads with it. */
 import { subProgress, type CallOptions } from '../../base/call.js';
+import { lazy } from '../../base/lazy.js';
 import { Examples } from '../../model/examples/examples.js';
 import { purposeOf, type Fit } from '../../model/fit.js';
 import { checkTargets, type Purpose } from '../../model/vote/tasks.js';
@@ -9,9 +10,11 @@ import { asTable, type TableSource } from './read.js';
 import { suspectsIn } from './suspects.js';
 import type { Table } from './table.js';
 
+const loadGroupsAndTimes = lazy(() => import('./groups-and-times.js'));
+
 export { asTable, readTable, wantedBy } from './read.js';
 
-interface TableAttempt {
+export interface TableAttempt {
   table: Table;
   options: FitTableOptions;
 }
@@ -54,13 +57,22 @@ export async function fitTable(
     throw error;
   });
   checkTargets(records.labels, task);
-  const examples = await Examples.numbered(records, call.signal);
+  let examples = await Examples.numbered(records, call.signal);
   const amounts =
     task === 'regression' ||
     (task === 'auto' && isRegression && examples.labelCounts.nonTarget === undefined);
   const labels = task === 'search' ? 'none' : amounts ? 'amounts' : 'classes';
   const suspects = await suspectsIn(examples, table, labels, call.signal);
   facts.report.warnings.push(...(await warningsFor(suspects, call.signal)));
+  const dates = [...facts.omittedTypes].flatMap(([name, type]) => (type === 'date' ? name : []));
+  dates.push(
+    ...records.schema!.features.flatMap(({ name, type }) => (type === 'date' ? name : [])),
+  );
+  if (dates.length > 0 && task !== 'search' && (options.groups ?? options.time) === undefined) {
+    const { withDrift } = await loadGroupsAndTimes(call.signal);
+    const own = amounts ? 'regression' : 'classification';
+    examples = await withDrift(examples, attempt, facts.report, dates, own, call.signal);
+  }
   return {
     model: {
       examples,

@@ -52,6 +52,10 @@ const NOTE_TEXTS = {
   working: () => 'It holds distances or ranks that were worked out for one query.',
   declared: () => 'The file says that it is no feature.',
   sampleWeights: () => 'It holds the sample weights.',
+  groups: () => 'It says which rows belong together.',
+  time: () => 'It says when each row happened.',
+  drift: (column: string) =>
+    `Later rows are clearly harder to predict, so ${quote(column)} is taken as the time.`,
   unlisted: () => 'It is not among the chosen features.',
 };
 

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import { MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
 import { isSampleWeight, type Fields, type JsonTexts } from '../../model/examples/fields.js';
 import type { Schema } from '../../model/examples/schema.js';
@@ -10,15 +11,43 @@ import { tableError } from './messages.js';
 import type { NumberSpec } from './plugin.js';
 import { cellText, type DecimalMark, type Table } from './table.js';
 
+const loadGroupsAndTimes = lazy(() => import('./groups-and-times.js'));
+
+/** The fields of the table that is being fitted. Its schema then remembers how its times were read. */
+export async function readOwnFields(
+  table: Table,
+  schema: Schema,
+  chosen?: boolean,
+  signal?: AbortSignal,
+): Promise<Partial<Fields>> {
+  if (schema.groups !== undefined && schema.time !== undefined) throw tableError('timeWithGroups');
+  return readFieldColumns(
+    table,
+    schema,
+    signal,
+    chosen,
+    (dayFirst) => (schema.timeDayFirst = dayFirst),
+  );
+}
+
 /** The fields that the schema takes from columns, as far as this table has those. */
 export async function readFieldColumns(
   table: Table,
-  { keep, sampleWeights, features }: Schema,
+  schema: Schema,
   signal?: AbortSignal,
+  chosen?: boolean,
+  remember?: (dayFirst?: boolean) => void,
 ): Promise<Partial<Fields>> {
+  const { keep, sampleWeights, features, groups, time } = schema;
+  const { dayFirst, ...held } =
+    (groups ?? time) === undefined
+      ? {}
+      : await (await loadGroupsAndTimes(signal)).readGroupsAndTimes(table, schema, chosen, signal);
+  if (dayFirst !== undefined) remember?.(dayFirst);
   const weights = sampleWeights === undefined ? -1 : table.indexOf(sampleWeights);
   const decimal = features.find((column) => 'decimal' in column && column.decimal);
   return {
+    ...held,
     payload: keep && (await keptColumns(table, keep, signal)),
     weight:
       weights < 0

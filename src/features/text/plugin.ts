@@ -21,5 +21,11 @@ export type FreeTextFeature = RawFeature<'freeText'>;
 const load = lazy(() => import('./text-type.js'));
 
 export const text: ModelPlugin = {
-  columnTypes: { text: { isValid: () => true, raw: { kind: 'freeText', load } } },
+  columnTypes: {
+    text: {
+      isValid: () => true,
+      raw: { kind: 'freeText', load },
+      shownDefaults: { unknown: 0.02 },
+    },
+  },
 };

@@ -46,6 +46,13 @@ export function forEachTerm(words: string[], column: number, use: (term: number)
   }
 }
 
+/** The terms of a word that are no mere part of it: its own, or in a dense script its characters and their pairs. */
+export function wordTermsOf(word: string, column: number): number[] {
+  const terms: number[] = [];
+  forEachTerm([word], column, (term) => terms.push(term));
+  return isDense(word) ? terms : terms.slice(0, 1);
+}
+
 /** Numbers terms in the order in which they are added: a hash table with open addressing. */
 export class TermIndex {
   size = 0;

@@ -5,16 +5,24 @@ import type { Examples } from '../../model/examples/examples.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
 import { textError, textWarning, tooLong } from './messages.js';
 import { costOfTexts, TfIdf, vocabularyOf } from './tf-idf.js';
+import { withoutReferences, wordsOf } from './words.js';
 
 const HASHED_WIDTH = 512;
 
 /** A text is unknown where this share of its squared weights is in terms that the model lacks. */
 const UNKNOWN_TEXT = 0.9;
 
+/** Among sentences, which have this many terms, a lower share will do if it has no word in common with them. Names and codes often have none. */
+const SENTENCES = { terms: 45, unknown: 0.4 };
+
 export const embeddable = true;
 
 export function refusal(column: string): Error {
   return textError('textNeeded', { column });
+}
+
+export function essenceOf(text: string, embedded: boolean): string {
+  return embedded ? withoutReferences(text) : wordsOf(text).join(' ');
 }
 
 export function readGiven(given: unknown, count: number, columns: readonly string[]): string[][] {
@@ -65,7 +73,13 @@ function hash({ terms, positions, weights, length, unknown }: TfIdf, out: Float6
 /** A warning for a text that the vocabulary cannot place. */
 export function unknownWords(tfIdf: TfIdf, text: string, { name, raw }: FeatureSlot): Warning[] {
   const read = text ? tfIdf.read(text, raw!) : undefined;
-  const unknown = read && (read.length === 0 || read.unknown > UNKNOWN_TEXT);
+  const unknown =
+    read &&
+    (read.length === 0 ||
+      read.unknown > UNKNOWN_TEXT ||
+      (read.unknown > SENTENCES.unknown &&
+        tfIdf.usualLength >= SENTENCES.terms &&
+        !tfIdf.knowsWordOf(text, raw!)));
   return unknown ? [textWarning('unknownWords', { column: name })] : [];
 }
 

@@ -2,7 +2,7 @@
 import type { CallOptions } from '../../base/call.js';
 import { logarithm } from '../../base/power.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
-import { forEachTerm, TermIndex } from './terms.js';
+import { forEachTerm, TermIndex, wordTermsOf } from './terms.js';
 import { wordsOf } from './words.js';
 
 /** About as many numbers as a character takes the time of. */
@@ -94,6 +94,8 @@ export class TfIdf {
   weights = new Float64Array(0);
   /** The part of their squares that belongs to terms outside the vocabulary. */
   unknown = 0;
+  /** How many terms one of the vocabulary's texts has, on average. */
+  readonly usualLength: number;
   readonly #counter = new TermCounter();
   readonly #index: TermIndex;
   /** By position plus 1, so that the first is that of an unknown term. */
@@ -103,8 +105,18 @@ export class TfIdf {
     const known: number[] = [];
     const idf = (frequency: number): number =>
       (known[frequency] ??= 1 + logarithm((1 + texts) / (1 + frequency)));
+    this.usualLength = frequencies.reduce((a, b) => a + b, 0) / texts;
     this.#index = TermIndex.of(terms);
     this.#idf = new Float64Array(terms.length + 1).map((_, i) => idf(frequencies[i - 1] ?? 1));
+  }
+
+  /** Whether the vocabulary has a whole word of the text, other than a number. */
+  knowsWordOf(text: string, column: number): boolean {
+    return wordsOf(text).some(
+      (word) =>
+        /\p{L}/u.test(word) &&
+        wordTermsOf(word, column).some((term) => this.#index.find(term) >= 0),
+    );
   }
 
   read(text: string, column: number): this {

@@ -30,6 +30,9 @@ export function isDense(word: string): boolean {
   return word.charCodeAt(0) > 0x10ff && STARTS_DENSE.test(word);
 }
 
+export const withoutReferences = (text: string): string =>
+  text.replace(/ ?# ?\d[\d-]*/g, '').trim();
+
 /** References are left out. */
 export function wordsOf(text: string): string[] {
   const plain = folded(text);

@@ -6,6 +6,7 @@ import type { ClassScores } from '../../model/vote/tallies.js';
 import type { Probability } from '../../model/vote/voters.js';
 import type { Details, Reliability } from './evaluation.js';
 import { validationError } from './messages.js';
+import { marginOfShare } from './scoring.js';
 
 /** What a threshold on one class's probability would have done. */
 export interface RocPoint {
@@ -13,6 +14,8 @@ export interface RocPoint {
   /** How many rows of the class reach it, and how many of the others. */
   caught: number;
   falseAlarms: number;
+  /** How far the share of new cases that it catches may be from the share here, either way. */
+  margin: number;
 }
 
 export interface ProbabilityScores {
@@ -47,7 +50,8 @@ export class ProbabilityTally {
     }
   }
 
-  scores(named?: string): ProbabilityScores {
+  /** `unitsOf` counts the independent cases of a class. */
+  scores(unitsOf: (label: Label) => number, named?: string): ProbabilityScores {
     const curves = [...this.#classes].map(([label, { size, counts }]) => {
       const sums = { caught: 0, falseAlarms: 0 };
       const points = [...counts]
@@ -76,10 +80,19 @@ export class ProbabilityTally {
     const roc =
       curves.find(({ label }) => String(label) === named) ??
       curves.toSorted((a, b) => b.positives - a.positives)[1];
+    const units = curves.length === 2 ? unitsOf(roc.label) : undefined;
     return {
       auc: areas.length > 0 ? areas.reduce((a, b) => a + b) / areas.length : null,
       logLoss: loss / this.#size,
-      ...(curves.length === 2 && { roc }),
+      ...(units !== undefined && {
+        roc: {
+          ...roc,
+          points: roc.points.map((point) => ({
+            ...point,
+            margin: marginOfShare(point.caught / roc.positives || 0, units),
+          })),
+        },
+      }),
     };
   }
 }
@@ -150,7 +163,7 @@ export async function classDetails(
         });
       }
     },
-    result({ threshold = {} }) {
+    result({ threshold = {} }, scoring) {
       const perClass = classes.map((label, c) => {
         const precision = ratio(confusion[c][c], predictions[c]);
         const recall = ratio(confusion[c][c], sizes[c]);
@@ -159,7 +172,10 @@ export async function classDetails(
       });
       mistakes.sort((a, b) => b.confidence - a.confidence || a.id - b.id);
       return {
-        ...probabilities.scores(Object.keys(threshold)[0]),
+        ...probabilities.scores(
+          (label) => scoring.units((row) => examples.labelAt(row) === label),
+          Object.keys(threshold)[0],
+        ),
         baseline: Math.max(...sizes) / sizes.reduce((a, b) => a + b),
         classes,
         confusion,

@@ -17,7 +17,6 @@ export const ERRORS = {
     missingTime: ({ id }: { id: number }) =>
       `The example with id ${id} has no time; expected a number or a date for each.`,
     oneTime: () => 'All examples have the same time, so none can be predicted from earlier ones.',
-    timeWithGroups: () => 'The options time and groups are both given; expected one of them.',
     tooManyToShuffle: ({ features, limit }: { features: number; limit: number }) =>
       `There are ${counted(features, 'feature')}; importances are limited to ${number(limit)}.`,
     oneGroup: () => 'All examples are in one group, so none can be predicted from another.',

@@ -1,53 +1,105 @@
 import { CALL_RULES, subProgress } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
-import { rowAt } from '../../base/matrix.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
-import { contentOrder } from '../../model/examples/content-order.js';
+import { copyIndexOf } from '../../model/examples/copies.js';
 import type { Examples } from '../../model/examples/examples.js';
-import { needsSelection } from '../../model/in-force.js';
-import type { Label } from '../../model/label.js';
-import type { InForce } from '../../model/options.js';
+import { isLearned, needsSelection } from '../../model/in-force.js';
+import type { InForce, Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import { tallyFor, type Tally } from '../../model/vote/tallies.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import type { Observation, Verdict } from '../../model/vote/voters.js';
+import { splitOf, type Folds, type Split } from '../selection/split.js';
 import { classDetails } from './class-details.js';
-import { crossValidate, optionsToScore, type Candidate } from './cross-validation.js';
-import { splitter, type EvaluateOptions, type Split } from './folds.js';
+import { crossValidate } from './cross-validation.js';
+import { scoreOwnSplit, type Observation } from './fold.js';
+import { askedFolds, mostHeldOut, type EvaluateOptions } from './folds.js';
 import { regressionDetails } from './regression-details.js';
-
-/** Per row, 1 if an example with a lower id has the same cells and the same label. */
-export async function markCopies(
-  examples: Examples,
-  signal?: AbortSignal,
-): Promise<{ copies: Uint8Array; count: number }> {
-  const { cells, fields } = examples;
-  const { rows, hashes } = await contentOrder(examples, signal);
-  const equal = (a: number, b: number): boolean =>
-    fields.label[a] === fields.label[b] &&
-    rowAt(cells, a).every((cell, j) => Object.is(cell, cells.data[b * cells.dimensions + j]));
-  const copies = new Uint8Array(cells.count);
-  let count = 0;
-  await forEachInBlocks(rows.length, cells.dimensions, { signal }, (i) => {
-    if (hashes[i] === hashes[i - 1] && equal(rows[i], rows[i - 1])) count += copies[rows[i]] = 1;
-  });
-  return { copies, count };
-}
+import { Scoring } from './scoring.js';
 
 /** What an evaluation says of its own score. */
 export interface Reliability {
-  /** The number of folds, or `null` where each example was left out in turn. */
+  /** How far the score on many new rows may be from this one, either way, 19 times in 20. */
+  margin: number;
+  /** The number of folds, or `null` where each example or group was left out in turn. */
   folds: number | null;
   /** The standard deviation of the folds' scores, or `null` with no folds. */
   spread: number | null;
   /** How many examples repeat an earlier one, and by how much the score is higher than without them. */
   duplicates: { count: number; gain: number | null };
-  /** Examples with no voter within `maxDistance`, or that were called `unknown`. */
+  /** Examples with no voter within `maxDistance`, or that `unknown` would refuse. */
   unanswered: number;
   /** Under that option: the share of the intervals or sets that held the truth. */
   coverage?: number;
   /** Set if the folds went by time: to the column's name, if it was one. */
   time?: string | true;
+}
+
+/** Collects what an evaluation says beyond its scores. */
+export interface Details<Result> {
+  add(row: number, seen: Observation): void;
+  result(options: InForce, scoring: Scoring): Result | Promise<Result>;
+}
+
+/** By row, for an example that repeats one with a lower id and the same label, the row of that. */
+async function originalsOf(examples: Examples, signal?: AbortSignal): Promise<Map<number, number>> {
+  const [index, rows] = [await copyIndexOf(examples, signal), await examples.cells.rows(signal)];
+  const [originals, firsts] = [new Map<number, number>(), new Map<string, number>()];
+  await forEachInBlocks(rows.length, 32, { signal }, (i) => {
+    const key = index.keys[rows[i]];
+    if (index.find(key, () => true, 2).length < 2) return;
+    const name = `${key} ${examples.fields.label[rows[i]]}`;
+    if (firsts.has(name)) originals.set(rows[i], firsts.get(name)!);
+    else firsts.set(name, rows[i]);
+  });
+  return originals;
+}
+
+/** The options that a fold is to go by. Where the model's choice was cancelled, those are the fallback values. */
+function optionsOfFolds({ model: { selection }, requested, options }: Run): Requested {
+  if (!selection?.cancelled || !needsSelection(requested)) return requested;
+  return {
+    ...requested,
+    k: options.k,
+    scale: isLearned(options.scale) ? 'standard' : options.scale,
+  };
+}
+
+/** By how much the score is higher than without the copies. Nothing is learned from them either. */
+async function gainOf(
+  run: Run,
+  scoring: Scoring,
+  originals: Map<number, number>,
+  folds: Folds & Partial<Split>,
+): Promise<number | null> {
+  const { model, options } = run;
+  const { unitOf, ordered } = folds;
+  if ([...originals].every(([row, original]) => unitOf && unitOf[row] === unitOf[original]))
+    return 0;
+  const asked = unitOf ? undefined : folds;
+  const { k, scale } = asked ? optionsOfFolds(run) : options;
+  const keep = (row: number): boolean => !originals.has(row);
+  const left = model.examples.size - originals.size - (await mostHeldOut(run, asked, keep));
+  if (ordered || left < (k === 'auto' ? 1 : k)) return null;
+  const distinct = new Scoring(model.examples, options.task, folds);
+  const calibrate = options.calibrate && !!options.threshold;
+  await crossValidate(
+    { ...run, onPlan: undefined },
+    [
+      {
+        requested: {
+          ...run.requested,
+          k,
+          scale,
+          calibrate,
+          coverage: undefined,
+          unknown: undefined,
+        },
+        folds: asked,
+        hear: (row, _, __, seen) => distinct.add(row, seen!),
+      },
+    ],
+    keep,
+  );
+  return scoring.score() - distinct.score();
 }
 
 function deviation(values: number[]): number {
@@ -57,93 +109,52 @@ function deviation(values: number[]): number {
   );
 }
 
-function covers({ set, interval }: Verdict, actual: Label): boolean {
-  return (
-    set?.includes(actual) ??
-    (!!interval && interval[0] <= (actual as number) && (actual as number) <= interval[1])
-  );
-}
-
-async function mostHeldOut(
-  { model, call }: Run,
-  { foldOf, folds }: Split,
-  keep: (row: number) => boolean,
-): Promise<number> {
-  if (!foldOf) return 1;
-  const sizes = new Uint32Array(folds);
-  for (const row of await model.examples.cells.rows(call.signal, keep)) sizes[foldOf[row]]++;
-  return sizes.reduce((a, b) => Math.max(a, b));
-}
-
-/** Gives the task's scores and details, with their reliability. */
+/** Gives the task's scores and details, with their reliability. With no folds asked for, they are those of the model in force. */
 export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliability> {
   checkKeys(given, ['folds', 'groups', 'time', ...Object.keys(CALL_RULES)]);
   const { model, options, call } = run;
   const { examples } = model;
-  const task = TASKS[options.task];
   checkExamples(model, { ...options, k: 0 });
-  const details = await (task.numeric ? regressionDetails : classDetails)(examples, call.signal);
-  const requested = optionsToScore(run);
+  const details = await (TASKS[options.task].numeric ? regressionDetails : classDetails)(
+    examples,
+    call.signal,
+  );
+  const requested = optionsOfFolds(run);
+  const asked = (await askedFolds(run, given))(requested);
   const k = requested.k === 'auto' ? 1 : requested.k;
-  const split = await (await splitter(run, given))(requested);
-  checkExamples(model, { ...options, k }, split.heldOut);
-  const { copies, count } = await markCopies(examples, call.signal);
-  const share = count === 0 ? 1 : needsSelection(requested) ? 0.9 : 0.5;
-  const mainScore = (tally: Tally<object>): number =>
-    (tally.scores() as Record<string, number>)[task.rankings[0]];
+  checkExamples(model, { ...options, k }, await mostHeldOut(run, asked));
+  const folds = asked ?? (await splitOf(examples, options.task, call.signal));
+  const originals = await originalsOf(examples, call.signal);
+  const share = originals.size === 0 ? 1 : 0.6;
 
-  const all = tallyFor(options.task);
-  const byFold: Tally<object>[] = [];
-  let [unanswered, covered, heard] = [0, 0, 0];
-  const candidate: Candidate = {
-    requested,
-    split,
-    selections: [],
-    hear(row, predicted, _, fold, seen) {
-      all.add(examples.labelAt(row), predicted);
-      if (split.foldOf) {
-        (byFold[fold] ??= tallyFor(options.task)).add(examples.labelAt(row), predicted);
-      }
-      if (predicted === null) unanswered++;
-      details.add(row, seen!);
-      covered += Number(covers(seen!, examples.labelAt(row)));
-      heard++;
-    },
-  };
-  await crossValidate({ ...run, call: subProgress(call, 0, share) }, [candidate]);
-
-  // The same again without the copies, if that leaves every fold enough to train on.
-  let gain: number | null = count === 0 ? 0 : null;
-  const keep = (row: number): boolean => !copies[row];
-  if (
-    count > 0 &&
-    !split.ordered &&
-    examples.size - count - (await mostHeldOut(run, split, keep)) >= k
-  ) {
-    const distinct = tallyFor(options.task);
-    const hear: Candidate['hear'] = (row, predicted) =>
-      distinct.add(examples.labelAt(row), predicted);
-    await crossValidate(
-      { ...run, onPlan: undefined, call: subProgress(call, share, 1) },
-      [{ ...candidate, requested: { ...requested, coverage: undefined }, hear }],
-      { keep },
-    );
-    gain = mainScore(all) - mainScore(distinct);
+  const scoring = new Scoring(examples, options.task, folds);
+  function observe(row: number, seen?: Observation): void {
+    scoring.add(row, seen!);
+    details.add(row, seen!);
   }
+  const first = { ...run, call: subProgress(call, 0, share) };
+  await (asked
+    ? crossValidate(first, [{ requested, folds, hear: (row, _, __, seen) => observe(row, seen) }])
+    : scoreOwnSplit(first, [{ model, options, requested, entry: 0 }], (_, row, __, ___, seen) =>
+        observe(row, seen),
+      ));
+  const gain = await gainOf(
+    { ...run, call: subProgress(call, share, 1) },
+    scoring,
+    originals,
+    folds,
+  );
+  const inFolds = !!asked || !!folds.ordered || isLearned(options.scale);
+  const time = asked ? given.time : examples.schema?.time;
   return {
-    ...all.scores(),
-    folds: split.foldOf ? split.folds : null,
-    spread: split.foldOf ? deviation(byFold.map(mainScore)) : null,
-    duplicates: { count, gain },
-    unanswered,
-    ...(requested.coverage !== undefined && { coverage: covered / heard }),
-    ...(split.ordered && { time: typeof given.time === 'string' ? given.time : true }),
-    ...(await details.result(options)),
+    ...scoring.scores(),
+    margin: scoring.margin(),
+    folds: inFolds ? folds.folds : null,
+    spread: inFolds ? deviation(scoring.byFold()) : null,
+    duplicates: { count: originals.size, gain },
+    unanswered: scoring.unanswered,
+    ...(options.coverage && { coverage: scoring.coverage }),
+    ...(folds.ordered && { time: typeof time === 'string' ? time : true }),
+    ...(await details.result(options, scoring)),
   };
-}
-
-/** Collects what an evaluation says beyond its scores. */
-export interface Details<Result> {
-  add(row: number, seen: Observation): void;
-  result(options: InForce): Result | Promise<Result>;
 }

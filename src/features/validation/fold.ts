@@ -1,178 +1,174 @@
-/** Scores combinations of options on one fold. */
+/** Scores combinations of options on held-out rows: those of the model's own split, or those of one fold that the caller asked for. */
 import { subProgress } from '../../base/call.js';
-import type { Assessor } from '../../model/answers.js';
-import { encodeQueries, type FeatureRows } from '../../model/examples/encoding.js';
+import { probabilitiesOf } from '../../model/answers.js';
+import { encodeQueries } from '../../model/examples/encoding.js';
 import { Examples, type Lineage } from '../../model/examples/examples.js';
 import type { Records } from '../../model/examples/records.js';
-import { trainingSetOf, type TrainingSet } from '../../model/examples/training-set.js';
-import { inForce, needsCalibration, type ModelSelection } from '../../model/in-force.js';
+import { trainingSetOf } from '../../model/examples/training-set.js';
+import { inForce, isLearned } from '../../model/in-force.js';
 import type { Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
-import type { InForce, Requested } from '../../model/options.js';
-import { search, type Run } from '../../model/run.js';
-import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
+import type { Requested } from '../../model/options.js';
+import type { Run } from '../../model/run.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
-import type { Observation } from '../../model/vote/voters.js';
+import type { Probability, Verdict } from '../../model/vote/voters.js';
+import { ConformalAssessor } from '../doubt/assessor.js';
 import { calibrate } from '../doubt/calibrate.js';
-import { loadAssessor } from '../doubt/plugin.js';
+import { needsCalibration } from '../doubt/plugin.js';
+import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
 import { selectModel } from '../selection/select-parameters.js';
+import { splitOf, testedRows, type Split } from '../selection/split.js';
+
+/** A held-out verdict as it would be without `unknown`, with the probabilities that are above 0. */
+export type Observation = Verdict & { shares: Probability[] };
 
 /** A combination of options. */
 export interface Entry {
   requested: Requested;
-  /** Ascending values to try in the place of its k. */
+  /** Ascending values to try in the place of its k. One that has those gets no observations. */
   ks?: number[];
-  /** What it selected on this fold before. */
-  selection?: ModelSelection;
 }
 
-export interface Listener {
-  selected(entry: number, selection?: ModelSelection): void;
-  /** For the i-th of the entry's `ks`. One that has those gets no observation. */
-  hear(entry: number, query: number, i: number, predicted: Label | null, seen?: Observation): void;
-}
+/** Hears a row's prediction under the i-th of an entry's `ks`. */
+export type Listener = (
+  entry: number,
+  row: number,
+  i: number,
+  predicted: Label | null,
+  seen?: Observation,
+) => void;
 
 /** A fold and what to score on it, as plain data that can be sent to a worker. */
 export interface FoldRecords {
   training: Records;
-  /** Without these, each of the training records is left out in turn. */
+  /** Without these, the training records are held out by their own split. */
   tested?: Records;
   lineage: Lineage;
   task: Task;
   entries: Entry[];
 }
 
-interface Fold {
-  training: Examples;
-  queries: FeatureRows;
-  /** In leave-one-out: per query, its row in `training`. */
-  own?: Uint32Array;
-}
-
 export type FoldRun = Pick<Run, 'searcher' | 'onPlan' | 'call'>;
 
-/** An entry with its selection for one fold. */
-interface Entrant {
+/** An entry with the model that it is scored on. */
+export type Entrant = Pick<Run, 'model' | 'options' | 'requested'> & {
   entry: number;
   ks?: number[];
-  model: Model;
-  options: InForce;
-  assessor?(training: TrainingSet, available: number): Assessor;
-}
+};
 
-export async function leaveOneOut(training: Examples, signal?: AbortSignal): Promise<Fold> {
-  const queries = await encodeQueries(training, await training.all(signal), signal);
-  return { training, queries, own: await training.cells.rows(signal) };
-}
-
-export async function foldOfRecords(
-  { training: records, tested, lineage }: FoldRecords,
-  signal?: AbortSignal,
-): Promise<Fold> {
-  const training = await Examples.of(records, lineage, signal);
-  return tested
-    ? { training, queries: await encodeQueries(training, tested, signal) }
-    : leaveOneOut(training, signal);
-}
-
-/** The entrants must share a space. */
-async function searchFold(
-  run: FoldRun,
-  fold: Fold,
+/** The entrants must share a space. `split` is the one that the part is from, if it is of the examples. */
+async function scorePart(
+  part: HeldOut,
   entrants: Entrant[],
-  listener: Listener,
+  hear: Listener,
+  split?: Split,
 ): Promise<void> {
-  const [{ model, options }] = entrants;
-  const training = await trainingSetOf(fold.training, run.call.signal);
-  const where = await searchSpaceOf(model, options, run.call.signal);
-  const leftOutAt =
-    fold.own &&
-    leftOutOf(where, await projectQueries(where, fold.queries, run.call.signal), fold.own);
-  const available = fold.training.size - Number(!!fold.own);
-  const ballots = entrants.map(({ entry, ks, options: own, assessor }) => ({
-    entry,
-    observed: !ks,
-    ks: ks ?? [own.k],
-    voters: TASKS[own.task].voters(training, own),
-    assessor: assessor?.(training, available),
-  }));
-  // Leave-one-out asks for one neighbour more, as the row itself has no vote. Its duplicates still do.
-  const k =
-    Math.max(...ballots.map(({ ks, assessor }) => assessor?.width ?? ks.at(-1)!)) +
-    Number(!!fold.own);
-  await search(
-    { ...run, model, requested: options, options: { ...options, k } },
-    {
-      queries: fold.queries,
-      countTies: options.ties === 'include',
-      receive(query, batch, at) {
-        const leftOut = leftOutAt?.(query);
-        for (const { entry, observed, ks, voters, assessor } of ballots) {
-          voters.open(batch, at, leftOut);
-          for (let i = 0; i < ks.length; i++) {
-            const predicted = voters.predict(ks[i]);
-            const verdict =
-              observed &&
-              (assessor?.assess(voters.verdict(), batch, at, leftOut) ?? voters.verdict());
-            if (verdict) {
-              listener.hear(entry, query, i, verdict.label, {
-                ...verdict,
-                shares: voters.shares(),
-              });
-            } else listener.hear(entry, query, i, predicted);
-          }
-        }
-      },
-      receiveCost: 16 * ballots.reduce((sum, { ks }) => sum + ks.length, 0),
-    },
+  const { run, rows, available } = part;
+  const training = await trainingSetOf(run.model.examples, run.call.signal);
+  const ballots = entrants.map(({ entry, ks, options, model }) => {
+    const { calibrate, coverage, unknown, task } = options;
+    const assessor =
+      !ks && (calibrate || coverage || unknown)
+        ? new ConformalAssessor(training, options, model.calibration!, available)
+        : undefined;
+    const voters = TASKS[task].voters(training, assessor?.options ?? options);
+    const tried = (ks ?? [options.k]).map((k) => Math.min(k, available));
+    return {
+      entry,
+      observed: !ks,
+      tried,
+      voters,
+      assessor,
+      heedsCopies: options.weights === 'auto',
+    };
+  });
+  const classes = TASKS[run.options.task].classesOf(training.examples);
+  const width = Math.max(...ballots.map(({ tried, assessor }) => assessor?.width ?? tried.at(-1)!));
+  const weights = ballots.some(({ heedsCopies }) => heedsCopies) ? 'auto' : 'uniform';
+  const searched = { ...part, run: { ...run, options: { ...run.options, weights } } } as const;
+  await searchHeldOut(searched, width, (query, batch, at, leftOut, copies) => {
+    for (const { entry, observed, tried, voters, assessor, heedsCopies } of ballots) {
+      voters.open(batch, at, leftOut, heedsCopies ? copies : undefined);
+      if (!observed) {
+        tried.forEach((k, i) => hear(entry, rows[query], i, voters.predict(k)));
+        continue;
+      }
+      voters.predict(tried[0]);
+      if (assessor) assessor.tested = split?.foldOf[rows[query]];
+      const verdict = assessor?.observe(voters, [batch, at, leftOut]) ?? voters.verdict();
+      const shares = (
+        classes.length > 0 ? probabilitiesOf(voters, classes.length, assessor) : []
+      ).flatMap((probability, position) =>
+        probability > 0 ? { label: classes[position], probability } : [],
+      );
+      hear(entry, rows[query], 0, verdict.label, { ...verdict, shares });
+    }
+  });
+}
+
+/** Predicts `rows`, by default all that the model's split does, under the k and the scaling of the entrants. Those must share a space. */
+export async function scoreOwnSplit(
+  run: FoldRun,
+  entrants: Entrant[],
+  hear: Listener,
+  rows?: Uint32Array,
+): Promise<void> {
+  const [first] = entrants;
+  const split = await splitOf(first.model.examples, first.options.task, run.call.signal);
+  await forEachHeldOut({ ...run, ...first }, rows ?? testedRows(split, Infinity), (part) =>
+    scorePart(part, entrants, hear, split),
   );
 }
 
-/** `task` is the one in force. */
+/** With tested records, the training ones alone fill gaps, scale, choose, learn and calibrate. */
 export async function scoreFold(
   run: FoldRun,
-  fold: Fold,
-  task: Task,
-  entries: Entry[],
-  listener: Listener,
+  { training, tested, lineage, task, entries }: FoldRecords,
+  hear: Listener,
 ): Promise<void> {
-  const { call } = run;
-  if (fold.queries.count === 0) return;
+  const { call, searcher } = run;
+  if (tested?.cells.count === 0) return;
+  const examples = await Examples.of(training, lineage, call.signal);
   const bySpace = new Map<string, Entrant[]>();
   let share = 0;
-  for (const [entry, { requested, ks, selection }] of entries.entries()) {
-    let model: Model = { examples: fold.training, task, selection };
-    const part = subProgress(
+  for (const [entry, { requested, ks }] of entries.entries()) {
+    const step = subProgress(
       call,
       (0.8 * entry) / entries.length,
       (0.8 * (entry + 1)) / entries.length,
     );
-    if (!model.selection) model = await selectModel(model, requested, part);
-    listener.selected(entry, model.selection);
+    let model: Model = { examples, task };
+    if (tested) model = await selectModel(model, requested, step);
     if (model.selection) share = 0.8;
+    if (!ks && needsCalibration(requested, model)) {
+      const own = { model, requested, options: inForce(requested, model), searcher };
+      model = { ...model, calibration: await calibrate({ ...own, call: { signal: call.signal } }) };
+    }
     const options = inForce(requested, model);
-    const own = {
-      model,
-      options,
-      requested,
-      searcher: run.searcher,
-      call: { signal: call.signal },
-    };
-    const calibration = needsCalibration(options) ? await calibrate(own) : undefined;
-    const doubt = calibration && (await loadAssessor(call.signal));
-    const assessor: Entrant['assessor'] =
-      doubt &&
-      ((training, available) =>
-        new doubt.ConformalAssessor(training, options, calibration, available));
     const key = JSON.stringify([
       options.metric,
       options.scale,
-      (model.selection?.learned ?? model.selection?.embedding) && options.classWeights,
+      isLearned(options.scale) && options.classWeights,
     ]);
-    bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, options, assessor }]);
+    bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, requested, options }]);
   }
+  const queries = tested && (await encodeQueries(examples, tested, call.signal));
   for (const [i, entrants] of [...bySpace.values()].entries()) {
-    const part = subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size);
-    await searchFold({ ...run, call: part }, fold, entrants, listener);
+    const own = {
+      ...run,
+      call: subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size),
+    };
+    if (!queries) await scoreOwnSplit(own, entrants, hear);
+    else {
+      const rows = new Uint32Array(queries.count).map((_, row) => row);
+      const part = {
+        run: { ...own, ...entrants[0] },
+        rows,
+        queries,
+        included: false,
+        available: examples.size,
+      };
+      await scorePart(part, entrants, hear);
+    }
   }
 }

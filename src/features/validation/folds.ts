@@ -1,22 +1,17 @@
-/** Decides which examples are held out together: leave-one-out, stratified k-fold group k-fold or by time. */
-import { lazy } from '../../base/lazy.js';
+/** The folds that a caller asks for, in place of the model's own split: stratified k-fold, group k-fold or by time. */
 import { forEachInBlocks } from '../../base/scheduling.js';
-import { contentOrder } from '../../model/examples/content-order.js';
 import { needsSelection } from '../../model/in-force.js';
+import { compareLabels, type Label } from '../../model/label.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
-import { TASKS } from '../../model/vote/tasks.js';
-import { rowsByGroup } from '../selection/held-out.js';
-import type { Groups } from './groups.js';
+import { byClass, TIME_FOLDS, splitOf, timeFolds, trains, type Folds } from '../selection/split.js';
+import { tableError } from '../table/messages.js';
+import { groupReader, type Groups } from './groups.js';
 import { validationError } from './messages.js';
-import type { Time } from './time.js';
-
-const loadGroups = lazy(() => import('./groups.js'));
-
-const loadTime = lazy(() => import('./time.js'));
+import { timesOf, type Time } from './time.js';
 
 export interface EvaluateOptions {
-  /** The number of folds. Without it each example or group is left out in turn, unless folds must choose or learn. */
+  /** The number of folds. With `groups` alone, each group is one, unless folds must choose or learn. */
   folds?: number;
   /** A column's name, or one value per example. A group is never on both sides. */
   groups?: Groups;
@@ -24,97 +19,117 @@ export interface EvaluateOptions {
   time?: Time;
 }
 
-export interface Split {
-  /** Per row, its fold. Without it, each example is left out in turn. */
-  foldOf?: Uint32Array;
-  folds: number;
-  /** The most examples that are held out at a time. */
-  heldOut: number;
-  /** Set if `foldOf` has blocks of time. Fold i trains on the blocks up to i, and predicts the next. */
-  ordered?: true;
-}
+/** Where folds choose or learn, more groups than this share that many. */
+const GROUP_FOLDS = 10;
 
-/** A fold of a small table trains on more of it, where each example counts and a fold costs little. */
-const SMALL_TABLE = 500;
-export const USUAL_FOLDS = { small: 10, large: 5, groups: 10 };
-
-export function checkFolds(folds: number, size: number, grouped?: boolean): void {
+function checkFolds(folds: number, size: number, grouped?: boolean): void {
   if (Number.isInteger(folds) && folds >= 2 && folds <= size) return;
   throw validationError('invalidFolds', { value: folds, size, ...(grouped && { grouped }) });
 }
 
-/** Each class is dealt out in turn, in the order of `rows`, so that every fold has the whole set's mix. */
-async function stratifiedKFold(
-  { model: { examples }, options, call: { signal } }: Run,
+/** The rows of each group, with the groups in order of their values. An example that was added with none is alone. */
+async function membersOf(
+  { model, call: { signal } }: Run,
   rows: Uint32Array,
-  folds: number,
-): Promise<Split> {
-  const classes = TASKS[options.task].numeric ? undefined : examples.classes;
-  const eachRow = (use: (row: number, position: number) => void): Promise<void> =>
-    forEachInBlocks(rows.length, 4, { signal }, (i) => {
-      use(rows[i], classes?.positionOf[examples.fields.label[rows[i]]] ?? 0);
-    });
-  const next = new Uint32Array((classes?.labels.length ?? 1) + 1);
-  await eachRow((_, position) => next[position + 1]++);
-  for (let position = 1; position < next.length; position++) next[position] += next[position - 1];
-  const foldOf = new Uint32Array(examples.cells.count);
-  await eachRow((row, position) => (foldOf[row] = next[position]++ % folds));
-  return { foldOf, folds, heldOut: Math.ceil(rows.length / folds) };
+  groups?: Groups,
+): Promise<number[][]> {
+  const { group, id } = model.examples.fields;
+  const read =
+    groups === undefined ? (row: number) => group![row] ?? id[row] : groupReader(model, groups);
+  const members = new Map<Label, number[]>();
+  await forEachInBlocks(rows.length, 32, { signal }, (i) => {
+    const name = read(rows[i], i);
+    (members.get(name) ?? members.set(name, []).get(name)!).push(rows[i]);
+  });
+  if (members.size < 2) throw validationError('oneGroup');
+  return [...members.keys()].sort(compareLabels).map((name) => members.get(name)!);
+}
+
+/** As scikit-learn's GroupKFold: from the largest down, each group joins the fold that has the fewest rows. With no `folds`, each is one. */
+async function groupFolds(
+  { model, call: { signal } }: Run,
+  groups: number[][],
+  folds?: number,
+): Promise<Folds> {
+  if (folds !== undefined) checkFolds(folds, groups.length, true);
+  const members =
+    folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
+  const sizes = new Uint32Array(folds ?? members.length);
+  const foldOf = new Uint32Array(model.examples.cells.count);
+  await forEachInBlocks(members.length, 16 + (folds ?? 0), { signal }, (group) => {
+    const fold =
+      folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
+    sizes[fold] += members[group].length;
+    for (const row of members[group]) foldOf[row] = fold;
+  });
+  return { foldOf, folds: sizes.length };
+}
+
+async function foldsInTime(
+  { model, call }: Run,
+  rows: Uint32Array,
+  { folds, groups, time }: EvaluateOptions,
+): Promise<Folds> {
+  const { examples } = model;
+  if (groups !== undefined) throw tableError('timeWithGroups');
+  if (folds !== undefined) checkFolds(folds, examples.size);
+  const own = time === examples.schema?.time ? examples.fields.time : undefined;
+  const times = own
+    ? Float64Array.from(rows, (row) => own[row])
+    : await timesOf(model, time!, rows, call.signal);
+  const lacking = own ? -1 : times.findIndex((each) => !Number.isFinite(each));
+  if (lacking >= 0) throw validationError('missingTime', { id: examples.fields.id[rows[lacking]] });
+  const blocks = timeFolds(rows, times, folds ?? TIME_FOLDS, examples.cells.count);
+  if (blocks.folds === 0) throw validationError('oneTime');
+  return blocks;
 }
 
 /**
- * Gives the split that a combination of options is scored on. Every caller that scores those options gets
- * the same one, and so the same score. Combinations that share a split get the same object.
+ * Gives the folds that a combination of options is scored on, or nothing where the caller leaves that to the model. Combinations that
+ * share their folds get the same object.
  */
-export async function splitter(
+export async function askedFolds(
   run: Run,
-  { folds, groups, time }: EvaluateOptions,
-): Promise<(options: Pick<Requested, 'k' | 'scale'>) => Promise<Split>> {
-  const { model, call } = run;
-  const { examples } = model;
-  const { size } = examples;
-  if (time !== undefined) {
-    if (groups !== undefined) throw validationError('timeWithGroups');
-    const split = await (await loadTime(call.signal)).timeSplit(run, time, folds);
-    return async () => split;
+  given: EvaluateOptions,
+): Promise<(options: Pick<Requested, 'k' | 'scale'>) => Folds | undefined> {
+  const { model, options, call } = run;
+  const [{ examples }, { folds, groups, time }] = [model, given];
+  if ((folds ?? groups ?? time) === undefined) {
+    if ((await splitOf(examples, options.task, call.signal)).oneGroup)
+      throw validationError('oneGroup');
+    return () => undefined;
   }
-  const members =
-    groups === undefined && !examples.fields.group
-      ? undefined
-      : await rowsByGroup(
-          examples,
-          call.signal,
-          groups === undefined
-            ? undefined
-            : (await loadGroups(call.signal)).groupReader(model, groups),
-        );
-  if (!members && folds !== undefined) checkFolds(folds, size);
-
-  const foldsFor = (options: Pick<Requested, 'k' | 'scale'>): number | undefined => {
-    if (folds !== undefined || !needsSelection(options) || size < 2) return folds;
-    if (members) return members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined;
-    // A k near the number of examples needs smaller folds.
-    const needed = Math.ceil(size / Math.max(1, size - (options.k === 'auto' ? 1 : options.k)));
-    return Math.min(
-      size,
-      Math.max(needed, size < SMALL_TABLE ? USUAL_FOLDS.small : USUAL_FOLDS.large),
+  const rows = await examples.cells.rows(call.signal);
+  let own: Folds;
+  if (time !== undefined) own = await foldsInTime(run, rows, given);
+  else if (groups !== undefined || examples.fields.group) {
+    const members = await membersOf(run, rows, groups);
+    own = await groupFolds(run, members, folds);
+    const fewer =
+      folds === undefined &&
+      members.length > GROUP_FOLDS &&
+      (await groupFolds(run, members, GROUP_FOLDS));
+    if (fewer) return (tried) => (needsSelection(tried) ? fewer : own);
+  } else {
+    checkFolds(folds!, examples.size);
+    own = { foldOf: new Uint32Array(examples.cells.count), folds: folds! };
+    (await byClass(examples, rows, options.task, call.signal)).forEach(
+      (row, i) => (own.foldOf[row] = i % folds!),
     );
-  };
-  const split = async (count?: number): Promise<Split> => {
-    if (members) {
-      return (await loadGroups(call.signal)).groupKFold(examples, members, count, call.signal);
-    }
-    if (count === undefined) return { folds: size, heldOut: 1 };
-    const rows =
-      folds === undefined
-        ? (await contentOrder(examples, call.signal)).rows
-        : await examples.cells.rows(call.signal);
-    return stratifiedKFold(run, rows, count);
-  };
-  const made = new Map<number | undefined, Split>();
-  return async (options) => {
-    const count = foldsFor(options);
-    if (!made.has(count)) made.set(count, await split(count));
-    return made.get(count)!;
-  };
+  }
+  return () => own;
+}
+
+/** The most examples that any fold keeps from training. Under the model's own split that is 1, as a part with few voters takes a smaller k. */
+export async function mostHeldOut(
+  { model, call }: Run,
+  folds?: Folds,
+  keep?: (row: number) => boolean,
+): Promise<number> {
+  if (!folds) return 1;
+  const rows = await model.examples.cells.rows(call.signal, keep);
+  if (folds.ordered) return rows.filter((row) => !trains(folds, row, folds.folds - 1)).length;
+  const sizes = new Uint32Array(folds.folds);
+  for (const row of rows) sizes[folds.foldOf[row]]++;
+  return sizes.reduce((a, b) => Math.max(a, b));
 }

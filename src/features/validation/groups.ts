@@ -1,18 +1,17 @@
 /** The option `groups`, which names the examples that belong together. */
 import { knnError } from '../../base/error.js';
-import { forEachInBlocks } from '../../base/scheduling.js';
-import type { Examples } from '../../model/examples/examples.js';
 import { isList } from '../../model/input/read-rows.js';
 import { isLabel, type Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
-import type { GroupReader } from '../selection/held-out.js';
 import { columnNames, otherCellAt } from '../table/example-cells.js';
+import { groupIn } from '../table/groups-and-times.js';
 import { Missing } from '../table/infer/missing.js';
-import { cellText } from '../table/table.js';
-import { checkFolds, type Split } from './folds.js';
 import { validationError } from './messages.js';
 
 export type Groups = string | ArrayLike<Label>;
+
+/** The group of the i-th example, which is in `row`. */
+type GroupReader = (row: number, i: number) => Label;
 
 function columnReader(model: Model, column: string): GroupReader {
   const { examples } = model;
@@ -30,10 +29,7 @@ function columnReader(model: Model, column: string): GroupReader {
       const cell = cells.data[row * cells.dimensions + j];
       return encoding.features[j].oneHot ? encoding.features[j].values![cell] : cell;
     }
-    const text = cellText(otherCellAt(model, row, column) ?? '');
-    // `NA` may be a country or a pair of initials.
-    if (text !== 'NA' && missing.asText(text)) return undefined;
-    return String(Number(text)) === text ? Number(text) : text;
+    return groupIn(otherCellAt(model, row, column) ?? '', missing);
   };
   return (row) => {
     const group = groupAt(row);
@@ -45,6 +41,8 @@ function columnReader(model: Model, column: string): GroupReader {
 }
 
 export function groupReader(model: Model, groups: Groups): GroupReader {
+  const { schema, fields } = model.examples;
+  if (groups === schema?.groups) return (row) => fields.group?.[row] ?? fields.id[row];
   if (typeof groups === 'string') return columnReader(model, groups);
   const invalid = (value: unknown): Error =>
     knnError('invalidOption', { name: 'groups', value, expected: 'groups' });
@@ -59,26 +57,4 @@ export function groupReader(model: Model, groups: Groups): GroupReader {
     if (!isLabel(groups[i])) throw invalid(groups[i]);
     return groups[i];
   };
-}
-
-/** As scikit-learn's GroupKFold: from the largest down, each group joins the fold that has the fewest rows. With no `folds`, each is one. */
-export async function groupKFold(
-  examples: Examples,
-  groups: number[][],
-  folds: number | undefined,
-  signal?: AbortSignal,
-): Promise<Split> {
-  if (groups.length < 2) throw validationError('oneGroup');
-  if (folds !== undefined) checkFolds(folds, groups.length, true);
-  const members =
-    folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
-  const sizes = new Uint32Array(folds ?? members.length);
-  const foldOf = new Uint32Array(examples.cells.count);
-  await forEachInBlocks(members.length, 16 + (folds ?? 0), { signal }, (group) => {
-    const fold =
-      folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
-    sizes[fold] += members[group].length;
-    for (const row of members[group]) foldOf[row] = fold;
-  });
-  return { foldOf, folds: sizes.length, heldOut: sizes.reduce((a, b) => Math.max(a, b)) };
 }

@@ -1,18 +1,25 @@
 /** Permutation importance, on held-out rows. */
 import { subProgress } from '../../base/call.js';
 import { rowAt } from '../../base/matrix.js';
+import { randomSequence } from '../../base/sampling.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
+import { featureRowsAt, trainingSetOf } from '../../model/examples/training-set.js';
+import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import { tallyFor } from '../../model/vote/tallies.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
+import { ConformalAssessor } from '../doubt/assessor.js';
+import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
+import { splitOf, testedRows } from '../selection/split.js';
 import { validationError } from './messages.js';
+import { Scoring } from './scoring.js';
 
 export interface Importance {
   feature: string;
   /** The accuracy, or the R², that is lost when the feature's values are shuffled. */
   importance: number;
+  /** How much of that may be chance. */
+  margin: number;
 }
 
 /** All features together get about this many queries, and each from `least` to `most`. */
@@ -20,30 +27,36 @@ const QUERIES = { all: 40_000, least: 60, most: 1000 };
 const MAX_REPEATS = 10;
 const MAX_FEATURES = 4096;
 
-/** The rows `repeats` times over, each time with one feature's values moved on by another number of rows. They are in a random order already. */
+/** The rows `repeats` times over, each with one feature's values from one of the donors. */
 function shuffled(
-  { data: from, dimensions, count, raw, vectors }: FeatureRows,
+  rows: FeatureRows,
+  donors: FeatureRows,
   slots: FeatureSlot[],
   repeats: number,
 ): FeatureRows {
-  const data = new Float64Array(repeats * count * dimensions);
-  const donorOf = (i: number): number =>
-    (i + 1 + (Math.floor(i / count) % Math.max(1, count - 1))) % count;
-  const source = { data: from, dimensions, count };
-  for (let i = 0; i < repeats * count; i++) {
-    data.set(rowAt(source, i % count), i * dimensions);
+  const { dimensions } = rows;
+  const [count, random] = [repeats * rows.count, randomSequence()];
+  const donorOf = Array.from({ length: count }, () => Math.floor(random() * donors.count));
+  const data = new Float64Array(count * dimensions);
+  donorOf.forEach((donor, i) => {
+    data.set(rowAt(rows, i % rows.count), i * dimensions);
     for (const { column, width } of slots) {
-      for (let j = column; j < column + width; j++) {
-        data[i * dimensions + j] = from[donorOf(i) * dimensions + j];
-      }
+      for (let j = column; j < column + width; j++)
+        data[i * dimensions + j] = donors.data[donor * dimensions + j];
     }
-  }
-  const mixed = <Part>(rows?: (Part[] | undefined)[]): Part[][] | undefined =>
-    rows &&
-    Array.from({ length: repeats * count }, (_, i) =>
-      rows[i % count]!.map((part, at) => (at === slots[0]?.raw ? rows[donorOf(i)]![at] : part)),
+  });
+  const mixed = <Part>(own?: (Part[] | undefined)[], given?: typeof own): Part[][] | undefined =>
+    own &&
+    donorOf.map((donor, i) =>
+      own[i % rows.count]!.map((part, at) => (at === slots[0]?.raw ? given![donor]![at] : part)),
     );
-  return { data, dimensions, count: repeats * count, raw: mixed(raw), vectors: mixed(vectors) };
+  return {
+    data,
+    dimensions,
+    count,
+    raw: mixed(rows.raw, donors.raw),
+    vectors: mixed(rows.vectors, donors.vectors),
+  };
 }
 
 /** Greatest first. A list of numbers is one feature. */
@@ -62,35 +75,43 @@ export async function importances(run: Run): Promise<Importance[]> {
   const limit = Math.floor(
     Math.max(QUERIES.least, Math.min(QUERIES.most, QUERIES.all / features.size)),
   );
-  const repeats = Math.min(MAX_REPEATS, Math.ceil(limit / examples.size));
-  const task = TASKS[options.task];
+  const split = await splitOf(examples, options.task, run.call.signal);
+  if (split.oneGroup) throw validationError('oneGroup');
+  const rows = testedRows(split, isLearned(options.scale) ? limit : Infinity).subarray(0, limit);
+  const repeats = Math.min(MAX_REPEATS, Math.ceil(limit / rows.length));
+  const training = await trainingSetOf(examples, run.call.signal);
+  const donors = await featureRowsAt(examples, rows, run.call.signal);
+  const calibration = options.calibrate && options.threshold && model.calibration;
   // The first is the rows as they are.
   const variants = [[], ...features.values()].map((slots) => ({
     slots,
-    tally: tallyFor(options.task),
+    scoring: new Scoring(examples, options.task, split),
   }));
-  await forEachHeldOut(run, limit, async (part: HeldOut) => {
-    const voters = task.voters(part.training, part.run.options);
+  await forEachHeldOut(run, rows, async (part) => {
     const { k } = part.run.options;
-    for (const [i, { slots, tally }] of variants.entries()) {
+    const assessor =
+      calibration && new ConformalAssessor(training, options, calibration, part.available);
+    const voters = TASKS[options.task].voters(training, assessor ? assessor.options : options);
+    for (const [i, { slots, scoring }] of variants.entries()) {
       const call = subProgress(part.run.call, i / variants.length, (i + 1) / variants.length);
-      const queries = shuffled(part.queries, slots, repeats);
-      await searchHeldOut(
-        { ...part, run: { ...part.run, call } },
-        queries,
-        k,
-        (query, batch, at, leftOut) =>
-          tally.add(
-            examples.labelAt(part.rows[query % part.rows.length]),
-            voters.open(batch, at, leftOut).predict(k),
-          ),
-      );
+      const queries = shuffled(part.queries, donors, slots, repeats);
+      const own = { ...part, queries, run: { ...part.run, call } };
+      await searchHeldOut(own, assessor ? assessor.width : k, (query, ...found) => {
+        voters.open(...found).predict(k);
+        const verdict = assessor ? assessor.observe(voters, found) : voters.verdict();
+        scoring.add(part.rows[query % part.rows.length], verdict);
+      });
     }
   });
-  const [whole, ...scores] = variants.map(
-    ({ tally }) => (tally.scores() as Record<string, number>)[task.rankings[0]],
-  );
+  const [{ scoring: whole }, ...others] = variants;
   return [...features.keys()]
-    .map((feature, f) => ({ feature, importance: whole - scores[f] }))
+    .map((feature, f) => {
+      const { scoring } = others[f];
+      return {
+        feature,
+        importance: whole.score() - scoring.score(),
+        margin: scoring.margin(whole),
+      };
+    })
     .sort((a, b) => b.importance - a.importance);
 }

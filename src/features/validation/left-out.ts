@@ -5,19 +5,18 @@ import { inForce } from '../../model/in-force.js';
 import { TABLE_DEFAULTS, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { Searcher } from '../../search/searcher.js';
-import { Trial } from '../selection/trial.js';
+import { Comparison, lossOf } from '../selection/loss.js';
+import { selectModel } from '../selection/select-parameters.js';
 import { fitTable, type FittedTable } from '../table/fit.js';
 import { seldomRepeat } from '../table/infer/phrases.js';
 import { cellText, type ColumnType, type Table } from '../table/table.js';
-import { crossValidate } from './cross-validation.js';
-import { splitter } from './folds.js';
+import { scoreOwnSplit } from './fold.js';
 import { validationWarning } from './messages.js';
 
 /** It tries this many columns, on a sample of these sizes. */
 const MAX_COLUMNS = 4;
 const ROWS = { least: 40, most: 1000 };
 const MAX_CELLS = 1 << 17;
-const FOLDS = 3;
 
 /** By how many standard errors the errors must fall. */
 const LEAD = 3;
@@ -58,29 +57,27 @@ export async function helpfulColumn(
     columns: Record<string, ColumnType>,
     others: string[],
     given: Partial<Requested>,
-  ): Promise<{ trial: Trial; errors: Float64Array }> {
+  ): Promise<{ trial: Comparison; errors: Float64Array }> {
     const fit = {
       ...options,
       label,
       features: [...others, ...Object.keys(columns)],
       columns: { ...options.columns, ...columns },
     };
-    const { model } = await fitTable(table, fit, task, call);
-    const requested = { ...TABLE_DEFAULTS, task, ...given };
-    const own = {
-      model,
+    const requested = { ...TABLE_DEFAULTS, task, calibrate: false, ...given };
+    const model = await selectModel(
+      (await fitTable(table, fit, task, call)).model,
       requested,
-      options: inForce(requested, model),
-      searcher: new Searcher(),
       call,
-    };
-    const trial = new Trial(model.examples, own.options, size);
-    const errors = new Float64Array(model.examples.size);
-    const split = await (await splitter(own, { folds: FOLDS }))(requested);
-    const hear = (row: number, predicted: Parameters<Trial['loss']['error']>[1]): number =>
-      (errors[row] = trial.loss.error(row, predicted));
-    await crossValidate(own, [{ requested, split, hear }], { background: true });
-    return { trial, errors };
+    );
+    const own = { model, requested, options: inForce(requested, model), entry: 0 };
+    const [loss, searcher] = [lossOf(model.examples, own.options), new Searcher()];
+    const [errors, rows] = [new Float64Array(model.examples.size), [] as number[]];
+    await scoreOwnSplit({ searcher, call }, [own], (_, row, __, predicted) => {
+      errors[row] = loss.error(row, predicted);
+      rows.push(row);
+    }).finally(() => searcher.release());
+    return { trial: new Comparison(loss, Uint32Array.from(rows)), errors };
   }
 
   let without: Float64Array | undefined;

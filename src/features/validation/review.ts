@@ -2,70 +2,59 @@
 import type { Warning } from '../../base/error.js';
 import { lazy } from '../../base/lazy.js';
 import { rowAt } from '../../base/matrix.js';
-import { spread } from '../../base/sampling.js';
-import { lowerBound } from '../../base/sorting.js';
-import { contentOrder } from '../../model/examples/content-order.js';
-import { Examples, partOf } from '../../model/examples/examples.js';
-import { pick } from '../../model/examples/records.js';
+import { Examples } from '../../model/examples/examples.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
-import { needsSelection } from '../../model/in-force.js';
-import { classesOf, type Model } from '../../model/model.js';
-import type { Requested } from '../../model/options.js';
+import type { Label } from '../../model/label.js';
+import { classesOf } from '../../model/model.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { isProjected } from '../../model/scaling/search-space.js';
 import { spaceOf } from '../../model/scaling/space.js';
-import type { Loss } from '../../model/vote/tasks.js';
 import { distanceShares } from '../../search/metrics/shares.js';
-import type { Space } from '../../search/metrics/space.js';
 import { Searcher } from '../../search/searcher.js';
-import { calibrate } from '../doubt/calibrate.js';
-import { calibrationOf, type HeldOutScores } from '../doubt/plugin.js';
-import { scanSample } from '../selection/scan-sample.js';
-import { Trial } from '../selection/trial.js';
-import { dateColumns } from '../table/example-cells.js';
 import type { FittedTable } from '../table/fit.js';
-import { crossValidate, optionsToScore } from './cross-validation.js';
-import { splitter } from './folds.js';
+import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
+import { splitOf, testedRows, type Split } from '../selection/split.js';
+import { scoreOwnSplit } from './fold.js';
 import { importances, type Importance } from './importances.js';
-
-const loadDrift = lazy(() => import('./drift.js'));
+import { marginOfShare, Scoring } from './scoring.js';
 
 const loadLeftOut = lazy(() => import('./left-out.js'));
 
-/** It looks at all examples up to these limits, and otherwise at a sample. */
-const MAX_ROWS = { fixed: 2000, selecting: 1000 };
-const MAX_NUMBERS = 1 << 18;
+/** Up to this many rows are predicted, and up to this many products of rows, examples and columns. Beyond that it takes a sample, from all the others. */
+const MAX_ROWS = 50_000;
+const MAX_WORK = 2 ** 34;
+const LEAST_SAMPLE = 200;
 
-/** Fewer rows than this cannot be clearly better than anything, and a sample must have this many for each class. */
+/** Fewer rows than this cannot be clearly better than anything. */
 const MIN_ROWS = 20;
 
-/**
- * A k near the number of examples needs more folds than this. Each example is then left out in turn
- * under the selection in force. That flatters the model, so the score is given only if it is poor.
- */
-const MAX_FOLDS = 20;
+/** Up to this many examples, a model is reviewed. Up to this many features and numbers, their importances are found. */
+const MAX_EXAMPLES = 1 << 20;
+const MAX_SHUFFLED = { features: 1024, numbers: 1 << 22 };
 
-/** Up to this many rows, the model itself is calibrated. Up to this many features, their importances are found. */
-const MAX_SHARED_ROWS = 1 << 18;
-const MAX_SHUFFLED = 1024;
+/** Of two classes, one with under this share is what the user is after. */
+const RARE = 0.25;
 
 const DOMINANT_SHARE = 0.9;
 const DOMINANCE_QUERIES = 200;
 const DOMINANCE_NEIGHBORS = 25;
 
-/** A cross-validated score, which is the one that `evaluate` gives unless it is of a sample. */
+/** The score that `evaluate` gives, unless it is of a sample. */
 export interface Score {
-  measure: Loss['measure'];
+  measure: 'accuracy' | 'r2';
   score: number;
+  margin: number;
   /** That of always giving one answer. */
   baseline: number;
-  /** Set if the score is not clearly better than that. */
+  /** Set if the model is not clearly better than that, on the whole or for its smaller classes. */
   poor: boolean;
-  /** The score with no scaling, where a scaling was chosen. */
-  unscaled?: number;
+  /** For a rare class, or one with a threshold: how many of its rows were caught, and how many others were taken for it. */
+  sought?: { label: Label; cases: number; caught: number; falseAlarms: number };
+  /** Under that option, the share of the intervals or sets that held the truth. */
+  coverage: number;
   /** The size of the sample, if it is of one. */
   sample?: number;
-  /** The column by whose dates the folds went, where shuffled ones would flatter the model. */
+  /** The column by whose times the rows were held out. */
   time?: string;
 }
 
@@ -75,89 +64,101 @@ export interface Review {
   score?: Score;
   /** Names a column that is left out, although it would help. */
   leftOut?: Warning;
-  /** For classes: how sure held-out answers were, and whether they were right. */
-  heldOut?: HeldOutScores;
+  /** Each held-out answer's confidence, and whether it was right. */
+  heldOut?: [confidence: number, right: boolean][];
   importances?: Importance[];
 }
 
-async function dominantFeature(
-  sample: Examples,
-  space: Space,
-  k: number,
-  signal?: AbortSignal,
-): Promise<Review['dominant']> {
-  const { corpus } = await trainingSetOf(sample, signal);
-  const { features, featureOf } = sample.encoding;
-  const queries = spread(await corpus.rows(signal), Math.min(corpus.size, DOMINANCE_QUERIES));
+async function dominantFeature(run: Run, split: Split): Promise<Review> {
+  const { model, options, call } = run;
+  const { corpus } = await trainingSetOf(model.examples, call.signal);
+  const space = await spaceOf(model, options, call.signal);
+  const { features, featureOf } = model.examples.encoding;
   const totals = new Float64Array(features.length);
-  await scanSample(
-    corpus,
-    queries,
-    { space, k: Math.min(k + 1, DOMINANCE_NEIGHBORS, corpus.size) },
-    { signal },
-    ({ rows }, own) => {
-      for (const row of rows.filter((each) => each !== own.row)) {
-        distanceShares(space, featureOf, rowAt(corpus, own.row), rowAt(corpus, row)).forEach(
-          (share, f) => (totals[f] += share),
-        );
+  const rows = testedRows(split, DOMINANCE_QUERIES).subarray(0, DOMINANCE_QUERIES);
+  await forEachHeldOut(run, rows, (part) =>
+    searchHeldOut(part, Math.min(options.k, DOMINANCE_NEIGHBORS), (query, batch, at) => {
+      for (const row of batch.rows.subarray(at * batch.k, (at + 1) * batch.k)) {
+        if (row === part.rows[query]) continue;
+        distanceShares(
+          space,
+          featureOf,
+          rowAt(corpus, part.rows[query]),
+          rowAt(corpus, row),
+        ).forEach((share, f) => (totals[f] += share));
       }
-    },
+    }),
   );
   const most = totals.reduce((a, b) => Math.max(a, b));
   const share = most / totals.reduce((a, b) => a + b);
-  return totals.filter(Boolean).length > 1 && share > DOMINANT_SHARE
-    ? { name: features[totals.indexOf(most)].name, share }
-    : undefined;
+  const dominates = totals.filter(Boolean).length > 1 && share > DOMINANT_SHARE;
+  return dominates ? { dominant: { name: features[totals.indexOf(most)].name, share } } : {};
 }
 
-async function scoreOf(
-  run: Run,
-  requested: Requested,
-  time?: Float64Array,
-): Promise<Score | undefined> {
-  const { model, options } = run;
-  const { size } = model.examples;
-  const folded = await (await splitter(run, { time }))(requested);
-  const flatters = !!folded.foldOf && folded.folds > MAX_FOLDS;
-  const split = flatters ? { folds: size, heldOut: 1 } : folded;
-  if (requested.k !== 'auto' && requested.k > size - split.heldOut) return undefined;
-  // By time, the earliest rows are never predicted.
-  const tested = await model.examples.cells.rows(
-    run.call.signal,
-    (row) => !split.ordered || split.foldOf![row] > 0,
+async function scoreOf(run: Run, split: Split): Promise<Review> {
+  const { model, options, requested } = run;
+  const { examples } = model;
+  const limit = Math.min(
+    MAX_ROWS,
+    Math.max(LEAST_SAMPLE, MAX_WORK / examples.size / examples.dimensions),
   );
-  const scored = split.ordered
-    ? await Examples.of(await pick(model.examples, tested), model.examples.lineage)
-    : model.examples;
-  const trial = new Trial(scored, options, size);
-  const compared = !flatters && requested.scale === 'auto' && options.scale !== 'none';
-  const candidates = [requested, ...(compared ? [{ ...requested, scale: 'none' as const }] : [])];
-  const errors = candidates.map(() => new Float64Array(tested.length));
-  await crossValidate(
+  const rows = testedRows(split, limit).subarray(0, limit);
+  const [scoring, constant] = [0, 1].map(() => new Scoring(examples, options.task, split));
+  const heldOut: Review['heldOut'] = [];
+  const classes = new Map(
+    classesOf(model, options.task).map((label) => [
+      label,
+      { label, cases: 0, caught: 0, falseAlarms: 0 },
+    ]),
+  );
+  await scoreOwnSplit(
     run,
-    candidates.map((each, c) => ({
-      requested: each,
-      split,
-      selections: flatters ? [model.selection] : undefined,
-      hear(row, predicted) {
-        const at = lowerBound(tested, row);
-        errors[c][at] = trial.loss.error(at, predicted);
-      },
-    })),
-    { background: true },
+    [{ model, options, requested, entry: 0 }],
+    (_, row, __, predicted, seen) => {
+      const actual = examples.labelAt(row);
+      scoring.add(row, seen!);
+      if (classes.size === 0) return;
+      heldOut.push([seen!.confidence, predicted === actual]);
+      classes.get(actual)!.cases++;
+      if (predicted !== null)
+        classes.get(predicted)![predicted === actual ? 'caught' : 'falseAlarms']++;
+    },
+    rows,
   );
-  const lead = trial.lead(errors[0], trial.loss.baseline);
+
+  const bySize = [...classes.values()]
+    .filter(({ cases }) => cases > 0)
+    .sort((a, b) => b.cases - a.cases);
+  // In a regression, no answer counts as the mean.
+  for (const row of scoring.rows)
+    constant.add(row, { label: bySize[0]?.label ?? null, confidence: NaN });
+  const lead = scoring.score() - constant.score();
+  const recallMargin = Math.hypot(
+    ...bySize.map(({ cases, caught }) => marginOfShare(caught / cases, cases)),
+  );
+  const findsSmallClasses =
+    bySize.reduce((sum, { cases, caught }) => sum + caught / cases, -1) > recallMargin;
   const poor =
-    classesOf(model, options.task).length !== 1 &&
-    (size >= MIN_ROWS ? lead <= 1 : size >= MIN_ROWS / 2 && lead < 0);
-  if (flatters && !poor) return undefined;
-  return {
-    measure: trial.loss.measure,
-    score: trial.score(errors[0]),
-    baseline: trial.score(trial.loss.baseline),
+    classes.size !== 1 &&
+    !findsSmallClasses &&
+    (rows.length >= MIN_ROWS
+      ? lead <= scoring.margin(constant) / 2
+      : rows.length >= MIN_ROWS / 2 && lead < 0);
+  const sought =
+    bySize.find(({ label }) => options.threshold?.[label] !== undefined) ??
+    (classes.size === 2 && bySize[1]?.cases < RARE * rows.length ? bySize[1] : undefined);
+  const score: Score = {
+    measure: classes.size > 0 ? 'accuracy' : 'r2',
+    score: scoring.score(),
+    margin: scoring.margin(),
+    baseline: constant.score(),
     poor,
-    unscaled: compared ? trial.score(errors[1]) : undefined,
+    sought,
+    coverage: scoring.coverage,
+    sample: rows.length < testedRows(split, Infinity).length ? rows.length : undefined,
+    time: split.ordered && examples.schema?.time,
   };
+  return { score, heldOut };
 }
 
 /** Copies what it needs, and gives the steps of the review. Those need nothing more of the model, so it may change meanwhile. */
@@ -166,70 +167,39 @@ export async function prepareReview(
   fitted?: FittedTable,
 ): Promise<(() => Promise<Review>)[]> {
   const { model, options, call } = run;
-  const { examples } = model;
-  const requested = { ...optionsToScore(run), coverage: undefined };
-  const rowLimit = Math.max(
-    2 * options.k,
-    needsSelection(requested) ? MAX_ROWS.selecting : MAX_ROWS.fixed,
-  );
-  const size = Math.min(examples.size, rowLimit, Math.floor(MAX_NUMBERS / examples.dimensions));
-  if (size < Math.min(examples.size, MIN_ROWS) || examples.size < 3) return [];
+  const { size, dimensions, schema, lineage } = model.examples;
+  if (size < 3 || size <= options.k || size > MAX_EXAMPLES) return [];
   checkExamples(model, options);
-  const whole = size === examples.size;
-  const rows =
-    whole || !needsSelection(requested)
-      ? await examples.cells.rows(call.signal)
-      : (await contentOrder(examples, call.signal)).rows;
-  const taken = spread(rows, size).sort();
-  const sample = await partOf(examples, taken, call.signal);
-  const space = await spaceOf(model, options, call.signal);
-  const telling = whole || size >= MIN_ROWS * classesOf(model, options.task).length;
+  // This shares the arrays, whose rows no edit overwrites, and with the lineage what each fold has learned.
+  const examples = await Examples.of(await model.examples.all(call.signal), lineage, call.signal);
 
-  const dominance = async (): Promise<Review> => ({
-    dominant: await dominantFeature(sample, space, options.k, call.signal),
-  });
-  const dated = telling && dateColumns(model, await examples.cells.rows(call.signal)).length > 0;
-  const drift = dated ? await (await loadDrift(run.call.signal)).driftOf(run) : undefined;
-  const present = drift && (await examples.cells.rows(call.signal));
-  const times = drift && Float64Array.from(taken, (row) => drift.times[lowerBound(present!, row)]);
-  const onSample = { examples: sample, task: options.task, selection: model.selection };
-  // This shares the arrays, whose rows no edit overwrites.
-  const all = examples.size <= MAX_SHARED_ROWS ? await examples.all(call.signal) : undefined;
-  const copy = all && {
-    ...onSample,
-    examples: await Examples.of(all, examples.lineage, call.signal),
+  /** A step is not worth a GPU's start-up, even where the user names that backend. */
+  const step = (work: (run: Run, split: Split) => Promise<Review>) => async (): Promise<Review> => {
+    const split = await splitOf(examples, options.task, call.signal);
+    if (split.oneGroup) return {};
+    const own = {
+      ...run,
+      model: { ...model, examples },
+      options: { ...options, backend: 'auto' as const },
+      searcher: new Searcher(),
+    };
+    return work(own, split).finally(() => own.searcher.release());
   };
-  const calibration = await calibrationOf(model, options, call.signal);
-
-  /** A step is a small job, which is not worth a GPU's start-up even where the user names that backend. */
-  const stepOn = (own: Model, work: (run: Run) => Promise<Review>) => (): Promise<Review> => {
-    const searcher = new Searcher();
-    const local = { ...options, backend: 'auto' as const };
-    return work({ model: own, options: local, requested, searcher, call }).finally(() =>
-      searcher.release(),
-    );
-  };
-  const trusting = stepOn(copy ?? onSample, async (own) => ({
-    heldOut: calibration ?? (copy && (await calibrate(own))),
-  }));
-  const scoring = stepOn(onSample, async (own) => {
-    const score = await scoreOf(own, { ...requested, backend: 'auto' }, times);
-    return { score: score && { ...score, sample: whole ? undefined : size, time: drift?.column } };
-  });
-  const shuffling = stepOn(
-    copy && examples.size * examples.dimensions <= 4 * MAX_NUMBERS ? copy : onSample,
-    async (own) => ({ importances: await importances(own) }),
-  );
-  const features = examples.schema?.features.length ?? examples.dimensions;
-  const helping = async (): Promise<Review> => ({
-    leftOut: await (await loadLeftOut(run.call.signal)).helpfulColumn(run, fitted!),
-  });
-  // Under a projection no feature has a term of its own in the distance.
-  return [
-    ...(isProjected(model, options) ? [] : [dominance]),
-    ...(options.task === 'classification' && !drift ? [trusting] : []),
-    ...(features > 1 && features <= MAX_SHUFFLED && size >= MIN_ROWS ? [shuffling] : []),
-    ...(telling ? [scoring] : []),
-    ...(fitted?.omittedTypes.size ? [helping] : []),
+  const features = schema?.features.length ?? dimensions;
+  const shuffles =
+    features > 1 &&
+    features <= MAX_SHUFFLED.features &&
+    size >= MIN_ROWS &&
+    size * dimensions <= MAX_SHUFFLED.numbers;
+  const works = [
+    // Under a projection no feature has a term of its own in the distance.
+    !isProjected(model, options) && dominantFeature,
+    scoreOf,
+    shuffles && (async (own: Run) => ({ importances: await importances(own) })),
+    fitted?.omittedTypes.size &&
+      (async () => ({
+        leftOut: await (await loadLeftOut(call.signal)).helpfulColumn(run, fitted),
+      })),
   ];
+  return works.flatMap((work) => (work ? step(work) : []));
 }

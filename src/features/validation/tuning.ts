@@ -3,6 +3,7 @@ import { CALL_RULES } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
 import { knnError } from '../../base/error.js';
 import type { Examples } from '../../model/examples/examples.js';
+import { wantsChances } from '../../model/in-force.js';
 import { readOption, type InForce, type KnnOptions } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import {
@@ -15,7 +16,7 @@ import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
 import { K_GRID, mayEmbed } from '../selection/grid-search.js';
 import { crossValidate, type Candidate } from './cross-validation.js';
-import { splitter, type EvaluateOptions, type Split } from './folds.js';
+import { askedFolds, mostHeldOut, type EvaluateOptions } from './folds.js';
 
 const USUAL_GRID = {
   k: K_GRID,
@@ -43,7 +44,9 @@ type OneOrMore<Value> = Value | readonly Value[];
 
 /** An option that is not listed keeps its present value. With none listed, a usual grid is tried. */
 export type RegressionTuneOptions = EvaluateOptions & {
-  [Name in Tunable]?: OneOrMore<Exclude<NonNullable<KnnOptions[Name]>, 'auto'>>;
+  [Name in Tunable]?: OneOrMore<
+    Exclude<NonNullable<KnnOptions[Name]>, Name extends 'weights' ? never : 'auto'>
+  >;
 };
 
 export interface TuneOptions extends RegressionTuneOptions {
@@ -74,10 +77,11 @@ function listed<Name extends Tunable | 'classWeights'>(
   const read = values.map((value) =>
     name === 'classWeights' && !value ? undefined : readOption(name, value),
   );
-  if (read.length === 0 || read.includes('auto' as never)) {
+  const open = name === 'weights' ? -1 : read.indexOf('auto' as never);
+  if (read.length === 0 || open >= 0) {
     throw knnError('invalidOption', {
       name,
-      value: values[read.indexOf('auto' as never)] ?? values,
+      value: values[open] ?? values,
       expected: 'values',
     });
   }
@@ -90,10 +94,10 @@ export async function usualKs(
   given: EvaluateOptions,
   scales: readonly InForce['scale'][],
 ): Promise<number[]> {
-  const splitFor = await splitter(run, given);
+  const foldsFor = await askedFolds(run, given);
   let heldOut = 0;
   for (const scale of scales) {
-    heldOut = Math.max(heldOut, (await splitFor({ k: 1, scale })).heldOut);
+    heldOut = Math.max(heldOut, await mostHeldOut(run, foldsFor({ k: 1, scale })));
   }
   return K_GRID.filter((k) => k === 1 || k <= run.model.examples.size - heldOut);
 }
@@ -116,7 +120,7 @@ async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
   };
 }
 
-/** Each combination gets the score that `evaluate` would give under it, were `unknown` not set. */
+/** Each combination gets the score that `evaluate` would give under it. */
 export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ options: Tried }>> {
   const { model, options } = run;
   const task = TASKS[options.task];
@@ -126,7 +130,7 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
     'groups',
     'time',
     ...Object.keys(CALL_RULES),
-    ...task.tuneOptions,
+    ...(task.numeric ? [] : ['classWeights', 'score']),
   ]);
   const score = given.score ?? task.rankings[0];
   if (!task.rankings.includes(score)) {
@@ -148,33 +152,33 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
   );
   const ks = each('k').sort((a, b) => a - b);
 
-  const splitFor = await splitter(run, given);
+  const foldsFor = await askedFolds(run, given);
   const candidates: Candidate[] = [];
   const entries: { options: Tried; tally: Tally<object> }[] = [];
   for (const { classWeights, ...tried } of combinations) {
-    const parts = new Map<Split, typeof entries>();
-    for (const k of ks) {
-      const split = await splitFor({ k, scale: tried.scale });
-      checkExamples(model, { ...options, classWeights, k }, split.heldOut);
-      const entry = {
-        options: { k, ...tried, ...(grid.classWeights && { classWeights: classWeights ?? null }) },
-        tally: tallyFor(options.task),
-      };
-      entries.push(entry);
-      parts.set(split, [...(parts.get(split) ?? []), entry]);
-    }
-    for (const [split, part] of parts) {
+    const requested = {
+      ...run.requested,
+      ...tried,
+      classWeights,
+      k: ks[0],
+      coverage: undefined,
+      unknown: undefined,
+    };
+    const folds = foldsFor(requested);
+    const heldOut = await mostHeldOut(run, folds);
+    const own = ks.map((k) => {
+      checkExamples(model, { ...options, classWeights, k }, heldOut);
+      const weighed = grid.classWeights && { classWeights: classWeights ?? null };
+      return { options: { k, ...tried, ...weighed }, tally: tallyFor(options.task) };
+    });
+    entries.push(...own);
+    // A threshold on chances needs a calibration for each k. Otherwise one pass serves all.
+    const apart = options.threshold && wantsChances(requested, model);
+    for (const part of apart ? own.map((entry) => [entry]) : [own]) {
       candidates.push({
-        split,
-        requested: {
-          ...options,
-          ...tried,
-          classWeights,
-          k: part[0].options.k,
-          coverage: undefined,
-          unknown: undefined,
-        },
-        ks: part.map((entry) => entry.options.k),
+        folds,
+        requested: { ...requested, k: part[0].options.k },
+        ks: apart ? undefined : ks,
         hear: (row, predicted, i) => part[i].tally.add(model.examples.labelAt(row), predicted),
       });
     }

@@ -74,29 +74,33 @@ export const englishControls = {
   evaluateTitle: 'How good is it?',
   evaluateHint: 'Predicts each example from others.',
   evaluate: 'Evaluate',
-  keepTogether: 'Keep rows together by',
-  noGroups: 'Nothing',
+  keepTogether: 'Do several rows come from one person or source?',
+  noGroups: 'No',
+  groupedBy: (column: string) => `Yes, by “${column}”`,
   scores: { accuracy: 'Accuracy', balancedAccuracy: 'Balanced accuracy', r2: 'R²' },
   baseline: 'Always the commonest class',
   rmse: 'RMSE',
   mae: 'Mean absolute error',
   meanBaseline: 'RMSE of always the mean',
   spread: (folds: number) => `Spread over ${folds} folds`,
-  leftOut: 'Each example was left out in turn.',
+  leftOut: 'Each example was left out in turn, with its group or its copies.',
   inFolds: (folds: number) =>
-    `Each of ${folds} folds was predicted from the others, which alone filled gaps, chose and learned.`,
+    `Each of ${folds} folds was predicted under a scaling that only the others taught.`,
   inTime: (column: string) =>
-    `The rows follow “${column}”, so each fold was predicted from earlier rows only.`,
+    `Going by “${column}”, the later rows were predicted from earlier ones only.`,
   auc: 'Area under the ROC curve',
   covered: 'Held the truth',
-  callFrom: (label: string, share: string) => `Say “${label}” from ${share} of the vote`,
+  callFrom: (label: string, share: string, calibrated: boolean) =>
+    `Say “${label}” from ${calibrated ? `a chance of ${share}` : `${share} of the vote`}`,
+  expectToCatch: (low: string, high: string) =>
+    `Of new cases, expect it to catch ${low} to ${high}.`,
   caught: 'Cases caught',
   falseAlarms: 'False alarms',
   partOf: (part: number, whole: number) => `${number(part)} of ${number(whole)}`,
   useThreshold: 'Use this threshold',
   dropThreshold: 'Back to the majority',
   duplicates: (count: number, without?: string) =>
-    `Exact copies of another example: ${number(count)}.${without ? ` Without them the score is ${without}.` : ''}`,
+    `Copies of another example: ${number(count)}.${without ? ` Without them the score is ${without}.` : ''}`,
   predictedAgainstActual: 'Predicted (up) against actual (across)',
   mistakes: 'Most confident mistakes, which may be mislabelled',
   largestErrors: 'Largest errors',
@@ -110,8 +114,10 @@ export const englishControls = {
   relabel: (label: string) => `Label it “${label}”`,
   removeExample: 'Remove it',
   rightOf: (right: number, all: number) => `${number(right)} of ${number(all)} right`,
-  unanswered: (count: number) =>
-    `${counted(count, 'example')} got no prediction, which lowers the score.`,
+  unanswered: (count: number, unknown: boolean) =>
+    unknown
+      ? `The score is of all examples, although ${number(count)} would get no prediction.`
+      : `${counted(count, 'example')} got no prediction, which lowers the score.`,
   confusion: 'Confusion matrix: a row per actual class, a column per predicted class',
   tooManyClasses: 'There are too many classes to show a confusion matrix.',
   actual: 'Actual',

@@ -42,14 +42,15 @@ export const englishElement = {
   prediction: 'Prediction',
   tooFew: (k: number) => `It takes ${counted(k, 'example')} to predict, as that is k.`,
   noVoters: 'No example is close enough',
-  announce: (label: string, agreement: string) => `Prediction: ${label}, with ${agreement}.`,
+  announce: (label: string, agreement: string) => `Prediction: ${label}, ${agreement}.`,
   ofVote: (share: string) => `${share} of the vote`,
+  likely: (chance: string) => `${chance} likely to be right`,
   neighborRange: (low: string, high: string) =>
     low === high ? `all neighbours at ${low}` : `neighbours from ${low} to ${high}`,
   between: (low: string, high: string) => `${low} to ${high}`,
   unknown: 'Unknown',
-  withoutItself: (place: string, flattered: boolean) =>
-    `This is ${place}, predicted without itself.${flattered ? ' It helped to train the embedding, which flatters it.' : ''}`,
+  withoutItself: (place: string, others: number) =>
+    `This is ${place}, predicted without itself${others > 0 ? ` and ${counted(others, 'other')}` : ''}.`,
   probabilities: 'Probabilities',
   more: (count: number) => `and ${number(count)} more`,
   label: 'Label',

@@ -27,31 +27,27 @@ export const englishExplanation = {
     embedding: 'a learned embedding',
   },
   measures: {
-    accuracy: (score: string) => `${score} right`,
-    weightedAccuracy: (score: string) => `${score} right by class weight`,
-    r2: (score: string) => `an R² of ${score}`,
+    accuracy: (score: string, margin: string) => `${score} right (± ${margin})`,
+    r2: (score: string, margin: string) => `an R² of ${score} (± ${margin})`,
   },
-  chosen: (parts: string[], score: string, rival: string) =>
-    `It uses ${parts.join(' and ')}, which did best when examples were predicted from the others: ${score}${rival}.`,
-
   plainText: 'the texts as they are',
-  against: (score: string, rival: string) => `, against ${score} with ${rival}`,
-  noGain: ', and scaling did not clearly help',
+  chosen: (parts: string[]) => `It uses ${parts.join(' and ')}.`,
   chosenEarlier: (parts: string[]) =>
     `It uses ${parts.join(' and ')}, chosen before the latest edits.`,
-  chosenByTrial: (parts: string[]) =>
-    `It uses ${parts.join(' and ')}, which did best when examples were predicted from the others.`,
-  scoreNow: (score: string) => `With each example predicted from others, it now gets ${score}.`,
+  scoreNow: (score: string) => `On held-out examples it gets ${score}.`,
+  catches: (label: string, caught: number, cases: number, falseAlarms: number) =>
+    `It catches ${number(caught)} of the ${number(cases)} “${label}”, with ${counted(falseAlarms, 'false alarm')}.`,
   onSample: (size: number) => `That is on a sample of ${counted(size, 'example')}.`,
   choiceCancelled: (parts: string[]) =>
     `Choosing was cancelled, so it uses ${parts.join(' and ')}.`,
   importances: 'What matters most',
   importanceHint: (regression: boolean, more: number) =>
     `The ${regression ? 'R²' : 'accuracy'} that is lost when a feature is shuffled.${more > 0 ? ` ${counted(more, 'other matters', 'others matter')} less.` : ''}`,
+  nothingMatters: 'No column clearly matters.',
   byTime: (column: string, score: string) =>
-    `The rows follow “${column}”, so they are scored by predicting later ones from earlier ones. That gives ${score}, which is clearly worse than in a shuffled order.`,
+    `Going by “${column}”, later rows were predicted from earlier ones. That gives ${score}, and rows that are later still may do worse.`,
   noBetter: (score: string, baseline?: string) =>
-    `With each example predicted from others, this model gets ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
+    `On held-out examples this model gets ${score}, which is not clearly better than always giving ${baseline ? `the commonest class (${baseline})` : 'the mean'}.`,
   dominant: (column: string, share: string) =>
     `“${column}” makes up ${share} of the distance to the neighbours, so the other features hardly count.`,
 
@@ -81,13 +77,15 @@ export const englishExplanation = {
   mapOutliers: (count: number) => `Zoom out to see ${counted(count, 'far outlier')}.`,
   mapPan: 'Drag to pan.',
 
-  intervalHolds: (share: string) =>
-    `Such an interval holds the true value for ${share} of rows like the examples.`,
-  setHolds: (labels: string[], share: string) =>
-    `Not ruled out: ${labels.join(', ')}. Such a list has the true label for at least ${share} of rows like the examples.`,
-  fewAlike: 'Too few held-out answers had such a vote to say how often it is right.',
-  wasRight: (low: string, high: string, right: string, count: number) =>
-    `Of ${counted(count, 'held-out answer')} with ${low === high ? low : `${low} to ${high}`} of the vote, ${right} were right.`,
+  intervalHolds: (share: string, byTime: boolean) =>
+    byTime
+      ? `Such an interval held the true value for ${share} of the latest examples.`
+      : `Such an interval holds the true value for ${share} of rows like the examples.`,
+  setHolds: (labels: string[], share: string, byTime: boolean) =>
+    `Not ruled out: ${labels.join(', ')}. Such a list ${byTime ? `had the true label for ${share} of the latest examples` : `has the true label for at least ${share} of rows like the examples`}.`,
+  fewAlike: 'Too few held-out answers were like this one to say how often it is right.',
+  wasRight: (low: string, high: string, right: string, count: number, calibrated: boolean) =>
+    `Of ${counted(count, 'held-out answer')} with ${low === high ? low : `${low} to ${high}`} ${calibrated ? 'confidence' : 'of the vote'}, ${right} were right.`,
   summary: (size: number, features: number, classes?: number) =>
     `${counted(size, 'example')} · ${counted(features, 'feature')} · ${classes === undefined ? 'regression' : counted(classes, 'class', 'classes')}`,
   answeredBy: (backend: string) => `Answered by: ${backend}`,

@@ -136,6 +136,7 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   invalidSampleWeight: ({ row, value, limit }) =>
     `第 ${row} 行（从 0 数起）的样本权重是${shown(value)}，应为 0 到 ${limit} 之间的数。`,
   invalidWeightCell: (cell) => `${cite(cell)}，应为 0 到 ${cell.limit} 之间的样本权重。`,
+  invalidTimeCell: (cell) => `${cite(cell)}，不是时间；应为日期或数。`,
   editsDoNotFit: ({ edits }) =>
     `页面数据的标签或特征已改变，添加或更正的 ${number(edits)} 个样本无法迁移。未做任何更改；reset 会放弃它们。`,
   unknownTime: ({ column, columns }) =>
@@ -365,6 +366,9 @@ export default function chinese(formats: Formats): Messages {
       freeText: () => '该列不同的值太多。',
       empty: () => '该列为空。',
       sampleWeights: () => '该列是样本权重。',
+      groups: () => '该列表明哪些行属于同一组。',
+      time: () => '该列表明各行发生的时间。',
+      drift: (column) => `较晚的行明显更难预测，因此以${shown(column)}为时间。`,
       unitsLine: (first) => `已跳过表头下方的单位行，以${shown(first)}开头。`,
       strayCells: (count, first) => `已跳过 ${count} 个远离其他内容的单元格，从 ${first} 开始。`,
       working: () => '该列是为某一个查询算出的距离或名次。',
@@ -478,14 +482,15 @@ export default function chinese(formats: Formats): Messages {
     moreFeatures: (count) => `显示更多（还有 ${number(count)} 个特征）`,
     fewerFeatures: '收起',
     unknown: '未知',
-    intervalHolds: (share) => `对于与样本相似的行，这样的区间有 ${share} 包含真实值。`,
-    setHolds: (labels, share) =>
-      `不能排除：${labels.join('、')}。对于与样本相似的行，这样的列表至少有 ${share} 包含真实标签。`,
-    fewAlike: '得票率相近的留出预测太少，无法估计答对的比例。',
-    wasRight: (low, high, right, count) =>
-      `在得票率为 ${low === high ? low : `${low} 至 ${high}`} 的 ${number(count)} 个留出预测中，${right} 是正确的。`,
-    withoutItself: (place, flattered) =>
-      `这是${place}，预测时未使用它自己。${flattered ? '它参与了嵌入的训练，因此结果偏乐观。' : ''}`,
+    intervalHolds: (share, byTime) =>
+      `对于${byTime ? '最近的样本' : '与样本相似的行'}，这样的区间有 ${share} 包含真实值。`,
+    setHolds: (labels, share, byTime) =>
+      `不能排除：${labels.join('、')}。对于${byTime ? '最近的样本，这样的列表' : '与样本相似的行，这样的列表至少'}有 ${share} 包含真实标签。`,
+    fewAlike: '与之相近的留出预测太少，无法估计答对的比例。',
+    wasRight: (low, high, right, count, calibrated) =>
+      `在${calibrated ? '置信度' : '得票率'}为 ${low === high ? low : `${low} 至 ${high}`} 的 ${number(count)} 个留出预测中，${right} 是正确的。`,
+    withoutItself: (place, others) =>
+      `这是${place}，预测时未使用它自己${others > 0 ? `和另外 ${number(others)} 个样本` : ''}。`,
     typeHere: '输入文本',
     noText: '输入文本即可看到预测。',
     incomplete: '请为每个特征输入数值。',
@@ -493,6 +498,7 @@ export default function chinese(formats: Formats): Messages {
     tooFew: (k) => `k 为 ${k}，因此需要 ${number(k)} 个样本才能预测。`,
     noVoters: '没有足够近的样本',
     announce: (label, agreement) => `预测：${label}，${agreement}。`,
+    likely: (chance) => `正确的概率为 ${chance}`,
     ofVote: (share) => `得票 ${share}`,
     neighborRange: (low, high) =>
       low === high ? `近邻均为 ${low}` : `近邻介于 ${low} 与 ${high} 之间`,
@@ -521,27 +527,25 @@ export default function chinese(formats: Formats): Messages {
       embedding: '学习到的嵌入',
     },
     measures: {
-      accuracy: (score) => `正确率 ${score}`,
-      weightedAccuracy: (score) => `按类别加权的正确率 ${score}`,
-      r2: (score) => `R² 为 ${score}`,
+      accuracy: (score, margin) => `正确率 ${score}（± ${margin}）`,
+      r2: (score, margin) => `R² 为 ${score}（± ${margin}）`,
     },
-    chosen: (parts, score, rival) =>
-      `采用：${parts.join('，')}。用其余样本预测各样本时，这样的效果最好：${score}${rival}。`,
     plainText: '文本原样',
-    against: (score, rival) => `，${rival}时${score}`,
-    noGain: '，各种缩放都没有明显更好',
+    chosen: (parts) => `采用：${parts.join('，')}。`,
     chosenEarlier: (parts) => `采用：${parts.join('，')}。这是在最近的编辑之前选定的。`,
-    chosenByTrial: (parts) => `采用：${parts.join('，')}。用其余样本预测各样本时，这样的效果最好。`,
-    scoreNow: (score) => `用其余样本预测各样本，目前的${score}。`,
+    scoreNow: (score) => `在留出的样本上，${score}。`,
+    catches: (label, caught, cases, falseAlarms) =>
+      `${number(cases)} 个“${label}”中检出 ${number(caught)} 个，误报 ${number(falseAlarms)} 个。`,
     onSample: (size) => `该结果基于 ${number(size)} 个样本的抽样。`,
     choiceCancelled: (parts) => `选择已取消，因此采用：${parts.join('，')}。`,
     importances: '哪些特征最重要',
     importanceHint: (regression, more) =>
       `打乱某个特征后损失的${regression ? ' R²' : '准确率'}。${more > 0 ? `其余 ${number(more)} 个特征影响较小。` : ''}`,
+    nothingMatters: '没有哪一列明显重要。',
     byTime: (column, score) =>
-      `各行按“${column}”排列，因此用较早的行预测较晚的行来评分。结果是${score}，明显差于打乱顺序时。`,
+      `按“${column}”，用较早的行预测较晚的行，${score}。更晚的行可能更差。`,
     noBetter: (score, baseline) =>
-      `用其余样本预测各样本时，此模型的${score}，并不明显优于总是回答${baseline ? `最常见的类别（${baseline}）` : '均值'}。`,
+      `在留出的样本上，此模型的${score}，并不明显优于总是回答${baseline ? `最常见的类别（${baseline}）` : '均值'}。`,
     dominant: (column, share) => `“${column}”占与近邻距离的 ${share}，其他特征几乎不起作用。`,
 
     plot: '决策图',
@@ -708,18 +712,19 @@ export default function chinese(formats: Formats): Messages {
     evaluateTitle: '效果如何？',
     evaluateHint: '用其他样本预测每一个样本。',
     evaluate: '评估',
-    keepTogether: '不拆开的分组',
-    noGroups: '无',
+    keepTogether: '是否有多行来自同一个人或来源？',
+    noGroups: '否',
+    groupedBy: (column) => `是，按“${column}”`,
     scores: { accuracy: '准确率', balancedAccuracy: '均衡准确率', r2: 'R²' },
     baseline: '总是回答最常见的类别',
     rmse: '均方根误差',
     mae: '平均绝对误差',
     meanBaseline: '总是回答均值时的均方根误差',
     spread: (folds) => `${number(folds)} 折之间的标准差`,
-    leftOut: '每次留出一个样本。',
-    inFolds: (folds) => `分为 ${number(folds)} 折，每折都只用其余样本重新填补、选择和学习。`,
+    leftOut: '每次留出一个样本，连同它的组或副本。',
+    inFolds: (folds) => `分为 ${number(folds)} 折，每折所用的缩放都只由其余样本学得。`,
     duplicates: (count, without) =>
-      `有 ${number(count)} 个样本与其他样本完全重复。${without ? `去掉它们后得分为 ${without}。` : ''}`,
+      `有 ${number(count)} 个样本与其他样本重复。${without ? `去掉它们后得分为 ${without}。` : ''}`,
     predictedAgainstActual: '预测值（纵轴）与实际值（横轴）',
     mistakes: '最有把握的错误，可能是标错的样本',
     largestErrors: '误差最大的样本',
@@ -729,7 +734,10 @@ export default function chinese(formats: Formats): Messages {
     relabel: (label) => `改为“${label}”`,
     removeExample: '删除它',
     rightOf: (right, all) => `${number(all)} 个中正确 ${number(right)} 个`,
-    unanswered: (count) => `有 ${number(count)} 个样本没有得到预测，因此得分更低。`,
+    unanswered: (count, unknown) =>
+      unknown
+        ? `得分按全部样本计算，其中 ${number(count)} 个不会得到预测。`
+        : `有 ${number(count)} 个样本没有得到预测，因此得分更低。`,
     confusion: '混淆矩阵：行为实际类别，列为预测类别',
     tooManyClasses: '类别太多，无法显示混淆矩阵。',
     actual: '实际',
@@ -802,10 +810,12 @@ export default function chinese(formats: Formats): Messages {
     otherLabel: '其他标签',
     otherValue: '其他值',
     correct: '更正',
-    inTime: (column) => `各行按“${column}”排列，因此每一折都只用较早的行来预测。`,
+    inTime: (column) => `按“${column}”，较晚的行只用较早的行来预测。`,
     auc: 'ROC 曲线下面积',
     covered: '包含真实值的比例',
-    callFrom: (label, share) => `得票率达到 ${share} 即判为“${label}”`,
+    callFrom: (label, share, calibrated) =>
+      `${calibrated ? '概率' : '得票率'}达到 ${share} 即判为“${label}”`,
+    expectToCatch: (low, high) => `对于新的案例，预计可检出 ${low} 至 ${high}。`,
     caught: '检出',
     falseAlarms: '误报',
     partOf: (part, whole) => `${number(part)} / ${number(whole)}`,

@@ -31,7 +31,7 @@ export interface ColumnTypeDescriptor<Spec> {
   describe?(spec: Spec): { date?: true; levels?: string[] };
   /** Set if it is a model's only column, and its values bring their schema with them. */
   standsAlone?: true;
-  /** The defaults of a model with such a column, and those that the element adds. */
+  /** The defaults of a model that is such a column alone, and those that the element adds where all are of this type. */
   defaults?: Partial<Requested>;
   shownDefaults?: Partial<Requested>;
 }
@@ -47,6 +47,8 @@ export interface RawType {
   refusal(column: string): Error;
   /** Whether an embedder takes the values themselves. If not, they are read along with their vectors. */
   embeddable: boolean;
+  /** What two values must share to be copies, if that is less than all. `embedded` says that an embedder reads them. */
+  essenceOf?(value: string, embedded: boolean): string;
   /** The built-in way to turn values into coordinates, where they have no vectors. */
   encoderFor?(examples: Examples, signal?: AbortSignal): Promise<RawEncoder>;
 }

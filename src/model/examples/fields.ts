@@ -25,8 +25,10 @@ export interface Fields {
   payload?: JsonTexts;
   /** For a row of numbers whose category columns are not one-hot: `[feature, category, value]` for each that is not 0. */
   mixture?: JsonTexts;
-  /** What it was added with, such as a recording. Validation holds a group out together. */
+  /** What it was added with, such as a recording. A group is held out together. */
   group?: JsonTexts;
+  /** When it happened, in any unit. Later rows are predicted from earlier ones, and one that has none counts as the latest. */
+  time?: Float64Array;
   /** One value for each raw column, which only the column's type can read. */
   raw?: string[][];
   /** What the schema's embedder makes of each of those. A row may lack them until they are needed. */
@@ -64,6 +66,7 @@ export const FIELDS: Record<FieldName, FieldDescriptor> = {
       entries.every(([, , value]) => typeof value === 'number' && Math.abs(value) <= MAX_MAGNITUDE),
   },
   group: { isValid: isLabel },
+  time: { type: Float64Array, absent: Infinity, isValid: (time: number) => time > -Infinity },
   raw: { storedAs: 'texts' },
   vectors: {},
   otherCells: { transient: true },

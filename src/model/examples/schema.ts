@@ -21,6 +21,10 @@ export interface Schema {
   keep?: string[];
   /** The column of sample weights. */
   sampleWeights?: string;
+  /** The columns that give an example its group or its time, and how the latter's dates were read. */
+  groups?: string;
+  time?: string;
+  timeDayFirst?: boolean;
   /** The embedder that made the vectors of the raw values, and their length. */
   embedder?: { id: string; length: number };
   /** How many columns the table had, and which was the label, for later tables that have no header. */

@@ -3,7 +3,7 @@ import { METRICS } from '../../search/metrics/metrics.js';
 import { descriptorOf, isTextList, isWordsByColumn } from '../examples/column-types.js';
 import { FIELD_NAMES, storedName } from '../examples/fields.js';
 import { recordLength, type Schema, type SchemaColumn } from '../examples/schema.js';
-import type { SelectedParameters } from '../in-force.js';
+import { needsSelection, type SelectedParameters } from '../in-force.js';
 import { isLabel, type Label } from '../label.js';
 import type { FittedKey } from '../model.js';
 import { readOptions, SAVED_OPTION_NAMES, savedOptions, type SavedOptions } from '../options.js';
@@ -107,6 +107,7 @@ export function isHeader(header: Header): boolean {
 /** Checks a schema from a saved file. It may throw, where a field is not even of the right kind. */
 export function isSchema(schema: Schema): boolean {
   const { label, features, matchCase, layout, embedder, sampleWeights = '' } = schema;
+  const { groups = '', time = '', timeDayFirst = false } = schema;
   const { spellings = [], missing = [], missingIn = {}, keep = [] } = schema;
   const isColumn = (column: SchemaColumn): boolean =>
     typeof column.name === 'string' &&
@@ -114,7 +115,8 @@ export function isSchema(schema: Schema): boolean {
     Object.hasOwn(SEAMS.columnTypes, column.type) &&
     descriptorOf(column).isValid(column, schema);
   return (
-    isTextList([label, sampleWeights]) &&
+    isTextList([label, sampleWeights, groups, time]) &&
+    typeof timeDayFirst === 'boolean' &&
     spellings.every(([value, text]) => typeof value === 'number' && typeof text === 'string') &&
     typeof matchCase === 'boolean' &&
     isTextList(missing) &&
@@ -132,9 +134,18 @@ function mapValues(options: object, change: (value: unknown) => unknown): Record
   return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, change(value)]));
 }
 
-/** JSON has no infinity, which `p` and `maxDistance` may be. */
-export const optionsToJson = (options: SavedOptions): Record<string, unknown> =>
-  mapValues(options, (value) => (value === Infinity ? 'Infinity' : value));
+/** What a file that does not name `calibrate` means: the shares of the vote, which is what `auto` gives where nothing is chosen or learned. */
+const impliedCalibrate = (options: SavedOptions): false | 'auto' =>
+  !needsSelection(options) && 'auto';
 
-export const optionsFromJson = (json: object): SavedOptions =>
-  savedOptions(readOptions(mapValues(json, (value) => (value === 'Infinity' ? Infinity : value))));
+/** JSON has no infinity, which `p` and `maxDistance` may be. */
+export function optionsToJson(options: SavedOptions): Record<string, unknown> {
+  const calibrate = options.calibrate === impliedCalibrate(options) ? undefined : options.calibrate;
+  return mapValues({ ...options, calibrate }, (value) => (value === Infinity ? 'Infinity' : value));
+}
+
+export function optionsFromJson(json: object): SavedOptions {
+  const given = readOptions(mapValues(json, (value) => (value === 'Infinity' ? Infinity : value)));
+  const options = savedOptions(given);
+  return { ...options, calibrate: given.calibrate ?? impliedCalibrate(options) };
+}

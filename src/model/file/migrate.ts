@@ -152,11 +152,14 @@ export async function migrate(
 /**
  * The steps of a model that began before version 3, which 0.3.0 marked with `legacyMeans` when it saved one again.
  * Its selection stands through the edits so far. If it names no options it is taken to be for `options`, unless it
- * lacks what they leave open. A table's calibration is made again, as its distances have shifted.
+ * lacks what they leave open. A calibration of that release, which has no `folds`, is made again.
  */
 export function migrateSteps({ header, arrays }: Container<Header>, options: SavedOptions): Header {
-  const { selection, calibration, schema } = header;
-  if (!('legacyMeans' in header) && (!selection || selection.options)) return header;
+  const { selection } = header;
+  const calibration = arrays['calibration.folds'] && header.calibration;
+  if (!('legacyMeans' in header) && (!selection || selection.options)) {
+    return { ...header, calibration };
+  }
   const scale = options.scale === 'auto' ? selection?.scale : options.scale;
   const fits =
     selection?.options ||
@@ -167,6 +170,6 @@ export function migrateSteps({ header, arrays }: Container<Header>, options: Sav
     ...header,
     selection:
       selection && fits ? { options: optionsToJson(options), ...selection, changed: 0 } : undefined,
-    calibration: schema ? undefined : calibration,
+    calibration,
   };
 }

@@ -68,7 +68,11 @@ export async function writeModel(
       scale: [options.scale, saved.selection?.scale],
       column: schema?.features.map(({ type }) => type) ?? [],
       field: Object.keys(sections),
-      option: SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
+      option: [
+        ...SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
+        // A release that lacks this option would misread the fitted steps.
+        ...(Object.keys(steps).length > 0 ? ['calibrate'] : []),
+      ],
     }),
     count,
     dimensions,

@@ -4,6 +4,7 @@ import type { Warning } from '../../base/error.js';
 import { lazy } from '../../base/lazy.js';
 import type { Matrix } from '../../base/matrix.js';
 import { loneTypeOf, rawTypeOf } from '../examples/column-types.js';
+import type { CopyFinder } from '../examples/copies.js';
 import { isPlain, type FeatureRows } from '../examples/encoding.js';
 import { hasRawColumns, type Examples } from '../examples/examples.js';
 import type { Fields } from '../examples/fields.js';
@@ -37,6 +38,8 @@ export interface Queries {
   rows: FeatureRows;
   /** What is doubtful about one row. */
   warningsOf(row: number): Warning[];
+  /** Under `weights: 'auto'`. */
+  copiesOf?: CopyFinder;
 }
 
 /**

@@ -123,10 +123,10 @@ export async function transformOf(
   return transform;
 }
 
-/** By the lineage of the examples, which every edit replaces: the latest space, and what it was made from. */
+/** By the examples, and then by their selection if they have one: the latest space, and what it was made from. Every edit replaces their lineage. */
 const latestSpaces = new WeakMap<
-  Examples['lineage'],
-  { model: SpaceBasis; options: SpaceOptions; space: Space }
+  Examples,
+  WeakMap<object, { lineage: object; options: SpaceOptions; space: Space }>
 >();
 
 /** The same object for as long as the model and these options stay the same. */
@@ -135,10 +135,13 @@ export async function spaceOf(
   options: SpaceOptions,
   signal?: AbortSignal,
 ): Promise<Space> {
-  const { lineage, dimensions } = model.examples;
+  const { examples, selection: key = examples } = model;
+  const { lineage, dimensions } = examples;
   const { metric, p, scale, featureWeights } = options;
-  const latest = latestSpaces.get(lineage);
-  const before = latest?.model === model ? latest.options : undefined;
+  const known =
+    latestSpaces.get(examples) ?? latestSpaces.set(examples, new WeakMap()).get(examples)!;
+  const latest = known.get(key);
+  const before = latest?.lineage === lineage ? latest.options : undefined;
   if (
     before?.metric === metric &&
     before.p === p &&
@@ -149,7 +152,7 @@ export async function spaceOf(
   }
   await checkDomain(model.examples, options, signal);
   const space = spaceFor(metric, p, dimensions, await transformOf(model, options, signal));
-  latestSpaces.set(lineage, { model, options, space });
+  known.set(key, { lineage, options, space });
   return space;
 }
 

@@ -5,7 +5,7 @@ import type { TrainingSet } from '../examples/training-set.js';
 import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
 import type { InForce } from '../options.js';
-import type { Loss, TaskDescriptor } from './tasks.js';
+import type { TaskDescriptor } from './tasks.js';
 import { addTimes, Voters, type Probability, type Verdict, type VotingOptions } from './voters.js';
 
 /** Throws if the option names a class that there never was. After a removal or a relabelling, it may be one that is gone. */
@@ -41,7 +41,8 @@ const NO_WINNER = -1;
 
 /** The majority vote. A class is known by its position in the examples' classes. */
 export class VoteCounter extends Voters {
-  #winner = NO_WINNER;
+  /** The position of the latest prediction's class. */
+  winner = NO_WINNER;
   readonly #labels: readonly Label[];
   readonly #positionOf: Int32Array;
   readonly #factors?: Float64Array;
@@ -89,7 +90,7 @@ export class VoteCounter extends Voters {
   }
 
   verdict(): Verdict {
-    const winner = this.#winner;
+    const winner = this.winner;
     return winner === NO_WINNER
       ? { label: null, confidence: 0 }
       : { label: this.#labels[winner], confidence: this.probability(winner) };
@@ -97,7 +98,7 @@ export class VoteCounter extends Voters {
 
   /** Only the classes with votes need sorting. The others follow in their own order. */
   ranking(): Probability[] {
-    const winner = this.#winner;
+    const winner = this.winner;
     const isListed = (position: number): boolean =>
       position === winner || this.probability(position) > 0;
     const positions = [...new Set([...this.standing, winner])].filter(
@@ -116,15 +117,6 @@ export class VoteCounter extends Voters {
       label: this.#labels[position],
       probability: this.probability(position),
     }));
-  }
-
-  shares(): Probability[] {
-    const shares: Probability[] = [];
-    for (let i = 0; i < this.#standingCount; i++) {
-      const probability = this.probability(this.#standing[i]);
-      if (probability > 0) shares.push({ label: this.#labels[this.#standing[i]], probability });
-    }
-    return shares;
   }
 
   protected classWeight(key: number): number {
@@ -186,7 +178,7 @@ export class VoteCounter extends Voters {
       const [position, least] = this.#threshold;
       winner = this.probability(position) * (1 + TIE_TOLERANCE) >= least ? position : 1 - position;
     }
-    this.#winner = winner;
+    this.winner = winner;
     return winner === NO_WINNER ? null : this.#labels[winner];
   }
 
@@ -214,35 +206,6 @@ export class VoteCounter extends Voters {
       addTimes(this.#sums[position], this.relativeWeight(distance) * this.sampleWeight(key), count);
     } else this.#votes[position] += this.distanceWeight(distance) * count;
   }
-}
-
-/** The 0-1 loss, with half the Brier score to tell apart what so few errors cannot. */
-function zeroOneLoss(examples: Examples, { classWeights }: InForce): Loss {
-  const factors = classFactors(examples, classWeights);
-  const totals = examples.labelCounts
-    .classSizes()
-    .map((size, position) => size * (factors?.[position] ?? 1));
-  const commonest = totals.indexOf(totals.reduce((a, b) => Math.max(a, b)));
-  const targets = Float64Array.from(
-    examples.fields.label.subarray(0, examples.size),
-    (code) => examples.classes.positionOf[code],
-  );
-  const rowWeights = targets.map((position) => factors?.[position] ?? 1);
-  return {
-    targets,
-    rowWeights,
-    baseline: targets.map((position) => Number(position !== commonest)),
-    measure: rowWeights.some((weight) => weight !== 1) ? 'weightedAccuracy' : 'accuracy',
-    error: (row, predicted) => Number(predicted !== examples.labelAt(row)),
-    tieBreak(row, counter: VoteCounter) {
-      let brier = 1 - 2 * counter.probability(targets[row]);
-      for (const position of counter.standing.toSorted()) {
-        brier += counter.probability(position) * counter.probability(position);
-      }
-      return brier / 2;
-    },
-    score: (meanError) => 1 - meanError,
-  };
 }
 
 /** A class with under half of k examples loses to any one other class that fills the remaining places. */
@@ -274,10 +237,5 @@ export const classification: TaskDescriptor = {
   },
   voters: (training, options) => new VoteCounter(training, options),
   rankings: ['accuracy', 'balancedAccuracy'],
-  tuneOptions: ['classWeights', 'score'],
-
-  loss: zeroOneLoss,
-  // An even k adds nothing to a vote but ties.
-  worthTrying: (k, examples) => k % 2 === 1 && examples.labelCounts.sizes.some((size) => size >= k),
   outvotedClass,
 };

@@ -1,8 +1,7 @@
 import { Adder } from 'd3-array';
 import type { NeighborBatch } from '../../search/types.js';
-import type { Examples } from '../examples/examples.js';
 import type { TrainingSet } from '../examples/training-set.js';
-import type { Loss, TaskDescriptor } from './tasks.js';
+import type { TaskDescriptor } from './tasks.js';
 import { addTimes, Voters, type Probability, type Verdict, type VotingOptions } from './voters.js';
 
 /** Ties with more vote keys than this are summed once for all the queries that share them. */
@@ -48,10 +47,6 @@ export class Averager extends Voters {
   }
 
   ranking(): Probability[] {
-    return [];
-  }
-
-  shares(): Probability[] {
     return [];
   }
 
@@ -121,33 +116,9 @@ export class Averager extends Voters {
   }
 }
 
-/** The squared error of standardised labels. A row with no voter counts as if the mean had been predicted. */
-function squaredLoss(examples: Examples): Loss {
-  const { size } = examples;
-  const values = Float64Array.from({ length: size }, (_, row) => examples.labelAt(row) as number);
-  const mean = values.reduce((sum, value) => sum + value) / size;
-  const deviation =
-    Math.sqrt(values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / size) || 1;
-  const targets = values.map((value) => (value - mean) / deviation);
-  return {
-    targets,
-    rowWeights: new Float64Array(size).fill(1),
-    baseline: targets.map((target) => target * target),
-    measure: 'r2',
-    error(row, predicted) {
-      const residual = (((predicted as number) ?? mean) - mean) / deviation - targets[row];
-      return residual * residual;
-    },
-    score: (meanError, meanBaseline) => 1 - meanError / (meanBaseline || 1),
-  };
-}
-
 export const regression: TaskDescriptor = {
   numeric: true,
   classesOf: () => [],
   voters: (training, options) => new Averager(training, options),
   rankings: ['r2'],
-  tuneOptions: [],
-
-  loss: squaredLoss,
 };

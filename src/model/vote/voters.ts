@@ -7,6 +7,12 @@ import type { InForce } from '../options.js';
 /** When the nearest voter is closer than this, 1/d could overflow, so all weights are scaled down. */
 const SMALLEST_DISTANCE = 1e-290;
 
+/**
+ * Under `auto` a vote counts 1/distance⁴, so that a near copy outweighs all others. This share of the k-th distance is added to each, as
+ * among few columns one row is often much nearer than the rest by chance. Texts and pictures have many.
+ */
+const SLACK = { numbers: 0.5, raw: 0.2 };
+
 export type VotingOptions = Pick<
   InForce,
   'weights' | 'ties' | 'maxDistance' | 'classWeights' | 'threshold'
@@ -31,9 +37,6 @@ export interface Verdict {
   unknown?: true;
 }
 
-/** A held-out verdict, with the probabilities that are above 0. */
-export type Observation = Verdict & { shares: Probability[] };
-
 export interface Probability {
   label: Label;
   probability: number;
@@ -44,6 +47,9 @@ export interface LeftOut {
   row: number;
   distance: number;
 }
+
+/** What a search found for the `at`-th query of a batch. `copies` are the rows that equal it, where they are to vote alone. */
+export type Found = [batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: number[]];
 
 /** Adds `term` `count` times, exactly: each half of a float64 times a count below 2^27 is exact (Veltkamp's split). */
 export function addTimes(sum: ExactSum, term: number, count: number): void {
@@ -59,37 +65,44 @@ export function addTimes(sum: ExactSum, term: number, count: number): void {
 export abstract class VoterWalk {
   /** How many rows have voted. */
   count = 0;
+  copies?: number[];
   protected readonly includeTies: boolean;
   protected readonly ballots?: Ballot[];
   protected batch!: NeighborBatch;
   /** The vote key of the row that is left out, or -1. */
   protected leftOutKey = -1;
   protected readonly keys: Uint32Array;
-  readonly #byDistance: boolean;
+  readonly #weights: VotingOptions['weights'];
+  readonly #slackShare: number;
   readonly #maxDistance: number;
   /** Where the query's neighbours start in the batch, and which of them is left out. */
   #start = 0;
   #skipped = Infinity;
   /** The distance of the row that is left out, if it is not among the neighbours and so may be among the ties. */
   #skippedDistance = NaN;
+  #leftOut?: LeftOut;
+  #slack = 0;
   #counted = 0;
   #nextTie = 0;
   #tieEnd = 0;
 
   constructor(
-    { corpus, ballots }: TrainingSet,
+    { corpus, ballots, examples }: TrainingSet,
     { weights, ties, maxDistance }: Omit<VotingOptions, 'classWeights' | 'threshold'>,
   ) {
     this.keys = corpus.voteKeys;
     this.ballots = ballots;
-    this.#byDistance = weights === 'distance';
+    this.#weights = weights;
+    this.#slackShare = examples.fields.raw ? SLACK.raw : SLACK.numbers;
     this.includeTies = ties === 'include';
     this.#maxDistance = maxDistance ?? Infinity;
   }
 
   /** Starts on the `at`-th query of a batch. */
-  open(batch: NeighborBatch, at: number, leftOut?: LeftOut): this {
+  open(batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: number[]): this {
     this.reset(batch);
+    this.copies = copies;
+    this.#leftOut = leftOut;
     this.count = this.#counted = 0;
     this.batch = batch;
     this.#start = at * batch.k;
@@ -109,7 +122,16 @@ export abstract class VoterWalk {
 
   /** Casts the votes up to `k`, which must not be below the last one. */
   take(k: number): void {
+    if (this.copies) {
+      while (this.count < this.copies.length) this.cast(this.keys[this.copies[this.count++]], 0);
+      return;
+    }
     const { rows, distances, ties } = this.batch;
+    if (this.#weights === 'auto') {
+      // Every weight goes by the k-th distance, so a larger k begins again.
+      if (this.count > 0) this.open(this.batch, this.#start / this.batch.k, this.#leftOut);
+      this.#slack = this.#slackShare * Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
+    }
     const reach = Math.min(this.#maxDistance, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
     const listed = this.includeTies ? this.batch.k - Number(this.#skipped < Infinity) : k;
     for (; this.#counted < listed; this.#counted++) {
@@ -139,9 +161,14 @@ export abstract class VoterWalk {
   }
 
   protected distanceWeight(distance: number): number {
+    if (this.copies) return 1;
     if (distance > this.#maxDistance) return 0;
-    if (!this.#byDistance) return 1;
+    if (this.#weights === 'uniform') return 1;
     const nearest = this.batch.distances[this.#at(0)];
+    if (this.#weights === 'auto') {
+      const ratio = (nearest + this.#slack) / (distance + this.#slack) || 1;
+      return ratio * ratio * (ratio * ratio);
+    }
     if (nearest === 0) return distance === 0 ? 1 : 0;
     return (nearest < SMALLEST_DISTANCE ? SMALLEST_DISTANCE : 1) / distance;
   }
@@ -180,6 +207,7 @@ export abstract class Voters extends VoterWalk {
 
   /** The weight of a row's vote on the open query. */
   weightOf(row: number, distance: number): number {
+    if (this.copies?.includes(row) === false) return 0;
     const key = this.keys[row];
     return this.distanceWeight(distance) * this.sampleWeight(key) * this.classWeight(key);
   }
@@ -188,8 +216,6 @@ export abstract class Voters extends VoterWalk {
   abstract verdict(): Verdict;
   /** Every class: the winner first, then by falling probability. */
   abstract ranking(): Probability[];
-  /** The classes whose probability is above 0, in any order. */
-  abstract shares(): Probability[];
   protected abstract classWeight(key: number): number;
   protected abstract result(): Label | null;
 }

@@ -256,6 +256,9 @@ export class BatchPanel extends View {
           record[name] ??= table.cell(row, column);
         }
       });
+      const { groups = '' } = examples.schema!;
+      if (groups && table.indexOf(groups) >= 0)
+        record[groups] ??= table.cell(row, table.indexOf(groups));
       return record;
     });
   }

@@ -37,8 +37,8 @@ export class Controls extends View {
   readonly #data = new DataBar(this);
   readonly #chooser = this.#data.chooser;
   readonly #options = new OptionBar(this.#chooser);
-  readonly #evaluation = new EvaluationPanel(this);
-  readonly #tuning = new TuningPanel(this.#evaluation);
+  readonly #evaluation = new EvaluationPanel(this.#chooser);
+  readonly #tuning = new TuningPanel(this);
   readonly #batch = new BatchPanel(this);
   /** What a file that is being dragged would become. */
   #dragging?: 'model' | 'batch';

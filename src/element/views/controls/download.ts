@@ -15,6 +15,7 @@ import { typedNumeral } from '../../../features/table/writers/typed-numeral.js';
 import type { Worksheet, WrittenCell } from '../../../features/table/writers/worksheet.js';
 import type { Strings } from '../../../locales/en/element.js';
 import type { Label } from '../../../model/label.js';
+import type { Factors } from '../../../model/options.js';
 import type { Run } from '../../../model/run.js';
 import type { Verdict } from '../../../model/vote/voters.js';
 import { amountWriter, classWriter, type LabelWriter } from './label-cells.js';
@@ -40,12 +41,16 @@ interface Writers {
   number(value: number): Cell;
 }
 
-/** The rows, with a prediction, its confidence and any set or else its interval, and, if any row is doubtful, a note. */
+/** The rows, with a prediction, its confidence and any set and threshold or else its interval, and, if any row is doubtful, a note. */
 function sheetOf(
   predictions: Predictions,
   { texts, corrected }: Download,
   write: Writers,
+  threshold: Factors = {},
 ): Worksheet {
+  const rules = Object.entries(threshold).map(
+    ([label, least]) => `${label} from ${write.number(least)}`,
+  );
   const { table, verdicts, doubtful, regression } = predictions;
   const { hasHeader } = table.origin;
   const hasSets = !!verdicts[0]?.set;
@@ -55,6 +60,7 @@ function sheetOf(
     'prediction',
     ...(regression ? ['low', 'high'] : ['confidence']),
     ...(hasSets ? ['set'] : []),
+    ...rules.map(() => 'threshold'),
     ...(hasNotes ? ['note'] : []),
   ].map((name) => (taken.has(name) ? `${name} (2)` : name));
   const labelCell = (label?: Label | null): WrittenCell =>
@@ -78,6 +84,7 @@ function sheetOf(
       ...table.columns.map((_, column) => write.cell(index, column)),
       ...cells,
       ...(hasSets ? [set?.join('; ') ?? ''] : []),
+      ...rules,
       ...(hasNotes ? [own === undefined ? noteOf(predictions, index, texts) : corrected.note] : []),
     ];
   };
@@ -128,7 +135,12 @@ export async function predictionsFile(
   }
 
   const cell = isSheet ? await typed(table) : storedCells(table);
-  const sheet = sheetOf(predictions, download, { cell, label, number });
+  const sheet = sheetOf(
+    predictions,
+    download,
+    { cell, label, number },
+    regression ? {} : run.options.threshold,
+  );
   return isSheet
     ? (await loadXlsx(call.signal)).writeXlsx(sheet, call)
     : (await loadCsv(call.signal)).writeCsv(sheet, delimiter, call);

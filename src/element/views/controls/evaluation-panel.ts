@@ -1,10 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { rowsByGroup } from '../../../features/selection/held-out.js';
-import { columnNames } from '../../../features/table/example-cells.js';
 import type { Evaluation } from '../../../features/validation/class-details.js';
-import { USUAL_FOLDS, type EvaluateOptions } from '../../../features/validation/folds.js';
-import { groupReader } from '../../../features/validation/groups.js';
 import type { RegressionEvaluation } from '../../../features/validation/regression-details.js';
 import type { ControlStrings } from '../../../locales/en/controls.js';
 import type { Factors } from '../../../model/options.js';
@@ -18,6 +14,7 @@ import { choiceField } from './fields.js';
 import { Mistakes } from './mistakes.js';
 import { panelHead, PanelTask } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
+import type { TableChooser } from './table-chooser.js';
 
 const CHART = { width: 300, height: 220, top: 8, right: 16, bottom: 22 };
 
@@ -72,8 +69,8 @@ export function scoreText(t: ControlStrings, name: string, score: number): strin
   return name === 'r2' ? t.fixed(score, 3) : t.percent(score, 1);
 }
 
-function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
-  const { folds, spread, duplicates, baseline, unanswered, coverage, time } = result;
+function summary(t: ControlStrings, result: AnyEvaluation, { options }: Scene): TemplateResult {
+  const { margin, folds, spread, duplicates, baseline, unanswered, coverage, time } = result;
   const regression = 'r2' in result;
   const [name, score] = regression
     ? (['r2', result.r2] as const)
@@ -99,12 +96,13 @@ function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
         duplicates.count,
         duplicates.gain === null ? undefined : scoreText(t, name, score - duplicates.gain),
       ),
-    unanswered > 0 && t.unanswered(unanswered),
+    unanswered > 0 && t.unanswered(unanswered, !!options.unknown),
   ];
   return html`<p>
       <strong class="figure">${scoreText(t, name, score)}</strong>
       <span class="hint"
-        >${t.scores[name]}${regression ? '' : ` · ${t.rightOf(Math.round(score * size), size)}`}</span
+        >± ${scoreText(t, name, margin)} ·
+        ${t.scores[name]}${regression ? '' : ` · ${t.rightOf(Math.round(score * size), size)}`}</span
       >
     </p>
     <dl class="figures">
@@ -120,44 +118,23 @@ function summary(t: ControlStrings, result: AnyEvaluation): TemplateResult {
 /** Evaluates the model on a press, and shows how good it is and where it errs. */
 export class EvaluationPanel extends View {
   readonly mistakes = new Mistakes(this);
-  readonly #task = new PanelTask<AnyEvaluation>(this, () =>
-    [this.session.version, this.groups].join(),
-  );
-  #groupedBy?: string;
+  readonly #task = new PanelTask<AnyEvaluation>(this, () => this.session.version);
+  readonly #chooser: TableChooser;
   /** The slider's place, once the user has moved it. */
   #triedThreshold?: number;
 
-  /** The column that the user chose to keep rows together by, while the model has it. */
-  get groups(): string | undefined {
-    return columnNames(this.session.model).find((name) => name === this.#groupedBy);
-  }
-
-  /** Many groups share a few folds, whether or not the options are chosen in them, so that both panels give one score. */
-  async split(signal: AbortSignal): Promise<EvaluateOptions> {
-    const { groups } = this;
-    if (groups === undefined) return {};
-    // If the groups cannot be read, the call that follows reports it.
-    const members = await this.session
-      .peek(({ model }) => rowsByGroup(model.examples, signal, groupReader(model, groups)), signal)
-      .catch(() => []);
-    return { groups, folds: members.length > USUAL_FOLDS.groups ? USUAL_FOLDS.groups : undefined };
+  constructor(chooser: TableChooser) {
+    super(chooser);
+    this.#chooser = chooser;
   }
 
   render(t: ControlStrings, scene: Scene): TemplateResult {
     const { result, error } = this.#task;
-    const names = scene.pictures ? [] : columnNames(this.session.model);
-    const columns = names.slice(0, LISTED_COLUMNS).map((name) => [name, name] as const);
-    const groupBy = (column?: string): void => {
-      this.#groupedBy = column;
-      this.mistakes.forget();
-      this.redraw();
-    };
     return html`<div part="evaluation" class="panel">
       ${panelHead(t.evaluateTitle, t.evaluateHint, html`<button @click=${() => this.#evaluate()}>${t.evaluate}</button>`)}
-      ${error ? refusalView(t, error) : nothing}
-      ${columns.length > 0 ? choiceField<string | undefined>(t.keepTogether, [[undefined, t.noGroups], ...columns], this.groups, groupBy, 'groups') : nothing}
+      ${error ? refusalView(t, error) : nothing} ${this.#groupsField(t)}
       <div class=${result ? '' : 'silent'} aria-live="polite">
-        ${result ? summary(t, result) : nothing}
+        ${result ? summary(t, result, scene) : nothing}
       </div>
       ${!result ? nothing : 'r2' in result ? scatter(t, result) : [confusionMatrix(t, result, scene), byClass(t, result, scene)]}
       ${result && 'roc' in result ? this.#thresholdSlider(t, result.roc!, scene) : nothing}
@@ -165,9 +142,24 @@ export class EvaluationPanel extends View {
     </div>`;
   }
 
+  /** The table is fitted again with its groups, so that every number follows. */
+  #groupsField(t: ControlStrings): TemplateResult | typeof nothing {
+    const draft = this.#chooser.current;
+    if (!draft?.table) return nothing;
+    const { table, fit } = draft;
+    const names = table.columns.filter((name) => name !== fit.label).slice(0, LISTED_COLUMNS);
+    const choices = [
+      [undefined, t.noGroups] as const,
+      ...names.map((name) => [name, t.groupedBy(name)] as const),
+    ];
+    const choose = (groups?: string): void =>
+      this.#chooser.change({ ...draft, fit: { ...fit, groups, time: undefined } });
+    return choiceField<string | undefined>(t.keepTogether, choices, fit.groups, choose, 'groups');
+  }
+
   #evaluate(): void {
     this.#task.startInTurn(async (signal) => {
-      const evaluation = await this.host.evaluate({ ...(await this.split(signal)), signal });
+      const evaluation = await this.host.evaluate({ signal });
       this.mistakes.take(evaluation);
       this.#triedThreshold = undefined;
       return evaluation;
@@ -183,8 +175,11 @@ export class EvaluationPanel extends View {
     const factors = this.host.options.threshold;
     const inForce = factors?.[label];
     const value = this.#triedThreshold ?? inForce ?? 0.5;
-    const { caught = 0, falseAlarms = 0 } =
-      points.findLast(({ threshold }) => threshold * (1 + 1e-9) >= value) ?? {};
+    const reached = points.findLast(({ threshold }) => threshold * (1 + 1e-9) >= value);
+    const { caught = 0, falseAlarms = 0, margin = points.at(-1)!.margin } = reached ?? {};
+    const [low, high] = [-margin, margin].map((gap) =>
+      t.percent(Math.max(0, Math.min(1, caught / positives + gap))),
+    );
     const bar = (colour: string, part: number, whole: number, text: string): TemplateResult =>
       html`<li>
         <span>${text}</span>
@@ -203,7 +198,9 @@ export class EvaluationPanel extends View {
     };
     return html`<div part="threshold" class="threshold">
       <label>
-        <span>${t.callFrom(labelText(label, palette), t.percent(value))}</span>
+        <span
+          >${t.callFrom(labelText(label, palette), t.percent(value), !!palette.calibrated)}</span
+        >
         <input
           type="range"
           name="threshold"
@@ -217,6 +214,7 @@ export class EvaluationPanel extends View {
       <ul class="probabilities">
         ${bar('c2', caught, positives, t.caught)}${bar('c4', falseAlarms, negatives, t.falseAlarms)}
       </ul>
+      ${positives > 0 ? html`<p class="hint">${t.expectToCatch(low, high)}</p>` : nothing}
       <div class="row">
         <button ?disabled=${value === inForce} @click=${() => use({ [label]: value })}>
           ${t.useThreshold}

@@ -44,10 +44,6 @@ export class Mistakes extends View {
     this.#found = { list: worstOf(evaluation), base: state.provenance.base, optionsVersion };
   }
 
-  forget(): void {
-    this.#found = undefined;
-  }
-
   list(t: ControlStrings, scene: Scene): TemplateResult | typeof nothing {
     const shown = this.#present().slice(0, SHOWN);
     if (shown.length === 0) return nothing;

@@ -49,7 +49,7 @@ export class OptionBar extends View {
           ${metricAtHand ? nothing : distance} ${this.#optionField(t, 'weights')}
           ${this.#optionField(t, 'scale')}
           ${showsClassWeights ? this.#classWeightsField(t) : nothing}
-          ${this.#shareField(t, 'coverage', [...(task === 'regression' ? [] : [undefined]), 0.8, 0.9, 0.95, 0.99])}
+          ${this.#shareField(t, 'coverage', [undefined, 0.8, 0.9, 0.95, 0.99])}
           ${this.#shareField(t, 'unknown', [undefined, 0.01, 0.05, 0.1])}
           ${this.#optionField(t, 'backend')}
         </div>
@@ -132,7 +132,7 @@ export class OptionBar extends View {
     const textOf = (share?: number): string =>
       share === undefined ? t.off : t.percent(share, Number((share * 100) % 1 > 1e-6));
     const choices = [...new Set([...usual, inForce])].map((each) => [each, textOf(each)] as const);
-    const choose = (share?: number): void => this.#set(name, share ?? null);
+    const choose = (share?: number): void => this.#set(name, share ?? false);
     return choiceField(t.optionNames[name], choices, inForce, choose, name);
   }
 }

@@ -43,9 +43,15 @@ export function noteOf(
 /** Greater for a row that is less sure: one with no prediction, then one with a warning, by its vote or its interval. */
 function doubtOf({ verdicts, warningsOf, doubtful }: Predictions, row: number): number[] {
   const { label, confidence, interval, range } = verdicts[row];
-  const [low, high] = interval && Number.isFinite(interval[0]) ? interval : (range ?? []);
+  // Where no interval is bounded, the voters' range tells the rows apart.
+  const [low, high] = interval ?? range ?? [];
   const warned = doubtful > 0 && warningsOf(row).length > 0;
-  return [Number(label === null), range ? high! - low! : -confidence || 0, Number(warned)];
+  return [
+    Number(label === null),
+    range ? Math.min(Number.MAX_VALUE, high! - low!) : -confidence || 0,
+    range ? range[1] - range[0] : 0,
+    Number(warned),
+  ];
 }
 
 const orders = new WeakMap<Predictions, number[]>();

@@ -15,7 +15,7 @@ import { METRICS } from '../../../search/metrics/metrics.js';
 import { drawAxes, ticksOf } from '../map/axes.js';
 import { Axis } from '../map/viewport.js';
 import { View } from '../view.js';
-import { scoreText, type EvaluationPanel } from './evaluation-panel.js';
+import { scoreText } from './evaluation-panel.js';
 import { checkField, choiceField } from './fields.js';
 import { panelHead, PanelTask } from './panel-task.js';
 import { refusalView } from './refusal-view.js';
@@ -112,21 +112,15 @@ function curve(t: ControlStrings, k: number, { name, results }: Tuned): Template
     </svg>`;
 }
 
-/** Searches the options on a press, and offers the best. It keeps the same rows together as the evaluation does. */
+/** Searches the options on a press, and offers the best. */
 export class TuningPanel extends View {
-  readonly #evaluation: EvaluationPanel;
   // A result stays valid when one of the options in its grid changes, so only the others are dependencies.
   readonly #task = new PanelTask<Tuned>(this, () => {
     const { p, ties, maxDistance, featureWeights, task, threshold } = this.session.options;
     const others = [String(p), ties, maxDistance, featureWeights, task, threshold];
-    return JSON.stringify([this.session.examplesVersion, this.#evaluation.groups, others]);
+    return JSON.stringify([this.session.examplesVersion, others]);
   });
   #choices: TuningChoices = { everything: true, score: 'accuracy' };
-
-  constructor(evaluation: EvaluationPanel) {
-    super(evaluation);
-    this.#evaluation = evaluation;
-  }
 
   render(t: ControlStrings): TemplateResult {
     const [{ result, error }, { options }, choices] = [this.#task, this.host, this.#choices];
@@ -155,10 +149,9 @@ export class TuningPanel extends View {
 
   #tune(): void {
     this.#task.startInTurn(async (signal) => {
-      const split = await this.#evaluation.split(signal);
       const grid = gridFor(this.#choices, this.host.options, this.session.model.examples);
-      const k = await this.session.peek((run) => usualKs(run, split, grid.scale), signal);
-      return tuned(await this.host.tune({ ...grid, ...split, k, signal }), grid);
+      const k = await this.session.peek((run) => usualKs(run, {}, grid.scale), signal);
+      return tuned(await this.host.tune({ ...grid, k, signal }), grid);
     });
   }
 

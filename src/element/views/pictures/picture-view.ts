@@ -10,6 +10,7 @@ import { filesButton, saveButton } from '../controls/files.js';
 import { historyButtons, listenForShortcuts } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
+import { Reviewer } from '../review/reviewer.js';
 import { errorMessage } from '../status.js';
 import { withSymbol } from '../symbols.js';
 import { View, type ViewContext } from '../view.js';
@@ -22,6 +23,7 @@ import { Teacher } from './teacher.js';
 export class PictureView extends View implements ReactiveController {
   readonly #teacher = new Teacher(this);
   readonly #nearest = new NearestPictures(this);
+  readonly #reviewer = new Reviewer(this, true);
   #document?: Document;
 
   constructor(context: ViewContext) {
@@ -91,7 +93,8 @@ export class PictureView extends View implements ReactiveController {
     const taught = !!scene && (!!scene.range || scene.classes.length > 1);
     const result = scene && answer?.result;
     const trust =
-      result && (calibration?.lone ? t.recordAgain : trustLine(t, result, scene, calibration));
+      result &&
+      (calibration?.lone ? t.recordAgain : trustLine(t, answer, scene, this.#reviewer.review));
     return html`${prediction(t, {
       result,
       palette: scene ?? { classes: [], slots: [] },

@@ -28,15 +28,19 @@ function probabilities(t: Strings, result: Classification, palette: Palette): Te
     ${hidden > 0 ? html`<p class="hint">${t.more(hidden)}</p>` : nothing}`;
 }
 
-/** A prediction in words, and how far its voters agree. */
+/** A prediction in words, and how sure it is. */
 export function verdictTexts(
   t: Strings,
   { label, confidence, range, interval }: Verdict,
   palette: Palette,
 ): [string, string] {
-  if (!range) return [labelText(label!, palette), t.ofVote(t.percent(confidence))];
-  const bounded = interval && Number.isFinite(interval[0]);
-  const [value, low, high] = [label as number, ...(bounded ? interval : range)].map((each) =>
+  if (!range)
+    return [
+      labelText(label!, palette),
+      (palette.calibrated ? t.likely : t.ofVote)(t.percent(confidence)),
+    ];
+  const bounded = interval?.every(Number.isFinite);
+  const [value, low, high] = [label as number, ...(bounded ? interval! : range)].map((each) =>
     t.amount(each, palette.range ?? range),
   );
   return [value, (bounded ? t.between : t.neighborRange)(low, high)];
@@ -79,7 +83,7 @@ export function announcement(
   result: Classification,
   palette: Palette & { pictures: boolean },
 ): string {
-  // A camera's share of the vote changes too often to be read out.
+  // A camera's confidence changes too often to be read out.
   if (palette.pictures && result.label !== null) return verdictTexts(t, result, palette)[0];
   return result.unknown
     ? t.unknown

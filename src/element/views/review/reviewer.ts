@@ -11,13 +11,14 @@ const PAUSE_MS = 400;
 export class Reviewer extends View {
   #found?: { review: Review; version: number };
 
-  constructor(context: ViewContext) {
+  /** It takes either the models of pictures or all others, as each kind has a view of its own. */
+  constructor(context: ViewContext, pictures = false) {
     super(context);
     const { host, session } = this;
     this.task({
       args: () => [host.isConnected ? this.currentScene : undefined],
       task: async ([scene], { signal }) => {
-        if (!scene?.features.length || scene.pictures) return;
+        if (!scene?.features.length || scene.pictures !== pictures) return;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
         const { prepareReview } = await loadReview();
         let review: Review = {};

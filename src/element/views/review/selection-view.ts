@@ -3,61 +3,65 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Importance } from '../../../features/validation/importances.js';
 import type { Review, Score } from '../../../features/validation/review.js';
 import type { ExplanationStrings } from '../../../locales/en/explanation.js';
-import { keepsUnits } from '../../../model/in-force.js';
 import type { Scene } from '../../live-query.js';
+import { labelText } from '../symbols.js';
 
 const SHOWN_FEATURES = 5;
 
-function scoreText(t: ExplanationStrings, { measure }: Score, score: number, more = 0): string {
-  return t.measures[measure](measure === 'r2' ? t.fixed(score, 2 + more) : t.percent(score, more));
+function scoreText(t: ExplanationStrings, { measure, score, margin }: Score): string {
+  const [value, error] = [score, margin].map((each) =>
+    measure === 'r2' ? t.fixed(each, 3) : t.percent(each, 1),
+  );
+  return t.measures[measure](value, error);
 }
 
 export function reviewLines(t: ExplanationStrings, { dominant, score }: Review): string[] {
   const lines: string[] = [];
-  if (score?.time) lines.push(t.byTime(score.time, scoreText(t, score, score.score)));
+  if (score?.time) lines.push(t.byTime(score.time, scoreText(t, score)));
   if (score?.poor) {
-    const baseline = score.measure === 'r2' ? undefined : t.percent(score.baseline);
-    lines.push(t.noBetter(scoreText(t, score, score.score), baseline));
+    const baseline = score.measure === 'r2' ? undefined : t.percent(score.baseline, 1);
+    lines.push(t.noBetter(scoreText(t, score), baseline));
   }
   if (dominant) lines.push(t.dominant(dominant.name, t.percent(dominant.share)));
   return lines;
 }
 
-/** `validated` is the model's cross-validated score, once that is known. */
-function sentence(
-  t: ExplanationStrings,
-  { requested, options: { k, scale }, selection, editedSince, features }: Scene,
-  validated?: Score,
-): string {
-  const onlyText = features.every(({ kind }) => kind === 'freeText');
-  const unlearned = onlyText ? t.plainText : t.scalings.none;
+/** What was chosen, and the model's score once that is known. */
+function sentence(t: ExplanationStrings, scene: Scene, score?: Score): string {
+  const { requested, options, selection, editedSince, features } = scene;
+  const unlearned = features.every(({ kind }) => kind === 'freeText')
+    ? t.plainText
+    : t.scalings.none;
   const parts = [
-    ...(requested.k === 'auto' ? [`k = ${k}`] : []),
-    ...(requested.scale === 'auto' ? [scale === 'none' ? unlearned : t.scalings[scale]] : []),
+    ...(requested.k === 'auto' ? [`k = ${options.k}`] : []),
+    ...(requested.scale === 'auto'
+      ? [options.scale === 'none' ? unlearned : t.scalings[options.scale]]
+      : []),
   ];
   if (parts.length === 0 || !selection) return '';
-  if (selection.cancelled) return t.choiceCancelled(parts);
-  if (!validated) return (editedSince ? t.chosenEarlier : t.chosenByTrial)(parts);
-  const { score, unscaled, sample } = validated;
-  // Two close scores get a digit more, to tell them apart.
-  const more = Number(Math.abs(score - unscaled!) < 0.01);
-  const text = scoreText(t, validated, score, more);
-  const rival =
-    unscaled !== undefined
-      ? t.against(scoreText(t, validated, unscaled, more), unlearned)
-      : requested.scale === 'auto' && !keepsUnits(requested) && !onlyText
-        ? t.noGain
-        : '';
-  const sentences = editedSince
-    ? [t.chosenEarlier(parts), t.scoreNow(text)]
-    : [t.chosen(parts, text, rival)];
-  return [...sentences, ...(sample ? [t.onSample(sample)] : [])].join(' ');
+  const { sample, sought } = score ?? {};
+  return [
+    (selection.cancelled ? t.choiceCancelled : editedSince ? t.chosenEarlier : t.chosen)(parts),
+    score && t.scoreNow(scoreText(t, score)),
+    sought &&
+      t.catches(labelText(sought.label, scene), sought.caught, sought.cases, sought.falseAlarms),
+    sample && t.onSample(sample),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Among many features some lead by chance, so the more there are, the more margins one must lead by. */
+function anyMatters(importances: Importance[]): boolean {
+  const margins = Math.sqrt(Math.log(4 * importances.length) / 2);
+  return importances.some(({ importance, margin }) => importance > margins * margin);
 }
 
 function importanceBars(
   t: ExplanationStrings,
   { range }: Scene,
   importances: Importance[],
+  poor?: boolean,
 ): TemplateResult {
   const most = Math.max(importances[0].importance, 1e-9);
   const line = ({ feature, importance }: Importance): TemplateResult => {
@@ -73,10 +77,14 @@ function importanceBars(
   const rest = importances.length - SHOWN_FEATURES;
   return html`<div part="importances weights">
     <p class="heading">${t.importances}</p>
-    <ul class="probabilities">
-      ${importances.slice(0, SHOWN_FEATURES).map(line)}
-    </ul>
-    <p class="hint">${t.importanceHint(!!range, Math.max(0, rest))}</p>
+    ${
+      poor || !anyMatters(importances)
+        ? html`<p class="hint">${t.nothingMatters}</p>`
+        : html`<ul class="probabilities">
+              ${importances.slice(0, SHOWN_FEATURES).map(line)}
+            </ul>
+            <p class="hint">${t.importanceHint(!!range, Math.max(0, rest))}</p>`
+    }
   </div>`;
 }
 
@@ -86,7 +94,7 @@ export function choice(
   { score, importances }: Review,
 ): TemplateResult | typeof nothing {
   const text = sentence(t, scene, score);
-  const bars = importances && importanceBars(t, scene, importances);
+  const bars = importances && importanceBars(t, scene, importances, score?.poor);
   if (!text && !bars) return nothing;
   return html`<div class="choice">
     ${

@@ -1,0 +1,148 @@
+/** The chance of each class: a softmax of what speaks for it, whose coefficients are fitted to held-out rows by Newton's method. */
+import { logarithm, power } from '../../base/power.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
+
+/** What the neighbours of one query say. */
+export interface Evidence {
+  /** The classes that they have, and how many they lack. */
+  positions: number[];
+  others: number;
+  /** The same numbers for each of the first, and then once for all of the others if there are any. */
+  features: number[][];
+  /** The class that won the vote, or -1. */
+  winner: number;
+  /** A row with copies among the examples is a case of its own, with its own coefficients. */
+  isCopy: boolean;
+  strangeness: number;
+}
+
+/** A held-out row: its evidence, the position of its true class, and how much it counts. */
+export type Case = [Evidence, actual: number, weight: number];
+
+/** Where the coefficients start, for a new row and for a copy, and what holds them there while there are few rows. The last is for strangeness. */
+const PRIORS = [
+  [0, 0.5, 0.3, 0.5, -1, 0, 0, -0.5],
+  [0, 1, 0, 0, 0, 0, 0, 0],
+];
+const RIDGE = 2;
+const WIDTH = PRIORS[0].length;
+const MAX_STEPS = 12;
+
+/** Both sets of coefficients, and then a typical strangeness. */
+export const UNFITTED = Float64Array.of(...PRIORS.flat(), 0);
+
+/** Each candidate's numbers, of which the last says for the winner how strange the row is. */
+function inputsOf(
+  { positions, features, winner, strangeness }: Evidence,
+  typical: number,
+): number[][] {
+  const strange = typical && Math.max(-2, Math.min(3, logarithm(strangeness / typical)));
+  return features.map((own, i) => [...own, positions[i] === winner ? strange : 0]);
+}
+
+/** Per candidate. The last may stand for several classes together. */
+function softmax(
+  inputs: number[][],
+  { positions, others }: Evidence,
+  coefficients: ArrayLike<number>,
+): number[] {
+  const scores = inputs.map((own) =>
+    own.reduce((sum, value, j) => sum + value * coefficients[j], 0),
+  );
+  const most = scores.reduce((a, b) => Math.max(a, b));
+  const odds = scores.map(
+    (score, i) => power(1 / Math.E, most - score) * (i < positions.length ? 1 : others),
+  );
+  const total = odds.reduce((a, b) => a + b);
+  return odds.map((each) => each / total);
+}
+
+/** Writes the chance of every class. */
+export function chancesOf(evidence: Evidence, fitted: Float64Array, out: Float64Array): void {
+  const { positions, others, isCopy } = evidence;
+  const coefficients = fitted.subarray(isCopy ? WIDTH : 0);
+  const chances = softmax(inputsOf(evidence, fitted.at(-1)!), evidence, coefficients);
+  out.fill(chances.at(-1)! / others);
+  positions.forEach((position, i) => (out[position] = chances[i]));
+}
+
+/** Keeps the winner of the vote first: it shares its chance evenly with any class that is above it. */
+export function letLead(winner: number, out: Float64Array): void {
+  if (winner < 0 || out.every((chance) => chance <= out[winner])) return;
+  let [sum, count] = [out[winner], 1];
+  for (const chance of out.toSorted().reverse())
+    if (chance > sum / count) [sum, count] = [sum + chance, count + 1];
+  // A hair's lead keeps the winner first for whoever takes the greatest.
+  const [level, hair] = [sum / count, 1e-6 / out.length];
+  out.forEach((chance, position) => chance >= level && (out[position] = level - hair));
+  out[winner] = level + (count - 1) * hair;
+}
+
+/** Solves a positive definite system in place. Each row ends with its right-hand side. */
+function solve(rows: Float64Array[]): number[] {
+  rows.forEach((pivot, i) => {
+    for (const row of rows) {
+      const factor = row === pivot ? 0 : row[i] / pivot[i];
+      pivot.forEach((value, j) => (row[j] -= factor * value));
+    }
+  });
+  return rows.map((row, i) => row[WIDTH] / row[i]);
+}
+
+async function fitCase(
+  cases: Case[],
+  prior: number[],
+  typical: number,
+  signal?: AbortSignal,
+): Promise<number[]> {
+  const inputs = cases.map(([evidence]) => inputsOf(evidence, typical));
+  let best = { coefficients: prior, loss: Infinity };
+  let coefficients = prior;
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const gaps = coefficients.map((value, j) => value - prior[j]);
+    let loss = gaps.reduce((sum, gap) => sum + (RIDGE * gap * gap) / 2, 0);
+    const system = gaps.map((gap, j) => {
+      const row = new Float64Array(WIDTH + 1);
+      [row[j], row[WIDTH]] = [RIDGE, RIDGE * gap];
+      return row;
+    });
+    await forEachInBlocks(cases.length, 2048, { signal }, (c) => {
+      const [[evidence, actual, weight], own] = [cases[c], inputs[c]];
+      const chances = softmax(own, evidence, coefficients);
+      const truth = evidence.positions.indexOf(actual);
+      const mean = gaps.map((_, j) =>
+        own.reduce((sum, values, i) => sum + chances[i] * values[j], 0),
+      );
+      loss -= weight * logarithm(chances.at(truth)!);
+      system.forEach((row, j) => {
+        row[WIDTH] += weight * (mean[j] - own.at(truth)![j]);
+        for (let i = 0; i < own.length; i++) {
+          const slope = weight * chances[i] * (own[i][j] - mean[j]);
+          for (let l = 0; l < WIDTH; l++) row[l] += slope * (own[i][l] - mean[l]);
+        }
+      });
+    });
+    if (Math.abs(loss - best.loss) < 0.01) break;
+    // A step that overshot is halved.
+    const improved = loss < best.loss;
+    if (improved) best = { coefficients, loss };
+    const moves = improved
+      ? solve(system)
+      : coefficients.map((value, j) => (value - best.coefficients[j]) / 2);
+    coefficients = coefficients.map((value, j) => value - moves[j]);
+  }
+  return best.coefficients;
+}
+
+export async function fitChances(cases: Case[], signal?: AbortSignal): Promise<Float64Array> {
+  const distances = Float64Array.from(cases, ([{ strangeness }]) => strangeness)
+    .filter(Boolean)
+    .sort();
+  const typical = distances[distances.length >> 1] ?? 0;
+  const fitted: number[] = [];
+  for (const [kind, prior] of PRIORS.entries()) {
+    const own = cases.filter(([{ isCopy }]) => Number(isCopy) === kind);
+    fitted.push(...(await fitCase(own, prior, typical, signal)));
+  }
+  return Float64Array.of(...fitted, typical);
+}

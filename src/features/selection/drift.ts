@@ -1,0 +1,51 @@
+/** Tells whether later rows are clearly harder to predict from earlier ones than from rows of any time. */
+import { partOf, type Examples } from '../../model/examples/examples.js';
+import { inForce } from '../../model/in-force.js';
+import { DEFAULTS } from '../../model/options.js';
+import type { Task } from '../../model/vote/tasks.js';
+import { contentOrder } from '../../model/examples/content-order.js';
+import { TIME_FOLDS, testedRows, timeFolds } from './split.js';
+import { Trial } from './trial.js';
+
+const ROWS = { least: 60, most: 1500 };
+const MAX_NUMBERS = 1 << 18;
+const K = 5;
+
+/** The errors by time must be greater by this many standard errors, and by this share of a constant answer's. */
+const LEAD = 3;
+const DROP = 0.02;
+
+/** `times` is by row. Folds by time train on fewer rows, so they are compared with folds of the same sizes in a random order. */
+export async function drifts(
+  all: Examples,
+  times: Float64Array,
+  task: Task,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const size = Math.min(all.size, ROWS.most, Math.floor(MAX_NUMBERS / all.dimensions));
+  if (size < ROWS.least) return false;
+  const rows = (await contentOrder(all, signal)).rows.subarray(0, size);
+  const examples = await partOf(all, rows, signal);
+  const order = rows.map((_, i) => i);
+  const splits = [Float64Array.from(rows, (row) => times[row]), Float64Array.from(order)].map(
+    (own) => ({
+      ...timeFolds(order, own, TIME_FOLDS, size),
+      order,
+      unitOf: order,
+      turnOf: new Uint8Array(size),
+    }),
+  );
+  const queries = testedRows(splits[0], Infinity).filter(
+    (row) => splits[1].foldOf[row] < TIME_FOLDS,
+  );
+  const options = inForce({ ...DEFAULTS, task, scale: 'standard' }, { examples });
+  const trials = splits.map(
+    (split) => new Trial({ examples, split, queries, triedFolds: [] }, options),
+  );
+  const errors: Float64Array[] = [];
+  for (const trial of trials)
+    errors.push((await trial.run('standard', undefined, [K], true, { signal }))[0].errors);
+  const [[trial], [byTime, atRandom]] = [trials, errors];
+  const drop = trial.mean(byTime) - trial.mean(atRandom);
+  return trial.lead(atRandom, byTime) > LEAD && drop > DROP * trial.mean(trial.loss.baseline);
+}

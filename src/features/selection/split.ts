@@ -1,0 +1,218 @@
+/**
+ * How a model holds its examples out, for the choice, the calibration and every score. It keeps a group together, goes forward in
+ * time, and keeps copies together unless new rows will have copies too. docs/doubt.md gives the rules.
+ */
+import { spread } from '../../base/sampling.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
+import { rawTypeOf } from '../../model/examples/column-types.js';
+import { contentOrder } from '../../model/examples/content-order.js';
+import { copyIndexOf } from '../../model/examples/copies.js';
+import type { Examples, Lineage } from '../../model/examples/examples.js';
+import { TASKS, type Task } from '../../model/vote/tasks.js';
+
+const FOLDS = 5;
+
+/** Time is cut into one block more than this. */
+export const TIME_FOLDS = 5;
+
+/** Where nothing is learned, a search costs little, so groups and copies are held out in this many turns. Each turn is within a fold. */
+const TURNS = 4 * FOLDS;
+
+/** Of six blocks of time, only this many of the latest are predicted. The earlier ones have too little before them to tell. */
+const LATEST_BLOCKS = 3;
+
+/** Equal rows are put down to chance if this many are expected, were the columns independent. */
+const BY_CHANCE = 0.01;
+
+/** A text recurs, as a payee does, if it has this many times as many copies as the whole table has. */
+const RECURRING = 4;
+
+/** The columns' values are counted on up to this many cells. */
+const COUNTED_CELLS = 1 << 18;
+
+export interface Folds {
+  /** Per row, the fold that predicts it. */
+  foldOf: Uint32Array;
+  folds: number;
+  /** Set if they are blocks of time, the latest first. A fold then trains on those after it, and the last ones are never predicted. */
+  ordered?: true;
+}
+
+export interface Split extends Folds {
+  /** The rows, in an order that follows from their content. */
+  order: Uint32Array;
+  /** Per row, the first row of its unit: of its group, of its copies, or else itself. */
+  unitOf: Uint32Array;
+  /** Per row, the turn in which its unit is held out, from 1. It is 0 for a row that is left out alone. */
+  turnOf: Uint8Array;
+  /** Set if all rows are in one group, so that nothing honest can be measured. Each is then left out alone. */
+  oneGroup?: true;
+}
+
+export function trains({ foldOf, ordered }: Folds, row: number, fold: number): boolean {
+  return ordered ? foldOf[row] > fold : foldOf[row] !== fold;
+}
+
+/**
+ * As scikit-learn's TimeSeriesSplit, for the times of `rows`. There is one more block than there are folds, and the earliest takes what is
+ * left over. Rows of one time stay in one block, so there may be fewer.
+ */
+export function timeFolds(
+  rows: Uint32Array,
+  times: Float64Array,
+  folds: number,
+  length: number,
+): Folds {
+  const order = times.toSorted();
+  const step = Math.max(1, Math.floor(times.length / (folds + 1)));
+  const cuts = Array.from({ length: folds }, (_, fold) => order[times.length - (fold + 1) * step]);
+  let starts = [...new Set(cuts)].filter((cut) => cut > order[0]);
+  // Where most rows share the first time, the others still make a fold.
+  if (starts.length === 0) starts = [...order.filter((time) => time > order[0]).subarray(0, 1)];
+  const foldOf = new Uint32Array(length);
+  rows.forEach((row, i) => (foldOf[row] = starts.filter((start) => start > times[i]).length));
+  return { foldOf, folds: starts.length, ordered: true };
+}
+
+/** The rows with each class together, and otherwise in their order. To deal them out gives every fold the whole set's mix. */
+export async function byClass(
+  examples: Examples,
+  rows: Uint32Array,
+  task: Task,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
+  if (TASKS[task].numeric) return rows;
+  const { labels, positionOf } = examples.classes;
+  const eachRow = (use: (position: number, row: number) => void): Promise<void> =>
+    forEachInBlocks(rows.length, 4, { signal }, (i) => {
+      use(positionOf[examples.fields.label[rows[i]]], rows[i]);
+    });
+  const [next, sorted] = [new Uint32Array(labels.length + 1), new Uint32Array(rows.length)];
+  await eachRow((position) => next[position + 1]++);
+  for (let position = 1; position < next.length; position++) next[position] += next[position - 1];
+  await eachRow((position, row) => (sorted[next[position]++] = row));
+  return sorted;
+}
+
+/** Gives what tells whether a set of equal rows recurs in the world, and is not the same row saved twice. */
+async function recurrenceTest(
+  examples: Examples,
+  order: Uint32Array,
+  sets: number[][],
+  signal?: AbortSignal,
+): Promise<(rows: number[]) => boolean> {
+  const { size, schema, cells } = examples;
+  const type = await rawTypeOf(schema, signal);
+  if (type) {
+    // Where most rows have one number of copies, the whole table was repeated.
+    const sizes = sets.map(({ length }) => length).sort((a, b) => a - b);
+    const usual = sizes[sizes.length >> 1];
+    const repeats = 2 * usual * sizes.filter((each) => each === usual).length > size ? usual : 1;
+    return ({ length }) => type.embeddable && length >= RECURRING * repeats;
+  }
+  const { data, dimensions } = cells;
+  const counted = spread(order, Math.min(size, Math.ceil(COUNTED_CELLS / dimensions)));
+  const counts = Array.from({ length: dimensions }, () => new Map<number, number>());
+  await forEachInBlocks(counted.length, 32 * dimensions, { signal }, (i) => {
+    counts.forEach((byValue, j) => {
+      const value = data[counted[i] * dimensions + j];
+      byValue.set(value, (byValue.get(value) ?? 0) + size / counted.length);
+    });
+  });
+  // Given its rarest value, how many rows would have all of its other values too?
+  return ({ 0: row, length }) => {
+    const [rarest, ...others] = Float64Array.from(counts, (byValue, j) =>
+      Math.max(length, byValue.get(data[row * dimensions + j]) ?? 0),
+    ).sort();
+    return others.reduce((rows, count) => (rows * (count - length)) / size, rarest) >= BY_CHANCE;
+  };
+}
+
+/** The sets of several rows that must be held out together. A row with a group goes by that alone. */
+async function companiesOf(
+  examples: Examples,
+  order: Uint32Array,
+  signal?: AbortSignal,
+): Promise<number[][]> {
+  const { cells, fields } = examples;
+  const index = await copyIndexOf(examples, signal);
+  const [groups, copies] = [new Map<unknown, number[]>(), new Map<unknown, number[]>()];
+  const isLoose = (row: number): boolean => cells.has(row) && !fields.group?.[row];
+  await forEachInBlocks(order.length, 32, { signal }, (i) => {
+    const row = order[i];
+    const [sets, name] = isLoose(row) ? [copies, index.keys[row]] : [groups, fields.group![row]];
+    if (sets.has(name)) sets.get(name)!.push(row);
+    else if (sets === groups || index.find(index.keys[row], isLoose, 2)[1] >= 0) {
+      sets.set(name, [row]);
+    }
+  });
+  const companies = [...groups.values()].filter(({ length }) => length > 1);
+  const sets = [...copies.values()];
+  const recurs = sets.length > 0 && (await recurrenceTest(examples, order, sets, signal));
+  await forEachInBlocks(sets.length, 16 * cells.dimensions, { signal }, (i) => {
+    if (recurs && !recurs(sets[i])) companies.push(sets[i]);
+  });
+  return companies;
+}
+
+async function makeSplit(examples: Examples, task: Task, signal?: AbortSignal): Promise<Split> {
+  const { size, cells, fields } = examples;
+  const { rows: order } = await contentOrder(examples, signal);
+  const unitOf = new Uint32Array(cells.count).map((_, row) => row);
+  const [foldOf, turnOf] = [new Uint32Array(cells.count), new Uint8Array(cells.count)];
+  const times = fields.time && Float64Array.from(order, (row) => fields.time![row]);
+  const blocks = times && timeFolds(order, times, TIME_FOLDS, cells.count);
+  if (blocks?.folds) {
+    return { ...blocks, folds: Math.min(blocks.folds, LATEST_BLOCKS), order, unitOf, turnOf };
+  }
+  const companies = await companiesOf(examples, order, signal);
+  const allTogether = companies[0]?.length === size;
+  for (const rows of allTogether ? [] : companies) {
+    for (const row of rows) [unitOf[row], turnOf[row]] = [rows[0], 1];
+  }
+  const units = await byClass(
+    examples,
+    order.filter((row) => unitOf[row] === row),
+    task,
+    signal,
+  );
+  units.forEach((row, i) => (foldOf[row] = i % TURNS));
+  const turns = foldOf.slice();
+  await forEachInBlocks(size, 4, { signal }, (i) => {
+    const turn = turns[unitOf[order[i]]];
+    foldOf[order[i]] = turn % FOLDS;
+    turnOf[order[i]] *= turn + 1;
+  });
+  const oneGroup = (allTogether && !!fields.group?.[order[0]]) || undefined;
+  return { foldOf, folds: Math.min(FOLDS, units.length), order, unitOf, turnOf, oneGroup };
+}
+
+const kept = new WeakMap<Examples, { lineage: Lineage; task: Task; split: Split }>();
+
+/** The same examples get the same split in any order. */
+export async function splitOf(
+  examples: Examples,
+  task: Task,
+  signal?: AbortSignal,
+): Promise<Split> {
+  const [{ lineage }, known] = [examples, kept.get(examples)];
+  if (known?.lineage !== lineage || known.task !== task) {
+    kept.set(examples, { lineage, task, split: await makeSplit(examples, task, signal) });
+  }
+  return kept.get(examples)!.split;
+}
+
+/** The split of some of the rows, once they are examples of their own. */
+export function splitAmong(split: Split, rows: Uint32Array): Split {
+  const order = rows.map((_, i) => i);
+  const foldOf = rows.map((row) => split.foldOf[row]);
+  const turnOf = Uint8Array.from(rows, (row) => split.turnOf[row]);
+  return { ...split, order, unitOf: order, foldOf, turnOf };
+}
+
+/** About `limit` of the rows that the split predicts. They are of as few folds as will do, as each may have to learn. */
+export function testedRows({ order, foldOf, folds }: Split, limit: number): Uint32Array {
+  const tested = order.filter((row) => foldOf[row] < folds);
+  const needed = Math.max(1, Math.round((limit * folds) / tested.length));
+  return tested.filter((row) => foldOf[row] < needed);
+}

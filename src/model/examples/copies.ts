@@ -1,0 +1,106 @@
+/** Finds the examples that a row is a copy of: those that are equal to it as encoded, whatever their labels. */
+import { hashStep, hashText } from '../../base/hash.js';
+import { copyValues } from '../../base/matrix.js';
+import { inBlocks } from '../../base/scheduling.js';
+import type { Corpus } from '../../search/corpus.js';
+import { rawTypeOf } from './column-types.js';
+import type { FeatureRows } from './encoding.js';
+import type { Examples } from './examples.js';
+import { trainingSetOf } from './training-set.js';
+
+/** More copies than this outvote their other neighbours with no help. */
+const MAX_VOTING = 64;
+
+/** A hash table of the encoded examples. A row's key is a hash of 53 bits. */
+export class CopyIndex {
+  readonly keys: Float64Array;
+  /** How many rows it has taken in. */
+  count = 0;
+  /** Per bucket its latest row, and per row the one before it in its bucket. Both are plus 1. */
+  readonly #latest: Uint32Array;
+  readonly #earlier: Uint32Array;
+  readonly #values: Float64Array;
+  readonly #words: Int32Array;
+  readonly #essenceOf: (value: string) => string;
+
+  constructor({ count, dimensions }: Corpus, essenceOf: (value: string) => string) {
+    const room = count + (count >> 2) + 64;
+    this.keys = new Float64Array(room);
+    this.#latest = new Uint32Array(room);
+    this.#earlier = new Uint32Array(room);
+    this.#values = new Float64Array(dimensions);
+    this.#words = new Int32Array(this.#values.buffer);
+    this.#essenceOf = essenceOf;
+  }
+
+  keyOf({ data, dimensions, raw }: FeatureRows, row: number): number {
+    copyValues(data, row * dimensions, dimensions, this.#values, 0);
+    const words = this.#words;
+    const text = raw?.[row].map(this.#essenceOf).join('\0') ?? '';
+    let [low, high] = [hashText(1, text), hashText(2, text)];
+    for (let i = 0; i < words.length; i++) {
+      low = hashStep(low, words[i]);
+      high = hashStep(high + low, i);
+    }
+    return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  }
+
+  append(rows: FeatureRows): void {
+    const row = this.count++;
+    const bucket = (this.keys[row] = this.keyOf(rows, row)) % this.keys.length;
+    this.#earlier[row] = this.#latest[bucket];
+    this.#latest[bucket] = row + 1;
+  }
+
+  /** Up to `limit` of the rows with this key that pass `keep`, the latest first. */
+  find(key: number, keep: (row: number) => unknown, limit: number): number[] {
+    const rows: number[] = [];
+    let at = this.#latest[key % this.keys.length];
+    for (; at > 0 && rows.length < limit; at = this.#earlier[at - 1]) {
+      if (this.keys[at - 1] === key && keep(at - 1)) rows.push(at - 1);
+    }
+    return rows;
+  }
+}
+
+const kept = new WeakMap<Corpus, CopyIndex>();
+
+/** It catches up with additions. Removed rows stay in it. */
+export async function copyIndexOf(examples: Examples, signal?: AbortSignal): Promise<CopyIndex> {
+  const { corpus } = await trainingSetOf(examples, signal);
+  const { schema, fields } = examples;
+  if ((kept.get(corpus)?.keys.length ?? -1) < corpus.count) {
+    const type = await rawTypeOf(schema, signal);
+    const essenceOf = (value: string): string =>
+      type!.essenceOf?.(value, !!schema!.embedder) ?? value;
+    kept.set(corpus, new CopyIndex(corpus, essenceOf));
+  }
+  const index = kept.get(corpus)!;
+  const { data, dimensions, count } = corpus;
+  const rows = { data, dimensions, count, raw: fields.raw };
+  const cost = 4 * dimensions + (rows.raw ? 4096 : 16);
+  await inBlocks(count - index.count, cost, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) index.append(rows);
+  });
+  return index;
+}
+
+/** Gives the rows of a query's copies that may vote, if it has any. `own` is the query's row, if it is an example that is left out. */
+export type CopyFinder = (query: number, own?: number) => number[] | undefined;
+
+/** `mask` has a 1 for each example that may vote, if not all may. */
+export async function copyFinder(
+  examples: Examples,
+  queries: FeatureRows,
+  mask?: Uint8Array,
+  signal?: AbortSignal,
+): Promise<CopyFinder> {
+  const index = await copyIndexOf(examples, signal);
+  const { cells, fields } = examples;
+  return (query, own) => {
+    const votes = (row: number): unknown =>
+      row !== own && (mask?.[row] ?? cells.has(row)) && fields.weight?.[row] !== 0;
+    const rows = index.find(index.keyOf(queries, query), votes, MAX_VOTING + 1);
+    return rows.length > 0 && rows.length <= MAX_VOTING ? rows.reverse() : undefined;
+  };
+}
