@@ -23,7 +23,12 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   {
     name: 'selection',
     roots: ['features/selection/select-parameters', 'features/doubt/assessor'],
-    only: /selection|doubt|training|plain-weights|content-order|copies/,
+    only: /selection|doubt|content-order|copies/,
+  },
+  {
+    name: 'weights',
+    roots: ['features/selection/learn-weights', 'features/doubt/in-force-strangeness'],
+    only: /selection|doubt|training|plain-weights/,
   },
   {
     name: 'texts',
@@ -32,8 +37,8 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   },
   {
     name: 'embedding',
-    roots: ['features/selection/embedding-learner', 'features/embedding/embedded'],
-    only: /embedding/,
+    roots: ['features/selection/embedding-learner', 'features/embedding/embedded', 'features/selection/with-texts'],
+    only: /embedding|with-texts/,
   },
   {
     name: 'element',

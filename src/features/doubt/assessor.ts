@@ -83,6 +83,7 @@ export class ConformalAssessor implements Assessor {
   observe(voters: Voters, found: Found, warnings: Warning[] = []): Verdict {
     const { calibrate, coverage, unknown } = this.#given;
     const [classes, chances] = [this.#classes, this.#chances];
+    this.#around.stretch = this.tested === undefined ? 1 : this.#calibration.stretch;
     const around = this.#around.look(found, this.width);
     const verdict = voters.verdict();
     const voted = verdict.label;

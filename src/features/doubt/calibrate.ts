@@ -1,4 +1,5 @@
 /** Makes the record of held-out predictions that confidence, `coverage` and `unknown` go by. */
+import { lazy } from '../../base/lazy.js';
 import { spread } from '../../base/sampling.js';
 import { basisOf } from '../../model/basis.js';
 import type { Examples } from '../../model/examples/examples.js';
@@ -9,12 +10,14 @@ import type { Fitter } from '../../model/seams.js';
 import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { Searcher } from '../../search/searcher.js';
-import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
-import { TRIED_ROWS } from '../selection/sample.js';
+import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
+import { SMALL_SAMPLE, TRIED_ROWS } from '../selection/sample.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
-import { chancesOf, fitChances, letLead, UNFITTED, type Case } from './chances.js';
+import { chancesOf, fitChances, letLead, typicalOf, UNFITTED, type Case } from './chances.js';
 import { keyOf, type Calibration } from './plugin.js';
 import { Surroundings, widthFor } from './surroundings.js';
+
+const loadInForce = lazy(() => import('./in-force-strangeness.js'));
 
 /** With this many rows, a coverage of 90% is met to within about 0.9 points. */
 const MAX_ROWS = 1200;
@@ -32,7 +35,7 @@ const GROUP_WEIGHT = 2;
 const LONE = 0.6;
 
 /** The rows that a calibration is made of. Under a learned scaling they are of the folds that the choice has learned already. */
-export function calibrationRows(split: Split, { options }: Pick<Run, 'options'>): Uint32Array {
+function calibrationRows(split: Split, { options }: Pick<Run, 'options'>): Uint32Array {
   const rows = testedRows(
     split,
     isLearned(options.scale) && !split.ordered ? TRIED_ROWS : Infinity,
@@ -65,12 +68,12 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   const sizes = new Uint32Array(examples.cells.count);
   for (const row of split.order) sizes[split.unitOf[row]]++;
 
-  const [errors, spreads, strangeness, folds, copies]: number[][] = [[], [], [], [], []];
+  const [errors, spreads, distances, heard, copies]: number[][] = [[], [], [], [], []];
   const cases: Case[] = [];
   const searcher = examples.size < WORTH_WORKERS ? Searcher.onThisThread() : new Searcher();
   const run = { ...given, options, searcher, passing: undefined, onPlan: undefined };
   const rows = cancelled ? new Uint32Array(0) : calibrationRows(split, run);
-  await forEachHeldOut(run, rows, (part) => {
+  function record(part: HeldOut): Promise<void> {
     const width = widthFor(options, part.available);
     return searchHeldOut(part, width, (query, ...found) => {
       const row = part.rows[query];
@@ -78,22 +81,33 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
       if (numeric && predicted === null) return;
       around.look(found, width);
       const code = examples.fields.label[row];
-      const isLone = lone.has(code);
-      strangeness.push(around.strangeness() * (isLone ? LONE : 1));
-      folds.push(split.foldOf[row]);
+      distances.push(around.strangeness());
+      heard.push(row);
       copies.push(Number(!!voters.copies));
       spreads.push(numeric ? around.spread(predicted as number) : 0);
       errors.push(
         numeric ? Math.abs((examples.labels[code] as number) - (predicted as number)) : NaN,
       );
-      if (numeric || isLone) return;
+      if (numeric || lone.has(code)) return;
       const evidence = around.evidence(voters as VoteCounter);
       const weight = Math.min(1, GROUP_WEIGHT / sizes[split.unitOf[row]]);
       cases[errors.length - 1] = [evidence, examples.classes.positionOf[code], weight];
     });
-  }).finally(() => searcher.release());
+  }
+  let inForce: Map<number, number> | undefined;
+  try {
+    await forEachHeldOut(run, rows, record);
+    if (options.scale === 'learned' && examples.size > SMALL_SAMPLE) {
+      inForce = await (await loadInForce(call.signal)).strangenessInForce(run, split, rows, around);
+    }
+  } finally {
+    searcher.release();
+  }
+  const strangeness = heard.map((row, i) => inForce?.get(row) ?? distances[i]);
+  const stretch = (typicalOf(strangeness) || 1) / (typicalOf(distances) || 1);
 
   const known = cases.filter(Boolean);
+  for (const [evidence] of known) evidence.strangeness *= stretch;
   const coefficients = known.length >= MIN_ROWS ? await fitChances(known, call.signal) : undefined;
   const chances = new Float64Array(numeric ? 0 : examples.classes.labels.length);
   cases.forEach(([evidence, actual], i) => {
@@ -104,10 +118,11 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   return {
     errors: Float64Array.from(errors),
     spreads: Float64Array.from(spreads),
-    strangeness: Float64Array.from(strangeness),
-    folds: Float64Array.from(folds),
+    strangeness: Float64Array.from(heard, (row, i) => strangeness[i] * (lone.has(examples.fields.label[row]) ? LONE : 1)),
+    folds: Float64Array.from(heard, (row) => split.foldOf[row]),
     copies: Float64Array.from(copies),
     coefficients,
+    stretch,
     key: keyOf(options),
     selection: model.selection,
     task: options.task,

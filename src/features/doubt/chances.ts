@@ -134,11 +134,14 @@ async function fitCase(
   return best.coefficients;
 }
 
+/** The median of the distances that are above 0, or else 0. */
+export function typicalOf(distances: number[]): number {
+  const sorted = Float64Array.from(distances).filter(Boolean).sort();
+  return sorted[sorted.length >> 1] ?? 0;
+}
+
 export async function fitChances(cases: Case[], signal?: AbortSignal): Promise<Float64Array> {
-  const distances = Float64Array.from(cases, ([{ strangeness }]) => strangeness)
-    .filter(Boolean)
-    .sort();
-  const typical = distances[distances.length >> 1] ?? 0;
+  const typical = typicalOf(cases.map(([{ strangeness }]) => strangeness));
   const fitted: number[] = [];
   for (const [kind, prior] of PRIORS.entries()) {
     const own = cases.filter(([{ isCopy }]) => Number(isCopy) === kind);

@@ -46,18 +46,18 @@ export function limitsOf(
   );
   const alike = narrowed(all, (row) => !!copies[row] === isCopy, OWN_CASE);
   const scored = alike.filter((row) => errors[row] >= 0);
-  const latest = Math.min(...scored.map((row) => folds[row]));
-  // Where errors grow with time, the latest block is the best guide.
-  const samples = [scored, narrowed(scored, (row) => !ordered || folds[row] === latest, OWN_CASE)];
+  const blocks = ordered ? scored.map((row) => folds[row]) : [];
+  const ends = [Math.min(...blocks), Math.max(...blocks)];
+  const samples = [scored, ...ends.map((end) => narrowed(scored, (row) => folds[row] === end, OWN_CASE))];
   const mean = scored.reduce((sum, row) => sum + spreads[row], 0) / scored.length;
   // Of the floors, it takes the one whose intervals are narrowest on the held-out rows.
   const { floor, error } = (mean ? FLOORS.map((multiple) => multiple * mean) : [1])
     .map((floor) => {
       const scoreOf = (row: number): number => errors[row] / (spreads[row] + floor);
-      return {
-        floor,
-        error: Math.max(...samples.map((rows) => quantile(rows.map(scoreOf), coverage))),
-      };
+      const [whole, latest, earliest] = samples.map((rows) => quantile(rows.map(scoreOf), coverage));
+      // Where errors grow with time, they are taken to go on growing for one more block.
+      const growth = mean && latest > earliest ? (latest - earliest) / (ends[1] - ends[0]) : 0;
+      return { floor, error: Math.max(whole, latest + growth) };
     })
     .reduce((a, b) => (b.error * (mean + b.floor) < a.error * (mean + a.floor) ? b : a));
   const distances = alike.map((row) => strangeness[row]);

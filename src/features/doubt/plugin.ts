@@ -18,6 +18,8 @@ export interface Calibration extends StepResult {
   copies: Float64Array;
   /** Those of the chances. Absent in a regression, and where too few rows could be held out. */
   coefficients?: Float64Array;
+  /** What distances under the weights in force are to those under a fold's. */
+  stretch: number;
   /** The options and the selection that it was made under. */
   key: string;
   selection?: ModelSelection;

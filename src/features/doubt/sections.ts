@@ -16,13 +16,14 @@ export const write: StepFile['write'] = async (model, saved, signal) => {
   const made = model.calibration!;
   const holds = !made.cancelled && (!model.selection || made.selection === saved.selection);
   if (!holds || (await isOutdated(model, made, signal))) return undefined;
+  const { key, lone, ordered, stretch } = made;
   const names = [...BY_ROW, 'coefficients' as const].filter((name) => made[name]);
   const arrays = Object.fromEntries(names.map((name) => [`calibration.${name}`, made[name]!]));
-  return { facts: { key: made.key, lone: made.lone, ordered: made.ordered }, arrays };
+  return { facts: { key, lone, ordered, stretch }, arrays };
 };
 
 export function read(
-  { key, lone, ordered }: Calibration,
+  { key, lone, ordered, stretch }: Calibration,
   arrays: Arrays,
   { selection }: Model,
 ): Omit<Calibration, keyof StepResult> {
@@ -34,6 +35,8 @@ export function read(
     arrays['calibration.coefficients'] && numbers('coefficients', UNFITTED.length);
   const valid =
     length <= MAX_ROWS &&
+    Number.isFinite(stretch) &&
+    stretch > 0 &&
     !errors.some((error) => error < 0) &&
     [spreads, strangeness, folds].every((values) => values.every((value) => value >= 0)) &&
     (!coefficients ||
@@ -47,6 +50,7 @@ export function read(
     folds,
     copies,
     coefficients,
+    stretch,
     lone,
     ordered,
     key: String(key),

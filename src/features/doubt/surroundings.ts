@@ -10,7 +10,7 @@ import type { Evidence } from './chances.js';
 const WIDTH = { classification: 48, regression: 12 };
 
 /** The neighbours that say how far a row is from the examples, and those that are near it. */
-const NEAREST = 3;
+export const NEAREST = 3;
 const NEAR = 12;
 
 /** Copies count as if this many more had labels at random. */
@@ -29,6 +29,8 @@ interface Entry {
 }
 
 export class Surroundings extends VoterWalk {
+  /** What the distances of the model in force are to those that it looks at. */
+  stretch = 1;
   readonly #valueOf: ArrayLike<number>;
   /** By class, its share of the examples. Nothing in a regression. */
   readonly #priors?: Float64Array;
@@ -69,7 +71,7 @@ export class Surroundings extends VoterWalk {
   strangeness(): number {
     let sum = 0;
     for (let rank = 1; rank <= NEAREST; rank++) sum += this.#distanceAt(rank);
-    return Math.sqrt(this.#distanceAt(1)) * Math.sqrt(sum / NEAREST);
+    return this.stretch * Math.sqrt(this.#distanceAt(1)) * Math.sqrt(sum / NEAREST);
   }
 
   /** What speaks for each class that is among the neighbours, and then for any other. */

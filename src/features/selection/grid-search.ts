@@ -6,9 +6,8 @@ import type { InForce, Requested } from '../../model/options.js';
 import type { Scale } from '../../model/scaling/scalers.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
-import { SMALL_SAMPLE } from './learn-weights.js';
 import { learnerFor, type Learner } from './learner.js';
-import type { Sample } from './sample.js';
+import { SMALL_SAMPLE, type Sample } from './sample.js';
 import { Trial, type Outcome } from './trial.js';
 
 /** The values of k that `auto` and `tune` try. */
@@ -17,14 +16,18 @@ export const K_GRID = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 61];
 /** Ranks and weights cost time for each column, so `auto` does not try them on more than this. */
 const MAX_LEARNED_COLUMNS = 4096;
 
-/** It tries an embedding on this many columns at most. With fewer rows, texts or errors to mend than these, none could be shown to be better. */
+/** It tries an embedding on this many columns at most. With fewer rows or texts than these, none could be shown to be better. */
 const MAX_EMBEDDED_COLUMNS = 1024;
-const MIN_EMBEDDED = { rows: 100, texts: 30, errors: 10 };
+const MIN_EMBEDDED = { rows: 100, texts: 30 };
+
+/** Nor could it with fewer errors to mend. */
+const MIN_MENDED = 10;
+
+/** Errors are seldom if they are at most this share of a constant answer's. */
+const SELDOM = 0.1;
 
 /** An embedding draws each class together, so more neighbours than this tell nothing new. */
 const MAX_EMBEDDED_K = 15;
-
-const FEW_QUERIES = 250;
 
 /** Distances in this many columns can be checked by hand, which is worth a little accuracy. */
 const BY_HAND = 4;
@@ -53,9 +56,9 @@ export function scalesToTry(sample: Examples, { metric }: InForce): Scale[] {
   return sample.size > SMALL_SAMPLE ? ['none', 'learned'] : ['none', 'standard', 'rank', 'learned'];
 }
 
-type Candidate = Outcome & { scale: Scale };
+export type Candidate = Outcome & { scale: Scale };
 
-function leastLoss<Item extends Outcome>(trial: Trial, items: Item[]): Item {
+export function leastLoss<Item extends Outcome>(trial: Trial, items: Item[]): Item {
   return items.reduce((best, item) =>
     trial.mean(item.losses) < trial.mean(best.losses) ? item : best,
   );
@@ -104,33 +107,23 @@ export function mayEmbed(examples: Examples, { metric }: Pick<InForce, 'metric'>
 export class GridSearch {
   readonly trial: Trial;
   readonly #examples: Examples;
-  readonly #ks: number[];
+  readonly ks: number[];
   readonly #learners = new Map<Scale, Learner | undefined>();
 
   constructor(examples: Examples, sample: Sample, { k }: Requested, options: InForce) {
     this.trial = new Trial(sample, options);
     this.#examples = examples;
-    this.#ks = k === 'auto' ? ksToTry(sample.examples, options) : [k];
+    this.ks = k === 'auto' ? ksToTry(sample.examples, options) : [k];
   }
 
   async best(scales: Scale[], call: CallOptions): Promise<Candidate> {
     const candidates: Candidate[] = [];
     for (const [i, scale] of scales.entries()) {
+      if (isLearned(scale) && i > 0 && this.#suffices(candidates[0])) break;
       const end = isLearned(scale) ? 1 : 0.1 * (i + 1);
-      candidates.push(await this.#try(scale, subProgress(call, 0.1 * i, end)));
+      candidates.push(await this.under(scale, subProgress(call, 0.1 * i, end)));
     }
     return bestScale(this.trial, candidates);
-  }
-
-  /** Many texts are slow to compare as they are, and an embedding is nearly always better. This gives it if the first few rows show that. */
-  async clearEmbedding(call: CallOptions): Promise<Candidate | undefined> {
-    const { sample, options } = this.trial;
-    if (sample.examples.size <= SMALL_SAMPLE || !mayEmbed(sample.examples, options))
-      return undefined;
-    const embedding = await this.#try('embedding', call);
-    const few = new Trial({ ...sample, queries: sample.queries.subarray(0, FEW_QUERIES) }, options);
-    const plain = await few.run('none', undefined, this.#ks, false, { signal: call.signal });
-    return few.lead(embedding.losses, leastLoss(few, plain).losses) > 1 ? embedding : undefined;
   }
 
   /** The scaling stays unless an embedding does better on rows that did not train it. A few unscaled numbers need a clear lead here too. */
@@ -140,9 +133,9 @@ export class GridSearch {
     const sample = trial.sample.examples;
     const mendable = hasRawColumns(sample)
       ? trial.mean(best.losses) > 0
-      : trial.mean(best.errors) * queries.length >= MIN_EMBEDDED.errors;
+      : trial.mean(best.errors) * queries.length >= MIN_MENDED;
     if (!mendable || !mayEmbed(sample, options)) return best;
-    const embedding = await this.#try('embedding', call);
+    const embedding = await this.under('embedding', call);
     const textbook =
       best.scale === 'none' && !hasRawColumns(sample) && sample.dimensions <= BY_HAND;
     const needed = textbook ? clearLead(queries.length) : 0;
@@ -160,6 +153,17 @@ export class GridSearch {
     return { k, scale, ...(await (await this.#learner(scale, call.signal))?.learn(call)) };
   }
 
+  /** Whether a few unscaled columns are so seldom wrong that nothing learned would be worth its time. */
+  #suffices({ errors }: Candidate): boolean {
+    const { trial } = this;
+    const share = trial.mean(errors);
+    return (
+      trial.sample.examples.dimensions <= BY_HAND &&
+      share * trial.queries.length < MIN_MENDED &&
+      share <= SELDOM * trial.mean(trial.loss.baseline)
+    );
+  }
+
   async #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
     const { sample, options } = this.trial;
     if (!this.#learners.has(scale)) {
@@ -171,10 +175,11 @@ export class GridSearch {
     return this.#learners.get(scale);
   }
 
-  async #try(scale: Scale, call: CallOptions): Promise<Candidate> {
+  /** The best k under one scaling. */
+  async under(scale: Scale, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
     const embeds = scale === 'embedding';
-    const ks = this.#ks.filter((k, i) => i === 0 || !embeds || k <= MAX_EMBEDDED_K);
+    const ks = this.ks.filter((k, i) => i === 0 || !embeds || k <= MAX_EMBEDDED_K);
     const learner = await this.#learner(scale, call.signal);
     const outcomes = await trial.run(scale, learner, ks, embeds, call);
     return { ...bestK(trial, outcomes, this.#examples, trial.options), scale };

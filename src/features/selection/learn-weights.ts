@@ -10,11 +10,9 @@ import { identity, type Curves } from '../../search/metrics/transform.js';
 import { learnWeights, type Problem } from '../training/feature-weights.js';
 import type { LearnerMaker } from './learner.js';
 import { lossOf } from './loss.js';
+import { SMALL_SAMPLE } from './sample.js';
 import { pointsOf } from './scan-sample.js';
 import { trains } from './split.js';
-
-/** Up to this many rows, the mean of the folds' weights does better than weights that all rows have taught. */
-export const SMALL_SAMPLE = 1000;
 
 const FOLD_STEPS = 55;
 const FINAL_STEPS = 80;

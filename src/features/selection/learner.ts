@@ -4,10 +4,12 @@ import { lazy } from '../../base/lazy.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { SelectedParameters } from '../../model/in-force.js';
 import type { InForce } from '../../model/options.js';
-import { weightLearner } from './learn-weights.js';
 import { sampleOf, type Sample } from './sample.js';
 
-const loadEmbedding = lazy(() => import('./embedding-learner.js'));
+const MAKERS = {
+  learned: lazy(async () => (await import('./learn-weights.js')).weightLearner),
+  embedding: lazy(async () => (await import('./embedding-learner.js')).embeddingLearner),
+};
 
 export interface Learner {
   /** What the rows that train this fold teach. */
@@ -39,7 +41,7 @@ export async function learnerFor(
 ): Promise<Learner | undefined> {
   const { scale, task, classWeights, featureWeights } = options;
   if (scale !== 'learned' && scale !== 'embedding') return undefined;
-  const make = scale === 'learned' ? weightLearner : (await loadEmbedding(signal)).embeddingLearner;
+  const make = await MAKERS[scale](signal);
   const key = JSON.stringify([scale, task, classWeights, featureWeights]);
   const earlier = [...(kept.get(examples.lineage) ?? [])];
   const results = new Map(earlier).get(key) ?? new Map<unknown, SelectedParameters>();

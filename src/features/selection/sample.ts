@@ -8,6 +8,9 @@ import { splitAmong, splitOf, testedRows, type Split } from './split.js';
 const MAX_ROWS = 4000;
 const MAX_NUMBERS = 1 << 20;
 
+/** Up to this many rows, the mean of the folds' weights does better than weights that all rows have taught. */
+export const SMALL_SAMPLE = 1000;
+
 /** A trial predicts about this many of them. */
 export const TRIED_ROWS = 750;
 

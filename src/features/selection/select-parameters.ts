@@ -1,7 +1,8 @@
 /** Chooses and learns all that the options leave open. */
 import { subProgress, type CallOptions } from '../../base/call.js';
+import { lazy } from '../../base/lazy.js';
 import { basisOf } from '../../model/basis.js';
-import type { Examples } from '../../model/examples/examples.js';
+import { hasRawColumns } from '../../model/examples/examples.js';
 import {
   inForce,
   isLearned,
@@ -14,22 +15,11 @@ import type { Model } from '../../model/model.js';
 import { savedOptions, type InForce, type Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { checkDomain } from '../../model/scaling/domain.js';
-import { factorsOf } from '../../model/scaling/space.js';
 import { GridSearch, scalesToTry } from './grid-search.js';
 import { learnerFor } from './learner.js';
 import { sampleOf } from './sample.js';
 
-/** By how many standard errors the other features alone must lead, for the texts to get the weight 0. No handful of rows can. */
-const mutingLead = (rows: number): number => 20 / rows;
-
-/** Nothing if the user has turned all else off. */
-function withoutTexts(examples: Examples, options: InForce): InForce | undefined {
-  const factors = factorsOf(examples, options.featureWeights ?? {});
-  const featureWeights = examples.encoding.features.map(({ raw }, f) =>
-    raw === undefined ? factors[f] : 0,
-  );
-  return featureWeights.some(Boolean) ? { ...options, featureWeights } : undefined;
-}
+const loadWithTexts = lazy(() => import('./with-texts.js'));
 
 async function selectParameters(
   { examples, task }: Model,
@@ -48,45 +38,22 @@ async function selectParameters(
   const sample = await sampleOf(examples, options.task, call.signal);
   const scales =
     requested.scale === 'auto' ? scalesToTry(sample.examples, options) : [options.scale];
-  const search = new GridSearch(examples, sample, requested, options);
+  const searchUnder = (own: InForce): GridSearch => new GridSearch(examples, sample, requested, own);
+  const search = searchUnder(options);
   if (options.maxDistance !== null && scales.length > 1) {
     // That distance is in the features' own units, so the scalings are compared without it, and only for a warning.
-    const unlimited = new GridSearch(examples, sample, requested, {
-      ...options,
-      maxDistance: null,
-    });
+    const unlimited = searchUnder({ ...options, maxDistance: null });
     const { scale } = await unlimited.best(scales, subProgress(call, 0, 0.9));
     const { k } = await search.best(['none'], subProgress(call, 0.9, 1));
     return { k, scale: 'none', ...(scale !== 'none' && { scalingWouldHelp: true }) };
   }
-  const { raw, features } = examples.encoding;
-  if (requested.scale !== 'auto' || keepsUnits(requested)) {
-    return search.conclude(
-      await search.best(scales, subProgress(call, 0, 0.7)),
-      subProgress(call, 0.7, 1),
-    );
+  const mayChange = requested.scale === 'auto' && !keepsUnits(requested);
+  if (mayChange && hasRawColumns(examples)) {
+    const { selectWithTexts } = await loadWithTexts(call.signal);
+    return selectWithTexts(examples, search, searchUnder, scales, call);
   }
-  const clear =
-    raw.length === features.length && (await search.clearEmbedding(subProgress(call, 0, 0.4)));
-  if (clear) return search.conclude(clear, subProgress(call, 0.4, 1));
-  const plain = await search.best(scales, subProgress(call, 0, raw.length > 0 ? 0.1 : 0.35));
-  const mixed = raw.length > 0 && raw.length < features.length;
-  const best = await search.challenge(
-    plain,
-    subProgress(call, raw.length > 0 ? 0.1 : 0.35, mixed ? 0.5 : 0.7),
-  );
-  const muted = mixed && withoutTexts(examples, options);
-  if (muted) {
-    // A text that says nothing of the label is noise that an embedding would learn by heart.
-    const other = new GridSearch(examples, sample, requested, muted);
-    const rival = await other.challenge(
-      await other.best(['learned'], subProgress(call, 0.5, 0.6)),
-      subProgress(call, 0.6, 0.7),
-    );
-    if (search.trial.lead(rival.losses, best.losses) > mutingLead(search.trial.queries.length)) {
-      return other.conclude(rival, subProgress(call, 0.7, 1));
-    }
-  }
+  const plain = await search.best(scales, subProgress(call, 0, mayChange ? 0.35 : 0.7));
+  const best = mayChange ? await search.challenge(plain, subProgress(call, 0.35, 0.7)) : plain;
   return search.conclude(best, subProgress(call, 0.7, 1));
 }
 

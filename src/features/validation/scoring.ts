@@ -115,11 +115,13 @@ export class Scoring {
       whole += base;
     });
     const squares = [...terms.values()].reduce((sum, term) => sum + term * term, 0);
-    const theirs = ordered && rival?.byFold();
-    const gaps = ordered
-      ? this.byFold().map((each, fold) => Math.abs((theirs ? theirs[fold] : 1) - each - loss))
-      : [];
     const least = numeric || rival ? 0 : marginOfShare(1, terms.size);
-    return Math.max((Z * Math.sqrt(squares)) / whole || 0, least, ...gaps);
+    const chance = Math.max((Z * Math.sqrt(squares)) / whole || 0, least);
+    if (!ordered) return chance;
+    // The next block of time may be like any of the others, or go on as they have gone.
+    const theirs = rival?.byFold();
+    const gaps = this.byFold().map((each, fold) => (theirs?.[fold] ?? 1) - each - loss);
+    const next = gaps[0] + ((gaps[0] - gaps.at(-1)!) / (gaps.length - 1) || 0);
+    return chance + Math.max(...[next, ...gaps].map(Math.abs));
   }
 }
