@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
 import { compactTemplates } from './scripts/templates-plugin.ts';
 import { chunks, inlineHelper } from './scripts/chunks.ts';
+import { squeeze } from './scripts/squeeze-plugin.ts';
 import { staticEntry } from './scripts/static-entry-plugin.ts';
 import { papaparseParts } from './scripts/papaparse-plugin.ts';
 import { kernels } from './scripts/kernels-plugin.ts';
@@ -63,12 +64,22 @@ const common: UserConfig = {
   },
 };
 
-/** As CommonJS it needs the bundler's helpers, which would be one more file to wait for before anything runs. */
+/** As CommonJS it needs the bundler's helpers, which would be one more file to wait for before anything runs. Only its function for bytes is used. */
 const crcAsModule: Plugin = {
   name: 'crc-as-module',
   transform: {
     filter: { id: /crc-32\/crc32\.js$/ },
-    handler: (code) => `const exports = {};\n${code}\nexport default exports;`,
+    handler: (code) => `const exports = {};\n${code.replace(/^CRC32.b?str = .*/gm, '')}\nexport default exports;`,
+  },
+};
+
+/** d3-array is one module, which would go whole into the first chunk that uses any of it. The map gets a copy of its own. */
+const ticksApart: Plugin = {
+  name: 'ticks-apart',
+  enforce: 'pre',
+  async resolveId(id, importer) {
+    if (id !== 'd3-array' || !importer!.includes('/element/')) return undefined;
+    return `${(await this.resolve(id, importer))!.id}?element`;
   },
 };
 
@@ -90,7 +101,7 @@ const minified = { minify: true, comments: { annotation: false } };
 const builds: Record<string, UserConfig> = {
   // One set of files serves a script tag, bundlers and Node. All but Lit and the optional peers is bundled: some are CommonJS or need `exports`.
   package: {
-    plugins: [compactTemplates(), crcAsModule, staticEntry(), litApart, inlineHelper],
+    plugins: [compactTemplates(), crcAsModule, ticksApart, squeeze, staticEntry(), litApart, inlineHelper],
     worker: { rolldownOptions: { output: { entryFileNames: 'lib/knn-[name].js' } } },
     build: {
       outDir: 'dist',

@@ -37,7 +37,11 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   },
   {
     name: 'embedding',
-    roots: ['features/selection/embedding-learner', 'features/embedding/embedded', 'features/selection/with-texts'],
+    roots: [
+      'features/selection/embedding-learner',
+      'features/embedding/embedded',
+      'features/selection/with-texts',
+    ],
     only: /embedding|with-texts/,
   },
   {
@@ -45,7 +49,11 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
     roots: ['index'],
     only: /src\/(index|element|locales|features\/storage)|@lit/,
   },
-  { name: 'explanation', roots: ['element/views/explanation'], only: /src\/element/ },
+  {
+    name: 'explanation',
+    roots: ['element/views/explanation'],
+    only: /src\/element|\?element|metrics\/shares/,
+  },
   {
     name: 'held-out',
     roots: ['features/validation/review'],

@@ -17,3 +17,8 @@ export async function crcOf(
   );
   return crc;
 }
+
+/** The same for a short text, as UTF-8. */
+export function crcOfText(text: string, crc = 0): number {
+  return CRC32.buf(new TextEncoder().encode(text), crc);
+}

@@ -53,7 +53,7 @@ export interface Assessor {
   /** The same as a classification lists them. */
   ranking(verdict: Verdict): Probability[] | undefined;
   /** What is doubtful in a verdict itself. */
-  warningsOf(verdict: Verdict): Warning[];
+  warningsOf?(verdict: Verdict): Warning[];
 }
 
 type Receiver = Pick<Search, 'receive' | 'countTies' | 'receiveWinner'>;
@@ -97,7 +97,10 @@ function voting(
 }
 
 /** A verdict is small however many rows voted, so equal queries share one count, unless it also goes by their copies or warnings. */
-function deciding(opening: Opening, use: (verdict: Verdict, query: number) => void): Receiver {
+export function deciding(
+  opening: Opening,
+  use: (verdict: Verdict, query: number) => void,
+): Receiver {
   const [, , { copiesOf, warningsOf }, assessor] = opening;
   let current: NeighborBatch | undefined;
   let verdicts: Verdict[] = [];
@@ -143,26 +146,8 @@ export const asLabels: AnswerForm<(Label | null)[]> = {
   },
 };
 
-const hasDoubt = ({ calibrate, coverage, unknown }: InForce): unknown =>
+export const hasDoubt = ({ calibrate, coverage, unknown }: InForce): unknown =>
   calibrate || coverage || unknown;
-
-export const asVerdicts: AnswerForm<{ verdicts: Verdict[]; warningsOf(row: number): Warning[] }> = {
-  bytesPerRow: (_, classes) => (classes > 0 ? 64 : 128),
-  warns: true,
-  isAssessed: hasDoubt,
-  open(...opening) {
-    const [, , queries, assessor] = opening;
-    const verdicts: Verdict[] = [];
-    const warningsOf = (row: number): Warning[] => [
-      ...queries.warningsOf(row),
-      ...(assessor?.warningsOf(verdicts[row]) ?? []),
-    ];
-    return {
-      result: { verdicts, warningsOf },
-      ...deciding(opening, (verdict) => verdicts.push(verdict)),
-    };
-  },
-};
 
 /** Of the latest query, by class. */
 export function probabilitiesOf(voters: Voters, classes: number, assessor?: Assessor): number[] {
@@ -230,7 +215,7 @@ export const asClassifications: AnswerForm<Classification[]> = {
         votes: shares.map(({ label, probability }) => ({ label, share: probability })),
         neighbors: neighborsAt(training, voters, batch, at, k),
         tied: Math.max(0, voters.count - k),
-        warnings: [...warningsOf(query), ...(assessor?.warningsOf(verdict) ?? [])],
+        warnings: [...warningsOf(query), ...(assessor?.warningsOf?.(verdict) ?? [])],
       });
     });
     return { result, ...receiver };

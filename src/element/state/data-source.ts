@@ -1,6 +1,6 @@
 import { readTable } from '../../api/api-session.js';
 import { subProgress, type CallOptions } from '../../base/call.js';
-import { crcOf } from '../../base/checksum.js';
+import { crcOf, crcOfText } from '../../base/checksum.js';
 import { hasCode, worded } from '../../base/error.js';
 import { lazy } from '../../base/lazy.js';
 import { inBlocks } from '../../base/scheduling.js';
@@ -16,7 +16,6 @@ import { looksLikeModel } from '../../model/file/signature.js';
 import type { Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
 import { loadFiles } from '../../model/session.js';
-import CRC32 from 'crc-32';
 
 const loadChoice = lazy(() => import('../../features/storage/choice.js'));
 
@@ -59,9 +58,8 @@ async function checksumOf({ examples, options }: Model, signal?: AbortSignal): P
   let crc = await crcOf(
     cells.data,
     { signal },
-    CRC32.str(JSON.stringify([labels, schema, options])),
+    crcOfText(JSON.stringify([labels, schema, options])),
   );
-
   for (const entries of Object.values(lastingFields(fields, cells.count))) {
     if (!Array.isArray(entries)) crc = await crcOf(entries as Uint32Array, { signal }, crc);
     else {
@@ -69,7 +67,7 @@ async function checksumOf({ examples, options }: Model, signal?: AbortSignal): P
         entries.length,
         256,
         { signal },
-        (start, end) => (crc = CRC32.str(entries.slice(start, end).join(), crc)),
+        (start, end) => (crc = crcOfText(entries.slice(start, end).join(), crc)),
       );
     }
   }

@@ -118,7 +118,10 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   return {
     errors: Float64Array.from(errors),
     spreads: Float64Array.from(spreads),
-    strangeness: Float64Array.from(heard, (row, i) => strangeness[i] * (lone.has(examples.fields.label[row]) ? LONE : 1)),
+    strangeness: Float64Array.from(
+      heard,
+      (row, i) => strangeness[i] * (lone.has(examples.fields.label[row]) ? LONE : 1),
+    ),
     folds: Float64Array.from(heard, (row) => split.foldOf[row]),
     copies: Float64Array.from(copies),
     coefficients,

@@ -48,13 +48,18 @@ export function limitsOf(
   const scored = alike.filter((row) => errors[row] >= 0);
   const blocks = ordered ? scored.map((row) => folds[row]) : [];
   const ends = [Math.min(...blocks), Math.max(...blocks)];
-  const samples = [scored, ...ends.map((end) => narrowed(scored, (row) => folds[row] === end, OWN_CASE))];
+  const samples = [
+    scored,
+    ...ends.map((end) => narrowed(scored, (row) => folds[row] === end, OWN_CASE)),
+  ];
   const mean = scored.reduce((sum, row) => sum + spreads[row], 0) / scored.length;
   // Of the floors, it takes the one whose intervals are narrowest on the held-out rows.
   const { floor, error } = (mean ? FLOORS.map((multiple) => multiple * mean) : [1])
     .map((floor) => {
       const scoreOf = (row: number): number => errors[row] / (spreads[row] + floor);
-      const [whole, latest, earliest] = samples.map((rows) => quantile(rows.map(scoreOf), coverage));
+      const [whole, latest, earliest] = samples.map((rows) =>
+        quantile(rows.map(scoreOf), coverage),
+      );
       // Where errors grow with time, they are taken to go on growing for one more block.
       const growth = mean && latest > earliest ? (latest - earliest) / (ends[1] - ends[0]) : 0;
       return { floor, error: Math.max(whole, latest + growth) };

@@ -4,7 +4,8 @@ import { inForce } from '../../model/in-force.js';
 import { DEFAULTS } from '../../model/options.js';
 import type { Task } from '../../model/vote/tasks.js';
 import { contentOrder } from '../../model/examples/content-order.js';
-import { TIME_FOLDS, testedRows, timeFolds } from './split.js';
+import { testedRows } from './split.js';
+import { TIME_FOLDS, timeFolds } from './time-folds.js';
 import { Trial } from './trial.js';
 
 const ROWS = { least: 60, most: 1500 };

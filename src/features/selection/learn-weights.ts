@@ -2,7 +2,8 @@
 import { subProgress, type CallOptions } from '../../base/call.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { SelectedParameters } from '../../model/in-force.js';
-import { blendedCurves, reindexed, type Learned } from '../../model/scaling/learned.js';
+import { reindexed, type Learned } from '../../model/scaling/learned.js';
+import { blendedCurves } from '../training/curves.js';
 import { factorsOf, scalerInput } from '../../model/scaling/space.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { spaceFor } from '../../search/metrics/space.js';

@@ -17,13 +17,10 @@ export const TRIED_ROWS = 750;
 /** Very wide rows may take more numbers, to keep this many of them. */
 const FEW_ROWS = 200;
 
-/** An embedding trains on up to this many rows, numbers and characters. */
-const MAX_TRAINED = { rows: 30_000, numbers: 1 << 22, characters: 1 << 23 };
-
 /** The characters of a sample's texts. */
 const MAX_CHARACTERS = 1 << 21;
 
-function usedSchema({ schema, cellCounts }: Examples): Schema | undefined {
+export function usedSchema({ schema, cellCounts }: Examples): Schema | undefined {
   return schema && withUsedCategories(schema, cellCounts!.values);
 }
 
@@ -36,7 +33,7 @@ export interface Sample {
   triedFolds: number[];
 }
 
-async function sampleAt(
+export async function sampleAt(
   all: Examples,
   whole: Split,
   size: number,
@@ -52,7 +49,7 @@ async function sampleAt(
 }
 
 /** The mean number of characters in an example's raw values. */
-function meanLength({ fields: { raw } }: Examples, rows: Uint32Array): number {
+export function meanLength({ fields: { raw } }: Examples, rows: Uint32Array): number {
   return raw
     ? rows.reduce((sum, row) => raw[row].reduce((own, value) => own + value.length, sum), 0) /
         rows.length
@@ -71,21 +68,4 @@ export async function sampleOf(
   );
   const size = Math.min(MAX_ROWS, Math.max(fitting, Math.min(FEW_ROWS, 8 * fitting)));
   return sampleAt(examples, split, size, signal);
-}
-
-/** As many rows as an embedding trains on, and no fewer than `least`. */
-export async function extendedSampleOf(
-  examples: Examples,
-  task: Task,
-  least: number,
-  signal?: AbortSignal,
-): Promise<Sample> {
-  const [schema, split] = [usedSchema(examples), await splitOf(examples, task, signal)];
-  const { dimensions } = schema ? encodingOf(schema) : examples;
-  const size = Math.min(
-    MAX_TRAINED.rows,
-    MAX_TRAINED.numbers / (dimensions + (schema?.embedder?.length ?? 0) / 4),
-    MAX_TRAINED.characters / meanLength(examples, split.order),
-  );
-  return sampleAt(examples, split, Math.max(least, size), signal);
 }

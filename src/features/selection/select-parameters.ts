@@ -38,7 +38,8 @@ async function selectParameters(
   const sample = await sampleOf(examples, options.task, call.signal);
   const scales =
     requested.scale === 'auto' ? scalesToTry(sample.examples, options) : [options.scale];
-  const searchUnder = (own: InForce): GridSearch => new GridSearch(examples, sample, requested, own);
+  const searchUnder = (own: InForce): GridSearch =>
+    new GridSearch(examples, sample, requested, own);
   const search = searchUnder(options);
   if (options.maxDistance !== null && scales.length > 1) {
     // That distance is in the features' own units, so the scalings are compared without it, and only for a warning.

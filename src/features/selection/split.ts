@@ -2,6 +2,7 @@
  * How a model holds its examples out, for the choice, the calibration and every score. It keeps a group together, goes forward in
  * time, and keeps copies together unless new rows will have copies too. docs/doubt.md gives the rules.
  */
+import { lazy } from '../../base/lazy.js';
 import { spread } from '../../base/sampling.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
 import { rawTypeOf } from '../../model/examples/column-types.js';
@@ -10,16 +11,12 @@ import { copyIndexOf } from '../../model/examples/copies.js';
 import type { Examples, Lineage } from '../../model/examples/examples.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 
-const FOLDS = 5;
+const loadTime = lazy(() => import('./time-folds.js'));
 
-/** Time is cut into one block more than this. */
-export const TIME_FOLDS = 5;
+const FOLDS = 5;
 
 /** Where nothing is learned, a search costs little, so groups and copies are held out in this many turns. Each turn is within a fold. */
 const TURNS = 4 * FOLDS;
-
-/** Of six blocks of time, only this many of the latest are predicted. The earlier ones have too little before them to tell. */
-const LATEST_BLOCKS = 3;
 
 /** Equal rows are put down to chance if this many are expected, were the columns independent. */
 const BY_CHANCE = 0.01;
@@ -51,27 +48,6 @@ export interface Split extends Folds {
 
 export function trains({ foldOf, ordered }: Folds, row: number, fold: number): boolean {
   return ordered ? foldOf[row] > fold : foldOf[row] !== fold;
-}
-
-/**
- * As scikit-learn's TimeSeriesSplit, for the times of `rows`. There is one more block than there are folds, and the earliest takes what is
- * left over. Rows of one time stay in one block, so there may be fewer.
- */
-export function timeFolds(
-  rows: Uint32Array,
-  times: Float64Array,
-  folds: number,
-  length: number,
-): Folds {
-  const order = times.toSorted();
-  const step = Math.max(1, Math.floor(times.length / (folds + 1)));
-  const cuts = Array.from({ length: folds }, (_, fold) => order[times.length - (fold + 1) * step]);
-  let starts = [...new Set(cuts)].filter((cut) => cut > order[0]);
-  // Where most rows share the first time, the others still make a fold.
-  if (starts.length === 0) starts = [...order.filter((time) => time > order[0]).subarray(0, 1)];
-  const foldOf = new Uint32Array(length);
-  rows.forEach((row, i) => (foldOf[row] = starts.filter((start) => start > times[i]).length));
-  return { foldOf, folds: starts.length, ordered: true };
 }
 
 /** The rows with each class together, and otherwise in their order. To deal them out gives every fold the whole set's mix. */
@@ -160,11 +136,9 @@ async function makeSplit(examples: Examples, task: Task, signal?: AbortSignal): 
   const { rows: order } = await contentOrder(examples, signal);
   const unitOf = new Uint32Array(cells.count).map((_, row) => row);
   const [foldOf, turnOf] = [new Uint32Array(cells.count), new Uint8Array(cells.count)];
-  const times = fields.time && Float64Array.from(order, (row) => fields.time![row]);
-  const blocks = times && timeFolds(order, times, TIME_FOLDS, cells.count);
-  if (blocks?.folds) {
-    return { ...blocks, folds: Math.min(blocks.folds, LATEST_BLOCKS), order, unitOf, turnOf };
-  }
+  const blocks =
+    fields.time && (await loadTime(signal)).latestBlocks(order, fields.time, cells.count);
+  if (blocks) return { ...blocks, order, unitOf, turnOf };
   const companies = await companiesOf(examples, order, signal);
   const allTogether = companies[0]?.length === size;
   for (const rows of allTogether ? [] : companies) {

@@ -1,5 +1,4 @@
 /** Cells of text are kept as they were typed. Only records and lists can hold numbers. */
-import { tableError } from './messages.js';
 
 export type Cell = string | number;
 
@@ -23,14 +22,6 @@ export interface Cells {
   typed?(row: number, column: number): TypedCell | undefined;
   /** For a format that has lists of numbers, so that they need not go through text. */
   list?(row: number, column: number): ArrayLike<number> | undefined;
-}
-
-export function listedCells(rows: readonly (readonly Cell[])[]): Cells {
-  return {
-    count: rows.length,
-    width: (row) => rows[row].length,
-    at: (row, column) => rows[row][column] ?? '',
-  };
 }
 
 interface Block {
@@ -79,26 +70,5 @@ export class PackedCells implements Cells {
     const { text, starts, firsts, firstRow } = this.#blocks[this.#blockOf[row]];
     const cell = firsts[row - firstRow] + column;
     return cell < firsts[row - firstRow + 1] ? text.slice(starts[cell], starts[cell + 1] - 1) : '';
-  }
-}
-
-/** A date at midnight is written without its time. */
-export function toCell(value: unknown): Cell {
-  if (typeof value === 'number' || typeof value === 'string') return value;
-  if (value === null || value === undefined) return '';
-  if (typeof value === 'bigint') {
-    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  }
-  if (typeof value !== 'object') return String(value);
-  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$/, '') ?? '';
-  try {
-    const plain = ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
-    const flat = Array.isArray(plain) && typeof plain[0] === 'number';
-    return JSON.stringify(
-      plain,
-      flat ? undefined : (_, each: unknown) => (typeof each === 'bigint' ? Number(each) : each),
-    );
-  } catch {
-    throw tableError('nestedTooDeeply');
   }
 }

@@ -10,7 +10,8 @@ import {
 import type { RecordCells } from '../../model/examples/encoding.js';
 import type { Schema } from '../../model/examples/schema.js';
 import type { Model } from '../../model/model.js';
-import { toCell, type Cell } from './cells.js';
+import type { Cell } from './cells.js';
+import { toCell } from './readers/values.js';
 import { DAY_MS } from './plugin.js';
 import { nameKey, type TableRecord } from './table.js';
 

@@ -38,7 +38,7 @@ export interface Grid {
 }
 
 /** A grid whose columns are known, so that no row's own width is asked for. */
-type FoundGrid = Omit<Grid, 'cells'> & { cells: Omit<Cells, 'width'> };
+export type FoundGrid = Omit<Grid, 'cells'> & { cells: Omit<Cells, 'width'> };
 
 /** Where a table's cells came from, as far as reading them needs to know. */
 interface Origin extends FoundGrid, Findings {
@@ -96,23 +96,6 @@ export function uniqueNames(given: readonly string[], notes: Note[]): string[] {
     if (unique !== name) notes.push(note('renamed', name, unique));
     taken.add(unique);
     return unique;
-  });
-}
-
-/** For a format whose names stand apart from its rows. By default every row of cells is a row of the table. */
-export function namedTable(
-  names: readonly string[],
-  grid: FoundGrid & { hasHeader?: boolean },
-  rows = Array.from({ length: grid.cells.count }, (_, row) => row),
-): Table {
-  if (names.length === 0) throw tableError('emptyTable');
-  const notes: Note[] = [];
-  return new Table(uniqueNames(names, notes), rows, {
-    hasHeader: true,
-    ...grid,
-    header: names,
-    notes,
-    warnings: [],
   });
 }
 

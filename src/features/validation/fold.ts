@@ -12,7 +12,7 @@ import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Probability, Verdict } from '../../model/vote/voters.js';
-import { ConformalAssessor } from '../doubt/assessor.js';
+import { assessorOf } from '../doubt/assessor.js';
 import { calibrate } from '../doubt/calibrate.js';
 import { needsCalibration } from '../doubt/plugin.js';
 import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
@@ -65,23 +65,25 @@ async function scorePart(
 ): Promise<void> {
   const { run, rows, available } = part;
   const training = await trainingSetOf(run.model.examples, run.call.signal);
-  const ballots = entrants.map(({ entry, ks, options, model }) => {
-    const { calibrate, coverage, unknown, task } = options;
-    const assessor =
-      !ks && (calibrate || coverage || unknown)
-        ? new ConformalAssessor(training, options, model.calibration!, available)
-        : undefined;
-    const voters = TASKS[task].voters(training, assessor?.options ?? options);
-    const tried = (ks ?? [options.k]).map((k) => Math.min(k, available));
-    return {
-      entry,
-      observed: !ks,
-      tried,
-      voters,
-      assessor,
-      heedsCopies: options.weights === 'auto',
-    };
-  });
+  const ballots = await Promise.all(
+    entrants.map(async ({ entry, ks, options, model }) => {
+      const { calibrate, coverage, unknown, task } = options;
+      const assessor =
+        !ks && (calibrate || coverage || unknown)
+          ? await assessorOf([training, options, model.calibration!, available], run.call.signal)
+          : undefined;
+      const voters = TASKS[task].voters(training, assessor?.options ?? options);
+      const tried = (ks ?? [options.k]).map((k) => Math.min(k, available));
+      return {
+        entry,
+        observed: !ks,
+        tried,
+        voters,
+        assessor,
+        heedsCopies: options.weights === 'auto',
+      };
+    }),
+  );
   const classes = TASKS[run.options.task].classesOf(training.examples);
   const width = Math.max(...ballots.map(({ tried, assessor }) => assessor?.width ?? tried.at(-1)!));
   const weights = ballots.some(({ heedsCopies }) => heedsCopies) ? 'auto' : 'uniform';

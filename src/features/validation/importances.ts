@@ -8,7 +8,7 @@ import { featureRowsAt, trainingSetOf } from '../../model/examples/training-set.
 import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { ConformalAssessor } from '../doubt/assessor.js';
+import { ChanceAssessor } from '../doubt/assessor.js';
 import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
 import { splitOf, testedRows } from '../selection/split.js';
 import { validationError } from './messages.js';
@@ -90,7 +90,7 @@ export async function importances(run: Run): Promise<Importance[]> {
   await forEachHeldOut(run, rows, async (part) => {
     const { k } = part.run.options;
     const assessor =
-      calibration && new ConformalAssessor(training, options, calibration, part.available);
+      calibration && new ChanceAssessor(training, options, calibration, part.available);
     const voters = TASKS[options.task].voters(training, assessor ? assessor.options : options);
     for (const [i, { slots, scoring }] of variants.entries()) {
       const call = subProgress(part.run.call, i / variants.length, (i + 1) / variants.length);

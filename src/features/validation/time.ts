@@ -3,7 +3,7 @@ import { knnError } from '../../base/error.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
 import { isList } from '../../model/input/read-rows.js';
 import type { Model } from '../../model/model.js';
-import { toCell } from '../table/cells.js';
+import { toCell } from '../table/readers/values.js';
 import { columnNames, otherCellAt } from '../table/example-cells.js';
 import { readTimes } from '../table/groups-and-times.js';
 import { tableOfStrings } from '../table/readers/records.js';

@@ -4,7 +4,6 @@
  */
 import { MAX_MAGNITUDE, MAX_SAMPLE_WEIGHT } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { extended } from '../../search/corpus.js';
 import { isLabel } from '../label.js';
 
 /** Per row, a JSON text if it has one. */
@@ -74,14 +73,14 @@ export const FIELDS: Record<FieldName, FieldDescriptor> = {
 
 export const FIELD_NAMES = Object.keys(FIELDS) as FieldName[];
 
-type Entries = { [row: number]: unknown; length: number };
+export type Entries = { [row: number]: unknown; length: number };
 
-function blank(name: FieldName, count: number): Entries {
+export function blank(name: FieldName, count: number): Entries {
   const { type, absent } = FIELDS[name];
   return type ? new type(count).fill(absent ?? 0) : new Array(count).fill(undefined);
 }
 
-const namesIn = (...all: Fields[]): FieldName[] =>
+export const namesIn = (...all: Fields[]): FieldName[] =>
   FIELD_NAMES.filter((name) => all.some((fields) => fields[name]));
 
 export async function pickFields(
@@ -97,27 +96,6 @@ export async function pickFields(
     });
   }
   return picked as Fields;
-}
-
-/** The first `count` rows of `fields`, then `added`. It writes into their spare room, so those rows stay as they are. */
-export function appendFields(
-  fields: Fields,
-  count: number,
-  added: Fields,
-  addedCount: number,
-): Fields {
-  const joined: Partial<Record<FieldName, Entries>> = {};
-  for (const name of namesIn(fields, added)) {
-    const [own, extra] = [
-      fields[name] ?? blank(name, count),
-      added[name] ?? blank(name, addedCount),
-    ];
-    if (Array.isArray(own)) for (let i = 0; i < addedCount; i++) own[count + i] = extra[i];
-    joined[name] = Array.isArray(own)
-      ? own
-      : extended(own as Uint32Array, count, (extra as Uint32Array).subarray(0, addedCount));
-  }
-  return joined as Fields;
 }
 
 /** Those that are saved and stored, with no spare room. */

@@ -2,11 +2,12 @@
 import { checkSize, MAX_CLASSES } from '../../base/limits.js';
 import { resized, typeOf } from '../../base/matrix.js';
 import { forEachInBlocks, inBlocks } from '../../base/scheduling.js';
+import { extended } from '../../search/corpus.js';
 import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
-import { appendFields } from './fields.js';
+import { withValuesOf } from './edited-schema.js';
+import { blank, namesIn, type Entries, type FieldName, type Fields } from './fields.js';
 import { conform, pick, type Records } from './records.js';
-import { withValuesOf } from './schema.js';
 
 /** Turns codes into `labels` into codes into another list, and gives the labels that must be appended to that. */
 export async function recodeLabels(
@@ -66,4 +67,25 @@ export async function merge(
     order,
     signal,
   );
+}
+
+/** The first `count` rows of `fields`, then `added`. It writes into their spare room, so those rows stay as they are. */
+export function appendFields(
+  fields: Fields,
+  count: number,
+  added: Fields,
+  addedCount: number,
+): Fields {
+  const joined: Partial<Record<FieldName, Entries>> = {};
+  for (const name of namesIn(fields, added)) {
+    const [own, extra] = [
+      fields[name] ?? blank(name, count),
+      added[name] ?? blank(name, addedCount),
+    ];
+    if (Array.isArray(own)) for (let i = 0; i < addedCount; i++) own[count + i] = extra[i];
+    joined[name] = Array.isArray(own)
+      ? own
+      : extended(own as Uint32Array, count, (extra as Uint32Array).subarray(0, addedCount));
+  }
+  return joined as Fields;
 }

@@ -9,11 +9,11 @@ import type { Label } from '../label.js';
 import { modelError } from '../messages.js';
 import { loneTypeOf } from './column-types.js';
 import { CellCounts, countCodes } from './counts.js';
+import { withFittingTypes, withValuesOf } from './edited-schema.js';
 import { Examples, rowsOf, type Lineage } from './examples.js';
-import { appendFields, textLength } from './fields.js';
-import { merge, recodeLabels } from './merge.js';
+import { textLength } from './fields.js';
+import { appendFields, merge, recodeLabels } from './merge.js';
 import { conform, pick, withUsedLabels, type Records } from './records.js';
-import { withFittingTypes, withValuesOf } from './schema.js';
 
 /** Labels for some examples: the i-th id gets `labels[codes[i]]`. */
 export interface Labelling {

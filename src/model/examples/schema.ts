@@ -101,11 +101,11 @@ export function recordLength({ features }: Schema): number {
   return features.reduce((sum, column) => sum + lengthOf(column), 0);
 }
 
-const withValues = (spec: ColumnSpec, values: string[]): ColumnSpec =>
+export const withValues = (spec: ColumnSpec, values: string[]): ColumnSpec =>
   descriptorOf(spec).codes!.withValues(spec, values);
 
 /** The schema with each coded column changed. `slot` is its place in a record. It is the same object if none has changed. */
-function mapCoded(
+export function mapCoded(
   schema: Schema,
   change: (spec: ColumnSpec, slot: FeatureSlot, position: number) => ColumnSpec,
 ): Schema {
@@ -125,36 +125,13 @@ function mapCoded(
 /** By place in a record, how many examples have each value of a coded column. */
 export type ValueCounts = readonly (ArrayLike<number> | undefined)[];
 
-const used = ({ values }: FeatureSlot, counts: ArrayLike<number>): string[] =>
+export const usedValues = ({ values }: FeatureSlot, counts: ArrayLike<number>): string[] =>
   values!.filter((_, code) => counts[code] > 0);
-
-/** `schema` with the values that only `other` has, sorted in as a fit would. They must have the same columns. */
-export function withValuesOf(schema: Schema, other: Schema): Schema {
-  const theirs = encodingOf(other).features;
-  return mapCoded(schema, (spec, { values }, position) => {
-    if (values === theirs[position].values) return spec;
-    const own = new Set(values);
-    const added = theirs[position].values!.filter((value) => value && !own.has(value));
-    return added.length > 0
-      ? withValues(spec, [...values!.filter(Boolean), ...added].sort())
-      : spec;
-  });
-}
-
-/** With the types that a fit would give these values: low, medium and high are ordinal, but low and high are not. */
-export async function withFittingTypes(schema: Schema, counts: ValueCounts): Promise<Schema> {
-  const coded = schema.features.find(valuesOf);
-  const types = coded && (await descriptorOf(coded).codes!.load());
-  return mapCoded(schema, (spec, slot, position) => {
-    const values = used(slot, counts[position]!);
-    return values.length > 0 ? types!.retyped(spec, values) : spec;
-  });
-}
 
 /** With the categories that a fit would list: those in use, sorted. */
 export function withUsedCategories(schema: Schema, counts: ValueCounts): Schema {
   return mapCoded(schema, (spec, slot, position) => {
-    const values = used(slot, counts[position]!).sort();
+    const values = usedValues(slot, counts[position]!).sort();
     return slot.oneHot ? withValues(spec, values.length > 0 ? values : ['']) : spec;
   });
 }

@@ -4,18 +4,16 @@ import type { Matrix } from '../../base/matrix.js';
 import type { Corpus } from '../../search/corpus.js';
 import { distanceIn } from '../../search/metrics/distance.js';
 import { METRICS } from '../../search/metrics/metrics.js';
-import { distanceShares } from '../../search/metrics/shares.js';
 import { spaceFor, transformRow, type Space } from '../../search/metrics/space.js';
 import type { FeatureRows } from '../examples/encoding.js';
 import { hasRawColumns } from '../examples/examples.js';
-import type { Encoding } from '../examples/schema.js';
 import { trainingSetOf } from '../examples/training-set.js';
 import type { Projection } from '../projections/projection.js';
 import { SEAMS } from '../seams.js';
 import type { LeftOut } from '../vote/voters.js';
 import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
 
-const loadProjections = lazy(() => import('../projections/projection.js'));
+export const loadProjections = lazy(() => import('../projections/projection.js'));
 
 export interface SearchSpace {
   corpus: Corpus;
@@ -82,24 +80,4 @@ export function leftOutOf(
     transformRow(space, corpus, rows[query], b, 0);
     return { row: rows[query], distance: distance(a, 0, b) };
   };
-}
-
-/** Each feature's share of the distance between a query and an example, which are one row each. */
-export async function featureShares(
-  { space, projection }: SearchSpace,
-  encoding: Encoding,
-  query: FeatureRows,
-  example: FeatureRows,
-  signal?: AbortSignal,
-): Promise<Float64Array> {
-  return projection
-    ? (await loadProjections()).projectedShares(
-        projection,
-        space.p,
-        encoding,
-        query,
-        example,
-        signal,
-      )
-    : distanceShares(space, encoding.featureOf, query.data, example.data);
 }

@@ -4,7 +4,7 @@ import { forEachInBlocks } from '../../../base/scheduling.js';
 import type { Table } from '../../../features/table/table.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { reworded } from '../../../locales/messages.js';
-import { asVerdicts } from '../../../model/answers.js';
+import { asVerdicts } from '../../../model/verdicts.js';
 import { answer, queriesOf } from '../../../model/prediction.js';
 import type { Run } from '../../../model/run.js';
 import type { Verdict } from '../../../model/vote/voters.js';

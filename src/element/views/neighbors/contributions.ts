@@ -2,10 +2,17 @@
 import { lazy } from '../../../base/lazy.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
 import type { Neighbor } from '../../../model/answers.js';
+import type { FeatureRows } from '../../../model/examples/encoding.js';
+import type { Encoding } from '../../../model/examples/schema.js';
 import { featureRowsAt } from '../../../model/examples/training-set.js';
 import { classify } from '../../../model/prediction.js';
 import type { Run } from '../../../model/run.js';
-import { featureShares, searchSpaceOf } from '../../../model/scaling/search-space.js';
+import {
+  loadProjections,
+  type SearchSpace,
+  searchSpaceOf,
+} from '../../../model/scaling/search-space.js';
+import { distanceShares } from '../../../search/metrics/shares.js';
 import type { Answer, Scene } from '../../live-query.js';
 import { knownValuesOf, type RowValues } from '../example.js';
 
@@ -86,4 +93,24 @@ export async function breakDownDistances(
   const marker = row.texts && (await loadMarker(call.signal)).sharedWordMarker;
   const markers = row.texts?.[0].map((text) => marker!(text));
   return { answer, scene, contributions, columns, markers };
+}
+
+/** Each feature's share of the distance between a query and an example, which are one row each. */
+async function featureShares(
+  { space, projection }: SearchSpace,
+  encoding: Encoding,
+  query: FeatureRows,
+  example: FeatureRows,
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  return projection
+    ? (await loadProjections()).projectedShares(
+        projection,
+        space.p,
+        encoding,
+        query,
+        example,
+        signal,
+      )
+    : distanceShares(space, encoding.featureOf, query.data, example.data);
 }

@@ -2,7 +2,8 @@
 import { checkTableSize } from '../../../base/limits.js';
 import type { Cell } from '../cells.js';
 import { tableError } from '../messages.js';
-import { namedTable, type ColumnType } from '../table.js';
+import type { ColumnType } from '../table.js';
+import { namedTable } from './values.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';

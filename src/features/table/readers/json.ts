@@ -1,8 +1,9 @@
 /** JSON Lines, an array of records or of rows, an object around one such array, and pandas' layouts. */
 import { checkTableSize } from '../../../base/limits.js';
 import { forEachInBlocks } from '../../../base/scheduling.js';
-import { listedCells, toCell, type Cell } from '../cells.js';
-import { namedTable, type Table } from '../table.js';
+import type { Cell } from '../cells.js';
+import type { Table } from '../table.js';
+import { listedCells, namedTable, toCell } from './values.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
 import { tableOfList } from './records.js';

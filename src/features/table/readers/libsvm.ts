@@ -1,6 +1,6 @@
 /** LIBSVM and SVMlight: a label, then `index:value` for each number that is not 0. */
 import { checkTableSize } from '../../../base/limits.js';
-import { namedTable } from '../table.js';
+import { namedTable } from './values.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';

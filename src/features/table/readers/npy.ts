@@ -1,8 +1,8 @@
 /** NumPy's arrays. The first axis is the rows, and all the others make up a row. */
 import { parse } from 'npyjs';
 import { checkTableSize } from '../../../base/limits.js';
-import { toCell, type Cell } from '../cells.js';
-import { namedTable } from '../table.js';
+import type { Cell } from '../cells.js';
+import { namedTable, toCell } from './values.js';
 import { formatError } from './messages.js';
 import type { Read } from './reader.js';
 import { startOf } from './text.js';

@@ -1,6 +1,7 @@
 /** Orange's tables, whose names are followed by a line of types and a line of roles. */
 import { tableError } from '../messages.js';
-import { cellText, namedTable, type ColumnType } from '../table.js';
+import { cellText, type ColumnType } from '../table.js';
+import { namedTable } from './values.js';
 import { readGrid } from './delimited.js';
 import type { OpenText, Read } from './reader.js';
 

@@ -11,8 +11,9 @@ import {
 import { hasCode } from '../../../base/error.js';
 import { checkTableSize, MAX_TEXT_BYTES } from '../../../base/limits.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
-import { toCell, type Cell } from '../cells.js';
-import { namedTable, type ColumnType } from '../table.js';
+import type { Cell } from '../cells.js';
+import type { ColumnType } from '../table.js';
+import { namedTable, toCell } from './values.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
 import { fieldsOf, type Field } from './parquet-fields.js';

@@ -1,11 +1,12 @@
 /** Tables of values that are already in memory. */
 import { checkTableSize } from '../../../base/limits.js';
 import { forEachInBlocks } from '../../../base/scheduling.js';
-import { listedCells, toCell, type Cell } from '../cells.js';
+import type { Cell } from '../cells.js';
 import { tableOfGrid, type LayoutOptions } from '../layout.js';
 import { tableError } from '../messages.js';
 import { isListOfStrings } from '../plugin.js';
-import { namedTable, nameKey, type Table } from '../table.js';
+import { nameKey, type Table } from '../table.js';
+import { listedCells, namedTable, toCell } from './values.js';
 
 /**
  * Records that fill a smaller share of the cells have no columns in common, and are refused beyond

@@ -2,7 +2,8 @@
 import type { CellValue, Sheet } from 'hucre';
 import { format as formatted, isPercentFormat } from 'numfmt';
 import { MAX_SPANNED } from '../../../base/limits.js';
-import { toCell, type Cell, type Cells, type TypedCell } from '../cells.js';
+import type { Cell, Cells, TypedCell } from '../cells.js';
+import { toCell } from './values.js';
 import { hoursText } from '../infer/dates.js';
 import { numeralOf } from '../infer/numerals.js';
 import { DAY_MS } from '../plugin.js';
