@@ -17,6 +17,7 @@ import { pictures } from './suites/pictures.js';
 import { search } from './suites/search.js';
 import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
+import { trust } from './suites/trust.js';
 import { wide } from './suites/wide.js';
 
 const SUITES = {
@@ -27,6 +28,7 @@ const SUITES = {
   sharing,
   search,
   accuracy,
+  trust,
   pictures,
   features,
   growth,

@@ -42,9 +42,10 @@ export const squeeze: Plugin = {
   augmentChunkHash: () => [version, terser.version].join(),
   async generateBundle(_, bundle) {
     const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
-    const shared = chunks.filter(({ isEntry }) => !isEntry);
+    // The static entry is made from this one's text.
+    const shared = chunks.filter(({ fileName }) => fileName !== 'lib/core.js');
     for (const chunk of shared) {
-      // Without `reduce_funcs`, no function becomes a closure that a loop would make anew.
+      // With `reduce_funcs`, more functions would become closures that each call makes anew.
       const compress = { passes: 3, reduce_funcs: false };
       const { code } = await minify(chunk.code, { module: true, ecma: 2020, compress });
       chunk.code = minifySync(chunk.fileName, code!, { module: true }).code;

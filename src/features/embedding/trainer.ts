@@ -59,7 +59,7 @@ const FOR_TEXT: Recipe = {
 };
 
 /** A pretrained model has parted the classes already, so only near rivals need pushing away. */
-const FOR_VECTORS: Recipe = { ...FOR_TEXT, radius: 24, plain: [64, 0.6] };
+const FOR_VECTORS: Recipe = { ...FOR_TEXT, radius: 24, passes: 6, least: 80, finalEffort: 0.5 };
 
 /** The share of a bag that a step keeps. */
 const KEEP = { features: 0.82, terms: 0.5 };
