@@ -31,6 +31,8 @@ function readingOf({ report, task }: KnnClassifierElement): Attributes {
   return {
     'label-column': report?.label,
     features: given.features?.join(),
+    groups: given.groups,
+    time: given.time,
     columns: json(given.columns),
     missing: given.missing?.join(),
     'missing-in': json(given.missingIn),
@@ -48,7 +50,8 @@ function readingOf({ report, task }: KnnClassifierElement): Attributes {
 
 /** Only those that differ from the defaults. */
 function optionsOf({ options, k, scale }: KnnClassifierElement): Attributes {
-  const defaults = { ...new KnnClassifier().options, k: 'auto', scale: 'auto' };
+  const weights = k === 'auto' ? 'auto' : 'uniform';
+  const defaults = { ...new KnnClassifier().options, k: 'auto', scale: 'auto', weights };
   const own = { ...options, k, scale, p: options.metric === 'minkowski' ? options.p : defaults.p };
   const changed = (['k', 'metric', 'p', 'weights', 'scale', 'backend'] as const).filter(
     (name) => own[name] !== defaults[name],

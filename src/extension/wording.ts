@@ -6,7 +6,7 @@ import type { LabelWriter } from './label-style.js';
 import type { Annotation } from './marks.js';
 import type { Predicted } from './sheet.js';
 
-/** A winner with a smaller share of the vote is doubtful. */
+/** An answer with a lower confidence is doubtful. */
 const SURE = 0.6;
 
 /** An error may be smaller than the column's last digit. */

@@ -31,7 +31,7 @@ it('finds the column that a price follows, and says how well it predicts', async
   expect(tested).to.be.above(0.98);
   expect(r2).to.be.closeTo(tested, 0.01);
   expect(r2).to.be.closeTo(1 - (rmse / baseline) ** 2, 1e-9);
-  expect([folds, [...predictions.actual]]).to.eql([10, table.map(({ price }) => price)]);
+  expect([folds, [...predictions.actual]]).to.eql([5, table.map(({ price }) => price)]);
 
   const loaded = new KnnRegressor();
   await loaded.load(await knn.save());

@@ -84,7 +84,7 @@ it('refuses an answer that is too large, and says how many rows would fit', asyn
   );
   const rows = (count) => ({ data: new Uint8Array(count), dimensions: 1 });
   const { code, values } = await rejects(knn.classifyAll(rows(10_000)), 'the limit is 1,000 MB');
-  expect([code, values.fitting]).to.eql(['answerTooLarge', 3121]);
+  expect([code, values.fitting]).to.eql(['answerTooLarge', 1561]);
   await rejects(knn.predictProba(rows(30_000)), 'the limit is 1,000 MB');
   knn.configure({ k: 3000 });
   await rejects(knn.neighbors(rows(2_000_000)), 'at most 27,777 rows');

@@ -26,8 +26,8 @@ const textOf = (page, part) => page.locator(`[part=${part}]`).innerText();
 it('says what it chose, shows what matters, and saves the bytes that Node saves', async () => {
   const table = asCsv(mixedTable(1, 300));
   const page = await show(table, '');
-  await page.getByText('against').waitFor();
-  expect(await textOf(page, 'choice')).to.match(/k = \d+ and (a )?learned .*against/);
+  await page.getByText('On held-out examples').waitFor();
+  expect(await textOf(page, 'choice')).to.match(/k = \d+ and (a )?learned .*% right \(± /);
   const names = await page.locator('[part~=weights] .labelled').allInnerTexts();
   expect(names.slice(0, 2)).to.have.members(['signal', 'kind']);
   const knn = new KnnClassifier();
@@ -118,10 +118,12 @@ it("keeps a person's rows together, and shows the baseline", async () => {
   );
   await press(page, 'Evaluate');
   await page.locator('.figure', { hasText: '100' }).waitFor();
-  await page.getByLabel('Keep rows together by').selectOption({ label: 'person' });
+  await page
+    .getByLabel('Do several rows come from one')
+    .selectOption({ label: 'Yes, by “person”' });
   await press(page, 'Evaluate');
   expect(parseFloat(await page.locator('.figure').innerText())).to.be.below(60);
-  expect(await textOf(page, 'evaluation')).to.match(/commonest class\s+\d.*Spread over 10 folds/s);
+  expect(await textOf(page, 'evaluation')).to.match(/commonest class\s+\d.*with its group/s);
 });
 
 it('tunes for a rare class', async () => {

@@ -136,14 +136,14 @@ it('mends a leak and a sentinel value by their buttons', async () => {
 
 it('scores by time where rows follow a date and that lowers the score, and not otherwise', async () => {
   const page = await show(randomWalks(1, 600), 'k="3" scale="standard"');
-  await page.getByText('The rows follow “date”, so they are scored').waitFor();
+  await page.getByText('Going by “date”, later rows were predicted').waitFor();
   const { r2, time } = await onElement(page, (element) => element.evaluate());
   expect([r2 < 0.3, time]).to.eql([true, 'date']);
   expect((await textOf(page, 'warnings')).replace('−', '-')).to.include(
-    `an R² of ${r2.toFixed(2)}`,
+    `an R² of ${r2.toFixed(3)}`,
   );
   await button(page, 'Evaluate').click();
-  await page.getByText('from earlier rows only').waitFor();
+  await page.getByText('from earlier ones only').waitFor();
 
   const dates = randomWalks(1, 600);
   const steady = await show(

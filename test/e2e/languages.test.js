@@ -17,14 +17,12 @@ it('says all in Chinese, errors and the reason for the backend included', async 
     SCRIPT + tags.map((each) => `<knn-classifier ${each}></knn-classifier>`).join(''),
     { lang: 'zh-CN' },
   );
+  await page.getByText('由 KD 树回答').waitFor();
   await page.getByRole('button', { name: '评估' }).click();
   await page.locator('.confusion').waitFor();
   await page.getByRole('alert').nth(2).waitFor();
   const text = (await page.locator('.frame').allTextContents()).join();
-  expect(text)
-    .to.include('第 3 行有 4 个单元格')
-    .and.to.include('服务器返回了 404')
-    .and.to.include('由 KD 树回答');
+  expect(text).to.include('第 3 行有 4 个单元格').and.to.include('服务器返回了 404');
   expect(text.match(/[a-z]{2,} [a-z]{2,}/gi)).to.equal(null);
 });
 

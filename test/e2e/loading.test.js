@@ -24,7 +24,7 @@ const CALLS = {
     knn.fit([{ data: new Uint8Array(4), width: 1, height: 1 }], ['dot'], call),
   texts: (knn, call) => knn.fit(['red fox', 'blue whale'], ['land', 'sea'], call),
   selection: (knn, call) => (knn.configure({ k: 'auto' }), knn.predict([2, 2], call)),
-  assessor: (knn, call) => (knn.configure({ coverage: 0.5 }), knn.classify([2, 2], call)),
+  conformal: (knn, call) => (knn.configure({ coverage: 0.5 }), knn.classify([2, 2], call)),
 };
 
 async function fourPoints(page) {
@@ -107,7 +107,7 @@ it('commits no step if a later one fails', async () => {
     own.configure({ k: 'auto', coverage: 0.9 });
     return own;
   });
-  const mend = await breakFiles(page, /knn-held-out-/);
+  const mend = await breakFiles(page, /knn-conformal-/);
   const classify = (own) => own.classify([5, 3, 1, 0]);
   const k = () => knn.evaluate((own) => own.options.k);
   expect([await outcome(knn, classify), await k()]).to.eql(['codeNotLoaded', 1]);

@@ -79,7 +79,8 @@ it('learns from the camera, and keeps it through a reload, in a second tab and i
   expect(await axeViolations(page)).to.eql([]);
   await showToCamera(page, 'stripes');
   await says(page, 'Unknown');
-  expect((await onElement(page, (element) => element.evaluate())).folds).to.equal(2);
+  // Each class's only recording is held out whole.
+  expect((await onElement(page, (element) => element.evaluate())).accuracy).to.equal(0);
   expect(
     requests.filter((each) => !/^GET \S+\/(dist\/(lib\/)?[\w.-]+|data\/iris\.csv)$/.test(each)),
   ).to.eql([]);

@@ -113,12 +113,15 @@ function votersAmong(
         i < k || (ties === 'include' && row.distance <= all[k - 1].distance * (1 + TOLERANCE)),
     )
     .filter((row) => row.distance <= maxDistance);
-  const closeness = (row) =>
-    weights === 'uniform'
-      ? 1
-      : all[0].distance === 0
-        ? Number(row.distance === 0)
-        : 1 / row.distance;
+  if (weights === 'auto' && all[0].distance === 0) {
+    const copies = all.filter(({ distance }) => distance === 0);
+    return { all, voters: copies, weight: (row) => sampleWeights?.[row.id] ?? 1 };
+  }
+  const closeness = {
+    uniform: () => 1,
+    distance: (row) => (all[0].distance === 0 ? Number(row.distance === 0) : 1 / row.distance),
+    auto: (row) => (row.distance + all[k - 1].distance / 2) ** -4,
+  }[weights];
   return { all, voters, weight: (row) => closeness(row) * (sampleWeights?.[row.id] ?? 1) };
 }
 

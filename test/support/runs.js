@@ -6,7 +6,12 @@ import { DEFAULTS } from '../../src/model/options.ts';
 
 export const modelOf = async ({ rows, labels }) => (await fitRows(rows, labels, 'auto', {})).model;
 
-export const settingsOf = (options) => ({ ...DEFAULTS, task: 'classification', ...options });
+export const settingsOf = (options) => ({
+  ...DEFAULTS,
+  task: 'classification',
+  calibrate: false,
+  ...options,
+});
 
 export function runOf(model, given, searcher) {
   const options = settingsOf(given);

@@ -16,6 +16,7 @@ import {
   readContainer,
   VERSION,
   writeContainer,
+  type Arrays,
   type Container,
   type Section,
 } from './container.js';
@@ -49,7 +50,7 @@ export async function writeModel(
     : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
 
   const sections = await fieldSections(records, signal);
-  const arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
+  const arrays: Arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
   const saved: Partial<Fitted> = {};
   const steps: Partial<Record<FittedKey, SavedStep>> = {};
   for (const { kept } of SEAMS.steps) {
@@ -70,8 +71,8 @@ export async function writeModel(
       field: Object.keys(sections),
       option: [
         ...SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
-        // A release that lacks this option would misread the fitted steps.
-        ...(Object.keys(steps).length > 0 ? ['calibrate'] : []),
+        // A release that lacks this option would misread a calibration, or an embedding's unlearned part.
+        ...(steps.calibration || arrays['embedding.plain'] ? ['calibrate'] : []),
       ],
     }),
     count,

@@ -265,7 +265,8 @@ async function compare({ session, reference }) {
     {
       k,
       scale: session.options.scale,
-      learned: learned && { curves: learned, weight: learned.weight },
+      weights: session.options.weights,
+      learned,
     },
   );
   expect([result.label, result.neighbors.map(({ id }) => id)]).to.eql([

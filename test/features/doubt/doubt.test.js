@@ -32,14 +32,21 @@ const priced = (rows, options) => fitted(rows, options, { label: 'price' }, KnnR
 
 for (const options of [{ k: 1, scale: 'none' }, {}, { k: 7, scale: 'embedding' }]) {
   it(`gives intervals that hold as often as stated, and are narrower where neighbours agree, under ${JSON.stringify(options)}`, async () => {
-    const [knn, unseen] = [await priced(unevenTable(1, 1200), options), unevenTable(2, 2000)];
+    const [knn, other] = await Promise.all(
+      [1, 3].map((seed) => priced(unevenTable(seed, 1200), options)),
+    );
+    const unseen = unevenTable(2, 2000);
     for (const coverage of [0.8, 0.95]) {
-      knn.configure({ coverage });
-      const intervals = (await knn.estimateAll(unseen)).map(({ interval }) => interval);
-      const held = share(
-        intervals,
-        ([low, high], i) => low <= unseen[i].price && unseen[i].price <= high,
+      const [intervals, others] = await Promise.all(
+        [knn, other].map(async (model) => {
+          model.configure({ coverage });
+          return (await model.estimateAll(unseen)).map(({ interval }) => interval);
+        }),
       );
+      const held = share([...intervals, ...others], ([low, high], i) => {
+        const { price } = unseen[i % unseen.length];
+        return low <= price && price <= high;
+      });
       expect(held).to.be.closeTo(coverage, 0.035);
       const width = (test) =>
         intervals.reduce((sum, [low, high], i) => sum + (test(unseen[i].x) ? high - low : 0), 0);
@@ -88,7 +95,7 @@ it('makes no promise that too few examples cannot keep', async () => {
   for (const rows of [1, 8]) {
     const { interval, warnings } = await estimate(rows);
     expect([interval, warnings.at(-1).values]).to.eql([
-      [-Infinity, Infinity],
+      [0, Infinity],
       { coverage: 0.9, needed: 9 },
     ]);
   }

@@ -31,7 +31,8 @@ it('is chosen where columns interact, and for texts, and beats the plain distanc
     const knn = await fitted(rows);
     const score = await scoreOn(knn, unseen);
     expect(knn.options.scale).to.equal('embedding');
-    expect(score).to.be.above(0.05 + (await scoreOn(await fitted(rows, { scale: plain }), unseen)));
+    const rival = await fitted(rows, { scale: plain, weights: 'uniform' });
+    expect(score).to.be.above(0.05 + (await scoreOn(rival, unseen)));
     expect((await knn.evaluate()).accuracy).to.be.closeTo(score, 0.07);
   }
 });
@@ -110,7 +111,8 @@ it('follows categories, gaps and feature weights', async () => {
     await distancesOf(knn, [rows[0]]),
   );
   const far = await distancesOf(knn, [{ ...rows[0], signal: 1e140, kind: null }]);
-  expect(far.every((distance) => distance > 0 && distance <= 2)).to.equal(true);
+  // The unlearned coordinates keep such a row far from all.
+  expect(far.every((distance) => distance > 2 && Number.isFinite(distance))).to.equal(true);
 });
 
 it('works on one, two or three examples', async () => {

@@ -55,7 +55,7 @@ it('holds a group out whole, after a save too', async () => {
   for (const name of ['disc', 'cross']) {
     await knn.add(takes(name, 3), name, { group: `${name} again` });
   }
-  expect(await knn.evaluate()).to.include({ accuracy: 1, folds: 4 });
+  expect(await knn.evaluate()).to.include({ accuracy: 1, folds: null });
 });
 
 it('knows a class from one group, and calls what was never taught unknown', async () => {

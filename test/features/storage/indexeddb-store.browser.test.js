@@ -3,7 +3,7 @@ import { times } from '../../support/data.js';
 import { button, heard, mount, served, shown, urlOf } from '../../support/element.js';
 import { expect, rejects, until } from '../../support/expect.js';
 import { TEXTBOOK } from '../../support/fixtures.js';
-import { expectWhole } from '../../support/released.js';
+import { earlierVote, expectWhole } from '../../support/released.js';
 
 let key = 0;
 beforeEach(() => void key++);
@@ -208,7 +208,8 @@ for (const [name, { entries, expected }] of Object.entries(RELEASED)) {
     const store = database.transaction('entries', 'readwrite').objectStore('entries');
     await Promise.all(entries.map((entry) => settled(store.add({ ...entry, key: `test ${key}` }))));
     database.close();
-    await expectWhole(await open('hidden src="/data/iris.csv"'), expected);
+    const attributes = `hidden src="/data/iris.csv" ${earlierVote(expected.options)}`;
+    await expectWhole(await open(attributes), expected);
     expect([...(await (await open()).examples()).ids]).to.eql([...expected.ids, expected.nextId]);
     const upgraded = await settled(indexedDB.open('knn-classifier'));
     upgraded.close();

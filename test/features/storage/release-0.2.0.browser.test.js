@@ -8,6 +8,7 @@ import { shifted } from '../../fixtures/shifts.js';
 import { mount, shown } from '../../support/element.js';
 import { expect, until } from '../../support/expect.js';
 import { fetchText } from '../../support/fixtures.js';
+import { earlierVote } from '../../support/released.js';
 
 const json = async (path) => fromJson(JSON.parse(await fetchText(`/test/fixtures/${path}`)));
 const STORES = await json('release-0.2.0/stores.json');
@@ -45,7 +46,7 @@ for (const [name, record] of Object.entries(STORES)) {
   describe(`a store of release 0.2.0: ${name}`, () => {
     const converted = shifted(record, SHIFTS[name]);
     beforeEach(() => restore(record.entries, `released ${++key}`));
-    const visit = (mode = 'hidden') =>
+    const visit = (mode = `hidden ${earlierVote(record.expected.options)}`) =>
       open(`storage-key="released ${key}" ${mode} ${record.attributes}`);
 
     it('opens whole, and answers as recorded but for its shifts, on every visit', async () => {
@@ -60,10 +61,10 @@ for (const [name, record] of Object.entries(STORES)) {
     });
 
     it('stores another example under the next id, and keeps the others', async () => {
-      const element = await visit();
+      const element = await visit('hidden');
       expect(await element.add(...record.addition)).to.eql([record.nextId]);
       await expectEarlierExamples(element, record);
-      await expectEarlierExamples(await visit(), record);
+      await expectEarlierExamples(await visit('hidden'), record);
     });
 
     if (record.entries.some(({ change }) => change.page)) {

@@ -1,9 +1,10 @@
 import '../../../src/index.ts';
 import { expectAsEdited, expectAsRecorded } from '../../fixtures/release-0.3.0/expect-recorded.js';
-import { edit, embedderOf, parse } from '../../fixtures/release-0.3.0/read-back.js';
+import { edit, embedderOf, parse, readBack } from '../../fixtures/release-0.3.0/read-back.js';
 import { shifted } from '../../fixtures/shifts.js';
 import { mount, shown } from '../../support/element.js';
 import { expect, until } from '../../support/expect.js';
+import { earlierVote } from '../../support/released.js';
 
 const fixture = (name) => fetch(`/test/fixtures/release-0.3.0/${name}`);
 const records = async (name) => Object.entries(parse(await (await fixture(name)).text()));
@@ -53,7 +54,7 @@ async function open(record, attributes) {
   return element;
 }
 
-const visit = (record, mode = 'hidden') =>
+const visit = (record, mode = `hidden ${earlierVote(record.expected.options)}`) =>
   open(record, `storage-key="released ${key}" ${mode} ${record.attributes}`);
 
 function itCanBeEdited(record) {
@@ -81,13 +82,20 @@ for (const [name, record] of STORES) {
       await expectAsRecorded(await visit(record), record);
     });
 
+    it('has the same examples and columns under today’s defaults', async () => {
+      const { examples, description } = await readBack(await visit(record, 'hidden'), record);
+      expect(examples).to.eql(record.expected.examples);
+      const namesOf = ({ features }) => features.map(({ name }) => name);
+      expect(namesOf(description)).to.eql(namesOf(record.expected.description));
+    });
+
     it('is the same after a save and a load', async () => {
       const element = await open(record, 'hidden');
       await element.load(await (await visit(record)).save());
       await expectAsRecorded(element, record);
     });
 
-    itCanBeEdited(record);
+    itCanBeEdited({ ...record, name });
 
     if (record.entries.some(({ change }) => change.page)) {
       it('does not take the same page data for new data', async () => {

@@ -21,7 +21,7 @@ function naiveConfusion({ rows, labels }, options, foldOf) {
 }
 
 for (const kind of ['grid', 'duplicates', 'gaussian']) {
-  it(`leaves a row out by id on ${kind} data`, async () => {
+  it(`leaves each row out on ${kind} data, with any copies that are not by chance`, async () => {
     for (const options of [
       { k: 1 },
       { k: 3, ties: 'first' },
@@ -32,13 +32,8 @@ for (const kind of ['grid', 'duplicates', 'gaussian']) {
       const knn = await fitted(data, options);
       await knn.remove([0]);
       const rest = { rows: data.rows.slice(1), labels: data.labels.slice(1) };
-      expect((await knn.evaluate()).confusion).to.eql(
-        naiveConfusion(
-          rest,
-          options,
-          times(89, (i) => i),
-        ),
-      );
+      const units = rest.rows.map((row, i) => (kind === 'duplicates' ? String(row) : i));
+      expect((await knn.evaluate()).confusion).to.eql(naiveConfusion(rest, options, units));
     }
   });
 

@@ -15,7 +15,7 @@ it('scores random labels near 50%, though learned weights can fit them', async (
   const labels = times(200, (i) => i % 2);
   await knn.fit(rows, labels);
   const { accuracy, baseline, folds } = await knn.evaluate();
-  expect([baseline, folds]).to.eql([0.5, 10]);
+  expect([baseline, folds]).to.eql([0.5, 5]);
   expect(accuracy).to.be.within(0.42, 0.58);
 
   knn.configure({ k: 6 });
@@ -53,12 +53,14 @@ it('finds a rare class when it tunes for balanced accuracy', async () => {
 it('counts duplicate rows, and says what they add', async () => {
   const table = mixedTable(1, 60).map((row) => ({ ...row, quiet: row.quiet ?? 0 }));
   const distinct = await (await fitted(table, PLAIN)).evaluate();
-  const doubled = await (await fitted([...table, ...table], PLAIN)).evaluate();
+  const doubled = await fitted([...table, ...table], PLAIN);
   expect(distinct.duplicates).to.eql({ count: 0, gain: 0 });
-  expect(doubled).to.deep.include({
-    accuracy: 1,
-    duplicates: { count: 60, gain: 1 - distinct.accuracy },
-  });
+  const held = await doubled.evaluate();
+  expect(held.duplicates).to.eql({ count: 60, gain: 0 });
+  expect(held.accuracy).to.be.closeTo(distinct.accuracy, 0.05);
+  const dealt = await doubled.evaluate({ folds: 120 });
+  expect(dealt.accuracy).to.equal(1);
+  expect(dealt.duplicates.gain).to.be.closeTo(1 - distinct.accuracy, 0.05);
 });
 
 it('lists a mislabelled row first among the mistakes', async () => {
@@ -67,14 +69,8 @@ it('lists a mislabelled row first among the mistakes', async () => {
   table[id].label = 'no';
   const { mistakes, accuracy } = await (await fitted(table)).evaluate();
   expect(mistakes).to.have.length(Math.round(200 * (1 - accuracy)));
-  expect(
-    mistakes.filter(({ confidence }) => confidence === mistakes[0].confidence),
-  ).to.deep.include({
-    id,
-    label: 'no',
-    predicted: 'yes',
-    confidence: 1,
-  });
+  expect(mistakes[0]).to.include({ id, label: 'no', predicted: 'yes' });
+  expect(mistakes[0].confidence).to.be.within(0.95, 1);
   const confidences = mistakes.map(({ confidence }) => confidence);
   expect(confidences).to.eql(confidences.toSorted((a, b) => b - a));
 });

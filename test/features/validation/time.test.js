@@ -33,11 +33,10 @@ it('predicts each block from earlier rows only, as TimeSeriesSplit does', async 
 it('shows that random walks predict nothing, whatever the order of the rows', async () => {
   const knn = await regressor(shuffled(randomWalks(1, 600), 1), { k: 3, scale: 'standard' });
   const byTime = await knn.evaluate({ time: 'date' });
-  expect([(await knn.evaluate()).r2 > 0.75, byTime.r2 < 0.3, byTime.time]).to.eql([
-    true,
-    true,
-    'date',
-  ]);
+  expect((await knn.evaluate({ folds: 5 })).r2).to.be.above(0.75);
+  for (const { r2, time } of [byTime, await knn.evaluate()]) {
+    expect([r2 < 0.3, time]).to.eql([true, 'date']);
+  }
   expect((await knn.tune({ k: [3], time: 'date' })).best.r2).to.equal(byTime.r2);
 });
 
