@@ -330,7 +330,7 @@ it("writes amounts in their column's unit, and rewrites them when k or the label
   await marksBecome('1995');
 
   await panel.locator('#label').selectOption('length');
-  await panel.getByText('7 examples').waitFor();
+  await panel.getByText('Rows with a label: 7.').waitFor();
   await marksBecome();
   expect(await page.getByText('Estimated').count()).to.equal(0);
 });

@@ -52,15 +52,16 @@ export async function readFile(
   return looksLikeModel(head) ? file : readTable(file, options, call);
 }
 
-/** Of what the data means and not of its bytes, so that a file which is only saved anew is the same. */
+/**
+ * Of what the data means and not of its bytes, so that a file which is only saved anew is the same. Stores hold it, so it leaves out
+ * what a later release may add by itself.
+ */
 async function checksumOf({ examples, options }: Model, signal?: AbortSignal): Promise<number> {
   const { schema, cells, labels, fields } = examples;
-  let crc = await crcOf(
-    cells.data,
-    { signal },
-    crcOfText(JSON.stringify([labels, schema, options])),
-  );
-  for (const entries of Object.values(lastingFields(fields, cells.count))) {
+  const added = { time: undefined, timeDayFirst: undefined, calibrate: undefined };
+  const parts = [schema, options].map((part) => part && { ...part, ...added });
+  let crc = await crcOf(cells.data, { signal }, crcOfText(JSON.stringify([labels, ...parts])));
+  for (const entries of Object.values(lastingFields({ ...fields, ...added }, cells.count))) {
     if (!Array.isArray(entries)) crc = await crcOf(entries as Uint32Array, { signal }, crc);
     else {
       await inBlocks(

@@ -149,6 +149,9 @@ async function additions(
         raw: read.fields.raw,
         vectors: undefined,
         otherCells: read.fields.otherCells,
+        // These follow the column that they are read from.
+        ...(schema?.groups !== examples.schema?.groups && { group: read.fields.group }),
+        ...(schema?.time !== examples.schema?.time && { time: read.fields.time }),
       },
     };
   }

@@ -16,9 +16,9 @@ export const K_GRID = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 61];
 /** Ranks and weights cost time for each column, so `auto` does not try them on more than this. */
 const MAX_LEARNED_COLUMNS = 4096;
 
-/** It tries an embedding on this many columns at most. With fewer rows or texts than these, none could be shown to be better. */
+/** It tries an embedding on this many columns at most. With fewer rows, texts or groups than these, none could be shown to be better. */
 const MAX_EMBEDDED_COLUMNS = 1024;
-const MIN_EMBEDDED = { rows: 100, texts: 30 };
+const MIN_EMBEDDED = { rows: 100, texts: 30, groups: 30 };
 
 /** Nor could it with fewer errors to mend. */
 const MIN_MENDED = 10;
@@ -33,7 +33,7 @@ const MAX_EMBEDDED_K = 15;
 const BY_HAND = 4;
 
 /** By how many standard errors a scaling must lead the unscaled distances. No scaling of six rows can. */
-const clearLead = (rows: number): number => 1 + 12 / rows;
+const clearLead = ({ units }: Trial): number => 1 + 12 / units;
 
 /** By how many standard errors a k must lead those that let every class win. */
 const OUTVOTING_LEAD = 2;
@@ -83,7 +83,7 @@ const learns = ({ scale }: Candidate): boolean => isLearned(scale);
 function bestScale(trial: Trial, [plain, ...others]: Candidate[]): Candidate {
   const better = others.filter(
     (each) =>
-      trial.lead(each.losses, plain.losses) > clearLead(trial.queries.length) &&
+      trial.lead(each.losses, plain.losses) > clearLead(trial) &&
       trial.mean(each.errors) <= trial.mean(plain.errors),
   );
   const leader = leastLoss(trial, better.length > 0 ? better : [plain]);
@@ -130,7 +130,8 @@ export class GridSearch {
   async challenge(best: Candidate, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
     const { options, queries } = trial;
-    const sample = trial.sample.examples;
+    const { examples: sample, split } = trial.sample;
+    if (new Set(split.unitOf).size < MIN_EMBEDDED.groups) return best;
     const mendable = hasRawColumns(sample)
       ? trial.mean(best.losses) > 0
       : trial.mean(best.errors) * queries.length >= MIN_MENDED;
@@ -138,7 +139,7 @@ export class GridSearch {
     const embedding = await this.under('embedding', call);
     const textbook =
       best.scale === 'none' && !hasRawColumns(sample) && sample.dimensions <= BY_HAND;
-    const needed = textbook ? clearLead(queries.length) : 0;
+    const needed = textbook ? clearLead(trial) : 0;
     const beats = (rival: Outcome): boolean => trial.lead(embedding.losses, rival.losses) > needed;
     if (beats(best)) return embedding;
     // The embedding lacked a fold's voters. They are missed where there are few, or many small classes as with texts.

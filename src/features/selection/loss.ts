@@ -74,10 +74,18 @@ export function lossOf(examples: Examples, options: InForce): Loss {
 export class Comparison {
   readonly loss: Loss;
   readonly queries: Uint32Array;
+  /** Per row, the group or the copies that it errs together with. */
+  readonly #unitOf?: Uint32Array;
 
-  constructor(loss: Loss, queries: Uint32Array) {
+  constructor(loss: Loss, queries: Uint32Array, unitOf?: Uint32Array) {
     this.loss = loss;
     this.queries = queries;
+    this.#unitOf = unitOf;
+  }
+
+  /** How many independent cases the queries are. */
+  get units(): number {
+    return new Set(this.queries.map((row) => this.#unitOf?.[row] ?? row)).size;
   }
 
   /** Over the queries, with each weighed by its class. */
@@ -92,9 +100,16 @@ export class Comparison {
 
   /** By how many standard errors the values in `ours` are below `theirs` for the same queries: a paired test. */
   lead(ours: Float64Array, theirs: Float64Array): number {
-    let [sum, squares] = [0, 0];
+    const gains = new Map<number, number>();
     for (const row of this.queries) {
-      const gain = this.loss.rowWeights[row] * (theirs[row] - ours[row]);
+      const unit = this.#unitOf?.[row] ?? row;
+      gains.set(
+        unit,
+        (gains.get(unit) ?? 0) + this.loss.rowWeights[row] * (theirs[row] - ours[row]),
+      );
+    }
+    let [sum, squares] = [0, 0];
+    for (const gain of gains.values()) {
       sum += gain;
       squares += gain * gain;
     }

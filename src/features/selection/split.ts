@@ -176,12 +176,11 @@ export async function splitOf(
   return kept.get(examples)!.split;
 }
 
-/** The split of some of the rows, once they are examples of their own. */
+/** The split of some of the rows, once they are examples of their own. Their units keep their numbers. */
 export function splitAmong(split: Split, rows: Uint32Array): Split {
-  const order = rows.map((_, i) => i);
-  const foldOf = rows.map((row) => split.foldOf[row]);
+  const [foldOf, unitOf] = [split.foldOf, split.unitOf].map((of) => rows.map((row) => of[row]));
   const turnOf = Uint8Array.from(rows, (row) => split.turnOf[row]);
-  return { ...split, order, unitOf: order, foldOf, turnOf };
+  return { ...split, order: rows.map((_, i) => i), unitOf, foldOf, turnOf };
 }
 
 /** About `limit` of the rows that the split predicts. They are of as few folds as will do, as each may have to learn. */

@@ -28,7 +28,7 @@ export class Trial extends Comparison {
   readonly options: InForce;
 
   constructor(sample: Sample, options: InForce) {
-    super(lossOf(sample.examples, options), sample.queries);
+    super(lossOf(sample.examples, options), sample.queries, sample.split.unitOf);
     this.sample = sample;
     this.options = options;
   }

@@ -61,7 +61,7 @@ export async function selectWithTexts(
       await other.best(['learned'], subProgress(call, 0.5, 0.6)),
       subProgress(call, 0.6, 0.7),
     );
-    if (trial.lead(rival.losses, best.losses) > mutingLead(trial.queries.length)) {
+    if (trial.lead(rival.losses, best.losses) > mutingLead(trial.units)) {
       return other.conclude(rival, subProgress(call, 0.7, 1));
     }
   }

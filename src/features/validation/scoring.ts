@@ -7,8 +7,8 @@ import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Verdict } from '../../model/vote/voters.js';
 import type { Folds, Split } from '../selection/split.js';
 
-/** A margin is this many standard errors, so that 19 in 20 hold. */
-const Z = 1.96;
+/** A margin is this many standard errors. For about 19 in 20 to hold it takes more than 1.96, as held-out rows vote on each other. */
+const Z = 2.4;
 
 /** That of a share of `count` independent cases, by Agresti and Coull, so that it is never 0. */
 export function marginOfShare(share: number, count: number): number {

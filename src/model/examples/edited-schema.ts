@@ -31,3 +31,15 @@ export async function withFittingTypes(schema: Schema, counts: ValueCounts): Pro
     return values.length > 0 ? types!.retyped(spec, values) : spec;
   });
 }
+
+/** With an empty name for each category that is not in use. Its column stays. */
+export function withoutUnusedNames(schema: Schema, counts: ValueCounts): Schema {
+  return mapCoded(schema, (spec, { values, oneHot }, position) =>
+    oneHot
+      ? withValues(
+          spec,
+          values!.map((value, code) => (counts[position]![code] > 0 ? value : '')),
+        )
+      : spec,
+  );
+}

@@ -135,15 +135,3 @@ export function withUsedCategories(schema: Schema, counts: ValueCounts): Schema 
     return slot.oneHot ? withValues(spec, values.length > 0 ? values : ['']) : spec;
   });
 }
-
-/** With an empty name for each category that is not in use. Its column stays. */
-export function withoutUnusedNames(schema: Schema, counts: ValueCounts): Schema {
-  return mapCoded(schema, (spec, { values, oneHot }, position) =>
-    oneHot
-      ? withValues(
-          spec,
-          values!.map((value, code) => (counts[position]![code] > 0 ? value : '')),
-        )
-      : spec,
-  );
-}

@@ -5,7 +5,8 @@ import { inBlocks } from '../../base/scheduling.js';
 import { basisOf } from '../basis.js';
 import { Examples } from '../examples/examples.js';
 import type { Records } from '../examples/records.js';
-import { encodingOf, withoutUnusedNames } from '../examples/schema.js';
+import { withoutUnusedNames } from '../examples/edited-schema.js';
+import { encodingOf } from '../examples/schema.js';
 import { readRows } from '../input/read-rows.js';
 import type { Fitted, FittedKey, Model } from '../model.js';
 import { DEFAULTS, SAVED_OPTION_NAMES, type SavedOptions } from '../options.js';
@@ -16,7 +17,6 @@ import {
   readContainer,
   VERSION,
   writeContainer,
-  type Arrays,
   type Container,
   type Section,
 } from './container.js';
@@ -50,7 +50,7 @@ export async function writeModel(
     : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
 
   const sections = await fieldSections(records, signal);
-  const arrays: Arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
+  const arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
   const saved: Partial<Fitted> = {};
   const steps: Partial<Record<FittedKey, SavedStep>> = {};
   for (const { kept } of SEAMS.steps) {
@@ -72,7 +72,7 @@ export async function writeModel(
       option: [
         ...SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
         // A release that lacks this option would misread a calibration, or an embedding's unlearned part.
-        ...(steps.calibration || arrays['embedding.plain'] ? ['calibrate'] : []),
+        ...(steps.calibration || 'embedding.plain' in arrays ? ['calibrate'] : []),
       ],
     }),
     count,

@@ -3,11 +3,10 @@ import { checkTableSize } from '../../../base/limits.js';
 import type { Cell } from '../cells.js';
 import { tableError } from '../messages.js';
 import type { ColumnType } from '../table.js';
-import { namedTable } from './values.js';
+import { eachLine, namedTable } from './values.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
-import { eachLine } from './text.js';
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 

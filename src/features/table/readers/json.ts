@@ -3,11 +3,10 @@ import { checkTableSize } from '../../../base/limits.js';
 import { forEachInBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
 import type { Table } from '../table.js';
-import { listedCells, namedTable, toCell } from './values.js';
+import { eachLine, listedCells, namedTable, toCell } from './values.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
 import { tableOfList } from './records.js';
-import { eachLine } from './text.js';
 
 /** Matches strings too, so that a NaN or Infinity inside one is left alone. */
 const NOT_A_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\b(NaN|Infinity)\b/g;

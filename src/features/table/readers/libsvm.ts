@@ -1,10 +1,9 @@
 /** LIBSVM and SVMlight: a label, then `index:value` for each number that is not 0. */
 import { checkTableSize } from '../../../base/limits.js';
-import { namedTable } from './values.js';
+import { eachLine, namedTable } from './values.js';
 import { checkExpansion } from './expansion.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
-import { eachLine } from './text.js';
 
 /** The columns are `label` and the indexes, and the cells stay sparse. */
 export const read: Read<OpenText> = async (text) => {

@@ -95,24 +95,3 @@ export async function openText(
   if (MARKUP.test(first)) throw tableError('foreignFile', { format: 'markup' });
   return { first, rest, again: () => openText(source, encoding, { signal: call.signal }) };
 }
-
-/**
- * Calls `use` with each line and its number, from 1. A long line is joined only once, so time
- * stays linear.
- */
-export async function eachLine(
-  { first, rest }: Omit<OpenText, 'again'>,
-  use: (line: string, number: number) => void,
-): Promise<void> {
-  let pending = '';
-  let number = 0;
-  const consume = (piece: string): void => {
-    const lines = piece.split('\n');
-    lines[0] = pending + lines[0];
-    pending = lines.pop()!;
-    for (const line of lines) use(line, ++number);
-  };
-  consume(first);
-  for await (const piece of rest) consume(piece);
-  use(pending, ++number);
-}

@@ -1,8 +1,9 @@
-/** Cells and tables for the formats that hold values, and not lines of text. */
+/** What the readers of formats other than delimited text share. */
 import type { Cell, Cells } from '../cells.js';
 import { tableError } from '../messages.js';
 import type { Note } from '../notes.js';
 import { Table, uniqueNames, type FoundGrid } from '../table.js';
+import type { OpenText } from './reader.js';
 
 /** A date at midnight is written without its time. */
 export function toCell(value: unknown): Cell {
@@ -48,4 +49,25 @@ export function namedTable(
     notes,
     warnings: [],
   });
+}
+
+/**
+ * Calls `use` with each line and its number, from 1. A long line is joined only once, so time
+ * stays linear.
+ */
+export async function eachLine(
+  { first, rest }: Omit<OpenText, 'again'>,
+  use: (line: string, number: number) => void,
+): Promise<void> {
+  let pending = '';
+  let number = 0;
+  const consume = (piece: string): void => {
+    const lines = piece.split('\n');
+    lines[0] = pending + lines[0];
+    pending = lines.pop()!;
+    for (const line of lines) use(line, ++number);
+  };
+  consume(first);
+  for await (const piece of rest) consume(piece);
+  use(pending, ++number);
 }

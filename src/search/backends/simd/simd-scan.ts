@@ -11,7 +11,8 @@
  */
 import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
 import type { Matrix } from '../../../base/matrix.js';
-import { shuffle, spread } from '../../../base/sampling.js';
+import { spread } from '../../../base/sampling.js';
+import { shuffle } from '../visiting-order.js';
 import {
   closeAll,
   type QueryBatch,

@@ -6,7 +6,7 @@
  * reports only the pairs within the limits that the earlier ranges have established.
  */
 import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
-import { shuffle } from '../../../base/sampling.js';
+import { shuffle } from '../visiting-order.js';
 import { geometryOf } from '../../metrics/space.js';
 import {
   backendError,

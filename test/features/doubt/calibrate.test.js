@@ -1,0 +1,138 @@
+/** `calibrate`: confidence as the chance of being right. */
+import { it } from 'node:test';
+import { KnnClassifier } from 'knn-classifier/core';
+import { areaUnderCurve, meanOf } from '../../support/claims.js';
+import { generator, times } from '../../support/data.js';
+import { expect, rejects } from '../../support/expect.js';
+import { interactingTable, mixedTable, shuffled, topicTexts } from '../../support/synthetic.js';
+import { fitted, recordsOf, reloaded } from '../../support/tables.js';
+
+/** One text in five has a label at random. */
+function noisyTexts(seed, rows) {
+  const [[texts, labels], { uniform, integer }] = [topicTexts(seed, rows), generator(seed + 50)];
+  return [texts, labels.map((label) => (uniform() < 0.2 ? `topic ${integer(4)}` : label))];
+}
+
+function meansOf(answers, labels) {
+  const confidences = answers.map(({ confidence }) => confidence);
+  const right = answers.map(({ label }, i) => label === labels[i]);
+  return [meanOf(confidences), meanOf(right), areaUnderCurve(confidences, right)];
+}
+
+it('is as sure of texts as it is right, though the neighbours agree', async () => {
+  const [knn, [texts, labels]] = [new KnnClassifier(), noisyTexts(2, 2000)];
+  await knn.fit(...noisyTexts(1, 1000));
+  const answers = await knn.classifyAll(texts);
+  const [confidence, accuracy] = meansOf(answers, labels);
+  expect(confidence).to.be.closeTo(accuracy, 0.04);
+  expect(answers.filter((answer) => answer.confidence === 1)).to.eql([]);
+});
+
+it('agrees in every form, keeps the shares in votes, and is saved', async () => {
+  const rows = mixedTable(1, 200);
+  const [knn, unseen] = [await fitted(rows), mixedTable(2, 100)];
+  const [answers, chances] = [await knn.classifyAll(unseen), await knn.predictProba(unseen)];
+  answers.forEach(({ label, confidence, probabilities }, i) => {
+    expect(probabilities[0]).to.eql({ label, probability: confidence });
+    expect(chances[i][knn.classes.indexOf(label)]).to.equal(confidence);
+    expect(chances[i][0] + chances[i][1]).to.be.closeTo(1, 1e-9);
+  });
+  expect(await (await reloaded(knn)).classifyAll(unseen)).to.eql(answers);
+  expect(await (await fitted(shuffled(rows, 1))).predictProba(unseen)).to.eql(chances);
+  knn.configure({ calibrate: false });
+  const shares = (await knn.classifyAll(unseen)).map(({ probabilities }) =>
+    probabilities.map(({ label, probability }) => ({ label, share: probability })),
+  );
+  expect(answers.map(({ votes }) => votes)).to.eql(shares);
+});
+
+it('is on from 30 examples, where k is chosen or the scaling is learned', async () => {
+  const cases = [
+    [30, {}, true],
+    [29, {}, false],
+    [60, { k: 5, scale: 'standard' }, false],
+    [60, { k: 5, scale: 'learned' }, true],
+    [60, { k: 5, scale: 'standard', calibrate: true }, true],
+  ];
+  for (const [rows, options, expected] of cases) {
+    const knn = await fitted(mixedTable(1, rows), options);
+    expect(knn.options.calibrate, JSON.stringify([rows, options])).to.equal(expected);
+  }
+});
+
+it('gives a call with its own k a calibration of its own', async () => {
+  const [rows, unseen] = [interactingTable(1, 600), interactingTable(2, 1500)];
+  const options = { scale: 'standard', calibrate: true, coverage: 0.9 };
+  const own = await (await fitted(rows, { ...options, k: 25 })).classifyAll(unseen, { k: 1 });
+  expect(own).to.eql(await (await fitted(rows, { ...options, k: 1 })).classifyAll(unseen));
+  const [confidence, accuracy, auc] = meansOf(
+    own,
+    unseen.map(({ label }) => label),
+  );
+  expect(confidence).to.be.closeTo(accuracy, 0.05);
+  expect(auc).to.be.above(0.6);
+});
+
+it('catches as many new cases at a threshold as its curve says, within the margin', async () => {
+  const rare = (seed, count) => {
+    const { gaussian, uniform } = generator(seed);
+    return times(count, () => Number(uniform() < 0.15)).map((ill) => ({
+      ...Object.fromEntries(times(8, (j) => [`x${j}`, gaussian() + (j < 3 ? ill : 0)])),
+      label: ill ? 'ill' : 'well',
+    }));
+  };
+  const cases = rare(200, 6000).filter(({ label }) => label === 'ill');
+  const misses = [];
+  for (let seed = 1; seed <= 10; seed++) {
+    const knn = await fitted(rare(seed, 400), { threshold: { ill: 0.2 } });
+    const { roc, confusion } = await knn.evaluate();
+    const { caught, margin } = roc.points.findLast(({ threshold }) => threshold >= 0.2);
+    expect([roc.label, caught, margin < 0.17]).to.eql(['ill', confusion[0][0], true]);
+    const share = meanOf((await knn.predict(cases)).map((label) => label === 'ill'));
+    misses.push((share - caught / roc.positives) / margin);
+  }
+  expect(misses.filter((miss) => Math.abs(miss) > 1).length).to.be.at.most(1);
+  expect(meanOf(misses)).to.be.closeTo(0, 0.3);
+});
+
+it('refuses a third class under a threshold, and can still be saved', async () => {
+  const knn = await fitted(mixedTable(1, 60), { threshold: { yes: 0.3 } });
+  expect((await rejects(knn.add(mixedTable(2, 1), ['maybe']))).code).to.equal('notTwoClasses');
+  expect((await reloaded(knn)).classes).to.eql(['no', 'yes']);
+});
+
+it('finds first the ticket that says the same, and is unsure of nonsense', async () => {
+  const tickets = await recordsOf('tickets');
+  for (const scale of ['auto', 'embedding']) {
+    const knn = await fitted(tickets, { scale });
+    const { neighbors } = await knn.classify('where is my parcel');
+    expect(tickets[neighbors[0].row].message).to.include('Where is my parcel?');
+    const nonsense = ['asdf qwer zxcv', 'blah blah blah'];
+    for (const { confidence } of await knn.classifyAll(nonsense)) {
+      expect(confidence).to.be.below(0.5);
+    }
+    knn.configure({ unknown: 0.02 });
+    expect(await knn.predict(nonsense)).to.eql([null, null]);
+  }
+});
+
+it('is left as it was by a cancelled call, with its choice and its vectors', async () => {
+  const embed = (texts) => texts.map((text) => times(8, (j) => text.charCodeAt(3 * j) % 7));
+  for (const options of [{}, { embedder: { id: 'letters', embed } }]) {
+    const outcomes = [];
+    for (const cancels of [false, true]) {
+      const knn = new KnnClassifier(options);
+      await knn.fit(...noisyTexts(1, 200));
+      await knn.add(...noisyTexts(2, 100));
+      const [[queries], aborter] = [noisyTexts(3, 200), new AbortController()];
+      const onProgress = (share) => share > 0.6 && aborter.abort();
+      if (cancels) {
+        const error = await rejects(knn.predict(queries, { signal: aborter.signal, onProgress }));
+        expect(error.name).to.equal('AbortError');
+      }
+      await knn.remove(times(10, (id) => id));
+      outcomes.push([await knn.predictProba(queries), await knn.save()]);
+    }
+    expect(outcomes[1]).to.eql(outcomes[0]);
+  }
+});
