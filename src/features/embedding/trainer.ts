@@ -50,7 +50,7 @@ const FOR_TEXT: Recipe = {
   radius: 8,
 
   passes: 4,
-  least: 50,
+  least: 60,
   most: 300,
   finalEffort: 1.8,
   headSpread: 0,
@@ -60,6 +60,9 @@ const FOR_TEXT: Recipe = {
 
 /** A pretrained model has parted the classes already, so only near rivals need pushing away. */
 const FOR_VECTORS: Recipe = { ...FOR_TEXT, radius: 24, passes: 6, least: 80, finalEffort: 0.5 };
+
+/** On few rows the final training takes this share of the least steps. More would make the map surer than the folds' maps, which it is calibrated on. */
+const LEAST_FINAL = 0.6;
 
 /** The share of a bag that a step keeps. */
 const KEEP = { features: 0.82, terms: 0.5 };
@@ -157,8 +160,12 @@ export class Trainer {
     const [arena, at] = [this.#arena, this.#at];
     const { width, batch, radius, passes, least, most, finalEffort, headRate } = this.#recipe;
     const size = Math.min(batch, rows.length);
+    const effort = final ? finalEffort : 1;
     const steps = Math.ceil(
-      (final ? finalEffort : 1) * Math.min(most, Math.max(least, (passes * rows.length) / batch)),
+      Math.max(
+        least * (final ? Math.min(effort, LEAST_FINAL) : 1),
+        effort * Math.min(most, (passes * rows.length) / batch),
+      ),
     );
     const loss = new NcaLoss(arena, this.#labels, { size, queries: size, width, floor: FLOOR });
     const gradient = {
