@@ -69,7 +69,8 @@ const crcAsModule: Plugin = {
   name: 'crc-as-module',
   transform: {
     filter: { id: /crc-32\/crc32\.js$/ },
-    handler: (code) => `const exports = {};\n${code.replace(/^CRC32.b?str = .*/gm, '')}\nexport default exports;`,
+    handler: (code) =>
+      `const exports = {};\n${code.replace(/^CRC32.b?str = .*/gm, '')}\nexport default exports;`,
   },
 };
 
@@ -101,7 +102,15 @@ const minified = { minify: true, comments: { annotation: false } };
 const builds: Record<string, UserConfig> = {
   // One set of files serves a script tag, bundlers and Node. All but Lit and the optional peers is bundled: some are CommonJS or need `exports`.
   package: {
-    plugins: [compactTemplates(), crcAsModule, ticksApart, squeeze, staticEntry(), litApart, inlineHelper],
+    plugins: [
+      compactTemplates(),
+      crcAsModule,
+      ticksApart,
+      squeeze,
+      staticEntry(),
+      litApart,
+      inlineHelper,
+    ],
     worker: { rolldownOptions: { output: { entryFileNames: 'lib/knn-[name].js' } } },
     build: {
       outDir: 'dist',

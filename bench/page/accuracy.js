@@ -91,7 +91,10 @@ export async function coverAndReject({ folder, label, regression }) {
     : knn.classifyAll(test, { lenient: true }));
   const holds = ({ set, interval }, i) =>
     set?.includes(labels[i]) ?? (interval[0] <= labels[i] && labels[i] <= interval[1]);
-  const sizes = answers.map(({ set, interval }) => set?.length ?? interval[1] - interval[0]);
+  // A row that is out of range has no bounds.
+  const sizes = answers
+    .map(({ set, interval }) => set?.length ?? interval[1] - interval[0])
+    .filter(Number.isFinite);
   const residuals = regression && heldOutResiduals(await knn.save());
   knn.configure({ unknown: 0.05 });
   return {

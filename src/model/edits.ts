@@ -105,11 +105,13 @@ export async function prepareModelEdit(
 function checkTwoClasses(examples: Examples, edit: Edit): void {
   const { labels, sizes, classes } = examples.labelCounts;
   const left = [...sizes];
-  if (edit.type === 'relabel')
+  if (edit.type === 'relabel') {
     for (const id of edit.ids) left[examples.fields.label[examples.rowOf(id)]]--;
+  }
   const { size } = new Set([...labels.filter((_, code) => left[code] > 0), ...labelsOf(edit)]);
-  if (size > Math.max(2, classes.labels.length))
+  if (size > Math.max(2, classes.labels.length)) {
     throw modelError('notTwoClasses', { classes: size });
+  }
 }
 
 /** The edit with its labels checked, and with the vectors of what it adds. Nothing if it changes no example. */

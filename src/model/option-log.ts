@@ -86,8 +86,9 @@ export class OptionLog {
       if (entry && !entry.error) options[name] = entry.value ?? defaults[name];
     }
     const weights = this.#current('weights', model);
-    if (options.k === 'auto' && (weights ? !weights.value : !model.options))
+    if (options.k === 'auto' && (weights ? !weights.value : !model.options)) {
       options.weights = 'auto';
+    }
     // Degrees cannot be scaled, so a user who asks for a scaling or weights means a flat map.
     const isFlat = options.featureWeights || !['auto', 'none'].includes(options.scale as string);
     if (schema?.places && !model.options && !this.#current('metric', model)?.value && !isFlat) {

@@ -181,3 +181,24 @@ it('has the earlier model back after Undo', async () => {
   await until(async () => (await onElement(page, ({ classes }) => classes.length)) === 2);
   expect(await state()).to.eql(before);
 });
+
+/** The sums are those that release 0.3.0 stored for the same data. */
+for (const [src, attributes, checksum] of [
+  ['inputs/sales-earlier.csv', 'k="3" scale="standard"', -596269655],
+  ['release-0.3.0/table-embedding.knn', '', 1655671735],
+]) {
+  it(`does not take ${src} for changed data, though it has a time or a new option now`, async () => {
+    const page = await open(`src="/test/fixtures/${src}" storage-key="sum" ${attributes}`);
+    const stored = await onElement(page, async (element) => {
+      await element.remove(0);
+      const settled = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await settled(indexedDB.open('knn-classifier'));
+      const [entry] = await settled(
+        database.transaction('entries').objectStore('entries').getAll(),
+      );
+      return entry.change.page.checksum;
+    });
+    expect(stored).to.equal(checksum);
+  });
+}

@@ -230,7 +230,9 @@ export function deniedClaims(runs, [kind, name]) {
   const isRegression = kind === 'regression';
   const binary = runs.filter(({ cases }) => cases);
   const checks = {
-    score: Math.abs(mean('stated') - score) <= 0.02 + mean('margin') / (hasTrend ? 1 : Math.sqrt(runs.length)),
+    score:
+      Math.abs(mean('stated') - score) <=
+      0.02 + mean('margin') / (hasTrend ? 1 : Math.sqrt(runs.length)),
     confidence: isRegression || within(mean('confidence') - score, -0.02, 0.02, score),
     coverage: within(
       mean('covered'),

@@ -70,8 +70,9 @@ export function chancesOf(evidence: Evidence, fitted: Float64Array, out: Float64
 export function letLead(winner: number, out: Float64Array): void {
   if (winner < 0 || out.every((chance) => chance <= out[winner])) return;
   let [sum, count] = [out[winner], 1];
-  for (const chance of out.toSorted().reverse())
+  for (const chance of out.toSorted().reverse()) {
     if (chance > sum / count) [sum, count] = [sum + chance, count + 1];
+  }
   // A hair's lead keeps the winner first for whoever takes the greatest.
   const [level, hair] = [sum / count, 1e-6 / out.length];
   out.forEach((chance, position) => chance >= level && (out[position] = level - hair));

@@ -28,6 +28,13 @@ interface Entry {
   weight: number;
 }
 
+/** A class's weight among the near neighbours and among all, and the distance of its nearest. */
+interface Presence {
+  near: number;
+  all: number;
+  distance: number;
+}
+
 export class Surroundings extends VoterWalk {
   /** What the distances of the model in force are to those that it looks at. */
   stretch = 1;
@@ -78,8 +85,8 @@ export class Surroundings extends VoterWalk {
   evidence(voters: VoteCounter): Evidence {
     const priors = this.#priors!;
     const [first, near, farthest] = [1, NEAR, Infinity].map((rank) => this.#distanceAt(rank));
-    const classes = new Map<number, { near: number; all: number; distance: number }>();
-    const classAt = (position: number, distance: number) =>
+    const classes = new Map<number, Presence>();
+    const classAt = (position: number, distance: number): Presence =>
       classes.get(position) ?? classes.set(position, { near: 0, all: 0, distance }).get(position)!;
     const totals = { near: 0, all: 0 };
     for (const { value, distance, count, weight } of this.#entries) {

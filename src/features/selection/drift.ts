@@ -44,8 +44,9 @@ export async function drifts(
     (split) => new Trial({ examples, split, queries, triedFolds: [] }, options),
   );
   const errors: Float64Array[] = [];
-  for (const trial of trials)
+  for (const trial of trials) {
     errors.push((await trial.run('standard', undefined, [K], true, { signal }))[0].errors);
+  }
   const [[trial], [byTime, atRandom]] = [trials, errors];
   const drop = trial.mean(byTime) - trial.mean(atRandom);
   return trial.lead(atRandom, byTime) > LEAD && drop > DROP * trial.mean(trial.loss.baseline);

@@ -49,8 +49,9 @@ export async function readTimes(
   }
   const [values, unread] = [new Float64Array(table.size).fill(NaN), [] as number[]];
   await forEachInBlocks(table.size, 64, { signal }, (row) => {
-    if (!missing.fillsGap(textAt(row)) && Number.isNaN((values[row] = numberIn(textAt(row)))))
+    if (!missing.fillsGap(textAt(row)) && Number.isNaN((values[row] = numberIn(textAt(row))))) {
       unread.push(row);
+    }
   });
   return { values, unread };
 }

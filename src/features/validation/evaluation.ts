@@ -72,8 +72,9 @@ async function gainOf(
 ): Promise<number | null> {
   const { model, options } = run;
   const { unitOf, ordered } = folds;
-  if ([...originals].every(([row, original]) => unitOf && unitOf[row] === unitOf[original]))
+  if ([...originals].every(([row, original]) => unitOf && unitOf[row] === unitOf[original])) {
     return 0;
+  }
   const asked = unitOf ? undefined : folds;
   const { k, scale } = asked ? optionsOfFolds(run) : options;
   const keep = (row: number): boolean => !originals.has(row);

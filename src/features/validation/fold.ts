@@ -98,12 +98,13 @@ async function scorePart(
       voters.predict(tried[0]);
       if (assessor) assessor.tested = split?.foldOf[rows[query]];
       const verdict = assessor?.observe(voters, [batch, at, leftOut]) ?? voters.verdict();
-      const shares = (
-        classes.length > 0 ? probabilitiesOf(voters, classes.length, assessor) : []
-      ).flatMap((probability, position) =>
-        probability > 0 ? { label: classes[position], probability } : [],
-      );
-      hear(entry, rows[query], 0, verdict.label, { ...verdict, shares });
+      const shares: Probability[] = [];
+      if (classes.length > 0) {
+        probabilitiesOf(voters, classes.length, assessor).forEach((probability, position) => {
+          if (probability > 0) shares.push({ label: classes[position], probability });
+        });
+      }
+      hear(entry, rows[query], 0, verdict.label, Object.assign(verdict, { shares }));
     }
   });
 }

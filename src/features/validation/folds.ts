@@ -96,8 +96,9 @@ export async function askedFolds(
   const { model, options, call } = run;
   const [{ examples }, { folds, groups, time }] = [model, given];
   if ((folds ?? groups ?? time) === undefined) {
-    if ((await splitOf(examples, options.task, call.signal)).oneGroup)
+    if ((await splitOf(examples, options.task, call.signal)).oneGroup) {
       throw validationError('oneGroup');
+    }
     return () => undefined;
   }
   const rows = await examples.cells.rows(call.signal);

@@ -41,8 +41,9 @@ function shuffled(
   donorOf.forEach((donor, i) => {
     data.set(rowAt(rows, i % rows.count), i * dimensions);
     for (const { column, width } of slots) {
-      for (let j = column; j < column + width; j++)
+      for (let j = column; j < column + width; j++) {
         data[i * dimensions + j] = donors.data[donor * dimensions + j];
+      }
     }
   });
   const mixed = <Part>(own?: (Part[] | undefined)[], given?: typeof own): Part[][] | undefined =>

@@ -120,8 +120,9 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
       if (classes.size === 0) return;
       heldOut.push([seen!.confidence, predicted === actual]);
       classes.get(actual)!.cases++;
-      if (predicted !== null)
+      if (predicted !== null) {
         classes.get(predicted)![predicted === actual ? 'caught' : 'falseAlarms']++;
+      }
     },
     rows,
   );
@@ -130,8 +131,9 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
     .filter(({ cases }) => cases > 0)
     .sort((a, b) => b.cases - a.cases);
   // In a regression, no answer counts as the mean.
-  for (const row of scoring.rows)
+  for (const row of scoring.rows) {
     constant.add(row, { label: bySize[0]?.label ?? null, confidence: NaN });
+  }
   const lead = scoring.score() - constant.score();
   const recallMargin = Math.hypot(
     ...bySize.map(({ cases, caught }) => marginOfShare(caught / cases, cases)),

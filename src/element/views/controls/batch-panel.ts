@@ -257,8 +257,9 @@ export class BatchPanel extends View {
         }
       });
       const { groups = '' } = examples.schema!;
-      if (groups && table.indexOf(groups) >= 0)
+      if (groups && table.indexOf(groups) >= 0) {
         record[groups] ??= table.cell(row, table.indexOf(groups));
+      }
       return record;
     });
   }

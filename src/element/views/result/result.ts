@@ -34,11 +34,12 @@ export function verdictTexts(
   { label, confidence, range, interval }: Verdict,
   palette: Palette,
 ): [string, string] {
-  if (!range)
+  if (!range) {
     return [
       labelText(label!, palette),
       (palette.calibrated ? t.likely : t.ofVote)(t.percent(confidence)),
     ];
+  }
   const bounded = interval?.every(Number.isFinite);
   const [value, low, high] = [label as number, ...(bounded ? interval! : range)].map((each) =>
     t.amount(each, palette.range ?? range),

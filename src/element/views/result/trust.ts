@@ -47,8 +47,9 @@ export function trustLine(
   const share = scene.byTime
     ? score && t.percent(score.coverage)
     : t.percent(coverage, Number((coverage * 100) % 1 > 1e-6));
-  if (interval)
+  if (interval) {
     return share && interval.every(Number.isFinite) ? t.intervalHolds(share, scene.byTime) : '';
+  }
   if (set) {
     const names = set.slice(0, SHOWN_LABELS).map((each) => labelText(each, scene));
     if (set.length > SHOWN_LABELS) names.push(t.more(set.length - SHOWN_LABELS));
