@@ -109,7 +109,10 @@ for (const [name, record] of STORES) {
 }
 
 for (const [name, written] of RESAVED_STORES) {
-  const record = shifted(written, new Map(SHIFTS).get('release-0.3.0/resaved-stores.json')[name]);
+  const record = shifted(
+    { ...written, name },
+    new Map(SHIFTS).get('release-0.3.0/resaved-stores.json')[name],
+  );
   describe(`an earlier model that release 0.3.0 stored: ${name}`, () => {
     beforeEach(() => restore(record));
 
