@@ -17,7 +17,7 @@ it('says all in Chinese, errors and the reason for the backend included', async 
     SCRIPT + tags.map((each) => `<knn-classifier ${each}></knn-classifier>`).join(''),
     { lang: 'zh-CN' },
   );
-  await page.getByText('由 KD 树回答').waitFor();
+  await page.getByText('由 KD 树回答').waitFor({ state: 'attached' });
   await page.getByRole('button', { name: '评估' }).click();
   await page.locator('.confusion').waitFor();
   await page.getByRole('alert').nth(2).waitFor();

@@ -62,6 +62,7 @@ export async function writeModel(
     Object.assign(saved, { [kept.key]: result });
     Object.assign(arrays, part.arrays);
   }
+  const written = optionsToJson(options);
   const header: Header = {
     requires: requirements({
       task: [task],
@@ -70,7 +71,9 @@ export async function writeModel(
       column: schema?.features.map(({ type }) => type) ?? [],
       field: Object.keys(sections),
       option: [
-        ...SAVED_OPTION_NAMES.filter((name) => options[name] !== DEFAULTS[name]),
+        ...SAVED_OPTION_NAMES.filter(
+          (name) => written[name] !== undefined && options[name] !== DEFAULTS[name],
+        ),
         // A release that lacks this option would misread a calibration, or an embedding's unlearned part.
         ...(steps.calibration || 'embedding.plain' in arrays ? ['calibrate'] : []),
       ],
@@ -79,7 +82,7 @@ export async function writeModel(
     dimensions,
     nextId,
     labels,
-    options: optionsToJson(options),
+    options: written,
     schema,
     task,
     ...steps,
