@@ -1,7 +1,7 @@
 /** `weights: 'auto'`: a taught row, and its near copies, get the taught label. */
 import { it } from 'node:test';
 import { KnnClassifier } from 'knn-classifier/core';
-import { times } from '../support/data.js';
+import { generator, times } from '../support/data.js';
 import { expect } from '../support/expect.js';
 import { interactingTable, topicTexts } from '../support/synthetic.js';
 import { fitted, input, reloaded } from '../support/tables.js';
@@ -62,4 +62,25 @@ it('keeps the textbook’s equal vote where k is set', async () => {
   expect(await knn.classify([0])).to.include({ label: 'b', confidence: 2 / 3 });
   knn.configure({ weights: 'auto' });
   expect(await knn.predict([[0], [0.1]])).to.eql(['a', 'a']);
+});
+
+it('loses nothing to rows that match by chance, and still takes a correction among them', async () => {
+  const survey = (seed, count) => {
+    const { integer, uniform } = generator(seed);
+    return times(count, () => times(3, () => integer(10))).map(([a, b, c]) => ({
+      a,
+      b,
+      c,
+      label: uniform() < (a + b > 9 ? 0.75 : 0.25) ? 'yes' : 'no',
+    }));
+  };
+  const [rows, unseen] = [survey(1, 800), survey(2, 3000)];
+  const labels = unseen.map(({ label }) => label);
+  const [knn, equal] = [await fitted(rows), await fitted(rows, { weights: 'uniform' })];
+  expect(await knn.score(unseen, labels)).to.be.above((await equal.score(unseen, labels)) - 0.03);
+  const keyOf = ({ a, b, c }) => String([a, b, c]);
+  const row = unseen.find((each) => each.a + each.b > 14 && !rows.map(keyOf).includes(keyOf(each)));
+  expect(await knn.predict(row)).to.eql(['yes']);
+  await knn.add(row, 'no');
+  expect(await (await reloaded(knn)).predict(row)).to.eql(['no']);
 });

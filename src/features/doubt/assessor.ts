@@ -94,10 +94,9 @@ export class ChanceAssessor implements Assessor {
     const { calibrate, classWeights, threshold = {} } = this.given;
     const { classes, byClass: chances } = this;
     const evidence = this.around.evidence(voters);
-    const { encoding, labelCounts, size } = this.examples;
-    const unread = warnings.filter(({ code }) => code === 'unknownWords').length;
-    // Of a row in which nothing is known, the neighbours say nothing.
-    if (unread === encoding.features.length || warnings.some(({ code }) => code === 'noValues')) {
+    const { labelCounts, size } = this.examples;
+    // Where a text that counts is not known, or no cell is, the neighbours say nothing.
+    if (warnings.some(({ code }) => code === 'unknownWords' || code === 'noValues')) {
       chances.set(labelCounts.classSizes().map((own) => own / size));
     } else chancesOf(evidence, this.calibration.coefficients ?? UNFITTED, chances);
     if (!classWeights) letLead(evidence.winner, chances);

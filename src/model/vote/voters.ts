@@ -1,5 +1,6 @@
 import type { Label } from '../label.js';
 import { TIE_TOLERANCE } from '../../base/tolerance.js';
+import { NO_ROW } from '../examples/fields.js';
 import type { Ballot, TrainingSet } from '../examples/training-set.js';
 import type { NeighborBatch } from '../../search/types.js';
 import type { InForce } from '../options.js';
@@ -65,6 +66,7 @@ export function addTimes(sum: ExactSum, term: number, count: number): void {
 export abstract class VoterWalk {
   /** How many rows have voted. */
   count = 0;
+  /** The query's copies, where they have voted alone. */
   copies?: number[];
   protected readonly includeTies: boolean;
   protected readonly ballots?: Ballot[];
@@ -81,6 +83,9 @@ export abstract class VoterWalk {
   /** The distance of the row that is left out, if it is not among the neighbours and so may be among the ties. */
   #skippedDistance = NaN;
   #leftOut?: LeftOut;
+  #copies?: number[];
+  /** Per example its row in the table that was fitted, unless that has texts. */
+  readonly #sourceRows?: Uint32Array;
   #slack = 0;
   #counted = 0;
   #nextTie = 0;
@@ -93,7 +98,9 @@ export abstract class VoterWalk {
     this.keys = corpus.voteKeys;
     this.ballots = ballots;
     this.#weights = weights;
-    this.#slackShare = examples.fields.raw ? SLACK.raw : SLACK.numbers;
+    const { raw, sourceRow } = examples.fields;
+    this.#slackShare = raw ? SLACK.raw : SLACK.numbers;
+    if (!raw) this.#sourceRows = sourceRow;
     this.includeTies = ties === 'include';
     this.#maxDistance = maxDistance ?? Infinity;
   }
@@ -101,7 +108,8 @@ export abstract class VoterWalk {
   /** Starts on the `at`-th query of a batch. */
   open(batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: number[]): this {
     this.reset(batch);
-    this.copies = copies;
+    this.copies = undefined;
+    this.#copies = copies;
     this.#leftOut = leftOut;
     this.count = this.#counted = 0;
     this.batch = batch;
@@ -122,14 +130,16 @@ export abstract class VoterWalk {
 
   /** Casts the votes up to `k`, which must not be below the last one. */
   take(k: number): void {
-    if (this.copies) {
-      while (this.count < this.copies.length) this.cast(this.keys[this.copies[this.count++]], 0);
-      return;
-    }
     const { rows, distances, ties } = this.batch;
     if (this.#weights === 'auto') {
+      const copies = this.#copies;
       // Every weight goes by the k-th distance, so a larger k begins again.
-      if (this.count > 0) this.open(this.batch, this.#start / this.batch.k, this.#leftOut);
+      if (this.count > 0) this.open(this.batch, this.#start / this.batch.k, this.#leftOut, copies);
+      if (copies && !this.#matchByChance(copies, k)) {
+        this.copies = copies;
+        while (this.count < copies.length) this.cast(this.keys[copies[this.count++]], 0);
+        return;
+      }
       this.#slack = this.#slackShare * Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
     }
     const reach = Math.min(this.#maxDistance, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
@@ -190,6 +200,14 @@ export abstract class VoterWalk {
     distance: number,
     skippedKey: number,
   ): number;
+
+  /** Where the rows around are alike too, a table's own copies of a query are no better witnesses than they. One that was added is a correction. */
+  #matchByChance(copies: number[], k: number): boolean {
+    const { distances } = this.batch;
+    let i = copies.length + 1;
+    while (i < k && distances[this.#at(i)] !== distances[this.#at(i - 1)]) i++;
+    return i < k && copies.every((row) => (this.#sourceRows?.[row] ?? NO_ROW) < NO_ROW);
+  }
 
   /** Where the i-th neighbour with a vote is in the batch. */
   #at(i: number): number {

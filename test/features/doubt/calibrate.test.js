@@ -5,7 +5,7 @@ import { areaUnderCurve, meanOf } from '../../support/claims.js';
 import { generator, times } from '../../support/data.js';
 import { expect, rejects } from '../../support/expect.js';
 import { interactingTable, mixedTable, shuffled, topicTexts } from '../../support/synthetic.js';
-import { fitted, recordsOf, reloaded } from '../../support/tables.js';
+import { fitted, input, recordsOf, reloaded } from '../../support/tables.js';
 
 /** One text in five has a label at random. */
 function noisyTexts(seed, rows) {
@@ -114,6 +114,12 @@ it('finds first the ticket that says the same, and is unsure of nonsense', async
     knn.configure({ unknown: 0.02 });
     expect(await knn.predict(nonsense)).to.eql([null, null]);
   }
+});
+
+it('is unsure of a payee that it has never seen, whatever the amount', async () => {
+  const knn = await fitted(input('books.csv'));
+  const rows = [-5, -50, -400].map((Amount) => ({ Memo: 'qqqq', Amount }));
+  for (const { confidence } of await knn.classifyAll(rows)) expect(confidence).to.be.below(0.4);
 });
 
 it('is left as it was by a cancelled call, with its choice and its vectors', async () => {

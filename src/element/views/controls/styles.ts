@@ -301,6 +301,9 @@ export const styles = css`
   .panel > .field {
     max-width: 16em;
   }
+  .panel > .field > span {
+    white-space: normal;
+  }
   .figures {
     display: grid;
     grid-template-columns: auto auto;

@@ -6,7 +6,7 @@ import type { Answer, Scene } from '../../live-query.js';
 import { labelText } from '../symbols.js';
 
 /** It goes by this many held-out answers where it can. With under the least, it gives no figure. */
-const LIKE_ANSWERS = 30;
+const LIKE_ANSWERS = 100;
 const LEAST = 10;
 
 /** Answers are alike within this much confidence. A unanimous one is like no other. */

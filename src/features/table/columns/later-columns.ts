@@ -1,7 +1,8 @@
 /** Reads the numbers and categories of a later table, as the examples' were read. */
 import { inBlocks } from '../../../base/scheduling.js';
 import { descriptorOf, valuesOf, type ColumnSpec } from '../../../model/examples/column-types.js';
-import { bandFinder, orderedBands } from '../infer/bands.js';
+import { orderedBands } from '../infer/bands.js';
+import { bandFinder } from './band-finder.js';
 import { declaredValues, NO_CATEGORY, readCategories, readSpellings } from '../infer/categories.js';
 import { readColumns } from '../infer/columns.js';
 import { resolveDecimalMarks } from '../infer/decimal-marks.js';

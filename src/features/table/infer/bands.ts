@@ -2,7 +2,7 @@
 import { measureOf } from './quantities.js';
 
 /** Its bounds are in the base unit of what it measures. A single amount has both the same. */
-interface Band {
+export interface Band {
   low: number;
   high: number;
   measure: string;
@@ -64,7 +64,7 @@ function bandOf(lower?: string, upper?: string): Band | undefined {
   return measure === lowMeasure && low <= high ? { low, high, measure } : undefined;
 }
 
-function parseBand(cell: string): Band | undefined {
+export function parseBand(cell: string): Band | undefined {
   if (cell.length > MAX_LENGTH) return undefined;
   const text = cell.replace(/\s+/g, ' ').replace(/^(none|never)$/i, '0');
   let parts: RegExpExecArray | null;
@@ -81,7 +81,7 @@ export function bandKey(text: string): string | undefined {
   return band && `${band.low} ${band.high} ${band.measure}`;
 }
 
-const byBounds = (a: Band, b: Band): number => a.low - b.low || a.high - b.high || 0;
+export const byBounds = (a: Band, b: Band): number => a.low - b.low || a.high - b.high || 0;
 
 /** `0`, `1-2` and `3+` are bands, but `0`, `1`, `2` and `3+` are counts. */
 function mostlyRanges(bands: Band[]): boolean {
@@ -114,20 +114,4 @@ export function orderedBands(texts: readonly string[]): string[] | undefined {
   const measures = new Set(bands.flatMap(({ high, measure }) => (high === 0 ? [] : measure)));
   if (measures.size > 1) return undefined;
   return [...texts.keys()].sort((a, b) => byBounds(bands[a], bands[b])).map((i) => texts[i]);
-}
-
-/** A function that gives the position of the one band that a text spells, or that holds its amount. */
-export function bandFinder(names: readonly string[]): (text: string) => number | undefined {
-  const bands = names.map(parseBand);
-  return (text) => {
-    const given = parseBand(text);
-    const fits = (band?: Band): boolean =>
-      !!given &&
-      band?.measure === given.measure &&
-      (given.low < given.high
-        ? byBounds(band, given) === 0
-        : band.low <= given.low && given.low <= band.high);
-    const position = bands.findIndex(fits);
-    return position >= 0 && position === bands.findLastIndex(fits) ? position : undefined;
-  };
 }
