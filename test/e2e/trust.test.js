@@ -32,7 +32,7 @@ const textOf = (page, part) => page.locator(`[part=${part}]`).innerText();
 
 async function headline(page) {
   await page.locator('[part=choice]', { hasText: 'On held-out examples' }).waitFor();
-  return /gets ([\d.]+%) right \(± ([\d.]+%)\)/.exec(await textOf(page, 'choice')).slice(1);
+  return /gets ([\d.]+%) right \(±\s([\d.]+%)\)/.exec(await textOf(page, 'choice')).slice(1);
 }
 
 /** `shift` gives how far the second class is from the first in column j. */

@@ -27,8 +27,8 @@ export const englishExplanation = {
     embedding: 'a learned embedding',
   },
   measures: {
-    accuracy: (score: string, margin: string) => `${score} right (± ${margin})`,
-    r2: (score: string, margin: string) => `an R² of ${score} (± ${margin})`,
+    accuracy: (score: string, margin: string) => `${score} right (±\u00a0${margin})`,
+    r2: (score: string, margin: string) => `an R² of ${score} (±\u00a0${margin})`,
   },
   plainText: 'the texts as they are',
   chosen: (parts: string[]) => `It uses ${parts.join(' and ')}.`,

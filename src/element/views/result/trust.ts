@@ -9,8 +9,8 @@ import { labelText } from '../symbols.js';
 const LIKE_ANSWERS = 100;
 const LEAST = 10;
 
-/** Answers are alike within this much confidence. A unanimous one is like no other. */
-const MAX_GAP = 0.15;
+/** Answers are alike within half of their doubt, kept between these. A unanimous one is like no other. */
+const GAPS = { least: 0.03, most: 0.15 };
 
 const SHOWN_LABELS = 5;
 
@@ -22,7 +22,8 @@ function likeAnswers(
   const gaps = Float64Array.from(heldOut, ([each]) =>
     (each === 1) === (confidence === 1) ? Math.abs(each - confidence) : 1,
   );
-  const reach = Math.min(MAX_GAP, gaps.toSorted()[Math.min(gaps.length, LIKE_ANSWERS) - 1]) + 1e-9;
+  const widest = Math.min(GAPS.most, Math.max(GAPS.least, (1 - confidence) / 2));
+  const reach = Math.min(widest, gaps.toSorted()[Math.min(gaps.length, LIKE_ANSWERS) - 1]) + 1e-9;
   const rows = [...gaps.keys()].filter((row) => gaps[row] <= reach);
   const shares = rows.map((row) => heldOut[row][0]);
   return [
