@@ -121,6 +121,8 @@ it("keeps a person's rows together, and shows the baseline", async () => {
   await page
     .getByLabel('Do several rows come from one')
     .selectOption({ label: 'Yes, by “person”' });
+  // The score goes once the table has been fitted again.
+  await page.locator('.figure').waitFor({ state: 'detached' });
   await press(page, 'Evaluate');
   expect(parseFloat(await page.locator('.figure').innerText())).to.be.below(60);
   expect(await textOf(page, 'evaluation')).to.match(/commonest class\s+\d.*with its group/s);
