@@ -28,6 +28,7 @@ it('says what it chose, shows what matters, and saves the bytes that Node saves'
   const page = await show(table, '');
   await page.getByText('On held-out examples').waitFor();
   expect(await textOf(page, 'choice')).to.match(/k = \d+ and (a )?learned .*% right \(±\s/);
+  await page.locator('[part~=weights]').waitFor();
   const names = await page.locator('[part~=weights] .labelled').allInnerTexts();
   expect(names.slice(0, 2)).to.have.members(['signal', 'kind']);
   const knn = new KnnClassifier();
