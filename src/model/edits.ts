@@ -4,13 +4,16 @@ import { forEachInBlocks } from '../base/scheduling.js';
 import { rowsOf, withIds, type Examples, type Ids } from './examples/examples.js';
 import { idsOf, prepareEdit, type Edit } from './examples/prepare-edit.js';
 import { readRecords, withRecordVectors, type ReadOptions } from './input/read-input.js';
-import { checkLabel, readLabels, type Labels, type UNLABELLED } from './input/read-labels.js';
+import { checkLabel, readLabels, UNLABELLED, type Labels } from './input/read-labels.js';
 import { isLabel, type Label } from './label.js';
 import { modelError } from './messages.js';
 import { unfitted, type Model } from './model.js';
 import type { InForce } from './options.js';
 import type { Input } from './seams.js';
 import { checkTargets, type Purpose } from './vote/tasks.js';
+
+/** One call that adds more rows than this, and more than this share of the examples, brings data and not corrections. */
+const MAX_TAUGHT = { rows: 100, share: 1 / 5 };
 
 export async function addition(
   examples: Examples,
@@ -19,6 +22,13 @@ export async function addition(
   options: ReadOptions,
 ): Promise<Edit> {
   const records = await readRecords(examples, input, labels, options);
+  const { count } = records.cells;
+  if (
+    labels !== UNLABELLED &&
+    count <= Math.max(MAX_TAUGHT.rows, MAX_TAUGHT.share * examples.size)
+  ) {
+    records.fields.taught = new Uint8Array(count).fill(1);
+  }
   return { type: 'insert', records: await withIds(records, examples.nextId, options.signal) };
 }
 
@@ -69,11 +79,19 @@ export async function relabelling(
     signal,
     (row) => codeAt[row] >= 0 && labels[codeAt[row]] !== examples.labelAt(row),
   );
+  // To give a whole class a new name corrects none of its examples.
+  const { label, taught } = examples.fields;
+  const { sizes, codeOf } = examples.labelCounts;
+  const left = [...sizes];
+  for (const row of changed) if (!sizes[codeOf.get(labels[codeAt[row]])!]) left[label[row]]--;
   return {
     type: 'relabel',
     ids: await examples.idsAt(changed, signal),
     labels,
     codes: changed.map((row) => codeAt[row]),
+    taught: changed.map(
+      (row) => taught?.[row] || Number(left[label[row]] > 0 || sizes[label[row]] === 1),
+    ),
   };
 }
 

@@ -11,6 +11,7 @@ import {
   mixedTable,
   priceTable,
   randomWalks,
+  surveyTable,
 } from '../support/synthetic.js';
 import { input } from '../support/tables.js';
 
@@ -182,6 +183,31 @@ it('has the earlier model back after Undo', async () => {
   expect(await state()).to.eql(before);
 });
 
+it('takes a relabelled row of a noisy table through a reload, and forgets it on Undo', async () => {
+  const rows = surveyTable(1, 800);
+  const page = await show(rows, 'storage-key="relabel"');
+  const keys = rows.map(({ a, b, c }) => String([a, b, c]));
+  const isLone = (key) => keys.indexOf(key) === keys.lastIndexOf(key);
+  // Its neighbours outvote this row's own label, so they would not if it still counted as taught.
+  const id = rows.findIndex(
+    ({ a, b, label }, i) => a + b > 14 && label === 'no' && isLone(keys[i]),
+  );
+  const other = rows.findIndex(
+    ({ a, b, label }, i) => a + b > 14 && label === 'yes' && isLone(keys[i]),
+  );
+  const answers = () =>
+    onElement(page, (element, own) => element.predict(own), [rows[id], rows[other]]);
+  expect(await answers()).to.eql(['yes', 'yes']);
+  await onElement(page, (element, own) => element.relabel(own, ['yes', 'no']), [id, other]);
+  expect(await answers()).to.eql(['yes', 'no']);
+  await onElement(page, (element) => element.undo());
+  expect(await answers()).to.eql(['yes', 'yes']);
+  await onElement(page, (element) => element.redo());
+  await page.reload();
+  await page.locator('[part=neighbors]').waitFor();
+  expect(await answers()).to.eql(['yes', 'no']);
+});
+
 /** The sums are those that release 0.3.0 stored for the same data. */
 for (const [src, attributes, checksum] of [
   ['inputs/sales-earlier.csv', 'k="3" scale="standard"', -596269655],
@@ -202,3 +228,16 @@ for (const [src, attributes, checksum] of [
     expect(stored).to.equal(checksum);
   });
 }
+
+it('takes a change to the declared time column alone for changed data', async () => {
+  const table = (sign) => mixedTable(1, 60).map((row, i) => ({ ...row, step: sign * i }));
+  const page = await show(table(1), 'time="step" storage-key="time" k="3" scale="standard"');
+  await onElement(page, (element) => element.relabel(0, 'other'));
+  const mistakes = (own) => onElement(own, async (element) => (await element.evaluate()).mistakes);
+  const before = await mistakes(page);
+  pages.server.routes.set('/table.csv', { body: asCsv(table(-1)) });
+  await page.reload();
+  await page.locator('[part=neighbors]').waitFor();
+  await until(async () => (await mistakes(page)).every(({ id }) => id < 30));
+  expect(before.filter(({ id }) => id >= 30)).to.eql(before).and.not.be.empty;
+});

@@ -1,9 +1,9 @@
 /** `weights: 'auto'`: a taught row, and its near copies, get the taught label. */
-import { it } from 'node:test';
+import { describe, it } from 'node:test';
 import { KnnClassifier } from 'knn-classifier/core';
 import { generator, times } from '../support/data.js';
 import { expect } from '../support/expect.js';
-import { interactingTable, topicTexts } from '../support/synthetic.js';
+import { interactingTable, surveyTable, topicTexts } from '../support/synthetic.js';
 import { fitted, input, reloaded } from '../support/tables.js';
 
 it('books next month’s payees as they were taught', async () => {
@@ -47,6 +47,29 @@ it('takes a row of numbers, unless its own copies outvote it', async () => {
   expect(await knn.predict(row)).to.eql([before]);
 });
 
+it('takes nine in ten near copies with another amount, where many neighbours vote', async () => {
+  const noisy = (seed, count) => {
+    const { gaussian, uniform } = generator(seed);
+    return times(count, () => times(4, () => 10 + gaussian())).map(([a, b, c, amount]) => ({
+      a,
+      b,
+      c,
+      amount,
+      label: uniform() < (a + b + c + amount > 40 ? 0.75 : 0.25) ? 'yes' : 'no',
+    }));
+  };
+  const knn = await fitted(noisy(1, 1500));
+  expect(knn.options.k).to.be.above(20);
+  const rows = noisy(2, 40);
+  const taught = (await knn.predict(rows)).map((label) => (label === 'yes' ? 'no' : 'yes'));
+  const ids = await knn.add(rows, taught);
+  const answers = await knn.classifyAll(rows.map((row) => ({ ...row, amount: row.amount + 0.15 })));
+  const taken = answers.filter(({ label }, i) => label === taught[i]);
+  expect(taken.length).to.be.at.least(36);
+  const voters = taken[0].neighbors.filter(({ weight }) => weight > 0);
+  expect(voters.map(({ id }) => id)).to.eql([ids[answers.indexOf(taken[0])]]);
+});
+
 it('knows a far row once it is taught', async () => {
   const rows = times(200, (i) => ({ x: Math.cos(i), y: Math.sin(i), label: i % 2 ? 'a' : 'b' }));
   const knn = await fitted(rows, { unknown: 0.05 });
@@ -64,23 +87,61 @@ it('keeps the textbook’s equal vote where k is set', async () => {
   expect(await knn.predict([[0], [0.1]])).to.eql(['a', 'a']);
 });
 
-it('loses nothing to rows that match by chance, and still takes a correction among them', async () => {
-  const survey = (seed, count) => {
-    const { integer, uniform } = generator(seed);
-    return times(count, () => times(3, () => integer(10))).map(([a, b, c]) => ({
-      a,
-      b,
-      c,
-      label: uniform() < (a + b > 9 ? 0.75 : 0.25) ? 'yes' : 'no',
-    }));
-  };
-  const [rows, unseen] = [survey(1, 800), survey(2, 3000)];
-  const labels = unseen.map(({ label }) => label);
-  const [knn, equal] = [await fitted(rows), await fitted(rows, { weights: 'uniform' })];
-  expect(await knn.score(unseen, labels)).to.be.above((await equal.score(unseen, labels)) - 0.03);
-  const keyOf = ({ a, b, c }) => String([a, b, c]);
-  const row = unseen.find((each) => each.a + each.b > 14 && !rows.map(keyOf).includes(keyOf(each)));
-  expect(await knn.predict(row)).to.eql(['yes']);
-  await knn.add(row, 'no');
-  expect(await (await reloaded(knn)).predict(row)).to.eql(['no']);
+describe('in a noisy table of few values', () => {
+  const [rows, unseen] = [surveyTable(1, 800), surveyTable(2, 3000)];
+  const cellsOf = ({ a, b, c }) => [a, b, c];
+  const labelsOf = (some) => some.map(({ label }) => label);
+  const keys = rows.map((row) => String(cellsOf(row)));
+  const lone = [...rows.keys()].filter(
+    (id) => keys.indexOf(keys[id]) === keys.lastIndexOf(keys[id]),
+  );
+  const wrong = lone.filter((id) => rows[id].a + rows[id].b > 12 && rows[id].label === 'yes');
+
+  it('loses nothing to rows that match by chance, however they came', async () => {
+    const scoreOf = (knn, queries = unseen) => knn.score(queries, labelsOf(unseen));
+    const least = (await scoreOf(await fitted(rows, { weights: 'uniform' }))) - 0.03;
+    expect(await scoreOf(await fitted(rows))).to.be.above(least);
+    const scores = [];
+    for (const weights of ['auto', 'uniform']) {
+      const knn = new KnnClassifier({ k: 'auto', weights });
+      await knn.fit(rows.map(cellsOf), labelsOf(rows));
+      scores.push(await scoreOf(knn, unseen.map(cellsOf)));
+    }
+    expect(scores[0]).to.be.above(scores[1] - 0.03);
+    const added = await fitted(rows.slice(0, 100));
+    await added.add(rows.slice(100), labelsOf(rows.slice(100)));
+    expect(await scoreOf(added)).to.be.above(least);
+  });
+
+  it('takes an added row', async () => {
+    const knn = await fitted(rows);
+    const row = unseen.find(
+      (each) => each.a + each.b > 14 && !keys.includes(String(cellsOf(each))),
+    );
+    expect(await knn.predict(row)).to.eql(['yes']);
+    await knn.add(row, 'no');
+    expect(await (await reloaded(knn)).predict(row)).to.eql(['no']);
+  });
+
+  it('takes each relabelled row', async () => {
+    const knn = await fitted(rows);
+    expect(wrong.length).to.be.above(30);
+    for (const id of wrong) await knn.relabel(id, 'no');
+    const queries = wrong.map((id) => rows[id]);
+    for (const model of [knn, await reloaded(knn)]) {
+      expect(await model.predict(queries)).to.eql(queries.map(() => 'no'));
+    }
+  });
+
+  it('does not take a class’s new name for a correction of its rows', async () => {
+    const knn = await fitted(rows);
+    await knn.relabel(
+      [...rows.keys()].filter((id) => rows[id].label === 'yes'),
+      'y',
+    );
+    const renamed = await fitted(
+      rows.map((row) => ({ ...row, label: row.label.replace('es', '') })),
+    );
+    expect(await knn.predict(unseen)).to.eql(await renamed.predict(unseen));
+  });
 });

@@ -88,3 +88,14 @@ export function randomWalks(seed, rows) {
     return { date: new Date(Date.UTC(2020, 0, day + 1)).toJSON().slice(0, 10), a, b, c, price };
   });
 }
+
+/** Three answers from 0 to 9, so that rows match by chance, and a label that is wrong one time in four. */
+export function surveyTable(seed, count) {
+  const { integer, uniform } = generator(seed);
+  return times(count, () => times(3, () => integer(10))).map(([a, b, c]) => ({
+    a,
+    b,
+    c,
+    label: uniform() < (a + b > 9 ? 0.75 : 0.25) ? 'yes' : 'no',
+  }));
+}

@@ -54,11 +54,18 @@ export async function readFile(
 
 /**
  * Of what the data means and not of its bytes, so that a file which is only saved anew is the same. Stores hold it, so it leaves out
- * what a later release may add by itself.
+ * what a later release may add by itself: the option `calibrate`, and a time that nobody has declared.
  */
-async function checksumOf({ examples, options }: Model, signal?: AbortSignal): Promise<number> {
+async function checksumOf(
+  { examples, options }: Model,
+  timed: boolean,
+  signal?: AbortSignal,
+): Promise<number> {
   const { schema, cells, labels, fields } = examples;
-  const added = { time: undefined, timeDayFirst: undefined, calibrate: undefined };
+  const added = {
+    calibrate: undefined,
+    ...(!timed && { time: undefined, timeDayFirst: undefined }),
+  };
   const parts = [schema, options].map((part) => part && { ...part, ...added });
   let crc = await crcOf(cells.data, { signal }, crcOfText(JSON.stringify([labels, ...parts])));
   for (const entries of Object.values(lastingFields({ ...fields, ...added }, cells.count))) {
@@ -90,7 +97,7 @@ async function pageState(
       ? { model: await (await loadFiles(call.signal)).loadModel(data, 'auto', call) }
       : await (await loadTables(call.signal)).fitTable(data, options, task, call);
   const page = {
-    checksum: await checksumOf(model, call.signal),
+    checksum: await checksumOf(model, !fitted || !!options.time, call.signal),
     ofRecords: true as const,
     task,
     choice: fitted && choice,

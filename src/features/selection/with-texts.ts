@@ -12,7 +12,7 @@ import { Trial } from './trial.js';
 const FEW_QUERIES = 250;
 
 /** By how many standard errors the other features alone must lead, for the texts to get the weight 0. No handful of rows can. */
-const mutingLead = (rows: number): number => 20 / rows;
+const mutingLead = (units: number): number => 20 / units;
 
 /** Nothing if the user has turned all else off. */
 function withoutTexts(examples: Examples, options: InForce): InForce | undefined {

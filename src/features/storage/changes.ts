@@ -23,7 +23,8 @@ export async function snapshotOf({
   model,
   provenance: { page, base, corrections },
 }: State): Promise<Snapshot> {
-  const bytes = await writeModel(model, savedOptions(model.options ?? {}), {});
+  // A page may show a store under any options.
+  const bytes = await writeModel(model, savedOptions(model.options ?? {}), {}, 'auto');
   return {
     type: 'model',
     bytes,

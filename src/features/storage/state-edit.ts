@@ -61,6 +61,7 @@ export async function inverseOf(
     ids,
     labels: examples.labels,
     codes: rows.map((row) => examples.fields.label[row]),
+    taught: rows.map((row) => examples.fields.taught?.[row] ?? 0),
     undoes: { type, ids, labels, codes },
   };
 }
@@ -87,7 +88,8 @@ export async function remainderOf(
   });
   if (length === 0) return undefined;
   const kept = (values: Uint32Array): Uint32Array => left.subarray(0, length).map((i) => values[i]);
-  return step.type === 'delete'
-    ? { type: step.type, ids: kept(step.ids) }
-    : { type: step.type, ids: kept(step.ids), labels: [...step.labels], codes: kept(step.codes) };
+  const ids = kept(step.ids);
+  if (step.type === 'delete') return { type: step.type, ids };
+  const [codes, taught] = [step.codes, step.taught!].map(kept);
+  return { type: step.type, ids, labels: [...step.labels], codes, taught };
 }

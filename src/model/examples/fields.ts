@@ -21,6 +21,8 @@ export interface Fields {
   weight?: Float64Array;
   /** Its index in the table that was fitted. */
   sourceRow?: Uint32Array;
+  /** 1 if it was relabelled or added among few, and so may be a correction. */
+  taught?: Uint8Array;
   payload?: JsonTexts;
   /** For a row of numbers whose category columns are not one-hot: `[feature, category, value]` for each that is not 0. */
   mixture?: JsonTexts;
@@ -40,7 +42,7 @@ export type FieldName = keyof Fields;
 
 export interface FieldDescriptor {
   /** Without it, the entries are any values in a plain array. */
-  type?: Uint32ArrayConstructor | Float64ArrayConstructor;
+  type?: Uint8ArrayConstructor | Uint32ArrayConstructor | Float64ArrayConstructor;
   /** The entry of a row that has none. */
   absent?: number;
   /** Checks an entry from a saved file. */
@@ -59,6 +61,7 @@ export const FIELDS: Record<FieldName, FieldDescriptor> = {
   label: { type: Uint32Array },
   weight: { type: Float64Array, absent: 1, isValid: isSampleWeight },
   sourceRow: { type: Uint32Array, absent: NO_ROW },
+  taught: { type: Uint8Array },
   payload: {},
   mixture: {
     isValid: (entries: unknown[][]) =>

@@ -20,6 +20,8 @@ export interface Labelling {
   ids: Uint32Array;
   labels: readonly Label[];
   codes: Uint32Array;
+  /** Per id, the field `taught` that it gets. Without this it is 1. */
+  taught?: Uint32Array;
 }
 
 /** It has been checked against one set of examples, and holds for those only. */
@@ -128,7 +130,7 @@ async function prepareRelabel(
   relabelled: Labelling,
   signal?: AbortSignal,
 ): Promise<Commit> {
-  const { ids, labels, codes } = relabelled;
+  const { ids, labels, codes, taught: marks } = relabelled;
   const all = await examples.all(signal);
   const { count } = all.cells;
   const recoded = await recodeLabels(
@@ -138,13 +140,15 @@ async function prepareRelabel(
     signal,
   );
   const label = all.fields.label.slice(0, count);
+  const taught = all.fields.taught?.slice(0, count) ?? new Uint8Array(count);
   await forEachInBlocks(ids.length, 32, { signal }, (i) => {
-    label[lowerBound(all.fields.id!, ids[i], count)] = recoded.label[i];
+    const row = lowerBound(all.fields.id!, ids[i], count);
+    [label[row], taught[row]] = [recoded.label[i], marks?.[i] ?? 1];
   });
   const records = {
     ...all,
     labels: all.labels.concat(recoded.appended),
-    fields: { ...all.fields, label },
+    fields: { ...all.fields, label, taught },
   };
   return replaceWith(
     await withUsedLabels(records, signal),

@@ -32,11 +32,15 @@ import {
 } from './header.js';
 import { migrate, migrateSteps } from './migrate.js';
 
-/** It holds nothing of an example that was removed. A step that is outdated is left out, as it would be made again. */
+/**
+ * It holds nothing of an example that was removed. A step that is outdated is left out, as it would be made again. So is the field
+ * `taught`, unless it counts under the `weights` that the model will run with.
+ */
 export async function writeModel(
   model: Model,
   options: SavedOptions,
   call: CallOptions,
+  weights = options.weights,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { examples, task } = model;
   const { signal } = call;
@@ -50,6 +54,7 @@ export async function writeModel(
     : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
 
   const sections = await fieldSections(records, signal);
+  if (weights !== 'auto' || fields.raw || !sections.taught?.includes(1)) delete sections.taught;
   const arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
   const saved: Partial<Fitted> = {};
   const steps: Partial<Record<FittedKey, SavedStep>> = {};

@@ -1,6 +1,6 @@
 import type { Label } from '../label.js';
 import { TIE_TOLERANCE } from '../../base/tolerance.js';
-import { NO_ROW } from '../examples/fields.js';
+import type { Fields } from '../examples/fields.js';
 import type { Ballot, TrainingSet } from '../examples/training-set.js';
 import type { NeighborBatch } from '../../search/types.js';
 import type { InForce } from '../options.js';
@@ -13,6 +13,9 @@ const SMALLEST_DISTANCE = 1e-290;
  * among few columns one row is often much nearer than the rest by chance. Texts and pictures have many.
  */
 const SLACK = { numbers: 0.5, raw: 0.2 };
+
+/** A query is a near copy of taught rows if it is within this share of its distance from any other row. */
+const NEAR_COPY = 0.75;
 
 export type VotingOptions = Pick<
   InForce,
@@ -75,7 +78,6 @@ export abstract class VoterWalk {
   protected leftOutKey = -1;
   protected readonly keys: Uint32Array;
   readonly #weights: VotingOptions['weights'];
-  readonly #slackShare: number;
   readonly #maxDistance: number;
   /** Where the query's neighbours start in the batch, and which of them is left out. */
   #start = 0;
@@ -84,9 +86,10 @@ export abstract class VoterWalk {
   #skippedDistance = NaN;
   #leftOut?: LeftOut;
   #copies?: number[];
-  /** Per example its row in the table that was fitted, unless that has texts. */
-  readonly #sourceRows?: Uint32Array;
+  readonly #fields: Fields;
   #slack = 0;
+  /** No row beyond this has a say on the open query. */
+  #limit = 0;
   #counted = 0;
   #nextTie = 0;
   #tieEnd = 0;
@@ -98,9 +101,7 @@ export abstract class VoterWalk {
     this.keys = corpus.voteKeys;
     this.ballots = ballots;
     this.#weights = weights;
-    const { raw, sourceRow } = examples.fields;
-    this.#slackShare = raw ? SLACK.raw : SLACK.numbers;
-    if (!raw) this.#sourceRows = sourceRow;
+    this.#fields = examples.fields;
     this.includeTies = ties === 'include';
     this.#maxDistance = maxDistance ?? Infinity;
   }
@@ -131,6 +132,7 @@ export abstract class VoterWalk {
   /** Casts the votes up to `k`, which must not be below the last one. */
   take(k: number): void {
     const { rows, distances, ties } = this.batch;
+    this.#limit = this.#maxDistance;
     if (this.#weights === 'auto') {
       const copies = this.#copies;
       // Every weight goes by the k-th distance, so a larger k begins again.
@@ -140,9 +142,12 @@ export abstract class VoterWalk {
         while (this.count < copies.length) this.cast(this.keys[copies[this.count++]], 0);
         return;
       }
-      this.#slack = this.#slackShare * Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
+      const { raw, taught } = this.#fields;
+      if (taught && !raw) this.#heedNearCopies(taught, k);
+      const share = raw ? SLACK.raw : SLACK.numbers;
+      this.#slack = share * Math.min(this.#limit, distances[this.#at(k - 1)]);
     }
-    const reach = Math.min(this.#maxDistance, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
+    const reach = Math.min(this.#limit, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
     const listed = this.includeTies ? this.batch.k - Number(this.#skipped < Infinity) : k;
     for (; this.#counted < listed; this.#counted++) {
       const at = this.#at(this.#counted);
@@ -172,7 +177,7 @@ export abstract class VoterWalk {
 
   protected distanceWeight(distance: number): number {
     if (this.copies) return 1;
-    if (distance > this.#maxDistance) return 0;
+    if (distance > this.#limit) return 0;
     if (this.#weights === 'uniform') return 1;
     const nearest = this.batch.distances[this.#at(0)];
     if (this.#weights === 'auto') {
@@ -201,12 +206,27 @@ export abstract class VoterWalk {
     skippedKey: number,
   ): number;
 
-  /** Where the rows around are alike too, a table's own copies of a query are no better witnesses than they. One that was added is a correction. */
+  /** Where the rows around are alike too, a query's copies are no better witnesses than they, unless one was taught. Texts never match so. */
   #matchByChance(copies: number[], k: number): boolean {
+    const { raw, taught } = this.#fields;
+    if (raw || copies.some((row) => taught?.[row])) return false;
     const { distances } = this.batch;
     let i = copies.length + 1;
     while (i < k && distances[this.#at(i)] !== distances[this.#at(i - 1)]) i++;
-    return i < k && copies.every((row) => (this.#sourceRows?.[row] ?? NO_ROW) < NO_ROW);
+    return i < k;
+  }
+
+  /** Lets taught rows vote alone on their near copy. Among few columns, many slightly farther rows would outweigh them. */
+  #heedNearCopies(taught: Uint8Array, k: number): void {
+    const { rows, distances } = this.batch;
+    let i = 0;
+    while (i < k - 1 && taught[rows[this.#at(i)]]) i++;
+    const other = distances[this.#at(i)];
+    while (i > 0 && distances[this.#at(i - 1)] === other) i--;
+    const reach = NEAR_COPY * other;
+    if (i > 0 && distances[this.#at(i - 1)] <= reach && other < distances[this.#at(k - 1)]) {
+      this.#limit = Math.min(this.#limit, reach);
+    }
   }
 
   /** Where the i-th neighbour with a vote is in the batch. */
