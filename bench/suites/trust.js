@@ -13,7 +13,8 @@ import { hasTexts, TEXT_SETS } from '../text-sets.js';
 /** Half of a cell's runs have two classes. */
 const CELL_RUNS = 8;
 
-const CORRECTIONS = { examples: 2000, count: 40 };
+/** An amount is a column with more `values` than this. */
+const CORRECTIONS = { examples: 2000, count: 40, values: 20, factor: 1.05 };
 
 const seeds = (count) => Array.from({ length: count }, (_, i) => i + 1);
 
@@ -67,17 +68,59 @@ async function reportSets(title, names, measure) {
   );
 }
 
+/** Fits a table's training rows, and gives its test rows with their labels. */
+async function fitTable(library, entry, seed, Estimator) {
+  const [folder, { label }] = [split(entry, seed), entry];
+  const read = (file) => library.readTable(readFileSync(join(DATA, folder, file)));
+  const [knn, truth] = [new Estimator(), new Estimator({ k: 1, scale: 'none' })];
+  const test = await read('test.csv');
+  await knn.fitTable(await read('train.csv'), { label });
+  await truth.fitTable(test, { label });
+  return { knn, test, labels: (await truth.examples()).labels };
+}
+
 function reportTables(library, title, tables, Estimator) {
   const byName = new Map(tables.map((each) => [each.name, each]));
   return reportSets(title, [...byName.keys()], async (name, seed) => {
-    const [folder, { label }] = [split(byName.get(name), seed), byName.get(name)];
-    const read = (file) => library.readTable(readFileSync(join(DATA, folder, file)));
-    const [knn, truth] = [new Estimator(), new Estimator({ k: 1, scale: 'none' })];
-    const test = await read('test.csv');
-    await knn.fitTable(await read('train.csv'), { label });
-    await truth.fitTable(test, { label });
-    return compareClaims(knn, test, (await truth.examples()).labels);
+    const { knn, test, labels } = await fitTable(library, byName.get(name), seed, Estimator);
+    return compareClaims(knn, test, labels);
   });
+}
+
+/** Teaches rows that were wrong one by one, and asks for each again, as it is and with one of its amounts changed. */
+async function reportTableCorrections(library) {
+  const lines = [];
+  for (const entry of CLASS_TABLES.filter(({ name }) => selected(`Corrections ${name}`))) {
+    const { knn, test, labels } = await fitTable(library, entry, 1, library.KnnClassifier);
+    const { data, dimensions, count } = await knn.encode(test);
+    const rows = Array.from({ length: count }, (_, i) =>
+      data.slice(i * dimensions, (i + 1) * dimensions),
+    );
+    const amounts = [...rows[0].keys()].filter(
+      (j) => new Set(rows.map((row) => row[j])).size > CORRECTIONS.values,
+    );
+    const predicted = await knn.predict(test);
+    const wrong = [...rows.keys()]
+      .filter((i) => predicted[i] !== labels[i])
+      .slice(0, CORRECTIONS.count);
+    let [same, near] = [0, 0];
+    for (const [turn, i] of wrong.entries()) {
+      await knn.add([rows[i]], [labels[i]]);
+      const changed = rows[i].map((value, j) =>
+        j === amounts[turn % amounts.length] ? CORRECTIONS.factor * value : value,
+      );
+      const again = await knn.predict([rows[i], changed]);
+      same += again[0] === labels[i];
+      near += again[1] === labels[i];
+    }
+    lines.push([entry.name, wrong.length, same, amounts.length > 0 ? near : '']);
+  }
+  if (lines.length === 0) return;
+  table(
+    'Corrections to tables',
+    ['Set', 'Taught', 'Then right', 'With an amount 5% higher'],
+    lines,
+  );
 }
 
 const textsOf = (pairs) => pairs.map(([text]) => text);
@@ -101,7 +144,7 @@ function reportTexts(library, title, size) {
 }
 
 /** Teaches rows that were wrong one by one, each with a reference, and asks for them again with that one and with another. */
-async function reportCorrections(library) {
+async function reportTextCorrections(library) {
   const rows = [];
   for (const name of Object.keys(TEXT_SETS).filter((each) => selected(`Corrections ${each}`))) {
     const { knn, test } = await fitTexts(library, name, 1, CORRECTIONS.examples);
@@ -126,8 +169,9 @@ export async function trust() {
   await reportGrid(library);
   await reportTables(library, 'Tables', CLASS_TABLES, library.KnnClassifier);
   await reportTables(library, 'Amounts', AMOUNT_TABLES, library.KnnRegressor);
+  await reportTableCorrections(library);
   if (!hasTexts) return;
   await reportTexts(library, 'Texts', Infinity);
   await reportTexts(library, '600 texts', 600);
-  await reportCorrections(library);
+  await reportTextCorrections(library);
 }

@@ -78,10 +78,14 @@ export interface AnswerForm<T> {
 
 type Opening = Parameters<AnswerForm<unknown>['open']>;
 
-/** `use` gets the verdict of each query, and its voters. */
+/** `use` gets the voters of each query once they have voted, and the assessor's verdict if there is one. */
 function voting(
   [training, options, queries, assessor]: Opening,
-  use: (verdict: Verdict, voters: Voters, ...place: Parameters<Search['receive']>) => void,
+  use: (
+    assessed: Verdict | undefined,
+    voters: Voters,
+    ...place: Parameters<Search['receive']>
+  ) => void,
 ): Receiver {
   // Where bounds decide every vote, none are needed.
   let voters: Voters | undefined;
@@ -91,7 +95,7 @@ function voting(
       voters ??= TASKS[options.task].voters(training, assessor?.options ?? options);
       voters.open(batch, at, undefined, queries.copiesOf?.(query)).predict(options.k);
       const verdict = assessor?.assess(voters, [batch, at], queries.warningsOf(query));
-      use(verdict ?? voters.verdict(), voters, query, batch, at);
+      use(verdict, voters, query, batch, at);
     },
   };
 }
@@ -105,7 +109,10 @@ export function deciding(
   let current: NeighborBatch | undefined;
   let verdicts: Verdict[] = [];
   let latest: Verdict;
-  const { receive, countTies } = voting(opening, (verdict) => (latest = verdict));
+  const { receive, countTies } = voting(
+    opening,
+    (assessed, voters) => (latest = assessed ?? voters.verdict()),
+  );
   return {
     countTies,
     receive(query, batch, at) {
@@ -181,22 +188,23 @@ function neighborsAt(
 ): Neighbor[] {
   const { copies } = voters;
   const found = rows.subarray(at * k, at * k + count);
-  return Array.from(
-    copies ? [...new Set([...copies, ...found])].slice(0, count) : found,
-    (row, i) => {
-      const distance = distances[at * k + (copies ? Math.max(0, found.indexOf(row)) : i)];
-      const neighbor: Neighbor = {
-        id: examples.fields.id[row],
-        label: examples.labelAt(row),
-        distance,
-        weight: voters.weightOf(row, distance),
-      };
-      const [sourceRow, payload] = [examples.sourceRowAt(row), examples.payloadAt(row)];
-      if (sourceRow !== undefined) neighbor.row = sourceRow;
-      if (payload !== undefined) neighbor.payload = payload;
-      return neighbor;
-    },
-  );
+  const listed = copies ? [...new Set([...copies, ...found])] : found;
+  const neighbors: Neighbor[] = [];
+  for (let i = 0; i < found.length; i++) {
+    const row = listed[i];
+    const distance = distances[at * k + (copies ? Math.max(0, found.indexOf(row)) : i)];
+    const neighbor: Neighbor = {
+      id: examples.fields.id[row],
+      label: examples.labelAt(row),
+      distance,
+      weight: voters.weightOf(row, distance),
+    };
+    const [sourceRow, payload] = [examples.sourceRowAt(row), examples.payloadAt(row)];
+    if (sourceRow !== undefined) neighbor.row = sourceRow;
+    if (payload !== undefined) neighbor.payload = payload;
+    neighbors.push(neighbor);
+  }
+  return neighbors;
 }
 
 export const asClassifications: AnswerForm<Classification[]> = {
@@ -207,16 +215,16 @@ export const asClassifications: AnswerForm<Classification[]> = {
   open(...opening) {
     const [training, { k }, { warningsOf }, assessor] = opening;
     const result: Classification[] = [];
-    const receiver = voting(opening, (verdict, voters, query, batch, at) => {
-      const shares = voters.ranking();
-      result.push({
-        ...verdict,
+    const receiver = voting(opening, (assessed, voters, query, batch, at) => {
+      const [verdict, shares] = [assessed ?? voters.verdict(), voters.ranking()];
+      const details = {
         probabilities: assessor?.ranking(verdict) ?? shares,
         votes: shares.map(({ label, probability }) => ({ label, share: probability })),
         neighbors: neighborsAt(training, voters, batch, at, k),
         tied: Math.max(0, voters.count - k),
         warnings: [...warningsOf(query), ...(assessor?.warningsOf?.(verdict) ?? [])],
-      });
+      };
+      result.push(Object.assign(verdict, details));
     });
     return { result, ...receiver };
   },

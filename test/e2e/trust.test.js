@@ -238,6 +238,7 @@ it('takes a change to the declared time column alone for changed data', async ()
   pages.server.routes.set('/table.csv', { body: asCsv(table(-1)) });
   await page.reload();
   await page.locator('[part=neighbors]').waitFor();
+  await button(page, 'Use the new data').click();
   await until(async () => (await mistakes(page)).every(({ id }) => id < 30));
   expect(before.filter(({ id }) => id >= 30)).to.eql(before).and.not.be.empty;
 });

@@ -47,27 +47,13 @@ it('takes a row of numbers, unless its own copies outvote it', async () => {
   expect(await knn.predict(row)).to.eql([before]);
 });
 
-it('takes nine in ten near copies with another amount, where many neighbours vote', async () => {
-  const noisy = (seed, count) => {
-    const { gaussian, uniform } = generator(seed);
-    return times(count, () => times(4, () => 10 + gaussian())).map(([a, b, c, amount]) => ({
-      a,
-      b,
-      c,
-      amount,
-      label: uniform() < (a + b + c + amount > 40 ? 0.75 : 0.25) ? 'yes' : 'no',
-    }));
-  };
-  const knn = await fitted(noisy(1, 1500));
-  expect(knn.options.k).to.be.above(20);
-  const rows = noisy(2, 40);
-  const taught = (await knn.predict(rows)).map((label) => (label === 'yes' ? 'no' : 'yes'));
-  const ids = await knn.add(rows, taught);
-  const answers = await knn.classifyAll(rows.map((row) => ({ ...row, amount: row.amount + 0.15 })));
-  const taken = answers.filter(({ label }, i) => label === taught[i]);
-  expect(taken.length).to.be.at.least(36);
-  const voters = taken[0].neighbors.filter(({ weight }) => weight > 0);
-  expect(voters.map(({ id }) => id)).to.eql([ids[answers.indexOf(taken[0])]]);
+it('takes nine in ten rows of numbers with another amount', async () => {
+  const knn = await fitted(interactingTable(1, 800));
+  const rows = interactingTable(2, 40);
+  const taught = (await knn.predict(rows)).map((label) => (label === 'same' ? 'opposite' : 'same'));
+  await knn.add(rows, taught);
+  const labels = await knn.predict(rows.map((row) => ({ ...row, a: 1.02 * row.a })));
+  expect(labels.filter((label, i) => label === taught[i]).length).to.be.at.least(36);
 });
 
 it('knows a far row once it is taught', async () => {

@@ -25,7 +25,3 @@ export async function expectWhole(model, expected) {
   }
   expect(await model.add(Array(model.dimensions || 1).fill(0), 'next')).to.eql([expected.nextId]);
 }
-
-/** The changelog's step for an element that is to keep an earlier release's vote, given the options that it had then. */
-export const earlierVote = ({ weights, unknown }) =>
-  `calibrate="false" ${weights === 'uniform' ? 'weights="uniform"' : ''} ${unknown ? '' : 'unknown="off"'}`;

@@ -18,6 +18,7 @@ import { keyOf, type Calibration } from './plugin.js';
 import { Surroundings, widthFor } from './surroundings.js';
 
 const loadInForce = lazy(() => import('./in-force-strangeness.js'));
+const loadUnseen = lazy(() => import('./unseen-rows.js'));
 
 /** With this many rows, a coverage of 90% is met to within about 0.9 points. */
 const MAX_ROWS = 1200;
@@ -72,11 +73,17 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   const cases: Case[] = [];
   const searcher = examples.size < WORTH_WORKERS ? Searcher.onThisThread() : new Searcher();
   const run = { ...given, options, searcher, passing: undefined, onPlan: undefined };
-  const rows = cancelled ? new Uint32Array(0) : calibrationRows(split, run);
+  const unseen =
+    !cancelled &&
+    options.scale === 'embedding' &&
+    model.selection?.embedding &&
+    examples.size >= WORTH_WORKERS
+      ? (await loadUnseen(call.signal)).unseenRows(examples, split, MAX_ROWS)
+      : undefined;
+  const rows = cancelled ? new Uint32Array(0) : (unseen ?? calibrationRows(split, run));
   function record(part: HeldOut): Promise<void> {
     const width = widthFor(options, part.available);
-    return searchHeldOut(part, width, (query, ...found) => {
-      const row = part.rows[query];
+    return searchHeldOut(part, width, (row, ...found) => {
       const predicted = voters.open(...found).predict(part.run.options.k);
       if (numeric && predicted === null) return;
       around.look(found, width);
@@ -96,7 +103,7 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   }
   let inForce: Map<number, number> | undefined;
   try {
-    await forEachHeldOut(run, rows, record);
+    await forEachHeldOut(run, rows, record, unseen && { split });
     if (options.scale === 'learned' && examples.size > SMALL_SAMPLE) {
       inForce = await (await loadInForce(call.signal)).strangenessInForce(run, split, rows, around);
     }

@@ -28,13 +28,9 @@ export async function drifts(
   const rows = (await contentOrder(all, signal)).rows.subarray(0, size);
   const examples = await partOf(all, rows, signal);
   const order = rows.map((_, i) => i);
+  const alone = { order, unitOf: order, turnOf: new Uint8Array(size) };
   const splits = [Float64Array.from(rows, (row) => times[row]), Float64Array.from(order)].map(
-    (own) => ({
-      ...timeFolds(order, own, TIME_FOLDS, size),
-      order,
-      unitOf: order,
-      turnOf: new Uint8Array(size),
-    }),
+    (own) => ({ ...alone, ...timeFolds(order, own) }),
   );
   const queries = testedRows(splits[0], Infinity).filter(
     (row) => splits[1].foldOf[row] < TIME_FOLDS,
@@ -45,7 +41,7 @@ export async function drifts(
   );
   const errors: Float64Array[] = [];
   for (const trial of trials) {
-    errors.push((await trial.run('standard', undefined, [K], true, { signal }))[0].errors);
+    errors.push((await trial.run('standard', [K], { signal }))[0].errors);
   }
   const [[trial], [byTime, atRandom]] = [trials, errors];
   const drop = trial.mean(byTime) - trial.mean(atRandom);

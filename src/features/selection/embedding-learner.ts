@@ -1,35 +1,27 @@
 /** `scale: 'embedding'`: trains a map without each fold, and goes on from the last of them to all rows. */
 import { subProgress, type CallOptions } from '../../base/call.js';
-import type { Examples } from '../../model/examples/examples.js';
-import { encodingOf } from '../../model/examples/schema.js';
 import type { SelectedParameters } from '../../model/in-force.js';
 import { factorsOf } from '../../model/scaling/space.js';
-import { TASKS, type Task } from '../../model/vote/tasks.js';
+import { TASKS } from '../../model/vote/tasks.js';
 import { Trainer } from '../embedding/trainer.js';
 import type { LearnerMaker } from './learner.js';
 import { lossOf } from './loss.js';
-import { meanLength, sampleAt, usedSchema, type Sample } from './sample.js';
-import { splitOf, trains, type Split } from './split.js';
+import { sampleOf, usualSize, type Sizing } from './sample.js';
+import { trains, type Split } from './split.js';
 
 /** An embedding trains on up to this many rows, numbers and characters. */
 const MAX_TRAINED = { rows: 30_000, numbers: 1 << 22, characters: 1 << 23 };
 
-/** As many rows as an embedding trains on, and no fewer than `least`. */
-async function extendedSampleOf(
-  examples: Examples,
-  task: Task,
-  least: number,
-  signal?: AbortSignal,
-): Promise<Sample> {
-  const [schema, split] = [usedSchema(examples), await splitOf(examples, task, signal)];
-  const { dimensions } = schema ? encodingOf(schema) : examples;
-  const size = Math.min(
-    MAX_TRAINED.rows,
-    MAX_TRAINED.numbers / (dimensions + (schema?.embedder?.length ?? 0) / 4),
-    MAX_TRAINED.characters / meanLength(examples, split.order),
+/** It is never fewer than a trial has. */
+export const trainedSize: Sizing = (numbers, vector, characters) =>
+  Math.max(
+    usualSize(numbers, vector, characters),
+    Math.min(
+      MAX_TRAINED.rows,
+      MAX_TRAINED.numbers / (numbers + vector / 4),
+      MAX_TRAINED.characters / characters,
+    ),
   );
-  return sampleAt(examples, split, Math.max(least, size), signal);
-}
 
 export const embeddingLearner: LearnerMaker = (examples, sample, options) => {
   let opened: [Trainer, Split] | undefined;
@@ -37,11 +29,11 @@ export const embeddingLearner: LearnerMaker = (examples, sample, options) => {
   let present: number | undefined;
 
   async function open(call: CallOptions): Promise<[Trainer, Split]> {
-    const { examples: own, split } = await extendedSampleOf(
+    const { examples: own, split } = await sampleOf(
       examples,
       options.task,
-      sample.examples.size,
       call.signal,
+      trainedSize,
     );
     const labels = { ...lossOf(own, options), regression: TASKS[options.task].numeric };
     const factors = factorsOf(own, options.featureWeights ?? {});

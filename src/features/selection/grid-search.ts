@@ -146,7 +146,12 @@ export class GridSearch {
     if (!hasRawColumns(sample) && sample.size > SMALL_SAMPLE) return best;
     const { signal } = call;
     const learner = await this.#learner(best.scale, signal);
-    const [alike] = await trial.run(best.scale, learner, [best.k], true, { signal });
+    const [alike] = await trial.run(
+      best.scale,
+      [best.k],
+      { signal },
+      { learner, wholeFolds: true },
+    );
     return beats(alike) ? embedding : best;
   }
 
@@ -182,7 +187,7 @@ export class GridSearch {
     const embeds = scale === 'embedding';
     const ks = this.ks.filter((k, i) => i === 0 || !embeds || k <= MAX_EMBEDDED_K);
     const learner = await this.#learner(scale, call.signal);
-    const outcomes = await trial.run(scale, learner, ks, embeds, call);
+    const outcomes = await trial.run(scale, ks, call, { learner, wholeFolds: embeds });
     return { ...bestK(trial, outcomes, this.#examples, trial.options), scale };
   }
 }

@@ -4,7 +4,7 @@ import { copyFinder } from '../../model/examples/copies.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { featureRowsAt } from '../../model/examples/training-set.js';
-import { isLearned } from '../../model/in-force.js';
+import { isLearned, type ModelSelection } from '../../model/in-force.js';
 import type { Model } from '../../model/model.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
@@ -12,32 +12,27 @@ import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/se
 import { factorsOf } from '../../model/scaling/space.js';
 import type { Found } from '../../model/vote/voters.js';
 import { Searcher } from '../../search/searcher.js';
-import { learnerFor } from './learner.js';
+import { learnerFor, type Learner } from './learner.js';
 import { splitOf, trains, type Split } from './split.js';
 
-/** Rows that have the same examples to be predicted from. */
-export interface Part {
-  rows: Uint32Array;
-  /** Those examples. Without it they are all, and each row is left out of its own vote. */
-  passing?: Run['passing'];
-  /** How many they are. */
-  available: number;
-}
-
-/** A part with the model that has not learned from it. */
-export interface HeldOut extends Omit<Part, 'passing'> {
+/** Rows that have the same examples to be predicted from, with the model that has not learned from them. */
+export interface HeldOut {
+  /** Without `passing`, every example votes. */
   run: Run;
+  rows: Uint32Array;
   queries: FeatureRows;
-  /** Set if the rows are among the run's examples, so that each must be left out of its own vote. */
+  /** How many examples vote. */
+  available: number;
+  /** Set if the rows are among those, so that each must be left out of its own vote. */
   included: boolean;
 }
 
-/** With `wholeFolds`, no row of a fold votes on another. An embedding needs that, as it places only its own training rows well. */
-export async function partsOf(
+type Part = Pick<HeldOut, 'rows' | 'available'> & Pick<Run, 'passing'>;
+
+async function partsOf(
   { cells, size }: Examples,
-  split: Split,
+  { split, wholeFolds }: Holding,
   rows: Uint32Array,
-  wholeFolds: boolean,
   signal?: AbortSignal,
 ): Promise<Part[]> {
   const { foldOf, turnOf, ordered } = split;
@@ -58,12 +53,6 @@ export async function partsOf(
   return parts;
 }
 
-export async function heldOutOf(run: Run, { rows, passing, available }: Part): Promise<HeldOut> {
-  const queries = await featureRowsAt(run.model.examples, rows, run.call.signal);
-  const options = { ...run.options, k: Math.min(run.options.k, available) };
-  return { run: { ...run, options, passing }, rows, queries, available, included: !passing };
-}
-
 /** The options that a fold learns by. Texts that the choice has turned off stay off, and where it was cancelled nothing is learned. */
 function learningOptions({ model: { examples, selection }, options }: Run): InForce {
   const weights = selection?.embedding?.factors ?? selection?.learned?.weight;
@@ -78,36 +67,64 @@ function learningOptions({ model: { examples, selection }, options }: Run): InFo
   };
 }
 
-/** Calls `use` for each part of `rows`, which must be among those that the split predicts. */
+/** How rows are held out. With `wholeFolds`, no row votes on another of its fold, which an embedding needs: it places only its own training rows well. */
+export interface Holding {
+  split: Split;
+  learner?: Learner;
+  wholeFolds?: boolean;
+}
+
+async function ownHolding({ model: { examples }, options, call }: Run): Promise<Holding> {
+  return {
+    split: await splitOf(examples, options.task, call.signal),
+    learner: await learnerFor(examples, options, call.signal),
+    wholeFolds: options.scale === 'embedding',
+  };
+}
+
+/** Calls `use` for each part of `rows`, which must be among those that the split predicts. By default that is the model's own. */
 export async function forEachHeldOut(
-  run: Run,
+  given: Run,
   rows: Uint32Array,
   use: (part: HeldOut) => Promise<unknown>,
+  other?: Holding,
 ): Promise<void> {
+  const run = { ...given, options: learningOptions(given) };
   const { model, call } = run;
-  const { examples } = model;
-  const options = learningOptions(run);
-  const split = await splitOf(examples, options.task, call.signal);
-  const learner = await learnerFor(examples, options, call.signal);
+  const holding = other ?? (await ownHolding(run));
+  const { split, learner } = holding;
   const foldAt = (row: number): number => (learner ? split.foldOf[row] : 0);
-  const folds = [...new Set(rows.map(foldAt))].sort();
-  const searcher = learner ? new Searcher() : run.searcher;
+  // The first fold comes last, as a map of all rows goes on from it.
+  const folds = [...new Set(rows.map(foldAt))].sort().reverse();
+  const searcher = learner && !other ? new Searcher() : run.searcher;
   try {
     for (const [i, fold] of folds.entries()) {
       const step = subProgress(call, i / folds.length, (i + 1) / folds.length);
-      const learned = await learner?.without(fold, subProgress(step, 0, 0.7));
-      const own = learned ? { examples, selection: learned as typeof model.selection } : model;
+      const selection = (await learner?.without(fold, subProgress(step, 0, 0.7))) as ModelSelection;
+      const own = {
+        ...run,
+        model: learner ? { examples: model.examples, selection } : model,
+        searcher,
+      };
       const within = rows.filter((row) => foldAt(row) === fold);
-      const parts = await partsOf(examples, split, within, !!learned?.embedding, call.signal);
       const rest = subProgress(step, learner ? 0.7 : 0, 1);
       let done = 0;
-      for (const part of parts) {
-        const share = subProgress(rest, done, (done += part.rows.length / within.length));
-        await use(await heldOutOf({ ...run, model: own, options, searcher, call: share }, part));
+      for (const part of await partsOf(model.examples, holding, within, call.signal)) {
+        const { rows, passing, available } = part;
+        const share = subProgress(rest, done, (done += rows.length / within.length));
+        const options = { ...run.options, k: Math.min(run.options.k, available) };
+        const queries = await featureRowsAt(model.examples, rows, call.signal);
+        await use({
+          run: { ...own, options, passing, call: share },
+          rows,
+          queries,
+          available,
+          included: !passing,
+        });
       }
     }
   } finally {
-    if (learner) searcher.release();
+    if (searcher !== run.searcher) searcher.release();
   }
 }
 
@@ -117,29 +134,24 @@ const foldModels = new WeakMap<Model, [fold: number, model: Model]>();
 /** The run under which one example gets its held-out answer. An embedding has all but memorised its rows, so it gives way to the fold's own. */
 export async function withoutExample(run: Run, row: number): Promise<Run> {
   const { model, call } = run;
-  const options = learningOptions(run);
-  const split = await splitOf(model.examples, options.task, call.signal);
-  const [fold, embeds] = [split.foldOf[row], options.scale === 'embedding'];
-  const [part] =
-    fold < split.folds
-      ? await partsOf(model.examples, split, Uint32Array.of(row), embeds, call.signal)
-      : [];
-  if (!part?.passing || part.available < options.k) return run;
-  if (embeds && foldModels.get(model)?.[0] !== fold) {
-    const learned = await (await learnerFor(model.examples, options, call.signal))!.without(
-      fold,
-      call,
-    );
-    foldModels.set(model, [fold, { ...model, selection: { ...model.selection!, ...learned } }]);
+  const holding = await ownHolding({ ...run, options: learningOptions(run) });
+  const { split, learner, wholeFolds } = holding;
+  const fold = split.foldOf[row];
+  if (fold >= split.folds) return run;
+  const [part] = await partsOf(model.examples, holding, Uint32Array.of(row), call.signal);
+  if (!part?.passing || part.available < run.options.k) return run;
+  if (wholeFolds && foldModels.get(model)?.[0] !== fold) {
+    const selection = { ...model.selection!, ...(await learner!.without(fold, call)) };
+    foldModels.set(model, [fold, { ...model, selection }]);
   }
-  return { ...run, model: embeds ? foldModels.get(model)![1] : model, passing: part.passing };
+  return { ...run, model: wholeFolds ? foldModels.get(model)![1] : model, passing: part.passing };
 }
 
 /** Finds `width` neighbours for each query, or as many as there are. The queries stand for the part's rows in turn, once or several times over. */
 export async function searchHeldOut(
   { run, rows, queries, included, available }: HeldOut,
   width: number,
-  receive: (query: number, ...found: Found) => void,
+  receive: (row: number, ...found: Found) => void,
 ): Promise<void> {
   const { model, options, passing, call } = run;
   const where = await searchSpaceOf(model, options, call.signal);
@@ -156,7 +168,13 @@ export async function searchHeldOut(
       countTies: options.ties === 'include',
       receive(query, batch, at) {
         const leftOut = leftOutAt ? leftOutAt(query) : undefined;
-        receive(query, batch, at, leftOut, copiesOf ? copiesOf(query, leftOut?.row) : undefined);
+        receive(
+          own[query],
+          batch,
+          at,
+          leftOut,
+          copiesOf ? copiesOf(query, leftOut?.row) : undefined,
+        );
       },
       receiveCost: 64 * width,
     },

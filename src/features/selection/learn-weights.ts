@@ -1,18 +1,18 @@
 /** `scale: 'learned'`: a curve for each feature, then a weight for each by neighbourhood components analysis. */
 import { subProgress, type CallOptions } from '../../base/call.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { SelectedParameters } from '../../model/in-force.js';
 import { reindexed, type Learned } from '../../model/scaling/learned.js';
 import { blendedCurves } from '../training/curves.js';
 import { factorsOf, scalerInput } from '../../model/scaling/space.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { spaceFor } from '../../search/metrics/space.js';
+import { spaceFor, transformRow } from '../../search/metrics/space.js';
 import { identity, type Curves } from '../../search/metrics/transform.js';
 import { learnWeights, type Problem } from '../training/feature-weights.js';
 import type { LearnerMaker } from './learner.js';
 import { lossOf } from './loss.js';
 import { SMALL_SAMPLE } from './sample.js';
-import { pointsOf } from './scan-sample.js';
 import { trains } from './split.js';
 
 const FOLD_STEPS = 55;
@@ -55,7 +55,10 @@ export const weightLearner: LearnerMaker = (_, { examples, split, triedFolds }, 
     const [{ corpus, featureOf }, curves] = [input, await blendedCurves(input)];
     const transform = { ...identity(corpus.dimensions), curves };
     const space = spaceFor('euclidean', 2, corpus.dimensions, transform);
-    const { points: data } = await pointsOf(corpus, space, new Uint32Array(0), signal);
+    const data = new Float64Array(corpus.count * space.width);
+    await forEachInBlocks(corpus.count, 8 * space.width, { signal }, (row) =>
+      transformRow(space, corpus, row, data, row * space.width),
+    );
     const regression = TASKS[options.task].numeric;
     return { ...lossOf(examples, options), data, featureOf, regression, curves };
   }

@@ -20,8 +20,25 @@ const FEW_ROWS = 200;
 /** The characters of a sample's texts. */
 const MAX_CHARACTERS = 1 << 21;
 
-export function usedSchema({ schema, cellCounts }: Examples): Schema | undefined {
-  return schema && withUsedCategories(schema, cellCounts!.values);
+/** Gives a sample's size from how many numbers, numbers of a vector and characters a row has. */
+export type Sizing = (numbers: number, vector: number, characters: number) => number;
+
+export const usualSize: Sizing = (numbers, _, characters) => {
+  const fitting = Math.min(MAX_NUMBERS / numbers, MAX_CHARACTERS / characters);
+  return Math.min(MAX_ROWS, Math.max(fitting, Math.min(FEW_ROWS, 8 * fitting)));
+};
+
+const usedSchema = ({ schema, cellCounts }: Examples): Schema | undefined =>
+  schema && withUsedCategories(schema, cellCounts!.values);
+
+/** How many of the first rows in the split's order a sample has. */
+export function sampleSize(all: Examples, { order }: Split, sizing = usualSize): number {
+  const [schema, { raw }] = [usedSchema(all), all.fields];
+  const { dimensions } = schema ? encodingOf(schema) : all;
+  let characters = 0;
+  for (const row of raw ? order : []) for (const { length } of raw![row]) characters += length;
+  const size = sizing(dimensions, schema?.embedder?.length ?? 0, characters / all.size);
+  return Math.min(all.size, Math.ceil(size));
 }
 
 /** Examples to try things on. They have the same bits whatever the order of the rows, and whatever edits led to them. */
@@ -33,39 +50,18 @@ export interface Sample {
   triedFolds: number[];
 }
 
-export async function sampleAt(
+export async function sampleOf(
   all: Examples,
-  whole: Split,
-  size: number,
+  task: Task,
   signal?: AbortSignal,
+  sizing?: Sizing,
 ): Promise<Sample> {
-  const rows = whole.order.subarray(0, Math.min(all.size, Math.ceil(size)));
+  const whole = await splitOf(all, task, signal);
+  const rows = whole.order.subarray(0, sampleSize(all, whole, sizing));
   const records = await conform(await pick(all, rows, signal), usedSchema(all), signal);
   const split = splitAmong(whole, rows);
   const queries = testedRows(split, TRIED_ROWS);
   // By time, the first fold has the most to learn from, so the whole goes on from it.
   const triedFolds = [...new Set([0, ...queries.map((row) => split.foldOf[row])])].sort().reverse();
   return { examples: await Examples.numbered(records, signal), split, queries, triedFolds };
-}
-
-/** The mean number of characters in an example's raw values. */
-export function meanLength({ fields: { raw } }: Examples, rows: Uint32Array): number {
-  return raw
-    ? rows.reduce((sum, row) => raw[row].reduce((own, value) => own + value.length, sum), 0) /
-        rows.length
-    : 0;
-}
-
-export async function sampleOf(
-  examples: Examples,
-  task: Task,
-  signal?: AbortSignal,
-): Promise<Sample> {
-  const [schema, split] = [usedSchema(examples), await splitOf(examples, task, signal)];
-  const fitting = Math.min(
-    MAX_NUMBERS / (schema ? encodingOf(schema).dimensions : examples.dimensions),
-    MAX_CHARACTERS / meanLength(examples, split.order),
-  );
-  const size = Math.min(MAX_ROWS, Math.max(fitting, Math.min(FEW_ROWS, 8 * fitting)));
-  return sampleAt(examples, split, size, signal);
 }

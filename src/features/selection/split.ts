@@ -136,8 +136,7 @@ async function makeSplit(examples: Examples, task: Task, signal?: AbortSignal): 
   const { rows: order } = await contentOrder(examples, signal);
   const unitOf = new Uint32Array(cells.count).map((_, row) => row);
   const [foldOf, turnOf] = [new Uint32Array(cells.count), new Uint8Array(cells.count)];
-  const blocks =
-    fields.time && (await loadTime(signal)).latestBlocks(order, fields.time, cells.count);
+  const blocks = fields.time && (await loadTime(signal)).latestBlocks(order, fields.time);
   if (blocks) return { ...blocks, order, unitOf, turnOf };
   const companies = await companiesOf(examples, order, signal);
   const allTogether = companies[0]?.length === size;

@@ -8,37 +8,23 @@ export const TIME_FOLDS = 5;
 const LATEST_BLOCKS = 3;
 
 /**
- * As scikit-learn's TimeSeriesSplit, for the times of `rows`. There is one more block than there are folds, and the earliest takes what is
+ * As scikit-learn's TimeSeriesSplit, for `rows` and the times by row. There is one more block than there are folds, and the earliest takes what is
  * left over. Rows of one time stay in one block, so there may be fewer.
  */
-export function timeFolds(
-  rows: Uint32Array,
-  times: Float64Array,
-  folds: number,
-  length: number,
-): Folds {
-  const order = times.toSorted();
-  const step = Math.max(1, Math.floor(times.length / (folds + 1)));
-  const cuts = Array.from({ length: folds }, (_, fold) => order[times.length - (fold + 1) * step]);
+export function timeFolds(rows: Uint32Array, times: Float64Array, folds = TIME_FOLDS): Folds {
+  const order = Float64Array.from(rows, (row) => times[row]).sort();
+  const step = Math.max(1, Math.floor(rows.length / (folds + 1)));
+  const cuts = Array.from({ length: folds }, (_, fold) => order[rows.length - (fold + 1) * step]);
   let starts = [...new Set(cuts)].filter((cut) => cut > order[0]);
   // Where most rows share the first time, the others still make a fold.
   if (starts.length === 0) starts = [...order.filter((time) => time > order[0]).subarray(0, 1)];
-  const foldOf = new Uint32Array(length);
-  rows.forEach((row, i) => (foldOf[row] = starts.filter((start) => start > times[i]).length));
+  const foldOf = new Uint32Array(times.length);
+  for (const row of rows) foldOf[row] = starts.filter((start) => start > times[row]).length;
   return { foldOf, folds: starts.length, ordered: true };
 }
 
-/** The model's own, for its `rows` and the times by row. Nothing if all are the same. */
-export function latestBlocks(
-  rows: Uint32Array,
-  times: Float64Array,
-  length: number,
-): Folds | undefined {
-  const blocks = timeFolds(
-    rows,
-    Float64Array.from(rows, (row) => times[row]),
-    TIME_FOLDS,
-    length,
-  );
+/** The model's own. Nothing if all times are the same. */
+export function latestBlocks(rows: Uint32Array, times: Float64Array): Folds | undefined {
+  const blocks = timeFolds(rows, times);
   return blocks.folds > 0 ? { ...blocks, folds: Math.min(blocks.folds, LATEST_BLOCKS) } : undefined;
 }

@@ -32,7 +32,7 @@ async function clearEmbedding(
   if (sample.examples.size <= SMALL_SAMPLE || !mayEmbed(sample.examples, options)) return undefined;
   const embedding = await search.under('embedding', call);
   const few = new Trial({ ...sample, queries: sample.queries.subarray(0, FEW_QUERIES) }, options);
-  const plain = await few.run('none', undefined, search.ks, false, { signal: call.signal });
+  const plain = await few.run('none', search.ks, { signal: call.signal });
   return few.lead(embedding.losses, leastLoss(few, plain).losses) > 1 ? embedding : undefined;
 }
 

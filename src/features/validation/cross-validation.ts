@@ -2,28 +2,21 @@
 import { subProgress } from '../../base/call.js';
 import { pick } from '../../model/examples/records.js';
 import { needsSelection } from '../../model/in-force.js';
-import type { Label } from '../../model/label.js';
 import type { Run } from '../../model/run.js';
 import { Searcher } from '../../search/searcher.js';
 import { trains, type Folds } from '../selection/split.js';
-import {
-  scoreFold,
-  type Entry,
-  type FoldRecords,
-  type Listener,
-  type Observation,
-} from './fold.js';
+import { scoreFold, type Entry, type FoldRecords, type Listener } from './fold.js';
 
 /** A combination of options. One search serves all that differ only in how they vote. */
 export interface Candidate extends Entry {
   /** Without them, the model's own split serves. */
   folds?: Folds;
-  /** Hears the prediction of each row of the model, for the i-th of `ks`. */
-  hear(row: number, predicted: Label | null, i: number, seen?: Observation): void;
+  /** Its rows are those of the model. */
+  hear: Listener;
 }
 
 /** Some candidates on one fold. It copies out all that it needs, so that any thread can take it. */
-export type Job = () => Promise<{ records: FoldRecords; listener: Listener }>;
+export type Job = () => Promise<{ records: FoldRecords; listeners: Listener[] }>;
 
 /** Jobs go to workers only if their copies of the examples are no larger than this. Beyond it, each search uses every core. */
 const MAX_SHARED = { rows: 1 << 17, numbers: 1 << 22 };
@@ -57,11 +50,12 @@ function jobOf(
         ks,
       })),
     };
-    return {
-      records,
-      listener: (entry, row, i, predicted, seen) =>
-        candidates[entry].hear(rows[row], predicted, i, seen),
-    };
+    const listeners = candidates.map(
+      ({ hear }): Listener =>
+        (row, predicted, i, seen) =>
+          hear(rows[row], predicted, i, seen),
+    );
+    return { records, listeners };
   };
 }
 
@@ -104,9 +98,9 @@ export async function crossValidate(
     const sharing = shares && (await import('./fold-workers.js').catch(() => undefined));
     if (sharing) return await sharing.shareJobs(own, jobs);
     for (const [i, job] of jobs.entries()) {
-      const { records, listener } = await job();
+      const { records, listeners } = await job();
       const call = subProgress(run.call, i / jobs.length, (i + 1) / jobs.length);
-      await scoreFold({ ...own, call }, records, listener);
+      await scoreFold({ ...own, call }, records, listeners);
     }
   } finally {
     own.searcher.release();

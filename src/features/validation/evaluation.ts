@@ -10,7 +10,7 @@ import { TASKS } from '../../model/vote/tasks.js';
 import { splitOf, type Folds, type Split } from '../selection/split.js';
 import { classDetails } from './class-details.js';
 import { crossValidate } from './cross-validation.js';
-import { scoreOwnSplit, type Observation } from './fold.js';
+import { scoreOwnSplit, type Listener, type Observation } from './fold.js';
 import { askedFolds, mostHeldOut, type EvaluateOptions } from './folds.js';
 import { regressionDetails } from './regression-details.js';
 import { Scoring } from './scoring.js';
@@ -82,24 +82,16 @@ async function gainOf(
   if (ordered || left < (k === 'auto' ? 1 : k)) return null;
   const distinct = new Scoring(model.examples, options.task, folds);
   const calibrate = options.calibrate && !!options.threshold;
-  await crossValidate(
-    { ...run, onPlan: undefined },
-    [
-      {
-        requested: {
-          ...run.requested,
-          k,
-          scale,
-          calibrate,
-          coverage: undefined,
-          unknown: undefined,
-        },
-        folds: asked,
-        hear: (row, _, __, seen) => distinct.add(row, seen!),
-      },
-    ],
-    keep,
-  );
+  const requested = {
+    ...run.requested,
+    k,
+    scale,
+    calibrate,
+    coverage: undefined,
+    unknown: undefined,
+  };
+  const hear: Listener = (row, _, __, seen) => distinct.add(row, seen!);
+  await crossValidate({ ...run, onPlan: undefined }, [{ requested, folds: asked, hear }], keep);
   return scoring.score() - distinct.score();
 }
 
@@ -129,16 +121,14 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const share = originals.size === 0 ? 1 : 0.6;
 
   const scoring = new Scoring(examples, options.task, folds);
-  function observe(row: number, seen?: Observation): void {
+  const hear: Listener = (row, _, __, seen) => {
     scoring.add(row, seen!);
     details.add(row, seen!);
-  }
+  };
   const first = { ...run, call: subProgress(call, 0, share) };
   await (asked
-    ? crossValidate(first, [{ requested, folds, hear: (row, _, __, seen) => observe(row, seen) }])
-    : scoreOwnSplit(first, [{ model, options, requested, entry: 0 }], (_, row, __, ___, seen) =>
-        observe(row, seen),
-      ));
+    ? crossValidate(first, [{ requested, folds, hear }])
+    : scoreOwnSplit(first, [{ model, options, requested, hear }]));
   const gain = await gainOf(
     { ...run, call: subProgress(call, share, 1) },
     scoring,

@@ -33,9 +33,9 @@ export async function shareJobs(run: Run, jobs: Job[]): Promise<void> {
   async function take(score: (records: FoldRecords) => Promise<Recording[]>): Promise<void> {
     const index = waiting.shift()!;
     try {
-      const { records, listener } = await jobs[index]();
+      const { records, listeners } = await jobs[index]();
       const recordings = await score(records);
-      replays[index] = () => replay(recordings, listener, signal);
+      replays[index] = () => replay(recordings, listeners, signal);
       finished++;
     } catch (error) {
       waiting.unshift(index);

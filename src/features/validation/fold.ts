@@ -31,10 +31,9 @@ export interface Entry {
 
 /** Hears a row's prediction under the i-th of an entry's `ks`. */
 export type Listener = (
-  entry: number,
   row: number,
-  i: number,
   predicted: Label | null,
+  i: number,
   seen?: Observation,
 ) => void;
 
@@ -51,22 +50,14 @@ export interface FoldRecords {
 export type FoldRun = Pick<Run, 'searcher' | 'onPlan' | 'call'>;
 
 /** An entry with the model that it is scored on. */
-export type Entrant = Pick<Run, 'model' | 'options' | 'requested'> & {
-  entry: number;
-  ks?: number[];
-};
+export type Entrant = Entry & Pick<Run, 'model' | 'options'> & { hear: Listener };
 
 /** The entrants must share a space. `split` is the one that the part is from, if it is of the examples. */
-async function scorePart(
-  part: HeldOut,
-  entrants: Entrant[],
-  hear: Listener,
-  split?: Split,
-): Promise<void> {
-  const { run, rows, available } = part;
+export async function scorePart(part: HeldOut, entrants: Entrant[], split?: Split): Promise<void> {
+  const { run, available } = part;
   const training = await trainingSetOf(run.model.examples, run.call.signal);
   const ballots = await Promise.all(
-    entrants.map(async ({ entry, ks, options, model }) => {
+    entrants.map(async ({ hear, ks, options, model }) => {
       const { calibrate, coverage, unknown, task } = options;
       const assessor =
         !ks && (calibrate || coverage || unknown)
@@ -74,29 +65,22 @@ async function scorePart(
           : undefined;
       const voters = TASKS[task].voters(training, assessor?.options ?? options);
       const tried = (ks ?? [options.k]).map((k) => Math.min(k, available));
-      return {
-        entry,
-        observed: !ks,
-        tried,
-        voters,
-        assessor,
-        heedsCopies: options.weights === 'auto',
-      };
+      return { hear, ks, tried, voters, assessor, heedsCopies: options.weights === 'auto' };
     }),
   );
   const classes = TASKS[run.options.task].classesOf(training.examples);
   const width = Math.max(...ballots.map(({ tried, assessor }) => assessor?.width ?? tried.at(-1)!));
   const weights = ballots.some(({ heedsCopies }) => heedsCopies) ? 'auto' : 'uniform';
   const searched = { ...part, run: { ...run, options: { ...run.options, weights } } } as const;
-  await searchHeldOut(searched, width, (query, batch, at, leftOut, copies) => {
-    for (const { entry, observed, tried, voters, assessor, heedsCopies } of ballots) {
+  await searchHeldOut(searched, width, (row, batch, at, leftOut, copies) => {
+    for (const { hear, ks, tried, voters, assessor, heedsCopies } of ballots) {
       voters.open(batch, at, leftOut, heedsCopies ? copies : undefined);
-      if (!observed) {
-        tried.forEach((k, i) => hear(entry, rows[query], i, voters.predict(k)));
+      if (ks) {
+        tried.forEach((k, i) => hear(row, voters.predict(k), i));
         continue;
       }
       voters.predict(tried[0]);
-      if (assessor) assessor.tested = split?.foldOf[rows[query]];
+      if (assessor) assessor.tested = split?.foldOf[row];
       const verdict = assessor?.observe(voters, [batch, at, leftOut]) ?? voters.verdict();
       const shares: Probability[] = [];
       if (classes.length > 0) {
@@ -104,7 +88,7 @@ async function scorePart(
           if (probability > 0) shares.push({ label: classes[position], probability });
         });
       }
-      hear(entry, rows[query], 0, verdict.label, Object.assign(verdict, { shares }));
+      hear(row, verdict.label, 0, Object.assign(verdict, { shares }));
     }
   });
 }
@@ -113,13 +97,12 @@ async function scorePart(
 export async function scoreOwnSplit(
   run: FoldRun,
   entrants: Entrant[],
-  hear: Listener,
   rows?: Uint32Array,
 ): Promise<void> {
   const [first] = entrants;
   const split = await splitOf(first.model.examples, first.options.task, run.call.signal);
   await forEachHeldOut({ ...run, ...first }, rows ?? testedRows(split, Infinity), (part) =>
-    scorePart(part, entrants, hear, split),
+    scorePart(part, entrants, split),
   );
 }
 
@@ -127,7 +110,7 @@ export async function scoreOwnSplit(
 export async function scoreFold(
   run: FoldRun,
   { training, tested, lineage, task, entries }: FoldRecords,
-  hear: Listener,
+  listeners: Listener[],
 ): Promise<void> {
   const { call, searcher } = run;
   if (tested?.cells.count === 0) return;
@@ -136,9 +119,9 @@ export async function scoreFold(
   let share = 0;
   for (const [entry, { requested, ks }] of entries.entries()) {
     const step = subProgress(
-      call,
-      (0.8 * entry) / entries.length,
-      (0.8 * (entry + 1)) / entries.length,
+      subProgress(call, 0, 0.8),
+      entry / entries.length,
+      (entry + 1) / entries.length,
     );
     let model: Model = { examples, task };
     if (tested) model = await selectModel(model, requested, step);
@@ -148,30 +131,22 @@ export async function scoreFold(
       model = { ...model, calibration: await calibrate({ ...own, call: { signal: call.signal } }) };
     }
     const options = inForce(requested, model);
-    const key = JSON.stringify([
-      options.metric,
-      options.scale,
-      isLearned(options.scale) && options.classWeights,
-    ]);
-    bySpace.set(key, [...(bySpace.get(key) ?? []), { entry, ks, model, requested, options }]);
+    const { metric, scale, classWeights } = options;
+    const key = JSON.stringify([metric, scale, isLearned(scale) && classWeights]);
+    const entrant = { hear: listeners[entry], ks, model, requested, options };
+    bySpace.set(key, [...(bySpace.get(key) ?? []), entrant]);
   }
   const queries = tested && (await encodeQueries(examples, tested, call.signal));
   for (const [i, entrants] of [...bySpace.values()].entries()) {
-    const own = {
-      ...run,
-      call: subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size),
-    };
-    if (!queries) await scoreOwnSplit(own, entrants, hear);
+    const step = subProgress(subProgress(call, share, 1), i / bySpace.size, (i + 1) / bySpace.size);
+    const own = { ...run, ...entrants[0], call: step };
+    if (!queries) await scoreOwnSplit(own, entrants);
     else {
-      const rows = new Uint32Array(queries.count).map((_, row) => row);
-      const part = {
-        run: { ...own, ...entrants[0] },
-        rows,
-        queries,
-        included: false,
-        available: examples.size,
-      };
-      await scorePart(part, entrants, hear);
+      const [rows, available] = [
+        new Uint32Array(queries.count).map((_, row) => row),
+        examples.size,
+      ];
+      await scorePart({ run: own, rows, queries, included: false, available }, entrants);
     }
   }
 }

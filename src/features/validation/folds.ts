@@ -5,11 +5,10 @@ import { compareLabels, type Label } from '../../model/label.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { byClass, splitOf, trains, type Folds } from '../selection/split.js';
-import { TIME_FOLDS, timeFolds } from '../selection/time-folds.js';
+import { timeFolds } from '../selection/time-folds.js';
 import { tableError } from '../table/messages.js';
-import { groupReader, type Groups } from './groups.js';
+import { groupReader, timesOf, type Groups, type Time } from './groups-and-times.js';
 import { validationError } from './messages.js';
-import { timesOf, type Time } from './time.js';
 
 export interface EvaluateOptions {
   /** The number of folds. With `groups` alone, each group is one, unless folds must choose or learn. */
@@ -28,15 +27,13 @@ function checkFolds(folds: number, size: number, grouped?: boolean): void {
   throw validationError('invalidFolds', { value: folds, size, ...(grouped && { grouped }) });
 }
 
-/** The rows of each group, with the groups in order of their values. An example that was added with none is alone. */
+/** The rows of each group, with the groups in order of their values. */
 async function membersOf(
   { model, call: { signal } }: Run,
   rows: Uint32Array,
   groups?: Groups,
 ): Promise<number[][]> {
-  const { group, id } = model.examples.fields;
-  const read =
-    groups === undefined ? (row: number) => group![row] ?? id[row] : groupReader(model, groups);
+  const read = groupReader(model, groups);
   const members = new Map<Label, number[]>();
   await forEachInBlocks(rows.length, 32, { signal }, (i) => {
     const name = read(rows[i], i);
@@ -75,12 +72,7 @@ async function foldsInTime(
   if (groups !== undefined) throw tableError('timeWithGroups');
   if (folds !== undefined) checkFolds(folds, examples.size);
   const own = time === examples.schema?.time ? examples.fields.time : undefined;
-  const times = own
-    ? Float64Array.from(rows, (row) => own[row])
-    : await timesOf(model, time!, rows, call.signal);
-  const lacking = own ? -1 : times.findIndex((each) => !Number.isFinite(each));
-  if (lacking >= 0) throw validationError('missingTime', { id: examples.fields.id[rows[lacking]] });
-  const blocks = timeFolds(rows, times, folds ?? TIME_FOLDS, examples.cells.count);
+  const blocks = timeFolds(rows, own ?? (await timesOf(model, time!, rows, call.signal)), folds);
   if (blocks.folds === 0) throw validationError('oneTime');
   return blocks;
 }

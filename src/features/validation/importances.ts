@@ -4,13 +4,12 @@ import { rowAt } from '../../base/matrix.js';
 import { randomSequence } from '../../base/sampling.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
-import { featureRowsAt, trainingSetOf } from '../../model/examples/training-set.js';
+import { featureRowsAt } from '../../model/examples/training-set.js';
 import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import { TASKS } from '../../model/vote/tasks.js';
-import { ChanceAssessor } from '../doubt/assessor.js';
-import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
+import { forEachHeldOut } from '../selection/held-out.js';
 import { splitOf, testedRows } from '../selection/split.js';
+import { scorePart, type Listener } from './fold.js';
 import { validationError } from './messages.js';
 import { Scoring } from './scoring.js';
 
@@ -80,39 +79,32 @@ export async function importances(run: Run): Promise<Importance[]> {
   if (split.oneGroup) throw validationError('oneGroup');
   const rows = testedRows(split, isLearned(options.scale) ? limit : Infinity).subarray(0, limit);
   const repeats = Math.min(MAX_REPEATS, Math.ceil(limit / rows.length));
-  const training = await trainingSetOf(examples, run.call.signal);
   const donors = await featureRowsAt(examples, rows, run.call.signal);
-  const calibration = options.calibrate && options.threshold && model.calibration;
+  // Only a threshold on chances lets the calibration change a label.
+  const ks = options.calibrate && options.threshold ? undefined : [options.k];
   // The first is the rows as they are.
   const variants = [[], ...features.values()].map((slots) => ({
     slots,
     scoring: new Scoring(examples, options.task, split),
   }));
   await forEachHeldOut(run, rows, async (part) => {
-    const { k } = part.run.options;
-    const assessor =
-      calibration && new ChanceAssessor(training, options, calibration, part.available);
-    const voters = TASKS[options.task].voters(training, assessor ? assessor.options : options);
     for (const [i, { slots, scoring }] of variants.entries()) {
       const call = subProgress(part.run.call, i / variants.length, (i + 1) / variants.length);
       const queries = shuffled(part.queries, donors, slots, repeats);
-      const own = { ...part, queries, run: { ...part.run, call } };
-      await searchHeldOut(own, assessor ? assessor.width : k, (query, ...found) => {
-        voters.open(...found).predict(k);
-        const verdict = assessor ? assessor.observe(voters, found) : voters.verdict();
-        scoring.add(part.rows[query % part.rows.length], verdict);
-      });
+      const hear: Listener = (row, label) => scoring.add(row, { label, confidence: NaN });
+      await scorePart(
+        { ...part, queries, run: { ...part.run, call } },
+        [{ ...run, ks, hear }],
+        split,
+      );
     }
   });
   const [{ scoring: whole }, ...others] = variants;
   return [...features.keys()]
-    .map((feature, f) => {
-      const { scoring } = others[f];
-      return {
-        feature,
-        importance: whole.score() - scoring.score(),
-        margin: scoring.margin(whole),
-      };
-    })
+    .map((feature, f) => ({
+      feature,
+      importance: whole.score() - others[f].scoring.score(),
+      margin: others[f].scoring.margin(whole),
+    }))
     .sort((a, b) => b.importance - a.importance);
 }

@@ -10,7 +10,7 @@ import { selectModel } from '../selection/select-parameters.js';
 import { fitTable, type FittedTable } from '../table/fit.js';
 import { seldomRepeat } from '../table/infer/phrases.js';
 import { cellText, type ColumnType, type Table } from '../table/table.js';
-import { scoreOwnSplit } from './fold.js';
+import { scoreOwnSplit, type Listener } from './fold.js';
 import { validationWarning } from './messages.js';
 
 /** It tries this many columns, on a sample of these sizes. */
@@ -70,13 +70,14 @@ export async function helpfulColumn(
       requested,
       call,
     );
-    const own = { model, requested, options: inForce(requested, model), entry: 0 };
+    const own = { model, requested, options: inForce(requested, model) };
     const [loss, searcher] = [lossOf(model.examples, own.options), new Searcher()];
     const [errors, rows] = [new Float64Array(model.examples.size), [] as number[]];
-    await scoreOwnSplit({ searcher, call }, [own], (_, row, __, predicted) => {
+    const hear: Listener = (row, predicted) => {
       errors[row] = loss.error(row, predicted);
       rows.push(row);
-    }).finally(() => searcher.release());
+    };
+    await scoreOwnSplit({ searcher, call }, [{ ...own, hear }]).finally(() => searcher.release());
     return { trial: new Comparison(loss, Uint32Array.from(rows)), errors };
   }
 

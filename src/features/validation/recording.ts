@@ -28,20 +28,23 @@ export async function scoreRecordedFold(records: FoldRecords, run: FoldRun): Pro
     labels,
     observations: [],
   }));
-  await scoreFold(run, records, (entry, row, i, predicted, seen) => {
-    const { rows, predictions, observations } = recordings[entry];
-    if (i === 0) rows.push(row);
-    predictions.push(
-      predicted === null ? NaN : labels ? positions.get(predicted)! : (predicted as number),
-    );
-    if (seen) observations.push(seen);
-  });
+  const listeners = recordings.map(
+    ({ rows, predictions, observations }): Listener =>
+      (row, predicted, i, seen) => {
+        if (i === 0) rows.push(row);
+        predictions.push(
+          predicted === null ? NaN : labels ? positions.get(predicted)! : (predicted as number),
+        );
+        if (seen) observations.push(seen);
+      },
+  );
+  await scoreFold(run, records, listeners);
   return recordings;
 }
 
 export async function replay(
   recordings: Recording[],
-  hear: Listener,
+  listeners: Listener[],
   signal?: AbortSignal,
 ): Promise<void> {
   for (const [entry, { rows, predictions, labels, observations }] of recordings.entries()) {
@@ -49,7 +52,7 @@ export async function replay(
     await forEachInBlocks(predictions.length, 16, { signal }, (at) => {
       const value = predictions[at];
       const predicted = Number.isNaN(value) ? null : (labels?.[value] ?? value);
-      hear(entry, rows[Math.floor(at / ks)], at % ks, predicted, observations[at]);
+      listeners[entry](rows[Math.floor(at / ks)], predicted, at % ks, observations[at]);
     });
   }
 }

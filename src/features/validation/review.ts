@@ -14,7 +14,7 @@ import { Searcher } from '../../search/searcher.js';
 import type { FittedTable } from '../table/fit.js';
 import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
-import { scoreOwnSplit } from './fold.js';
+import { scoreOwnSplit, type Listener } from './fold.js';
 import { importances, type Importance } from './importances.js';
 import { marginOfShare, Scoring } from './scoring.js';
 
@@ -77,15 +77,11 @@ async function dominantFeature(run: Run, split: Split): Promise<Review> {
   const totals = new Float64Array(features.length);
   const rows = testedRows(split, DOMINANCE_QUERIES).subarray(0, DOMINANCE_QUERIES);
   await forEachHeldOut(run, rows, (part) =>
-    searchHeldOut(part, Math.min(options.k, DOMINANCE_NEIGHBORS), (query, batch, at) => {
+    searchHeldOut(part, Math.min(options.k, DOMINANCE_NEIGHBORS), (own, batch, at) => {
       for (const row of batch.rows.subarray(at * batch.k, (at + 1) * batch.k)) {
-        if (row === part.rows[query]) continue;
-        distanceShares(
-          space,
-          featureOf,
-          rowAt(corpus, part.rows[query]),
-          rowAt(corpus, row),
-        ).forEach((share, f) => (totals[f] += share));
+        if (row === own) continue;
+        const shares = distanceShares(space, featureOf, rowAt(corpus, own), rowAt(corpus, row));
+        shares.forEach((share, f) => (totals[f] += share));
       }
     }),
   );
@@ -111,21 +107,17 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
       { label, cases: 0, caught: 0, falseAlarms: 0 },
     ]),
   );
-  await scoreOwnSplit(
-    run,
-    [{ model, options, requested, entry: 0 }],
-    (_, row, __, predicted, seen) => {
-      const actual = examples.labelAt(row);
-      scoring.add(row, seen!);
-      if (classes.size === 0) return;
-      heldOut.push([seen!.confidence, predicted === actual]);
-      classes.get(actual)!.cases++;
-      if (predicted !== null) {
-        classes.get(predicted)![predicted === actual ? 'caught' : 'falseAlarms']++;
-      }
-    },
-    rows,
-  );
+  const hear: Listener = (row, predicted, _, seen) => {
+    const actual = examples.labelAt(row);
+    scoring.add(row, seen!);
+    if (classes.size === 0) return;
+    heldOut.push([seen!.confidence, predicted === actual]);
+    classes.get(actual)!.cases++;
+    if (predicted !== null) {
+      classes.get(predicted)![predicted === actual ? 'caught' : 'falseAlarms']++;
+    }
+  };
+  await scoreOwnSplit(run, [{ model, options, requested, hear }], rows);
 
   const bySize = [...classes.values()]
     .filter(({ cases }) => cases > 0)

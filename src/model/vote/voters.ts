@@ -14,9 +14,6 @@ const SMALLEST_DISTANCE = 1e-290;
  */
 const SLACK = { numbers: 0.5, raw: 0.2 };
 
-/** A query is a near copy of taught rows if it is within this share of its distance from any other row. */
-const NEAR_COPY = 0.75;
-
 export type VotingOptions = Pick<
   InForce,
   'weights' | 'ties' | 'maxDistance' | 'classWeights' | 'threshold'
@@ -88,8 +85,6 @@ export abstract class VoterWalk {
   #copies?: number[];
   readonly #fields: Fields;
   #slack = 0;
-  /** No row beyond this has a say on the open query. */
-  #limit = 0;
   #counted = 0;
   #nextTie = 0;
   #tieEnd = 0;
@@ -132,7 +127,6 @@ export abstract class VoterWalk {
   /** Casts the votes up to `k`, which must not be below the last one. */
   take(k: number): void {
     const { rows, distances, ties } = this.batch;
-    this.#limit = this.#maxDistance;
     if (this.#weights === 'auto') {
       const copies = this.#copies;
       // Every weight goes by the k-th distance, so a larger k begins again.
@@ -142,12 +136,10 @@ export abstract class VoterWalk {
         while (this.count < copies.length) this.cast(this.keys[copies[this.count++]], 0);
         return;
       }
-      const { raw, taught } = this.#fields;
-      if (taught && !raw) this.#heedNearCopies(taught, k);
-      const share = raw ? SLACK.raw : SLACK.numbers;
-      this.#slack = share * Math.min(this.#limit, distances[this.#at(k - 1)]);
+      const share = this.#fields.raw ? SLACK.raw : SLACK.numbers;
+      this.#slack = share * Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
     }
-    const reach = Math.min(this.#limit, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
+    const reach = Math.min(this.#maxDistance, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
     const listed = this.includeTies ? this.batch.k - Number(this.#skipped < Infinity) : k;
     for (; this.#counted < listed; this.#counted++) {
       const at = this.#at(this.#counted);
@@ -177,7 +169,7 @@ export abstract class VoterWalk {
 
   protected distanceWeight(distance: number): number {
     if (this.copies) return 1;
-    if (distance > this.#limit) return 0;
+    if (distance > this.#maxDistance) return 0;
     if (this.#weights === 'uniform') return 1;
     const nearest = this.batch.distances[this.#at(0)];
     if (this.#weights === 'auto') {
@@ -214,19 +206,6 @@ export abstract class VoterWalk {
     let i = copies.length + 1;
     while (i < k && distances[this.#at(i)] !== distances[this.#at(i - 1)]) i++;
     return i < k;
-  }
-
-  /** Lets taught rows vote alone on their near copy. Among few columns, many slightly farther rows would outweigh them. */
-  #heedNearCopies(taught: Uint8Array, k: number): void {
-    const { rows, distances } = this.batch;
-    let i = 0;
-    while (i < k - 1 && taught[rows[this.#at(i)]]) i++;
-    const other = distances[this.#at(i)];
-    while (i > 0 && distances[this.#at(i - 1)] === other) i--;
-    const reach = NEAR_COPY * other;
-    if (i > 0 && distances[this.#at(i - 1)] <= reach && other < distances[this.#at(k - 1)]) {
-      this.#limit = Math.min(this.#limit, reach);
-    }
   }
 
   /** Where the i-th neighbour with a vote is in the batch. */

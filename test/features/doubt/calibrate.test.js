@@ -142,3 +142,21 @@ it('is left as it was by a cancelled call, with its choice and its vectors', asy
     expect(outcomes[1]).to.eql(outcomes[0]);
   }
 });
+
+it('holds among more rows than an embedding trains on', async () => {
+  const noisy = (seed, count) => {
+    const { uniform } = generator(seed + 50);
+    return interactingTable(seed, count).map((row) =>
+      uniform() < 0.2 ? { ...row, label: 'same' } : row,
+    );
+  };
+  const [knn, unseen] = [await fitted(noisy(1, 48_000), { scale: 'embedding' }), noisy(2, 4000)];
+  const labels = unseen.map(({ label }) => label);
+  const [confidence, accuracy] = meansOf(await knn.classifyAll(unseen), labels);
+  expect(confidence).to.be.closeTo(accuracy, 0.02);
+  knn.configure({ unknown: 0.05 });
+  expect(meanOf((await knn.predict(unseen)).map((label) => label === null))).to.be.within(
+    0.03,
+    0.07,
+  );
+});

@@ -3,7 +3,8 @@ import { times } from '../../support/data.js';
 import { button, heard, mount, served, shown, urlOf } from '../../support/element.js';
 import { expect, rejects, until } from '../../support/expect.js';
 import { TEXTBOOK } from '../../support/fixtures.js';
-import { earlierVote, expectWhole } from '../../support/released.js';
+import { earlierVote } from '../../fixtures/earlier-vote.js';
+import { expectWhole } from '../../support/released.js';
 
 let key = 0;
 beforeEach(() => void key++);

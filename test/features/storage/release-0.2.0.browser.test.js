@@ -8,7 +8,7 @@ import { shifted } from '../../fixtures/shifts.js';
 import { mount, shown } from '../../support/element.js';
 import { expect, until } from '../../support/expect.js';
 import { fetchText } from '../../support/fixtures.js';
-import { earlierVote } from '../../support/released.js';
+import { earlierVote } from '../../fixtures/earlier-vote.js';
 
 const json = async (path) => fromJson(JSON.parse(await fetchText(`/test/fixtures/${path}`)));
 const STORES = await json('release-0.2.0/stores.json');

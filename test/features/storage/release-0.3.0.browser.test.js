@@ -1,61 +1,17 @@
 import '../../../src/index.ts';
 import { expectAsEdited, expectAsRecorded } from '../../fixtures/release-0.3.0/expect-recorded.js';
-import { edit, embedderOf, parse, readBack } from '../../fixtures/release-0.3.0/read-back.js';
-import { shifted } from '../../fixtures/shifts.js';
-import { mount, shown } from '../../support/element.js';
+import { edit, parse, readBack } from '../../fixtures/release-0.3.0/read-back.js';
+import { fixture, open, restore, visit } from '../../fixtures/release-0.3.0/visit.js';
+import { remade, shifted } from '../../fixtures/shifts.js';
+import { shown } from '../../support/element.js';
 import { expect, until } from '../../support/expect.js';
-import { earlierVote } from '../../support/released.js';
 
-const fixture = (name) => fetch(`/test/fixtures/release-0.3.0/${name}`);
 const records = async (name) => Object.entries(parse(await (await fixture(name)).text()));
 
 const [STORES, RESAVED_STORES, SHIFTS] = await Promise.all(
   ['stores.json', 'resaved-stores.json', '../shifts.json'].map(records),
 );
-
-const settled = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-async function withBytes(entry) {
-  const { change } = entry;
-  if (!change.bytes) return entry;
-  const bytes = new Uint8Array(await (await fixture(change.bytes)).arrayBuffer());
-  return { ...entry, change: { ...change, bytes } };
-}
-
-let key = 0;
-
-/** Replaces the database by one of version 3 that holds these entries, under a new key. */
-async function restore(record) {
-  const entries = await Promise.all(record.entries.map(withBytes));
-  // With no wait between the two, an earlier test's element cannot open a later version first.
-  indexedDB.deleteDatabase('knn-classifier');
-  const opening = indexedDB.open('knn-classifier', 3);
-  opening.onupgradeneeded = () => {
-    opening.result.createObjectStore('entries', { keyPath: ['key', 'position'] });
-    opening.result.createObjectStore('reserve');
-  };
-  const database = await settled(opening);
-  const store = database.transaction('entries', 'readwrite').objectStore('entries');
-  key++;
-  await Promise.all(
-    entries.map((entry) => settled(store.add({ ...entry, key: `released ${key}` }))),
-  );
-  database.close();
-}
-
-async function open(record, attributes) {
-  const element = mount(`<knn-classifier ${attributes}></knn-classifier>`);
-  element.embedder = embedderOf(record);
-  await element.ready;
-  return element;
-}
-
-const visit = (record, mode = `hidden ${earlierVote(record.expected.options)}`) =>
-  open(record, `storage-key="released ${key}" ${mode} ${record.attributes}`);
+const REMADE = Object.fromEntries(await records('../remade.json'));
 
 function itCanBeEdited(record) {
   it('stores edits, and answers after them as the release did', async () => {
@@ -66,14 +22,15 @@ function itCanBeEdited(record) {
     // The log does not hold what a tab has chosen or calibrated since the snapshot, so a later visit may differ.
     await expectAsEdited(await visit(record), {
       ...record,
-      edited: record.revisited ?? record.edited,
+      edited: record.revisited,
     });
   });
 }
 
 afterEach(() => document.body.replaceChildren());
 
-for (const [name, record] of STORES) {
+for (const [name, written] of STORES) {
+  const record = remade(written, name, REMADE);
   describe(`a store of release 0.3.0: ${name}`, () => {
     beforeEach(() => restore(record));
 
@@ -95,7 +52,7 @@ for (const [name, record] of STORES) {
       await expectAsRecorded(element, record);
     });
 
-    itCanBeEdited({ ...record, name });
+    itCanBeEdited(record);
 
     if (record.entries.some(({ change }) => change.page)) {
       it('does not take the same page data for new data', async () => {
@@ -109,10 +66,8 @@ for (const [name, record] of STORES) {
 }
 
 for (const [name, written] of RESAVED_STORES) {
-  const record = shifted(
-    { ...written, name },
-    new Map(SHIFTS).get('release-0.3.0/resaved-stores.json')[name],
-  );
+  const shifts = new Map(SHIFTS).get('release-0.3.0/resaved-stores.json')[name];
+  const record = remade(shifted(written, shifts), name, REMADE);
   describe(`an earlier model that release 0.3.0 stored: ${name}`, () => {
     beforeEach(() => restore(record));
 

@@ -4,12 +4,13 @@ import CRC32 from 'crc-32';
 import * as library from 'knn-classifier/core';
 import { expectAsEdited, expectAsRecorded } from '../../fixtures/release-0.3.0/expect-recorded.js';
 import { edit, embedderOf, parse } from '../../fixtures/release-0.3.0/read-back.js';
-import { shifted } from '../../fixtures/shifts.js';
+import { remade, shifted } from '../../fixtures/shifts.js';
 import { expect } from '../../support/expect.js';
 
 const fixture = (name) =>
   readFileSync(new URL(`../../fixtures/release-0.3.0/${name}`, import.meta.url));
 const records = (name) => Object.entries(parse(fixture(name)));
+const REMADE = parse(fixture('../remade.json'));
 
 async function open(record, bytes = fixture(record.file)) {
   const model = new library[record.className]({ embedder: embedderOf(record) });
@@ -28,7 +29,8 @@ function itCanBeEdited(record) {
   });
 }
 
-for (const [name, record] of records('files.json')) {
+for (const [name, written] of records('files.json')) {
+  const record = remade(written, name, REMADE);
   describe(`a model file of release 0.3.0: ${name}`, () => {
     it('opens whole, with the same answers', async () => {
       await expectAsRecorded(await open(record), record);
@@ -52,7 +54,10 @@ for (const [name, record] of records('files.json')) {
 
 const SHIFTS = parse(fixture('../shifts.json'))['release-0.3.0/resaved-files.json'];
 const RESAVED = new Map(
-  records('resaved-files.json').map(([name, record]) => [name, shifted(record, SHIFTS[name])]),
+  records('resaved-files.json').map(([name, record]) => [
+    name,
+    remade(shifted(record, SHIFTS[name]), name, REMADE),
+  ]),
 );
 
 for (const [name, record] of RESAVED) {
