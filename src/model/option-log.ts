@@ -85,9 +85,11 @@ export class OptionLog {
       const entry = this.#current(name, model);
       if (entry && !entry.error) options[name] = entry.value ?? defaults[name];
     }
-    const weights = this.#current('weights', model);
-    if (options.k === 'auto' && (weights ? !weights.value : !model.options)) {
-      options.weights = 'auto';
+    // The default goes by k, and so do saved weights that were the default for the saved k.
+    const weightsFor = (k: unknown): string => (k === 'auto' ? k : defaults.weights);
+    const [weights, saved] = [this.#current('weights', model), model.options];
+    if (weights ? !weights.value : !saved || saved.weights === weightsFor(saved.k)) {
+      options.weights = weightsFor(options.k);
     }
     // Degrees cannot be scaled, so a user who asks for a scaling or weights means a flat map.
     const isFlat = options.featureWeights || !['auto', 'none'].includes(options.scale as string);

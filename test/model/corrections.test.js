@@ -73,6 +73,20 @@ it('keeps the textbook’s equal vote where k is set', async () => {
   expect(await knn.predict([[0], [0.1]])).to.eql(['a', 'a']);
 });
 
+it('lets the default weights follow k in a model that was saved', async () => {
+  const rows = interactingTable(1, 60);
+  for (const [saved, k, weights] of [
+    [{}, 3, 'uniform'],
+    [{ k: 3 }, 'auto', 'auto'],
+    [{ weights: 'uniform' }, 'auto', 'uniform'],
+    [{ k: 3, weights: 'auto' }, 5, 'auto'],
+  ]) {
+    const knn = await reloaded(await fitted(rows, saved));
+    knn.configure({ k });
+    expect(knn.options.weights, JSON.stringify(saved)).to.equal(weights);
+  }
+});
+
 describe('in a noisy table of few values', () => {
   const [rows, unseen] = [surveyTable(1, 800), surveyTable(2, 3000)];
   const cellsOf = ({ a, b, c }) => [a, b, c];

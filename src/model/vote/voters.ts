@@ -14,6 +14,9 @@ const SMALLEST_DISTANCE = 1e-290;
  */
 const SLACK = { numbers: 0.5, raw: 0.2 };
 
+/** A smaller k says that the labels are clean, so that a query's copies are its best witnesses in any table. */
+const NOISY_K = 9;
+
 export type VotingOptions = Pick<
   InForce,
   'weights' | 'ties' | 'maxDistance' | 'classWeights' | 'threshold'
@@ -201,7 +204,7 @@ export abstract class VoterWalk {
   /** Where the rows around are alike too, a query's copies are no better witnesses than they, unless one was taught. Texts never match so. */
   #matchByChance(copies: number[], k: number): boolean {
     const { raw, taught } = this.#fields;
-    if (raw || copies.some((row) => taught?.[row])) return false;
+    if (raw || k < NOISY_K || copies.some((row) => taught?.[row])) return false;
     const { distances } = this.batch;
     let i = copies.length + 1;
     while (i < k && distances[this.#at(i)] !== distances[this.#at(i - 1)]) i++;
