@@ -1,7 +1,7 @@
 /** `weights: 'auto'`: a taught row, and its near copies, get the taught label. */
 import { describe, it } from 'node:test';
 import { KnnClassifier } from 'knn-classifier/core';
-import { generator, times } from '../support/data.js';
+import { times } from '../support/data.js';
 import { expect } from '../support/expect.js';
 import { interactingTable, surveyTable, topicTexts } from '../support/synthetic.js';
 import { fitted, input, reloaded } from '../support/tables.js';

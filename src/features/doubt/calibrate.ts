@@ -4,13 +4,17 @@ import { spread } from '../../base/sampling.js';
 import { basisOf } from '../../model/basis.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
-import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import type { Fitter } from '../../model/seams.js';
 import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { Searcher } from '../../search/searcher.js';
-import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
+import {
+  forEachHeldOut,
+  learnsInFolds,
+  searchHeldOut,
+  type HeldOut,
+} from '../selection/held-out.js';
 import { SMALL_SAMPLE, TRIED_ROWS } from '../selection/sample.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
 import { chancesOf, fitChances, letLead, typicalOf, UNFITTED, type Case } from './chances.js';
@@ -36,10 +40,10 @@ const GROUP_WEIGHT = 2;
 const LONE = 0.6;
 
 /** The rows that a calibration is made of. Under a learned scaling they are of the folds that the choice has learned already. */
-function calibrationRows(split: Split, { options }: Pick<Run, 'options'>): Uint32Array {
+function calibrationRows(split: Split, { model, options }: Run): Uint32Array {
   const rows = testedRows(
     split,
-    isLearned(options.scale) && !split.ordered ? TRIED_ROWS : Infinity,
+    learnsInFolds(model.examples, options.scale, split) && !split.ordered ? TRIED_ROWS : Infinity,
   );
   return spread(rows, split.oneGroup ? 0 : Math.min(rows.length, MAX_ROWS));
 }
@@ -104,7 +108,11 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   let inForce: Map<number, number> | undefined;
   try {
     await forEachHeldOut(run, rows, record, unseen && { split });
-    if (options.scale === 'learned' && examples.size > SMALL_SAMPLE) {
+    if (
+      options.scale === 'learned' &&
+      examples.size > SMALL_SAMPLE &&
+      learnsInFolds(examples, options.scale, split)
+    ) {
       inForce = await (await loadInForce(call.signal)).strangenessInForce(run, split, rows, around);
     }
   } finally {

@@ -25,7 +25,7 @@ export async function drifts(
 ): Promise<boolean> {
   const size = Math.min(all.size, ROWS.most, Math.floor(MAX_NUMBERS / all.dimensions));
   if (size < ROWS.least) return false;
-  const rows = (await contentOrder(all, signal)).rows.subarray(0, size);
+  const rows = (await contentOrder(all, true, signal)).subarray(0, size);
   const examples = await partOf(all, rows, signal);
   const order = rows.map((_, i) => i);
   const alone = { order, unitOf: order, turnOf: new Uint8Array(size) };

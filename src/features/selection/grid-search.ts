@@ -108,7 +108,7 @@ export class GridSearch {
   readonly trial: Trial;
   readonly #examples: Examples;
   readonly ks: number[];
-  readonly #learners = new Map<Scale, Learner | undefined>();
+  readonly #learners: { [scale in Scale]?: Promise<Learner | undefined> } = {};
 
   constructor(examples: Examples, sample: Sample, { k }: Requested, options: InForce) {
     this.trial = new Trial(sample, options);
@@ -170,15 +170,14 @@ export class GridSearch {
     );
   }
 
-  async #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
+  #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
     const { sample, options } = this.trial;
-    if (!this.#learners.has(scale)) {
-      this.#learners.set(
-        scale,
-        await learnerFor(this.#examples, { ...options, scale }, signal, sample),
-      );
-    }
-    return this.#learners.get(scale);
+    return (this.#learners[scale] ??= learnerFor(
+      this.#examples,
+      { ...options, scale },
+      signal,
+      sample,
+    ));
   }
 
   /** The best k under one scaling. */

@@ -9,10 +9,12 @@ import type { Model } from '../../model/model.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
 import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
+import type { Scale } from '../../model/scaling/scalers.js';
 import { factorsOf } from '../../model/scaling/space.js';
 import type { Found } from '../../model/vote/voters.js';
 import { Searcher } from '../../search/searcher.js';
 import { learnerFor, type Learner } from './learner.js';
+import { MAX_ROWS, SMALL_SAMPLE } from './sample.js';
 import { splitOf, trains, type Split } from './split.js';
 
 /** Rows that have the same examples to be predicted from, with the model that has not learned from them. */
@@ -74,12 +76,27 @@ export interface Holding {
   wholeFolds?: boolean;
 }
 
-async function ownHolding({ model: { examples }, options, call }: Run): Promise<Holding> {
-  return {
-    split: await splitOf(examples, options.task, call.signal),
-    learner: await learnerFor(examples, options, call.signal),
-    wholeFolds: options.scale === 'embedding',
-  };
+/** Weights cannot learn rows by heart that are this many for each feature. They are then judged as they are, as a fold's may differ much. */
+const ROWS_PER_WEIGHT = 75;
+
+export function learnsInFolds({ size, encoding }: Examples, scale: Scale, split: Split): boolean {
+  if (scale !== 'learned' || split.ordered || size <= SMALL_SAMPLE) return isLearned(scale);
+  const units = split.order.filter((row) => split.unitOf[row] === row).length;
+  return Math.min(units, MAX_ROWS) < ROWS_PER_WEIGHT * encoding.features.length;
+}
+
+/** The model's own holding, with the run that it is for. */
+async function ownHolding(given: Run): Promise<[Run, Holding]> {
+  const run = { ...given, options: learningOptions(given) };
+  const { model, options, call } = run;
+  const split = await splitOf(model.examples, options.task, call.signal);
+  const learner = await learnerFor(model.examples, options, call.signal);
+  if (!learner || learnsInFolds(model.examples, options.scale, split)) {
+    return [run, { split, learner, wholeFolds: options.scale === 'embedding' }];
+  }
+  const selection =
+    model.selection ?? ((await learner.learn({ signal: call.signal })) as ModelSelection);
+  return [{ ...run, model: { ...model, selection } }, { split }];
 }
 
 /** Calls `use` for each part of `rows`, which must be among those that the split predicts. By default that is the model's own. */
@@ -89,9 +106,8 @@ export async function forEachHeldOut(
   use: (part: HeldOut) => Promise<unknown>,
   other?: Holding,
 ): Promise<void> {
-  const run = { ...given, options: learningOptions(given) };
+  const [run, holding] = other ? [given, other] : await ownHolding(given);
   const { model, call } = run;
-  const holding = other ?? (await ownHolding(run));
   const { split, learner } = holding;
   const foldAt = (row: number): number => (learner ? split.foldOf[row] : 0);
   // The first fold comes last, as a map of all rows goes on from it.
@@ -134,7 +150,7 @@ const foldModels = new WeakMap<Model, [fold: number, model: Model]>();
 /** The run under which one example gets its held-out answer. An embedding has all but memorised its rows, so it gives way to the fold's own. */
 export async function withoutExample(run: Run, row: number): Promise<Run> {
   const { model, call } = run;
-  const holding = await ownHolding({ ...run, options: learningOptions(run) });
+  const [, holding] = await ownHolding(run);
   const { split, learner, wholeFolds } = holding;
   const fold = split.foldOf[row];
   if (fold >= split.folds) return run;

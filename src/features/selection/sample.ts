@@ -5,7 +5,7 @@ import type { Task } from '../../model/vote/tasks.js';
 import { splitAmong, splitOf, testedRows, type Split } from './split.js';
 
 /** A sample has at most this many rows, and fewer where they are wide, which fixes the cost of a selection. */
-const MAX_ROWS = 4000;
+export const MAX_ROWS = 4000;
 const MAX_NUMBERS = 1 << 20;
 
 /** Up to this many rows, the mean of the folds' weights does better than weights that all rows have taught. */

@@ -75,12 +75,8 @@ export async function fit({
   requested,
   call,
 }: Pick<Run, 'model' | 'requested' | 'call'>): Promise<Partial<Model>> {
-  return selectionWith(
-    await selectParameters(model, requested, call),
-    model,
-    requested,
-    call.signal,
-  );
+  const parameters = await selectParameters(model, requested, call);
+  return selectionWith(parameters, model, requested, call.signal);
 }
 
 /** A usual k, and a scaling that needs no trial. */

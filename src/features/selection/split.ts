@@ -33,6 +33,8 @@ export interface Folds {
   folds: number;
   /** Set if they are blocks of time, the latest first. A fold then trains on those after it, and the last ones are never predicted. */
   ordered?: true;
+  /** Per row, the first row of those that it errs together with, if any do. */
+  unitOf?: Uint32Array;
 }
 
 export interface Split extends Folds {
@@ -133,7 +135,7 @@ async function companiesOf(
 
 async function makeSplit(examples: Examples, task: Task, signal?: AbortSignal): Promise<Split> {
   const { size, cells, fields } = examples;
-  const { rows: order } = await contentOrder(examples, signal);
+  const order = await contentOrder(examples, true, signal);
   const unitOf = new Uint32Array(cells.count).map((_, row) => row);
   const [foldOf, turnOf] = [new Uint32Array(cells.count), new Uint8Array(cells.count)];
   const blocks = fields.time && (await loadTime(signal)).latestBlocks(order, fields.time);

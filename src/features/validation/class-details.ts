@@ -1,12 +1,16 @@
 import { logarithm } from '../../base/power.js';
 import { inBlocks } from '../../base/scheduling.js';
+import { copyIndexOf } from '../../model/examples/copies.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Label } from '../../model/label.js';
+import type { InForce } from '../../model/options.js';
 import type { ClassScores } from '../../model/vote/tallies.js';
 import type { Probability } from '../../model/vote/voters.js';
-import type { Details, Reliability } from './evaluation.js';
+import { Lumps } from '../doubt/lumps.js';
+import type { Reliability } from './evaluation.js';
+import type { Observation } from './fold.js';
 import { validationError } from './messages.js';
-import { marginOfShare } from './scoring.js';
+import { marginOfShare, type Scoring } from './scoring.js';
 
 /** What a threshold on one class's probability would have done. */
 export interface RocPoint {
@@ -27,7 +31,7 @@ export interface ProbabilityScores {
 }
 
 /** The scores of held-out probabilities, as scikit-learn defines them. */
-export class ProbabilityTally {
+class ProbabilityTally {
   /** Per class: its rows, and by each probability above 0, how many of them and of the others got it. */
   readonly #classes = new Map<
     Label,
@@ -50,8 +54,8 @@ export class ProbabilityTally {
     }
   }
 
-  /** `unitsOf` counts the independent cases of a class. */
-  scores(unitsOf: (label: Label) => number, named?: string): ProbabilityScores {
+  /** `unitsOf` counts the independent cases of a class. Only two classes have `lumps`. */
+  scores(unitsOf: (label: Label) => number, lumps?: Lumps, named?: string): ProbabilityScores {
     const curves = [...this.#classes].map(([label, { size, counts }]) => {
       const sums = { caught: 0, falseAlarms: 0 };
       const points = [...counts]
@@ -80,20 +84,21 @@ export class ProbabilityTally {
     const roc =
       curves.find(({ label }) => String(label) === named) ??
       curves.toSorted((a, b) => b.positives - a.positives)[1];
-    const units = curves.length === 2 ? unitsOf(roc.label) : undefined;
-    return {
-      auc: areas.length > 0 ? areas.reduce((a, b) => a + b) / areas.length : null,
-      logLoss: loss / this.#size,
-      ...(units !== undefined && {
-        roc: {
-          ...roc,
-          points: roc.points.map((point) => ({
-            ...point,
-            margin: marginOfShare(point.caught / roc.positives || 0, units),
-          })),
-        },
-      }),
-    };
+    const auc = areas.length > 0 ? areas.reduce((a, b) => a + b) / areas.length : null;
+    const scores = { auc, logLoss: loss / this.#size };
+    if (!lumps) return scores;
+    const units = unitsOf(roc.label);
+    const atStake = lumps.atStake(
+      roc.label,
+      Float64Array.from(roc.points, ({ threshold }) => threshold).reverse(),
+    );
+    const points = roc.points.map((point, i) => ({
+      ...point,
+      margin:
+        marginOfShare(point.caught / roc.positives || 0, units) +
+        (atStake[roc.points.length - 1 - i] / roc.positives || 0),
+    }));
+    return { ...scores, roc: { ...roc, points } };
   }
 }
 
@@ -125,11 +130,13 @@ function ratio(part: number, whole: number): number {
   return whole > 0 ? part / whole : 0;
 }
 
+interface Collector {
+  add(row: number, seen: Observation): void;
+  result(options: InForce, scoring: Scoring): ClassDetails;
+}
+
 /** Collects which class is taken for which. */
-export async function classDetails(
-  examples: Examples,
-  signal?: AbortSignal,
-): Promise<Details<ClassDetails>> {
+export async function classDetails(examples: Examples, signal?: AbortSignal): Promise<Collector> {
   const classes = [...examples.classes.labels];
   if (classes.length > MAX_CONFUSED_CLASSES) {
     throw validationError('confusionTooLarge', {
@@ -146,21 +153,18 @@ export async function classDetails(
   const mistakes: Mistake[] = [];
   const sizes = new Uint32Array(classes.length);
   const probabilities = new ProbabilityTally(classes);
+  const lumps = classes.length === 2 ? new Lumps(await copyIndexOf(examples, signal)) : undefined;
   return {
     add(row, { label: predicted, confidence, shares }) {
       sizes[positionOf.get(examples.labelAt(row))!]++;
       probabilities.add(examples.labelAt(row), shares);
+      lumps?.add(row, examples.labelAt(row), shares);
       if (predicted === null) return;
       const [label, column] = [examples.labelAt(row), positionOf.get(predicted)!];
       confusion[positionOf.get(label)!][column]++;
       predictions[column]++;
       if (predicted !== label) {
-        mistakes.push({
-          id: examples.fields.id[row],
-          label,
-          predicted,
-          confidence,
-        });
+        mistakes.push({ id: examples.fields.id[row], label, predicted, confidence });
       }
     },
     result({ threshold = {} }, scoring) {
@@ -174,6 +178,7 @@ export async function classDetails(
       return {
         ...probabilities.scores(
           (label) => scoring.units((row) => examples.labelAt(row) === label),
+          lumps,
           Object.keys(threshold)[0],
         ),
         baseline: Math.max(...sizes) / sizes.reduce((a, b) => a + b),

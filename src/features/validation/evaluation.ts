@@ -4,13 +4,14 @@ import { forEachInBlocks } from '../../base/scheduling.js';
 import { copyIndexOf } from '../../model/examples/copies.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { isLearned, needsSelection } from '../../model/in-force.js';
-import type { InForce, Requested } from '../../model/options.js';
+import type { Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
+import { learnsInFolds } from '../selection/held-out.js';
 import { splitOf, type Folds, type Split } from '../selection/split.js';
 import { classDetails } from './class-details.js';
 import { crossValidate } from './cross-validation.js';
-import { scoreOwnSplit, type Listener, type Observation } from './fold.js';
+import { scoreOwnSplit, withoutRanges, type Listener } from './fold.js';
 import { askedFolds, mostHeldOut, type EvaluateOptions } from './folds.js';
 import { regressionDetails } from './regression-details.js';
 import { Scoring } from './scoring.js';
@@ -31,12 +32,6 @@ export interface Reliability {
   coverage?: number;
   /** Set if the folds went by time: to the column's name, if it was one. */
   time?: string | true;
-}
-
-/** Collects what an evaluation says beyond its scores. */
-export interface Details<Result> {
-  add(row: number, seen: Observation): void;
-  result(options: InForce, scoring: Scoring): Result | Promise<Result>;
 }
 
 /** By row, for an example that repeats one with a lower id and the same label, the row of that. */
@@ -63,33 +58,33 @@ function optionsOfFolds({ model: { selection }, requested, options }: Run): Requ
   };
 }
 
+/** The share of the repeated rows that may be another's with a different label. */
+const MIXED = 0.05;
+
 /** By how much the score is higher than without the copies. Nothing is learned from them either. */
 async function gainOf(
   run: Run,
   scoring: Scoring,
   originals: Map<number, number>,
-  folds: Folds & Partial<Split>,
+  folds: Folds,
+  asked?: Folds,
 ): Promise<number | null> {
   const { model, options } = run;
   const { unitOf, ordered } = folds;
   if ([...originals].every(([row, original]) => unitOf && unitOf[row] === unitOf[original])) {
     return 0;
   }
-  const asked = unitOf ? undefined : folds;
+  // Without its copies, a row that occurs with several labels would have each just once, which is another task.
+  const firsts = new Set(originals.values());
+  const { keys } = await copyIndexOf(model.examples, run.call.signal);
+  if (new Set([...firsts].map((row) => keys[row])).size < (1 - MIXED) * firsts.size) return null;
   const { k, scale } = asked ? optionsOfFolds(run) : options;
   const keep = (row: number): boolean => !originals.has(row);
   const left = model.examples.size - originals.size - (await mostHeldOut(run, asked, keep));
   if (ordered || left < (k === 'auto' ? 1 : k)) return null;
   const distinct = new Scoring(model.examples, options.task, folds);
   const calibrate = options.calibrate && !!options.threshold;
-  const requested = {
-    ...run.requested,
-    k,
-    scale,
-    calibrate,
-    coverage: undefined,
-    unknown: undefined,
-  };
+  const requested = withoutRanges({ ...run.requested, k, scale, calibrate });
   const hear: Listener = (row, _, __, seen) => distinct.add(row, seen!);
   await crossValidate({ ...run, onPlan: undefined }, [{ requested, folds: asked, hear }], keep);
   return scoring.score() - distinct.score();
@@ -108,10 +103,8 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const { model, options, call } = run;
   const { examples } = model;
   checkExamples(model, { ...options, k: 0 });
-  const details = await (TASKS[options.task].numeric ? regressionDetails : classDetails)(
-    examples,
-    call.signal,
-  );
+  const { numeric } = TASKS[options.task];
+  const details = numeric ? undefined : await classDetails(examples, call.signal);
   const requested = optionsOfFolds(run);
   const asked = (await askedFolds(run, given))(requested);
   const k = requested.k === 'auto' ? 1 : requested.k;
@@ -123,19 +116,16 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const scoring = new Scoring(examples, options.task, folds);
   const hear: Listener = (row, _, __, seen) => {
     scoring.add(row, seen!);
-    details.add(row, seen!);
+    details?.add(row, seen!);
   };
   const first = { ...run, call: subProgress(call, 0, share) };
   await (asked
     ? crossValidate(first, [{ requested, folds, hear }])
     : scoreOwnSplit(first, [{ model, options, requested, hear }]));
-  const gain = await gainOf(
-    { ...run, call: subProgress(call, share, 1) },
-    scoring,
-    originals,
-    folds,
-  );
-  const inFolds = !!asked || !!folds.ordered || isLearned(options.scale);
+  const rest = { ...run, call: subProgress(call, share, 1) };
+  const gain = await gainOf(rest, scoring, originals, folds, asked);
+  const inFolds =
+    !!asked || !!folds.ordered || learnsInFolds(examples, options.scale, folds as Split);
   const time = asked ? given.time : examples.schema?.time;
   return {
     ...scoring.scores(),
@@ -146,6 +136,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     unanswered: scoring.unanswered,
     ...(options.coverage && { coverage: scoring.coverage }),
     ...(folds.ordered && { time: typeof time === 'string' ? time : true }),
-    ...(await details.result(options, scoring)),
+    ...(details?.result(options, scoring) ??
+      (await regressionDetails(examples, scoring, call.signal))),
   };
 }

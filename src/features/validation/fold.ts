@@ -29,6 +29,11 @@ export interface Entry {
   ks?: number[];
 }
 
+/** These change no label, so a score needs no calibration for them. */
+export function withoutRanges(requested: Requested): Requested {
+  return { ...requested, coverage: undefined, unknown: undefined };
+}
+
 /** Hears a row's prediction under the i-th of an entry's `ks`. */
 export type Listener = (
   row: number,

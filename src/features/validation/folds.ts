@@ -53,14 +53,14 @@ async function groupFolds(
   const members =
     folds === undefined ? groups : groups.toSorted((a, b) => a.length - b.length).reverse();
   const sizes = new Uint32Array(folds ?? members.length);
-  const foldOf = new Uint32Array(model.examples.cells.count);
+  const [foldOf, unitOf] = [0, 1].map(() => new Uint32Array(model.examples.cells.count));
   await forEachInBlocks(members.length, 16 + (folds ?? 0), { signal }, (group) => {
     const fold =
       folds === undefined ? group : sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b)));
     sizes[fold] += members[group].length;
-    for (const row of members[group]) foldOf[row] = fold;
+    for (const row of members[group]) [foldOf[row], unitOf[row]] = [fold, members[group][0]];
   });
-  return { foldOf, folds: sizes.length };
+  return { foldOf, unitOf, folds: sizes.length };
 }
 
 async function foldsInTime(

@@ -60,7 +60,10 @@ export function groupReader(model: Model, groups?: Groups): (row: number, i: num
   if (groups.length !== size) {
     throw validationError('wrongGroupCount', { groups: groups.length, examples: size });
   }
-  return (_, i) => {
+  return (row, i) => {
+    if ((groups[i] ?? '') === '') {
+      throw validationError('missingGroup', { id: fields.id[row], column: 'groups' });
+    }
     if (!isLabel(groups[i])) throw invalid(groups[i]);
     return groups[i];
   };

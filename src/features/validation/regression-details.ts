@@ -1,7 +1,8 @@
 import { forEachInBlocks } from '../../base/scheduling.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { Residuals, type RegressionScores } from '../../model/vote/tallies.js';
-import type { Details, Reliability } from './evaluation.js';
+import type { Reliability } from './evaluation.js';
+import type { Scoring } from './scoring.js';
 
 interface RegressionDetails {
   /** The RMSE of always predicting the mean label. */
@@ -14,24 +15,18 @@ export interface RegressionEvaluation extends RegressionScores, RegressionDetail
 
 export async function regressionDetails(
   examples: Examples,
+  scoring: Scoring,
   signal?: AbortSignal,
-): Promise<Details<RegressionDetails>> {
+): Promise<RegressionDetails> {
   const byRow = new Float64Array(examples.cells.count).fill(Infinity);
-  return {
-    add: (row, { label }) => (byRow[row] = (label as number) ?? NaN),
-    async result() {
-      const rows = await examples.cells.rows(signal, (row) => byRow[row] !== Infinity);
-      const [actual, predicted] = [new Float64Array(rows.length), new Float64Array(rows.length)];
-      const alwaysMean = new Residuals();
-      await forEachInBlocks(rows.length, 8, { signal }, (i) => {
-        actual[i] = examples.labelAt(rows[i]) as number;
-        predicted[i] = byRow[rows[i]];
-        alwaysMean.add(actual[i], null);
-      });
-      return {
-        baseline: alwaysMean.scores().rmse,
-        predictions: { ids: await examples.idsAt(rows, signal), actual, predicted },
-      };
-    },
-  };
+  scoring.rows.forEach((row, i) => (byRow[row] = (scoring.predictions[i] as number) ?? NaN));
+  const rows = await examples.cells.rows(signal, (row) => byRow[row] !== Infinity);
+  const [actual, predicted] = [new Float64Array(rows.length), new Float64Array(rows.length)];
+  const alwaysMean = new Residuals();
+  await forEachInBlocks(rows.length, 8, { signal }, (i) => {
+    [actual[i], predicted[i]] = [examples.labelAt(rows[i]) as number, byRow[rows[i]]];
+    alwaysMean.add(actual[i], null);
+  });
+  const predictions = { ids: await examples.idsAt(rows, signal), actual, predicted };
+  return { baseline: alwaysMean.scores().rmse, predictions };
 }

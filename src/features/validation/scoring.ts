@@ -5,7 +5,7 @@ import type { Label } from '../../model/label.js';
 import { tallyFor, type Tally } from '../../model/vote/tallies.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Verdict } from '../../model/vote/voters.js';
-import type { Folds, Split } from '../selection/split.js';
+import type { Folds } from '../selection/split.js';
 
 /** A margin is this many standard errors. For about 19 in 20 to hold it takes more than 1.96, as held-out rows vote on each other. */
 const Z = 2.4;
@@ -31,11 +31,11 @@ export class Scoring {
   unanswered = 0;
   readonly #examples: Examples;
   readonly #task: Task;
-  readonly #folds: Folds & Partial<Split>;
+  readonly #folds: Folds;
   #covered = 0;
   #promised = 0;
 
-  constructor(examples: Examples, task: Task, folds: Folds & Partial<Split>) {
+  constructor(examples: Examples, task: Task, folds: Folds) {
     this.#examples = examples;
     this.#task = task;
     this.#folds = folds;

@@ -16,6 +16,7 @@ import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
 import { K_GRID, mayEmbed } from '../selection/grid-search.js';
 import { crossValidate, type Candidate } from './cross-validation.js';
+import { withoutRanges } from './fold.js';
 import { askedFolds, mostHeldOut, type EvaluateOptions } from './folds.js';
 
 const USUAL_GRID = {
@@ -79,11 +80,7 @@ function listed<Name extends Tunable | 'classWeights'>(
   );
   const open = name === 'weights' ? -1 : read.indexOf('auto' as never);
   if (read.length === 0 || open >= 0) {
-    throw knnError('invalidOption', {
-      name,
-      value: values[open] ?? values,
-      expected: 'values',
-    });
+    throw knnError('invalidOption', { name, value: values[open] ?? values, expected: 'values' });
   }
   return [...new Set(read)] as InForce[Name][];
 }
@@ -105,12 +102,9 @@ export async function usualKs(
 async function usualGrid(run: Run, given: TuneOptions): Promise<TuneOptions> {
   const { metric } = run.options;
   const fixedUnits = !!METRICS[metric].domain;
-  const { schema } = run.model.examples;
-  const scale = fixedUnits
-    ? (['none'] as const)
-    : schema
-      ? tableScales(run.model.examples)
-      : USUAL_GRID.scale;
+  const { examples } = run.model;
+  const usual = examples.schema ? tableScales(examples) : USUAL_GRID.scale;
+  const scale = fixedUnits ? (['none'] as const) : usual;
   return {
     ...USUAL_GRID,
     k: await usualKs(run, given, scale),
@@ -156,14 +150,7 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
   const candidates: Candidate[] = [];
   const entries: { options: Tried; tally: Tally<object> }[] = [];
   for (const { classWeights, ...tried } of combinations) {
-    const requested = {
-      ...run.requested,
-      ...tried,
-      classWeights,
-      k: ks[0],
-      coverage: undefined,
-      unknown: undefined,
-    };
+    const requested = withoutRanges({ ...run.requested, ...tried, classWeights, k: ks[0] });
     const folds = foldsFor(requested);
     const heldOut = await mostHeldOut(run, folds);
     const own = ks.map((k) => {

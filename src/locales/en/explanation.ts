@@ -11,6 +11,8 @@ export const englishExplanation = {
   mostlyFrom: 'Mostly from',
   sameValues: 'no difference',
   tiedMark: 'tied',
+  notListed: (count: number) =>
+    `${counted(count, 'more neighbour')} ${count === 1 ? 'is' : 'are'} not listed.`,
   tied: (count: number) => `${counted(count, 'more example')} at the same distance also voted.`,
   sharedWords: 'Marked words are in your text too.',
   shading: 'The stronger a cell’s colour, the more of the distance it makes up.',

@@ -508,6 +508,7 @@ export default function chinese(formats: Formats): Messages {
     label: '标签',
     distance: '距离',
     weight: '权重',
+    notListed: (count) => `另有 ${number(count)} 个近邻未列出。`,
     tied: (count) => `另有 ${number(count)} 个距离相同的样本也参与了投票。`,
     summary: (size, features, classes) =>
       `${number(size)} 个样本 · ${number(features)} 个特征 · ${classes === undefined ? '回归' : `${number(classes)} 个类别`}`,

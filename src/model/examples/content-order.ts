@@ -35,18 +35,22 @@ function canonicalWriter(examples: Examples): {
   return { length, write };
 }
 
-/** Hashes a row's cells, label and sample weight to a whole number of 53 bits. */
-function rowHasher(examples: Examples): (row: number) => number {
+/** Hashes a row's cells, label and sample weight to a whole number of 53 bits, and to set it `apart` also its group or time. */
+function rowHasher(examples: Examples, apart: boolean): (row: number, repeat: number) => number {
   const { length, write } = canonicalWriter(examples);
   const values = new Float64Array(length + 1);
   const words = new Int32Array(values.buffer);
-  return (row) => {
+  const company = apart ? (examples.fields.group ?? examples.fields.time) : undefined;
+  return (row, repeat) => {
     const label = examples.labelAt(row);
     const weight = examples.fields.weight?.[row] ?? 1;
     write(row, values);
     values[length] = typeof label === 'number' ? label : 0;
-    const text = (typeof label === 'string' ? label : '') + (weight === 1 ? '' : `\0${weight}`);
-    let low = 1;
+    const text =
+      (typeof label === 'string' ? label : '') +
+      (weight === 1 ? '' : `\0${weight}`) +
+      (company?.[row] ?? '');
+    let low = 1 + repeat;
     let high = 2;
     for (let i = 0; i < words.length + text.length; i++) {
       const word = i < words.length ? words[i] : text.charCodeAt(i - words.length);
@@ -59,24 +63,36 @@ function rowHasher(examples: Examples): (row: number) => number {
   };
 }
 
-/** The rows by their hashes, which it also gives. Equal examples are next to each other, in order of id. */
+/**
+ * The rows by their hashes. Equal examples are next to each other, unless they are to lie `apart`. Folds need that: if they were dealt
+ * equal rows in turn, each would get the same mix of labels for them, which flatters the model.
+ */
 export async function contentOrder(
   examples: Examples,
+  apart: boolean,
   signal?: AbortSignal,
-): Promise<{ rows: Uint32Array; hashes: Float64Array }> {
+): Promise<Uint32Array> {
   const present = await examples.cells.rows(signal);
-  const hashOf = rowHasher(examples);
-  const unsorted = new Float64Array(present.length);
-  await inBlocks(present.length, 4 * examples.dimensions, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) unsorted[i] = hashOf(present[i]);
-  });
-  const hashes = await sorted(unsorted.slice(), signal);
-  const [rows, taken] = [new Uint32Array(present.length), new Uint32Array(present.length)];
-  await inBlocks(present.length, 32, { signal }, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const first = lowerBound(hashes, unsorted[i]);
-      rows[first + taken[first]++] = present[i];
-    }
-  });
-  return { rows, hashes };
+  const hashOf = rowHasher(examples, apart);
+  const [unsorted, rows] = [new Float64Array(present.length), new Uint32Array(present.length)];
+  const repeats = new Uint32Array(present.length);
+  for (const again of [false, true]) {
+    await inBlocks(present.length, 4 * examples.dimensions, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) {
+        if (!again || repeats[i]) unsorted[i] = hashOf(present[i], repeats[i]);
+      }
+    });
+    const [hashes, taken] = [
+      await sorted(unsorted.slice(), signal),
+      new Uint32Array(present.length),
+    ];
+    await inBlocks(present.length, 32, { signal }, (start, end) => {
+      for (let i = start; i < end; i++) {
+        const first = lowerBound(hashes, unsorted[i]);
+        rows[first + (repeats[i] = taken[first]++)] = present[i];
+      }
+    });
+    if (!apart || !repeats.includes(1)) break;
+  }
+  return rows;
 }

@@ -126,7 +126,7 @@ export async function whiten(
     throw modelError('tooWideToWhiten', { dimensions: width, limit: MAX_WIDTH });
   }
   const points = await inner.project(await featureRowsOf(examples, signal), false, { signal });
-  const { rows } = await contentOrder(examples, signal);
+  const rows = await contentOrder(examples, false, signal);
   const frame = await frameOf(points, rows, signal);
   const { columns, means, deviations } = frame;
   const matrix = await correlations(points, rows, frame, signal);

@@ -160,3 +160,66 @@ it('holds among more rows than an embedding trains on', async () => {
     0.07,
   );
 });
+
+/** Few features matter, and those have few values, so the weights in force leave many rows at the distance 0. */
+function loans(seed, count) {
+  const { uniform, integer, gaussian } = generator(seed);
+  return times(count, () => {
+    const [grade, term] = [integer(6), integer(2)];
+    const noise = Object.fromEntries(times(8, (j) => [`x${j}`, gaussian()]));
+    return {
+      grade,
+      term,
+      ...noise,
+      label: uniform() < 0.02 + 0.03 * grade * (1 + term) ? 'bad' : 'good',
+    };
+  });
+}
+
+function forms(seed, count) {
+  const { uniform, integer } = generator(seed);
+  return times(count, () => {
+    const [home, job, area] = times(3, () => integer(6));
+    const label = uniform() < 0.15 + 0.06 * (home + job * (area % 2)) ? 'bad' : 'good';
+    return { home: `h${home}`, job: `j${job}`, area: `a${area}`, label };
+  });
+}
+
+for (const [name, table, scale] of [
+  ['learned weights that leave few values', loans, 'learned'],
+  ['an embedding of rows that recur', forms, 'embedding'],
+]) {
+  it(`states the score and the catch of ${name}`, async () => {
+    const [gaps, held] = [[], []];
+    for (const seed of times(8, (i) => i + 1)) {
+      const [knn, unseen] = [await fitted(table(seed, 1500), { scale }), table(seed + 9, 6000)];
+      const { accuracy, roc, folds } = await knn.evaluate();
+      expect(folds).to.equal(scale === 'learned' ? null : 5);
+      gaps.push(
+        accuracy -
+          (await knn.score(
+            unseen,
+            unseen.map(({ label }) => label),
+          )),
+      );
+      const cases = unseen.filter(({ label }) => label === roc.label);
+      for (const share of [0.5, 0.8, 0.9]) {
+        const { threshold, caught, margin } = roc.points.find(
+          (point) => point.caught >= share * roc.positives,
+        );
+        knn.configure({ threshold: { [roc.label]: threshold } });
+        const got = meanOf((await knn.predict(cases)).map((label) => label === roc.label));
+        held.push(Math.abs(got - caught / roc.positives) <= margin);
+      }
+    }
+    expect(meanOf(gaps)).to.be.closeTo(0, 0.015);
+    // Nineteen in twenty, less two standard errors of 24 trials.
+    expect(meanOf(held)).to.be.at.least(0.86);
+  });
+}
+
+it('says nothing of the score without copies where those have several labels', async () => {
+  const { duplicates } = await (await fitted(forms(1, 600), { k: 15, scale: 'none' })).evaluate();
+  expect(duplicates.count).to.be.above(200);
+  expect(duplicates.gain).to.equal(null);
+});

@@ -126,6 +126,22 @@ it('knows the group of an added record, and refuses one that has none', async ()
   expect([code, values]).to.eql(['missingGroup', { id: 300, column: 'patient_id' }]);
 });
 
+it('takes the margin over the groups that the caller names, and refuses an empty one', async () => {
+  const { gaussian, integer } = generator(5);
+  const speakers = times(12, () => ({ at: gaussian(), label: 'ab'[integer(2)] }));
+  const groups = times(360, (i) => i % 12);
+  const knn = new KnnClassifier({ k: 3 });
+  await knn.fit(
+    groups.map((group) => [speakers[group].at + gaussian() / 100]),
+    groups.map((group) => speakers[group].label),
+  );
+  expect((await knn.evaluate({ groups })).margin).to.be.above(0.2);
+  for (const empty of ['', null]) {
+    const { code, values } = await rejects(knn.evaluate({ groups: groups.with(7, empty) }));
+    expect([code, values.id]).to.eql(['missingGroup', 7]);
+  }
+});
+
 it('gives every tuned combination the score that evaluate then gives', async () => {
   const knn = await fitted(input('tune-25-rows.csv'), {}, { label: 'outcome' });
   const { results } = await knn.tune({

@@ -91,7 +91,7 @@ export class NeighborTable extends View implements ReactiveController {
     const distance = (value: number): string =>
       scene.options.metric === 'haversine' ? t.kilometres(t.short(value)) : t.short(value);
     const notes = [
-      hidden > 0 && t.more(hidden),
+      hidden > 0 && t.notListed(hidden),
       tied > 0 && t.tied(tied),
       markers && t.sharedWords,
       !lone && t.shading,
