@@ -66,17 +66,22 @@ export function chancesOf(evidence: Evidence, fitted: Float64Array, out: Float64
   positions.forEach((position, i) => (out[position] = chances[i]));
 }
 
-/** Keeps the winner of the vote first: it shares its chance evenly with any class that is above it. */
+/** Keeps the winner of the vote first, with its own chance if that is an even share or more. What others have above it goes to the rest. */
 export function letLead(winner: number, out: Float64Array): void {
   if (winner < 0 || out.every((chance) => chance <= out[winner])) return;
-  let [sum, count] = [out[winner], 1];
-  for (const chance of out.toSorted().reverse()) {
-    if (chance > sum / count) [sum, count] = [sum + chance, count + 1];
-  }
   // A hair's lead keeps the winner first for whoever takes the greatest.
-  const [level, hair] = [sum / count, 1e-6 / out.length];
-  out.forEach((chance, position) => chance >= level && (out[position] = level - hair));
-  out[winner] = level + (count - 1) * hair;
+  const hair = 1e-6 / out.length;
+  const own = Math.max(out[winner], 1 / out.length + hair);
+  const others = out.map((chance, position) => (position === winner ? 0 : chance + 1e-12));
+  let [room, rest] = [1 - own, others.reduce((a, b) => a + b)];
+  for (const chance of others.toSorted().reverse()) {
+    if (chance * room <= (own - hair) * rest) break;
+    [room, rest] = [room - (own - hair), rest - chance];
+  }
+  others.forEach(
+    (chance, position) => (out[position] = Math.min(own - hair, (chance * room) / rest)),
+  );
+  out[winner] = own;
 }
 
 /** Solves a positive definite system in place. Each row ends with its right-hand side. */

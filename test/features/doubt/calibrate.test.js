@@ -223,3 +223,31 @@ it('says nothing of the score without copies where those have several labels', a
   expect(duplicates.count).to.be.above(200);
   expect(duplicates.gain).to.equal(null);
 });
+
+it('keeps the winner’s own chance where another class seems likelier', async () => {
+  // A day's rows share their weather, so the nearest row is of another shop.
+  const days = (seed, count) => {
+    const { gaussian } = generator(seed);
+    return times(count, () => times(2, gaussian)).flatMap(([heat, wind]) =>
+      times(8, (shop) => ({ heat, wind, sales: (shop + gaussian()) / 30, label: `shop ${shop}` })),
+    );
+  };
+  const rows = shuffled(days(1, 500), 1);
+  const [knn, unseen] = [
+    await fitted(rows.slice(0, 2500), { k: 3, scale: 'none', calibrate: true }),
+    rows.slice(2500),
+  ];
+  const answers = await knn.classifyAll(unseen);
+  const [confidence, accuracy] = meansOf(
+    answers,
+    unseen.map(({ label }) => label),
+  );
+  expect(confidence).to.be.closeTo(Math.max(accuracy, 1 / 8), 0.04);
+  for (const { probabilities } of answers) {
+    expect(probabilities[0].probability).to.be.above(probabilities[1].probability);
+    expect(probabilities.reduce((sum, { probability }) => sum + probability, 0)).to.be.closeTo(
+      1,
+      1e-9,
+    );
+  }
+});
