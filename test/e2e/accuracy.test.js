@@ -169,5 +169,8 @@ it('predicts a price, scores it, and writes it into a file', async () => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.be.at.most(360);
 
   await page.getByLabel('Task').selectOption({ index: 1 });
-  await page.getByText('of the vote').first().waitFor();
+  await page
+    .getByText(QUICK_OPTIONS ? 'of the vote' : 'likely to be right')
+    .first()
+    .waitFor();
 });
