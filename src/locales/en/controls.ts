@@ -83,7 +83,8 @@ export const englishControls = {
   mae: 'Mean absolute error',
   meanBaseline: 'RMSE of always the mean',
   spread: (folds: number) => `Spread over ${folds} folds`,
-  leftOut: 'Each example was left out in turn, with its group or its copies.',
+  leftOut:
+    'Each example was left out in turn, with its group and any copy that was only saved twice.',
   inFolds: (folds: number) =>
     `Each of ${folds} folds was predicted under a scaling that only the others taught.`,
   inTime: (column: string) =>

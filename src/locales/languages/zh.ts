@@ -722,7 +722,7 @@ export default function chinese(formats: Formats): Messages {
     mae: '平均绝对误差',
     meanBaseline: '总是回答均值时的均方根误差',
     spread: (folds) => `${number(folds)} 折之间的标准差`,
-    leftOut: '每次留出一个样本，连同它的组或副本。',
+    leftOut: '每次留出一个样本，连同它的组以及只是重复保存的副本。',
     inFolds: (folds) => `分为 ${number(folds)} 折，每折所用的缩放都只由其余样本学得。`,
     duplicates: (count, without) =>
       `有 ${number(count)} 个样本与其他样本重复。${without ? `去掉它们后得分为 ${without}。` : ''}`,
