@@ -23,7 +23,7 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   {
     name: 'selection',
     roots: ['features/selection/select-parameters', 'features/doubt/assessor'],
-    only: /selection|doubt|content-order|copies/,
+    only: /selection|doubt|content-order|copies|flat-space/,
   },
   {
     name: 'weights',

@@ -39,10 +39,15 @@ export function checkExamples({ examples }: Model, options: InForce, heldOut = 0
 }
 
 /** What every kind of search needs: the model's examples, in the space that the options define. */
+export type SearchBasis = Pick<
+  Search,
+  'corpus' | 'queries' | 'space' | 'passing' | 'backend' | 'gpu'
+>;
+
 export async function searchBasis(
   { model, options, passing, call: { signal } }: Run,
   rows: FeatureRows,
-): Promise<Pick<Search, 'corpus' | 'queries' | 'space' | 'passing' | 'backend' | 'gpu'>> {
+): Promise<SearchBasis> {
   const where = await searchSpaceOf(model, options, signal);
   const { corpus, space, featureSpace } = where;
   if (space.geometry) await checkValues(options.metric, rows, model.examples, 0, signal);
@@ -57,8 +62,10 @@ export async function search(
     Search,
     'queries' | 'radius' | 'countTies' | 'receiveWinner' | 'receive' | 'receiveCost'
   >,
+  adapt?: (basis: SearchBasis, run: Run) => Promise<SearchBasis>,
 ): Promise<void> {
-  const basis = await searchBasis(run, request.queries);
+  let basis = await searchBasis(run, request.queries);
+  if (adapt) basis = await adapt(basis, run);
   const plan = await run.searcher.search(
     Object.assign(request, basis, { k: run.options.k }),
     run.call,

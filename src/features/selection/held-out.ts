@@ -9,6 +9,7 @@ import type { Model } from '../../model/model.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
 import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
+import { flattened } from '../../model/scaling/flat-space.js';
 import type { Scale } from '../../model/scaling/scalers.js';
 import { factorsOf } from '../../model/scaling/space.js';
 import type { Found } from '../../model/vote/voters.js';
@@ -194,5 +195,6 @@ export async function searchHeldOut(
       },
       receiveCost: 64 * width,
     },
+    flattened,
   );
 }

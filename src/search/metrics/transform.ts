@@ -100,7 +100,8 @@ export function applyTransform(
   if (curves) {
     const { starts, from, to } = curves;
     for (let j = 0; j < length; j++) {
-      out[at + j] = followCurve(from, to, starts[j], starts[j + 1], out[at + j]);
+      if (weight?.[j] === 0) out[at + j] = 0;
+      else out[at + j] = followCurve(from, to, starts[j], starts[j + 1], out[at + j]);
     }
   }
   for (let j = 0; j < length; j++) out[at + j] = (out[at + j] - offset[j]) / divisor[j];
