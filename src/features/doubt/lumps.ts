@@ -15,7 +15,7 @@ export class Lumps {
 
   add(row: number, actual: Label, shares: Probability[]): void {
     const [answers, key] = [this.#answers, this.#index.keys[row]];
-    if (this.#index.find(key, () => true, 2).length < 2) return;
+    if (!this.#index.repeats(row)) return;
     (answers.get(key) ?? answers.set(key, []).get(key)!).push([actual, shares]);
   }
 

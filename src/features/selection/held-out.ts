@@ -91,12 +91,11 @@ async function ownHolding(given: Run): Promise<[Run, Holding]> {
   const run = { ...given, options: learningOptions(given) };
   const { model, options, call } = run;
   const split = await splitOf(model.examples, options.task, call.signal);
-  const learner = await learnerFor(model.examples, options, call.signal);
-  if (!learner || learnsInFolds(model.examples, options.scale, split)) {
-    return [run, { split, learner, wholeFolds: options.scale === 'embedding' }];
-  }
-  const selection =
-    model.selection ?? ((await learner.learn({ signal: call.signal })) as ModelSelection);
+  const inFolds = learnsInFolds(model.examples, options.scale, split);
+  if (!inFolds && (model.selection || !isLearned(options.scale))) return [run, { split }];
+  const learner = (await learnerFor(model.examples, options, call.signal))!;
+  if (inFolds) return [run, { split, learner, wholeFolds: options.scale === 'embedding' }];
+  const selection = (await learner.learn({ signal: call.signal })) as ModelSelection;
   return [{ ...run, model: { ...model, selection } }, { split }];
 }
 
@@ -151,13 +150,19 @@ const foldModels = new WeakMap<Model, [fold: number, model: Model]>();
 /** The run under which one example gets its held-out answer. An embedding has all but memorised its rows, so it gives way to the fold's own. */
 export async function withoutExample(run: Run, row: number): Promise<Run> {
   const { model, call } = run;
-  const [, holding] = await ownHolding(run);
-  const { split, learner, wholeFolds } = holding;
-  const fold = split.foldOf[row];
+  const options = learningOptions(run);
+  const split = await splitOf(model.examples, options.task, call.signal);
+  const [fold, wholeFolds] = [split.foldOf[row], options.scale === 'embedding'];
   if (fold >= split.folds) return run;
-  const [part] = await partsOf(model.examples, holding, Uint32Array.of(row), call.signal);
+  const [part] = await partsOf(
+    model.examples,
+    { split, wholeFolds },
+    Uint32Array.of(row),
+    call.signal,
+  );
   if (!part?.passing || part.available < run.options.k) return run;
   if (wholeFolds && foldModels.get(model)?.[0] !== fold) {
+    const learner = await learnerFor(model.examples, options, call.signal);
     const selection = { ...model.selection!, ...(await learner!.without(fold, call)) };
     foldModels.set(model, [fold, { ...model, selection }]);
   }

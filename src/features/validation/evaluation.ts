@@ -39,9 +39,8 @@ async function originalsOf(examples: Examples, signal?: AbortSignal): Promise<Ma
   const [index, rows] = [await copyIndexOf(examples, signal), await examples.cells.rows(signal)];
   const [originals, firsts] = [new Map<number, number>(), new Map<string, number>()];
   await forEachInBlocks(rows.length, 32, { signal }, (i) => {
-    const key = index.keys[rows[i]];
-    if (index.find(key, () => true, 2).length < 2) return;
-    const name = `${key} ${examples.fields.label[rows[i]]}`;
+    if (!index.repeats(rows[i])) return;
+    const name = `${index.keys[rows[i]]} ${examples.fields.label[rows[i]]}`;
     if (firsts.has(name)) originals.set(rows[i], firsts.get(name)!);
     else firsts.set(name, rows[i]);
   });

@@ -52,6 +52,11 @@ export class CopyIndex {
     this.#latest[bucket] = row + 1;
   }
 
+  /** Whether another row, be it removed or not, equals this one. */
+  repeats(row: number): boolean {
+    return this.find(this.keys[row], () => true, 2).length > 1;
+  }
+
   /** Up to `limit` of the rows with this key that pass `keep`, the latest first. */
   find(key: number, keep: (row: number) => unknown, limit: number): number[] {
     const rows: number[] = [];

@@ -11,8 +11,7 @@ import type { Run, SearchBasis } from '../run.js';
 const MAX_NUMBERS = 1 << 22;
 
 /** A searcher keeps the flat rows alive for as long as it has their index. */
-const kept = new WeakMap<Space, WeakRef<Corpus>>();
-const sources = new WeakMap<Corpus, { source: Corpus; space: Space }>();
+const kept = new WeakMap<Space, { source: Corpus; bare: Space; rows: WeakRef<Corpus> }>();
 
 export async function flattened(
   basis: SearchBasis,
@@ -35,17 +34,13 @@ export async function flattened(
     return { data, dimensions, count: rows.count };
   }
 
-  let corpus = kept.get(space)?.deref();
-  if (corpus?.count !== source.count || sources.get(corpus)!.source !== source) {
+  const known = kept.get(space);
+  const bare = known?.bare ?? spaceFor(options.metric, options.p, dimensions);
+  let corpus = known?.source === source ? known.rows.deref() : undefined;
+  if (corpus?.count !== source.count) {
     corpus = new Corpus(await pointsOf(source, false), source.voteKeys);
-    kept.set(space, new WeakRef(corpus));
-    sources.set(corpus, { source, space: spaceFor(options.metric, options.p, dimensions) });
+    kept.set(space, { source, bare, rows: new WeakRef(corpus) });
   }
   corpus.remove(source.removed.slice(corpus.removed.length));
-  return {
-    ...basis,
-    corpus,
-    queries: await pointsOf(queries, true),
-    space: sources.get(corpus)!.space,
-  };
+  return { ...basis, corpus, queries: await pointsOf(queries, true), space: bare };
 }
