@@ -178,7 +178,7 @@ export const asProbabilities: AnswerForm<number[][]> = {
   },
 };
 
-/** No row is nearer than a copy, so the copies that voted come first among those that are as near. */
+/** A copy or a near copy that voted takes the place of the last neighbour, if it is not among them. */
 function neighborsAt(
   { examples }: TrainingSet,
   voters: Voters,
@@ -188,11 +188,15 @@ function neighborsAt(
 ): Neighbor[] {
   const { copies } = voters;
   const found = rows.subarray(at * k, at * k + count);
-  const listed = copies ? [...new Set([...copies, ...found])] : found;
+  const listed = copies?.some((row) => !found.includes(row))
+    ? [...new Set([...copies, ...found])]
+    : found;
   const neighbors: Neighbor[] = [];
   for (let i = 0; i < found.length; i++) {
     const row = listed[i];
-    const distance = distances[at * k + (copies ? Math.max(0, found.indexOf(row)) : i)];
+    const place = copies ? found.indexOf(row) : i;
+    const distance =
+      place < 0 ? (copies!.distance ?? distances[at * k]) : distances[at * k + place];
     const neighbor: Neighbor = {
       id: examples.fields.id[row],
       label: examples.labelAt(row),
@@ -204,7 +208,7 @@ function neighborsAt(
     if (payload !== undefined) neighbor.payload = payload;
     neighbors.push(neighbor);
   }
-  return neighbors;
+  return listed === found ? neighbors : neighbors.sort((a, b) => a.distance - b.distance);
 }
 
 export const asClassifications: AnswerForm<Classification[]> = {

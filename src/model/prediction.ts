@@ -75,7 +75,7 @@ export async function answer<T>(given: Run, read: Queries, form: AnswerForm<T>):
     const { copyFinder } = await loadCopies(call.signal);
     queries = {
       ...queries,
-      copiesOf: await copyFinder(examples, rows, passing?.mask, call.signal),
+      copiesOf: await copyFinder(run, rows),
     };
   }
   const bytes = form.bytesPerRow(

@@ -1,7 +1,7 @@
 /** `weights: 'auto'`: a taught row, and its near copies, get the taught label. */
 import { describe, it } from 'node:test';
-import { KnnClassifier } from 'knn-classifier/core';
-import { times } from '../support/data.js';
+import { KnnClassifier, KnnRegressor } from 'knn-classifier/core';
+import { generator, times } from '../support/data.js';
 import { expect } from '../support/expect.js';
 import { interactingTable, surveyTable, topicTexts } from '../support/synthetic.js';
 import { fitted, input, reloaded } from '../support/tables.js';
@@ -143,5 +143,118 @@ describe('in a noisy table of few values', () => {
       rows.map((row) => ({ ...row, label: row.label.replace('es', '') })),
     );
     expect(await knn.predict(unseen)).to.eql(await renamed.predict(unseen));
+  });
+});
+
+describe('in a noisy table of a few amounts', () => {
+  function loans(seed, count) {
+    const { integer, uniform } = generator(seed);
+    return times(count, () => {
+      const [years, age, amount] = [integer(12), 20 + integer(45), 300 + integer(1500)];
+      const day = `2026-0${1 + integer(6)}-${10 + integer(18)}`;
+      const risk = 0.5 + (amount - 1050) / 4000 - (years - 6) / 30;
+      return { day, years, age, amount, label: uniform() < risk ? 'bad' : 'good' };
+    });
+  }
+  const [rows, corrected, unseen] = [loans(1, 1500), loans(2, 30), loans(3, 3000)];
+  const labelsOf = (some) => some.map(({ label }) => label);
+  const classifyEach = (knn, some) => Promise.all(some.map((row) => knn.classify(row)));
+  const dearer = corrected.map((row) => ({ ...row, amount: 1.05 * row.amount }));
+
+  async function teach(options, fitOptions) {
+    const knn = await fitted(rows, options, fitOptions);
+    const before = await knn.predict(corrected);
+    const taught = before.map((label) => (label === 'bad' ? 'good' : 'bad'));
+    for (const [i, row] of corrected.entries()) await knn.add(row, taught[i]);
+    const taken = async (queries, model = knn) =>
+      (await model.predict(queries)).filter((label, i) => label === taught[i]).length;
+    return { knn, taught, taken };
+  }
+
+  for (const [name, options] of [
+    ['by default', {}],
+    ['with the date as a feature', { columns: { day: 'date' } }],
+  ]) {
+    it(`takes nine in ten near copies with another amount and date, ${name}`, async () => {
+      const { knn, taken } = await teach({}, options);
+      const later = dearer.map((row) => ({ ...row, day: row.day.replace(/-0\d-/, '-08-') }));
+      expect(await taken(corrected)).to.equal(30);
+      expect(await taken(dearer)).to.be.at.least(27);
+      expect(await taken(later)).to.be.at.least(27);
+      expect(await taken(later, await reloaded(knn))).to.be.at.least(27);
+    });
+  }
+
+  it('lists a near copy from beyond the k nearest at its true distance, unless it is ruled out', async () => {
+    const knn = new KnnClassifier({ k: 21, weights: 'auto', scale: 'none' });
+    await knn.fit(
+      times(400, (i) => [1 + (i % 7), 900 + i]),
+      times(400, () => 'good'),
+    );
+    const [id] = await knn.add([[3.5, 1000]], ['bad']);
+    const { label, neighbors } = await knn.classify([3.5, 1100]);
+    expect([label, neighbors.length]).to.eql(['bad', 21]);
+    expect(neighbors.at(-1)).to.include({ id, distance: 100, weight: 1 });
+    knn.configure({ maxDistance: 50 });
+    expect(await knn.predict([3.5, 1100])).to.eql(['good']);
+    knn.configure({ maxDistance: null });
+    await knn.remove(id);
+    expect(await knn.predict([3.5, 1100])).to.eql(['good']);
+  });
+
+  it('lists the neighbours in order, and weighs only the near copy, unless a fitted one is nearer', async () => {
+    const { knn } = await teach({ k: 41, weights: 'auto', scale: 'standard' });
+    const answers = await classifyEach(knn, dearer);
+    expect(labelsOf(answers)).to.eql(await knn.predict(dearer));
+    for (const [i, { neighbors }] of answers.entries()) {
+      const sorted = [...neighbors].sort((a, b) => a.distance - b.distance || a.id - b.id);
+      expect(neighbors).to.eql(sorted);
+      const voters = neighbors.filter(({ weight }) => weight > 0);
+      const { years, age, amount } = dearer[i];
+      const [nearest] = [...rows, ...corrected]
+        .map((row, id) => ({ ...row, id, gap: Math.abs(row.amount - amount) }))
+        .filter((row) => row.years === years && row.age === age)
+        .sort((a, b) => a.gap - b.gap);
+      if (nearest.id < rows.length) expect(voters.length).to.be.at.least(41);
+      else expect(voters.map(({ id }) => id)).to.eql([nearest.id]);
+    }
+  });
+
+  it('does not reach a row that differs in two numbers, or by half in one', async () => {
+    const { knn } = await teach({ k: 41, weights: 'auto', scale: 'standard' });
+    const others = corrected.flatMap((row, i) => [
+      { ...dearer[i], age: row.age + 1 },
+      { ...row, amount: 1.5 * row.amount },
+    ]);
+    for (const { neighbors } of await classifyEach(knn, others)) {
+      expect(neighbors.every(({ weight }) => weight > 0)).to.equal(true);
+    }
+  });
+
+  it('loses nothing where data comes a few rows at a time', async () => {
+    const options = { k: 41, weights: 'auto' };
+    const amounts = (some) => some.map(({ amount }, i) => [amount + i / 4096]);
+    const [all, streamed] = times(2, () => new KnnClassifier(options));
+    await all.fit(amounts(rows), labelsOf(rows));
+    for (let at = 0; at < rows.length; at += 50) {
+      await streamed.add(amounts(rows).slice(at, at + 50), labelsOf(rows).slice(at, at + 50));
+    }
+    const queries = unseen.map(({ amount }) => [amount + 0.6]);
+    expect(await streamed.predict(queries)).to.eql(await all.predict(queries));
+  });
+
+  it('lets a regression’s value follow the amount', async () => {
+    const knn = new KnnRegressor({ k: 41, weights: 'auto' });
+    await knn.fit(
+      rows.map(({ years, amount }) => [years, amount]),
+      rows.map(({ amount }) => amount / 10),
+    );
+    await knn.add([3, 1000.5], 0);
+    const [same, near] = await knn.predict([
+      [3, 1000.5],
+      [3, 1030.5],
+    ]);
+    expect(same).to.equal(0);
+    expect(near).to.be.above(50);
   });
 });

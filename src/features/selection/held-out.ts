@@ -8,7 +8,7 @@ import { isLearned, type ModelSelection } from '../../model/in-force.js';
 import type { Model } from '../../model/model.js';
 import type { InForce } from '../../model/options.js';
 import { search, type Run } from '../../model/run.js';
-import { leftOutOf, projectQueries, searchSpaceOf } from '../../model/scaling/search-space.js';
+import { distanceFinder } from '../../model/scaling/distances.js';
 import { flattened } from '../../model/scaling/flat-space.js';
 import type { Scale } from '../../model/scaling/scalers.js';
 import { factorsOf } from '../../model/scaling/space.js';
@@ -175,28 +175,18 @@ export async function searchHeldOut(
   width: number,
   receive: (row: number, ...found: Found) => void,
 ): Promise<void> {
-  const { model, options, passing, call } = run;
-  const where = await searchSpaceOf(model, options, call.signal);
-  const own = Uint32Array.from({ length: queries.count }, (_, query) => rows[query % rows.length]);
-  const leftOutAt =
-    included && leftOutOf(where, await projectQueries(where, queries, call.signal), own);
-  const copiesOf =
-    options.weights === 'auto' &&
-    (await copyFinder(model.examples, queries, passing?.mask, call.signal));
+  const { options } = run;
+  const distanceOf = included && (await distanceFinder(run, queries));
+  const copiesOf = options.weights === 'auto' ? await copyFinder(run, queries) : undefined;
   await search(
     { ...run, options: { ...options, k: Math.min(width, available) + Number(included) } },
     {
       queries,
       countTies: options.ties === 'include',
       receive(query, batch, at) {
-        const leftOut = leftOutAt ? leftOutAt(query) : undefined;
-        receive(
-          own[query],
-          batch,
-          at,
-          leftOut,
-          copiesOf ? copiesOf(query, leftOut?.row) : undefined,
-        );
+        const row = rows[query % rows.length];
+        const leftOut = distanceOf ? { row, distance: distanceOf(query, row) } : undefined;
+        receive(row, batch, at, leftOut, copiesOf?.(query, leftOut?.row));
       },
       receiveCost: 64 * width,
     },

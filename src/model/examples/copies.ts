@@ -1,12 +1,17 @@
 /** Finds the examples that a row is a copy of: those that are equal to it as encoded, whatever their labels. */
 import { hashStep, hashText } from '../../base/hash.js';
+import { lazy } from '../../base/lazy.js';
 import { copyValues } from '../../base/matrix.js';
 import { inBlocks } from '../../base/scheduling.js';
 import type { Corpus } from '../../search/corpus.js';
+import type { Run } from '../run.js';
 import { rawTypeOf } from './column-types.js';
 import type { FeatureRows } from './encoding.js';
 import type { Examples } from './examples.js';
+import type { NearCopies } from './near-copies.js';
 import { trainingSetOf } from './training-set.js';
+
+const loadNearCopies = lazy(() => import('./near-copies.js'));
 
 /** More copies than this outvote their other neighbours with no help. */
 const MAX_VOTING = 64;
@@ -90,22 +95,29 @@ export async function copyIndexOf(examples: Examples, signal?: AbortSignal): Pro
   return index;
 }
 
-/** Gives the rows of a query's copies that may vote, if it has any. `own` is the query's row, if it is an example that is left out. */
-export type CopyFinder = (query: number, own?: number) => number[] | undefined;
+/** Rows that are to vote alone. Near copies come with their distance. */
+export type CopyRows = number[] & { distance?: number };
 
-/** `mask` has a 1 for each example that may vote, if not all may. */
-export async function copyFinder(
-  examples: Examples,
-  queries: FeatureRows,
-  mask?: Uint8Array,
-  signal?: AbortSignal,
-): Promise<CopyFinder> {
-  const index = await copyIndexOf(examples, signal);
-  const { cells, fields } = examples;
+/** The rows that equal a query and may vote. Without any, what finds its near copies, if a row was taught. */
+export type Copies = CopyRows | NearCopies | undefined;
+
+/** `own` is the query's row, if it is an example that is left out. */
+export type CopyFinder = (query: number, own?: number) => Copies;
+
+export async function copyFinder(run: Run, queries: FeatureRows): Promise<CopyFinder> {
+  const { model, options, passing, call } = run;
+  const index = await copyIndexOf(model.examples, call.signal);
+  const { cells, fields } = model.examples;
+  const votes = (row: number): unknown =>
+    (passing?.mask[row] ?? cells.has(row)) && fields.weight?.[row] !== 0;
+  const nearCopiesOf =
+    fields.taught && !fields.raw && options.task === 'classification'
+      ? await (await loadNearCopies(call.signal)).nearCopyFinder(run, queries, votes)
+      : undefined;
   return (query, own) => {
-    const votes = (row: number): unknown =>
-      row !== own && (mask?.[row] ?? cells.has(row)) && fields.weight?.[row] !== 0;
-    const rows = index.find(index.keyOf(queries, query), votes, MAX_VOTING + 1);
-    return rows.length > 0 && rows.length <= MAX_VOTING ? rows.reverse() : undefined;
+    const key = index.keyOf(queries, query);
+    const rows = index.find(key, (row) => row !== own && votes(row), MAX_VOTING + 1);
+    if (rows.length === 0) return nearCopiesOf?.(query, own);
+    return rows.length <= MAX_VOTING ? rows.reverse() : undefined;
   };
 }

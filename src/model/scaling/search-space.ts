@@ -2,15 +2,13 @@
 import { lazy } from '../../base/lazy.js';
 import type { Matrix } from '../../base/matrix.js';
 import type { Corpus } from '../../search/corpus.js';
-import { distanceIn } from '../../search/metrics/distance.js';
 import { METRICS } from '../../search/metrics/metrics.js';
-import { spaceFor, transformRow, type Space } from '../../search/metrics/space.js';
+import { spaceFor, type Space } from '../../search/metrics/space.js';
 import type { FeatureRows } from '../examples/encoding.js';
 import { hasRawColumns } from '../examples/examples.js';
 import { trainingSetOf } from '../examples/training-set.js';
 import type { Projection } from '../projections/projection.js';
 import { SEAMS } from '../seams.js';
-import type { LeftOut } from '../vote/voters.js';
 import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
 
 export const loadProjections = lazy(() => import('../projections/projection.js'));
@@ -62,22 +60,4 @@ export function projectQueries(
   signal?: AbortSignal,
 ): Matrix | Promise<Matrix> {
   return projection?.project(queries, true, { signal }) ?? queries;
-}
-
-/** For projected queries that are the examples in these rows: gives each one's distance from itself, as the search works it out. */
-export function leftOutOf(
-  { corpus, space }: SearchSpace,
-  queries: Matrix,
-  rows: ArrayLike<number>,
-): (query: number) => LeftOut {
-  const [distance, a, b] = [
-    distanceIn(space),
-    new Float64Array(space.width),
-    new Float64Array(space.width),
-  ];
-  return (query) => {
-    transformRow(space, queries, query, a, 0, true);
-    transformRow(space, corpus, rows[query], b, 0);
-    return { row: rows[query], distance: distance(a, 0, b) };
-  };
 }

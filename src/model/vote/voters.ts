@@ -1,5 +1,6 @@
 import type { Label } from '../label.js';
 import { TIE_TOLERANCE } from '../../base/tolerance.js';
+import type { Copies, CopyRows } from '../examples/copies.js';
 import type { Fields } from '../examples/fields.js';
 import type { Ballot, TrainingSet } from '../examples/training-set.js';
 import type { NeighborBatch } from '../../search/types.js';
@@ -14,7 +15,7 @@ const SMALLEST_DISTANCE = 1e-290;
  */
 const SLACK = { numbers: 0.5, raw: 0.2 };
 
-/** A smaller k says that the labels are clean, so that a query's copies are its best witnesses in any table. */
+/** A smaller k says that the labels are clean. A query's copies are then its best witnesses in any table, and a near copy needs no help. */
 const NOISY_K = 9;
 
 export type VotingOptions = Pick<
@@ -52,8 +53,8 @@ export interface LeftOut {
   distance: number;
 }
 
-/** What a search found for the `at`-th query of a batch. `copies` are the rows that equal it, where they are to vote alone. */
-export type Found = [batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: number[]];
+/** What a search found for the `at`-th query of a batch. `copies` may vote in the place of its neighbours. */
+export type Found = [batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: Copies];
 
 /** Adds `term` `count` times, exactly: each half of a float64 times a count below 2^27 is exact (Veltkamp's split). */
 export function addTimes(sum: ExactSum, term: number, count: number): void {
@@ -69,8 +70,8 @@ export function addTimes(sum: ExactSum, term: number, count: number): void {
 export abstract class VoterWalk {
   /** How many rows have voted. */
   count = 0;
-  /** The query's copies, where they have voted alone. */
-  copies?: number[];
+  /** The query's copies or near copies, where they have voted alone. */
+  copies?: CopyRows;
   protected readonly includeTies: boolean;
   protected readonly ballots?: Ballot[];
   protected batch!: NeighborBatch;
@@ -85,7 +86,7 @@ export abstract class VoterWalk {
   /** The distance of the row that is left out, if it is not among the neighbours and so may be among the ties. */
   #skippedDistance = NaN;
   #leftOut?: LeftOut;
-  #copies?: number[];
+  #copies: Copies;
   readonly #fields: Fields;
   #slack = 0;
   #counted = 0;
@@ -105,7 +106,7 @@ export abstract class VoterWalk {
   }
 
   /** Starts on the `at`-th query of a batch. */
-  open(batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: number[]): this {
+  open(batch: NeighborBatch, at: number, leftOut?: LeftOut, copies?: Copies): this {
     this.reset(batch);
     this.copies = undefined;
     this.#copies = copies;
@@ -130,17 +131,20 @@ export abstract class VoterWalk {
   /** Casts the votes up to `k`, which must not be below the last one. */
   take(k: number): void {
     const { rows, distances, ties } = this.batch;
+    const kth = Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
     if (this.#weights === 'auto') {
-      const copies = this.#copies;
+      let copies = this.#copies;
       // Every weight goes by the k-th distance, so a larger k begins again.
       if (this.count > 0) this.open(this.batch, this.#start / this.batch.k, this.#leftOut, copies);
+      if (typeof copies === 'function') {
+        copies = k < NOISY_K ? undefined : copies(this.batch, this.#start, k, kth);
+      }
       if (copies && !this.#matchByChance(copies, k)) {
         this.copies = copies;
         while (this.count < copies.length) this.cast(this.keys[copies[this.count++]], 0);
         return;
       }
-      const share = this.#fields.raw ? SLACK.raw : SLACK.numbers;
-      this.#slack = share * Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
+      this.#slack = kth * (this.#fields.raw ? SLACK.raw : SLACK.numbers);
     }
     const reach = Math.min(this.#maxDistance, distances[this.#at(k - 1)] * (1 + TIE_TOLERANCE));
     const listed = this.includeTies ? this.batch.k - Number(this.#skipped < Infinity) : k;
