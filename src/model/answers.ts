@@ -178,7 +178,7 @@ export const asProbabilities: AnswerForm<number[][]> = {
   },
 };
 
-/** A copy or a near copy that voted takes the place of the last neighbour, if it is not among them. */
+/** Copies or near copies that voted alone come first, even from beyond the k-th row. */
 function neighborsAt(
   { examples }: TrainingSet,
   voters: Voters,
@@ -188,9 +188,7 @@ function neighborsAt(
 ): Neighbor[] {
   const { copies } = voters;
   const found = rows.subarray(at * k, at * k + count);
-  const listed = copies?.some((row) => !found.includes(row))
-    ? [...new Set([...copies, ...found])]
-    : found;
+  const listed = copies ? [...new Set([...copies, ...found])] : found;
   const neighbors: Neighbor[] = [];
   for (let i = 0; i < found.length; i++) {
     const row = listed[i];
@@ -208,7 +206,7 @@ function neighborsAt(
     if (payload !== undefined) neighbor.payload = payload;
     neighbors.push(neighbor);
   }
-  return listed === found ? neighbors : neighbors.sort((a, b) => a.distance - b.distance);
+  return neighbors;
 }
 
 export const asClassifications: AnswerForm<Classification[]> = {

@@ -194,7 +194,7 @@ describe('in a noisy table of a few amounts', () => {
     const [id] = await knn.add([[3.5, 1000]], ['bad']);
     const { label, neighbors } = await knn.classify([3.5, 1100]);
     expect([label, neighbors.length]).to.eql(['bad', 21]);
-    expect(neighbors.at(-1)).to.include({ id, distance: 100, weight: 1 });
+    expect(neighbors[0]).to.include({ id, distance: 100, weight: 1 });
     knn.configure({ maxDistance: 50 });
     expect(await knn.predict([3.5, 1100])).to.eql(['good']);
     knn.configure({ maxDistance: null });
@@ -202,14 +202,16 @@ describe('in a noisy table of a few amounts', () => {
     expect(await knn.predict([3.5, 1100])).to.eql(['good']);
   });
 
-  it('lists the neighbours in order, and weighs only the near copy, unless a fitted one is nearer', async () => {
+  it('lists the near copy first and weighs it alone, unless a fitted one is nearer', async () => {
     const { knn } = await teach({ k: 41, weights: 'auto', scale: 'standard' });
     const answers = await classifyEach(knn, dearer);
     expect(labelsOf(answers)).to.eql(await knn.predict(dearer));
     for (const [i, { neighbors }] of answers.entries()) {
       const sorted = [...neighbors].sort((a, b) => a.distance - b.distance || a.id - b.id);
-      expect(neighbors).to.eql(sorted);
-      const voters = neighbors.filter(({ weight }) => weight > 0);
+      const [voters, rest] = [true, false].map((votes) =>
+        sorted.filter(({ weight }) => weight > 0 === votes),
+      );
+      expect(neighbors).to.eql([...voters, ...rest]);
       const { years, age, amount } = dearer[i];
       const [nearest] = [...rows, ...corrected]
         .map((row, id) => ({ ...row, id, gap: Math.abs(row.amount - amount) }))
@@ -218,6 +220,21 @@ describe('in a noisy table of a few amounts', () => {
       if (nearest.id < rows.length) expect(voters.length).to.be.at.least(41);
       else expect(voters.map(({ id }) => id)).to.eql([nearest.id]);
     }
+  });
+
+  it('states no more confidence in a near copy than new rows bear out', async () => {
+    const knn = await fitted(rows, { coverage: 0.9 });
+    const [earlier, later] = [loans(4, 400), loans(5, 12_000)];
+    const predicted = await knn.predict(earlier);
+    const wrong = earlier.filter(({ label }, i) => label !== predicted[i]).slice(0, 100);
+    await knn.add(wrong, labelsOf(wrong));
+    const decided = (await knn.classifyAll(later))
+      .map((answer, i) => ({ ...answer, truth: later[i].label }))
+      .filter(({ neighbors }) => neighbors.at(-1).weight === 0);
+    const mean = (of) => decided.reduce((sum, each) => sum + of(each), 0) / decided.length;
+    expect(decided.length).to.be.above(200);
+    expect(mean(({ confidence }) => confidence)).to.be.below(0.55);
+    expect(mean(({ set, truth }) => set.includes(truth))).to.be.above(0.86);
   });
 
   it('does not reach a row that differs in two numbers, or by half in one', async () => {

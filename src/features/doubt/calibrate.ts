@@ -15,7 +15,7 @@ import {
   searchHeldOut,
   type HeldOut,
 } from '../selection/held-out.js';
-import { SMALL_SAMPLE, TRIED_ROWS } from '../selection/sample.js';
+import { TRIED_ROWS } from '../selection/sample.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
 import { chancesOf, fitChances, letLead, typicalOf, UNFITTED, type Case } from './chances.js';
 import { keyOf, type Calibration } from './plugin.js';
@@ -94,7 +94,7 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
       const code = examples.fields.label[row];
       distances.push(around.strangeness());
       heard.push(row);
-      copies.push(Number(!!voters.copies));
+      copies.push(Number(voters.isCopy));
       spreads.push(numeric ? around.spread(predicted as number) : 0);
       errors.push(
         numeric ? Math.abs((examples.labels[code] as number) - (predicted as number)) : NaN,
@@ -108,11 +108,7 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   let inForce: Map<number, number> | undefined;
   try {
     await forEachHeldOut(run, rows, record, unseen && { split });
-    if (
-      options.scale === 'learned' &&
-      examples.size > SMALL_SAMPLE &&
-      learnsInFolds(examples, options.scale, split)
-    ) {
+    if (options.scale === 'learned' && learnsInFolds(examples, options.scale, split)) {
       inForce = await (await loadInForce(call.signal)).strangenessInForce(run, split, rows, around);
     }
   } finally {

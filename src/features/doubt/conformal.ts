@@ -34,9 +34,10 @@ export class ConformalAssessor extends ChanceAssessor {
   override observe(voters: Voters, found: Found, warnings: Warning[] = []): Verdict {
     const { given, classes, byClass, around, examples } = this;
     const verdict = super.observe(voters, found, warnings);
-    const { error, floor, strangeness } = this.#limits(!!voters.copies);
+    const { error, floor, strangeness } = this.#limits(voters.isCopy);
     const beyond = isBeyond(warnings);
-    const isUnknown = given.unknown && (beyond || around.strangeness() > strangeness);
+    const isUnknown =
+      given.unknown && (beyond || (!voters.copies && around.strangeness() > strangeness));
     const reach = beyond || isUnknown ? Infinity : error;
     if (given.coverage && classes.length > 0) {
       const { winner } = voters as VoteCounter;

@@ -68,7 +68,6 @@ export function limitsOf(
   const distances = alike.map((row) => strangeness[row]);
   const limit =
     unknown &&
-    !isCopy &&
     Math.min(quantile(distances, 1 - unknown) || Infinity, FAR * Math.max(0, ...distances));
   return { floor, error, strangeness: limit || Infinity, rows: scored.length };
 }

@@ -102,15 +102,17 @@ export class Surroundings extends VoterWalk {
     const others = priors.length - positions.length;
     const otherPrior = positions.reduce((rest, position) => rest - priors[position], 1) / others;
     if (others > 0) classAt(-1, farthest);
-    const { copies, winner } = voters;
+    const { copies, isCopy, winner } = voters;
     const slack = 0.01 * farthest || 1;
     const features = [...classes].map(([position, own]) => {
-      const share = position < 0 ? 0 : voters.probability(position);
+      const around = own.all / totals.all || 0;
+      // A row that wins only for being taught does not make its label any likelier.
+      const share = copies && !isCopy ? around : position < 0 ? 0 : voters.probability(position);
       return [
         Number(position === winner && !copies),
-        copies ? logarithm(share * copies.length + STRAY_COPIES / priors.length) : share,
+        isCopy ? logarithm(share * copies!.length + STRAY_COPIES / priors.length) : share,
         logarithm(0.04 + (own.near / totals.near || 0)),
-        logarithm(0.01 + (own.all / totals.all || 0)),
+        logarithm(0.01 + around),
         logarithm((own.distance + slack) / (first + slack)),
         logarithm(priors[position] ?? otherPrior),
         Number(position < 0),
@@ -121,7 +123,7 @@ export class Surroundings extends VoterWalk {
       others,
       features,
       winner,
-      isCopy: !!copies,
+      isCopy,
       strangeness: this.strangeness(),
     };
   }

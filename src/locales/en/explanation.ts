@@ -15,6 +15,7 @@ export const englishExplanation = {
     `${counted(count, 'more neighbour')} ${count === 1 ? 'is' : 'are'} not listed.`,
   tied: (count: number) => `${counted(count, 'more example')} at the same distance also voted.`,
   sharedWords: 'Marked words are in your text too.',
+  copiesVote: 'Any copies, or a near copy that was taught, come first and vote alone.',
   shading: 'The stronger a cell’s colour, the more of the distance it makes up.',
   someFeatures: (shown: number, all: number) =>
     `These are the ${number(shown)} of ${number(all)} features that make up most.`,

@@ -572,6 +572,7 @@ export default function chinese(formats: Formats): Messages {
     sameValues: '没有差别',
     tiedMark: '并列',
     sharedWords: '标出的词语也出现在你的文本中。',
+    copiesVote: '若有相同的样本，或教过的近似样本，它们排在最前并单独投票。',
     shading: '单元格的颜色越浓，在距离中所占的比重越大。',
     someFeatures: (shown, all) => `这里是 ${number(all)} 个特征中比重最大的 ${number(shown)} 个。`,
     plane: '显示',

@@ -16,7 +16,7 @@ const MAX_COMPARED = 1000;
 /** Where more of the neighbours were taught than this, they are data that came a few rows at a time. */
 const mostCorrections = (neighbors: number): number => 2 + neighbors / 5;
 
-/** Gives a query's nearest near copies, if one was taught. Its `k` neighbours are in the batch from `start` on, and end at `reach`. */
+/** Gives a query's nearest near copies. Its `k` neighbours are in the batch from `start` on, and end at `reach`. */
 export type NearCopies = (
   batch: NeighborBatch,
   start: number,
@@ -78,7 +78,6 @@ export async function nearCopyFinder(
       for (const row of near.length > 0 || seen < k / 2 ? [] : compared) {
         if (row !== own && isNear(query, row)) offer(row, distanceOf(query, row));
       }
-      const inReach = near.distance! <= (options.maxDistance ?? Infinity);
-      return inReach && near.some((row) => taught[row]) ? near : undefined;
+      return near.distance! <= (options.maxDistance ?? Infinity) ? near : undefined;
     };
 }

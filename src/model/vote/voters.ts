@@ -72,6 +72,8 @@ export abstract class VoterWalk {
   count = 0;
   /** The query's copies or near copies, where they have voted alone. */
   copies?: CopyRows;
+  /** Whether they would have, had none been taught. Only then are they better witnesses than the other neighbours. */
+  isCopy = false;
   protected readonly includeTies: boolean;
   protected readonly ballots?: Ballot[];
   protected batch!: NeighborBatch;
@@ -139,7 +141,8 @@ export abstract class VoterWalk {
       if (typeof copies === 'function') {
         copies = k < NOISY_K ? undefined : copies(this.batch, this.#start, k, kth);
       }
-      if (copies && !this.#matchByChance(copies, k)) {
+      this.isCopy = !!copies && !('distance' in copies) && !this.#matchByChance(copies, k);
+      if (copies && (this.isCopy || copies.some((row) => this.#fields.taught?.[row]))) {
         this.copies = copies;
         while (this.count < copies.length) this.cast(this.keys[copies[this.count++]], 0);
         return;
@@ -205,10 +208,9 @@ export abstract class VoterWalk {
     skippedKey: number,
   ): number;
 
-  /** Where the rows around are alike too, a query's copies are no better witnesses than they, unless one was taught. Texts never match so. */
+  /** Where the rows around are alike too, a query's copies are no better witnesses than they. Texts never match so. */
   #matchByChance(copies: number[], k: number): boolean {
-    const { raw, taught } = this.#fields;
-    if (raw || k < NOISY_K || copies.some((row) => taught?.[row])) return false;
+    if (this.#fields.raw || k < NOISY_K) return false;
     const { distances } = this.batch;
     let i = copies.length + 1;
     while (i < k && distances[this.#at(i)] !== distances[this.#at(i - 1)]) i++;

@@ -78,6 +78,23 @@ for (const options of [{ k: 1, scale: 'none' }, {}, { k: 7, scale: 'embedding' }
   });
 }
 
+it('calls that share unknown on a small table whose folds learn other weights', async () => {
+  function passengers(seed, count) {
+    const { integer, uniform } = generator(seed);
+    return times(count, () => {
+      const [deck, sex, age, port] = [integer(3), integer(2), 1 + integer(70), integer(3)];
+      const fare = Math.round(8 / (0.02 + uniform()));
+      const saved = uniform() < 0.1 + 0.5 * sex + 0.12 * deck + (age < 10 ? 0.2 : 0);
+      return { deck, sex, age, port, fare, label: saved ? 'yes' : 'no' };
+    });
+  }
+  for (let seed = 1; seed <= 8; seed++) {
+    const knn = await fitted(passengers(seed, 600), { scale: 'learned', unknown: 0.05 });
+    const labels = await knn.predict(passengers(100 + seed, 1000));
+    expect(share(labels, (label) => label === null)).to.be.within(0.02, 0.09);
+  }
+});
+
 it('calls a gap between the examples unknown, though it is within every range', async () => {
   const ring = times(200, (i) => [Math.cos(i), Math.sin(i)]);
   const knn = new KnnClassifier({ unknown: 0.05 });

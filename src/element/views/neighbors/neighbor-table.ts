@@ -93,6 +93,7 @@ export class NeighborTable extends View implements ReactiveController {
     const notes = [
       hidden > 0 && t.notListed(hidden),
       tied > 0 && t.tied(tied),
+      scene.options.weights === 'auto' && !neighbors.at(-1)!.weight && t.copiesVote,
       markers && t.sharedWords,
       !lone && t.shading,
       !opaque &&
