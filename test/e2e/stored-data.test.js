@@ -43,7 +43,7 @@ async function filled() {
       );
     for (const count of [10_000, 200, 1]) {
       try {
-        for (let i = 0; i < 2e6 / count && i < 5000; i++) await globalThis.addRows(count);
+        for (let i = 0; i < 2e6 / count && i < 30_000; i++) await globalThis.addRows(count);
       } catch ({ code }) {
         refusals.push(code);
       }
