@@ -105,16 +105,16 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
       cases[errors.length - 1] = [evidence, examples.classes.positionOf[code], weight];
     });
   }
-  let inForce: Map<number, number> | undefined;
+  let strangeness = distances;
   try {
     await forEachHeldOut(run, rows, record, unseen && { split });
     if (options.scale === 'learned' && learnsInFolds(examples, options.scale, split)) {
-      inForce = await (await loadInForce(call.signal)).strangenessInForce(run, split, rows, around);
+      const { strangenessInForce } = await loadInForce(call.signal);
+      strangeness = await strangenessInForce(run, split, heard, distances, around);
     }
   } finally {
     searcher.release();
   }
-  const strangeness = heard.map((row, i) => inForce?.get(row) ?? distances[i]);
   const stretch = (typicalOf(strangeness) || 1) / (typicalOf(distances) || 1);
 
   const known = cases.filter(Boolean);

@@ -133,8 +133,8 @@ export abstract class VoterWalk {
   /** Casts the votes up to `k`, which must not be below the last one. */
   take(k: number): void {
     const { rows, distances, ties } = this.batch;
-    const kth = Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
     if (this.#weights === 'auto') {
+      const kth = Math.min(this.#maxDistance, distances[this.#at(k - 1)]);
       let copies = this.#copies;
       // Every weight goes by the k-th distance, so a larger k begins again.
       if (this.count > 0) this.open(this.batch, this.#start / this.batch.k, this.#leftOut, copies);
