@@ -2,6 +2,7 @@
 import type { CallOptions } from '../base/call.js';
 import { forEachInBlocks } from '../base/scheduling.js';
 import { rowsOf, withIds, type Examples, type Ids } from './examples/examples.js';
+import { ADDED } from './examples/fields.js';
 import { idsOf, prepareEdit, type Edit } from './examples/prepare-edit.js';
 import { readRecords, withRecordVectors, type ReadOptions } from './input/read-input.js';
 import { checkLabel, readLabels, UNLABELLED, type Labels } from './input/read-labels.js';
@@ -27,7 +28,7 @@ export async function addition(
     labels !== UNLABELLED &&
     count <= Math.max(MAX_TAUGHT.rows, MAX_TAUGHT.share * examples.size)
   ) {
-    records.fields.taught = new Uint8Array(count).fill(1);
+    records.fields.taught = new Uint8Array(count).fill(ADDED);
   }
   return { type: 'insert', records: await withIds(records, examples.nextId, options.signal) };
 }

@@ -72,12 +72,15 @@ export const DATA = {
   rare: { units: 2000, rare: 0.05 },
   '200 rows': { units: 200 },
   edited: { units: 1000, edits: 0.15 },
+  corrected: { units: 600, corrections: 0.25 },
 };
 
-/** Pictures have no column that could hold a date, and amounts have no rare class. */
+/** Pictures have no column that could hold a date, and amounts have no rare class. Corrections need classes and an open k. */
+const IMPOSSIBLE = ['pictures,dated', 'regression,rare', 'regression,corrected', 'unscaled,corrected'];
+
 export const CELLS = Object.keys(MODELS)
   .flatMap((model) => Object.keys(DATA).map((data) => [model, data]))
-  .filter((cell) => !['pictures,dated', 'regression,rare'].includes(String(cell)));
+  .filter((cell) => !IMPOSSIBLE.includes(String(cell)));
 
 /** Gives what draws the rows of one unit, at a time from 0 to 1 and beyond. */
 function worldOf(model, { size = 1, isGrouped, drift = 0, rare }, classes, random) {
@@ -208,6 +211,12 @@ export async function runCell(library, [kind, name], seed, { scale = 1, declares
     const added = times(Math.round(data.edits * count), (i) => draw(count + i, 1)[0]);
     await knn.add(rowsOf(added), labelsOf(added));
     await knn.remove(times(Math.round(count / 50), (i) => 3 * i));
+  }
+  if (data.corrections) {
+    const met = times(2 * count, (i) => draw(count + i, 1)[0]);
+    const predicted = await knn.predict(rowsOf(met), { lenient: true });
+    const wrong = met.filter(({ label }, i) => label !== predicted[i]);
+    for (const { row, label } of wrong.slice(0, data.corrections * count)) await knn.add([row], [label]);
   }
   const tested = Math.round(scale * 2000);
   const later = times(tested, (i) => draw(-1, 1 + i / tested / 6, 1)[0]);

@@ -21,6 +21,7 @@ import { chancesOf, fitChances, letLead, typicalOf, UNFITTED, type Case } from '
 import { keyOf, type Calibration } from './plugin.js';
 import { Surroundings, widthFor } from './surroundings.js';
 
+const loadCorrections = lazy(() => import('../selection/corrections.js'));
 const loadInForce = lazy(() => import('./in-force-strangeness.js'));
 const loadUnseen = lazy(() => import('./unseen-rows.js'));
 
@@ -84,7 +85,11 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
     examples.size >= WORTH_WORKERS
       ? (await loadUnseen(call.signal)).unseenRows(examples, split, MAX_ROWS)
       : undefined;
-  const rows = cancelled ? new Uint32Array(0) : (unseen ?? calibrationRows(split, run));
+  let rows = cancelled ? new Uint32Array(0) : (unseen ?? calibrationRows(split, run));
+  if (!cancelled && examples.fields.taught) {
+    const corrections = await (await loadCorrections(call.signal)).correctionsOf(run);
+    rows = rows.filter((row) => !corrections.has(row));
+  }
   function record(part: HeldOut): Promise<void> {
     const width = widthFor(options, part.available);
     return searchHeldOut(part, width, (row, ...found) => {

@@ -32,6 +32,16 @@ export interface HeldOut {
 
 type Part = Pick<HeldOut, 'rows' | 'available'> & Pick<Run, 'passing'>;
 
+/** The rows of each key, with the keys in the order in which they are first met. */
+function rowsBy(rows: Uint32Array, keyOf: (row: number) => number): [number, Uint32Array][] {
+  const byKey = new Map<number, number[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    (byKey.get(key) ?? byKey.set(key, []).get(key)!).push(row);
+  }
+  return [...byKey].map(([key, own]) => [key, new Uint32Array(own)]);
+}
+
 async function partsOf(
   { cells, size }: Examples,
   { split, wholeFolds }: Holding,
@@ -42,8 +52,8 @@ async function partsOf(
   const byFold = wholeFolds || ordered;
   const keyOf = (row: number): number => (byFold ? foldOf[row] + 1 : turnOf[row]);
   const parts: Part[] = [];
-  for (const key of new Set(rows.map(keyOf))) {
-    const part: Part = { rows: rows.filter((row) => keyOf(row) === key), available: size - 1 };
+  for (const [key, own] of rowsBy(rows, keyOf)) {
+    const part: Part = { rows: own, available: size - 1 };
     if (key > 0) {
       const votes = (row: number): boolean =>
         byFold ? trains(split, row, key - 1) : turnOf[row] !== key;
@@ -109,12 +119,11 @@ export async function forEachHeldOut(
   const [run, holding] = other ? [given, other] : await ownHolding(given);
   const { model, call } = run;
   const { split, learner } = holding;
-  const foldAt = (row: number): number => (learner ? split.foldOf[row] : 0);
   // The first fold comes last, as a map of all rows goes on from it.
-  const folds = [...new Set(rows.map(foldAt))].sort().reverse();
+  const folds = rowsBy(rows, (row) => (learner ? split.foldOf[row] : 0)).sort(([a], [b]) => b - a);
   const searcher = learner && !other ? new Searcher() : run.searcher;
   try {
-    for (const [i, fold] of folds.entries()) {
+    for (const [i, [fold, within]] of folds.entries()) {
       const step = subProgress(call, i / folds.length, (i + 1) / folds.length);
       const selection = (await learner?.without(fold, subProgress(step, 0, 0.7))) as ModelSelection;
       const own = {
@@ -122,7 +131,6 @@ export async function forEachHeldOut(
         model: learner ? { examples: model.examples, selection } : model,
         searcher,
       };
-      const within = rows.filter((row) => foldAt(row) === fold);
       const rest = subProgress(step, learner ? 0.7 : 0, 1);
       let done = 0;
       for (const part of await partsOf(model.examples, holding, within, call.signal)) {

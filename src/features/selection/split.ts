@@ -115,17 +115,14 @@ async function companiesOf(
   const { cells, fields } = examples;
   const index = await copyIndexOf(examples, signal);
   const [groups, copies] = [new Map<unknown, number[]>(), new Map<unknown, number[]>()];
-  const isLoose = (row: number): boolean => cells.has(row) && !fields.group?.[row];
   await forEachInBlocks(order.length, 32, { signal }, (i) => {
     const row = order[i];
-    const [sets, name] = isLoose(row) ? [copies, index.keys[row]] : [groups, fields.group![row]];
-    if (sets.has(name)) sets.get(name)!.push(row);
-    else if (sets === groups || index.find(index.keys[row], isLoose, 2)[1] >= 0) {
-      sets.set(name, [row]);
-    }
+    const group = fields.group?.[row];
+    if (!group && !index.repeats(row)) return;
+    const [sets, name] = group ? [groups, group] : [copies, index.keys[row]];
+    (sets.get(name) ?? sets.set(name, []).get(name)!).push(row);
   });
-  const companies = [...groups.values()].filter(({ length }) => length > 1);
-  const sets = [...copies.values()];
+  const [companies, sets] = [groups, copies].map((by) => [...by.values()].filter(({ length }) => length > 1));
   const recurs = sets.length > 0 && (await recurrenceTest(examples, order, sets, signal));
   await forEachInBlocks(sets.length, 16 * cells.dimensions, { signal }, (i) => {
     if (recurs && !recurs(sets[i])) companies.push(sets[i]);
@@ -185,8 +182,8 @@ export function splitAmong(split: Split, rows: Uint32Array): Split {
 }
 
 /** About `limit` of the rows that the split predicts. They are of as few folds as will do, as each may have to learn. */
-export function testedRows({ order, foldOf, folds }: Split, limit: number): Uint32Array {
-  const tested = order.filter((row) => foldOf[row] < folds);
-  const needed = Math.max(1, Math.round((limit * folds) / tested.length));
-  return tested.filter((row) => foldOf[row] < needed);
+export function testedRows({ order, foldOf, folds, ordered }: Split, limit: number): Uint32Array {
+  const inFirst = (count: number): Uint32Array =>
+    ordered || count < folds ? order.filter((row) => foldOf[row] < Math.min(count, folds)) : order;
+  return inFirst(Math.max(1, Math.round((limit * folds) / inFirst(folds).length)));
 }

@@ -132,6 +132,7 @@ function ratio(part: number, whole: number): number {
 
 interface Collector {
   add(row: number, seen: Observation): void;
+  listMistake(row: number, seen: Observation): void;
   result(options: InForce, scoring: Scoring): ClassDetails;
 }
 
@@ -155,15 +156,20 @@ export async function classDetails(examples: Examples, signal?: AbortSignal): Pr
   const probabilities = new ProbabilityTally(classes);
   const lumps = classes.length === 2 ? new Lumps(await copyIndexOf(examples, signal)) : undefined;
   return {
-    add(row, { label: predicted, confidence, shares }) {
-      sizes[positionOf.get(examples.labelAt(row))!]++;
-      probabilities.add(examples.labelAt(row), shares);
-      lumps?.add(row, examples.labelAt(row), shares);
+    add(row, { label: predicted, shares }) {
+      const label = examples.labelAt(row);
+      const position = positionOf.get(label)!;
+      sizes[position]++;
+      probabilities.add(label, shares);
+      lumps?.add(row, label, shares);
       if (predicted === null) return;
-      const [label, column] = [examples.labelAt(row), positionOf.get(predicted)!];
-      confusion[positionOf.get(label)!][column]++;
+      const column = positionOf.get(predicted)!;
+      confusion[position][column]++;
       predictions[column]++;
-      if (predicted !== label) {
+    },
+    listMistake(row, { label: predicted, confidence }) {
+      const label = examples.labelAt(row);
+      if (predicted !== null && predicted !== label) {
         mistakes.push({ id: examples.fields.id[row], label, predicted, confidence });
       }
     },
@@ -177,7 +183,7 @@ export async function classDetails(examples: Examples, signal?: AbortSignal): Pr
       mistakes.sort((a, b) => b.confidence - a.confidence || a.id - b.id);
       return {
         ...probabilities.scores(
-          (label) => scoring.units((row) => examples.labelAt(row) === label),
+          (label) => scoring.units(label).length,
           lumps,
           Object.keys(threshold)[0],
         ),

@@ -7,6 +7,7 @@ import { isLearned, needsSelection } from '../../model/in-force.js';
 import type { Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
+import { correctionsOf } from '../selection/corrections.js';
 import { learnsInFolds } from '../selection/held-out.js';
 import { splitOf, type Folds, type Split } from '../selection/split.js';
 import { classDetails } from './class-details.js';
@@ -28,6 +29,8 @@ export interface Reliability {
   duplicates: { count: number; gain: number | null };
   /** Examples with no voter within `maxDistance`, or that `unknown` would refuse. */
   unanswered: number;
+  /** Set to the number of added examples that are not scored, as they are far harder than new rows. */
+  corrections?: number;
   /** Under that option: the share of the intervals or sets that held the truth. */
   coverage?: number;
   /** Set if the folds went by time: to the column's name, if it was one. */
@@ -81,10 +84,11 @@ async function gainOf(
   const keep = (row: number): boolean => !originals.has(row);
   const left = model.examples.size - originals.size - (await mostHeldOut(run, asked, keep));
   if (ordered || left < (k === 'auto' ? 1 : k)) return null;
-  const distinct = new Scoring(model.examples, options.task, folds);
+  const distinct = new Scoring(model.examples, options, folds);
   const calibrate = options.calibrate && !!options.threshold;
   const requested = withoutRanges({ ...run.requested, k, scale, calibrate });
-  const hear: Listener = (row, _, __, seen) => distinct.add(row, seen!);
+  const scored = new Set(scoring.rows);
+  const hear: Listener = (row, _, __, seen) => scored.has(row) && distinct.add(row, seen!);
   await crossValidate({ ...run, onPlan: undefined }, [{ requested, folds: asked, hear }], keep);
   return scoring.score() - distinct.score();
 }
@@ -112,8 +116,11 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const originals = await originalsOf(examples, call.signal);
   const share = originals.size === 0 ? 1 : 0.6;
 
-  const scoring = new Scoring(examples, options.task, folds);
+  const scoring = new Scoring(examples, options, folds);
+  const corrections = asked ? undefined : await correctionsOf(run);
   const hear: Listener = (row, _, __, seen) => {
+    details?.listMistake(row, seen!);
+    if (corrections?.has(row)) return;
     scoring.add(row, seen!);
     details?.add(row, seen!);
   };
@@ -133,6 +140,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     spread: inFolds ? deviation(scoring.byFold()) : null,
     duplicates: { count: originals.size, gain },
     unanswered: scoring.unanswered,
+    ...(corrections?.size && { corrections: corrections.size }),
     ...(options.coverage && { coverage: scoring.coverage }),
     ...(folds.ordered && { time: typeof time === 'string' ? time : true }),
     ...(details?.result(options, scoring) ??

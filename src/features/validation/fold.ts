@@ -1,6 +1,5 @@
 /** Scores combinations of options on held-out rows: those of the model's own split, or those of one fold that the caller asked for. */
 import { subProgress } from '../../base/call.js';
-import { probabilitiesOf } from '../../model/answers.js';
 import { encodeQueries } from '../../model/examples/encoding.js';
 import { Examples, type Lineage } from '../../model/examples/examples.js';
 import type { Records } from '../../model/examples/records.js';
@@ -10,6 +9,7 @@ import type { Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
+import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Probability, Verdict } from '../../model/vote/voters.js';
 import { assessorOf } from '../doubt/assessor.js';
@@ -86,14 +86,13 @@ export async function scorePart(part: HeldOut, entrants: Entrant[], split?: Spli
       }
       voters.predict(tried[0]);
       if (assessor) assessor.tested = split?.foldOf[row];
-      const verdict = assessor?.observe(voters, [batch, at, leftOut]) ?? voters.verdict();
-      const shares: Probability[] = [];
-      if (classes.length > 0) {
-        probabilitiesOf(voters, classes.length, assessor).forEach((probability, position) => {
-          if (probability > 0) shares.push({ label: classes[position], probability });
-        });
+      const seen = (assessor?.observe(voters, [batch, at, leftOut]) ?? voters.verdict()) as Observation;
+      seen.shares = [];
+      for (let position = 0; position < classes.length; position++) {
+        const probability = assessor?.chances?.[position] ?? (voters as VoteCounter).probability(position);
+        if (probability > 0) seen.shares.push({ label: classes[position], probability });
       }
-      hear(row, verdict.label, 0, Object.assign(verdict, { shares }));
+      hear(row, seen.label, 0, seen);
     }
   });
 }

@@ -5,9 +5,9 @@ import { randomSequence } from '../../base/sampling.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { FeatureSlot } from '../../model/examples/schema.js';
 import { featureRowsAt } from '../../model/examples/training-set.js';
-import { isLearned } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
-import { forEachHeldOut } from '../selection/held-out.js';
+import { correctionsOf } from '../selection/corrections.js';
+import { forEachHeldOut, learnsInFolds } from '../selection/held-out.js';
 import { splitOf, testedRows } from '../selection/split.js';
 import { scorePart, type Listener } from './fold.js';
 import { validationError } from './messages.js';
@@ -77,7 +77,10 @@ export async function importances(run: Run): Promise<Importance[]> {
   );
   const split = await splitOf(examples, options.task, run.call.signal);
   if (split.oneGroup) throw validationError('oneGroup');
-  const rows = testedRows(split, isLearned(options.scale) ? limit : Infinity).subarray(0, limit);
+  const corrections = await correctionsOf(run);
+  const rows = testedRows(split, learnsInFolds(examples, options.scale, split) ? limit : Infinity)
+    .filter((row) => !corrections.has(row))
+    .subarray(0, limit);
   const repeats = Math.min(MAX_REPEATS, Math.ceil(limit / rows.length));
   const donors = await featureRowsAt(examples, rows, run.call.signal);
   // Only a threshold on chances lets the calibration change a label.
@@ -85,7 +88,7 @@ export async function importances(run: Run): Promise<Importance[]> {
   // The first is the rows as they are.
   const variants = [[], ...features.values()].map((slots) => ({
     slots,
-    scoring: new Scoring(examples, options.task, split),
+    scoring: new Scoring(examples, options, split),
   }));
   await forEachHeldOut(run, rows, async (part) => {
     for (const [i, { slots, scoring }] of variants.entries()) {

@@ -12,6 +12,7 @@ import { spaceOf } from '../../model/scaling/space.js';
 import { distanceShares } from '../../search/metrics/shares.js';
 import { Searcher } from '../../search/searcher.js';
 import type { FittedTable } from '../table/fit.js';
+import { correctionsOf } from '../selection/corrections.js';
 import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
 import { scoreOwnSplit, type Listener } from './fold.js';
@@ -54,6 +55,8 @@ export interface Score {
   coverage: number;
   /** The size of the sample, if it is of one. */
   sample?: number;
+  /** How many corrections are not scored. */
+  corrections: number;
   /** The column by whose times the rows were held out. */
   time?: string;
 }
@@ -98,8 +101,10 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
     MAX_ROWS,
     Math.max(LEAST_SAMPLE, MAX_WORK / examples.size / examples.dimensions),
   );
-  const rows = testedRows(split, limit).subarray(0, limit);
-  const [scoring, constant] = [0, 1].map(() => new Scoring(examples, options.task, split));
+  const corrections = await correctionsOf(run);
+  const tested = testedRows(split, limit).subarray(0, limit);
+  const rows = tested.filter((row) => !corrections.has(row));
+  const [scoring, constant] = [0, 1].map(() => new Scoring(examples, options, split));
   const heldOut: Review['heldOut'] = [];
   const classes = new Map(
     classesOf(model, options.task).map((label) => [
@@ -149,7 +154,8 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
     poor,
     sought,
     coverage: scoring.coverage,
-    sample: rows.length < testedRows(split, Infinity).length ? rows.length : undefined,
+    sample: tested.length < testedRows(split, Infinity).length ? rows.length : undefined,
+    corrections: corrections.size,
     time: split.ordered && examples.schema?.time,
   };
   return { score, heldOut };

@@ -2,6 +2,7 @@
 import { integerPower } from '../../base/power.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Label } from '../../model/label.js';
+import type { InForce } from '../../model/options.js';
 import { tallyFor, type Tally } from '../../model/vote/tallies.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Verdict } from '../../model/vote/voters.js';
@@ -32,13 +33,16 @@ export class Scoring {
   readonly #examples: Examples;
   readonly #task: Task;
   readonly #folds: Folds;
+  readonly #embedsRaw: boolean;
+  #scores?: Record<string, number>;
   #covered = 0;
   #promised = 0;
 
-  constructor(examples: Examples, task: Task, folds: Folds) {
+  constructor(examples: Examples, { task, scale }: InForce, folds: Folds) {
     this.#examples = examples;
     this.#task = task;
     this.#folds = folds;
+    this.#embedsRaw = scale === 'embedding' && !!examples.fields.raw;
   }
 
   add(row: number, verdict: Verdict): void {
@@ -57,9 +61,9 @@ export class Scoring {
     return this.#covered / this.#promised;
   }
 
-  /** The task's scores. */
+  /** The task's scores, once all rows are in. */
   scores(): Record<string, number> {
-    return this.#scoresBy(() => 0)[0];
+    return (this.#scores ??= this.#scoresBy(() => 0)[0]);
   }
 
   /** The accuracy, or R². */
@@ -84,9 +88,16 @@ export class Scoring {
     return tallies.filter(Boolean).map((tally) => tally.scores() as Record<string, number>);
   }
 
-  /** How many independent cases the rows that pass `keep` are. A group is one. */
-  units(keep: (row: number) => boolean = () => true): number {
-    return new Set(this.rows.filter(keep).map((row) => this.#folds.unitOf?.[row] ?? row)).size;
+  /** The independent cases among the rows, or among those with this label. A group is one. */
+  units(label?: Label): number[] {
+    const [met, units] = [new Uint8Array(this.#examples.cells.count), [] as number[]];
+    for (const row of this.rows) {
+      const unit = this.#folds.unitOf?.[row] ?? row;
+      if (met[unit] || (label !== undefined && this.#examples.labelAt(row) !== label)) continue;
+      met[unit] = 1;
+      units.push(unit);
+    }
+    return units;
   }
 
   /**
@@ -94,7 +105,7 @@ export class Scoring {
    * margin of their difference. The rows of a unit err together, and so may those of a block of time.
    */
   margin(rival?: Scoring): number {
-    const { ordered, unitOf } = this.#folds;
+    const { ordered, unitOf, folds } = this.#folds;
     const { numeric } = TASKS[this.#task];
     const labels = this.rows.map((row) => this.#examples.labelAt(row));
     const mean = numeric ? (labels as number[]).reduce((a, b) => a + b) / labels.length : NaN;
@@ -104,20 +115,24 @@ export class Scoring {
         : Number(label !== predicted);
     const loss = (rival?.score() ?? 1) - this.score();
     // That is a ratio of two sums. These are each unit's terms in the error of the ratio.
-    const terms = new Map<number, number>();
-    let whole = 0;
+    const terms = new Float64Array(this.#examples.cells.count);
+    let [whole, squares] = [0, 0];
     this.rows.forEach((row, i) => {
       const error =
         errorOf(labels[i], this.predictions[i]) -
         (rival ? errorOf(labels[i], rival.predictions[i]) : 0);
-      const [unit, base] = [unitOf?.[row] ?? row, errorOf(labels[i], mean)];
-      terms.set(unit, (terms.get(unit) ?? 0) + error - loss * base);
+      const unit = unitOf?.[row] ?? row;
+      const base = numeric ? errorOf(labels[i], mean) : 1;
+      terms[unit] = terms[unit] + error - loss * base;
       whole += base;
     });
-    const squares = [...terms.values()].reduce((sum, term) => sum + term * term, 0);
-    const least = numeric || rival ? 0 : marginOfShare(1, terms.size);
+    const units = this.units();
+    for (const unit of units) squares += terms[unit] * terms[unit];
+    const least = numeric || rival ? 0 : marginOfShare(1, units.length);
     const chance = Math.max((Z * Math.sqrt(squares)) / whole || 0, least);
-    if (!ordered) return chance;
+    // A map of texts or pictures gains much from the fold that it lacks here. The odds of an error may fall as fast as the examples grow.
+    const gain = this.#embedsRaw && !numeric && !rival ? (loss * (1 - loss)) / (folds - 1) : 0;
+    if (!ordered) return Math.sqrt(chance * chance + gain * gain);
     // The next block of time may be like any of the others, or go on as they have gone.
     const theirs = rival?.byFold();
     const gaps = this.byFold().map((each, fold) => (theirs?.[fold] ?? 1) - each - loss);

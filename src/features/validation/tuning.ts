@@ -14,6 +14,7 @@ import {
 } from '../../model/vote/tallies.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
+import { correctionsOf } from '../selection/corrections.js';
 import { K_GRID, mayEmbed } from '../selection/grid-search.js';
 import { crossValidate, type Candidate } from './cross-validation.js';
 import { withoutRanges } from './fold.js';
@@ -147,6 +148,10 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
   const ks = each('k').sort((a, b) => a - b);
 
   const foldsFor = await askedFolds(run, given);
+  const heedsCorrections = combinations.every(
+    (tried) => tried.weights === 'auto' && !foldsFor({ ...tried, k: 1 }),
+  );
+  const corrections = heedsCorrections ? await correctionsOf(run) : undefined;
   const candidates: Candidate[] = [];
   const entries: { options: Tried; tally: Tally<object> }[] = [];
   for (const { classWeights, ...tried } of combinations) {
@@ -166,7 +171,8 @@ export async function tune(run: Run, given: TuneOptions): Promise<Ranking<{ opti
         folds,
         requested: { ...requested, k: part[0].options.k },
         ks: apart ? undefined : ks,
-        hear: (row, predicted, i) => part[i].tally.add(model.examples.labelAt(row), predicted),
+        hear: (row, predicted, i) =>
+          corrections?.has(row) || part[i].tally.add(model.examples.labelAt(row), predicted),
       });
     }
   }

@@ -40,6 +40,8 @@ export const englishExplanation = {
   scoreNow: (score: string) => `On held-out examples it gets ${score}.`,
   catches: (label: string, caught: number, cases: number, falseAlarms: number) =>
     `It catches ${number(caught)} of the ${number(cases)} “${label}”, with ${counted(falseAlarms, 'false alarm')}.`,
+  notScored: (count: number) =>
+    `The score leaves out ${counted(count, 'added example')}, as they are far harder than the others.`,
   onSample: (size: number) => `That is on a sample of ${counted(size, 'example')}.`,
   choiceCancelled: (parts: string[]) =>
     `Choosing was cancelled, so it uses ${parts.join(' and ')}.`,

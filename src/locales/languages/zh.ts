@@ -537,6 +537,7 @@ export default function chinese(formats: Formats): Messages {
     scoreNow: (score) => `在留出的样本上，${score}。`,
     catches: (label, caught, cases, falseAlarms) =>
       `${number(cases)} 个“${label}”中检出 ${number(caught)} 个，误报 ${number(falseAlarms)} 个。`,
+    notScored: (count) => `得分不含后来添加的 ${number(count)} 个样本，因为它们远比其余样本难。`,
     onSample: (size) => `该结果基于 ${number(size)} 个样本的抽样。`,
     choiceCancelled: (parts) => `选择已取消，因此采用：${parts.join('，')}。`,
     importances: '哪些特征最重要',

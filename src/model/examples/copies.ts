@@ -24,6 +24,7 @@ export class CopyIndex {
   /** Per bucket its latest row, and per row the one before it in its bucket. Both are plus 1. */
   readonly #latest: Uint32Array;
   readonly #earlier: Uint32Array;
+  readonly #repeats: Uint8Array;
   readonly #values: Float64Array;
   readonly #words: Int32Array;
   readonly #essenceOf: (value: string) => string;
@@ -33,6 +34,7 @@ export class CopyIndex {
     this.keys = new Float64Array(room);
     this.#latest = new Uint32Array(room);
     this.#earlier = new Uint32Array(room);
+    this.#repeats = new Uint8Array(room);
     this.#values = new Float64Array(dimensions);
     this.#words = new Int32Array(this.#values.buffer);
     this.#essenceOf = essenceOf;
@@ -52,20 +54,23 @@ export class CopyIndex {
 
   append(rows: FeatureRows): void {
     const row = this.count++;
-    const bucket = (this.keys[row] = this.keyOf(rows, row)) % this.keys.length;
-    this.#earlier[row] = this.#latest[bucket];
+    const key = (this.keys[row] = this.keyOf(rows, row));
+    const bucket = (key >>> 0) % this.keys.length;
+    let at = (this.#earlier[row] = this.#latest[bucket]);
     this.#latest[bucket] = row + 1;
+    while (at > 0 && this.keys[at - 1] !== key) at = this.#earlier[at - 1];
+    if (at > 0) this.#repeats[row] = this.#repeats[at - 1] = 1;
   }
 
   /** Whether another row, be it removed or not, equals this one. */
   repeats(row: number): boolean {
-    return this.find(this.keys[row], () => true, 2).length > 1;
+    return this.#repeats[row] > 0;
   }
 
   /** Up to `limit` of the rows with this key that pass `keep`, the latest first. */
   find(key: number, keep: (row: number) => unknown, limit: number): number[] {
     const rows: number[] = [];
-    let at = this.#latest[key % this.keys.length];
+    let at = this.#latest[(key >>> 0) % this.keys.length];
     for (; at > 0 && rows.length < limit; at = this.#earlier[at - 1]) {
       if (this.keys[at - 1] === key && keep(at - 1)) rows.push(at - 1);
     }

@@ -11,6 +11,8 @@ export type JsonTexts = (string | undefined)[];
 
 export const NO_ROW = 2 ** 32 - 1;
 
+export const ADDED = 2;
+
 /** One entry per row, perhaps with spare room after the last. A field that no row has is absent. */
 export interface Fields {
   /** Ascending. Records get them when they become examples. */
@@ -21,7 +23,7 @@ export interface Fields {
   weight?: Float64Array;
   /** Its index in the table that was fitted. */
   sourceRow?: Uint32Array;
-  /** 1 if it was relabelled or added among few, and so may be a correction. */
+  /** 1 if it was relabelled, or `ADDED` if it came among few. Either may be a correction. */
   taught?: Uint8Array;
   payload?: JsonTexts;
   /** For a row of numbers whose category columns are not one-hot: `[feature, category, value]` for each that is not 0. */

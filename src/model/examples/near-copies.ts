@@ -5,6 +5,7 @@ import { distanceFinder } from '../scaling/distances.js';
 import { descriptorOf } from './column-types.js';
 import type { CopyRows } from './copies.js';
 import type { FeatureRows } from './encoding.js';
+import { ADDED } from './fields.js';
 import { trainingSetOf } from './training-set.js';
 
 /** An amount may differ by this share of the larger one. */
@@ -40,8 +41,10 @@ export async function nearCopyFinder(
     return source && descriptorOf(source).describe?.(source).date;
   });
   const compared: number[] = [];
-  for (let row = taught.indexOf(1); row >= 0 && row < count; row = taught.indexOf(1, row + 1)) {
-    if (votes(row) && compared.push(row) > MAX_COMPARED) break;
+  for (const mark of [1, ADDED]) {
+    for (let row = -1; (row = taught.indexOf(mark, row + 1)) >= 0 && row < count;) {
+      if (votes(row) && compared.push(row) > MAX_COMPARED) break;
+    }
   }
   if (compared.length > MAX_COMPARED) compared.length = 0;
 
@@ -70,7 +73,7 @@ export async function nearCopyFinder(
       for (let i = start; distances[i] < reach && i < end; i++) {
         if (rows[i] === own) continue;
         seen++;
-        corrections += taught[rows[i]];
+        corrections += Math.sign(taught[rows[i]]);
         if (isNear(query, rows[i])) offer(rows[i], distances[i]);
       }
       if (corrections > mostCorrections(seen)) return undefined;

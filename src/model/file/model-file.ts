@@ -54,7 +54,7 @@ export async function writeModel(
     : withoutUnusedNames(examples.schema!, examples.cellCounts!.values);
 
   const sections = await fieldSections(records, signal);
-  if (weights !== 'auto' || fields.raw || !sections.taught?.includes(1)) delete sections.taught;
+  if (weights !== 'auto' || !sections.taught?.some(Boolean)) delete sections.taught;
   const arrays = { cells: cells.data.subarray(0, count * dimensions), ...sections };
   const saved: Partial<Fitted> = {};
   const steps: Partial<Record<FittedKey, SavedStep>> = {};

@@ -7,9 +7,9 @@ import { ALL } from '../../support/extent.js';
 
 const [KINDS, NAMES] = [MODELS, DATA].map(Object.keys);
 
-/** Two cells for each kind of model, which between them meet each kind of data twice. */
+/** Two cells for each kind of model, which between them meet each kind of data. */
 const isQuick = ([kind, name]) =>
-  [0, 3].includes((NAMES.indexOf(name) + KINDS.indexOf(kind)) % NAMES.length);
+  [0, 3].includes((NAMES.indexOf(name) + KINDS.indexOf(kind)) % KINDS.length);
 
 /** The smallest cells vary most, and are quickest, so they get more runs. */
 async function runsOf(cell, options) {

@@ -96,6 +96,7 @@ function summary(t: ControlStrings, result: AnyEvaluation, { options }: Scene): 
         duplicates.count,
         duplicates.gain === null ? undefined : scoreText(t, name, score - duplicates.gain),
       ),
+    result.corrections && t.notScored(result.corrections),
     unanswered > 0 && t.unanswered(unanswered, !!options.unknown),
   ];
   return html`<p>

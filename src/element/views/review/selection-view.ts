@@ -39,13 +39,14 @@ function sentence(t: ExplanationStrings, scene: Scene, score?: Score): string {
       : []),
   ];
   if (parts.length === 0 || !selection) return '';
-  const { sample, sought } = score ?? {};
+  const { sample, sought, corrections } = score ?? {};
   return [
     (selection.cancelled ? t.choiceCancelled : editedSince ? t.chosenEarlier : t.chosen)(parts),
     score && t.scoreNow(scoreText(t, score)),
     sought &&
       t.catches(labelText(sought.label, scene), sought.caught, sought.cases, sought.falseAlarms),
     sample && t.onSample(sample),
+    corrections && t.notScored(corrections),
   ]
     .filter(Boolean)
     .join(' ');
