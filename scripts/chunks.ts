@@ -41,8 +41,14 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
       'features/selection/embedding-learner',
       'features/embedding/embedded',
       'features/selection/with-texts',
+      'features/doubt/unseen-rows',
     ],
-    only: /embedding|with-texts/,
+    only: /embedding|with-texts|unseen-rows/,
+  },
+  {
+    name: 'taught',
+    roots: ['features/selection/corrections', 'model/examples/near-copies'],
+    only: /corrections|near-copies/,
   },
   {
     name: 'element',

@@ -1,6 +1,6 @@
 /** One suite that holds every route through the search to the same answers. */
 import fc from 'fast-check';
-import { selectModel } from '../../src/features/selection/select-parameters.ts';
+import { selectModel } from '../../src/features/validation/fold.ts';
 import { classifyAll, predictLabels } from '../../src/model/prediction.ts';
 import { fitTable } from '../../src/features/table/fit.ts';
 import { readRows } from '../../src/model/input/read-rows.ts';

@@ -2,7 +2,6 @@
 import { lazy } from '../../base/lazy.js';
 import { spread } from '../../base/sampling.js';
 import { basisOf } from '../../model/basis.js';
-import type { Examples } from '../../model/examples/examples.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import type { Fitter } from '../../model/seams.js';
@@ -23,6 +22,7 @@ import { Surroundings, widthFor } from './surroundings.js';
 
 const loadCorrections = lazy(() => import('../selection/corrections.js'));
 const loadInForce = lazy(() => import('./in-force-strangeness.js'));
+const loadLone = lazy(() => import('./lone-classes.js'));
 const loadUnseen = lazy(() => import('./unseen-rows.js'));
 
 /** With this many rows, a coverage of 90% is met to within about 0.9 points. */
@@ -49,16 +49,6 @@ function calibrationRows(split: Split, { model, options }: Run): Uint32Array {
   return spread(rows, split.oneGroup ? 0 : Math.min(rows.length, MAX_ROWS));
 }
 
-/** The label codes that only one group has. To hold that group out says nothing of how well its class is known. */
-function loneClasses({ fields }: Examples, { order }: Split): Set<number> {
-  const groups = new Map<number, string | undefined>();
-  for (const row of fields.group ? order : []) {
-    const [code, group] = [fields.label[row], fields.group![row]];
-    groups.set(code, groups.has(code) && groups.get(code) !== group ? undefined : group);
-  }
-  return new Set([...groups.keys()].filter((code) => groups.get(code)));
-}
-
 /** `cancelled` makes one of no rows. */
 export async function calibrate(given: Run, cancelled?: true): Promise<Calibration> {
   const { model, call } = given;
@@ -70,7 +60,10 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
   const training = await trainingSetOf(examples, call.signal);
   const split = await splitOf(examples, options.task, call.signal);
   const [voters, around] = [votersOf(training, options), new Surroundings(training, options)];
-  const lone = numeric ? new Set() : loneClasses(examples, split);
+  const lone =
+    numeric || !examples.fields.group
+      ? new Set()
+      : (await loadLone(call.signal)).loneClasses(examples, split);
   const sizes = new Uint32Array(examples.cells.count);
   for (const row of split.order) sizes[split.unitOf[row]]++;
 

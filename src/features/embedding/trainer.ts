@@ -37,7 +37,7 @@ const FOR_TABLES: Recipe = {
   radius: 12,
 
   passes: 10,
-  least: 100,
+  least: 60,
   most: 300,
   finalEffort: 0.6,
   headSpread: 1,

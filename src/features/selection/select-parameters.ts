@@ -7,7 +7,6 @@ import {
   inForce,
   isLearned,
   keepsUnits,
-  needsSelection,
   taskOf,
   type SelectedParameters,
 } from '../../model/in-force.js';
@@ -83,14 +82,4 @@ export async function fit({
 export function fallback({ model, requested }: Run): Promise<Partial<Model>> {
   const scale = keepsUnits(requested) ? 'none' : 'standard';
   return selectionWith({ k: 5, scale, cancelled: true }, model, requested);
-}
-
-/** For a model of a fold, which has no selection yet. It is the same object if the options leave nothing open. */
-export async function selectModel(
-  model: Model,
-  requested: Requested,
-  call: CallOptions,
-): Promise<Model> {
-  const open = model.examples.size > 0 && needsSelection(requested);
-  return open ? { ...model, ...(await fit({ model, requested, call })) } : model;
 }

@@ -21,9 +21,6 @@ const TURNS = 4 * FOLDS;
 /** Equal rows are put down to chance if this many are expected, were the columns independent. */
 const BY_CHANCE = 0.01;
 
-/** A text recurs, as a payee does, if it has this many times as many copies as the whole table has. */
-const RECURRING = 4;
-
 /** The columns' values are counted on up to this many cells. */
 const COUNTED_CELLS = 1 << 18;
 
@@ -78,16 +75,10 @@ async function recurrenceTest(
   order: Uint32Array,
   sets: number[][],
   signal?: AbortSignal,
-): Promise<(rows: number[]) => boolean> {
+): Promise<((rows: number[]) => boolean) | undefined> {
   const { size, schema, cells } = examples;
   const type = await rawTypeOf(schema, signal);
-  if (type) {
-    // Where most rows have one number of copies, the whole table was repeated.
-    const sizes = sets.map(({ length }) => length).sort((a, b) => a - b);
-    const usual = sizes[sizes.length >> 1];
-    const repeats = 2 * usual * sizes.filter((each) => each === usual).length > size ? usual : 1;
-    return ({ length }) => type.embeddable && length >= RECURRING * repeats;
-  }
+  if (type) return type.recurrenceTest?.(sets, size);
   const { data, dimensions } = cells;
   const counted = spread(order, Math.min(size, Math.ceil(COUNTED_CELLS / dimensions)));
   const counts = Array.from({ length: dimensions }, () => new Map<number, number>());
@@ -122,10 +113,12 @@ async function companiesOf(
     const [sets, name] = group ? [groups, group] : [copies, index.keys[row]];
     (sets.get(name) ?? sets.set(name, []).get(name)!).push(row);
   });
-  const [companies, sets] = [groups, copies].map((by) => [...by.values()].filter(({ length }) => length > 1));
-  const recurs = sets.length > 0 && (await recurrenceTest(examples, order, sets, signal));
+  const [companies, sets] = [groups, copies].map((by) =>
+    [...by.values()].filter(({ length }) => length > 1),
+  );
+  const recurs = sets[0] && (await recurrenceTest(examples, order, sets, signal));
   await forEachInBlocks(sets.length, 16 * cells.dimensions, { signal }, (i) => {
-    if (recurs && !recurs(sets[i])) companies.push(sets[i]);
+    if (!recurs?.(sets[i])) companies.push(sets[i]);
   });
   return companies;
 }

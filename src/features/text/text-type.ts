@@ -70,6 +70,17 @@ function hash({ terms, positions, weights, length, unknown }: TfIdf, out: Float6
   return Math.sqrt(unknown);
 }
 
+/** A text recurs, as a payee does, if it has this many times as many copies as the whole table has. */
+const RECURRING = 4;
+
+export function recurrenceTest(sets: number[][], size: number): (rows: number[]) => boolean {
+  // Where most rows have one number of copies, the whole table was repeated.
+  const sizes = sets.map(({ length }) => length).sort((a, b) => a - b);
+  const usual = sizes[sizes.length >> 1];
+  const repeats = 2 * usual * sizes.filter((each) => each === usual).length > size ? usual : 1;
+  return ({ length }) => length >= RECURRING * repeats;
+}
+
 /** A warning for a text that the vocabulary cannot place. */
 export function unknownWords(tfIdf: TfIdf, text: string, { name, raw }: FeatureSlot): Warning[] {
   const read = text ? tfIdf.read(text, raw!) : undefined;

@@ -19,6 +19,7 @@ export type TrainingArena = WasmArena<
     | 'spreadOverBags'
     | 'squaredNorms'
     | 'sumBags'
+    | 'symmetrize'
     | 'throughNorm'
     | 'transpose'
   >

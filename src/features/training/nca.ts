@@ -71,8 +71,11 @@ export class NcaLoss {
     kernels.multiply(points, width, 1, turned, height, width - spare, queries, pairs, 0);
     const regression = Number(this.#labels.regression);
     kernels.pairSlopes(pairs, height, queries, norms, targets, weights, regression, floor, softmax);
+    // Where every point is a query, one product serves both of a pair's roles.
+    if (queries === height) kernels.symmetrize(pairs, height);
     kernels.multiply(pairs, queries, 1, points, height, queries, width, slopes, spare);
     kernels.pointSlopes(pairs, queries, 1, queries, points, height, width, slopes);
+    if (queries === height) return total;
     kernels.multiply(pairs, 1, queries, points, queries, height, width, turned, spare);
     kernels.pointSlopes(pairs, 1, queries, height, points, queries, width, turned);
     kernels.add(turned, width, queries, width, slopes, width);

@@ -1,10 +1,10 @@
 /** Scores combinations of options on held-out rows: those of the model's own split, or those of one fold that the caller asked for. */
-import { subProgress } from '../../base/call.js';
+import { subProgress, type CallOptions } from '../../base/call.js';
 import { encodeQueries } from '../../model/examples/encoding.js';
 import { Examples, type Lineage } from '../../model/examples/examples.js';
 import type { Records } from '../../model/examples/records.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
-import { inForce, isLearned } from '../../model/in-force.js';
+import { inForce, isLearned, needsSelection } from '../../model/in-force.js';
 import type { Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
@@ -16,7 +16,7 @@ import { assessorOf } from '../doubt/assessor.js';
 import { calibrate } from '../doubt/calibrate.js';
 import { needsCalibration } from '../doubt/plugin.js';
 import { forEachHeldOut, searchHeldOut, type HeldOut } from '../selection/held-out.js';
-import { selectModel } from '../selection/select-parameters.js';
+import { fit } from '../selection/select-parameters.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
 
 /** A held-out verdict as it would be without `unknown`, with the probabilities that are above 0. */
@@ -86,10 +86,12 @@ export async function scorePart(part: HeldOut, entrants: Entrant[], split?: Spli
       }
       voters.predict(tried[0]);
       if (assessor) assessor.tested = split?.foldOf[row];
-      const seen = (assessor?.observe(voters, [batch, at, leftOut]) ?? voters.verdict()) as Observation;
+      const seen = (assessor?.observe(voters, [batch, at, leftOut]) ??
+        voters.verdict()) as Observation;
       seen.shares = [];
       for (let position = 0; position < classes.length; position++) {
-        const probability = assessor?.chances?.[position] ?? (voters as VoteCounter).probability(position);
+        const probability =
+          assessor?.chances?.[position] ?? (voters as VoteCounter).probability(position);
         if (probability > 0) seen.shares.push({ label: classes[position], probability });
       }
       hear(row, seen.label, 0, seen);
@@ -108,6 +110,16 @@ export async function scoreOwnSplit(
   await forEachHeldOut({ ...run, ...first }, rows ?? testedRows(split, Infinity), (part) =>
     scorePart(part, entrants, split),
   );
+}
+
+/** For a model of a fold, which has no selection yet. It is the same object if the options leave nothing open. */
+export async function selectModel(
+  model: Model,
+  requested: Requested,
+  call: CallOptions,
+): Promise<Model> {
+  const open = model.examples.size > 0 && needsSelection(requested);
+  return open ? { ...model, ...(await fit({ model, requested, call })) } : model;
 }
 
 /** With tested records, the training ones alone fill gaps, scale, choose, learn and calibrate. */

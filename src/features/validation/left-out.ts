@@ -6,11 +6,10 @@ import { TABLE_DEFAULTS, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import { Searcher } from '../../search/searcher.js';
 import { Comparison, lossOf } from '../selection/loss.js';
-import { selectModel } from '../selection/select-parameters.js';
 import { fitTable, type FittedTable } from '../table/fit.js';
 import { seldomRepeat } from '../table/infer/phrases.js';
 import { cellText, type ColumnType, type Table } from '../table/table.js';
-import { scoreOwnSplit, type Listener } from './fold.js';
+import { scoreOwnSplit, selectModel, type Listener } from './fold.js';
 import { validationWarning } from './messages.js';
 
 /** It tries this many columns, on a sample of these sizes. */

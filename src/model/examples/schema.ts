@@ -65,7 +65,8 @@ function encodingOfSlots(slots: Omit<FeatureSlot, 'column' | 'width'>[]): Encodi
   let dimensions = 0;
   const features = slots.map((slot) => {
     const width = slot.oneHot ? slot.values!.length : 1;
-    return { ...slot, width, column: (dimensions += width) - width };
+    // With the spread first, V8 gives each slot a shape of its own, and loops over them crawl.
+    return { width, column: (dimensions += width) - width, ...slot };
   });
   const featureOf = new Uint32Array(dimensions);
   features.forEach(({ column, width }, f) => featureOf.fill(f, column, column + width));

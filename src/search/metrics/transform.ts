@@ -30,11 +30,11 @@ export function followCurve(
     const rise = (to[high] - to[low]) * ((value - from[end]) / (from[high] - from[low])) || 0;
     return to[end] + Math.max(-MAX_RISE, Math.min(MAX_RISE, rise));
   }
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if (from[middle] <= value) low = middle;
-    else high = middle;
+  // This bisection has no branch that depends on the value, which a processor could not predict.
+  for (let span = high - low; span > 1; span -= span >> 1) {
+    low += (span >> 1) * +(from[low + (span >> 1)] <= value);
   }
+  high = low + 1;
   return to[low] + (to[high] - to[low]) * ((value - from[low]) / (from[high] - from[low]));
 }
 

@@ -34,7 +34,10 @@ for (const draw of [noisyRows, noisyTexts]) {
   it(`states the score and the confidence that new rows get, for ${draw.name}`, async () => {
     const [knn, [rows, labels]] = [await taught(draw), draw(3, 3000)];
     const answers = await knn.classifyAll(rows);
-    const accuracy = scoreOf(answers.map(({ label }) => label), labels);
+    const accuracy = scoreOf(
+      answers.map(({ label }) => label),
+      labels,
+    );
     const evaluation = await knn.evaluate();
     expect([evaluation.corrections, scoredBy(evaluation)]).to.eql([100, 400]);
     expect(evaluation.accuracy).to.be.closeTo(accuracy, evaluation.margin);
@@ -64,7 +67,10 @@ it('scores relabelled rows, and those of a class that was only added', async () 
   const [knn, [rows, labels]] = [new KnnClassifier({ k: 'auto' }), noisyRows(1, 400)];
   await knn.fit(rows, labels);
   for (let id = 0; id < 30; id++) await knn.relabel(id, labels[id] === 'yes' ? 'no' : 'yes');
-  await knn.add(noisyRows(2, 10)[0], times(10, () => 'maybe'));
+  await knn.add(
+    noisyRows(2, 10)[0],
+    times(10, () => 'maybe'),
+  );
   expect(scoredBy(await knn.evaluate())).to.equal(410);
 });
 

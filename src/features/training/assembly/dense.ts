@@ -72,6 +72,19 @@ export function transpose(from: usize, rows: usize, width: usize, out: usize): v
   }
 }
 
+/** Adds its transpose to a square matrix. */
+export function symmetrize(matrix: usize, size: usize): void {
+  for (let i: usize = 0; i < size; i++) {
+    let across = matrix + 4 * i * size;
+    for (let down = matrix + 4 * i, end = across + 4 * i; across <= end; across += 4) {
+      const sum = load<f32>(across) + load<f32>(down);
+      store<f32>(across, sum);
+      store<f32>(down, sum);
+      down += 4 * size;
+    }
+  }
+}
+
 /** Adds the first `columns` of each row of `from` to those of `to`. The two have widths of their own. */
 export function add(
   from: usize,

@@ -4,5 +4,14 @@
  */
 export { adam } from './adam';
 export { drawBags, spreadOverBags, sumBags } from './bags';
-export { add, multiply, normalize, passActive, rectify, throughNorm, transpose } from './dense';
+export {
+  add,
+  multiply,
+  normalize,
+  passActive,
+  rectify,
+  symmetrize,
+  throughNorm,
+  transpose,
+} from './dense';
 export { pairSlopes, pointSlopes, squaredNorms } from './nca';
