@@ -221,8 +221,9 @@ export async function runCell(library, [kind, name], seed, { scale = 1, declares
     const met = times(2 * count, (i) => draw(count + i, 1)[0]);
     const predicted = await knn.predict(rowsOf(met), { lenient: true });
     const wrong = met.filter(({ label }, i) => label !== predicted[i]);
-    for (const { row, label } of wrong.slice(0, data.corrections * count))
+    for (const { row, label } of wrong.slice(0, data.corrections * count)) {
       await knn.add([row], [label]);
+    }
   }
   const tested = Math.round(scale * 2000);
   const later = times(tested, (i) => draw(-1, 1 + i / tested / 6, 1)[0]);
