@@ -19,10 +19,19 @@ import { stateOf, type State } from './provenance.js';
 import { prepareStateEdit } from './state-edit.js';
 import type { Change, EditV2, Snapshot } from './store.js';
 
+/** The choices that a snapshot was made with or read from. */
+const stored = new WeakSet<object>();
+
+/** Whether the model goes by a choice that a reader of the store would not have. */
+export function hasNewChoice({ model: { selection } }: State): boolean {
+  return !!selection && !stored.has(selection);
+}
+
 export async function snapshotOf({
   model,
   provenance: { page, base, corrections },
 }: State): Promise<Snapshot> {
+  if (model.selection) stored.add(model.selection);
   // A page may show a store under any options.
   const bytes = await writeModel(model, savedOptions(model.options ?? {}), {}, 'auto');
   return {
@@ -40,8 +49,9 @@ async function stateFrom(
   { bytes, withOptions, page }: Snapshot,
   optionsOf: OptionsOf,
 ): Promise<State> {
-  const stored = (read: Model): Model => (withOptions ? read : { ...read, options: undefined });
-  const model = stored(await readModel(bytes, {}, (read) => savedOptions(optionsOf(stored(read)))));
+  const own = (read: Model): Model => (withOptions ? read : { ...read, options: undefined });
+  const model = own(await readModel(bytes, {}, (read) => savedOptions(optionsOf(own(read)))));
+  if (model.selection) stored.add(model.selection);
   if (!page) return stateOf(model, { origin: 'call' });
   const { size, nextId, corrections, ...version } = page;
   return {

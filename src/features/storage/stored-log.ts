@@ -6,7 +6,7 @@
  */
 import { hasCode } from '../../base/error.js';
 import type { ModelEdit } from '../../model/edits.js';
-import { applyChange, changeFor, snapshotOf, type OptionsOf } from './changes.js';
+import { applyChange, changeFor, hasNewChoice, snapshotOf, type OptionsOf } from './changes.js';
 import {
   blankState,
   editsOf,
@@ -140,9 +140,10 @@ export class StoredLog {
     return this.#write(state, [await snapshotOf(state)], { sameIds: mirrored, shrinks: mirrored });
   }
 
-  /** Removed examples stay in the log, and take up room, until a snapshot replaces it. */
-  needsSnapshot({ provenance }: State): boolean {
-    return this.store.full || provenance.storage!.length % MAX_ENTRIES === 0;
+  /** Removed examples stay in the log, and take up room, until a snapshot replaces it. And once an edit follows a choice, no reader could make that again. */
+  needsSnapshot(state: State): boolean {
+    const { length } = state.provenance.storage!;
+    return this.store.full || length % MAX_ENTRIES === 0 || hasNewChoice(state);
   }
 
   /** Gives up the stored examples. If there is no room for the entry that says so, the log is left with none. */

@@ -84,7 +84,7 @@ export const englishControls = {
   meanBaseline: 'RMSE of always the mean',
   spread: (folds: number) => `Spread over ${folds} folds`,
   leftOut:
-    'Each example was left out in turn, with its group and any copy that was only saved twice.',
+    'Each example was left out in turn, with its group if it has one, and any copy that was only saved twice.',
   inFolds: (folds: number) =>
     `Each of ${folds} folds was predicted under a scaling that only the others taught.`,
   inTime: (column: string) =>
@@ -117,7 +117,7 @@ export const englishControls = {
   rightOf: (right: number, all: number) => `${number(right)} of ${number(all)} right`,
   unanswered: (count: number, unknown: boolean) =>
     unknown
-      ? `The score is of all examples, although ${number(count)} would get no prediction.`
+      ? `The score counts ${counted(count, 'example')} that would get no prediction like any other.`
       : `${counted(count, 'example')} got no prediction, which lowers the score.`,
   confusion: 'Confusion matrix: a row per actual class, a column per predicted class',
   tooManyClasses: 'There are too many classes to show a confusion matrix.',

@@ -724,7 +724,7 @@ export default function chinese(formats: Formats): Messages {
     mae: '平均绝对误差',
     meanBaseline: '总是回答均值时的均方根误差',
     spread: (folds) => `${number(folds)} 折之间的标准差`,
-    leftOut: '每次留出一个样本，连同它的组以及只是重复保存的副本。',
+    leftOut: '每次留出一个样本，连同它的组（如有）以及只是重复保存的副本。',
     inFolds: (folds) => `分为 ${number(folds)} 折，每折所用的缩放都只由其余样本学得。`,
     duplicates: (count, without) =>
       `有 ${number(count)} 个样本与其他样本重复。${without ? `去掉它们后得分为 ${without}。` : ''}`,
@@ -739,7 +739,7 @@ export default function chinese(formats: Formats): Messages {
     rightOf: (right, all) => `${number(all)} 个中正确 ${number(right)} 个`,
     unanswered: (count, unknown) =>
       unknown
-        ? `得分按全部样本计算，其中 ${number(count)} 个不会得到预测。`
+        ? `有 ${number(count)} 个样本不会得到预测，但照常计入得分。`
         : `有 ${number(count)} 个样本没有得到预测，因此得分更低。`,
     confusion: '混淆矩阵：行为实际类别，列为预测类别',
     tooManyClasses: '类别太多，无法显示混淆矩阵。',

@@ -39,10 +39,12 @@ interface TuningChoices {
 /** All of the grid but k. */
 function gridFor(
   { everything, score }: TuningChoices,
-  { task, classWeights, metric, scale }: InForce,
+  { task, classWeights, metric, scale, weights }: InForce,
   examples: Examples,
 ): TuneOptions & { scale: InForce['scale'][] } {
   const own = classWeights ?? null;
+  // Under any other weights, what was taught would no longer take.
+  const keepsWeights = weights === 'auto' && examples.fields.taught?.some(Boolean);
   const others = {
     metric: OPTIONS.metric.choices.filter((name) =>
       METRICS[name].worthTuning(!isPlain(examples.encoding)),
@@ -51,7 +53,8 @@ function gridFor(
   };
   return {
     scale: [scale],
-    ...(everything && { weights: OPTIONS.weights.choices, ...(!METRICS[metric].domain && others) }),
+    ...(everything && !keepsWeights && { weights: OPTIONS.weights.choices }),
+    ...(everything && !METRICS[metric].domain && others),
     ...(task === 'classification' && {
       score,
       classWeights: everything ? [own === 'balanced' ? null : own, 'balanced'] : [own],
