@@ -47,8 +47,12 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   },
   {
     name: 'taught',
-    roots: ['features/selection/corrections', 'model/examples/near-copies'],
-    only: /corrections|near-copies/,
+    roots: [
+      'features/selection/corrections',
+      'model/examples/near-copies',
+      'features/doubt/lone-classes',
+    ],
+    only: /corrections|near-copies|lone-classes/,
   },
   {
     name: 'element',

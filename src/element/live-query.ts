@@ -440,7 +440,7 @@ export class LiveQuery implements ReactiveController {
       for (const hidden of passing ? [...examples.cells.removed, examples.rowOf(leftOut!)] : []) {
         passing!.mask[hidden] = 0;
       }
-      let own: Run = { ...run, passing };
+      let own: Run = { ...run, passing, heldOut: !!passing };
       if (passing && (model.selection ?? model.calibration ?? examples.fields.group)) {
         own = await (await loadHeldOut()).withoutExample(own, examples.rowOf(leftOut!));
       }

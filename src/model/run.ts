@@ -19,6 +19,8 @@ export interface Run {
   requested: Requested;
   /** The examples that pass the call's filter, if it has one. */
   passing?: Search['passing'];
+  /** Whether the queries are examples that stand for new rows. */
+  heldOut?: boolean;
   /** Whether a query's cell that cannot be read counts as missing. */
   lenient?: boolean;
   /** Keeps an index from one run to the next. */
@@ -44,15 +46,14 @@ export type SearchBasis = Pick<
   'corpus' | 'queries' | 'space' | 'passing' | 'backend' | 'gpu'
 >;
 
-export async function searchBasis(
-  { model, options, passing, call: { signal } }: Run,
-  rows: FeatureRows,
-): Promise<SearchBasis> {
+export async function searchBasis(run: Run, rows: FeatureRows): Promise<SearchBasis> {
+  const { model, options, passing } = run;
+  const { signal } = run.call;
   const where = await searchSpaceOf(model, options, signal);
   const { corpus, space, featureSpace } = where;
   if (space.geometry) await checkValues(options.metric, rows, model.examples, 0, signal);
   if (featureSpace.transform) await checkQueries(rows, featureSpace, signal);
-  const queries = where.projection ? await projectQueries(where, rows, signal) : rows;
+  const queries = where.projection ? await projectQueries(where, rows, run) : rows;
   return { corpus, queries, space, passing, backend: options.backend, gpu: options.gpu };
 }
 

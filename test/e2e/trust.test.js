@@ -242,3 +242,37 @@ it('takes a change to the declared time column alone for changed data', async ()
   await until(async () => (await mistakes(page)).every(({ id }) => id < 30));
   expect(before.filter(({ id }) => id >= 30)).to.eql(before).and.not.be.empty;
 });
+
+it('states one score after corrections, and has the same model after a reload', async () => {
+  const page = await show(interactingTable(1, 200), 'storage-key="corrected"');
+  const answers = () =>
+    onElement(page, (element, rows) => element.predictProba(rows), interactingTable(3, 50));
+  await onElement(
+    page,
+    async (element, rows) => {
+      const predicted = await element.predict(rows);
+      // The choice is made again after 40 of them.
+      for (const row of rows.filter(({ label }, i) => label !== predicted[i]).slice(0, 45)) {
+        await element.add(row, row.label);
+        await element.predict(row);
+      }
+    },
+    interactingTable(2, 1500),
+  );
+  const before = await answers();
+  await page.reload();
+  await page.getByText('The score leaves out 45 added examples').waitFor();
+  expect(await answers()).to.eql(before);
+  await button(page, 'Evaluate').click();
+  await page
+    .locator('[part=evaluation]')
+    .getByText(/of 200 right/)
+    .waitFor();
+  await button(page, 'Tune').click();
+  await button(page, 'Use the best').click();
+  const { corrections, accuracy } = await onElement(page, (element) => element.evaluate());
+  expect(corrections).to.equal(45);
+  expect(await page.locator('[part=tuning]').innerText()).to.include(
+    `${(100 * accuracy).toFixed(1)}%`,
+  );
+});

@@ -139,7 +139,7 @@ export async function forEachHeldOut(
         const options = { ...run.options, k: Math.min(run.options.k, available) };
         const queries = await featureRowsAt(model.examples, rows, call.signal);
         await use({
-          run: { ...own, options, passing, call: share },
+          run: { ...own, options, passing, heldOut: true, call: share },
           rows,
           queries,
           available,

@@ -89,7 +89,7 @@ export class Editor {
     this.set(withProvenance(this.#state, facts));
   }
 
-  /** Notes what is derived from the examples, which is no change to them. A selection, or their vectors, are stored with the next snapshot. */
+  /** Notes what is derived from the examples, which is no change to them. A selection is stored with the next edit, and their vectors with the next snapshot. */
   amend(facts: Partial<Model>): void {
     this.#state = { ...this.#state, model: { ...this.#state.model, ...facts } };
   }

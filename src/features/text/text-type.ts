@@ -99,7 +99,7 @@ export async function encoderFor(examples: Examples, signal?: AbortSignal): Prom
   return {
     width: HASHED_WIDTH,
     costOf: costOfTexts,
-    write: (text, position, out) => hash(tfIdf.read(text, position), out),
+    write: (text, position, out, heldOut) => hash(tfIdf.read(text, position, heldOut), out),
     warningsOf: (text, slot) => unknownWords(tfIdf, text, slot),
   };
 }

@@ -98,6 +98,7 @@ export class TfIdf {
   readonly usualLength: number;
   readonly #counter = new TermCounter();
   readonly #index: TermIndex;
+  readonly #frequencies: Uint32Array;
   /** By position plus 1, so that the first is that of an unknown term. */
   readonly #idf: Float64Array;
 
@@ -107,6 +108,7 @@ export class TfIdf {
       (known[frequency] ??= 1 + logarithm((1 + texts) / (1 + frequency)));
     this.usualLength = frequencies.reduce((a, b) => a + b, 0) / texts;
     this.#index = TermIndex.of(terms);
+    this.#frequencies = frequencies;
     this.#idf = new Float64Array(terms.length + 1).map((_, i) => idf(frequencies[i - 1] ?? 1));
   }
 
@@ -119,7 +121,8 @@ export class TfIdf {
     );
   }
 
-  read(text: string, column: number): this {
+  /** A `heldOut` text is one of the vocabulary's, so a term that only one text has would be unknown without it. */
+  read(text: string, column: number, heldOut?: boolean): this {
     const { terms, counts, length } = this.#counter.read(text, column);
     if (length > this.weights.length) {
       [this.positions, this.weights] = [new Int32Array(2 * length), new Float64Array(2 * length)];
@@ -127,7 +130,8 @@ export class TfIdf {
     const { positions, weights } = this;
     let [squares, unknown] = [0, 0];
     for (let i = 0; i < length; i++) {
-      const position = (positions[i] = this.#index.find(terms[i]));
+      const found = this.#index.find(terms[i]);
+      const position = (positions[i] = heldOut && this.#frequencies[found] === 1 ? -1 : found);
       const weight = (SUBLINEAR[counts[i]] ?? 1 + logarithm(counts[i])) * this.#idf[position + 1];
       weights[i] = weight;
       squares += weight * weight;

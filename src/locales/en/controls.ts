@@ -117,7 +117,7 @@ export const englishControls = {
   rightOf: (right: number, all: number) => `${number(right)} of ${number(all)} right`,
   unanswered: (count: number, unknown: boolean) =>
     unknown
-      ? `The score counts ${counted(count, 'example')} that would get no prediction like any other.`
+      ? `It also scores ${counted(count, 'example')} that would get no prediction.`
       : `${counted(count, 'example')} got no prediction, which lowers the score.`,
   confusion: 'Confusion matrix: a row per actual class, a column per predicted class',
   tooManyClasses: 'There are too many classes to show a confusion matrix.',

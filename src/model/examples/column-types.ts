@@ -59,8 +59,8 @@ export interface RawEncoder {
   width: number;
   /** About as many numbers as one of these rows takes the time of. */
   costOf(rows?: readonly string[][]): number;
-  /** Adds a value's coordinates to zeros. Gives the length that they leave of a unit vector. */
-  write(value: string, position: number, out: Float64Array): number;
+  /** Adds a value's coordinates to zeros. Gives the length that they leave of a unit vector. What only a `heldOut` example has counts as unknown. */
+  write(value: string, position: number, out: Float64Array, heldOut?: boolean): number;
   /** What is doubtful about a query's value in this column. */
   warningsOf(value: string, slot: FeatureSlot): Warning[];
 }

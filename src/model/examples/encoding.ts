@@ -56,7 +56,7 @@ export async function imputedValues(
 }
 
 /** Encoded rows. A raw column holds 0, as its coordinates follow from its value, or are its vector. */
-export type FeatureRows = Matrix & Pick<Fields, 'raw' | 'vectors'>;
+export type FeatureRows = Matrix & Pick<Fields, 'raw' | 'vectors'> & { heldOut?: boolean };
 
 export type MixtureEntry = [feature: number, category: string, value: number];
 

@@ -35,7 +35,7 @@ export async function encodingProjection(
     warningsOf: (values) =>
       used.flatMap((i) => encoder?.warningsOf(values[i], encoding.raw[i]) ?? []),
     async project(rows, asQueries, call) {
-      const { count, raw, vectors } = rows;
+      const { count, raw, vectors, heldOut } = rows;
       checkSize(count, width);
       const data = new (scaled ? Float64Array : Float32Array)(count * width);
       await forEachInBlocks(count, width + (encoder?.costOf(raw) ?? 0), call, (row) => {
@@ -45,7 +45,8 @@ export async function encodingProjection(
           const column = used[i];
           const value = raw![row][column];
           if (!encoder) part.set(vectors![row]![column]);
-          part[length + Number(asQueries)] = encoder?.write(value, column, part) ?? Number(!value);
+          part[length + Number(asQueries)] =
+            encoder?.write(value, column, part, heldOut) ?? Number(!value);
           const factor = factors[column];
           for (let j = 0; factor !== 1 && j < part.length; j++) part[j] = part[j] * factor + 0;
         });

@@ -6,11 +6,11 @@ import { projectQueries, searchSpaceOf } from './search-space.js';
 
 /** Gives the distance from a query to one example, as the search works it out. */
 export async function distanceFinder(
-  { model, options, call }: Run,
+  run: Run,
   queries: FeatureRows,
 ): Promise<(query: number, row: number) => number> {
-  const where = await searchSpaceOf(model, options, call.signal);
-  const projected = await projectQueries(where, queries, call.signal);
+  const where = await searchSpaceOf(run.model, run.options, run.call.signal);
+  const projected = await projectQueries(where, queries, run);
   const { corpus, space } = where;
   const distance = distanceIn(space);
   const [a, b] = [new Float64Array(space.width), new Float64Array(space.width)];

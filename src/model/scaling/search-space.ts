@@ -8,6 +8,7 @@ import type { FeatureRows } from '../examples/encoding.js';
 import { hasRawColumns } from '../examples/examples.js';
 import { trainingSetOf } from '../examples/training-set.js';
 import type { Projection } from '../projections/projection.js';
+import type { Run } from '../run.js';
 import { SEAMS } from '../seams.js';
 import { spaceOf, type SpaceBasis, type SpaceOptions } from './space.js';
 
@@ -57,7 +58,7 @@ export async function searchSpaceOf(
 export function projectQueries(
   { projection }: SearchSpace,
   queries: FeatureRows,
-  signal?: AbortSignal,
+  { heldOut, call: { signal } }: Pick<Run, 'heldOut' | 'call'>,
 ): Matrix | Promise<Matrix> {
-  return projection?.project(queries, true, { signal }) ?? queries;
+  return projection?.project({ ...queries, heldOut }, true, { signal }) ?? queries;
 }

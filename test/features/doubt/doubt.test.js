@@ -1,9 +1,10 @@
 /** `coverage`, `unknown` and the warning `outOfRange`. */
 import { it } from 'node:test';
 import { KnnClassifier, KnnRegressor } from 'knn-classifier/core';
+import { meanOf } from '../../support/claims.js';
 import { generator, times } from '../../support/data.js';
 import { expect } from '../../support/expect.js';
-import { mixedTable, priceTable, shuffled } from '../../support/synthetic.js';
+import { madeUpWords, mixedTable, priceTable, shuffled } from '../../support/synthetic.js';
 import { fitted, recordsOf, reloaded } from '../../support/tables.js';
 
 const share = (list, test) => list.filter(test).length / list.length;
@@ -199,4 +200,25 @@ it('ranks the features that matter, under any scaling, and gives noise nothing',
     true,
     true,
   ]);
+});
+
+it('calls that share unknown among unlearned texts, of which many have words of their own', async () => {
+  const words = madeUpWords(3, 300);
+  function messages(seed, count) {
+    const { integer } = generator(seed);
+    const name = () => times(7, () => String.fromCharCode(97 + integer(26))).join('');
+    return times(count, () =>
+      [...times(6, () => words[integer(300)]), ...times(integer(5), name)].join(' '),
+    );
+  }
+  const shares = [];
+  for (const seed of [1, 2, 3]) {
+    const knn = new KnnClassifier({ unknown: 0.05, scale: 'none' });
+    await knn.fit(
+      messages(seed, 400),
+      times(400, (i) => i % 2),
+    );
+    shares.push(share(await knn.predict(messages(seed + 10, 1000)), (label) => label === null));
+  }
+  expect(meanOf(shares)).to.be.within(0.02, 0.09);
 });

@@ -357,6 +357,7 @@ export const styles = css`
     display: inline-grid;
     justify-items: center;
     gap: 0;
+    width: max-content;
     max-width: none;
   }
   .confusion [scope='col'] .labelled > span {
