@@ -44,6 +44,10 @@ const FOR_TABLES: Recipe = {
   headRate: 0.01,
   plain: [32, 0.2],
 };
+
+/** A few rows part their classes sooner than they order their amounts. */
+const FOR_AMOUNTS: Recipe = { ...FOR_TABLES, least: 100 };
+
 const FOR_TEXT: Recipe = {
   width: 64,
   batch: 320,
@@ -134,7 +138,8 @@ export class Trainer {
     await forEachInBlocks(rows.count, cost, subProgress(call, 0.5, 1), (row) =>
       bags.write(rows, row),
     );
-    const recipe = !bags.hasTexts ? FOR_TABLES : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;
+    const forTables = labels.regression ? FOR_AMOUNTS : FOR_TABLES;
+    const recipe = !bags.hasTexts ? forTables : sample.schema!.embedder ? FOR_VECTORS : FOR_TEXT;
     const arena = await abortable(openNetworkArena(), call.signal);
     return new Trainer(arena, tokens, bags, labels, recipe);
   }
