@@ -13,6 +13,9 @@ import { splitOf } from './split.js';
 /** The added rows are corrections if this many and this share of them are wrong, and by this many standard errors more than fitted rows. */
 const WRONG = { rows: 5, share: 1 / 4, lead: 2.5 };
 
+/** More added rows than this share of the fitted ones are data, however hard they are. */
+const MAX_ADDED = 1 / 2;
+
 /** The rows that were added among few, if they are far harder than the fitted ones. Otherwise they are data, and it is empty. */
 export async function correctionsOf(given: Run): Promise<Set<number>> {
   const [{ examples }, { signal }] = [given.model, given.call];
@@ -24,7 +27,7 @@ export async function correctionsOf(given: Run): Promise<Set<number>> {
   // Of a class that was only ever added, nothing else could be scored.
   const classes = new Set(fitted.map((row) => label[row]));
   const added = split.order.filter((row) => taught[row] === ADDED && classes.has(label[row]));
-  if (added.length < WRONG.rows || added.length > fitted.length) return new Set();
+  if (added.length < WRONG.rows || added.length > MAX_ADDED * fitted.length) return new Set();
 
   // Corrections may bear each other out. So they, and one fold of the fitted rows, are predicted from the other fitted rows alone.
   const first = fitted.reduce((least, row) => Math.min(least, split.foldOf[row]), Infinity);
