@@ -23,11 +23,15 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   {
     name: 'selection',
     roots: ['features/selection/select-parameters', 'features/doubt/assessor'],
-    only: /selection|doubt|content-order|copies|flat-space/,
+    only: /selection|doubt|content-order|copies|flat-space|distances|grouping|moments/,
   },
   {
     name: 'weights',
-    roots: ['features/selection/learn-weights', 'features/doubt/in-force-strangeness'],
+    roots: [
+      'features/selection/learner',
+      'features/selection/learn-weights',
+      'features/doubt/in-force-strangeness',
+    ],
     only: /selection|doubt|training|plain-weights/,
   },
   {
@@ -73,7 +77,7 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
 
 /** What a middling job needs of WebAssembly comes in one file, as three round trips would take as long as the job. */
 const COMMON_KERNELS =
-  /backends\/(frame|self-test|wasm\/modules|kdtree\/simd-tree)|virtual:kernels($|\/wasm-kdtree-2)/;
+  /backends\/(frame|self-test|wasm\/modules|kdtree\/simd-tree)|planner\/trial|virtual:kernels($|\/wasm-kdtree-2)/;
 
 const slashed = (path: string): string => path.replaceAll('\\', '/');
 

@@ -37,12 +37,29 @@ export function lowerBound(values: ArrayLike<number>, value: number, end = value
   return low;
 }
 
-/** A counting sort: the positions of `bins`, in order of their values, which are below `count`. */
-export function orderOfBins(bins: Uint16Array | Uint32Array, count: number): Uint32Array {
-  const next = new Uint32Array(count + 1);
-  for (let i = 0; i < bins.length; i++) next[bins[i] + 1]++;
+/** A counting sort: the items in order of their bins, which are rounded down and below `count`, and otherwise as they were. */
+export async function sortedByBin(
+  items: Uint32Array,
+  binOf: (item: number) => number,
+  count: number,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
+  const { length } = items;
+  const [bins, order, next] = [length, length, count + 1].map((size) => new Uint32Array(size));
+  await inBlocks(length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) {
+      bins[i] = binOf(items[i]);
+      next[bins[i] + 1]++;
+    }
+  });
   for (let bin = 1; bin < count; bin++) next[bin] += next[bin - 1];
-  const order = new Uint32Array(bins.length);
-  for (let i = 0; i < bins.length; i++) order[next[bins[i]]++] = i;
+  await inBlocks(length, 4, { signal }, (start, end) => {
+    for (let i = start; i < end; i++) order[next[bins[i]]++] = items[i];
+  });
   return order;
+}
+
+/** The numbers below `length`, ascending. */
+export function positions(length: number): Uint32Array {
+  return new Uint32Array(length).map((_, i) => i);
 }

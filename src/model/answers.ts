@@ -157,7 +157,7 @@ export const hasDoubt = ({ calibrate, coverage, unknown }: InForce): unknown =>
   calibrate || coverage || unknown;
 
 /** Of the latest query, by class. */
-function probabilitiesOf(voters: Voters, classes: number, assessor?: Assessor): number[] {
+export function probabilitiesOf(voters: Voters, classes: number, assessor?: Assessor): number[] {
   if (assessor?.chances) return Array.from(assessor.chances);
   const counter = voters as VoteCounter;
   const probabilities = new Array<number>(classes).fill(0);

@@ -3,6 +3,7 @@ import { knnError } from '../base/error.js';
 import { lazy } from '../base/lazy.js';
 import { holdsOnlyBits } from '../base/matrix.js';
 import { abortable } from '../base/scheduling.js';
+import { wasm } from './backends/wasm/detect.js';
 import { defaultGpu, gpuFailuresOf, recordGpuFailure } from './backends/webgpu/provider.js';
 import type { Corpus } from './corpus.js';
 import { Deployment } from './deployment.js';
@@ -14,7 +15,6 @@ import type { Trial } from './planner/costs.js';
 import type { GpuScheduler } from './planner/gpu-scheduler.js';
 import { plan, type Plan } from './planner/plan.js';
 import type { Machine, Workload } from './planner/routes.js';
-import { tryTree } from './planner/trial.js';
 import {
   ASSUMED_RADIUS_RESULTS,
   backendFailure,
@@ -22,6 +22,7 @@ import {
   type RadiusSearch,
   type Search,
   type SearchInput,
+  type Simd,
 } from './types.js';
 
 /** Up to this many queries make a small call. Those are planned again each time that their number has grown by this factor. */
@@ -42,6 +43,18 @@ async function tunedForGpu(
   const loaded = timed && (await import('./backends/webgpu/benchmark.js').catch(() => undefined));
   const speed = loaded ? await loaded.benchmarkGpu(gpu, 2) : undefined;
   return { ...plan, maxTerms: gpuFailuresOf(gpu).maxTerms, floatProducts: speed?.floatProducts };
+}
+
+/** Where a trial's code does not load, the tree is taken to do as on evenly spread rows. */
+async function trialOf(
+  search: SearchInput,
+  k: number,
+  simd: Simd,
+  signal?: AbortSignal,
+): Promise<Trial> {
+  const loaded = await import('./planner/trial.js').catch(() => undefined);
+  const visited = Math.min(1, (k * 2 ** search.space.width) / search.corpus.size);
+  return loaded?.tryTree(search, k, simd, signal) ?? { visited, blurred: 0 };
 }
 
 const loadSubset = lazy(() => import('./subset.js'));
@@ -76,9 +89,11 @@ export class Searcher {
     this.#choose = choose;
   }
 
-  /** One that uses neither workers nor a GPU. */
+  /** One for the many small searches of a fit. It uses neither workers nor a GPU. */
   static onThisThread(): Searcher {
-    return new Searcher((job, machine) => plan(job, { ...machine, workers: 0, gpu: false }));
+    return new Searcher((job, machine) =>
+      plan({ ...job, warm: wasm.started }, { ...machine, workers: 0, gpu: false }),
+    );
   }
 
   /** Finds each query's k nearest rows. Resolves to the plan that gave the answers. */
@@ -175,7 +190,7 @@ export class Searcher {
       const { signal } = call;
       try {
         if (chosen.trial) {
-          const trial = await abortable(tryTree(search, shape.k, chosen.trial, signal), signal);
+          const trial = await abortable(trialOf(search, shape.k, chosen.trial, signal), signal);
           this.#tried = { ...shape, trial };
           continue;
         }

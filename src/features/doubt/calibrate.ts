@@ -7,11 +7,11 @@ import { checkExamples, type Run } from '../../model/run.js';
 import type { Fitter } from '../../model/seams.js';
 import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS } from '../../model/vote/tasks.js';
-import { Searcher } from '../../search/searcher.js';
 import {
   forEachHeldOut,
   learnsInFolds,
   searchHeldOut,
+  WORTH_WORKERS,
   type HeldOut,
 } from '../selection/held-out.js';
 import { TRIED_ROWS } from '../selection/sample.js';
@@ -27,9 +27,6 @@ const loadUnseen = lazy(() => import('./unseen-rows.js'));
 
 /** With this many rows, a coverage of 90% is met to within about 0.9 points. */
 const MAX_ROWS = 1200;
-
-/** Among fewer examples than this, it is done before a worker could start. */
-const WORTH_WORKERS = 20_000;
 
 /** With fewer held-out rows, no chance is stated. */
 const MIN_ROWS = 10;
@@ -69,8 +66,7 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
 
   const [errors, spreads, distances, heard, copies]: number[][] = [[], [], [], [], []];
   const cases: Case[] = [];
-  const searcher = examples.size < WORTH_WORKERS ? Searcher.onThisThread() : new Searcher();
-  const run = { ...given, options, searcher, passing: undefined, onPlan: undefined };
+  const run = { ...given, options, passing: undefined, onPlan: undefined };
   const unseen =
     !cancelled &&
     options.scale === 'embedding' &&
@@ -103,16 +99,13 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
       cases[errors.length - 1] = [evidence, examples.classes.positionOf[code], weight];
     });
   }
-  let strangeness = distances;
-  try {
-    await forEachHeldOut(run, rows, record, unseen && { split });
-    if (options.scale === 'learned' && learnsInFolds(examples, options.scale, split)) {
-      const { strangenessInForce } = await loadInForce(call.signal);
-      strangeness = await strangenessInForce(run, split, heard, distances, around);
-    }
-  } finally {
-    searcher.release();
-  }
+  await forEachHeldOut({ ...run, searcher: undefined }, rows, record, unseen && { split });
+  const strangeness =
+    options.scale === 'learned' && learnsInFolds(examples, options.scale, split)
+      ? await (
+          await loadInForce(call.signal)
+        ).strangenessInForce(run, split, heard, distances, around)
+      : distances;
   const stretch = (typicalOf(strangeness) || 1) / (typicalOf(distances) || 1);
 
   const known = cases.filter(Boolean);

@@ -95,6 +95,33 @@ function solve(rows: Float64Array[]): number[] {
   return rows.map((row, i) => row[WIDTH] / row[i]);
 }
 
+const [mean, centred] = [new Float64Array(WIDTH), new Float64Array(WIDTH)];
+
+/** Adds a case's curvature and slope to Newton's system, and gives its loss. */
+function addCase(
+  system: Float64Array[],
+  [evidence, actual, weight]: Case,
+  inputs: number[][],
+  coefficients: number[],
+): number {
+  const chances = softmax(inputs, evidence, coefficients);
+  const truth = evidence.positions.indexOf(actual);
+  mean.fill(0);
+  inputs.forEach((own, i) => {
+    for (let j = 0; j < WIDTH; j++) mean[j] += chances[i] * own[j];
+  });
+  inputs.at(truth)!.forEach((value, j) => (system[j][WIDTH] += weight * (mean[j] - value)));
+  inputs.forEach((own, i) => {
+    for (let j = 0; j < WIDTH; j++) centred[j] = own[j] - mean[j];
+    for (let j = 0; j < WIDTH; j++) {
+      const row = system[j];
+      const slope = weight * chances[i] * centred[j];
+      for (let l = 0; l < WIDTH; l++) row[l] += slope * centred[l];
+    }
+  });
+  return -weight * logarithm(chances.at(truth)!);
+}
+
 async function fitCase(
   cases: Case[],
   prior: number[],
@@ -113,20 +140,7 @@ async function fitCase(
       return row;
     });
     await forEachInBlocks(cases.length, 2048, { signal }, (c) => {
-      const [[evidence, actual, weight], own] = [cases[c], inputs[c]];
-      const chances = softmax(own, evidence, coefficients);
-      const truth = evidence.positions.indexOf(actual);
-      const mean = gaps.map((_, j) =>
-        own.reduce((sum, values, i) => sum + chances[i] * values[j], 0),
-      );
-      loss -= weight * logarithm(chances.at(truth)!);
-      system.forEach((row, j) => {
-        row[WIDTH] += weight * (mean[j] - own.at(truth)![j]);
-        for (let i = 0; i < own.length; i++) {
-          const slope = weight * chances[i] * (own[i][j] - mean[j]);
-          for (let l = 0; l < WIDTH; l++) row[l] += slope * (own[i][l] - mean[l]);
-        }
-      });
+      loss += addCase(system, cases[c], inputs[c], coefficients);
     });
     if (Math.abs(loss - best.loss) < 0.01) break;
     // A step that overshot is halved.

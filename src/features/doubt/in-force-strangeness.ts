@@ -23,7 +23,7 @@ export async function strangenessInForce(
     );
   }
   await forEachHeldOut(
-    { ...run, call: { signal: run.call.signal } },
+    { ...run, searcher: undefined, call: { signal: run.call.signal } },
     Uint32Array.from(rows),
     measure,
     { split },

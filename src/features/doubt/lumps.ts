@@ -1,4 +1,5 @@
 /** Equal rows get one chance from the model in force, so a threshold near that catches all of them or none. */
+import { addTo } from '../../base/grouping.js';
 import { lowerBound } from '../../base/sorting.js';
 import type { CopyIndex } from '../../model/examples/copies.js';
 import type { Label } from '../../model/label.js';
@@ -14,9 +15,7 @@ export class Lumps {
   }
 
   add(row: number, actual: Label, shares: Probability[]): void {
-    const [answers, key] = [this.#answers, this.#index.keys[row]];
-    if (!this.#index.repeats(row)) return;
-    (answers.get(key) ?? answers.set(key, []).get(key)!).push([actual, shares]);
+    if (this.#index.repeats(row)) addTo(this.#answers, this.#index.keys[row], [actual, shares]);
   }
 
   /** For each of the ascending thresholds, about how many cases of `label` are in lumps whose held-out chances lie on both sides of it. */

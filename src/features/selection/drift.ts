@@ -1,4 +1,5 @@
 /** Tells whether later rows are clearly harder to predict from earlier ones than from rows of any time. */
+import { positions } from '../../base/sorting.js';
 import { partOf, type Examples } from '../../model/examples/examples.js';
 import { inForce } from '../../model/in-force.js';
 import { DEFAULTS } from '../../model/options.js';
@@ -27,23 +28,17 @@ export async function drifts(
   if (size < ROWS.least) return false;
   const rows = (await contentOrder(all, true, signal)).subarray(0, size);
   const examples = await partOf(all, rows, signal);
-  const order = rows.map((_, i) => i);
-  const alone = { order, unitOf: order, turnOf: new Uint8Array(size) };
-  const splits = [Float64Array.from(rows, (row) => times[row]), Float64Array.from(order)].map(
-    (own) => ({ ...alone, ...timeFolds(order, own) }),
-  );
-  const queries = testedRows(splits[0], Infinity).filter(
-    (row) => splits[1].foldOf[row] < TIME_FOLDS,
-  );
+  const order = positions(size);
+  const alone = { order, unitOf: order, units: size, turnOf: new Uint8Array(size) };
+  const [split, random] = [Float64Array.from(rows, (row) => times[row]), order].map((own) => ({
+    ...alone,
+    ...timeFolds(order, own),
+  }));
+  const queries = testedRows(split, Infinity).filter((row) => random.foldOf[row] < TIME_FOLDS);
   const options = inForce({ ...DEFAULTS, task, scale: 'standard' }, { examples });
-  const trials = splits.map(
-    (split) => new Trial({ examples, split, queries, triedFolds: [] }, options),
-  );
-  const errors: Float64Array[] = [];
-  for (const trial of trials) {
-    errors.push((await trial.run('standard', [K], { signal }))[0].errors);
-  }
-  const [[trial], [byTime, atRandom]] = [trials, errors];
+  const trial = new Trial({ examples, split, queries }, options);
+  const [{ errors: byTime }] = await trial.run('standard', [K], { signal }, { split });
+  const [{ errors: atRandom }] = await trial.run('standard', [K], { signal }, { split: random });
   const drop = trial.mean(byTime) - trial.mean(atRandom);
   return trial.lead(atRandom, byTime) > LEAD && drop > DROP * trial.mean(trial.loss.baseline);
 }

@@ -6,7 +6,8 @@ import type { InForce, Requested } from '../../model/options.js';
 import type { Scale } from '../../model/scaling/scalers.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { METRICS } from '../../search/metrics/metrics.js';
-import { learnerFor, type Learner } from './learner.js';
+import { loadLearner } from './held-out.js';
+import type { Learner } from './learner.js';
 import { SMALL_SAMPLE, type Sample } from './sample.js';
 import { Trial, type Outcome } from './trial.js';
 
@@ -105,12 +106,14 @@ export function mayEmbed(examples: Examples, { metric }: Pick<InForce, 'metric'>
 
 /** One choice: the best k under each scaling in turn, and then the best of those. */
 export class GridSearch {
+  readonly sample: Sample;
   readonly trial: Trial;
   readonly #examples: Examples;
   readonly ks: number[];
-  readonly #learners: { [scale in Scale]?: Promise<Learner | undefined> } = {};
+  readonly #learners: { [scale in Scale]?: Learner } = {};
 
   constructor(examples: Examples, sample: Sample, { k }: Requested, options: InForce) {
+    this.sample = sample;
     this.trial = new Trial(sample, options);
     this.#examples = examples;
     this.ks = k === 'auto' ? ksToTry(sample.examples, options) : [k];
@@ -129,13 +132,12 @@ export class GridSearch {
   /** The scaling stays unless an embedding does better on rows that did not train it. A few unscaled numbers need a clear lead here too. */
   async challenge(best: Candidate, call: CallOptions): Promise<Candidate> {
     const { trial } = this;
-    const { options, queries } = trial;
-    const { examples: sample, split } = trial.sample;
-    if (new Set(split.unitOf).size < MIN_EMBEDDED.groups) return best;
+    const { examples: sample, split, queries } = this.sample;
+    if (split.units < MIN_EMBEDDED.groups) return best;
     const mendable = hasRawColumns(sample)
       ? trial.mean(best.losses) > 0
       : trial.mean(best.errors) * queries.length >= MIN_MENDED;
-    if (!mendable || !mayEmbed(sample, options)) return best;
+    if (!mendable || !mayEmbed(sample, trial.options)) return best;
     const embedding = await this.under('embedding', call);
     const textbook =
       best.scale === 'none' && !hasRawColumns(sample) && sample.dimensions <= BY_HAND;
@@ -145,13 +147,8 @@ export class GridSearch {
     // The embedding lacked a fold's voters. They are missed where there are few, or many small classes as with texts.
     if (!hasRawColumns(sample) && sample.size > SMALL_SAMPLE) return best;
     const { signal } = call;
-    const learner = await this.#learner(best.scale, signal);
-    const [alike] = await trial.run(
-      best.scale,
-      [best.k],
-      { signal },
-      { learner, wholeFolds: true },
-    );
+    const holding = { split, learner: await this.#learner(best.scale, signal), wholeFolds: true };
+    const [alike] = await trial.run(best.scale, [best.k], { signal }, holding);
     return beats(alike) ? embedding : best;
   }
 
@@ -161,22 +158,23 @@ export class GridSearch {
 
   /** Whether a few unscaled columns are so seldom wrong that nothing learned would be worth its time. */
   #suffices({ errors }: Candidate): boolean {
-    const { trial } = this;
+    const { trial, sample } = this;
     const share = trial.mean(errors);
     return (
-      trial.sample.examples.dimensions <= BY_HAND &&
-      share * trial.queries.length < MIN_MENDED &&
+      sample.examples.dimensions <= BY_HAND &&
+      share * sample.queries.length < MIN_MENDED &&
       share <= SELDOM * trial.mean(trial.loss.baseline)
     );
   }
 
-  #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
-    const { sample, options } = this.trial;
-    return (this.#learners[scale] ??= learnerFor(
+  async #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
+    if (!isLearned(scale)) return undefined;
+    const [{ learnerFor }, options] = [await loadLearner(signal), { ...this.trial.options, scale }];
+    return (this.#learners[scale] ??= await learnerFor(
       this.#examples,
-      { ...options, scale },
+      options,
       signal,
-      sample,
+      this.sample,
     ));
   }
 
@@ -185,8 +183,8 @@ export class GridSearch {
     const { trial } = this;
     const embeds = scale === 'embedding';
     const ks = this.ks.filter((k, i) => i === 0 || !embeds || k <= MAX_EMBEDDED_K);
-    const learner = await this.#learner(scale, call.signal);
-    const outcomes = await trial.run(scale, ks, call, { learner, wholeFolds: embeds });
+    const [{ split }, learner] = [this.sample, await this.#learner(scale, call.signal)];
+    const outcomes = await trial.run(scale, ks, call, { split, learner, wholeFolds: embeds });
     return { ...bestK(trial, outcomes, this.#examples, trial.options), scale };
   }
 }

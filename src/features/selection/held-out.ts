@@ -1,5 +1,7 @@
 /** Predicts examples from all the others that the split allows, under a scaling that was learned without them. */
 import { subProgress } from '../../base/call.js';
+import { groupBy } from '../../base/grouping.js';
+import { lazy } from '../../base/lazy.js';
 import { copyFinder } from '../../model/examples/copies.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
 import type { Examples } from '../../model/examples/examples.js';
@@ -14,9 +16,11 @@ import type { Scale } from '../../model/scaling/scalers.js';
 import { factorsOf } from '../../model/scaling/space.js';
 import type { Found } from '../../model/vote/voters.js';
 import { Searcher } from '../../search/searcher.js';
-import { learnerFor, type Learner } from './learner.js';
+import type { Learner } from './learner.js';
 import { MAX_ROWS, SMALL_SAMPLE } from './sample.js';
 import { splitOf, trains, type Split } from './split.js';
+
+export const loadLearner = lazy(() => import('./learner.js'));
 
 /** Rows that have the same examples to be predicted from, with the model that has not learned from them. */
 export interface HeldOut {
@@ -32,28 +36,18 @@ export interface HeldOut {
 
 type Part = Pick<HeldOut, 'rows' | 'available'> & Pick<Run, 'passing'>;
 
-/** The rows of each key, with the keys in the order in which they are first met. */
-function rowsBy(rows: Uint32Array, keyOf: (row: number) => number): [number, Uint32Array][] {
-  const byKey = new Map<number, number[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    (byKey.get(key) ?? byKey.set(key, []).get(key)!).push(row);
-  }
-  return [...byKey].map(([key, own]) => [key, new Uint32Array(own)]);
-}
-
 async function partsOf(
   { cells, size }: Examples,
   { split, wholeFolds }: Holding,
-  rows: Uint32Array,
+  rows: number[],
   signal?: AbortSignal,
 ): Promise<Part[]> {
   const { foldOf, turnOf, ordered } = split;
   const byFold = wholeFolds || ordered;
   const keyOf = (row: number): number => (byFold ? foldOf[row] + 1 : turnOf[row]);
   const parts: Part[] = [];
-  for (const [key, own] of rowsBy(rows, keyOf)) {
-    const part: Part = { rows: own, available: size - 1 };
+  for (const [key, own] of groupBy(rows, keyOf)) {
+    const part: Part = { rows: new Uint32Array(own), available: size - 1 };
     if (key > 0) {
       const votes = (row: number): boolean =>
         byFold ? trains(split, row, key - 1) : turnOf[row] !== key;
@@ -66,18 +60,23 @@ async function partsOf(
   return parts;
 }
 
+/** The options with the weight 0 for those texts that `isMuted`, if there are any. */
+export function withoutTexts(
+  examples: Examples,
+  options: InForce,
+  isMuted: (f: number) => boolean,
+): InForce | undefined {
+  const muted = examples.encoding.features.map(({ raw }, f) => raw !== undefined && isMuted(f));
+  if (!muted.includes(true)) return undefined;
+  const factors = factorsOf(examples, options.featureWeights ?? {});
+  return { ...options, featureWeights: muted.map((is, f) => (is ? 0 : factors[f])) };
+}
+
 /** The options that a fold learns by. Texts that the choice has turned off stay off, and where it was cancelled nothing is learned. */
-function learningOptions({ model: { examples, selection }, options }: Run): InForce {
+function learningOptions({ model: { examples, selection }, options }: Given): InForce {
   const weights = selection?.embedding?.factors ?? selection?.learned?.weight;
   if (selection?.cancelled && isLearned(options.scale)) return { ...options, scale: 'standard' };
-  const { features } = examples.encoding;
-  const isMuted = (f: number): boolean => features[f].raw !== undefined && weights?.[f] === 0;
-  if (!features.some((_, f) => isMuted(f))) return options;
-  const factors = factorsOf(examples, options.featureWeights ?? {});
-  return {
-    ...options,
-    featureWeights: Array.from(factors, (factor, f) => (isMuted(f) ? 0 : factor)),
-  };
+  return withoutTexts(examples, options, (f) => weights?.[f] === 0) ?? options;
 }
 
 /** How rows are held out. With `wholeFolds`, no row votes on another of its fold, which an embedding needs: it places only its own training rows well. */
@@ -92,26 +91,33 @@ const ROWS_PER_WEIGHT = 75;
 
 export function learnsInFolds({ size, encoding }: Examples, scale: Scale, split: Split): boolean {
   if (scale !== 'learned' || split.ordered || size <= SMALL_SAMPLE) return isLearned(scale);
-  const units = split.order.filter((row) => split.unitOf[row] === row).length;
-  return Math.min(units, MAX_ROWS) < ROWS_PER_WEIGHT * encoding.features.length;
+  return Math.min(split.units, MAX_ROWS) < ROWS_PER_WEIGHT * encoding.features.length;
 }
 
 /** The model's own holding, with the run that it is for. */
-async function ownHolding(given: Run): Promise<[Run, Holding]> {
+async function ownHolding(given: Given): Promise<[Given, Holding]> {
   const run = { ...given, options: learningOptions(given) };
   const { model, options, call } = run;
   const split = await splitOf(model.examples, options.task, call.signal);
   const inFolds = learnsInFolds(model.examples, options.scale, split);
   if (!inFolds && (model.selection || !isLearned(options.scale))) return [run, { split }];
-  const learner = (await learnerFor(model.examples, options, call.signal))!;
+  const learner = await (
+    await loadLearner(call.signal)
+  ).learnerFor(model.examples, options, call.signal);
   if (inFolds) return [run, { split, learner, wholeFolds: options.scale === 'embedding' }];
   const selection = (await learner.learn({ signal: call.signal })) as ModelSelection;
   return [{ ...run, model: { ...model, selection } }, { split }];
 }
 
+/** Among fewer examples than this, a search for held-out rows is done before a worker could start. */
+export const WORTH_WORKERS = 20_000;
+
+/** Without a searcher, it gets one for the time. */
+type Given = Omit<Run, 'searcher'> & Partial<Run>;
+
 /** Calls `use` for each part of `rows`, which must be among those that the split predicts. By default that is the model's own. */
 export async function forEachHeldOut(
-  given: Run,
+  given: Given,
   rows: Uint32Array,
   use: (part: HeldOut) => Promise<unknown>,
   other?: Holding,
@@ -119,11 +125,14 @@ export async function forEachHeldOut(
   const [run, holding] = other ? [given, other] : await ownHolding(given);
   const { model, call } = run;
   const { split, learner } = holding;
-  // The first fold comes last, as a map of all rows goes on from it.
-  const folds = rowsBy(rows, (row) => (learner ? split.foldOf[row] : 0)).sort(([a], [b]) => b - a);
-  const searcher = learner && !other ? new Searcher() : run.searcher;
+  const folds = [...groupBy(rows, (row) => (learner ? split.foldOf[row] : 0))];
+  const isSmall = !run.searcher && model.examples.size < WORTH_WORKERS;
+  // A fold's index must not displace that of the model in force.
+  const searcher =
+    (!learner && run.searcher) || (isSmall ? Searcher.onThisThread() : new Searcher());
   try {
-    for (const [i, [fold, within]] of folds.entries()) {
+    // The first fold comes last, as a map of all rows goes on from it.
+    for (const [i, [fold, within]] of folds.sort(([a], [b]) => b - a).entries()) {
       const step = subProgress(call, i / folds.length, (i + 1) / folds.length);
       const selection = (await learner?.without(fold, subProgress(step, 0, 0.7))) as ModelSelection;
       const own = {
@@ -162,16 +171,13 @@ export async function withoutExample(run: Run, row: number): Promise<Run> {
   const split = await splitOf(model.examples, options.task, call.signal);
   const [fold, wholeFolds] = [split.foldOf[row], options.scale === 'embedding'];
   if (fold >= split.folds) return run;
-  const [part] = await partsOf(
-    model.examples,
-    { split, wholeFolds },
-    Uint32Array.of(row),
-    call.signal,
-  );
+  const [part] = await partsOf(model.examples, { split, wholeFolds }, [row], call.signal);
   if (!part?.passing || part.available < run.options.k) return run;
   if (wholeFolds && foldModels.get(model)?.[0] !== fold) {
-    const learner = await learnerFor(model.examples, options, call.signal);
-    const selection = { ...model.selection!, ...(await learner!.without(fold, call)) };
+    const learner = await (
+      await loadLearner(call.signal)
+    ).learnerFor(model.examples, options, call.signal);
+    const selection = { ...model.selection!, ...(await learner.without(fold, call)) };
     foldModels.set(model, [fold, { ...model, selection }]);
   }
   return { ...run, model: wholeFolds ? foldModels.get(model)![1] : model, passing: part.passing };

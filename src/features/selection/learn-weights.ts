@@ -40,11 +40,8 @@ function learnedFrom(
   return { ...byFeature, weight };
 }
 
-/** By what a fold has learned, the weights that it was made from. */
-const rawWeights = new WeakMap<object, Float64Array>();
-
 /** Its results hold for any k, metric and weighting by distance. */
-export const weightLearner: LearnerMaker = (_, { examples, split, triedFolds }, options, folds) => {
+export const weightLearner: LearnerMaker = (_, { examples, split, triedFolds }, options) => {
   const factors = options.featureWeights && factorsOf(examples, options.featureWeights);
   // Per feature: 1, or 0 if the user has turned it off.
   const start = Float64Array.from(examples.encoding.features, (_, f) => Number(factors?.[f] !== 0));
@@ -68,34 +65,33 @@ export const weightLearner: LearnerMaker = (_, { examples, split, triedFolds }, 
     from: Float64Array,
     steps: number,
     call: CallOptions,
-  ): Promise<SelectedParameters> {
+  ): Promise<Float64Array> {
     opened ??= await open(call.signal);
-    const weights = rows.length > 1 ? await learnWeights(opened, rows, from, steps, call) : from;
-    const result = { learned: learnedFrom(examples, opened.curves, start, weights) };
-    rawWeights.set(result.learned, weights);
-    return result;
+    return rows.length > 1 ? learnWeights(opened, rows, from, steps, call) : from;
   }
 
+  const byFold: Float64Array[] = [];
+  async function weightsWithout(fold: number, call: CallOptions): Promise<Float64Array> {
+    const rows = split.order.filter((row) => trains(split, row, fold));
+    return (byFold[fold] ??= await train(rows, start, FOLD_STEPS, call));
+  }
+
+  const resultOf = (weights: Float64Array): SelectedParameters => ({
+    learned: learnedFrom(examples, opened.curves, start, weights),
+  });
+
   return {
-    without: (fold, call) =>
-      train(
-        split.order.filter((row) => trains(split, row, fold)),
-        start,
-        FOLD_STEPS,
-        call,
-      ),
+    without: async (fold, call) => resultOf(await weightsWithout(fold, call)),
     async learn(call) {
       const { length } = triedFolds;
       const mean = new Float64Array(start.length);
       for (const [i, fold] of triedFolds.entries()) {
         const step = subProgress(call, (0.5 * i) / length, (0.5 * (i + 1)) / length);
-        rawWeights
-          .get((await folds.without(fold, step)).learned!)!
-          .forEach((weight, f) => (mean[f] += weight / length));
+        (await weightsWithout(fold, step)).forEach((weight, f) => (mean[f] += weight / length));
       }
-      if (examples.size <= SMALL_SAMPLE) return train(new Uint32Array(0), mean, 0, call);
+      if (examples.size <= SMALL_SAMPLE) return resultOf(mean);
       const restart = mean.map((weight, f) => start[f] && Math.max(weight, RESTART));
-      return train(split.order, restart, FINAL_STEPS, subProgress(call, 0.5, 1));
+      return resultOf(await train(split.order, restart, FINAL_STEPS, subProgress(call, 0.5, 1)));
     },
   };
 };

@@ -18,13 +18,7 @@ export interface Learner {
   learn(call: CallOptions): Promise<SelectedParameters>;
 }
 
-/** `folds` is the learner itself with its memory, so that the whole can go on from what the folds have taught. */
-export type LearnerMaker = (
-  examples: Examples,
-  sample: Sample,
-  options: InForce,
-  folds: Learner,
-) => Learner;
+export type LearnerMaker = (examples: Examples, sample: Sample, options: InForce) => Learner;
 
 /** As many as `tune` usually goes back and forth between. */
 const KEPT = 6;
@@ -32,16 +26,15 @@ const KEPT = 6;
 /** By lineage, which a copy of the examples shares, and then by the options that learning goes by. */
 const kept = new WeakMap<Examples['lineage'], Map<string, Map<unknown, SelectedParameters>>>();
 
-/** Nothing unless the scaling is learned. */
+/** The scaling must be one that is learned. */
 export async function learnerFor(
   examples: Examples,
   options: InForce,
   signal?: AbortSignal,
   sample?: Sample,
-): Promise<Learner | undefined> {
+): Promise<Learner> {
   const { scale, task, classWeights, featureWeights } = options;
-  if (scale !== 'learned' && scale !== 'embedding') return undefined;
-  const make = await MAKERS[scale](signal);
+  const make = await MAKERS[scale as keyof typeof MAKERS](signal);
   const key = JSON.stringify([scale, task, classWeights, featureWeights]);
   const earlier = [...(kept.get(examples.lineage) ?? [])];
   const results = new Map(earlier).get(key) ?? new Map<unknown, SelectedParameters>();
@@ -49,13 +42,12 @@ export async function learnerFor(
   let own: Learner | undefined;
   async function recall(fold: number | undefined, call: CallOptions): Promise<SelectedParameters> {
     if (!results.has(fold)) {
-      own ??= make(examples, sample ?? (await sampleOf(examples, task, signal)), options, learner);
+      own ??= make(examples, sample ?? (await sampleOf(examples, task, signal)), options);
       results.set(fold, await (fold === undefined ? own.learn(call) : own.without(fold, call)));
     }
     // A map's points are kept for as long as the map is, so what is remembered here must be another object.
     const { learned, embedding } = results.get(fold)!;
     return embedding ? { embedding: { ...embedding } } : { learned };
   }
-  const learner: Learner = { without: recall, learn: (call) => recall(undefined, call) };
-  return learner;
+  return { without: recall, learn: (call) => recall(undefined, call) };
 }

@@ -1,4 +1,4 @@
-/** How wrong predictions are, and whether some are clearly better than others. */
+import { momentsOf } from '../../base/moments.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
@@ -6,7 +6,7 @@ import { classFactors, type VoteCounter } from '../../model/vote/classification.
 import { TASKS } from '../../model/vote/tasks.js';
 import type { Voters } from '../../model/vote/voters.js';
 
-/** How wrong each example's prediction is. The arrays are by row, of examples with none removed. */
+/** How wrong each example's prediction is. The arrays are by row. In a regression, no example may have been removed. */
 export interface Loss {
   /** Its class, or its standardised label. */
   targets: Float64Array;
@@ -28,7 +28,7 @@ function zeroOneLoss(examples: Examples, { classWeights }: InForce): Loss {
     .map((size, position) => size * (factors?.[position] ?? 1));
   const commonest = totals.indexOf(totals.reduce((a, b) => Math.max(a, b)));
   const targets = Float64Array.from(
-    examples.fields.label.subarray(0, examples.size),
+    examples.fields.label.subarray(0, examples.cells.count),
     (code) => examples.classes.positionOf[code],
   );
   const rowWeights = targets.map((position) => factors?.[position] ?? 1);
@@ -51,9 +51,8 @@ function zeroOneLoss(examples: Examples, { classWeights }: InForce): Loss {
 function squaredLoss(examples: Examples): Loss {
   const { size } = examples;
   const values = Float64Array.from({ length: size }, (_, row) => examples.labelAt(row) as number);
-  const mean = values.reduce((sum, value) => sum + value) / size;
-  const deviation =
-    Math.sqrt(values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / size) || 1;
+  const { mean, deviation: spread } = momentsOf(values);
+  const deviation = spread || 1;
   const targets = values.map((value) => (value - mean) / deviation);
   return {
     targets,
@@ -68,51 +67,4 @@ function squaredLoss(examples: Examples): Loss {
 
 export function lossOf(examples: Examples, options: InForce): Loss {
   return TASKS[options.task].numeric ? squaredLoss(examples) : zeroOneLoss(examples, options);
-}
-
-/** Compares errors on some rows. */
-export class Comparison {
-  readonly loss: Loss;
-  readonly queries: Uint32Array;
-  /** Per row, the group or the copies that it errs together with. */
-  readonly #unitOf?: Uint32Array;
-
-  constructor(loss: Loss, queries: Uint32Array, unitOf?: Uint32Array) {
-    this.loss = loss;
-    this.queries = queries;
-    this.#unitOf = unitOf;
-  }
-
-  /** How many independent cases the queries are. */
-  get units(): number {
-    return new Set(this.queries.map((row) => this.#unitOf?.[row] ?? row)).size;
-  }
-
-  /** Over the queries, with each weighed by its class. */
-  mean(values: Float64Array): number {
-    let [sum, total] = [0, 0];
-    for (const row of this.queries) {
-      sum += this.loss.rowWeights[row] * values[row];
-      total += this.loss.rowWeights[row];
-    }
-    return sum / total || 0;
-  }
-
-  /** By how many standard errors the values in `ours` are below `theirs` for the same queries: a paired test. */
-  lead(ours: Float64Array, theirs: Float64Array): number {
-    const gains = new Map<number, number>();
-    for (const row of this.queries) {
-      const unit = this.#unitOf?.[row] ?? row;
-      gains.set(
-        unit,
-        (gains.get(unit) ?? 0) + this.loss.rowWeights[row] * (theirs[row] - ours[row]),
-      );
-    }
-    let [sum, squares] = [0, 0];
-    for (const gain of gains.values()) {
-      sum += gain;
-      squares += gain * gain;
-    }
-    return sum / Math.sqrt(squares) || 0;
-  }
 }

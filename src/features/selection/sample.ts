@@ -3,6 +3,7 @@ import { conform, pick } from '../../model/examples/records.js';
 import { encodingOf, withUsedCategories, type Schema } from '../../model/examples/schema.js';
 import type { Task } from '../../model/vote/tasks.js';
 import { splitAmong, splitOf, testedRows, type Split } from './split.js';
+import type { Tried } from './trial.js';
 
 /** A sample has at most this many rows, and fewer where they are wide, which fixes the cost of a selection. */
 export const MAX_ROWS = 4000;
@@ -42,11 +43,8 @@ export function sampleSize(all: Examples, { order }: Split, sizing = usualSize):
 }
 
 /** Examples to try things on. They have the same bits whatever the order of the rows, and whatever edits led to them. */
-export interface Sample {
-  examples: Examples;
-  split: Split;
-  /** The rows that a trial predicts, and their folds in the order in which they are learned. */
-  queries: Uint32Array;
+export interface Sample extends Tried {
+  /** The folds of the queries, in the order in which they are learned. */
   triedFolds: number[];
 }
 

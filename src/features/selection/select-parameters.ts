@@ -15,7 +15,7 @@ import { savedOptions, type InForce, type Requested } from '../../model/options.
 import { checkExamples, type Run } from '../../model/run.js';
 import { checkDomain } from '../../model/scaling/domain.js';
 import { GridSearch, scalesToTry } from './grid-search.js';
-import { learnerFor } from './learner.js';
+import { loadLearner } from './held-out.js';
 import { sampleOf } from './sample.js';
 
 const loadWithTexts = lazy(() => import('./with-texts.js'));
@@ -31,7 +31,8 @@ async function selectParameters(
   checkExamples(model, { ...options, k: 1 });
   await checkDomain(examples, options, call.signal);
   if (requested.k !== 'auto' && isLearned(requested.scale)) {
-    return (await learnerFor(examples, options, call.signal))!.learn(call);
+    const { learnerFor } = await loadLearner(call.signal);
+    return (await learnerFor(examples, options, call.signal)).learn(call);
   }
 
   const sample = await sampleOf(examples, options.task, call.signal);

@@ -2,9 +2,11 @@
  * How a model holds its examples out, for the choice, the calibration and every score. It keeps a group together, goes forward in
  * time, and keeps copies together unless new rows will have copies too. docs/doubt.md gives the rules.
  */
+import { addTo } from '../../base/grouping.js';
 import { lazy } from '../../base/lazy.js';
 import { spread } from '../../base/sampling.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
+import { positions, sortedByBin } from '../../base/sorting.js';
 import { rawTypeOf } from '../../model/examples/column-types.js';
 import { contentOrder } from '../../model/examples/content-order.js';
 import { copyIndexOf } from '../../model/examples/copies.js';
@@ -39,6 +41,7 @@ export interface Split extends Folds {
   order: Uint32Array;
   /** Per row, the first row of its unit: of its group, of its copies, or else itself. */
   unitOf: Uint32Array;
+  units: number;
   /** Per row, the turn in which its unit is held out, from 1. It is 0 for a row that is left out alone. */
   turnOf: Uint8Array;
   /** Set if all rows are in one group, so that nothing honest can be measured. Each is then left out alone. */
@@ -58,15 +61,8 @@ export async function byClass(
 ): Promise<Uint32Array> {
   if (TASKS[task].numeric) return rows;
   const { labels, positionOf } = examples.classes;
-  const eachRow = (use: (position: number, row: number) => void): Promise<void> =>
-    forEachInBlocks(rows.length, 4, { signal }, (i) => {
-      use(positionOf[examples.fields.label[rows[i]]], rows[i]);
-    });
-  const [next, sorted] = [new Uint32Array(labels.length + 1), new Uint32Array(rows.length)];
-  await eachRow((position) => next[position + 1]++);
-  for (let position = 1; position < next.length; position++) next[position] += next[position - 1];
-  await eachRow((position, row) => (sorted[next[position]++] = row));
-  return sorted;
+  const { label } = examples.fields;
+  return sortedByBin(rows, (row) => positionOf[label[row]], labels.length, signal);
 }
 
 /** Gives what tells whether a set of equal rows recurs in the world, and is not the same row saved twice. */
@@ -109,9 +105,8 @@ async function companiesOf(
   await forEachInBlocks(order.length, 32, { signal }, (i) => {
     const row = order[i];
     const group = fields.group?.[row];
-    if (!group && !index.repeats(row)) return;
-    const [sets, name] = group ? [groups, group] : [copies, index.keys[row]];
-    (sets.get(name) ?? sets.set(name, []).get(name)!).push(row);
+    if (group) addTo(groups, group, row);
+    else if (index.repeats(row)) addTo(copies, index.keys[row], row);
   });
   const [companies, sets] = [groups, copies].map((by) =>
     [...by.values()].filter(({ length }) => length > 1),
@@ -126,22 +121,17 @@ async function companiesOf(
 async function makeSplit(examples: Examples, task: Task, signal?: AbortSignal): Promise<Split> {
   const { size, cells, fields } = examples;
   const order = await contentOrder(examples, true, signal);
-  const unitOf = new Uint32Array(cells.count).map((_, row) => row);
+  const unitOf = positions(cells.count);
   const [foldOf, turnOf] = [new Uint32Array(cells.count), new Uint8Array(cells.count)];
   const blocks = fields.time && (await loadTime(signal)).latestBlocks(order, fields.time);
-  if (blocks) return { ...blocks, order, unitOf, turnOf };
+  if (blocks) return { ...blocks, order, unitOf, units: size, turnOf };
   const companies = await companiesOf(examples, order, signal);
   const allTogether = companies[0]?.length === size;
   for (const rows of allTogether ? [] : companies) {
     for (const row of rows) [unitOf[row], turnOf[row]] = [rows[0], 1];
   }
-  const units = await byClass(
-    examples,
-    order.filter((row) => unitOf[row] === row),
-    task,
-    signal,
-  );
-  units.forEach((row, i) => (foldOf[row] = i % TURNS));
+  const firsts = order.filter((row) => unitOf[row] === row);
+  (await byClass(examples, firsts, task, signal)).forEach((row, i) => (foldOf[row] = i % TURNS));
   const turns = foldOf.slice();
   await forEachInBlocks(size, 4, { signal }, (i) => {
     const turn = turns[unitOf[order[i]]];
@@ -149,7 +139,8 @@ async function makeSplit(examples: Examples, task: Task, signal?: AbortSignal): 
     turnOf[order[i]] *= turn + 1;
   });
   const oneGroup = (allTogether && !!fields.group?.[order[0]]) || undefined;
-  return { foldOf, folds: Math.min(FOLDS, units.length), order, unitOf, turnOf, oneGroup };
+  const units = firsts.length;
+  return { foldOf, folds: Math.min(FOLDS, units), order, unitOf, units, turnOf, oneGroup };
 }
 
 const kept = new WeakMap<Examples, { lineage: Lineage; task: Task; split: Split }>();
@@ -171,7 +162,8 @@ export async function splitOf(
 export function splitAmong(split: Split, rows: Uint32Array): Split {
   const [foldOf, unitOf] = [split.foldOf, split.unitOf].map((of) => rows.map((row) => of[row]));
   const turnOf = Uint8Array.from(rows, (row) => split.turnOf[row]);
-  return { ...split, order: rows.map((_, i) => i), unitOf, foldOf, turnOf };
+  const units = new Set(unitOf).size;
+  return { ...split, order: positions(rows.length), unitOf, units, foldOf, turnOf };
 }
 
 /** About `limit` of the rows that the split predicts. They are of as few folds as will do, as each may have to learn. */

@@ -11,7 +11,7 @@ const LATEST_BLOCKS = 3;
  * As scikit-learn's TimeSeriesSplit, for `rows` and the times by row. There is one more block than there are folds, and the earliest takes what is
  * left over. Rows of one time stay in one block, so there may be fewer.
  */
-export function timeFolds(rows: Uint32Array, times: Float64Array, folds = TIME_FOLDS): Folds {
+export function timeFolds(rows: Uint32Array, times: ArrayLike<number>, folds = TIME_FOLDS): Folds {
   const order = Float64Array.from(rows, (row) => times[row]).sort();
   const step = Math.max(1, Math.floor(rows.length / (folds + 1)));
   const cuts = Array.from({ length: folds }, (_, fold) => order[rows.length - (fold + 1) * step]);

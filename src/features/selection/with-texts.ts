@@ -4,8 +4,8 @@ import type { Examples } from '../../model/examples/examples.js';
 import type { SelectedParameters } from '../../model/in-force.js';
 import type { InForce } from '../../model/options.js';
 import type { Scale } from '../../model/scaling/scalers.js';
-import { factorsOf } from '../../model/scaling/space.js';
 import { leastLoss, mayEmbed, type Candidate, type GridSearch } from './grid-search.js';
+import { withoutTexts } from './held-out.js';
 import { SMALL_SAMPLE } from './sample.js';
 import { Trial } from './trial.js';
 
@@ -14,25 +14,16 @@ const FEW_QUERIES = 250;
 /** By how many standard errors the other features alone must lead, for the texts to get the weight 0. No handful of rows can. */
 const mutingLead = (units: number): number => 20 / units;
 
-/** Nothing if the user has turned all else off. */
-function withoutTexts(examples: Examples, options: InForce): InForce | undefined {
-  const factors = factorsOf(examples, options.featureWeights ?? {});
-  const featureWeights = examples.encoding.features.map(({ raw }, f) =>
-    raw === undefined ? factors[f] : 0,
-  );
-  return featureWeights.some(Boolean) ? { ...options, featureWeights } : undefined;
-}
-
 /** Many texts are slow to compare as they are, and an embedding is nearly always better. This gives it if the first few rows show that. */
 async function clearEmbedding(
   search: GridSearch,
   call: CallOptions,
 ): Promise<Candidate | undefined> {
-  const { sample, options } = search.trial;
+  const [{ sample }, { options }] = [search, search.trial];
   if (sample.examples.size <= SMALL_SAMPLE || !mayEmbed(sample.examples, options)) return undefined;
   const embedding = await search.under('embedding', call);
   const few = new Trial({ ...sample, queries: sample.queries.subarray(0, FEW_QUERIES) }, options);
-  const plain = await few.run('none', search.ks, { signal: call.signal });
+  const plain = await few.run('none', search.ks, { signal: call.signal }, sample);
   return few.lead(embedding.losses, leastLoss(few, plain).losses) > 1 ? embedding : undefined;
 }
 
@@ -53,8 +44,8 @@ export async function selectWithTexts(
     await search.best(scales, subProgress(call, 0, 0.1)),
     subProgress(call, 0.1, mixed ? 0.5 : 0.7),
   );
-  const muted = mixed && withoutTexts(examples, trial.options);
-  if (muted) {
+  const muted = withoutTexts(examples, trial.options, () => true)!;
+  if (Object.values(muted.featureWeights!).some(Boolean)) {
     // A text that says nothing of the label is noise that an embedding would learn by heart.
     const other = searchUnder(muted);
     const rival = await other.challenge(

@@ -1,4 +1,5 @@
 /** The curve that each feature follows before anything is learned from it. */
+import { momentsOf } from '../../base/moments.js';
 import { rankCurves, type Knots } from '../../model/scaling/rank.js';
 import type { ScalerInput } from '../../model/scaling/scalers.js';
 import { followCurve, type Curves } from '../../search/metrics/transform.js';
@@ -10,10 +11,7 @@ function standardised(
   values: Float64Array,
   measure: (value: number) => number,
 ): (value: number) => number {
-  const measures = values.map(measure);
-  const mean = measures.reduce((sum, each) => sum + each) / values.length;
-  const squares = measures.reduce((sum, each) => sum + (each - mean) * (each - mean), 0);
-  const deviation = Math.sqrt(squares / values.length);
+  const { mean, deviation } = momentsOf(values.map(measure));
   return (value) => (deviation > 0 ? (measure(value) - mean) / deviation : 0);
 }
 

@@ -1,5 +1,6 @@
 /** Scores combinations of options on copies of the examples, fold by fold, and on every core if that is worth it. */
 import { subProgress } from '../../base/call.js';
+import { groupBy } from '../../base/grouping.js';
 import { pick } from '../../model/examples/records.js';
 import { needsSelection } from '../../model/in-force.js';
 import type { Run } from '../../model/run.js';
@@ -62,13 +63,10 @@ function jobOf(
 /** The candidates of a fold share its examples and what is learned from them. Under the model's own split, only those of one space share any work. */
 function teamsOf(candidates: Candidate[]): Candidate[][] {
   const splits = [...new Set(candidates.map(({ folds }) => folds))];
-  const teams = new Map<string, Candidate[]>();
-  for (const candidate of candidates) {
-    const { folds, requested } = candidate;
+  const teams = groupBy(candidates, ({ folds, requested }) => {
     const space = needsSelection(requested) ? [] : requested.metric;
-    const key = [splits.indexOf(folds), folds ? [] : [space, requested.scale]].join();
-    teams.set(key, [...(teams.get(key) ?? []), candidate]);
-  }
+    return [splits.indexOf(folds), folds ? [] : [space, requested.scale]].join();
+  });
   // The longest jobs go first, so that no thread is left with one at the end.
   const selects = (team: Candidate[]): number => Number(needsSelection(team[0].requested));
   return [...teams.values()].sort((a, b) => selects(b) - selects(a));

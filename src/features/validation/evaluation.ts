@@ -1,5 +1,6 @@
 import { CALL_RULES, subProgress } from '../../base/call.js';
 import { checkKeys } from '../../base/check-options.js';
+import { momentsOf } from '../../base/moments.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
 import { copyIndexOf } from '../../model/examples/copies.js';
 import type { Examples } from '../../model/examples/examples.js';
@@ -87,17 +88,10 @@ async function gainOf(
   const distinct = new Scoring(model.examples, options, folds);
   const calibrate = options.calibrate && !!options.threshold;
   const requested = withoutRanges({ ...run.requested, k, scale, calibrate });
-  const scored = new Set(scoring.rows);
-  const hear: Listener = (row, _, __, seen) => scored.has(row) && distinct.add(row, seen!);
+  const corrections = asked ? undefined : await correctionsOf(run);
+  const hear: Listener = (row, _, __, seen) => corrections?.has(row) || distinct.add(row, seen!);
   await crossValidate({ ...run, onPlan: undefined }, [{ requested, folds: asked, hear }], keep);
   return scoring.score() - distinct.score();
-}
-
-function deviation(values: number[]): number {
-  const mean = values.reduce((sum, value) => sum + value) / values.length;
-  return Math.sqrt(
-    values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / values.length,
-  );
 }
 
 /** Gives the task's scores and details, with their reliability. With no folds asked for, they are those of the model in force. */
@@ -119,10 +113,8 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
   const scoring = new Scoring(examples, options, folds);
   const corrections = asked ? undefined : await correctionsOf(run);
   const hear: Listener = (row, _, __, seen) => {
-    details?.listMistake(row, seen!);
-    if (corrections?.has(row)) return;
-    scoring.add(row, seen!);
-    details?.add(row, seen!);
+    if (!corrections?.has(row)) scoring.add(row, seen!);
+    details?.add(row, seen!, !corrections?.has(row));
   };
   const first = { ...run, call: subProgress(call, 0, share) };
   await (asked
@@ -137,7 +129,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     ...scoring.scores(),
     margin: scoring.margin(),
     folds: inFolds ? folds.folds : null,
-    spread: inFolds ? deviation(scoring.byFold()) : null,
+    spread: inFolds ? momentsOf(Float64Array.from(scoring.byFold())).deviation : null,
     duplicates: { count: originals.size, gain },
     unanswered: scoring.unanswered,
     ...(corrections?.size && { corrections: corrections.size }),

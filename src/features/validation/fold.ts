@@ -1,5 +1,8 @@
 /** Scores combinations of options on held-out rows: those of the model's own split, or those of one fold that the caller asked for. */
 import { subProgress, type CallOptions } from '../../base/call.js';
+import { addTo } from '../../base/grouping.js';
+import { positions } from '../../base/sorting.js';
+import { probabilitiesOf } from '../../model/answers.js';
 import { encodeQueries } from '../../model/examples/encoding.js';
 import { Examples, type Lineage } from '../../model/examples/examples.js';
 import type { Records } from '../../model/examples/records.js';
@@ -9,7 +12,6 @@ import type { Label } from '../../model/label.js';
 import type { Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
-import type { VoteCounter } from '../../model/vote/classification.js';
 import { TASKS, type Task } from '../../model/vote/tasks.js';
 import type { Probability, Verdict } from '../../model/vote/voters.js';
 import { assessorOf } from '../doubt/assessor.js';
@@ -73,7 +75,8 @@ export async function scorePart(part: HeldOut, entrants: Entrant[], split?: Spli
       return { hear, ks, tried, voters, assessor, heedsCopies: options.weights === 'auto' };
     }),
   );
-  const classes = TASKS[run.options.task].classesOf(training.examples);
+  const { numeric, classesOf } = TASKS[run.options.task];
+  const classes = classesOf(training.examples);
   const width = Math.max(...ballots.map(({ tried, assessor }) => assessor?.width ?? tried.at(-1)!));
   const weights = ballots.some(({ heedsCopies }) => heedsCopies) ? 'auto' : 'uniform';
   const searched = { ...part, run: { ...run, options: { ...run.options, weights } } } as const;
@@ -89,11 +92,10 @@ export async function scorePart(part: HeldOut, entrants: Entrant[], split?: Spli
       const seen = (assessor?.observe(voters, [batch, at, leftOut]) ??
         voters.verdict()) as Observation;
       seen.shares = [];
-      for (let position = 0; position < classes.length; position++) {
-        const probability =
-          assessor?.chances?.[position] ?? (voters as VoteCounter).probability(position);
+      const probabilities = numeric ? [] : probabilitiesOf(voters, classes.length, assessor);
+      probabilities.forEach((probability, position) => {
         if (probability > 0) seen.shares.push({ label: classes[position], probability });
-      }
+      });
       hear(row, seen.label, 0, seen);
     }
   });
@@ -149,8 +151,7 @@ export async function scoreFold(
     const options = inForce(requested, model);
     const { metric, scale, classWeights } = options;
     const key = JSON.stringify([metric, scale, isLearned(scale) && classWeights]);
-    const entrant = { hear: listeners[entry], ks, model, requested, options };
-    bySpace.set(key, [...(bySpace.get(key) ?? []), entrant]);
+    addTo(bySpace, key, { hear: listeners[entry], ks, model, requested, options });
   }
   const queries = tested && (await encodeQueries(examples, tested, call.signal));
   for (const [i, entrants] of [...bySpace.values()].entries()) {
@@ -158,10 +159,7 @@ export async function scoreFold(
     const own = { ...run, ...entrants[0], call: step };
     if (!queries) await scoreOwnSplit(own, entrants);
     else {
-      const [rows, available] = [
-        new Uint32Array(queries.count).map((_, row) => row),
-        examples.size,
-      ];
+      const [rows, available] = [positions(queries.count), examples.size];
       await scorePart({ run: own, rows, queries, included: false, available }, entrants);
     }
   }

@@ -1,4 +1,5 @@
 /** The folds that a caller asks for, in place of the model's own split: stratified k-fold, group k-fold or by time. */
+import { addTo } from '../../base/grouping.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
 import { needsSelection } from '../../model/in-force.js';
 import { compareLabels, type Label } from '../../model/label.js';
@@ -35,10 +36,9 @@ async function membersOf(
 ): Promise<number[][]> {
   const read = groupReader(model, groups);
   const members = new Map<Label, number[]>();
-  await forEachInBlocks(rows.length, 32, { signal }, (i) => {
-    const name = read(rows[i], i);
-    (members.get(name) ?? members.set(name, []).get(name)!).push(rows[i]);
-  });
+  await forEachInBlocks(rows.length, 32, { signal }, (i) =>
+    addTo(members, read(rows[i], i), rows[i]),
+  );
   if (members.size < 2) throw validationError('oneGroup');
   return [...members.keys()].sort(compareLabels).map((name) => members.get(name)!);
 }

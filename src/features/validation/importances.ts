@@ -1,5 +1,6 @@
 /** Permutation importance, on held-out rows. */
 import { subProgress } from '../../base/call.js';
+import { groupBy } from '../../base/grouping.js';
 import { rowAt } from '../../base/matrix.js';
 import { randomSequence } from '../../base/sampling.js';
 import type { FeatureRows } from '../../model/examples/encoding.js';
@@ -64,11 +65,7 @@ export async function importances(run: Run): Promise<Importance[]> {
   const { model, options } = run;
   const { examples } = model;
   checkExamples(model, { ...options, k: 1 }, 1);
-  const features = new Map<string, FeatureSlot[]>();
-  for (const slot of examples.encoding.features) {
-    const name = slot.source?.name ?? slot.name;
-    (features.get(name) ?? features.set(name, []).get(name)!).push(slot);
-  }
+  const features = groupBy(examples.encoding.features, (slot) => slot.source?.name ?? slot.name);
   if (features.size > MAX_FEATURES) {
     throw validationError('tooManyToShuffle', { features: features.size, limit: MAX_FEATURES });
   }
@@ -94,7 +91,7 @@ export async function importances(run: Run): Promise<Importance[]> {
     for (const [i, { slots, scoring }] of variants.entries()) {
       const call = subProgress(part.run.call, i / variants.length, (i + 1) / variants.length);
       const queries = shuffled(part.queries, donors, slots, repeats);
-      const hear: Listener = (row, label) => scoring.add(row, { label, confidence: NaN });
+      const hear: Listener = (row, label) => scoring.add(row, { label });
       await scorePart(
         { ...part, queries, run: { ...part.run, call } },
         [{ ...run, ks, hear }],

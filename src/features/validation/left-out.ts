@@ -1,15 +1,16 @@
 /** Finds a column that a table's reading left out, although the model would do clearly better with it. */
 import { hasCode, type Warning } from '../../base/error.js';
 import { spread } from '../../base/sampling.js';
+import { positions } from '../../base/sorting.js';
 import { inForce } from '../../model/in-force.js';
 import { TABLE_DEFAULTS, type Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
-import { Searcher } from '../../search/searcher.js';
-import { Comparison, lossOf } from '../selection/loss.js';
+import { splitOf, testedRows } from '../selection/split.js';
+import { Trial } from '../selection/trial.js';
 import { fitTable, type FittedTable } from '../table/fit.js';
 import { seldomRepeat } from '../table/infer/phrases.js';
 import { cellText, type ColumnType, type Table } from '../table/table.js';
-import { scoreOwnSplit, selectModel, type Listener } from './fold.js';
+import { selectModel } from './fold.js';
 import { validationWarning } from './messages.js';
 
 /** It tries this many columns, on a sample of these sizes. */
@@ -38,9 +39,7 @@ export async function helpfulColumn(
 ): Promise<Warning | undefined> {
   const { label, features, ignored, details } = report;
   const unlabelled = new Set(details.unlabelledRows);
-  const labelled = new Uint32Array(whole.size)
-    .map((_, row) => row)
-    .filter((row) => !unlabelled.has(row));
+  const labelled = positions(whole.size).filter((row) => !unlabelled.has(row));
   const size = Math.min(
     labelled.length,
     ROWS.most,
@@ -56,28 +55,22 @@ export async function helpfulColumn(
     columns: Record<string, ColumnType>,
     others: string[],
     given: Partial<Requested>,
-  ): Promise<{ trial: Comparison; errors: Float64Array }> {
+  ): Promise<{ trial: Trial; errors: Float64Array }> {
     const fit = {
       ...options,
       label,
       features: [...others, ...Object.keys(columns)],
       columns: { ...options.columns, ...columns },
     };
-    const requested = { ...TABLE_DEFAULTS, task, calibrate: false, ...given };
-    const model = await selectModel(
-      (await fitTable(table, fit, task, call)).model,
-      requested,
-      call,
-    );
-    const own = { model, requested, options: inForce(requested, model) };
-    const [loss, searcher] = [lossOf(model.examples, own.options), new Searcher()];
-    const [errors, rows] = [new Float64Array(model.examples.size), [] as number[]];
-    const hear: Listener = (row, predicted) => {
-      errors[row] = loss.error(row, predicted);
-      rows.push(row);
-    };
-    await scoreOwnSplit({ searcher, call }, [{ ...own, hear }]).finally(() => searcher.release());
-    return { trial: new Comparison(loss, Uint32Array.from(rows)), errors };
+    const requested = { ...TABLE_DEFAULTS, task, ...given };
+    const { model: fitted } = await fitTable(table, fit, task, call);
+    const model = await selectModel(fitted, requested, call);
+    const [own, split] = [
+      inForce(requested, model),
+      await splitOf(model.examples, task, call.signal),
+    ];
+    const trial = new Trial({ ...model, split, queries: testedRows(split, Infinity) }, own);
+    return { trial, ...(await trial.run(own.scale, [own.k], call))[0] };
   }
 
   let without: Float64Array | undefined;

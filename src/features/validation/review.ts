@@ -4,11 +4,10 @@ import { lazy } from '../../base/lazy.js';
 import { rowAt } from '../../base/matrix.js';
 import { Examples } from '../../model/examples/examples.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
-import type { Label } from '../../model/label.js';
-import { classesOf } from '../../model/model.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { isProjected } from '../../model/scaling/search-space.js';
 import { spaceOf } from '../../model/scaling/space.js';
+import { TASKS } from '../../model/vote/tasks.js';
 import { distanceShares } from '../../search/metrics/shares.js';
 import { Searcher } from '../../search/searcher.js';
 import type { FittedTable } from '../table/fit.js';
@@ -17,7 +16,7 @@ import { forEachHeldOut, searchHeldOut } from '../selection/held-out.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
 import { scoreOwnSplit, type Listener } from './fold.js';
 import { importances, type Importance } from './importances.js';
-import { marginOfShare, Scoring } from './scoring.js';
+import { marginOfShare, Scoring, type Catch } from './scoring.js';
 
 const loadLeftOut = lazy(() => import('./left-out.js'));
 
@@ -49,8 +48,8 @@ export interface Score {
   baseline: number;
   /** Set if the model is not clearly better than that, on the whole or for its smaller classes. */
   poor: boolean;
-  /** For a rare class, or one with a threshold: how many of its rows were caught, and how many others were taken for it. */
-  sought?: { label: Label; cases: number; caught: number; falseAlarms: number };
+  /** For a rare class, or one with a threshold. */
+  sought?: Catch;
   /** Under that option, the share of the intervals or sets that held the truth. */
   coverage: number;
   /** The size of the sample, if it is of one. */
@@ -104,33 +103,18 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
   const corrections = await correctionsOf(run);
   const tested = testedRows(split, limit).subarray(0, limit);
   const rows = tested.filter((row) => !corrections.has(row));
-  const [scoring, constant] = [0, 1].map(() => new Scoring(examples, options, split));
+  const scoring = new Scoring(examples, options, split);
+  const { numeric } = TASKS[options.task];
   const heldOut: Review['heldOut'] = [];
-  const classes = new Map(
-    classesOf(model, options.task).map((label) => [
-      label,
-      { label, cases: 0, caught: 0, falseAlarms: 0 },
-    ]),
-  );
   const hear: Listener = (row, predicted, _, seen) => {
-    const actual = examples.labelAt(row);
     scoring.add(row, seen!);
-    if (classes.size === 0) return;
-    heldOut.push([seen!.confidence, predicted === actual]);
-    classes.get(actual)!.cases++;
-    if (predicted !== null) {
-      classes.get(predicted)![predicted === actual ? 'caught' : 'falseAlarms']++;
-    }
+    if (!numeric) heldOut.push([seen!.confidence, predicted === examples.labelAt(row)]);
   };
   await scoreOwnSplit(run, [{ model, options, requested, hear }], rows);
 
-  const bySize = [...classes.values()]
-    .filter(({ cases }) => cases > 0)
-    .sort((a, b) => b.cases - a.cases);
-  // In a regression, no answer counts as the mean.
-  for (const row of scoring.rows) {
-    constant.add(row, { label: bySize[0]?.label ?? null, confidence: NaN });
-  }
+  const classes = numeric ? [] : scoring.catches();
+  const bySize = classes.filter(({ cases }) => cases > 0).sort((a, b) => b.cases - a.cases);
+  const constant = scoring.constant(bySize[0]?.label ?? null);
   const lead = scoring.score() - constant.score();
   const recallMargin = Math.hypot(
     ...bySize.map(({ cases, caught }) => marginOfShare(caught / cases, cases)),
@@ -138,16 +122,16 @@ async function scoreOf(run: Run, split: Split): Promise<Review> {
   const findsSmallClasses =
     bySize.reduce((sum, { cases, caught }) => sum + caught / cases, -1) > recallMargin;
   const poor =
-    classes.size !== 1 &&
+    classes.length !== 1 &&
     !findsSmallClasses &&
     (rows.length >= MIN_ROWS
       ? lead <= scoring.margin(constant) / 2
       : rows.length >= MIN_ROWS / 2 && lead < 0);
   const sought =
-    bySize.find(({ label }) => options.threshold?.[label] !== undefined) ??
-    (classes.size === 2 && bySize[1]?.cases < RARE * rows.length ? bySize[1] : undefined);
+    bySize.find(({ label }) => Object.hasOwn(options.threshold ?? {}, label)) ??
+    (classes.length === 2 && bySize[1]?.cases < RARE * rows.length ? bySize[1] : undefined);
   const score: Score = {
-    measure: classes.size > 0 ? 'accuracy' : 'r2',
+    measure: numeric ? 'r2' : 'accuracy',
     score: scoring.score(),
     margin: scoring.margin(),
     baseline: constant.score(),

@@ -1,10 +1,10 @@
-/** Adds up held-out predictions into a score and its margin of error. `evaluate` and the element's review both state this one. */
+/** The record of held-out predictions, with its score and margin of error. `evaluate` and the element's review both state this one. */
 import { integerPower } from '../../base/power.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import { tallyFor, type Tally } from '../../model/vote/tallies.js';
-import { TASKS, type Task } from '../../model/vote/tasks.js';
+import { TASKS } from '../../model/vote/tasks.js';
 import type { Verdict } from '../../model/vote/voters.js';
 import type { Folds } from '../selection/split.js';
 
@@ -17,11 +17,21 @@ export function marginOfShare(share: number, count: number): number {
   return Z * Math.sqrt((centre * (1 - centre)) / (count + 4));
 }
 
-function covers({ set, interval }: Verdict, actual: Label): boolean {
+type Answer = Omit<Verdict, 'confidence'>;
+
+function covers({ set, interval }: Answer, actual: Label): boolean {
   return (
     set?.includes(actual) ??
     (!!interval && interval[0] <= (actual as number) && (actual as number) <= interval[1])
   );
+}
+
+/** How many rows of a class there were, how many of them were caught, and how many others were taken for it. */
+export interface Catch {
+  label: Label;
+  cases: number;
+  caught: number;
+  falseAlarms: number;
 }
 
 export class Scoring {
@@ -31,21 +41,19 @@ export class Scoring {
   /** Rows with no voter, or that `unknown` would refuse. */
   unanswered = 0;
   readonly #examples: Examples;
-  readonly #task: Task;
+  readonly #options: InForce;
   readonly #folds: Folds;
-  readonly #embedsRaw: boolean;
   #scores?: Record<string, number>;
   #covered = 0;
   #promised = 0;
 
-  constructor(examples: Examples, { task, scale }: InForce, folds: Folds) {
+  constructor(examples: Examples, options: InForce, folds: Folds) {
     this.#examples = examples;
-    this.#task = task;
+    this.#options = options;
     this.#folds = folds;
-    this.#embedsRaw = scale === 'embedding' && !!examples.fields.raw;
   }
 
-  add(row: number, verdict: Verdict): void {
+  add(row: number, verdict: Answer): void {
     const { foldOf, folds, ordered, unitOf } = this.#folds;
     this.rows.push(row);
     this.predictions.push(verdict.label);
@@ -68,19 +76,40 @@ export class Scoring {
 
   /** The accuracy, or R². */
   score(): number {
-    return this.scores()[TASKS[this.#task].rankings[0]];
+    return this.scores()[TASKS[this.#options.task].rankings[0]];
   }
 
-  /** The same for each fold. */
+  /** For each class in turn. */
+  catches(): Catch[] {
+    const { labels } = this.#examples.classes;
+    const of = new Map(
+      labels.map((label) => [label, { label, cases: 0, caught: 0, falseAlarms: 0 }]),
+    );
+    this.predictions.forEach((predicted, i) => {
+      const actual = this.#examples.labelAt(this.rows[i]);
+      of.get(actual)!.cases++;
+      if (predicted !== null) of.get(predicted)![predicted === actual ? 'caught' : 'falseAlarms']++;
+    });
+    return [...of.values()];
+  }
+
+  /** The score of each fold. */
   byFold(): number[] {
     const all = this.#scoresBy((row) => this.#folds.foldOf[row]);
-    return all.map((scores) => scores[TASKS[this.#task].rankings[0]]);
+    return all.map((scores) => scores[TASKS[this.#options.task].rankings[0]]);
+  }
+
+  /** The record of the same rows, had each got this answer. In a regression, no answer counts as the mean. */
+  constant(label: Label | null): Scoring {
+    const scoring = new Scoring(this.#examples, this.#options, this.#folds);
+    for (const row of this.rows) scoring.add(row, { label });
+    return scoring;
   }
 
   #scoresBy(partOf: (row: number) => number): Record<string, number>[] {
     const tallies: Tally<object>[] = [];
     this.rows.forEach((row, i) =>
-      (tallies[partOf(row)] ??= tallyFor(this.#task)).add(
+      (tallies[partOf(row)] ??= tallyFor(this.#options.task)).add(
         this.#examples.labelAt(row),
         this.predictions[i],
       ),
@@ -106,7 +135,7 @@ export class Scoring {
    */
   margin(rival?: Scoring): number {
     const { ordered, unitOf, folds } = this.#folds;
-    const { numeric } = TASKS[this.#task];
+    const { numeric } = TASKS[this.#options.task];
     const labels = this.rows.map((row) => this.#examples.labelAt(row));
     const mean = numeric ? (labels as number[]).reduce((a, b) => a + b) / labels.length : NaN;
     const errorOf = (label: Label, predicted: Label | null): number =>
@@ -131,7 +160,8 @@ export class Scoring {
     const least = numeric || rival ? 0 : marginOfShare(1, units.length);
     const chance = Math.max((Z * Math.sqrt(squares)) / whole || 0, least);
     // A map of texts or pictures gains much from the fold that it lacks here. The odds of an error may fall as fast as the examples grow.
-    const gain = this.#embedsRaw && !numeric && !rival ? (loss * (1 - loss)) / (folds - 1) : 0;
+    const embedsRaw = this.#options.scale === 'embedding' && this.#examples.fields.raw;
+    const gain = embedsRaw && !numeric && !rival ? (loss * (1 - loss)) / (folds - 1) : 0;
     if (!ordered) return Math.sqrt(chance * chance + gain * gain);
     // The next block of time may be like any of the others, or go on as they have gone.
     const theirs = rival?.byFold();

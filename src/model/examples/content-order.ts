@@ -1,8 +1,8 @@
 /** An order of the examples that looks random, and does not depend on the order in which they came. */
 import { encodingOf, withUsedCategories } from './schema.js';
 import { copyValues } from '../../base/matrix.js';
-import { inBlocks } from '../../base/scheduling.js';
-import { lowerBound, sorted } from '../../base/sorting.js';
+import { forEachInBlocks } from '../../base/scheduling.js';
+import { sortedByBin } from '../../base/sorting.js';
 import type { Examples } from './examples.js';
 import { recoder } from './records.js';
 
@@ -63,6 +63,19 @@ function rowHasher(examples: Examples, apart: boolean): (row: number, repeat: nu
   };
 }
 
+/** A radix sort. Numbers from 0 up are in the order of their bits. */
+async function byHash(
+  rows: Uint32Array,
+  hashes: Float64Array,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
+  const digits = new Uint16Array(hashes.buffer);
+  for (let place = 0; place < 4; place++) {
+    rows = await sortedByBin(rows, (row) => digits[4 * row + place], 2 ** 16, signal);
+  }
+  return rows;
+}
+
 /**
  * The rows by their hashes. Equal examples are next to each other, unless they are to lie `apart`. Folds need that: if they were dealt
  * equal rows in turn, each would get the same mix of labels for them, which flatters the model.
@@ -74,25 +87,18 @@ export async function contentOrder(
 ): Promise<Uint32Array> {
   const present = await examples.cells.rows(signal);
   const hashOf = rowHasher(examples, apart);
-  const [unsorted, rows] = [new Float64Array(present.length), new Uint32Array(present.length)];
-  const repeats = new Uint32Array(present.length);
-  for (const again of [false, true]) {
-    await inBlocks(present.length, 4 * examples.dimensions, { signal }, (start, end) => {
-      for (let i = start; i < end; i++) {
-        if (!again || repeats[i]) unsorted[i] = hashOf(present[i], repeats[i]);
-      }
-    });
-    const [hashes, taken] = [
-      await sorted(unsorted.slice(), signal),
-      new Uint32Array(present.length),
-    ];
-    await inBlocks(present.length, 32, { signal }, (start, end) => {
-      for (let i = start; i < end; i++) {
-        const first = lowerBound(hashes, unsorted[i]);
-        rows[first + (repeats[i] = taken[first]++)] = present[i];
-      }
-    });
-    if (!apart || !repeats.includes(1)) break;
-  }
-  return rows;
+  const hashes = new Float64Array(examples.cells.count);
+  const cost = 4 * examples.dimensions;
+  await forEachInBlocks(present.length, cost, { signal }, (i) => {
+    hashes[present[i]] = hashOf(present[i], 0);
+  });
+  const rows = await byHash(present, hashes, signal);
+  if (!apart) return rows;
+  let [latest, repeat, repeated] = [-1, 0, false];
+  await forEachInBlocks(rows.length, cost, { signal }, (i) => {
+    repeat = hashes[rows[i]] === latest ? repeat + 1 : 0;
+    latest = hashes[rows[i]];
+    if (repeat > 0) [hashes[rows[i]], repeated] = [hashOf(rows[i], repeat), true];
+  });
+  return repeated ? byHash(present, hashes, signal) : rows;
 }

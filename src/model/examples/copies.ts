@@ -44,11 +44,15 @@ export class CopyIndex {
     copyValues(data, row * dimensions, dimensions, this.#values, 0);
     const words = this.#words;
     const text = raw?.[row].map(this.#essenceOf).join('\0') ?? '';
-    let [low, high] = [hashText(1, text), hashText(2, text)];
-    for (let i = 0; i < words.length; i++) {
-      low = hashStep(low, words[i]);
-      high = hashStep(high + low, i);
+    let low = hashText(1, text);
+    let high = hashText(2, text);
+    // A number's two halves are taken side by side, and then mixed.
+    for (let i = 0; i < words.length; i += 2) {
+      const mixed = hashStep(high, words[i + 1]);
+      high = hashStep(low, words[i]);
+      low = (mixed + high) | 0;
     }
+    high = hashStep(high, hashStep(low, 1));
     return (high >>> 11) * 2 ** 32 + (low >>> 0);
   }
 

@@ -19,10 +19,11 @@ export async function flattened(
 ): Promise<SearchBasis> {
   const { corpus: source, queries, space } = basis;
   const { transform, width } = space;
-  if (!transform || space.geometry || queries.count * options.k < source.count) return basis;
+  if (!transform || space.geometry) return basis;
   const point = new Float64Array(width);
   const columns = [...point.keys()].filter((j) => j === 0 || transform.weight?.[j] !== 0);
   const dimensions = columns.length;
+  if (queries.count * options.k * width < source.count * dimensions) return basis;
   if (Math.max(source.count, queries.count) * dimensions > MAX_NUMBERS) return basis;
 
   async function pointsOf(rows: Matrix, asQueries: boolean): Promise<Matrix> {

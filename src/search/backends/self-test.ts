@@ -2,6 +2,7 @@
  * Before its first use, each WebAssembly module and shader answers a tiny search whose answer is known. Some
  * engines accept code that they then compute wrongly, as iOS 16.4 does SIMD, and a wrong bound drops neighbours in silence.
  */
+import { positions } from '../../base/sorting.js';
 import { randomSequence } from '../../base/sampling.js';
 import { distanceIn } from '../metrics/distance.js';
 import { geometryOf, transformQueries, type Space } from '../metrics/space.js';
@@ -36,7 +37,7 @@ async function answersRightly(
   const index = await build({
     ...source,
     matrix,
-    rows: new Uint32Array(ROWS).map((_, i) => i),
+    rows: positions(ROWS),
     space,
   });
   try {

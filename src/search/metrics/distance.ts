@@ -46,9 +46,39 @@ function rescaled(a: Float64Array, at: number, b: Float64Array, p: number): numb
   return largest * power(sum, 1 / p);
 }
 
-function euclidean(a: Float64Array, at: number, b: Float64Array): number {
-  const sum = squares(a, at, b);
+function rootOf(sum: number, a: Float64Array, at: number, b: Float64Array): number {
   return sum > SAFE_SUM_MIN ? Math.sqrt(sum) : rescaled(a, at, b, 2);
+}
+
+export function euclidean(a: Float64Array, at: number, b: Float64Array): number {
+  return rootOf(squares(a, at, b), a, at, b);
+}
+
+/** Replaces four positions in `a` by `euclidean` of the points there. Four sums do not wait for each other, which halves their time. */
+export function fourEuclidean(a: Float64Array, four: Float64Array, b: Float64Array): void {
+  const at0 = four[0] | 0;
+  const at1 = four[1] | 0;
+  const at2 = four[2] | 0;
+  const at3 = four[3] | 0;
+  let sum0 = 0;
+  let sum1 = 0;
+  let sum2 = 0;
+  let sum3 = 0;
+  for (let j = 0, { length } = b; j < length; j++) {
+    const value = b[j];
+    const d0 = a[at0 + j] - value;
+    const d1 = a[at1 + j] - value;
+    const d2 = a[at2 + j] - value;
+    const d3 = a[at3 + j] - value;
+    sum0 += d0 * d0;
+    sum1 += d1 * d1;
+    sum2 += d2 * d2;
+    sum3 += d3 * d3;
+  }
+  four[0] = rootOf(sum0, a, at0, b);
+  four[1] = rootOf(sum1, a, at1, b);
+  four[2] = rootOf(sum2, a, at2, b);
+  four[3] = rootOf(sum3, a, at3, b);
 }
 
 function integerOrder(a: Float64Array, at: number, b: Float64Array, p: number): number {

@@ -28,6 +28,7 @@ export type CpuIndexKind = Exclude<IndexKind, 'webgpu'>;
 type Cost = [build: number, pass: number, query: number];
 
 export const WASM_START = 8e6;
+export const WASM_INSTANCE = 0.5e6;
 export const WORKER_START = 50e6;
 export const WORKER_ROUND_TRIP = 0.4e6;
 export const COPY_NUMBER = 3;

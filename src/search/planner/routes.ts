@@ -3,6 +3,7 @@ import type { BackendName, IndexKind, Simd } from '../types.js';
 import {
   costOf,
   COPY_NUMBER,
+  WASM_INSTANCE,
   WASM_START,
   WORKER_ROUND_TRIP,
   WORKER_START,
@@ -28,6 +29,8 @@ export interface Workload extends Shape {
   earlier: { calls: number; queries: number };
   /** The route whose index is already built. */
   built?: Route;
+  /** Set if WebAssembly is running already. */
+  warm?: boolean;
 }
 
 export interface Machine {
@@ -95,7 +98,8 @@ function estimate(workload: Workload, route: Route & { index: CpuIndexKind }): R
     (built.workers === workers || (!split && (built.here || built.workers === 0)));
   let time = calls * pass + (queries * query * parts) / lanes;
   if (!isBuilt) {
-    time += build + (simd === 'none' || (index === 'kdtree' && workload.tried) ? 0 : WASM_START);
+    const start = workload.warm ? WASM_INSTANCE : WASM_START;
+    time += build + (simd === 'none' || (index === 'kdtree' && workload.tried) ? 0 : start);
   }
   if (workers > 0 && (split || !here)) time += calls * WORKER_ROUND_TRIP;
   if (workers > 0 && !(isBuilt && built.workers === workers)) {

@@ -4,7 +4,7 @@ import { TIE_TOLERANCE } from '../../base/tolerance.js';
 import type { Corpus } from '../corpus.js';
 import { roundingSlack, type Distortion } from '../index/distortion.js';
 import type { IndexDelta } from '../index/index-delta.js';
-import { distanceIn, type Distance } from '../metrics/distance.js';
+import { distanceIn, euclidean, fourEuclidean, type Distance } from '../metrics/distance.js';
 import type { Geometry } from '../metrics/metrics.js';
 import { geometryOf, transformQueries, type Space } from '../metrics/space.js';
 import {
@@ -26,6 +26,8 @@ const UNDERFLOW = 1e-150;
 
 /** A shortlist has at most this many rows beyond k. */
 const SHORTLIST_SPARE = 16;
+
+const four = new Float64Array(4);
 
 /** Buffers that a shard reuses from batch to batch. New ones each time would pile up faster than they are collected. */
 export interface Scratch {
@@ -187,7 +189,13 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
     const results = (this.#spareResults[0] ??= this.#out.newResultSet());
     // In a loop of their own, the rows' cache misses overlap.
     for (let i = 0; i < count; i++) this.touch(rows[i]);
-    for (let i = 0; i < count; i++) this.rank(query, rows[i], results);
+    let i = 0;
+    for (; i + 4 <= count && this.#distance === euclidean; i += 4) {
+      for (let j = 0; j < 4; j++) four[j] = this.#rows.find(rows[i + j], j);
+      fourEuclidean(this.#rows.points, four, this.#pointOf(query));
+      for (let j = 0; j < 4; j++) this.#add(rows[i + j], four[j], results);
+    }
+    for (; i < count; i++) this.rank(query, rows[i], results);
     return this.#conclude(query, results);
   }
 
@@ -222,13 +230,21 @@ export class Reranker implements QueryBatch, ShortlistBatch, Ranker {
   }
 
   rank(query: number, row: number, results: ResultSet): void {
-    this.#ranked++;
+    const point = this.#pointOf(query);
+    this.#add(row, this.#distance(this.#rows.points, this.#rows.find(row), point), results);
+  }
+
+  #pointOf(query: number): Float64Array {
     const point = this.#query;
     if (query !== this.#current) {
       copyValues(this.#exactPoints, query * point.length, point.length, point, 0);
     }
     this.#current = query;
-    const distance = this.#distance(this.#rows.points, this.#rows.find(row), point);
+    return point;
+  }
+
+  #add(row: number, distance: number, results: ResultSet): void {
+    this.#ranked++;
     if (distance > results.radius) return;
     const duplicates = this.#delta.duplicates?.sets.get(row);
     if (duplicates) duplicates.addTo(results, distance, this.#tieCounter, this.#request.mask);

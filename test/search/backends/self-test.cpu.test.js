@@ -7,10 +7,10 @@ import * as oracle from '../../support/oracle.js';
 window.Worker = undefined;
 
 /** Every module loses the last row that it finds, as one that computes wrongly might. */
-const instantiate = WebAssembly.instantiate;
+const { Instance } = WebAssembly;
 let instances = 0;
-WebAssembly.instantiate = async (...args) => {
-  const exports = { ...(await instantiate(...args)).exports };
+WebAssembly.Instance = function (...args) {
+  const exports = { ...new Instance(...args).exports };
   for (const name of ['shortlist', 'sweep'].filter((each) => exports[each])) {
     const kernel = exports[name];
     exports[name] = (...values) => Math.max(0, kernel(...values) - 1);

@@ -4,7 +4,7 @@
  */
 import { copyValues, forEachRun } from '../../../base/matrix.js';
 import { inBlocks } from '../../../base/scheduling.js';
-import { orderOfBins } from '../../../base/sorting.js';
+import { positions, sortedByBin } from '../../../base/sorting.js';
 import { geometryOf } from '../../metrics/space.js';
 import type { IndexSource, SearchIndex, ShortlistBatch } from '../../types.js';
 import { checkModule } from '../self-test.js';
@@ -71,9 +71,9 @@ async function build(source: IndexSource): Promise<SearchIndex> {
       kernels.packRows(at.input, dimensions, first, part.length);
     }
   });
-  arena
-    .u32(at.order, rows.length)
-    .set(orderOfBins(arena.u32(at.ones, rows.length), dimensions + 1));
+  const counts = arena.u32(at.ones, rows.length);
+  const order = await sortedByBin(positions(rows.length), (i) => counts[i], dimensions + 1, signal);
+  arena.u32(at.order, rows.length).set(order);
   await inBlocks(Math.ceil(rows.length / BLOCK), BLOCK * rowSize, { signal }, (start, end) => {
     kernels.transpose(start, end, at.input);
   });

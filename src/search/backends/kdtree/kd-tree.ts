@@ -4,7 +4,7 @@
  */
 import instantiatePlain from 'virtual:kernels/plain-tree';
 import { inBlocks, yieldIfDue } from '../../../base/scheduling.js';
-import { orderOfBins } from '../../../base/sorting.js';
+import { positions, sortedByBin } from '../../../base/sorting.js';
 import { transformRows } from '../../metrics/space.js';
 import type { IndexSource, ShortlistBatch, SearchIndex } from '../../types.js';
 import type { Frame } from '../frame.js';
@@ -172,14 +172,9 @@ export class KdTree implements SearchIndex {
   }
 
   /** The queries roughly in order of their leaves, so that each finds its rows in the cache. */
-  async #inLeafOrder(batch: ShortlistBatch): Promise<Uint32Array> {
-    const bins = new Uint16Array(batch.count);
+  #inLeafOrder(batch: ShortlistBatch): Promise<Uint32Array> {
     const perLeaf = ORDER_BINS / this.#leaves;
-    await inBlocks(batch.count, 16 + this.#width, batch, (start, end) => {
-      for (let q = start; q < end; q++) {
-        bins[q] = perLeaf * this.#kernels.leafOf(this.#place(batch, q));
-      }
-    });
-    return orderOfBins(bins, ORDER_BINS);
+    const binOf = (q: number): number => perLeaf * this.#kernels.leafOf(this.#place(batch, q));
+    return sortedByBin(positions(batch.count), binOf, ORDER_BINS, batch.signal);
   }
 }

@@ -3,6 +3,7 @@
  * each as rows are added. `assembly/tiles.ts` has the layouts.
  */
 
+import { positions } from '../../../base/sorting.js';
 import type { Simd } from '../../types.js';
 import { buildSimdTree } from '../kdtree/simd-tree.js';
 import { KEY_FLOATS, KEY_WIDTH } from './encoder.js';
@@ -64,7 +65,7 @@ export async function tileOrder(
   signal?: AbortSignal,
 ): Promise<Uint32Array> {
   const matrix = { data: keys, dimensions: KEY_FLOATS, count: keys.length / KEY_FLOATS };
-  const rows = new Uint32Array(matrix.count).map((_, i) => i);
+  const rows = positions(matrix.count);
   const space = { p: 2, width: KEY_FLOATS };
   return (await buildSimdTree({ matrix, rows, space, simd, signal }, BOX_ROWS)).order;
 }

@@ -27,3 +27,6 @@ export function detectSimd(): Simd {
       ? 'plain'
       : 'none');
 }
+
+/** Whether this thread has fetched and run a module, so that another costs little to start. */
+export const wasm = { started: false };

@@ -2,6 +2,7 @@
 import loaders from 'virtual:kernels';
 import { backendError, type Simd } from '../../types.js';
 import { IMPORTS, WasmArena } from './arena.js';
+import { wasm } from './detect.js';
 
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -23,7 +24,9 @@ export async function openArena<Kernels>(name: string, simd: Simd): Promise<Wasm
     const build = `${name}-${`${name}-${simd}` in loaders ? simd : 'plain'}`;
     if (!modules.has(build)) modules.set(build, load(build));
     const module = await modules.get(build)!;
-    return new WasmArena((await WebAssembly.instantiate(module, IMPORTS)).exports);
+    wasm.started = true;
+    // `instantiate` would wait for a later task, which takes longer than a small job.
+    return new WasmArena(new WebAssembly.Instance(module, IMPORTS).exports);
   } catch (error) {
     const forbidden = /Security Policy|CSP|unsafe-eval/.test(String(error));
     throw backendError(

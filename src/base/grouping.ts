@@ -1,0 +1,14 @@
+/** Adds an item to the list that a key has, or else begins that list. */
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  (lists.get(key) ?? lists.set(key, []).get(key)!).push(item);
+}
+
+/** The items of each key, with the keys in the order in which they are first met. Node 20 lacks `Map.groupBy`. */
+export function groupBy<Key, Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const lists = new Map<Key, Item[]>();
+  for (const item of items) addTo(lists, keyOf(item), item);
+  return lists;
+}
