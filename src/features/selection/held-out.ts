@@ -73,7 +73,7 @@ export function withoutTexts(
 }
 
 /** The options that a fold learns by. Texts that the choice has turned off stay off, and where it was cancelled nothing is learned. */
-function learningOptions({ model: { examples, selection }, options }: Given): InForce {
+export function learningOptions({ model: { examples, selection }, options }: Given): InForce {
   const weights = selection?.embedding?.factors ?? selection?.learned?.weight;
   if (selection?.cancelled && isLearned(options.scale)) return { ...options, scale: 'standard' };
   return withoutTexts(examples, options, (f) => weights?.[f] === 0) ?? options;

@@ -105,16 +105,9 @@ export function read(
   arrays: Arrays,
   { examples }: Model,
 ): Omit<ModelSelection, keyof StepResult> {
-  const { k, scale, scalingWouldHelp, cancelled, options } = saved;
+  const { k, scale, scalingWouldHelp, cancelled } = saved;
+  const options = optionsFromJson(saved.options!);
   const learned = arrays['learned.weight'] && readWeights(arrays, examples.cells.dimensions);
   const embedding = arrays['embedding.codes'] && readEmbedding(arrays, examples);
-  return {
-    k,
-    scale,
-    scalingWouldHelp,
-    cancelled,
-    learned,
-    embedding,
-    options: optionsFromJson(options!),
-  };
+  return { k, scale, scalingWouldHelp, cancelled, learned, embedding, options };
 }

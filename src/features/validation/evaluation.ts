@@ -4,12 +4,12 @@ import { momentsOf } from '../../base/moments.js';
 import { forEachInBlocks } from '../../base/scheduling.js';
 import { copyIndexOf } from '../../model/examples/copies.js';
 import type { Examples } from '../../model/examples/examples.js';
-import { isLearned, needsSelection } from '../../model/in-force.js';
+import { needsSelection } from '../../model/in-force.js';
 import type { Requested } from '../../model/options.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { correctionsOf } from '../selection/corrections.js';
-import { learnsInFolds } from '../selection/held-out.js';
+import { learningOptions, learnsInFolds } from '../selection/held-out.js';
 import { splitOf, type Folds, type Split } from '../selection/split.js';
 import { classDetails } from './class-details.js';
 import { crossValidate } from './cross-validation.js';
@@ -52,13 +52,10 @@ async function originalsOf(examples: Examples, signal?: AbortSignal): Promise<Ma
 }
 
 /** The options that a fold is to go by. Where the model's choice was cancelled, those are the fallback values. */
-function optionsOfFolds({ model: { selection }, requested, options }: Run): Requested {
-  if (!selection?.cancelled || !needsSelection(requested)) return requested;
-  return {
-    ...requested,
-    k: options.k,
-    scale: isLearned(options.scale) ? 'standard' : options.scale,
-  };
+function optionsOfFolds(run: Run): Requested {
+  const { k, scale } = learningOptions(run);
+  const fallsBack = run.model.selection?.cancelled && needsSelection(run.requested);
+  return fallsBack ? { ...run.requested, k, scale } : run.requested;
 }
 
 /** The share of the repeated rows that may be another's with a different label. */

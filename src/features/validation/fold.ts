@@ -2,7 +2,7 @@
 import { subProgress, type CallOptions } from '../../base/call.js';
 import { addTo } from '../../base/grouping.js';
 import { positions } from '../../base/sorting.js';
-import { probabilitiesOf } from '../../model/answers.js';
+import { hasDoubt, probabilitiesOf } from '../../model/answers.js';
 import { encodeQueries } from '../../model/examples/encoding.js';
 import { Examples, type Lineage } from '../../model/examples/examples.js';
 import type { Records } from '../../model/examples/records.js';
@@ -65,12 +65,11 @@ export async function scorePart(part: HeldOut, entrants: Entrant[], split?: Spli
   const training = await trainingSetOf(run.model.examples, run.call.signal);
   const ballots = await Promise.all(
     entrants.map(async ({ hear, ks, options, model }) => {
-      const { calibrate, coverage, unknown, task } = options;
       const assessor =
-        !ks && (calibrate || coverage || unknown)
+        !ks && hasDoubt(options)
           ? await assessorOf([training, options, model.calibration!, available], run.call.signal)
           : undefined;
-      const voters = TASKS[task].voters(training, assessor?.options ?? options);
+      const voters = TASKS[options.task].voters(training, assessor?.options ?? options);
       const tried = (ks ?? [options.k]).map((k) => Math.min(k, available));
       return { hear, ks, tried, voters, assessor, heedsCopies: options.weights === 'auto' };
     }),

@@ -4,20 +4,18 @@ import { Residuals, type RegressionScores } from '../../model/vote/tallies.js';
 import type { Reliability } from './evaluation.js';
 import type { Scoring } from './scoring.js';
 
-interface RegressionDetails {
+export interface RegressionEvaluation extends RegressionScores, Reliability {
   /** The RMSE of always predicting the mean label. */
   baseline: number;
   /** One entry per example that was predicted, in order of id. A prediction is NaN where there was no voter. */
   predictions: { ids: Uint32Array; actual: Float64Array; predicted: Float64Array };
 }
 
-export interface RegressionEvaluation extends RegressionScores, RegressionDetails, Reliability {}
-
 export async function regressionDetails(
   examples: Examples,
   scoring: Scoring,
   signal?: AbortSignal,
-): Promise<RegressionDetails> {
+): Promise<Pick<RegressionEvaluation, 'baseline' | 'predictions'>> {
   const byRow = new Float64Array(examples.cells.count).fill(Infinity);
   scoring.rows.forEach((row, i) => (byRow[row] = (scoring.predictions[i] as number) ?? NaN));
   const rows = await examples.cells.rows(signal, (row) => byRow[row] !== Infinity);
