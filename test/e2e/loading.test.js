@@ -99,6 +99,22 @@ for (const [chunk, call] of Object.entries(STALLED)) {
   });
 }
 
+it('searches a tree in JavaScript while the chunk simd-tree fails', async () => {
+  const page = await pages.open('');
+  let refused = 0;
+  await page.route(/knn-simd-tree-/, (route) => (refused++, route.fulfill({ status: 503 })));
+  const found = await page.evaluate(async () => {
+    window.Worker = undefined;
+    const search = new (await import('/dist/lib/core.js')).NearestNeighbors({ k: 1 });
+    const rows = Array.from({ length: 20_000 }, (_, i) => [i % 97, i]);
+    await search.fit(rows);
+    const { ids } = await search.neighbors(rows.slice(0, 5000).map(([x, y]) => [x, y + 0.25]));
+    return [search.backendUsed, ids.length, ids.every((id, i) => id === i)];
+  });
+  expect(found).to.eql(['kdtree', 5000, true]);
+  expect(refused).to.be.above(0);
+});
+
 it('commits no step if a later one fails', async () => {
   const page = await pages.open('');
   const knn = await page.evaluateHandle(async () => {

@@ -199,7 +199,8 @@ export async function searchHeldOut(
       countTies: options.ties === 'include',
       receive(query, batch, at) {
         const row = rows[query % rows.length];
-        const leftOut = distanceOf ? { row, distance: distanceOf(query, row) } : undefined;
+        const known = batch.rows[at * batch.k] === row ? batch.distances[at * batch.k] : undefined;
+        const leftOut = distanceOf ? { row, distance: known ?? distanceOf(query, row) } : undefined;
         receive(row, batch, at, leftOut, copiesOf?.(query, leftOut?.row));
       },
       receiveCost: 64 * width,

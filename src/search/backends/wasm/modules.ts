@@ -24,9 +24,10 @@ export async function openArena<Kernels>(name: string, simd: Simd): Promise<Wasm
     const build = `${name}-${`${name}-${simd}` in loaders ? simd : 'plain'}`;
     if (!modules.has(build)) modules.set(build, load(build));
     const module = await modules.get(build)!;
-    wasm.started = true;
     // `instantiate` would wait for a later task, which takes longer than a small job.
-    return new WasmArena(new WebAssembly.Instance(module, IMPORTS).exports);
+    const { exports } = new WebAssembly.Instance(module, IMPORTS);
+    wasm.started = true;
+    return new WasmArena(exports);
   } catch (error) {
     const forbidden = /Security Policy|CSP|unsafe-eval/.test(String(error));
     throw backendError(
