@@ -63,15 +63,17 @@ function rowHasher(examples: Examples, apart: boolean): (row: number, repeat: nu
   };
 }
 
-/** A radix sort. Numbers from 0 up are in the order of their bits. */
+/** A radix sort, with shorter digits for few rows. Numbers from 0 up are in the order of their bits. */
 async function byHash(
   rows: Uint32Array,
   hashes: Float64Array,
   signal?: AbortSignal,
 ): Promise<Uint32Array> {
-  const digits = new Uint16Array(hashes.buffer);
-  for (let place = 0; place < 4; place++) {
-    rows = await sortedByBin(rows, (row) => digits[4 * row + place], 2 ** 16, signal);
+  const bytes = rows.length < 2 ** 14 ? 1 : 2;
+  const digits = new (bytes === 1 ? Uint8Array : Uint16Array)(hashes.buffer as ArrayBuffer);
+  const places = 8 / bytes;
+  for (let place = 0; place < places; place++) {
+    rows = await sortedByBin(rows, (row) => digits[places * row + place], 256 ** bytes, signal);
   }
   return rows;
 }
