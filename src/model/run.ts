@@ -21,6 +21,8 @@ export interface Run {
   passing?: Search['passing'];
   /** Whether the queries are examples that stand for new rows. */
   heldOut?: boolean;
+  /** Their fold, where the scaling is that fold's own or is not learned. */
+  fold?: number;
   /** Whether a query's cell that cannot be read counts as missing. */
   lenient?: boolean;
   /** Keeps an index from one run to the next. */

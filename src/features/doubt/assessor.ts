@@ -98,7 +98,7 @@ export class ChanceAssessor implements Assessor {
     // Where a text that counts is not known, or no cell is, the neighbours say nothing.
     if (warnings.some(({ code }) => code === 'unknownWords' || code === 'noValues')) {
       chances.set(labelCounts.classSizes().map((own) => own / size));
-    } else chancesOf(evidence, this.calibration.coefficients ?? UNFITTED, chances);
+    } else chancesOf(evidence, this.calibration.coefficients ?? UNFITTED, chances, this.tested);
     if (!classWeights) letLead(evidence.winner, chances);
     let { winner } = evidence;
     if (!calibrate) return;
@@ -130,5 +130,6 @@ export async function assessorFor(run: Run, training: TrainingSet): Promise<Asse
     calibration = await calibrate({ ...run, call: { signal: call.signal } }, own.cancelled);
     others.set(lineage, { ...others.get(lineage), [key]: calibration });
   }
-  return assessorOf([training, options, calibration, passing?.size ?? size], call.signal);
+  const making: Making = [training, options, calibration, passing?.size ?? size];
+  return Object.assign(await assessorOf(making, call.signal), { tested: run.fold });
 }

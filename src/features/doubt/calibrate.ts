@@ -31,7 +31,7 @@ const MAX_ROWS = 1200;
 /** With fewer held-out rows, no chance is stated. */
 const MIN_ROWS = 10;
 
-/** The rows of a group are much alike, so together they count as this many at most. */
+/** The rows of a group are much alike, so a group of the mean size counts as this many. Every row counts the same, as in the score. */
 const GROUP_WEIGHT = 2;
 
 /** A class's only group has just other classes to be near to. A row of that class is expected within this share of their distance. */
@@ -61,8 +61,7 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
     numeric || !examples.fields.group
       ? new Set()
       : (await loadLone(call.signal)).loneClasses(examples, split);
-  const sizes = new Uint32Array(examples.cells.count);
-  for (const row of split.order) sizes[split.unitOf[row]]++;
+  const weight = Math.min(1, (GROUP_WEIGHT * split.units) / examples.size);
 
   const [errors, spreads, distances, heard, copies]: number[][] = [[], [], [], [], []];
   const cases: Case[] = [];
@@ -95,25 +94,29 @@ export async function calibrate(given: Run, cancelled?: true): Promise<Calibrati
       );
       if (numeric || lone.has(code)) return;
       const evidence = around.evidence(voters as VoteCounter);
-      const weight = Math.min(1, GROUP_WEIGHT / sizes[split.unitOf[row]]);
-      cases[errors.length - 1] = [evidence, examples.classes.positionOf[code], weight];
+      cases[errors.length - 1] = [
+        evidence,
+        examples.classes.positionOf[code],
+        weight,
+        split.foldOf[row],
+      ];
     });
   }
   await forEachHeldOut({ ...run, searcher: undefined }, rows, record, unseen && { split });
-  const strangeness =
-    options.scale === 'learned' && learnsInFolds(examples, options.scale, split)
-      ? await (
-          await loadInForce(call.signal)
-        ).strangenessInForce(run, split, heard, distances, around)
-      : distances;
+  let strangeness = distances;
+  if (options.scale === 'learned' && learnsInFolds(examples, options.scale, split)) {
+    const { strangenessInForce } = await loadInForce(call.signal);
+    strangeness = await strangenessInForce(run, split, heard, distances, around);
+  }
   const stretch = (typicalOf(strangeness) || 1) / (typicalOf(distances) || 1);
 
   const known = cases.filter(Boolean);
   for (const [evidence] of known) evidence.strangeness *= stretch;
-  const coefficients = known.length >= MIN_ROWS ? await fitChances(known, call.signal) : undefined;
+  const coefficients =
+    known.length >= MIN_ROWS ? await fitChances(known, split.folds, call.signal) : undefined;
   const chances = new Float64Array(numeric ? 0 : examples.classes.labels.length);
-  cases.forEach(([evidence, actual], i) => {
-    chancesOf(evidence, coefficients ?? UNFITTED, chances);
+  cases.forEach(([evidence, actual, , fold], i) => {
+    chancesOf(evidence, coefficients ?? UNFITTED, chances, fold);
     if (!options.classWeights) letLead(evidence.winner, chances);
     errors[i] = actual === evidence.winner ? 0 : 1 - chances[actual];
   });

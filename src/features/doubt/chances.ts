@@ -16,8 +16,8 @@ export interface Evidence {
   strangeness: number;
 }
 
-/** A held-out row: its evidence, the position of its true class, and how much it counts. */
-export type Case = [Evidence, actual: number, weight: number];
+/** A held-out row: its evidence, the position of its true class, how much it counts, and its fold. */
+export type Case = [Evidence, actual: number, weight: number, fold: number];
 
 /** Where the coefficients start, for a new row and for a copy, and what holds them there while there are few rows. The last is for strangeness. */
 const PRIORS = [
@@ -26,9 +26,9 @@ const PRIORS = [
 ];
 const RIDGE = 2;
 const WIDTH = PRIORS[0].length;
-const MAX_STEPS = 12;
+const MAX_STEPS = 24;
 
-/** Both sets of coefficients, and then a typical strangeness. */
+/** Both sets of coefficients, and last a typical strangeness. Between these, a fit has both sets again without each fold. */
 export const UNFITTED = Float64Array.of(...PRIORS.flat(), 0);
 
 /** Each candidate's numbers, of which the last says for the winner how strange the row is. */
@@ -57,10 +57,16 @@ function softmax(
   return odds.map((each) => each / total);
 }
 
-/** Writes the chance of every class. */
-export function chancesOf(evidence: Evidence, fitted: Float64Array, out: Float64Array): void {
+/** Writes the chance of every class. An example of a `fold` gets coefficients that were not fitted to it, as a few cases would flatter them. */
+export function chancesOf(
+  evidence: Evidence,
+  fitted: Float64Array,
+  out: Float64Array,
+  fold = -1,
+): void {
   const { positions, others, isCopy } = evidence;
-  const coefficients = fitted.subarray(isCopy ? WIDTH : 0);
+  const start = (2 * WIDTH * (fold + 1)) % (fitted.length - 1);
+  const coefficients = fitted.subarray(start + (isCopy ? WIDTH : 0));
   const chances = softmax(inputsOf(evidence, fitted.at(-1)!), evidence, coefficients);
   out.fill(chances.at(-1)! / others);
   positions.forEach((position, i) => (out[position] = chances[i]));
@@ -122,36 +128,46 @@ function addCase(
   return -weight * logarithm(chances.at(truth)!);
 }
 
+/** The coefficients, and then those without each fold. One step of Newton's from the former gives these. */
 async function fitCase(
   cases: Case[],
   prior: number[],
   typical: number,
+  folds: number,
   signal?: AbortSignal,
-): Promise<number[]> {
+): Promise<number[][]> {
   const inputs = cases.map(([evidence]) => inputsOf(evidence, typical));
-  let best = { coefficients: prior, loss: Infinity };
+  let best = { all: [prior], loss: Infinity };
   let coefficients = prior;
   for (let step = 0; step < MAX_STEPS; step++) {
     const gaps = coefficients.map((value, j) => value - prior[j]);
     let loss = gaps.reduce((sum, gap) => sum + (RIDGE * gap * gap) / 2, 0);
-    const system = gaps.map((gap, j) => {
-      const row = new Float64Array(WIDTH + 1);
-      [row[j], row[WIDTH]] = [RIDGE, RIDGE * gap];
-      return row;
-    });
+    const parts = Array.from({ length: folds }, () => prior.map(() => new Float64Array(WIDTH + 1)));
     await forEachInBlocks(cases.length, 2048, { signal }, (c) => {
-      loss += addCase(system, cases[c], inputs[c], coefficients);
+      loss += addCase(parts[cases[c][3]], cases[c], inputs[c], coefficients);
     });
+    const stepWithout = (fold: number): number[] => {
+      const system = gaps.map((gap, j) => {
+        const row = new Float64Array(WIDTH + 1);
+        [row[j], row[WIDTH]] = [RIDGE, RIDGE * gap];
+        parts.forEach((part, f) => f === fold || part[j].forEach((value, l) => (row[l] += value)));
+        return row;
+      });
+      const moves = solve(system);
+      // Where the chances are near 0 or 1, a whole step can be many times too long.
+      const brake = Math.max(1, ...moves.map(Math.abs));
+      return moves.map((move, j) => coefficients[j] - move / brake);
+    };
     if (Math.abs(loss - best.loss) < 0.01) break;
-    // A step that overshot is halved.
     const improved = loss < best.loss;
-    if (improved) best = { coefficients, loss };
-    const moves = improved
-      ? solve(system)
-      : coefficients.map((value, j) => (value - best.coefficients[j]) / 2);
-    coefficients = coefficients.map((value, j) => value - moves[j]);
+    if (improved)
+      best = { all: [coefficients, ...parts.map((_, fold) => stepWithout(fold))], loss };
+    // A step that overshot is halved.
+    coefficients = improved
+      ? stepWithout(-1)
+      : coefficients.map((value, j) => (value + best.all[0][j]) / 2);
   }
-  return best.coefficients;
+  return best.all;
 }
 
 /** The median of the distances that are above 0, or else 0. */
@@ -160,12 +176,17 @@ export function typicalOf(distances: number[]): number {
   return sorted[sorted.length >> 1] ?? 0;
 }
 
-export async function fitChances(cases: Case[], signal?: AbortSignal): Promise<Float64Array> {
+export async function fitChances(
+  cases: Case[],
+  folds: number,
+  signal?: AbortSignal,
+): Promise<Float64Array> {
   const typical = typicalOf(cases.map(([{ strangeness }]) => strangeness));
-  const fitted: number[] = [];
+  const fitted = new Float64Array(2 * WIDTH * (folds + 1) + 1).fill(typical);
   for (const [kind, prior] of PRIORS.entries()) {
     const own = cases.filter(([{ isCopy }]) => Number(isCopy) === kind);
-    fitted.push(...(await fitCase(own, prior, typical, signal)));
+    const sets = await fitCase(own, prior, typical, folds, signal);
+    sets.forEach((set, i) => fitted.set(set, (2 * i + kind) * WIDTH));
   }
-  return Float64Array.of(...fitted, typical);
+  return fitted;
 }

@@ -27,12 +27,11 @@ export function read(
   arrays: Arrays,
   { selection }: Model,
 ): Omit<Calibration, keyof StepResult> {
-  const numbers = (name: string, length: number): Float64Array =>
+  const numbers = (name: string, length?: number): Float64Array =>
     arrayIn(arrays, `calibration.${name}`, [Float64Array], length).slice();
   const { length } = arrays['calibration.folds']!;
   const [errors, spreads, strangeness, folds, copies] = BY_ROW.map((name) => numbers(name, length));
-  const coefficients =
-    arrays['calibration.coefficients'] && numbers('coefficients', UNFITTED.length);
+  const coefficients = arrays['calibration.coefficients'] && numbers('coefficients');
   const valid =
     length <= MAX_ROWS &&
     Number.isFinite(stretch) &&
@@ -40,7 +39,9 @@ export function read(
     !errors.some((error) => error < 0) &&
     [spreads, strangeness, folds].every((values) => values.every((value) => value >= 0)) &&
     (!coefficients ||
-      (coefficients.at(-1)! >= 0 &&
+      (coefficients.length > 1 &&
+        coefficients.length % (UNFITTED.length - 1) === 1 &&
+        coefficients.at(-1)! >= 0 &&
         coefficients.subarray(0, -1).every((value) => Math.abs(value) <= MAX_COEFFICIENT)));
   if (!valid) throw damaged('learned');
   return {

@@ -5,13 +5,13 @@ import { inForce } from '../../model/in-force.js';
 import { DEFAULTS } from '../../model/options.js';
 import type { Task } from '../../model/vote/tasks.js';
 import { contentOrder } from '../../model/examples/content-order.js';
-import { testedRows } from './split.js';
+import { testedRows, type Split } from './split.js';
 import { TIME_FOLDS, timeFolds } from './time-folds.js';
 import { Trial } from './trial.js';
 
 const ROWS = { least: 60, most: 1500 };
 const MAX_NUMBERS = 1 << 18;
-const K = 5;
+const K = 15;
 
 /** The errors by time must be greater by this many standard errors, and by this share of a constant answer's. */
 const LEAD = 3;
@@ -37,8 +37,13 @@ export async function drifts(
   const queries = testedRows(split, Infinity).filter((row) => random.foldOf[row] < TIME_FOLDS);
   const options = inForce({ ...DEFAULTS, task, scale: 'standard' }, { examples });
   const trial = new Trial({ examples, split, queries }, options);
-  const [{ errors: byTime }] = await trial.run('standard', [K], { signal }, { split });
-  const [{ errors: atRandom }] = await trial.run('standard', [K], { signal }, { split: random });
+  // The errors' sizes and not their squares, as a few holidays would drown a change in all other days.
+  const sizesUnder = async (own: Split): Promise<Float64Array> =>
+    (await trial.run('standard', [K], { signal }, { split: own }))[0].errors.map(Math.sqrt);
+  const [byTime, atRandom] = [await sizesUnder(split), await sizesUnder(random)];
   const drop = trial.mean(byTime) - trial.mean(atRandom);
-  return trial.lead(atRandom, byTime) > LEAD && drop > DROP * trial.mean(trial.loss.baseline);
+  return (
+    trial.lead(atRandom, byTime) > LEAD &&
+    drop > DROP * trial.mean(trial.loss.baseline.map(Math.sqrt))
+  );
 }

@@ -27,6 +27,9 @@ const MIN_MENDED = 10;
 /** Errors are seldom if they are at most this share of a constant answer's. */
 const SELDOM = 0.1;
 
+/** Classes that have under this share of the rows together are rare. */
+const RARE = 0.1;
+
 /** An embedding draws each class together, so more neighbours than this tell nothing new. */
 const MAX_EMBEDDED_K = 15;
 
@@ -80,12 +83,15 @@ function bestK(trial: Trial, outcomes: Outcome[], examples: Examples, options: I
 
 const learns = ({ scale }: Candidate): boolean => isLearned(scale);
 
-/** The first stays unless another is clearly better. What is learned had only part of the rows, so it wins a close call. */
+/**
+ * The first stays unless another is clearly better. If it finds nothing of a rare class, whose few cases seldom show a lead, it stays
+ * only where it leads. What is learned had only part of the rows, so it wins a close call.
+ */
 function bestScale(trial: Trial, [plain, ...others]: Candidate[]): Candidate {
+  const [wrong, constant] = [trial.mean(plain.errors), trial.mean(trial.loss.baseline)];
+  const needed = clearLead(trial) - (constant < RARE && wrong >= constant ? 2 : 0);
   const better = others.filter(
-    (each) =>
-      trial.lead(each.losses, plain.losses) > clearLead(trial) &&
-      trial.mean(each.errors) <= trial.mean(plain.errors),
+    (each) => trial.lead(each.losses, plain.losses) > needed && trial.mean(each.errors) <= wrong,
   );
   const leader = leastLoss(trial, better.length > 0 ? better : [plain]);
   return (
@@ -169,13 +175,10 @@ export class GridSearch {
 
   async #learner(scale: Scale, signal?: AbortSignal): Promise<Learner | undefined> {
     if (!isLearned(scale)) return undefined;
-    const [{ learnerFor }, options] = [await loadLearner(signal), { ...this.trial.options, scale }];
-    return (this.#learners[scale] ??= await learnerFor(
-      this.#examples,
-      options,
-      signal,
-      this.sample,
-    ));
+    const { learnerFor } = await loadLearner(signal);
+    const options = { ...this.trial.options, scale };
+    this.#learners[scale] ??= await learnerFor(this.#examples, options, signal, this.sample);
+    return this.#learners[scale];
   }
 
   /** The best k under one scaling. */

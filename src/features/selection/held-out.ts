@@ -101,9 +101,8 @@ async function ownHolding(given: Given): Promise<[Given, Holding]> {
   const split = await splitOf(model.examples, options.task, call.signal);
   const inFolds = learnsInFolds(model.examples, options.scale, split);
   if (!inFolds && (model.selection || !isLearned(options.scale))) return [run, { split }];
-  const learner = await (
-    await loadLearner(call.signal)
-  ).learnerFor(model.examples, options, call.signal);
+  const { learnerFor } = await loadLearner(call.signal);
+  const learner = await learnerFor(model.examples, options, call.signal);
   if (inFolds) return [run, { split, learner, wholeFolds: options.scale === 'embedding' }];
   const selection = (await learner.learn({ signal: call.signal })) as ModelSelection;
   return [{ ...run, model: { ...model, selection } }, { split }];
@@ -165,18 +164,17 @@ export async function forEachHeldOut(
 const foldModels = new WeakMap<Model, [fold: number, model: Model]>();
 
 /** The run under which one example gets its held-out answer. An embedding has all but memorised its rows, so it gives way to the fold's own. */
-export async function withoutExample(run: Run, row: number): Promise<Run> {
-  const { model, call } = run;
-  const options = learningOptions(run);
+export async function withoutExample(given: Run, row: number): Promise<Run> {
+  const [{ model, call }, options] = [given, learningOptions(given)];
   const split = await splitOf(model.examples, options.task, call.signal);
   const [fold, wholeFolds] = [split.foldOf[row], options.scale === 'embedding'];
-  if (fold >= split.folds) return run;
+  if (fold >= split.folds) return given;
+  const run = options.scale === 'learned' ? given : { ...given, fold };
   const [part] = await partsOf(model.examples, { split, wholeFolds }, [row], call.signal);
   if (!part?.passing || part.available < run.options.k) return run;
   if (wholeFolds && foldModels.get(model)?.[0] !== fold) {
-    const learner = await (
-      await loadLearner(call.signal)
-    ).learnerFor(model.examples, options, call.signal);
+    const { learnerFor } = await loadLearner(call.signal);
+    const learner = await learnerFor(model.examples, options, call.signal);
     const selection = { ...model.selection!, ...(await learner.without(fold, call)) };
     foldModels.set(model, [fold, { ...model, selection }]);
   }

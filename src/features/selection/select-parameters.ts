@@ -58,29 +58,21 @@ async function selectParameters(
   return search.conclude(best, subProgress(call, 0.7, 1));
 }
 
-async function selectionWith(
-  parameters: SelectedParameters,
-  model: Model,
-  requested: Requested,
-  signal?: AbortSignal,
-): Promise<Pick<Model, 'selection'>> {
-  const task = taskOf(requested, model);
-  const basis = await basisOf(model, task, signal);
-  return { selection: { ...parameters, options: savedOptions(requested), task, basis } };
+type Asked = Pick<Run, 'model' | 'requested' | 'call'>;
+
+async function selectionWith(run: Asked, parameters: SelectedParameters): Promise<Partial<Model>> {
+  const task = taskOf(run.requested, run.model);
+  const basis = await basisOf(run.model, task, run.call.signal);
+  return { selection: { ...parameters, options: savedOptions(run.requested), task, basis } };
 }
 
 /** Chooses and learns afresh. The result follows from the examples and the options alone. */
-export async function fit({
-  model,
-  requested,
-  call,
-}: Pick<Run, 'model' | 'requested' | 'call'>): Promise<Partial<Model>> {
-  const parameters = await selectParameters(model, requested, call);
-  return selectionWith(parameters, model, requested, call.signal);
+export async function fit(run: Asked): Promise<Partial<Model>> {
+  return selectionWith(run, await selectParameters(run.model, run.requested, run.call));
 }
 
-/** A usual k, and a scaling that needs no trial. */
-export function fallback({ model, requested }: Run): Promise<Partial<Model>> {
-  const scale = keepsUnits(requested) ? 'none' : 'standard';
-  return selectionWith({ k: 5, scale, cancelled: true }, model, requested);
+/** A usual k, and a scaling that needs no trial. The call has been cancelled, so its signal is not heeded. */
+export function fallback(run: Run): Promise<Partial<Model>> {
+  const scale = keepsUnits(run.requested) ? 'none' : 'standard';
+  return selectionWith({ ...run, call: {} }, { k: 5, scale, cancelled: true });
 }

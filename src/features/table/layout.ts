@@ -5,7 +5,7 @@
 import { lazy } from '../../base/lazy.js';
 import { checkTableSize } from '../../base/limits.js';
 import { inBlocks } from '../../base/scheduling.js';
-import { addressOf, parseRange, rangeOf } from './address.js';
+import { addressOf, rangeOf } from './address.js';
 import {
   findStart,
   isOneBlock,
@@ -23,6 +23,7 @@ import type { ReadTableOptions } from './read.js';
 import { cellText, Table, uniqueNames, type Grid } from './table.js';
 import { Window } from './window.js';
 
+const loadAddress = lazy(() => import('./read-address.js'));
 const loadBlock = lazy(() => import('./block.js'));
 
 /** How many rows from the top decide the layout. */
@@ -207,7 +208,7 @@ export async function tableOfGrid(
   { header, range }: LayoutOptions,
   signal?: AbortSignal,
 ): Promise<Table> {
-  const given = range === undefined ? undefined : parseRange(range);
+  const given = range === undefined ? undefined : (await loadAddress(signal)).parseRange(range);
   const whole = new Window(grid, given);
   let window = whole;
   let headRows = whole.filledRows(HEAD_ROWS);

@@ -95,6 +95,20 @@ it('catches as many new cases at a threshold as its curve says, within the margi
   expect(meanOf(misses)).to.be.closeTo(0, 0.3);
 });
 
+it('finds no more in the chances of a rare class than there is, where the labels are random', async () => {
+  const areas = [];
+  for (const seed of times(20, (i) => i + 1)) {
+    const { uniform, gaussian } = generator(seed);
+    const knn = new KnnClassifier({ k: 61, scale: 'none', weights: 'auto', calibrate: true });
+    await knn.fit(
+      times(600, () => times(8, gaussian)),
+      times(600, () => (uniform() < 0.05 ? 'bad' : 'good')),
+    );
+    areas.push((await knn.evaluate()).auc);
+  }
+  expect(meanOf(areas)).to.be.within(0.44, 0.56);
+});
+
 it('refuses a third class under a threshold, and can still be saved', async () => {
   const knn = await fitted(mixedTable(1, 60), { threshold: { yes: 0.3 } });
   expect((await rejects(knn.add(mixedTable(2, 1), ['maybe']))).code).to.equal('notTwoClasses');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { it } from 'node:test';
 import { KnnClassifier, KnnRegressor } from 'knn-classifier/core';
-import { times } from '../../support/data.js';
+import { generator, times } from '../../support/data.js';
 import { expect, rejects } from '../../support/expect.js';
 import { mixedTable, priceTable, shuffled } from '../../support/synthetic.js';
 import { fitted } from '../../support/tables.js';
@@ -112,5 +112,21 @@ it('chooses for tables that leave nothing to learn', async () => {
       const { data, dimensions } = await knn.examples();
       expect(await distancesOf(knn, data.slice(0, dimensions)), table).to.eql([0]);
     }
+  }
+});
+
+it('scales the columns where a wide one hides all that tells of a rare class', async () => {
+  for (const seed of times(6, (i) => i + 1)) {
+    const { uniform, gaussian } = generator(seed);
+    const loans = times(1500, () => {
+      const rate = gaussian();
+      return {
+        amount: 1e4 * uniform(),
+        rate,
+        ...Object.fromEntries(times(4, (j) => [`x${j}`, gaussian()])),
+        label: uniform() < 0.04 * Math.exp(0.5 * rate) ? 'bad' : 'good',
+      };
+    });
+    expect((await fitted(loans)).options.scale, `seed ${seed}`).not.to.equal('none');
   }
 });

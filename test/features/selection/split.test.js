@@ -131,6 +131,41 @@ it('covers later sales, whether it is told of the time or finds it', async () =>
   }
 });
 
+it('finds a trend in a series whose holidays err far more than it', async () => {
+  for (const seed of [1, 2, 3]) {
+    const { uniform, gaussian } = generator(seed);
+    const days = times(2000, (day) => ({
+      date: new Date(Date.UTC(2015, 0, 1 + day)).toISOString().slice(0, 10),
+      wind: gaussian(),
+      rain: gaussian(),
+      riders: uniform() < 0.05 ? 3 * uniform() : 15 + day / 500 + 0.7 * gaussian(),
+    }));
+    const knn = await fitted(days, { k: 5, scale: 'none' }, { label: 'riders' }, KnnRegressor);
+    expect((await knn.evaluate()).time).to.equal('date');
+  }
+});
+
+it('is as sure of new rows as it is right, where the large groups are the easy ones', async () => {
+  const works = (seed) => {
+    const { uniform, gaussian } = generator(seed);
+    return times(420, (artist) =>
+      times(artist < 20 ? 60 : 2, () => ({
+        artist: `a${artist}`,
+        width: gaussian(),
+        height: gaussian(),
+        medium: uniform() < (artist < 20 ? 0.98 : 0.5) ? 'paper' : 'canvas',
+      })),
+    ).flat();
+  };
+  const [knn, unseen] = [
+    await fitted(works(1), {}, { label: 'medium', groups: 'artist' }),
+    works(2),
+  ];
+  const answers = await knn.classifyAll(unseen);
+  const accuracy = meanOf(answers.map(({ label }, i) => label === unseen[i].medium));
+  expect(meanOf(answers.map(({ confidence }) => confidence))).to.be.closeTo(accuracy, 0.04);
+});
+
 it('keeps an interval of amounts that are all positive above 0, and open beyond the examples', async () => {
   const { gaussian } = generator(1);
   const rows = priceTable(1, 300).map((row) => ({ ...row, price: Math.exp(8 + 2 * gaussian()) }));

@@ -3,7 +3,7 @@ import type { Workbook } from 'hucre';
 import { readXls, readXlsx } from 'hucre/xlsx';
 import type { Warning } from '../../../base/error.js';
 import { abortable, yieldIfDue } from '../../../base/scheduling.js';
-import { parseRange } from '../address.js';
+import { parseRange } from '../read-address.js';
 import { tableOfGrid } from '../layout.js';
 import { tableError } from '../messages.js';
 import type { Note } from '../notes.js';

@@ -9,7 +9,8 @@ import {
 } from 'fflate';
 import { MAX_TEXT_BYTES } from '../../../base/limits.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
-import { addressOf, columnOf, type Block } from '../address.js';
+import { addressOf, type Block } from '../address.js';
+import { columnOf } from '../read-address.js';
 import { tableError } from '../messages.js';
 import { note, type Note } from '../notes.js';
 import { formatError } from './messages.js';
