@@ -160,8 +160,9 @@ async function fitCase(
     };
     if (Math.abs(loss - best.loss) < 0.01) break;
     const improved = loss < best.loss;
-    if (improved)
+    if (improved) {
       best = { all: [coefficients, ...parts.map((_, fold) => stepWithout(fold))], loss };
+    }
     // A step that overshot is halved.
     coefficients = improved
       ? stepWithout(-1)
