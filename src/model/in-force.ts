@@ -60,6 +60,11 @@ export function isFor(selection: ModelSelection, requested: Requested, model: Mo
   );
 }
 
+/** The same for any options that give the same votes. */
+export function keyOf(options: InForce): string {
+  return JSON.stringify([options.task, ...ANSWER_SHAPING.map((name) => options[name])]);
+}
+
 /** With fewer examples, too few answers can be checked to say how often they are right. */
 const MIN_CALIBRATED = 30;
 

@@ -5,6 +5,7 @@ import { TIE_TOLERANCE } from '../../base/tolerance.js';
 import type { Assessor } from '../../model/answers.js';
 import type { Examples } from '../../model/examples/examples.js';
 import type { TrainingSet } from '../../model/examples/training-set.js';
+import { keyOf } from '../../model/in-force.js';
 import type { Label } from '../../model/label.js';
 import type { InForce } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
@@ -13,7 +14,7 @@ import { TASKS } from '../../model/vote/tasks.js';
 import type { Found, Probability, Verdict, Voters } from '../../model/vote/voters.js';
 import { calibrate } from './calibrate.js';
 import { chancesOf, letLead, UNFITTED } from './chances.js';
-import { keyOf, type Calibration } from './plugin.js';
+import type { Calibration } from './plugin.js';
 import { Surroundings, widthFor } from './surroundings.js';
 
 const loadConformal = lazy(() => import('./conformal.js'));

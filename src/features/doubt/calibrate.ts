@@ -3,6 +3,7 @@ import { lazy } from '../../base/lazy.js';
 import { spread } from '../../base/sampling.js';
 import { basisOf } from '../../model/basis.js';
 import { trainingSetOf } from '../../model/examples/training-set.js';
+import { keyOf } from '../../model/in-force.js';
 import { checkExamples, type Run } from '../../model/run.js';
 import type { Fitter } from '../../model/seams.js';
 import type { VoteCounter } from '../../model/vote/classification.js';
@@ -17,7 +18,7 @@ import {
 import { TRIED_ROWS } from '../selection/sample.js';
 import { splitOf, testedRows, type Split } from '../selection/split.js';
 import { chancesOf, fitChances, letLead, typicalOf, UNFITTED, type Case } from './chances.js';
-import { keyOf, type Calibration } from './plugin.js';
+import type { Calibration } from './plugin.js';
 import { Surroundings, widthFor } from './surroundings.js';
 
 const loadCorrections = lazy(() => import('../selection/corrections.js'));

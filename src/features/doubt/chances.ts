@@ -65,6 +65,7 @@ export function chancesOf(
   fold = -1,
 ): void {
   const { positions, others, isCopy } = evidence;
+  // `UNFITTED` has just the first two sets, which then serve every fold.
   const start = (2 * WIDTH * (fold + 1)) % (fitted.length - 1);
   const coefficients = fitted.subarray(start + (isCopy ? WIDTH : 0));
   const chances = softmax(inputsOf(evidence, fitted.at(-1)!), evidence, coefficients);

@@ -1,9 +1,9 @@
 /** What held-out predictions say of a model's answers, and when that no longer holds. */
 import { lazy } from '../../base/lazy.js';
 import { isOutdated, type StepResult } from '../../model/basis.js';
-import { wantsChances, type ModelSelection } from '../../model/in-force.js';
+import { keyOf, wantsChances, type ModelSelection } from '../../model/in-force.js';
 import type { Model } from '../../model/model.js';
-import { ANSWER_SHAPING, type InForce, type Requested } from '../../model/options.js';
+import type { Requested } from '../../model/options.js';
 import type { FittedStep, ModelPlugin } from '../../model/seams.js';
 
 /** The record of held-out predictions, with an entry for each in its arrays. It holds for any `coverage`, `unknown` and `threshold`. */
@@ -29,10 +29,6 @@ export interface Calibration extends StepResult {
   cancelled?: true;
   /** Set where some class had one group, so that its held-out rows could not be right. */
   lone?: true;
-}
-
-export function keyOf(options: InForce): string {
-  return JSON.stringify([options.task, ...ANSWER_SHAPING.map((name) => options[name])]);
 }
 
 export function needsCalibration(requested: Requested, model: Model): boolean {

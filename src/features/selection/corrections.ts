@@ -2,7 +2,7 @@
 import { spread } from '../../base/sampling.js';
 import type { Lineage } from '../../model/examples/examples.js';
 import { ADDED } from '../../model/examples/fields.js';
-import { ANSWER_SHAPING } from '../../model/options.js';
+import { keyOf } from '../../model/in-force.js';
 import type { Run } from '../../model/run.js';
 import { TASKS } from '../../model/vote/tasks.js';
 import { TRIED_ROWS } from './sample.js';
@@ -57,7 +57,7 @@ export async function correctionsOf(run: Run): Promise<Set<number>> {
   const classes = new Set(fitted.map((row) => label[row]));
   const added = split.order.filter((row) => taught[row] === ADDED && classes.has(label[row]));
   if (added.length < WRONG.rows || added.length > MAX_ADDED * fitted.length) return new Set();
-  const key = JSON.stringify(ANSWER_SHAPING.map((name) => options[name]));
+  const key = keyOf(options);
   let known = kept.get(examples.lineage);
   if (known?.key !== key || known.selection !== selection) {
     known = { key, selection, hard: await areHard(run, split, added, fitted) };

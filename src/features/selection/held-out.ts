@@ -111,7 +111,7 @@ async function ownHolding(given: Given): Promise<[Given, Holding]> {
 /** Among fewer examples than this, a search for held-out rows is done before a worker could start. */
 export const WORTH_WORKERS = 20_000;
 
-/** Without a searcher, it gets one for the time. */
+/** A run that brings no searcher gets one until its rows are predicted. */
 type Given = Omit<Run, 'searcher'> & Partial<Run>;
 
 /** Calls `use` for each part of `rows`, which must be among those that the split predicts. By default that is the model's own. */

@@ -41,6 +41,7 @@ export interface Split extends Folds {
   order: Uint32Array;
   /** Per row, the first row of its unit: of its group, of its copies, or else itself. */
   unitOf: Uint32Array;
+  /** How many units there are. */
   units: number;
   /** Per row, the turn in which its unit is held out, from 1. It is 0 for a row that is left out alone. */
   turnOf: Uint8Array;

@@ -68,6 +68,7 @@ async function gainOf(
   originals: Map<number, number>,
   folds: Folds,
   asked?: Folds,
+  corrections?: Set<number>,
 ): Promise<number | null> {
   const { model, options } = run;
   const { unitOf, ordered } = folds;
@@ -85,7 +86,6 @@ async function gainOf(
   const distinct = new Scoring(model.examples, options, folds);
   const calibrate = options.calibrate && !!options.threshold;
   const requested = withoutRanges({ ...run.requested, k, scale, calibrate });
-  const corrections = asked ? undefined : await correctionsOf(run);
   const hear: Listener = (row, _, __, seen) => corrections?.has(row) || distinct.add(row, seen!);
   await crossValidate({ ...run, onPlan: undefined }, [{ requested, folds: asked, hear }], keep);
   return scoring.score() - distinct.score();
@@ -118,7 +118,7 @@ export async function evaluate(run: Run, given: EvaluateOptions): Promise<Reliab
     ? crossValidate(first, [{ requested, folds, hear }])
     : scoreOwnSplit(first, [{ model, options, requested, hear }]));
   const rest = { ...run, call: subProgress(call, share, 1) };
-  const gain = await gainOf(rest, scoring, originals, folds, asked);
+  const gain = await gainOf(rest, scoring, originals, folds, asked, corrections);
   const inFolds =
     !!asked || !!folds.ordered || learnsInFolds(examples, options.scale, folds as Split);
   const time = asked ? given.time : examples.schema?.time;
