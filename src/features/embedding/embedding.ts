@@ -5,6 +5,7 @@
  */
 import type { Curves } from '../../search/metrics/transform.js';
 import { TfIdf, type Vocabulary } from '../text/tf-idf.js';
+import { releasedWordsOf } from './released-words.js';
 
 /** How rows become bags. It needs no labels. */
 export interface Tokens extends Curves, Vocabulary {
@@ -22,7 +23,7 @@ export interface Embedding extends Tokens {
   steps: Float32Array;
   /** The matrix, with `HIDDEN` rows and a column per coordinate. */
   head: Float32Array;
-  /** How many unlearned coordinates follow the learned ones, and their factor. A map of release 0.3.0 has none. */
+  /** How many unlearned coordinates follow the learned ones, and their factor. In a map of release 0.3.0, and no other, both are 0. */
   plain: Float32Array;
 }
 
@@ -42,6 +43,7 @@ export function tokenCount({ keys, terms }: Tokens): number {
 const weighers = new WeakMap<Tokens, TfIdf>();
 
 /** The vocabulary's weights for the terms of a text. */
-export function tfIdfOf(tokens: Tokens): TfIdf {
-  return weighers.get(tokens) ?? weighers.set(tokens, new TfIdf(tokens)).get(tokens)!;
+export function tfIdfOf(tokens: Tokens & Partial<Embedding>): TfIdf {
+  const split = tokens.plain?.[1] === 0 ? releasedWordsOf : undefined;
+  return weighers.get(tokens) ?? weighers.set(tokens, new TfIdf(tokens, split)).get(tokens)!;
 }

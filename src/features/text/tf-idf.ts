@@ -17,8 +17,7 @@ export class TermCounter {
   #slots = new Int32Array(0);
   #mask = 0;
 
-  read(text: string, column: number): this {
-    const words = wordsOf(text);
+  read(words: string[], column: number): this {
     // A character gives fewer than four terms, so the table stays under half full.
     const room = 8 << (32 - Math.clz32(words.reduce((sum, { length }) => sum + length, 1)));
     if (room > this.#slots.length) {
@@ -70,7 +69,7 @@ export async function vocabularyOf(
   const [index, counter] = [new TermIndex(), new TermCounter()];
   const frequencies: number[] = [];
   const include = (text: string, column: number): void => {
-    const { terms, length } = counter.read(text, column);
+    const { terms, length } = counter.read(wordsOf(text), column);
     for (let i = 0; i < length; i++) {
       const position = index.add(terms[i]);
       if (position === frequencies.length) frequencies.push(1);
@@ -101,8 +100,11 @@ export class TfIdf {
   readonly #frequencies: Uint32Array;
   /** By position plus 1, so that the first is that of an unknown term. */
   readonly #idf: Float64Array;
+  readonly #wordsOf: typeof wordsOf;
 
-  constructor({ terms, frequencies, texts }: Vocabulary) {
+  /** `split` is what gave the vocabulary its words. */
+  constructor({ terms, frequencies, texts }: Vocabulary, split = wordsOf) {
+    this.#wordsOf = split;
     const known: number[] = [];
     const idf = (frequency: number): number =>
       (known[frequency] ??= 1 + logarithm((1 + texts) / (1 + frequency)));
@@ -114,7 +116,7 @@ export class TfIdf {
 
   /** Whether the vocabulary has a whole word of the text, other than a number. */
   knowsWordOf(text: string, column: number): boolean {
-    return wordsOf(text).some(
+    return this.#wordsOf(text).some(
       (word) =>
         /\p{L}/u.test(word) &&
         wordTermsOf(word, column).some((term) => this.#index.find(term) >= 0),
@@ -123,7 +125,7 @@ export class TfIdf {
 
   /** A `heldOut` text is one of the vocabulary's, so a term that only one text has would be unknown without it. */
   read(text: string, column: number, heldOut?: boolean): this {
-    const { terms, counts, length } = this.#counter.read(text, column);
+    const { terms, counts, length } = this.#counter.read(this.#wordsOf(text), column);
     if (length > this.weights.length) {
       [this.positions, this.weights] = [new Int32Array(2 * length), new Float64Array(2 * length)];
     }
