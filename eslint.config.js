@@ -17,7 +17,17 @@ const FEATURES = {
 };
 
 /** Imports run one way: a folder may reach only those before it. Before `html-table`, none needs a DOM. */
-const LAYERS = ['base', 'search', 'model', 'features', 'api', 'locales', 'html-table', 'element'];
+const LAYERS = [
+  'base',
+  'search',
+  'model',
+  'features',
+  'pretrained',
+  'api',
+  'locales',
+  'html-table',
+  'element',
+];
 
 /** These use the public entries alone, and the languages. */
 const CLIENTS = ['extension', 'demo'];
@@ -54,7 +64,7 @@ const layers = [
     const others = Object.keys(FEATURES).filter((other) => ![name, ...allowed].includes(other));
     return boundary(`features/${name}`, [after('features'), into(others), PRESETS], true);
   }),
-  ...['api', 'locales'].map((layer) => boundary(layer, [after(layer)], true)),
+  ...['pretrained', 'api', 'locales'].map((layer) => boundary(layer, [after(layer)], true)),
   ...['html-table', 'element'].map((layer) => boundary(layer, [after(layer)], false)),
   ...CLIENTS.map((client) =>
     boundary(

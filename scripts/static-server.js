@@ -1,17 +1,19 @@
 import { createReadStream, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
+import { Readable } from 'node:stream';
 
 const TYPES = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
   '.css': 'text/css',
   '.wasm': 'application/wasm',
 };
 
 /**
  * Serves a folder on loopback, for page tests and benchmarks. `routes` maps a path to a made-up
- * response: `{ body, headers, status }`, or a function that gives one.
+ * response: `{ body, headers, status }`, or a function that gives one. A body may be an async iterable of its parts.
  */
 export async function serve(root, headers = {}) {
   const routes = new Map();
@@ -27,6 +29,7 @@ export async function serve(root, headers = {}) {
       ...made?.headers,
     });
     if (found && !made) createReadStream(file).pipe(response);
+    else if (made?.body?.[Symbol.asyncIterator]) Readable.from(made.body).pipe(response);
     else response.end(made?.body);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));

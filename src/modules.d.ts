@@ -9,7 +9,7 @@ declare module 'virtual:kernels/plain-*' {
   export default function instantiate(imports: WebAssembly.Imports): WebAssembly.Exports;
 }
 
-/** What is used of Transformers.js. It is an optional peer of 475 MB, which building and testing do without. */
+/** What is used of Transformers.js. It is an optional peer of 475 MB, which building does without. */
 declare module '@huggingface/transformers' {
   export interface Tensor {
     data: Float32Array;
@@ -24,6 +24,18 @@ declare module '@huggingface/transformers' {
     );
     rgb(): RawImage;
   }
-  export type Pipeline = (input: string | RawImage, options?: object) => Promise<Tensor>;
+  export interface Pipeline {
+    (input: string | RawImage, options?: object): Promise<Tensor>;
+    tokenizer: { model_max_length?: number; encode(text: string): number[] };
+    processor(images: RawImage[]): Promise<{ pixel_values: Tensor }>;
+    model: {
+      (inputs: object): Promise<Record<string, Tensor | undefined>>;
+      config: { max_position_embeddings?: number };
+    };
+  }
+  export const env: Record<string, unknown> & {
+    fetch?: typeof fetch;
+    backends: { onnx: { wasm: { wasmPaths?: string | Record<string, string | URL> } } };
+  };
   export function pipeline(task: string, model: string, options: object): Promise<Pipeline>;
 }

@@ -28,7 +28,7 @@ const EXPECTED = {
   order: 'a number from 1 up, or Infinity',
   distance: 'a number from 0 up',
   gpu: 'a GPU object, such as navigator.gpu',
-  embedder: 'an object with a string id and a function embed',
+  embedder: "a model's name, or an object with a string id and a function embed",
   signal: 'an AbortSignal',
   function: 'a function',
   boolean: 'true or false',

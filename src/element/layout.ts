@@ -10,6 +10,7 @@ import type { OptionOwners } from './option-owners.js';
 import type { ElementSession } from './state/element-session.js';
 import { styles } from './styles.js';
 import type { Controls } from './views/controls/controls.js';
+import type { EmbedderStatus } from './views/embedder-status.js';
 import type { Explanation } from './views/explanation.js';
 import { inputs } from './views/inputs/inputs.js';
 import type { Lesson } from './views/lesson/lesson.js';
@@ -25,6 +26,7 @@ const loadControls = lazy(() => import('./views/controls/controls.js'));
 const loadPictureView = lazy(() => import('./views/pictures/picture-view.js'));
 const loadExplanation = lazy(() => import('./views/explanation.js'));
 const loadNotices = lazy(() => import('./views/notices.js'));
+const loadEmbedderStatus = lazy(() => import('./views/embedder-status.js'));
 const loadLesson = lazy(() => import('./views/lesson/lesson.js'));
 
 /** Gives each view what it draws. Those that the first answer can do without load when they are first needed. */
@@ -39,6 +41,7 @@ export class ElementLayout implements ReactiveController {
   readonly #requested = new Map<string, true | { error: Error; row: QueryRow }>();
   #notice?: DataNotice;
   #explanation?: Explanation;
+  #embedder?: EmbedderStatus;
   #lesson?: Lesson;
   #controls?: Controls;
   #pictures?: PictureView;
@@ -90,6 +93,14 @@ export class ElementLayout implements ReactiveController {
         this.#notice = new DataNotice(session, this.#consent, () => host.requestUpdate());
       });
     }
+    const { activity } = session;
+    const { embedder } = session.requested;
+    if (embedder) {
+      this.#need('embedder', async () => {
+        const { EmbedderStatus } = await loadEmbedderStatus();
+        this.#embedder = new EmbedderStatus(this.#context);
+      });
+    }
     const controls = host.controls ? this.#controls : undefined;
     const scene =
       (host.size > 0 || controls) && query.scene?.features.length ? query.scene : undefined;
@@ -99,11 +110,11 @@ export class ElementLayout implements ReactiveController {
     const unread = host.size === 0 && hasCode(session.blockingError, 'codeNotLoaded');
     const empty = { waiting: session.loading || host.size > 0, action: controls?.beginnings(t) };
     return html`<div part="frame" class="frame" lang=${t.language} dir=${t.direction} tabindex="-1">
-      ${session.activity ? progress(t, session.activity, host.controls || ['choose', 'calibrate', 'embed'].includes(session.activity.task)) : nothing}
+      ${(embedder && this.#embedder?.render(t)) ?? (activity && progress(t, t.tasks[activity.task], activity.fraction, host.controls || ['choose', 'calibrate'].includes(activity.task) ? activity.cancel : undefined))}
       ${controls ? controls.header(t, !!scene, error) : error ? errorMessage(t, error) : nothing}
-      ${hasCode(error, 'codeNotLoaded') && error !== session.refusal ? html`<p class="banner error"><button @click=${() => session.retry()}>${t.retry}</button></p>` : nothing}
+      ${hasCode(error, 'codeNotLoaded', 'embedderFailed', 'embedderNotImported') && error !== session.refusal ? html`<p class="banner error"><button @click=${() => session.retry()}>${t.retry}</button></p>` : nothing}
       ${this.#notice?.render(t, !host.controls)}
-      ${unread ? nothing : pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : error && (!controls || host.size > 0) ? nothing : emptyState(t, empty)}
+      ${unread ? nothing : pictures ? this.#pictureBody(scene, controls) : scene && !scene.pictures ? this.#body(scene, controls) : query.paused || (error && (!controls || host.size > 0)) ? nothing : emptyState(t, empty)}
       <p class="announcement" role="status">
         ${scene && query.answer ? announcement(t, query.answer.result, scene) : ''}
       </p>

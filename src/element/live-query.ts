@@ -190,6 +190,8 @@ export class LiveQuery implements ReactiveController {
   #chosen = false;
   #picks = 0;
   /** Whose vectors the row has. */
+  /** The user has stopped the embedder, which a search would start again. */
+  paused = false;
   #embedderId?: string;
 
   constructor(
@@ -331,6 +333,7 @@ export class LiveQuery implements ReactiveController {
       current ||
       (this.#refused?.version === version && this.#refused.model === this.#session.model) ||
       this.#busy ||
+      this.paused ||
       loading ||
       this.#host.hidden ||
       !this.#host.isConnected
@@ -467,6 +470,7 @@ export class LiveQuery implements ReactiveController {
 
   #fail(error: Error): void {
     this.answer = undefined;
+    if (error.name === 'AbortError') return;
     this.error = error;
     this.#emit('knn-error', { error });
   }

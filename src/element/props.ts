@@ -44,7 +44,7 @@ export interface OptionProperties {
   set backend(value: KnnOptions['backend']);
   get gpu(): Settings['gpu'];
   set gpu(value: KnnOptions['gpu']);
-  get embedder(): Settings['embedder'];
+  get embedder(): Settings['embedder'] | string;
   set embedder(value: KnnOptions['embedder']);
 }
 

@@ -4,6 +4,7 @@ import type { NoteTexts } from '../features/table/notes.js';
 import type { ReasonTexts } from '../search/planner/reasons.js';
 import type { englishControls } from './en/controls.js';
 import type { englishElement } from './en/element.js';
+import type { englishEmbedder } from './en/embedder.js';
 import type { englishExplanation } from './en/explanation.js';
 import type { englishLesson } from './en/lesson.js';
 import type { englishNotices } from './en/notices.js';
@@ -24,6 +25,7 @@ export interface Rewordings {
 
 /** All that a language can say. */
 export type Messages = typeof englishElement &
+  typeof englishEmbedder &
   typeof englishExplanation &
   typeof englishLesson &
   typeof englishNotices &

@@ -4,7 +4,7 @@ import { knnError, type Expected } from '../base/error.js';
 import { METRIC_ALIASES, METRICS, type Metric } from '../search/metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 import { SCALERS, type Scale } from './scaling/scalers.js';
-import type { EmbedderInputs } from './seams.js';
+import { SEAMS, type EmbedderInputs } from './seams.js';
 import { TASKS, type Task } from './vote/tasks.js';
 
 export type EmbedderInput = EmbedderInputs[keyof EmbedderInputs];
@@ -12,10 +12,12 @@ export type EmbedderInput = EmbedderInputs[keyof EmbedderInputs];
 export interface Embedder {
   /** Names the model. Vectors are only ever compared with others of the same id. */
   readonly id: string;
-  /** Gives one vector for each input, all of one length. */
+  /** Rises from 1 when the same id comes to give other vectors. A model keeps to the edition that it was fitted with. */
+  readonly edition?: number;
+  /** Gives one vector for each input, all of one length, as `edition` makes them. */
   embed(
     inputs: EmbedderInput,
-    options: { signal?: AbortSignal },
+    options: { signal?: AbortSignal; edition?: number },
   ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
 }
 
@@ -189,15 +191,18 @@ const MACHINE_OPTIONS = {
 
 /** A saved model names it, but cannot hold it. */
 const INPUT_OPTIONS = {
-  /** A pretrained model that turns texts or pictures into vectors, in place of the built-in way. */
+  /** A pretrained model that turns texts or pictures into vectors, in place of the built-in way. A string names one for `transformersEmbedder`. */
   embedder: {
     default: undefined,
     expected: 'embedder',
     read: (given) =>
-      typeof given.id === 'string' && given.id && typeof given.embed === 'function'
-        ? given
-        : undefined,
-  } as Descriptor<Embedder | undefined, Embedder>,
+      typeof given === 'string'
+        ? SEAMS.embedderNamed?.(given.trim())
+        : typeof given.id === 'string' && given.id && typeof given.embed === 'function'
+          ? given
+          : undefined,
+    parse: (text) => text,
+  } as Descriptor<Embedder | undefined, Embedder | string>,
 };
 
 /** Elsewhere the estimator's class says it. */

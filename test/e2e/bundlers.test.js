@@ -1,31 +1,16 @@
 /** The packed tarball under the defaults of other people's tools. */
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { it } from 'node:test';
 import { serve } from '../../scripts/static-server.js';
-import { expect, until } from '../support/expect.js';
-import { ALL, further } from '../support/extent.js';
-import { packedApp } from '../support/packed.js';
+import { expect } from '../support/expect.js';
+import { ALL } from '../support/extent.js';
+import { FURTHER_BUNDLERS, packedApp, startNext } from '../support/packed.js';
 import { site } from '../support/pages.js';
 
 const pages = site();
 
-// To install and run the others takes minutes. The package's own tests cover Vite.
-const app = packedApp('bundlers', [
-  'esbuild@0.28',
-  ...further(
-    'webpack@5',
-    'webpack-cli@6',
-    'rollup@4',
-    '@rollup/plugin-node-resolve@16',
-    'parcel@2',
-    // Parcel 2.16 cannot read a package.json with the latest of these.
-    '@lezer/lr@1.4.2',
-    'next@16',
-    'react@19',
-    'react-dom@19',
-  ),
-]);
+// The package's own tests cover Vite.
+const app = packedApp('bundlers', ['esbuild@0.28', ...FURTHER_BUNDLERS]);
 const tool = (name) => join(app.folder, 'node_modules/.bin', name);
 
 /** Rollup finds no package at all without its resolver. esbuild and Rollup do not copy the worker's file. */
@@ -86,17 +71,8 @@ for (const [name, { args, script, workers }] of Object.entries(
 
 if (ALL) {
   it('is the same when Next renders it on the server', async (test) => {
-    app.run(tool('next'), ['build']);
-    const server = spawn(tool('next'), ['start', '--hostname', '127.0.0.1', '--port', '0'], {
-      cwd: app.folder,
-      env: app.env,
-    });
-    test.after(() => server.kill());
-    let output = '';
-    server.stdout.on('data', (text) => (output += text));
-    const [origin] = await until(
-      () => /Ready/.test(output) && /http:\/\/127.0.0.1:\d+/.exec(output),
-    );
+    const { origin, close } = await startNext(app);
+    test.after(close);
     const page = await pages.blank();
     await page.goto(origin);
     const [tag, component] = [page.locator('#tag'), page.locator('#component')];

@@ -1,10 +1,25 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
-import { expect } from './expect.js';
+import { expect, until } from './expect.js';
+import { further } from './extent.js';
 import { ROOT } from './pages.js';
+
+/** To install and run these takes minutes. */
+export const FURTHER_BUNDLERS = further(
+  'webpack@5',
+  'webpack-cli@6',
+  'rollup@4',
+  '@rollup/plugin-node-resolve@16',
+  'parcel@2',
+  // Parcel 2.16 cannot read a package.json with the latest of these.
+  '@lezer/lr@1.4.2',
+  'next@16',
+  'react@19',
+  'react-dom@19',
+);
 
 /** For a test file that is run alone. `scripts/test.js` packs once for all. */
 function pack({ folder, run }) {
@@ -43,4 +58,18 @@ export function packedApp(fixture, packages) {
   });
   after(() => rmSync(folder, { recursive: true }));
   return app;
+}
+
+/** Builds an app with Next, and serves it. */
+export async function startNext(app) {
+  const next = join(app.folder, 'node_modules/.bin/next');
+  app.run(next, ['build']);
+  const server = spawn(next, ['start', '--hostname', '127.0.0.1', '--port', '0'], {
+    cwd: app.folder,
+    env: app.env,
+  });
+  let output = '';
+  server.stdout.on('data', (text) => (output += text));
+  const [origin] = await until(() => /Ready/.test(output) && /http:\/\/127.0.0.1:\d+/.exec(output));
+  return { origin, close: () => server.kill() };
 }

@@ -28,7 +28,7 @@ import { ActivityTracker, type Activity } from './activity.js';
 import type { DataAttributes, DataSource, Page } from './data-source.js';
 import type { Emit } from './events.js';
 import { pageError } from './messages.js';
-import { inheriting, isSameData, loadRebase, PageLoader, type Reason } from './page-loader.js';
+import { inheriting, PageLoader, type Reason } from './page-loader.js';
 
 /** All that the session needs of a page, so that it runs without one too. */
 export interface Host extends Page {
@@ -239,8 +239,9 @@ export class ElementSession extends ApiSession {
       const latest = await withProgress(call, (step) =>
         origin === 'call' ? undefined : source.loadLatest(attributes, page, step),
       );
+      const { confirm, isSameData } = await loadNewerData(call.signal);
       if (!latest || (page && (await isSameData(this.state, latest, call.signal)))) {
-        return this.#loader.confirm(latest);
+        return confirm(this.#editor, latest);
       }
       const { fits, rebase } = await loadRebase(call.signal);
       await this.#commit(log, call.signal, (present) => {
@@ -502,8 +503,8 @@ export class ElementSession extends ApiSession {
     this.#comparing?.abort();
     if (!this.state.provenance.page || !this.#loader.source.exists(this.#loader.attributes)) return;
     const { signal } = (this.#comparing = new AbortController());
-    void this.#loader
-      .compare(signal)
+    void loadNewerData(signal)
+      .then(({ compare }) => compare(this.#editor, this.#loader, signal))
       .then((note) => this.queue.run(note))
       .catch((error: Error) => this.report(error));
   }
@@ -524,4 +525,7 @@ export class ElementSession extends ApiSession {
   }
 }
 
+/** Only edits need these. */
+const loadRebase = lazy(() => import('./rebase.js'));
+const loadNewerData = lazy(() => import('./newer-data.js'));
 const loadCommits = lazy(() => import('../../features/storage/commits.js'));

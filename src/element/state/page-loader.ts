@@ -1,6 +1,5 @@
 import type { CallOptions } from '../../base/call.js';
 import { hasCode } from '../../base/error.js';
-import { lazy } from '../../base/lazy.js';
 import type { Editor } from '../../features/storage/editor.js';
 import {
   blankState,
@@ -11,9 +10,6 @@ import {
   type State,
 } from '../../features/storage/provenance.js';
 import { DataSource, type DataAttributes, type Page } from './data-source.js';
-
-/** Only edits need it. */
-export const loadRebase = lazy(() => import('./rebase.js'));
 
 /** Why a load was asked for: an attribute has changed, or only the element's children have. */
 export type Reason = 'attributes' | 'children';
@@ -86,64 +82,6 @@ export class PageLoader {
     }
     return !!next;
   }
-
-  /**
-   * Fetches the page's data, to compare it with the version that the examples began from. It may run
-   * outside the queue, and gives a step to take in it.
-   */
-  async compare(signal: AbortSignal): Promise<() => Promise<void>> {
-    const editor = this.#editor;
-    const compared = editor.state;
-    const { page } = compared.provenance;
-    const stillWanted = (): boolean => !signal.aborted && samePage(editor.state, compared);
-    let latest: State | undefined;
-    try {
-      latest = await this.source.loadLatest(this.attributes, page, { signal });
-    } catch (error) {
-      // To be offline says nothing about the data.
-      if (hasCode(error, 'codeNotLoaded')) throw error;
-      if (signal.aborted || hasCode(error, 'fetchFailed')) return async () => {};
-      return async () => {
-        if (!stillWanted()) return;
-        editor.annotate({ update: { orphans: [] } });
-        throw error;
-      };
-    }
-    const { fits, orphanedValues } = await loadRebase();
-    return async () => {
-      if (!stillWanted()) return;
-      const { state } = editor;
-      if (latest && !(await isSameData(state, latest, signal))) {
-        editor.annotate({
-          update: {
-            fits: fits(state.model, latest.model),
-            orphans: orphanedValues(state, latest.model),
-          },
-        });
-      } else this.confirm(latest);
-    };
-  }
-
-  /** Notes that the page's data is still what the examples began from. A stored model thereby gets its table back. */
-  confirm(latest?: State): void {
-    const { model, provenance } = this.#editor.state;
-    this.#editor.amend({ table: model.table ?? latest?.model.table });
-    this.#editor.annotate({
-      update: undefined,
-      page: latest?.provenance.page ?? provenance.page,
-      fitted: provenance.fitted ?? latest?.provenance.fitted,
-    });
-  }
-}
-
-/** Where the checksum is of an earlier format, the examples themselves are compared. */
-export async function isSameData(
-  state: State,
-  latest: State,
-  signal?: AbortSignal,
-): Promise<boolean> {
-  if (state.provenance.page?.ofRecords) return samePage(state, latest);
-  return (await loadRebase(signal)).beganAs(state, latest.model, signal);
 }
 
 /**

@@ -1,13 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { word } from '../../base/wording.js';
 import type { Strings } from '../../locales/en/element.js';
-import type { Activity } from '../state/activity.js';
 
-export function progress(t: Strings, activity: Activity, cancellable: boolean): TemplateResult {
+/** Without a `fraction` the bar only shows that work goes on. */
+export function progress(
+  t: Strings,
+  text: string,
+  fraction?: number,
+  cancel?: () => void,
+): TemplateResult {
   return html`<div class="progress-anchor">
     <div part="progress" class="progress">
-      <label>${t.tasks[activity.task]} <progress .value=${activity.fraction}></progress></label>
-      ${cancellable ? html`<button @click=${activity.cancel}>${t.cancel}</button>` : nothing}
+      <label>${text} <progress value=${fraction ?? nothing}></progress></label>
+      ${cancel && html`<button @click=${cancel}>${t.cancel}</button>`}
     </div>
   </div>`;
 }

@@ -1,5 +1,6 @@
 /** The option `embedder`: a pretrained model that turns texts or pictures into vectors. */
 import type { CallOptions } from '../../base/call.js';
+import { hasCode } from '../../base/error.js';
 import { checkSize } from '../../base/limits.js';
 import { abortable, forEachInBlocks, inBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { rawTypeOf } from '../../model/examples/column-types.js';
@@ -12,7 +13,11 @@ import { isList } from '../../model/input/read-rows.js';
 import { unfitted, type Model } from '../../model/model.js';
 import type { Embedder, EmbedderInput } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
+import { boundTo, storedIdOf } from './editions.js';
 import { embedderError } from './messages.js';
+import { pretrained } from './pretrained.js';
+
+export { embedByName } from './pretrained.js';
 
 /** A batch has at most this many inputs, or characters. */
 const BATCH = 32;
@@ -27,10 +32,11 @@ export async function embedBatch(
   length: number | undefined,
   signal?: AbortSignal,
 ): Promise<Float32Array[]> {
-  const { id } = embedder;
-  const run = async (): Promise<unknown> => embedder.embed(inputs.slice(), { signal });
+  const { id, edition = 1 } = embedder;
+  const run = async (): Promise<unknown> => embedder.embed(inputs.slice(), { signal, edition });
   const given = await abortable(run(), signal).catch((cause: unknown) => {
     signal?.throwIfAborted();
+    if (cause === pretrained().cancelled || hasCode(cause, 'embedderNotImported')) throw cause;
     const detail = String((cause as Error | undefined)?.message ?? cause);
     throw Object.assign(embedderError('embedderFailed', { id, detail }), { cause });
   });
@@ -130,21 +136,26 @@ export async function withVectors<Rows extends RawRows>(
   });
   const type = await rawTypeOf(schema, call.signal)!;
   if (wanted.size > 0 && !type.embeddable) throw type.refusal(schema.features[0].name);
-  if (bound && wanted.size > 0 && embedder?.id !== bound.id) {
-    throw embedderError('wrongEmbedder', { id: bound.id, given: embedder?.id });
-  }
-  const made = await embedAll(embedder!, wanted, bound?.length, call);
+  const used = bound && wanted.size > 0 ? boundTo(bound.id, embedder) : embedder!;
+  const made = await embedAll(used, wanted, bound?.length, call);
   const length = bound?.length ?? made.values().next().value?.length;
   if (length === undefined) return rows;
   const zeros = new Float32Array(length);
   return {
     ...rows,
-    schema: bound ? schema : { ...schema, embedder: { id: embedder!.id, length } },
+    schema: bound ? schema : { ...schema, embedder: { id: storedIdOf(used), length } },
     vectors: Array.from(
       { length: count },
       (_, row) => own(row) ?? texts![row].map((text) => made.get(text) ?? known.get(text) ?? zeros),
     ),
   };
+}
+
+export function lacksVectors({ schema, cells, fields: { raw, vectors } }: Examples): boolean {
+  for (let row = 0; row < cells.count; row++) {
+    if (schema!.embedder ? !vectors?.[row] : raw![row].some(Boolean)) return true;
+  }
+  return false;
 }
 
 /** Gives all the examples their vectors. What was fitted without any is dropped. */

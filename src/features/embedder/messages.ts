@@ -14,7 +14,9 @@ const ERRORS = {
       `The embedder ${quote(id)} gave a vector of ${counted(length, 'number')}; expected ${expected ? `${number(expected)}, as in the others` : `from 1 to ${number(limit)}`}.`,
   }),
   embedderFailed: ({ id, detail }: { id: string; detail: string }) =>
-    `The embedder ${quote(id)} failed (${detail}). Nothing was changed.`,
+    `The embedder ${JSON.stringify(id)} failed (${detail}). Nothing was changed.`,
+  embedderNotImported: ({ id }: { id: string }) =>
+    `The embedder ${JSON.stringify(id)} needs code that has not been imported. Import "knn-classifier/transformers", or with no bundler add a module script for dist/lib/transformers.js.`,
   wrongEmbedder: ({ id, given }: { id: string; given?: string }) =>
     `The examples’ vectors are from the embedder ${JSON.stringify(id)}, but ${given === undefined ? 'none is set' : `the one that is set is ${JSON.stringify(given)}`}. Set that embedder, or fit again.`,
 };

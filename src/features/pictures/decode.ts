@@ -1,12 +1,14 @@
 /** Turns a picture into opaque, upright pixels. */
 import { imageMeta } from 'image-meta';
+import { hasCode } from '../../base/error.js';
+import { pixelsOf, reduced } from './canvas.js';
 import { pictureError } from './messages.js';
 import { arePixels, isPicture, tagOf, type Picture, type Pixels } from './plugin.js';
 
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_PIXELS = 120_000_000;
 
-/** The browser reduces a larger picture to this many pixels a side. */
+/** The browser halves a larger picture until it has at most this many pixels a side. */
 const MAX_SIDE = 1024;
 
 /** Ink that is lighter than this would be lost on white. */
@@ -46,23 +48,17 @@ async function rasterized(picture: Exclude<Picture, Pixels>): Promise<Pixels> {
   if ('decode' in picture) await picture.decode();
   const bitmap = await createImageBitmap(picture);
   try {
-    const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
-    const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.ceil(side * scale));
-    const context = new OffscreenCanvas(width, height).getContext('2d', {
-      willReadFrequently: true,
-    })!;
-    context.drawImage(bitmap, 0, 0, width, height);
-    return context.getImageData(0, 0, width, height);
+    return pixelsOf(reduced(bitmap, MAX_SIDE));
   } finally {
     bitmap.close();
   }
 }
 
-/** `position` counts from 1, and names a picture that has no name. */
-export async function decode(picture: unknown, position = 1): Promise<Pixels> {
+/** An error names the picture by its `path`, by its file's name, or else by its `position`, which counts from 1. */
+export async function decode(picture: unknown, position = 1, path?: string): Promise<Pixels> {
   if (!isPicture(picture)) throw pictureError('invalidPicture', { position, value: picture });
   const isFile = ['Blob', 'File'].includes(tagOf(picture) as string);
-  const which = { position, name: isFile ? (picture as Partial<File>).name : undefined };
+  const which = { position, name: path ?? (isFile ? (picture as Partial<File>).name : undefined) };
   const checkSize = (fits: boolean): void => {
     if (fits) return;
     throw pictureError('pictureTooLarge', { ...which, bytes: MAX_BYTES, pixels: MAX_PIXELS });
@@ -75,14 +71,17 @@ export async function decode(picture: unknown, position = 1): Promise<Pixels> {
     return flattened(picture);
   }
   if (typeof createImageBitmap !== 'function') throw pictureError('noPictureDecoder');
-  if (isFile) {
-    const file = picture as Blob;
-    checkSize(file.size <= MAX_BYTES && (await declaredPixels(file)) <= MAX_PIXELS);
+  try {
+    if (isFile) {
+      const file = picture as Blob;
+      checkSize(file.size <= MAX_BYTES && (await declaredPixels(file)) <= MAX_PIXELS);
+    }
+    return flattened(await rasterized(picture));
+  } catch (cause) {
+    if (hasCode(cause, 'pictureTooLarge', 'canvasBlocked')) throw cause;
+    const foreign = !isFile && (cause as Error).name === 'SecurityError';
+    throw Object.assign(pictureError(foreign ? 'foreignPicture' : 'unreadablePicture', which), {
+      cause,
+    });
   }
-  return flattened(
-    await rasterized(picture).catch((cause: Error) => {
-      const code = cause.name === 'SecurityError' ? 'foreignPicture' : 'unreadablePicture';
-      throw Object.assign(pictureError(code, which), { cause });
-    }),
-  );
 }

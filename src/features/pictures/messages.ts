@@ -1,5 +1,4 @@
 import { errorMaker } from '../../base/error.js';
-import { quote } from '../../base/wording.js';
 
 export interface WhichPicture {
   position: number;
@@ -7,7 +6,7 @@ export interface WhichPicture {
 }
 
 const picture = ({ position, name }: WhichPicture): string =>
-  name ? `The file ${quote(name)}` : `Picture ${position}`;
+  name ? `The file "${name}"` : `Picture ${position}`;
 
 const CAMERA_FAILURES = {
   refused:
@@ -28,6 +27,8 @@ const ERRORS = {
     `${picture(which)} is from another site, which has not allowed it to be read through CORS.`,
   pictureTooLarge: (values: WhichPicture & { bytes: number; pixels: number }) =>
     `${picture(values)} is beyond the limit of ${values.bytes / 2 ** 20} MB or ${values.pixels / 1e6} megapixels.`,
+  canvasBlocked: () =>
+    'This browser hides a picture’s pixels from the page, to prevent fingerprinting. Allow this site to read canvas data, or use another browser.',
   noPictureDecoder: () =>
     'Only a browser can decode a picture. Give its pixels as { data, width, height }.',
   pictureNeeded: () => 'The examples are pictures, so a row must be a picture too.',

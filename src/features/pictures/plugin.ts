@@ -35,9 +35,11 @@ const ENCODED = new Set<unknown>([
 
 export const tagOf = (value: object): unknown => Reflect.get(value, Symbol.toStringTag);
 
+/** With `dimensions`, the bytes are rows of numbers. */
 export function arePixels(value: object): value is Pixels {
   const { data, width, height } = value as Pixels;
   return (
+    !('dimensions' in value) &&
     typeof width === 'number' &&
     typeof height === 'number' &&
     ArrayBuffer.isView(data) &&

@@ -35,6 +35,12 @@ export const englishPictures = {
   teachFirst: 'Give two classes a few pictures each.',
   noPicture: 'There is no picture to classify yet.',
   recordAgain: 'Record each class twice to learn how often it is right.',
+  skippedFiles: (added: number, skipped: number) =>
+    `Added ${counted(added, 'picture')}, and skipped ${counted(skipped, 'file')}.`,
+  notPicture: (path: string) => `The file "${path}" is not a picture.`,
+  noClass: (path: string) => `The file "${path}" is in no class’s folder.`,
+  weakDescriptor: (score: string, model: string) =>
+    `Only ${score} of these pictures are classified rightly when held out. The built-in descriptor suits drawings and poses. For photographs, the page can set a pretrained model, such as embedder="${model}". Then teach the pictures afresh.`,
   nearestPictures: 'Nearest pictures',
   noVote: 'The faint ones do not vote.',
 };

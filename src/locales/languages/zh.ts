@@ -54,7 +54,7 @@ const EXPECTED = {
   strings: '字符串数组',
   values: '至少一个值，且不是 auto',
   sheetName: '工作表名称',
-  embedder: '带有字符串 id 和函数 embed 的对象',
+  embedder: '模型的名称，或带有字符串 id 和函数 embed 的对象',
   group: '字符串或数字',
   modelName: '模型在 Hub 上的名称或一个文件夹',
   share: '大于 0 且小于 1 的数',
@@ -188,6 +188,8 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
   foreignPicture: (which) => `${picture(which)}来自其他网站，对方未通过 CORS 允许读取。`,
   pictureTooLarge: (values) =>
     `${picture(values)}超过了 ${values.bytes / 2 ** 20} MB 或 ${number(values.pixels)} 像素的上限。`,
+  canvasBlocked: () =>
+    '为防止指纹追踪，此浏览器不让页面读取图片的像素。请允许本网站读取画布数据，或换用其他浏览器。',
   noPictureDecoder: () => '只有浏览器能解码图片。请以 { data, width, height } 的形式给出像素。',
   pictureNeeded: () => '样本是图片，因此输入也必须是图片。',
   notPictures: () => '样本不是图片，因此无法与图片比较。',
@@ -200,6 +202,8 @@ const errors = ({ number }: Formats): ErrorTranslations => ({
       busy: '摄像头没有响应，可能正被其他程序使用。',
     })[reason],
   embedderFailed: ({ id, detail }) => `嵌入模型“${id}”运行失败（${detail}）。没有做任何更改。`,
+  embedderNotImported: ({ id }) =>
+    `嵌入模型“${id}”所需的代码尚未导入。请导入 "knn-classifier/transformers"；不用打包工具时，请为 dist/lib/transformers.js 添加模块脚本。`,
   wrongEmbedder: ({ id, given }) =>
     `样本的向量来自嵌入模型“${id}”，但${given === undefined ? '目前没有设置嵌入模型' : `目前设置的是“${given}”`}。请设置该模型，或重新拟合。`,
   notBits: ({ metric, column, value, category }) =>
@@ -646,6 +650,16 @@ export default function chinese(formats: Formats): Messages {
     teachFirst: '请为两个类别各添加几张图片。',
     noPicture: '还没有待分类的图片。',
     recordAgain: '每个类别录制两次，即可知道它答对的比例。',
+    skippedFiles: (added, skipped) =>
+      `已添加 ${number(added)} 张图片，跳过 ${number(skipped)} 个文件。`,
+    notPicture: (path) => `文件“${path}”不是图片。`,
+    noClass: (path) => `文件“${path}”不在任何类别的文件夹中。`,
+    weakDescriptor: (score, model) =>
+      `留出检验时，这些图片只有 ${score} 分类正确。内置描述符适合手绘和姿势。对于照片，页面可以设置预训练模型，例如 embedder="${model}"，然后重新添加图片。`,
+    loadingModel: (loaded, total) => `正在加载模型：${loaded}${total ? ` / ${total}` : ''} MB`,
+    preparingModel: '正在准备模型…',
+    embedderStopped: '你已停止嵌入模型。它再次运行后，这里才会给出预测。',
+    resume: '继续',
     nearestPictures: '最近的图片',
     noVote: '颜色较淡的不参与投票。',
     mapCoarse: '更精细的计算耗时过长，因此底色较粗略。',

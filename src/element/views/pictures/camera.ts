@@ -1,4 +1,5 @@
 /** A camera that runs only from a press until its element is out of sight. */
+import { contextOf, pixelsOf } from '../../../features/pictures/canvas.js';
 import { pictureError } from '../../../features/pictures/messages.js';
 import type { Pixels } from '../../../features/pictures/plugin.js';
 
@@ -24,11 +25,12 @@ export class Camera {
     playsInline: true,
   });
   facing: 'user' | 'environment' = 'user';
-  /** Whether there is more than one. */
-  canSwitch = false;
   readonly #host: HTMLElement;
   readonly #listener: CameraListener;
-  readonly #context = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
+  readonly #context = contextOf(1, 1);
+  /** The ids of all cameras, and of the one that last ran. */
+  #deviceIds: string[] = [];
+  #deviceId?: string;
   #stream?: MediaStream;
   #timer?: ReturnType<typeof setInterval>;
   /** Rises with each stop, so that a permission that comes after one starts nothing. */
@@ -43,7 +45,18 @@ export class Camera {
     return !!this.#stream;
   }
 
-  async start(facing = this.facing): Promise<void> {
+  get canSwitch(): boolean {
+    return this.#deviceIds.length > 1;
+  }
+
+  /** Goes on to the next camera. Which way each faces would not tell two webcams apart. */
+  switch(): Promise<void> {
+    const ids = this.#deviceIds;
+    return this.start(ids[(ids.indexOf(this.#deviceId!) + 1) % ids.length]);
+  }
+
+  /** Without an id, it prefers the camera that last ran, and at first one that faces the user. */
+  async start(id?: string): Promise<void> {
     this.stop();
     const turn = this.#turn;
     const devices = navigator.mediaDevices as MediaDevices | undefined;
@@ -51,16 +64,20 @@ export class Camera {
       return this.#listener.changed(pictureError('cameraFailed', { reason: 'insecure' }));
     }
     try {
-      const stream = await devices.getUserMedia({ video: { facingMode: facing, width: 640 } });
+      const deviceId = id ? { exact: id } : this.#deviceId;
+      const which = deviceId ? { deviceId } : { facingMode: 'user' };
+      const stream = await devices.getUserMedia({ video: { ...which, width: 640 } });
       if (turn !== this.#turn) return stream.getTracks().forEach((track) => track.stop());
-      this.facing = facing;
+      const [track] = stream.getTracks();
+      const settings = track.getSettings();
+      this.#deviceId = settings.deviceId;
+      this.facing = settings.facingMode === 'environment' ? 'environment' : 'user';
       this.video.srcObject = this.#stream = stream;
-      stream.getTracks()[0].onended = () =>
-        this.stop(pictureError('cameraFailed', { reason: 'busy' }));
+      track.onended = () => this.stop(pictureError('cameraFailed', { reason: 'busy' }));
       this.#timer = setInterval(() => this.#tick(), FRAME_MS);
       this.#listener.changed();
       const all = await devices.enumerateDevices();
-      this.canSwitch = all.filter(({ kind }) => kind === 'videoinput').length > 1;
+      this.#deviceIds = all.flatMap((each) => (each.kind === 'videoinput' ? each.deviceId : []));
     } catch (cause) {
       const reason = REASONS[(cause as Error).name] ?? 'busy';
       this.#listener.changed(Object.assign(pictureError('cameraFailed', { reason }), { cause }));
@@ -93,6 +110,10 @@ export class Camera {
     );
     Object.assign(context.canvas, { width, height });
     context.drawImage(video, 0, 0, width, height);
-    this.#listener.frame(context.getImageData(0, 0, width, height));
+    try {
+      this.#listener.frame(pixelsOf(context));
+    } catch (error) {
+      this.stop(error as Error);
+    }
   }
 }

@@ -1,29 +1,38 @@
-/** Pictures in folders, of which each is a class. */
+/** The files of folders that were chosen or dropped. */
 
-/** By the name of the folder that holds it. */
-export type Filed = [folder: string, file: File];
+/** A path has slashes, and starts with the folder that the user gave, if any. */
+export interface Filed {
+  path: string;
+  file: File;
+}
 
-/** Folders also hold notes and the system's own files, such as `._cat.jpg`. */
-function inOrder(files: [path: string, file: File][]): Filed[] {
+/** What a system keeps in folders for itself, such as `.DS_Store` and `._cat.jpg`. The user does not see these, so nothing is said of them. */
+const HIDDEN = /\/(\.|(__MACOSX|@eaDir)\/|((eh)?thumbs\.db|desktop\.ini|Icon\r)$)/i;
+
+function inOrder(files: Filed[]): Filed[] {
   return files
-    .filter(([path, { type }]) => type.startsWith('image/') && !/\/\./.test(path))
-    .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
-    .map(([path, file]) => [path.split('/').at(-2)!, file]);
+    .filter(({ path }) => !HIDDEN.test(path))
+    .sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+}
+
+export function looseFiles(files: File[]): Filed[] {
+  return files.map((file) => ({ path: file.name, file }));
 }
 
 export function pickedFolders(files: File[]): Filed[] {
-  return inOrder(files.map((file) => [file.webkitRelativePath, file]));
+  return inOrder(files.map((file) => ({ path: file.webkitRelativePath, file })));
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<[string, File][]> {
+async function filesUnder(entry: FileSystemEntry): Promise<Filed[]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((...settle) =>
-      (entry as FileSystemFileEntry).file(...settle),
+    // A file that cannot be opened counts as empty, and is named among those that were skipped.
+    const file = await new Promise<File>((resolve) =>
+      (entry as FileSystemFileEntry).file(resolve, () => resolve(new File([], entry.name))),
     );
-    return [[entry.fullPath, file]];
+    return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: [string, File][][] = [];
+  const found: Filed[][] = [];
   // A reader gives a folder's entries in pages, and then an empty one.
   for (;;) {
     const page = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
@@ -34,9 +43,7 @@ async function filesUnder(entry: FileSystemEntry): Promise<[string, File][]> {
 
 /** Nothing if the drop has no folder. It must be called during the event. */
 export function droppedFolders({ items }: DataTransfer): Promise<Filed[]> | undefined {
-  const folders = Array.from(items, (item) => item.webkitGetAsEntry()).filter(
-    (entry) => !!entry?.isDirectory,
-  );
-  if (folders.length === 0) return undefined;
-  return Promise.all(folders.map((entry) => filesUnder(entry!))).then((all) => inOrder(all.flat()));
+  const entries = Array.from(items, (item) => item.webkitGetAsEntry() ?? []).flat();
+  if (!entries.some(({ isDirectory }) => isDirectory)) return undefined;
+  return Promise.all(entries.map(filesUnder)).then((all) => inOrder(all.flat()));
 }

@@ -1,5 +1,6 @@
 /** A drawing pad, for a pointer or the keyboard. */
 import { html, svg, type TemplateResult } from 'lit';
+import { contextOf, pixelsOf } from '../../../features/pictures/canvas.js';
 import type { Pixels } from '../../../features/pictures/plugin.js';
 import { ARROWS } from '../../arrow-keys.js';
 
@@ -27,23 +28,25 @@ function pictureOf(strokes: Point[][]): Pixels {
     return [values[0], values.at(-1)!];
   });
   const scale = (SIDE - PEN) / Math.max(1, right - left, bottom - top);
-  const context = new OffscreenCanvas(SIDE, SIDE).getContext('2d', { willReadFrequently: true })!;
+  const context = contextOf(SIDE, SIDE);
   context.translate(SIDE / 2, SIDE / 2);
   context.scale(scale, scale);
   context.translate(-(left + right) / 2, -(top + bottom) / 2);
   Object.assign(context, { lineWidth: PEN / scale, lineCap: 'round', lineJoin: 'round' });
   context.stroke(new Path2D(pathOf(strokes)));
-  return context.getImageData(0, 0, SIDE, SIDE);
+  return pixelsOf(context);
 }
 
 export class Pad {
   readonly #onChange: (picture?: Pixels) => void;
+  readonly #onError: (error: Error) => void;
   #strokes: Point[][] = [];
   #pen: Point = [SIZE[0] / 2, SIZE[1] / 2];
   #down = false;
 
-  constructor(onChange: (picture?: Pixels) => void) {
+  constructor(onChange: (picture?: Pixels) => void, onError: (error: Error) => void) {
     this.#onChange = onChange;
+    this.#onError = onError;
   }
 
   get blank(): boolean {
@@ -112,6 +115,10 @@ export class Pad {
     if (begins) this.#strokes.push([]);
     this.#down ||= begins;
     if (this.#down) this.#strokes.at(-1)!.push(this.#pen);
-    this.#onChange(this.blank ? undefined : pictureOf(this.#strokes));
+    try {
+      this.#onChange(this.blank ? undefined : pictureOf(this.#strokes));
+    } catch (error) {
+      this.#onError(error as Error);
+    }
   }
 }

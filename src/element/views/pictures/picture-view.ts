@@ -1,6 +1,7 @@
 /** The element's face for pictures. It loads on demand. */
 import { html, nothing, type ReactiveController, type TemplateResult } from 'lit';
 import { knnError } from '../../../base/error.js';
+import { DESCRIPTOR_ID } from '../../../features/pictures/descriptor.js';
 import { withControls } from '../../../locales/en/controls.js';
 import type { Strings } from '../../../locales/en/element.js';
 import { withPictures, type PictureStrings } from '../../../locales/en/pictures.js';
@@ -10,15 +11,22 @@ import { filesButton, saveButton } from '../controls/files.js';
 import { historyButtons, listenForShortcuts } from '../controls/history-bar.js';
 import { prediction } from '../result/result.js';
 import { trustLine } from '../result/trust.js';
+import { warningList } from '../result/warnings.js';
 import { Reviewer } from '../review/reviewer.js';
 import { errorMessage } from '../status.js';
 import { withSymbol } from '../symbols.js';
 import { View, type ViewContext } from '../view.js';
-import { droppedFolders, type Filed } from './folders.js';
+import { droppedFolders, looseFiles, type Filed } from './folders.js';
 import { NearestPictures } from './nearest.js';
 import { SOURCES, type Source } from './stage.js';
 import { styles } from './styles.js';
 import { Teacher } from './teacher.js';
+
+/** The built-in descriptor is doubted under this held-out accuracy, once the classes have so many pictures on average. */
+const GOOD_SCORE = 0.75;
+const LEAST_PER_CLASS = 5;
+
+const PHOTO_MODEL = 'Xenova/dinov2-small';
 
 export class PictureView extends View implements ReactiveController {
   readonly #teacher = new Teacher(this);
@@ -101,7 +109,21 @@ export class PictureView extends View implements ReactiveController {
       outdated: false,
       lack: taught ? t.noPicture : t.teachFirst,
       notes: [result && !taught ? t.teachFirst : (trust ?? '')],
-    })}${scene && this.#nearest.render(t, scene)}`;
+    })}${scene && warningList(t, [], this.#doubts(t))}${scene && this.#nearest.render(t, scene)}`;
+  }
+
+  /** A class's only recording is held out whole and scores 0, which says nothing of the descriptor. */
+  #doubts(t: PictureStrings): string[] {
+    const { examples, calibration } = this.session.model;
+    const { score } = this.#reviewer.review;
+    const judged =
+      examples.schema?.embedder?.id === DESCRIPTOR_ID &&
+      score?.measure === 'accuracy' &&
+      !calibration?.lone &&
+      examples.size >= LEAST_PER_CLASS * examples.classes.labels.length;
+    return judged && (score.poor || score.score < GOOD_SCORE)
+      ? [t.weakDescriptor(t.percent(score.score), PHOTO_MODEL)]
+      : [];
   }
 
   #toolbar(t: PictureStrings): TemplateResult {
@@ -116,7 +138,7 @@ export class PictureView extends View implements ReactiveController {
 
   /** Files on a card teach its class. Elsewhere the first is classified. */
   #take(files: File[], target?: Element | null): void {
-    if (files.length > 0 && !this.#teacher.addTo(target, files)) {
+    if (files.length > 0 && !this.#teacher.addTo(target, looseFiles(files))) {
       void this.#teacher.stage.open(files[0]);
     }
   }
@@ -130,8 +152,7 @@ export class PictureView extends View implements ReactiveController {
     const folders = this.host.input && droppedFolders(dataTransfer);
     if (!folders) return this.#take([...dataTransfer.files], target as Element);
     const teach = (filed: Filed[]): void => {
-      const files = filed.map(([, file]) => file);
-      if (!this.#teacher.addTo(target as Element, files)) this.#teacher.addFolders(filed);
+      if (!this.#teacher.addTo(target as Element, filed)) this.#teacher.addFolders(filed);
     };
     folders.then(teach, (error: Error) => this.session.report(error));
   }

@@ -15,7 +15,10 @@ export type Source = (typeof SOURCES)[number];
 export class Stage extends View {
   readonly camera: Camera;
   source?: Source;
-  readonly #pad = new Pad((picture) => this.query.setPicture(picture));
+  readonly #pad = new Pad(
+    (picture) => this.query.setPicture(picture),
+    (error) => this.session.report(error),
+  );
   #opening?: Blob;
 
   /** `onFrame` hears each frame, and nothing when the camera starts or stops. */
@@ -89,7 +92,7 @@ export class Stage extends View {
   /** The first button is the same one whether it starts or stops, so that it keeps the focus. */
   #cameraView(t: PictureStrings, other: unknown): [view: unknown, actions: unknown] {
     const { camera } = this;
-    const { on, facing } = camera;
+    const { on } = camera;
     return [
       on
         ? html`${camera.video}<span class="on-air" role="status">${t.cameraOn}</span>`
@@ -100,7 +103,7 @@ export class Stage extends View {
         >
           ${on ? t.stopCamera : t.startCamera}
         </button>
-        ${on && camera.canSwitch ? html`<button @click=${() => void camera.start(facing === 'user' ? 'environment' : 'user')}>${t.switchCamera}</button>` : nothing}`,
+        ${on && camera.canSwitch ? html`<button @click=${() => void camera.switch()}>${t.switchCamera}</button>` : nothing}`,
     ];
   }
 

@@ -126,6 +126,16 @@ export const styles = css`
     color: #fff;
   }
 
+  .skipped {
+    margin-bottom: 10px;
+  }
+  .skipped ul {
+    max-height: 9em;
+    margin: 0;
+    padding-inline-start: 1.4em;
+    overflow-y: auto;
+  }
+
   .cards {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(min(100%, 19em), 1fr));

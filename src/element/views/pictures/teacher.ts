@@ -2,7 +2,6 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { pictureError } from '../../../features/pictures/messages.js';
 import type { Pixels } from '../../../features/pictures/plugin.js';
 import type { PictureStrings } from '../../../locales/en/pictures.js';
 import type { Label } from '../../../model/label.js';
@@ -11,7 +10,9 @@ import { typedLabel } from '../controls/fields.js';
 import { labelText, symbolOf, type Palette } from '../symbols.js';
 import { View } from '../view.js';
 import { Cards, type Card } from './cards.js';
-import { pickedFolders, type Filed } from './folders.js';
+import { classesOfPaths } from './folder-classes.js';
+import { looseFiles, pickedFolders, type Filed } from './folders.js';
+import { Intake } from './intake.js';
 import { painted, pickButton } from './parts.js';
 import { Stage, type Source } from './stage.js';
 
@@ -26,6 +27,7 @@ const labelOf = ({ next, label }: Card): Label => next ?? label;
 export class Teacher extends View {
   readonly stage = new Stage(this, (frame) => this.#onFrame(frame));
   readonly #cards = new Cards();
+  readonly #intake = new Intake(this);
   #recording?: { card: Card; frames: Pixels[]; due: number };
   #storageKey?: string;
 
@@ -40,7 +42,7 @@ export class Teacher extends View {
   }
 
   /** Adds files to the class whose card holds `target`. Gives whether there is one. */
-  addTo(target: Element | null | undefined, files: File[]): boolean {
+  addTo(target: Element | null | undefined, files: Filed[]): boolean {
     const views = [...this.host.renderRoot.querySelectorAll('.card')];
     const card = this.#cards.list[views.findIndex((view) => view.contains(target ?? null))];
     if (card) this.#addFiles(card, files);
@@ -48,10 +50,13 @@ export class Teacher extends View {
   }
 
   addFolders(filed: Filed[]): void {
-    if (filed.length === 0) return this.session.report(pictureError('noPictures'));
-    const labels = filed.map(([folder]) => typedLabel(folder, this.#palette));
-    const files = filed.map(([, file]) => file);
-    ignoreFailure(this.session.add(files, labels).then(() => this.#dropEmptyCards()));
+    const labelsOf = (paths: string[]): (Label | undefined)[] => {
+      const palette = this.#palette;
+      const isClass = (name: string): boolean =>
+        palette.classes.includes(typedLabel(name, palette));
+      return classesOfPaths(paths, isClass).map((name) => name && typedLabel(name, palette));
+    };
+    ignoreFailure(this.#intake.add(filed, labelsOf).then((any) => any && this.#dropEmptyCards()));
   }
 
   /** `slotted` says that the page has its own input. */
@@ -68,6 +73,7 @@ export class Teacher extends View {
     const hidden = cards.list.length - SHOWN_CARDS;
     return html`<div part="classes" class="classes">
       <p class="heading">${t.classesTitle}</p>
+      ${this.#intake.render(t)}
       <div class="cards">${repeat(cards.list.slice(0, SHOWN_CARDS), (card) => card, view)}</div>
       <div class="actions">
         ${hidden > 0 ? html`<span class="hint">${t.more(hidden)}</span>` : html`<button @click=${() => this.#addCard(t)}>${t.addClass}</button>`}
@@ -132,7 +138,7 @@ export class Teacher extends View {
       ${guard([pictures, shown, name, t.language], strip)}
       <div class="actions">
         ${records ? this.#recordButton(t, card) : html`<button aria-disabled=${!(picture ?? texts)} @click=${() => this.#addShown(card)}>${t.addShown}</button>`}
-        ${takesFiles ? pickButton(t.addFiles, 'pictures', (files) => this.#addFiles(card, files)) : nothing}
+        ${takesFiles ? pickButton(t.addFiles, 'pictures', (files) => this.#addFiles(card, looseFiles(files))) : nothing}
         ${pictures.length > shown ? html`<button class="link" @click=${showMore}>${t.morePictures}</button>` : nothing}
       </div>
     </div>`;
@@ -190,8 +196,8 @@ export class Teacher extends View {
     this.redraw();
   }
 
-  #addFiles(card: Card, files: File[]): void {
-    ignoreFailure(this.session.add(files, labelOf(card)));
+  #addFiles(card: Card, files: Filed[]): void {
+    ignoreFailure(this.#intake.add(files, (paths) => paths.map(() => labelOf(card))));
   }
 
   #addShown(card: Card): void {
