@@ -14,7 +14,7 @@ import { freePort, webkitLauncher } from './scripts/webkit-launcher.js';
 
 const { TEST_BROWSER = 'chromium', TEST_COUNTS, TEST_FILES = '', TEST_TIMES } = process.env;
 
-async function launcher(webgpu) {
+async function launcher(webgpu, guarded = false) {
   if (TEST_BROWSER === 'webkit') return webkitLauncher();
   const launchOptions =
     TEST_BROWSER === 'firefox'
@@ -25,6 +25,7 @@ async function launcher(webgpu) {
           extraPrefsFirefox: {
             'dom.webgpu.enabled': webgpu,
             'gfx.webgpu.ignore-blocklist': webgpu,
+            'privacy.resistFingerprinting': guarded,
           },
         }
       : {
@@ -53,7 +54,7 @@ function vitePlugin() {
           // Each page and worker loads hundreds of modules. A browser's profile lasts for one run, so none goes stale.
           headers: { 'Cache-Control': 'max-age=3600' },
         },
-        optimizeDeps: { entries: ['test/**/*.{browser,cpu,gpu}.test.js'] },
+        optimizeDeps: { entries: ['test/**/*.{browser,cpu,gpu,guarded}.test.js'] },
       });
       app.middleware.unshift(async (context, next) => {
         if (!/^\/(src|test|shaders|data|node_modules|@)/.test(context.path)) return next();
@@ -115,7 +116,7 @@ function filesOf(...kinds) {
 
 /**
  * A `gpu` test runs with an adapter, and a `cpu` test with none. A `browser` test has one in Chromium and
- * none in the other engines. WebKitGTK has no WebGPU.
+ * none in the other engines. WebKitGTK has no WebGPU. A `guarded` test runs in a Firefox that resists fingerprinting.
  */
 const [withAdapter, without] = {
   chromium: [['gpu', 'browser'], ['cpu']],
@@ -126,6 +127,7 @@ const [withAdapter, without] = {
 const groups = [
   { name: 'webgpu', files: filesOf(...withAdapter), webgpu: true },
   { name: 'no-adapter', files: filesOf(...without), webgpu: false },
+  { name: 'guarded', files: TEST_BROWSER === 'firefox' ? filesOf('guarded') : [], webgpu: false },
 ].filter(({ files }) => files.length > 0);
 
 export default {
@@ -146,7 +148,7 @@ export default {
     groups.map(async ({ name, files, webgpu }) => ({
       name,
       files,
-      browsers: [await launcher(webgpu)],
+      browsers: [await launcher(webgpu, name === 'guarded')],
     })),
   ),
 };

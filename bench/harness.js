@@ -33,6 +33,7 @@ const OURS = [
   'sharing',
   'tables',
   'pictures',
+  'pretrained',
 ];
 
 async function scriptFor(module) {

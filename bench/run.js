@@ -14,6 +14,7 @@ import { gpu } from './suites/gpu.js';
 import { growth } from './suites/growth.js';
 import { overhead } from './suites/overhead.js';
 import { pictures } from './suites/pictures.js';
+import { pretrained } from './suites/pretrained.js';
 import { search } from './suites/search.js';
 import { sharing } from './suites/sharing.js';
 import { tables } from './suites/tables.js';
@@ -30,6 +31,7 @@ const SUITES = {
   accuracy,
   trust,
   pictures,
+  pretrained,
   features,
   growth,
   extremes,

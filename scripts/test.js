@@ -88,7 +88,7 @@ function nodeJob(file) {
 /** Node's tests are named `x.test.js`, and those with a further suffix run in a browser. The largest come first. */
 function nodeFiles(endToEnd) {
   return readdirSync('test', { recursive: true })
-    .filter((name) => /(?<!\.(browser|cpu|gpu))\.test\.js$/.test(name))
+    .filter((name) => /(?<!\.(browser|cpu|gpu|guarded))\.test\.js$/.test(name))
     .filter((name) => name.startsWith('e2e') === endToEnd)
     .map((name) => join('test', name))
     .sort((a, b) => statSync(b).size - statSync(a).size);

@@ -105,7 +105,7 @@ async function reportEmbedder() {
   }
   const { KnnClassifier } = await importEntry('knn-classifier/core');
   const { transformersEmbedder } = await importEntry('knn-classifier/transformers');
-  const { id, embed } = transformersEmbedder(MODEL);
+  const { id, edition, embed } = transformersEmbedder(MODEL);
   const { train, test } = prepareTexts('Banking77');
   const vectors = new Map();
   const noting = async (texts, options) => {
@@ -113,7 +113,7 @@ async function reportEmbedder() {
     texts.forEach((text, i) => vectors.set(text, made[i]));
     return made;
   };
-  const knn = new KnnClassifier({ embedder: { id, embed: noting } });
+  const knn = new KnnClassifier({ embedder: { id, edition, embed: noting } });
   await knn.fit(train.texts, train.labels);
   const score = await knn.score(test.texts, test.labels);
   const file = join(DATA, 'text/vectors');

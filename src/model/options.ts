@@ -195,12 +195,12 @@ const INPUT_OPTIONS = {
   embedder: {
     default: undefined,
     expected: 'embedder',
-    read: (given) =>
-      typeof given === 'string'
-        ? SEAMS.embedderNamed?.(given.trim())
-        : typeof given.id === 'string' && given.id && typeof given.embed === 'function'
-          ? given
-          : undefined,
+    read(given) {
+      const made = typeof given === 'string' ? SEAMS.embedderNamed?.(given.trim()) : given;
+      return typeof made?.id === 'string' && made.id && typeof made.embed === 'function'
+        ? made
+        : undefined;
+    },
     parse: (text) => text,
   } as Descriptor<Embedder | undefined, Embedder | string>,
 };

@@ -96,8 +96,8 @@ export interface ModelPlugin {
   columnTypes?: { [Spec in ColumnSpec as Spec['type']]?: ColumnTypeDescriptor<Spec> };
   steps?: FittedStep[];
   learnedMap?: LearnedMap;
-  /** What a string stands for in the option `embedder`, if anything. */
-  embedderNamed?(name: string): Embedder | undefined;
+  /** What a string stands for in the option `embedder`. */
+  embedderNamed?(name: string): Embedder;
   /** Gives rows the vectors of their raw values, under the option `embedder`. */
   vectors?: Lazy<{
     withVectors<Rows extends RawRows>(

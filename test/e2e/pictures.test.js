@@ -183,7 +183,7 @@ it('learns a folder per class, takes a drop and a paste, and loses nothing to a 
     await page.getByText(message).waitFor();
   }
   expect(await onElement(page, ({ size, classes }) => [size, classes])).to.eql([
-    5,
+    7,
     ['cross', 'disc'],
   ]);
 });
@@ -244,4 +244,115 @@ it('shows the page’s own input in place of its own', async () => {
   await button(page, 'Mine').waitFor();
   await page.locator('[part=label]').waitFor();
   expect(await page.locator('[part=inputs]').isVisible()).to.equal(false);
+});
+
+/** Gives a folder to the element, through its button or as the browser's own drop. */
+const WAYS = {
+  chosen: (page, root) => page.setInputFiles('[name=folders]', root),
+  async dropped(page, root) {
+    const { x, y } = await page.locator('.stage').boundingBox();
+    const session = await page.context().newCDPSession(page);
+    const files = ['ring', 'box'].map((name) => join(root, name));
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      const data = { items: [], files, dragOperationsMask: 1 };
+      await session.send('Input.dispatchDragEvent', { type, x: x + 20, y: y + 20, data });
+    }
+  },
+};
+
+for (const [way, give] of Object.entries(WAYS)) {
+  it(`adds all that can be read of ${way} folders, and names what it skipped`, async () => {
+    const page = await open('input="files"');
+    const root = join(folder, way);
+    const [disc, cross] = [await encoded(page, 'disc'), await encoded(page, 'cross')];
+    for (const [path, contents] of Object.entries({
+      'ring/day1/a.png': disc.buffer,
+      'ring/day2/no-extension': disc.buffer,
+      'ring/day1/phone.heic': Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic'),
+      'ring/.DS_Store': 'junk',
+      'box/day1/a.png': cross.buffer,
+      'box/day1/cut.png': cross.buffer.subarray(0, 40),
+      'box/day1/<b>logo.svg': '<svg xmlns="http://www.w3.org/2000/svg"/>',
+      'box/day1/Thumbs.db': 'junk',
+      'box/notes.txt': 'junk',
+    })) {
+      mkdirSync(join(root, path, '..'), { recursive: true });
+      writeFileSync(join(root, path), contents);
+    }
+    await page.locator('.stage').waitFor();
+    await give(page, root);
+    await page.getByText('Added 3 pictures, and skipped 4 files.').waitFor();
+    expect((await onElement(page, (element) => element.examples())).labels).to.eql([
+      'box',
+      'ring',
+      'ring',
+    ]);
+    const lines = await page.locator('[part=notice] li').allInnerTexts();
+    expect(lines.map((line) => /((?:box|ring)\/.*)" is (\w+)/.exec(line).slice(1))).to.eql([
+      ['box/day1/<b>logo.svg', 'damaged'],
+      ['box/day1/cut.png', 'damaged'],
+      ['box/notes.txt', 'not'],
+      ['ring/day1/phone.heic', 'damaged'],
+    ]);
+    expect(await axeViolations(page)).to.eql([]);
+    await button(page, 'Undo').click();
+    await sizeIs(page, 0);
+    await page.locator('[part=notice]').waitFor({ state: 'detached' });
+  });
+}
+
+it('says so where the built-in descriptor scores poorly, and only there', async () => {
+  const page = await open('input="files"');
+  const pictures = ['disc', 'cross'].flatMap((name) =>
+    Array.from({ length: 12 }, (_, i) => ({
+      ...shape(name, i - 6),
+      data: [...shape(name, i - 6).data],
+    })),
+  );
+  /** Resolves once the held-out answers have been counted. */
+  async function teach(labelOf) {
+    await onElement(
+      page,
+      async (element, [given, labels]) => {
+        const rows = given.map((each) => ({ ...each, data: Uint8Array.from(each.data) }));
+        await element.fit(rows, labels);
+        await element.classify(rows[5]);
+      },
+      [pictures, pictures.map((_, i) => labelOf(i))],
+    );
+    await page.locator('[part=trust]', { hasText: /\w/ }).waitFor();
+  }
+  const doubt = page.getByText('embedder="Xenova/dinov2-small"');
+  await teach((i) => (i < 12 ? 'disc' : 'cross'));
+  expect(await doubt.count()).to.equal(0);
+  await teach((i) => 'abc'[i % 3]);
+  await doubt.waitFor();
+  const { accuracy } = await onElement(page, (element) => element.evaluate());
+  expect(await doubt.innerText()).to.include(`Only ${Math.round(100 * accuracy)}%`);
+});
+
+it('says that a canvas is scrambled, for a file, the camera and the pad', async () => {
+  const page = await open('input="files camera drawing"', {
+    init: () =>
+      void (OffscreenCanvasRenderingContext2D.prototype.getImageData = (x, y, width, height) =>
+        new ImageData(new Uint8ClampedArray(4 * width * height).fill(255), width)),
+  });
+  await onElement(page, (element) => {
+    window.codes = [];
+    element.addEventListener('knn-error', ({ detail }) => window.codes.push(detail.error.code));
+  });
+  const heard = (count) => page.waitForFunction((count) => window.codes.length >= count, count);
+  await card(page, 'Class 1')
+    .locator('[name=pictures]')
+    .setInputFiles(await encoded(page, 'disc'));
+  await heard(1);
+  await page.getByRole('radio', { name: 'Camera' }).click();
+  await button(page, 'Start the camera').click();
+  await heard(2);
+  await page.getByRole('radio', { name: 'Drawing' }).click();
+  await page.getByRole('application').press('Space');
+  await heard(3);
+  await page.getByText('to prevent fingerprinting').waitFor();
+  expect(await page.evaluate(() => window.codes)).to.eql(Array(3).fill('canvasBlocked'));
+  await sizeIs(page, 0);
 });

@@ -110,10 +110,13 @@ it('runs in a worker from two script tags of another origin, of which the second
   await expectAnswers(opened);
   const distances = await opened.page.locator('knn-classifier').evaluate(async (element, texts) => {
     await element.fit(texts, ['delivery', 'billing']);
-    return [(await element.neighborsOf(0)).distances[0], await element.predict('lost parcel')];
+    return [
+      (await element.neighborsOf(0)).distances[0],
+      (await element.neighbors('lost parcel')).ids[0],
+    ];
   }, SAME_START);
   expect(distances[0]).to.be.above(0.3);
-  expect(distances[1]).to.eql(['delivery']);
+  expect(distances[1]).to.equal(0);
 });
 
 it('says what to import, in Chinese too, and goes on once that has come', async (test) => {
@@ -141,14 +144,12 @@ it('shows the download, stops it on Cancel, and tries a failed runtime again', a
         yield weights.subarray(5e6);
       })(),
     }));
-    await page
-      .context()
-      .route(/\.onnx$/, (route) =>
-        route.fulfill({
-          status: 302,
-          headers: { location: `${server.origin}/weights`, 'access-control-allow-origin': '*' },
-        }),
-      );
+    await page.context().route(/\.onnx$/, (route) =>
+      route.fulfill({
+        status: 302,
+        headers: { location: `${server.origin}/weights`, 'access-control-allow-origin': '*' },
+      }),
+    );
     await page.context().route(/\.wasm$/, (route) => route.abort());
   });
   const { page } = opened;
@@ -379,7 +380,7 @@ it('reads new inputs as 0.3.0 did for a model with its vectors, until that is fi
   // The embedders of that release, whose id was all that a file said of them.
   const start = async (input) => (await text(input, { pooling: 'mean', normalize: true })).data;
   const corner = async ({ data }) =>
-    (await image(new RawImage(data, 32, 32, 4).rgb())).tolist()[0][0].map((value) => value / 255);
+    (await image(new RawImage(data, 32, 32, 4).rgb())).tolist()[0][0];
   const blue = { ...FLAG, data: FLAG.data.map((_, i) => (i % 4 > 1 ? 255 : 0)) };
   for (const [id, embedOne, [example, alike]] of [
     [MINILM, start, SAME_START],

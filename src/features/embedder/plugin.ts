@@ -19,12 +19,9 @@ export const PRETRAINED_EDITION = 2;
 export const embedder: ModelPlugin = {
   steps: [step],
   vectors: load,
-  embedderNamed: (id) =>
-    id
-      ? {
-          id,
-          edition: PRETRAINED_EDITION,
-          embed: async (...given) => (await load()).embedByName(id, ...given),
-        }
-      : undefined,
+  embedderNamed: (id) => ({
+    id,
+    edition: PRETRAINED_EDITION,
+    embed: async (...given) => (await load()).embedByName(id, ...given),
+  }),
 };

@@ -57,7 +57,7 @@ async function rasterized(picture: Exclude<Picture, Pixels>): Promise<Pixels> {
 /** An error names the picture by its `path`, by its file's name, or else by its `position`, which counts from 1. */
 export async function decode(picture: unknown, position = 1, path?: string): Promise<Pixels> {
   if (!isPicture(picture)) throw pictureError('invalidPicture', { position, value: picture });
-  const isFile = ['Blob', 'File'].includes(tagOf(picture) as string);
+  const isFile = ['Blob', 'File'].includes(tagOf(picture));
   const which = { position, name: path ?? (isFile ? (picture as Partial<File>).name : undefined) };
   const checkSize = (fits: boolean): void => {
     if (fits) return;

@@ -23,17 +23,10 @@ export type Picture =
 export type Pictures = Picture | ArrayLike<Picture>;
 
 /** By tag, so that those of another window count too. */
-const ENCODED = new Set<unknown>([
-  'Blob',
-  'File',
-  'ImageBitmap',
-  'OffscreenCanvas',
-  'HTMLImageElement',
-  'HTMLCanvasElement',
-  'HTMLVideoElement',
-]);
+const ENCODED = /^(Blob|File|ImageBitmap|OffscreenCanvas|HTML(Image|Canvas|Video)Element)$/;
 
-export const tagOf = (value: object): unknown => Reflect.get(value, Symbol.toStringTag);
+export const tagOf = (value: object): string =>
+  (value as Record<symbol, string>)[Symbol.toStringTag];
 
 /** With `dimensions`, the bytes are rows of numbers. */
 export function arePixels(value: object): value is Pixels {
@@ -52,7 +45,7 @@ export function isPicture(value: unknown): value is Picture {
     typeof value === 'object' &&
     value !== null &&
     !Array.isArray(value) &&
-    (arePixels(value) || ENCODED.has(tagOf(value)))
+    (arePixels(value) || ENCODED.test(tagOf(value)))
   );
 }
 

@@ -1,4 +1,5 @@
 /** The option `embedder`, with a stand-in for a pretrained model. */
+import { execFileSync } from 'node:child_process';
 import { it } from 'node:test';
 import { KnnClassifier, NearestNeighbors } from 'knn-classifier/core';
 import { transformersEmbedder } from 'knn-classifier/transformers';
@@ -126,4 +127,33 @@ it('names a Transformers.js model by all that shapes its vectors', () => {
   ]).to.eql(['org/model', 'org/model', 'org/model fp32 cls', 'mine']);
   expect(() => transformersEmbedder('')).to.throw('name on the hub');
   expect(() => idOf({ dtyp: 'fp32' })).to.throw('no option "dtyp"');
+});
+
+it('takes a model’s name, and says what to import if nothing reads names', () => {
+  const script = `import { KnnClassifier } from 'knn-classifier/core';
+    const knn = new KnnClassifier({ embedder: 'org/model' });
+    const error = await knn.fit(['cat'], ['pet']).catch((each) => each);
+    console.log(knn.options.embedder.id, knn.size, error.code, error.message);`;
+  expect(
+    String(execFileSync(process.execPath, ['--input-type=module', '--eval', script])),
+  ).to.match(/^org\/model 0 embedderNotImported .*"knn-classifier\/transformers"/);
+  expect(() => new KnnClassifier({ embedder: ' ' })).to.throw("a model's name");
+});
+
+it('keeps to the edition that a model was fitted with, and refuses a later one', async () => {
+  const asked = [];
+  const ofEdition = (edition) => ({
+    id: 'toy',
+    edition,
+    embed: (texts, options) => (asked.push(options.edition), embedder().embed(texts)),
+  });
+  const knn = await taught({ embedder: ofEdition(undefined) });
+  knn.configure({ embedder: ofEdition(3) });
+  await knn.add('kitten', 'pet');
+  await knn.fit(['cat', 'car'], ['pet', 'vehicle']);
+  await knn.load(await knn.save());
+  await knn.predict('truck');
+  expect(asked).to.eql([1, 1, 3, 3]);
+  knn.configure({ embedder: ofEdition(2) });
+  expect((await rejects(knn.predict('truck'), '"toy #3"')).code).to.equal('wrongEmbedder');
 });

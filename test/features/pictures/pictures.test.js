@@ -102,3 +102,26 @@ it('refuses what is no picture, and changes nothing', async () => {
   ]);
   expect([knn.size, table.size]).to.eql([10, 2]);
 });
+
+it('takes bytes that have dimensions as rows, whatever else they say', async () => {
+  const knn = new KnnClassifier();
+  const rows = { data: Uint8Array.of(0, 0, 0, 1, 9, 9, 9, 8), dimensions: 4, width: 2, height: 1 };
+  await knn.fit(rows, ['low', 'high']);
+  expect([knn.dimensions, await knn.predict(rows)]).to.eql([4, ['low', 'high']]);
+});
+
+it('takes memory by the pixels of a very thin picture, and reads it as a short one', async () => {
+  const halves = (width, height) => {
+    const data = new Uint8Array(4 * width * height).fill(255);
+    for (let at = 0; at < data.length / 2; at += 4) data.fill(0, at, at + 3);
+    return { data, width, height };
+  };
+  const search = new NearestNeighbors({ k: 2 });
+  await search.fit([halves(5600, 1), halves(1, 5600)]);
+  const before = process.resourceUsage().maxRSS;
+  const { ids, distances } = await search.neighbors([halves(1, 5e6), halves(5e6, 1)]);
+  expect([...ids]).to.eql([1, 0, 0, 1]);
+  expect(Math.max(distances[0], distances[2])).to.be.below(0.01);
+  // In kB. The pictures themselves have 40 MB.
+  expect(process.resourceUsage().maxRSS - before).to.be.below(300_000);
+});

@@ -55,8 +55,8 @@ export class Camera {
     return this.start(ids[(ids.indexOf(this.#deviceId!) + 1) % ids.length]);
   }
 
-  /** Without an id, it prefers the camera that last ran, and at first one that faces the user. */
-  async start(id?: string): Promise<void> {
+  /** With no id, it prefers a camera that faces the user. */
+  async start(id = this.#deviceId): Promise<void> {
     this.stop();
     const turn = this.#turn;
     const devices = navigator.mediaDevices as MediaDevices | undefined;
@@ -64,8 +64,7 @@ export class Camera {
       return this.#listener.changed(pictureError('cameraFailed', { reason: 'insecure' }));
     }
     try {
-      const deviceId = id ? { exact: id } : this.#deviceId;
-      const which = deviceId ? { deviceId } : { facingMode: 'user' };
+      const which = id ? { deviceId: { exact: id } } : { facingMode: 'user' };
       const stream = await devices.getUserMedia({ video: { ...which, width: 640 } });
       if (turn !== this.#turn) return stream.getTracks().forEach((track) => track.stop());
       const [track] = stream.getTracks();
@@ -80,6 +79,9 @@ export class Camera {
       this.#deviceIds = all.flatMap((each) => (each.kind === 'videoinput' ? each.deviceId : []));
     } catch (cause) {
       const reason = REASONS[(cause as Error).name] ?? 'busy';
+      this.#deviceId = undefined;
+      // That camera may have been unplugged.
+      if (id && reason === 'missing' && turn === this.#turn) return this.start();
       this.#listener.changed(Object.assign(pictureError('cameraFailed', { reason }), { cause }));
     }
   }
