@@ -122,6 +122,8 @@ const builds: Record<string, UserConfig> = {
           'lib/react': 'src/react.ts',
           'lib/transformers': 'src/transformers-script.ts',
           'lib/transformers-package': 'src/transformers.ts',
+          'lib/start-worker': 'src/pretrained/start-worker.ts',
+          'lib/start-worker-parcel': 'src/pretrained/start-worker-parcel.ts',
           'lib/transformers-worker': 'src/transformers-worker.ts',
         },
         formats: ['es'],

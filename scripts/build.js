@@ -33,7 +33,8 @@ for (const target of process.argv.slice(2)) {
     // A bundler takes the project's own Lit in the place of the bundled one.
     const shared = './lib/lit-shared.js';
     const browser = { './lib/lit.js': shared, './lib/lit-directives.js': shared };
-    writeFileSync('dist/package.json', JSON.stringify({ type: 'module', browser }, null, 2));
+    const alias = { './lib/start-worker.js': './lib/start-worker-parcel.js' };
+    writeFileSync('dist/package.json', JSON.stringify({ type: 'module', browser, alias }, null, 2));
     const credits = read('data/README.md').replace(/^# .*/, '# The tables in data/');
     writeFileSync(
       'dist/licenses.md',

@@ -27,19 +27,19 @@ export type Factors = Readonly<Record<string, number>>;
 export type TieRule = 'include' | 'first';
 export type Backend = BackendName | 'auto';
 
+export type Notation = 'text' | 'number' | 'boolean' | 'share' | 'factors';
+
 /** `Given` is what a caller may write, and `Value` is its canonical form. */
 interface Descriptor<Value, Given = Value> {
   default: Value;
   expected: Expected;
   /** Nothing if the value is not valid. */
   read(given: Given): Value | undefined;
-  /** What an attribute's text stands for. Without it, the option has no attribute. */
-  parse?(text: string): unknown;
+  /** How its attribute is written. Without one, the option has no attribute. */
+  notation?: Notation;
 }
 
 type AnyCase<Name extends string> = Name | Uppercase<Name> | Capitalize<Name>;
-
-const NUMERAL = /^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)\s*$/i;
 
 function numeric<Value extends number | null | undefined = number>(
   initial: NoInfer<Value>,
@@ -50,8 +50,7 @@ function numeric<Value extends number | null | undefined = number>(
     default: initial,
     expected,
     read: (given) => (typeof given === 'number' && accepts(given) ? (given as Value) : undefined),
-    // Other text stays as it is, so that the refusal quotes it.
-    parse: (text) => (NUMERAL.test(text) ? Number(text.replace(/inf(inity)?/i, 'Infinity')) : text),
+    notation: 'number',
   };
 }
 
@@ -70,7 +69,7 @@ function choice<Value extends string, Alias extends string = never>(
     expected: choices,
     read: (given) =>
       typeof given === 'string' ? spellings.get(given.trim().toLowerCase()) : undefined,
-    parse: (text) => text,
+    notation: 'text',
   };
 }
 
@@ -87,24 +86,13 @@ function readFactors(given: unknown): Factors | readonly number[] | undefined {
   return valid ? Object.freeze(copy) : undefined;
 }
 
-/** JSON, in which a list of numbers needs no brackets. Other text stays as it is. */
-function parseFactors(text: string): unknown {
-  try {
-    return JSON.parse(/^\s*[[{]/.test(text) ? text : `[${text.replace(/(^|[ ,])\./g, '$10.')}]`);
-  } catch {
-    return text;
-  }
-}
-
 const count = numeric(1, 'neighborCount', (k) => Number.isInteger(k) && k > 0);
 
 /** These shape the answers, so they are saved with a model. */
 const ANSWER_OPTIONS = {
   /** How many neighbours vote, or auto. */
   k: {
-    default: count.default,
-    expected: count.expected,
-    parse: count.parse,
+    ...count,
     read: (given) => (typeof given === 'string' ? choice(['auto']).read(given) : count.read(given)),
   } as Descriptor<number | 'auto'>,
   /** How distance is measured. */
@@ -120,7 +108,7 @@ const ANSWER_OPTIONS = {
     default: undefined,
     expected: 'featureWeights',
     read: readFactors,
-    parse: parseFactors,
+    notation: 'factors',
   } as Descriptor<Factors | readonly number[] | undefined, Factors | ArrayLike<number>>,
   /** A factor for each class's votes, as an object by label, or balanced. */
   classWeights: {
@@ -132,7 +120,7 @@ const ANSWER_OPTIONS = {
         : Array.isArray(given)
           ? undefined
           : readFactors(given),
-    parse: parseFactors,
+    notation: 'factors',
   } as Descriptor<Factors | 'balanced' | undefined, Factors | 'balanced'>,
   /** Whether examples that are tied with the k-th neighbour vote too. */
   ties: choice<TieRule>(['include', 'first']),
@@ -140,16 +128,13 @@ const ANSWER_OPTIONS = {
   maxDistance: numeric<number | null>(null, 'distance', (distance) => distance >= 0),
 };
 
-const parseSwitch = (text: string): unknown =>
-  /^\s*(true)?\s*$/i.test(text) || (!/^\s*(false|off)\s*$/i.test(text) && text);
-
 const fraction = numeric<number | undefined>(undefined, 'share', (value) => value > 0 && value < 1);
 
 /** `false` turns off one that the element or a saved model would set. */
 const share: Descriptor<number | false | undefined, number | false> = {
   ...fraction,
   read: (given) => given !== false && fraction.read(given),
-  parse: (text) => parseSwitch(text) && fraction.parse!(text),
+  notation: 'share',
 };
 
 /** These act on the vote's result, so nothing is chosen again for them. They are saved too. */
@@ -159,7 +144,7 @@ const DOUBT_OPTIONS = {
     default: 'auto',
     expected: 'boolean',
     read: (given) => (typeof given === 'boolean' || given === 'auto' ? given : undefined),
-    parse: parseSwitch,
+    notation: 'boolean',
   } as Descriptor<boolean | 'auto'>,
   /** How often an interval, or a set of labels, is to hold the truth. */
   coverage: share,
@@ -173,7 +158,7 @@ const DOUBT_OPTIONS = {
       const values = Array.isArray(given) ? [] : Object.values(readFactors(given) ?? {});
       return values.length === 1 && values[0] <= 1 ? readFactors(given) : undefined;
     },
-    parse: parseFactors,
+    notation: 'factors',
   } as Descriptor<Factors | undefined, Factors>,
 };
 
@@ -201,7 +186,7 @@ const INPUT_OPTIONS = {
         ? made
         : undefined;
     },
-    parse: (text) => text,
+    notation: 'text',
   } as Descriptor<Embedder | undefined, Embedder | string>,
 };
 
@@ -270,7 +255,7 @@ export const TABLE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto', sca
 
 /** In kebab case, or false for an option that text cannot express. */
 export function attributeOf(name: OptionName): string | false {
-  return !!OPTIONS[name].parse && kebabCase(name);
+  return !!OPTIONS[name].notation && kebabCase(name);
 }
 
 export function kebabCase(name: string): string {

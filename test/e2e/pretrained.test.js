@@ -291,10 +291,14 @@ const BUNDLERS = {
     webpack: built('webpack', 'webpack --output-path webpack', '<script src="main.js"></script>'),
     'Rollup with the worker as an entry': built(
       'rollup',
-      `rollup index=src/index.js ${WORKER} --plugin node-resolve={browser:true} --dir rollup`,
+      `rollup index=src/index.js ${WORKER} --plugin node-resolve --dir rollup`,
       script('index.js'),
     ),
-    Parcel: built('parcel', 'parcel build index.html --dist-dir parcel'),
+    Parcel() {
+      // Otherwise it takes the build of Transformers.js that is for Node.
+      app.run('npm', ['pkg', 'set', '@parcel/resolver-default.packageExports=true', '--json']);
+      return built('parcel', 'parcel build index.html --dist-dir parcel')();
+    },
     Next: async () => ({ ...(await startNext(app)), path: '/' }),
   }),
 };

@@ -7,7 +7,6 @@ import { Editor } from '../../features/storage/editor.js';
 import type { Direction } from '../../features/storage/history.js';
 import {
   blankState,
-  editsOf,
   isBlank,
   isPristine,
   samePage,
@@ -20,14 +19,14 @@ import { descriptorOf } from '../../model/examples/column-types.js';
 import { isLearned, taskOf } from '../../model/in-force.js';
 import { carryOptions, type Model } from '../../model/model.js';
 import { OptionLog } from '../../model/option-log.js';
-import { OPTIONS, type OptionName, type Requested } from '../../model/options.js';
+import type { OptionName, Requested } from '../../model/options.js';
 import type { Run } from '../../model/run.js';
 import type { FittedStep, Fitter } from '../../model/seams.js';
 import type { ActivityName, EditReader, Effect } from '../../model/session.js';
 import { ActivityTracker, type Activity } from './activity.js';
 import type { DataAttributes, DataSource, Page } from './data-source.js';
 import type { Emit } from './events.js';
-import { pageError } from './messages.js';
+import { parseOption } from './option-text.js';
 import { inheriting, PageLoader, type Reason } from './page-loader.js';
 
 /** All that the session needs of a page, so that it runs without one too. */
@@ -160,8 +159,7 @@ export class ElementSession extends ApiSession {
   /** Attributes are text, and frameworks set properties to text too. `null` unsets the option. */
   override setOption(name: OptionName, value: unknown): void {
     const before = this.log.given(name, this.model);
-    const given =
-      typeof value === 'string' ? (OPTIONS[name].parse?.(value) ?? value) : (value ?? undefined);
+    const given = typeof value === 'string' ? parseOption(name, value) : (value ?? undefined);
     // Even the same value is logged anew, as it must outrank a `load` that is still waiting.
     const log = (this.log = this.log.with(name, given));
     const asksAgain =
@@ -239,18 +237,11 @@ export class ElementSession extends ApiSession {
       const latest = await withProgress(call, (step) =>
         origin === 'call' ? undefined : source.loadLatest(attributes, page, step),
       );
-      const { confirm, isSameData } = await loadNewerData(call.signal);
+      const { confirm, isSameData, moveOn } = await loadNewerData(call.signal);
       if (!latest || (page && (await isSameData(this.state, latest, call.signal)))) {
         return confirm(this.#editor, latest);
       }
-      const { fits, rebase } = await loadRebase(call.signal);
-      await this.#commit(log, call.signal, (present) => {
-        const { added, corrected } = editsOf(present);
-        if (added + corrected > 0 && !fits(present.model, latest.model)) {
-          throw pageError('editsDoNotFit', { edits: added + corrected });
-        }
-        return rebase(present, inheriting(present, latest), false, call.signal);
-      });
+      await this.#commit(log, call.signal, (present) => moveOn(present, latest, call.signal));
       this.#announceReady();
     });
   }

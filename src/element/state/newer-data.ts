@@ -1,9 +1,10 @@
-/** Finds whether the page's data has changed under the user's edits. It loads on demand. */
+/** Finds whether the page's data has changed under the user's edits, and moves on to it. It loads on demand. */
 import { hasCode } from '../../base/error.js';
 import type { Editor } from '../../features/storage/editor.js';
-import { samePage, type State } from '../../features/storage/provenance.js';
-import type { PageLoader } from './page-loader.js';
-import { beganAs, fits, orphanedValues } from './rebase.js';
+import { editsOf, samePage, type State } from '../../features/storage/provenance.js';
+import { pageError } from './messages.js';
+import { inheriting, type PageLoader } from './page-loader.js';
+import { beganAs, fits, orphanedValues, rebase } from './rebase.js';
 
 /** Where the checksum is of an earlier format, the examples themselves are compared. */
 export async function isSameData(
@@ -63,4 +64,13 @@ export async function compare(
       });
     } else confirm(editor, latest);
   };
+}
+
+/** The page's latest data, with the examples that the user added and the labels that they corrected. */
+export function moveOn(present: State, latest: State, signal?: AbortSignal): Promise<State> {
+  const { added, corrected } = editsOf(present);
+  if (added + corrected > 0 && !fits(present.model, latest.model)) {
+    throw pageError('editsDoNotFit', { edits: added + corrected });
+  }
+  return rebase(present, inheriting(present, latest), false, signal);
 }
