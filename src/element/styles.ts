@@ -471,13 +471,13 @@ export const styles = css`
   .progress label {
     display: flex;
     flex: 1;
+    flex-wrap: wrap;
     align-items: center;
-    gap: 12px;
+    gap: 0 12px;
     min-height: max(2.3em, 32px);
-    white-space: nowrap;
   }
   progress {
-    flex: 1;
+    flex: 1 1 4em;
     width: 0;
     accent-color: var(--_knn-accent);
   }

@@ -25,11 +25,25 @@ async function reportBytes({ body, headers }: Response, file: string, hear: Hear
   hear({ status: 'progress', file, loaded, total: loaded, progress: 100 });
 }
 
+/** A worker's own address is its script's, or a blob's, from which no relative one can start. */
+const asOnPage = (given: RequestInfo | URL, base: string): Request | URL =>
+  given instanceof Request ? given : new URL(given, base);
+
+/** Makes the cache read its keys as the page would. It is missing on plain HTTP. */
+function usePageKeys(base: string): void {
+  for (const name of globalThis.Cache ? (['match', 'put'] as const) : []) {
+    const own = Cache.prototype[name];
+    Cache.prototype[name] = function (this: Cache, key: RequestInfo | URL, other: unknown) {
+      return Reflect.apply(own, this, [asOnPage(key, base), other]);
+    };
+  }
+}
+
 /** A `fetch` that reads addresses as the page would, and reports the runtime's download, of which Transformers.js says nothing. */
 function pageFetch(base: string, hear: Hear): typeof fetch {
   const own = fetch;
   return async (given, options) => {
-    const url = given instanceof Request ? given : new URL(given, base);
+    const url = asOnPage(given, base);
     const response = await own(url, options).catch((cause: Error) => {
       throw new Error(`${cause.message}: ${url}`);
     });
@@ -47,6 +61,7 @@ export function serveModel(libraryAt: (url?: string) => Library | Promise<Librar
       const hear: Hear = (progress) => void remote(progress);
       const library = await libraryAt(libraryUrl);
       applySettings(library, settings);
+      usePageKeys(settings.base);
       library.env.fetch = globalThis.fetch = pageFetch(settings.base, hear);
       embed = await loadModel(library, weights, hear);
     },

@@ -328,7 +328,7 @@ it('says so where the built-in descriptor scores poorly, and only there', async 
   await teach((i) => 'abc'[i % 3]);
   await doubt.waitFor();
   const { accuracy } = await onElement(page, (element) => element.evaluate());
-  expect(await doubt.innerText()).to.include(`Only ${Math.round(100 * accuracy)}%`);
+  expect(await doubt.innerText()).to.include(`held out, ${Math.round(100 * accuracy)}%`);
 });
 
 it('says that a canvas is scrambled, for a file, the camera and the pad', async () => {

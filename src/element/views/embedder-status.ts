@@ -1,16 +1,10 @@
 /** Shows a pretrained model's download and work, and lets the user stop and resume them. It loads when an embedder is set. */
 import { html, type ReactiveController, type TemplateResult } from 'lit';
-import { pretrained, type ModelLoad } from '../../features/embedder/pretrained.js';
+import { pretrained } from '../../features/embedder/pretrained.js';
 import type { Strings } from '../../locales/en/element.js';
-import { withEmbedder, type EmbedderStrings } from '../../locales/en/embedder.js';
+import { withEmbedder } from '../../locales/en/embedder.js';
 import { progress } from './status.js';
 import { View, type ViewContext } from './view.js';
-
-function loadText(t: EmbedderStrings, { loaded, total }: ModelLoad): string {
-  const megabytes = (bytes: number): string => t.fixed(bytes / 1e6, 1);
-  if (loaded >= total) return t.preparingModel;
-  return t.loadingModel(megabytes(loaded), total < Infinity ? megabytes(total) : undefined);
-}
 
 export class EmbedderStatus extends View implements ReactiveController {
   /** The session's version when the user stopped it. */
@@ -40,9 +34,15 @@ export class EmbedderStatus extends View implements ReactiveController {
     const { activity, requested } = session;
     const load = [...pretrained().loads].find(({ ids }) => ids.has(requested.embedder!.id));
     if (load) {
-      const known = load.loaded < load.total && load.total < Infinity;
-      const fraction = known ? load.loaded / load.total : undefined;
-      return progress(t, loadText(t, load), fraction, () => this.#stop(load));
+      const { loaded, total } = load;
+      const megabytes = (bytes: number): string => t.fixed(bytes / 1e6, 1);
+      // Of a file that states no size, Transformers.js gives what has come as its total.
+      const known = loaded < total && total < Infinity;
+      const text =
+        loaded > 0
+          ? t.loadingModel(megabytes(loaded), known ? megabytes(total) : undefined)
+          : t.preparingModel;
+      return progress(t, text, known ? loaded / total : undefined, () => this.#stop(load));
     }
     if (activity?.task === 'embed') {
       return progress(t, t.tasks.embed, activity.fraction, () => this.#stop(activity));

@@ -40,7 +40,7 @@ export const englishPictures = {
   notPicture: (path: string) => `The file "${path}" is not a picture.`,
   noClass: (path: string) => `The file "${path}" is in no class’s folder.`,
   weakDescriptor: (score: string, model: string) =>
-    `Only ${score} of these pictures are classified rightly when held out. The built-in descriptor suits drawings and poses. For photographs, the page can set a pretrained model, such as embedder="${model}". Then teach the pictures afresh.`,
+    `When held out, ${score} of these pictures are classified rightly. The built-in descriptor suits drawings and poses. For photographs, the page can set a pretrained model, such as embedder="${model}". Then teach the pictures afresh.`,
   nearestPictures: 'Nearest pictures',
   noVote: 'The faint ones do not vote.',
 };

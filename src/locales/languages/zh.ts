@@ -655,7 +655,7 @@ export default function chinese(formats: Formats): Messages {
     notPicture: (path) => `文件“${path}”不是图片。`,
     noClass: (path) => `文件“${path}”不在任何类别的文件夹中。`,
     weakDescriptor: (score, model) =>
-      `留出检验时，这些图片只有 ${score} 分类正确。内置描述符适合手绘和姿势。对于照片，页面可以设置预训练模型，例如 embedder="${model}"，然后重新添加图片。`,
+      `留出检验时，这些图片有 ${score} 分类正确。内置描述符适合手绘和姿势。对于照片，页面可以设置预训练模型，例如 embedder="${model}"，然后重新添加图片。`,
     loadingModel: (loaded, total) => `正在加载模型：${loaded}${total ? ` / ${total}` : ''} MB`,
     preparingModel: '正在准备模型…',
     embedderStopped: '你已停止嵌入模型。它再次运行后，这里才会给出预测。',

@@ -20,9 +20,9 @@ export class NeighborTable extends View implements ReactiveController {
   /** Its value stays until the next is ready, so nothing flickers. */
   readonly #task = this.task({
     args: () => {
-      const { answer, scene, incomplete, error } = this.query;
+      const { answer, scene, incomplete, error, paused } = this.query;
       const current = this.currentScene && !scene!.pictures && answer?.version === scene!.version;
-      const unanswerable = !scene || incomplete || !!error || this.host.size === 0;
+      const unanswerable = !scene || incomplete || !!error || paused || this.host.size === 0;
       return [current ? answer : undefined, unanswerable] as const;
     },
     task: async ([answer, unanswerable], { signal }) => {
