@@ -10,10 +10,14 @@ export async function steps({ origin, model, sameStart }) {
   const map = { type: 'importmap', text: JSON.stringify({ imports }) };
   document.head.append(Object.assign(document.createElement('script'), map));
   await Promise.all([import('/dist/knn-classifier.js'), import('/dist/lib/transformers.js')]);
-  const element = document.body.appendChild(document.createElement('knn-classifier'));
+  const element = document.createElement('knn-classifier');
   element.setAttribute('embedder', model);
   const all = {
-    async 'Load it, and fit the tickets'() {
+    async 'Draw the empty element'() {
+      await document.body.appendChild(element).updateComplete;
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    },
+    async 'Load the model, and fit the tickets'() {
       const { env } = await import('@huggingface/transformers');
       const runtime = `${modules}/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify`;
       env.backends.onnx.wasm.wasmPaths = { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` };

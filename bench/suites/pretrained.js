@@ -1,11 +1,15 @@
 /** The real MiniLM in Chromium: how long it takes, and how long the page's thread is held meanwhile. */
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { serve } from '../../scripts/static-server.js';
 import { fetchMiniLm, MINILM, SAME_START, transformers } from '../../test/support/pretrained.js';
 import { ROOT } from '../datasets.js';
 import { inPage, ROUNDS } from '../harness.js';
 import { duration, spread, table } from '../report.js';
+
+/** A browser that has just started is busy with itself. */
+const SETTLING_MS = 2000;
 
 export async function pretrained() {
   const folder = join(ROOT, 'build/transformers');
@@ -18,7 +22,9 @@ export async function pretrained() {
   const runs = [];
   try {
     for (let round = 0; round < ROUNDS; round++) {
-      runs.push(await inPage('pretrained', (call) => call('steps', input)));
+      runs.push(
+        await inPage('pretrained', (call) => delay(SETTLING_MS).then(() => call('steps', input))),
+      );
     }
   } finally {
     server.close();
