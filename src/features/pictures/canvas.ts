@@ -2,7 +2,7 @@
 import { pictureError } from './messages.js';
 import type { Pixels } from './plugin.js';
 
-/** Every browser makes a canvas that has sides up to this long. */
+/** Every browser makes a canvas that has sides up to this long. A side of over twice that comes down to it in one step. */
 const MAX_CANVAS_SIDE = 16_384;
 
 const PATTERN_SIDE = 8;
@@ -44,7 +44,6 @@ export function reduced(
   const halves = sides.map((side) => Math.max(1, Math.floor(side / step)));
   const [width, height] = halves.map((side) => Math.min(side, MAX_CANVAS_SIDE));
   const context = contextOf(width, height);
-  if (Math.max(...halves) > MAX_CANVAS_SIDE) context.imageSmoothingQuality = 'high';
   // An odd side loses its last pixel, so that the pairs stay in step.
   const [fromWidth, fromHeight] = sides.map((side, i) => Math.min(side, step * halves[i]));
   context.drawImage(picture, 0, 0, fromWidth, fromHeight, 0, 0, width, height);

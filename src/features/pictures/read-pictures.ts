@@ -38,8 +38,9 @@ function settle(
   examples: Examples,
   given?: Embedder,
 ): { present?: Schema; embedder?: Embedder; id: string } {
-  if (examples.size === 0)
+  if (examples.size === 0) {
     return { embedder: given, id: given ? storedIdOf(given) : DESCRIPTOR_ID };
+  }
   const present = examples.schema;
   if (present?.features[0].type !== 'picture') throw pictureError('notPictures');
   const { id } = present.embedder!;
