@@ -9,7 +9,7 @@ const kebab = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCas
 /** The element defines a property per option at run time, so they are read from the options' table. */
 function optionsOf(declaration) {
   return declaration.initializer.properties.map(({ name, jsDoc }) => {
-    const { choices, parse, expected } = OPTIONS[name.text];
+    const { choices, notation, expected } = OPTIONS[name.text];
     const type =
       choices?.map((each) => `'${each}'`).join(' | ') ??
       (['order', 'distance'].includes(expected) && 'number');
@@ -17,7 +17,7 @@ function optionsOf(declaration) {
       name: name.text,
       description: jsDoc[0].comment,
       type: type ? { text: type } : undefined,
-      attribute: parse && kebab(name.text),
+      attribute: notation && kebab(name.text),
     };
   });
 }

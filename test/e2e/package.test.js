@@ -58,6 +58,7 @@ it('describes the element in custom-elements.json', () => {
   expect(element.attributes.map(({ name }) => name)).to.include.members([
     'k',
     'max-distance',
+    'embedder',
     'label-column',
     'storage-key',
   ]);
