@@ -4,7 +4,7 @@ import { knnError, type Expected } from '../base/error.js';
 import { METRIC_ALIASES, METRICS, type Metric } from '../search/metrics/metrics.js';
 import type { BackendName, GpuProvider } from '../search/types.js';
 import { SCALERS, type Scale } from './scaling/scalers.js';
-import type { EmbedderInputs } from './seams.js';
+import { SEAMS, type EmbedderInputs } from './seams.js';
 import { TASKS, type Task } from './vote/tasks.js';
 
 export type EmbedderInput = EmbedderInputs[keyof EmbedderInputs];
@@ -12,10 +12,12 @@ export type EmbedderInput = EmbedderInputs[keyof EmbedderInputs];
 export interface Embedder {
   /** Names the model. Vectors are only ever compared with others of the same id. */
   readonly id: string;
-  /** Gives one vector for each input, all of one length. */
+  /** Rises from 1 when the same id comes to give other vectors. A model keeps to the edition that it was fitted with. */
+  readonly edition?: number;
+  /** Gives one vector for each input, all of one length, as `edition` makes them. */
   embed(
     inputs: EmbedderInput,
-    options: { signal?: AbortSignal },
+    options: { signal?: AbortSignal; edition?: number },
   ): readonly ArrayLike<number>[] | PromiseLike<readonly ArrayLike<number>[]>;
 }
 
@@ -25,19 +27,19 @@ export type Factors = Readonly<Record<string, number>>;
 export type TieRule = 'include' | 'first';
 export type Backend = BackendName | 'auto';
 
+export type Notation = 'text' | 'number' | 'boolean' | 'share' | 'factors';
+
 /** `Given` is what a caller may write, and `Value` is its canonical form. */
 interface Descriptor<Value, Given = Value> {
   default: Value;
   expected: Expected;
   /** Nothing if the value is not valid. */
   read(given: Given): Value | undefined;
-  /** What an attribute's text stands for. Without it, the option has no attribute. */
-  parse?(text: string): unknown;
+  /** How its attribute is written. Without one, the option has no attribute. */
+  notation?: Notation;
 }
 
 type AnyCase<Name extends string> = Name | Uppercase<Name> | Capitalize<Name>;
-
-const NUMERAL = /^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)\s*$/i;
 
 function numeric<Value extends number | null | undefined = number>(
   initial: NoInfer<Value>,
@@ -48,8 +50,7 @@ function numeric<Value extends number | null | undefined = number>(
     default: initial,
     expected,
     read: (given) => (typeof given === 'number' && accepts(given) ? (given as Value) : undefined),
-    // Other text stays as it is, so that the refusal quotes it.
-    parse: (text) => (NUMERAL.test(text) ? Number(text.replace(/inf(inity)?/i, 'Infinity')) : text),
+    notation: 'number',
   };
 }
 
@@ -68,7 +69,7 @@ function choice<Value extends string, Alias extends string = never>(
     expected: choices,
     read: (given) =>
       typeof given === 'string' ? spellings.get(given.trim().toLowerCase()) : undefined,
-    parse: (text) => text,
+    notation: 'text',
   };
 }
 
@@ -85,24 +86,13 @@ function readFactors(given: unknown): Factors | readonly number[] | undefined {
   return valid ? Object.freeze(copy) : undefined;
 }
 
-/** JSON, in which a list of numbers needs no brackets. Other text stays as it is. */
-function parseFactors(text: string): unknown {
-  try {
-    return JSON.parse(/^\s*[[{]/.test(text) ? text : `[${text.replace(/(^|[ ,])\./g, '$10.')}]`);
-  } catch {
-    return text;
-  }
-}
-
 const count = numeric(1, 'neighborCount', (k) => Number.isInteger(k) && k > 0);
 
 /** These shape the answers, so they are saved with a model. */
 const ANSWER_OPTIONS = {
   /** How many neighbours vote, or auto. */
   k: {
-    default: count.default,
-    expected: count.expected,
-    parse: count.parse,
+    ...count,
     read: (given) => (typeof given === 'string' ? choice(['auto']).read(given) : count.read(given)),
   } as Descriptor<number | 'auto'>,
   /** How distance is measured. */
@@ -118,7 +108,7 @@ const ANSWER_OPTIONS = {
     default: undefined,
     expected: 'featureWeights',
     read: readFactors,
-    parse: parseFactors,
+    notation: 'factors',
   } as Descriptor<Factors | readonly number[] | undefined, Factors | ArrayLike<number>>,
   /** A factor for each class's votes, as an object by label, or balanced. */
   classWeights: {
@@ -130,7 +120,7 @@ const ANSWER_OPTIONS = {
         : Array.isArray(given)
           ? undefined
           : readFactors(given),
-    parse: parseFactors,
+    notation: 'factors',
   } as Descriptor<Factors | 'balanced' | undefined, Factors | 'balanced'>,
   /** Whether examples that are tied with the k-th neighbour vote too. */
   ties: choice<TieRule>(['include', 'first']),
@@ -138,16 +128,13 @@ const ANSWER_OPTIONS = {
   maxDistance: numeric<number | null>(null, 'distance', (distance) => distance >= 0),
 };
 
-const parseSwitch = (text: string): unknown =>
-  /^\s*(true)?\s*$/i.test(text) || (!/^\s*(false|off)\s*$/i.test(text) && text);
-
 const fraction = numeric<number | undefined>(undefined, 'share', (value) => value > 0 && value < 1);
 
 /** `false` turns off one that the element or a saved model would set. */
 const share: Descriptor<number | false | undefined, number | false> = {
   ...fraction,
   read: (given) => given !== false && fraction.read(given),
-  parse: (text) => parseSwitch(text) && fraction.parse!(text),
+  notation: 'share',
 };
 
 /** These act on the vote's result, so nothing is chosen again for them. They are saved too. */
@@ -157,7 +144,7 @@ const DOUBT_OPTIONS = {
     default: 'auto',
     expected: 'boolean',
     read: (given) => (typeof given === 'boolean' || given === 'auto' ? given : undefined),
-    parse: parseSwitch,
+    notation: 'boolean',
   } as Descriptor<boolean | 'auto'>,
   /** How often an interval, or a set of labels, is to hold the truth. */
   coverage: share,
@@ -171,7 +158,7 @@ const DOUBT_OPTIONS = {
       const values = Array.isArray(given) ? [] : Object.values(readFactors(given) ?? {});
       return values.length === 1 && values[0] <= 1 ? readFactors(given) : undefined;
     },
-    parse: parseFactors,
+    notation: 'factors',
   } as Descriptor<Factors | undefined, Factors>,
 };
 
@@ -189,15 +176,18 @@ const MACHINE_OPTIONS = {
 
 /** A saved model names it, but cannot hold it. */
 const INPUT_OPTIONS = {
-  /** A pretrained model that turns texts or pictures into vectors, in place of the built-in way. */
+  /** A pretrained model that turns texts or pictures into vectors, in place of the built-in way. A string names one for `transformersEmbedder`. */
   embedder: {
     default: undefined,
     expected: 'embedder',
-    read: (given) =>
-      typeof given.id === 'string' && given.id && typeof given.embed === 'function'
-        ? given
-        : undefined,
-  } as Descriptor<Embedder | undefined, Embedder>,
+    read(given) {
+      const made = typeof given === 'string' ? SEAMS.embedderNamed?.(given.trim()) : given;
+      return typeof made?.id === 'string' && made.id && typeof made.embed === 'function'
+        ? made
+        : undefined;
+    },
+    notation: 'text',
+  } as Descriptor<Embedder | undefined, Embedder | string>,
 };
 
 /** Elsewhere the estimator's class says it. */
@@ -265,7 +255,7 @@ export const TABLE_DEFAULTS: Readonly<Requested> = { ...DEFAULTS, k: 'auto', sca
 
 /** In kebab case, or false for an option that text cannot express. */
 export function attributeOf(name: OptionName): string | false {
-  return !!OPTIONS[name].parse && kebabCase(name);
+  return !!OPTIONS[name].notation && kebabCase(name);
 }
 
 export function kebabCase(name: string): string {
