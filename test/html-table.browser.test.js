@@ -214,3 +214,20 @@ it('gives a fit no number for two lines of numbers, and no class for "No data"',
   expect((await model.examples()).labels).to.eql(['cherry', 'melon']);
   await rejects(fit('<tr><td>Twin<td>3<td>12<br>130<td>cherry'), '"12; 130"');
 });
+
+it("takes a dash, a footnote mark or an editor's note alone for an empty cell", () => {
+  const cells = ['[data missing]', '[<i>data missing</i>]', '[a]', '[3][4]', '−', '[red]'];
+  expect(read(`<tr><td>x<td>${cells.join('<td>')}`)[1]).to.eql(['x', '', '', '', '', '', '[red]']);
+});
+
+it('keeps a row of <th> cells whose label is empty, unless it is a total', () => {
+  const added = (markup) => read(`${FRUIT_HEADER}${FRUIT_ROWS}${markup}`).slice(3);
+  expect(added('<tr><th>Fuji<th>8<th>200<td>')).to.eql([['Fuji', '8', '200', '']]);
+  expect(added('<tr><th>Fuji<th>8<th>200<th>')).to.eql([['Fuji', '8', '200', '']]);
+  expect(added('<tr><th>Total<th>22<th>910<th>')).to.eql([]);
+  expect(read('<tr><th>a<th>b<th>c<tr><th>p<th>q<td><tr><th>r<th>s<td>yes')).to.eql([
+    ['a', 'b', 'c'],
+    ['p', 'q', ''],
+    ['r', 's', 'yes'],
+  ]);
+});

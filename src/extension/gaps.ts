@@ -27,12 +27,15 @@ export function placeholdersIn(table: Table): Map<string, string[]> {
 function likelihood(name: string, texts: string[]): number {
   const filled = texts.filter((text) => !isGap(text));
   const distinct = new Set(filled).size;
-  if (distinct < 2 || REMARKS_NAME.test(name) || NUMBERING_NAME.test(name)) return 0;
+  if (distinct < 2 || REMARKS_NAME.test(name)) return 0;
   const amounts = filled.filter((text) => /^\P{L}{0,4}\d|\p{Sc}\s?\d/u.test(text));
+  // Letters are classes, however few rows have each. Under "Pos" they are a player's position, and no rank.
+  const letters = filled.every((text) => /^[\p{Lu}\p{Ll}]{1,2}[+−-]?$/u.test(text));
+  if (NUMBERING_NAME.test(name) && !letters) return 0;
   const sparse = 2 * filled.length <= texts.length;
   const seldomRepeat = distinct > (2 / 3) * filled.length && (sparse || filled.length > 5);
   const sentences = sparse && filled.every((text) => text.split(' ').length > 3);
-  if (2 * amounts.length <= filled.length && (seldomRepeat || sentences)) return 1;
+  if (!letters && 2 * amounts.length <= filled.length && (seldomRepeat || sentences)) return 1;
   return filled.length < texts.length ? 3 : 2;
 }
 

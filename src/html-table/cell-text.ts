@@ -11,6 +11,10 @@ const FOOTNOTE_MARK =
 /** A footnote mark is within this many characters of the end. */
 const MARK_REACH = 32;
 
+/** How a page shows an empty cell: by a lone dash, a footnote mark alone, or an editor's note such as `[data missing]`. */
+const NOTHING =
+  /^([-–—−]|(\[(\d{1,3}|[a-z]|(note|nb) ?\d+|[a-z ]*(missing|needed|unknown))\] ?)+)$/;
+
 const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅⬍]/gu;
 
 const BLOCKS = 'br, hr, p, div, li, dt, dd, pre, blockquote, center, h1, h2, h3, h4, h5, h6';
@@ -139,6 +143,5 @@ export function visibleText(cell: HTMLTableCellElement, inHeader: boolean): stri
   const value = withoutFootnotes(text || (alternatives.findLast(Boolean) ?? ''))
     .replace(/ ?[×x·] ?10\^/, 'e')
     .replace(/e−(?=\d)/, 'e-');
-  // A lone dash is how a page shows an empty cell.
-  return /^[-–—]$/.test(value) ? '' : value;
+  return NOTHING.test(value) ? '' : value;
 }

@@ -3,6 +3,8 @@ import { isAmount, spansOf, type Grid, type Place, type Places, type Span } from
 
 type RowKind = 'header' | 'data' | 'other';
 
+const TOTAL = /total|^(all|sum|overall|average|mean|world)\b|[合总小]计/i;
+
 /** Whether a `<th>` that is all that its row says names some columns, and not a section or the table. */
 function namesColumns({ columns }: Span, spans: Span[], headers: Places[]): boolean {
   if (spans.length === 1) return false;
@@ -44,6 +46,23 @@ function followsHeader(
   );
 }
 
+/** Whether a row of `<th>` cells and empty `<td>` cells is laid out like other rows, whose `<td>` cells have values. */
+function lacksOnlyValues(grid: Grid, spans: Span[], headers: Places[]): boolean {
+  const isData = ({ cell }: Span): boolean => cell.localName === 'td';
+  const isLike = (cells: Places): boolean =>
+    spans.every((span) => {
+      const other = cells[span.columns[0]];
+      return other?.localName === span.cell.localName && !!grid.text(other);
+    });
+  return (
+    headers.length > 0 &&
+    spans.some(isData) &&
+    spans.filter((span) => !isData(span) && grid.text(span.cell)).length > 1 &&
+    spans.every(({ columns }) => columns.length === 1) &&
+    grid.rows.some(isLike)
+  );
+}
+
 /** `headers` are the lines of the header that stand above the row. */
 export function kindOf(
   grid: Grid,
@@ -55,13 +74,19 @@ export function kindOf(
   if (section === 'tfoot') return 'other';
   const spans = spansOf(cells);
   const inHeader =
-    section === 'thead' || spans.every(({ cell }) => cell.localName === 'th' || !grid.text(cell));
+    section === 'thead' ||
+    (spans.every(({ cell }) => cell.localName === 'th' || !grid.text(cell)) &&
+      !lacksOnlyValues(grid, spans, headers));
   const filled = spans.filter(({ cell }) => (inHeader ? grid.name(cell) : grid.text(cell)));
   if (filled.length === 0) return 'other';
   if (cells.length === 1) return inHeader ? 'header' : 'data';
   if (!inHeader) return isHeading(grid, filled, spans, cells.length) ? 'other' : 'data';
   if (filled.length === 1) return namesColumns(filled[0], spans, headers) ? 'header' : 'other';
-  return followsHeader(grid, row, filled, headers) ? 'other' : 'header';
+  if (!followsHeader(grid, row, filled, headers)) return 'header';
+  // A row with numbers that is set in bold is mostly a total, but one with a gap may be there to be filled in.
+  const hasGap =
+    spans.length === cells.length && filled.length < spans.length && section !== 'thead';
+  return hasGap && !TOTAL.test(grid.name(filled[0].cell)) ? 'data' : 'other';
 }
 
 const NO_VALUE =

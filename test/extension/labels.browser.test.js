@@ -56,6 +56,8 @@ it('takes the last column with gaps for the label, but not remarks, names or ran
     few: ['a', 'b', 'a', '', '', ''],
     Notes: ['old', 'new', 'old', 'new', '', ''],
     Other: ['', 'Sold early', '', '', 'Bruised', ''],
+    Pos: ['G', 'F', 'G', 'C', '', 'F'],
+    grade: ['A', 'B', 'C', '', '', ''],
     Rank: ['', '1', '2', '3', '4', '5'],
   };
   const labelOf = async (...names) => {
@@ -68,5 +70,7 @@ it('takes the last column with gaps for the label, but not remarks, names or ran
     await labelOf('size', 'open', 'Notes'),
     await labelOf('size', 'kind', 'Other'),
     await labelOf('Rank', 'kind', 'size'),
-  ]).to.eql(['open', 'few', 'open', 'kind', 'size']);
+    await labelOf('size', 'Pos', 'kind'),
+    await labelOf('size', 'grade', 'kind'),
+  ]).to.eql(['open', 'few', 'open', 'kind', 'size', 'Pos', 'grade']);
 });
