@@ -21,6 +21,11 @@ const STAGES: { name: string; roots: string[]; only?: RegExp }[] = [
   },
   { name: 'tables', roots: ['features/table/fit'], only: /features\/table|node_modules/ },
   {
+    name: 'worded',
+    roots: ['features/table/infer/worded', 'features/table/columns/category'],
+    only: /features\/table/,
+  },
+  {
     name: 'selection',
     roots: ['features/selection/select-parameters', 'features/doubt/assessor'],
     only: /selection|doubt|content-order|copies|flat-space|distances|grouping|moments/,

@@ -1,3 +1,4 @@
+import { emptyModel } from '../model/model.js';
 import '../presets.js';
 import { readCall, type CallOptions } from '../base/call.js';
 import { lazy } from '../base/lazy.js';
@@ -18,6 +19,7 @@ import { predictLabels } from '../model/prediction.js';
 import type { SearchOptions } from '../model/search-options.js';
 import { Session } from '../model/session.js';
 import type { ClassMethods, LabelMethods, RemovalMethods, SearchMethods } from './methods.js';
+import type { Metric } from '../search/metrics/metrics.js';
 
 const loadEvaluation = lazy(() => import('../features/validation/evaluation.js'));
 const loadTuning = lazy(() => import('../features/validation/tuning.js'));
@@ -37,15 +39,20 @@ export class ApiSession
   extends Session
   implements SearchMethods, RemovalMethods, LabelMethods<Label>, ClassMethods
 {
+  /** The metric apart from any that the present examples imply. */
+  get ownMetric(): Metric {
+    return this.log.requested(emptyModel()).metric;
+  }
+
   async fitTable(
     table: Table | TableSource,
     options: FitTableOptions = {},
     call?: CallOptions,
   ): Promise<TableReport> {
-    const { log } = this;
+    const { log, ownMetric } = this;
     this.prefetchForTable();
     const { model, fitted } = await this.fitWith(readCall(call), async (task, step) =>
-      (await loadTables(step.signal)).fitTable(table, options, task, step),
+      (await loadTables(step.signal)).fitTable(table, options, task, step, ownMetric),
     );
     const doubts = modelWarnings(model, log.requested(model), log.resolve(model));
     return { ...fitted.report, warnings: [...fitted.report.warnings, ...doubts] };

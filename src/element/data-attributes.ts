@@ -85,7 +85,7 @@ export const DATA_PROPERTIES = {
   sheet: text,
   /** A block such as B3:F20, in place of the one that is found. */
   range: text,
-  /** If false, a quotation mark in a text file is a character like any other. */
+  /** If false, a quotation mark in a text file is a character like any other. If true, only double ones quote. */
   quotes: flag,
   /** The delimiter of a text file. A tab may be written as \t. */
   separator: text,

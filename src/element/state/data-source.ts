@@ -16,6 +16,7 @@ import { looksLikeModel } from '../../model/file/signature.js';
 import type { Model } from '../../model/model.js';
 import type { Requested } from '../../model/options.js';
 import { loadFiles } from '../../model/session.js';
+import type { Metric } from '../../search/metrics/metrics.js';
 
 const loadChoice = lazy(() => import('../../features/storage/choice.js'));
 
@@ -87,6 +88,7 @@ async function pageState(
   { fit, task = 'auto' }: DataAttributes,
   choice: Choice | undefined,
   call: CallOptions,
+  metric: Metric,
 ): Promise<State> {
   const options =
     choice && !(data instanceof Blob)
@@ -95,7 +97,7 @@ async function pageState(
   const { model, fitted }: TableFit =
     data instanceof Blob
       ? { model: await (await loadFiles(call.signal)).loadModel(data, 'auto', call) }
-      : await (await loadTables(call.signal)).fitTable(data, options, task, call);
+      : await (await loadTables(call.signal)).fitTable(data, options, task, call, metric);
   const page = {
     checksum: await checksumOf(model, !fitted || !!options.time, call.signal),
     ofRecords: true as const,
@@ -116,11 +118,13 @@ interface Latest {
 /** The page's own data: the file at `src`, or else a child table. */
 export class DataSource {
   readonly #page: Page;
+  readonly #metric: () => Metric;
   /** Kept so that another choice needs no second download, and one of columns no second reading. */
   #latest?: Latest;
 
-  constructor(page: Page) {
+  constructor(page: Page, metric: () => Metric) {
     this.#page = page;
+    this.#metric = metric;
   }
 
   exists({ src }: DataAttributes): boolean {
@@ -136,7 +140,10 @@ export class DataSource {
     try {
       const read = choice?.read ?? attributes.read;
       const data = await this.#read(attributes.src, read, fresh, subProgress(call, 0, 0.7));
-      return data && (await pageState(data, attributes, choice, subProgress(call, 0.7, 1)));
+      return (
+        data &&
+        (await pageState(data, attributes, choice, subProgress(call, 0.7, 1), this.#metric()))
+      );
     } catch (error) {
       throw await worded(error);
     }

@@ -24,7 +24,7 @@ import type { Run } from '../../model/run.js';
 import type { FittedStep, Fitter } from '../../model/seams.js';
 import type { ActivityName, EditReader, Effect } from '../../model/session.js';
 import { ActivityTracker, type Activity } from './activity.js';
-import type { DataAttributes, DataSource, Page } from './data-source.js';
+import { DataSource, type DataAttributes, type Page } from './data-source.js';
 import type { Emit } from './events.js';
 import { parseOption } from './option-text.js';
 import { inheriting, PageLoader, type Reason } from './page-loader.js';
@@ -102,7 +102,7 @@ export class ElementSession extends ApiSession {
           (error: Error) => this.#failLoad(error),
         ),
     });
-    this.#loader = new PageLoader(this.#editor, host);
+    this.#loader = new PageLoader(this.#editor, new DataSource(host, () => this.ownMetric));
     this.#tracker = new ActivityTracker(
       () => host.redraw(),
       (task, fraction) => host.emit('knn-progress', { task, fraction }),

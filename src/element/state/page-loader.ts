@@ -9,7 +9,7 @@ import {
   samePage,
   type State,
 } from '../../features/storage/provenance.js';
-import { DataSource, type DataAttributes, type Page } from './data-source.js';
+import type { DataAttributes, DataSource } from './data-source.js';
 
 /** Why a load was asked for: an attribute has changed, or only the element's children have. */
 export type Reason = 'attributes' | 'children';
@@ -21,9 +21,9 @@ export class PageLoader {
   readonly source: DataSource;
   readonly #editor: Editor;
 
-  constructor(editor: Editor, page: Page) {
+  constructor(editor: Editor, source: DataSource) {
     this.#editor = editor;
-    this.source = new DataSource(page);
+    this.source = source;
   }
 
   /**

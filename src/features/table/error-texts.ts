@@ -14,6 +14,8 @@ import {
 export interface StrayCell extends CellPlace {
   type: 'number' | 'date' | 'vector';
   length?: number;
+  /** The column's unit, where the cell has another. */
+  expected?: string;
 }
 
 const FOREIGN_FILES = {
@@ -29,8 +31,10 @@ const FOREIGN_FILES = {
 
 export type ForeignFormat = keyof typeof FOREIGN_FILES;
 
-export const expectedCell = ({ type, length }: StrayCell): string =>
-  type !== 'vector' ? `a ${type}` : `a list of ${length ? counted(length, 'number') : 'numbers'}`;
+export const expectedCell = ({ type, length, expected }: StrayCell): string =>
+  type !== 'vector'
+    ? `a ${type}${expected ? ` in ${quote(expected)}` : ''}`
+    : `a list of ${length ? counted(length, 'number') : 'numbers'}`;
 
 export const ERRORS = {
   ...ofKind(TypeError, {

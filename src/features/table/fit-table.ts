@@ -8,6 +8,7 @@ import { isTextList, isWordsByColumn } from '../../model/examples/column-types.j
 import type { Records } from '../../model/examples/records.js';
 import type { Schema } from '../../model/examples/schema.js';
 import { readLabels, UNLABELLED } from '../../model/input/read-labels.js';
+import type { Metric } from '../../search/metrics/metrics.js';
 import type { ColumnCells, FitContext } from './columns/column-type.js';
 import { joinColumns, joinRaw, parserOf, type FeatureKind } from './columns/columns.js';
 import { finishNumbers } from './columns/number.js';
@@ -19,12 +20,11 @@ import { defaultLabel, type LabelTask } from './infer/default-label.js';
 import { readLabelColumn, type LabelColumn } from './infer/labels.js';
 import { Missing } from './infer/missing.js';
 import { MISSING } from './infer/numerals.js';
-import { areNames, haveWords, seldomRepeat } from './infer/phrases.js';
 import { placeColumns, withDegrees } from './infer/places.js';
 import { numberIn } from './infer/quantities.js';
 import { exclusionOf, workingAfter } from './infer/roles.js';
 import { withoutSummaries } from './infer/summary-rows.js';
-import { guessType, type Guess } from './infer/types.js';
+import { guessType, loadWorded, type Guess } from './infer/types.js';
 import { addFindings, doubtOf, tableError, warningsFor, type Findings } from './messages.js';
 import { note, noteText, type Note } from './notes.js';
 import type { ReadTableOptions } from './read.js';
@@ -127,18 +127,17 @@ async function fitColumn(
     guess.type === 'category' &&
     column.numbers === 0 &&
     guess.texts.length > 20 &&
-    seldomRepeat(guess.texts);
+    (await loadWorded(context.signal)).seldomRepeat(guess.texts);
   const typed = { ...guess, type: type ?? (asText ? 'text' : guess.type) };
-  const omission = wanted || type === 'text' ? undefined : exclusionOf(column, typed, positions);
-  if (omission?.doubtful) {
-    context.findings.warnings.push(doubtOf('likelyIdentifiers', { column: column.name }));
-  }
+  const omission =
+    wanted || type === 'text' ? undefined : await exclusionOf(column, typed, positions);
+  if (omission?.warning) context.findings.warnings.push(omission.warning);
   if (omission) return omission.reason;
   const source = { column, guess, declared: !!type, wanted };
   // Phrases may repeat, and still be too many for categories.
   return (
     (await (await parserOf(typed.type, context.signal)!).fit(source, context)) ??
-    (haveWords(guess.texts) && !areNames(column.name, guess.texts)
+    ((await loadWorded(context.signal)).mayBeText(column.name, guess.texts)
       ? (await (await parserOf('text', context.signal)!).fit(source, context))!
       : note('freeText'))
   );
@@ -171,6 +170,7 @@ export async function recordsOfTable(
   options: FitTableOptions,
   task: LabelTask | 'search',
   call: CallOptions,
+  metric?: Metric,
 ): Promise<TableRecords> {
   checkOptions(options, RULES);
   for (const name of Object.keys(options.missingIn ?? {})) given.find(name);
@@ -254,7 +254,7 @@ export async function recordsOfTable(
     const chosen = chosenTypes.get(index) ?? declaredType(index);
     const type = chosen === 'ignore' ? undefined : chosen;
     const wanted = isChosen(index) || others.length === 1 || type === 'number';
-    const guess = guessType(column, points);
+    const guess = await guessType(column, points);
     const fitted = await fitColumn(column, guess, { type, wanted }, labelled, context);
     if ('code' in fitted) {
       omitted.set(index, fitted);
@@ -266,10 +266,16 @@ export async function recordsOfTable(
     throw tableError('noFeatures', { ignored: ignored.map(([index]) => table.columns[index]) });
   }
   const numeric = features.filter(([, { spec }]) => spec.type === 'number');
-  await finishNumbers(numeric, context);
+  const emptyIsMissing = Object.entries(options.missingIn ?? {}).flatMap(([name, words]) =>
+    words.includes('') ? whole.find(name) : [],
+  );
+  const mayPair = columns.filter(({ index }) => !emptyIsMissing.includes(index));
+  await finishNumbers(numeric, mayPair, context);
 
   const names = features.map(([{ name }]) => name);
-  const pair = names.length === 2 ? placeColumns(names)?.map((at) => features[at]) : undefined;
+  const pair =
+    names.length === 2 &&
+    (placeColumns(names)?.map((at) => features[at]) ?? (metric === 'haversine' && features));
   const place = pair && (await loadPlaces(signal)).areDegrees(pair) ? pair : undefined;
   const ordered = place ?? features;
   const contents = ordered.map(([, cells]) => cells);

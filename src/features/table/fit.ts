@@ -4,6 +4,7 @@ import { lazy } from '../../base/lazy.js';
 import { Examples } from '../../model/examples/examples.js';
 import { purposeOf, type Fit } from '../../model/fit.js';
 import { checkTargets, type Purpose } from '../../model/vote/tasks.js';
+import type { Metric } from '../../search/metrics/metrics.js';
 import { recordsOfTable, type FitTableOptions, type TableRecords } from './fit-table.js';
 import { warningsFor } from './messages.js';
 import { asTable, type TableSource } from './read.js';
@@ -39,11 +40,13 @@ export function attemptBehind(error: Error): TableAttempt | undefined {
   return attempts.get(error);
 }
 
+/** `metric` is the one that the user has set. Under haversine, two features are a place whatever they are called. */
 export async function fitTable(
   source: Table | TableSource,
   options: FitTableOptions,
   task: Purpose | 'auto',
   call: CallOptions,
+  metric?: Metric,
 ): Promise<Required<TableFit>> {
   const table = await asTable(source, call.signal);
   const attempt = { table, options: { ...options } };
@@ -52,6 +55,7 @@ export async function fitTable(
     options,
     task,
     subProgress(call, 0, 0.9),
+    metric,
   ).catch((error: unknown) => {
     if (error instanceof Error) attempts.set(error, attempt);
     throw error;

@@ -138,6 +138,9 @@ function findFirstData(head: string[][], shape: RowShape): number {
   return dataFrom(shape.numeric.length > 1 ? names + 1 : 0);
 }
 
+const SENTENCE = /^(\S+ ){4}/;
+const TEXT_NAME = /^(text|message|sentence|review|comment|tweet|email)s?$/i;
+
 /** `head` has the first rows that are not empty. */
 export function findStart(head: string[][], shape = new RowShape(head)): TableStart {
   const { width, numeric } = shape;
@@ -147,7 +150,10 @@ export function findStart(head: string[][], shape = new RowShape(head)): TableSt
     const top = head[start];
     const below = head.slice(start + 1).filter((row) => row.some((cell, j) => cell !== top[j]));
     const recurring = top.filter((cell, j) => cell !== '' && below.some((row) => row[j] === cell));
-    return { start, hasHeader: recurring.length < top.length / 2 };
+    // One value that recurs is enough beside a sentence, and is not beside a text's name, as in "text,spam".
+    const needed = top.some((cell) => SENTENCE.test(cell)) ? 1 : top.length / 2;
+    const named = top.some((cell) => TEXT_NAME.test(cell) && !recurring.includes(cell));
+    return { start, hasHeader: named || recurring.length < needed };
   }
   const firstData = findFirstData(head, shape);
   // Of the rows above the data, the header is the one that names the most columns. A number is half a name.
@@ -169,7 +175,7 @@ export function stackedNames(upper: string[], lower: string[]): string[] | undef
   const width = widthOf([upper, lower]);
   const isWhole = (row: string[]): boolean =>
     new Set(row.slice(1).filter(Boolean)).size >= width - 1;
-  if (isWhole(upper) || isWhole(lower) || filled(upper) < 2 || filled(lower) < 2) return undefined;
+  if (isWhole(upper) || isWhole(lower) || filled(upper) < 2) return undefined;
   let heading = '';
   return Array.from({ length: width }, (_, j) => {
     const name = lower[j] ?? '';
@@ -180,14 +186,15 @@ export function stackedNames(upper: string[], lower: string[]): string[] | undef
 
 /**
  * Whether the row under a header gives its columns' units: it has words for numbers, and nothing that the rows `below` have.
- * One word alone must be a known unit, or it may be a typo.
+ * One word alone may be a typo, unless it is a known unit or the line is mostly empty.
  */
 export function isUnitsLine(row: string[], below: string[][], shape: RowShape): boolean {
   if (row.some((cell, j) => cell !== '' && below.some((other) => other[j] === cell))) return false;
   const words = shape.wordsForNumbers(row);
   const isUnit = (word: string): boolean =>
     !!measureOf(word) || /^[([]\p{L}[^,]*[)\]]$|^[%°\p{Sc}]\p{L}*$/u.test(word);
-  return words.length > 1 || (words.length === 1 && isUnit(words[0]));
+  const mostlyEmpty = shape.numeric.length > 1 && 2 * filled(row) <= shape.width;
+  return words.length > 1 || (words.length === 1 && (isUnit(words[0]) || mostlyEmpty));
 }
 
 export function shareFilled(rows: string[][], column: number): number {

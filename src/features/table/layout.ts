@@ -15,6 +15,7 @@ import {
   usedWidth,
   widthOf,
 } from './header.js';
+import { looksLikeDate } from './infer/dates.js';
 import { numberIn } from './infer/quantities.js';
 import { footerStart } from './infer/summary-rows.js';
 import { doubtOf, tableError, type Findings } from './messages.js';
@@ -24,6 +25,7 @@ import { cellText, Table, uniqueNames, type Grid } from './table.js';
 import { Window } from './window.js';
 
 const loadAddress = lazy(() => import('./read-address.js'));
+const loadContinued = lazy(() => import('./continued-lines.js'));
 const loadBlock = lazy(() => import('./block.js'));
 
 /** How many rows from the top decide the layout. */
@@ -108,7 +110,10 @@ function findTop(window: Window, rows: number[], findings: Findings, header?: bo
 type Likeness = 'alone' | 'header' | 'words' | 'like' | 'unlike';
 
 function likenessOf(row: string[], { names, shape }: Top): Likeness {
-  if (row.filter(Boolean).length <= 1) return 'alone';
+  // A word alone in a column of numbers, such as "k=3", is working. In the first column it may be a remark.
+  if (row.filter(Boolean).length <= 1) {
+    return !row[0] && shape.words(row).length > 0 ? 'unlike' : 'alone';
+  }
   if (names.every((name, j) => name === row[j])) return 'header';
   const { length: words } = shape.words(row);
   if (words > 1) return 'words';
@@ -165,7 +170,7 @@ async function findBody(
   let gap = 0;
   await inBlocks(window.count - first, 8, { signal }, (from, to) => {
     for (let row = first + from; row < first + to && below === undefined; row++) {
-      if (grid.hidden?.rows.has(row)) continue;
+      if (!window.has(row)) continue;
       const reason = reasonToSkip(row);
       if (reason === 'emptyRows') {
         gap++;
@@ -203,11 +208,26 @@ async function findBody(
   return { rows, below };
 }
 
+/** Joins a statement's continued lines, if a date near the top has an empty cell under it. */
+async function withWholeRows(grid: Grid, signal?: AbortSignal): Promise<Grid> {
+  const window = new Window(grid);
+  const rows = window.filledRows(HEAD_ROWS);
+  const text = (i: number, column: number): string => cellText(window.at(rows[i], column));
+  const dates = [0, 1, 2, 3, 4].find((column) =>
+    rows.some((_, i) => i > 0 && !text(i, column) && looksLikeDate(text(i - 1, column))),
+  );
+  if (dates === undefined) return grid;
+  for (const row of rows) checkTableSize(0, window.width(row));
+  const head = rows.map((row) => window.texts(row));
+  return (await loadContinued(signal)).withLinesJoined(grid, head, dates, signal);
+}
+
 export async function tableOfGrid(
-  grid: Grid,
+  asRead: Grid,
   { header, range }: LayoutOptions,
   signal?: AbortSignal,
 ): Promise<Table> {
+  const grid = range === undefined ? await withWholeRows(asRead, signal) : asRead;
   const given = range === undefined ? undefined : (await loadAddress(signal)).parseRange(range);
   const whole = new Window(grid, given);
   let window = whole;
@@ -229,6 +249,7 @@ export async function tableOfGrid(
 
   const findings: Findings = { notes: [], warnings: [] };
   const top = findTop(window, headRows, findings, header);
+  if (grid.continued) findings.notes.push(note('continued', grid.continued.size));
   const { names, hasHeader } = top;
   // NumPy writes its header as a comment.
   const columns = uniqueNames(

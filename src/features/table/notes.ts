@@ -7,13 +7,15 @@ const NOTE_TEXTS = {
   footer: (count: number, first: string) =>
     `Skipped ${counted(count, 'line')} below the table, starting with ${quote(first)}.`,
   unitsLine: (first: string) =>
-    `Skipped a line of units under the header, starting with ${quote(first)}.`,
+    `Skipped a line of units or remarks under the header, starting with ${quote(first)}.`,
   strayCells: (count: number, first: string) =>
     `Skipped ${counted(count, 'cell')} far from all others, starting at ${first}.`,
   comments: (count: number) => `Skipped ${counted(count, 'comment line')}.`,
   totals: (count: number, first: string) =>
     `Skipped ${counted(count, 'row')} of totals, starting with ${quote(first)}.`,
   emptyRows: (count: number) => `Skipped ${counted(count, 'empty row')}.`,
+  continued: (count: number) =>
+    `Joined ${counted(count, 'continued line')} to the text of the row above.`,
   repeatedHeader: (count: number) => `Skipped ${counted(count, 'row')} that repeated the header.`,
   noHeader: () => 'There is no header, so the first row is data and the columns are numbered.',
   renamed: (name: string, renamed: string) =>
@@ -29,6 +31,10 @@ const NOTE_TEXTS = {
     `In ${quote(column)}, digits are grouped: ${quote(example)} is read as ${value}.`,
   unit: (column: string, unit: string) =>
     `${quote(column)} is read as numbers, without its unit ${quote(unit)}.`,
+  sides: (column: string, minus: 'debit' | 'credit') =>
+    `In ${quote(column)}, an amount that is marked as a ${minus} is negative.`,
+  emptyIsZero: (column: string) =>
+    `${quote(column)} is one side of a pair, such as money out and money in, so an empty cell is 0.`,
   converted: (column: string, count: number, unit: string) =>
     `In ${quote(column)}, ${counted(count, 'value')} in another unit are converted to ${quote(unit)}.`,
   ordered: (column: string, levels: string[]) =>
@@ -48,6 +54,8 @@ const NOTE_TEXTS = {
   names: () => 'It holds names.',
   dates: () => 'It holds dates or times.',
   freeText: () => 'It holds too many different values.',
+  currencies: () => 'It holds amounts in several currencies.',
+  sparse: () => 'Hardly any row has a value.',
   empty: () => 'It is empty.',
   working: () => 'It holds distances or ranks that were worked out for one query.',
   declared: () => 'The file says that it is no feature.',

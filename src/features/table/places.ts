@@ -7,7 +7,7 @@ import type { Column } from './infer/columns.js';
 import { doubtOf, tableError, type Findings } from './messages.js';
 import type { Table } from './table.js';
 
-/** Whether the values of two features, of which the first is named as a latitude, can be degrees. */
+/** Whether the values of two features, of which the first is to be a latitude, can be degrees. */
 export function areDegrees(features: [Column, ColumnCells][]): boolean {
   return features.every(([, { spec, cells }], j) => {
     const greatest = nearestAllowed('haversine', 360, j);

@@ -14,6 +14,10 @@ export interface NumberSpec {
   decimal?: DecimalMark;
   /** Set if its values are 0 and 1, so that a later row may say yes or no. */
   binary?: boolean;
+  /** Where amounts have marks such as DR and CR, the side that is negative. */
+  minus?: 'debit' | 'credit';
+  /** Set for a column of money out or money in. */
+  emptyIsZero?: true;
 }
 
 export interface CategorySpec {

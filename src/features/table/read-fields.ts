@@ -82,7 +82,7 @@ async function readWeightColumn(
   signal?: AbortSignal,
 ): Promise<Float64Array> {
   const [column] = await readColumns(table, [index], new Missing(), { signal });
-  await column.readQuantities(guessType(column, false).unit);
+  await column.readQuantities(await guessType(column));
   resolveDecimalMarks([column], [decimal]);
   const row = column.values.findIndex((value) => !isSampleWeight(value));
   if (row >= 0) {

@@ -10,6 +10,7 @@ import type {
 } from '../../model/input/read-input.js';
 import { modelError } from '../../model/messages.js';
 import type { Input } from '../../model/seams.js';
+import { NumeralReader, WORD } from './infer/numerals.js';
 import { checkPlaces } from './places.js';
 import { areStrings } from './plugin.js';
 import { otherCellsOf, readCells } from './read-cells.js';
@@ -38,6 +39,16 @@ export async function readQueries(
   return { rows: await encodeQueries(examples, read, signal), warningsOf: read.warningsOf };
 }
 
+/** Numbers that came as strings, as from a form, would be compared by their spelling. */
+function refuseNumerals(list: unknown[]): void {
+  const reader = new NumeralReader();
+  const given = list.filter((item) => typeof item === 'string' && item.trim());
+  const isNumeral = (text: string): boolean => reader.read(text.trim()) !== WORD;
+  if (given.length > 0 && (given as string[]).every(isNumeral)) {
+    throw modelError('invalidRow', { row: list.indexOf(given[0]), value: given[0] });
+  }
+}
+
 /** A list of strings begins a model of one text column. */
 export async function readRecords(
   given: Examples,
@@ -50,6 +61,7 @@ export async function readRecords(
     matchCase: false,
   };
   const begins = given.dimensions === 0 && areStrings(input);
+  if (begins) refuseNumerals([input].flat());
   const examples = begins ? Examples.empty(given.lineage, ofStrings) : given;
   const table = await tableOf(examples, input, signal);
   const { schema, cells, indexes, ...read } = await readCells(table, examples, 'examples', signal);

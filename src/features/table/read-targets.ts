@@ -49,16 +49,18 @@ export async function readTargets(
   const missing = rules.missing.guessed ? new MissingTarget() : rules.missing;
   const timesAsHours = table.mapped(new Map([[index, inHours]]));
   const [column] = await readColumns(timesAsHours, [index], missing, { signal });
-  const { type, unit, texts } = guessType(column, false);
-  await column.readQuantities(unit);
+  const guess = await guessType(column);
+  const { type, minus, texts } = guess;
+  await column.readQuantities(guess);
   const codes = type !== 'number' || texts.some((text) => /^0\d/.test(text));
   if (!required && (codes || !(await holdsAmounts(column)))) return undefined;
-  await readNumbers(column, unit);
+  await readNumbers(column, guess);
   resolveDecimalMarks([column], [await markElsewhere(column, rules.missing)], findings);
   const isRegression = await holdsAmounts(column);
   if (!required && !isRegression) return undefined;
 
   reportNumbers(column, findings);
+  if (minus) findings.notes.push(note('sides', column.name, minus));
   findings.notes.push(note('targets', column.name));
   const [labels, labelled, unlabelled]: number[][] = [[], [], []];
   await forEachInBlocks(table.size, 4, { signal }, (row) => {

@@ -36,7 +36,7 @@ export interface ReadTableOptions {
   sheet?: string;
   /** A block such as `B3:F20`, in place of the one that is found. */
   range?: string;
-  /** With `false`, a quotation mark is a character like any other. */
+  /** With `false`, a quotation mark is a character like any other. With `true`, only double ones quote. */
   quotes?: boolean;
   /** Whether 01/02/2024 is the first of February in this table, whatever a model's own table had. */
   dayFirst?: boolean;

@@ -1,9 +1,10 @@
-/** Finds what makes a table's score misleading: a feature that gives the label away, and a value that dwarfs the rest. */
+/** Finds what makes a table's score misleading: a feature that gives the label away or follows from it, and a value that dwarfs the rest. */
 import { spread } from '../../base/sampling.js';
 import { forEachInBlocks, yieldIfDue } from '../../base/scheduling.js';
 import { lowerBound } from '../../base/sorting.js';
 import type { Examples } from '../../model/examples/examples.js';
 import { isNumber } from '../../model/examples/schema.js';
+import { areBooleans } from './infer/spellings.js';
 import { doubtOf, type Doubt } from './messages.js';
 import { cellText, type Table } from './table.js';
 
@@ -11,10 +12,13 @@ const MAX_FEATURES = 1000;
 const MAX_WARNINGS = 3;
 
 /** A leak is looked for in a sample of these sizes. */
-const LEAK_ROWS = { least: 40, most: 600 };
+const LEAK_ROWS = { least: 20, most: 600 };
 
 /** Alone, such a feature leaves at most this share of the errors of a constant answer. */
 const LEAK_ERRORS = { classes: 0.03, amounts: 0.002 };
+
+/** Where a constant answer makes fewer errors than this, a feature may avoid them by luck. */
+const MIN_ERRORS = 10;
 
 /** An outlier lies this many times the others' range beyond them. Less will do for 999 and its like. */
 const OUTLIER_GAP = { any: 10, sentinel: 2 };
@@ -37,6 +41,23 @@ function lossFrom(
   return sum;
 }
 
+/** Whether rows with equal `keys` nearly always have equal `values`. Rows whose key is rare count neither way, if `share` of them do count. */
+function decides(keys: Float64Array, values: Float64Array, share: number): boolean {
+  const latest = new Map<number, number>();
+  let [pairs, errors, chance] = [0, 0, 0];
+  keys.forEach((key, i) => {
+    if (latest.has(key)) {
+      pairs++;
+      errors += Number(latest.get(key) !== values[i]);
+      chance += Number(values[i - 1] !== values[i]);
+    }
+    latest.set(key, values[i]);
+  });
+  return (
+    pairs >= share * keys.length && chance >= MIN_ERRORS && errors <= chance * LEAK_ERRORS.classes
+  );
+}
+
 async function leaks(examples: Examples, amounts: boolean, signal?: AbortSignal): Promise<Doubt[]> {
   const { cells, encoding, schema, fields, size } = examples;
   if (size < LEAK_ROWS.least || schema!.features.length < 2) return [];
@@ -54,20 +75,29 @@ async function leaks(examples: Examples, amounts: boolean, signal?: AbortSignal)
   const classes = amounts ? 0 : new Set(targets).size;
   const allowed = chance * LEAK_ERRORS[amounts ? 'amounts' : 'classes'];
   const found: Doubt[] = [];
-  for (const [j, { name, source, raw }] of encoding.features.entries()) {
-    if (raw !== undefined || source!.name !== name || chance < 10 || 4 * classes > rows.length) {
-      continue;
-    }
+  for (const [j, slot] of encoding.features.entries()) {
+    if (slot.source!.name !== slot.name) continue;
     await yieldIfDue(signal);
     const values = Float64Array.from(rows, (row) => cells.data[row * cells.dimensions + j]).map(
       (value) => (Number.isNaN(value) ? -Infinity : value),
     );
-    const boundaries = encoding.features[j].oneHot ? 0 : Math.min(classes - 1, chance / 10);
-    if (lossFrom(values, targets, loss) <= allowed + Math.max(0, boundaries - 1)) {
-      found.push(doubtOf('likelyLeak', { column: name }));
-    }
+    const distinct = new Set(values).size;
+    // A flag such as "has feathers" follows from the class too, and is an honest feature.
+    const isFlag = distinct <= 2 && (isNumber(slot) || areBooleans(slot.values ?? []));
+    const follows = !amounts && !isFlag && decides(targets, values, 0);
+    const boundaries = slot.oneHot ? 0 : Math.min(classes - 1, chance / 10);
+    const tells =
+      slot.oneHot && !amounts
+        ? decides(values, targets, 0.5)
+        : slot.raw === undefined &&
+          chance >= MIN_ERRORS &&
+          4 * classes <= rows.length &&
+          lossFrom(values, targets, loss) <= allowed + Math.max(0, boundaries - 1);
+    const about = { column: slot.name };
+    if (tells || (follows && distinct >= 0.9 * classes)) found.push(doubtOf('likelyLeak', about));
+    else if (follows) found.push(doubtOf('coarserLabel', about));
   }
-  return found;
+  return found.sort((a, b) => Number(b.code === 'likelyLeak') - Number(a.code === 'likelyLeak'));
 }
 
 /** The rows of a column's least and greatest value, if that dwarfs the rest. */

@@ -23,6 +23,8 @@ export interface Grid {
   separator?: string;
   /** Set for a sheet. Its rows have no end, so a cell beyond a table is never a sign of a misplaced separator. */
   hidden?: Record<'rows' | 'columns', ReadonlySet<number>>;
+  /** The rows that only go on with a text of the row above, which now holds theirs. */
+  continued?: ReadonlySet<number>;
   /** Set if the file quotes some text, and says whether `NA` is among that. */
   quoting?: 'na' | 'textButNa';
   /** Set where the user or the format has said which it is. */

@@ -16,6 +16,8 @@ export const WARNINGS = {
     `${quote(column)} is taken for the label, but it may be ${quote(other)}.`,
   manyClasses: ({ column, count }: AboutColumn & { count: number }) =>
     `${quote(column)} has ${counted(count, 'different value')}, so it may be a measurement and not a class.`,
+  labelIsTags: ({ column, text, count }: AboutCells) =>
+    `The cells of ${quote(column)} are lists, such as ${quote(text)}, of ${counted(count, 'tag')}. Each different list is taken for one class.`,
   oneClass: ({ column }: AboutColumn) =>
     `Every label in ${quote(column)} is the same, so it may be the wrong column.`,
   labelsMissing: ({ text, count }: AboutCells) =>
@@ -37,6 +39,8 @@ export const WARNINGS = {
     `${counted(count, 'row')} with a label, such as ${quote(text)}, seemed to be totals and are not trained on.`,
   likelyIdentifiers: ({ column }: AboutColumn) =>
     `${quote(column)} looks like identifiers, so it is left out.`,
+  mixedCurrencies: ({ column, units }: AboutColumn & { units: string[] }) =>
+    `${quote(column)} has amounts in ${quote(units[0])} and in ${quote(units[1])}, so it is left out. Convert them to one currency.`,
   placeholders: ({ column, text, count }: AboutCells) =>
     `In ${quote(column)}, ${quote(text)} is taken for a missing number (${counted(count, 'such cell')}).`,
   inexactNumbers: ({ column, text, count, value }: AboutCells & { value: number }) =>
@@ -53,6 +57,8 @@ export const WARNINGS = {
     `No example has ${quote(text)} in ${quote(column)}, so it counts as missing.`,
   likelyLeak: ({ column }: AboutColumn) =>
     `${quote(column)} alone all but gives the label away. If it is not known beforehand, the score means nothing.`,
+  coarserLabel: ({ column }: AboutColumn) =>
+    `${quote(column)} follows from the label, as a broader class does. If it is not known beforehand, the score is too high.`,
   outlier: ({ column, text }: AboutColumn & { text: string; value: number }) =>
     `In ${quote(column)}, ${quote(text)} dwarfs the other values. It may stand for a missing one.`,
   missingValues: ({ column, count }: AboutColumn & { count: number }) =>

@@ -75,11 +75,16 @@ export class Window implements Cells {
     return true;
   }
 
+  /** Whether a row of the grid shows, and is one of its own. */
+  has(row: number): boolean {
+    return !this.grid.hidden?.rows.has(row) && !this.grid.continued?.has(row);
+  }
+
   /** The first rows that show something. */
   filledRows(limit: number, from = this.#block.top): number[] {
     const rows: number[] = [];
     for (let row = from; row < this.count && rows.length < limit; row++) {
-      if (!this.grid.hidden?.rows.has(row) && !this.isEmptyFrom(row, 0)) rows.push(row);
+      if (this.has(row) && !this.isEmptyFrom(row, 0)) rows.push(row);
     }
     return rows;
   }

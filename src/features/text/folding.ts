@@ -1,11 +1,11 @@
 /** Removes the differences between spellings that a reader would not count. */
 
-/** Marks that a script may leave out: accents, Hebrew and Syriac points, Arabic vowels and tatweel, and the nukta of Devanagari. */
-const OPTIONAL_MARKS =
-  '\\u0300-\\u036f\\u1ab0-\\u1aff\\u1dc0-\\u1dff\\u20d0-\\u20ff\\u0591-\\u05bd\\u05bf\\u05c1\\u05c2\\u05c4\\u05c5\\u05c7\\u0610-\\u061a\\u0640\\u064b-\\u065f\\u0670\\u06d6-\\u06ed\\u0730-\\u074a\\u093c';
+/** Marks that a script may leave out: accents, the vowels of Arabic, Hebrew and Syriac, and Devanagari's nukta. Kana need theirs. */
+const OPTIONAL_MARK =
+  /(?=\p{M})(?![\u3099-\u309a])[\p{sc=Inherited}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}]|\u093c/gu;
 
-/** Those marks, and what does not show at all, such as a soft hyphen or an emoji's variation selector. */
-const IGNORED = new RegExp(`[${OPTIONAL_MARKS}\\p{Default_Ignorable_Code_Point}]`, 'gu');
+/** What does not show, such as a soft hyphen, and the tatweel that only stretches an Arabic word. */
+const UNREAD = /[\p{Default_Ignorable_Code_Point}\u0640]/gu;
 
 /** Letters that Unicode does not take apart, and those that Arabic and Persian keyboards type differently. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -37,7 +37,8 @@ export function folded(text: string): string {
     .toLowerCase()
     .toUpperCase()
     .toLowerCase()
-    .replace(IGNORED, '')
+    .replace(OPTIONAL_MARK, '')
+    .replace(UNREAD, '')
     .replace(VARIANT, (letter) => PLAIN_LETTERS[letter])
     .normalize('NFC');
 }

@@ -26,7 +26,7 @@ const at = ({ row, column, value }: Coordinate): string =>
   `第 ${row} 行第 ${column} 列（从 0 数起）是${shown(value)}`;
 
 const stray = (cell: StrayCell): string =>
-  `${cite(cell)}，不是${{ number: '数值', date: '日期', vector: cell.length ? `由 ${cell.length} 个数组成的列表` : '数值列表' }[cell.type]}。`;
+  `${cite(cell)}，不是${{ number: cell.expected ? `以${shown(cell.expected)}为单位的数值` : '数值', date: '日期', vector: cell.length ? `由 ${cell.length} 个数组成的列表` : '数值列表' }[cell.type]}。`;
 
 const picture = ({ position, name }: WhichPicture): string =>
   name ? `文件${shown(name)}` : `第 ${position} 张图片`;
@@ -373,8 +373,15 @@ export default function chinese(formats: Formats): Messages {
       groups: () => '该列表明哪些行属于同一组。',
       time: () => '该列表明各行发生的时间。',
       drift: (column) => `较晚的行明显更难预测，因此以${shown(column)}为时间。`,
-      unitsLine: (first) => `已跳过表头下方的单位行，以${shown(first)}开头。`,
+      unitsLine: (first) => `已跳过表头下方的单位行或说明行，以${shown(first)}开头。`,
       strayCells: (count, first) => `已跳过 ${count} 个远离其他内容的单元格，从 ${first} 开始。`,
+      continued: (count) => `已将 ${number(count)} 个续行并入上一行的文字。`,
+      sides: (column, minus) =>
+        `${shown(column)}中标为${minus === 'debit' ? '借方' : '贷方'}的金额按负数处理。`,
+      emptyIsZero: (column) =>
+        `${shown(column)}是成对两列（如支出与收入）中的一列，因此空单元格按 0 处理。`,
+      currencies: () => '该列含有多种货币的金额。',
+      sparse: () => '该列几乎没有一行有值。',
       working: () => '该列是为某一个查询算出的距离或名次。',
       unlisted: () => '该列不在所选特征之中。',
     },
@@ -385,6 +392,12 @@ export default function chinese(formats: Formats): Messages {
         `${shown(column)}被当作标签，但标签也可能是${shown(other)}。`,
       manyClasses: ({ column, count }) =>
         `“${column}”有 ${number(count)} 个不同的值，可能是测量值而不是类别。`,
+      labelIsTags: ({ column, text, count }) =>
+        `${shown(column)}的单元格是列表（如${shown(text)}），共有 ${number(count)} 个标记。每个不同的列表都被当作一个类别。`,
+      coarserLabel: ({ column }) =>
+        `${shown(column)}可由标签推出，像是更宽泛的类别。如果事先无法知道它，得分就会偏高。`,
+      mixedCurrencies: ({ column, units }) =>
+        `${shown(column)}中既有${shown(units[0])}也有${shown(units[1])}的金额，因此未使用。请换算成同一种货币。`,
       oneClass: ({ column }) => `“${column}”中的标签全都相同，可能选错了列。`,
       labelsMissing: ({ text, count }) =>
         `有 ${number(count)} 行的“${text}”按缺失标签处理，而不是一个类别。`,

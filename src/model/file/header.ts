@@ -47,12 +47,16 @@ const known = (): Record<Requirement, string[]> => ({
   task: [...Object.keys(TASKS), 'search'],
   metric: Object.keys(METRICS),
   scale: [...Object.keys(SCALERS), 'auto'],
-  column: Object.keys(SEAMS.columnTypes),
+  column: [...Object.keys(SEAMS.columnTypes), 'money'],
   field: FIELD_NAMES.map(storedName),
   option: SAVED_OPTION_NAMES,
 });
 
 type Requirement = 'task' | 'metric' | 'scale' | 'column' | 'field' | 'option';
+
+/** A reader that passed over the sides of a column of money would misread later rows. */
+export const requiredType = (column: SchemaColumn): string =>
+  'minus' in column || 'emptyIsZero' in column ? 'money' : column.type;
 
 export function requirements(names: Record<Requirement, (string | undefined)[]>): string[] {
   return [

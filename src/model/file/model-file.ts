@@ -26,6 +26,7 @@ import {
   isHeader,
   optionsFromJson,
   optionsToJson,
+  requiredType,
   requirements,
   type Header,
   type SavedStep,
@@ -73,7 +74,7 @@ export async function writeModel(
       task: [task],
       metric: [options.metric],
       scale: [options.scale, saved.selection?.scale],
-      column: schema?.features.map(({ type }) => type) ?? [],
+      column: schema?.features.map(requiredType) ?? [],
       field: Object.keys(sections),
       option: [
         ...SAVED_OPTION_NAMES.filter(

@@ -1,5 +1,6 @@
 /** The guesses about a table's header, label and features, and the options that overrule them. */
 import { it } from 'node:test';
+import { KnnClassifier } from 'knn-classifier/core';
 import { generator, times } from '../../support/data.js';
 import { expect, rejects } from '../../support/expect.js';
 import { column, fit, input } from '../../support/tables.js';
@@ -111,7 +112,7 @@ it('takes a named column of classes over the last, and one of measurements where
   const prices = await fit(
     `rooms,area,price\n${times(40, (i) => [i % 3, measurement(), measurement()]).join('\n')}`,
   );
-  expect([prices.report.label, prices.warnings]).to.eql(['price', ['manyClasses']]);
+  expect([prices.report.label, prices.warnings]).to.eql(['price', ['otherLabel', 'manyClasses']]);
 });
 
 it('keeps the order of keys when the first record lacks one', async () => {
@@ -279,4 +280,15 @@ it('keeps a column called date if it holds short codes, and not if it holds seri
     (await fit(times(12, (i) => ({ x: i % 5, date: first + (i % 7), class: 'ab'[i % 2] })))).report
       .features;
   expect([await featuresWith(0), await featuresWith(45_000)]).to.eql([['x', 'date'], ['x']]);
+});
+
+it('leaves out a row that lacks a coordinate under haversine, whatever the columns are called', async () => {
+  const table = 'a,b,label\n10,20,p\n11,21,p\n,150,q\n-40,151,q';
+  const [places, plain] = [new KnnClassifier({ metric: 'haversine' }), new KnnClassifier()];
+  const { warnings } = await places.fitTable(table);
+  expect([places.size, warnings[0].code]).to.eql([3, 'noPlace']);
+  // The metric that an earlier table implied does not make the next one a table of places.
+  await plain.fitTable(table.replace('a,b', 'lat,lon'));
+  await plain.fitTable(table);
+  expect([plain.size, plain.options.metric]).to.eql([4, 'euclidean']);
 });

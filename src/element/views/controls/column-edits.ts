@@ -66,6 +66,7 @@ function mendOf(
     case 'columnWouldHelp':
       return [t.useColumn, withType(table, fit, values.column, values.type as ColumnType)];
     case 'likelyLeak':
+    case 'coarserLabel':
       return [t.leaveOut, withType(table, fit, values.column, 'ignore')];
     case 'outlier':
       return [t.countAsMissing, withMissing(table, fit, values.column, values.text)];

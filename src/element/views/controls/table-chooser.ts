@@ -179,7 +179,10 @@ export class TableChooser extends View {
           table && (sameReading(table.origin.options, read) || !source)
             ? table
             : await readTable(source!, read, { signal: call.signal });
-        return { ...(await fitTable(used, adapted(used, fit), task, call)), keepsEdits };
+        return {
+          ...(await fitTable(used, adapted(used, fit), task, call, session.ownMetric)),
+          keepsEdits,
+        };
       });
     const { fitted } = session.state.provenance;
     const sameColumns = !!table && String(table.columns) === String(fitted?.table.columns);

@@ -2,8 +2,9 @@
 import { valuesOf } from '../../../model/examples/column-types.js';
 import { readCategories, type Categories } from '../infer/categories.js';
 import type { Column } from '../infer/columns.js';
+import { orderedLevels } from '../infer/levels.js';
 import { conversion, parseQuantity } from '../infer/quantities.js';
-import { areBooleans, orderedLevels } from '../infer/spellings.js';
+import { areBooleans } from '../infer/spellings.js';
 import { addFindings, doubtOf } from '../messages.js';
 import { note } from '../notes.js';
 import type { CategorySpec, OrdinalSpec } from '../plugin.js';

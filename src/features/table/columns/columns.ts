@@ -6,14 +6,13 @@ import { inBlocks } from '../../../base/scheduling.js';
 import { lengthOf } from '../../../model/examples/column-types.js';
 import type { Fields } from '../../../model/examples/fields.js';
 import { readRows } from '../../../model/input/read-rows.js';
-import { categoryParser } from './category.js';
 import type { ColumnCells, ColumnParser } from './column-type.js';
 import { numberParser } from './number.js';
 
-/** Nearly every table has numbers or categories. The other parsers load with the first column that needs them. */
+/** Nearly every table has numbers. The other parsers load with the first column that needs them. */
 const PARSERS = {
   number: async () => numberParser,
-  category: async () => categoryParser,
+  category: lazy(async () => (await import('./category.js')).categoryParser),
   date: lazy(async () => (await import('./date.js')).dateParser),
   vector: lazy(async () => (await import('./vector.js')).vectorParser),
   text: lazy(async () => (await import('./text.js')).textParser),

@@ -6,6 +6,7 @@ import { bandFinder } from './band-finder.js';
 import { declaredValues, NO_CATEGORY, readCategories, readSpellings } from '../infer/categories.js';
 import { readColumns } from '../infer/columns.js';
 import { resolveDecimalMarks } from '../infer/decimal-marks.js';
+import { signWriter } from '../infer/money.js';
 import { parseQuantity } from '../infer/quantities.js';
 import { areBooleans, looseKey, spellingKey, truthOf } from '../infer/spellings.js';
 import { tableError } from '../messages.js';
@@ -111,7 +112,8 @@ const numberReader: ColumnReader<NumberSpec> = {
     const results: ReadCells[] = [];
     for (const [c, column] of columns.entries()) {
       const { spec } = later[c];
-      await column.readQuantities(spec.unit ?? '');
+      await column.readQuantities({ unit: spec.unit, signed: signWriter(spec.minus) });
+      if (spec.emptyIsZero) column.fillGapsWithZero();
       results.push({ spec, cells: column.values, unread: await readTruths(column, spec.binary) });
     }
     resolveDecimalMarks(

@@ -1,13 +1,15 @@
+import { lazy } from '../../../base/lazy.js';
 import { yieldIfDue } from '../../../base/scheduling.js';
-import type { Column } from '../infer/columns.js';
+import type { Column, Notation } from '../infer/columns.js';
 import { detectDecimalMark, resolveDecimalMarks } from '../infer/decimal-marks.js';
 import { MISSING, WORD } from '../infer/numerals.js';
 import { parseQuantity } from '../infer/quantities.js';
 import { truthOf } from '../infer/spellings.js';
+import { loadWorded } from '../infer/types.js';
 import { doubtOf, tableError, type Findings } from '../messages.js';
 import { note } from '../notes.js';
+import type { NumberSpec } from '../plugin.js';
 import type { AboutCells } from '../warning-texts.js';
-import { fitOrdinal } from './category.js';
 import {
   reportMissing,
   type ColumnCells,
@@ -15,14 +17,15 @@ import {
   type FitContext,
 } from './column-type.js';
 
+const loadCategories = lazy(() => import('./category.js'));
+
 /** Reads all that can be a number, and refuses the rest. The decimal mark is settled later, with the other columns'. */
-export async function readNumbers(column: Column, unit: string): Promise<void> {
-  await column.readQuantities(unit);
+export async function readNumbers(column: Column, notation: Notation): Promise<void> {
+  await column.readQuantities(notation);
   if (column.counts[WORD] === 0) return;
-  throw tableError('wordInExamples', {
-    ...column.table.cite(column.forms.indexOf(WORD), column.index),
-    type: 'number',
-  });
+  const cell = column.table.cite(column.forms.indexOf(WORD), column.index);
+  const expected = (parseQuantity(cell.text) && column.unit) || undefined;
+  throw tableError('wordInExamples', { ...cell, type: 'number', expected });
 }
 
 /** Reads yes and no as 1 and 0, if `binary`. Gives the rows of the words that are left. */
@@ -70,22 +73,27 @@ export const numberParser: ColumnParser = {
     if (worded && guess.texts.every((text) => truthOf(text) !== undefined)) {
       await readTruths(column, true);
     } else if (worded) {
-      const steps = await fitOrdinal(column, context);
+      const steps = await (await loadCategories(context.signal)).fitOrdinal(column, context);
       if (steps) return steps;
     }
-    await readNumbers(column, guess.unit);
-    return { spec: { type: 'number' }, cells: column.values };
+    await readNumbers(column, guess);
+    const { minus } = guess;
+    if (minus) context.findings.notes.push(note('sides', column.name, minus));
+    return { spec: { type: 'number', ...(minus && { minus }) }, cells: column.values };
   },
 };
 
 /**
  * Settles the decimal marks of all the training columns of numbers together. A mark is remembered only if
- * the table has a fraction or grouped digits, and so really has one.
+ * the table has a fraction or grouped digits, and so really has one. `mayPair` are the columns that may be money out or money in.
  */
 export async function finishNumbers(
   fitted: [Column, ColumnCells][],
+  mayPair: Column[],
   { findings, signal }: FitContext,
 ): Promise<void> {
+  const hasGaps = mayPair.some(({ counts }) => counts[MISSING] > 0 && counts[WORD] === 0);
+  const sides = hasGaps ? (await loadWorded(signal)).sideColumns(mayPair) : undefined;
   const columns = fitted.map(([column]) => column);
   const marks = resolveDecimalMarks(columns, [], findings);
   const shown = columns.some(
@@ -98,10 +106,15 @@ export async function finishNumbers(
   for (const [c, [column, result]] of fitted.entries()) {
     await yieldIfDue(signal);
     const { name, values, unit } = column;
+    if (sides?.has(column)) {
+      column.fillGapsWithZero();
+      findings.notes.push(note('emptyIsZero', name));
+    }
     reportNumbers(column, findings);
     reportMissing(name, values, findings);
     result.spec = {
-      type: 'number',
+      ...(result.spec as NumberSpec),
+      ...(sides?.has(column) && { emptyIsZero: true }),
       unit: unit || undefined,
       decimal: shown ? (marks[c] ?? commonMark) : undefined,
       binary:

@@ -70,7 +70,7 @@ export function parseBand(cell: string): Band | undefined {
   let parts: RegExpExecArray | null;
   if ((parts = BELOW.exec(text))) return bandOf(undefined, parts[1] ?? parts[2]);
   if ((parts = ABOVE.exec(text))) return bandOf(parts[1] ?? parts[2]);
-  if (/\w ?\+/.test(text)) return bandOf(text.replace(/ ?\+/, ''));
+  if (/\w(?<![.,]\d\d) ?\+/.test(text)) return bandOf(text.replace(/ ?\+/, ''));
   if ((parts = INTERVAL.exec(text) ?? BETWEEN.exec(text))) return bandOf(parts[1], parts[2]);
   return bandOf(text, text);
 }

@@ -1,11 +1,13 @@
+import { lazy } from '../../../base/lazy.js';
 import { inBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
 import { doubtOf, type Findings } from '../messages.js';
 import { note } from '../notes.js';
 import { cellText, type Table } from '../table.js';
-import { bandKey, orderedBands } from './bands.js';
 import type { Missing } from './missing.js';
 import { areBooleans, commonestFirst, spellingKey, truthOf } from './spellings.js';
+
+const loadBands = lazy(() => import('./bands.js'));
 
 export const NO_CATEGORY = -1;
 
@@ -89,15 +91,17 @@ export async function readCategories(
     found.warnings.push(doubtOf('missingWordKept', { column: name, text: 'NA' }));
   }
   const boolean = !matchCase && areBooleans(present);
+  const mayBeBand = (text: string): boolean => /\d/.test(text) && Number.isNaN(Number(text));
+  const bands = present.some(mayBeBand) ? await loadBands(signal) : undefined;
   // Bands stand for numbers, so a placeholder among them is a gap.
-  const banded = !!orderedBands(present.filter((text) => !missing.fillsGap(text)));
+  const banded = !!bands?.orderedBands(present.filter((text) => !missing.fillsGap(text)));
   const isMissing = (text: string): boolean =>
     !declared.has(text) &&
     (banded ? missing.fillsGap(text) : missing.asText(text) && !(keepsNa && text === 'NA'));
   const keyOf = (text: string): unknown => {
     // No other key has a line break, so a declared value is merged with none.
     if (declared.has(text)) return `\n${text}`;
-    return boolean ? truthOf(text) : banded ? bandKey(text) : spellingKey(text, matchCase);
+    return boolean ? truthOf(text) : banded ? bands!.bandKey(text) : spellingKey(text, matchCase);
   };
 
   const groups = new Map<unknown, { code: number; uses: Map<string, number> }>();

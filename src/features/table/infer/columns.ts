@@ -34,6 +34,13 @@ interface Adjustment {
   upper?: { value: number; form: number };
 }
 
+/** How a column writes its numbers. */
+export interface Notation {
+  unit?: string;
+  /** Puts a sign in place of a mark such as DR. */
+  signed?: (text: string) => string;
+}
+
 export class Column {
   readonly table: Table;
   readonly index: number;
@@ -119,10 +126,10 @@ export class Column {
   }
 
   /** Reads the words that are placeholders, or quantities that can be put in `unit`. */
-  async readQuantities(unit: string): Promise<void> {
+  async readQuantities({ unit = '', signed = String }: Notation): Promise<void> {
     this.unit = unit;
     await this.eachWord((row, text) => {
-      const quantity = parseQuantity(text);
+      const quantity = parseQuantity(signed(text));
       const factor = quantity ? conversion(quantity.unit, unit) : NaN;
       if (!quantity || Number.isNaN(factor)) {
         if (!this.missing.fillsGap(text)) return;
@@ -154,6 +161,13 @@ export class Column {
     Object.assign(reader, { value, grouped: false });
     this.counts[WORD]--;
     this.#set(row, Number.isNaN(value) ? MISSING : PLAIN);
+  }
+
+  fillGapsWithZero(): void {
+    this.values.forEach((_, row) => {
+      if (this.forms[row] === MISSING) this.values[row] = 0;
+    });
+    this.tallies.placeholder.count = 0;
   }
 
   /** Throws at the first value so large that a distance could overflow. */

@@ -16,8 +16,12 @@ const DATE = new RegExp(
   'i',
 );
 
+/** A time and a zone may follow a date. With more letters than they have, it is the start of a text. */
+const WORDS_AFTER = /^(?:\P{L}*\p{L}){9}/u;
+
 export function looksLikeDate(text: string): boolean {
-  return DATE.test(text);
+  const rest = text.slice(0, 100).replace(DATE, '\0');
+  return rest[0] === '\0' && !WORDS_AFTER.test(rest.replace(/[([].*/, ''));
 }
 
 /** A time with no date, such as `2:54:00`, as a number of hours. Any other cell stays as it is. */

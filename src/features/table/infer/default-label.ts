@@ -4,22 +4,23 @@ import { doubtOf, type Doubt } from '../messages.js';
 import { cellText, nameKey, nameWords, type Table } from '../table.js';
 import { inHours, looksLikeDate } from './dates.js';
 import { Missing } from './missing.js';
-import { arePhrases } from './phrases.js';
 import { numberIn } from './quantities.js';
 import { isIdOrDateName, workingAfter } from './roles.js';
 
 export const LABEL_NAMES = ['label', 'class', 'target'];
 
+/** The names below match a column's name, in lower case with one space between its words. */
 const LIKELY_NAME =
-  /(^| )(label|class|target|diagnosis|species|outcome|result|survived|churn|attrition|admit|admitted|approved|类别|标签)$|^(category|y|clase|classe|klasse|kelas)$|^label /;
-const POSSIBLE_NAME = /(^| )(category|cat|kind|type|group|variety|status|cluster|output|y)$/;
+  /(^| )(labels?|class|target|diagnosis|species|outcome|result|survived|churn|attrition|admit|admitted|approved|sentiment|intents?|emotion|polarity|spam|fraud|[ck]at[eé]g[oó]r(y|i[ae]?s?|ía)|категория)$|^(y|tags?|clase|classe|klasse|kelas)$|^(label|intent|sentiment|categor\S+) |(类别|标签|分[类類])$/;
+const POSSIBLE_NAME =
+  /(^| )(cats?|subcategory|kind|type|group|variety|status|cluster|output|y|priority|rating|stars|genre|topics?|queue|team|department)$/;
 const AMOUNT_NAME =
   /(^| )(price|cost|rent|salary|sales|revenue|profit|charges|yield|output|价格)$|^y( |$)/;
 const REMARKS_NAME = /(^| )(remarks?|comments?|notes?|description|url|link|备注)$/;
 
 const SAMPLE = 1000;
 
-/** Phrases that are longer than this on average are no names of classes. */
+/** Many different phrases that are longer than this on average are no names of classes, however they repeat. */
 const SENTENCE_LENGTH = 30;
 
 /** How many columns from each end are candidates, besides those with a label-like name. */
@@ -42,6 +43,8 @@ interface Profile {
   distinct: number;
   /** Whether it holds free text of some length, which is no rival for a label. */
   sentences?: boolean;
+  /** Whether its values would do under a label's name, as lists and many rare classes would. */
+  nameable?: boolean;
 }
 
 function profileOf(table: Table, column: number): Profile {
@@ -60,30 +63,33 @@ function profileOf(table: Table, column: number): Profile {
   const distinct = new Set(texts).size;
   const numbers = texts.map(numberIn).filter(Number.isFinite);
   const text = numbers.length < texts.length / 2;
-  const many = distinct > Math.max(MANY_CLASSES, texts.length / (text ? 3 : 20));
+  const sentences =
+    distinct > MANY_CLASSES && [...new Set(texts)].join('').length > SENTENCE_LENGTH * distinct;
+  const many = sentences || distinct > Math.max(MANY_CLASSES, texts.length / (text ? 3 : 20));
   const fractional = !text && distinct > texts.length / 2 && !numbers.every(Number.isInteger);
   const unique = distinct === texts.length && (distinct >= 5 || filled * step < table.size / 2);
   const name = table.columns[column];
+  const isCode = isIdOrDateName(name);
   const other =
-    isIdOrDateName(name) ||
     REMARKS_NAME.test(nameWords(name)) ||
     /^[[{]/.test(texts[0]) ||
-    (texts.length > 0 && texts.every(looksLikeDate));
-  const notClasses = many || fractional || unique || other;
+    texts.filter(looksLikeDate).length > 0.8 * texts.length;
+  const notClasses = many || fractional || unique || isCode || other;
+  const repeats = distinct >= 2 && distinct <= texts.length / 2;
+  const seldom = distinct > Math.max(MANY_CLASSES, 0.8 * texts.length);
   return {
     filled,
     distinct,
     text,
     notClasses,
-    sentences:
-      text && many && texts.join('').length > SENTENCE_LENGTH * texts.length && arePhrases(texts),
-    amounts: !text && !other && distinct > 1,
-    classes: !notClasses && distinct >= 2 && distinct <= texts.length / 2,
+    sentences,
+    nameable: text
+      ? (distinct > 1 && !unique && !seldom) || /^\["/.test(texts[0])
+      : repeats && !many && !other,
+    amounts: !text && !isCode && !other && distinct > 1,
+    classes: repeats && !notClasses,
   };
 }
-
-/** A choice, with another column that is about as likely. */
-type LabelChoice = [column: number, rival?: number];
 
 /** The columns that may be the label, in order, of which the last is the usual place for one. */
 class Candidates {
@@ -114,26 +120,42 @@ class Candidates {
   }
 
   isNamed(column: number, pattern: RegExp): boolean {
-    return pattern.test(nameWords(this.#table.columns[column]));
+    const name = nameWords(this.#table.columns[column]);
+    // Beside an x and before a label, y is a coordinate.
+    const isCoordinate = name === 'y' && column < this.last && this.#table.indexOf('x') >= 0;
+    return pattern.test(name) && !isCoordinate;
   }
 
-  /** Those before the last that have such a name and such values, latest first. */
-  named(pattern: RegExp, kind: 'classes' | 'amounts'): number[] {
+  /** Those that have such a name and such values: the shortest names first, as Category before Sub Category, and then the latest. */
+  named(pattern: RegExp, kind: 'nameable' | 'classes' | 'amounts'): number[] {
+    const words = (column: number): number =>
+      nameWords(this.#table.columns[column]).split(' ').length;
     return this.columns
-      .filter(
-        (column) =>
-          column < this.last && this.isNamed(column, pattern) && this.profile(column)[kind],
-      )
+      .filter((column) => this.isNamed(column, pattern) && this.profile(column)[kind])
+      .sort((a, b) => words(a) - words(b) || b - a);
+  }
+
+  /** Those near either end that are not one of a series, such as pixel1 to pixel64. The latest come first. */
+  unnamed(): number[] {
+    const { columns: names, origin } = this.#table;
+    const stem = (column: number): string | undefined => names[column]?.replace(/\d+/g, '0');
+    const inSeries = (column: number): boolean =>
+      (origin.hasHeader || !this.profile(column).text) &&
+      [column - 1, column + 1].some((other) => stem(other) === stem(column));
+    return [...this.columns.slice(0, END_COLUMNS), ...this.columns.slice(-END_COLUMNS)]
+      .filter((column) => !inSeries(column))
       .reverse();
   }
 }
 
-function pickAmounts(candidates: Candidates): LabelChoice {
+function pickAmounts(candidates: Candidates, names: readonly string[]): number {
   const last =
     candidates.columns.findLast((column) => candidates.profile(column).amounts) ?? candidates.last;
-  const [named] = candidates.named(AMOUNT_NAME, 'amounts').filter((column) => column < last);
-  if (named === undefined || candidates.isNamed(last, LIKELY_NAME)) return [last];
-  return candidates.isNamed(last, AMOUNT_NAME) || named > 1 ? [last, named] : [named, last];
+  const [named] = candidates.named(AMOUNT_NAME, 'amounts');
+  const lastIsNamed = [LIKELY_NAME, AMOUNT_NAME].some((name) => candidates.isNamed(last, name));
+  // Amid the columns, a longer name such as "Advertising cost" is as likely a feature's.
+  const stands = named <= 1 || !nameWords(names[named] ?? ' ').includes(' ');
+  return named !== undefined && stands && !lastIsNamed ? named : last;
 }
 
 /** A name outranks a place. Failing both, a label is first or last, but for identifiers before it and remarks after it. */
@@ -141,16 +163,13 @@ function pickClasses(
   candidates: Candidates,
   { columns: names, origin }: Table,
   orAmounts: boolean,
-): LabelChoice {
+): number {
   const { last } = candidates;
   const profile = (column: number): Profile => candidates.profile(column);
   const end = profile(last);
-  const [likely] = candidates.named(LIKELY_NAME, 'classes');
-  const [possible] = candidates.named(POSSIBLE_NAME, 'classes');
-  if (candidates.isNamed(last, LIKELY_NAME)) return [last, likely];
-  if (likely !== undefined) {
-    return end.classes && candidates.isNamed(last, POSSIBLE_NAME) ? [last, likely] : [likely, last];
-  }
+  const [likely] = candidates.named(LIKELY_NAME, 'nameable');
+  if (candidates.isNamed(last, LIKELY_NAME) && !end.nameable) return last;
+  if (likely !== undefined) return likely;
 
   const before = candidates.columns.slice(0, -1);
   const fromStart = before.slice(0, END_COLUMNS).find((column) => !profile(column).notClasses);
@@ -163,11 +182,10 @@ function pickClasses(
       ? fromStart
       : undefined;
   if (!end.notClasses) {
-    if (end.text || candidates.isNamed(last, POSSIBLE_NAME) || end.distinct <= 2) return [last];
     // Whole numbers that seldom repeat are more likely counts.
-    return !end.classes && twoValued !== undefined
-      ? [twoValued, last]
-      : [last, origin.hasHeader ? (twoValued ?? possible) : undefined];
+    const isLabel =
+      end.text || end.classes || end.distinct <= 2 || candidates.isNamed(last, POSSIBLE_NAME);
+    return isLabel ? last : (twoValued ?? last);
   }
   const plausible = (
     end.text || isIdOrDateName(names[last]) ? [fromEnd, fromStart] : [fromStart, fromEnd]
@@ -178,25 +196,53 @@ function pickClasses(
       (profile(column).text || column <= 1 || column === last - 1),
   );
   const column =
-    possible ??
+    candidates.named(POSSIBLE_NAME, 'classes').at(0) ??
     plausible.find((each) => profile(each!).text) ??
     plausible.find((each) => !origin.hasHeader || (end.text && each === fromEnd)) ??
     (orAmounts && end.amounts ? undefined : twoValued);
-  if (
+  const isAmount =
     orAmounts &&
     origin.hasHeader &&
     end.amounts &&
-    (column === undefined || column !== fromStart || candidates.isNamed(last, AMOUNT_NAME))
-  ) {
-    const [amounts, rival] = pickAmounts(candidates);
-    return [
-      amounts,
-      rival ??
-        (column === fromStart ? undefined : column) ??
-        (candidates.isNamed(last, AMOUNT_NAME) ? undefined : twoValued),
-    ];
-  }
-  return column === undefined ? [last] : [column, last];
+    (column === undefined || column !== fromStart || candidates.isNamed(last, AMOUNT_NAME));
+  return isAmount ? pickAmounts(candidates, names) : (column ?? last);
+}
+
+/**
+ * The other columns that could be meant, likeliest first. The less that a label's name says, the more will do: beside a
+ * `certain` one only a name such as Sentiment, and beside one with no telling name any column with the right values.
+ */
+function rivalsOf(
+  candidates: Candidates,
+  column: number,
+  task: LabelTask,
+  certain: boolean,
+): (number | undefined)[] {
+  const { last, remarks } = candidates;
+  const profile = (each: number): Profile => candidates.profile(each);
+  const { notClasses, amounts, text } = profile(column);
+  const regression = task === 'regression';
+  const likely = candidates.named(LIKELY_NAME, regression ? 'amounts' : 'nameable');
+  if (certain) return likely;
+
+  const asAmounts = regression || (task === 'auto' && notClasses && amounts);
+  const named = [
+    ...likely,
+    profile(last).amounts || (profile(last).classes && !regression) ? last : undefined,
+    ...(regression ? [] : candidates.named(POSSIBLE_NAME, 'nameable')),
+    ...(task === 'classification' ? [] : candidates.named(AMOUNT_NAME, 'amounts')),
+    regression ? candidates.columns.findLast((each) => profile(each).amounts) : undefined,
+    remarks !== undefined && profile(remarks).distinct <= MANY_CLASSES ? remarks : undefined,
+  ];
+  if (candidates.isNamed(column, LIKELY_NAME)) return named;
+  if (asAmounts && candidates.isNamed(column, AMOUNT_NAME)) return named;
+  // Beside classes that are words, numbers are features.
+  const isAlike = (each: number): boolean | undefined =>
+    profile(each).text
+      ? profile(each).classes && !regression
+      : !text && profile(each)[asAmounts ? 'amounts' : 'classes'];
+  const byPlace = regression || profile(last).sentences ? undefined : last;
+  return [...named, ...candidates.unnamed().filter(isAlike), byPlace];
 }
 
 /** `excluded` columns are never chosen, unless there is no other. */
@@ -213,24 +259,24 @@ export function defaultLabel(
   );
   const keys = allowed.map((column) => nameKey(columns[column]));
   const named = LABEL_NAMES.map((name) => keys.indexOf(name)).find((at) => at >= 0);
-  if (named !== undefined) return { column: allowed[named] };
-
   const candidates = new Candidates(table, allowed);
-  const [column, rival = candidates.remarks] =
-    task === 'regression'
-      ? pickAmounts(candidates)
-      : pickClasses(candidates, table, task === 'auto');
-  if (
-    rival === undefined ||
-    (rival !== candidates.remarks && candidates.profile(rival).sentences)
-  ) {
-    return { column };
-  }
+  const column =
+    named !== undefined
+      ? allowed[named]
+      : task === 'regression'
+        ? pickAmounts(candidates, columns)
+        : pickClasses(candidates, table, task === 'auto');
+  // Among the attributes that a file declares, as ARFF does, the last is the class by convention.
+  const conventional = !!declared && table.origin.unit === 'Line' && column === columns.length - 1;
+  const rival = rivalsOf(candidates, column, task, named !== undefined || conventional).find(
+    (each) => each !== undefined && each !== column,
+  );
+  if (rival === undefined) return { column };
   const [chosen, other] = [columns[column], columns[rival]];
   return {
     column,
     warning:
-      rival > column
+      rival > column && rival >= candidates.last
         ? doubtOf('guessedLabel', { column: chosen, last: other })
         : doubtOf('otherLabel', { column: chosen, other }),
   };

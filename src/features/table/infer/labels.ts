@@ -1,4 +1,5 @@
 /** Reads a label column as classes. */
+import { lazy } from '../../../base/lazy.js';
 import { inBlocks } from '../../../base/scheduling.js';
 import { isMeasurement, MANY_CLASSES, type Label } from '../../../model/label.js';
 import { doubtOf, type Findings } from '../messages.js';
@@ -6,6 +7,9 @@ import { note } from '../notes.js';
 import type { Table } from '../table.js';
 import { NO_CATEGORY, readCategories, type Categories, type CategoryRules } from './categories.js';
 import { saysNoValue } from './missing.js';
+import { numberIn } from './quantities.js';
+
+const loadTags = lazy(() => import('./tags.js'));
 
 /** Unlike `TBD`, these name a class in many data sets. */
 const MAY_BE_CLASS = /^(unknown|missing|未知)$/i;
@@ -111,7 +115,10 @@ export async function readLabelColumn(
     distinct[codes[row]] = labels[i];
   });
   const isRegression = isMeasurement(distinct, (code) => sizes[code]);
-  if (isRegression || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
+  const isList = (text: string): boolean => /[,;|]/.test(text) && Number.isNaN(numberIn(text));
+  const tags = names.some(isList) && (await loadTags(rules.signal)).tagsWarning(name, names);
+  if (tags) warnings.push(tags);
+  else if (isRegression || names.length > Math.max(MANY_CLASSES, labelled.length / 3)) {
     warnings.push(doubtOf('manyClasses', { column: name, count: names.length }));
   }
   const spellings = new Map(

@@ -2,7 +2,7 @@ export const USUAL_MISSING = ['NA', 'N/A', 'NaN', 'null', '?', 'n/a', 'nan', 'NU
 
 /** What statistical offices, spreadsheets and people put where a number is not known. */
 const PLACEHOLDER =
-  /^([.…:_*?]+|[-–—]+|unknown|missing|not available|no data|n\.[ad]\.?|n\/d|#[a-z/0]+[!?])$/i;
+  /^([.…:_*?]+|[-–—−]+|\[?(unknown|(data )?missing|not available|no data)\]?|n\.[ad]\.?|n\/d|#[a-z/0]+[!?])$/i;
 
 /** What stands for an answer that is still to come. In a feature it is an error, as it can be corrected. */
 const PENDING =

@@ -57,11 +57,12 @@ export class NumeralReader {
   }
 
   #readUnusual(given: string): number {
-    // Typographic minus signs, full-width digits, and accountants' brackets or trailing minus.
+    // Typographic minus signs, full-width digits, and accountants' brackets or trailing minus. `12,-` has no cents.
     const text = given
       .normalize('NFKC')
       .trim()
       .replace(/^[−–]/, '-')
+      .replace(/(?<=\d)[.,]-$/, '')
       .replace(/^\((.+)\)$|^([^-]+)-$/, '-$1$2');
     const simple = SIMPLE.exec(text);
     if (simple) {

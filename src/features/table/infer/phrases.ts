@@ -1,11 +1,25 @@
-/** Tells free text from categories, and from names. */
-import { nameWords } from '../table.js';
+/** Tells free text from categories, names and identifiers. */
+import { note, type Note } from '../notes.js';
+import { isUnnamed, nameWords } from '../table.js';
+import type { Column } from './columns.js';
+import { orderedLevels } from './levels.js';
+import { isIdName, MAX_NON_NUMERIC, MIN_UNIQUE_ROWS } from './roles.js';
+import { looseKey, usesOf } from './spellings.js';
 
 /** Up to this many values are categories, if any repeats. */
 const FEW_VALUES = 20;
 
-/** With fewer rows, it is no surprise that every value differs. */
-export const MIN_UNIQUE_ROWS = 6;
+/**
+ * Different values are sentences if they have this many words each and this many together. The answers to a
+ * question may be as long, but they are few.
+ */
+const SENTENCES = { each: 3, together: 80 };
+
+/** Phrases are no categories if a later row has a new one more often than this. */
+const OFTEN_NEW = 0.2;
+
+/** A column of words says nothing if under this share of the rows has one, and none repeats. */
+const SPARSE = 0.2;
 
 /** No more of a text than this is needed to tell what it is. */
 const START = 200;
@@ -14,11 +28,21 @@ const START = 200;
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
 
-/** These match a column's name, in lower case with one space between its words. */
-const TEXT_NAME =
-  /(^| )(text|title|subject|summary|description|desc|memo|message|comments?|review|payee|merchant|vendor|product|item|details?|narrative|question|sentence)( |$)|标题|内容|描述|评论|摘要|商品|商户|备注/;
-const PERSON_NAME =
-  /(^| )(\w*name|nom|nombre|nome|author|player|passenger|student|employee|patient|owner|address)$|姓名|名字|地址/;
+/** The names below match a column's name, in lower case with one space between its words. */
+const TEXT_WORD =
+  '(^| )(text|texte|texto|tekst|testo|desc|descri\\S+|memo|messages?|comm?ent(s|aire|ario)?|reviews?|notes?|remarks?|payee|merchant|counterparty|receiver|recipient|beneficiary|narrati(ve|on)|particulars|questions?|sentences?|utterances?|tweets?|headlines?|verwendungszweck|buchungstext|beschreibung|libellé|concepto|omschrijving|opis|описание|текст)';
+const TEXT_NAME = new RegExp(
+  `${TEXT_WORD}( (name|text|\\d+))?$|(内容|描述|评论|摘要|商户|备注|文本|对方|说明)$`,
+);
+
+/** These name a category as often as a text, as "Question type" does, so the values must vary too. */
+const MAYBE_TEXT_NAME = new RegExp(
+  `${TEXT_WORD} |(^| )(title|titre|titel|t[ií]tulo|subject|ass?unto|betreff|summary|vendor|supplier|establishment|product|item|details?|body|content|query|reason|purpose)( |$)|标题|商品|商户`,
+);
+
+const NAME = /(^| )(\w*name|nom|nombre|nome)$|名字/;
+const PERSON =
+  /(^| )(author|player|passenger|student|employee|patient|owner|address|(first|last|full|sur|user|customer) ?name)( name)?$|姓名|地址/;
 
 /** Such as "Ada Lovelace", "J. van der Berg" or "Braund, Mr. Owen Harris". */
 const PROPER_NAME = /^(\p{Lu}[\p{L}'’.-]*,?( (van|von|der|de|da|di|la|of|and))*( |$)){1,4}$/u;
@@ -44,27 +68,63 @@ export function seldomRepeat(texts: string[]): boolean {
   );
 }
 
-/** Whether a sample of a column's values is mostly of several words. */
-export function haveWords(texts: string[]): boolean {
-  return meanOf(texts, (text) => Number(wordCount(text) >= 2)) >= 0.5;
-}
+const hasWords = (text: string): number => Number(wordCount(text) >= 2);
 
-/** Whether they are phrases that seldom repeat. In a tiny table, they must all differ and be longer. */
-export function arePhrases(texts: string[]): boolean {
-  if (seldomRepeat(texts)) return haveWords(texts);
-  return texts.length > 1 && new Set(texts).size === texts.length && meanOf(texts, wordCount) >= 3;
+/** Whether a sample of a column's values is free text. Its different values tell, however often each is there. */
+export function isText(column: string, texts: string[]): boolean {
+  const distinct = [...new Set(texts.map((text) => looseKey(text.slice(0, START))))];
+  const name = nameWords(column);
+  const words = meanOf(distinct, wordCount);
+  if (words < 0.5 || texts.every((text) => text === texts[0]) || orderedLevels(distinct)) {
+    return false;
+  }
+  if (differOnlyInDigits(distinct) && !seldomRepeat(texts)) return false;
+  if (TEXT_NAME.test(name) && distinct.length > 2) return true;
+  if (words >= SENTENCES.each && words * distinct.length >= SENTENCES.together) return true;
+  const phrases = meanOf(distinct, hasWords) >= 0.5;
+  if (seldomRepeat(texts)) return phrases || MAYBE_TEXT_NAME.test(name);
+  // The share of values that are there once is about the chance that a later row has a new one.
+  const once = [...usesOf(texts).values()].filter((uses) => uses === 1).length / texts.length;
+  return distinct.length < MIN_UNIQUE_ROWS
+    ? once === 1 && words >= SENTENCES.each
+    : phrases && (once > OFTEN_NEW || MAYBE_TEXT_NAME.test(name));
 }
 
 /** Such as "Sample 1" and "Sample 2". */
-export function differOnlyInDigits(texts: string[]): boolean {
+function differOnlyInDigits(texts: string[]): boolean {
   return new Set(texts.map((text) => text.replace(/\d+/g, '0'))).size === 1;
 }
 
-/** Whether a column of phrases names its rows, as people's names do. Its own name outranks its values. */
-export function areNames(column: string, texts: string[]): boolean {
+/** Whether phrases name their rows, as people's names do. The column's own name outranks its values, and payees recur. */
+function areNames(column: string, texts: string[]): boolean {
   const name = nameWords(column);
-  if (TEXT_NAME.test(name)) return false;
+  if (TEXT_NAME.test(name) || MAYBE_TEXT_NAME.test(name)) return false;
+  if (!name || PERSON.test(name)) return true;
   const isProper = (text: string): boolean =>
     text.length < START && /\p{Ll}/u.test(text) && PROPER_NAME.test(text);
-  return !name || PERSON_NAME.test(name) || meanOf(texts, (text) => Number(isProper(text))) >= 0.6;
+  return (
+    new Set(texts).size > 0.8 * texts.length &&
+    (NAME.test(name) || meanOf(texts, (text) => Number(isProper(text))) >= 0.6)
+  );
+}
+
+/** Whether values that are too many for categories can be compared by their words. */
+export function mayBeText(column: string, texts: string[]): boolean {
+  const named = MAYBE_TEXT_NAME.test(nameWords(column));
+  return (named || meanOf(texts, hasWords) >= 0.5) && !areNames(column, texts);
+}
+
+/** Why a column of texts or categories is no feature by default, if it is not. */
+export function reasonToOmit(column: Column, type: string, texts: string[]): Note | undefined {
+  const { table, index, name, numbers } = column;
+  const distinct = new Set(texts).size;
+  if (distinct === texts.length && distinct < Math.min(MIN_UNIQUE_ROWS, SPARSE * table.size)) {
+    return note('sparse');
+  }
+  if (type === 'text') {
+    if (isIdName(name) || differOnlyInDigits(texts)) return note('identifiers');
+    return areNames(isUnnamed(table, index) ? '' : name, texts) ? note('names') : undefined;
+  }
+  const repeats = distinct <= MAX_NON_NUMERIC && numbers >= table.size / 2;
+  return repeats || !seldomRepeat(texts) ? undefined : note('identifiers');
 }

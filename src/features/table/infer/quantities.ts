@@ -1,4 +1,4 @@
-/** Numbers with more around them: `$5.10`, `70 kg (154 lb)`, `180–210 cm`, `~60`, `3+`. */
+/** Numbers with more around them: `$5.10`, `EUR (12)`, `70 kg (154 lb)`, `180–210 cm`, `~60`, `3+`. */
 import { NumeralReader, WORD } from './numerals.js';
 
 interface Quantity {
@@ -11,13 +11,30 @@ interface Quantity {
 
 const MAX_LENGTH = 60;
 
+/** A sign or a bracket may stand on either side of the currency before a numeral, and of the unit after it. */
 const WITH_UNIT =
-  /^([-−+(]?)\s?(\p{Sc}?|[A-Z]{1,2}\$)\s?([-−+]?[.,]?\d[\d.,'’ ]*?(?:e[-+]?\d+)?)\s?([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?(\)?)$/u;
+  /^([-−–+(]?) ?(\p{L}{0,3}\p{Sc}|\p{L}{1,3}\.?)? ?([-−–+(]?) ?([.,]?\d[\d.,'’ ]*?(?:e[-+]?\d+)?) ?(\)|[-+](?= ))? ?([\p{Sc}%‰°\p{L}][\p{L}/²³]{0,5})?\.? ?([-−+)]?)$/u;
+
+/** Letters before a number make it a code, as in `A12`, unless they are a currency's. */
+const CURRENCY =
+  /\p{Sc}|^(USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RUB|TRY|BRL|MXN|ZAR|NGN|KES|AED|SAR|SGD|HKD|IDR|MYR|PKR|KRW|VND|Rs|Rp|[Kk]r|S?Fr|K[Ss]h|zł)$/u;
+
+/** These may be a currency's too, where the number has cents or grouped digits. */
+const MAYBE_CURRENCY = /^([A-Z]{3}|RM?)$/;
+
+/** How accountants write nothing, `$ -`, and no cents, `12,-` or `500/-`. */
+const NO_AMOUNT = /^(\p{Sc}) ?[-–]$|^[-–] ?(\p{Sc})$/u;
+const NO_CENTS = /(?<=\d)[.,/][-–]+/;
 
 /** The same amount in another unit, or its margin of error. */
-const PARENTHETICAL = /(?<=[^\s(-]) ?(\([^()]*\d[^()]*\)|± ?[\d.,]+)/;
+const PARENTHETICAL = /(?<=\d[^(]*?) ?(?:\([^()]*\d[^()]*\)|± ?[\d.,]+)/;
+
+/** An amount in two units at once, such as `6 ft 1 in (1.85 m)`, is read from its brackets. */
+const TWO_UNITS = /^\d+ ?(?:ft|st|lb|['′]) ?\d[^(]*\(([^()]+)\)$/;
+
+/** After cents, a plus is a sign and no bound. */
 const QUALIFIER =
-  /^([~≈≃<>≤≥]=?|about|approx\.?|ca?\.|over|under|up to) ?|(?<=\d) ?\+(?=$| )| or (more|less|over)$/i;
+  /^([~≈≃<>≤≥]=?|about|approx\.?|ca?\.|over|under|up to) ?|(?<=\d)(?<![.,]\d\d) ?\+(?=$| )| or (more|less|over)$/i;
 const RANGE = /(?<=[\d%\p{L}]) ?[–—] ?| (?:-|to) |(?<=\d)-(?=[1-9])/u;
 
 const PREFIXES = {
@@ -108,24 +125,41 @@ export function conversion(from: string, to: string): number {
   return a && b && a[0] === b[0] ? a[1] / b[1] : NaN;
 }
 
+export const isCurrency = (unit: string): boolean => CURRENCY.test(unit);
+
 function splitUnit(text: string): [numeral: string, unit: string] | undefined {
-  const [, sign, prefix, digits, suffix = '', bracket] = WITH_UNIT.exec(text) ?? [];
-  const numeral = sign + digits + bracket;
-  return digits && probe.read(numeral) !== WORD ? [numeral, prefix + suffix] : undefined;
+  const [, first, before = '', second, digits, third = '', suffix = '', last] =
+    WITH_UNIT.exec(text) ?? [];
+  if (!digits) return undefined;
+  const prefix = before.replace('.', '');
+  const isMoney =
+    isCurrency(prefix || suffix) ||
+    (/[.,]\d{2,3}$/.test(digits) && (!prefix || MAYBE_CURRENCY.test(prefix)));
+  const signs = first + second + third + last;
+  const known =
+    /^([-−–+]?|\(\))$/.test(signs) && (isMoney || !(prefix || /[-−+]/.test(third + last)));
+  const numeral = (/[^+]/.test(signs) ? '-' : '') + digits;
+  return known && probe.read(numeral) !== WORD ? [numeral, prefix + suffix] : undefined;
 }
 
 /** Undefined if the text is not a quantity. */
 export function parseQuantity(cell: string): Quantity | undefined {
-  if (cell.length > MAX_LENGTH || !/\d/.test(cell)) return undefined;
-  const text = cell
+  if (cell.length > MAX_LENGTH || !/[\d\p{Sc}]/u.test(cell)) return undefined;
+  const whole = cell
     .replace(/\s+/g, ' ')
     .replace(/m\^2/, 'm²')
     .replace(/m\^3/, 'm³')
-    .replace(PARENTHETICAL, '')
+    .replace(NO_AMOUNT, '0$1$2')
+    .replace(NO_CENTS, '')
     .replace(NAMED_MULTIPLE, (_, name: string) => EXPONENTS[name.toLowerCase()]);
+  const text = whole.replace(PARENTHETICAL, '');
   const exact = text.replace(QUALIFIER, '');
-  const parts = exact.split(RANGE).map(splitUnit);
-  if (parts.length > 2 || !parts.every((part) => !!part)) return undefined;
+  const single = splitUnit(exact);
+  const parts = single ? [single] : exact.split(RANGE).map(splitUnit);
+  if (parts.length > 2 || !parts.every((part) => !!part)) {
+    const converted = TWO_UNITS.exec(whole);
+    return converted ? parseQuantity(converted[1]) : undefined;
+  }
   const numerals = parts.map(([numeral]) => numeral);
   const [first, last] = [parts[0][1], parts.at(-1)![1]];
   // One end may leave out what the other says, as in `$5–10` and `180–210 cm`.

@@ -1,22 +1,24 @@
 /** Detects the columns that are not features by default: identifiers, names, row numbers and dates. */
+import { doubtOf, type Doubt } from '../messages.js';
 import { note, type Note } from '../notes.js';
 import { isUnnamed, nameWords, type Table } from '../table.js';
 import type { Column } from './columns.js';
-import { MISSING } from './numerals.js';
-import { areNames, differOnlyInDigits, MIN_UNIQUE_ROWS, seldomRepeat } from './phrases.js';
-import type { Guess } from './types.js';
+import { loadWorded, type Guess } from './types.js';
+
+/** With fewer rows, it is no surprise that every value differs. */
+export const MIN_UNIQUE_ROWS = 6;
 
 /** These match a name's words, in lower case with one space between them. */
 const IDENTIFIER =
   /(^| )(id|uuid|guid|zip ?(code)?|post(al)? ?code|(tele)?phone( number)?|ssn|isbn|plz|邮编)$|^id |^row ?(no|num|number|names?|id)?$/;
 const MAYBE_IDENTIFIER = /^(|index|idx|key|unnamed \d+|序号|编号)$|(^| )(no|nr|num|number|code)$/;
-const DATE_NAME = /(^| )(date|datetime|timestamp|日期)$/;
+const DATE_NAME = /(^| )(date|datetime|timestamp|datum|fecha|дата|日期)$/;
 
 /** An ordinarily named column must count up for this many rows before it is taken for row numbers. */
 const MIN_COUNTING_ROWS = 10;
 
 /** Up to this many distinct non-numeric values may be typos in a numeric column. */
-const MAX_NON_NUMERIC = 20;
+export const MAX_NON_NUMERIC = 20;
 
 /** A lesson's table, which was worked out by hand, is no larger than this. */
 const MAX_LESSON_ROWS = 50;
@@ -24,8 +26,8 @@ const MAX_WORKING = 8;
 
 interface Exclusion {
   reason: Note;
-  /** Set if the evidence is weak, such as long zero-padded numbers. */
-  doubtful?: boolean;
+  /** Set if the evidence is weak, as for long zero-padded numbers, or if the column would be worth mending. */
+  warning?: Doubt;
 }
 
 const DISTANCE_NAME =
@@ -49,35 +51,56 @@ export function workingAfter(table: Table): number {
   return follows && telling && working.some((name) => DISTANCE_NAME.test(name)) ? first : Infinity;
 }
 
+export const isIdName = (name: string): boolean => IDENTIFIER.test(nameWords(name));
+
 export function isIdOrDateName(name: string): boolean {
-  return IDENTIFIER.test(nameWords(name)) || DATE_NAME.test(nameWords(name));
+  return isIdName(name) || DATE_NAME.test(nameWords(name));
+}
+
+/** Serial numbers have one length. They rise from a common start, or have more digits than anyone measures. */
+function areSerials(numerals: string[]): boolean {
+  const [first] = numerals;
+  const rises = (text: string, i: number): boolean =>
+    i === 0 || (text > numerals[i - 1] && text.startsWith(first.slice(0, 2)));
+  const round = numerals.filter((text) => text.endsWith('0')).length;
+  return (
+    numerals.every(({ length }) => length === first.length || length > 15) &&
+    2 * round < numerals.length &&
+    (first.length >= 11 || (first.length >= 6 && numerals.every(rises)))
+  );
 }
 
 /**
  * Why a column is not a feature by default, if it is not. `positions` are its rows' places in the
  * whole table.
  */
-export function exclusionOf(
+export async function exclusionOf(
   column: Column,
   { type, texts, nonNumeric }: Guess,
   positions: number[],
-): Exclusion | undefined {
-  const { table, index, values, counts } = column;
+): Promise<Exclusion | undefined> {
+  const { table, index, values } = column;
   const unnamed = isUnnamed(table, index);
   const name = nameWords(column.name);
   const distinct = new Set(texts).size;
   const identifiers = { reason: note('identifiers') };
+  const doubtful = {
+    ...identifiers,
+    warning: doubtOf('likelyIdentifiers', { column: column.name }),
+  };
   if (type === 'vector') return undefined;
   // Two digits are too few for a date, whatever the column is called: they code a month or a day.
   const namedDate = DATE_NAME.test(name) && texts.some((text) => text.length > 2);
   if (type === 'date' || namedDate) return { reason: note('dates') };
-  if (type === 'text') {
-    if (IDENTIFIER.test(name) || differOnlyInDigits(texts)) return identifiers;
-    return areNames(unnamed ? '' : column.name, texts) ? { reason: note('names') } : undefined;
-  }
-  if (type === 'category') {
-    const repeats = distinct <= MAX_NON_NUMERIC && column.numbers >= table.size / 2;
-    return repeats || !seldomRepeat(texts) ? undefined : identifiers;
+  if (type !== 'number') {
+    const { mixedCurrencies, reasonToOmit } = await loadWorded(column.signal);
+    const units = mixedCurrencies(texts);
+    if (units) {
+      const warning = doubtOf('mixedCurrencies', { column: column.name, units });
+      return { reason: note('currencies'), warning };
+    }
+    const reason = reasonToOmit(column, type, texts);
+    return reason && { reason };
   }
   if (new Set(nonNumeric).size > MAX_NON_NUMERIC && nonNumeric.length > texts.length / 10) {
     return identifiers;
@@ -88,12 +111,15 @@ export function exclusionOf(
   );
   if (!numerals.every((text) => /^\d+(\.0|-\d+)?$/.test(text))) return undefined;
 
+  const steps = values.filter(
+    (value, row) => value - values[row - 1] === positions[row] - positions[row - 1],
+  ).length;
   const start = values[0] - positions[0];
-  const counting =
-    counts[MISSING] === 0 && values.every((value, row) => value === start + positions[row]);
   const leading = index === 0 && (start === 0 || start === 1) && values.length >= MIN_COUNTING_ROWS;
   const hinted = MAYBE_IDENTIFIER.test(name);
-  if (counting && (IDENTIFIER.test(name) || hinted || unnamed || leading)) {
+  // Under such a name the count may start again, as it does where tables were joined.
+  const named = IDENTIFIER.test(name) || hinted || unnamed;
+  if (named ? steps >= 0.9 * (values.length - 1) : leading && steps === values.length - 1) {
     return { reason: note('rowNumbers') };
   }
   if (unnamed && index === 0 && distinct === texts.length) return { reason: note('rowNumbers') };
@@ -103,10 +129,10 @@ export function exclusionOf(
   }
   const mostlyUnique = distinct > 0.85 * texts.length && texts.length >= MIN_UNIQUE_ROWS;
   if (hinted && mostlyUnique) {
-    return { ...identifiers, doubtful: !/^(|index|idx|key|no|nr)$/.test(name) };
+    return /^(|index|idx|key|no|nr)$/.test(name) ? identifiers : doubtful;
   }
   const long = numerals.every((text) => text.length >= 5);
   const padded = long && numerals.filter((text) => text[0] === '0').length > numerals.length / 20;
   const firstUnnamed = index === 0 && !table.origin.hasHeader && long && mostlyUnique;
-  return padded || firstUnnamed ? { ...identifiers, doubtful: true } : undefined;
+  return padded || firstUnnamed || (mostlyUnique && areSerials(numerals)) ? doubtful : undefined;
 }

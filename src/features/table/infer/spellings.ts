@@ -1,5 +1,4 @@
 /** Which spellings stand for one value. */
-import { orderedBands } from './bands.js';
 
 /** Shorter words, such as `a` and `A` or the genotypes `AA` and `Aa`, are likely to differ on purpose. */
 const MIN_FOLDED_LENGTH = 3;
@@ -12,23 +11,6 @@ const TRUTH = new Map([
     (word) => [word, false] as const,
   ),
 ]);
-
-/** Each is in ascending order. */
-const SCALES = [
-  'none,very low,low,med,medium,mid,moderate,normal,high,very high,vhigh',
-  'tiny,very small,small,med,medium,big,large,very large,extra large,huge',
-  'xxs,xs,s,m,l,xl,xxl',
-  'none,minimal,mild,moderate,severe,very severe',
-  'never,rarely,seldom,occasionally,sometimes,often,frequently,usually,always',
-  'strongly disagree,disagree,somewhat disagree,neutral,somewhat agree,agree,strongly agree',
-  'very dissatisfied,dissatisfied,neutral,satisfied,very satisfied',
-  'very poor,very bad,poor,bad,below average,fair,average,above average,good,very good,excellent,outstanding',
-  'cold,cool,mild,warm,hot',
-  '低,中,高',
-].map((scale) => scale.split(','));
-
-/** With two values, order says nothing that two categories do not. */
-const MIN_LEVELS = 3;
 
 /** A spelling in any letter case and character width, without a final stop. */
 export function looseKey(text: string): string {
@@ -44,6 +26,12 @@ export function spellingKey(text: string, matchCase: boolean): string {
   const exact = text.normalize().replace(/\s+/g, ' ');
   const ordinary = !/\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}/u.test(exact.normalize('NFKC'));
   return matchCase || exact.length < MIN_FOLDED_LENGTH || !ordinary ? exact : looseKey(exact);
+}
+
+export function usesOf(texts: string[]): Map<string, number> {
+  const uses = new Map<string, number>();
+  for (const text of texts) uses.set(text, (uses.get(text) ?? 0) + 1);
+  return uses;
 }
 
 /** Equally common texts go by code unit, so that the order of the rows does not matter. */
@@ -63,15 +51,4 @@ export function areBooleans(texts: readonly string[]): boolean {
   return (
     texts.some((text) => !/^\d/.test(text)) && (!letters || new Set(texts.map(truthOf)).size === 2)
   );
-}
-
-/** The values in order, if they are steps of one scale such as low, medium and high, or are bands. */
-export function orderedLevels(names: readonly string[]): string[] | undefined {
-  if (names.length < MIN_LEVELS) return undefined;
-  const bands = orderedBands(names);
-  if (bands || names.length > SCALES[0].length) return bands;
-  const keyOf = (name: string): string => looseKey(name).replace(/[_-]/g, ' ');
-  const scale = SCALES.find((steps) => names.every((name) => steps.includes(keyOf(name))));
-  if (!scale || new Set(names.map(keyOf)).size < names.length) return undefined;
-  return [...names].sort((a, b) => scale.indexOf(keyOf(a)) - scale.indexOf(keyOf(b)));
 }

@@ -3,9 +3,10 @@
 /** `(0, 10]` is an interval, so the brackets must match. */
 const LIST = /^(\[\s*[-+.\d][^]*\]|\{\s*[-+.\d][^]*\}|\(\s*[-+.\d][^]*\))$/;
 
-/** Without what Python prints around an array, and NumPy 2 around each number. */
+/** Without what Python prints around an array, and NumPy 2 around each number. A batch of one list is that list. */
 function bareList(text: string): string {
-  const list = /^(?:array|tensor)\((\[[^\]]*\])[^\]]*\)$/.exec(text)?.[1] ?? text;
+  const array = /^(?:array|tensor)\((\[[^\]]*\]+)[^\]]*\)$/.exec(text)?.[1] ?? text;
+  const list = /^\[\s*(\[[^\]]*\])\s*\]$/.exec(array)?.[1] ?? array;
   return /^[[(]\s*np\./.test(list) ? list.replace(/np\.[a-z]+\d*\(([^()]*)\)/g, '$1') : list;
 }
 

@@ -10,6 +10,12 @@ import type { Grid } from '../table.js';
 import type { OpenText, Read } from './reader.js';
 
 const loadLines = lazy(() => import('./text-lines.js'));
+const loadQuoting = lazy(() => import('./quoting.js'));
+
+const IN_SINGLE_QUOTES = /(^|[\t;|,])'([^'\n]|'')*'([\t;|,]|$)/m;
+
+/** Double quotes, none, or single ones. */
+type Quotes = boolean | "'";
 
 /** In order of preference: commas can occur inside numbers, and spaces inside anything. */
 const SEPARATORS = ['\t', ';', '|', ',', ', ', ' '];
@@ -53,11 +59,12 @@ interface Split {
 }
 
 /** `Papa.Parser` can stop at an unfinished row, which its public API cannot. So its version is pinned. */
-function split(text: string, separator: string, more: boolean, quotes = true): Split {
+function split(text: string, separator: string, more: boolean, quotes: Quotes = true): Split {
   // Papa's fast mode knows no quotes, and it takes that mode by itself where there are none.
   const parser = new Papa.Parser({
     delimiter: separator,
     newline: '\n',
+    quoteChar: quotes === "'" ? quotes : '"',
     fastMode: !quotes || undefined,
   });
   const { data, errors, meta } = parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
@@ -75,13 +82,22 @@ function escapeLeadingQuotes(text: string, separator: string): string {
   return text.replace(cell, (typed) => `"${typed.replaceAll('"', '""')}"`);
 }
 
+/** Whether most lines have a mark that neither sentences nor numbers have, though it may split them unevenly. */
+function hasSeparators(sample: string): boolean {
+  const lines = sample.split('\n').filter(Boolean);
+  return (
+    lines.filter((line) => /[^\d\s][,;]\S|[,;][^\d\s]|\S[\t|]|\t\t/.test(line)).length >
+    0.8 * lines.length
+  );
+}
+
 /** The separator that splits the most lines into the same number of cells, and the share of the lines that are. */
-export function guessSeparator(head: string, quotes?: boolean): [separator: string, share: number] {
+export function guessSeparator(head: string, quotes?: Quotes): [separator: string, share: number] {
   const sample = head.split('\n', SAMPLE_LINES).join('\n');
   let best = ',';
   let bestScore = 0;
   for (const separator of SEPARATORS) {
-    if (separator === ' ' && bestScore >= 0.5) break;
+    if (separator === ' ' && (bestScore >= 0.5 || hasSeparators(sample))) break;
     const text = separator === ' ' ? singleSpaced(sample) : sample;
     const rows = split(text, separator, false, quotes).rows.filter((row) => row.join('').trim());
     const widths = new Map<number, number>();
@@ -111,7 +127,7 @@ function lineBreaks(row: string[]): number {
 export async function readGrid(
   { first, rest }: OpenText,
   given?: string,
-  quotes = true,
+  quotes: Quotes = true,
 ): Promise<Grid> {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(first) ?? [];
   let pending = first.slice(declaration.length);
@@ -135,12 +151,17 @@ export async function readGrid(
       );
     }
     let parsed = split(pending, separator, more, quotes);
-    if (parsed.misquoted.size > 0 && separator.length === 1 && separator !== ' ') {
+    if (
+      parsed.misquoted.size > 0 &&
+      quotes === true &&
+      separator.length === 1 &&
+      separator !== ' '
+    ) {
       rewrite((text) => escapeLeadingQuotes(text, separator));
       parsed = split(pending, separator, more);
     }
     const { rows, misquoted } = parsed;
-    const quoted = quotes && pending.includes('"');
+    const quoted = quotes && pending.includes(quotes === true ? '"' : quotes);
     if (quoted && quoting !== 'na') quoting = pending.includes('"NA"') ? 'na' : 'textButNa';
     rows.forEach((row, i) => {
       const breaks = quoted ? lineBreaks(row) : 0;
@@ -163,28 +184,35 @@ export async function readGrid(
     if (pending.length >= 2 * unfinished) consume(true);
     pending += piece;
   }
-  pending = pending.replace(/\n$/, '');
+  // Papa allows spaces after a closing quote only before a line break.
+  pending = pending.replace(/\n$/, '').replace(/" +$/, '"');
   consume(false);
   return { cells, lines, unit: 'Line', separator: separator.trim() || separator, quoting };
 }
 
-/** Many tab-separated files never quote. It shows where quotes would break or join lines that are each a whole row. */
-async function readGuessingQuotes(text: OpenText, separator?: string): Promise<Grid> {
+/** Whether some row takes several lines. */
+export const joinsLines = ({ lines, cells }: Grid): boolean =>
+  lines!.at(-1)! - lines![0] >= cells.count;
+
+/** Quoting is in doubt where double quotes break or join the lines of a tab-separated file, or where a cell is in single ones. */
+async function readGuessingQuotes(
+  text: OpenText,
+  separator?: string,
+  signal?: AbortSignal,
+): Promise<Grid> {
+  const single =
+    IN_SINGLE_QUOTES.test(text.first) &&
+    (await (await loadQuoting(signal)).readSingleQuoted(text, separator));
+  if (single) return single;
   const [quoted] = await Promise.allSettled([readGrid(text, separator)]);
   const grid = quoted.status === 'fulfilled' ? quoted.value : undefined;
   const doubtful = grid
-    ? grid.separator === '\t' && grid.lines!.at(-1)! - grid.lines![0] >= grid.cells.count
+    ? grid.separator === '\t' && joinsLines(grid)
     : hasCode((quoted as PromiseRejectedResult).reason, 'unclosedQuote') &&
       text.first.includes('\t');
-  if (doubtful) {
-    const literal = await readGrid(await text.again(), separator, false);
-    const { cells } = literal;
-    const isWhole = (_: number, row: number): boolean =>
-      cells.width(row) === cells.width(0) || (cells.width(row) === 1 && cells.at(row, 0) === '');
-    if (literal.separator === '\t' && literal.lines!.every(isWhole)) return literal;
-  }
-  if (!grid) throw (quoted as PromiseRejectedResult).reason;
-  return grid;
+  const literal = doubtful && (await (await loadQuoting(signal)).readUnquoted(text, separator));
+  if (literal || grid) return literal || grid!;
+  throw (quoted as PromiseRejectedResult).reason;
 }
 
 export const read: Read<OpenText> = async (text, options, { signal }) => {
@@ -196,7 +224,7 @@ export const read: Read<OpenText> = async (text, options, { signal }) => {
     (await (await loadLines(signal)).readTextLines(text, wanted![0], options));
   if (lines) return lines;
   const grid = await (quotes === undefined
-    ? readGuessingQuotes(text, separator)
+    ? readGuessingQuotes(text, separator, signal)
     : readGrid(text, separator, quotes));
   return tableOfGrid(grid, options, signal);
 };

@@ -4,6 +4,7 @@ import { forEachInBlocks } from '../../../base/scheduling.js';
 import type { Cell } from '../cells.js';
 import type { Table } from '../table.js';
 import { eachLine, listedCells, namedTable, toCell } from './values.js';
+import { examplesOfIntents } from './intents.js';
 import { formatError } from './messages.js';
 import type { OpenText, Read } from './reader.js';
 import { tableOfList } from './records.js';
@@ -108,5 +109,7 @@ export const read: Read<OpenText> = async (text, options, { signal }) => {
   }
   const value = parse(whole);
   const found = Array.isArray(value) ? value : tableIn(value as Fields);
-  return Array.isArray(found) ? tableOfList(found, options, signal) : tableOfValues(found, signal);
+  return Array.isArray(found)
+    ? tableOfList(examplesOfIntents(found) ?? found, options, signal)
+    : tableOfValues(found, signal);
 };

@@ -11,6 +11,8 @@ export interface Field {
   chunks: [start: number, end: number];
   /** Set for a list of numbers, to the array that holds them exactly. */
   List?: Float32ArrayConstructor | Float64ArrayConstructor;
+  /** Set for a time of day, to how many of its units are a millisecond. */
+  perMillisecond?: number;
   /** What pandas says that it is. */
   role?: 'index' | 'category' | 'orderedCategory';
 }
@@ -56,6 +58,17 @@ function listTypeOf(elements: SchemaElement[]): Field['List'] {
   return kind.startsWith('FLOAT') ? Float32Array : Float64Array;
 }
 
+const TIME_UNITS: Partial<Record<string, number>> = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
+
+function timeUnitsOf({
+  logical_type: logical,
+  converted_type: converted,
+}: SchemaElement): number | undefined {
+  return TIME_UNITS[
+    logical?.type === 'TIME' ? logical.unit : (/^TIME_(.*)/.exec(converted ?? '')?.[1] ?? '')
+  ];
+}
+
 export function fieldsOf(metadata: FileMetaData): Field[] {
   const roles = pandasRoles(metadata);
   const fields: Field[] = [];
@@ -75,6 +88,7 @@ export function fieldsOf(metadata: FileMetaData): Field[] {
         schema: [...above, ...elements],
         chunks: [chunk, (chunk += leaves)],
         List: listTypeOf(elements),
+        perMillisecond: timeUnitsOf(node.element),
         role: roles.get(node.path[0]),
       });
     }

@@ -162,6 +162,13 @@ function readField(
   });
 }
 
+/** A time of day is stored as a count from midnight, and reads as `03:04:05`. */
+function asShown(value: unknown, { perMillisecond }: Field): unknown {
+  if (!perMillisecond || value === null || value === undefined) return value;
+  const time = new Date(Number(value) / perMillisecond).toISOString();
+  return time.slice(11, -1).replace('.000', '');
+}
+
 function textsOf(column: StoredColumn, count: number): string[] {
   const cells = new Set<Cell>();
   for (let row = 0; row < count; row++) cells.add(column.at(row));
@@ -186,7 +193,7 @@ export const read: Read<Uint8Array> = async (bytes, _, { signal, onProgress }) =
     const column = field.List ? listColumn(count, new field.List(items)) : cellColumn(count);
     let row = 0;
     const use = (value: unknown): void => {
-      if ((written += column.set(row++, value)) > MAX_TEXT_BYTES) throw tooLarge();
+      if ((written += column.set(row++, asShown(value, field))) > MAX_TEXT_BYTES) throw tooLarge();
     };
     for (const group of metadata.row_groups) {
       await guarded(() => readField(source, field, group, use));

@@ -39,6 +39,9 @@ export const BINARY_READERS: Reader<Uint8Array>[] = [
 const JSON_START = /^\s*((\/\/|\/\*|```).*\n\s*)?(\[\s*[[\]{]|\{\s*["'}])/;
 
 const ARFF_START = /^@relation\s/i;
+
+/** A label starts or ends the first line. With a separator straight after or before it, it is a cell of a CSV file. */
+const FASTTEXT_START = /^\s*(__label__[^\s,;|]+,?[ \t]|.*[^\s,;|][ \t]+__label__\S+ *(\n|$))/;
 const LIBSVM_LINE =
   /^[-+]?[\d.]+(e[-+]?\d+)?([ \t]+qid:\d+)?[ \t]+\d+:[-+.\d]+(e[-+]?\d+)?([ \t]+\d+:|[ \t]*(#|$))/i;
 const ORANGE_TYPE = /^(|[cdst]|continuous|discrete|string|text|time|\S+( \S+)+)$/;
@@ -84,6 +87,7 @@ export const TEXT_READERS: Reader<OpenText>[] = [
     sniff: (start) => ARFF_START.test(lines(start, '%')[0]?.trimStart() ?? ''),
     load: lazy(() => import('./arff.js')),
   },
+  { sniff: (start) => FASTTEXT_START.test(start), load: lazy(() => import('./fasttext.js')) },
   { sniff: isLibsvm, load: lazy(() => import('./libsvm.js')) },
   { sniff: isOrange, load: lazy(() => import('./orange.js')) },
 ];

@@ -1,6 +1,6 @@
 /** A sheet's cells as they show: with their number formats, merged cells and hidden rows. */
 import type { CellValue, Sheet } from 'hucre';
-import { format as formatted, isPercentFormat } from 'numfmt';
+import { format as formatted, isDateFormat, isPercentFormat } from 'numfmt';
 import { MAX_SPANNED } from '../../../base/limits.js';
 import type { Cell, Cells, TypedCell } from '../cells.js';
 import { toCell } from './values.js';
@@ -9,6 +9,7 @@ import { numeralOf } from '../infer/numerals.js';
 import { DAY_MS } from '../plugin.js';
 import type { Grid } from '../table.js';
 import { formatError } from './messages.js';
+import { realFormat } from './number-formats.js';
 
 /** The instant that the library gives for day 0 of each date system. */
 const DAY_ZERO: Record<string, number> = {
@@ -27,7 +28,6 @@ const PADDED = /^00[0\\ -]*$/;
 
 /** Strict workbooks write a date as text. */
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:[\d.]+Z?)?$/;
-const DATE_FORMAT = /^[^"]*[dy]/i;
 
 /** A spreadsheet shows no more. */
 const DIGITS = 15;
@@ -45,13 +45,14 @@ class SheetCells implements Cells {
   readonly #covered = new Map<string, number>();
   /** Whether a column has a number whose format changes what it reads as. Most have none, and need no look-up. */
   readonly #formatted = new Set<number>();
+  readonly #formats = new Map<string, string | undefined>();
 
   constructor(sheet: Sheet, dateSystem: string) {
     this.#sheet = sheet;
     this.#dayZero = DAY_ZERO[dateSystem];
     this.count = sheet.rows.length;
     for (const [key, { style }] of sheet.cells ?? []) {
-      const format = style?.numFmt;
+      const format = this.#formatOf(style?.numFmt);
       if (format && (format.includes('%') || PADDED.test(format))) {
         this.#formatted.add(Number(key.slice(key.indexOf(',') + 1)));
       }
@@ -100,7 +101,7 @@ class SheetCells implements Cells {
     if (stored === null || stored === '') return undefined;
     const details = this.#detailsAt(row, column);
     let { format } = details;
-    if (typeof stored === 'string' && ISO_DATE.test(stored) && DATE_FORMAT.test(format ?? '')) {
+    if (typeof stored === 'string' && ISO_DATE.test(stored) && isDateFormat(format ?? '')) {
       stored = new Date(stored.includes('T') ? stored.replace(/Z?$/, 'Z') : stored);
     }
     if (!(stored instanceof Date) && typeof stored !== 'number') {
@@ -127,11 +128,19 @@ class SheetCells implements Cells {
     const cell = this.#sheet.cells?.get(
       this.#covered.has(key) ? `${this.#covered.get(key)},${column}` : key,
     );
-    const format = cell?.style?.numFmt;
     return {
-      format: /^(general|@)$/i.test(format ?? '') ? undefined : format,
+      format: this.#formatOf(cell?.style?.numFmt),
       error: cell?.type === 'error' || undefined,
     };
+  }
+
+  /** Nothing for the formats that leave a value as it is. */
+  #formatOf(ofStyle = ''): string | undefined {
+    if (!this.#formats.has(ofStyle)) {
+      const format = realFormat(ofStyle);
+      this.#formats.set(ofStyle, /^(general|@|)$/i.test(format) ? undefined : format);
+    }
+    return this.#formats.get(ofStyle);
   }
 }
 

@@ -14,6 +14,7 @@ import { columnOf } from '../read-address.js';
 import { tableError } from '../messages.js';
 import { note, type Note } from '../notes.js';
 import { formatError } from './messages.js';
+import { withPlainFormats } from './number-formats.js';
 
 const SHEET = /worksheets\/[^/]+\.xml$/;
 const OTHER_PART =
@@ -28,6 +29,9 @@ const GAP = { rows: 1000, columns: 50 };
 
 const CELL_START = /<(?:\w+:)?c\s(?:[^<>]*?\s)?r="([A-Z]+)(\d+)"[^<>]*?(\/?)>/g;
 const CELL = /<((?:\w+:)?c)\s(?:[^<>]*?\s)?r="([A-Z]+)(\d+)"[^<>]*?(?:\/>|>[^]*?(?:<\/\1>|$))/g;
+
+/** A reading aid above Japanese words, which is no part of the text. */
+const FURIGANA = /<((?:\w+:)?rPh)\b[^<>]*>[^]*?(?:<\/\1>|$)/g;
 
 function unpack(bytes: Uint8Array): Unzipped {
   const isPart: UnzipFileFilter = ({ name }) => SHEET.test(name) || OTHER_PART.test(name);
@@ -87,9 +91,14 @@ export async function essentialParts(
   const parts = unpack(bytes);
   const sheets = Object.keys(parts).filter((name) => SHEET.test(name));
   const notes: Note[] = [];
+  for (const name of Object.keys(parts).filter((each) => !sheets.includes(each))) {
+    const xml = strFromU8(parts[name]);
+    parts[name] = strToU8(/styles/i.test(name) ? withPlainFormats(xml) : xml.replace(FURIGANA, ''));
+  }
   for (const name of sheets) {
     await yieldIfDue(signal);
-    const xml = strFromU8(parts[name]);
+    let xml = strFromU8(parts[name]);
+    if (xml.includes('rPh')) parts[name] = strToU8((xml = xml.replace(FURIGANA, '')));
     const { rows, columns, cells, places } = census(xml);
     const room = FREE_PLACES / sheets.length + PLACES_PER_CELL * cells;
     if (places <= room) continue;

@@ -1,0 +1,237 @@
+/** Files that people make for classifying text: which column is what, and what is said of the label. */
+import { it } from 'node:test';
+import { KnnClassifier, KnnRegressor, readTable } from 'knn-classifier/core';
+import { generator, times } from '../../support/data.js';
+import { expect, rejects } from '../../support/expect.js';
+import { madeUpWords } from '../../support/synthetic.js';
+import { column, fit, input, written } from '../../support/tables.js';
+import { placed, workbook } from '../../support/workbook.js';
+
+const WORDS = madeUpWords(5, 300);
+const phrase = (i, length) => times(length, (j) => WORDS[(7 * i + 31 * j) % 300]).join(' ');
+
+function typeIn({ features, ignored, details }, name) {
+  const left = ignored.findIndex((each) => each.column === name);
+  return left < 0 ? details.types[features.indexOf(name)] : details.ignored[left].code;
+}
+
+for (const [file, name, type] of [
+  ['sentences-thrice.csv', 'text', 'text'],
+  ['notes-one-repeat.csv', 'Note', 'text'],
+  ['payees-one-word.csv', 'description', 'text'],
+  ['student-number.csv', 'NIM', 'identifiers'],
+]) {
+  it(`takes ${name} in ${file} for ${type}`, async () => {
+    expect(typeIn((await fit(input(file))).report, name)).to.equal(type);
+  });
+}
+
+it('classifies a new sentence by sentences that repeat', async () => {
+  const { knn } = await fit(input('sentences-thrice.csv'));
+  expect(await knn.predict('when will my sofa be delivered to me')).to.eql(['order']);
+});
+
+const proper = (text) => text.replace(/\b\w/g, (letter) => letter.toUpperCase());
+
+for (const [what, name, cell, type] of [
+  ['twelve sentences, each 45 times', 'x', (i) => phrase(i % 12, 8), 'text'],
+  ['five long answers', 'x', (i) => phrase(i % 5, 6), 'category'],
+  ['phrases of which many are there once', 'x', (i) => phrase(i < 130 ? i : i % 4, 2), 'text'],
+  ['numbered products', 'Product', (i) => `Product ${i % 9}`, 'category'],
+  ['a few payees', 'Payee', (i) => WORDS[i % 6], 'text'],
+  ['a few kinds of payee', 'Merchant type', (i) => WORDS[i % 6], 'category'],
+  ['steps under the name of a text', 'review', (i) => ['poor', 'fair', 'good'][i % 3], 'ordinal'],
+  ['names that recur', 'Name', (i) => proper(phrase(i % 280, 2)), 'text'],
+  ['people who recur', 'Patient name', (i) => proper(phrase(i % 280, 2)), 'names'],
+  ['texts that start with a date', 'x', (i) => `03/04/24 ${phrase(i, 3)}`, 'text'],
+  ['dates with a zone', 'x', (i) => `Mon Apr 06 22:19:45 PDT ${1500 + i}`, 'dates'],
+  ['a note in one row', 'Notes', (i) => (i === 3 ? 'Sold early' : ''), 'sparse'],
+  ['row numbers that start again', 'index', (i) => i % 200, 'rowNumbers'],
+  ['long serial numbers', 'x', (i) => String(4e11 + ((i * 7919) % 1e4) * 1237), 'identifiers'],
+  ['sorted prices', 'x', (i) => 100_000 + 500 * i, 'number'],
+]) {
+  it(`takes ${what} for ${type}`, async () => {
+    const rows = times(540, (i) => ({ size: i % 7, [name]: cell(i), label: 'ab'[i % 2] }));
+    const report = await new KnnClassifier({ k: 1, scale: 'none' }).fitTable(rows);
+    expect(typeIn(report, name)).to.equal(type);
+  });
+}
+
+/** The label, and each warning's code with the column that it names. */
+async function labelIn(source, Estimator = KnnClassifier) {
+  const { label, warnings } = await new Estimator({ k: 1, scale: 'none' }).fitTable(source);
+  const about = ({ last, other, column: own }) => last ?? other ?? own;
+  return [label, ...warnings.map(({ code, values }) => `${code} ${about(values)}`)];
+}
+
+const { integer } = generator(3);
+const tableOf = (cells) =>
+  times(120, (i) => Object.fromEntries(Object.entries(cells).map(([name, at]) => [name, at(i)])));
+const text = (i) => phrase(i, 7);
+const anyOf = (count) => () => WORDS[integer(count)];
+const amount = () => integer(1e5) / 100;
+
+for (const [what, cells, expected, Estimator] of [
+  ['the only classes', { answer: anyOf(3), text }, ['answer']],
+  [
+    'an intent before others',
+    { intent: anyOf(5), text, source: anyOf(3) },
+    ['intent', 'guessedLabel source'],
+  ],
+  [
+    'the last of two with no telling name',
+    { text, area: anyOf(3), desk: anyOf(4) },
+    ['desk', 'otherLabel area'],
+  ],
+  [
+    'a label beside a sentiment',
+    { text, sentiment: anyOf(3), label: anyOf(2) },
+    ['label', 'otherLabel sentiment'],
+  ],
+  ['classes before sentences that repeat', { a: anyOf(3), b: (i) => text(i % 30) }, ['a']],
+  [
+    'the code of a category',
+    { id_category: () => integer(9), amount },
+    ['id_category', 'guessedLabel amount'],
+  ],
+  ['a type after coordinates', { x: amount, y: () => integer(9), type: anyOf(3) }, ['type']],
+  [
+    'the last of many amounts',
+    { income: amount, lifespan: amount, schooling: amount },
+    ['schooling', 'otherLabel lifespan'],
+    KnnRegressor,
+  ],
+  [
+    'an intent beside its broader class',
+    { text, category: (i) => WORDS[i % 3], intent: (i) => WORDS[10 + (i % 12)] },
+    ['intent', 'otherLabel category', 'coarserLabel category'],
+  ],
+  [
+    'a label beside its wording',
+    { text, wording: (i) => phrase(i % 12, 9), label: (i) => i % 12 },
+    ['label', 'likelyLeak wording'],
+  ],
+  [
+    'tags',
+    { text, tags: () => [...new Set(times(1 + integer(3), anyOf(9)))].join(', ') },
+    ['tags', 'labelIsTags tags'],
+  ],
+  [
+    'tags in JSON',
+    { text, labels: () => times(1 + integer(2), anyOf(9)) },
+    ['labels', 'labelIsTags labels'],
+  ],
+  [
+    'classes with a comma',
+    { text, label: () => `${WORDS[integer(4)]}, ${['OR', 'WA'][integer(2)]}` },
+    ['label'],
+  ],
+]) {
+  it(`takes ${what}, and says what is in doubt`, async () => {
+    expect(await labelIn(tableOf(cells), Estimator)).to.eql(expected);
+  });
+}
+
+it('finds the label and its twin in files', async () => {
+  expect((await labelIn(input('sentiment-then-channel.csv')))[0]).to.equal('Sentiment');
+  expect(await labelIn(input('label-twin-code.csv'))).to.eql([
+    'category',
+    'likelyLeak account_code',
+  ]);
+  const working = await readTable(input('working-short-names.xlsx'));
+  expect([working.size, (await labelIn(working, KnnRegressor))[0]]).to.eql([8, 'Rent']);
+});
+
+it("reads fastText's files, with the labels first or last", async () => {
+  const { knn, labels } = await fit(input('fasttext-commas.txt'));
+  expect([labels.length, [...new Set(labels)]]).to.eql([12, ['fault', 'order']]);
+  expect((await knn.examples()).texts[1]).to.eql(['hello, my radio will not switch on any more']);
+  expect(await knn.predictTable(input('fasttext-commas.txt'))).to.eql(labels);
+  for (const [file, row] of [
+    ['__label__b __label__a "a" text, here', ['a, b', '"a" text, here']],
+    ['__label__2 , a title , a text', ['2', 'a title , a text']],
+    ['a text, here\t__label__x\n', ['x', 'a text, here']],
+    ['__label__1,a text\n__label__1,more text\n__label__1,third', ['__label__1', 'a text']],
+  ]) {
+    expect((await readTable(file)).row(0)).to.eql(row);
+  }
+});
+
+it("reads a chatbot's intents as an example for each pattern", async () => {
+  const intents = [
+    { tag: 'greet', patterns: ['hello there', 'hi'], responses: ['Hello!'] },
+    { tag: 'leave', patterns: ['see you'], responses: ['Bye!'] },
+  ];
+  const { knn, labels, report } = await fit(JSON.stringify({ intents }));
+  expect([labels, report.features]).to.eql([['greet', 'greet', 'leave'], ['text']]);
+  expect(await knn.predict('see you later')).to.eql(['leave']);
+});
+
+it('takes a space after the last closing quote', async () => {
+  expect((await readTable('"x","label" \n"1","a" \n"2","b" \n')).row(1)).to.eql(['2', 'b']);
+});
+
+it('reads cells in single quotes, and leaves other apostrophes alone', async () => {
+  const table = await readTable(input('single-quoted.csv'));
+  expect([table.size, table.row(0)]).to.eql([
+    6,
+    ['sport', 'The keeper saved twice; the crowd sang all night.'],
+  ]);
+  expect((await fit("'x','label'\n'1.5','it''s'\n'2','b'")).labels).to.eql(["it's", 'b']);
+  expect((await readTable(`News\n\n${input('single-quoted.csv')} \n`)).size).to.equal(6);
+  const verses = "label,text\na,'tis the season\nb,the boys'\nc,'yes'";
+  expect((await readTable(verses)).row(0)).to.eql(['a', "'tis the season"]);
+  expect((await readTable("x,y\n1,'a'", { quotes: true })).row(0)).to.eql(['1', "'a'"]);
+});
+
+it('tells a header from a row of texts, where one of its cells recurs below it', async () => {
+  const lines = times(9, (i) => [`t${i}x`, WORDS[i % 2], text(i)].join('\t'));
+  expect((await readTable(lines.join('\n'))).size).to.equal(9);
+  expect((await readTable('text,spam\nwin now,spam\nsee you,ham')).columns).to.eql([
+    'text',
+    'spam',
+  ]);
+});
+
+it('skips a second line of the header that is mostly empty', async () => {
+  const body = times(6, (i) => [1.5 * i, 9 - i, i % 4, 'ab'[i % 2]]).join('\n');
+  for (const line of ['length,,,', ',,length,name', ',,in flower']) {
+    const { knn, report } = await fit(`sepal,width,petal,kind\n${line}\n${body}`);
+    expect([knn.size, report.unlabelled]).to.eql([6, 0]);
+  }
+  expect((await readTable(`sepal,,petal,kind\n,width,,\n${body}`)).columns[1]).to.equal(
+    'sepal width',
+  );
+});
+
+it('reads a batch of one embedding, an amount in two units, a time of day and a word with furigana', async () => {
+  expect((await fit(column(['[[1, 2]]', 'tensor([[3., 4.]])']))).data).to.eql([1, 2, 3, 4]);
+  expect((await fit(column(['6 ft 1 in (1.85 m)', '5 ft 7 in (1.70 m)']))).data).to.eql([
+    1.85, 1.7,
+  ]);
+  const clock = await readTable(written('times.parquet'));
+  expect(times(3, (row) => clock.row(row))).to.eql(
+    ['03:04:05', '23:59:00.250', ''].map((time) => [time, time, time]),
+  );
+  const annotated = '東京</t><rPh sb="0" eb="2"><t>トウキョウ</t></rPh><t>';
+  const sheet = await readTable(
+    workbook({
+      Sheet: placed([
+        ['city', 'n'],
+        [annotated, 1],
+        ['大阪', 2],
+      ]),
+    }),
+  );
+  expect(sheet.cell(0, 0)).to.equal('東京');
+});
+
+it('refuses numbers that are given as strings, but takes one among texts', async () => {
+  const knn = new KnnClassifier();
+  expect((await rejects(knn.fit(['1.5', '2', '100'], [...'aab']), '"1.5"')).code).to.equal(
+    'invalidRow',
+  );
+  await knn.fit(['404', 'not found'], [...'ab']);
+  await knn.add('500', 'c');
+  expect(knn.size).to.equal(3);
+});
