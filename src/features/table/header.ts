@@ -141,19 +141,23 @@ function findFirstData(head: string[][], shape: RowShape): number {
 const SENTENCE = /^(\S+ ){4}/;
 const TEXT_NAME = /^(text|message|sentence|review|comment|tweet|email)s?$/i;
 
+/** Whether a first row with no numbers to tell by is a header: it is, unless its values recur. */
+function startsWithNames([top, ...rest]: string[][]): boolean {
+  const below = rest.filter((row) => row.some((cell, j) => cell !== top[j]));
+  const recurring = top.filter((cell, j) => cell !== '' && below.some((row) => row[j] === cell));
+  // One value that recurs is enough beside a sentence, and is not beside a text's name, as in "text,spam".
+  const needed = top.some((cell) => SENTENCE.test(cell)) ? 1 : filled(top) / 2;
+  const named = top.some((cell) => TEXT_NAME.test(cell) && !recurring.includes(cell));
+  return named || recurring.length < needed;
+}
+
 /** `head` has the first rows that are not empty. */
 export function findStart(head: string[][], shape = new RowShape(head)): TableStart {
   const { width, numeric } = shape;
   const mayBeHeader = (row: string[]): boolean => shape.isFull(row) && row.length >= width - 1;
   if (numeric.length === 0) {
     const start = Math.max(0, head.findIndex(mayBeHeader));
-    const top = head[start];
-    const below = head.slice(start + 1).filter((row) => row.some((cell, j) => cell !== top[j]));
-    const recurring = top.filter((cell, j) => cell !== '' && below.some((row) => row[j] === cell));
-    // One value that recurs is enough beside a sentence, and is not beside a text's name, as in "text,spam".
-    const needed = top.some((cell) => SENTENCE.test(cell)) ? 1 : top.length / 2;
-    const named = top.some((cell) => TEXT_NAME.test(cell) && !recurring.includes(cell));
-    return { start, hasHeader: named || recurring.length < needed };
+    return { start, hasHeader: startsWithNames(head.slice(start)) };
   }
   const firstData = findFirstData(head, shape);
   // Of the rows above the data, the header is the one that names the most columns. A number is half a name.
@@ -167,6 +171,10 @@ export function findStart(head: string[][], shape = new RowShape(head)): TableSt
   });
   if (start < firstData) return { start, hasHeader: true };
   if (start === head.length) return { start: 0, hasHeader: true };
+  // pandas and R give their row numbers no name, and those may be the only numbers.
+  if (numeric.every((j) => !head[start][j])) {
+    return { start, hasHeader: startsWithNames(head.slice(start)) };
+  }
   return { start, ...detectNumericHeader(head.slice(start), new Set(numeric)) };
 }
 

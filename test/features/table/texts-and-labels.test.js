@@ -193,6 +193,13 @@ it('tells a header from a row of texts, where one of its cells recurs below it',
   ]);
 });
 
+it('finds the header above row numbers that have no name, where those are the only numbers', async () => {
+  const body = times(9, (i) => [i, WORDS[i % 2], text(i)]).join('\n');
+  const { knn, report } = await fit(`,kind,words\n${body}`);
+  expect([knn.size, report.label, report.features]).to.eql([9, 'kind', ['words']]);
+  expect((await readTable(body.slice(1))).size).to.equal(9);
+});
+
 it('skips a second line of the header that is mostly empty', async () => {
   const body = times(6, (i) => [1.5 * i, 9 - i, i % 4, 'ab'[i % 2]]).join('\n');
   for (const line of ['length,,,', ',,length,name', ',,in flower']) {
