@@ -41,6 +41,8 @@ export const WARNINGS = {
     `${quote(column)} looks like identifiers, so it is left out.`,
   mixedCurrencies: ({ column, units }: AboutColumn & { units: string[] }) =>
     `${quote(column)} has amounts in ${quote(units[0])} and in ${quote(units[1])}, so it is left out. Convert them to one currency.`,
+  nestedRecords: ({ column }: AboutColumn) =>
+    `Each cell of ${quote(column)} is a list of records. If those are the examples, save them as one flat list.`,
   placeholders: ({ column, text, count }: AboutCells) =>
     `In ${quote(column)}, ${quote(text)} is taken for a missing number (${counted(count, 'such cell')}).`,
   inexactNumbers: ({ column, text, count, value }: AboutCells & { value: number }) =>

@@ -398,6 +398,8 @@ export default function chinese(formats: Formats): Messages {
         `${shown(column)}可由标签推出，像是更宽泛的类别。如果事先无法知道它，得分就会偏高。`,
       mixedCurrencies: ({ column, units }) =>
         `${shown(column)}中既有${shown(units[0])}也有${shown(units[1])}的金额，因此未使用。请换算成同一种货币。`,
+      nestedRecords: ({ column }) =>
+        `${shown(column)}的每个单元格都是一个记录列表。如果这些记录才是样本，请将它们保存为一个扁平的列表。`,
       oneClass: ({ column }) => `“${column}”中的标签全都相同，可能选错了列。`,
       labelsMissing: ({ text, count }) =>
         `有 ${number(count)} 行的“${text}”按缺失标签处理，而不是一个类别。`,

@@ -48,6 +48,7 @@ for (const [what, name, cell, type] of [
   ['a note in one row', 'Notes', (i) => (i === 3 ? 'Sold early' : ''), 'sparse'],
   ['row numbers that start again', 'index', (i) => i % 200, 'rowNumbers'],
   ['long serial numbers', 'x', (i) => String(4e11 + ((i * 7919) % 1e4) * 1237), 'identifiers'],
+  ['identifiers with a point', 'id', (i) => `2608.${13_001 + 7 * i}`, 'identifiers'],
   ['sorted prices', 'x', (i) => 100_000 + 500 * i, 'number'],
 ]) {
   it(`takes ${what} for ${type}`, async () => {
@@ -165,6 +166,20 @@ it("reads a chatbot's intents as an example for each pattern", async () => {
   const { knn, labels, report } = await fit(JSON.stringify({ intents }));
   expect([labels, report.features]).to.eql([['greet', 'greet', 'leave'], ['text']]);
   expect(await knn.predict('see you later')).to.eql(['leave']);
+});
+
+it('finds records that are wrapped twice, and warns of those inside others', async () => {
+  const items = times(4, (i) => ({ text: text(i), intent: 'ab'[i % 2] }));
+  expect(
+    (await readTable(JSON.stringify({ data: { examples: items, synonyms: [] } }))).size,
+  ).to.equal(4);
+  const days = times(3, (i) => ({ items: items.slice(i), total: i }));
+  expect((await fit(JSON.stringify(days))).warnings).to.include('nestedRecords');
+});
+
+it('leaves out unnamed row numbers that were shuffled, though some recur', async () => {
+  const body = times(40, (i) => [(i * 17) % 37, text(i), 'ab'[i % 2]]).join('\n');
+  expect((await fit(`,text,label\n${body}`)).report.features).to.eql(['text']);
 });
 
 it('takes a space after the last closing quote', async () => {

@@ -109,7 +109,11 @@ export async function exclusionOf(
   const numerals = texts.filter(
     (text) => !nonNumericTexts.has(text) && !column.missing.fillsGap(text),
   );
-  if (!numerals.every((text) => /^\d+(\.0|-\d+)?$/.test(text))) return undefined;
+  const mostlyUnique = distinct > 0.85 * texts.length && texts.length >= MIN_UNIQUE_ROWS;
+  if (!numerals.every((text) => /^\d+(\.0|-\d+)?$/.test(text))) {
+    // With a fraction, ID may also be an inner diameter.
+    return name === 'id' && mostlyUnique ? doubtful : undefined;
+  }
 
   const steps = values.filter(
     (value, row) => value - values[row - 1] === positions[row] - positions[row - 1],
@@ -122,12 +126,12 @@ export async function exclusionOf(
   if (named ? steps >= 0.9 * (values.length - 1) : leading && steps === values.length - 1) {
     return { reason: note('rowNumbers') };
   }
-  if (unnamed && index === 0 && distinct === texts.length) return { reason: note('rowNumbers') };
+  if (unnamed && index === 0 && (mostlyUnique || distinct === texts.length))
+    return { reason: note('rowNumbers') };
   // A yes-or-no column may well be called `phone`.
   if (IDENTIFIER.test(name)) {
     return numerals.every((text) => /^[01]$/.test(text)) ? undefined : identifiers;
   }
-  const mostlyUnique = distinct > 0.85 * texts.length && texts.length >= MIN_UNIQUE_ROWS;
   if (hinted && mostlyUnique) {
     return /^(|index|idx|key|no|nr)$/.test(name) ? identifiers : doubtful;
   }

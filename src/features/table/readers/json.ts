@@ -50,6 +50,14 @@ function keyedByRow(value: Record<string, Fields>): boolean {
 /** A table whose names stand apart from its values. */
 type NamedValues = { names: string[]; count: number; at(row: number, column: number): unknown };
 
+/** The lists of records in an object, and in the objects within it down to `depth`. */
+function listsIn(value: Fields, depth: number): unknown[][] {
+  return Object.values(value).flatMap((field) => {
+    if (Array.isArray(field)) return isFields(field[0]) ? [field] : [];
+    return isFields(field) && depth > 0 ? listsIn(field, depth - 1) : [];
+  });
+}
+
 /** The table in an object: a list of records, or named columns. */
 function tableIn(value: Fields): unknown[] | NamedValues {
   const [names, fields] = [Object.keys(value), Object.values(value)];
@@ -59,8 +67,9 @@ function tableIn(value: Fields): unknown[] | NamedValues {
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
     return { names: columns.map(String), count: data.length, at: (row, j) => data[row][j] };
   }
-  const lists = nested.filter((field) => Array.isArray(field) && isFields(field[0]));
-  if (lists.length === 1) return lists[0] as unknown[];
+  // An object with one key only wraps what it holds.
+  const lists = listsIn(value, Number(names.length === 1));
+  if (lists.length === 1) return lists[0];
   if (fields.every(Array.isArray) && fields.every(({ length }) => length === fields[0].length)) {
     return { names, count: fields[0].length, at: (row, column) => fields[column][row] };
   }
