@@ -93,6 +93,24 @@ it('lists the least sure rows first, and learns each correction', async () => {
   expect((await state()).slice(0, 2)).to.eql([80, ['no', 'yes']]);
 });
 
+it('keeps the cells of a taught row that are no features yet', async () => {
+  const page = await show(mixedTable(1, 80), 'k="5" scale="standard" features="signal,kind"');
+  await page.setInputFiles('[name=queries]', file('loud,signal,quiet,kind\n12345,2,0.5,red'));
+  await page.locator('.preview').getByLabel('True label').fill('maybe');
+  await page.keyboard.press('Enter');
+  await page.locator('.preview strong', { hasText: 'maybe' }).waitFor();
+  await button(page, 'Features: 2 of 4').click();
+  await page.getByRole('checkbox', { name: 'loud', exact: true }).click();
+  const loudOfLast = async (element) => {
+    const [{ features }, { data, dimensions }] = [
+      await element.describe(),
+      await element.examples(),
+    ];
+    return data.at(features.find(({ name }) => name === 'loud')?.column - dimensions);
+  };
+  await until(async () => (await onElement(page, loudOfLast)) === 12345);
+});
+
 it('does not lend a close vote the record of unanimous ones', async () => {
   const rows = Array.from({ length: 80 }, (_, i) => ({
     x: (i % 2) * 100 + i / 2,

@@ -75,7 +75,7 @@ async function recurrenceTest(
 ): Promise<((rows: number[]) => boolean) | undefined> {
   const { size, schema, cells } = examples;
   const type = await rawTypeOf(schema, signal);
-  if (type) return type.recurrenceTest?.(sets, size);
+  if (type) return type.recurrenceTest?.(sets, examples);
   const { data, dimensions } = cells;
   const counted = spread(order, Math.min(size, Math.ceil(COUNTED_CELLS / dimensions)));
   const counts = Array.from({ length: dimensions }, () => new Map<number, number>());

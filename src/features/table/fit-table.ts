@@ -28,7 +28,7 @@ import { guessType, loadWorded, type Guess } from './infer/types.js';
 import { addFindings, doubtOf, tableError, warningsFor, type Findings } from './messages.js';
 import { note, noteText, type Note } from './notes.js';
 import type { ReadTableOptions } from './read.js';
-import { COLUMN_TYPES, type ColumnType, type Table } from './table.js';
+import { cellText, COLUMN_TYPES, type ColumnType, type Table } from './table.js';
 
 export interface FitTableOptions {
   /** By default a column named label, class or target, or else the last if that looks like classes. */
@@ -260,7 +260,9 @@ export async function recordsOfTable(
     const guess = await guessType(column, points);
     const fitted = await fitColumn(column, guess, { type, wanted }, labelled, context);
     if ('code' in fitted) {
-      omitted.set(index, fitted);
+      const isUsed = (row: number): boolean => cellText(body.cell(row, index)) !== '';
+      const partly = fitted.code === 'empty' && unlabelled.some(isUsed);
+      omitted.set(index, partly ? note('emptyIfLabelled') : fitted);
       omittedTypes.set(column.name, guess.type);
     } else features.push([column, fitted]);
   }
@@ -272,8 +274,7 @@ export async function recordsOfTable(
   const emptyIsMissing = Object.entries(options.missingIn ?? {}).flatMap(([name, words]) =>
     words.includes('') ? whole.find(name) : [],
   );
-  const mayPair = columns.filter(({ index }) => !emptyIsMissing.includes(index));
-  await finishNumbers(numeric, mayPair, context);
+  await finishNumbers(numeric, columns, emptyIsMissing, context);
 
   const names = features.map(([{ name }]) => name);
   const pair =

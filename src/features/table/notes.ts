@@ -57,6 +57,7 @@ const NOTE_TEXTS = {
   currencies: () => 'It holds amounts in several currencies.',
   sparse: () => 'Hardly any row has a value.',
   empty: () => 'It is empty.',
+  emptyIfLabelled: () => 'It is empty in every row that has a label.',
   working: () => 'It holds distances or ranks that were worked out for one query.',
   declared: () => 'The file says that it is no feature.',
   sampleWeights: () => 'It holds the sample weights.',

@@ -5,7 +5,7 @@ const HAS_MARKUP = /<(\/[a-z][\w:-]*|[bh]r ?\/?|[a-z][\w:-]*\s+[\w:-]+=[^<>]*)>/
 
 /** A style, a script or a comment that is never closed runs to the end, as in a browser. */
 const MARKUP =
-  /<(style|script)\b[^]*?(?:<\/\1>|$)|<!--[^]*?(?:-->|$)|<(?:\/?[a-z][\w:-]*|!doctype)(?:\s[^<>]*)?\/?>/gi;
+  /<(style|script)\b[^]*?(?:<\/\1>|$)|<!--[^]*?(?:-->|$)|<(?:\/?[a-z][\w:-]*|!doctype)(?:\s(?:"[^"<]*"|[^<>"])*)?\/?>/gi;
 
 const ENTITY = /&(?:amp;)*(#\d{1,7}|#x[\da-f]{1,6}|[a-z]{2,8});/gi;
 
@@ -25,14 +25,18 @@ function characterOf(_: string, name: string): string {
   return code <= 0x10ffff ? String.fromCodePoint(code) : ' ';
 }
 
-const withoutTags = (text: string): string =>
-  text.includes('<') && HAS_MARKUP.test(text) ? text.replace(MARKUP, blank) : text;
+/** These may stand inside a word. */
+const INLINE = /^<\/?([biu]|em|strong|span|font|mark)\b/i;
+
+const withoutTags = (text: string, replace: (tag: string) => string): string =>
+  text.includes('<') && HAS_MARKUP.test(text) ? text.replace(MARKUP, replace) : text;
 
 /** What a browser would show, but for spacing and accents. */
 export function withoutMarkup(text: string): string {
-  const bare = withoutTags(text);
+  const bare = withoutTags(text, (tag) => (INLINE.test(tag) ? '' : ' '));
   return bare.includes('&') ? bare.replace(ENTITY, characterOf) : bare;
 }
 
 /** With spaces in place of the markup, so that every word keeps its place. */
-export const withMarkupBlanked = (text: string): string => withoutTags(text).replace(ENTITY, blank);
+export const withMarkupBlanked = (text: string): string =>
+  withoutTags(text, blank).replace(ENTITY, blank);

@@ -73,12 +73,20 @@ function hash({ terms, positions, weights, length, unknown }: TfIdf, out: Float6
 /** A text recurs, as a payee does, if it has this many times as many copies as the whole table has. */
 const RECURRING = 4;
 
-export function recurrenceTest(sets: number[][], size: number): (rows: number[]) => boolean {
+/** Nobody writes a longer text twice, so its copies are the same one saved again. */
+const MAX_RECURRING_LENGTH = 200;
+
+export function recurrenceTest(
+  sets: number[][],
+  { size, fields }: Examples,
+): (rows: number[]) => boolean {
   // Where most rows have one number of copies, the whole table was repeated.
   const sizes = sets.map(({ length }) => length).sort((a, b) => a - b);
   const usual = sizes[sizes.length >> 1];
   const repeats = 2 * usual * sizes.filter((each) => each === usual).length > size ? usual : 1;
-  return ({ length }) => length >= RECURRING * repeats;
+  return ({ 0: row, length }) =>
+    length >= RECURRING * repeats &&
+    fields.raw![row].every((text) => text.length <= MAX_RECURRING_LENGTH);
 }
 
 /** A warning for a text that the vocabulary cannot place. */

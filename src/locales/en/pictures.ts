@@ -39,8 +39,10 @@ export const englishPictures = {
     `Added ${counted(added, 'picture')}, and skipped ${counted(skipped, 'file')}.`,
   notPicture: (path: string) => `The file "${path}" is not a picture.`,
   noClass: (path: string) => `The file "${path}" is in no class’s folder.`,
+  outerFolders: (taken: string, inner: string) =>
+    `The classes are the outer folders, such as "${taken}". If you meant inner ones, such as "${inner}", undo this and add one outer folder at a time.`,
   weakDescriptor: (score: string, model: string) =>
-    `When held out, ${score} of these pictures are classified rightly. The built-in descriptor suits drawings and poses. For photographs, the page can set a pretrained model, such as embedder="${model}". Then teach the pictures afresh.`,
+    `When held out, ${score} of these pictures are classified rightly. The built-in descriptor suits drawings and poses. For photographs, the page can set a pretrained model, such as embedder="${model}". Then remove every class, and teach the pictures afresh.`,
   nearestPictures: 'Nearest pictures',
   noVote: 'The faint ones do not vote.',
 };

@@ -381,6 +381,7 @@ export default function chinese(formats: Formats): Messages {
       emptyIsZero: (column) =>
         `${shown(column)}是成对两列（如支出与收入）中的一列，因此空单元格按 0 处理。`,
       currencies: () => '该列含有多种货币的金额。',
+      emptyIfLabelled: () => '该列在所有有标签的行中都是空的。',
       sparse: () => '该列几乎没有一行有值。',
       working: () => '该列是为某一个查询算出的距离或名次。',
       unlisted: () => '该列不在所选特征之中。',
@@ -669,8 +670,10 @@ export default function chinese(formats: Formats): Messages {
       `已添加 ${number(added)} 张图片，跳过 ${number(skipped)} 个文件。`,
     notPicture: (path) => `文件“${path}”不是图片。`,
     noClass: (path) => `文件“${path}”不在任何类别的文件夹中。`,
+    outerFolders: (taken, inner) =>
+      `类别取自外层文件夹（如“${taken}”）。如果想用内层文件夹（如“${inner}”），请撤销，再逐个添加外层文件夹。`,
     weakDescriptor: (score, model) =>
-      `留出检验时，这些图片有 ${score} 分类正确。内置描述符适合手绘和姿势。对于照片，页面可以设置预训练模型，例如 embedder="${model}"，然后重新添加图片。`,
+      `留出检验时，这些图片有 ${score} 分类正确。内置描述符适合手绘和姿势。对于照片，页面可以设置预训练模型，例如 embedder="${model}"，然后删除所有类别并重新添加图片。`,
     loadingModel: (loaded, total) => `正在加载模型：${loaded}${total ? ` / ${total}` : ''} MB`,
     preparingModel: '正在准备模型…',
     embedderStopped: '你已停止嵌入模型。它再次运行后，这里才会给出预测。',

@@ -49,8 +49,8 @@ export interface RawType {
   embeddable: boolean;
   /** What two values must share to be copies, if that is less than all. `embedded` says that an embedder reads them. */
   essenceOf?(value: string, embedded: boolean): string;
-  /** Gives what tells whether one of the `sets` of copies among `size` rows recurs in the world. Without it, none does. */
-  recurrenceTest?(sets: number[][], size: number): (rows: number[]) => boolean;
+  /** Gives what tells whether one of the `sets` of copies among the examples recurs in the world. Without it, none does. */
+  recurrenceTest?(sets: number[][], examples: Examples): (rows: number[]) => boolean;
   /** The built-in way to turn values into coordinates, where they have no vectors. */
   encoderFor?(examples: Examples, signal?: AbortSignal): Promise<RawEncoder>;
 }

@@ -44,6 +44,8 @@ for (const [out, into] of [
   ['DR 12.34', 'CR 1,200.50'],
   ['12.34 DR', '1,200.50'],
   ['-12.34', '1,200.50 CR'],
+  ['12,34 S', '1.200,50'],
+  ['12.34 D', '1,200.50'],
   ['12,34 S', '1.200,50 H'],
   ['12.34 D', '1,200.50 C'],
 ]) {
@@ -60,6 +62,15 @@ it('keeps the sign of unmarked amounts where only credits are marked', async () 
   expect(notes).to.include('marked as a credit is negative');
   const later = await (await reloaded(knn)).encode([{ x: '7 CR' }, { x: '7' }, { x: '7 DR' }]);
   expect([...later.data]).to.eql([-7, 7, 7]);
+});
+
+it('takes the unmarked amounts of a later file for the side that it does not mark', async () => {
+  const later = async (examples, cells) => [
+    ...(await (await fit(column(examples))).knn.encode(cells.map((x) => ({ x })))).data,
+  ];
+  expect(await later(['5.00 DR', '9.00 CR'], ['65.81', '235.18 CR'])).to.eql([-65.81, 235.18]);
+  expect(await later(['5.00', '9.00 CR'], ['65.81 DR', '235.18'])).to.eql([65.81, -235.18]);
+  expect(await later(['5.00', '9.00'], ['65.81', '235.18 CR'])).to.eql([65.81, -235.18]);
 });
 
 it('finds the one credit of a long statement', async () => {
@@ -108,6 +119,7 @@ it('knows the two sides by their names or by their gaps, unless told that a gap 
     4, 10,
   ]);
   expect(await firstRow(['expenses', 'income'], (i) => [i ? 4 : '', 10])).to.eql([4, 10]);
+  expect((await firstRow(['Debit', 'Credit'], sides, { features: ['Debit'] }))[0]).to.equal(0);
   const spending = await fitted([
     ['Debit', 'Credit', 'label'],
     [4, '', 'a'],

@@ -46,7 +46,7 @@ for (const [what, name, cell, type] of [
   ['texts that start with a date', 'x', (i) => `03/04/24 ${phrase(i, 3)}`, 'text'],
   ['dates with a zone', 'x', (i) => `Mon Apr 06 22:19:45 PDT ${1500 + i}`, 'dates'],
   ['a note in one row', 'Notes', (i) => (i === 3 ? 'Sold early' : ''), 'sparse'],
-  ['row numbers that start again', 'index', (i) => i % 200, 'rowNumbers'],
+  ['row numbers that start again', 'index', (i) => i % 6, 'rowNumbers'],
   ['long serial numbers', 'x', (i) => String(4e11 + ((i * 7919) % 1e4) * 1237), 'identifiers'],
   ['identifiers with a point', 'id', (i) => `2608.${13_001 + 7 * i}`, 'identifiers'],
   ['sorted prices', 'x', (i) => 100_000 + 500 * i, 'number'],
@@ -132,6 +132,30 @@ for (const [what, cells, expected, Estimator] of [
     expect(await labelIn(tableOf(cells), Estimator)).to.eql(expected);
   });
 }
+
+it('doubts the second of two verdicts, but no pixel of many', async () => {
+  expect(await labelIn(tableOf({ text, 'expert 1': anyOf(2), 'expert 2': anyOf(2) }))).to.eql([
+    'expert 2',
+    'otherLabel expert 1',
+  ]);
+  const pixels = Object.fromEntries(times(6, (j) => [`pixel${j}`, () => integer(4)]));
+  expect(await labelIn(tableOf({ ...pixels, digit: () => integer(10) }))).to.eql(['digit']);
+});
+
+it('holds the copies of a long text out together, however many they are', async () => {
+  const texts = times(60, () => times(60, anyOf(300)).join(' '));
+  const rows = texts.flatMap((each, i) =>
+    times(i % 3 ? 4 + (i % 7) : 1, () => ({ text: each, label: 'ab'[i % 2] })),
+  );
+  const knn = new KnnClassifier({ k: 1, scale: 'none' });
+  await knn.fitTable(rows);
+  expect((await knn.evaluate()).accuracy).to.be.below(0.75);
+});
+
+it('says of a column that it is empty only where the labels are', async () => {
+  const { report } = await fit('x,other,label\n1,,a\n2,,b\n3,7,\n4,,a');
+  expect(report.ignored[0].reason).to.equal('It is empty in every row that has a label.');
+});
 
 it('finds the label and its twin in files', async () => {
   expect((await labelIn(input('sentiment-then-channel.csv')))[0]).to.equal('Sentiment');

@@ -30,6 +30,7 @@ for (const [a, b] of [
     '<style>p { color: red }</style><!-- draft -->caf&eacute; &#8364;5 &amp; more',
     'café €5 & more',
   ],
+  ['my c<b>ard</b><img alt="a > b">', 'my card'],
   ['ORDER# 1234 shipped', 'order shipped'],
   ['an e-mail at 12:30', 'an e mail at 12 30'],
 ]) {

@@ -250,16 +250,22 @@ export class BatchPanel extends View {
       const read = await readCells(table, examples, 'lenient');
       const record: Record<string, TableRecord[string]> = { ...recordIn(read, row) };
       // A category that is new to the model was read as missing.
-      matchColumns(table, examples).forEach((column, f) => {
+      const indexes = matchColumns(table, examples);
+      indexes.forEach((column, f) => {
         const { name, type } = examples.schema!.features[f];
         if (column >= 0 && (type === 'category' || !lenient)) {
           record[name] ??= table.cell(row, column);
         }
       });
-      const { groups = '' } = examples.schema!;
-      if (groups && table.indexOf(groups) >= 0) {
-        record[groups] ??= table.cell(row, table.indexOf(groups));
-      }
+      // Any other column may become a feature later. A row that is taught has no time or weight of its own.
+      const { label, time = '', sampleWeights = '' } = examples.schema!;
+      const taken = new Set([
+        ...indexes,
+        ...[label, time, sampleWeights].map((name) => table.indexOf(name)),
+      ]);
+      table.columns.forEach((name, column) => {
+        if (table.origin.hasHeader && !taken.has(column)) record[name] ??= table.cell(row, column);
+      });
       return record;
     });
   }

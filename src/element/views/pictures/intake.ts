@@ -7,6 +7,7 @@ import type { PictureStrings } from '../../../locales/en/pictures.js';
 import type { Label } from '../../../model/label.js';
 import { errorText } from '../status.js';
 import { View } from '../view.js';
+import type { Filing } from './folder-classes.js';
 import type { Filed } from './folders.js';
 
 type Skipped = { path: string; reason: Error | 'notPicture' | 'noClass' };
@@ -19,10 +20,10 @@ const looksLikePicture = ({ file }: Filed): boolean =>
 
 export class Intake extends View {
   /** What the latest files lacked. It shows until the examples change again. */
-  #outcome?: { skipped: Skipped[]; added: number; version: number };
+  #outcome?: { skipped: Skipped[]; added: number; version: number } & Pick<Filing<Label>, 'doubt'>;
 
   /** `labelsOf` gives each picture's label by its path, if it has one. Resolves to whether any was added. */
-  async add(all: Filed[], labelsOf: (paths: string[]) => (Label | undefined)[]): Promise<boolean> {
+  async add(all: Filed[], labelsOf: (paths: string[]) => Filing<Label>): Promise<boolean> {
     const { session } = this;
     this.#outcome = undefined;
     // A file with no type is tried, as only its contents can tell.
@@ -36,7 +37,7 @@ export class Intake extends View {
     );
     // A picture that cannot be read still tells how the folders are laid out.
     const pictures = tried.filter((each) => looksLikePicture(each) || !failures.has(each.file));
-    const labels = labelsOf(pictures.map(({ path }) => path));
+    const { classes: labels, doubt } = labelsOf(pictures.map(({ path }) => path));
     const labelOf = new Map(pictures.map((each, i) => [each, labels[i]]));
     const [added, skipped]: [Filed[], Skipped[]] = [[], []];
     for (const each of all) {
@@ -54,14 +55,24 @@ export class Intake extends View {
     } else if (pictures.length === 0 && all.every(({ path }) => path.includes('/'))) {
       session.report(pictureError('noPictures'));
     }
-    this.#outcome = { skipped, added: added.length, version: session.examplesVersion };
+    this.#outcome = { skipped, doubt, added: added.length, version: session.examplesVersion };
     this.redraw();
     return added.length > 0;
   }
 
-  render(t: PictureStrings): TemplateResult | typeof nothing {
-    const { skipped = [], added = 0, version } = this.#outcome ?? {};
-    if (skipped.length === 0 || version !== this.session.examplesVersion) return nothing;
+  render(t: PictureStrings): unknown {
+    if (this.#outcome?.version !== this.session.examplesVersion) return nothing;
+    const { skipped, added, doubt } = this.#outcome;
+    return [
+      doubt &&
+        html`<div part="notice" class="warnings skipped" role="status">
+          ${t.outerFolders(doubt.taken, doubt.inner)}
+        </div>`,
+      skipped.length > 0 ? this.#renderSkipped(t, skipped, added) : nothing,
+    ];
+  }
+
+  #renderSkipped(t: PictureStrings, skipped: Skipped[], added: number): TemplateResult {
     const line = ({ path, reason }: Skipped): unknown =>
       typeof reason === 'string' ? t[reason](path) : errorText(t, reason);
     return html`<div part="notice" class="warnings skipped">

@@ -10,7 +10,7 @@ import { typedLabel } from '../controls/fields.js';
 import { labelText, symbolOf, type Palette } from '../symbols.js';
 import { View } from '../view.js';
 import { Cards, type Card } from './cards.js';
-import { classesOfPaths } from './folder-classes.js';
+import { classesOfPaths, type Filing } from './folder-classes.js';
 import { looseFiles, pickedFolders, type Filed } from './folders.js';
 import { Intake } from './intake.js';
 import { painted, pickButton } from './parts.js';
@@ -50,11 +50,12 @@ export class Teacher extends View {
   }
 
   addFolders(filed: Filed[]): void {
-    const labelsOf = (paths: string[]): (Label | undefined)[] => {
+    const labelsOf = (paths: string[]): Filing<Label> => {
       const palette = this.#palette;
       const isClass = (name: string): boolean =>
         palette.classes.includes(typedLabel(name, palette));
-      return classesOfPaths(paths, isClass).map((name) => name && typedLabel(name, palette));
+      const { classes, doubt } = classesOfPaths(paths, isClass);
+      return { classes: classes.map((name) => name && typedLabel(name, palette)), doubt };
     };
     ignoreFailure(this.#intake.add(filed, labelsOf).then((any) => any && this.#dropEmptyCards()));
   }
@@ -197,7 +198,9 @@ export class Teacher extends View {
   }
 
   #addFiles(card: Card, files: Filed[]): void {
-    ignoreFailure(this.#intake.add(files, (paths) => paths.map(() => labelOf(card))));
+    ignoreFailure(
+      this.#intake.add(files, (paths) => ({ classes: paths.map(() => labelOf(card)) })),
+    );
   }
 
   #addShown(card: Card): void {

@@ -6,7 +6,7 @@ import { bandFinder } from './band-finder.js';
 import { declaredValues, NO_CATEGORY, readCategories, readSpellings } from '../infer/categories.js';
 import { readColumns } from '../infer/columns.js';
 import { resolveDecimalMarks } from '../infer/decimal-marks.js';
-import { signWriter } from '../infer/money.js';
+import { readLaterAmounts } from '../infer/money.js';
 import { parseQuantity } from '../infer/quantities.js';
 import { areBooleans, looseKey, spellingKey, truthOf } from '../infer/spellings.js';
 import { tableError } from '../messages.js';
@@ -110,17 +110,20 @@ const numberReader: ColumnReader<NumberSpec> = {
     const indexes = later.map(({ index }) => index);
     const columns = await readColumns(table, indexes, missing, { signal });
     const results: ReadCells[] = [];
+    const negated: number[][] = [];
     for (const [c, column] of columns.entries()) {
       const { spec } = later[c];
-      await column.readQuantities({ unit: spec.unit, signed: signWriter(spec.minus) });
-      if (spec.emptyIsZero) column.fillGapsWithZero();
+      negated.push(await readLaterAmounts(column, spec));
       results.push({ spec, cells: column.values, unread: await readTruths(column, spec.binary) });
     }
     resolveDecimalMarks(
       columns,
       later.map(({ spec }) => spec.decimal),
     );
-    for (const column of columns) column.checkMagnitude();
+    for (const [c, column] of columns.entries()) {
+      for (const row of negated[c]) column.values[row] = 0 - column.values[row];
+      column.checkMagnitude();
+    }
     return results;
   },
 

@@ -24,8 +24,8 @@ export async function readNumbers(column: Column, notation: Notation): Promise<v
   await column.readQuantities(notation);
   if (column.counts[WORD] === 0) return;
   const cell = column.table.cite(column.forms.indexOf(WORD), column.index);
-  const expected = (parseQuantity(cell.text) && column.unit) || undefined;
-  throw tableError('wordInExamples', { ...cell, type: 'number', expected });
+  const unit = column.unit && parseQuantity(cell.text) && { expected: column.unit };
+  throw tableError('wordInExamples', { ...cell, type: 'number', ...unit });
 }
 
 /** Reads yes and no as 1 and 0, if `binary`. Gives the rows of the words that are left. */
@@ -85,16 +85,19 @@ export const numberParser: ColumnParser = {
 
 /**
  * Settles the decimal marks of all the training columns of numbers together. A mark is remembered only if
- * the table has a fraction or grouped digits, and so really has one. `mayPair` are the columns that may be money out or money in.
+ * the table has a fraction or grouped digits, and so really has one. `read` are all the columns that were read, and
+ * `emptyIsMissing` the positions of those that are not to be taken for money out or money in.
  */
 export async function finishNumbers(
   fitted: [Column, ColumnCells][],
-  mayPair: Column[],
+  read: Column[],
+  emptyIsMissing: number[],
   { findings, signal }: FitContext,
 ): Promise<void> {
-  const hasGaps = mayPair.some(({ counts }) => counts[MISSING] > 0 && counts[WORD] === 0);
-  const sides = hasGaps ? (await loadWorded(signal)).sideColumns(mayPair) : undefined;
   const columns = fitted.map(([column]) => column);
+  const mayPair = columns.filter(({ index }) => !emptyIsMissing.includes(index));
+  const hasGaps = read.some(({ counts }) => counts[MISSING] > 0 && counts[WORD] === 0);
+  const sides = hasGaps ? await (await loadWorded(signal)).sideColumns(mayPair, read) : undefined;
   const marks = resolveDecimalMarks(columns, [], findings);
   const shown = columns.some(
     ({ table, groupedRow, values }) =>

@@ -26,6 +26,9 @@ const SENTENCE_LENGTH = 30;
 /** How many columns from each end are candidates, besides those with a label-like name. */
 const END_COLUMNS = 8;
 
+/** Fewer columns whose names differ only in a number may each be a label, such as two experts' verdicts. */
+const MIN_SERIES = 4;
+
 const missing = new Missing();
 
 /** What kind of label will do: classes, amounts or either. */
@@ -135,13 +138,14 @@ class Candidates {
       .sort((a, b) => words(a) - words(b) || b - a);
   }
 
-  /** Those near either end that are not one of a series, such as pixel1 to pixel64. The latest come first. */
+  /** Those near either end that are not one of a series, such as pixel1 to pixel64 or numbers with no header. The latest come first. */
   unnamed(): number[] {
     const { columns: names, origin } = this.#table;
-    const stem = (column: number): string | undefined => names[column]?.replace(/\d+/g, '0');
+    const stems = names.map((name) => name.replace(/\d+/g, '0'));
     const inSeries = (column: number): boolean =>
-      (origin.hasHeader || !this.profile(column).text) &&
-      [column - 1, column + 1].some((other) => stem(other) === stem(column));
+      origin.hasHeader
+        ? stems.filter((stem) => stem === stems[column]).length >= MIN_SERIES
+        : !this.profile(column).text;
     return [...this.columns.slice(0, END_COLUMNS), ...this.columns.slice(-END_COLUMNS)]
       .filter((column) => !inSeries(column))
       .reverse();

@@ -1,9 +1,11 @@
 /** How statements tell money out from money in: by a mark such as DR, or by a column for each. */
+import { yieldIfDue } from '../../../base/scheduling.js';
 import type { NumberSpec } from '../plugin.js';
 import { nameWords } from '../table.js';
-import type { Column } from './columns.js';
+import { readColumns, type Column } from './columns.js';
 import { MISSING, WORD } from './numerals.js';
 import { isCurrency, parseQuantity } from './quantities.js';
+import { guessType } from './types.js';
 
 export type Side = NonNullable<NumberSpec['minus']>;
 
@@ -32,25 +34,58 @@ export function signWriter(minus?: Side): (text: string) => string {
 
 const isNegative = (text: string): boolean => !!parseQuantity(text)?.numerals[0].startsWith('-');
 
-/**
- * The side that is negative, if these cells are amounts with such marks. That is the debit, unless only credits
- * are marked: the unmarked amounts keep their sign, so that one of them reads the same in any later table.
- */
-export function negativeSide(texts: string[]): Side | undefined {
+/** The sides that some cells mark, and whether the others are amounts with no sign. Nothing unless the marks are those of money. */
+function marksIn(texts: string[]): { sides: Set<Side>; unsigned: boolean } | undefined {
   const marked = texts.flatMap((text) => splitMark(text) ?? []);
   const sides = new Set(marked.map(({ side }) => side));
-  // A letter may be a seat or a unit, and Cr is also ten million rupees. Cents show that they are not.
+  const bare = texts.filter((text) => !splitMark(text) && parseQuantity(text));
+  const unsigned = bare.length > 0 && !bare.some(isNegative);
+  // A letter may be a seat or a unit, and Cr is also ten million rupees. Cents and another side show that they are not.
   const isClear = ({ mark, amount }: (typeof marked)[0]): boolean =>
-    /^(d[rb]|debit|credit)$/i.test(mark) ||
+    /^(debit|credit)$/i.test(mark) ||
     mark === 'CR' ||
-    (/[.,]\d\d(?!\d)/.test(amount) && (sides.size === 2 || mark.length > 1));
+    (/[.,]\d\d(?!\d)/.test(amount) &&
+      (sides.size === 2 ||
+        mark.length > 1 ||
+        (unsigned &&
+          !isNegative(amount) &&
+          (mark === 'D' || /^[SH],/.test(mark + amount.at(-3))))));
   const clear = marked.some(({ mark }) => /^d[rb]$/i.test(mark)) || marked.every(isClear);
   const units = new Set(
     texts.map(signWriter('debit')).flatMap((text) => parseQuantity(text)?.unit ?? []),
   );
-  if (marked.length === 0 || !clear || units.size !== 1) return undefined;
-  const bare = texts.filter((text) => !splitMark(text) && parseQuantity(text));
-  return sides.has('debit') || bare.length === 0 || bare.some(isNegative) ? 'debit' : 'credit';
+  return marked.length > 0 && clear && units.size === 1 ? { sides, unsigned } : undefined;
+}
+
+/** A sample of a column's cells, with the first of the few marked ones that a long statement may have. */
+function sampleOf(column: Column): string[] {
+  const rows = [...column.sample(), Math.max(0, column.forms.indexOf(WORD))];
+  return column.counts[WORD] > 0 ? rows.map((row) => column.text(row)) : [];
+}
+
+/**
+ * The side that is negative, if a column has amounts with such marks. That is the debit, unless only credits
+ * are marked: the unmarked amounts then keep their sign, so that one of them reads the same in a later row.
+ */
+export function negativeSide(column: Column): Side | undefined {
+  const marks = marksIn(sampleOf(column));
+  return marks && (marks.sides.has('debit') || !marks.unsigned ? 'debit' : 'credit');
+}
+
+/**
+ * Reads the words of a later table's column as the examples' were read. Where it marks only one side, its unmarked
+ * amounts are the other. Gives the rows whose sign that changes.
+ */
+export async function readLaterAmounts(column: Column, spec: NumberSpec): Promise<number[]> {
+  const { sides, unsigned } = marksIn(sampleOf(column)) ?? {};
+  const marked = unsigned && sides!.size === 1 ? [...sides!][0] : undefined;
+  // A card's first statement may have had no credit to mark.
+  const minus =
+    spec.minus ?? (marked === 'credit' && !splitMark(`1 ${spec.unit}`) ? marked : undefined);
+  await column.readQuantities({ unit: spec.unit, signed: signWriter(minus) });
+  if (spec.emptyIsZero) column.fillGapsWithZero();
+  if (!marked || !minus || marked === minus) return [];
+  return [...column.values.keys()].filter((row) => !splitMark(column.text(row)));
 }
 
 /** The currencies of a sample of cells, if it is mostly amounts in more than one. */
@@ -84,21 +119,37 @@ function areSides(a: Column, b: Column, named: boolean): boolean {
     : both === 0 && EXCEPTIONS * neither <= a.values.length && fewest > neither + 1;
 }
 
-/** The columns of money out and money in. In those, an empty cell is 0. */
-export function sideColumns(columns: Column[]): Set<Column> {
-  const numeric = columns.filter(({ counts }) => counts[WORD] === 0);
+/** A table has no more columns of one side than this. */
+const MAX_NAMED = 4;
+
+/** Those of `features` that hold money out or money in, where an empty cell is 0. The other side need not be among the columns that were `read`. */
+export async function sideColumns(features: Column[], read: Column[]): Promise<Set<Column>> {
+  const [{ table, missing, signal }] = read;
+  const known = new Map(read.map((column) => [column.index, column]));
   const [outs, ins] = [MONEY_OUT, MONEY_IN].map((pattern) =>
-    numeric.filter(({ name }) => pattern.test(nameWords(name))).slice(0, 4),
+    table.columns
+      .flatMap((name, i) => (pattern.test(nameWords(name)) ? i : []))
+      .slice(0, MAX_NAMED),
   );
-  const named = outs.flatMap((a) => ins.map((b) => [a, b]));
-  const neighbours = numeric.slice(1).map((b, i) => [numeric[i], b]);
-  const hasGaps = ({ counts }: Column): boolean => counts[MISSING] > 0;
-  return new Set(
-    [
-      ...named.filter(([a, b]) => a !== b && areSides(a, b, true)),
-      ...neighbours.filter(
-        ([a, b]) => b.index === a.index + 1 && [a, b].every(hasGaps) && areSides(a, b, false),
-      ),
-    ].flat(),
-  );
+  async function columnAt(index: number): Promise<Column> {
+    if (!known.has(index)) {
+      const [column] = await readColumns(table, [index], missing, { signal });
+      await column.readQuantities(await guessType(column));
+      known.set(index, column);
+    }
+    return known.get(index)!;
+  }
+  const sides = new Set<Column>();
+  for (const own of features) {
+    const { index, counts } = own;
+    const named = outs.includes(index) ? ins : ins.includes(index) ? outs : [];
+    const neighbours = counts[MISSING] > 0 ? [index - 1, index + 1] : [];
+    for (const at of [...named, ...neighbours]) {
+      if (at === index || table.columns[at] === undefined || sides.has(own)) continue;
+      await yieldIfDue(signal);
+      const other = await columnAt(at);
+      if (other.counts[WORD] === 0 && areSides(own, other, named.includes(at))) sides.add(own);
+    }
+  }
+  return sides;
 }

@@ -123,11 +123,13 @@ export async function exclusionOf(
   const hinted = MAYBE_IDENTIFIER.test(name);
   // Under such a name the count may start again, as it does where tables were joined.
   const named = IDENTIFIER.test(name) || hinted || unnamed;
-  if (named ? steps >= 0.9 * (values.length - 1) : leading && steps === values.length - 1) {
+  const share = /^(index|idx)$/.test(name) ? 0.5 : named ? 0.9 : 1;
+  if ((named || leading) && steps >= share * (values.length - 1)) {
     return { reason: note('rowNumbers') };
   }
-  if (unnamed && index === 0 && (mostlyUnique || distinct === texts.length))
+  if (unnamed && index === 0 && (mostlyUnique || distinct === texts.length)) {
     return { reason: note('rowNumbers') };
+  }
   // A yes-or-no column may well be called `phone`.
   if (IDENTIFIER.test(name)) {
     return numerals.every((text) => /^[01]$/.test(text)) ? undefined : identifiers;

@@ -71,8 +71,7 @@ export function guessWorded(column: Column, rows: number[], pointsElsewhere: boo
     return { ...as('category'), nonNumeric: texts.filter((text) => text.includes(',')) };
   }
 
-  // The sample may lack the few marked amounts of a long statement.
-  const minus = negativeSide([...texts, column.text(Math.max(0, column.forms.indexOf(WORD)))]);
+  const minus = negativeSide(column);
   const signed = signWriter(minus);
   const quantities = words.map((text) => parseQuantity(signed(text)));
   const units = quantities.flatMap((quantity) => quantity?.unit || []);

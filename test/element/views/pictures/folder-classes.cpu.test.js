@@ -14,6 +14,11 @@ const LAYOUTS = [
   ['photos/day1 photos/day2', 'day1 day2'],
   ['all all/ring all/box', '- ring box'],
   ['all all/images/ring all/images/box', '- ring box'],
+  ['set/train/cat set/train/dog set/single_prediction', 'cat dog -'],
+  ['2023/cat 2023/dog 2024/cat', 'cat dog cat'],
+  ['home/cat home/dog park/cat', 'cat dog cat', 'cat dog'],
+  ['train/Cat train/Dog test/cat', 'Cat Dog Cat'],
+  ['letters/A letters/a', 'A a'],
   ['ring', 'ring'],
   ['all/ring', 'ring'],
   ['ring ring/more', 'ring ring'],
@@ -26,7 +31,18 @@ describe('the classes of folders', () => {
     it(`takes ${folders} for ${classes}`, () => {
       const paths = folders.split(' ').map((folder) => `${folder}/a.png`);
       const found = classesOfPaths(paths, (name) => taught.split(' ').includes(name));
-      expect(found.map((name) => name ?? '-').join(' ')).to.equal(classes);
+      expect(found.classes.map((name) => name ?? '-').join(' ')).to.equal(classes);
     });
   }
+
+  it('doubts outer folders that hold the same inner ones, unless those are sittings', () => {
+    const doubtOf = (folders) =>
+      classesOfPaths(
+        folders.split(' ').map((folder) => `${folder}/a.png`),
+        () => false,
+      ).doubt;
+    expect(doubtOf('home/cat home/dog park/cat')).to.eql({ taken: 'park', inner: 'cat' });
+    expect(doubtOf('ring/day1 ring/day2 box/day1')).to.equal(undefined);
+    expect(doubtOf('ring/images box/images')).to.equal(undefined);
+  });
 });
