@@ -164,9 +164,8 @@ export class Column {
   }
 
   fillGapsWithZero(): void {
-    this.values.forEach((_, row) => {
-      if (this.forms[row] === MISSING) this.values[row] = 0;
-    });
+    const { values, forms } = this;
+    for (let row = 0; row < values.length; row++) if (forms[row] === MISSING) values[row] = 0;
     this.tallies.placeholder.count = 0;
   }
 

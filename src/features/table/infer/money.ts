@@ -148,7 +148,10 @@ export async function sideColumns(features: Column[], read: Column[]): Promise<S
       if (at === index || table.columns[at] === undefined || sides.has(own)) continue;
       await yieldIfDue(signal);
       const other = await columnAt(at);
-      if (other.counts[WORD] === 0 && areSides(own, other, named.includes(at))) sides.add(own);
+      if (other.counts[WORD] === 0 && areSides(own, other, named.includes(at))) {
+        sides.add(own);
+        if (features.includes(other)) sides.add(other);
+      }
     }
   }
   return sides;

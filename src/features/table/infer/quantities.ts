@@ -145,6 +145,9 @@ function splitUnit(text: string): [numeral: string, unit: string] | undefined {
 /** Undefined if the text is not a quantity. */
 export function parseQuantity(cell: string): Quantity | undefined {
   if (cell.length > MAX_LENGTH || !/[\d\p{Sc}]/u.test(cell)) return undefined;
+  // Most have only a unit, and need none of what follows.
+  const plain = !/[-–+]/.test(cell) && splitUnit(cell);
+  if (plain) return { numerals: [plain[0]], unit: plain[1], inexact: false };
   const whole = cell
     .replace(/\s+/g, ' ')
     .replace(/m\^2/, 'm²')
