@@ -90,6 +90,9 @@ const loadFields = lazy(() => import('./read-fields.js'));
 
 const NO_COLUMN = -1;
 
+/** A guessed label is in doubt if under one row in this many has one. */
+const FEW_LABELS = 10;
+
 const isTypeMap = (value: unknown): boolean =>
   typeof value === 'object' &&
   !!value &&
@@ -224,6 +227,9 @@ export async function recordsOfTable(
   const { labels, labelled, unlabelled, spellings, isRegression } = labelColumn;
   addFindings(findings, labelColumn);
   if (labelled.length === 0) throw tableError('noLabels', { column: label });
+  if (guessed && !guessed.warning && FEW_LABELS * labelled.length < body.size) {
+    findings.warnings.push(doubtOf('fewLabels', { column: label, count: labelled.length }));
+  }
   const table = unlabelled.length > 0 ? body.select(labelled) : body;
 
   const omitted = new Map<number, Note>();

@@ -18,6 +18,8 @@ export const WARNINGS = {
     `${quote(column)} has ${counted(count, 'different value')}, so it may be a measurement and not a class.`,
   labelIsTags: ({ column, text, count }: AboutCells) =>
     `The cells of ${quote(column)} are lists, such as ${quote(text)}, of ${counted(count, 'tag')}. Each different list is taken for one class.`,
+  fewLabels: ({ column, count }: AboutColumn & { count: number }) =>
+    `${quote(column)} is taken for the label, but it has a value in only ${counted(count, 'row')}.`,
   oneClass: ({ column }: AboutColumn) =>
     `Every label in ${quote(column)} is the same, so it may be the wrong column.`,
   labelsMissing: ({ text, count }: AboutCells) =>

@@ -401,6 +401,8 @@ export default function chinese(formats: Formats): Messages {
         `${shown(column)}中既有${shown(units[0])}也有${shown(units[1])}的金额，因此未使用。请换算成同一种货币。`,
       nestedRecords: ({ column }) =>
         `${shown(column)}的每个单元格都是一个记录列表。如果这些记录才是样本，请将它们保存为一个扁平的列表。`,
+      fewLabels: ({ column, count }) =>
+        `${shown(column)}被当作标签，但它只在 ${number(count)} 行中有值。`,
       oneClass: ({ column }) => `“${column}”中的标签全都相同，可能选错了列。`,
       labelsMissing: ({ text, count }) =>
         `有 ${number(count)} 行的“${text}”按缺失标签处理，而不是一个类别。`,

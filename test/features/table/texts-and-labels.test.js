@@ -49,6 +49,7 @@ for (const [what, name, cell, type] of [
   ['row numbers that start again', 'index', (i) => i % 6, 'rowNumbers'],
   ['long serial numbers', 'x', (i) => String(4e11 + ((i * 7919) % 1e4) * 1237), 'identifiers'],
   ['identifiers with a point', 'id', (i) => `2608.${13_001 + 7 * i}`, 'identifiers'],
+  ['numbered receipts', 'Belegnr', (i) => 1290 + 3 * i, 'identifiers'],
   ['sorted prices', 'x', (i) => 100_000 + 500 * i, 'number'],
 ]) {
   it(`takes ${what} for ${type}`, async () => {
@@ -132,6 +133,13 @@ for (const [what, cells, expected, Estimator] of [
     expect(await labelIn(tableOf(cells), Estimator)).to.eql(expected);
   });
 }
+
+it('doubts a label that few rows have, and one that follows a first column of numbered classes', async () => {
+  const rare = tableOf({ text, sentiment: (i) => (i < 8 ? 'ab'[i % 2] : '') });
+  expect(await labelIn(rare)).to.eql(['sentiment', 'fewLabels sentiment']);
+  const lines = times(60, (i) => [integer(2), anyOf(4)(), text(i)]).join('\n');
+  expect(await labelIn(lines)).to.eql(['Column 2', 'otherLabel Column 1']);
+});
 
 it('doubts the second of two verdicts, but no pixel of many', async () => {
   expect(await labelIn(tableOf({ text, 'expert 1': anyOf(2), 'expert 2': anyOf(2) }))).to.eql([

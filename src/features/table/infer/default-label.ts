@@ -138,14 +138,14 @@ class Candidates {
       .sort((a, b) => words(a) - words(b) || b - a);
   }
 
-  /** Those near either end that are not one of a series, such as pixel1 to pixel64 or numbers with no header. The latest come first. */
+  /** Those near either end that are not one of a series, such as pixel1 to pixel64 or later numbers with no header. The latest come first. */
   unnamed(): number[] {
     const { columns: names, origin } = this.#table;
     const stems = names.map((name) => name.replace(/\d+/g, '0'));
     const inSeries = (column: number): boolean =>
       origin.hasHeader
         ? stems.filter((stem) => stem === stems[column]).length >= MIN_SERIES
-        : !this.profile(column).text;
+        : column > 0 && !this.profile(column).text;
     return [...this.columns.slice(0, END_COLUMNS), ...this.columns.slice(-END_COLUMNS)]
       .filter((column) => !inSeries(column))
       .reverse();
@@ -240,11 +240,11 @@ function rivalsOf(
   ];
   if (candidates.isNamed(column, LIKELY_NAME)) return named;
   if (asAmounts && candidates.isNamed(column, AMOUNT_NAME)) return named;
-  // Beside classes that are words, numbers are features.
+  // Beside classes that are words, numbers are features, unless they stand first as a label often does.
   const isAlike = (each: number): boolean | undefined =>
     profile(each).text
       ? profile(each).classes && !regression
-      : !text && profile(each)[asAmounts ? 'amounts' : 'classes'];
+      : (!text || each === 0) && profile(each)[asAmounts ? 'amounts' : 'classes'];
   const byPlace = regression || profile(last).sentences ? undefined : last;
   return [...named, ...candidates.unnamed().filter(isAlike), byPlace];
 }
