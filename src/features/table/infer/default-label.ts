@@ -117,6 +117,10 @@ class Candidates {
     this.columns = allowed.filter((column) => column <= this.last);
   }
 
+  get hasHeader(): boolean {
+    return this.#table.origin.hasHeader;
+  }
+
   profile(column: number): Profile {
     if (!this.#profiles.has(column)) this.#profiles.set(column, profileOf(this.#table, column));
     return this.#profiles.get(column)!;
@@ -240,11 +244,13 @@ function rivalsOf(
   ];
   if (candidates.isNamed(column, LIKELY_NAME)) return named;
   if (asAmounts && candidates.isNamed(column, AMOUNT_NAME)) return named;
-  // Beside classes that are words, numbers are features, unless they stand first as a label often does.
+  // Beside classes that are words, numbers are features. But a label often stands first, as a flag or with no name.
+  const leads = (each: number): boolean =>
+    each === 0 && (!candidates.hasHeader || profile(each).distinct === 2);
   const isAlike = (each: number): boolean | undefined =>
     profile(each).text
       ? profile(each).classes && !regression
-      : (!text || each === 0) && profile(each)[asAmounts ? 'amounts' : 'classes'];
+      : (!text || leads(each)) && profile(each)[asAmounts ? 'amounts' : 'classes'];
   const byPlace = regression || profile(last).sentences ? undefined : last;
   return [...named, ...candidates.unnamed().filter(isAlike), byPlace];
 }
