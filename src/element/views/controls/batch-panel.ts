@@ -258,13 +258,15 @@ export class BatchPanel extends View {
         }
       });
       // Any other column may become a feature later. A row that is taught has no time or weight of its own.
-      const { label, time = '', sampleWeights = '' } = examples.schema!;
+      const { label, groups = '', time = '', sampleWeights = '' } = examples.schema!;
       const taken = new Set([
         ...indexes,
         ...[label, time, sampleWeights].map((name) => table.indexOf(name)),
       ]);
       table.columns.forEach((name, column) => {
-        if (table.origin.hasHeader && !taken.has(column)) record[name] ??= table.cell(row, column);
+        const isKept =
+          column === table.indexOf(groups) || (table.origin.hasHeader && !taken.has(column));
+        if (isKept) record[name] ??= table.cell(row, column);
       });
       return record;
     });
