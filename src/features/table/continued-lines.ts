@@ -1,19 +1,18 @@
 /** Joins the lines on which a statement goes on with a transaction's text. */
 import { forEachInBlocks } from '../../base/scheduling.js';
 import type { Cells } from './cells.js';
+import { isNumeral } from './header.js';
 import { looksLikeDate } from './infer/dates.js';
-import { numberIn } from './infer/quantities.js';
 import { cellText, type Grid } from './table.js';
+import { Window } from './window.js';
 
-const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
-const isNumeral = (text: string): boolean => !Number.isNaN(numberIn(text));
+const isWords = (text: string): boolean =>
+  /\p{L}/u.test(text) && !isNumeral(text) && !looksLikeDate(text);
 
 /** The column that describes the entries, which has the most letters, and those in which no entry has words. */
 function columnsOf(entries: string[][]): { description: number; wordless: Set<number> } {
   const wordsIn = (column: number): string[] =>
-    entries
-      .map((row) => row[column] ?? '')
-      .filter((text) => hasLetters(text) && !isNumeral(text) && !looksLikeDate(text));
+    entries.map((row) => row[column] ?? '').filter(isWords);
   const sizes = entries.at(-1)!.map((_, column) => [...new Set(wordsIn(column))].join('').length);
   return {
     description: sizes.indexOf(Math.max(...sizes)),
@@ -36,18 +35,15 @@ export async function withLinesJoined(
   if (entries.length < 2 || grid.hidden?.columns.size) return grid;
   const { cells } = grid;
   const { description, wordless } = columnsOf(entries);
-  const textsOf = (row: number): string[] =>
-    Array.from({ length: cells.width(row) }, (_, column) => cellText(cells.at(row, column)));
+  const window = new Window(grid);
   const goesOn = (text: string, column: number): boolean =>
-    !text ||
-    column === description ||
-    (wordless.has(column) && hasLetters(text) && !isNumeral(text) && !looksLikeDate(text));
+    !text || column === description || (wordless.has(column) && isWords(text));
   const [continued, joined] = [new Set<number>(), new Map<number, string>()];
   let [entry, started] = [-1, false];
   await forEachInBlocks(wordless.has(description) ? 0 : cells.count, 8, { signal }, (row) => {
     const date = cellText(cells.at(row, dates));
     started ||= looksLikeDate(date);
-    const texts = date ? undefined : textsOf(row);
+    const texts = date ? undefined : window.texts(row);
     if (!started || texts?.every((text) => !text) || grid.hidden?.rows.has(row)) return;
     if (!texts?.every(goesOn)) {
       entry = row;

@@ -22,7 +22,7 @@ function median(values: number[]): number {
   return values.sort((a, b) => a - b)[values.length >> 1];
 }
 
-function isNumeral(text: string): boolean {
+export function isNumeral(text: string): boolean {
   return !Number.isNaN(numberIn(text));
 }
 

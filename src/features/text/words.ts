@@ -33,6 +33,8 @@ const ASCII_WORD = new RegExp(
   'g',
 );
 
+const SPACED_REFERENCE = new RegExp(` ?${REFERENCE}`, 'g');
+
 const STARTS_DENSE = new RegExp(`^[${DENSE}]`, 'u');
 
 export function isDense(word: string): boolean {
@@ -40,7 +42,7 @@ export function isDense(word: string): boolean {
 }
 
 export const withoutReferences = (text: string): string =>
-  text.replace(new RegExp(` ?${REFERENCE}`, 'g'), '').trim();
+  text.replace(SPACED_REFERENCE, '').trim();
 
 /** A smiley is the same with a nose or with more mouths. */
 const plainSmiley = (word: string): string => word.replace(/'?-?(.)\1*$/, '$1');

@@ -37,6 +37,7 @@ const isNegative = (text: string): boolean => !!parseQuantity(text)?.numerals[0]
 /** The sides that some cells mark, and whether the others are amounts with no sign. Nothing unless the marks are those of money. */
 function marksIn(texts: string[]): { sides: Set<Side>; unsigned: boolean } | undefined {
   const marked = texts.flatMap((text) => splitMark(text) ?? []);
+  if (marked.length === 0) return undefined;
   const sides = new Set(marked.map(({ side }) => side));
   const bare = texts.filter((text) => !splitMark(text) && parseQuantity(text));
   const unsigned = bare.length > 0 && !bare.some(isNegative);
@@ -54,13 +55,13 @@ function marksIn(texts: string[]): { sides: Set<Side>; unsigned: boolean } | und
   const units = new Set(
     texts.map(signWriter('debit')).flatMap((text) => parseQuantity(text)?.unit ?? []),
   );
-  return marked.length > 0 && clear && units.size === 1 ? { sides, unsigned } : undefined;
+  return clear && units.size === 1 ? { sides, unsigned } : undefined;
 }
 
 /** A sample of a column's cells, with the first of the few marked ones that a long statement may have. */
 function sampleOf(column: Column): string[] {
-  const rows = [...column.sample(), Math.max(0, column.forms.indexOf(WORD))];
-  return column.counts[WORD] > 0 ? rows.map((row) => column.text(row)) : [];
+  if (column.counts[WORD] === 0) return [];
+  return [...column.sample(), column.forms.indexOf(WORD)].map((row) => column.text(row));
 }
 
 /**

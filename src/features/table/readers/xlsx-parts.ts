@@ -93,7 +93,8 @@ export async function essentialParts(
   const notes: Note[] = [];
   for (const name of Object.keys(parts).filter((each) => !sheets.includes(each))) {
     const xml = strFromU8(parts[name]);
-    parts[name] = strToU8(/styles/i.test(name) ? withPlainFormats(xml) : xml.replace(FURIGANA, ''));
+    const changed = /styles/i.test(name) ? withPlainFormats(xml) : xml.replace(FURIGANA, '');
+    if (changed !== xml) parts[name] = strToU8(changed);
   }
   for (const name of sheets) {
     await yieldIfDue(signal);
